@@ -1,0 +1,1 @@
+"""Rules engines and bots (pure), then matches, the lobby and sockets (Django)."""

@@ -1,0 +1,1 @@
+"""Five Minute Sword Fight. Start at play.py, which follows the rule book."""

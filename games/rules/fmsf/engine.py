@@ -1,0 +1,76 @@
+"""Five Minute Sword Fight behind the engine protocol."""
+
+from itertools import islice
+from random import Random
+
+from games.rules.fmsf import moves, options, play, view
+from games.rules.fmsf.cards import COPIES, cards_for
+from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press
+from games.rules.fmsf.state import HAND_SIZE, POINTS_TO_WIN, State
+from games.rules.protocol import Json, Malformed, Result
+from games.rules.reading import card_list, whole_number
+
+
+class FiveMinuteSwordFight:
+    name = "fmsf"
+    title = "Five Minute Sword Fight"
+    seat_counts = SEAT_COUNTS
+
+    read_move = staticmethod(moves.read_move)
+    apply = staticmethod(play.apply)
+    legal_moves = staticmethod(options.legal_moves)
+    view_for = staticmethod(view.view_for)
+
+    def shuffle(self, *, seats: int, first: int, sudden_death: bool, rng: Random) -> Json:
+        deck = cards_for(seats)
+        rng.shuffle(deck)
+        return {"seats": seats, "first": first, "deck": deck, **({"to": 1} if sudden_death else {})}
+
+    def start(self, setup: Json) -> State:
+        seats = whole_number(setup, "seats", SEAT_COUNTS)
+        deck = card_list(setup.get("deck"), "deck", COPIES)
+        whole = cards_for(seats)
+        if sorted(deck) != sorted(whole):
+            raise Malformed(f'"deck" has to hold exactly the {len(whole)} cards for {seats} seats.')
+        return play.start(
+            deck=deck,
+            seats=seats,
+            first=whole_number(setup, "first", range(seats)),
+            points_to_win=(
+                whole_number(setup, "to", range(1, 100)) if "to" in setup else POINTS_TO_WIN
+            ),
+        )
+
+    def chance_move(self, state: State, rng: Random) -> Move | None:
+        if state.phase != "deal":
+            return None
+        cards = play.to_be_dealt(state)
+        pile = iter(rng.sample(cards, len(cards)))
+        return Deal(tuple(tuple(islice(pile, HAND_SIZE - len(hand))) for hand in state.hands))
+
+    def awaited(self, state: State) -> tuple[int, ...]:
+        return state.awaited()
+
+    def invites_interruption(self, state: State) -> bool:
+        return state.phase in ("lead", "answer")
+
+    def interrupts(self, move: Move) -> bool:
+        return isinstance(move, Press)
+
+    def simultaneous_moves(self, state: State) -> int:
+        if state.phase != "discard":
+            return 0
+        return len(state.hands) - 1 - len(state.to_discard)
+
+    def result(self, state: State) -> Result | None:
+        return Result(state.winners(), state.scores, state.ended) if state.ended else None
+
+    def reveal(self, state: State) -> Json:
+        return {
+            "phase": state.phase,
+            "scores": list(state.scores),
+            "hands": [sorted(hand) for hand in state.hands],
+            "deck": len(state.deck),
+            "winners": list(state.winners()),
+            "ended": state.ended,
+        }

@@ -1,0 +1,215 @@
+"""The basic game, rule by rule.
+
+`apply` copies the state, and each rule below it works on that copy or raises Illegal.
+"""
+
+from typing import Literal, TypeVar, assert_never
+
+from games.rules.fmsf.cards import BLOCKS, GRAPPLE, PRESSES, STRIKES
+from games.rules.fmsf.moves import Block, Deal, Discard, Grapple, Move, Press, Strike, Yield
+from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
+from games.rules.protocol import Illegal
+
+T = TypeVar("T")
+
+_NOT_NOW = {
+    "lead": "There is no strike to answer yet.",
+    "answer": "The live strike has to be answered first.",
+    "deal": "The Grapple has to be dealt out first.",
+    "discard": "Play goes on when everyone has discarded.",
+    "over": "The game is over.",
+}
+
+
+def start(*, deck: Cards, seats: int, first: int, points_to_win: int) -> State:
+    state = State("lead", ((),) * seats, deck, (0,) * seats, points_to_win, leader=first)
+    _fill_and_lead(state)
+    return state
+
+
+def apply(state: State, move: Move) -> State:
+    if state.ended:
+        raise Illegal(_NOT_NOW["over"])
+    if move.seat is not None and move.seat >= len(state.hands):
+        raise Illegal("This table has no such seat.")
+    state = state.copy()
+    match move:
+        case Block():
+            _block(state, move)
+        case Discard():
+            _discard(state, move)
+        case Strike():
+            _lead(state, move)
+        case Yield():
+            _yield(state, move)
+        case Press():
+            _press(state, move)
+        case Grapple():
+            _grapple(state, move)
+        case Deal():
+            _deal(state, move)
+        case _:
+            assert_never(move)
+    state.history += (move,)
+    return state
+
+
+def _lead(state: State, move: Strike) -> None:
+    if state.phase != "lead":
+        raise Illegal(_NOT_NOW[state.phase])
+    if move.seat != state.leader:
+        raise Illegal("It is not your lead.")
+    if move.card not in STRIKES:
+        raise Illegal("Lead with a Strike/Block card or a Wild.")
+    if move.line not in STRIKES[move.card]:
+        raise Illegal(f"That card has no {move.line} strike.")
+    _make_live(state, LiveStrike(move.seat, move.target, move.line, move.card), (move.card,))
+
+
+def _block(state: State, move: Block) -> None:
+    live = _strike_at(state, move.seat)
+    if len(move.cards) != live.blocks_needed:
+        raise Illegal(
+            "A Press takes two blocks." if live.blocks_needed == 2 else "A strike takes one block."
+        )
+    striking_card = None
+    for card in move.cards:
+        if live.line not in BLOCKS.get(card, ()):
+            raise Illegal(f"Only a {live.line} block or a Wild stops a {live.line} strike.")
+        if move.line in STRIKES[card]:
+            striking_card = card
+    if striking_card is None:
+        raise Illegal(f"The block has no {move.line} strike to answer with.")
+    _make_live(state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards)
+
+
+def _press(state: State, move: Press) -> None:
+    if state.phase not in ("lead", "answer"):
+        raise Illegal(_NOT_NOW[state.phase])
+    if move.card not in PRESSES:
+        raise Illegal("That card is not a Press.")
+    press = LiveStrike(move.seat, move.target, PRESSES[move.card], move.card, blocks_needed=2)
+    _make_live(state, press, (move.card,))
+
+
+def _grapple(state: State, move: Grapple) -> None:
+    _strike_at(state, move.seat)
+    _take(state, move.seat, (GRAPPLE,))
+    state.spent += (GRAPPLE,)
+    state.live = None
+    state.leader = move.seat
+    if state.deck:
+        state.phase = "deal"
+    else:
+        _end(state, "deck")
+
+
+def _deal(state: State, move: Deal) -> None:
+    if state.phase != "deal":
+        raise Illegal("Cards are dealt only after a Grapple.")
+    if len(move.cards) != len(state.hands):
+        raise Illegal("The deal needs a share for each seat.")
+    if sorted(sum(move.cards, ())) != sorted(to_be_dealt(state)):
+        raise Illegal("The deal has to hand out the Fight Stack and the deck's top card.")
+    state.hands = tuple(hand + share for hand, share in zip(state.hands, move.cards, strict=True))
+    if set(map(len, state.hands)) != {HAND_SIZE}:
+        raise Illegal("The deal has to bring every hand to five.")
+    state.deck = state.deck[1:]
+    state.fight_stack = ()
+    _give_the_lead(state)
+
+
+def _yield(state: State, move: Yield) -> None:
+    scorer = _strike_at(state, move.seat).owner
+    scores = list(state.scores)
+    scores[scorer] += 1
+    state.scores = tuple(scores)
+    state.spent += state.fight_stack
+    state.fight_stack = ()
+    state.live = None
+    state.leader = scorer
+    if scores[scorer] == state.points_to_win:
+        _end(state, "points")
+    elif state.cards_missing() > len(state.deck):
+        _end(state, "deck")
+    else:
+        state.phase = "discard"
+        state.to_discard = _without(tuple(state.seats), scorer)
+
+
+def _discard(state: State, move: Discard) -> None:
+    if state.phase != "discard":
+        raise Illegal("Cards are discarded only after a point.")
+    if move.seat == state.leader:
+        raise Illegal("Whoever scored does not discard.")
+    if move.seat not in state.to_discard:
+        raise Illegal("You have already discarded.")
+    _take(state, move.seat, move.cards)
+    state.spent += move.cards
+    state.to_discard = _without(state.to_discard, move.seat)
+    if state.to_discard:
+        return
+    if state.cards_missing() > len(state.deck):
+        _end(state, "deck")
+    else:
+        _fill_and_lead(state)
+
+
+def to_be_dealt(state: State) -> Cards:
+    """What a Grapple shuffles together."""
+    return (*state.fight_stack, state.deck[0])
+
+
+def _strike_at(state: State, seat: int) -> LiveStrike:
+    if state.live is None:
+        raise Illegal(_NOT_NOW[state.phase])
+    if state.live.target != seat:
+        raise Illegal("That strike is not aimed at you.")
+    return state.live
+
+
+def _make_live(state: State, strike: LiveStrike, cards: Cards) -> None:
+    if strike.target == strike.owner or strike.target >= len(state.hands):
+        raise Illegal("Aim at another player at this table.")
+    _take(state, strike.owner, cards)
+    state.fight_stack += cards
+    state.live = strike
+    state.phase = "answer"
+
+
+def _take(state: State, seat: int, cards: Cards) -> None:
+    hands = list(state.hands)
+    for card in cards:
+        if card not in hands[seat]:
+            raise Illegal("That card is not in your hand.")
+        hands[seat] = _without(hands[seat], card)
+    state.hands = tuple(hands)
+
+
+def _fill_and_lead(state: State) -> None:
+    hands, drawn = list(state.hands), 0
+    for seat in state.clockwise_from(state.leader):
+        wanted = HAND_SIZE - len(hands[seat])
+        hands[seat] += state.deck[drawn : drawn + wanted]
+        drawn += wanted
+    state.hands = tuple(hands)
+    state.deck = state.deck[drawn:]
+    _give_the_lead(state)
+
+
+def _give_the_lead(state: State) -> None:
+    # There are fewer Grapples than cards in hands, so this finds somebody.
+    while state.hands[state.leader].count(GRAPPLE) == HAND_SIZE:
+        state.leader = (state.leader + 1) % len(state.hands)
+    state.phase = "lead"
+
+
+def _end(state: State, how: Literal["points", "deck"]) -> None:
+    state.phase = "over"
+    state.ended = how
+
+
+def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """The items less one copy of this one."""
+    index = items.index(item)
+    return items[:index] + items[index + 1 :]

@@ -1,0 +1,70 @@
+"""A position. It holds every secret, so only view.py may turn it into something to send."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from games.rules.fmsf.moves import Move
+
+HAND_SIZE = 5
+POINTS_TO_WIN = 5
+
+Cards = tuple[str, ...]
+Phase = Literal["lead", "answer", "deal", "discard", "over"]
+
+
+class LiveStrike(NamedTuple):
+    owner: int
+    target: int
+    line: str
+    card: str
+    blocks_needed: int = 1
+
+
+@dataclass(slots=True)
+class State:
+    """Never changed once play.py has returned it. Every field holds an immutable value."""
+
+    phase: Phase
+    hands: tuple[Cards, ...]
+    deck: Cards
+    """Top first."""
+    scores: tuple[int, ...]
+    points_to_win: int
+    leader: int
+    """Who leads now, or will after the deal or the discards."""
+    fight_stack: Cards = ()
+    live: LiveStrike | None = None
+    to_discard: tuple[int, ...] = ()
+    spent: Cards = ()
+    """Cards that have left the game."""
+    history: tuple[Move, ...] = ()
+    ended: Literal["points", "deck"] | None = None
+
+    def copy(self) -> "State":
+        # Several times as fast as dataclasses.replace, and called for every move.
+        return State(*_fields_of(self))
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.hands))
+
+    def clockwise_from(self, seat: int) -> list[int]:
+        return [*self.seats[seat:], *self.seats[:seat]]
+
+    def cards_missing(self) -> int:
+        """How many cards it takes to fill every hand."""
+        return HAND_SIZE * len(self.hands) - sum(map(len, self.hands))
+
+    def awaited(self) -> tuple[int, ...]:
+        if self.live:
+            return (self.live.target,)
+        return (self.leader,) if self.phase == "lead" else self.to_discard
+
+    def winners(self) -> tuple[int, ...]:
+        if not self.ended:
+            return ()
+        return tuple(seat for seat in self.seats if self.scores[seat] == max(self.scores))
+
+
+_fields_of = attrgetter(*State.__match_args__)
