@@ -1,0 +1,1 @@
+"""Characters, events, codes, and the copies that fans own."""

@@ -1,0 +1,3 @@
+from binder.admin import batches, catalogue
+
+__all__ = ["batches", "catalogue"]

@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from typing import Any, TypeVar
+
+from django.core.management.base import BaseCommand, CommandError
+
+from binder.base.refusals import Refusal
+from binder.models import Character, Event
+from binder.services.minting import mint_batch
+
+Named = TypeVar("Named", Character, Event)
+
+
+class Command(BaseCommand):
+    help = "Mint a batch of codes, and print one on each line."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--event", required=True, metavar="SLUG")
+        parser.add_argument("--card", required=True, metavar="SLUG")
+        parser.add_argument("--count", required=True, type=int, metavar="N")
+        parser.add_argument(
+            "--uses", type=int, default=1, metavar="N", help="fans for each code (default: 1)"
+        )
+
+    def handle(self, *, event: str, card: str, count: int, uses: int, **options: Any) -> None:
+        try:
+            batch = mint_batch(
+                event=_find(Event, event),
+                characters=[_find(Character, card)],
+                count=count,
+                uses=uses,
+            )
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from refusal
+        self.stdout.write("\n".join(map(str, batch.codes.order_by("pk"))))
+
+
+def _find(model: type[Named], slug: str) -> Named:
+    if found := model.objects.filter(slug=slug).first():
+        return found
+    known = ", ".join(model.objects.values_list("slug", flat=True)[:20]) or "none yet"
+    raise CommandError(f"No {model._meta.verbose_name} has the slug {slug!r}. There are: {known}.")

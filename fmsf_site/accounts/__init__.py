@@ -1,0 +1,1 @@
+"""Accounts: signing up and in, ways back from a forgotten password, the owner, API tokens."""

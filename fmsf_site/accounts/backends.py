@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from binder.base.guessing import Guesser, TooManyGuesses
+from binder.base.web import client_address
+from fmsf_site.accounts.models import User, name_key
+
+
+def password_guesser(name: str, address: str = "") -> Guesser:
+    return Guesser("password", account=name_key(name), address=address)
+
+
+class PasswordBackend(ModelBackend):
+    """Every form that asks for a name and a password comes through here, so all share one limit."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        guesser = password_guesser(username or "", client_address(request))
+        try:
+            guesser.check()  # Hashing is slow, so spare it where the answer would be withheld.
+            user = super().authenticate(request, username, password, **kwargs)
+            guesser.judge(right=user is not None)
+        except TooManyGuesses as refusal:
+            raise ValidationError(refusal.detail, refusal.code) from refusal
+        return user

@@ -1,0 +1,86 @@
+import hashlib
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+from django.utils import timezone
+
+NAME_TAKEN = "Somebody already has that name. Try another."
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common, alike on every database."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
+
+
+def digest(secret: str) -> str:
+    """How a secret is stored. Each is long and random, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=name_key(username or ""))
+
+
+class User(auth.AbstractUser):
+    username = models.CharField(
+        "name",
+        max_length=30,
+        unique=True,
+        validators=[
+            RegexValidator(
+                r"^\w[\w .'\u2019@+-]*\Z",
+                "Start with a letter or a digit, and go on with those, spaces or . ' - _",
+            )
+        ],
+        error_messages={"unique": NAME_TAKEN},
+    )
+    name_key = models.TextField(unique=True, editable=False)
+    recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+    # Children play here, and the site has no use for real names.
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = name_key(self.username)
+        if "username" in (fields := kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = [*fields, "name_key"]
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if User.objects.filter(name_key=name_key(self.username)).exclude(pk=self.pk).exists():
+            raise ValidationError({"username": NAME_TAKEN})
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    def get_short_name(self) -> str:
+        return self.username
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    issued_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = "API token"
+
+    def __str__(self) -> str:
+        return f"Token {self.pk}"
+
+
+class OwnerInvitation(models.Model):
+    """A link that the server printed. Using any one of them cancels them all."""
+
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

@@ -1,0 +1,52 @@
+"""Ways back into an account whose password is forgotten."""
+
+from http import HTTPStatus
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.db import transaction
+from django.urls import reverse
+
+from binder import codes
+from binder.base.guessing import Guesser
+from binder.base.refusals import Refusal
+from fmsf_site.accounts.backends import password_guesser
+from fmsf_site.accounts.models import User, digest, name_key
+
+RECOVERY_CODE_LENGTH = 16
+
+
+def issue_recovery_code(*, user: User) -> str:
+    """A new code, in place of any earlier one."""
+    code = codes.new_code(RECOVERY_CODE_LENGTH)
+    user.recovery_digest = digest(code)
+    user.save(update_fields=["recovery_digest"])
+    return codes.printed(code)
+
+
+@transaction.atomic
+def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
+    """Spend a recovery code on a new password. That signs the account out everywhere else."""
+    holders = User.objects.select_for_update().filter(name_key=name_key(name), is_active=True)
+    user = holders.filter(recovery_digest=digest(codes.normalise(code))).first()
+    Guesser("recovery", account=name_key(name), address=address).judge(right=user is not None)
+    if user is None:
+        detail = "That name and recovery code do not go together. Check both."
+        raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
+    user.set_password(new_password)
+    user.recovery_digest = ""
+    user.save(update_fields=["password", "recovery_digest"])
+    password_guesser(name).forgive()
+    return user
+
+
+def reset_path(*, user: User) -> str:
+    """Where the user can choose a new password, once, within three days."""
+    keys = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return reverse("account_reset_password_from_key", kwargs=keys)
+
+
+def forget_old_addresses(*, user: User) -> None:
+    """allauth keeps its own list, and would send a reset link to any address on it."""
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()

@@ -1,0 +1,133 @@
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from allauth.account import views as allauth
+from allauth.account.decorators import reauthentication_required
+from allauth.account.utils import get_next_redirect_url
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from binder.base.refusals import Refusal
+from binder.base.web import client_address, signed_in_id
+from fmsf_site.accounts import owner, recovery
+from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
+from fmsf_site.accounts.models import NAME_TAKEN, User
+
+_UNSAVED_CODE = "unsaved_recovery_code"
+
+
+class SignUp(allauth.SignupView):
+    def form_valid(self, form: SignUpForm) -> HttpResponse:
+        try:
+            response: HttpResponse = super().form_valid(form)
+        except IntegrityError:  # The same name was taken between the check and the save.
+            form.add_error("username", NAME_TAKEN)
+            return self.render_to_response(self.get_context_data(form=form))
+        return _show_new_recovery_code(self.request, self.user, then=response["Location"])
+
+
+@never_cache
+@sensitive_post_parameters()
+def owner_setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not owner.is_invited(token):
+        return _owner_link_is_spent(request)
+    form = SignUpForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "account/owner_setup.html", {"form": form})
+    try:
+        with transaction.atomic():
+            user: Any = form.save(request)
+            owner.make_owner(user=user, token=token)
+    except (Refusal, IntegrityError):
+        return _owner_link_is_spent(request)
+    login(request, user)
+    return _show_new_recovery_code(request, user, then=reverse("admin:index"))
+
+
+@never_cache
+@sensitive_post_parameters()
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    form = RecoveryForm(request.POST or None)
+    status: int = HTTPStatus.OK
+    if form.is_valid():
+        try:
+            user = recovery.recover(**form.cleaned_data, address=client_address(request))
+        except Refusal as refusal:
+            form.add_error(None, refusal.detail)
+            status = refusal.status
+        else:
+            login(request, user)
+            messages.success(request, "Your password is changed. Your old code is used up.")
+            return _show_new_recovery_code(request, user, then=_next(request))
+    context = {"form": form, "sends_mail": settings.FMSF_SENDS_MAIL}
+    return render(request, "account/forgot.html", context, status=status)
+
+
+def reset_by_mail(request: HttpRequest) -> HttpResponse:
+    if not settings.FMSF_SENDS_MAIL:
+        return redirect("forgot-password")
+    response: HttpResponse = allauth.password_reset(request)
+    return response
+
+
+@never_cache
+@login_required
+def recovery_code(request: HttpRequest) -> HttpResponse:
+    """Shows a new code until the user says that it is saved, so that a reload loses nothing."""
+    if request.method == "POST":
+        request.session.pop(_UNSAVED_CODE, None)
+    if _UNSAVED_CODE not in request.session:
+        return redirect(_next(request))
+    return render(request, "account/recovery_code.html", {"code": request.session[_UNSAVED_CODE]})
+
+
+@login_required
+@reauthentication_required(allow_get=False)
+def new_recovery_code(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _show_new_recovery_code(request, _user(request), then=reverse("account"))
+    return render(request, "account/new_recovery_code.html")
+
+
+@login_required
+@reauthentication_required(allow_get=False)
+def change_email(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(request.POST or None, instance=_user(request))
+    if not form.is_valid():
+        return render(request, "account/change_email.html", {"form": form})
+    recovery.forget_old_addresses(user=form.save())
+    messages.success(request, "Saved.")
+    return redirect("account")
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/account.html")
+
+
+def _show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
+    request.session[_UNSAVED_CODE] = recovery.issue_recovery_code(user=user)
+    return redirect(f"{reverse('recovery-code')}?{urlencode({'next': then})}")
+
+
+def _owner_link_is_spent(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/owner_link_spent.html", status=HTTPStatus.GONE)
+
+
+def _next(request: HttpRequest) -> str:
+    url = get_next_redirect_url(request) or ""
+    # redirect() would take anything else for the name of a view.
+    return url if url.startswith("/") else reverse("home")
+
+
+def _user(request: HttpRequest) -> User:
+    return User.objects.get(pk=signed_in_id(request))

@@ -1,0 +1,62 @@
+"""What all API routes share. Every error is {"error": CODE, "detail": TEXT}."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from io import BytesIO
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404
+from rest_framework import exceptions, parsers, views
+from rest_framework.response import Response
+
+from binder.base.guessing import TooManyGuesses
+from binder.base.refusals import Refusal
+
+
+class BoundedJSONParser(parsers.JSONParser):
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> Any:
+        body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            raise RequestDataTooBig
+        try:
+            return super().parse(BytesIO(body), media_type, parser_context)
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, RequestDataTooBig):
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
+        detail = f"A request can be at most {limit} KB."
+        error = Refusal("too-large", detail, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    if isinstance(error, Refusal):
+        headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooManyGuesses) else {}
+        return Response(
+            {"error": error.code, "detail": error.detail}, error.status, headers=headers
+        )
+
+    if isinstance(error, Http404):
+        error = exceptions.NotFound()
+    response = views.exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.APIException):
+        code = error.default_code.replace("_", "-")
+        response.data = {"error": code, "detail": _as_text(error.detail)}
+    return response
+
+
+def _as_text(detail: object) -> str:
+    if isinstance(detail, dict):
+        return " ".join(
+            _as_text(problem) if field == "non_field_errors" else f"{field}: {_as_text(problem)}"
+            for field, problem in detail.items()
+        )
+    if isinstance(detail, list):
+        return " ".join(map(_as_text, detail))
+    return str(detail)

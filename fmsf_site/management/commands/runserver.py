@@ -1,0 +1,29 @@
+import os
+from typing import Any
+
+from django.contrib.staticfiles.management.commands import runserver
+from django.core.management.base import CommandError
+from django.utils import autoreload
+
+from fmsf_site.server import network
+from fmsf_site.server.web import Server
+from fmsf_site.server.workers import embedded_celery
+
+
+class Command(runserver.Command):
+    help = "Django's reloading server, with sockets and Celery as well as pages."
+
+    def inner_run(self, *args: Any, **options: Any) -> None:
+        autoreload.raise_last_exception()
+        if not options["skip_checks"]:
+            self.check(display_num_errors=True)
+        self.check_migrations()
+        host = "0.0.0.0" if self.addr == "0" else self.addr
+        try:
+            listener = network.claim_port(host, int(self.port))
+        except CommandError as error:
+            self.stderr.write(str(error))
+            os._exit(1)  # This is the reloader's thread, where sys.exit would stop nothing.
+        address = network.open_to(host, listener.getsockname()[1])
+        with listener, embedded_celery():
+            Server(on_ready=lambda: print(f"Running at {address}/", flush=True)).run([listener])

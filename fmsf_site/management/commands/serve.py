@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from contextlib import nullcontext, suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from fmsf_site.server import network, storage
+from fmsf_site.server.greeting import greeting
+from fmsf_site.server.web import Server
+from fmsf_site.server.workers import embedded_celery
+
+
+class Command(BaseCommand):
+    help = "Migrate, then serve the whole site: pages, sockets, and Celery's worker and beat."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="(default: 8000)")
+        parser.add_argument(
+            "--lan", action="store_true", help="serve the local network, and print a QR code"
+        )
+        parser.add_argument(
+            "--no-celery", action="store_true", help="leave tasks to a separate worker and beat"
+        )
+
+    def handle(
+        self, *, host: str | None, port: int, lan: bool, no_celery: bool, **options: Any
+    ) -> None:
+        if no_celery and not settings.FMSF_REDIS_URL:
+            raise CommandError("--no-celery needs REDIS_URL, or no worker could hear of a task.")
+        host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        with network.claim_port(host, port) as listener:
+            storage.check_redis()
+            storage.migrate()
+            text = greeting(network.open_to(host, listener.getsockname()[1]), for_phones=lan)
+            server = Server(on_ready=lambda: self._say(text))
+            with nullcontext() if no_celery else embedded_celery(), suppress(KeyboardInterrupt):
+                server.run([listener])
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()

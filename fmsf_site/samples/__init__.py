@@ -1,0 +1,1 @@
+"""Data that the site brings along. Every name in it is fictional."""

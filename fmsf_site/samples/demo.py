@@ -1,0 +1,87 @@
+"""Enough data to see every page in use. It goes in through the same services as real data."""
+
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from binder.models import Character, Code, Event
+from binder.services.minting import mint_batch
+from fmsf_site.accounts.models import User, name_key
+from games import positions
+from games.bots import BOTS, DEFAULT_LEVEL
+from games.models import Match
+from games.queries import decider_of
+from games.services.playing import submit_move
+from tournaments.models import Tournament
+from tournaments.services import leaderboards, registering, running
+
+CHARACTERS = [
+    ("demo-fighter", "The Crimson Duellist", "fighter", "swords", "red", "After you. I insist."),
+    ("demo-queen", "The Errant Queen", "fighter", "crown", "purple", "I fight my own battles."),
+    ("demo-thorn", "The Knight of Thorns", "fighter", "rose", "green", "Mind the pointy bits."),
+    ("demo-warden", "The Night Warden", "fighter", "tower", "black", "None shall pass, please."),
+    ("demo-minstrel", "The Loud Minstrel", "support", "lute", "blue", "Forty more verses!"),
+    ("demo-fool", "The Wise Fool", "support", "jester", "red", "Look behind you!"),
+]
+PLAYERS = ["Demo Badger", "Demo Fox", "Demo Hare", "Demo Heron", "Demo Otter", "Demo Wren"]
+
+
+@transaction.atomic
+def load_demo() -> Code:
+    """Load whatever is missing, and return a code for a pack of the sample cards."""
+    code = _cards_and_event()
+    _finished_tournament()
+    Tournament.objects.get_or_create(
+        slug="demo-open",
+        defaults={"name": "Demo Open", "starts_at": timezone.now() + timedelta(days=7)},
+    )
+    return code
+
+
+def _cards_and_event() -> Code:
+    fields = ["name", "kind", "emblem", "colour", "motto"]
+    cards = [
+        Character.objects.get_or_create(slug=slug, defaults=dict(zip(fields, rest, strict=True)))[0]
+        for slug, *rest in CHARACTERS
+    ]
+    event, _ = Event.objects.get_or_create(
+        slug="demo-faire", defaults={"name": "Demo Faire", "place": "The village green"}
+    )
+    packs = event.batches.filter(characters=cards[0]).filter(characters=cards[-1])
+    batch = packs.first() or mint_batch(
+        event=event, characters=[cards[0], cards[1], cards[-1]], count=1, uses=100
+    )
+    return batch.codes.earliest("pk")
+
+
+def _finished_tournament() -> None:
+    cup, is_new = Tournament.objects.get_or_create(
+        slug="demo-cup",
+        defaults={"name": "Demo Cup", "starts_at": timezone.now(), "press_window": 0},
+    )
+    if not is_new:
+        return
+    for name in PLAYERS:
+        # A real fan who happens to have one of these names is left out of it.
+        if not User.objects.filter(name_key=name_key(name)).exists():
+            user = User.objects.create_user(name, password=None)
+            registering.register(tournament_id=cup.pk, user_id=user.pk)
+    running.advance(tournament_id=cup.pk)
+    while table := cup.tables.filter(ending="").first():
+        _play_out(decider_of(table.match))
+        running.advance(tournament_id=cup.pk)
+    leaderboards.refresh(game=cup.game)
+
+
+def _play_out(match: Match) -> None:
+    choose, rng = BOTS[match.game][DEFAULT_LEVEL], Random()
+    while (position := positions.load(match.pk)).is_playing:
+        seat = position.engine.awaited(position.state)[0]
+        submit_move(
+            match_id=match.pk,
+            user_id=position.seats[seat].user_id,
+            seq=position.match.seq,
+            data=choose(position.engine.view_for(position.state, seat), rng),
+        )

@@ -1,0 +1,33 @@
+"""The code that a new site prints, so that its first visitor has a card to win."""
+
+from django.db import transaction
+
+from binder.models import Character, Code, Event
+from binder.services.minting import mint_batch
+
+USES = 100
+
+
+@transaction.atomic
+def welcome_code(*, create: bool) -> Code | None:
+    if create:
+        event, is_new = Event.objects.get_or_create(
+            slug="welcome", defaults={"name": "Welcome", "is_faire": False, "has_show": False}
+        )
+        if is_new:
+            mint_batch(event=event, characters=[_squire()], count=1, uses=USES)
+    codes = Code.objects.filter(batch__event__slug="welcome", batch__revoked=False)
+    return codes.order_by("pk").first()
+
+
+def _squire() -> Character:
+    squire, _ = Character.objects.get_or_create(
+        slug="eager-squire",
+        defaults={
+            "name": "The Eager Squire",
+            "emblem": Character.Emblem.HELM,
+            "colour": Character.Colour.BLUE,
+            "motto": "Which end do I hold?",
+        },
+    )
+    return squire

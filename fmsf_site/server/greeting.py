@@ -1,0 +1,35 @@
+"""What the server prints when it is ready."""
+
+import io
+import sys
+
+import segno
+from django.conf import settings
+
+from fmsf_site.accounts import owner
+from fmsf_site.samples.welcome import welcome_code
+
+
+def greeting(address: str, *, for_phones: bool) -> str:
+    lines = ["", f"Five Minute Sword Fight is running at {address}/", ""]
+    is_new = not owner.has_owner()
+    if is_new:
+        lines += ["Make the owner's account. This link works once:"]
+        lines += [f"  {address}{owner.invite_owner()}", ""]
+    code = welcome_code(create=is_new)
+    if code and (is_new or not code.redemptions.exists()):
+        lines += [f"Welcome code, good for a real card: {code}"]
+        lines += [f"  {address}{code.get_absolute_url()}", ""]
+    if for_phones and settings.FMSF_PUBLIC_URL:
+        lines += ["Phones on the same network can scan this:", _qr_code(f"{address}/")]
+    elif for_phones:
+        lines += ["This machine is on no network, so phones cannot reach it yet.", ""]
+    return "\n".join([*lines, f"Data is kept in {settings.FMSF_DATA_DIR}. Ctrl+C stops the site."])
+
+
+def _qr_code(link: str) -> str:
+    drawing = io.StringIO()
+    # Half blocks make it small enough for any window, where the terminal can print them.
+    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make_qr(link).terminal(drawing, compact=has_blocks)
+    return drawing.getvalue()

@@ -1,0 +1,42 @@
+"""Getting the database and Redis ready, or saying in one line why they are not."""
+
+import redis
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+_MIGRATION_LOCK = 0x666D7366  # Any number will do. This one spells "fmsf".
+
+
+def migrate() -> None:
+    if connection.vendor != "postgresql":
+        _migrate_if_behind()
+        return
+    # Servers that share a database may start together. Closing the connection frees the lock.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    try:
+        _migrate_if_behind()
+    finally:
+        connection.close()
+
+
+def check_redis() -> None:
+    if not settings.FMSF_REDIS_URL:
+        return
+    try:
+        with redis.Redis.from_url(
+            settings.FMSF_REDIS_URL, socket_connect_timeout=3, socket_timeout=3
+        ) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        raise CommandError(f"Cannot use the Redis that REDIS_URL names: {error}") from error
+
+
+def _migrate_if_behind() -> None:
+    # Asking is much quicker than running `migrate` with nothing to do.
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0)

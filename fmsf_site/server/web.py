@@ -1,0 +1,31 @@
+"""uvicorn, set up for this site."""
+
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from django.conf import settings
+
+
+class Server(uvicorn.Server):
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        from fmsf_site.asgi import application
+
+        super().__init__(
+            uvicorn.Config(
+                application,
+                lifespan="off",
+                ws="websockets-sansio",
+                ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
+                ws_per_message_deflate=False,
+                log_config=None,
+                access_log=settings.DEBUG,
+                server_header=False,
+                timeout_graceful_shutdown=3,
+            )
+        )
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()

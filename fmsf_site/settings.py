@@ -1,0 +1,244 @@
+"""One set of settings for a laptop in a tent and for many machines. See docs/hosting.md."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from fmsf_site import CHECKOUT
+from fmsf_site import environment as env
+
+# Lets annotations such as ModelAdmin[Character] run.
+django_stubs_ext.monkeypatch()
+
+# The site's own settings
+
+FMSF_DATA_DIR = env.DATA_DIR
+FMSF_PUBLIC_URL = env.PUBLIC_URL
+FMSF_REDIS_URL = env.REDIS_URL
+FMSF_SENDS_MAIL = env.SMTP is not None
+FMSF_BOT_PACE = env.BOT_PACE
+
+# Limits, as docs/limits.md explains them. Times are in seconds.
+
+FMSF_GUESSING_WINDOW = 600
+FMSF_MISSES_PER_ACCOUNT = 10
+FMSF_MISSES_PER_ADDRESS = 200
+FMSF_MISSES_WHEN_SUSPECT = 3
+FMSF_MAX_BATCH = 100_000
+FMSF_MAX_PRESS_WINDOW = 10
+FMSF_MAX_MESSAGE_BYTES = 4096
+FMSF_MAX_FRAME_BYTES = 4 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+
+# Django
+
+DEBUG = env.DEBUG
+SECRET_KEY = env.SECRET_KEY
+ROOT_URLCONF = "fmsf_site.urls"
+ASGI_APPLICATION = "fmsf_site.asgi.application"
+TEST_RUNNER = "fmsf_site.test_runner.PytestRunner"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LANGUAGE_CODE = "en-us"
+USE_I18N = False
+TIME_ZONE = env.TIME_ZONE
+
+INSTALLED_APPS = [
+    "fmsf_site",
+    "fmsf_site.accounts",
+    "tournaments",
+    "games",
+    "binder",
+    "allauth",
+    "allauth.account",
+    "channels",
+    "csp",
+    "django_htmx",
+    "rest_framework",
+    "servestatic",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [(CHECKOUT or Path(__file__).parent) / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+# Static files are served from where they lie, so there is no collectstatic step to forget.
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # A 4xx is the visitor's mistake, and its path may hold a code.
+    "loggers": {"django": {"level": "INFO" if DEBUG else "ERROR"}},
+}
+
+# Security
+
+_public_host = urlsplit(FMSF_PUBLIC_URL).hostname or "localhost"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+CSRF_TRUSTED_ORIGINS = [FMSF_PUBLIC_URL] if FMSF_PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FMSF_PUBLIC_URL.startswith("https:")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF],
+        "font-src": [SELF],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["fmsf_site.accounts.backends.PasswordBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword"]
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # Many fans come back once a season.
+
+ACCOUNT_ADAPTER = "fmsf_site.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "fmsf_site.accounts.forms.SignInForm",
+    "signup": "fmsf_site.accounts.forms.SignUpForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+# allauth's limits by address would lock a crowd out. PasswordBackend limits guessing instead.
+ACCOUNT_RATE_LIMITS = {
+    "signup": None,
+    "login": None,
+    "login_failed": None,
+    "reset_password": "5/h/key",
+    "reset_password_from_key": None,
+}
+
+DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"
+if env.SMTP:
+    EMAIL_HOST = env.SMTP.hostname
+    EMAIL_USE_SSL = env.SMTP.scheme == "smtps"
+    EMAIL_PORT = env.SMTP.port or (465 if EMAIL_USE_SSL else 587)
+    EMAIL_HOST_USER = unquote(env.SMTP.username or "")
+    EMAIL_HOST_PASSWORD = unquote(env.SMTP.password or "")
+    EMAIL_USE_TLS = bool(EMAIL_HOST_USER) and not EMAIL_USE_SSL
+    EMAIL_TIMEOUT = 10
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "fmsf_site.accounts.tokens.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "fmsf_site.api.BoundedJSONParser",
+        "rest_framework.parsers.FormParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "PAGE_SIZE": 100,
+    "EXCEPTION_HANDLER": "fmsf_site.api.handle_exception",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+# The database, and Redis or its stand-ins inside the process
+
+DATABASES = {"default": env.DATABASE}
+
+CACHES: dict[str, Any]
+CHANNEL_LAYERS: dict[str, Any]
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if FMSF_REDIS_URL:
+    # Sites with different databases can share one Redis without taking each other's tasks.
+    _prefix = f"fmsf.{Path(env.DATABASE['NAME']).stem}"
+    _timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": FMSF_REDIS_URL,
+            "KEY_PREFIX": _prefix,
+            "OPTIONS": _timeouts,
+        }
+    }
+    CHANNEL_LAYERS = {
+        "default": {
+            # The list-based layer drops messages at capacity, and its groups expire.
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [{"address": FMSF_REDIS_URL, **_timeouts}], "prefix": _prefix},
+        }
+    }
+    CELERY_BROKER_URL = FMSF_REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": f"{_prefix}:", **_timeouts}
+else:
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 100_000},
+        }
+    }
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CELERY_BROKER_URL = "memory://localhost/"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
+    # With a limit, this broker's worker dozes for two seconds whenever it has reached it.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+# The database holds all that is due, so a task may be lost: a sweep finds its work again.
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {"games.tasks.sweep": 2, "tournaments.tasks.sweep": 2}.items()
+}

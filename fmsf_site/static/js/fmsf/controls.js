@@ -1,0 +1,89 @@
+/** The player's own part of the table. Buttons carry their meaning in data attributes. */
+
+import { element } from "../dom.js";
+import { lineName } from "./card.js";
+import { label, prompt } from "./words.js";
+
+const USES = { strike: "Strike", block: "Block", press: "Press", grapple: "Grapple", discard: "Keep" };
+
+export function promptBox(view, selection, status) {
+  const [title, hint] = prompt(view, selection, status);
+  const isMine = view.awaited.includes(view.seat) && status.waiting !== "held";
+  return element(
+    "div",
+    { class: isMine ? "prompt yours" : "prompt" },
+    element("h2", {}, title),
+    element("p", {}, hint),
+  );
+}
+
+export function hand(view, selection) {
+  if (view.result) return [];
+  const isMyMove = view.awaited.includes(view.seat);
+  return view.hand.map((card, index) => {
+    const use = selection.useOf(card);
+    const isPicked = selection.picked.includes(index);
+    return element(
+      "button",
+      {
+        id: `card-${index}`,
+        "data-pick": index,
+        class: use ? "usable" : isMyMove && "idle",
+        disabled: !use && "",
+        "aria-pressed": String(isPicked),
+      },
+      element("fight-card", { card }),
+      element("span", { class: "use" }, isPicked && use === "discard" ? "Discard" : USES[use]),
+    );
+  });
+}
+
+export function actions(view, selection, { waiting, armed }) {
+  if (view.result?.sudden_death) {
+    const href = `/matches/${view.result.sudden_death}/`;
+    return options([element("a", { class: "button", href }, "On to sudden death")]);
+  }
+  if (waiting) return [];
+  const isPress = selection.moves[0]?.do === "press";
+  return [
+    selection.lines.length > 1 && options(lineChoices(selection)),
+    isPress && options(timingChoices(selection)),
+    options([
+      ...moveButtons(view, selection),
+      armed && element("button", { id: "disarm", class: "plain", "data-disarm": "" }, "Disarm my Press"),
+    ]),
+  ];
+}
+
+const options = (buttons) => element("div", { class: "options" }, buttons);
+
+const choice = (name, value, isChosen, words) =>
+  element(
+    "button",
+    { id: `${name}-${value}`, class: "plain", [`data-${name}`]: value, "aria-pressed": String(isChosen) },
+    words,
+  );
+
+function lineChoices(selection) {
+  const chosen = selection.moves[0].line;
+  return selection.lines.map((line) => choice("line", line, line === chosen, lineName(line)));
+}
+
+function timingChoices({ arming }) {
+  return [choice("when", "now", !arming, "Play it now"), choice("when", "next", arming, "Arm it")];
+}
+
+function moveButtons(view, { moves, arming }) {
+  return moves.map((move, index) =>
+    element(
+      "button",
+      {
+        id: `move-${index}`,
+        "data-move": index,
+        // Yielding steps back while there is anything else to do.
+        class: move.do === "yield" && view.moves.length > 1 && "plain",
+      },
+      label(view, move, { amongMany: moves.length > 1, arming }),
+    ),
+  );
+}

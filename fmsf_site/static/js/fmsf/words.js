@@ -1,0 +1,161 @@
+/** What the table says: about the past, and about what the player should do now. */
+
+import { lineName } from "./card.js";
+
+const list = new Intl.ListFormat("en");
+
+export const nameOf = (view, seat) => (seat === view.seat ? "you" : view.players[seat].name);
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** "You strike", or "Rusty strikes". */
+function does(view, seat, verb) {
+  if (seat === view.seat) return `You ${verb}`;
+  return `${view.players[seat].name} ${verb}${verb.endsWith("s") ? "es" : "s"}`;
+}
+
+function retell(view, move) {
+  const did = (verb) => does(view, move.seat, verb);
+  const at = () => `at ${nameOf(view, move.target)}.`;
+  switch (move.do) {
+    case "strike":
+      return `${did("strike")} ${lineName(move.line)} ${at()}`;
+    case "block":
+      return `${did("block")}, then ${lineName(move.line)} ${at()}`;
+    case "press":
+      return `${did("Press")} ${lineName(move.card.slice(6))} ${at()}`;
+    case "grapple":
+      return `${did("Grapple")}! Nobody scores.`;
+    case "deal":
+      return "The Fight Stack is shuffled and dealt out.";
+    case "yield":
+      return `${did("yield")}. ${does(view, move.scorer, "score")}!`;
+    case "discard":
+      return move.count ? `${did("discard")} ${count(move.count, "card")}.` : null;
+  }
+}
+
+function retellThrows(view) {
+  const rounds = view.throws.rounds.map((round) =>
+    round.map(({ seat, sign }) => `${nameOf(view, seat)} ${sign}`).join(", "),
+  );
+  return `Presses clash! ${rounds.join("; then ")}.`;
+}
+
+const FIRST_LEADS = {
+  faire: "last at a faire",
+  show: "last at a show",
+  throws: "won rock, paper, scissors",
+  lots: "drawn by lot",
+};
+
+/** The latest first. */
+export function story(view) {
+  const lines = [];
+  if (view.recent.length === view.seq) {
+    const { seat, by } = view.first_lead;
+    lines.push({ text: `${does(view, seat, "lead")} first: ${FIRST_LEADS[by]}.` });
+  }
+  for (const move of view.recent) {
+    if (view.throws?.seq === move.seq) lines.push({ text: retellThrows(view), notable: true });
+    lines.push({ text: retell(view, move), notable: move.do === "yield" });
+  }
+  return lines.filter((line) => line.text).reverse();
+}
+
+/** The heading and the line beside the Fight Stack. */
+export function situation(view) {
+  if (view.result) return verdict(view);
+  if (view.live) {
+    const { owner, target, line, blocks_needed } = view.live;
+    const title = `${lineName(line)} ${blocks_needed > 1 ? "Press" : "strike"}`;
+    return [title, `from ${nameOf(view, owner)} at ${nameOf(view, target)}`];
+  }
+  const last = view.recent.findLast((move) => move.do === "yield" || move.do === "grapple");
+  if (!last) return ["En garde!", `First to ${count(view.points_to_win, "point")} wins.`];
+  if (last.do === "grapple") return ["Grapple!", `${does(view, last.seat, "start")} the fight afresh.`];
+  return [`${does(view, last.scorer, "score")}!`, `The strike at ${nameOf(view, last.seat)} got through.`];
+}
+
+const ENDINGS = {
+  points: "The winning point is scored.",
+  deck: "The deck has run out, so the most points wins.",
+  resignation: "The other player gave up.",
+  organizer: "The organizer has ended the match.",
+};
+
+function verdict(view) {
+  const { winners, ending } = view.result;
+  const youResigned = ending === "resignation" && view.seat !== null && !winners.includes(view.seat);
+  if (winners.length === 1) {
+    return [`${does(view, winners[0], "win")}!`, youResigned ? "You gave up." : ENDINGS[ending]];
+  }
+  const names = list.format(winners.map((seat) => nameOf(view, seat)));
+  return ["A tie!", `The deck has run out, with ${names} level.`];
+}
+
+/** Whose move it is, and a hint. */
+export function prompt(view, selection, { waiting, armed }) {
+  if (view.result?.sudden_death) return ["Sudden death", "A fresh game to one point will decide it."];
+  if (view.result) return ["The match is over", view.seat === null ? "" : "Well fought!"];
+  if (waiting === "held") return ["Your move is in", "It waits until the Press window closes."];
+
+  const isMine = view.awaited.includes(view.seat);
+  const title = isMine ? myTask(view) : othersTask(view);
+  if (armed) return [title, `Your Press at ${nameOf(view, armed.target)} goes off on the next turn.`];
+  if (selection.picked.length && !selection.isDiscarding) return [title, nextStep(selection)];
+  if (isMine) return [title, myOptions(view)];
+  if (view.seat === null) return [title, "You are watching."];
+  return [title, view.moves.length ? "You hold a Press, so you may cut in." : ""];
+}
+
+function othersTask(view) {
+  if (view.phase === "discard") {
+    const who = view.awaited.length > 1 ? "the others" : nameOf(view, view.awaited[0]);
+    return `Waiting for ${who}`;
+  }
+  return `${nameOf(view, view.awaited[0])}’s ${view.live ? "move" : "lead"}`;
+}
+
+function myTask({ phase, live }) {
+  if (phase === "discard") return "Your move: swap cards?";
+  if (!live) return "Your move: strike!";
+  return `Your move: block ${lineName(live.line)}${live.blocks_needed > 1 ? " twice" : ""}`;
+}
+
+function myOptions({ phase, live, moves }) {
+  const can = (action) => moves.some((move) => move.do === action);
+  if (phase === "discard") return "Tap any that you do not want.";
+  if (!live) return can("strike") ? "Tap a card. Its red half attacks." : "You have no strike, so Press.";
+  const line = lineName(live.line);
+  const needsTwo = live.blocks_needed > 1;
+  if (can("block")) return `Tap ${needsTwo ? "two cards" : "a card"} with a ${line} shield.`;
+  const ways = [can("grapple") && "Grapple", can("press") && "Press", "yield"].filter(Boolean);
+  return `${needsTwo ? "Not enough shields" : `No ${line} shield`}, so ${ways.join(" or ")}.`;
+}
+
+function nextStep({ moves, lines, arming }) {
+  if (!moves.length) return "Now tap a second shield.";
+  if (arming) return "It will go off by itself on the next turn.";
+  if (moves.length === 1) return lines.length > 1 ? "Choose a line, then strike." : "Now tap the red button.";
+  if (lines.length > 1) return "Choose a line, then whom to strike.";
+  return lines.length ? `Whom do you strike ${lineName(lines[0])}?` : "Whom do you Press?";
+}
+
+/** The words on the button that makes a move. Among many targets, a name is enough. */
+export function label(view, move, { amongMany, arming }) {
+  if (amongMany) return nameOf(view, move.target);
+  switch (move.do) {
+    case "strike":
+      return `Strike ${lineName(move.line)}`;
+    case "block":
+      return `Block, and strike ${lineName(move.line)}`;
+    case "press":
+      return arming ? "Arm the Press" : "Press now";
+    case "grapple":
+      return "Grapple";
+    case "yield":
+      return "Yield the point";
+    case "discard":
+      return move.cards.length ? `Discard ${count(move.cards.length, "card")}` : "Keep my cards";
+  }
+}

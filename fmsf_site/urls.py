@@ -1,0 +1,24 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from fmsf_site import views
+
+admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
+admin.site.index_title = "Backstage"
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.healthz, name="healthz"),
+    path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
+    path("", include("fmsf_site.accounts.urls")),
+    path("", include("binder.urls")),
+    path("", include("games.urls")),
+    path("", include("tournaments.urls")),
+    path("admin/login/", secure_admin_login(admin.site.login)),
+    path("admin/", admin.site.urls),
+]
+
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,41 @@
+"""The pages that belong to no one app."""
+
+from http import HTTPStatus
+
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views import defaults
+from django.views.decorators.http import require_safe
+
+from games.queries import matches_of
+from tournaments.queries import current_tournaments
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context = {"my_matches": matches_of(request.user.pk), "tournaments": current_tournaments()[:3]}
+    return render(request, "home.html", context)
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        status = HTTPStatus.SERVICE_UNAVAILABLE
+        return HttpResponse("The database does not answer.\n", "text/plain", status)
+    return HttpResponse("ok\n", "text/plain")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": "not-found", "detail": "There is no such route."}, status=404)
+    return defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": "server-error", "detail": "The site failed."}, status=500)
+    return defaults.server_error(request)

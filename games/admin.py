@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from binder.base.admin import ReadOnly
+from games.models import Match
+
+
+@admin.register(Match)
+class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
+    """Staff play too, so this shows neither the deck nor the moves."""
+
+    list_display = ["id", "players", "status", "occasion", "created_at"]
+    list_filter = ["status", "game"]
+    search_fields = ["id", "seats__user__username"]
+    fields = ["game", "players", "status", "occasion", "seq", "scores", "ending", "ended_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return super().get_queryset(request).prefetch_related("seats__user")
+
+    def players(self, match: Match) -> str:
+        return ", ".join(map(str, match.seats.all()))

@@ -1,0 +1,1 @@
+"""Sockets, and what keeps them up to date."""

@@ -1,0 +1,39 @@
+"""What a client may send."""
+
+import json
+from typing import NamedTuple
+
+from django.conf import settings
+
+from games.rules.protocol import Json, Malformed
+from games.rules.reading import whole_number
+
+
+class MoveMessage(NamedTuple):
+    seq: int
+    move: Json
+
+
+class Ping:
+    """Browsers cannot see the protocol's own pings, so they send these to test the line."""
+
+
+def read_message(text: str | None) -> MoveMessage | Ping:
+    if text is None:
+        raise Malformed("Send text frames of JSON.")
+    limit = settings.FMSF_MAX_MESSAGE_BYTES
+    if len(text) > limit or len(text.encode(errors="replace")) > limit:
+        raise Malformed(f"That message is too large: the limit is {limit} bytes.")
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        raise Malformed("That message is not JSON.") from None
+
+    match message:
+        case {"type": "ping"}:
+            return Ping()
+        case {"type": "move", "move": dict(move)}:
+            return MoveMessage(whole_number(message, "seq", range(1_000_000)), move)
+        case {"type": "move"}:
+            raise Malformed('"move" has to be a JSON object.')
+    raise Malformed('A message has to be a JSON object whose "type" is "move" or "ping".')

@@ -1,0 +1,63 @@
+"""A base for commands that give one answer for each record of a JSON Lines file."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from games.rules.protocol import Json, Malformed
+
+
+class JsonLinesCommand(BaseCommand):
+    """A bad record gets an answer too, so that the output stays line for line."""
+
+    requires_system_checks = []
+
+    def answer(self, record: object) -> Json:
+        raise NotImplementedError
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="one record on each line; - for standard input")
+
+    def handle(self, *, file: str, **options: Any) -> None:
+        problems = []
+        for number, line in _records_in(_read(file)):
+            try:
+                answer = self.answer(_parse(line))
+            except Malformed as problem:
+                answer = {"ok": False, "error": str(problem)}
+                problems.append(f"Line {number}: {problem}")
+            self.stdout.write(json.dumps(answer, separators=(",", ":")))
+        if problems:
+            raise CommandError("\n".join(problems))
+
+
+def _read(file: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        # Windows adds a byte-order mark, and PowerShell's > writes UTF-16.
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise CommandError(f"{file} is not text in UTF-8 or UTF-16.") from error
+
+
+def _records_in(text: str) -> list[tuple[int, str]]:
+    # Not splitlines(), which also splits at characters that JSON strings may hold.
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if lines[0].strip() == "{":  # One record, spread out by a browser or an editor.
+        return [(1, text)]
+    return [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
+
+
+def _parse(line: str) -> object:
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        raise Malformed(f"This is not JSON: {error.msg} (column {error.colno}).") from error
+    except (ValueError, RecursionError) as error:
+        raise Malformed("This JSON is nested too deeply, or holds a huge number.") from error

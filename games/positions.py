@@ -1,0 +1,111 @@
+"""A match as it stands now, rebuilt from its log."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+from http import HTTPStatus
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+from django.db import transaction
+from django.utils import timezone
+
+from binder.base.refusals import Refusal
+from games.models import Match, Seat
+from games.rules.protocol import AnyEngine, Json
+
+
+@dataclass
+class Position:
+    match: Match
+    seats: dict[int, Seat]
+    state: Any = field(default=None, repr=False)
+    """The engine's state, with every secret in it. None until the match starts."""
+    throws: Json | None = None
+    """The latest rock, paper, scissors between Presses."""
+    sudden_death_id: str | None = None
+
+    @property
+    def engine(self) -> AnyEngine:
+        return self.match.engine
+
+    @property
+    def is_playing(self) -> bool:
+        return self.match.status == Match.Status.PLAYING
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        """The seat that this user plays, if any."""
+        for number, seat in self.seats.items():
+            if user_id is not None and seat.user_id == user_id and not seat.bot:
+                return number
+        return None
+
+    def empty_seats(self) -> list[int]:
+        return [number for number in range(self.match.seat_count) if number not in self.seats]
+
+    def awaited_bots(self) -> list[Seat]:
+        awaited = self.engine.awaited(self.state) if self.is_playing else ()
+        return [self.seats[number] for number in awaited if self.seats[number].bot]
+
+    def window_left(self) -> float:
+        """Seconds until the Press window closes, and 0 when none is open."""
+        if self.window_closes_at() == self.match.turn_began_at:
+            return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
+        return max((self.window_closes_at() - timezone.now()).total_seconds(), 0)
+
+    def window_closes_at(self) -> datetime:
+        """The end of the Press window. Where there is none, that is as the turn begins."""
+        has_window = self.is_playing and self.engine.invites_interruption(self.state)
+        seconds = self.match.press_window if has_window else 0
+        return self.match.turn_began_at + timedelta(seconds=seconds)
+
+
+def load(match_id: str, *, lock: bool = False) -> Position:
+    matches = Match.objects.select_for_update() if lock else Match.objects.all()
+    match = matches.filter(pk=match_id).first()
+    if match is None:
+        raise Refusal("not-found", "There is no such match.", HTTPStatus.NOT_FOUND)
+    position = Position(match, {seat.number: seat for seat in match.seats.select_related("user")})
+    if match.setup:
+        _, position.state, position.throws = _replay(match)
+    if len(match.winners) > 1:
+        sequel = Match.objects.filter(settles=match)
+        position.sudden_death_id = sequel.values_list("pk", flat=True).first()
+    return position
+
+
+class _Replayed(NamedTuple):
+    seq: int
+    state: Any
+    throws: Json | None
+
+
+# The log only grows, so an entry can be behind but never wrong.
+_cache: LRUCache[str, _Replayed] = LRUCache(maxsize=10_000)
+_cache_lock = Lock()
+
+
+def _replay(match: Match) -> _Replayed:
+    engine = match.engine
+    with _cache_lock:
+        known = _cache.get(match.pk)
+    if known and known.seq == match.seq:
+        return known
+    if known is None or known.seq > match.seq:
+        known = _Replayed(0, engine.start(match.setup), None)
+
+    _, state, throws = known
+    for move in match.moves.filter(seq__gte=known.seq, seq__lt=match.seq):
+        state = engine.apply(state, engine.read_move(move.record))
+        if move.throws:
+            throws = {"seq": move.seq, "rounds": move.throws}
+    replayed = _Replayed(match.seq, state, throws)
+    # Not sooner: moves that are rolled back must not be remembered.
+    transaction.on_commit(partial(_remember, match.pk, replayed))
+    return replayed
+
+
+def _remember(match_id: str, replayed: _Replayed) -> None:
+    with _cache_lock:
+        _cache[match_id] = replayed

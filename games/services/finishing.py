@@ -1,0 +1,47 @@
+"""The one way for a match to end."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from binder.base.refusals import Refusal
+from games.models import Match
+from games.positions import Position
+from games.services.changing import locked, save
+from games.services.starting import start_match
+from games.signals import match_finished
+
+
+def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
+    """End a locked match. If it is tied and needs a winner, sudden death starts at once."""
+    match = position.match
+    match.status = Match.Status.OVER
+    match.ended_at = timezone.now()
+    match.ending = ending
+    match.winners = sorted(winners)
+    match.scores = position.engine.view_for(position.state, None)["scores"]
+    match.held_moves.all().delete()
+    save(position, "ended_at", "ending", "winners", "scores")
+    if match.needs_winner and len(winners) > 1:
+        start_match(
+            players=[position.seats[seat] for seat in match.winners],
+            settles=match,
+            game=match.game,
+            press_window=match.press_window,
+            needs_winner=True,
+            casual=match.casual,
+            occasion=match.occasion,
+            occasion_path=match.occasion_path,
+        )
+    match_finished.send(sender=Match, match=match)
+
+
+def award(*, match_id: str, seat: int) -> None:
+    """End a match, or the sudden death that has followed it, on an organizer's word."""
+    with locked(match_id) as position:
+        if position.is_playing:
+            finish(position, winners=[seat], ending="organizer")
+        elif position.sudden_death_id and seat in position.match.winners:
+            award(match_id=position.sudden_death_id, seat=position.match.winners.index(seat))
+        else:
+            raise Refusal("over", "That match has already been decided at the table.")

@@ -1,0 +1,86 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from binder.base.refusals import Refusal
+from binder.base.web import public_link, signed_in_id
+from games import positions, queries
+from games.forms import BotForm, TableForm
+from games.services import seating
+
+LISTED = 20
+
+
+def lobby(request: HttpRequest) -> HttpResponse:
+    form = TableForm(request.POST or None)
+    if request.user.is_authenticated and form.is_valid():
+        return redirect(seating.open_table(user_id=signed_in_id(request), **form.cleaned_data))
+    mine = queries.matches_of(request.user.pk)
+    context = {
+        "form": form,
+        "my_matches": mine[:LISTED],
+        "open_tables": queries.open_tables().exclude(pk__in=mine)[:LISTED],
+        "running_matches": queries.running_matches().exclude(pk__in=mine)[:LISTED],
+    }
+    return render(request, "games/lobby.html", context)
+
+
+@login_required
+def play_bot(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("games:lobby")
+    return redirect(seating.open_table(user_id=signed_in_id(request), bots=1))
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, match_id: str) -> HttpResponse:
+    try:
+        position = positions.load(match_id)
+    except Refusal as refusal:
+        raise Http404 from refusal
+    match = position.match
+    context = {
+        "match": match,
+        "is_seated": position.seat_of(request.user.pk) is not None,
+        "seats": [position.seats.get(number) for number in range(match.seat_count)],
+        "link": public_link(request, match.get_absolute_url()),
+    }
+    # The page holds no cards. They come over the socket.
+    page = "games/waiting.html" if position.state is None else f"games/{match.game}/table.html"
+    return render(request, page, context)
+
+
+@login_required
+def join(request: HttpRequest, match_id: str) -> HttpResponse:
+    return _act(request, match_id, seating.join)
+
+
+@login_required
+def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
+    form = BotForm(request.POST)
+    if not form.is_valid():
+        return redirect("games:table", match_id)
+    return _act(request, match_id, seating.add_bots, **form.cleaned_data)
+
+
+@login_required
+def leave(request: HttpRequest, match_id: str) -> HttpResponse:
+    return _act(request, match_id, seating.leave)
+
+
+def _act(
+    request: HttpRequest, match_id: str, service: Callable[..., object], **details: object
+) -> HttpResponse:
+    # A GET is somebody coming back from signing in. They see the table, and nothing is done.
+    if request.method == "POST":
+        try:
+            service(match_id=match_id, user_id=signed_in_id(request), **details)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return redirect("games:table", match_id)

@@ -1,0 +1,1 @@
+"""Brackets and ratings (pure), then tournaments, leaderboards and their tasks (Django)."""

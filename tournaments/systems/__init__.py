@@ -1,0 +1,1 @@
+"""Pairings, places and ratings, as pure functions of the results so far."""
