@@ -4,7 +4,6 @@ from typing import Any
 
 from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
-from channels.middleware import BaseMiddleware
 from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
@@ -15,11 +14,15 @@ from django.urls import re_path
 from fmsf_site.accounts.tokens import user_for_token
 from games.live.consumer import MatchConsumer
 
-deny = WebsocketDenier.as_asgi()
+deny: Any = WebsocketDenier.as_asgi()
 
 
-class Gate(BaseMiddleware):
+class Gate:
     """Turns away other sites' pages, and signs programs in by their token."""
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+        self.with_login: Any = AuthMiddlewareStack(inner)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         headers = {
@@ -38,7 +41,7 @@ class Gate(BaseMiddleware):
         has_login = settings.SESSION_COOKIE_NAME in parse_cookie(headers.get("cookie", ""))
         if has_login and "origin" not in headers:
             return await deny(scope, receive, send)
-        return await AuthMiddlewareStack(self.inner)(scope, receive, send)
+        return await self.with_login(scope, receive, send)
 
 
 def _is_own(origin: str, host: str) -> bool:
@@ -50,11 +53,6 @@ def _is_own(origin: str, host: str) -> bool:
     return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
 
 
-sockets = Gate(
-    URLRouter(
-        [
-            re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", MatchConsumer.as_asgi()),
-            re_path(r"", deny),
-        ]
-    )
-)
+match_socket: Any = MatchConsumer.as_asgi()
+routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", match_socket), re_path(r"", deny)]
+sockets = Gate(URLRouter(routes))

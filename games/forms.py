@@ -15,7 +15,7 @@ class TableForm(forms.Form):
         coerce=float,
         choices=[(0.0, "None"), (1.0, "1 s"), (2.0, "2 s"), (3.0, "3 s")],
         initial=DEFAULT_PRESS_WINDOW,
-        help_text="A short wait on each turn, so that a slow phone can Press as well as a fast one.",
+        help_text="A short wait on each turn, so that a slow phone can Press like a fast one.",
         widget=forms.RadioSelect({"class": "choices"}),
     )
     sudden_death = forms.BooleanField(label="Settle a tie by sudden death", required=False)

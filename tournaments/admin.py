@@ -15,18 +15,9 @@ from tournaments.models import Entrant, Table, Tournament
 from tournaments.services import leaderboards, running
 
 
-def players(table: Table) -> str:
-    return " v ".join(map(str, table.sides.all()))
-
-
-def result(table: Table) -> str:
-    winners = [str(side) for side in table.sides.all() if side.won]
-    return f"{', '.join(winners)} won ({table.ending})" if table.ending else "Being played"
-
-
 class EntrantInline(ReadOnly, admin.TabularInline[Entrant, Tournament]):
     model = Entrant
-    fields = readonly_fields = ["user", "registered_at", "seed", "place"]
+    readonly_fields = ["user", "registered_at", "seed", "place"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entrant]:
         return super().get_queryset(request).select_related("user")
@@ -96,14 +87,21 @@ class TournamentAdmin(admin.ModelAdmin[Tournament]):
 class TableAdmin(admin.ModelAdmin[Table]):
     """Celery opens the tables and takes in their results. An organizer settles those that stall."""
 
-    list_display = ["__str__", "tournament", players, result]
+    list_display = ["__str__", "tournament", "players", "result"]
     list_filter = ["tournament"]
     ordering = ["-pk"]
-    readonly_fields = ["tournament", players, result]  # type: ignore[list-item]
+    readonly_fields = ["tournament", "players", "result"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
         tables = super().get_queryset(request).select_related("tournament")
         return tables.prefetch_related("sides__entrant__user")
+
+    def players(self, table: Table) -> str:
+        return " v ".join(map(str, table.sides.all()))
+
+    def result(self, table: Table) -> str:
+        winners = [str(side) for side in table.sides.all() if side.won]
+        return f"{', '.join(winners)} won ({table.ending})" if table.ending else "Being played"
 
     def get_form(
         self, request: HttpRequest, obj: Table | None = None, change: bool = False, **kwargs: Any
@@ -113,7 +111,8 @@ class TableAdmin(admin.ModelAdmin[Table]):
         return super().get_form(request, obj, change, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Table | None = None) -> Any:
-        return [*self.readonly_fields, *["winner"] * self.has_change_permission(request, obj)]
+        can_award = self.has_change_permission(request, obj)
+        return [*self.readonly_fields, "winner"] if can_award else self.readonly_fields
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -134,5 +133,7 @@ class TableAdmin(admin.ModelAdmin[Table]):
     def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
         running.award_table(side=form.cleaned_data["winner"])
 
-    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any) -> Any:  # type: ignore[override]
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
         return f"Sent {form.cleaned_data['winner']} through."

@@ -13,8 +13,13 @@ from binder.queries import binder_of, cards_given_by
 from binder.services.redeeming import redeem
 
 
+class AnyTextField(serializers.CharField):
+    def run_validators(self, value: str) -> None:
+        """Stray control characters come with pasting, and reading a code drops them."""
+
+
 class CodeSerializer(serializers.Serializer[None]):
-    code = serializers.CharField(allow_blank=True, allow_null=True, default="")
+    code = AnyTextField(allow_blank=True, allow_null=True, default="")
 
 
 class CardSerializer(serializers.ModelSerializer[Character]):

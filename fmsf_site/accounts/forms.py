@@ -17,6 +17,8 @@ def _reword(field: forms.Field, label: str, help_text: str = "") -> None:
 
 
 class SignUpForm(allauth.SignupForm):
+    field_order = ["username", "password1", "email"]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         name_help = "Other players will see it, so make one up. Do not use your real name."

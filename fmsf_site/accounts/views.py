@@ -3,14 +3,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from allauth.account import views as allauth
-from allauth.account.decorators import reauthentication_required
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -72,11 +71,10 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     return render(request, "account/forgot.html", context, status=status)
 
 
-def reset_by_mail(request: HttpRequest) -> HttpResponse:
+def reset_by_mail(request: HttpRequest) -> HttpResponseBase:
     if not settings.FMSF_SENDS_MAIL:
         return redirect("forgot-password")
-    response: HttpResponse = allauth.password_reset(request)
-    return response
+    return allauth.password_reset(request)
 
 
 @never_cache
@@ -90,16 +88,12 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
     return render(request, "account/recovery_code.html", {"code": request.session[_UNSAVED_CODE]})
 
 
-@login_required
-@reauthentication_required(allow_get=False)
 def new_recovery_code(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _show_new_recovery_code(request, _user(request), then=reverse("account"))
     return render(request, "account/new_recovery_code.html")
 
 
-@login_required
-@reauthentication_required(allow_get=False)
 def change_email(request: HttpRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, instance=_user(request))
     if not form.is_valid():

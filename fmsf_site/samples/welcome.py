@@ -12,7 +12,7 @@ USES = 100
 def welcome_code(*, create: bool) -> Code | None:
     if create:
         event, is_new = Event.objects.get_or_create(
-            slug="welcome", defaults={"name": "Welcome", "is_faire": False, "has_show": False}
+            slug="welcome", defaults={"name": "Opening Day", "is_faire": False, "has_show": False}
         )
         if is_new:
             mint_batch(event=event, characters=[_squire()], count=1, uses=USES)

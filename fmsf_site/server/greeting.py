@@ -24,7 +24,7 @@ def greeting(address: str, *, for_phones: bool) -> str:
         lines += ["Phones on the same network can scan this:", _qr_code(f"{address}/")]
     elif for_phones:
         lines += ["This machine is on no network, so phones cannot reach it yet.", ""]
-    return "\n".join([*lines, f"Data is kept in {settings.FMSF_DATA_DIR}. Ctrl+C stops the site."])
+    return "\n".join([*lines, f"Data folder: {settings.FMSF_DATA_DIR}", "Ctrl+C stops the site."])
 
 
 def _qr_code(link: str) -> str:

@@ -32,7 +32,7 @@ NIB = [
 
 
 def centre_lines(path: str, right: float = 0, up: float = 0) -> list[Line]:
-    pen: Any = RecordingPen()
+    pen = RecordingPen()
     parse_path(path, pen)
     lines: list[Line] = []
     for operator, points in pen.value:
@@ -48,7 +48,7 @@ def centre_lines(path: str, right: float = 0, up: float = 0) -> list[Line]:
 def accented_letters() -> dict[str, list[Line]]:
     letters = {}
     for letter in map(chr, range(0xC0, 0x100)):
-        base, *marks = unicodedata.normalize("NFD", letter)
+        base, *marks = list(unicodedata.normalize("NFD", letter))
         if marks and marks[0] in ACCENTS:
             lines = centre_lines(DOTLESS_I if base == "i" else LETTERS[base])
             xs = [x / SCALE for line in lines for x, _ in line]
@@ -70,7 +70,7 @@ def inked(lines: list[Line], *, leans: bool) -> tuple[Any, int]:
     outlines = [outline for outline in outlines if abs(pyclipper.Area(outline)) > 200]
     xs = [x for outline in outlines for x, y in outline if not leans or 0 <= y <= X_HEIGHT]
     left, right = min(xs), max(xs)
-    pen: Any = TTGlyphPen(None)
+    pen = TTGlyphPen(None)
     for outline in outlines:
         first, *rest = [(x - left + MARGIN, y) for x, y in reversed(outline)]
         pen.moveTo(first)
@@ -88,7 +88,7 @@ def main() -> None:
     for letter, lines in letters.items():
         glyphs[names[letter]] = inked(lines, leans=letter in "fj")
 
-    font: Any = FontBuilder(1000, isTTF=True)
+    font = FontBuilder(1000, isTTF=True)
     font.setupGlyphOrder(list(glyphs))
     font.setupCharacterMap({32: "space"} | {ord(letter): name for letter, name in names.items()})
     font.setupGlyf({name: glyph for name, (glyph, _) in glyphs.items()})

@@ -26,11 +26,12 @@ class Held(NamedTuple):
 def submit_move(*, match_id: str, user_id: int | None, seq: int, data: Json) -> Held | None:
     """Play a move made on the view numbered `seq`, or hold it. Raises Refused."""
     with locked(match_id) as position:
-        move = _read_own_move(position, user_id, data)
+        seat = _seat_in_play(position, user_id)
+        move = _read_own_move(position, seat, data)
         _check_view_is_current(position, seq)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
         if position.window_left():
-            return _hold(position, move)
+            return _hold(position, seat, move)
         if position.match.held_moves.exists():  # The window is over, and about to be closed.
             raise Illegal(MOVED_ON)
         _play(position, move)
@@ -52,7 +53,7 @@ def advance(*, match_id: str) -> None:
             _play(position, position.engine.read_move(choice))
 
 
-def _read_own_move(position: Position, user_id: int | None, data: Json) -> Move:
+def _seat_in_play(position: Position, user_id: int | None) -> int:
     seat = position.seat_of(user_id)
     if seat is None:
         raise Illegal("You are watching, and have no seat at this table.")
@@ -60,6 +61,10 @@ def _read_own_move(position: Position, user_id: int | None, data: Json) -> Move:
         raise Illegal("The match starts when every seat is taken.")
     if not position.is_playing:
         raise Illegal("The match is over.")
+    return seat
+
+
+def _read_own_move(position: Position, seat: int, data: Json) -> Move:
     move: Move = position.engine.read_move({"seat": seat, **data})
     if move.seat is None:
         raise Illegal("Only the server deals.")
@@ -75,10 +80,10 @@ def _check_view_is_current(position: Position, seq: int) -> None:
         raise Illegal(MOVED_ON)
 
 
-def _hold(position: Position, move: Move) -> Held:
+def _hold(position: Position, seat: int, move: Move) -> Held:
     match = position.match
     _, is_first = match.held_moves.get_or_create(
-        seat=move.seat,
+        seat=seat,
         interrupts=position.engine.interrupts(move),
         defaults={"record": move.record()},
     )

@@ -12,6 +12,8 @@ from fmsf_site.server.workers import embedded_celery
 
 class Command(runserver.Command):
     help = "Django's reloading server, with sockets and Celery as well as pages."
+    addr: str
+    port: str
 
     def inner_run(self, *args: Any, **options: Any) -> None:
         autoreload.raise_last_exception()

@@ -10,20 +10,24 @@ export function seats(view) {
   const numbers = view.players.map((_, index) => (index + (view.seat ?? 0)) % view.players.length);
   return numbers.map((seat) => {
     const { name, bot } = view.players[seat];
+    const score = view.scores[seat];
     const cards = view.hand_sizes[seat];
     return element(
       "li",
       { class: view.awaited.includes(seat) ? "seat awaited" : "seat" },
-      element("span", { class: "name", title: name }, seat === view.seat ? "You" : name, bot && " (bot)"),
+      element("span", { class: "name", title: name }, seat === view.seat ? "You" : name),
       element(
         "span",
         { class: "facts" },
-        element("b", { class: "score", "aria-label": count(view.scores[seat], "point") }, `${view.scores[seat]}`),
-        element("small", {}, count(cards, "card")),
+        element("b", { class: "score", role: "img", "aria-label": count(score, "point") }, `${score}`),
+        bot && element("small", {}, "bot"),
+        element("span", { class: "cards", role: "img", "aria-label": count(cards, "card") }, backs(cards)),
       ),
     );
   });
 }
+
+const backs = (length) => Array.from({ length }, () => element("i"));
 
 export function fight(view) {
   const [title, detail] = situation(view);

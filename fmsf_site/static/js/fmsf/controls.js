@@ -38,12 +38,12 @@ export function hand(view, selection) {
   });
 }
 
-export function actions(view, selection, { waiting, armed }) {
+export function actions(view, selection, { waiting, armed, paused }) {
   if (view.result?.sudden_death) {
     const href = `/matches/${view.result.sudden_death}/`;
     return options([element("a", { class: "button", href }, "On to sudden death")]);
   }
-  if (waiting) return [];
+  if (waiting || paused) return [];
   const isPress = selection.moves[0]?.do === "press";
   return [
     selection.lines.length > 1 && options(lineChoices(selection)),

@@ -7,6 +7,7 @@ import { actions, hand, promptBox } from "./controls.js";
 import { Selection } from "./selection.js";
 
 const TROUBLE_SHOWN_MS = 4000;
+const PAUSE_MS = 600;
 
 const region = (id) => document.getElementById(id);
 const selection = new Selection();
@@ -15,6 +16,7 @@ const status = {
   waiting: null,
   /** A Press to send as soon as the next turn opens. */
   armed: null,
+  paused: false,
 };
 let view = null;
 let troubleTimer;
@@ -22,9 +24,11 @@ let troubleTimer;
 const socket = new MatchSocket(region("table").dataset.match, {
   view(next) {
     const isNewTurn = next.seq !== view?.seq;
+    const wasChoosing = selection.picked.length > 0 && !status.waiting;
     view = next;
     status.waiting = null;
     selection.follow(view);
+    if (wasChoosing && !selection.picked.length) pauseButtons();
     if (region("trouble").dataset.lasting) report(null);
     if (isNewTurn) {
       drainWindow();
@@ -55,7 +59,18 @@ region("table").addEventListener("click", (event) => {
   if ("disarm" in button) status.armed = null;
   if (button.move) confirmMove(selection.moves[button.move]);
   render();
+  // At a full table on a small phone, the targets may lie below the screen's edge.
+  if (button.pick) region("actions").scrollIntoView({ block: "nearest" });
 });
+
+/** The finger that was on its way to Block must not land on the Yield that took its place. */
+function pauseButtons() {
+  status.paused = true;
+  setTimeout(() => {
+    status.paused = false;
+    render();
+  }, PAUSE_MS);
+}
 
 function confirmMove(move) {
   if (selection.arming) {

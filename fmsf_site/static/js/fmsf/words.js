@@ -20,7 +20,7 @@ function retell(view, move) {
     case "strike":
       return `${did("strike")} ${lineName(move.line)} ${at()}`;
     case "block":
-      return `${did("block")}, then ${lineName(move.line)} ${at()}`;
+      return `${did("block")} and ${move.seat === view.seat ? "strike" : "strikes"} ${lineName(move.line)} ${at()}`;
     case "press":
       return `${did("Press")} ${lineName(move.card.slice(6))} ${at()}`;
     case "grapple":
