@@ -1,0 +1,50 @@
+import pytest
+
+from binder.models import Copy, Redemption
+from binder.services.redeeming import redeem
+from tests.support.site import PASSWORD
+
+
+@pytest.fixture
+def fan(client, user):
+    client.force_login(user)
+    return client
+
+
+@pytest.mark.parametrize("link", ["/r/{}", "/r/{}/", "/R/{}"])
+def test_opening_a_link_spends_nothing_and_posting_to_it_does(fan, mint, link):
+    link = link.format(code := mint())
+    assert code in fan.get(link).text
+    assert fan.head(link).status_code == 200
+    assert not Redemption.objects.exists()
+    assert "The Duellist" in fan.post(link, follow=True).text
+
+
+def test_a_wrong_code_stays_in_the_form_as_text(fan):
+    page = fan.post("/redeem/", {"code": '"><b>x</b>'})
+    assert page.status_code == 404
+    assert 'value="&quot;&gt;&lt;b&gt;x&lt;/b&gt;"' in page.text
+
+
+def test_a_visitors_code_waits_while_they_sign_in(client, user, mint):
+    client.post("/redeem/", {"code": mint()})
+    assert not Copy.objects.exists()
+    login = {"login": user.username, "password": PASSWORD, "next": "/redeem/waiting/"}
+    assert "It is yours" in client.post("/accounts/login/", login, follow=True).text
+
+
+def test_a_waiting_code_that_fails_says_why_afterwards(client, user, mint):
+    client.post("/redeem/", {"code": mint(revoked=True)})
+    login = {"login": user.username, "password": PASSWORD, "next": "/redeem/waiting/"}
+    assert "withdrawn" in client.post("/accounts/login/", login, follow=True).text
+
+
+def test_a_visitor_hears_of_a_slip_at_once_but_not_whether_a_code_exists(client, mint):
+    assert "mistyped" in client.post("/redeem/", {"code": mint()[:-1]}).text
+    answers = [client.post("/redeem/", {"code": code}).url for code in (mint(), "JTWM-T524-3WYZ")]
+    assert answers[0] == answers[1]
+
+
+def test_a_reveal_is_for_its_own_fan(fan, make_user, mint):
+    redemption, _ = redeem(user_id=make_user().pk, typed=mint())
+    assert fan.get(redemption.get_absolute_url()).status_code == 404

@@ -1,0 +1,81 @@
+import itertools
+import uuid
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from fmsf_site.accounts.models import User
+from fmsf_site.accounts.tokens import issue_token
+from tests.support.site import PASSWORD, Site
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def own_cache(settings):
+    """Clearing the cache instead would flush somebody's whole Redis."""
+    settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": uuid.uuid4().hex}}
+
+
+@pytest.fixture
+def make_user(db):
+    numbers = itertools.count(1)
+
+    def make(name=None, **fields):
+        return User.objects.create_user(name or f"fan{next(numbers)}", password=PASSWORD, **fields)
+
+    return make
+
+
+@pytest.fixture
+def user(make_user):
+    return make_user()
+
+
+@pytest.fixture
+def api_as():
+    def client_for(user):
+        return APIClient(headers={"Authorization": f"Token {issue_token(user=user)}"})
+
+    return client_for
+
+
+@pytest.fixture
+def api(api_as, user):
+    return api_as(user)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Django's clock, standing still until a test moves it."""
+
+    class Clock:
+        now = timezone.now()
+
+        def tick(self, seconds):
+            self.now += timedelta(seconds=seconds)
+
+    clock = Clock()
+    monkeypatch.setattr(timezone, "now", lambda: clock.now)
+    return clock
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    """A site that has never been started."""
+    with Site.fresh(tmp_path) as site:
+        yield site

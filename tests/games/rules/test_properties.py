@@ -1,0 +1,168 @@
+"""What holds for every engine, over seeded random games."""
+
+import copy
+import json
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, product
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.rules import records
+from games.rules.fmsf.cards import COPIES, LINES
+from games.rules.protocol import Refused
+from games.rules.registry import ENGINES
+
+MOST_MOVES = 2000
+
+
+class FmsfInsides:
+    """What the properties need to know about one game's secrets."""
+
+    def cards(self, state):
+        return Counter([*sum(state.hands, ()), *state.deck, *state.fight_stack, *state.spent])
+
+    def vary(self, state, move, rng):
+        """A legal move that the listed one stands for."""
+        if move["do"] != "discard":
+            return move
+        return move | {"cards": [card for card in state.hands[move["seat"]] if rng.random() < 0.3]}
+
+    def with_other_secrets(self, state, seat, rng):
+        def others(cards):
+            return tuple(rng.choices(list(COPIES), k=len(cards)))
+
+        def disguised(move):
+            match move.record()["do"]:
+                case "deal":
+                    return replace(move, cards=tuple(map(others, move.cards)))
+                case "discard":
+                    return replace(move, cards=others(move.cards))
+            return move
+
+        return replace(
+            state,
+            hands=tuple(hand if n == seat else others(hand) for n, hand in enumerate(state.hands)),
+            deck=others(state.deck),
+            spent=others(state.spent),
+            history=tuple(map(disguised, state.history)),
+        )
+
+    def conceivable_moves(self, state, seat):
+        hand = state.hands[seat]
+        yield from ({"do": "yield"}, {"do": "grapple"}, {"do": "discard", "cards": []})
+        for line, target in product(LINES, state.seats):
+            aim = {"line": line, "target": target}
+            for card in hand:
+                yield from ({"do": do, "card": card, **aim} for do in ("strike", "press"))
+            for cards in [*combinations(hand, 1), *combinations(hand, 2)]:
+                yield {"do": "block", "cards": list(cards), **aim}
+
+
+INSIDES = {"fmsf": FmsfInsides()}
+every_game = pytest.mark.parametrize("game", ENGINES)
+seeds = st.integers(0, 2**32)
+
+
+class Playout:
+    def __init__(self, game, seed):
+        self.engine, self.insides, self.rng = ENGINES[game], INSIDES[game], Random(seed)
+        self.seats = range(self.rng.choice(self.engine.seat_counts))
+        self.setup = self.engine.shuffle(
+            seats=len(self.seats),
+            first=self.rng.choice(self.seats),
+            sudden_death=self.rng.random() < 0.1,
+            rng=self.rng,
+        )
+        self.states, self.moves = [self.engine.start(self.setup)], []
+        while not self.engine.result(self.states[-1]) and len(self.moves) < MOST_MOVES:
+            self.moves.append(self._choose(self.states[-1]))
+            move = self.engine.read_move(self.moves[-1])
+            self.states.append(self.engine.apply(self.states[-1], move))
+
+    def _choose(self, state):
+        if chance := self.engine.chance_move(state, self.rng):
+            return chance.record()
+        awaited = self.engine.awaited(state)
+        seat = self.rng.choice(self.seats if self.rng.random() < 0.2 else awaited)
+        options = self.engine.legal_moves(state, seat) or self.engine.legal_moves(state, awaited[0])
+        return self.insides.vary(state, self.rng.choice(options).record(), self.rng)
+
+
+@every_game
+@given(seed=seeds)
+def test_cards_are_conserved(game, seed):
+    playout = Playout(game, seed)
+    for state in playout.states:
+        assert playout.insides.cards(state) == Counter(playout.setup["deck"])
+
+
+@every_game
+@given(seed=seeds)
+def test_games_end_and_then_nobody_can_move(game, seed):
+    playout = Playout(game, seed)
+    engine, last = playout.engine, playout.states[-1]
+    result = engine.result(last)
+    assert {result.scores[seat] for seat in result.winners} == {max(result.scores)}
+    assert not engine.awaited(last)
+    assert not any(engine.legal_moves(last, seat) for seat in playout.seats)
+
+
+@every_game
+@settings(max_examples=30)
+@given(seed=seeds)
+def test_a_view_does_not_change_when_only_secrets_do(game, seed):
+    playout = Playout(game, seed)
+    for state in playout.states:
+        seat = playout.rng.choice([None, *playout.seats])
+        other = playout.insides.with_other_secrets(state, seat, playout.rng)
+        assert playout.engine.view_for(other, seat) == playout.engine.view_for(state, seat)
+
+
+@every_game
+@settings(max_examples=30)
+@given(seed=seeds)
+def test_records_replay(game, seed):
+    playout = Playout(game, seed)
+    record = json.loads(json.dumps(records.write(game, playout.setup, playout.moves)))
+    assert records.replay(record) == {"ok": True, **playout.engine.reveal(playout.states[-1])}
+
+
+@every_game
+@settings(max_examples=30)
+@given(seed=seeds)
+def test_exactly_the_listed_moves_are_accepted_and_none_alters_the_old_state(game, seed):
+    playout = Playout(game, seed)
+    engine = playout.engine
+    for state in playout.rng.sample(playout.states, 3):
+        untouched = copy.deepcopy(state)
+        for seat in playout.seats:
+            accepted = set()
+            for data in playout.insides.conceivable_moves(state, seat):
+                with suppress(Refused):
+                    engine.apply(state, move := engine.read_move({"seat": seat, **data}))
+                    accepted.add(repr(move))
+            assert sorted(accepted) == sorted(map(repr, engine.legal_moves(state, seat)))
+        assert state == untouched
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=5,
+)
+
+
+@every_game
+@given(seed=seeds, junk=json_values)
+def test_a_move_with_junk_in_any_field_is_refused_or_is_a_move(game, seed, junk):
+    playout = Playout(game, seed)
+    index = playout.rng.randrange(len(playout.moves))
+    for field in playout.moves[index]:
+        moves = [*playout.moves[:index], playout.moves[index] | {field: junk}]
+        outcome = records.replay(records.write(game, playout.setup, moves))
+        assert outcome["ok"] or outcome["move"] == index

@@ -1,0 +1,66 @@
+"""Servers that share PostgreSQL and Redis."""
+
+import sys
+
+import pytest
+
+from tests.support.site import COMMAND, ROOT, Site, eventually
+from tests.support.sockets import Player, open_match, play, seated, with_presses
+
+
+@pytest.fixture
+def pair(shared_services):
+    """Two servers, started at the same moment on an empty database."""
+    with Site(shared_services.folder, shared_services.env) as second:
+        servers = [site.launch(*COMMAND, "serve", "--port=0") for site in (shared_services, second)]
+        yield [server.wait_until_ready() for server in servers]
+
+
+def test_players_on_different_servers_play_one_match(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    with seated(pair, open_match(pair[0], tokens), tokens) as players:
+        assert play(players)["result"]
+    assert players[0].view["scores"] == players[1].view["scores"]
+    assert "WARNING" not in pair[0].output + pair[1].output
+
+
+def test_two_presses_at_two_servers_are_settled_by_throws(pair):
+    with with_presses(pair, pair[0].make_users("Robin", "Marian")) as players:
+        for player in players:
+            player.send(player.option("press"))
+            player.receive("held")
+        first, second = [player.reach(1) for player in players]
+        assert (first["seq"], first["throws"]) == (second["seq"], second["throws"])
+        assert [throw["seat"] for throw in first["throws"]["rounds"][0]] == [0, 1]
+        loser = players[1 - first["live"]["owner"]]
+        assert "A Press came first" in loser.receive("refused")["reason"]
+
+
+def test_wrong_codes_count_across_servers(pair):
+    [token] = pair[0].make_users("Robin")
+    statuses = [
+        pair[n % 2].post("redemptions/", token, code="wrong").status_code for n in range(11)
+    ]
+    assert statuses == [404] * 10 + [429]
+
+
+def test_a_change_that_redis_never_carried_is_still_shown(shared_services):
+    site = shared_services.start()
+    tokens = site.make_users("Robin", "Marian")
+    match = open_match(site, tokens)
+    with Player(site, match, tokens[0]) as player:
+        code = f"from games.services.finishing import award; award(match_id={match!r}, seat=0)"
+        assert site.run("shell", "-c", code, REDIS_URL="").returncode == 0
+        assert player.receive("view")["result"]["ending"] == "organizer"
+
+
+def test_a_separate_worker_and_beat_run_a_bracket(shared_services):
+    site = shared_services.start("--no-celery")
+    tokens = site.make_users("Robin", "Marian")
+    env, celery = site.env | {"PYTHONPATH": str(ROOT)}, [sys.executable, "-m", "celery"]
+    with Site(site.folder, env) as worker, Site(site.folder, env) as beat:
+        worker.launch(*celery, "-A", "fmsf_site", "worker", "--pool=solo")
+        beat.launch(*celery, "-A", "fmsf_site", "beat")
+        match = site.schedule_cup("Robin", "Marian")
+        site.post(f"matches/{match}/leave/", tokens[0]).raise_for_status()
+        assert eventually(lambda: "Marian" in site.get("/leaderboard/").text)

@@ -1,0 +1,28 @@
+"""The site's settings, kept away from real data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+import uuid
+
+_folder = tempfile.mkdtemp(prefix="fmsf-test-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+for _name in [name for name in os.environ if name.startswith("FMSF_")]:
+    if not _name.startswith("FMSF_TEST_"):
+        del os.environ[_name]
+os.environ |= {"FMSF_DATA_DIR": _folder, "FMSF_TIME_ZONE": "UTC"}
+
+from fmsf_site.settings import *  # noqa: E402, F403
+from fmsf_site.settings import DATABASES  # noqa: E402
+
+# A file rather than memory, so that the race tests meet SQLite's real locks.
+_name = f"fmsf_test_{uuid.uuid4().hex[:8]}"
+_is_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
+DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/{_name}" if _is_sqlite else _name}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# Nobody takes tasks from this broker. Real workers run in tests/server and tests/browser.
+CELERY_BROKER_URL = "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = {}

@@ -1,0 +1,180 @@
+"""The real server, as a process on loopback with a data folder and a database of its own."""
+
+import json
+import os
+import re
+import shlex
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+import redis
+
+ROOT = Path(__file__).resolve().parents[2]
+PASSWORD = "three red herrings"
+PATIENCE = 60
+
+# CI points this at the `fmsf` script of a built wheel.
+COMMAND = shlex.split(os.environ.get("FMSF_TEST_COMMAND", "")) or [
+    sys.executable,
+    str(ROOT / "manage.py"),
+]
+
+
+def eventually(probe, seconds=PATIENCE):
+    """The probe's first true answer."""
+    deadline = time.monotonic() + seconds
+    while not (answer := probe()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return answer
+
+
+@contextmanager
+def scratch_database(server_url, redis_url):
+    name = f"fmsf_test_{uuid.uuid4().hex[:8]}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+            if redis_url:
+                with redis.Redis.from_url(redis_url) as client:
+                    for key in client.scan_iter(f"fmsf.{name}*"):
+                        client.delete(key)
+
+
+class Site:
+    def __init__(self, folder, env):
+        self.folder = folder
+        self.env = env
+        self.process = None
+        self.port = 0
+        self._log = folder / f"server-{uuid.uuid4().hex[:6]}.log"
+
+    @classmethod
+    @contextmanager
+    def fresh(cls, folder, postgres_url=None, redis_url=None):
+        """On whichever database the tests themselves run on, unless told otherwise."""
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+        }
+        env |= {"FMSF_DATA_DIR": str(folder / "data"), "FMSF_BOT_PACE": "0.02"}
+        if redis_url := redis_url or os.environ.get("REDIS_URL"):
+            env["REDIS_URL"] = redis_url
+        postgres_url = postgres_url or os.environ.get("DATABASE_URL", "")
+        with ExitStack() as stack:
+            if postgres_url.startswith("postgres"):
+                env["DATABASE_URL"] = stack.enter_context(scratch_database(postgres_url, redis_url))
+            yield stack.enter_context(cls(folder, env))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        assert "Traceback" not in self.output, self.output
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def output(self):
+        return self._log.read_text(encoding="utf-8") if self._log.exists() else ""
+
+    def launch(self, *arguments):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                arguments, env=self.env, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
+            )
+        return self
+
+    def start(self, *flags):
+        """Start it, or start it again on the same port."""
+        return self.launch(*COMMAND, "serve", "--port", str(self.port), *flags).wait_until_ready()
+
+    def start_on_free_port(self):
+        """For a site with a public address, which does not print its own port."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        return self.start()
+
+    def wait_until_ready(self):
+        def announced_port():
+            assert self.process.poll() is None, self.output
+            return re.search(r"unning at \S+?(?::(\d+))?/\n", self.output)
+
+        self.port = int(eventually(announced_port)[1] or self.port)
+        return self
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def run(self, *arguments, **env):
+        return subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            env=self.env | env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+
+    def manage(self, *arguments):
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def shell(self, code):
+        return self.manage("shell", "--verbosity=0", "-c", code)
+
+    def make_users(self, *names):
+        """Their API tokens."""
+        code = (
+            "import json; from fmsf_site.accounts.tokens import issue_token\n"
+            f"users = [User.objects.create_user(name) for name in {names!r}]\n"
+            "print(json.dumps([issue_token(user=user) for user in users]))"
+        )
+        return json.loads(self.shell(code))
+
+    def get(self, path, **options):
+        return httpx.get(self.url + path, trust_env=False, timeout=PATIENCE, **options)
+
+    def post(self, path, token, **body):
+        return httpx.post(
+            f"{self.url}/api/v1/{path}",
+            json=body,
+            headers={"Authorization": f"Token {token}"},
+            trust_env=False,
+            timeout=PATIENCE,
+        )
+
+    def printed(self, pattern):
+        return re.search(pattern, self.output)[1]
+
+    def schedule_cup(self, *names):
+        """Make a tournament that is due now, and return the first match that Celery opens."""
+        self.shell(
+            "from django.db import transaction; from django.utils import timezone\n"
+            "with transaction.atomic():\n"
+            "    cup = Tournament.objects.create(\n"
+            "        name='Cup', slug='cup', starts_at=timezone.now(), press_window=0)\n"
+            f"    for name in {names!r}:\n"
+            "        cup.entrants.create(user=User.objects.get(username=name))"
+        )
+        return eventually(
+            lambda: re.search(r"/matches/(\w+)/", self.get("/tournaments/cup/").text)
+        )[1]

@@ -1,0 +1,101 @@
+"""A scripted player on a real socket."""
+
+import json
+from contextlib import ExitStack, contextmanager
+from random import Random
+
+from websockets.sync.client import connect
+
+from games.bots.fmsf import easy
+from tests.support.site import PATIENCE
+
+
+class Player:
+    def __init__(self, site, match_id, token=None, **options):
+        headers = {"Authorization": f"Token {token}"} if token else {}
+        self.socket = connect(
+            f"ws://127.0.0.1:{site.port}/ws/matches/{match_id}/",
+            additional_headers=headers | options.pop("headers", {}),
+            proxy=None,
+            **options,
+        ).__enter__()
+        self.frames = []
+        self.view = None
+        self.receive("view")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.socket.close()
+
+    def receive(self, kind):
+        """The next message of this kind."""
+        while True:
+            message = json.loads(self.socket.recv(PATIENCE))
+            self.frames.append(message)
+            if message["type"] == "view":
+                self.view = message
+            if message["type"] == kind:
+                return message
+
+    def until(self, condition):
+        while not condition(self.view):
+            self.receive("view")
+        return self.view
+
+    def reach(self, seq):
+        return self.until(lambda view: view["seq"] >= seq)
+
+    def send(self, move, seq=None):
+        seq = self.view["seq"] if seq is None else seq
+        self.socket.send(json.dumps({"type": "move", "seq": seq, "move": move}))
+
+    def option(self, action):
+        return next(move for move in self.view["moves"] if move["do"] == action)
+
+
+def open_match(site, tokens, *, bots=0, press_window=0):
+    table = {"seats": len(tokens) + bots, "bots": bots, "press_window": press_window}
+    match = site.post("matches/", tokens[0], **table).json()["id"]
+    for token in tokens[1:]:
+        site.post(f"matches/{match}/join/", token).raise_for_status()
+    return match
+
+
+@contextmanager
+def seated(site, match, tokens):
+    """A socket for each token. `site` may be a list, with a server for each."""
+    sites = site if isinstance(site, list) else [site] * len(tokens)
+    with ExitStack() as stack:
+        yield [stack.enter_context(Player(s, match, t)) for s, t in zip(sites, tokens, strict=True)]
+
+
+@contextmanager
+def with_presses(sites, tokens):
+    """Two players who both hold a Press, at the start of a window. About one deal in three does."""
+    for _ in range(100):
+        with seated(sites, open_match(sites[0], tokens, press_window=3), tokens) as players:
+            actions = [{move["do"] for move in player.view["moves"]} for player in players]
+            if sorted(actions, key=len) == [{"press"}, {"press", "strike"}]:
+                yield players
+                return
+    raise AssertionError("No deal gave both seats a Press.")
+
+
+def play(players, *, moves=10_000, seed=0):
+    """Play every seat as the easy bot would, to the end or for so many moves."""
+    rng = Random(seed)
+    for _ in range(moves):
+        seq = max(player.view["seq"] for player in players)
+        views = [player.reach(seq) for player in players]
+        if any(view["phase"] == "over" for view in views):
+            break
+        mover = next((p for p in players if p.view["seat"] in p.view["awaited"]), None)
+        if mover:
+            mover.send(easy(mover.view, rng))
+        (mover or players[0]).reach(seq + 1)
+    seq = max(player.view["seq"] for player in players)
+    for player in players:
+        player.reach(seq)
+    return players[0].view

@@ -1,0 +1,60 @@
+"""Matches played through the services, with no socket in between."""
+
+from games import positions
+from games.models import Match
+from games.presenting import view_of
+from games.rules.fmsf.cards import cards_for
+from games.services import seating
+from games.services.playing import submit_move
+
+
+class Table:
+    def __init__(self, match_id):
+        self.id = match_id
+
+    @classmethod
+    def seating(cls, users, setup=None, press_window=0, **options):
+        seats = len(users) + options.get("bots", 0)
+        match = seating.open_table(
+            user_id=users[0].pk, seats=seats, press_window=press_window, **options
+        )
+        for user in users[1:]:
+            seating.join(match_id=match.pk, user_id=user.pk)
+        return cls(match.pk).stack(setup) if setup else cls(match.pk)
+
+    def stack(self, setup):
+        Match.objects.filter(pk=self.id).update(setup=setup, due_at=None)
+        positions._cache.pop(self.id, None)
+        return self
+
+    @property
+    def match(self):
+        return Match.objects.get(pk=self.id)
+
+    @property
+    def log(self):
+        return [move.record for move in self.match.moves.all()]
+
+    def user_at(self, seat):
+        return self.match.seats.get(number=seat).user_id
+
+    def view(self, seat=None):
+        return view_of(positions.load(self.id), None if seat is None else self.user_at(seat))
+
+    def send(self, move, seq=None, by=None):
+        user_id = self.user_at(move["seat"] if by is None else by)
+        seq = self.match.seq if seq is None else seq
+        return submit_move(match_id=self.id, user_id=user_id, seq=seq, data=move)
+
+    def play(self, *moves):
+        for move in moves:
+            self.send(move)
+        return self
+
+    def win_for(self, winner):
+        """That seat leads, and the other yields to every strike."""
+        self.stack({**self.match.setup, "first": winner, "deck": cards_for(2)})
+        while awaited := self.view()["awaited"]:
+            # The last move listed for an answer is to yield.
+            self.send(self.view(awaited[0])["moves"][-1])
+        return self

@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+import pytest
+
+from tournaments.models import Tournament
+from tournaments.services.registering import register
+from tournaments.services.running import advance
+
+
+@pytest.fixture
+def make_cup(db, clock, make_user):
+    """A tournament that starts in a minute, with these users or so many new ones."""
+
+    def make(users, *, started=True, **fields):
+        cup = Tournament.objects.create(
+            name="Cup",
+            slug=f"cup-{Tournament.objects.count()}",
+            starts_at=clock.now + timedelta(minutes=1),
+            press_window=0,
+            **fields,
+        )
+        for user in [make_user() for _ in range(users)] if isinstance(users, int) else users:
+            register(tournament_id=cup.pk, user_id=user.pk)
+        if started:
+            clock.tick(60)
+            advance(tournament_id=cup.pk)
+            cup.refresh_from_db()
+        return cup
+
+    return make
