@@ -1,0 +1,57 @@
+"""How fast the rules run, on one core, over seeded games of every size."""
+
+import time
+from collections.abc import Callable
+from random import Random
+
+from bench.figures import Figure
+from games.bots import BOTS
+from games.rules import records
+from games.rules.protocol import Json
+from games.rules.registry import ENGINES
+
+GAMES = 1400
+RUNS = 5
+engine = ENGINES["fmsf"]
+
+
+def measure() -> list[Figure]:
+    played = _self_play()
+    moves = sum(len(record["moves"]) for record in played)
+    started = [(engine.start(record), record["moves"]) for record in played]
+
+    def read_and_apply() -> None:
+        for state, log in started:
+            for move in log:
+                state = engine.apply(state, engine.read_move(move))
+            assert engine.result(state)
+
+    def rates(work: Callable[[], object]) -> list[float]:
+        return [moves / _seconds(work) for _ in range(RUNS)]
+
+    return [
+        Figure("Engine: read, check and apply", "moves/s", rates(read_and_apply), at_least=100_000),
+        Figure("Self-play, with a view and a bot per move", "moves/s", rates(_self_play)),
+    ]
+
+
+def _self_play() -> list[Json]:
+    rng, bot, played = Random(0), BOTS["fmsf"]["easy"], []
+    for number in range(GAMES):
+        seats = engine.seat_counts[number % len(engine.seat_counts)]
+        setup = engine.shuffle(seats=seats, first=0, sudden_death=False, rng=rng)
+        state, log = engine.start(setup), []
+        while not engine.result(state):
+            move = engine.chance_move(state, rng) or engine.read_move(
+                bot(engine.view_for(state, engine.awaited(state)[0]), rng)
+            )
+            state = engine.apply(state, move)
+            log.append(move.record())
+        played.append(records.write(engine.name, setup, log))
+    return played
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began

@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass
+class Figure:
+    name: str
+    unit: str
+    runs: list[float]
+    at_least: float | None = None
+    under: float | None = None
+
+    def __str__(self) -> str:
+        middle = median(self.runs)
+        spread = f"({_number(min(self.runs))} to {_number(max(self.runs))})"
+        line = f"{self.name:<44}{_number(middle):>9} {self.unit:<8}{spread:<24}"
+        if self.at_least is not None:
+            line += f"goal {self.at_least:,} or more: {_verdict(middle >= self.at_least)}"
+        if self.under is not None:
+            line += f"goal under {self.under:,}: {_verdict(middle < self.under)}"
+        return line.rstrip()
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+
+
+def _verdict(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"
