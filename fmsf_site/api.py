@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import IO, Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404
 from rest_framework import exceptions, parsers, views
 from rest_framework.response import Response
@@ -32,9 +32,10 @@ class BoundedJSONParser(parsers.JSONParser):
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, RequestDataTooBig):
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
-        detail = f"A request can be at most {limit} KB."
+        fields = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+        detail = f"A request can be at most {limit} KB, in at most {fields} fields."
         error = Refusal("too-large", detail, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     if isinstance(error, Refusal):
         headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooManyGuesses) else {}

@@ -27,7 +27,9 @@ FMSF_GUESSING_WINDOW = 600
 FMSF_MISSES_PER_ACCOUNT = 10
 FMSF_MISSES_PER_ADDRESS = 200
 FMSF_MISSES_WHEN_SUSPECT = 3
+FMSF_CODE_WAITS = 24 * 60 * 60
 FMSF_MAX_BATCH = 100_000
+FMSF_MAX_YEARS_AHEAD = 5
 FMSF_MAX_PRESS_WINDOW = 10
 FMSF_MAX_MESSAGE_BYTES = 4096
 FMSF_MAX_FRAME_BYTES = 4 * 1024 * 1024
@@ -77,6 +79,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "fmsf_site.middleware.RefuseNulMiddleware",
 ]
 
 TEMPLATES = [
@@ -147,6 +150,7 @@ ACCOUNT_FORMS = {
     "signup": "fmsf_site.accounts.forms.SignUpForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_USERNAME_BLACKLIST = ["you", "bye", "former player"]  # Pages use these words as names.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

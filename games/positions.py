@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 from django.db import transaction
-from django.utils import timezone
 
 from binder.base.refusals import Refusal
 from games.models import Match, Seat
@@ -37,7 +36,7 @@ class Position:
     def seat_of(self, user_id: int | None) -> int | None:
         """The seat that this user plays, if any."""
         for number, seat in self.seats.items():
-            if user_id is not None and seat.user_id == user_id and not seat.bot:
+            if seat.user and seat.user.pk == user_id and seat.user.is_active and not seat.bot:
                 return number
         return None
 
@@ -48,11 +47,11 @@ class Position:
         awaited = self.engine.awaited(self.state) if self.is_playing else ()
         return [self.seats[number] for number in awaited if self.seats[number].bot]
 
-    def window_left(self) -> float:
+    def window_left(self, now: datetime) -> float:
         """Seconds until the Press window closes, and 0 when none is open."""
         if self.window_closes_at() == self.match.turn_began_at:
             return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
-        return max((self.window_closes_at() - timezone.now()).total_seconds(), 0)
+        return max((self.window_closes_at() - now).total_seconds(), 0)
 
     def window_closes_at(self) -> datetime:
         """The end of the Press window. Where there is none, that is as the turn begins."""

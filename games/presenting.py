@@ -1,5 +1,7 @@
 """The view of a match that goes to a browser or an API client."""
 
+from django.utils import timezone
+
 from games.models import Match, Seat
 from games.positions import Position
 from games.rules.protocol import Json
@@ -18,7 +20,7 @@ def view_of(position: Position, user_id: int | None) -> Json:
         "seat": seat,
         "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
         "press_window": match.press_window,
-        "window_left": round(position.window_left(), 3),
+        "window_left": round(position.window_left(timezone.now()), 3),
         "first_lead": match.first_lead or None,
         "throws": position.throws,
         "result": None,

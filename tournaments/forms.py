@@ -1,10 +1,11 @@
 """The admin's forms."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
+from django.conf import settings
 from django.utils import timezone
 
 from binder.base.zones import zone_choices
@@ -41,7 +42,9 @@ class TournamentForm(forms.ModelForm[Tournament]):
                 f"That time has passed. In this time zone it is now {timezone.localtime():%H:%M} "
                 f"on {timezone.localtime():%d %B %Y}."
             )
-        return starts_at
+        if starts_at > timezone.now() + timedelta(days=365 * settings.FMSF_MAX_YEARS_AHEAD):
+            raise forms.ValidationError("That is too far ahead. Check the year.")
+        return starts_at.astimezone(UTC)
 
 
 class AwardForm(forms.ModelForm[Table]):

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from celery import shared_task
@@ -25,13 +24,13 @@ def refresh_leaderboard(game: str) -> None:
 @shared_task
 def sweep() -> None:
     """Starts tournaments on time, and finds whatever work a lost task left undone."""
-    starting = Q(status=Tournament.Status.REGISTERING, starts_at__lte=timezone.now())
-    has_result = Q(
-        status=Tournament.Status.RUNNING, tables__ending="", tables__match__status=Match.Status.OVER
+    ended = Table.objects.filter(ending="", match__status=Match.Status.OVER)
+    decided = ended.exclude(match__sudden_death__status=Match.Status.PLAYING)
+    due = Tournament.objects.filter(
+        Q(status=Tournament.Status.REGISTERING, starts_at__lte=timezone.now())
+        | Q(pk__in=decided.values("tournament"))
     )
-    for pk in (
-        Tournament.objects.filter(starting | has_result).distinct().values_list("pk", flat=True)
-    ):
+    for pk in due.values_list("pk", flat=True):
         advance_tournament.delay(pk)
     _refresh_stale_leaderboards()
 
@@ -41,7 +40,7 @@ def follow_match(match: Match, **_: Any) -> None:
     while match.settles:
         match = match.settles
     if table := Table.objects.filter(match=match).first():
-        transaction.on_commit(partial(advance_tournament.delay, table.tournament_id), robust=True)
+        transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)
 
 
 def _refresh_stale_leaderboards() -> None:

@@ -15,6 +15,7 @@ LENGTH = 12
 GROUP = 4
 
 _LETTERS = ALPHABET[10:]
+_SPELLING = ALPHABET.encode() * 8  # A character for each byte, every one equally often.
 _LOOKALIKES = str.maketrans("OIL", "011")
 _LINK = re.compile(r"/r/([^/?#]*)", re.IGNORECASE)
 _GF32_MODULUS = 0b100101
@@ -22,7 +23,7 @@ _GF32_MODULUS = 0b100101
 
 def new_code(length: int = LENGTH) -> str:
     # The first character is a letter, so that no spreadsheet takes a code for a number.
-    body = secrets.choice(_LETTERS) + "".join(secrets.choice(ALPHABET) for _ in range(length - 2))
+    body = secrets.choice(_LETTERS) + secrets.token_bytes(length - 2).translate(_SPELLING).decode()
     return body + _check_character(body)
 
 

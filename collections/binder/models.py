@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -102,7 +102,7 @@ class Batch(models.Model):
     )
     uses = models.PositiveIntegerField(
         default=1,
-        validators=[MinValueValidator(1)],
+        validators=[MinValueValidator(1), MaxValueValidator(settings.FMSF_MAX_BATCH)],
         help_text="How many different fans can redeem each code.",
     )
     valid_from = models.DateField(null=True, blank=True, help_text="Left empty: at once.")

@@ -34,6 +34,8 @@ def last_visits(user_ids: Iterable[int]) -> defaultdict[int | None, LastVisits]:
     for redemption in redemptions.select_related("code__batch__event"):
         event = redemption.code.batch.event
         day = min(event.last_day, event.day_at(now))
+        if day < event.first_day:
+            continue
         faire, show = visits[redemption.user_id]
         visits[redemption.user_id] = LastVisits(
             faire=max(faire, day) if event.is_faire else faire,

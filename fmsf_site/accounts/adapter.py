@@ -15,6 +15,7 @@ class AccountAdapter(DefaultAccountAdapter):
     error_messages = {
         **DefaultAccountAdapter.error_messages,
         "username_password_mismatch": "That name and password do not go together. Check both.",
+        "username_blacklisted": NAME_TAKEN,
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:

@@ -39,10 +39,17 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         super().save_model(request, obj, form, change)
         recovery.forget_old_addresses(user=obj)
 
-    def has_owner_permission(self, request: HttpRequest) -> bool:
+    # Whoever can change an account can take it over, or make themselves an owner.
+    def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.is_superuser
 
-    @admin.action(description="Make a password reset link", permissions=["owner"])
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return request.user.is_superuser
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return request.user.is_superuser
+
+    @admin.action(description="Make a password reset link", permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
         links = []
         for user in users:

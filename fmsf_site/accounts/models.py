@@ -35,7 +35,11 @@ class User(auth.AbstractUser):
             RegexValidator(
                 r"^\w[\w .'\u2019@+-]*\Z",
                 "Start with a letter or a digit, and go on with those, spaces or . ' - _",
-            )
+            ),
+            # Unicode counts these fillers as letters, but they are blank.
+            RegexValidator(
+                r"[\u115f\u1160\u3164\uffa0]", "Use letters that can be seen.", inverse_match=True
+            ),
         ],
         error_messages={"unique": NAME_TAKEN},
     )
@@ -55,7 +59,8 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        if User.objects.filter(name_key=name_key(self.username)).exclude(pk=self.pk).exists():
+        others = User.objects.exclude(pk=self.pk)
+        if self.username and others.filter(name_key=name_key(self.username)).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
     def get_full_name(self) -> str:

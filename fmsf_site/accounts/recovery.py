@@ -5,7 +5,7 @@ from http import HTTPStatus
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
-from django.db import transaction
+from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 
 from binder import codes
@@ -25,20 +25,19 @@ def issue_recovery_code(*, user: User) -> str:
     return codes.printed(code)
 
 
-@transaction.atomic
 def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
-    """Spend a recovery code on a new password. That signs the account out everywhere else."""
-    holders = User.objects.select_for_update().filter(name_key=name_key(name), is_active=True)
-    user = holders.filter(recovery_digest=digest(codes.normalise(code))).first()
-    Guesser("recovery", account=name_key(name), address=address).judge(right=user is not None)
-    if user is None:
+    """Spend a recovery code on a new password, which ends the account's other logins."""
+    holder = User.objects.filter(
+        name_key=name_key(name), recovery_digest=digest(codes.normalise(code)), is_active=True
+    )
+    is_right = holder.exists()
+    Guesser("recovery", account=name_key(name), address=address).judge(right=is_right)
+    # The update repeats the condition, so of two requests with one code, only one gets through.
+    if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
         detail = "That name and recovery code do not go together. Check both."
         raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
-    user.set_password(new_password)
-    user.recovery_digest = ""
-    user.save(update_fields=["password", "recovery_digest"])
     password_guesser(name).forgive()
-    return user
+    return User.objects.get_by_natural_key(name)
 
 
 def reset_path(*, user: User) -> str:

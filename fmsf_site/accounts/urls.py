@@ -1,6 +1,6 @@
 from allauth.account.decorators import reauthentication_required
 from django.contrib.auth.decorators import login_required
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from fmsf_site.accounts import views
 
@@ -14,9 +14,13 @@ urlpatterns = [
     path("accounts/forgot/", views.forgot_password, name="forgot-password"),
     path("accounts/recovery-code/", views.recovery_code, name="recovery-code"),
     path("accounts/recovery-code/new/", new_recovery_code, name="new-recovery-code"),
-    # These three stand in for allauth's views at the same paths.
+    # These stand in for allauth's views at the same paths.
     path("accounts/signup/", views.SignUp.as_view()),
     path("accounts/email/", change_email),
     path("accounts/password/reset/", views.reset_by_mail),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        views.ResetByLink.as_view(),
+    ),
     path("accounts/", include("allauth.account.urls")),
 ]

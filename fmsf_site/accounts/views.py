@@ -34,6 +34,13 @@ class SignUp(allauth.SignupView):
         return _show_new_recovery_code(self.request, self.user, then=response["Location"])
 
 
+class ResetByLink(allauth.PasswordResetFromKeyView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        """The old recovery code is lost, or in the wrong hands, so it goes with the password."""
+        response = super().form_valid(form)
+        return _show_new_recovery_code(self.request, form.user, then=response["Location"])
+
+
 @never_cache
 @sensitive_post_parameters()
 def owner_setup(request: HttpRequest, token: str) -> HttpResponse:

@@ -84,4 +84,5 @@ def _play_out(match: Match) -> None:
             user_id=position.seats[seat].user_id,
             seq=position.match.seq,
             data=choose(position.engine.view_for(position.state, seat), rng),
+            arrived_at=timezone.now(),
         )

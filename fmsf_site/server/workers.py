@@ -18,7 +18,7 @@ def embedded_celery() -> Iterator[None]:
     worker = celery.WorkController(
         pool_cls="solo", without_gossip=True, without_mingle=True, without_heartbeat=True
     )
-    beat: Any = EmbeddedService(app, thread=True)
+    beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     Thread(target=worker.start, name="Worker", daemon=True).start()
     beat.start()
     try:

@@ -8,6 +8,7 @@ from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
+from django.utils import timezone
 
 from binder.base.refusals import Refusal
 from games import positions, queries
@@ -58,7 +59,12 @@ class MatchConsumer(AsyncWebsocketConsumer):
 
     async def _submit(self, seq: int, move: Json) -> None:
         held = await in_thread(
-            submit_move, match_id=self.match_id, user_id=self.user_id, seq=seq, data=move
+            submit_move,
+            match_id=self.match_id,
+            user_id=self.user_id,
+            seq=seq,
+            data=move,
+            arrived_at=timezone.now(),
         )
         if held:
             self.room.refresh()  # It has a new deadline to keep.

@@ -59,13 +59,18 @@ class Relay:
         await self._layer.group_send(_group(match_id), message)
 
     async def _update_group(self, match_id: str) -> None:
-        if self._channel is None:
-            return
-        if match_id in self._listeners:
-            await self._layer.group_add(_group(match_id), self._channel)
-            self._tell(match_id)  # It may have changed while nobody here was listening.
-        else:
-            await self._layer.group_discard(_group(match_id), self._channel)
+        while self._channel:
+            change = (
+                self._layer.group_add if match_id in self._listeners else self._layer.group_discard
+            )
+            try:
+                await change(_group(match_id), self._channel)
+            except Exception as error:
+                logger.warning("Cannot follow match %s on the channel layer: %s", match_id, error)
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                self._tell(match_id)  # It may have changed while nobody here was listening.
+                return
 
     async def _receive_forever(self) -> None:
         """One channel serves the whole process, however many sockets it has."""

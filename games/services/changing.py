@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import partial
 from random import SystemRandom
 
 from django.conf import settings
@@ -30,7 +29,7 @@ def save(position: Position, *more_fields: str) -> None:
     match.version += 1
     match.due_at = _next_duty(position)
     match.save(update_fields=[*_CHANGING_FIELDS, *more_fields])
-    transaction.on_commit(partial(relay.announce, match.pk), robust=True)
+    transaction.on_commit(lambda: relay.announce(match.pk), robust=True)
 
 
 def _next_duty(position: Position) -> datetime | None:

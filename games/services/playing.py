@@ -1,6 +1,7 @@
 """Moves: a player's, a bot's, chance's, and those that waited in the Press window."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -15,6 +16,9 @@ from games.services.finishing import finish
 
 MOVED_ON = "The game moved on before your move arrived. Look again."
 
+QUEUE_GRACE = timedelta(seconds=0.15)
+"""If a move was kept waiting by a busy database, its rivals may be in the queue behind it."""
+
 
 class Held(NamedTuple):
     """A move that will be played as number `seq`, or not at all."""
@@ -23,14 +27,19 @@ class Held(NamedTuple):
     record: Json
 
 
-def submit_move(*, match_id: str, user_id: int | None, seq: int, data: Json) -> Held | None:
-    """Play a move made on the view numbered `seq`, or hold it. Raises Refused."""
+def submit_move(
+    *, match_id: str, user_id: int | None, seq: int, data: Json, arrived_at: datetime
+) -> Held | None:
+    """Play a move made on the view numbered `seq`, or hold it. Raises Refused.
+
+    The window goes by `arrived_at`, since a move may have had to wait for the lock.
+    """
     with locked(match_id) as position:
         seat = _seat_in_play(position, user_id)
         move = _read_own_move(position, seat, data)
         _check_view_is_current(position, seq)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
-        if position.window_left():
+        if position.window_left(arrived_at):
             return _hold(position, seat, move)
         if position.match.held_moves.exists():  # The window is over, and about to be closed.
             raise Illegal(MOVED_ON)
@@ -90,7 +99,7 @@ def _hold(position: Position, seat: int, move: Move) -> Held:
     if not is_first:
         raise Illegal("Your move is already waiting for the Press window to close.")
     # Not save(): even the fact that somebody has moved is secret until the window closes.
-    match.due_at = position.window_closes_at()
+    match.due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
     match.save(update_fields=["due_at"])
     return Held(match.seq, move.record())
 

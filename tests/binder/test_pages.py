@@ -1,3 +1,6 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from binder.models import Copy, Redemption
@@ -48,3 +51,14 @@ def test_a_visitor_hears_of_a_slip_at_once_but_not_whether_a_code_exists(client,
 def test_a_reveal_is_for_its_own_fan(fan, make_user, mint):
     redemption, _ = redeem(user_id=make_user().pk, typed=mint())
     assert fan.get(redemption.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize(("hours", "cards"), [(1, 1), (25, 0)])
+def test_a_code_that_runs_out_while_it_waits_is_good_for_a_day(
+    client, user, mint, clock, hours, cards
+):
+    clock.now = datetime(2026, 5, 10, 23, 58, tzinfo=ZoneInfo("America/Los_Angeles"))
+    client.post("/redeem/", {"code": mint(valid_through=clock.now.date())})
+    clock.tick(hours * 3600)
+    client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    assert Copy.objects.count() == cards

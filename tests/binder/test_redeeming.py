@@ -118,8 +118,8 @@ class TestRaces:
     ):
         both_checked, check = Barrier(2, timeout=30), redeeming._check_usable
 
-        def check_and_wait(code):
-            check(code)
+        def check_and_wait(*arguments):
+            check(*arguments)
             both_checked.wait()
             raise InterruptedError
 

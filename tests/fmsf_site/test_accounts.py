@@ -3,6 +3,7 @@ import re
 from functools import partial
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 from django.test import Client
 
@@ -48,7 +49,9 @@ class TestSigningUp:
         assert "already has that name" in sign_up(twin).text
         assert User.objects.count() == 1
 
-    @pytest.mark.parametrize("name", ["", "<b>x</b>", "=1+1", "x" * 31, "a\u202eb", "\ufdfa" * 5])
+    @pytest.mark.parametrize(
+        "name", ["", "<b>x</b>", "=1+1", "x" * 31, "You", "\u3164", "a\u202eb", "\ufdfa" * 5]
+    )
     def test_an_unfit_name_is_refused(self, name):
         assert sign_up(name).context["form"].errors["username"]
 
@@ -120,8 +123,10 @@ class TestWaysBack:
     def test_the_owner_makes_a_reset_link_that_works_once(self, admin_client, user):
         action = {"action": "make_reset_links", "_selected_action": user.pk}
         [(_, link)] = admin_client.post("/admin/accounts/user/", action).context["links"]
-        follow_reset_link(link)
+        old_code = recovery.issue_recovery_code(user=user)
+        assert follow_reset_link(link).url.startswith("/accounts/recovery-code/")
         assert sign_in(user.username, NEW_PASSWORD).status_code == 302
+        assert recover(user.username, old_code).status_code == 400
         assert "has been used" in follow_reset_link(link).text
 
     def test_mail_is_offered_only_where_it_can_be_sent(self, client):
@@ -161,6 +166,21 @@ class TestOwner:
         pages = at_once(*[partial(sign_up, f"Owner {n}", owner.invite_owner()) for n in range(4)])
         assert sorted(page.status_code for page in pages) == [200, 410, 410, 410]
         assert User.objects.count() == 1
+
+
+class TestAdmin:
+    @pytest.mark.parametrize("name", ["Émile", "émile"])
+    def test_a_taken_name_is_refused(self, admin_client, make_user, name):
+        make_user("Émile")
+        form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        assert admin_client.post("/admin/accounts/user/add/", form).context["errors"]
+
+    def test_only_the_owner_changes_accounts(self, client, make_user, admin_user):
+        staff = make_user(is_staff=True)
+        staff.user_permissions.set(Permission.objects.all())
+        client.force_login(staff)
+        for path in [f"{admin_user.pk}/password/", f"{staff.pk}/change/", "add/"]:
+            assert client.post(f"/admin/accounts/user/{path}").status_code == 403
 
 
 class TestTokens:

@@ -67,6 +67,11 @@ def test_pages_carry_a_strict_policy(admin_client, path):
         ({"data": '{"code": {}}'}, 400, "invalid"),
         ({"data": '{"code": "%s"}' % ("x" * 300_000)}, 413, "too-large"),
         ({"data": "x", "content_type": "text/plain"}, 415, "unsupported-media-type"),
+        (
+            {"data": "a=1&" * 1001, "content_type": "application/x-www-form-urlencoded"},
+            413,
+            "too-large",
+        ),
         ({"method": "PUT"}, 405, "method-not-allowed"),
         ({"path": "/api/v1/nothing/"}, 404, "not-found"),
         ({"HTTP_AUTHORIZATION": ""}, 401, "not-authenticated"),
@@ -80,3 +85,8 @@ def test_every_api_error_has_one_shape(api, request_parts, status, error):
     assert (answer.status_code, answer.json()["error"]) == (status, error)
     assert set(answer.json()) == {"error", "detail"}
     assert isinstance(answer.json()["detail"], str)
+
+
+@pytest.mark.parametrize("path", ["games/match/%00/change/", "games/match/?status__exact=%00"])
+def test_a_nul_in_an_address_never_reaches_the_database(admin_client, path):
+    assert admin_client.get(f"/admin/{path}").status_code == 404

@@ -63,10 +63,14 @@ def test_a_refused_move_changes_nothing(table, move, options, reason):
     assert (table.view(1), table.log) == (before, [STRIKE])
 
 
-def test_a_spectator_cannot_move(table, make_user):
-    for user_id in (None, make_user().pk):
+def test_neither_a_spectator_nor_a_switched_off_account_can_move(table, players, make_user, clock):
+    players[0].is_active = False
+    players[0].save()
+    for user_id in (None, make_user().pk, players[0].pk):
         with pytest.raises(Refused, match="watching"):
-            submit_move(match_id=table.id, user_id=user_id, seq=0, data=STRIKE)
+            submit_move(
+                match_id=table.id, user_id=user_id, seq=0, data=STRIKE, arrived_at=clock.now
+            )
 
 
 def test_discards_after_one_point_do_not_outdate_each_other(table):
@@ -126,9 +130,9 @@ class TestPressWindow:
 
     def test_a_press_beats_an_earlier_move_which_goes_back_unseen(self, windowed, clock):
         windowed.send(STRIKE)
-        clock.tick(0.9)
+        clock.tick(0.8)
         windowed.send(PRESS_2)
-        clock.tick(0.1)
+        clock.tick(0.2)
         advance(match_id=windowed.id)
         assert windowed.log == [PRESS_2]
         assert "high/side" in windowed.view(0)["hand"]
@@ -165,6 +169,18 @@ class TestPressWindow:
         clock.tick(1.1)
         with pytest.raises(Refused, match="moved on"):
             windowed.send(PRESS_2)
+
+    def test_presses_that_came_in_time_but_waited_for_the_database_still_meet(
+        self, windowed, clock
+    ):
+        in_time = clock.now
+        clock.tick(3)
+        for move in (PRESS_1, PRESS_2):
+            assert windowed.send(move, arrived_at=in_time)
+            advance(match_id=windowed.id)
+        clock.tick(1)
+        advance(match_id=windowed.id)
+        assert windowed.view()["throws"]
 
     def test_discards_have_no_window(self, windowed, clock):
         for move in (STRIKE, YIELD):

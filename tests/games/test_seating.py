@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import partial
 
 import pytest
@@ -71,6 +71,12 @@ class TestFirstLead:
         table = Table.seating(players)
         assert table.view()["first_lead"] == {"seat": 2, "by": "faire"}
         assert table.match.setup["first"] == 2
+
+    def test_a_faire_that_has_not_begun_does_not_count(self, players, clock):
+        clock.now = datetime(2020, 5, 5, tzinfo=UTC)
+        self.attend(players[0], 1)
+        self.attend(players[1], 9)
+        assert Table.seating(players).view()["first_lead"] == {"seat": 0, "by": "faire"}
 
     def test_then_to_whoever_of_those_saw_a_show_last(self, players):
         self.attend(players[0], 2, has_show=False)

@@ -54,6 +54,7 @@ def test_it_stops_quietly(new_site, stop):
     site.process.send_signal(stop)
     assert site.process.wait(PATIENCE) in (0, -stop)
     assert site.output == greeting
+    assert [path.name for path in site.folder.iterdir() if path.suffix != ".log"] == ["data"]
 
 
 def test_lan_answers_to_this_machines_addresses_and_prints_a_qr_code(new_site):

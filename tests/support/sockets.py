@@ -75,7 +75,7 @@ def seated(site, match, tokens):
 def with_presses(sites, tokens):
     """Two players who both hold a Press, at the start of a window. About one deal in three does."""
     for _ in range(100):
-        with seated(sites, open_match(sites[0], tokens, press_window=3), tokens) as players:
+        with seated(sites, open_match(sites[0], tokens, press_window=6), tokens) as players:
             actions = [{move["do"] for move in player.view["moves"]} for player in players]
             if sorted(actions, key=len) == [{"press"}, {"press", "strike"}]:
                 yield players

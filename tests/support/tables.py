@@ -1,5 +1,7 @@
 """Matches played through the services, with no socket in between."""
 
+from django.utils import timezone
+
 from games import positions
 from games.models import Match
 from games.presenting import view_of
@@ -41,10 +43,16 @@ class Table:
     def view(self, seat=None):
         return view_of(positions.load(self.id), None if seat is None else self.user_at(seat))
 
-    def send(self, move, seq=None, by=None):
+    def send(self, move, seq=None, by=None, arrived_at=None):
         user_id = self.user_at(move["seat"] if by is None else by)
         seq = self.match.seq if seq is None else seq
-        return submit_move(match_id=self.id, user_id=user_id, seq=seq, data=move)
+        return submit_move(
+            match_id=self.id,
+            user_id=user_id,
+            seq=seq,
+            data=move,
+            arrived_at=arrived_at or timezone.now(),
+        )
 
     def play(self, *moves):
         for move in moves:

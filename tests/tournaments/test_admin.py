@@ -9,7 +9,7 @@ ADMIN = "/admin/tournaments/"
 FORM = {
     "name": "Cup",
     "slug": "cup",
-    "starts_at": "2099-07-04T15:00",
+    "starts_at": "2030-07-04T15:00",
     "time_zone": "America/New_York",
     "game": "fmsf",
     "system": "single",
@@ -19,12 +19,17 @@ FORM = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _in_2030(clock):
+    clock.now = datetime(2030, 1, 1, tzinfo=UTC)
+
+
 def test_the_start_is_read_and_shown_on_the_tournaments_own_clock(admin_client):
     admin_client.post(ADMIN + "tournament/add/", FORM)
     cup = Tournament.objects.get()
-    assert cup.starts_at == datetime(2099, 7, 4, 19, tzinfo=UTC)
+    assert cup.starts_at == datetime(2030, 7, 4, 19, tzinfo=UTC)
     assert (
-        'value="2099-07-04T15:00"' in admin_client.get(f"{ADMIN}tournament/{cup.pk}/change/").text
+        'value="2030-07-04T15:00"' in admin_client.get(f"{ADMIN}tournament/{cup.pk}/change/").text
     )
     assert "3:00 PM EDT" in admin_client.get("/tournaments/cup/").text
 
@@ -32,8 +37,9 @@ def test_the_start_is_read_and_shown_on_the_tournaments_own_clock(admin_client):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"starts_at": "2099-03-08T02:30"}, "may not exist"),
+        ({"starts_at": "2030-03-10T02:30"}, "may not exist"),
         ({"starts_at": "2001-01-01T12:00"}, "has passed"),
+        ({"starts_at": "9999-12-31T23:59"}, "Check the year"),
         ({"starts_at": "soon"}, "Give a day and a time"),
         ({"time_zone": "../etc"}, "valid choice"),
         ({"press_window": 99}, "less than or equal to 10"),

@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
+from games.live.relay import relay
 from games.models import Match
 from games.queries import decider_of
 from games.services import seating
@@ -13,6 +14,7 @@ from tournaments.models import Standing
 from tournaments.services import leaderboards
 from tournaments.services.registering import register, withdraw
 from tournaments.services.running import advance, award_table
+from tournaments.tasks import advance_tournament
 
 
 def open_pairs(cup):
@@ -130,3 +132,14 @@ def test_an_organizer_cannot_overrule_a_match_that_has_just_ended(make_cup):
     Table(table.match_id).win_for(0)
     with pytest.raises(Refusal, match="already been decided"):
         award_table(side=table.sides.last())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_match_ends_cleanly_while_redis_is_down(make_cup, monkeypatch):
+    def fail(*_):
+        raise ConnectionError
+
+    table = Table(make_cup(2).tables.get().match_id)
+    monkeypatch.setattr(advance_tournament, "delay", fail)
+    monkeypatch.setattr(relay, "announce", fail)
+    assert table.win_for(0).match.winners == [0]

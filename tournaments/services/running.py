@@ -46,7 +46,7 @@ def start_now(*, tournament_id: int) -> None:
     tournament = Tournament.objects.select_for_update().get(pk=tournament_id)
     if tournament.status != Tournament.Status.REGISTERING:
         raise Refusal("closed", "It is not waiting to start.")
-    if tournament.entrants.count() < 2:
+    if tournament.entrants.filter(user__is_active=True).count() < 2:
         raise Refusal("too-few", "It takes at least two players.")
     tournament.starts_at = timezone.now()
     tournament.save(update_fields=["starts_at"])

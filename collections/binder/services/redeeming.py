@@ -1,6 +1,8 @@
+from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -16,8 +18,13 @@ class Redeemed(NamedTuple):
     is_new: bool
 
 
-def redeem(*, user_id: int, typed: str, address: str = "") -> Redeemed:
-    """Put a code's cards in the user's binder. Asking again gives the same answer, and no more."""
+def redeem(
+    *, user_id: int, typed: str, address: str = "", entered_at: datetime | None = None
+) -> Redeemed:
+    """Put a code's cards in the user's binder. Asking again gives the same answer, and no more.
+
+    A code that was `entered_at` an earlier time, and has had to wait, has not run out for that.
+    """
     text = read_code(typed)
     code = Code.objects.select_related("batch__event").filter(text=text).first()
     Guesser("code", account=user_id, address=address).judge(right=code is not None)
@@ -28,7 +35,7 @@ def redeem(*, user_id: int, typed: str, address: str = "") -> Redeemed:
         _lock(code)
         if earlier := code.redemptions.filter(user_id=user_id).first():
             return Redeemed(earlier, is_new=False)
-        _check_usable(code)
+        _check_usable(code, entered_at)
         redemption = code.redemptions.create(user_id=user_id)
         Copy.objects.bulk_create(
             Copy(owner_id=user_id, character=character, redemption=redemption)
@@ -60,15 +67,16 @@ def _lock(code: Code) -> None:
     Code.objects.select_for_update().get(pk=code.pk)
 
 
-def _check_usable(code: Code) -> None:
-    batch = code.batch
-    today = batch.event.day_at(timezone.now())
+def _check_usable(code: Code, entered_at: datetime | None) -> None:
+    batch, now = code.batch, timezone.now()
+    if entered_at is None or now - entered_at > timedelta(seconds=settings.FMSF_CODE_WAITS):
+        entered_at = now
     if batch.revoked:
         detail = "That code has been withdrawn. Ask at the booth for a new one."
         raise Refusal("revoked", detail, HTTPStatus.GONE)
-    if batch.valid_from and today < batch.valid_from:
+    if batch.valid_from and batch.event.day_at(now) < batch.valid_from:
         raise Refusal("not-yet", f"That code works from {date_format(batch.valid_from)}. Keep it!")
-    if batch.valid_through and today > batch.valid_through:
+    if batch.valid_through and batch.event.day_at(entered_at) > batch.valid_through:
         detail = f"That code has run out. Its last day was {date_format(batch.valid_through)}."
         raise Refusal("expired", detail, HTTPStatus.GONE)
     if code.redemptions.count() >= batch.uses:

@@ -7,7 +7,7 @@ import { actions, hand, promptBox } from "./controls.js";
 import { Selection } from "./selection.js";
 
 const TROUBLE_SHOWN_MS = 4000;
-const PAUSE_MS = 600;
+const PAUSE_MS = 500;
 
 const region = (id) => document.getElementById(id);
 const selection = new Selection();
@@ -24,11 +24,12 @@ let troubleTimer;
 const socket = new MatchSocket(region("table").dataset.match, {
   view(next) {
     const isNewTurn = next.seq !== view?.seq;
-    const wasChoosing = selection.picked.length > 0 && !status.waiting;
+    const [hadMoved, wasChoosing] = [Boolean(status.waiting), selection.picked.length > 0];
     view = next;
-    status.waiting = null;
+    // A held move outlasts a reconnection. One that was only sent may never have arrived.
+    if (isNewTurn || status.waiting === "sent" || view.result) status.waiting = null;
     selection.follow(view);
-    if (wasChoosing && !selection.picked.length) pauseButtons();
+    if (hadMoved || (wasChoosing && !selection.picked.length)) pauseButtons();
     if (region("trouble").dataset.lasting) report(null);
     if (isNewTurn) {
       drainWindow();
@@ -63,7 +64,7 @@ region("table").addEventListener("click", (event) => {
   if (button.pick) region("actions").scrollIntoView({ block: "nearest" });
 });
 
-/** The finger that was on its way to Block must not land on the Yield that took its place. */
+/** A second tap, or one that was on its way, must not land on the button that comes next. */
 function pauseButtons() {
   status.paused = true;
   setTimeout(() => {
@@ -83,6 +84,7 @@ function confirmMove(move) {
 
 function send(move) {
   if (socket.send({ type: "move", seq: view.seq, move })) status.waiting = "sent";
+  else report("The connection is not back yet. Try again in a moment.");
 }
 
 function fireArmedPress() {
