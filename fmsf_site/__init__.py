@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+__version__ = "0.1.0"
+
 _ROOT = Path(__file__).resolve().parent.parent
 
 CHECKOUT = _ROOT if (_ROOT / "collections" / "binder").is_dir() else None

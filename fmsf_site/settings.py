@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
@@ -99,6 +100,7 @@ TEMPLATES = [
 
 # Static files are served from where they lie, so there is no collectstatic step to forget.
 STATIC_URL = "/static/"
+STATIC_ROOT = FMSF_DATA_DIR / "static"  # For a proxy that would rather serve them itself.
 SERVESTATIC_USE_FINDERS = True
 
 LOGGING = {

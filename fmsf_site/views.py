@@ -11,10 +11,17 @@ from django.views.decorators.http import require_safe
 from games.queries import matches_of
 from tournaments.queries import current_tournaments
 
+SHOWN_AT_HOME = 3
+
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context = {"my_matches": matches_of(request.user.pk), "tournaments": current_tournaments()[:3]}
+    user_id, tournaments = request.user.pk, current_tournaments()
+    context = {
+        "my_matches": matches_of(user_id)[:SHOWN_AT_HOME],
+        "tournaments": tournaments[:SHOWN_AT_HOME],
+        "is_entrant": user_id and tournaments.filter(entrants__user_id=user_id).exists(),
+    }
     return render(request, "home.html", context)
 
 

@@ -43,9 +43,12 @@ class Position:
     def empty_seats(self) -> list[int]:
         return [number for number in range(self.match.seat_count) if number not in self.seats]
 
+    def awaited(self) -> list[Seat]:
+        numbers = self.engine.awaited(self.state) if self.is_playing else ()
+        return [self.seats[number] for number in numbers]
+
     def awaited_bots(self) -> list[Seat]:
-        awaited = self.engine.awaited(self.state) if self.is_playing else ()
-        return [self.seats[number] for number in awaited if self.seats[number].bot]
+        return [seat for seat in self.awaited() if seat.bot]
 
     def window_left(self, now: datetime) -> float:
         """Seconds until the Press window closes, and 0 when none is open."""

@@ -1,12 +1,11 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
 from games import api, views
 
 app_name = "games"
 
 urlpatterns = [
-    path("rules/", TemplateView.as_view(template_name="games/fmsf/rules.html"), name="rules"),
+    path("rules/", views.rules, name="rules"),
     path("play/", views.lobby, name="lobby"),
     path("play/bot/", views.play_bot, name="play-bot"),
     path("matches/<slug:match_id>/", views.table, name="table"),

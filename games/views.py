@@ -30,10 +30,16 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return render(request, "games/lobby.html", context)
 
 
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    latest = queries.matches_of(request.user.pk).first()
+    return render(request, "games/fmsf/rules.html", {"my_match": latest})
+
+
 @login_required
 def play_bot(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return redirect("games:lobby")
+        return render(request, "games/bot.html")
     return redirect(seating.open_table(user_id=signed_in_id(request), bots=1))
 
 
@@ -49,6 +55,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "match": match,
         "is_seated": position.seat_of(request.user.pk) is not None,
         "seats": [position.seats.get(number) for number in range(match.seat_count)],
+        "is_bot_duel": match.seat_count == 2 and any(seat.bot for seat in position.seats.values()),
         "link": public_link(request, match.get_absolute_url()),
     }
     # The page holds no cards. They come over the socket.

@@ -7,9 +7,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.timesince import timesince
 
 from binder.base.admin import ReadOnly
 from binder.base.refusals import Refusal
+from games import positions
+from games.queries import decider_of
 from tournaments.forms import AwardForm, LocalTimeField, TournamentForm
 from tournaments.models import Entrant, Table, Tournament
 from tournaments.services import leaderboards, running
@@ -87,21 +90,30 @@ class TournamentAdmin(admin.ModelAdmin[Tournament]):
 class TableAdmin(admin.ModelAdmin[Table]):
     """Celery opens the tables and takes in their results. An organizer settles those that stall."""
 
-    list_display = ["__str__", "tournament", "players", "result"]
+    list_display = ["occasion", "players", "result"]
     list_filter = ["tournament"]
     ordering = ["-pk"]
-    readonly_fields = ["tournament", "players", "result"]
+    readonly_fields = ["occasion", "players", "result"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
-        tables = super().get_queryset(request).select_related("tournament")
+        tables = super().get_queryset(request).select_related("match")
         return tables.prefetch_related("sides__entrant__user")
+
+    @admin.display(description="Round")
+    def occasion(self, table: Table) -> str:
+        return table.match.occasion
 
     def players(self, table: Table) -> str:
         return " v ".join(map(str, table.sides.all()))
 
     def result(self, table: Table) -> str:
-        winners = [str(side) for side in table.sides.all() if side.won]
-        return f"{', '.join(winners)} won ({table.ending})" if table.ending else "Being played"
+        if table.ending:
+            winners = ", ".join(str(side) for side in table.sides.all() if side.won)
+            return f"{winners} won ({table.ending})"
+        position = positions.load(decider_of(table.match).pk)
+        awaited = ", ".join(map(str, position.awaited()))
+        since = timesince(position.match.turn_began_at)
+        return f"Waiting for {awaited} ({since})" if awaited else "Just ended"
 
     def get_form(
         self, request: HttpRequest, obj: Table | None = None, change: bool = False, **kwargs: Any

@@ -1,8 +1,12 @@
+from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
+from django.contrib.auth import authenticate
 from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils import timezone
 
 from binder.base.guessing import Guesser, TooManyGuesses
 from binder.base.web import client_address
@@ -31,3 +35,13 @@ class PasswordBackend(ModelBackend):
         except TooManyGuesses as refusal:
             raise ValidationError(refusal.detail, refusal.code) from refusal
         return user
+
+
+def just_signed_up(request: HttpRequest, *, name: str, password: str) -> User | None:
+    """The account, if it was made with this name and password in the last few minutes."""
+    # Only new ones: wanting somebody's name must not count as guessing their password.
+    new_accounts = User.objects.filter(date_joined__gt=timezone.now() - timedelta(minutes=5))
+    if new_accounts.filter(name_key=name_key(name)).exists():
+        with suppress(ValidationError):
+            return authenticate(request, username=name, password=password)
+    return None

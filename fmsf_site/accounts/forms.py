@@ -2,11 +2,17 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from django import forms
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
 from fmsf_site.accounts.models import User
 
 PASSWORD_HELP = "At least 8 characters. Three words that you will remember work well."
+EMAIL_HELP = (
+    "Used only to reset your password."
+    if settings.FMSF_SENDS_MAIL
+    else "This site sends no mail at present, so you can leave it empty."
+)
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 
 
@@ -24,7 +30,7 @@ class SignUpForm(allauth.SignupForm):
         name_help = "Other players will see it, so make one up. Do not use your real name."
         _reword(self.fields["username"], "Name", name_help)
         _reword(self.fields["password1"], "Password", PASSWORD_HELP)
-        _reword(self.fields["email"], "E-mail (optional)", "Used only to reset your password.")
+        _reword(self.fields["email"], "E-mail (optional)", EMAIL_HELP)
 
 
 class SignInForm(allauth.LoginForm):
@@ -61,7 +67,7 @@ class EmailForm(forms.ModelForm[User]):
         model = User
         fields = ["email"]
         labels = {"email": "E-mail (optional)"}
-        help_texts = {"email": "Used only to reset your password."}
+        help_texts = {"email": EMAIL_HELP}
 
     def clean_email(self) -> str:
         return str(self.cleaned_data["email"]).lower()

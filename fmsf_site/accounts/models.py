@@ -34,7 +34,7 @@ class User(auth.AbstractUser):
         validators=[
             RegexValidator(
                 r"^\w[\w .'\u2019@+-]*\Z",
-                "Start with a letter or a digit, and go on with those, spaces or . ' - _",
+                "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +",
             ),
             # Unicode counts these fillers as letters, but they are blank.
             RegexValidator(

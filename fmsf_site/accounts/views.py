@@ -18,6 +18,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from binder.base.refusals import Refusal
 from binder.base.web import client_address, signed_in_id
 from fmsf_site.accounts import owner, recovery
+from fmsf_site.accounts.backends import just_signed_up
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
 from fmsf_site.accounts.models import NAME_TAKEN, User
 
@@ -30,8 +31,19 @@ class SignUp(allauth.SignupView):
             response: HttpResponse = super().form_valid(form)
         except IntegrityError:  # The same name was taken between the check and the save.
             form.add_error("username", NAME_TAKEN)
-            return self.render_to_response(self.get_context_data(form=form))
+            return self.form_invalid(form)
         return _show_new_recovery_code(self.request, self.user, then=response["Location"])
+
+    def form_invalid(self, form: SignUpForm) -> HttpResponse:
+        """On a weak signal the account gets made, the answer is lost, and the form comes again."""
+        name, password = form.data.get("username", ""), form.data.get("password1", "")
+        if form.errors == {"username": [NAME_TAKEN]}:
+            user = just_signed_up(self.request, name=name, password=password)
+            if user:
+                login(self.request, user)
+                return _show_new_recovery_code(self.request, user, then=_next(self.request))
+        response: HttpResponse = super().form_invalid(form)
+        return response
 
 
 class ResetByLink(allauth.PasswordResetFromKeyView):

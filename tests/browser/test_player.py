@@ -141,7 +141,7 @@ def test_two_armed_presses_meet_in_the_next_window_and_throws_decide(duel):
     )
     for page, card in [(robin, "press-low"), (marian, "press-high")]:
         tap(page, card)
-        press(page, "Arm it")
+        press(page, "Arm it for the next turn")
         press(page, "Arm the Press")
         expect(page.locator("#prompt")).to_contain_text("goes off on the next turn")
     tap(robin, "high/side")
@@ -169,3 +169,19 @@ def test_a_tie_leads_both_players_on_to_sudden_death(duel):
     expect(pages[0].locator("#fight h2")).to_have_text("A tie!")
     assert play_to_the_end(*pages) in ("You win!", "Marian wins!")
     assert sorted(pages[0].locator(".score").all_inner_texts()) == ["0", "1"]
+
+
+def test_a_visitor_who_asks_for_a_bot_gets_one_fight_however_often_they_tap(visitor):
+    robin = visitor()
+    robin.goto("/")
+    press(robin, "Fight a bot")
+    fill_in_account(robin, "Robin")
+    robin.get_by_role("button", name="Start the fight").dblclick()
+    expect(robin.locator("#hand fight-card").first).to_be_visible()
+    press(robin, "Rules")
+    press(robin, "Back to your table")
+    robin.get_by_text("Give up", exact=True).click()
+    press(robin, "Yes, give up")
+    expect(robin.locator("#fight")).to_contain_text("You give up.")
+    robin.goto("/")
+    expect(robin.get_by_text("Your table")).to_have_count(0)

@@ -46,7 +46,7 @@ class TestSigningUp:
     @pytest.mark.parametrize("twin", ["émile", "ÉMILE", "E\u0301mile", "É\uff4dile"])
     def test_a_name_is_taken_in_every_spelling(self, twin):
         sign_up("Émile")
-        assert "already has that name" in sign_up(twin).text
+        assert "already has that name" in sign_up(twin, password1=NEW_PASSWORD).text
         assert User.objects.count() == 1
 
     @pytest.mark.parametrize(
@@ -54,6 +54,12 @@ class TestSigningUp:
     )
     def test_an_unfit_name_is_refused(self, name):
         assert sign_up(name).context["form"].errors["username"]
+
+    def test_a_form_sent_again_after_a_lost_answer_signs_its_fan_in(self, clock):
+        sign_up("Robin")
+        assert sign_up("Robin").context["code"]
+        clock.tick(3600)
+        assert "already has that name" in sign_up("Robin").text
 
     def test_a_family_may_share_an_address(self):
         for name in ("Robin", "Marian"):

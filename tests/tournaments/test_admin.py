@@ -83,7 +83,7 @@ def test_an_organizer_sends_a_player_through_and_it_is_logged(admin_client, make
     cup = make_cup(2)
     table = cup.tables.get()
     path = f"{ADMIN}table/{table.pk}/change/"
-    assert "Send through" in admin_client.get(path).text
+    assert "Waiting for fan" in admin_client.get(path).text
     admin_client.post(path, {"winner": table.sides.last().pk})
     assert "fan2 won (forfeit)" in admin_client.get(path).text
     assert "By forfeit" in admin_client.get(cup.get_absolute_url()).text

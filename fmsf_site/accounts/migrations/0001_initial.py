@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                         validators=[
                             django.core.validators.RegexValidator(
                                 "^\\w[\\w .'\\u2019@+-]*\\Z",
-                                "Start with a letter or a digit, and go on with those, spaces or . ' - _",
+                                "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +",
                             ),
                             django.core.validators.RegexValidator(
                                 "[\\u115f\\u1160\\u3164\\uffa0]",

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from fmsf_site import __version__
 from fmsf_site.server import network, storage
 from fmsf_site.server.greeting import greeting
 from fmsf_site.server.web import Server
@@ -14,6 +15,9 @@ from fmsf_site.server.workers import embedded_celery
 class Command(BaseCommand):
     help = "Migrate, then serve the whole site: pages, sockets, and Celery's worker and beat."
     requires_system_checks = []
+
+    def get_version(self) -> str:
+        return f"fmsf {__version__}"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")

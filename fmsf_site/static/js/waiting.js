@@ -16,3 +16,9 @@ if (table) {
     },
   });
 }
+
+document.getElementById("share")?.addEventListener("click", ({ target }) => {
+  document.getElementById("link").select();
+  // navigator.clipboard needs HTTPS, which a laptop in a tent does not have.
+  if (document.execCommand("copy")) target.textContent = "Copied";
+});

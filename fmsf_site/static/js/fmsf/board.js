@@ -15,19 +15,22 @@ export function seats(view) {
     return element(
       "li",
       { class: view.awaited.includes(seat) ? "seat awaited" : "seat" },
-      element("span", { class: "name", title: name }, seat === view.seat ? "You" : name),
+      element(
+        "span",
+        { class: "who" },
+        element("b", { class: "name", title: name }, seat === view.seat ? "You" : name),
+        bot && element("small", {}, "bot"),
+      ),
       element(
         "span",
         { class: "facts" },
-        element("b", { class: "score", role: "img", "aria-label": count(score, "point") }, `${score}`),
-        bot && element("small", {}, "bot"),
-        element("span", { class: "cards", role: "img", "aria-label": count(cards, "card") }, backs(cards)),
+        element("b", { class: "score" }, `${score}`),
+        element("small", {}, score === 1 ? "pt" : "pts"),
+        element("span", { class: "cards", role: "img", "aria-label": count(cards, "card") }, `${cards}`),
       ),
     );
   });
 }
-
-const backs = (length) => Array.from({ length }, () => element("i"));
 
 export function fight(view) {
   const [title, detail] = situation(view);
@@ -43,7 +46,8 @@ export function fight(view) {
   ];
 }
 
-function stack({ live, fight_stack }) {
+function stack({ live, fight_stack, result }) {
+  if (result) return element("div", { class: "stack trophy" });
   if (!live) return element("div", { class: "stack empty" });
   const top = fight_stack.lastIndexOf(live.card);
   const under = fight_stack.filter((_, index) => index !== top).slice(1 - CARDS_IN_SIGHT);

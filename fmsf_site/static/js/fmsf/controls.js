@@ -47,11 +47,11 @@ export function actions(view, selection, { waiting, armed, paused }) {
   const isPress = selection.moves[0]?.do === "press";
   return [
     selection.lines.length > 1 && options(lineChoices(selection)),
-    isPress && options(timingChoices(selection)),
     options([
       ...moveButtons(view, selection),
       armed && element("button", { id: "disarm", class: "plain", "data-disarm": "" }, "Disarm my Press"),
     ]),
+    isPress && options([choice("arm", "toggle", selection.arming, "Arm it for the next turn")]),
   ];
 }
 
@@ -67,10 +67,6 @@ const choice = (name, value, isChosen, words) =>
 function lineChoices(selection) {
   const chosen = selection.moves[0].line;
   return selection.lines.map((line) => choice("line", line, line === chosen, lineName(line)));
-}
-
-function timingChoices({ arming }) {
-  return [choice("when", "now", !arming, "Play it now"), choice("when", "next", arming, "Arm it")];
 }
 
 function moveButtons(view, { moves, arming }) {

@@ -25,12 +25,14 @@ const socket = new MatchSocket(region("table").dataset.match, {
   view(next) {
     const isNewTurn = next.seq !== view?.seq;
     const [hadMoved, wasChoosing] = [Boolean(status.waiting), selection.picked.length > 0];
+    const leaver = next.players.find((player, seat) => player.bot && view && !view.players[seat].bot);
     view = next;
     // A held move outlasts a reconnection. One that was only sent may never have arrived.
     if (isNewTurn || status.waiting === "sent" || view.result) status.waiting = null;
     selection.follow(view);
     if (hadMoved || (wasChoosing && !selection.picked.length)) pauseButtons();
     if (region("trouble").dataset.lasting) report(null);
+    if (leaver) report(`${leaver.name} has left. A bot plays on in that seat.`);
     if (isNewTurn) {
       drainWindow();
       fireArmedPress();
@@ -56,13 +58,15 @@ region("table").addEventListener("click", (event) => {
   if (!button) return;
   if (button.pick) selection.toggle(Number(button.pick));
   if (button.line) selection.line = button.line;
-  if (button.when) selection.arming = button.when === "next";
+  if (button.arm) selection.arming = !selection.arming;
   if ("disarm" in button) status.armed = null;
   if (button.move) confirmMove(selection.moves[button.move]);
   render();
   // At a full table on a small phone, the targets may lie below the screen's edge.
   if (button.pick) region("actions").scrollIntoView({ block: "nearest" });
 });
+
+region("stay")?.addEventListener("click", () => (region("leave").open = false));
 
 /** A second tap, or one that was on its way, must not land on the button that comes next. */
 function pauseButtons() {

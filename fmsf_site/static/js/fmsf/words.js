@@ -2,7 +2,8 @@
 
 import { lineName } from "./card.js";
 
-const list = new Intl.ListFormat("en");
+const allOf = new Intl.ListFormat("en-GB");
+const oneOf = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 export const nameOf = (view, seat) => (seat === view.seat ? "you" : view.players[seat].name);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -76,31 +77,35 @@ export function situation(view) {
   return [`${does(view, last.scorer, "score")}!`, `The strike at ${nameOf(view, last.seat)} got through.`];
 }
 
-const ENDINGS = {
-  points: "The winning point is scored.",
-  deck: "The deck has run out, so the most points wins.",
-  resignation: "The other player gave up.",
-  organizer: "The organizer has ended the match.",
-};
+function howItEnded(view) {
+  const [best, next] = [...view.scores].sort((a, b) => b - a);
+  switch (view.result.ending) {
+    case "points":
+      return `${count(best, "point")} to ${next}. Well fought!`;
+    case "deck":
+      return `The deck ran out, at ${count(best, "point")} to ${next}.`;
+    case "resignation":
+      return `${does(view, 1 - view.result.winners[0], "give")} up.`;
+    case "organizer":
+      return "The organizer has ended the match.";
+  }
+}
 
 function verdict(view) {
-  const { winners, ending } = view.result;
-  const youResigned = ending === "resignation" && view.seat !== null && !winners.includes(view.seat);
-  if (winners.length === 1) {
-    return [`${does(view, winners[0], "win")}!`, youResigned ? "You gave up." : ENDINGS[ending]];
-  }
-  const names = list.format(winners.map((seat) => nameOf(view, seat)));
+  const { winners } = view.result;
+  if (winners.length === 1) return [`${does(view, winners[0], "win")}!`, howItEnded(view)];
+  const names = allOf.format(winners.map((seat) => nameOf(view, seat)));
   return ["A tie!", `The deck has run out, with ${names} level.`];
 }
 
 /** Whose move it is, and a hint. */
 export function prompt(view, selection, { waiting, armed }) {
   if (view.result?.sudden_death) return ["Sudden death", "A fresh game to one point will decide it."];
-  if (view.result) return ["The match is over", view.seat === null ? "" : "Well fought!"];
+  if (view.result) return ["The match is over", ""];
   if (waiting === "held") return ["Your move is in", "It waits until the Press window closes."];
 
   const isMine = view.awaited.includes(view.seat);
-  const title = isMine ? myTask(view) : othersTask(view);
+  const title = isMine ? myTask(view, selection) : othersTask(view);
   if (armed) return [title, `Your Press at ${nameOf(view, armed.target)} goes off on the next turn.`];
   if (selection.picked.length && !selection.isDiscarding) return [title, nextStep(selection)];
   if (isMine) return [title, myOptions(view)];
@@ -116,9 +121,13 @@ function othersTask(view) {
   return `${nameOf(view, view.awaited[0])}’s ${view.live ? "move" : "lead"}`;
 }
 
-function myTask({ phase, live }) {
+function myTask({ phase, live, moves }, selection) {
   if (phase === "discard") return "Your move: swap cards?";
+  const chosen = selection.moves[0]?.do;
+  if (chosen === "press") return "Your move: Press!";
+  if (chosen === "grapple") return "Your move: Grapple!";
   if (!live) return "Your move: strike!";
+  if (!moves.some((move) => move.do === "block")) return "Your move: you cannot block";
   return `Your move: block ${lineName(live.line)}${live.blocks_needed > 1 ? " twice" : ""}`;
 }
 
@@ -130,7 +139,7 @@ function myOptions({ phase, live, moves }) {
   const needsTwo = live.blocks_needed > 1;
   if (can("block")) return `Tap ${needsTwo ? "two cards" : "a card"} with a ${line} shield.`;
   const ways = [can("grapple") && "Grapple", can("press") && "Press", "yield"].filter(Boolean);
-  return `${needsTwo ? "Not enough shields" : `No ${line} shield`}, so ${ways.join(" or ")}.`;
+  return `${needsTwo ? `It takes two ${line} shields` : `No ${line} shield`}, so ${oneOf.format(ways)}.`;
 }
 
 function nextStep({ moves, lines, arming }) {
