@@ -123,7 +123,7 @@ def test_the_table_shows_whose_move_what_is_live_what_answers_it_and_what_happen
     press(marian, "Block, and strike Diagonal")
 
     expect(robin.locator("#prompt")).to_contain_text("No Diagonal shield, so yield.")
-    robin.get_by_role("button", name="Yield the point").dblclick(delay=100)
+    robin.get_by_role("button", name="Yield the point").dblclick(delay=60)
     expect(marian.locator("#fight h2")).to_have_text("You score!")
     tap(robin, "low/low")
     press(robin, "Discard 1 card")

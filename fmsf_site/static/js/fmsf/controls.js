@@ -8,7 +8,7 @@ const USES = { strike: "Strike", block: "Block", press: "Press", grapple: "Grapp
 
 export function promptBox(view, selection, status) {
   const [title, hint] = prompt(view, selection, status);
-  const isMine = view.awaited.includes(view.seat) && status.waiting !== "held";
+  const isMine = view.awaited.includes(view.seat) && !status.waiting;
   return element(
     "div",
     { class: isMine ? "prompt yours" : "prompt" },
