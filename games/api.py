@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from binder.base.api import read_body
 from binder.base.web import signed_in_id
 from games import positions, queries
 from games.models import Match
@@ -48,7 +49,7 @@ class Matches(ListAPIView[Match]):
         return queries.open_tables()
 
     def post(self, request: Request) -> Response:
-        table = _read(TableSerializer, request)
+        table = read_body(TableSerializer, request)
         match = seating.open_table(user_id=signed_in_id(request), **table)
         return Response({**MatchSerializer(match).data, "seat": 0}, HTTPStatus.CREATED)
 
@@ -67,7 +68,7 @@ class Join(APIView):
 
 class Bots(APIView):
     def post(self, request: Request, match_id: str) -> Response:
-        wanted = _read(BotSerializer, request)
+        wanted = read_body(BotSerializer, request)
         seats = seating.add_bots(match_id=match_id, user_id=signed_in_id(request), **wanted)
         return Response({"seats": seats})
 
@@ -83,9 +84,3 @@ class Record(APIView):
 
     def get(self, request: Request, match_id: str) -> Response:
         return Response(queries.record_of(positions.load(match_id).match))
-
-
-def _read(serializer: type[serializers.Serializer[None]], request: Request) -> dict[str, Any]:
-    form = serializer(data=request.data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)

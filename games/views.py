@@ -1,6 +1,3 @@
-from collections.abc import Callable
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,7 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.base.refusals import Refusal
-from binder.base.web import public_link, signed_in_id
+from binder.base.web import act_on_post, public_link, signed_in_id
 from games import positions, queries
 from games.forms import BotForm, TableForm
 from games.services import seating
@@ -65,29 +62,19 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def join(request: HttpRequest, match_id: str) -> HttpResponse:
-    return _act(request, match_id, seating.join)
+    act_on_post(request, seating.join, match_id=match_id)
+    return redirect("games:table", match_id)
 
 
 @login_required
 def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
     form = BotForm(request.POST)
-    if not form.is_valid():
-        return redirect("games:table", match_id)
-    return _act(request, match_id, seating.add_bots, **form.cleaned_data)
+    if form.is_valid():
+        act_on_post(request, seating.add_bots, match_id=match_id, **form.cleaned_data)
+    return redirect("games:table", match_id)
 
 
 @login_required
 def leave(request: HttpRequest, match_id: str) -> HttpResponse:
-    return _act(request, match_id, seating.leave)
-
-
-def _act(
-    request: HttpRequest, match_id: str, service: Callable[..., object], **details: object
-) -> HttpResponse:
-    # A GET is somebody coming back from signing in. They see the table, and nothing is done.
-    if request.method == "POST":
-        try:
-            service(match_id=match_id, user_id=signed_in_id(request), **details)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
+    act_on_post(request, seating.leave, match_id=match_id)
     return redirect("games:table", match_id)

@@ -42,10 +42,10 @@ class Round(NamedTuple):
     boxes: list[Box]
 
 
-def drawn_bracket(tournament: Tournament) -> list[Round]:
-    rounds = bracket_of(tournament)
+def drawn_bracket(tournament: Tournament, entrants: list[Entrant]) -> list[Round]:
     with_matches = tables_of(tournament).select_related("match").defer("match__setup")
     tables = {(table.round, table.number): table for table in with_matches}
+    rounds = bracket_of(entrants, tables.values())
     return [
         Round(
             single.round_name(number, len(rounds)),

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db.models import Prefetch, QuerySet
 
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
@@ -21,15 +23,21 @@ def tables_of(tournament: Tournament) -> QuerySet[Table]:
     return tournament.tables.prefetch_related(sides)
 
 
-def bracket_of(tournament: Tournament) -> single.Bracket[Entrant]:
+def entrants_of(tournament: Tournament) -> list[Entrant]:
+    """In seed order, once the tournament has begun."""
+    return list(tournament.entrants.select_related("user"))
+
+
+def bracket_of(entrants: list[Entrant], tables: Iterable[Table]) -> single.Bracket[Entrant]:
     results = [
         Result(
             seats=tuple(side.entrant for side in table.sides.all()),
             winners=tuple(side.entrant for side in table.sides.all() if side.won),
         )
-        for table in tables_of(tournament).exclude(ending="")
+        for table in tables
+        if table.ending
     ]
-    return single.bracket(list(tournament.entrants.select_related("user")), results)
+    return single.bracket(entrants, results)
 
 
 def standings_of(game: str) -> QuerySet[Standing]:

@@ -1,15 +1,13 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from binder.base.refusals import Refusal
-from binder.base.web import signed_in_id
+from binder.base.web import act_on_post
 from games.queries import decider_of
 from tournaments import queries
 from tournaments.models import Tournament
@@ -33,7 +31,7 @@ def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
     showing = fingerprint(tournament)
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    entrants = list(tournament.entrants.select_related("user"))
+    entrants = queries.entrants_of(tournament)
     me = next((e for e in entrants if e.user_id and e.user_id == request.user.pk), None)
     my_table = me and tournament.tables.filter(ending="", sides__entrant=me).first()
     context = {
@@ -41,7 +39,7 @@ def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
         "fingerprint": showing,
         "entrants": entrants,
         "champion": next((entrant for entrant in entrants if entrant.place == 1), None),
-        "rounds": drawn_bracket(tournament) if tournament.has_begun else [],
+        "rounds": drawn_bracket(tournament, entrants) if tournament.has_begun else [],
         "me": me,
         "my_match": my_table and decider_of(my_table.match),
         "i_am_out": me and me.sides.filter(won=False).exclude(table__ending="").exists(),
@@ -68,10 +66,5 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 def _act(request: HttpRequest, slug: str, service: Callable[..., object]) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
-    # A GET is somebody coming back from signing in. They see the page, and nothing is done.
-    if request.method == "POST":
-        try:
-            service(tournament_id=tournament.pk, user_id=signed_in_id(request))
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
+    act_on_post(request, service, tournament_id=tournament.pk)
     return redirect(tournament)

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from binder.base.api import read_body
 from binder.base.web import client_address, signed_in_id
 from binder.models import Character
 from binder.queries import binder_of, cards_given_by
@@ -39,11 +40,9 @@ class OwnedCardSerializer(CardSerializer):
 
 class Redemptions(APIView):
     def post(self, request: Request) -> Response:
-        form = CodeSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
         redemption, is_new = redeem(
             user_id=signed_in_id(request),
-            typed=form.validated_data["code"] or "",
+            typed=read_body(CodeSerializer, request)["code"] or "",
             address=client_address(request),
         )
         cards = [CardSerializer(card).data for card in cards_given_by(redemption)]

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from binder.base.web import public_link
 from fmsf_site.accounts.backends import password_guesser
-from fmsf_site.accounts.models import NAME_TAKEN, User, name_key
+from fmsf_site.accounts.models import NAME_TAKEN, User
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -20,7 +20,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = super().clean_username(" ".join(User.normalize_username(username).split()), True)
-        if not shallow and User.objects.filter(name_key=name_key(name)).exists():
+        if not shallow and User.objects.named(name).exists():
             raise ValidationError(NAME_TAKEN)
         return name
 

@@ -40,8 +40,8 @@ class PasswordBackend(ModelBackend):
 def just_signed_up(request: HttpRequest, *, name: str, password: str) -> User | None:
     """The account, if it was made with this name and password in the last few minutes."""
     # Only new ones: wanting somebody's name must not count as guessing their password.
-    new_accounts = User.objects.filter(date_joined__gt=timezone.now() - timedelta(minutes=5))
-    if new_accounts.filter(name_key=name_key(name)).exists():
+    lately = timezone.now() - timedelta(minutes=5)
+    if User.objects.named(name).filter(date_joined__gt=lately).exists():
         with suppress(ValidationError):
             return authenticate(request, username=name, password=password)
     return None

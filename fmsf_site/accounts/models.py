@@ -22,8 +22,12 @@ def digest(secret: str) -> str:
 
 
 class UserManager(auth.UserManager["User"]):
+    def named(self, name: str) -> models.QuerySet["User"]:
+        """The account with this name in any spelling, if there is one."""
+        return self.filter(name_key=name_key(name))
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(name_key=name_key(username or ""))
+        return self.named(username or "").get()
 
 
 class User(auth.AbstractUser):
@@ -59,8 +63,7 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        others = User.objects.exclude(pk=self.pk)
-        if self.username and others.filter(name_key=name_key(self.username)).exists():
+        if self.username and User.objects.named(self.username).exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
     def get_full_name(self) -> str:

@@ -27,8 +27,8 @@ def issue_recovery_code(*, user: User) -> str:
 
 def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
     """Spend a recovery code on a new password, which ends the account's other logins."""
-    holder = User.objects.filter(
-        name_key=name_key(name), recovery_digest=digest(codes.normalise(code)), is_active=True
+    holder = User.objects.named(name).filter(
+        recovery_digest=digest(codes.normalise(code)), is_active=True
     )
     is_right = holder.exists()
     Guesser("recovery", account=name_key(name), address=address).judge(right=is_right)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from binder.models import Character, Code, Event
 from binder.services.minting import mint_batch
-from fmsf_site.accounts.models import User, name_key
+from fmsf_site.accounts.models import User
 from games import positions
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.models import Match
@@ -65,7 +65,7 @@ def _finished_tournament() -> None:
         return
     for name in PLAYERS:
         # A real fan who happens to have one of these names is left out of it.
-        if not User.objects.filter(name_key=name_key(name)).exists():
+        if not User.objects.named(name).exists():
             user = User.objects.create_user(name, password=None)
             registering.register(tournament_id=cup.pk, user_id=user.pk)
     running.advance(tournament_id=cup.pk)

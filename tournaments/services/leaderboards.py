@@ -5,6 +5,7 @@ from operator import itemgetter
 from django.db import transaction
 
 from tournaments.models import Leaderboard, Side, Standing, Table
+from tournaments.systems.ranking import shared_places
 from tournaments.systems.ratings import rate
 from tournaments.systems.results import Result
 
@@ -20,15 +21,13 @@ def refresh(*, game: str) -> None:
         return
     board = Leaderboard.objects.get(game=game)
     skills = {user: skill for user, skill in rate(_rated_results(game)).items() if user > 0}
-    ranks: dict[int, int] = {}
-    for rank, rating in enumerate(sorted((s.rating for s in skills.values()), reverse=True), 1):
-        ranks.setdefault(rating, rank)
+    ranks = shared_places({user_id: skill.rating for user_id, skill in skills.items()})
     board.standings.all().delete()
     Standing.objects.bulk_create(
         Standing(
             leaderboard=board,
             user_id=user_id,
-            rank=ranks[skill.rating],
+            rank=ranks[user_id],
             rating=skill.rating,
             played=skill.played,
             won=skill.won,

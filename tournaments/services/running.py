@@ -9,7 +9,7 @@ from games.queries import decider_of, outcome_of
 from games.services.finishing import award
 from games.services.starting import start_match
 from tournaments.models import Entrant, Side, Table, Tournament
-from tournaments.queries import bracket_of, standings_of
+from tournaments.queries import bracket_of, entrants_of, standings_of, tables_of
 from tournaments.services import leaderboards
 from tournaments.systems import single
 from tournaments.systems.ratings import Skill
@@ -31,8 +31,9 @@ def advance(*, tournament_id: int) -> None:
 
     for table in tournament.tables.filter(ending="").select_related("match"):
         _take_result(table)
-    rounds = bracket_of(tournament)
-    paired = set(tournament.tables.values_list("round", "number"))
+    tables = list(tables_of(tournament))
+    rounds = bracket_of(entrants_of(tournament), tables)
+    paired = {(table.round, table.number) for table in tables}
     for slots in rounds:
         for slot in slots:
             if slot.is_ready and (slot.round, slot.number) not in paired:

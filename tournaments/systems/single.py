@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic
 
+from tournaments.systems.ranking import shared_places
 from tournaments.systems.results import Id, Result
 
 
@@ -73,8 +74,7 @@ def places(rounds: Bracket[Id]) -> dict[Id, int]:
     }
     if not isinstance(champion := rounds[-1][0].winner, Gap):
         reached[champion] += 1
-    best_first = sorted(reached.values(), reverse=True)
-    return {entrant: best_first.index(stage) + 1 for entrant, stage in reached.items()}
+    return shared_places(reached)
 
 
 def round_name(number: int, rounds: int) -> str:

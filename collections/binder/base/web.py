@@ -1,15 +1,29 @@
-"""What services need to know about a request."""
+"""Between a request and a service."""
 
+from collections.abc import Callable
 from urllib.parse import urljoin
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest
+
+from binder.base.refusals import Refusal
 
 
 def signed_in_id(request: HttpRequest) -> int:
     """For views that require a login."""
     assert request.user.pk is not None
     return int(request.user.pk)
+
+
+def act_on_post(request: HttpRequest, service: Callable[..., object], **details: object) -> None:
+    """Call a service as the signed-in user. A refusal shows on the next page."""
+    # A GET is somebody coming back from signing in, so nothing is done.
+    if request.method == "POST":
+        try:
+            service(user_id=signed_in_id(request), **details)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
 
 
 def client_address(request: HttpRequest | None) -> str:
