@@ -1,14 +1,34 @@
+"""`python -m bench` measures everything, and `python -m bench NAME…` only those modules."""
+
 import os
 import platform
+import sys
+from importlib import import_module
 
-from bench import engine, server
+MODULES = [
+    "engine",
+    "characters",
+    "fencing",
+    "bots",
+    "codes",
+    "scan",
+    "neighbours",
+    "ratings",
+    "server",
+    "weight",
+    "tournaments",
+]
+"""Each has `measure() -> list[Figure]`."""
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
+    if not set(names) <= set(MODULES):
+        sys.exit(f"Name any of these, or none for all: {', '.join(MODULES)}.")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    for figure in [*engine.measure(), *server.measure()]:
-        print(figure)
+    for name in names or MODULES:
+        for figure in import_module(f"bench.{name}").measure():
+            print(figure)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

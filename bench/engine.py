@@ -6,6 +6,7 @@ from random import Random
 
 from bench.figures import Figure
 from games.bots import BOTS
+from games.bots.selfplay import Played, play_out
 from games.rules import records
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
@@ -35,19 +36,17 @@ def measure() -> list[Figure]:
     ]
 
 
+def play_easily(setup: Json, rng: Random) -> Played:
+    """A game between easy bots, which have no use for a memory."""
+    return play_out(engine, setup, [BOTS["fmsf"]["easy"]] * setup["seats"], rng, remember=False)
+
+
 def _self_play() -> list[Json]:
-    rng, bot, played = Random(0), BOTS["fmsf"]["easy"], []
+    rng, played = Random(0), []
     for number in range(GAMES):
         seats = engine.seat_counts[number % len(engine.seat_counts)]
         setup = engine.shuffle(seats=seats, first=0, sudden_death=False, rng=rng)
-        state, log = engine.start(setup), []
-        while not engine.result(state):
-            move = engine.chance_move(state, rng) or engine.read_move(
-                bot(engine.view_for(state, engine.awaited(state)[0]), rng)
-            )
-            state = engine.apply(state, move)
-            log.append(move.record())
-        played.append(records.write(engine.name, setup, log))
+        played.append(records.write(engine.name, setup, play_easily(setup, rng).moves))
     return played
 
 

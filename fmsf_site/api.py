@@ -39,16 +39,16 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         error = Refusal("too-large", detail, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     if isinstance(error, Refusal):
         headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooManyGuesses) else {}
-        return Response(
-            {"error": error.code, "detail": error.detail}, error.status, headers=headers
-        )
+        return Response(error.as_json(), error.status, headers=headers)
 
     if isinstance(error, Http404):
         error = exceptions.NotFound()
     response = views.exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.APIException):
         code = error.default_code.replace("_", "-")
-        response.data = {"error": code, "detail": _as_text(error.detail)}
+        # It may repeat what was sent, and that may be half an emoji.
+        detail = _as_text(error.detail).encode(errors="backslashreplace").decode()
+        response.data = {"error": code, "detail": detail}
     return response
 
 

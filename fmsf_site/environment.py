@@ -97,11 +97,11 @@ def _time_zone() -> str:
     return "UTC"
 
 
-def _bot_pace() -> float:
+def _seconds(name: str, *, default: float, least: int, most: int) -> float:
     with suppress(ValueError):
-        if 0 <= (seconds := float(os.environ.get("FMSF_BOT_PACE") or 1.5)) <= 60:
+        if least <= (seconds := float(os.environ.get(name) or default)) <= most:
             return seconds
-    raise ImproperlyConfigured("FMSF_BOT_PACE has to be a number of seconds, from 0 to 60")
+    raise ImproperlyConfigured(f"{name} has to be a number of seconds, from {least} to {most}")
 
 
 DATA_DIR = _data_dir()
@@ -121,4 +121,5 @@ REDIS_URL = _redis.geturl() if _redis else ""
 SMTP = _url("FMSF_SMTP_URL", "smtp://user:password@host:587", "smtp", "smtps")
 MAIL_FROM = os.environ.get("FMSF_MAIL_FROM", "")
 TIME_ZONE = _time_zone()
-BOT_PACE = _bot_pace()
+BOT_PACE = _seconds("FMSF_BOT_PACE", default=1.5, least=0, most=60)
+IDLE_LIMIT = _seconds("FMSF_IDLE_LIMIT", default=180, least=1, most=86_400)

@@ -1,7 +1,72 @@
+import re
+from collections.abc import Callable
 from urllib.parse import unquote
 
-from django.http import Http404, HttpRequest
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import get_conditional_response
 from django.utils.deprecation import MiddlewareMixin
+from django.views.decorators.http import require_safe
+
+from fmsf_site.static_files import current_edition, find
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+_STATIC_PATH = re.compile(r"(?:(?P<edition>[0-9a-f]{12})/)?(?P<name>.*)", re.DOTALL)
+_FOR_GOOD = "max-age=31536000, immutable"
+
+
+def static_files(get_response: View) -> View:
+    """Answers for static files before sessions and the rest have cost anything."""
+    current_edition()  # Read as the server starts, so that it matches the code that is running.
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        is_static = request.path.startswith(settings.STATIC_URL)
+        return _static_file(request) if is_static else get_response(request)
+
+    return respond
+
+
+@require_safe
+def _static_file(request: HttpRequest) -> HttpResponse:
+    asked = _STATIC_PATH.fullmatch(request.path.removeprefix(settings.STATIC_URL))
+    assert asked
+    file = find(asked["name"])
+    is_current = asked["edition"] == current_edition().name and not settings.DEBUG
+    # A page from before an upgrade may still ask for a picture, but a new script would not fit it.
+    if not file or (asked["edition"] and not is_current and file.name.endswith(".js")):
+        return HttpResponse(
+            "No such file.\n", "text/plain", 404, headers={"Cache-Control": "no-store"}
+        )
+
+    response = HttpResponse(file.content, file.content_type)
+    if "gzip" in request.headers.get("Accept-Encoding", "") and len(file.gzipped) < len(
+        file.content
+    ):
+        response.content = file.gzipped
+        response["Content-Encoding"] = "gzip"
+    response["Content-Length"] = len(response.content)
+    response["Vary"] = "Accept-Encoding"
+    response["Cache-Control"] = _FOR_GOOD if is_current else "no-cache"
+    response["ETag"] = etag = f'W/"{file.digest}"'
+    return get_conditional_response(request, etag, response=response) or response
+
+
+class CompressPagesMiddleware(GZipMiddleware):
+    """Compresses HTML, except when another site made the request.
+
+    BREACH reads a page's secrets from its compressed size, over many requests that the attacker's
+    site makes the browser send. For a browser too old to say who asked, Django pads the size.
+    """
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        is_page = response.get("Content-Type", "").startswith("text/html")
+        if is_page and request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site"):
+            return super().process_response(request, response)
+        return response
 
 
 class RefuseNulMiddleware(MiddlewareMixin):

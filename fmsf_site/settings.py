@@ -26,13 +26,51 @@ FMSF_BOT_PACE = env.BOT_PACE
 FMSF_GUESSING_WINDOW = 600
 FMSF_MISSES_PER_ACCOUNT = 10
 FMSF_MISSES_PER_ADDRESS = 200
+FMSF_PAPER_TABLE_MINUTES = 15
 FMSF_MISSES_WHEN_SUSPECT = 3
+FMSF_GUESTS_AN_HOUR_PER_ADDRESS = 5000
+FMSF_GUEST_DAYS = 14
+FMSF_GUEST_DAYS_WITH_CARDS = 365
+FMSF_REPORTS_A_DAY = 10
+FMSF_REPORTS_A_DAY_BY_GUESTS = 50
 FMSF_CODE_WAITS = 24 * 60 * 60
+FMSF_CODES_AT_ONCE = 20
+FMSF_MAX_PASTE = 4000
 FMSF_MAX_BATCH = 100_000
+FMSF_MAX_GRACE_HOURS = 30 * 24
+FMSF_MAX_WORD_MINUTES = 24 * 60
+FMSF_ROTATION = 30
+FMSF_ROTATING_CODE_LASTS = 150
+FMSF_SLIPS_PER_FILE = 1200
+FMSF_MAX_SHEET_BYTES = 5 * 1024 * 1024
+FMSF_MAX_PICTURE_BYTES = 15 * 1024 * 1024
+FMSF_MAX_PICTURE_PIXELS = 60_000_000
+FMSF_MAX_PAPER_COPIES = 99
+FMSF_CARDS_PER_SIDE = 9
+FMSF_OFFERS_A_DAY = 30
+FMSF_OFFERS_A_DAY_TO_ONE_FAN = 5
+FMSF_OFFER_DAYS = 14
+FMSF_DECKS_EACH = 50
+FMSF_CARDS_IN_A_DRAFT = 200
 FMSF_MAX_YEARS_AHEAD = 5
+FMSF_MIN_CLOCK = 5
+FMSF_MAX_CLOCK = 60 * 60
+FMSF_MAX_INCREMENT = 60
+FMSF_TABLES_EACH = 200
 FMSF_MAX_PRESS_WINDOW = 10
+FMSF_IDLE_LIMIT = env.IDLE_LIMIT
+FMSF_IDLE_LIMIT_ALONE = max(60 * 60, FMSF_IDLE_LIMIT)
+FMSF_OPEN_TABLE_WAITS = 24 * 60 * 60
+FMSF_QUICK_TABLE_WAITS = 10 * 60
+FMSF_SOCKETS_EACH = 50
+FMSF_SOCKETS_PER_ADDRESS = 1000
+FMSF_MESSAGES_AT_ONCE = 150
+FMSF_MESSAGES_A_SECOND = 30
+FMSF_PHRASES_AT_ONCE = 4
+FMSF_PHRASES_A_MINUTE = 6
 FMSF_MAX_MESSAGE_BYTES = 4096
 FMSF_MAX_FRAME_BYTES = 4 * 1024 * 1024
+FMSF_MAX_REQUEST_BYTES = 32 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 
 # Django
@@ -52,6 +90,7 @@ INSTALLED_APPS = [
     "fmsf_site.accounts",
     "tournaments",
     "games",
+    "games.fencing",
     "binder",
     "allauth",
     "allauth.account",
@@ -59,7 +98,6 @@ INSTALLED_APPS = [
     "csp",
     "django_htmx",
     "rest_framework",
-    "servestatic",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -71,7 +109,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "fmsf_site.middleware.static_files",
+    "fmsf_site.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -81,6 +120,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "fmsf_site.middleware.RefuseNulMiddleware",
+    "fmsf_site.accounts.middleware.GuestVisitMiddleware",
 ]
 
 TEMPLATES = [
@@ -98,10 +138,12 @@ TEMPLATES = [
     }
 ]
 
-# Static files are served from where they lie, so there is no collectstatic step to forget.
 STATIC_URL = "/static/"
 STATIC_ROOT = FMSF_DATA_DIR / "static"  # For a proxy that would rather serve them itself.
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "fmsf_site.static_files.EditionStorage"},
+}
 
 LOGGING = {
     "version": 1,
@@ -128,6 +170,8 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [SELF],
         "font-src": [SELF],
         "connect-src": [SELF],
+        "worker-src": [SELF],
+        "manifest-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
@@ -158,6 +202,7 @@ ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuests.
 ACCOUNT_SESSION_REMEMBER = True
 # allauth's limits by address would lock a crowd out. PasswordBackend limits guessing instead.
 ACCOUNT_RATE_LIMITS = {
@@ -246,5 +291,12 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-    for task, seconds in {"games.tasks.sweep": 2, "tournaments.tasks.sweep": 2}.items()
+    for task, seconds in {
+        "games.tasks.sweep": 2,
+        "games.tasks.tidy": 60,
+        "tournaments.tasks.sweep": 2,
+        "tournaments.tasks.continue_series": 60,
+        "binder.tasks.tidy": 60 * 60,
+        "fmsf_site.accounts.tasks.tidy": 60 * 60,
+    }.items()
 }

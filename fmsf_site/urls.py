@@ -3,7 +3,8 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from fmsf_site import views
+from fmsf_site import backstage, views
+from fmsf_site.accounts.guests import not_for_guests
 
 admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
 admin.site.index_title = "Backstage"
@@ -15,8 +16,10 @@ urlpatterns = [
     path("", include("fmsf_site.accounts.urls")),
     path("", include("binder.urls")),
     path("", include("games.urls")),
+    path("", include("games.fencing.urls")),
     path("", include("tournaments.urls")),
-    path("admin/login/", secure_admin_login(admin.site.login)),
+    path("admin/login/", not_for_guests("account_login")(secure_admin_login(admin.site.login))),
+    path("admin/r/<path:content_type_id>/<path:object_id>/", backstage.view_on_site),
     path("admin/", admin.site.urls),
 ]
 

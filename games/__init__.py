@@ -1,1 +1,9 @@
 """Rules engines and bots (pure), then matches, the lobby and sockets (Django)."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+# The rules read abilities with `binder`, and have to work in a checkout without the site.
+if find_spec("binder") is None:
+    sys.path.append(str(Path(__file__).resolve().parent.parent / "collections"))

@@ -11,9 +11,23 @@ class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
     """Staff play too, so this shows neither the deck nor the moves."""
 
     list_display = ["id", "players", "status", "occasion", "created_at"]
-    list_filter = ["status", "game"]
+    list_filter = ["status", "game", "rated", "private"]
     search_fields = ["id", "seats__user__username"]
-    fields = ["game", "players", "status", "occasion", "seq", "scores", "ending", "ended_at"]
+    fields = [
+        "game",
+        "characters",
+        "clock",
+        "increment",
+        "rated",
+        "private",
+        "players",
+        "status",
+        "occasion",
+        "seq",
+        "scores",
+        "ending",
+        "ended_at",
+    ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         return super().get_queryset(request).prefetch_related("seats__user")

@@ -7,11 +7,39 @@ from django.utils.crypto import get_random_string
 from games.rules.protocol import AnyEngine
 from games.rules.registry import ENGINES, game_choices
 
+DEFAULT_GAME = "fmsf"
 DEFAULT_PRESS_WINDOW = 1.0
+MAX_DECK_KEY = 100
+ID_ALPHABET = "23456789abcdefghjkmnpqrstvwxyz"
 
 
 def new_match_id() -> str:
-    return get_random_string(10, "23456789abcdefghjkmnpqrstvwxyz")
+    return get_random_string(10, ID_ALPHABET)
+
+
+class CharacterPool(models.TextChoices):
+    """Which Characters the players of a table pick from."""
+
+    NONE = "none", "No Characters"
+    ALL = "all", "Binders and the starter set"
+    OWNED = "owned", "Binders only"
+    STARTER = "starter", "Starter set only"
+
+
+class Departure(models.TextChoices):
+    """How somebody can leave a match before its end. Each is also an ending, of a duel."""
+
+    RESIGNATION = "resignation"
+    CLOCK = "clock"
+    IDLE = "idle"
+    NO_SHOW = "no-show"
+
+
+ABORTED = "aborted"
+"""The ending of a match that counts for nothing, and has no winners."""
+
+DECLINED = "declined"
+"""The ending of a rematch that was closed because one of its players said no."""
 
 
 class Match(models.Model):
@@ -31,10 +59,20 @@ class Match(models.Model):
     game = models.CharField(max_length=20, choices=game_choices)
     seat_count = models.PositiveSmallIntegerField()
     press_window = models.FloatField(default=DEFAULT_PRESS_WINDOW, help_text="In seconds.")
+    characters = models.CharField(max_length=10, choices=CharacterPool, default=CharacterPool.NONE)
     needs_winner = models.BooleanField(default=False, help_text="A tie goes to sudden death.")
     casual = models.BooleanField(default=True, help_text="Other tables draw lots for the lead.")
+    clock = models.PositiveIntegerField(default=0, help_text="Each seat's seconds, or 0 for none.")
+    increment = models.PositiveSmallIntegerField(default=0, help_text="Seconds earned by a move.")
+    rated = models.BooleanField(default=False, help_text="A tournament rates its tables itself.")
+    private = models.BooleanField(default=False, help_text="Only its link leads to it.")
+    quick = models.BooleanField(default=False, help_text="Quick pairing opened it.")
+    guided = models.BooleanField(default=False, help_text="It is a lesson.")
     occasion = models.CharField(max_length=200, blank=True, help_text="What it is played for.")
     occasion_path = models.CharField(max_length=200, blank=True)
+    time_to_arrive = models.PositiveIntegerField(
+        default=0, help_text="Seconds, for players who were seated in their absence."
+    )
     settles = models.OneToOneField(
         "self",
         models.PROTECT,
@@ -43,6 +81,12 @@ class Match(models.Model):
         related_name="sudden_death",
         help_text="The tied match whose sudden death this is.",
     )
+    rematch_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="rematches"
+    )
+    attended_at = models.DateTimeField(
+        default=timezone.now, help_text="While it is open: when one of its players was last there."
+    )
 
     # The game so far.
     setup = models.JSONField(default=dict, editable=False, help_text="Secret until the end.")
@@ -50,11 +94,15 @@ class Match(models.Model):
     seq = models.PositiveIntegerField("moves played", default=0)
     version = models.PositiveIntegerField(default=0, help_text="Counts the visible changes.")
     turn_began_at = models.DateTimeField(default=timezone.now)
+    under_way = models.BooleanField(default=False, help_text="A person has made a move.")
+    clocks = models.JSONField(
+        default=list, blank=True, help_text="Each seat's seconds left as the turn began."
+    )
     due_at = models.DateTimeField(
         null=True,
         blank=True,
         db_index=True,
-        help_text="When the server next has to act: close a window, or move a bot.",
+        help_text="When the server next has to act: close a window, move a bot or call time.",
     )
 
     # The result.
@@ -77,6 +125,15 @@ class Match(models.Model):
     def engine(self) -> AnyEngine:
         return ENGINES[self.game]
 
+    @property
+    def has_characters(self) -> bool:
+        return self.characters != CharacterPool.NONE
+
+    @property
+    def is_arranged(self) -> bool:
+        """Whether its players have to play it, so that it cannot be aborted."""
+        return bool(self.occasion or self.settles_id)
+
 
 class Seat(models.Model):
     """A taken seat. With both a user and a bot, the bot plays on for somebody who left."""
@@ -87,6 +144,14 @@ class Seat(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats"
     )
     bot = models.CharField(max_length=20, blank=True, help_text="Its level.")
+    arrived = models.BooleanField(default=True, help_text="Its player has come to the table.")
+    departure = models.CharField(max_length=20, choices=Departure, blank=True)
+    deck = models.CharField(
+        max_length=MAX_DECK_KEY, blank=True, editable=False, help_text="The key that was chosen."
+    )
+    kit = models.JSONField(
+        default=dict, editable=False, help_text="That deck as it was then. Secret until the end."
+    )
 
     class Meta:
         ordering = ["number"]
@@ -136,3 +201,13 @@ class HeldMove(models.Model):
 
     def __str__(self) -> str:
         return f"Held for seat {self.seat}"
+
+
+class Uptime(models.Model):
+    """A stretch of time in which players could reach the site. See games.uptime."""
+
+    began_at = models.DateTimeField()
+    seen_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Up from {self.began_at} to {self.seen_at}"

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 from django.db import transaction
 
-from binder.base.refusals import Refusal
-from games.models import Match, Seat
+from binder.base.refusals import Refusal, not_found
+from games import queries, uptime
+from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json
 
 
@@ -24,6 +25,9 @@ class Position:
     throws: Json | None = None
     """The latest rock, paper, scissors between Presses."""
     sudden_death_id: str | None = None
+    rematch_id: str | None = None
+    downtime: timedelta = timedelta()
+    """How much of the present wait the site has been down."""
 
     @property
     def engine(self) -> AnyEngine:
@@ -33,12 +37,38 @@ class Position:
     def is_playing(self) -> bool:
         return self.match.status == Match.Status.PLAYING
 
+    @property
+    def can_be_aborted(self) -> bool:
+        return self.is_playing and not (self.match.under_way or self.match.is_arranged)
+
     def seat_of(self, user_id: int | None) -> int | None:
         """The seat that this user plays, if any."""
         for number, seat in self.seats.items():
             if seat.user and seat.user.pk == user_id and seat.user.is_active and not seat.bot:
                 return number
         return None
+
+    def own_seat(self, user_id: int) -> int:
+        seat = self.seat_of(user_id)
+        if seat is None:
+            raise Refusal("not-seated", "You have no seat at this table.", HTTPStatus.FORBIDDEN)
+        return seat
+
+    def seat_kept_for(self, user_id: int | None) -> Seat | None:
+        """The seat that a bot plays only because this user was idle."""
+        idle = [seat for seat in self.seats.values() if seat.departure == Departure.IDLE]
+        kept = [seat for seat in idle if seat.user and seat.user.pk == user_id]
+        return kept[0] if kept and self.is_playing else None
+
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats.values() if not seat.bot]
+
+    def expected(self) -> list[Seat]:
+        """The people who have yet to come to a match that has been dealt for them."""
+        return [seat for seat in self.people() if not seat.arrived] if self.is_playing else []
+
+    def waiting_since(self) -> datetime:
+        return self.match.created_at if self.expected() else self.match.turn_began_at
 
     def empty_seats(self) -> list[int]:
         return [number for number in range(self.match.seat_count) if number not in self.seats]
@@ -49,6 +79,12 @@ class Position:
 
     def awaited_bots(self) -> list[Seat]:
         return [seat for seat in self.awaited() if seat.bot]
+
+    def awaited_people(self) -> list[Seat]:
+        return [seat for seat in self.awaited() if not seat.bot]
+
+    def begin_turn(self, now: datetime) -> None:
+        self.match.turn_began_at, self.downtime = now, timedelta()
 
     def window_left(self, now: datetime) -> float:
         """Seconds until the Press window closes, and 0 when none is open."""
@@ -67,13 +103,19 @@ def load(match_id: str, *, lock: bool = False) -> Position:
     matches = Match.objects.select_for_update() if lock else Match.objects.all()
     match = matches.filter(pk=match_id).first()
     if match is None:
-        raise Refusal("not-found", "There is no such match.", HTTPStatus.NOT_FOUND)
-    position = Position(match, {seat.number: seat for seat in match.seats.select_related("user")})
+        raise not_found("There is no such match.")
+    seats = match.seats.select_related("user").defer("kit")
+    position = Position(match, {seat.number: seat for seat in seats})
     if match.setup:
         _, position.state, position.throws = _replay(match)
     if len(match.winners) > 1:
         sequel = Match.objects.filter(settles=match)
         position.sudden_death_id = sequel.values_list("pk", flat=True).first()
+    if position.is_playing:
+        position.downtime = uptime.downtime_since(position.waiting_since())
+    elif match.status == Match.Status.OVER:
+        rematches = queries.unfinished_rematches(match)
+        position.rematch_id = rematches.values_list("pk", flat=True).first()
     return position
 
 

@@ -1,15 +1,20 @@
 """The view of a match that goes to a browser or an API client."""
 
+from datetime import datetime
+
 from django.utils import timezone
 
+from games import clocks
+from games.lessons.coaching import coached
 from games.models import Match, Seat
 from games.positions import Position
 from games.rules.protocol import Json
 
 
 def view_of(position: Position, user_id: int | None) -> Json:
-    match = position.match
+    match, now = position.match, timezone.now()
     seat = position.seat_of(user_id)
+    has_played = user_id is not None and any(s.user_id == user_id for s in position.seats.values())
     view: Json = {
         "type": "view",
         "id": match.pk,
@@ -20,7 +25,16 @@ def view_of(position: Position, user_id: int | None) -> Json:
         "seat": seat,
         "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
         "press_window": match.press_window,
-        "window_left": round(position.window_left(timezone.now()), 3),
+        "characters": match.characters,
+        "window_left": round(position.window_left(now), 3),
+        "clock": _clock(position, now) if match.clock else None,
+        "idle_left": _idle_left(position, now),
+        "expected": _expected(position, now),
+        "rated": match.rated,
+        "private": match.private,
+        "may_abort": seat is not None and position.can_be_aborted,
+        "may_return": position.seat_kept_for(user_id) is not None,
+        "rematch": position.rematch_id if has_played else None,
         "first_lead": match.first_lead or None,
         "throws": position.throws,
         "result": None,
@@ -32,11 +46,44 @@ def view_of(position: Position, user_id: int | None) -> Json:
     if match.status == Match.Status.OVER:
         # The engine knows nothing of a resignation or an organizer's ruling.
         view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
-    return view
+    return view | coached(position, seat)
 
 
 def _player(seat: Seat | None) -> Json | None:
-    return {"name": str(seat), "bot": seat.bot or None} if seat else None
+    if seat is None:
+        return None
+    return {
+        "id": seat.user_id,
+        "name": str(seat),
+        "bot": seat.bot or None,
+        "departure": seat.departure or None,
+    }
+
+
+def _clock(position: Position, now: datetime) -> Json:
+    match = position.match
+    return {
+        "seconds": match.clock,
+        "increment": match.increment,
+        "left": clocks.left(position, now) or [match.clock] * match.seat_count,
+        "running": clocks.running(position),
+    }
+
+
+def _idle_left(position: Position, now: datetime) -> float | None:
+    if position.expected() or not position.awaited_people():
+        return None
+    return _seconds_until(clocks.idle_at(position), now)
+
+
+def _expected(position: Position, now: datetime) -> Json | None:
+    if seats := [seat.number for seat in position.expected()]:
+        return {"seats": seats, "left": _seconds_until(clocks.no_show_at(position), now)}
+    return None
+
+
+def _seconds_until(moment: datetime, now: datetime) -> float:
+    return round(max((moment - now).total_seconds(), 0), 1)
 
 
 def _result(position: Position) -> Json:

@@ -4,32 +4,56 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
+from binder.base.blocks import kept_apart
 from binder.base.refusals import Refusal
-from games.models import Match, Move
+from games.models import Departure, Match, Move, Seat
 from games.rules import records
 from games.rules.protocol import Json
 
+UNFINISHED = [Match.Status.OPEN, Match.Status.PLAYING]
+
 LISTED_FOR = timedelta(hours=1)
-"""After this long the lobby takes a table's players to have gone. Its link still works."""
+"""After this long the API takes a table's players to have gone. Its link still works."""
+
+ATTENDED_FOR = timedelta(seconds=20)
+"""Nobody is sent to a table whose players have been away for longer."""
+
+WATCHABLE_FOR = timedelta(minutes=5)
+"""A match without a move for longer is not worth offering to spectators."""
 
 
 def matches_of(user_id: int | None) -> QuerySet[Match]:
-    """The unfinished matches in which a user has a seat."""
+    """The unfinished matches in which a user has a seat, or can take it back from a bot."""
     if user_id is None:
         return Match.objects.none()
-    unfinished = [Match.Status.OPEN, Match.Status.PLAYING]
-    return _with_players().filter(status__in=unfinished, seats__user_id=user_id, seats__bot="")
+    kept = Q(seats__bot="") | Q(seats__departure=Departure.IDLE)
+    return _with_players().filter(kept, status__in=UNFINISHED, seats__user_id=user_id)
 
 
-def open_tables() -> QuerySet[Match]:
-    return _recently_active().filter(status=Match.Status.OPEN)
+def has_finished_a_match(user_id: int | None, game: str) -> bool:
+    if user_id is None:
+        return False
+    over = Match.objects.filter(seats__user=user_id, game=game, status=Match.Status.OVER)
+    return over.filter(Q(guided=False) | Q(ending="points")).exists()  # Not a lesson left halfway.
 
 
-def running_matches() -> QuerySet[Match]:
-    return _recently_active().filter(status=Match.Status.PLAYING)
+def open_tables(user_id: int | None = None) -> QuerySet[Match]:
+    """Those whose empty seats are on offer to this user."""
+    since = timezone.now() - LISTED_FOR
+    lately = Q(turn_began_at__gte=since) | Q(attended_at__gte=since)
+    return _shown_to(user_id).filter(lately, status=Match.Status.OPEN, rematch_of=None)
+
+
+def attended_tables(user_id: int | None) -> QuerySet[Match]:
+    return open_tables(user_id).filter(attended_at__gte=timezone.now() - ATTENDED_FOR)
+
+
+def running_matches(user_id: int | None = None) -> QuerySet[Match]:
+    since = timezone.now() - WATCHABLE_FOR
+    return _shown_to(user_id).filter(status=Match.Status.PLAYING, turn_began_at__gte=since)
 
 
 def record_of(match: Match) -> Json:
@@ -47,6 +71,19 @@ def was_played(*, match_id: str, seq: int, record: Json) -> bool:
 
 def versions(match_ids: list[str]) -> dict[str, int]:
     return dict(Match.objects.filter(pk__in=match_ids).values_list("pk", "version"))
+
+
+def opener_id(match_id: str) -> str:
+    """The match itself, or the one that its run of sudden deaths began with."""
+    while tied := Match.objects.filter(pk=match_id).values_list("settles", flat=True).first():
+        match_id = tied
+    return match_id
+
+
+def unfinished_rematches(match: Match) -> QuerySet[Match]:
+    """At most one. A match and its sudden deaths share it."""
+    first = opener_id(match.settles_id) if match.settles_id else match.pk
+    return Match.objects.filter(rematch_of=first, status__in=UNFINISHED)
 
 
 def decider_of(match: Match) -> Match:
@@ -76,8 +113,11 @@ def outcome_of(match: Match) -> Outcome | None:
 
 
 def _with_players() -> QuerySet[Match]:
-    return Match.objects.defer("setup").prefetch_related("seats__user")
+    seats = Prefetch("seats", Seat.objects.select_related("user").defer("kit"))
+    return Match.objects.defer("setup").prefetch_related(seats)
 
 
-def _recently_active() -> QuerySet[Match]:
-    return _with_players().filter(turn_began_at__gte=timezone.now() - LISTED_FOR)
+def _shown_to(user_id: int | None) -> QuerySet[Match]:
+    public = _with_players().filter(private=False, guided=False)
+    apart = kept_apart(user_id)
+    return public.exclude(seats__user__in=apart) if apart else public

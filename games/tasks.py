@@ -1,8 +1,10 @@
 from celery import shared_task
 from django.utils import timezone
 
+from games import uptime
 from games.models import Match
-from games.services.playing import advance
+from games.services import tidying
+from games.services.duties import advance
 
 
 @shared_task
@@ -13,5 +15,12 @@ def advance_match(match_id: str) -> None:
 @shared_task
 def sweep() -> None:
     """A process with a socket on a match keeps its deadlines. This keeps the others'."""
-    for match_id in Match.objects.filter(due_at__lte=timezone.now()).values_list("pk", flat=True):
+    # A worker may outlive the web processes, and must not call time on people who cannot move.
+    due = Match.objects.filter(due_at__lte=uptime.last_seen() or timezone.now())
+    for match_id in due.values_list("pk", flat=True):
         advance_match.delay(match_id)
+
+
+@shared_task
+def tidy() -> None:
+    tidying.tidy()

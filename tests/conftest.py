@@ -76,6 +76,13 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def new_site(tmp_path):
-    """A site that has never been started."""
+    """A site that has its tables, and has never been started."""
     with Site.fresh(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture
+def empty_site(tmp_path):
+    """A site as it is just after installing, with no tables."""
+    with Site.fresh(tmp_path, migrated=False) as site:
         yield site

@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.conf import settings
+from django.db.models.signals import pre_delete
 
 from games.signals import match_finished
 
@@ -7,6 +9,10 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
+        from tournaments.boards import listening
+        from tournaments.services.claiming import forget_claims
         from tournaments.tasks import follow_match
 
         match_finished.connect(follow_match)
+        pre_delete.connect(forget_claims, settings.AUTH_USER_MODEL)
+        listening.connect()

@@ -1,31 +1,47 @@
 from collections.abc import Iterable
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
 from tournaments.systems import single
 from tournaments.systems.results import Result
 
+_CURRENT = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
+
 
 def current_tournaments() -> QuerySet[Tournament]:
-    current = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
-    return Tournament.objects.filter(status__in=current).order_by("starts_at")
+    """Each with a count of those who have `entered`."""
+    return with_turnout(Tournament.objects.filter(status__in=_CURRENT)).order_by("starts_at")
+
+
+def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    entered = Count("entrants", filter=Q(entrants__status=Entrant.Status.ENTERED))
+    return tournaments.defer("record").annotate(entered=entered)
+
+
+def current_entries(user_id: int | None) -> list[Entrant]:
+    """Every page asks. Most users never enter, and the full query is dear even to build."""
+    if user_id is None or not Entrant.objects.filter(user=user_id).exists():
+        return []
+    entries = Entrant.objects.filter(user=user_id, tournament__status__in=_CURRENT)
+    entries = entries.exclude(status=Entrant.Status.ABSENT).select_related("tournament")
+    return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
 
 
 def past_tournaments() -> QuerySet[Tournament]:
     champions = Entrant.objects.filter(place=1).select_related("user")
-    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED)
+    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
     return finished.prefetch_related(Prefetch("entrants", champions, to_attr="champions"))
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:
-    sides = Prefetch("sides", Side.objects.select_related("entrant__user"))
-    return tournament.tables.prefetch_related(sides)
+    sides = Prefetch("sides", Side.objects.select_related("entrant__user").defer("entrant__kit"))
+    return tournament.tables.filter(struck=False).prefetch_related(sides)
 
 
 def entrants_of(tournament: Tournament) -> list[Entrant]:
     """In seed order, once the tournament has begun."""
-    return list(tournament.entrants.select_related("user"))
+    return list(tournament.entrants.select_related("user").defer("kit"))
 
 
 def bracket_of(entrants: list[Entrant], tables: Iterable[Table]) -> single.Bracket[Entrant]:

@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from celery import shared_task
@@ -7,7 +8,9 @@ from django.utils import timezone
 
 from games.models import Match
 from tournaments.models import Leaderboard, Table, Tournament
-from tournaments.services import leaderboards, running
+from tournaments.services import leaderboards, prizes, recurring, running
+
+logger = logging.getLogger(__name__)
 
 
 @shared_task
@@ -18,7 +21,12 @@ def advance_tournament(tournament_id: int) -> None:
 
 @shared_task
 def refresh_leaderboard(game: str) -> None:
-    leaderboards.refresh(game=game)
+    leaderboards.refresh_in_turn(game=game)
+
+
+@shared_task
+def settle_prizes(tournament_id: int) -> None:
+    prizes.settle(tournament_id=tournament_id)
 
 
 @shared_task
@@ -27,19 +35,33 @@ def sweep() -> None:
     ended = Table.objects.filter(ending="", match__status=Match.Status.OVER)
     decided = ended.exclude(match__sudden_death__status=Match.Status.PLAYING)
     due = Tournament.objects.filter(
-        Q(status=Tournament.Status.REGISTERING, starts_at__lte=timezone.now())
+        Q(status=Tournament.Status.REGISTERING, unattended=True, starts_at__lte=timezone.now())
         | Q(pk__in=decided.values("tournament"))
     )
     for pk in due.values_list("pk", flat=True):
         advance_tournament.delay(pk)
+    for pk in prizes.unsettled().values_list("pk", flat=True):
+        settle_prizes.delay(pk)
     _refresh_stale_leaderboards()
 
 
+@shared_task
+def continue_series() -> None:
+    for pk in list(recurring.due().values_list("tournament", flat=True)):
+        try:
+            recurring.make_next(tournament_id=pk)
+        except Exception:  # One series must not hold up the others.
+            logger.exception("The series of tournament %s could not go on.", pk)
+
+
 def follow_match(match: Match, **_: Any) -> None:
-    """Hears of every finished match, and moves its tournament on without waiting for the sweep."""
+    """Hears of every finished match, and acts on its result without waiting for the sweep."""
     while match.settles:
         match = match.settles
-    if table := Table.objects.filter(match=match).first():
+    if match.rated:
+        leaderboards.mark_stale(game=match.game)
+        transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
+    elif table := Table.objects.filter(match=match).first():
         transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)
 
 

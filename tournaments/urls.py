@@ -1,13 +1,17 @@
-from django.urls import path
+from django.urls import include, path
 
 from tournaments import views
 
 app_name = "tournaments"
 
 urlpatterns = [
+    path("", include("tournaments.boards.urls")),
+    path("", include("tournaments.public.urls")),
+    path("", include("tournaments.control.urls")),
+    path("", include("tournaments.entering.urls")),
+    path("", include("tournaments.roster.urls")),
     path("tournaments/", views.tournament_list, name="list"),
     path("tournaments/<slug:slug>/", views.tournament_page, name="tournament"),
     path("tournaments/<slug:slug>/register/", views.register, name="register"),
     path("tournaments/<slug:slug>/withdraw/", views.withdraw, name="withdraw"),
-    path("leaderboard/", views.leaderboard, name="leaderboard"),
 ]

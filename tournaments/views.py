@@ -1,5 +1,5 @@
-from collections.abc import Callable
-from http import HTTPStatus
+from functools import partial
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -8,12 +8,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from binder.base.web import act_on_post
-from games.queries import decider_of
+from games.forms import DeckForm
 from tournaments import queries
+from tournaments.boards.views import leaderboard as leaderboard
 from tournaments.models import Tournament
-from tournaments.presenting import drawn_bracket, fingerprint
+from tournaments.presenting import tabs
+from tournaments.presenting.calls import call_to
+from tournaments.presenting.prospects import prospects_of
+from tournaments.presenting.scene import Scene
+from tournaments.public.live import live_page
+from tournaments.roles import may_run
 from tournaments.services import registering
-from tournaments.systems.ratings import PROVISIONAL_BELOW
 
 PAGE_SIZE = 50
 
@@ -27,44 +32,31 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
-    showing = fingerprint(tournament)
-    if request.GET.get("showing") == showing:
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    entrants = queries.entrants_of(tournament)
-    me = next((e for e in entrants if e.user_id and e.user_id == request.user.pk), None)
-    my_table = me and tournament.tables.filter(ending="", sides__entrant=me).first()
-    context = {
-        "tournament": tournament,
-        "fingerprint": showing,
-        "entrants": entrants,
-        "champion": next((entrant for entrant in entrants if entrant.place == 1), None),
-        "rounds": drawn_bracket(tournament, entrants) if tournament.has_begun else [],
-        "me": me,
-        "my_match": my_table and decider_of(my_table.match),
-        "i_am_out": me and me.sides.filter(won=False).exclude(table__ending="").exists(),
-    }
-    return render(request, "tournaments/tournament.html", context)
+    return live_page(request, slug, "tournament", partial(_page, request))
+
+
+def _page(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+    tournament, me = scene.tournament, scene.entry_of(request.user.pk)
+    context: dict[str, Any] = {"me": me, "may_run": may_run(request.user, tournament)}
+    if not tournament.has_begun:
+        return context | tabs.field_context(scene)
+    if me:
+        context["call"] = call = call_to(me)
+        context["prospects"] = "" if call and call.table else prospects_of(scene, me)
+    return context | tabs.chosen_tab(scene, request.GET, me)
 
 
 @login_required
 def register(request: HttpRequest, slug: str) -> HttpResponse:
-    return _act(request, slug, registering.register)
+    tournament = get_object_or_404(Tournament, slug=slug)
+    form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
+    if form.is_valid():
+        act_on_post(request, registering.register, tournament_id=tournament.pk, **form.cleaned_data)
+    return redirect(tournament)
 
 
 @login_required
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    return _act(request, slug, registering.withdraw)
-
-
-@require_safe
-def leaderboard(request: HttpRequest) -> HttpResponse:
-    standings = Paginator(queries.standings_of("fmsf"), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"standings": standings, "provisional_below": PROVISIONAL_BELOW}
-    return render(request, "tournaments/leaderboard.html", context)
-
-
-def _act(request: HttpRequest, slug: str, service: Callable[..., object]) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
-    act_on_post(request, service, tournament_id=tournament.pk)
+    act_on_post(request, registering.withdraw, tournament_id=tournament.pk)
     return redirect(tournament)

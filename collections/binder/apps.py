@@ -1,5 +1,10 @@
-from django.apps import AppConfig
+from typing import Any
+
+from django.apps import AppConfig, apps
 from django.contrib.auth.signals import user_logged_in
+from django.db.models.signals import post_migrate
+
+from binder import starters
 
 
 class BinderConfig(AppConfig):
@@ -10,3 +15,9 @@ class BinderConfig(AppConfig):
         from binder.waiting import redeem_waiting_code
 
         user_logged_in.connect(redeem_waiting_code)
+        post_migrate.connect(_install_starters, sender=self)
+
+
+def _install_starters(*, using: str, **signal: Any) -> None:
+    # After a flush, the signal does not say which models there are.
+    starters.install(signal.get("apps", apps), using)

@@ -6,6 +6,7 @@ Codes get printed, so the alphabet and the check character can never change.
 import re
 import secrets
 import unicodedata
+from functools import cache
 from urllib.parse import unquote
 
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -13,11 +14,11 @@ ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 LENGTH = 12
 GROUP = 4
+LINK = re.compile(r"/r/([^/?#]*)", re.IGNORECASE)
 
 _LETTERS = ALPHABET[10:]
 _SPELLING = ALPHABET.encode() * 8  # A character for each byte, every one equally often.
 _LOOKALIKES = str.maketrans("OIL", "011")
-_LINK = re.compile(r"/r/([^/?#]*)", re.IGNORECASE)
 _GF32_MODULUS = 0b100101
 
 
@@ -29,14 +30,29 @@ def new_code(length: int = LENGTH) -> str:
 
 def normalise(typed: str) -> str:
     """The stored form of what somebody typed or pasted: a code, or its whole link."""
-    text = unicodedata.normalize("NFKC", typed)
-    if link := _LINK.search(text):
-        text = unquote(link[1])
+    # Decomposing sets accents apart from their letters, so they go with the punctuation.
+    text = unicodedata.normalize("NFKD", out_of_its_link(typed))
     return "".join(filter(str.isalnum, text)).upper().translate(_LOOKALIKES)
+
+
+def out_of_its_link(typed: str) -> str:
+    link = LINK.search(unicodedata.normalize("NFKC", typed))
+    return unquote(link[1]) if link else typed
+
+
+def tidied(typed: str) -> str:
+    """For showing back to whoever typed it. Only a minted code has one right spelling."""
+    code = normalise(typed)
+    return out_of_its_link(typed).strip() if typing_mistake(code) else printed(code)
 
 
 def printed(code: str) -> str:
     return "-".join(code[start : start + GROUP] for start in range(0, len(code), GROUP))
+
+
+def for_a_link(written: str) -> str:
+    """A code as it was written, less whatever would break an address."""
+    return re.sub(r"[\W_]+", "-", written).strip("-")
 
 
 def typing_mistake(code: str) -> str | None:
@@ -49,6 +65,32 @@ def typing_mistake(code: str) -> str | None:
     if not set(code) <= set(ALPHABET) or code[-1] != _check_character(code[:-1]):
         return "That code looks mistyped. Check it letter by letter, and try again."
     return None
+
+
+def meant_by(slip: str) -> set[str]:
+    """The well-formed codes that are one wrong character, or one swap, away from a slip."""
+    if len(slip) != LENGTH:
+        return set()
+    meant = {slip[:n] + slip[n + 1] + slip[n] + slip[n + 2 :] for n in range(LENGTH - 1)}
+    strangers = [place for place, character in enumerate(slip) if character not in ALPHABET]
+    if len(strangers) > 1:
+        return set()
+    # The sum is linear, so how far it is off says what each place would have to change by.
+    known = "".join(character if character in ALPHABET else "0" for character in slip)
+    error = ALPHABET.index(_check_character(known[:-1])) ^ ALPHABET.index(known[-1])
+    for place in strangers or range(LENGTH):
+        right = ALPHABET[ALPHABET.index(known[place]) ^ _weighed(place).index(error)]
+        meant.add(slip[:place] + right + slip[place + 1 :])
+    return {code for code in meant if code != slip and not typing_mistake(code)}
+
+
+@cache
+def _weighed(place: int) -> list[int]:
+    """What each character adds to the sum in this place."""
+    if place == LENGTH - 1:
+        return list(range(len(ALPHABET)))
+    padding = "0" * (LENGTH - 2 - place)
+    return [ALPHABET.index(_check_character(character + padding)) for character in ALPHABET]
 
 
 def _check_character(body: str) -> str:

@@ -1,1 +1,1 @@
-"""Accounts: signing up and in, ways back from a forgotten password, the owner, API tokens."""
+"""Accounts: signing up and in, guests, ways back in, reported names, the owner, API tokens."""

@@ -1,10 +1,15 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
+from binder import waiting
+from binder.base.nicknames import passes_for_a_guest
 from binder.base.web import public_link
+from fmsf_site.accounts import guests
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
 
@@ -20,9 +25,23 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = super().clean_username(" ".join(User.normalize_username(username).split()), True)
-        if not shallow and User.objects.named(name).exists():
+        if passes_for_a_guest(name):
+            raise ValidationError("That looks like a guest's name. Make up one of your own.")
+        if not shallow and User.objects.known_as(name).exists():
             raise ValidationError(NAME_TAKEN)
         return name
+
+    def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
+        """A guest signs up on the row that they have, so all that is theirs stays so."""
+        super().save_user(request, user, form, commit=False)
+        guest_id = guests.guest_id(request)
+        if upgraded := guest_id and guests.sign_up(guest_id=guest_id, details=user):
+            return upgraded
+        user.save()
+        return user
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        guests.sign_in(request, user)
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         super().set_password(user, password)
@@ -30,7 +49,22 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)
-        return public_link(self.request, link.removeprefix(self.request.build_absolute_uri("/")))
+        path = link.removeprefix(self.request.build_absolute_uri("/"))
+        if onward := waiting.path_for(self.request):  # The mail may be read in another browser.
+            path += f"?{urlencode({'next': onward})}"
+        return public_link(self.request, path)
+
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return bool(super().is_safe_url(url))
+        except ValueError:  # It is no address at all.
+            return False
+
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        return waiting.news_path(request) or str(super().get_login_redirect_url(request))
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        return waiting.news_path(request) or str(super().get_signup_redirect_url(request))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         # The page's header shows who is signed in, and a phone has no room to say it twice.

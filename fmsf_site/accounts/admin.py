@@ -1,15 +1,23 @@
 from typing import Any
 
 from allauth.account import admin as allauth_admin
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
 
-from binder.base.web import public_link
-from fmsf_site.accounts import recovery
-from fmsf_site.accounts.models import ApiToken, User
+from binder.admin.lookup import RedemptionInline
+from binder.base.admin import ReadOnly
+from binder.base.refusals import Refusal, invalid
+from binder.base.web import public_link, signed_in_id
+from fmsf_site.accounts import moderating, recovery, reporting
+from fmsf_site.accounts.models import ApiToken, Report, User
+from games.services import reseating
+from tournaments.services import appointing
 
 # An account has one address, on its own page.
 admin.site.unregister(allauth_admin.EmailAddress)  # type: ignore[attr-defined]
@@ -26,18 +34,60 @@ class ApiTokenInline(admin.TabularInline[ApiToken, User]):
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_staff", "date_joined"]
+    list_filter = ["is_guest", "is_active", "is_staff", "is_superuser", "groups"]
     search_fields = ["username", "email"]
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "date_joined", "last_login"]}),
         ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
     ]
-    inlines = [ApiTokenInline]
+    inlines = [ApiTokenInline, RedemptionInline]
     actions = ["make_reset_links"]
 
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return [*self.readonly_fields, *(["username", "email"] if obj and obj.is_guest else [])]
+
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if change:  # The form's fields have to do all that the buttons do.
+            who = {"user_id": signed_in_id(request), "player_id": obj.pk}
+            if "username" in form.changed_data:
+                obj.has_new_name = moderating.rename(**who, name=obj.username).has_new_name
+            if "is_active" in form.changed_data:
+                (moderating.reinstate if obj.is_active else moderating.suspend)(**who)
         super().save_model(request, obj, form, change)
         recovery.forget_old_addresses(user=obj)
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        reseating.leave_every_table(user_id=obj.pk)
+        super().delete_model(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            reseating.leave_every_table(user_id=user.pk)
+        super().delete_queryset(request, queryset)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().change_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            self.message_user(request, f"Nothing was saved. {refusal.detail}", messages.ERROR)
+            return redirect(request.path)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.moderate))
+        moderate = path("<int:pk>/moderate/", view, name="accounts_user_moderate")
+        return [moderate, *super().get_urls()]
+
+    def moderate(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        try:
+            self.message_user(request, _moderate(request, pk))
+        except Refusal as refusal:
+            self.message_user(request, refusal.detail, messages.ERROR)
+        if "from_reports" in request.POST:
+            return redirect("admin:accounts_report_changelist")
+        return redirect("admin:accounts_user_change", pk)
 
     # Whoever can change an account can take it over, or make themselves an owner.
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -52,8 +102,42 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     @admin.action(description="Make a password reset link", permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
         links = []
-        for user in users:
+        if users.filter(is_guest=True).exists():
+            self.message_user(request, "A guest has no password to reset.", messages.WARNING)
+        for user in users.filter(is_guest=False):
             links.append((user, public_link(request, recovery.reset_path(user=user))))
             self.log_change(request, user, "Made a password reset link.")
         context = {**self.admin_site.each_context(request), "title": "Reset links", "links": links}
         return render(request, "admin/accounts/user/reset_links.html", context)
+
+
+@admin.register(Report)
+class ReportAdmin(ReadOnly, admin.ModelAdmin[Report]):
+    list_display = ["name", "reason", "reporter", "reported_at", "outcome"]
+    list_display_links = None
+    list_filter = ["outcome", "reason"]
+    list_select_related = ["reporter"]
+    search_fields = ["name", "reporter__username"]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = {"title": "Reported names", "cases": reporting.open_cases()}
+        return super().changelist_view(request, context)
+
+
+def _moderate(request: HttpRequest, player_id: int) -> str:
+    who = {"user_id": signed_in_id(request), "player_id": player_id}
+    match request.POST.get("do"):
+        case "rename":
+            player = moderating.rename(**who, name=request.POST.get("name", ""))
+            return f"They are now called {player}, and will be told on their next visit."
+        case "suspend":
+            return f"{moderating.suspend(**who)} is suspended."
+        case "reinstate":
+            return f"{moderating.reinstate(**who)} can sign in again."
+        case "dismiss":
+            return f"{moderating.dismiss(**who)} keeps that name."
+        case "appoint":
+            return f"{appointing.appoint(**who)} can now set up and run tournaments of their own."
+        case "stand-down":
+            return f"{appointing.stand_down(**who)} is no longer an organizer."
+    raise invalid("Choose what to do with the account.")

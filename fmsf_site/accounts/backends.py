@@ -3,14 +3,14 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth import authenticate
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
 
 from binder.base.guessing import Guesser, TooManyGuesses
 from binder.base.web import client_address
-from fmsf_site.accounts.models import User, name_key
+from fmsf_site.accounts.models import SUSPENDED, User, name_key
 
 
 def password_guesser(name: str, address: str = "") -> Guesser:
@@ -27,13 +27,16 @@ class PasswordBackend(ModelBackend):
         password: str | None = None,
         **kwargs: Any,
     ) -> User | None:
-        guesser = password_guesser(username or "", client_address(request))
+        name = User.objects.present_name((username or "").replace("\0", ""))
+        guesser = password_guesser(name, client_address(request))
         try:
             guesser.check()  # Hashing is slow, so spare it where the answer would be withheld.
-            user = super().authenticate(request, username, password, **kwargs)
+            user = AllowAllUsersModelBackend().authenticate(request, name, password, **kwargs)
             guesser.judge(right=user is not None)
         except TooManyGuesses as refusal:
             raise ValidationError(refusal.detail, refusal.code) from refusal
+        if user and not user.is_active:  # Only somebody who knows the password hears this.
+            raise ValidationError(SUSPENDED, "suspended")
         return user
 
 

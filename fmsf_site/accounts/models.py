@@ -9,6 +9,7 @@ from django.db import models
 from django.utils import timezone
 
 NAME_TAKEN = "Somebody already has that name. Try another."
+SUSPENDED = "This account is suspended. Ask the site's owner about it, or ask at the booth."
 
 
 def name_key(name: str) -> str:
@@ -25,6 +26,17 @@ class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         """The account with this name in any spelling, if there is one."""
         return self.filter(name_key=name_key(name))
+
+    def known_as(self, name: str) -> models.QuerySet["User"]:
+        """The account that signs in with this name, which it has now or had once."""
+        key = name_key(name)
+        earlier = FormerName.objects.filter(key=key).values_list("user", flat=True).first()
+        return self.filter(pk=earlier) if earlier else self.filter(name_key=key)
+
+    def present_name(self, name: str) -> str:
+        """The name itself, unless its account has been renamed since."""
+        renamed = self.filter(former_names__key=name_key(name))
+        return renamed.values_list("username", flat=True).first() or name
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -49,6 +61,12 @@ class User(auth.AbstractUser):
     )
     name_key = models.TextField(unique=True, editable=False)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+    is_guest = models.BooleanField(
+        "guest", default=False, db_default=False, editable=False, help_text="Has not signed up."
+    )
+    has_new_name = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="And has yet to hear of it."
+    )
     # Children play here, and the site has no use for real names.
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
@@ -63,7 +81,7 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        if self.username and User.objects.named(self.username).exclude(pk=self.pk).exists():
+        if self.username and User.objects.known_as(self.username).exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
     def get_full_name(self) -> str:
@@ -71,6 +89,52 @@ class User(auth.AbstractUser):
 
     def get_short_name(self) -> str:
         return self.username
+
+
+class FormerName(models.Model):
+    """A name that the owner took away. It still signs its player in, and nobody else gets it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_names")
+    key = models.TextField(unique=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class ReportQuerySet(models.QuerySet["Report"]):
+    def open(self) -> "ReportQuerySet":
+        return self.filter(outcome="", player__isnull=False)
+
+
+class Report(models.Model):
+    """A complaint about a name. It has no free text, since children write and read here."""
+
+    class Reason(models.TextChoices):
+        RUDE = "rude", "It is rude or hateful"
+        PERSONAL = "personal", "It gives away a real name, address or number"
+        PRETENDING = "pretending", "It pretends to be somebody else"
+        ADVERT = "advert", "It advertises something"
+
+    class Outcome(models.TextChoices):
+        RENAMED = "renamed"
+        SUSPENDED = "suspended"
+        DISMISSED = "dismissed"
+
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports")
+    name = models.CharField(max_length=30, help_text="As it was when it was reported.")
+    reason = models.CharField(max_length=12, choices=Reason)
+    reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports_made")
+    reported_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
+
+    objects = ReportQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "reported name"
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Report of {self.name}"
 
 
 class ApiToken(models.Model):

@@ -12,7 +12,7 @@ from binder import codes
 from binder.base.guessing import Guesser
 from binder.base.refusals import Refusal
 from fmsf_site.accounts.backends import password_guesser
-from fmsf_site.accounts.models import User, digest, name_key
+from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 
 RECOVERY_CODE_LENGTH = 16
 
@@ -27,11 +27,12 @@ def issue_recovery_code(*, user: User) -> str:
 
 def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
     """Spend a recovery code on a new password, which ends the account's other logins."""
-    holder = User.objects.named(name).filter(
-        recovery_digest=digest(codes.normalise(code)), is_active=True
-    )
+    name = User.objects.present_name(name)
+    holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
     Guesser("recovery", account=name_key(name), address=address).judge(right=is_right)
+    if holder.filter(is_active=False).exists():
+        raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
     # The update repeats the condition, so of two requests with one code, only one gets through.
     if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
         detail = "That name and recovery code do not go together. Check both."

@@ -3,11 +3,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from allauth.account import views as allauth
+from allauth.account.mixins import RedirectAuthenticatedUserMixin
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -16,16 +17,55 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from binder.base.refusals import Refusal
-from binder.base.web import client_address, signed_in_id
-from fmsf_site.accounts import owner, recovery
+from binder.base.web import act_on_post, client_address, signed_in_id
+from binder.services import blocking
+from fmsf_site.accounts import guests, moderating, owner, recovery
 from fmsf_site.accounts.backends import just_signed_up
+from fmsf_site.accounts.belongings import belongings_of
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
 from fmsf_site.accounts.models import NAME_TAKEN, User
 
 _UNSAVED_CODE = "unsaved_recovery_code"
 
 
-class SignUp(allauth.SignupView):
+class OpenToGuests(RedirectAuthenticatedUserMixin):
+    """allauth would send a guest away, as signed in already, so its own check is turned off."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.user.is_authenticated and not guests.guest_id(request):
+            return redirect(self.get_authenticated_redirect_url())  # type: ignore[no-untyped-call]
+        return super().dispatch(request, *args, **kwargs)
+
+
+class SignIn(allauth.LoginView, OpenToGuests):
+    def get_success_url(self) -> Any:
+        """A guest's profile is about to go, so the way back cannot lead there."""
+        url = super().get_success_url()  # type: ignore[no-untyped-call]
+        guest_id = guests.guest_id(self.request)
+        if guest_id and url == reverse("games:profile", args=[guest_id]):
+            return reverse("account")
+        return url
+
+    def form_invalid(self, form: Any) -> Any:
+        if form.has_error(NON_FIELD_ERRORS, "suspended"):
+            page = "account/account_inactive.html"
+            return render(self.request, page, status=HTTPStatus.FORBIDDEN)
+        return super().form_invalid(form)
+
+
+class SignOut(allauth.LogoutView):
+    def post(self, *args: Any, **kwargs: Any) -> Any:
+        """A guest has no way back in, so they are warned first."""
+        if guests.guest_id(self.request) and "for_good" not in self.request.POST:
+            return self.get(*args, **kwargs)
+        return super().post(*args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> Any:
+        kwargs["belongings"] = belongings_of(signed_in_id(self.request))
+        return super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
+
+
+class SignUp(allauth.SignupView, OpenToGuests):
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         try:
             response: HttpResponse = super().form_valid(form)
@@ -40,13 +80,18 @@ class SignUp(allauth.SignupView):
         if form.errors == {"username": [NAME_TAKEN]}:
             user = just_signed_up(self.request, name=name, password=password)
             if user:
-                login(self.request, user)
+                guests.sign_in(self.request, user)
                 return _show_new_recovery_code(self.request, user, then=_next(self.request))
         response: HttpResponse = super().form_invalid(form)
         return response
 
 
 class ResetByLink(allauth.PasswordResetFromKeyView):
+    def logout(self) -> None:
+        """Merely opening a link must not cost a guest everything."""
+        if not guests.guest_id(self.request):
+            super().logout()
+
     def form_valid(self, form: Any) -> HttpResponse:
         """The old recovery code is lost, or in the wrong hands, so it goes with the password."""
         response = super().form_valid(form)
@@ -67,7 +112,7 @@ def owner_setup(request: HttpRequest, token: str) -> HttpResponse:
             owner.make_owner(user=user, token=token)
     except (Refusal, IntegrityError):
         return _owner_link_is_spent(request)
-    login(request, user)
+    guests.sign_in(request, user)
     return _show_new_recovery_code(request, user, then=reverse("admin:index"))
 
 
@@ -83,7 +128,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
             form.add_error(None, refusal.detail)
             status = refusal.status
         else:
-            login(request, user)
+            guests.sign_in(request, user)
             messages.success(request, "Your password is changed. Your old code is used up.")
             return _show_new_recovery_code(request, user, then=_next(request))
     context = {"form": form, "sends_mail": settings.FMSF_SENDS_MAIL}
@@ -124,7 +169,18 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/account.html")
+    user_id = signed_in_id(request)
+    context: dict[str, object] = {"blocks": blocking.blocks_by(user_id)}
+    if guests.guest_id(request):
+        context["belongings"] = belongings_of(user_id)
+        return render(request, "account/guest.html", context)
+    return render(request, "account/account.html", context)
+
+
+@login_required
+def new_name_noted(request: HttpRequest) -> HttpResponse:
+    act_on_post(request, moderating.note_new_name)
+    return redirect(_next(request))
 
 
 def _show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:

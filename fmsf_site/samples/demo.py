@@ -6,9 +6,10 @@ from random import Random
 from django.db import transaction
 from django.utils import timezone
 
-from binder.models import Character, Code, Event
+from binder.models import CardSet, Character, Code, Event, Performer
 from binder.services.minting import mint_batch
 from fmsf_site.accounts.models import User
+from fmsf_site.samples.paper_events import load_paper_events
 from games import positions
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.models import Match
@@ -25,6 +26,15 @@ CHARACTERS = [
     ("demo-minstrel", "The Loud Minstrel", "support", "lute", "blue", "Forty more verses!"),
     ("demo-fool", "The Wise Fool", "support", "jester", "red", "Look behind you!"),
 ]
+ABILITIES = {
+    "demo-fighter": {"trigger": "strike", "effect": "pin", "line": "low"},
+    "demo-queen": {"trigger": "yield", "effect": "lead", "limit": "twice"},
+    "demo-thorn": {"trigger": "block", "effect": "heavy", "limit": "once"},
+    "demo-warden": {"trigger": "pressed", "effect": "draw", "number": 2},
+    "demo-minstrel": {"trigger": "lead", "effect": "swap", "number": 2, "limit": "twice"},
+    "demo-fool": {"trigger": "struck", "effect": "deflect", "limit": "discard"},
+}
+PERFORMERS = {"fighter": "The Demo Troupe", "support": "The Demo Band"}
 PLAYERS = ["Demo Badger", "Demo Fox", "Demo Hare", "Demo Heron", "Demo Otter", "Demo Wren"]
 
 
@@ -33,27 +43,48 @@ def load_demo() -> Code:
     """Load whatever is missing, and return a code for a pack of the sample cards."""
     code = _cards_and_event()
     _finished_tournament()
+    load_paper_events()
     Tournament.objects.get_or_create(
         slug="demo-open",
         defaults={"name": "Demo Open", "starts_at": timezone.now() + timedelta(days=7)},
+    )
+    Tournament.objects.get_or_create(
+        slug="demo-foil",
+        defaults={
+            "name": "Demo Foil Cup",
+            "game": "fencing",
+            "starts_at": timezone.now() + timedelta(days=14),
+        },
     )
     return code
 
 
 def _cards_and_event() -> Code:
-    fields = ["name", "kind", "emblem", "colour", "motto"]
-    cards = [
-        Character.objects.get_or_create(slug=slug, defaults=dict(zip(fields, rest, strict=True)))[0]
-        for slug, *rest in CHARACTERS
-    ]
-    event, _ = Event.objects.get_or_create(
-        slug="demo-faire", defaults={"name": "Demo Faire", "place": "The village green"}
-    )
+    card_set, _ = CardSet.objects.get_or_create(slug="demo", defaults={"name": "Demo Season"})
+    cards = [_card(card_set, *row) for row in CHARACTERS]
+    event = _event("demo-faire", "Demo Faire", "The village green", days_ahead=0)
+    _event("demo-revels", "Demo Revels", "The castle yard", days_ahead=30)
     packs = event.batches.filter(characters=cards[0]).filter(characters=cards[-1])
     batch = packs.first() or mint_batch(
         event=event, characters=[cards[0], cards[1], cards[-1]], count=1, uses=100
     )
     return batch.codes.earliest("pk")
+
+
+def _card(card_set: CardSet, slug: str, *row: str) -> Character:
+    face = dict(zip(["name", "kind", "emblem", "colour", "motto"], row, strict=True))
+    more = {"card_set": card_set, "ability": ABILITIES[slug], "performer": PERFORMERS[face["kind"]]}
+    return Character.objects.get_or_create(slug=slug, defaults={**face, **more})[0]
+
+
+def _event(slug: str, name: str, place: str, *, days_ahead: int) -> Event:
+    day = timezone.localdate() + timedelta(days=days_ahead)
+    event, is_new = Event.objects.get_or_create(
+        slug=slug, defaults={"name": name, "place": place, "first_day": day, "last_day": day}
+    )
+    if is_new:
+        event.performers.set(Performer.objects.filter(name__in=PERFORMERS.values()))
+    return event
 
 
 def _finished_tournament() -> None:
@@ -69,7 +100,7 @@ def _finished_tournament() -> None:
             user = User.objects.create_user(name, password=None)
             registering.register(tournament_id=cup.pk, user_id=user.pk)
     running.advance(tournament_id=cup.pk)
-    while table := cup.tables.filter(ending="").first():
+    while (table := cup.tables.filter(ending="").first()) and table.match:
         _play_out(decider_of(table.match))
         running.advance(tournament_id=cup.pk)
     leaderboards.refresh(game=cup.game)

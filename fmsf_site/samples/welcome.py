@@ -12,7 +12,13 @@ USES = 100
 def welcome_code(*, create: bool) -> Code | None:
     if create:
         event, is_new = Event.objects.get_or_create(
-            slug="welcome", defaults={"name": "Opening Day", "is_faire": False, "has_show": False}
+            slug="welcome",
+            defaults={
+                "name": "Opening Day",
+                "is_faire": False,
+                "has_show": False,
+                "is_public": False,
+            },
         )
         if is_new:
             mint_batch(event=event, characters=[_squire()], count=1, uses=USES)
@@ -28,6 +34,7 @@ def _squire() -> Character:
             "emblem": Character.Emblem.HELM,
             "colour": Character.Colour.BLUE,
             "motto": "Which end do I hold?",
+            "ability": {"trigger": "struck", "effect": "swap", "number": 1, "limit": "twice"},
         },
     )
     return squire

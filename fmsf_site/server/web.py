@@ -6,6 +6,8 @@ from collections.abc import Callable
 import uvicorn
 from django.conf import settings
 
+from games.thinking import thinkers
+
 
 class Server(uvicorn.Server):
     def __init__(self, on_ready: Callable[[], None]) -> None:
@@ -27,5 +29,12 @@ class Server(uvicorn.Server):
         self._on_ready = on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        from games.live.rooms import hub
+
         await super().startup(sockets)
+        hub.start()
         self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        thinkers.close()  # uvicorn ends by its signal, so no exit handler would.

@@ -10,16 +10,25 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import timezone
 
+from binder.base.blocks import kept_apart
 from binder.base.refusals import Refusal
 from games import positions, queries
-from games.live.messages import MoveMessage, Ping, read_message
+from games.live.allowances import Allowance, admitted
+from games.live.company import Attendance
+from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.rooms import hub
 from games.live.threads import in_thread
 from games.presenting import view_of
 from games.rules.protocol import Json, Refused
-from games.services.playing import Held, submit_move
+from games.services.arriving import arrive, expected_seat
+from games.services.playing import Held, seat_in_play, submit_move
 
 logger = logging.getLogger(__name__)
+
+TOO_MANY_SOCKETS = 4429
+BYTES_TO_A_MESSAGE = 64 * 1024
+"""A huge frame counts as many messages."""
+FLOOD_PAUSE_SECONDS = 0.25
 
 
 class MatchConsumer(AsyncWebsocketConsumer):
@@ -30,27 +39,50 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
         self.held: list[Held] = []
+        self.allowance: Allowance | None = None
         # Unlike disconnect(), this cleans up after an error too.
         with ExitStack() as self.cleanup:
             await super().__call__(scope, receive, send)
 
     async def connect(self) -> None:
         try:
-            position = await in_thread(positions.load, self.match_id)
+            position = await in_thread(_come_to, self.match_id, self.user_id)
         except Refusal:
             await self.close()
             return
         await self.accept()
+        address, _ = self.scope.get("client") or ("", 0)
+        try:
+            self.allowance = self.cleanup.enter_context(
+                admitted(user_id=self.user_id, address=address)
+            )
+        except Refusal as refusal:
+            await self._refuse(refusal.detail)
+            await self.close(TOO_MANY_SOCKETS)
+            return
         self.room = self.cleanup.enter_context(hub.room_for(position))
-        self.cleanup.callback(asyncio.create_task(self._send_views()).cancel)
+        self.attendance = Attendance(self.room.company, self.user_id)
+        self.cleanup.callback(self.attendance.close)
+        self.cleanup.callback(asyncio.create_task(self._keep_up()).cancel)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.allowance is None:
+            return  # It was turned away.
+        if not self.allowance.take(1 + len(text_data or bytes_data or "") // BYTES_TO_A_MESSAGE):
+            await self._refuse("That is too many messages at once. Wait a moment, and try again.")
+            # Nothing more is read meanwhile, so a flood backs up at its source.
+            await asyncio.sleep(FLOOD_PAUSE_SECONDS)
+            return
         try:
             match read_message(text_data):
                 case Ping():
+                    self.attendance.pinged()
                     await self._send({"type": "pong"})
                 case MoveMessage(seq, move):
                     await self._submit(seq, move)
+                    self.allowance.give_back()  # The rules limit the moves that get played.
+                case Say(phrase):
+                    await self._say(phrase)
         except (Refused, Refusal) as refusal:
             await self._refuse(str(refusal))
         except DatabaseError:
@@ -58,6 +90,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
             await self._refuse("The site could not store your move. Try again.")
 
     async def _submit(self, seq: int, move: Json) -> None:
+        seat_in_play(self.room.position, self.user_id)  # A spectator never gets to take the lock.
         held = await in_thread(
             submit_move,
             match_id=self.match_id,
@@ -72,11 +105,29 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.held.append(held)
             await self._return_outrun_moves()
 
-    async def _send_views(self) -> None:
+    async def _say(self, phrase: str) -> None:
+        seat = self.room.position.seat_of(self.user_id)
+        if seat is None:
+            await self._send({"type": "hushed", "reason": "Only the players can speak."})
+        elif not self.room.talk.has_breath(seat):
+            await self._send({"type": "hushed", "reason": "Wait a little before you say more."})
+        else:
+            self.room.talk.say(seat, phrase, unheard_by=await in_thread(kept_apart, self.user_id))
+
+    async def _keep_up(self) -> None:
+        company, talk = self.room.company, self.room.talk
+        version, presence, heard = -1, None, talk.count
         try:
             async for position in self.room.changes():
-                await self._send(view_of(position, self.user_id))
-                await self._return_outrun_moves()
+                if position.match.version > version:
+                    version = position.match.version
+                    await self._send(view_of(position, self.user_id))
+                    await self._return_outrun_moves()
+                if presence != (presence := company.presence(position)):
+                    await self._send(presence)
+                said, heard = talk.since(heard, user_id=self.user_id), talk.count
+                for message in said:
+                    await self._send(message)
         except OSError:
             pass  # The client has gone, and the consumer is about to hear of it.
         except Exception:
@@ -101,3 +152,11 @@ class MatchConsumer(AsyncWebsocketConsumer):
 
     async def _send(self, message: Json) -> None:
         await self.send(text_data=json.dumps(message, separators=(",", ":")))
+
+
+def _come_to(match_id: str, user_id: int | None) -> positions.Position:
+    position = positions.load(match_id)
+    if user_id and expected_seat(position, user_id):
+        arrive(match_id=match_id, user_id=user_id)
+        return positions.load(match_id)
+    return position

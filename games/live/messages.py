@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from games.phrases import PHRASES
 from games.rules.protocol import Json, Malformed
 from games.rules.reading import whole_number
 
@@ -14,11 +15,15 @@ class MoveMessage(NamedTuple):
     move: Json
 
 
+class Say(NamedTuple):
+    phrase: str
+
+
 class Ping:
     """Browsers cannot see the protocol's own pings, so they send these to test the line."""
 
 
-def read_message(text: str | None) -> MoveMessage | Ping:
+def read_message(text: str | None) -> MoveMessage | Say | Ping:
     if text is None:
         raise Malformed("Send text frames of JSON.")
     limit = settings.FMSF_MAX_MESSAGE_BYTES
@@ -36,4 +41,8 @@ def read_message(text: str | None) -> MoveMessage | Ping:
             return MoveMessage(whole_number(message, "seq", range(1_000_000)), move)
         case {"type": "move"}:
             raise Malformed('"move" has to be a JSON object.')
-    raise Malformed('A message has to be a JSON object whose "type" is "move" or "ping".')
+        case {"type": "say", "phrase": str(phrase)} if phrase in PHRASES:
+            return Say(phrase)
+        case {"type": "say"}:
+            raise Malformed(f'"phrase" has to be one of: {", ".join(PHRASES)}.')
+    raise Malformed('A message has to be a JSON object whose "type" is "move", "say" or "ping".')

@@ -1,6 +1,7 @@
-"""Word that a match has changed, carried between threads and between processes.
+"""Word about a match, carried between threads and between processes.
 
-A message holds only a match's id, and losing one only costs time: see Hub.
+Word of a change holds only the match's id, and losing it only costs time: see Hub. Other word
+says who is connected, or repeats a phrase.
 """
 
 import asyncio
@@ -11,9 +12,14 @@ from typing import Any
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 
+from games.rules.protocol import Json
+
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
+
+Hearer = Callable[[str, Json], None]
+"""Takes the name of another process, and what it has passed on."""
 
 
 class Relay:
@@ -21,6 +27,7 @@ class Relay:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
         self._listeners: dict[str, Callable[[], None]] = {}
+        self._hearers: dict[str, Hearer | None] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
@@ -35,15 +42,22 @@ class Relay:
         else:
             async_to_sync(self._publish)(match_id)
 
-    def subscribe(self, match_id: str, listener: Callable[[], None]) -> None:
+    def pass_on(self, match_id: str, word: Json) -> None:
+        """Tell the other processes. This has to be called from the server's loop."""
+        if self._channel:
+            self._spawn(self._publish(match_id, word))
+
+    def subscribe(
+        self, match_id: str, listener: Callable[[], None], hearer: Hearer | None = None
+    ) -> None:
         if self._loop is None:
             self._loop = asyncio.get_running_loop()
             self._spawn(self._receive_forever())
-        self._listeners[match_id] = listener
+        self._listeners[match_id], self._hearers[match_id] = listener, hearer
         self._spawn(self._update_group(match_id))
 
     def unsubscribe(self, match_id: str) -> None:
-        del self._listeners[match_id]
+        del self._listeners[match_id], self._hearers[match_id]
         self._spawn(self._update_group(match_id))
 
     def _announce_from_loop(self, match_id: str) -> None:
@@ -54,8 +68,14 @@ class Relay:
         if listener := self._listeners.get(match_id):
             listener()
 
-    async def _publish(self, match_id: str) -> None:
-        message = {"type": "match.changed", "id": match_id, "from": self._channel}
+    def _deliver(self, message: Json) -> None:
+        if not message.get("word"):
+            self._tell(message["id"])
+        elif hearer := self._hearers.get(message["id"]):
+            hearer(message["from"], message["word"])
+
+    async def _publish(self, match_id: str, word: Json | None = None) -> None:
+        message = {"type": "match.changed", "id": match_id, "from": self._channel, "word": word}
         await self._layer.group_send(_group(match_id), message)
 
     async def _update_group(self, match_id: str) -> None:
@@ -82,7 +102,7 @@ class Relay:
                 while True:
                     message = await self._layer.receive(self._channel)
                     if message["from"] != self._channel:
-                        self._tell(message["id"])
+                        self._deliver(message)
             except Exception as error:
                 logger.warning("Cannot listen on the channel layer: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)

@@ -1,5 +1,6 @@
 """What matches, replays, bots and tournaments know about a game."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -20,7 +21,7 @@ class Illegal(Refused):
 
 class Result(NamedTuple):
     winners: tuple[int, ...]
-    """Several winners share a draw."""
+    """Several winners share a draw. A winner need not have the best score, as after a forfeit."""
     scores: tuple[int, ...]
     ended: str
 
@@ -44,9 +45,26 @@ class Engine(Protocol[StateT, MoveT]):
     name: str
     title: str
     seat_counts: range
+    has_characters: bool
+    """Whether a set-up may also hold "characters": the cards that each seat has brought."""
+    has_kits: bool
+    """Whether each seat brings a kit: {"name": …, "counts": {id: n}, "cards": {id: data}}."""
+    has_interruptions: bool
+    """Whether seats can ever cut in, so that a table has any use for a Press window."""
+    decides_first: bool
+    """Whether the rules say who goes first. If so, `shuffle` ignores `first`."""
 
-    def shuffle(self, *, seats: int, first: int, sudden_death: bool, rng: Random) -> Json:
-        """A new set-up: a match record without its moves."""
+    def shuffle(
+        self, *, seats: int, first: int, sudden_death: bool, rng: Random, kits: Sequence[Json] = ()
+    ) -> Json:
+        """A new set-up: a match record without its moves.
+
+        `kits` is by seat, and without it a game that has kits lends its own. For sudden death,
+        pass the same kits again.
+        """
+
+    def publish(self, setup: Json, moves: list[Json]) -> Json:
+        """The set-up for a public record: less what stays private even after the end."""
 
     def start(self, setup: Json) -> StateT:
         """The state before the first move. Raises Malformed."""
@@ -78,7 +96,10 @@ class Engine(Protocol[StateT, MoveT]):
         """
 
     def view_for(self, state: StateT, seat: int | None) -> Json:
-        """All that a seat, or a spectator, may see. Nothing else leaves a running match."""
+        """All that a seat, or a spectator, may see. Nothing else is sent to a client."""
+
+    def memory_for(self, state: StateT, seat: int) -> Json:
+        """Fields to lay over the seat's view: what it was shown earlier, and could remember."""
 
     def result(self, state: StateT) -> Result | None: ...
 

@@ -8,7 +8,7 @@ FORMAT = 1
 
 
 def write(game: str, setup: Json, moves: list[Json]) -> Json:
-    return {"format": FORMAT, "game": game, **setup, "moves": moves}
+    return {"format": FORMAT, "game": game, **ENGINES[game].publish(setup, moves), "moves": moves}
 
 
 def replay(record: object) -> Json:

@@ -1,9 +1,11 @@
 """The games that the site can play."""
 
+from games.rules.fencing.engine import Fencing
 from games.rules.fmsf.engine import FiveMinuteSwordFight
 from games.rules.protocol import AnyEngine
 
-ENGINES: dict[str, AnyEngine] = {engine.name: engine for engine in [FiveMinuteSwordFight()]}
+_GAMES: list[AnyEngine] = [FiveMinuteSwordFight(), Fencing()]
+ENGINES = {engine.name: engine for engine in _GAMES}
 
 
 def game_choices() -> list[tuple[str, str]]:

@@ -8,12 +8,13 @@ from random import SystemRandom
 from django.conf import settings
 from django.db import transaction
 
+from games import clocks
 from games.live.relay import relay
 from games.positions import Position, load
 
 chance = SystemRandom()
 
-_CHANGING_FIELDS = ["status", "seq", "version", "turn_began_at", "due_at"]
+_CHANGING_FIELDS = ["status", "seq", "version", "turn_began_at", "due_at", "under_way", "clocks"]
 
 
 @contextmanager
@@ -32,10 +33,24 @@ def save(position: Position, *more_fields: str) -> None:
     transaction.on_commit(lambda: relay.announce(match.pk), robust=True)
 
 
+def tell_players(match_id: str) -> None:
+    """Of a change to its rematch. They are still at the old table, or at its sudden death."""
+    with locked(match_id) as position:
+        save(position)
+        if position.sudden_death_id:
+            tell_players(position.sudden_death_id)
+
+
+def bots_due_at(position: Position) -> datetime:
+    """The same pause whatever the bot holds, so that its timing gives nothing away."""
+    paced = position.match.turn_began_at + timedelta(seconds=settings.FMSF_BOT_PACE)
+    return max(paced, position.window_closes_at())
+
+
 def _next_duty(position: Position) -> datetime | None:
     if position.is_playing and position.match.held_moves.exists():
         return position.window_closes_at()
+    duties = [deadline.at for deadline in clocks.deadlines(position)]
     if position.awaited_bots():
-        paced = position.match.turn_began_at + timedelta(seconds=settings.FMSF_BOT_PACE)
-        return max(paced, position.window_closes_at())
-    return None
+        duties.append(bots_due_at(position))
+    return min(duties, default=None)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from binder.base.refusals import Refusal
-from games.models import Match
+from games import clocks
+from games.models import ABORTED, Match
 from games.positions import Position
 from games.services.changing import locked, save
 from games.services.starting import start_match
@@ -15,8 +16,9 @@ from games.signals import match_finished
 def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
     """End a locked match. If it is tied and needs a winner, sudden death starts at once."""
     match = position.match
-    match.status = Match.Status.OVER
     match.ended_at = timezone.now()
+    clocks.charge(position, clocks.running(position), match.ended_at)
+    match.status = Match.Status.OVER
     match.ending = ending
     match.winners = sorted(winners)
     match.scores = position.engine.view_for(position.state, None)["scores"]
@@ -28,8 +30,13 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
             settles=match,
             game=match.game,
             press_window=match.press_window,
+            characters=match.characters,
             needs_winner=True,
             casual=match.casual,
+            clock=match.clock,
+            increment=match.increment,
+            rated=match.rated,
+            private=match.private,
             occasion=match.occasion,
             occasion_path=match.occasion_path,
         )
@@ -45,3 +52,12 @@ def award(*, match_id: str, seat: int) -> None:
             award(match_id=position.sudden_death_id, seat=position.match.winners.index(seat))
         else:
             raise Refusal("over", "That match has already been decided at the table.")
+
+
+def call_off(*, match_id: str) -> None:
+    """Abort a match, or its sudden death, if it is still being played."""
+    with locked(match_id) as position:
+        if position.is_playing:
+            finish(position, winners=[], ending=ABORTED)
+        elif position.sudden_death_id:
+            call_off(match_id=position.sudden_death_id)

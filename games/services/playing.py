@@ -1,18 +1,19 @@
-"""Moves: a player's, a bot's, chance's, and those that waited in the Press window."""
+"""A player's move: checked, then played, or held until the Press window closes."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.bots import BOTS
+from games import clocks
+from games.lessons.coaching import keep_to_the_script
 from games.models import Match
 from games.positions import Position
-from games.rules import throws
 from games.rules.protocol import Illegal, Json, Move
-from games.services.changing import chance, locked, save
-from games.services.finishing import finish
+from games.services import turns
+from games.services.arriving import expected_seat, note_arrival
+from games.services.changing import locked
+from games.services.duties import advance as advance  # It was released under this name.
 
 MOVED_ON = "The game moved on before your move arrived. Look again."
 
@@ -32,37 +33,26 @@ def submit_move(
 ) -> Held | None:
     """Play a move made on the view numbered `seq`, or hold it. Raises Refused.
 
-    The window goes by `arrived_at`, since a move may have had to wait for the lock.
+    The window and the clock go by `arrived_at`, since a move may have had to wait for the lock.
     """
     with locked(match_id) as position:
-        seat = _seat_in_play(position, user_id)
+        seat = seat_in_play(position, user_id)
         move = _read_own_move(position, seat, data)
         _check_view_is_current(position, seq)
+        keep_to_the_script(position, move)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
+        _check_is_in_time(position, seat, arrived_at)
+        if newcomer := expected_seat(position, user_id):
+            note_arrival(newcomer)
         if position.window_left(arrived_at):
             return _hold(position, seat, move)
         if position.match.held_moves.exists():  # The window is over, and about to be closed.
             raise Illegal(MOVED_ON)
-        _play(position, move)
+        turns.play(position, move, at=arrived_at)
     return None
 
 
-def advance(*, match_id: str) -> None:
-    """Do what has fallen due. Any process may call this at any time, any number of times."""
-    with locked(match_id) as position:
-        if position.match.due_at is None or timezone.now() < position.match.due_at:
-            return
-        if position.match.held_moves.exists():
-            _close_window(position)
-            return
-        # Several bots are awaited only when they discard, and they do that together.
-        for seat in position.awaited_bots():
-            view = position.engine.view_for(position.state, seat.number)
-            choice = BOTS[position.match.game][seat.bot](view, chance)
-            _play(position, position.engine.read_move(choice))
-
-
-def _seat_in_play(position: Position, user_id: int | None) -> int:
+def seat_in_play(position: Position, user_id: int | None) -> int:
     seat = position.seat_of(user_id)
     if seat is None:
         raise Illegal("You are watching, and have no seat at this table.")
@@ -76,7 +66,7 @@ def _seat_in_play(position: Position, user_id: int | None) -> int:
 def _read_own_move(position: Position, seat: int, data: Json) -> Move:
     move: Move = position.engine.read_move({"seat": seat, **data})
     if move.seat is None:
-        raise Illegal("Only the server deals.")
+        raise Illegal("Only the server deals, and throws rock, paper, scissors.")
     if move.seat != seat:
         raise Illegal("You can move only for your own seat.")
     return move
@@ -85,8 +75,14 @@ def _read_own_move(position: Position, seat: int, data: Json) -> Move:
 def _check_view_is_current(position: Position, seq: int) -> None:
     if seq > position.match.seq:
         raise Illegal("That move was made on a view that this match has not reached.")
-    if seq < position.match.seq - position.engine.simultaneous_moves(position.state):
+    if not turns.is_current(position, seq):
         raise Illegal(MOVED_ON)
+
+
+def _check_is_in_time(position: Position, seat: int, arrived_at: datetime) -> None:
+    """Once a deadline has passed it stands, though the server has yet to act on it."""
+    if late := [deadline.seat for deadline in clocks.passed(position, arrived_at)]:
+        raise Illegal("Your time ran out before your move arrived." if seat in late else MOVED_ON)
 
 
 def _hold(position: Position, seat: int, move: Move) -> Held:
@@ -102,31 +98,3 @@ def _hold(position: Position, seat: int, move: Move) -> Held:
     match.due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
     match.save(update_fields=["due_at"])
     return Held(match.seq, move.record())
-
-
-def _close_window(position: Position) -> None:
-    held = list(position.match.held_moves.all())
-    position.match.held_moves.all().delete()
-    rivals = {move.seat: move for move in [move for move in held if move.interrupts] or held}
-    contest = throws.settle(rivals, chance)
-    _play(position, position.engine.read_move(rivals[contest.winner].record), contest.rounds)
-
-
-def _play(position: Position, move: Move, rounds: Sequence[object] = ()) -> None:
-    engine = position.engine
-    _append(position, move, rounds)
-    while dealt := engine.chance_move(position.state, chance):
-        _append(position, dealt)
-    if result := engine.result(position.state):
-        finish(position, winners=result.winners, ending=result.ended)
-        return
-    if not engine.simultaneous_moves(position.state):
-        position.match.turn_began_at = timezone.now()
-    save(position)
-
-
-def _append(position: Position, move: Move, rounds: Sequence[object] = ()) -> None:
-    match = position.match
-    position.state = position.engine.apply(position.state, move)
-    match.moves.create(seq=match.seq, record=move.record(), throws=list(rounds))
-    match.seq += 1

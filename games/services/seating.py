@@ -1,58 +1,92 @@
-"""Opening a table, sitting down, and leaving."""
+"""Opening a table, and sitting down."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from binder.base.refusals import Refusal
+from binder.base.refusals import Refusal, invalid
+from games import kits
 from games.bots import BOTS, DEFAULT_LEVEL
-from games.models import DEFAULT_PRESS_WINDOW, Match
+from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Match, Seat
 from games.positions import Position
 from games.rules.registry import ENGINES
+from games.services.admitting import admit, lock_player
 from games.services.changing import locked, save
-from games.services.finishing import finish
-from games.services.starting import deal_in
+from games.services.leaving import leave as leave  # It was released under this name.
+from games.services.starting import create_match, deal_in
+
+USUAL_POOL = "usual"
+"""Characters from the starter set at a rated table, and from binders too at any other."""
+
+RATED_CLOCK = 300
+"""Seconds, for a rated table whose host has chosen no clock."""
 
 
 @transaction.atomic
 def open_table(
     *,
     user_id: int,
-    game: str = "fmsf",
+    game: str = DEFAULT_GAME,
     seats: int = 2,
     press_window: float = DEFAULT_PRESS_WINDOW,
     sudden_death: bool = False,
     bots: int = 0,
+    characters: str = CharacterPool.NONE,
+    deck: str = "",
+    level: str = DEFAULT_LEVEL,
+    clock: int = 0,
+    increment: int = 0,
+    private: bool = False,
+    rated: bool = False,
+    quick: bool = False,
 ) -> Match:
-    """The user takes seat 0, and any bots take the last seats."""
-    if game not in ENGINES:
-        raise _invalid(f"The game has to be one of: {', '.join(ENGINES)}.")
-    if seats not in (counts := ENGINES[game].seat_counts):
-        raise _invalid(f"A table has {counts[0]} to {counts[-1]} seats.")
-    if not 0 <= press_window <= settings.FMSF_MAX_PRESS_WINDOW:
-        raise _invalid(f"The Press window lasts 0 to {settings.FMSF_MAX_PRESS_WINDOW} seconds.")
+    """The user takes seat 0 with `deck`, and any bots of `level` take the last seats."""
+    if rated:
+        clock = clock or RATED_CLOCK
+    if characters == USUAL_POOL:
+        characters = CharacterPool.STARTER if rated else CharacterPool.ALL
+    _check_game(game, seats=seats, characters=characters)
+    _check_times(press_window=press_window, clock=clock, increment=increment)
     if not 0 <= bots < seats:
-        raise _invalid(f"This table has room for 0 to {seats - 1} bots.")
+        raise invalid(f"This table has room for 0 to {seats - 1} bots.")
+    _check_level(game, level)
 
-    match = Match.objects.create(
-        game=game, seat_count=seats, press_window=press_window, needs_winner=sudden_death
+    lock_player(user_id)
+    match = create_match(
+        game=game,
+        seat_count=seats,
+        press_window=press_window,
+        needs_winner=sudden_death,
+        characters=characters,
+        clock=clock,
+        increment=increment,
+        private=private,
+        rated=rated,
+        casual=not rated,
+        quick=quick,
     )
     position = Position(match, {})
-    _sit(position, 0, user_id=user_id)
+    _seat_person(position, 0, user_id=user_id, deck=deck)
     for number in range(seats - bots, seats):
-        _sit(position, number, bot=DEFAULT_LEVEL)
+        _seat_bot(position, number, level=level)
     return match
 
 
-def join(*, match_id: str, user_id: int) -> int:
-    """The user's seat. Asking again gives the same one."""
+@transaction.atomic
+def join(*, match_id: str, user_id: int, deck: str = "") -> int:
+    """The user's seat. Asking again gives the same one, with the deck that was brought first."""
+    lock_player(user_id)
     with locked(match_id) as position:
         seat = position.seat_of(user_id)
         if seat is None:
             seat = _empty_seats(position)[0]
-            _sit(position, seat, user_id=user_id)
+            if position.match.rematch_of_id:
+                earlier = _earlier_seat(position, user_id)
+                seat, deck = earlier.number, deck or earlier.deck
+            _seat_person(position, seat, user_id=user_id, deck=deck)
         return seat
 
 
@@ -61,38 +95,30 @@ def add_bots(
 ) -> list[int]:
     """Put a bot in one empty seat, or in all of them."""
     with locked(match_id) as position:
-        _own_seat(position, user_id)
-        if level not in (levels := BOTS[position.match.game]):
-            raise _invalid(f"A bot's level has to be one of: {', '.join(levels)}.")
+        position.own_seat(user_id)
+        _check_level(position.match.game, level)
         seats = [number for number in _empty_seats(position) if seat in (None, number)]
         if not seats:
             raise Refusal("taken", "That seat is not empty.")
         for number in seats:
-            _sit(position, number, bot=level)
+            _seat_bot(position, number, level=level)
         return seats
 
 
-def leave(*, match_id: str, user_id: int) -> None:
-    """Stand up before the start, or give up after it. At a larger table, a bot plays on."""
-    with locked(match_id) as position:
-        match, number = position.match, _own_seat(position, user_id)
-        if match.status == Match.Status.OPEN:
-            position.seats.pop(number).delete()
-            if all(seat.bot for seat in position.seats.values()):
-                match.status = Match.Status.CLOSED
-            save(position)
-        elif not position.is_playing:
-            raise Refusal("over", "This match is already over.")
-        elif match.seat_count == 2:
-            finish(position, winners=[1 - number], ending="resignation")
-        else:
-            position.seats[number].bot = DEFAULT_LEVEL
-            position.seats[number].save(update_fields=["bot"])
-            save(position)
+def _seat_person(position: Position, number: int, *, user_id: int, deck: str) -> None:
+    admit(position, user_id)
+    kit = kits.bring(position.match.game, user_id, deck)
+    _sit(position, number, user_id=user_id, deck=deck, kit=kit)
 
 
-def _sit(position: Position, number: int, *, user_id: int | None = None, bot: str = "") -> None:
-    position.seats[number] = position.match.seats.create(number=number, user_id=user_id, bot=bot)
+def _seat_bot(position: Position, number: int, *, level: str) -> None:
+    if position.match.rated:
+        raise invalid("A rated table has no bots.")
+    _sit(position, number, bot=level, kit=kits.bring(position.match.game, None))
+
+
+def _sit(position: Position, number: int, **player: Any) -> None:
+    position.seats[number] = position.match.seats.create(number=number, **player)
     position.match.turn_began_at = timezone.now()
     if position.empty_seats():
         save(position)
@@ -108,12 +134,39 @@ def _empty_seats(position: Position) -> list[int]:
     return position.empty_seats()
 
 
-def _own_seat(position: Position, user_id: int) -> int:
-    seat = position.seat_of(user_id)
+def _earlier_seat(rematch: Position, user_id: int) -> Seat:
+    seat = Seat.objects.filter(match=rematch.match.rematch_of_id, user=user_id).first()
     if seat is None:
-        raise Refusal("not-seated", "You have no seat at this table.", HTTPStatus.FORBIDDEN)
+        detail = "This is a rematch, and its seats are kept for the same players."
+        raise Refusal("reserved", detail, HTTPStatus.FORBIDDEN)
+    if seat.number in rematch.seats:
+        raise Refusal("taken", "A bot has been given your seat.")
     return seat
 
 
-def _invalid(detail: str) -> Refusal:
-    return Refusal("invalid", detail, HTTPStatus.BAD_REQUEST)
+def _check_game(game: str, *, seats: int, characters: str) -> None:
+    if game not in ENGINES:
+        raise invalid(f"The game has to be one of: {', '.join(ENGINES)}.")
+    if seats not in (counts := ENGINES[game].seat_counts):
+        span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        raise invalid(f"A table has {span} seats.")
+    pools = CharacterPool.values if ENGINES[game].has_characters else [CharacterPool.NONE]
+    if characters not in pools:
+        raise invalid(f"The Characters have to be one of: {', '.join(pools)}.")
+
+
+def _check_times(*, press_window: float, clock: int, increment: int) -> None:
+    if not 0 <= press_window <= settings.FMSF_MAX_PRESS_WINDOW:
+        raise invalid(f"The Press window lasts 0 to {settings.FMSF_MAX_PRESS_WINDOW} seconds.")
+    shortest, longest = settings.FMSF_MIN_CLOCK, settings.FMSF_MAX_CLOCK
+    if clock and not shortest <= clock <= longest:
+        raise invalid(f"The clock has {shortest} to {longest} seconds, or 0 for none.")
+    if not 0 <= increment <= settings.FMSF_MAX_INCREMENT:
+        raise invalid(f"The increment is 0 to {settings.FMSF_MAX_INCREMENT} seconds.")
+    if increment and not clock:
+        raise invalid("An increment needs a clock.")
+
+
+def _check_level(game: str, level: str) -> None:
+    if level not in BOTS[game]:
+        raise invalid(f"A bot's level has to be one of: {', '.join(BOTS[game])}.")

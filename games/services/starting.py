@@ -11,34 +11,56 @@ from games.models import Match, Seat
 from games.positions import Position
 from games.rules import throws
 from games.rules.protocol import Json
+from games.services.casting import characters_for
 from games.services.changing import chance, save
 
 
-@transaction.atomic
-def start_match(*, players: Sequence[Seat], **table: Any) -> Match:
-    """Start a match between known players, who come as seats whose user or bot is copied."""
-    match = Match.objects.create(seat_count=len(players), **table)
-    seats = {
-        number: match.seats.create(number=number, user_id=player.user_id, bot=player.bot)
-        for number, player in enumerate(players)
-    }
-    deal_in(Position(match, seats))
+def create_match(**table: Any) -> Match:
+    match = Match(created_at=timezone.now(), **table)
+    if not match.engine.has_interruptions:
+        match.press_window = 0
+    match.save(force_insert=True)
     return match
 
 
-def deal_in(position: Position) -> None:
-    """Start play at a full table."""
-    match = position.match
-    match.first_lead = _first_lead(position)
-    match.setup = position.engine.shuffle(
+@transaction.atomic
+def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:
+    """Start a match between known players, who come as seats to be copied, kits and all."""
+    match = create_match(seat_count=len(players), **table)
+    seats = {
+        number: match.seats.create(
+            number=number,
+            user_id=player.user_id,
+            bot=player.bot,
+            arrived=player.arrived,
+            departure=player.departure,
+            deck=player.deck,
+            kit=player.kit,
+        )
+        for number, player in enumerate(players)
+    }
+    deal_in(Position(match, seats), stacked)
+    return match
+
+
+def deal_in(position: Position, stacked: Json | None = None) -> None:
+    """Start play at a full table. A lesson brings a `stacked` set-up, in place of a shuffle."""
+    match, engine = position.match, position.engine
+    lead = None if engine.decides_first or stacked else _first_lead(position)
+    match.setup = stacked or engine.shuffle(
         seats=match.seat_count,
-        first=match.first_lead["seat"],
+        first=lead["seat"] if lead else 0,
         sudden_death=match.settles_id is not None,
         rng=chance,
+        kits=[seat.kit for seat in match.seats.all()] if engine.has_kits else (),
     )
-    position.state = position.engine.start(match.setup)
+    if match.has_characters:
+        match.setup["characters"] = characters_for(position)
+    position.state = engine.start(match.setup)
+    match.first_lead = lead or {"seat": engine.awaited(position.state)[0], "by": "rules"}
     match.status = Match.Status.PLAYING
-    match.turn_began_at = timezone.now()
+    match.clocks = [match.clock] * match.seat_count if match.clock else []
+    position.begin_turn(timezone.now())
     save(position, "setup", "first_lead")
 
 

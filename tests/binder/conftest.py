@@ -1,7 +1,9 @@
 import pytest
 
 from binder.models import Batch, Character, Event
+from binder.services import booth
 from binder.services.minting import mint_batch
+from binder.services.redeeming import redeem
 
 
 @pytest.fixture
@@ -22,3 +24,43 @@ def mint(card, event):
         return str(batch.codes.get())
 
     return one_code
+
+
+@pytest.fixture
+def fan(client, user):
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def make_card(db):
+    def make(slug, **fields):
+        return Character.objects.create(**{"slug": slug, "name": slug.title(), **fields})
+
+    return make
+
+
+@pytest.fixture
+def win(event):
+    """Give a fan one copy of each card, by a code for each."""
+
+    def win(user, *cards):
+        for card in cards:
+            code = mint_batch(event=event, characters=[card], count=1).codes.get()
+            redeem(user_id=user.pk, typed=code.text)
+
+    return win
+
+
+@pytest.fixture
+def live(card, event):
+    """A stage word, or without one, a rotating QR code."""
+
+    def set_up(word="", **terms):
+        kind = Batch.Kind.WORD if word else Batch.Kind.ROTATING
+        batch = Batch.objects.create(**{"event": event, "kind": kind, "uses": 100, **terms})
+        batch.characters.add(card)
+        booth.set_up(batch=batch, word=word)
+        return batch
+
+    return set_up

@@ -76,7 +76,7 @@ class TestAdmin:
         admin_client.post(f"/admin/binder/character/{card.pk}/delete/", {"post": "yes"})
         bulk = {"action": "delete_selected", "_selected_action": card.pk, "post": "yes"}
         admin_client.post("/admin/binder/character/", bulk)
-        assert Character.objects.exists()
+        assert Character.objects.filter(pk=card.pk).exists()
 
     def test_a_code_is_found_however_it_is_typed(self, admin_client, mint):
         code, other = mint(), mint()

@@ -8,12 +8,6 @@ from binder.services.redeeming import redeem
 from tests.support.site import PASSWORD
 
 
-@pytest.fixture
-def fan(client, user):
-    client.force_login(user)
-    return client
-
-
 @pytest.mark.parametrize("link", ["/r/{}", "/r/{}/", "/R/{}"])
 def test_opening_a_link_spends_nothing_and_posting_to_it_does(fan, mint, link):
     link = link.format(code := mint())

@@ -85,6 +85,8 @@ def test_every_page_fits_a_narrow_phone_even_with_the_longest_name(site, visitor
     expect(fan.get_by_text("Empty seat")).to_be_visible()
     assert_fits_the_screen(fan)
     pages = "/ /play/ /rules/ /redeem/ /binder/ /accounts/ /leaderboard/ /tournaments/ /nowhere/"
+    pages += " /events/ /trades/ /binder/?set=starter /binder/sharing/ /binder/import/ /offline/"
+    pages += " /cards/demo-fool/ /trades/new/?with=Demo+Fox"
     for path in [*pages.split(), "/tournaments/demo-cup/", "/tournaments/demo-open/"]:
         fan.goto(path)
         assert_fits_the_screen(fan)

@@ -43,7 +43,7 @@ def test_celery_runs_a_bracket_from_its_start_time_to_the_leaderboard(site, visi
             press(players[name], "Go to your table")
         verdict = play_to_the_end(players[first], players[second])
         for name in (first, second):
-            press(players[name], "Back to the bracket")
+            press(players[name], "Back to the tournament")
         return (first, second) if verdict == "You win!" else (second, first)
 
     finalist, loser = bout("Marian", "Tuck")

@@ -5,7 +5,6 @@ from tests.support import decks
 from tests.support.browsing import (
     DESKTOP,
     assert_fits_the_screen,
-    fill_in_account,
     match_id,
     play_to_the_end,
     press,
@@ -13,6 +12,7 @@ from tests.support.browsing import (
     sign_up,
     stack_deck,
     take_turn,
+    tap,
 )
 
 
@@ -23,10 +23,6 @@ def open_table(page, *, seats=2, window="None", sudden_death=False):
     page.get_by_label("Settle a tie").set_checked(sudden_death)
     press(page, "Open the table")
     return match_id(page)
-
-
-def tap(page, card):
-    page.locator(f"#hand button[aria-pressed=false]:has([card='{card}'])").first.click()
 
 
 def cards_in_hand(page):
@@ -57,11 +53,10 @@ def duel(site, visitor):
 def test_two_browsers_play_a_whole_match_through_a_reload_and_a_killed_server(site, visitor):
     robin, marian = visitor(), visitor(DESKTOP)
     sign_up(robin, "Robin")
+    sign_up(marian, "Marian")
     open_table(robin, sudden_death=True)
     marian.goto("/play/")
     marian.get_by_role("link", name="Robin").click()
-    press(marian, "Take a seat")
-    fill_in_account(marian, "Marian")
     press(marian, "Take a seat")
 
     assert seq_of(robin) == seq_of(marian) == 0
@@ -174,9 +169,7 @@ def test_a_tie_leads_both_players_on_to_sudden_death(duel):
 def test_a_visitor_who_asks_for_a_bot_gets_one_fight_however_often_they_tap(visitor):
     robin = visitor()
     robin.goto("/")
-    press(robin, "Fight a bot")
-    fill_in_account(robin, "Robin")
-    robin.get_by_role("button", name="Start the fight").dblclick()
+    robin.get_by_role("button", name="Fight a bot").dblclick()
     expect(robin.locator("#hand fight-card").first).to_be_visible()
     press(robin, "Rules")
     press(robin, "Back to your table")

@@ -93,3 +93,10 @@ def test_one_tap_starts_a_match_against_a_bot_and_the_home_page_leads_back_to_it
     table_url = client.post("/play/bot/").url
     assert Match.objects.get().status == Match.Status.PLAYING
     assert table_url in client.get("/").text
+
+
+@pytest.mark.parametrize(("body", "kind"), [("null", "application/json"), ("{}", "text/plain")])
+def test_joining_a_table_without_decks_ignores_its_body(api, api_as, make_user, body, kind):
+    match = api.post("/api/v1/matches/", {}).data["id"]
+    answer = api_as(make_user()).post(f"/api/v1/matches/{match}/join/", body, content_type=kind)
+    assert answer.data == {"seat": 1}

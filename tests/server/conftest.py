@@ -15,5 +15,5 @@ def shared_services(tmp_path):
             "No PostgreSQL and Redis. Start both, and set FMSF_TEST_POSTGRES_URL and "
             "FMSF_TEST_REDIS_URL: see docs/contributing.md."
         )
-    with Site.fresh(tmp_path, postgres_url, redis_url) as site:
+    with Site.fresh(tmp_path, postgres_url, redis_url, migrated=False) as site:
         yield site

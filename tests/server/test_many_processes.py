@@ -64,3 +64,15 @@ def test_a_separate_worker_and_beat_run_a_bracket(shared_services):
         match = site.schedule_cup("Robin", "Marian")
         site.post(f"matches/{match}/leave/", tokens[0]).raise_for_status()
         assert eventually(lambda: "Marian" in site.get("/leaderboard/").text)
+
+
+def test_presence_and_phrases_cross_servers_and_a_dead_server_takes_its_players_along(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with seated([*pair, pair[1]], match, [*tokens, None]) as (robin, marian, spectator):
+        for player in (robin, marian, spectator):
+            player.until_present([0, 1], watching=1)
+        marian.say("hello")
+        assert robin.receive("said")["seat"] == 1
+        pair[1].kill()
+        robin.until_present([0])

@@ -2,7 +2,9 @@
 
 import signal
 import socket
+from contextlib import ExitStack
 
+import httpx
 import pytest
 
 from fmsf_site.server.network import lan_addresses
@@ -24,8 +26,8 @@ def complaint(done):
     return line
 
 
-def test_the_first_start_prints_the_address_an_owners_link_and_a_code_for_a_real_card(new_site):
-    site = new_site.start()
+def test_the_first_start_prints_the_address_an_owners_link_and_a_code_for_a_real_card(empty_site):
+    site = empty_site.start()
     assert f"running at {site.url}/" in site.output
     assert site.get("/healthz").status_code == 200
     assert "Become the owner" in site.get(site.printed(r"(/setup/\S+)")).text
@@ -92,8 +94,8 @@ def test_an_unreachable_redis_gets_one_line(new_site, closed_port):
     assert "Cannot use the Redis" in complaint(done)
 
 
-def test_a_command_before_the_first_migration_says_so(new_site):
-    assert "`migrate`" in complaint(new_site.run("issue_token", "Robin"))
+def test_a_command_before_the_first_migration_says_so(empty_site):
+    assert "`migrate`" in complaint(empty_site.run("issue_token", "Robin"))
 
 
 @pytest.mark.parametrize(
@@ -114,3 +116,17 @@ def test_a_bad_setting_is_named_in_one_line(new_site, name, value):
 def test_replay_needs_no_database(new_site, closed_port):
     done = new_site.run("replay", decks.CASES, DATABASE_URL=f"postgres://127.0.0.1:{closed_port}/x")
     assert (done.returncode, len(done.stdout.splitlines()), done.stderr) == (0, 200, "")
+
+
+def test_an_endless_upload_is_cut_off_and_slow_ones_hold_up_nobody(new_site):
+    site = new_site.start()
+    with ExitStack() as phones:
+        for _ in range(30):
+            phone = phones.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+            phone.sendall(
+                b"POST /redeem/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nco"
+            )
+        assert site.get("/healthz").status_code == 200
+    chunks = (bytes(2**20) for _ in range(33))
+    answer = httpx.post(f"{site.url}/binder/import/", content=chunks, trust_env=False, timeout=60)
+    assert (answer.status_code, "32 MB" in answer.text) == (413, True)

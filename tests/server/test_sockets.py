@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from games.rules.fmsf.cards import COPIES
 from games.rules.records import replay
 from games.rules.registry import ENGINES
+from tests.support.races import at_once
 from tests.support.site import PASSWORD, Site
 from tests.support.sockets import Player, open_match, play, seated, with_presses
 
@@ -46,6 +48,9 @@ def test_a_whole_match_shows_each_socket_only_what_its_seat_may_see(site, tokens
         states.append(engine.apply(states[-1], engine.read_move(move)))
     for seat, player in zip([*range(seats), None], everybody, strict=True):
         for frame in player.frames:
+            if frame["type"] != "view":
+                assert cards_in(frame) == set()
+                continue
             hand = [] if seat is None else list(states[frame["seq"]].hands[seat])
             assert (frame["seat"], frame["hand"]) == (seat, hand)
             face_up = [m for m in record["moves"][: frame["seq"]] if "target" in m]
@@ -82,6 +87,8 @@ def test_a_waiting_player_sees_the_match_start(site, tokens):
         (b"\x00\x01", "text frames"),
         ("[]", '"type"'),
         ('{"type":"chat"}', '"type"'),
+        ('{"type":"say","phrase":"You fight like a cow"}', '"phrase"'),
+        ('{"type":"say","phrase":["hello"]}', '"phrase"'),
         ('{"type":"move","seq":0}', '"move"'),
         ('{"type":"move","seq":"0","move":{}}', '"seq"'),
         ('{"type":"move","seq":false,"move":{}}', '"seq"'),
@@ -173,3 +180,62 @@ class TestWhoMayConnect:
         for match, token in [(login[1], "wrong"), ("nosuchid", tokens[0]), ("A-B", tokens[0])]:
             with pytest.raises(InvalidStatus, match="403"):
                 Player(site, match, token)
+
+
+def test_the_same_move_from_two_tabs_and_again_after_a_reconnect_is_played_once(
+    site, tokens, leader
+):
+    match, token, move = leader.view["id"], tokens[leader.view["seat"]], leader.view["moves"][0]
+    with Player(site, match, token) as other_tab:
+        for tab in (leader, other_tab):
+            tab.send(move, seq=0)
+        for tab in (leader, other_tab):
+            tab.ping()
+    assert [f["type"] for f in leader.frames + other_tab.frames].count("refused") == 1
+    with Player(site, match, token) as reconnected:
+        reconnected.send(move, seq=0)
+        assert "moved on" in reconnected.receive("refused")["reason"]
+        assert reconnected.view["seq"] == 1
+
+
+def test_of_two_who_take_the_last_seat_at_once_one_sits_and_the_other_is_told(site, tokens):
+    for _ in range(5):
+        match = site.post("matches/", tokens[0]).json()["id"]
+        joins = [partial(site.post, f"matches/{match}/join/", token) for token in tokens[1:3]]
+        sat, told = sorted(at_once(*joins), key=lambda answer: answer.status_code)
+        assert (sat.json(), told.json()["error"]) == ({"seat": 1}, "full")
+
+
+SWAP_HIDDEN_CARDS = """
+match = Match.objects.get(pk="{match}")
+if "deck" in match.setup:
+    hidden = [(match.setup["deck"], [n for n in range(54) if n // 5 != match.setup["first"]])]
+else:  # The bottom cards have been shown, to decide who begins.
+    mine, theirs = match.setup["decks"]
+    hidden = [(mine, range(8, len(mine) - 12)), (theirs, range(len(theirs) - 12))]
+for deck, places in hidden:
+    for place, card in zip(places, [deck[n] for n in reversed(places)]):
+        deck[place] = card
+match.save()
+"""
+
+
+@pytest.mark.parametrize("game", ["fmsf", "fencing"])
+def test_no_page_or_answer_about_a_running_match_changes_with_its_hidden_cards(site, tokens, game):
+    """Not even by way of a hash or a count: the secret set-up is swapped for another."""
+    match = open_match(site, tokens[:2], game=game)
+    pages = [f"/matches/{match}/{page}" for page in ("", "characters/", "replay/")]
+    routes = [f"/api/v1/matches/{match}/{route}" for route in ("", "record/", "replay/")]
+
+    def read_all():
+        answers = [site.get(path) for path in [*pages, *routes]]
+        seated = site.get(routes[0], headers={"Authorization": f"Token {tokens[0]}"})
+        texts = [answer.text for answer in [*answers, seated]]
+        return [re.sub(r'"idle_left":[\d.]+,|value="\w{64}"', "", text) for text in texts]
+
+    before = read_all()
+    assert json.loads(before[-1])["hand"]
+    site.shell(SWAP_HIDDEN_CARDS.format(match=match))
+    site.kill()  # It has the old state in its cache.
+    site.start()
+    assert read_all() == before

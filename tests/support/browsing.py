@@ -40,6 +40,10 @@ def seq_of(page):
     return int(page.locator("#table[data-seq]").get_attribute("data-seq"))
 
 
+def tap(page, card):
+    page.locator(f"#hand button[aria-pressed=false]:has([card='{card}'])").first.click()
+
+
 def take_turn(page):
     """Tap lit cards until a button offers to play them, as a newcomer would."""
     seq = seq_of(page)
@@ -53,6 +57,14 @@ def take_turn(page):
                 break
     page.locator("#move-0").click()
     eventually(lambda: seq_of(page) > seq)
+
+
+def pick(page, name):
+    """Put a Character into play, once it is this player's pick."""
+    expect(page.locator("#prompt")).to_contain_text("Your pick")
+    page.locator("#picker button").filter(has_text=name).click()
+    press(page, f"Pick {name}")
+    expect(page.locator("#story")).to_contain_text(f"You pick {name}.")
 
 
 def play_to_the_end(*pages):
@@ -72,7 +84,10 @@ def play_to_the_end(*pages):
 
 
 def assert_fits_the_screen(page):
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    page.wait_for_load_state()  # Half loaded, it is laid out for a desktop.
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], (
+        page.url
+    )
 
 
 def match_id(page):

@@ -1,7 +1,8 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from django.db import connections
+from django.db import connection, connections
 
 
 def at_once(*calls):
@@ -19,3 +20,13 @@ def at_once(*calls):
 
     with ThreadPoolExecutor(len(calls)) as threads:
         return list(threads.map(run, calls))
+
+
+def until_somebody_waits_for_a_lock():
+    """One that this thread's transaction holds, on PostgreSQL."""
+    ask = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    give_up_at = time.monotonic() + 60
+    with connection.cursor() as cursor:
+        while not cursor.execute(ask).fetchone():
+            assert time.monotonic() < give_up_at
+            time.sleep(0.02)

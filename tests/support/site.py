@@ -1,15 +1,20 @@
 """The real server, as a process on loopback with a data folder and a database of its own."""
 
+import atexit
 import json
 import os
 import re
 import shlex
+import shutil
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -38,10 +43,10 @@ def eventually(probe, seconds=PATIENCE):
 
 
 @contextmanager
-def scratch_database(server_url, redis_url):
+def scratch_database(server_url, redis_url, template="template1"):
     name = f"fmsf_test_{uuid.uuid4().hex[:8]}"
     with psycopg.connect(server_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
         finally:
@@ -50,6 +55,19 @@ def scratch_database(server_url, redis_url):
                 with redis.Redis.from_url(redis_url) as client:
                     for key in client.scan_iter(f"fmsf.{name}*"):
                         client.delete(key)
+
+
+@cache
+def migrated_database(postgres_url):
+    """Made once and copied for each site: the name of one on that server, or an SQLite file."""
+    kept = ExitStack()
+    atexit.register(kept.close)
+    folder = Path(kept.enter_context(tempfile.TemporaryDirectory(prefix="fmsf-test-")))
+    site = kept.enter_context(Site.fresh(folder, postgres_url, migrated=False))
+    site.manage("migrate")
+    if postgres_url:
+        return urlsplit(site.env["DATABASE_URL"]).path.lstrip("/")
+    return folder / "data" / "fmsf.sqlite3"
 
 
 class Site:
@@ -62,7 +80,7 @@ class Site:
 
     @classmethod
     @contextmanager
-    def fresh(cls, folder, postgres_url=None, redis_url=None):
+    def fresh(cls, folder, postgres_url=None, redis_url=None, *, migrated=True):
         """On whichever database the tests themselves run on, unless told otherwise."""
         env = {
             name: value
@@ -75,7 +93,12 @@ class Site:
         postgres_url = postgres_url or os.environ.get("DATABASE_URL", "")
         with ExitStack() as stack:
             if postgres_url.startswith("postgres"):
-                env["DATABASE_URL"] = stack.enter_context(scratch_database(postgres_url, redis_url))
+                template = migrated_database(postgres_url) if migrated else "template1"
+                database = scratch_database(postgres_url, redis_url, template)
+                env["DATABASE_URL"] = stack.enter_context(database)
+            elif migrated:
+                (folder / "data").mkdir(parents=True)
+                shutil.copy(migrated_database(None), folder / "data")
             yield stack.enter_context(cls(folder, env))
 
     def __enter__(self):
@@ -123,6 +146,15 @@ class Site:
             self.process.kill()
             self.process.wait()
 
+    @contextmanager
+    def frozen(self):
+        """It takes connections and answers none, as through a weak signal."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def run(self, *arguments, **env):
         return subprocess.run(
             [*COMMAND, *map(str, arguments)],
@@ -165,13 +197,14 @@ class Site:
     def printed(self, pattern):
         return re.search(pattern, self.output)[1]
 
-    def schedule_cup(self, *names):
+    def schedule_cup(self, *names, game="fmsf"):
         """Make a tournament that is due now, and return the first match that Celery opens."""
         self.shell(
             "from django.db import transaction; from django.utils import timezone\n"
             "with transaction.atomic():\n"
             "    cup = Tournament.objects.create(\n"
-            "        name='Cup', slug='cup', starts_at=timezone.now(), press_window=0)\n"
+            "        name='Cup', slug='cup', starts_at=timezone.now(), press_window=0,\n"
+            f"        game={game!r})\n"
             f"    for name in {names!r}:\n"
             "        cup.entrants.create(user=User.objects.get(username=name))"
         )

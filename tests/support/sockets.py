@@ -20,7 +20,7 @@ class Player:
             **options,
         ).__enter__()
         self.frames = []
-        self.view = None
+        self.view = self.presence = None
         self.receive("view")
 
     def __enter__(self):
@@ -36,6 +36,8 @@ class Player:
             self.frames.append(message)
             if message["type"] == "view":
                 self.view = message
+            if message["type"] == "presence":
+                self.presence = message
             if message["type"] == kind:
                 return message
 
@@ -44,6 +46,11 @@ class Player:
             self.receive("view")
         return self.view
 
+    def until_present(self, connected, watching=0):
+        wanted = {"type": "presence", "connected": connected, "watching": watching}
+        while self.presence != wanted:
+            self.receive("presence")
+
     def reach(self, seq):
         return self.until(lambda view: view["seq"] >= seq)
 
@@ -51,12 +58,20 @@ class Player:
         seq = self.view["seq"] if seq is None else seq
         self.socket.send(json.dumps({"type": "move", "seq": seq, "move": move}))
 
+    def say(self, phrase):
+        self.socket.send(json.dumps({"type": "say", "phrase": phrase}))
+
+    def ping(self):
+        """All that was on its way before this has arrived when it returns."""
+        self.socket.send('{"type":"ping"}')
+        self.receive("pong")
+
     def option(self, action):
         return next(move for move in self.view["moves"] if move["do"] == action)
 
 
-def open_match(site, tokens, *, bots=0, press_window=0):
-    table = {"seats": len(tokens) + bots, "bots": bots, "press_window": press_window}
+def open_match(site, tokens, *, bots=0, press_window=0, **more):
+    table = {"seats": len(tokens) + bots, "bots": bots, "press_window": press_window, **more}
     match = site.post("matches/", tokens[0], **table).json()["id"]
     for token in tokens[1:]:
         site.post(f"matches/{match}/join/", token).raise_for_status()
@@ -83,8 +98,8 @@ def with_presses(sites, tokens):
     raise AssertionError("No deal gave both seats a Press.")
 
 
-def play(players, *, moves=10_000, seed=0):
-    """Play every seat as the easy bot would, to the end or for so many moves."""
+def play(players, *, moves=10_000, seed=0, bot=easy):
+    """Play every seat as the bot would, to the end or for so many moves."""
     rng = Random(seed)
     for _ in range(moves):
         seq = max(player.view["seq"] for player in players)
@@ -93,7 +108,7 @@ def play(players, *, moves=10_000, seed=0):
             break
         mover = next((p for p in players if p.view["seat"] in p.view["awaited"]), None)
         if mover:
-            mover.send(easy(mover.view, rng))
+            mover.send(bot(mover.view, rng))
         (mover or players[0]).reach(seq + 1)
     seq = max(player.view["seq"] for player in players)
     for player in players:

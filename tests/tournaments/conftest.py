@@ -4,7 +4,7 @@ import pytest
 
 from tournaments.models import Tournament
 from tournaments.services.registering import register
-from tournaments.services.running import advance
+from tournaments.services.running import advance, start_now
 
 
 @pytest.fixture
@@ -24,6 +24,22 @@ def make_cup(db, clock, make_user):
         if started:
             clock.tick(60)
             advance(tournament_id=cup.pk)
+            cup.refresh_from_db()
+        return cup
+
+    return make
+
+
+@pytest.fixture
+def make_paper_cup(make_cup):
+    """One of walk-ups with these names, or of so many, seeded in that order after any `users`."""
+
+    def make(names, *, users=(), started=True, **fields):
+        cup = make_cup(users, started=False, online=False, **fields)
+        for name in [f"Walk-up {n}" for n in range(names)] if isinstance(names, int) else names:
+            cup.entrants.create(name=name, email="private@example.org")
+        if started:
+            start_now(tournament_id=cup.pk)
             cup.refresh_from_db()
         return cup
 

@@ -6,7 +6,7 @@ from binder.base.refusals import Refusal
 from games.live.relay import relay
 from games.models import Match
 from games.queries import decider_of
-from games.services import seating
+from games.services import arriving, duties, leaving, seating
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.tables import Table
@@ -143,3 +143,16 @@ def test_a_match_ends_cleanly_while_redis_is_down(make_cup, monkeypatch):
     monkeypatch.setattr(advance_tournament, "delay", fail)
     monkeypatch.setattr(relay, "announce", fail)
     assert table.win_for(0).match.winners == [0]
+
+
+def test_a_player_who_never_comes_has_ten_minutes_and_then_forfeits(make_cup, clock):
+    cup = make_cup(2)
+    table = cup.tables.get()
+    with pytest.raises(Refusal, match="has to be played"):
+        leaving.abort(match_id=table.match_id, user_id=cup.entrants.first().user_id)
+    arriving.arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
+    for seconds, ending in [(599, ""), (2, "forfeit")]:
+        clock.tick(seconds)
+        duties.advance(match_id=table.match_id)
+        advance(tournament_id=cup.pk)
+        assert cup.tables.get().ending == ending

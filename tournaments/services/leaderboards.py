@@ -1,49 +1,145 @@
-from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
+"""Keeping the stored leaderboards up with the results.
 
+A refresh computes with no lock held, and writes only the lines that differ, a few at a time. The
+board stays stale until the last is written, and also if it has been marked again meanwhile.
+"""
+
+import math
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.core.cache import cache
 from django.db import transaction
+from django.db.models import F
 
-from tournaments.models import Leaderboard, Side, Standing, Table
+from tournaments.models import Leaderboard, Season, SeasonStanding, Standing
+from tournaments.services.rated_results import Dated, Player, dated_results
+from tournaments.services.replaying import OutOfTime, replay
 from tournaments.systems.ranking import shared_places
-from tournaments.systems.ratings import rate
-from tournaments.systems.results import Result
+from tournaments.systems.ratings import Skill
+
+TURN_SECONDS = 4
+"""Of replaying, before a worker goes back to its other tasks."""
+LOST_AFTER_SECONDS = 30
+LINES_AT_ONCE = 200
+
+Lines = dict[tuple[Any, ...], dict[str, Any]]
+"""The figures of each line, by whatever tells it from the others."""
+
+_FIGURES = ["rank", "rating", "played", "won"]
+
+
+class _Overtaken(Exception):
+    """Another refresh has begun to write."""
 
 
 def mark_stale(*, game: str) -> None:
-    Leaderboard.objects.update_or_create(game=game, defaults={"is_stale": True})
+    Leaderboard.objects.get_or_create(game=game)
+    Leaderboard.objects.filter(game=game).update(is_stale=True, changes=F("changes") + 1)
 
 
-@transaction.atomic
-def refresh(*, game: str) -> None:
-    """Rebuild a leaderboard from every result, unless somebody else just has."""
-    if not Leaderboard.objects.filter(game=game, is_stale=True).update(is_stale=False):
+def mark_all_stale() -> None:
+    for game in Leaderboard.objects.order_by("game").values_list("game", flat=True):
+        mark_stale(game=game)
+
+
+def refresh_in_turn(*, game: str) -> None:
+    """For Celery, which may have one worker: work for a while, and then rest for as long."""
+    key, began = f"refreshing:{game}", time.monotonic()
+    if cache.add(key, True, LOST_AFTER_SECONDS):
+        try:
+            refresh(game=game, seconds=TURN_SECONDS)
+        finally:
+            cache.set(key, True, int(time.monotonic() - began))
+
+
+def refresh(*, game: str, seconds: float = math.inf) -> None:
+    """Bring a stale leaderboard up to date, or as far towards it as `seconds` of replaying go."""
+    board = Leaderboard.objects.filter(game=game, is_stale=True).first()
+    if board is None:
         return
-    board = Leaderboard.objects.get(game=game)
-    skills = {user: skill for user, skill in rate(_rated_results(game)).items() if user > 0}
-    ranks = shared_places({user_id: skill.rating for user_id, skill in skills.items()})
-    board.standings.all().delete()
-    Standing.objects.bulk_create(
-        Standing(
-            leaderboard=board,
-            user_id=user_id,
-            rank=ranks[user_id],
-            rating=skill.rating,
-            played=skill.played,
-            won=skill.won,
-        )
-        for user_id, skill in skills.items()
-    )
+    results, deadline = dated_results(game), time.thread_time() + seconds
+    with suppress(OutOfTime, _Overtaken):
+        all_time, by_season = _compute(game, results, deadline)
+        board.writer = uuid.uuid4()
+        unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
+        # Stale again, in case a refresh that knew more has finished meanwhile.
+        Leaderboard.objects.filter(pk=board.pk).update(writer=board.writer, is_stale=True)
+        _write(board, Standing, ["user_id"], [*_FIGURES, "history"], all_time)
+        _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season)
+        unchanged.filter(writer=board.writer).update(is_stale=False)
 
 
-def _rated_results(game: str) -> Iterator[Result[int]]:
-    """By user id. A deleted account goes by the negative of its entrant's id."""
-    sides = Side.objects.filter(
-        table__tournament__game=game,
-        table__tournament__rated=True,
-        table__ending=Table.Ending.PLAYED,
-    ).order_by("table__finished_at", "table_id", "seat")
-    rows = sides.values_list("table_id", "entrant__user_id", "entrant_id", "won")
-    for _, table in groupby(rows, itemgetter(0)):
-        won_by = {user_id or -entrant_id: won for _, user_id, entrant_id, won in table}
-        yield Result(tuple(won_by), tuple(player for player, won in won_by.items() if won))
+def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
+    """The figures of those users who are to be listed. The others take up no rank."""
+    ratings = {user_id: skills[user_id].rating for user_id in sorted(listed) if user_id in skills}
+    return {
+        user_id: {
+            "rank": rank,
+            "rating": ratings[user_id],
+            "played": skills[user_id].played,
+            "won": skills[user_id].won,
+        }
+        for user_id, rank in shared_places(ratings).items()
+    }
+
+
+def _compute(game: str, results: list[Dated], deadline: float) -> tuple[Lines, Lines]:
+    ever = replay(game, results, with_histories=True, deadline=deadline)
+    years = [Season.of_year(year) for year in sorted({int(day[:4]) for day, _ in results})]
+    seasons = {}
+    for season in [*years, *Season.objects.all()]:
+        first, last = season.first_day.isoformat(), season.last_day.isoformat()
+        within = [dated for dated in results if first <= dated.day <= last]
+        is_all = len(within) == len(results)
+        name = f"{game}:{season.slug}"
+        seasons[season.slug] = ever if is_all else replay(name, within, deadline=deadline)
+
+    members = get_user_model().objects.filter(is_active=True, is_guest=False)
+    listed = set(members.values_list("pk", flat=True))
+    all_time: Lines = {
+        (user_id,): line | {"history": list(map(list, ever.histories[user_id]))}
+        for user_id, line in lines_of(ever.skills, listed).items()
+    }
+    by_season: Lines = {
+        (slug, user_id): line
+        for slug, season_so_far in seasons.items()
+        for user_id, line in lines_of(season_so_far.skills, listed).items()
+    }
+    return all_time, by_season
+
+
+def _write(
+    board: Leaderboard, model: Any, keys: list[str], figures: list[str], wanted: Lines
+) -> None:
+    rows = model.objects.filter(leaderboard=board).order_by().values("pk", *keys, *figures)
+    stored = {tuple(row.pop(key) for key in keys): (row.pop("pk"), row) for row in rows}
+    gone = [pk for key, (pk, _) in stored.items() if key not in wanted]
+    changed = [
+        model(leaderboard=board, **dict(zip(keys, key, strict=True)), **line)
+        for key, line in wanted.items()
+        if key not in stored or stored[key][1] != line
+    ]
+    for start in range(0, max(len(gone), len(changed)), LINES_AT_ONCE):
+        some = slice(start, start + LINES_AT_ONCE)
+        with _as_writer(board):
+            model.objects.filter(pk__in=gone[some]).delete()
+            model.objects.bulk_create(
+                changed[some],
+                update_conflicts=True,
+                unique_fields=["leaderboard", *keys],
+                update_fields=figures,
+            )
+
+
+@contextmanager
+def _as_writer(board: Leaderboard) -> Iterator[None]:
+    with transaction.atomic():
+        mine = Leaderboard.objects.filter(pk=board.pk, writer=board.writer)
+        if not mine.select_for_update(no_key=True).first():
+            raise _Overtaken
+        yield

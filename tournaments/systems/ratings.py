@@ -1,23 +1,30 @@
-"""Ratings are a replay of the results in order, so a corrected result leaves no trace."""
+"""Ratings are a replay of the results in order, so a corrected result leaves no trace.
 
-from collections import defaultdict
+The model is Weng and Lin's Plackett-Luce, with OpenSkill's constants. It is written out for tables
+with only winners and losers, because that library's general form took most of a rebuild's time.
+A test holds the two to the same answers.
+"""
+
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-from openskill.models import PlackettLuce
+from math import exp, sqrt
 
 from tournaments.systems.results import Id, Result
 
 PROVISIONAL_BELOW = 5
 """With fewer matches than this, a rating says little."""
 
-_MODEL = PlackettLuce()
+_LUCK = 25 / 6
+"""How far one match's play strays from a player's skill."""
+_DRIFT = 25 / 300
+"""How far a skill may move between two matches."""
+_LEAST_DOUBT_KEPT = 0.0001
 
 
 @dataclass
 class Skill:
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    mu: float = 25
+    sigma: float = 25 / 3
     played: int = 0
     won: int = 0
 
@@ -28,14 +35,34 @@ class Skill:
 
 
 def rate(results: Iterable[Result[Id]]) -> dict[Id, Skill]:
+    skills: dict[Id, Skill] = {}
+    for result in results:
+        take_in(skills, result)
+    return skills
+
+
+def take_in(skills: dict[Id, Skill], result: Result[Id]) -> None:
     """At any table, the winners rank above the rest, who tie."""
-    skills: defaultdict[Id, Skill] = defaultdict(Skill)
-    for seats, winners in results:
-        before = [[_MODEL.rating(skills[seat].mu, skills[seat].sigma)] for seat in seats]
-        ranks: list[float] = [1 if seat in winners else 2 for seat in seats]
-        for seat, [after] in zip(seats, _MODEL.rate(before, ranks=ranks), strict=True):
-            skill = skills[seat]
-            skill.mu, skill.sigma = after.mu, after.sigma
-            skill.played += 1
-            skill.won += winners == (seat,)
-    return dict(skills)
+    seats, winners = result
+    table = {seat: skills.get(seat) or Skill() for seat in seats}
+    doubts = {seat: skill.sigma**2 + _DRIFT**2 for seat, skill in table.items()}
+    spread = sqrt(sum(doubts.values()) + len(seats) * _LUCK**2)
+    strengths = {seat: exp(skill.mu / spread) for seat, skill in table.items()}
+    losers = [seat for seat in seats if seat not in winners]
+    everyones, losers_alone = sum(strengths.values()), sum(map(strengths.__getitem__, losers))
+    for seat, skill in table.items():
+        # Everyone contests first place, and the losers contest second place too.
+        surprise = lesson = 0.0
+        if winners:
+            chance = strengths[seat] / everyones
+            surprise, lesson = (seat in winners) / len(winners) - chance, chance * (1 - chance)
+        if seat in losers:
+            chance = strengths[seat] / losers_alone
+            surprise += 1 / len(losers) - chance
+            lesson += chance * (1 - chance)
+        doubt = doubts[seat]
+        skill.mu += surprise * doubt / spread
+        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _LEAST_DOUBT_KEPT))
+        skill.played += 1
+        skill.won += winners == (seat,)
+    skills.update(table)

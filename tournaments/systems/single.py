@@ -1,38 +1,14 @@
 """Single elimination."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from enum import Enum
-from typing import Generic
+from itertools import groupby
 
+from tournaments.systems.brackets import Results, fill
 from tournaments.systems.ranking import shared_places
-from tournaments.systems.results import Id, Result
-
-
-class Gap(Enum):
-    """What a bracket has where it has no entrant."""
-
-    NOBODY = "a bye, or both players before were absent"
-    UNDECIDED = "the match before is not over"
-
-
-@dataclass(frozen=True)
-class Slot(Generic[Id]):
-    """One match of the bracket. Rounds and numbers count from 1."""
-
-    round: int
-    number: int
-    sides: tuple[Id | Gap, Id | Gap]
-    winner: Id | Gap
-
-    @property
-    def entrants(self) -> list[Id]:
-        return [side for side in self.sides if not isinstance(side, Gap)]
-
-    @property
-    def is_ready(self) -> bool:
-        return self.winner is Gap.UNDECIDED and len(self.entrants) == 2
-
+from tournaments.systems.results import Id, Result, Table, Where
+from tournaments.systems.slots import Fixture, LoserOf, Part, Source, Spot, WinnerOf
+from tournaments.systems.slots import Gap as Gap
+from tournaments.systems.slots import Slot as Slot
 
 Bracket = list[list[Slot[Id]]]
 
@@ -45,22 +21,40 @@ def seed_order(entrants: int) -> list[int]:
     return order
 
 
+def depth(entrants: int) -> int:
+    """How many rounds it takes to leave one of them unbeaten."""
+    return max(entrants - 1, 1).bit_length()
+
+
+def layout(entrants: int, *, third_place: bool = False) -> list[Fixture]:
+    rounds = depth(entrants)
+    fixtures: list[Fixture] = []
+    sources: Sequence[Source] = seed_order(entrants)
+    for number in range(1, rounds + 1):
+        latest = round_of(sources, Part.WINNERS, number, round_name(number, rounds), stage=number)
+        fixtures += latest
+        sources = [WinnerOf(fixture.spot) for fixture in latest]
+    if third_place and rounds > 1:
+        losers = [LoserOf(semi_final.spot) for semi_final in fixtures[-3:-1]]
+        fixtures[-1:-1] = round_of(losers, Part.THIRD_PLACE, 1, "Third place", stage=rounds - 1)
+    return fixtures
+
+
+def round_of(
+    sources: Sequence[Source], part: Part, number: int, title: str, *, stage: int
+) -> list[Fixture]:
+    """A round in which neighbours meet."""
+    return [
+        Fixture(Spot(part, number, match), title, pair, stage)
+        for match, pair in enumerate(zip(sources[::2], sources[1::2], strict=True), start=1)
+    ]
+
+
 def bracket(seeded: Sequence[Id], results: Iterable[Result[Id]]) -> Bracket[Id]:
     """Every round, for entrants in seed order. The top seeds get the byes."""
-    # Two entrants meet at most once, so the pair names their match.
-    winners = {frozenset(result.seats): result.winners for result in results}
-    sides: list[Id | Gap] = [
-        seeded[seed - 1] if seed <= len(seeded) else Gap.NOBODY for seed in seed_order(len(seeded))
-    ]
-    rounds: Bracket[Id] = []
-    while len(sides) > 1:
-        slots = [
-            Slot(len(rounds) + 1, number, pair, _winner(pair, winners))
-            for number, pair in enumerate(zip(sides[::2], sides[1::2], strict=True), start=1)
-        ]
-        rounds.append(slots)
-        sides = [slot.winner for slot in slots]
-    return rounds
+    tables = ((Where(1, number), Table(*result)) for number, result in enumerate(results, start=1))
+    slots = fill(layout(len(seeded)), seeded, Results(tables))
+    return [list(slots) for _, slots in groupby(slots.values(), key=lambda slot: slot.round)]
 
 
 def is_over(rounds: Bracket[Id]) -> bool:
@@ -80,15 +74,3 @@ def places(rounds: Bracket[Id]) -> dict[Id, int]:
 def round_name(number: int, rounds: int) -> str:
     names = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
     return names.get(rounds - number, f"Round {number}")
-
-
-def _winner(
-    pair: tuple[Id | Gap, Id | Gap], winners: dict[frozenset[Id], tuple[Id, ...]]
-) -> Id | Gap:
-    if Gap.UNDECIDED in pair:
-        return Gap.UNDECIDED
-    present = [side for side in pair if not isinstance(side, Gap)]
-    through = winners.get(frozenset(present)) if len(present) == 2 else present
-    if through is None:
-        return Gap.UNDECIDED
-    return through[0] if through else Gap.NOBODY

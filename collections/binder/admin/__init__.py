@@ -1,3 +1,3 @@
-from binder.admin import batches, catalogue
+from binder.admin import batches, catalogue, characters, lookup, reports
 
-__all__ = ["batches", "catalogue"]
+__all__ = ["batches", "catalogue", "characters", "lookup", "reports"]

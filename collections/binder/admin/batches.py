@@ -1,118 +1,176 @@
-"""Minting codes, and looking them up."""
+"""Making batches of every kind, and getting their codes to a crowd."""
 
 from typing import Any
 
 from django import forms
-from django.conf import settings
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
 
-from binder import codes
-from binder.base.admin import ReadOnly
-from binder.base.web import public_link
-from binder.models import Batch, Code, Redemption
-from binder.services.minting import mint_codes
+from binder.admin import handouts
+from binder.admin.batch_forms import (
+    NEW_BATCH_FORMS,
+    MintForm,
+    NewBatchForm,
+    TermsForm,
+    remember_list,
+)
+from binder.admin.logged import LoggedAdmin
+from binder.admin.lookup import CodeAdmin as CodeAdmin
+from binder.admin.lookup import RedemptionInline as RedemptionInline
+from binder.base.refusals import Refusal
+from binder.base.web import public_link, read_upload
+from binder.forms import UploadForm
+from binder.models import Batch, Deed
+from binder.qr import qr_for
+from binder.services import adopting, booth
 
 CODES_SHOWN = 50
 
 
-class MintForm(forms.ModelForm[Batch]):
-    count = forms.IntegerField(
-        label="Number of codes", min_value=1, max_value=settings.FMSF_MAX_BATCH, initial=20
-    )
-
-    class Meta:
-        model = Batch
-        fields = ["event", "characters", "count", "uses", "valid_from", "valid_through"]
-        widgets = {"characters": forms.CheckboxSelectMultiple}
-
-
 @admin.register(Batch)
-class BatchAdmin(admin.ModelAdmin[Batch]):
-    list_display = ["__str__", "cards", "uses", "valid_through", "revoked", "minted_at"]
-    list_filter = ["event", "revoked"]
+class BatchAdmin(LoggedAdmin[Batch]):
+    form = TermsForm
+    list_display = ["__str__", "kind", "cards", "redeemed", "valid_through", "works", "minted_at"]
+    list_filter = ["event", "kind", "revoked"]
+    search_fields = ["label", "event__name"]
+    actions = ["revoke"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
-        return super().get_queryset(request).select_related("event").prefetch_related("characters")
+        batches = super().get_queryset(request)
+        return batches.select_related("event").prefetch_related("characters")
 
     def get_form(
         self, request: HttpRequest, obj: Batch | None = None, change: bool = False, **kwargs: Any
     ) -> type[forms.ModelForm[Batch]]:
         if obj is None:
-            kwargs["form"] = MintForm
+            kwargs["form"] = _new_form(request)
         return super().get_form(request, obj, change, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Batch | None = None) -> Any:
         if obj is None:
-            return MintForm.Meta.fields
-        return ["event", "cards", "its_codes", "uses", "valid_from", "valid_through", "revoked"]
+            return _new_form(request).Meta.fields
+        minutes = ["word_minutes"] if obj.kind == Batch.Kind.WORD else []
+        return ["event", "cards", *minutes, *TermsForm.Meta.fields]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Batch | None = None) -> list[str]:
-        return ["event", "cards", "its_codes"] if obj else []
+        return ["event", "cards"] if obj else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Batch | None = None) -> bool:
         return False
 
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
+        try:
+            return super().add_view(request, form_url, {"title": _new_form(request).title})
+        except Refusal as refusal:  # The same word or list was saved a moment ago.
+            self.message_user(request, f"{refusal.detail} Nothing was saved.", messages.ERROR)
+            return redirect("admin:binder_batch_changelist")
+
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if not change:
-            mint_codes(batch=form.instance, count=form.cleaned_data["count"])
+            self.message_user(request, form.fill())
 
     def response_add(
         self, request: HttpRequest, obj: Batch, post_url_continue: str | None = None
     ) -> HttpResponse:
-        if "_addanother" in request.POST:
+        if "_addanother" in request.POST and obj.kind != Batch.Kind.IMPORTED:
             return super().response_add(request, obj, post_url_continue)
-        self.message_user(request, "The codes are minted, and listed below.")
         return redirect("admin:binder_batch_change", obj.pk)
 
-    def cards(self, batch: Batch) -> str:
-        return ", ".join(character.name for character in batch.characters.all())
+    def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        if batch := kwargs.get("obj"):
+            context |= {"title": batch.get_kind_display(), **_handing_out(request, batch)}
+            context["its_codes"] = "" if batch.is_live else self.its_codes(batch)
+        return super().render_change_form(request, context, **kwargs)
 
-    @admin.display(description="Codes")
+    def cards(self, batch: Batch) -> str:
+        names = ", ".join(character.name for character in batch.characters.all())
+        return f"{batch.pack_size} by lot from: {names}" if batch.pack_size else names
+
     def its_codes(self, batch: Batch) -> str:
-        shown = batch.codes.annotate(used=Count("redemptions")).order_by("pk")[:CODES_SHOWN]
-        context = {"batch": batch, "codes": shown, "total": batch.codes.count()}
+        first = batch.codes.order_by("pk")[:CODES_SHOWN].values_list("pk", flat=True)
+        shown = batch.codes.filter(pk__in=list(first)).annotate(used=Count("redemptions"))
+        context = {"batch": batch, "codes": shown.order_by("pk"), "total": batch.codes.count()}
         return render_to_string("admin/binder/batch/_codes.html", context)
 
+    def redeemed(self, batch: Batch) -> int:
+        return batch.times_redeemed()
+
+    @admin.display(boolean=True, description="Not revoked")
+    def works(self, batch: Batch) -> bool:
+        return not batch.revoked
+
+    @admin.action(description="Revoke the selected batches", permissions=["change"])
+    @transaction.atomic
+    def revoke(self, request: HttpRequest, batches: QuerySet[Batch]) -> None:
+        for batch in batches.filter(revoked=False):
+            self.record(request, Deed.Kind.CHANGED, f"{batch}\nRevoked: no → yes")
+        batches.update(revoked=True)
+        self.message_user(request, "Their codes have stopped working. Fans keep their cards.")
+
     def get_urls(self) -> list[URLPattern]:
-        download = self.admin_site.admin_view(self.download)
+        view = self.admin_site.admin_view
         return [
-            path("<int:pk>/codes.txt", download, name="binder_batch_codes"),
+            path("import/", view(self.preview_import), name="binder_batch_import"),
+            path("<int:pk>/codes.txt", view(self.download), name="binder_batch_codes"),
+            path("<int:pk>/codes.csv", view(self.download), {"form": "csv"}, "binder_batch_csv"),
+            path("<int:pk>/slips.pdf", view(self.download), {"form": "pdf"}, "binder_batch_slips"),
+            path("<int:pk>/link/", view(require_POST(self.new_link)), name="binder_batch_link"),
             *super().get_urls(),
         ]
 
-    def download(self, request: HttpRequest, pk: int) -> HttpResponse:
+    def preview_import(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+        context = {**self.admin_site.each_context(request), "title": "Import codes", "form": form}
+        if form.is_valid():
+            try:
+                context["list"] = found = adopting.preview_codes(
+                    read_upload(form.cleaned_data["file"])
+                )
+                context["key"] = "" if found.problems else remember_list(found.spellings)
+            except Refusal as refusal:
+                form.add_error("file", refusal.detail)
+        return render(request, "admin/binder/batch/import.html", context | {"opts": self.opts})
+
+    def download(self, request: HttpRequest, pk: int, form: str = "txt") -> HttpResponse:
         batch = get_object_or_404(Batch, pk=pk)
         if not self.has_view_permission(request, batch):
             raise PermissionDenied
-        lines = (
-            f"{code}\t{public_link(request, code.get_absolute_url())}\n"
-            for code in batch.codes.order_by("pk")
-        )
-        headers = {"Content-Disposition": f'attachment; filename="batch-{batch.pk}.txt"'}
-        return HttpResponse(lines, content_type="text/plain; charset=utf-8", headers=headers)
+        response = handouts.FORMS[form](request, batch)
+        self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {form.upper()}")
+        return response
+
+    @transaction.atomic
+    def new_link(self, request: HttpRequest, pk: int) -> HttpResponse:
+        batch = get_object_or_404(Batch.objects.exclude(booth_key=""), pk=pk)
+        if not self.has_change_permission(request, batch):
+            raise PermissionDenied
+        booth.replace_link(batch=batch)
+        self.record(request, Deed.Kind.CHANGED, f"{batch}\nThe performer's link was replaced")
+        self.message_user(request, "The performer's page has a new link. The old one is dead.")
+        return redirect("admin:binder_batch_change", pk)
 
 
-class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Code]):
-    model = Redemption
+def _new_form(request: HttpRequest) -> type[NewBatchForm]:
+    return NEW_BATCH_FORMS.get(request.GET.get("kind", ""), MintForm)
 
 
-@admin.register(Code)
-class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
-    list_display = ["__str__", "batch"]
-    list_select_related = ["batch__event"]
-    list_filter = ["batch__event"]
-    search_fields = ["text"]
-    search_help_text = "A code, or the start of one, typed any way."
-    inlines = [RedemptionInline]
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Code], search_term: str
-    ) -> tuple[QuerySet[Code], bool]:
-        return queryset.filter(text__startswith=codes.normalise(search_term)), False
+def _handing_out(request: HttpRequest, batch: Batch) -> dict[str, object]:
+    if batch.is_live:
+        link = public_link(request, reverse("binder:booth", args=[batch.booth_key]))
+        return {"link": link, "qr": qr_for(link)}
+    total = batch.codes.count()
+    return {
+        "link": public_link(request, "/"),
+        "total": total,
+        "parts": handouts.parts(total),
+    }

@@ -1,36 +1,57 @@
-"""Characters and events."""
+"""Events, performers and sets."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import admin
+from django.db import models
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 
-from binder.models import Character, Event
-
-
-@admin.register(Character)
-class CharacterAdmin(admin.ModelAdmin[Character]):
-    list_display = ["name", "kind", "performer", "slug"]
-    list_filter = ["kind"]
-    search_fields = ["name", "performer"]
-    prepopulated_fields = {"slug": ["name"]}
-
-    class Media:
-        css = {"all": ["css/character.css"]}
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Character | None = None) -> list[str]:
-        return ["card"] if obj else []
-
-    def has_delete_permission(self, request: HttpRequest, obj: Character | None = None) -> bool:
-        # Codes may be on paper already, and they have to go on giving their card.
-        has_codes = obj is not None and obj.batches.exists()
-        return not has_codes and super().has_delete_permission(request, obj)
-
-    def card(self, character: Character) -> str:
-        return render_to_string("binder/_character.html", {"character": character})
+from binder.admin.characters import CharacterAdmin as CharacterAdmin
+from binder.admin.logged import LoggedAdmin
+from binder.models import CardSet, Character, Event, Performer
 
 
 @admin.register(Event)
-class EventAdmin(admin.ModelAdmin[Event]):
-    list_display = ["name", "place", "first_day", "last_day", "slug"]
+class EventAdmin(LoggedAdmin[Event]):
+    list_display = ["name", "place", "first_day", "last_day", "is_public", "slug"]
     search_fields = ["name", "place"]
     prepopulated_fields = {"slug": ["name"]}
+    fields = ["name", "slug", "place", "first_day", "last_day", "time_zone", "performers"]
+    fields += ["website", "is_public", "is_faire", "has_show"]
+    formfield_overrides = {
+        models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
+        models.URLField: {"assume_scheme": "https"},
+    }
+
+    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        field: Any = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if db_field.name == "performers":
+            field.widget.can_add_related = False  # Its pop-up cannot add a tick box.
+            field.help_text += " The list has everybody named on a card, or under Performers."
+        return field
+
+
+@admin.register(Performer)
+class PerformerAdmin(LoggedAdmin[Performer]):
+    search_fields = ["name"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Performer | None = None) -> bool:
+        has_cards = obj is not None and Character.objects.filter(performer=obj.name).exists()
+        return not has_cards and super().has_delete_permission(request, obj)
+
+
+@admin.register(CardSet)
+class CardSetAdmin(LoggedAdmin[CardSet]):
+    search_fields = ["name"]
+    prepopulated_fields = {"slug": ["name"]}
+
+    def has_change_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
+        return not _is_the_starter_set(obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
+        return not _is_the_starter_set(obj) and super().has_delete_permission(request, obj)
+
+
+def _is_the_starter_set(card_set: CardSet | None) -> bool:
+    return card_set is not None and card_set.characters.filter(is_starter=True).exists()

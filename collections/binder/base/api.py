@@ -6,6 +6,13 @@ from rest_framework.serializers import Serializer
 
 def read_body(serializer: type[Serializer[None]], request: Request) -> dict[str, Any]:
     """The request's fields. A bad one answers 400."""
-    form = serializer(data=request.data)
+    return _validated(serializer(data=request.data))
+
+
+def read_query(serializer: type[Serializer[None]], request: Request) -> dict[str, Any]:
+    return _validated(serializer(data=request.query_params))
+
+
+def _validated(form: Serializer[None]) -> dict[str, Any]:
     form.is_valid(raise_exception=True)
     return dict(form.validated_data)

@@ -4,33 +4,37 @@ Only wrong guesses count, and they count against an account. A whole faire may s
 so an address is never shut out: many misses from it only leave each account fewer guesses.
 """
 
-import hashlib
 import math
-import time
-from contextlib import suppress
 from http import HTTPStatus
 
 from django.conf import settings
-from django.core.cache import cache
 
-from binder.base.refusals import Refusal
+from binder.base.counting import Count
+from binder.base.refusals import NotForGuests, Refusal
 
 
 class TooManyGuesses(Refusal):
+    wording = "Too many wrong tries. Wait {wait}, then try again."
+
     def __init__(self, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
-        wait = "a minute" if minutes == 1 else f"{minutes} minutes"
-        detail = f"Too many wrong tries. Wait {wait}, then try again."
+        detail = self.wording.format(wait="a minute" if minutes == 1 else f"{minutes} minutes")
         super().__init__("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
         self.seconds = seconds
+
+
+class GuestsGuessedTooMuch(TooManyGuesses, NotForGuests):
+    wording = "Guests have tried too many wrong codes. Sign up to go on at once, or wait {wait}."
 
 
 class Guesser:
     """Somebody who tries secrets of one kind, as or against one account, from one address."""
 
+    refusal = TooManyGuesses
+
     def __init__(self, kind: str, *, account: object, address: str = "") -> None:
-        self._account = _Misses(f"{kind} account {account!r}")
-        self._address = _Misses(f"{kind} address {address!r}")
+        self._account = _misses(f"{kind} account {account!r}")
+        self._address = _misses(f"{kind} address {address!r}")
 
     def judge(self, *, right: bool) -> None:
         """Count a guess, and raise TooManyGuesses if its answer has to be withheld.
@@ -45,40 +49,26 @@ class Guesser:
             self._refuse_at(self._account.add() - 1)
 
     def check(self) -> None:
-        self._refuse_at(self._account.count())
+        self._refuse_at(self._account.so_far())
 
     def forgive(self) -> None:
         self._account.clear()
 
     def _refuse_at(self, earlier_misses: int) -> None:
-        suspect = self._address.count() > settings.FMSF_MISSES_PER_ADDRESS
+        suspect = self._address.so_far() > settings.FMSF_MISSES_PER_ADDRESS
         allowed = settings.FMSF_MISSES_WHEN_SUSPECT if suspect else settings.FMSF_MISSES_PER_ACCOUNT
         if earlier_misses >= allowed:
-            raise TooManyGuesses(self._account.seconds_left())
+            raise self.refusal(self._account.seconds_left())
 
 
-class _Misses:
-    """A count that all processes share, and that lapses a fixed time after its first miss."""
+class Guests(Guesser):
+    """All guests count as one account, so that becoming a new guest gains a guesser nothing."""
 
-    def __init__(self, name: str) -> None:
-        self._key = "misses:" + hashlib.sha256(name.encode()).hexdigest()
+    refusal = GuestsGuessedTooMuch
 
-    def add(self) -> int:
-        window = settings.FMSF_GUESSING_WINDOW
-        counter = self._counter(cache.get_or_set(self._key, time.time() + window, window))
-        if not cache.add(counter, 1, window):
-            with suppress(ValueError):  # It lapsed just now.
-                return cache.incr(counter)
-        return 1
+    def __init__(self, kind: str, *, address: str = "") -> None:
+        super().__init__(kind, account="all guests", address=address)
 
-    def count(self) -> int:
-        return int(cache.get(self._counter(cache.get(self._key)), 0))
 
-    def seconds_left(self) -> int:
-        return max(1, math.ceil(cache.get(self._key, 0) - time.time()))
-
-    def clear(self) -> None:
-        cache.delete(self._key)
-
-    def _counter(self, lapses_at: float | None) -> str:
-        return f"{self._key}:{lapses_at}"
+def _misses(name: str) -> Count:
+    return Count(name, window=settings.FMSF_GUESSING_WINDOW)

@@ -11,3 +11,18 @@ class Refusal(Exception):
         self.code = code
         self.detail = detail
         self.status = status
+
+    def as_json(self) -> dict[str, str]:
+        return {"error": self.code, "detail": self.detail}
+
+
+class NotForGuests(Refusal):
+    """Signing up would get past this one."""
+
+
+def invalid(detail: str) -> Refusal:
+    return Refusal("invalid", detail, HTTPStatus.BAD_REQUEST)
+
+
+def not_found(detail: str) -> Refusal:
+    return Refusal("not-found", detail, HTTPStatus.NOT_FOUND)

@@ -1,11 +1,12 @@
 """Between a request and a service."""
 
 from collections.abc import Callable
+from typing import IO
 from urllib.parse import urljoin
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from binder.base.refusals import Refusal
 
@@ -34,3 +35,13 @@ def client_address(request: HttpRequest | None) -> str:
 def public_link(request: HttpRequest, path: str) -> str:
     """A link to hand to somebody else, who cannot reach this machine as 127.0.0.1."""
     return urljoin(settings.FMSF_PUBLIC_URL or request.build_absolute_uri("/"), path)
+
+
+def download(content: bytes, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def read_upload(upload: IO[bytes]) -> bytes:
+    """A list's file, or just enough of it to show that it is too large."""
+    return upload.read(settings.FMSF_MAX_SHEET_BYTES + 1)

@@ -1,11 +1,13 @@
-from http import HTTPStatus
+from collections.abc import Sequence
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from binder import codes
-from binder.base.refusals import Refusal
+from binder.base.refusals import invalid
 from binder.models import Batch, Character, Code, Event
+
+_ROWS_AT_ONCE = 300  # Three values each, and an old SQLite takes 999.
 
 
 @transaction.atomic
@@ -22,11 +24,24 @@ def mint_codes(*, batch: Batch, count: int) -> None:
     _check_range("codes", count)
     # A code that exists already is skipped, and made up for on the next pass.
     while missing := count - batch.codes.count():
-        fresh = [Code(batch=batch, text=codes.new_code()) for _ in range(missing)]
-        Code.objects.bulk_create(fresh, batch_size=5000, ignore_conflicts=True)
+        insert_codes(batch, [(codes.new_code(), "") for _ in range(missing)])
+
+
+def insert_codes(batch: Batch, rows: Sequence[tuple[str, str]]) -> None:
+    """Store each text with its spelling, and skip those that exist.
+
+    Not bulk_create: that takes several times as long, and on SQLite nobody can redeem meanwhile.
+    """
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            cursor.execute(
+                f"INSERT INTO {Code._meta.db_table} (batch_id, text, spelling) "
+                f"VALUES {', '.join(['(%s, %s, %s)'] * len(some))} ON CONFLICT DO NOTHING",
+                [value for row in some for value in (batch.pk, *row)],
+            )
 
 
 def _check_range(what: str, number: int) -> None:
     if not 1 <= number <= settings.FMSF_MAX_BATCH:
-        detail = f"The number of {what} has to be from 1 to {settings.FMSF_MAX_BATCH:,}."
-        raise Refusal("invalid", detail, HTTPStatus.BAD_REQUEST)
+        raise invalid(f"The number of {what} has to be from 1 to {settings.FMSF_MAX_BATCH:,}.")

@@ -9,18 +9,25 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-const shown = new WeakMap();
+/** Words that only a screen reader gets. */
+export const unseen = (words) => element("span", { class: "unseen" }, words);
+
+const markupOf = new WeakMap();
 
 /**
- * Put these nodes in a region, unless it shows the same already: a button that is swapped
- * under a finger loses its tap. Focus goes back to the node with the same id.
+ * Put these nodes in a region, but keep each one that it shows already: a button that is swapped
+ * under a finger loses its tap, and a screen reader reads it out again. Focus goes back to the
+ * node with the same id.
  */
 export function show(region, nodes) {
-  const fresh = [nodes].flat().filter(Boolean);
-  const markup = fresh.map((node) => node.outerHTML).join("");
-  if (shown.get(region) === markup) return;
-  shown.set(region, markup);
   const focused = region.contains(document.activeElement) && document.activeElement.id;
-  region.replaceChildren(...fresh);
+  const fresh = [nodes].flat().filter(Boolean);
+  const stale = [...region.childNodes];
+  fresh.forEach((node, place) => {
+    markupOf.set(node, node.outerHTML);
+    if (!stale[place]) region.append(node);
+    else if (markupOf.get(stale[place]) !== markupOf.get(node)) stale[place].replaceWith(node);
+  });
+  stale.slice(fresh.length).forEach((node) => node.remove());
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }

@@ -9,6 +9,7 @@ function release(form) {
 
 addEventListener("submit", (event) => {
   const form = event.target;
+  if (form.getAttribute("method") !== "post") return;
   if (form.hasAttribute("aria-busy")) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
   setTimeout(release, RETRY_AFTER_MS, form);

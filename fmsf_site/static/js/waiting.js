@@ -1,24 +1,110 @@
-/** Shows the table afresh whenever somebody sits down or leaves. */
+/** A table before its match: who sits down, who is here, and the way in once it starts. */
 
+import "./copy-link.js";
+import { pause, refresh, tryFetch } from "./live-regions.js";
 import { MatchSocket } from "./socket.js";
 
+const RETRY_MS = 2000;
+
 const table = document.getElementById("waiting")?.dataset;
+const trouble = document.getElementById("trouble");
 let isLeaving = false;
+let isCatchingUp = false;
+let latestVersion = 0;
+let connected = null;
+let looking = null;
+/** For each table that a rematch follows, the ids of the people who are still at it. */
+const lingering = new Map();
 
 // A form's own answer brings the new page, and a reload would cut it off.
 addEventListener("submit", () => (isLeaving = true));
 addEventListener("pageshow", () => (isLeaving = false));
 
-if (table) {
-  new MatchSocket(table.match, {
-    view({ version }) {
-      if (version > Number(table.version) && !isLeaving) location.reload();
-    },
-  });
+async function view({ status, seat, version }) {
+  trouble.hidden = true;
+  await looking; // Moving to another table closes this one, which is no cause to show it closed.
+  if (isLeaving) return;
+  if (status !== "open" || String(seat ?? "") !== (table.seat ?? "")) return location.reload();
+  latestVersion = version;
+  if (!isCatchingUp) catchUp();
+  looking = lookAgain();
 }
 
-document.getElementById("share")?.addEventListener("click", ({ target }) => {
-  document.getElementById("link").select();
-  // navigator.clipboard needs HTTPS, which a laptop in a tent does not have.
-  if (document.execCommand("copy")) target.textContent = "Copied";
-});
+async function catchUp() {
+  isCatchingUp = true;
+  while (Number(table.version) < latestVersion) {
+    const fresh = (await refresh(location.pathname))?.getElementById("waiting");
+    if (fresh) table.version = fresh.dataset.version;
+    else await pause(RETRY_MS);
+    showPresence();
+  }
+  isCatchingUp = false;
+}
+
+function offline(reason = "The connection is lost. Trying again…") {
+  if (isLeaving) return;
+  if (trouble.textContent !== reason) trouble.textContent = reason;
+  trouble.hidden = false;
+}
+
+function presence(message) {
+  connected = message.connected;
+  showPresence();
+}
+
+function showPresence() {
+  if (connected) markAll("presence", connected);
+  if (lingering.size === 0) return;
+  markAll("expected", [...lingering.values()].flat());
+  document.getElementById("gone")?.toggleAttribute("hidden", !document.querySelector("[data-expected]:not(.here)"));
+}
+
+function markAll(kind, here) {
+  for (const mark of document.querySelectorAll(`[data-${kind}]`)) {
+    const isHere = here.includes(Number(mark.dataset[kind]));
+    const words = isHere ? "Here" : "Away";
+    mark.classList.toggle("here", isHere);
+    if (mark.textContent !== words) mark.textContent = words;
+  }
+}
+
+/** This also keeps whoever offers a rematch from looking away at the old table. */
+function stayAt(match) {
+  const seen = {};
+  function note(message) {
+    seen[message.type] = message;
+    if (!seen.view || !seen.presence) return;
+    lingering.set(match, seen.presence.connected.map((seat) => seen.view.players[seat].id));
+    showPresence();
+  }
+  new MatchSocket(match, { view: note, presence: note });
+}
+
+/** Somebody who came while this phone was asleep is waiting at a table of their own. */
+async function lookAgain() {
+  const form = document.getElementById("look-again");
+  if (!form) return;
+  const answer = await tryFetch(form.action, { method: "POST", body: new FormData(form) });
+  if (isLeaving || !answer?.ok || answer.url.endsWith(location.pathname)) return;
+  isLeaving = true;
+  location.replace(answer.url);
+}
+
+function offerBotLater(offer) {
+  if (offer) setTimeout(() => (offer.hidden = false), offer.dataset.after * 1000);
+}
+
+function offerSharing(button) {
+  if (!button || !navigator.share) return;
+  button.hidden = false;
+  const invitation = { text: "Come and play!", url: document.getElementById("link").value };
+  // It is rejected when the player closes the sheet.
+  button.addEventListener("click", () => navigator.share(invitation).catch(() => {}));
+}
+
+if (table) {
+  new MatchSocket(table.match, { view, presence, offline });
+  table.earlier?.split(" ").forEach(stayAt);
+  offerBotLater(document.getElementById("bot-offer"));
+  offerSharing(document.getElementById("send-link"));
+}

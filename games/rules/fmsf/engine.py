@@ -1,11 +1,14 @@
 """Five Minute Sword Fight behind the engine protocol."""
 
+from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
-from games.rules.fmsf import moves, options, play, view
+from games.rules import throws
+from games.rules.fmsf import moves, play, view
 from games.rules.fmsf.cards import COPIES, cards_for
-from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press
+from games.rules.fmsf.characters import advanced, moments, picks, setups
+from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
 from games.rules.fmsf.state import HAND_SIZE, POINTS_TO_WIN, State
 from games.rules.protocol import Json, Malformed, Result
 from games.rules.reading import card_list, whole_number
@@ -15,13 +18,20 @@ class FiveMinuteSwordFight:
     name = "fmsf"
     title = "Five Minute Sword Fight"
     seat_counts = SEAT_COUNTS
+    has_characters = True
+    has_kits = False
+    has_interruptions = True
+    decides_first = False
 
     read_move = staticmethod(moves.read_move)
-    apply = staticmethod(play.apply)
-    legal_moves = staticmethod(options.legal_moves)
+    publish = staticmethod(setups.publish)
+    legal_moves = staticmethod(advanced.legal_moves)
     view_for = staticmethod(view.view_for)
+    memory_for = staticmethod(view.memory_for)
 
-    def shuffle(self, *, seats: int, first: int, sudden_death: bool, rng: Random) -> Json:
+    def shuffle(
+        self, *, seats: int, first: int, sudden_death: bool, rng: Random, kits: Sequence[Json] = ()
+    ) -> Json:
         deck = cards_for(seats)
         rng.shuffle(deck)
         return {"seats": seats, "first": first, "deck": deck, **({"to": 1} if sudden_death else {})}
@@ -32,7 +42,7 @@ class FiveMinuteSwordFight:
         whole = cards_for(seats)
         if sorted(deck) != sorted(whole):
             raise Malformed(f'"deck" has to hold exactly the {len(whole)} cards for {seats} seats.')
-        return play.start(
+        state = play.start(
             deck=deck,
             seats=seats,
             first=whole_number(setup, "first", range(seats)),
@@ -40,8 +50,16 @@ class FiveMinuteSwordFight:
                 whole_number(setup, "to", range(1, 100)) if "to" in setup else POINTS_TO_WIN
             ),
         )
+        if "characters" in setup:
+            picks.begin(state, setups.read_cast(setup["characters"], seats))
+        return state
+
+    def apply(self, state: State, move: Move) -> State:
+        return play.apply(state, move, advanced.rules if state.cast.each else play.basic_rules)
 
     def chance_move(self, state: State, rng: Random) -> Move | None:
+        if state.phase == "throws":
+            return Throws(throws.settle(moments.next_claims(state), rng).rounds)
         if state.phase != "deal":
             return None
         cards = play.to_be_dealt(state)
@@ -52,7 +70,7 @@ class FiveMinuteSwordFight:
         return state.awaited()
 
     def invites_interruption(self, state: State) -> bool:
-        return state.phase in ("lead", "answer")
+        return state.phase in ("lead", "answer") and not state.cast.to_pick
 
     def interrupts(self, move: Move) -> bool:
         return isinstance(move, Press)
@@ -73,4 +91,5 @@ class FiveMinuteSwordFight:
             "deck": len(state.deck),
             "winners": list(state.winners()),
             "ended": state.ended,
+            **({"characters": state.cast.slugs_by_seat()} if state.cast.offers else {}),
         }

@@ -1,10 +1,11 @@
-"""The seven moves, and their form in records."""
+"""The moves, and their form in records."""
 
 from dataclasses import dataclass
 
 from games.rules.fmsf.cards import COPIES, LINES
 from games.rules.protocol import Json, Malformed
 from games.rules.reading import card_list, whole_number, word
+from games.rules.throws import Throw, read_rounds
 
 SEAT_COUNTS = range(2, 9)
 _SEATS = range(max(SEAT_COUNTS))
@@ -81,7 +82,62 @@ class Deal:
         return {"do": "deal", "cards": [list(share) for share in self.cards]}
 
 
-Move = Strike | Block | Press | Grapple | Yield | Discard | Deal
+@dataclass(slots=True)
+class Pick:
+    seat: int
+    character: str
+
+    def record(self) -> Json:
+        return _record(self.seat, "pick", character=self.character)
+
+
+@dataclass(slots=True)
+class Decline:
+    seat: int
+
+    def record(self) -> Json:
+        return _record(self.seat, "decline")
+
+
+@dataclass(slots=True)
+class Use:
+    """A Character's ability, with whatever its effect leaves to the player."""
+
+    seat: int
+    character: str
+    cards: tuple[str, ...] = ()
+    """Given up from the hand."""
+    target: int | None = None
+    line: str | None = None
+    take: str | None = None
+    """A card in the Fight Stack."""
+    victim: str | None = None
+    """A rival's Character."""
+
+    def record(self) -> Json:
+        choices = {
+            "cards": list(self.cards) or None,
+            "target": self.target,
+            "line": self.line,
+            "take": self.take,
+            "victim": self.victim,
+        }
+        made = {name: choice for name, choice in choices.items() if choice is not None}
+        return _record(self.seat, "use", character=self.character, **made)
+
+
+@dataclass(slots=True)
+class Throws:
+    """Rock, paper, scissors between Characters that claim the same thing."""
+
+    rounds: list[list[Throw]]
+    seat: None = None
+
+    def record(self) -> Json:
+        return {"do": "throws", "rounds": self.rounds}
+
+
+Move = Strike | Block | Press | Grapple | Yield | Discard | Deal | Pick | Decline | Use | Throws
 
 
 def read_move(data: object) -> Move:
@@ -104,7 +160,30 @@ def read_move(data: object) -> Move:
             if not isinstance(shares := data.get("cards"), list):
                 raise Malformed('"cards" has to hold a list of cards for each seat.')
             return Deal(tuple(card_list(share, "cards", COPIES) for share in shares))
-    raise Malformed('"do" has to be strike, block, press, grapple, yield, discard or deal.')
+        case "pick":
+            return Pick(_seat(data), _slug(data))
+        case "decline":
+            return Decline(_seat(data))
+        case "use":
+            return _read_use(data)
+        case "throws":
+            return Throws(read_rounds(data.get("rounds")))
+    raise Malformed(
+        '"do" has to be strike, block, press, grapple, yield, discard or deal, '
+        "or with Characters, pick, decline, use or throws."
+    )
+
+
+def _read_use(data: Json) -> Use:
+    return Use(
+        _seat(data),
+        _slug(data),
+        cards=_cards(data) if "cards" in data else (),
+        target=_seat(data, "target") if "target" in data else None,
+        line=_line(data) if "line" in data else None,
+        take=_card(data, "take") if "take" in data else None,
+        victim=_slug(data, "victim") if "victim" in data else None,
+    )
 
 
 def _record(seat: int, do: str, **details: object) -> Json:
@@ -115,8 +194,14 @@ def _seat(data: Json, field: str = "seat") -> int:
     return whole_number(data, field, _SEATS)
 
 
-def _card(data: Json) -> str:
-    return word(data, "card", COPIES, "a card of this game")
+def _card(data: Json, field: str = "card") -> str:
+    return word(data, field, COPIES, "a card of this game")
+
+
+def _slug(data: Json, field: str = "character") -> str:
+    if not isinstance(slug := data.get(field), str):
+        raise Malformed(f'"{field}" has to be the slug of a Character.')
+    return slug
 
 
 def _cards(data: Json) -> tuple[str, ...]:

@@ -1,23 +1,40 @@
 """The basic game, rule by rule.
 
 `apply` copies the state, and each rule below it works on that copy or raises Illegal.
+The advanced game, in characters/, is made of the same steps.
 """
 
+from collections.abc import Callable
 from typing import Literal, TypeVar, assert_never
 
 from games.rules.fmsf.cards import BLOCKS, GRAPPLE, PRESSES, STRIKES
-from games.rules.fmsf.moves import Block, Deal, Discard, Grapple, Move, Press, Strike, Yield
+from games.rules.fmsf.moves import (
+    Block,
+    Deal,
+    Decline,
+    Discard,
+    Grapple,
+    Move,
+    Pick,
+    Press,
+    Strike,
+    Throws,
+    Use,
+    Yield,
+)
 from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
 from games.rules.protocol import Illegal
 
 T = TypeVar("T")
 
-_NOT_NOW = {
+NOT_NOW = {
     "lead": "There is no strike to answer yet.",
     "answer": "The live strike has to be answered first.",
     "deal": "The Grapple has to be dealt out first.",
     "discard": "Play goes on when everyone has discarded.",
     "over": "The game is over.",
+    "pick": "Play goes on when the Characters have been picked.",
+    "throws": "Rock, paper, scissors has to be thrown first.",
 }
 
 
@@ -27,12 +44,18 @@ def start(*, deck: Cards, seats: int, first: int, points_to_win: int) -> State:
     return state
 
 
-def apply(state: State, move: Move) -> State:
+def apply(state: State, move: Move, rules: Callable[[State, Move], None] | None = None) -> State:
     if state.ended:
-        raise Illegal(_NOT_NOW["over"])
+        raise Illegal(NOT_NOW["over"])
     if move.seat is not None and move.seat >= len(state.hands):
         raise Illegal("This table has no such seat.")
     state = state.copy()
+    (rules or basic_rules)(state, move)
+    state.history += (move,)
+    return state
+
+
+def basic_rules(state: State, move: Move) -> None:
     match move:
         case Block():
             _block(state, move)
@@ -41,22 +64,24 @@ def apply(state: State, move: Move) -> State:
         case Strike():
             _lead(state, move)
         case Yield():
-            _yield(state, move)
+            score(state, move)
+            after_the_point(state)
         case Press():
             _press(state, move)
         case Grapple():
-            _grapple(state, move)
+            grapple(state, move.seat, GRAPPLE)
         case Deal():
-            _deal(state, move)
+            deal(state, move)
+            give_the_lead(state)
+        case Pick() | Decline() | Use() | Throws():
+            raise Illegal("There are no Characters at this table.")
         case _:
             assert_never(move)
-    state.history += (move,)
-    return state
 
 
 def _lead(state: State, move: Strike) -> None:
     if state.phase != "lead":
-        raise Illegal(_NOT_NOW[state.phase])
+        raise Illegal(NOT_NOW[state.phase])
     if move.seat != state.leader:
         raise Illegal("It is not your lead.")
     if move.card not in STRIKES:
@@ -67,11 +92,9 @@ def _lead(state: State, move: Strike) -> None:
 
 
 def _block(state: State, move: Block) -> None:
-    live = _strike_at(state, move.seat)
+    live = strike_at(state, move.seat)
     if len(move.cards) != live.blocks_needed:
-        raise Illegal(
-            "A Press takes two blocks." if live.blocks_needed == 2 else "A strike takes one block."
-        )
+        raise Illegal(_blocks_wanted(live))
     striking_card = None
     for card in move.cards:
         if live.line not in BLOCKS.get(card, ()):
@@ -83,28 +106,34 @@ def _block(state: State, move: Block) -> None:
     _make_live(state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards)
 
 
+def _blocks_wanted(live: LiveStrike) -> str:
+    if live.card in PRESSES:
+        return "A Press takes two blocks." if live.blocks_needed == 2 else "This Press takes one."
+    return "A strike takes one block." if live.blocks_needed == 1 else "This strike takes two."
+
+
 def _press(state: State, move: Press) -> None:
     if state.phase not in ("lead", "answer"):
-        raise Illegal(_NOT_NOW[state.phase])
+        raise Illegal(NOT_NOW[state.phase])
     if move.card not in PRESSES:
         raise Illegal("That card is not a Press.")
     press = LiveStrike(move.seat, move.target, PRESSES[move.card], move.card, blocks_needed=2)
     _make_live(state, press, (move.card,))
 
 
-def _grapple(state: State, move: Grapple) -> None:
-    _strike_at(state, move.seat)
-    _take(state, move.seat, (GRAPPLE,))
-    state.spent += (GRAPPLE,)
+def grapple(state: State, seat: int, card: str) -> None:
+    strike_at(state, seat)
+    take(state, seat, (card,))
+    state.spent += (card,)
     state.live = None
-    state.leader = move.seat
+    state.leader = seat
     if state.deck:
         state.phase = "deal"
     else:
-        _end(state, "deck")
+        end(state, "deck")
 
 
-def _deal(state: State, move: Deal) -> None:
+def deal(state: State, move: Deal) -> None:
     if state.phase != "deal":
         raise Illegal("Cards are dealt only after a Grapple.")
     if len(move.cards) != len(state.hands):
@@ -116,41 +145,51 @@ def _deal(state: State, move: Deal) -> None:
         raise Illegal("The deal has to bring every hand to five.")
     state.deck = state.deck[1:]
     state.fight_stack = ()
-    _give_the_lead(state)
 
 
-def _yield(state: State, move: Yield) -> None:
-    scorer = _strike_at(state, move.seat).owner
+def score(state: State, move: Yield) -> None:
+    scorer = strike_at(state, move.seat).owner
+    add_points(state, scorer, 1)
+    clear_the_stack(state, scorer)
+
+
+def add_points(state: State, seat: int, points: int) -> None:
     scores = list(state.scores)
-    scores[scorer] += 1
+    scores[seat] += points
     state.scores = tuple(scores)
+
+
+def clear_the_stack(state: State, scorer: int) -> None:
     state.spent += state.fight_stack
     state.fight_stack = ()
     state.live = None
-    state.leader = scorer
-    if scores[scorer] == state.points_to_win:
-        _end(state, "points")
+    state.leader = state.scorer = scorer
+
+
+def after_the_point(state: State) -> None:
+    if state.is_won():
+        end(state, "points")
     elif state.cards_missing() > len(state.deck):
-        _end(state, "deck")
+        end(state, "deck")
     else:
         state.phase = "discard"
-        state.to_discard = _without(tuple(state.seats), scorer)
+        state.to_discard = tuple(seat for seat in state.seats if seat != state.scorer)
 
 
 def _discard(state: State, move: Discard) -> None:
     if state.phase != "discard":
         raise Illegal("Cards are discarded only after a point.")
-    if move.seat == state.leader:
+    if move.seat == state.scorer:
         raise Illegal("Whoever scored does not discard.")
     if move.seat not in state.to_discard:
         raise Illegal("You have already discarded.")
-    _take(state, move.seat, move.cards)
+    take(state, move.seat, move.cards)
     state.spent += move.cards
-    state.to_discard = _without(state.to_discard, move.seat)
+    state.to_discard = without(state.to_discard, move.seat)
     if state.to_discard:
         return
     if state.cards_missing() > len(state.deck):
-        _end(state, "deck")
+        end(state, "deck")
     else:
         _fill_and_lead(state)
 
@@ -160,9 +199,9 @@ def to_be_dealt(state: State) -> Cards:
     return (*state.fight_stack, state.deck[0])
 
 
-def _strike_at(state: State, seat: int) -> LiveStrike:
+def strike_at(state: State, seat: int) -> LiveStrike:
     if state.live is None:
-        raise Illegal(_NOT_NOW[state.phase])
+        raise Illegal(NOT_NOW[state.phase])
     if state.live.target != seat:
         raise Illegal("That strike is not aimed at you.")
     return state.live
@@ -171,18 +210,18 @@ def _strike_at(state: State, seat: int) -> LiveStrike:
 def _make_live(state: State, strike: LiveStrike, cards: Cards) -> None:
     if strike.target == strike.owner or strike.target >= len(state.hands):
         raise Illegal("Aim at another player at this table.")
-    _take(state, strike.owner, cards)
+    take(state, strike.owner, cards)
     state.fight_stack += cards
     state.live = strike
     state.phase = "answer"
 
 
-def _take(state: State, seat: int, cards: Cards) -> None:
+def take(state: State, seat: int, cards: Cards) -> None:
     hands = list(state.hands)
     for card in cards:
         if card not in hands[seat]:
             raise Illegal("That card is not in your hand.")
-        hands[seat] = _without(hands[seat], card)
+        hands[seat] = without(hands[seat], card)
     state.hands = tuple(hands)
 
 
@@ -194,22 +233,22 @@ def _fill_and_lead(state: State) -> None:
         drawn += wanted
     state.hands = tuple(hands)
     state.deck = state.deck[drawn:]
-    _give_the_lead(state)
+    give_the_lead(state)
 
 
-def _give_the_lead(state: State) -> None:
+def give_the_lead(state: State) -> None:
     # There are fewer Grapples than cards in hands, so this finds somebody.
     while state.hands[state.leader].count(GRAPPLE) == HAND_SIZE:
         state.leader = (state.leader + 1) % len(state.hands)
     state.phase = "lead"
 
 
-def _end(state: State, how: Literal["points", "deck"]) -> None:
+def end(state: State, how: Literal["points", "deck"]) -> None:
     state.phase = "over"
     state.ended = how
 
 
-def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     """The items less one copy of this one."""
     index = items.index(item)
     return items[:index] + items[index + 1 :]

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from games.rules.fmsf.characters.cast import Cast
 from games.rules.fmsf.moves import Move
 
 HAND_SIZE = 5
 POINTS_TO_WIN = 5
 
 Cards = tuple[str, ...]
-Phase = Literal["lead", "answer", "deal", "discard", "over"]
+Phase = Literal["lead", "answer", "deal", "discard", "over", "pick", "throws"]
 
 
 class LiveStrike(NamedTuple):
@@ -19,6 +20,9 @@ class LiveStrike(NamedTuple):
     line: str
     card: str
     blocks_needed: int = 1
+
+
+_NO_CHARACTERS = Cast()
 
 
 @dataclass(slots=True)
@@ -35,11 +39,14 @@ class State:
     """Who leads now, or will after the deal or the discards."""
     fight_stack: Cards = ()
     live: LiveStrike | None = None
+    scorer: int | None = None
+    """Who made the latest point, and so does not discard after it."""
     to_discard: tuple[int, ...] = ()
     spent: Cards = ()
     """Cards that have left the game."""
     history: tuple[Move, ...] = ()
     ended: Literal["points", "deck"] | None = None
+    cast: Cast = _NO_CHARACTERS
 
     def copy(self) -> "State":
         # Several times as fast as dataclasses.replace, and called for every move.
@@ -57,9 +64,14 @@ class State:
         return HAND_SIZE * len(self.hands) - sum(map(len, self.hands))
 
     def awaited(self) -> tuple[int, ...]:
-        if self.live:
+        if self.phase == "pick":
+            return self.cast.to_pick[:1]
+        if self.live and self.phase == "answer":
             return (self.live.target,)
         return (self.leader,) if self.phase == "lead" else self.to_discard
+
+    def is_won(self) -> bool:
+        return self.points_to_win in self.scores
 
     def winners(self) -> tuple[int, ...]:
         if not self.ended:

@@ -1,7 +1,20 @@
 """What may be seen. Whatever is not listed here is secret."""
 
-from games.rules.fmsf.moves import Block, Deal, Discard, Grapple, Move, Press, Strike, Yield
-from games.rules.fmsf.options import legal_moves
+from games.rules.fmsf.characters.advanced import legal_moves
+from games.rules.fmsf.characters.view import cast_as_seen
+from games.rules.fmsf.moves import (
+    Block,
+    Deal,
+    Decline,
+    Discard,
+    Grapple,
+    Pick,
+    Press,
+    Strike,
+    Throws,
+    Use,
+    Yield,
+)
 from games.rules.fmsf.state import State
 from games.rules.protocol import Json
 
@@ -10,6 +23,7 @@ RECENT_MOVES = 12
 
 
 def view_for(state: State, seat: int | None) -> Json:
+    recent = range(len(state.history))[-RECENT_MOVES:]
     return {
         "phase": state.phase,
         "scores": list(state.scores),
@@ -21,24 +35,48 @@ def view_for(state: State, seat: int | None) -> Json:
         "fight_stack": list(state.fight_stack),
         "live": state.live._asdict() if state.live else None,
         "awaited": list(state.awaited()),
-        "recent": [_as_seen(state.history, index) for index in _recent(state)],
+        "recent": [_as_seen(state, index) for index in recent],
+        **({"cast": cast_as_seen(state, seat, since=recent.start)} if state.cast.offers else {}),
     }
 
 
-def _recent(state: State) -> range:
-    return range(len(state.history))[-RECENT_MOVES:]
+def memory_for(state: State, seat: int) -> Json:
+    return {
+        "history": [_as_known(state, index, seat) for index in range(len(state.history))],
+        "fired": [fired._asdict() for fired in state.cast.fired],
+    }
 
 
-def _as_seen(history: tuple[Move, ...], index: int) -> Json:
+def _as_known(state: State, index: int, seat: int) -> Json:
+    """A seat also knows which cards it gave up, and which it was dealt."""
+    move, seen = state.history[index], _as_seen(state, index)
+    if isinstance(move, Deal):
+        return {**seen, "cards": list(move.cards[seat])}
+    if isinstance(move, Discard | Use) and move.seat == seat:
+        return {**seen, "cards": list(move.cards)}
+    return seen
+
+
+def _as_seen(state: State, index: int) -> Json:
     """A past move as it looked from across the table."""
-    match move := history[index]:
-        case Strike() | Block() | Press() | Grapple():
+    match move := state.history[index]:
+        case Strike() | Block() | Press() | Grapple() | Pick() | Decline() | Throws():
             seen = move.record()
         case Yield():
-            # A yield always follows the move that made the live strike.
-            seen = {**move.record(), "scorer": history[index - 1].seat}
+            seen = {**move.record(), "scorer": _striker_before(state, index)}
         case Discard():
             seen = {"seat": move.seat, "do": "discard", "count": len(move.cards)}
+        case Use():
+            seen = {"seat": move.seat, "do": "use", "character": move.character}
         case Deal():
             seen = {"do": "deal"}
     return {"seq": index, **seen}
+
+
+def _striker_before(state: State, index: int) -> int | None:
+    """Whose strike was live when this move was made."""
+    while True:
+        index -= 1
+        move = state.history[index]
+        if isinstance(move, Strike | Block | Press) or state.cast.was_deflection(index):
+            return move.seat

@@ -2,9 +2,12 @@ from argparse import ArgumentParser
 from typing import Any, TypeVar
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
 
+from binder import codes
 from binder.base.refusals import Refusal
-from binder.models import Character, Event
+from binder.models import Character, Deed, Event
+from binder.services import logbook
 from binder.services.minting import mint_batch
 
 Named = TypeVar("Named", Character, Event)
@@ -23,15 +26,17 @@ class Command(BaseCommand):
 
     def handle(self, *, event: str, card: str, count: int, uses: int, **options: Any) -> None:
         try:
-            batch = mint_batch(
-                event=_find(Event, event),
-                characters=[_find(Character, card)],
-                count=count,
-                uses=uses,
-            )
+            with transaction.atomic():
+                character = _find(Character, card)
+                batch = mint_batch(
+                    event=_find(Event, event), characters=[character], count=count, uses=uses
+                )
+                what = f"{batch}\n{count} codes for {character}, with {uses} uses each"
+                logbook.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal
-        self.stdout.write("\n".join(map(str, batch.codes.order_by("pk"))))
+        texts = batch.codes.order_by("pk").values_list("text", flat=True)
+        self.stdout.write("\n".join(map(codes.printed, texts)))
 
 
 def _find(model: type[Named], slug: str) -> Named:

@@ -1,25 +1,15 @@
 /** The player's own part of the table. Buttons carry their meaning in data attributes. */
 
 import { element } from "../dom.js";
+import { onToSuddenDeath, options } from "../table/parts.js";
 import { lineName } from "./card.js";
-import { label, prompt } from "./words.js";
+import { fullLabel, label } from "./words.js";
 
-const USES = { strike: "Strike", block: "Block", press: "Press", grapple: "Grapple", discard: "Keep" };
-
-export function promptBox(view, selection, status) {
-  const [title, hint] = prompt(view, selection, status);
-  const isMine = view.awaited.includes(view.seat) && !status.waiting;
-  return element(
-    "div",
-    { class: isMine ? "prompt yours" : "prompt" },
-    element("h2", {}, title),
-    element("p", {}, hint),
-  );
-}
+const USES = { strike: "Strike", block: "Block", press: "Press", grapple: "Grapple", discard: "Keep", use: "Choose" };
 
 export function hand(view, selection) {
   if (view.result) return [];
-  const isMyMove = view.awaited.includes(view.seat);
+  const isMyMove = view.awaited.includes(view.seat) && view.phase !== "pick";
   return view.hand.map((card, index) => {
     const use = selection.useOf(card);
     const isPicked = selection.picked.includes(index);
@@ -29,7 +19,8 @@ export function hand(view, selection) {
         id: `card-${index}`,
         "data-pick": index,
         class: use ? "usable" : isMyMove && "idle",
-        disabled: !use && "",
+        // Not `disabled`: a keyboard could not reach the card, and would lose its place on it.
+        "aria-disabled": !use && "true",
         "aria-pressed": String(isPicked),
       },
       element("fight-card", { card }),
@@ -39,10 +30,7 @@ export function hand(view, selection) {
 }
 
 export function actions(view, selection, { waiting, armed, paused }) {
-  if (view.result?.sudden_death) {
-    const href = `/matches/${view.result.sudden_death}/`;
-    return options([element("a", { class: "button", href }, "On to sudden death")]);
-  }
+  if (view.result?.sudden_death) return onToSuddenDeath(view);
   if (waiting || paused) return [];
   const isPress = selection.moves[0]?.do === "press";
   return [
@@ -54,8 +42,6 @@ export function actions(view, selection, { waiting, armed, paused }) {
     isPress && options([choice("arm", "toggle", selection.arming, "Arm it for the next turn")]),
   ];
 }
-
-const options = (buttons) => element("div", { class: "options" }, buttons);
 
 const choice = (name, value, isChosen, words) =>
   element(
@@ -76,9 +62,11 @@ function moveButtons(view, { moves, arming }) {
       {
         id: `move-${index}`,
         "data-move": index,
+        "aria-label": moves.length > 1 && fullLabel(view, move, { arming }),
         // Yielding steps back while there is anything else to do.
-        class: move.do === "yield" && view.moves.length > 1 && "plain",
+        class: ["yield", "decline"].includes(move.do) && view.moves.length > 1 && "plain",
       },
+      move.take && element("fight-card", { card: move.take }),
       label(view, move, { amongMany: moves.length > 1, arming }),
     ),
   );

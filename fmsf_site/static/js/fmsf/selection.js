@@ -18,14 +18,20 @@ export class Selection {
   line = null;
   /** Whether the picked Press is for the next window rather than for now. */
   arming = false;
+  /** The Character that the player is about to pick, or to use. */
+  character = null;
   #view = { hand: [], moves: [] };
 
   /** A pick outlasts other people's moves, as long as it still makes sense. */
   follow(view) {
     const sameCards = String(view.hand) === String(this.#view.hand);
     const wasDiscarding = this.isDiscarding;
+    const turnHasPassed = this.#view.awaited?.includes(view.seat) && view.seq !== this.#view.seq;
+    // A Character that has just been used must not stay chosen for its next use.
+    if (this.character && turnHasPassed) this.clear();
     this.#view = view;
-    const stillFits = this.isDiscarding || this.#movesWith(this.cards).length > 0;
+    const isBrowsing = view.phase === "pick" && view.cast.choices.includes(this.character);
+    const stillFits = this.isDiscarding || isBrowsing || this.#movesWith(this.cards).length > 0;
     if (!sameCards || !stillFits || wasDiscarding !== this.isDiscarding) this.clear();
   }
 
@@ -33,6 +39,17 @@ export class Selection {
     this.picked = [];
     this.line = null;
     this.arming = false;
+    this.character = null;
+  }
+
+  toggleCharacter(slug) {
+    const wasChosen = this.character === slug;
+    this.clear();
+    if (!wasChosen) this.character = slug;
+  }
+
+  get isEmpty() {
+    return !this.picked.length && !this.character;
   }
 
   get isDiscarding() {
@@ -50,8 +67,9 @@ export class Selection {
 
   toggle(index) {
     const card = this.#view.hand[index];
-    const { picked, cards } = this;
+    const { picked, cards, character } = this;
     this.clear();
+    this.character = character;
     if (picked.includes(index)) this.picked = picked.filter((other) => other !== index);
     else if (this.isDiscarding || this.#movesWith([...cards, card]).length) this.picked = [...picked, index];
     else this.picked = [index];
@@ -74,6 +92,7 @@ export class Selection {
   }
 
   #movesWith(cards) {
-    return this.#view.moves.filter((move) => includesAll(cardsOf(move), cards));
+    const moves = this.#view.moves.filter((move) => (move.character ?? null) === this.character);
+    return moves.filter((move) => includesAll(cardsOf(move), cards));
   }
 }

@@ -1,0 +1,57 @@
+"""The site with no settings, on loopback, in a data folder of the benchmark's own."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+import psutil
+
+RUN_PY = Path(__file__).resolve().parent.parent / "run.py"
+
+
+@contextmanager
+def serving(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, int]]:
+    with subprocess.Popen(
+        [sys.executable, str(RUN_PY), "--port", "0"],
+        env=environment(folder) | settings,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            announcements = (
+                re.search(r"running at .*:(\d+)/", line) for line in server.stdout or []
+            )
+            port = int(next(filter(None, announcements))[1])
+            get(port, "/healthz")
+            yield psutil.Process(server.pid), port
+        finally:
+            server.terminate()
+
+
+def manage(folder: str, *arguments: str, **settings: str) -> list[str]:
+    """The words that a command prints."""
+    command = [sys.executable, str(RUN_PY), *arguments]
+    return subprocess.check_output(command, env=environment(folder) | settings, text=True).split()
+
+
+def get(port: int, path: str) -> None:
+    connection = HTTPConnection("127.0.0.1", port, timeout=30)
+    connection.request("GET", path)
+    response = connection.getresponse()
+    assert response.status == 200, f"{path} answered {response.status}"
+    response.read()
+    connection.close()
+
+
+def environment(folder: str) -> dict[str, str]:
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("FMSF_") and name not in ("DATABASE_URL", "REDIS_URL")
+    }
+    return inherited | {"FMSF_DATA_DIR": folder}

@@ -1,0 +1,61 @@
+"""Pairing a large Swiss and replaying many results, in CPU time."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from bench.figures import Figure
+from tournaments.systems.ratings import rate
+from tournaments.systems.reading import read
+from tournaments.systems.record import Record, System
+from tournaments.systems.results import Result, Table
+from tournaments.systems.tournament import pair
+from tournaments.systems.writing import write
+
+ENTRANTS = 1024
+ROUNDS = 10
+RESULTS = 100_000
+PLAYERS = 5000
+RUNS = 5
+
+
+def measure() -> list[Figure]:
+    swiss, results = _swiss(), _results()
+
+    def pairing(number: int) -> Figure:
+        data = write(replace(swiss, rounds=swiss.rounds[: number - 1]))
+        name = f"Swiss of {ENTRANTS:,}: round {number}"
+        return Figure(name, "s", _runs(lambda: pair(read(data))), under=1)
+
+    ratings = Figure(
+        f"Ratings from {RESULTS:,} results", "s", _runs(lambda: rate(results)), under=30
+    )
+    return [*map(pairing, (1, 2, ROUNDS)), ratings]
+
+
+def _swiss() -> Record[int]:
+    """Played out at random, with one game in ten drawn."""
+    rng, record = Random(0), Record(System.SWISS, tuple(range(ENTRANTS)), planned_rounds=ROUNDS)
+    while tables := pair(record).tables:
+        played = tuple(
+            Table(seats, seats if rng.random() < 0.1 else (rng.choice(seats),)) for seats in tables
+        )
+        record = replace(record, rounds=(*record.rounds, played))
+    return record
+
+
+def _results() -> list[Result[int]]:
+    rng = Random(0)
+    sizes = rng.choices([2, 3, 4, 6], weights=[7, 1, 1, 1], k=RESULTS)
+    tables = (tuple(rng.sample(range(PLAYERS), size)) for size in sizes)
+    return [Result(seats, seats[:1]) for seats in tables]
+
+
+def _runs(work: Callable[[], object]) -> list[float]:
+    def seconds() -> float:
+        began = time.process_time()
+        work()
+        return time.process_time() - began
+
+    return [seconds() for _ in range(RUNS)]

@@ -1,0 +1,116 @@
+"""What a table's page costs a phone that has never been to the site."""
+
+import json
+import shutil
+import socket
+import socketserver
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from selectors import EVENT_READ, DefaultSelector
+
+from playwright.sync_api import Browser, sync_playwright
+
+from bench.figures import Figure
+from bench.site import manage, serving
+
+RUNS = 3
+QUIET_SECONDS = 1.5
+STILL_BOTS = {"FMSF_BOT_PACE": "60"}  # A move is the cost of playing, and not of the page.
+TABLES = {
+    "a duel": {"bots": 1},
+    "eight seats": {"seats": 8, "bots": 7},
+    "Characters": {"bots": 1, "characters": "starter"},
+    "eight seats, Characters": {"seats": 8, "bots": 7, "characters": "starter"},
+    "fencing": {"game": "fencing", "bots": 1},
+}
+
+SEAT_A_PLAYER = """
+import json, uuid
+from django.test import Client
+from games.services.seating import open_table
+player = User.objects.create_user(uuid.uuid4().hex[:12])
+(phone := Client()).force_login(player)
+print(phone.cookies["sessionid"].value, open_table(user_id=player.pk, **json.loads({!r})).pk)
+"""
+
+
+class Meter(socketserver.ThreadingTCPServer):
+    """Stands between the browser and the site, so that no worker or socket escapes the count."""
+
+    daemon_threads = True
+
+    def __init__(self, site_port: int) -> None:
+        super().__init__(("127.0.0.1", 0), _Relay)
+        self.site_port = site_port
+        self.received: list[int] = []
+        self.sent: list[int] = []
+
+    def wait_for_quiet(self) -> None:
+        before = None
+        while before != (before := len(self.sent)):
+            time.sleep(QUIET_SECONDS)
+
+
+class _Relay(socketserver.BaseRequestHandler):
+    server: Meter
+
+    def handle(self) -> None:
+        browser, meter = self.request, self.server
+        site = socket.create_connection(("127.0.0.1", meter.site_port))
+        with site, DefaultSelector() as ends, suppress(ConnectionError):
+            ends.register(browser, EVENT_READ, (browser, site, meter.sent))
+            ends.register(site, EVENT_READ, (site, browser, meter.received))
+            while True:
+                for end, _event in ends.select():
+                    source, sink, sizes = end.data
+                    if not (chunk := source.recv(2**16)):
+                        return
+                    sizes.append(len(chunk))
+                    sink.sendall(chunk)
+
+
+def measure() -> list[Figure]:
+    figures = []
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with serving(folder, **STILL_BOTS) as (_server, port):
+            for name, table in TABLES.items():
+                seating = ["shell", "--verbosity=0", "-c", SEAT_A_PLAYER.format(json.dumps(table))]
+                runs = [
+                    _visit(browser, port, *manage(folder, *seating, **STILL_BOTS))
+                    for _ in range(RUNS)
+                ]
+                figures += [
+                    Figure(f"First visit: {name}", "KB", [down for down, _ in runs], under=150),
+                    Figure("  and sent by the browser", "KB", [up for _, up in runs]),
+                ]
+    return figures
+
+
+def _visit(browser: Browser, port: int, session: str, match: str) -> tuple[float, float]:
+    """Kilobytes received and sent, until the table is drawn and the offline page is stored."""
+    with (
+        _metered(port) as meter,
+        browser.new_context(viewport={"width": 360, "height": 640}) as phone,
+    ):
+        site = f"http://127.0.0.1:{meter.server_address[1]}"
+        phone.add_cookies([{"name": "sessionid", "value": session, "url": site}])
+        page = phone.new_page()
+        page.goto(f"{site}/matches/{match}/")
+        page.wait_for_selector("#table[data-seq]")
+        page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+        meter.wait_for_quiet()
+        return sum(meter.received) / 1000, sum(meter.sent) / 1000
+
+
+@contextmanager
+def _metered(port: int) -> Iterator[Meter]:
+    with Meter(port) as meter:
+        threading.Thread(target=meter.serve_forever).start()
+        try:
+            yield meter
+        finally:
+            meter.shutdown()

@@ -1,0 +1,150 @@
+"""A form for each kind of batch. Each knows how to fill its batch with codes."""
+
+import secrets
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.cache import cache
+
+from binder.base.refusals import Refusal
+from binder.models import Batch, Character
+from binder.services import adopting, booth
+from binder.services.minting import mint_codes
+
+_CARDS = ["event", "characters", "pack_size"]
+_TERMS = ["uses", "valid_from", "valid_through", "grace_hours", "label"]
+_PREVIEW_KEPT = 60 * 60
+
+
+def remember_list(spellings: list[str]) -> str:
+    """Hold a previewed list while its form is filled in. It is too long for a hidden field."""
+    key = secrets.token_hex(16)
+    cache.set(f"code-list:{key}", spellings, _PREVIEW_KEPT)
+    return key
+
+
+class TermsForm(forms.ModelForm[Batch]):
+    """All that can be changed once there are codes."""
+
+    class Meta:
+        model = Batch
+        fields = [*_TERMS, "revoked"]
+
+    def clean_grace_hours(self) -> int:
+        hours: int | None = self.cleaned_data["grace_hours"]
+        if hours is None:
+            return 0 if "grace_hours" in self.data else self.instance.grace_hours
+        return hours
+
+
+class NewBatchForm(TermsForm):
+    kind: Batch.Kind
+    title: str
+
+    characters = forms.ModelMultipleChoiceField(
+        Character.objects.order_by("is_starter", "name"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick several for a pack.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.instance.kind = self.kind
+
+    def clean_pack_size(self) -> int | None:
+        size: int | None = self.cleaned_data["pack_size"]
+        if size and "characters" in self.cleaned_data:
+            ticked = len(self.cleaned_data["characters"])
+            if size > ticked:
+                raise forms.ValidationError(f"That is more than the {ticked} that you ticked.")
+        return size
+
+    def fill(self) -> str:
+        """Give the saved batch its codes, and say what comes next."""
+        raise NotImplementedError
+
+
+class MintForm(NewBatchForm):
+    kind, title = Batch.Kind.MINTED, "Mint codes"
+
+    count = forms.IntegerField(
+        label="Number of codes", min_value=1, max_value=settings.FMSF_MAX_BATCH, initial=20
+    )
+
+    class Meta(NewBatchForm.Meta):
+        fields = [*_CARDS, "count", *_TERMS]
+
+    def fill(self) -> str:
+        mint_codes(batch=self.instance, count=self.cleaned_data["count"])
+        return "The codes are minted, and listed below."
+
+
+class ImportForm(NewBatchForm):
+    kind, title = Batch.Kind.IMPORTED, "Import codes: what they give"
+
+    code_list = forms.RegexField(r"^[0-9a-f]{32}\Z", widget=forms.HiddenInput)
+
+    class Meta(NewBatchForm.Meta):
+        fields = [*_CARDS, *_TERMS, "code_list"]
+
+    def clean(self) -> dict[str, Any] | None:
+        self._spellings = cache.get(f"code-list:{self.cleaned_data.get('code_list')}")
+        if not self._spellings:
+            raise forms.ValidationError("The preview has lapsed. Choose the file again.")
+        return super().clean()
+
+    def fill(self) -> str:
+        adopting.import_codes(batch=self.instance, spellings=self._spellings)
+        return f"{len(self._spellings):,} codes are imported, and listed below."
+
+
+class RotatingForm(NewBatchForm):
+    kind, title = Batch.Kind.ROTATING, "Set up a rotating QR code"
+
+    uses = forms.IntegerField(
+        min_value=1,
+        max_value=settings.FMSF_MAX_BATCH,
+        initial=500,
+        help_text="How many fans can redeem each code that is shown. A fan gets the cards once.",
+    )
+
+    class Meta(NewBatchForm.Meta):
+        fields = [*_CARDS, *_TERMS]
+
+    def fill(self) -> str:
+        booth.set_up(batch=self.instance)
+        return "It is ready. Open the performer's page on the booth's phone."
+
+
+class WordForm(NewBatchForm):
+    kind, title = Batch.Kind.WORD, "Set up a stage word"
+
+    word = forms.CharField(
+        max_length=adopting.LONGEST,
+        help_text="Easy to hear and to spell. Case, spaces and accents do not count.",
+    )
+    uses = forms.IntegerField(
+        min_value=1,
+        max_value=settings.FMSF_MAX_BATCH,
+        initial=1000,
+        help_text="How many fans can redeem the word, once each.",
+    )
+
+    class Meta(NewBatchForm.Meta):
+        fields = ["word", "word_minutes", *_CARDS, *_TERMS]
+
+    def clean_word(self) -> str:
+        try:
+            return adopting.check_word(self.cleaned_data["word"])
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.detail) from refusal
+
+    def fill(self) -> str:
+        booth.set_up(batch=self.instance, word=self.cleaned_data["word"])
+        return "It is ready. Start it from the performer's page, as you announce it."
+
+
+NEW_BATCH_FORMS: dict[str, type[NewBatchForm]] = {
+    form.kind: form for form in [MintForm, ImportForm, RotatingForm, WordForm]
+}

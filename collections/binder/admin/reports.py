@@ -1,0 +1,90 @@
+"""What has happened: redemptions with their charts, trades, and the log."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.defaultfilters import linebreaksbr
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html
+
+from binder import tallies
+from binder.base.admin import ReadOnly
+from binder.models import Deed, Redemption, Trade
+
+
+@admin.register(Redemption)
+class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
+    list_display = ["redeemed_at", "user", "gave", "its_code", "event"]
+    list_display_links = None
+    list_filter = ["code__batch__event", ("cards", admin.RelatedOnlyFieldListFilter), "redeemed_at"]
+    list_per_page = 50
+    search_fields = ["user__username"]
+    fields = ["redeemed_at", "user", "gave", "its_code", "event"]
+    ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
+        redemptions = super().get_queryset(request).select_related("user", "code__batch__event")
+        return redemptions.prefetch_related("cards")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        response: Any = super().changelist_view(request, {"title": "Redemptions"})
+        if listing := getattr(response, "context_data", {}).get("cl"):
+            shown = Redemption.objects.filter(pk__in=listing.queryset.order_by().values("pk"))
+            charts = {
+                "By event": tallies.by_event(shown),
+                "By card": tallies.by_card(shown),
+                "By day": tallies.by_day(shown),
+            }
+            response.context_data["charts"] = [
+                (title, bars, max(bar.number for bar in bars))
+                for title, bars in charts.items()
+                if bars
+            ]
+        return response
+
+    def gave(self, redemption: Redemption) -> str:
+        return ", ".join(map(str, redemption.cards.all()))
+
+    @admin.display(description="Code")
+    def its_code(self, redemption: Redemption) -> str:
+        page = reverse("admin:binder_code_change", args=[redemption.code_id])
+        return format_html('<a href="{}">{}</a>', page, redemption.code)
+
+    def event(self, redemption: Redemption) -> str:
+        return redemption.code.batch.event.name
+
+
+@admin.register(Trade)
+class TradeAdmin(ReadOnly, admin.ModelAdmin[Trade]):
+    list_display = fields = ("offered_at", "proposer", "offers", "recipient", "asks", "status")
+    search_fields = ["proposer__username", "recipient__username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Trade]:
+        return Trade.objects.with_cards()
+
+    def offers(self, trade: Trade) -> str:
+        return ", ".join(map(str, trade.offered))
+
+    def asks(self, trade: Trade) -> str:
+        return ", ".join(map(str, trade.asked))
+
+
+@admin.register(Deed)
+class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
+    list_display = fields = ("entry",)
+    list_display_links = None
+    list_filter = ["kind", "at"]
+    search_fields = ["who", "what"]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "The log"})
+
+    def entry(self, deed: Deed) -> str:
+        """One column, so that it reads on a phone."""
+        when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
+        what = linebreaksbr(deed.what, autoescape=True)
+        return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)

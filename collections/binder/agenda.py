@@ -1,0 +1,65 @@
+"""The public calendar: where the performers will be."""
+
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+from urllib.parse import urlsplit
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from binder.models import Event
+
+DAY = timedelta(days=1)
+KEPT_IN_THE_FEED = 365 * DAY
+
+
+def public_events(performer: str = "") -> QuerySet[Event]:
+    events = Event.objects.filter(is_public=True).order_by("first_day", "name", "pk")
+    if performer:
+        events = events.filter(performers__name__iexact=performer).distinct()
+    return events.prefetch_related("performers")
+
+
+def coming_events(performer: str = "") -> list[Event]:
+    """Those that are not over yet, each by its own time zone."""
+    now = timezone.now()
+    events = public_events(performer).filter(last_day__gte=now.date() - DAY)
+    return [event for event in events if event.day_at(now) <= event.last_day]
+
+
+def next_meetings() -> dict[str, Event]:
+    """Each performer's next event, by their name."""
+    latest_first = reversed(coming_events())
+    return {who.name: event for event in latest_first for who in event.performers.all()}
+
+
+def recent_and_coming_events(performer: str = "") -> QuerySet[Event]:
+    return public_events(performer).filter(last_day__gte=timezone.now().date() - KEPT_IN_THE_FEED)
+
+
+def as_ical(events: Iterable[Event], link: Callable[[str], str]) -> bytes:
+    import icalendar  # Seldom needed, and slow to load.
+
+    feed = icalendar.Calendar()
+    feed.add("version", "2.0")
+    feed.add("prodid", "-//Five Minute Sword Fight//Events//EN")
+    feed.add("x-wr-calname", "Five Minute Sword Fight")
+    for event in events:
+        url, entry = link(event.get_absolute_url()), icalendar.Event()
+        names = ", ".join(map(str, event.performers.all()))
+        fields = {
+            "uid": f"event-{event.pk}@{urlsplit(url).hostname}",
+            "dtstamp": timezone.now(),
+            "dtstart": event.first_day,
+            "dtend": min(event.last_day, date.max - DAY) + DAY,  # The first day after it.
+            "summary": event.name,
+            "location": event.place,
+            "description": names and f"With {names}",
+            "url": event.website or url,
+            "transp": "TRANSPARENT",
+        }
+        for name, value in fields.items():
+            if value:
+                entry.add(name, value)
+        feed.add_component(entry)
+    return bytes(feed.to_ical())

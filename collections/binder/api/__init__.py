@@ -1,0 +1,11 @@
+from binder.api.cards import Binder, CardSerializer, OwnedCardSerializer
+from binder.api.redeeming import AnyTextField, CodeSerializer, Redemptions
+
+__all__ = [
+    "AnyTextField",
+    "Binder",
+    "CardSerializer",
+    "CodeSerializer",
+    "OwnedCardSerializer",
+    "Redemptions",
+]

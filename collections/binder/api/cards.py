@@ -1,0 +1,131 @@
+"""Reading: the catalogue, the calendar and binders."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import AllowAny
+
+from binder import agenda
+from binder.base.api import read_query
+from binder.base.web import signed_in_id
+from binder.leafing import SHOWN, Filter, Leaf, Pocket, leaves, pockets_of
+from binder.models import Character, Collector, Copy, Event
+from binder.queries import binder_of, copies_of, provenance
+
+
+class CardSerializer(serializers.ModelSerializer[Character]):
+    card = serializers.SlugField(source="slug")
+    set: Any = serializers.SlugRelatedField(source="card_set", slug_field="slug", read_only=True)
+    picture = serializers.CharField(source="picture_url")
+
+    class Meta:
+        model = Character
+        fields = ["card", "name", "kind", "motto", "performer", "set", "picture"]
+        fields += ["ability", "wording", "is_starter"]
+
+
+class OwnedCardSerializer(CardSerializer):
+    count = serializers.IntegerField()
+    self_reported = serializers.IntegerField(source="on_paper")
+
+    class Meta(CardSerializer.Meta):
+        fields = [*CardSerializer.Meta.fields, "count", "self_reported"]
+
+
+class EventSerializer(serializers.ModelSerializer[Event]):
+    event = serializers.SlugField(source="slug")
+    performers: Any = serializers.StringRelatedField(many=True)
+
+    class Meta:
+        model = Event
+        fields = ["event", "name", "place", "first_day", "last_day", "time_zone", "website"]
+        fields += ["performers"]
+
+
+class PocketSerializer(serializers.BaseSerializer[Pocket]):
+    def to_representation(self, pocket: Pocket) -> dict[str, Any]:
+        return {
+            **CardSerializer(pocket.character).data,
+            "count": pocket.count,
+            "self_reported": pocket.on_paper,
+            "wished": pocket.is_wished,
+            "meet_at": EventSerializer(pocket.meet_at).data if pocket.meet_at else None,
+        }
+
+
+class LeafSerializer(serializers.Serializer[Leaf]):
+    set = serializers.CharField(source="card_set.slug", default=None)
+    name = serializers.CharField(source="card_set.name", default=None)
+    owned = serializers.IntegerField()
+    total = serializers.IntegerField()
+
+
+class CopySerializer(serializers.BaseSerializer[Copy]):
+    def to_representation(self, copy: Copy) -> dict[str, Any]:
+        source, event, won_on, traded_from, occasion = provenance(copy)
+        return {
+            "card": copy.character.slug,
+            "source": source,
+            "event": event and {"event": event.slug, "name": event.name, "place": event.place},
+            "prize_at": occasion or None,
+            "won_on": won_on,
+            "traded_from": traded_from or None,
+            "gained_at": copy.gained_at,
+        }
+
+
+class FilterSerializer(serializers.Serializer[None]):
+    q = serializers.CharField(required=False, allow_blank=True, max_length=100)
+    show = serializers.ChoiceField(list(SHOWN), required=False)
+    kind = serializers.ChoiceField(Character.Kind.choices, required=False)
+    set = serializers.SlugField(required=False)
+
+
+class Cards(ListAPIView[Any]):
+    permission_classes = [AllowAny]
+    serializer_class = PocketSerializer
+
+    def get_queryset(self) -> Any:
+        wanted = Filter(**read_query(FilterSerializer, self.request))
+        return list(filter(wanted.admits, pockets_of(self.request.user.pk)))
+
+
+class Sets(ListAPIView[Any]):
+    serializer_class = LeafSerializer
+
+    def get_queryset(self) -> Any:
+        return leaves(pockets_of(signed_in_id(self.request)), Filter())
+
+
+class Events(ListAPIView[Any]):
+    permission_classes = [AllowAny]
+    serializer_class = EventSerializer
+
+    def get_queryset(self) -> Any:
+        return agenda.coming_events(self.request.query_params.get("performer", ""))
+
+
+class Binder(ListAPIView[Character]):
+    serializer_class = OwnedCardSerializer
+
+    def get_queryset(self) -> QuerySet[Character]:
+        return binder_of(signed_in_id(self.request))
+
+
+class SharedBinder(Binder):
+    permission_classes = [AllowAny]
+
+    def get_queryset(self) -> QuerySet[Character]:
+        sharing = Collector.objects.filter(user__is_active=True)
+        return binder_of(get_object_or_404(sharing, share_key=self.kwargs["key"]).pk)
+
+
+class Copies(ListAPIView[Copy]):
+    serializer_class = CopySerializer
+
+    def get_queryset(self) -> QuerySet[Copy]:
+        copies, card = copies_of(signed_in_id(self.request)), self.request.query_params.get("card")
+        return copies.filter(character__slug=card) if card else copies

@@ -1,0 +1,80 @@
+from datetime import timedelta
+from http import HTTPStatus
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from binder.api.cards import CardSerializer
+from binder.base.api import read_body
+from binder.base.refusals import Refusal
+from binder.base.web import client_address, signed_in_id
+from binder.queries import cards_given_by
+from binder.services.redeeming import Redeemed, redeem, redeem_all
+
+_LONGEST_WAIT = 10 * 365 * 24 * 60 * 60
+
+
+class AnyTextField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(data).encode(errors="ignore").decode()  # Half an emoji.
+
+    def run_validators(self, value: str) -> None:
+        """Stray control characters come with pasting, and reading a code drops them."""
+
+
+class WaitSerializer(serializers.Serializer[None]):
+    # A length of time rather than a moment, since a phone's clock may be set wrong.
+    offline_for = serializers.IntegerField(min_value=0, max_value=_LONGEST_WAIT, default=0)
+
+    def validate_offline_for(self, seconds: int) -> timedelta:
+        return timedelta(seconds=seconds)
+
+
+class CodeSerializer(WaitSerializer):
+    code = AnyTextField(allow_blank=True, allow_null=True, default="")
+
+
+class PasteSerializer(WaitSerializer):
+    text = AnyTextField(allow_blank=True, default="")
+
+
+class Redemptions(APIView):
+    def post(self, request: Request) -> Response:
+        body = read_body(CodeSerializer, request)
+        redeemed = redeem(
+            user_id=signed_in_id(request),
+            typed=body["code"] or "",
+            address=client_address(request),
+            offline_for=body["offline_for"],
+        )
+        return Response(_won(redeemed), _status(redeemed))
+
+
+class SeveralRedemptions(APIView):
+    def post(self, request: Request) -> Response:
+        body = read_body(PasteSerializer, request)
+        attempts = redeem_all(
+            user_id=signed_in_id(request),
+            pasted=body["text"],
+            address=client_address(request),
+            offline_for=body["offline_for"],
+        )
+        results = [
+            {"code": code, "status": outcome.status, **outcome.as_json()}
+            if isinstance(outcome, Refusal)
+            else {"code": code, "status": _status(outcome), **_won(outcome)}
+            for code, outcome in attempts
+        ]
+        return Response({"results": results, "next": None})
+
+
+def _won(redeemed: Redeemed) -> dict[str, Any]:
+    cards = [CardSerializer(card).data for card in cards_given_by(redeemed.redemption)]
+    return {**cards[0], "cards": cards, "url": redeemed.redemption.get_absolute_url()}
+
+
+def _status(redeemed: Redeemed) -> HTTPStatus:
+    return HTTPStatus.CREATED if redeemed.is_new else HTTPStatus.OK

@@ -1,0 +1,36 @@
+"""How often something has happened lately, for the limits that need no database."""
+
+import hashlib
+import math
+import time
+from contextlib import suppress
+
+from django.core.cache import cache
+
+
+class Count:
+    """A count that all processes share, and that lapses `window` seconds after it began."""
+
+    def __init__(self, name: str, *, window: int) -> None:
+        self._key = "count:" + hashlib.sha256(name.encode()).hexdigest()
+        self._window = window
+
+    def add(self) -> int:
+        lapses_at = cache.get_or_set(self._key, time.time() + self._window, self._window)
+        counter = self._counter(lapses_at)
+        if not cache.add(counter, 1, self._window):
+            with suppress(ValueError):  # It lapsed just now.
+                return cache.incr(counter)
+        return 1
+
+    def so_far(self) -> int:
+        return int(cache.get(self._counter(cache.get(self._key)), 0))
+
+    def seconds_left(self) -> int:
+        return max(1, math.ceil(cache.get(self._key, 0) - time.time()))
+
+    def clear(self) -> None:
+        cache.delete(self._key)
+
+    def _counter(self, lapses_at: float | None) -> str:
+        return f"{self._key}:{lapses_at}"

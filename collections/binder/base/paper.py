@@ -1,0 +1,55 @@
+"""PDF sheets to cut up. Lengths are in points."""
+
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import TypeVar
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+T = TypeVar("T")
+Size = tuple[float, float]
+
+PAPERS = {"letter": LETTER, "a4": A4}
+SMALLEST_TYPE = 6.5
+
+# The fonts built into PDF readers have no letters beyond Western Europe's.
+PLAIN, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
+for _font in (PLAIN, BOLD):
+    _file = files("font_source_sans_pro") / f"files/{_font}.ttf"
+    pdfmetrics.registerFont(TTFont(_font, str(_file)))
+
+
+def cells(
+    canvas: Canvas, items: Iterable[T], page: Size, cell: Size, *, columns: int, rows: int
+) -> Iterator[T]:
+    """Each item in turn, with the origin at the foot of its cell and a line to cut along."""
+    width, height = cell
+    left, top = (page[0] - columns * width) / 2, (page[1] + rows * height) / 2
+    for index, item in enumerate(items):
+        row, column = divmod(index % (columns * rows), columns)
+        if index and not (row or column):
+            canvas.showPage()
+        canvas.saveState()
+        canvas.translate(left + column * width, top - (row + 1) * height)
+        canvas.setStrokeGray(0.7)
+        canvas.setLineWidth(0.4)
+        canvas.rect(0, 0, width, height)
+        yield item
+        canvas.restoreState()
+
+
+def write_line(
+    canvas: Canvas, text: str, font: str, size: float, y: float, room: float, may_cut: bool = True
+) -> None:
+    """Text that is too long for its room is set smaller, and then cut short."""
+    text = " ".join(text.split())
+    size = min(size, room / (pdfmetrics.stringWidth(text, font, 1) or 1))
+    if may_cut and size < SMALLEST_TYPE:
+        size = SMALLEST_TYPE
+        while pdfmetrics.stringWidth(text, font, size) > room:
+            text = text[:-2] + "…"
+    canvas.setFont(font, size)
+    canvas.drawString(0, y, text)

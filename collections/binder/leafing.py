@@ -1,0 +1,107 @@
+"""A binder as its pages show it: a pocket for every card, filled or not, set by set."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from binder import agenda
+from binder.base.words import contains_every_word
+from binder.models import CardSet, Character, Copy, Event, Wish
+
+
+@dataclass
+class Pocket:
+    character: Character
+    won: int
+    on_paper: int
+    is_wished: bool
+    meet_at: Event | None
+
+    @property
+    def count(self) -> int:
+        return self.won + self.on_paper
+
+    @property
+    def spares(self) -> int:
+        return max(self.won - 1, 0)
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.character.is_starter and not self.count
+
+
+SHOWN: dict[str, Callable[[Pocket], object]] = {
+    "all": lambda pocket: True,
+    "owned": lambda pocket: pocket.count,
+    "missing": lambda pocket: not pocket.count,
+    "spares": lambda pocket: pocket.spares,
+    "wished": lambda pocket: pocket.is_wished,
+}
+
+
+class Filter(NamedTuple):
+    q: str = ""
+    show: str = ""
+    kind: str = ""
+    set: str = ""
+    with_borrowed: bool = True
+
+    def admits(self, pocket: Pocket) -> bool:
+        card = pocket.character
+        if pocket.is_borrowed and not self.with_borrowed:
+            return False
+        if self.kind and self.kind != card.kind:
+            return False
+        if self.set and self.set != (card.card_set and card.card_set.slug):
+            return False
+        return bool(SHOWN[self.show or "all"](pocket)) and (not self.q or self._finds(card))
+
+    def _finds(self, card: Character) -> bool:
+        words = [card.name, card.performer, card.motto, card.wording, str(card.card_set or "")]
+        return contains_every_word(" ".join(words), self.q)
+
+
+class Leaf(NamedTuple):
+    """One set. Its progress is that of the whole set, whichever pockets are shown."""
+
+    card_set: CardSet | None
+    pockets: list[Pocket]
+    owned: int
+    total: int
+
+
+def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
+    """A visitor's are all empty."""
+    cards = Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
+    have, wished, meetings = Counter[tuple[int, bool]](), set[int](), agenda.next_meetings()
+    if user_id:
+        have.update(Copy.objects.filter(owner=user_id).values_list("character", "self_reported"))
+        wished.update(Wish.objects.filter(user=user_id).values_list("character", flat=True))
+    return [
+        Pocket(
+            card,
+            won=have[card.pk, False],
+            on_paper=have[card.pk, True],
+            is_wished=card.pk in wished,
+            meet_at=meetings.get(card.performer),
+        )
+        for card in cards
+    ]
+
+
+def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
+    def order(pocket: Pocket) -> tuple[bool, bool, str, int]:
+        card = pocket.character
+        return card.is_starter, not card.card_set, str(card.card_set), card.card_set_id or 0
+
+    found = []
+    for _, group in groupby(sorted(pockets, key=order), order):
+        whole = list(group)
+        # Cards of one shape lie together, or the rows would be ragged.
+        whole.sort(key=lambda pocket: (not pocket.count, pocket.character.kind))
+        if shown := list(filter(wanted.admits, whole)):
+            owned = sum(bool(pocket.count) for pocket in whole)
+            found.append(Leaf(whole[0].character.card_set, shown, owned, len(whole)))
+    return found

@@ -1,0 +1,197 @@
+"""What the owner enters: Characters, their sets and performers, and events."""
+
+from datetime import date, datetime, time
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+
+from binder import abilities
+from binder.base.zones import site_zone, zone_choices
+
+
+class CardSet(models.Model):
+    name = models.CharField(max_length=60)
+    slug = models.SlugField(unique=True, help_text="Names the set in links.")
+
+    class Meta:
+        verbose_name = "set"
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Performer(models.Model):
+    """Plays the Characters that bear this name."""
+
+    name = models.CharField(max_length=40, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        old_name = Performer.objects.filter(pk=self.pk).values("name")
+        Character.objects.filter(performer__in=old_name).update(performer=self.name)
+        super().save(*args, **kwargs)
+
+
+class Picture(models.Model):
+    """An upload, re-encoded. In the database, so that every machine and every backup has it."""
+
+    digest = models.CharField(primary_key=True, max_length=32)
+    webp = models.BinaryField()
+    uploaded_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Character(models.Model):
+    class Kind(models.TextChoices):
+        FIGHTER = "fighter"
+        SUPPORT = "support"
+        FENCING = "fencing", "Fencing card"
+
+    PLAYABLE = (Kind.FIGHTER, Kind.SUPPORT)
+    """A card of any other kind is a guest from the game of that name, here to be collected."""
+
+    class Emblem(models.TextChoices):
+        SWORDS = "swords"
+        HELM = "helm"
+        CROWN = "crown"
+        TOWER = "tower"
+        ROSE = "rose"
+        LUTE = "lute"
+        SUN = "sun"
+        JESTER = "jester"
+
+    class Colour(models.TextChoices):
+        RED = "red"
+        BLUE = "blue"
+        GREEN = "green"
+        PURPLE = "purple"
+        BLACK = "black"
+
+    name = models.CharField(max_length=40)
+    slug = models.SlugField(unique=True, help_text="Names the card in links and commands.")
+    kind = models.CharField(
+        max_length=10,
+        choices=Kind,
+        default=Kind.FIGHTER,
+        help_text="A Fighter stands upright. A Support lies on its side.",
+    )
+    emblem = models.CharField(max_length=10, choices=Emblem, default=Emblem.SWORDS)
+    colour = models.CharField(max_length=10, choices=Colour, default=Colour.RED)
+    motto = models.CharField(max_length=80, blank=True)
+    performer = models.CharField(
+        max_length=40,
+        blank=True,
+        help_text="Who plays this Character. Left empty, the card is marked as fictional.",
+    )
+    card_set = models.ForeignKey(
+        CardSet,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="characters",
+        verbose_name="set",
+        help_text="A binder shows its progress for each set.",
+    )
+    picture = models.ForeignKey(
+        Picture, models.PROTECT, null=True, blank=True, related_name="characters"
+    )
+    ability = models.JSONField(default=dict, blank=True, help_text="As binder.abilities reads it.")
+    is_starter = models.BooleanField(
+        default=False, editable=False, help_text="The site's own card, which everyone may borrow."
+    )
+    guest_face = models.JSONField(
+        default=dict, blank=True, editable=False, help_text="As the guest's own game prints it."
+    )
+    drawing = models.SlugField(blank=True, editable=False, help_text="A file in art/starters.")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.performer:
+            Performer.objects.get_or_create(name=self.performer)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("binder:card", args=[self.slug])
+
+    @property
+    def wording(self) -> str:
+        return str(self.guest_face.get("text") or abilities.wording(self.ability))
+
+    @property
+    def picture_url(self) -> str:
+        """Empty for a card that shows its emblem."""
+        if self.picture_id:
+            return reverse("binder:picture", args=[self.picture_id])
+        return static(f"art/starters/{self.drawing}.svg") if self.drawing else ""
+
+    def face(self) -> dict[str, Any]:
+        """All that is printed on the card. binder/_character.html draws it as it does the card."""
+        parts = ["name", "kind", "colour", "emblem", "motto", "performer", "is_starter"]
+        return {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
+
+
+class Event(models.Model):
+    name = models.CharField(max_length=100)
+    slug = models.SlugField(unique=True, help_text="Names the event in links and commands.")
+    place = models.CharField(max_length=100, blank=True)
+    first_day = models.DateField(default=timezone.localdate)
+    last_day = models.DateField(default=timezone.localdate)
+    time_zone = models.CharField(
+        max_length=64,
+        choices=zone_choices,
+        default=site_zone,
+        help_text="The days on which its codes work are counted in this zone.",
+    )
+    is_faire = models.BooleanField(
+        "is a faire", default=True, help_text="Whoever was at a faire last leads first."
+    )
+    has_show = models.BooleanField(
+        "has a Swords of Valour show",
+        default=True,
+        help_text="Among equals, whoever saw a show last leads first.",
+    )
+    performers = models.ManyToManyField(
+        Performer,
+        blank=True,
+        related_name="events",
+        help_text="Who will be there. Fans who miss one of their cards are pointed to this event.",
+    )
+    is_public = models.BooleanField("on the public calendar", default=True)
+    website = models.URLField(blank=True)
+
+    class Meta:
+        ordering = ["-first_day", "name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('binder:calendar')}#{self.slug}"
+
+    def clean(self) -> None:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise ValidationError({"last_day": "The last day comes before the first."})
+
+    def day_at(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
+
+    def end_of(self, day: date) -> datetime:
+        return datetime.combine(day, time.max, ZoneInfo(self.time_zone))

@@ -1,0 +1,85 @@
+"""What a fan has, wants and shows."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from binder.models.batches import Redemption
+from binder.models.catalogue import Character
+from binder.models.trades import Trade
+
+
+class CopyQuerySet(models.QuerySet["Copy"]):
+    def won(self) -> "CopyQuerySet":
+        """The copies that the site vouches for. Only these are traded, or count for anything."""
+        return self.filter(self_reported=False)
+
+    def spares(self) -> list[tuple[str, int]]:
+        """Each owner's name with each Character of which they have won more than one copy."""
+        piles = self.won().values("owner__username", "character").annotate(size=models.Count("pk"))
+        return [(pile["owner__username"], pile["character"]) for pile in piles.filter(size__gt=1)]
+
+
+class Copy(models.Model):
+    """One card in one fan's binder."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="copies")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="copies")
+    redemption = models.ForeignKey(
+        Redemption, models.PROTECT, null=True, blank=True, related_name="copies"
+    )
+    occasion = models.CharField(
+        max_length=200,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Where it was won, if it is a prize.",
+    )
+    self_reported = models.BooleanField(default=False, help_text="A paper card with no code.")
+    trade = models.ForeignKey(
+        Trade, models.PROTECT, null=True, blank=True, help_text="How it came to its owner."
+    )
+    gained_at = models.DateTimeField(default=timezone.now, help_text="When it came to its owner.")
+
+    objects = CopyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "copies"
+
+    def __str__(self) -> str:
+        return f"{self.owner}'s {self.character}"
+
+
+class Wish(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="wishes")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="wishes")
+
+    class Meta:
+        verbose_name_plural = "wishes"
+        constraints = [models.UniqueConstraint(fields=["user", "character"], name="wished_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} wants {self.character}"
+
+
+class Collector(models.Model):
+    """What a fan has chosen to show. A fan without a row shows nothing."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="collector"
+    )
+    matching = models.BooleanField(
+        default=False, help_text="Others who have opted in see this fan's spares and wishes."
+    )
+    on_board = models.BooleanField(
+        default=False, db_default=False, help_text="The collectors' board shows this fan."
+    )
+    share_key = models.CharField(max_length=32, blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    def get_absolute_url(self) -> str:
+        """Empty while the binder is private."""
+        return reverse("binder:shared", args=[self.share_key]) if self.share_key else ""

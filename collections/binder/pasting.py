@@ -1,0 +1,64 @@
+"""Finding the codes in whatever was pasted: a list, some links, a message from a friend."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from binder import codes
+
+SHORTEST_CODE, SHORTEST_WORD = 6, 4
+
+
+def split(pasted: str) -> list[str]:
+    """Each code once, as it was written. Whatever might be a code is kept, to get its answer."""
+    text = unicodedata.normalize("NFKC", pasted)
+    if not codes.LINK.search(text) and _is_minted(text):
+        return [text.strip()]
+    found = [code for piece in re.split(r"[\r\n,;]", text) for code in _codes_in(piece.split())]
+    by_text = {codes.normalise(code): code for code in found}
+    return [code for text, code in by_text.items() if text]
+
+
+def _codes_in(words: list[str]) -> Iterator[str]:
+    """Minted codes and links are certain. What lies between them is kept stretch by stretch."""
+    stretch: list[str] = []
+    start, is_alone = 0, True
+    while start < len(words):
+        if length := _words_of_a_code(words[start : start + codes.LENGTH]):
+            yield from _other_codes_in(stretch, is_alone=False)
+            yield " ".join(words[start : start + length])
+            stretch, is_alone = [], False
+        elif words[start].endswith(":") and words[start + 1 :]:
+            stretch = []  # It was a label, such as "Your code:".
+        else:
+            stretch.append(words[start])
+        start += length or 1
+    yield from _other_codes_in(stretch, is_alone=is_alone)
+
+
+def _other_codes_in(words: list[str], *, is_alone: bool) -> Iterator[str]:
+    """Codes that were printed elsewhere, or else the whole stretch, which may be a stage word."""
+    if printed := [word for word in words if _looks_printed(word)]:
+        yield from printed
+    elif is_alone or len(codes.normalise("".join(words))) >= SHORTEST_WORD:
+        yield " ".join(words)
+
+
+def _words_of_a_code(words: list[str]) -> int:
+    """How many of the first words make up a link or a minted code, if any do."""
+    if codes.LINK.search(words[0]):
+        return 1
+    for length, word in enumerate(words, 1):
+        if codes.LINK.search(word):
+            break
+        if _is_minted("".join(words[:length])):
+            return length
+    return 0
+
+
+def _is_minted(written: str) -> bool:
+    return not codes.typing_mistake(codes.normalise(written))
+
+
+def _looks_printed(word: str) -> bool:
+    return any(map(str.isdigit, word)) and len(codes.normalise(word)) >= SHORTEST_CODE

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import segno
+
+QUIET_ZONE = 4
+
+
+class Qr(NamedTuple):
+    """A QR code to draw on paper or on a screen, in modules, with its quiet zone."""
+
+    size: int
+    bars: list[tuple[int, int, int]]
+    """Runs of dark modules: from the left, from the top, and how long."""
+
+    def svg_path(self) -> str:
+        return "".join(f"M{x} {y}h{length}v1H{x}z" for x, y, length in self.bars)
+
+
+def qr_for(link: str) -> Qr:
+    matrix = segno.make_qr(link, error="m").matrix
+    return Qr(len(matrix) + 2 * QUIET_ZONE, list(_bars(matrix)))
+
+
+def _bars(matrix: tuple[bytearray, ...]) -> Iterator[tuple[int, int, int]]:
+    for y, row in enumerate(matrix, QUIET_ZONE):
+        x = QUIET_ZONE
+        for is_dark, run in groupby(row):
+            length = len(list(run))
+            if is_dark:
+                yield x, y, length
+            x += length

@@ -1,0 +1,13 @@
+"""Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
+
+from binder.models import Character, Copy, Wish
+
+
+def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
+    Wish.objects.filter(user_id=user_id, character=card).delete()
+    return Copy.objects.create(owner_id=user_id, character=card, occasion=occasion)
+
+
+def withdraw_prize(copy: Copy) -> None:
+    """Call it with the owner's binder locked."""
+    copy.delete()

@@ -1,0 +1,49 @@
+"""The owner puts a code right."""
+
+from django.db import transaction
+
+from binder.base.refusals import Refusal, not_found
+from binder.models import Code, Deed
+from binder.services import logbook
+from binder.services.fans import fan_named, lock_binders
+from binder.services.redeeming import hand_over, lock_and_find_earlier
+
+
+@transaction.atomic
+def give(*, user_id: int, code: Code, fan_name: str) -> None:
+    """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
+    fan = fan_named(fan_name)
+    if lock_and_find_earlier(code, fan.pk):
+        raise Refusal("used", f"{fan} has already redeemed this code.")
+    _, cards = hand_over(code, fan.pk)
+    _record(user_id, f"{code}: gave {cards} to {fan}")
+
+
+@transaction.atomic
+def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
+    """Take the cards out of the fan's binder, and give the code its use back."""
+    redemptions = code.redemptions.filter(pk=redemption_id)
+    lock_binders(*redemptions.values_list("user_id", flat=True))
+    redemption = redemptions.first()
+    if redemption is None:
+        raise not_found("That has been taken back already.")
+    if redemption.copies.exclude(owner=redemption.user).exists():
+        raise Refusal(
+            "traded",
+            "A card from this code has been traded on, and its new owner keeps it. "
+            "You can still give the code's cards to the right fan.",
+        )
+    cards = ", ".join(map(str, redemption.cards.all()))
+    _record(user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}")
+    redemption.copies.all().delete()
+    redemption.delete()
+
+
+@transaction.atomic
+def set_revoked(*, user_id: int, code: Code, revoked: bool) -> None:
+    if Code.objects.filter(pk=code.pk).exclude(revoked=revoked).update(revoked=revoked):
+        _record(user_id, f"{code}: {'withdrew' if revoked else 'restored'} it")
+
+
+def _record(user_id: int, what: str) -> None:
+    logbook.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)

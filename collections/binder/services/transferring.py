@@ -1,0 +1,155 @@
+"""A binder as a spreadsheet, out and in. What comes in is self-reported."""
+
+import difflib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+
+from binder.base.refusals import Refusal, invalid
+from binder.base.sheets import Problem, Row, read_sheet
+from binder.base.words import folded, letters_of
+from binder.leafing import pockets_of
+from binder.models import Character
+from binder.queries import copies_of, provenance
+from binder.services.collecting import set_paper_copies
+from binder.services.fans import lock_binders
+
+MOST_ROWS = 5000
+_HEADINGS = {
+    "name": ["name", "card name", "character", "character name", "title"],
+    "count": ["count", "copies", "quantity", "qty", "amount", "how many"],
+    "card": ["card", "cards", "slug"],
+}
+
+Overlap = Literal["add", "top-up"]
+
+
+@dataclass
+class Line:
+    character: Character
+    count: int
+    owned: int
+    on_paper: int
+
+    def adds(self, overlap: Overlap | None) -> int:
+        return max(self.count - self.owned, 0) if overlap == "top-up" else self.count
+
+
+class CardList(NamedTuple):
+    lines: list[Line]
+    problems: list[Problem]
+    warnings: list[str]
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether the binder holds some of these already, as after importing the same file."""
+        return any(line.owned for line in self.lines)
+
+    @property
+    def owned(self) -> int:
+        return sum(line.owned for line in self.lines)
+
+
+def export_rows(user_id: int) -> Iterator[list[object]]:
+    yield ["card", "name", "type", "set", "count", "source", "event", "place", "won"]
+    alike = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
+    for (card, origin), count in alike.items():
+        event = origin.event
+        where = [
+            event.name if event else origin.occasion or None,
+            event and event.place,
+            origin.won_on,
+        ]
+        yield [card.slug, card.name, card.kind, card.card_set or "", count, origin.source, *where]
+
+
+def preview_cards(*, user_id: int, data: bytes) -> CardList:
+    """What importing a file would add, and what stands in its way. Changes nothing."""
+    rows, problems, titles = read_sheet(data, _HEADINGS, most_rows=MOST_ROWS, unheaded=2)
+    catalogue, counts = _Catalogue(), Counter[Character]()
+    for row in rows:
+        try:
+            card = catalogue.find(row)
+            counts[card] += _count(row)
+            if counts[card] > settings.FMSF_MAX_PAPER_COPIES:
+                raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
+        except Refusal as refusal:
+            text = row.cells["name"] or row.cells["card"]
+            problems.append(Problem(row.number, text, refusal.detail))
+    pockets = {pocket.character: pocket for pocket in pockets_of(user_id)}
+    lines = [
+        Line(card, count, pockets[card].count, pockets[card].on_paper)
+        for card, count in counts.items()
+        if count
+    ]
+    return CardList(lines, sorted(problems), titles)
+
+
+@transaction.atomic
+def import_cards(
+    *, user_id: int, data: bytes, overlap: Overlap | None = None, owned: int | None = None
+) -> int:
+    """Log a file's cards, all or none, and return how many that was.
+
+    `owned` is what the preview showed. It stops a request that is sent twice from adding twice.
+    """
+    lock_binders(user_id)
+    cards = preview_cards(user_id=user_id, data=data)
+    if cards.problems:
+        raise invalid(" ".join(["Nothing was imported.", *map(str, cards.problems[:20])]))
+    if owned not in (None, cards.owned):
+        raise Refusal("changed", "Your binder has changed since the preview. Look again.")
+    if cards.overlaps and not overlap:
+        raise Refusal("would-double", "Your binder has some of these cards already.")
+    for line in cards.lines:
+        count = line.on_paper + line.adds(overlap)
+        set_paper_copies(user_id=user_id, character=line.character, count=count)
+    return sum(line.adds(overlap) for line in cards.lines)
+
+
+class _Catalogue:
+    def __init__(self) -> None:
+        self._by_slug = {card.slug: card for card in Character.objects.all()}
+        self._by_name: defaultdict[str, list[Character]] = defaultdict(list)
+        for card in self._by_slug.values():
+            for name in {_key(card.name), _key(card.slug)}:
+                self._by_name[name].append(card)
+        self._hints_left = 50  # Each takes a pass over every name.
+
+    def find(self, row: Row) -> Character:
+        """By its slug, or failing that by its name: a spreadsheet may have mangled either."""
+        slug, name = row.cells["card"], row.cells["name"]
+        if slug in self._by_slug:
+            return self._by_slug[slug]
+        if not (slug or name):
+            raise invalid("It names no card.")
+        found = self._by_name.get(_key(slug)) or self._by_name.get(_key(name))
+        if not found:
+            raise invalid(f"No card has that name.{self._hint(_key(name or slug))}")
+        if len(found) > 1:
+            slugs = " or ".join(card.slug for card in found)
+            raise invalid(f"Several cards have that name. Write {slugs} instead.")
+        return found[0]
+
+    def _hint(self, name: str) -> str:
+        self._hints_left -= 1
+        if self._hints_left < 0:
+            return ""
+        near = difflib.get_close_matches(name[:60], self._by_name, n=1)
+        return f" Did you mean {self._by_name[near[0]][0]}?" if near else ""
+
+
+def _key(name: str) -> str:
+    """Case, accents, punctuation and a leading "The" do not count."""
+    return letters_of(folded(name).removeprefix("the ")) or folded(name)
+
+
+def _count(row: Row) -> int:
+    if written := re.fullmatch(r"\+?([0-9]{1,4})([.,]00?)?", folded(row.cells["count"]) or "1"):
+        return int(written[1])
+    raise invalid(f"The count has to be a whole number, and is {row.cells['count'][:20]}.")

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.utils.formats import date_format
+
+from binder import waiting
+from binder.models import Character, Event, Trade
+
+register = template.Library()
+
+_ROOM_FOR_A_LETTER = {"name": 1.6, "wording": 1, "motto": 0.6, "performer": 0.6}
+_TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}
+
+
+@register.filter
+def type_size(card: Character | dict[str, Any]) -> str:
+    """The more there is to read on a card, or on its face, the smaller it is set."""
+    face = card if isinstance(card, dict) else card.face()
+    letters = sum(len(face.get(part, "")) * weight for part, weight in _ROOM_FOR_A_LETTER.items())
+    return next((size for size, most in _TYPE_SIZES.items() if letters <= most), "type-tiny")
+
+
+@register.filter
+def days(event: Event) -> str:
+    first, last = event.first_day, event.last_day
+    if first == last:
+        return date_format(last, "M j, Y")
+    start = date_format(first, "M j" if first.year == last.year else "M j, Y")
+    return f"{start} to {date_format(last, 'M j, Y')}"
+
+
+@register.filter
+def offers_waiting(request: HttpRequest) -> int:
+    user_id = request.user.pk
+    return Trade.objects.open().filter(recipient_id=user_id).count() if user_id else 0
+
+
+@register.filter
+def has_waiting_code(request: HttpRequest) -> bool:
+    return waiting.path_for(request) is not None
+
+
+@register.filter
+def waiting_path(request: HttpRequest) -> str:
+    return waiting.path_for(request) or ""

@@ -1,0 +1,71 @@
+"""The performer's page. Its secret link is all that it asks for, since a show allows no login."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from binder.base.refusals import Refusal
+from binder.base.web import public_link
+from binder.models import Batch, Code
+from binder.qr import qr_for
+from binder.services import booth as services
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def booth(request: HttpRequest, key: str) -> HttpResponse:
+    batch = get_object_or_404(Batch, booth_key=key)
+    word = batch.codes.get() if batch.kind == Batch.Kind.WORD else None
+    if request.method == "POST" and word:
+        try:
+            services.announce(batch=batch, user_id=request.user.pk)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        return redirect("binder:booth", key)
+    context = {"batch": batch, "word": word, "link": public_link(request, "/")}
+    return render(request, "binder/booth.html", context)
+
+
+@require_safe
+@never_cache
+def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
+    """What to show from now on, less what the phone has up to the time `after`."""
+    batch = get_object_or_404(Batch, booth_key=key)
+    try:
+        services.check_open(batch)
+    except Refusal as refusal:
+        return JsonResponse(refusal.as_json(), status=refusal.status)
+    if batch.kind == Batch.Kind.WORD:
+        word = batch.codes.get()
+        shown = [_shown(request, word, until=word.closes_at, seconds=batch.word_minutes * 60)]
+    else:
+        step = timedelta(seconds=settings.FMSF_ROTATION)
+        after = request.GET.get("after", "")
+        known = float(after) if after.isdecimal() else 0
+        shown = [
+            _shown(request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION)
+            for code in services.coming_codes(batch=batch)
+            if code.opens_at and code.opens_at.timestamp() > known
+        ]
+    count = batch.times_redeemed()
+    return JsonResponse({"codes": shown, "redeemed": count, "now": timezone.now().timestamp()})
+
+
+def _shown(
+    request: HttpRequest, code: Code, *, until: datetime | None, seconds: int
+) -> dict[str, object]:
+    qr = qr_for(public_link(request, code.get_absolute_url()))
+    end = until.timestamp() if until else 0
+    return {
+        "text": str(code),
+        "from": end and end - seconds,
+        "until": end,
+        "size": qr.size,
+        "path": qr.svg_path(),
+    }

@@ -1,0 +1,73 @@
+"""Sharing a binder, and taking it in and out as a spreadsheet."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_safe
+
+from binder.base.refusals import Refusal
+from binder.base.sheets import CSV, write_csv
+from binder.base.web import act_on_post, download, public_link, read_upload, signed_in_id
+from binder.forms import ImportForm, UploadForm
+from binder.queries import collector
+from binder.services import collecting, transferring
+
+
+@login_required
+def sharing(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        act_on_post(request, collecting.set_sharing, sharing="on" in request.POST)
+        return redirect("binder:sharing")
+    path = collector(signed_in_id(request)).get_absolute_url()
+    return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})
+
+
+@require_safe
+@login_required
+def export(request: HttpRequest) -> HttpResponse:
+    return download(write_csv(transferring.export_rows(signed_in_id(request))), "binder.csv", CSV)
+
+
+@login_required
+def import_cards(request: HttpRequest) -> HttpResponse:
+    confirmed = ImportForm(request.POST)
+    if confirmed.is_valid():
+        return _save(request, **confirmed.cleaned_data)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        try:
+            return _preview(request, read_upload(form.cleaned_data["file"]))
+        except Refusal as refusal:
+            form.add_error("file", refusal.detail)
+    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
+    return render(request, "binder/import.html", {"form": form}, status=status)
+
+
+def _preview(request: HttpRequest, data: bytes) -> HttpResponse:
+    cards = transferring.preview_cards(user_id=signed_in_id(request), data=data)
+    rows = "".join(f"{line.character.slug},{line.count}\n" for line in cards.lines)
+    context = {
+        "form": UploadForm(),
+        "cards": cards,
+        "total": sum(line.count for line in cards.lines),
+        "missing": sum(line.adds("top-up") for line in cards.lines),
+        "confirm": ImportForm(initial={"rows": f"card,count\n{rows}", "owned": cards.owned}),
+    }
+    return render(request, "binder/import.html", context)
+
+
+def _save(
+    request: HttpRequest, *, rows: str, owned: int, overlap: transferring.Overlap
+) -> HttpResponse:
+    user_id, data = signed_in_id(request), rows.encode()
+    try:
+        added = transferring.import_cards(user_id=user_id, data=data, overlap=overlap, owned=owned)
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+        return _preview(request, data) if refusal.code == "changed" else redirect("binder:import")
+    messages.success(request, f"{added} self-reported card{pluralize(added)} added.")
+    return redirect("binder:binder")

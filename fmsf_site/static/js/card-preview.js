@@ -1,0 +1,36 @@
+/** In the admin: has the site draw the card afresh whenever its form changes. */
+
+const PAUSE_MS = 200;
+
+const preview = document.getElementById("card-preview");
+const form = preview?.closest("form");
+let [timer, latest] = [null, 0];
+
+async function redraw() {
+  const mine = ++latest;
+  const problem = document.getElementById("preview-problem");
+  try {
+    const response = await fetch(preview.dataset.source, { method: "POST", body: new FormData(form) });
+    const answer = await response.json();
+    if (mine !== latest) return;
+    preview.innerHTML = answer.card; // The site's own template, which has escaped what was typed.
+    problem.textContent = answer.problem;
+    if ("picture" in answer) keepPicture(answer.picture);
+  } catch {
+    problem.textContent = "The preview could not be fetched. You can still save.";
+  }
+}
+
+/** It is stored now, so it is sent only once, and outlives a mistake in the form. */
+function keepPicture(digest) {
+  form.elements.picture.value = digest;
+  form.elements.upload.value = "";
+  form.elements.remove_picture.checked = false;
+  form.querySelector(".field-remove_picture").hidden = !digest;
+}
+
+form?.addEventListener("input", () => {
+  latest++;
+  clearTimeout(timer);
+  timer = setTimeout(redraw, PAUSE_MS);
+});

@@ -1,0 +1,39 @@
+/** A table's form opens over the control page, where no refresh can reach it. */
+
+import { tryFetch } from "../live-regions.js";
+
+/** The second half of a double tap must not land on the button that has just come up. */
+const DEAF_MS = 350;
+
+/** If anything goes wrong, the link is simply followed. */
+export function openLinksIn(dialog) {
+  let isOpening = false;
+
+  async function open(link) {
+    isOpening = true;
+    const form = await fetchForm(link.href).catch(() => null);
+    isOpening = false;
+    if (!form) return location.assign(link.href);
+    dialog.replaceChildren(form);
+    dialog.showModal();
+    dialog.querySelector(":checked")?.focus();
+    dialog.classList.add("opening");
+    setTimeout(() => dialog.classList.remove("opening"), DEAF_MS);
+  }
+
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-sheet], dialog a[data-close]");
+    if (!link || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (dialog.contains(link)) dialog.close();
+    else if (!isOpening) open(link);
+  });
+}
+
+async function fetchForm(url) {
+  // A table that has its result redirects with a message, which has to be left for the page.
+  const answer = await tryFetch(url, { redirect: "manual" });
+  if (!answer?.ok) return null;
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  return page.getElementById("table-sheet");
+}

@@ -1,0 +1,74 @@
+/** The service worker. Where the site cannot be reached it shows the offline page instead. */
+
+import { keep } from "./pouch.js";
+
+/** A weak signal seldom fails. It hangs, so the pages that take codes do not wait for long. */
+const PAGE_PATIENCE_MS = 5000;
+const CODE_PATIENCE_MS = 8000;
+const TAKES_CODES = /^\/(redeem\/|r\/[^/]*\/?)?$/i;
+/** These load only scripts that are stored, so the stored ones fit them even after an upgrade. */
+const OPENS_FROM_STORE = /^\/(redeem\/|r\/|offline\/|binder\/new\/)/i;
+const BAD_GATEWAY = 502;
+
+export function serve({ version, offlinePage, shell }) {
+  const stored = (path) => caches.match(path, { cacheName: version, ignoreVary: true });
+
+  async function storeShell() {
+    await (await caches.open(version)).addAll([new Request(offlinePage, { cache: "no-cache" }), ...shell]);
+    await skipWaiting();
+  }
+
+  async function dropOlderShells() {
+    const older = (await caches.keys()).filter((name) => name !== version);
+    await Promise.all(older.map((name) => caches.delete(name)));
+    await clients.claim();
+  }
+
+  async function sendOrKeep(request) {
+    const [at, form] = [Date.now(), request.clone()];
+    try {
+      return await reach(request, CODE_PATIENCE_MS);
+    } catch {
+      // It may have arrived after all. Sending it again does no harm.
+      const code = (await form.formData()).get("code")?.trim();
+      if (code) await keep(code, at);
+      return Response.redirect(offlinePage, 303);
+    }
+  }
+
+  async function shellFile({ request, clientId }, path) {
+    const page = await clients.get(clientId);
+    if (!page || !OPENS_FROM_STORE.test(new URL(page.url).pathname)) return fetch(request).catch(() => stored(path));
+    return (await stored(path)) ?? fetch(request);
+  }
+
+  function answer(event) {
+    const { request } = event;
+    const { origin, pathname } = new URL(request.url);
+    const takesCodes = TAKES_CODES.test(pathname);
+    if (origin !== location.origin) return null;
+    if (pathname === offlinePage) return stored(pathname).then((response) => response ?? fetch(request));
+    if (shell.includes(pathname)) return shellFile(event, pathname);
+    if (request.mode !== "navigate" || pathname.startsWith("/admin/")) return null;
+    if (request.method === "GET") {
+      const instead = () => (pathname === "/" ? Response.redirect(offlinePage) : stored(offlinePage));
+      return reach(request, takesCodes && PAGE_PATIENCE_MS).catch(instead);
+    }
+    // Only the site's own form: another site must not be able to slip a code into the pouch.
+    return takesCodes && request.referrer.startsWith(`${origin}/`) ? sendOrKeep(request) : null;
+  }
+
+  addEventListener("install", (event) => event.waitUntil(storeShell()));
+  addEventListener("activate", (event) => event.waitUntil(dropOlderShells()));
+  addEventListener("fetch", (event) => {
+    const response = answer(event);
+    if (response) event.respondWith(response);
+  });
+}
+
+function reach(request, patience) {
+  return new Promise((resolve, reject) => {
+    if (patience) setTimeout(reject, patience);
+    fetch(request).then((response) => (response.status < BAD_GATEWAY ? resolve : reject)(response), reject);
+  });
+}

@@ -1,0 +1,35 @@
+/** The panels that drop from the bar, and the ways out of a match. The game goes on behind them. */
+
+import { region } from "./parts.js";
+import { setUpSwitches } from "./switches.js";
+
+const openMenus = () => [...document.querySelectorAll(".table-bar details[open]")];
+
+export function closeMenus(menus = openMenus()) {
+  for (const menu of menus) {
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  }
+}
+
+export function setUpMenus() {
+  setUpSwitches();
+  region("stay")?.addEventListener("click", () => closeMenus());
+  addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+  for (const type of ["pointerdown", "focusin"]) {
+    addEventListener(type, ({ target }) => closeMenus(openMenus().filter((menu) => !menu.contains(target))));
+  }
+}
+
+/** The page has each of these only if it could ever apply to this visitor. */
+export function showWaysOut({ seat, result, may_abort, may_return, rematch }) {
+  const applies = {
+    leave: seat !== null && !result,
+    talk: seat !== null,
+    abort: may_abort,
+    "come-back": may_return,
+    afterwards: result && !result.sudden_death,
+    "rematch-asked": rematch,
+  };
+  for (const [id, isShown] of Object.entries(applies)) region(id)?.toggleAttribute("hidden", !isShown);
+}

@@ -1,0 +1,49 @@
+/** Tells a player of their table, on any page. Only entrants of current tournaments load this. */
+
+import { show } from "../dom.js";
+import { pause, refresh } from "../live-regions.js";
+
+const MARK = "(!) ";
+const region = document.getElementById("calls");
+const { dataset } = region;
+
+/** Some browsers have no storage. There a closed call is back on the next page. */
+const storage = (() => {
+  try {
+    return sessionStorage;
+  } catch {
+    return {};
+  }
+})();
+
+function redraw(_, source) {
+  const calls = [...source.children].filter((call) => !storage[call.id]);
+  if (calls.some((call) => !document.getElementById(call.id))) navigator.vibrate?.(200);
+  Object.assign(dataset, source.dataset);
+  show(region, calls);
+  markTitle();
+}
+
+/** For somebody who is waiting in another tab. */
+function markTitle() {
+  document.title = (document.hidden && region.children.length ? MARK : "") + document.title.replace(MARK, "");
+}
+
+const ask = () => refresh(`${dataset.source}&showing=${dataset.showing}`, redraw);
+
+region.addEventListener("click", ({ target }) => {
+  if (!target.matches("button")) return;
+  storage[target.parentElement.id] = "closed";
+  target.parentElement.remove();
+});
+document.addEventListener("visibilitychange", () => {
+  markTitle();
+  if (!document.hidden) ask();
+});
+
+redraw(region, region.cloneNode(true));
+// In a hidden tab too, since an online table does not wait for long.
+while (Number(dataset.seconds)) {
+  await pause(dataset.seconds * 1000);
+  await ask();
+}

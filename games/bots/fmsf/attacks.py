@@ -1,0 +1,48 @@
+"""Strikes, blocks and Presses all end the same way: with an attack that a rival has to answer."""
+
+from collections import Counter
+from math import comb
+from typing import NamedTuple
+
+from games.bots.fmsf.characters import fires
+from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards
+from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
+from games.rules.protocol import Json
+
+
+class Attack(NamedTuple):
+    line: str
+    blocks_needed: int = 1
+    pinned: bool = False
+    """It cannot be Grappled."""
+
+    def chance_to_score(self, cards: Counter[str], hand_size: int) -> float:
+        """That a hand dealt from these cards holds no answer."""
+        blocks = sum(cards[card] for card in (WILD, *PLAIN_BLOCKS[self.line]))
+        escapes = sum(cards[card] for card in PRESSES) + cards[GRAPPLE] * (not self.pinned)
+        useless = cards.total() - blocks - escapes
+        helpless = sum(
+            comb(blocks, held) * comb(useless, hand_size - held)
+            for held in range(min(self.blocks_needed, hand_size + 1))
+        )
+        return helpless / max(1, comb(cards.total(), hand_size))
+
+
+def attack_of(view: Json, move: Json) -> Attack:
+    """With whatever the Characters in play would make of it."""
+    seat, is_press = move["seat"], move["do"] == "press"
+    line = PRESSES[move["card"]] if is_press else move["line"]
+    if is_press:
+        is_heavy = not fires(view, move["target"], "steady", {"pressed"}, line)
+        triggers = {"press"}
+    else:
+        triggers = {"strike", move["do"]}
+        is_heavy = fires(view, seat, "heavy", triggers, line)
+    return Attack(line, 1 + is_heavy, fires(view, seat, "pin", triggers, line))
+
+
+def cards_of(move: Json) -> Cards:
+    """What the move takes from the hand."""
+    if move["do"] == "grapple":
+        return (GRAPPLE,)
+    return (move["card"],) if "card" in move else tuple(move.get("cards", ()))

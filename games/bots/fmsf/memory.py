@@ -1,0 +1,158 @@
+"""What a seat can work out from the moves that it has seen."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from games.rules.fmsf.cards import BLOCKS, GRAPPLE, LINES, PRESSES, WILD, cards_for
+from games.rules.protocol import Json
+
+HAND_SIZE = 5
+SPECIAL = frozenset({WILD, GRAPPLE, *PRESSES})
+PLAIN_BLOCKS = {line: frozenset(c for c in BLOCKS if BLOCKS[c] == (line,)) for line in LINES}
+
+Cards = tuple[str, ...]
+
+
+class Held(NamedTuple):
+    """One card in a rival's hand, seen from the back."""
+
+    one_of: Cards = ()
+    """Empty if it came off the deck."""
+    unlikely: frozenset[str] = frozenset()
+    """Cards that the rival would have played by now."""
+
+    def chance_of(self, card: str) -> float:
+        """Rough, but enough to tell which of a hand's cards was the one just played."""
+        if self.one_of:
+            return self.one_of.count(card) / len(self.one_of)
+        return 0.001 if card in self.unlikely else 0.02 + len(self.unlikely) / 1000
+
+
+class Memory:
+    """A browser's view holds only the last few moves. Then the rest is simply forgotten."""
+
+    def __init__(self, view: Json) -> None:
+        self.me: int = view["moves"][0]["seat"]
+        seats = range(len(view["scores"]))
+        self.hands = {seat: [Held()] * HAND_SIZE for seat in seats if seat != self.me}
+        self._gone: list[str] = []
+        self._stack: list[str] = []
+        self._line = ""
+        """Of the live strike, if one block would stop it."""
+
+        fired = defaultdict(list)
+        for ability in view.get("fired", ()):
+            fired[ability["seq"]].append(ability)
+        for move in view.get("history") or view["recent"]:
+            self._watch(move)
+            for ability in fired[move["seq"]]:
+                self._watch_ability(ability, move)
+        self._look_at(view)
+        seen = Counter([*self._gone, *view["fight_stack"], *view["hand"]])
+        self.unseen = Counter(cards_for(len(seats))) - seen
+        """In the deck, in a rival's hand, or discarded face down."""
+
+    def _watch(self, move: Json) -> None:
+        match move["do"]:
+            case "strike":
+                self._play(move["seat"], [move["card"]], move["line"])
+            case "block":
+                if WILD in move["cards"]:
+                    self._doubt(move["seat"])
+                self._play(move["seat"], move["cards"], move["line"])
+            case "press":
+                self._doubt(move["seat"])
+                self._play(move["seat"], [move["card"]], "")
+            case "grapple":
+                self._doubt(move["seat"])
+                self._take(move["seat"], GRAPPLE)
+                self._gone.append(GRAPPLE)
+            case "yield":
+                self._doubt(move["seat"], SPECIAL if self._line else SPECIAL - {WILD})
+                self._end_fight()
+            case "discard":
+                self._discard(move)
+            case "deal":
+                self._deal(move.get("cards", []))
+
+    def _watch_ability(self, ability: Json, move: Json) -> None:
+        seat, detail = ability["seat"], ability["detail"]
+        match ability["effect"]:
+            case "heavy" | "deflect":
+                self._line = ""
+            case "bend":
+                self._line = self._line and detail
+            case "truce":
+                self._end_fight()
+            case "wrestle":
+                self._gone += move.get("cards", [])
+                self.hands.get(seat, [])[:1] = []
+            case "draw":
+                self._gone += self._stack[:detail]
+                del self._stack[:detail]
+                self.hands.get(seat, []).extend([Held()] * detail)
+            case "salvage" if detail in self._stack:
+                self._stack.remove(detail)
+                self.hands.get(seat, []).append(Held((detail,)))
+            case "swap" | "fetch" | "steal":
+                for changed in {seat, ability["target"]} & set(self.hands):
+                    self.hands[changed] = [Held()] * len(self.hands[changed])
+
+    def _play(self, seat: int, cards: list[str], line: str) -> None:
+        if not self._stack:
+            self._fill(Held())
+        for card in cards:
+            self._take(seat, card)
+        self._stack += cards
+        self._line = line
+
+    def _take(self, seat: int, card: str) -> None:
+        if hand := self.hands.get(seat):
+            hand.remove(max(hand, key=lambda held: held.chance_of(card)))
+
+    def _doubt(self, seat: int, cards: frozenset[str] = frozenset()) -> None:
+        """The seat did not make a plain block, and so probably has none."""
+        if seat in self.hands:
+            cards |= PLAIN_BLOCKS.get(self._line, frozenset())
+            self.hands[seat] = [
+                Held(held.one_of, held.unlikely | cards) for held in self.hands[seat]
+            ]
+
+    def _end_fight(self) -> None:
+        self._gone += self._stack
+        self._stack, self._line = [], ""
+
+    def _discard(self, move: Json) -> None:
+        self._gone += move.get("cards", [])
+        if hand := self.hands.get(move["seat"]):
+            hand.sort(key=lambda held: sum(map(held.chance_of, sorted(SPECIAL))))
+            del hand[: move["count"]]
+
+    def _deal(self, mine: list[str]) -> None:
+        """What this seat was not dealt from the Fight Stack, its rivals were."""
+        theirs = tuple((Counter(self._stack) - Counter(mine)).elements())
+        short = [hand for hand in self.hands.values() if len(hand) < HAND_SIZE]
+        if len(short) == 1:
+            short[0] += [Held((card,)) for card in theirs[: HAND_SIZE - len(short[0])]]
+            self._fill(Held())
+        else:
+            self._fill(Held(theirs))
+        self._stack, self._line = [], ""
+
+    def _fill(self, held: Held) -> None:
+        for hand in self.hands.values():
+            hand += [held] * (HAND_SIZE - len(hand))
+
+    def _look_at(self, view: Json) -> None:
+        """The table as it is now overrules anything remembered."""
+        self._fill(Held())
+        for seat, hand in self.hands.items():
+            del hand[view["hand_sizes"][seat] :]
+        for seat, cards in open_hands(view).items():
+            self.hands[seat] = [Held((card,)) for card in cards]
+
+
+def open_hands(view: Json) -> dict[int, list[str]]:
+    """The hands that a Character has shown to this seat."""
+    shown = view["cast"]["open_hands"] if "cast" in view else []
+    return {each["seat"]: each["hand"] for each in shown}

@@ -1,0 +1,86 @@
+"""A seat's chance to win the game, judged between fights."""
+
+from itertools import accumulate
+from math import exp, sqrt
+
+from games.bots.fmsf.hands import mean_worth, ranked, worth_of_hand
+from games.bots.fmsf.memory import Cards, Memory
+from games.rules.protocol import Json
+
+Scores = tuple[int, ...]
+
+_CARDS_IN_A_FIGHT = 4.5
+_DISCARDS_EACH = 1.5
+_STEEPNESS = 1.5
+"""Makes the chance that a lead holds match a run of coin tosses."""
+_LEAD = 0.03
+"""The first strike of a fight, in points."""
+
+
+class Outlook:
+    def __init__(self, view: Json, memory: Memory) -> None:
+        self.me, self.scores = memory.me, tuple(view["scores"])
+        self.seats, self._to_win = len(self.scores), view["points_to_win"]
+        self._fresh_card = mean_worth(memory.unseen)
+        self._known: dict[tuple[Scores, int], tuple[float, float]] = {}
+        self._discards: dict[tuple[int, Cards, int], tuple[int, float]] = {}
+
+    def after_point(self, scorer: int, hand: Cards, rival: float, deck: int) -> float:
+        """`deck` is what would be left after filling, and `rival` the edge of the rival's hand."""
+        scores = _plus_one(self.scores, scorer)
+        if scorer == self.me:
+            edge = self.edge(worth_of_hand(hand), len(hand))
+            return self.chance(scores, deck, edge - rival + _LEAD)
+        if (scorer, hand, deck) not in self._discards:
+            self._discards[scorer, hand, deck] = self.best_discard(scores, hand, deck)
+        count, edge = self._discards[scorer, hand, deck]
+        return self.chance(scores, deck - count, edge - rival - _LEAD)
+
+    def after_grapple(self, edge: float, deck: int, *, is_mine: bool) -> float:
+        return self.chance(self.scores, deck - 1, edge + (_LEAD if is_mine else -_LEAD))
+
+    def best_discard(self, scores: Scores, hand: Cards, deck: int) -> tuple[int, float]:
+        """How many of the most useless cards should go, and the edge of the rest.
+
+        Discards also run the deck down, which suits a seat that is ahead.
+        """
+        gains = (self._fresh_card - worth for worth, _ in ranked(hand))
+        edges = accumulate(gains, initial=self.edge(worth_of_hand(hand), len(hand)))
+        return max(enumerate(edges), key=lambda each: self.chance(scores, deck - each[0], each[1]))
+
+    def edge(self, worth: float, cards: int) -> float:
+        """How much better some cards are than as many fresh ones."""
+        return worth - cards * self._fresh_card
+
+    def chance(self, scores: Scores, deck: int, edge: float) -> float:
+        """`edge` is how much the hands favour this seat, in points."""
+        if (scores, deck) not in self._known:
+            self._known[scores, deck] = self._on_score(scores, deck), self._stake(scores, deck)
+        on_score, stake = self._known[scores, deck]
+        return on_score + stake * edge
+
+    def _stake(self, scores: Scores, deck: int) -> float:
+        """How much hangs on the next point."""
+        if deck < 0 or self._to_win in scores:
+            return 0
+        deck -= self._cards_a_point()
+        after = [self._on_score(_plus_one(scores, seat), deck) for seat in range(self.seats)]
+        mine = after.pop(self.me)
+        return mine - sum(after) / len(after)
+
+    def _on_score(self, scores: Scores, deck: int) -> float:
+        second, best = sorted(scores)[-2:]
+        if deck < 0 or best == self._to_win:
+            return (scores[self.me] == best) / scores.count(best)
+        by_deck = (1 + deck / self._cards_a_point()) * 2 / self.seats
+        by_points = 2 * self._to_win - best - second - 1
+        steepness = _STEEPNESS / sqrt(min(by_deck, by_points))
+        odds = [exp(steepness * (score - best)) for score in scores]
+        return odds[self.me] / sum(odds)
+
+    def _cards_a_point(self) -> int:
+        return round(_CARDS_IN_A_FIGHT + _DISCARDS_EACH * (self.seats - 1))
+
+
+def _plus_one(scores: Scores, seat: int) -> Scores:
+    return (*scores[:seat], scores[seat] + 1, *scores[seat + 1 :])

@@ -1,0 +1,32 @@
+"""Bots that neither count nor look ahead."""
+
+from random import Random
+
+from games.bots import fmsf_characters
+from games.rules.protocol import Json
+
+_EASY_ANSWERS = ("block", "grapple", "press", "yield")
+
+
+def random(view: Json, rng: Random) -> Json:
+    """Any listed move. A discard is of any number of cards."""
+    move: Json = rng.choice(view["moves"])
+    if move["do"] != "discard":
+        return move
+    return {**move, "cards": rng.sample(view["hand"], rng.randint(0, len(view["hand"])))}
+
+
+def easy(view: Json, rng: Random) -> Json:
+    """Block, else Grapple, else Press, else yield. Lead at random, and never discard."""
+    moves: list[Json] = view["moves"]
+    if "cast" in view:
+        if best_moves := fmsf_characters.worth_making(view):
+            return rng.choice(best_moves)
+        moves = [move for move in moves if move["do"] != "use"]
+    if view["phase"] == "answer":
+        best = min((move["do"] for move in moves), key=_EASY_ANSWERS.index)
+        moves = [move for move in moves if move["do"] == best]
+    elif view["phase"] == "lead":
+        # A Press is no lead: it opens the fight only when nothing else can.
+        moves = [move for move in moves if move["do"] == "strike"] or moves
+    return rng.choice(moves)

@@ -1,0 +1,133 @@
+"""Entering a fencing card, with a live preview."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from binder.admin.previewing import CardAdmin
+from binder.base.words import letters_of
+from binder.models import CardSet, Character, Performer
+from games.fencing import promoting
+from games.fencing.card_form import RulesField
+from games.fencing.catalogue import HEADINGS, by_type, catalogue
+from games.fencing.models import OwnCard
+from games.rules.fencing.base_set import BASE_SET
+from games.rules.fencing.cards import face
+
+
+def _drawings() -> list[Any]:
+    drawn = by_type(entry for entry in catalogue().values() if entry.id in BASE_SET)
+    groups = [(heading, [(it.id, it.name) for it in entries]) for heading, entries in drawn]
+    return [("", "The plain one for its type"), *groups]
+
+
+class OwnCardForm(forms.ModelForm[OwnCard]):
+    rules = RulesField()
+    art = forms.ChoiceField(label="Drawing", choices=_drawings, required=False)
+    is_promotional = forms.BooleanField(
+        label="Promotional",
+        required=False,
+        help_text="It comes from codes, and a deck may hold as many as its owner's binder. "
+        "Otherwise everyone may use it. Once on, this stays on.",
+    )
+    performer = forms.ModelChoiceField(
+        Performer.objects.all(), required=False, help_text="Who hands out a promotional card."
+    )
+    card_set = forms.ModelChoiceField(
+        CardSet.objects.exclude(characters__is_starter=True),
+        label="Set",
+        required=False,
+        help_text="Where a promotional card lies in a binder.",
+    )
+
+    class Meta:
+        model = OwnCard
+        fields = ["name", "slug", "rules", "flavour", "art"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if collectible := self.instance.collectible:
+            self.fields["is_promotional"].disabled = True
+            performer = Performer.objects.filter(name=collectible.performer).first()
+            self.initial = {**self.initial, "is_promotional": True}
+            self.initial |= {"performer": performer and performer.pk}
+            self.initial |= {"card_set": collectible.card_set_id}
+
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if not name[0].isalnum():
+            raise forms.ValidationError(
+                "Start with a letter or a digit, so that lists can name it."
+            )
+        return self._unused(name)
+
+    def clean_slug(self) -> str:
+        slug = self._unused(self.cleaned_data["slug"])
+        if Character.objects.filter(slug=promoting.collectible_slug(slug)).exists():
+            raise forms.ValidationError("A Character's slug is in the way. Choose another.")
+        return slug
+
+    def _unused(self, written: str) -> str:
+        """A pasted list has to be able to tell every card from the others, and from a heading."""
+        others = [entry for entry in catalogue().values() if entry.id != self.instance.slug]
+        names = {text: entry.name for entry in others for text in (entry.name, entry.id)}
+        names |= {heading: f"the heading {heading}" for heading in HEADINGS.values()}
+        for text, whose in names.items():
+            if letters_of(text).removesuffix("s") == letters_of(written).removesuffix("s"):
+                raise forms.ValidationError(f"That reads the same as {whose}.")
+        return written
+
+
+@admin.register(OwnCard)
+class OwnCardAdmin(CardAdmin[OwnCard]):
+    form = OwnCardForm
+    previewed_fields = ["rules"]
+    list_display = ["name", "text", "promotional"]
+    search_fields = ["name"]
+
+    class Media:
+        css = {"all": ["css/fencing-card.css"]}
+        js = [forms.Script("js/fencing/card.js", type="module")]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: OwnCard | None = None) -> list[str]:
+        return ["slug"] if obj else []
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: OwnCard | None = None) -> Any:
+        return {} if obj else {"slug": ["name"]}
+
+    def has_delete_permission(self, request: HttpRequest, obj: OwnCard | None = None) -> bool:
+        # Its codes may be on paper, and its copies in binders.
+        return not (obj and obj.collectible) and super().has_delete_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: OwnCard, form: Any, change: bool) -> None:
+        obj.save()
+        if form.cleaned_data["is_promotional"]:
+            where = {field: form.cleaned_data[field] for field in ("performer", "card_set")}
+            promoting.promote(card=obj, **where)
+
+    def text(self, card: OwnCard) -> str:
+        return str(face(card.data)["text"])
+
+    @admin.display(boolean=True)
+    def promotional(self, card: OwnCard) -> bool:
+        return card.collectible_id is not None
+
+    def card(self, card: OwnCard) -> str:
+        """A blank card stands in until the rules make sense."""
+        printed = {
+            "name": card.name,
+            "type": "basic-move",
+            "flavour": card.flavour,
+            "art": card.art,
+        }
+        if card.rules:
+            printed = face({**card.data, "name": card.name or "A new card"})
+        return render_to_string("games/fencing/_card.html", {"face": printed})
+
+    def previewed(self, form: Any) -> dict[str, str]:
+        # This form does not know which card is being edited, and takes its name for a clash.
+        form.instance.name = form.data.get("name", "").strip()[:40]
+        return super().previewed(form)

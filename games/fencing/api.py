@@ -1,0 +1,101 @@
+from http import HTTPStatus
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from binder.base.api import read_body
+from binder.base.web import signed_in_id
+from games.fencing import lists, services
+from games.fencing.catalogue import Entry, catalogue
+from games.fencing.checking import Checker
+from games.rules.protocol import Json
+
+
+class ChangesSerializer(serializers.Serializer[None]):
+    name = serializers.CharField(required=False, allow_blank=True)
+    counts = serializers.DictField(child=serializers.IntegerField(), required=False)
+    shared = serializers.BooleanField(allow_null=True, default=None)
+
+
+class NewDeckSerializer(serializers.Serializer[None]):
+    name = serializers.CharField(default="", allow_blank=True)
+    counts = serializers.DictField(child=serializers.IntegerField(), required=False)
+    list = serializers.CharField(required=False, trim_whitespace=False)
+    copy_of = serializers.SlugField(required=False)
+
+    def validate(self, body: Json) -> Json:
+        if len(body.keys() & {"counts", "list", "copy_of"}) != 1:
+            raise serializers.ValidationError("Give one of counts, list and copy_of.")
+        return body
+
+
+class CardSerializer(serializers.BaseSerializer[Entry]):
+    def to_representation(self, entry: Entry) -> Json:
+        more = {"most": entry.most, "promotional": bool(entry.collectible_id)}
+        return {"id": entry.id, **entry.face, **more, "credit": entry.credit, "data": entry.data}
+
+
+class Cards(ListAPIView[Any]):
+    permission_classes = [AllowAny]
+    serializer_class = CardSerializer
+
+    def get_queryset(self) -> Any:
+        search = self.request.query_params.get("q", "")[:100]
+        return [entry for entry in catalogue().values() if entry.fits(search)]
+
+
+class Decks(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    def get(self, request: Request) -> Response:
+        checker = Checker(request.user.pk)
+        decks = [*services.starters(), *services.decks_of(request.user.pk)]
+        return Response({"results": [_described(deck, checker) for deck in decks], "next": None})
+
+    def post(self, request: Request) -> Response:
+        user_id, body = signed_in_id(request), read_body(NewDeckSerializer, request)
+        skipped: list[str] = []
+        if "copy_of" in body:
+            deck = services.copy(user_id=user_id, key=body["copy_of"])
+        elif "list" in body:
+            pasted = lists.read_list(body["list"], catalogue())
+            deck = services.create_from(user_id=user_id, pasted=pasted, name=body["name"])
+            skipped = pasted.skipped
+        else:
+            deck = services.create(user_id=user_id, **body)
+        described = _described(services.shown(deck), Checker(user_id))
+        return Response({**described, "skipped": skipped}, HTTPStatus.CREATED)
+
+
+class OneDeck(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    def get(self, request: Request, key: str) -> Response:
+        deck = services.look_at(user_id=request.user.pk, key=key)
+        return Response(_described(deck, Checker(request.user.pk)))
+
+    def patch(self, request: Request, key: str) -> Response:
+        changes = read_body(ChangesSerializer, request)
+        services.change(user_id=signed_in_id(request), key=key, **changes)
+        return self.get(request, key)
+
+    def delete(self, request: Request, key: str) -> Response:
+        services.delete(user_id=signed_in_id(request), key=key)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+
+def _described(deck: services.Shown, checker: Checker) -> Json:
+    return {
+        "id": deck.key,
+        "name": deck.name,
+        "starter": deck.stored is None,
+        "shared": deck.stored is None or deck.stored.is_shared,
+        "counts": deck.counts,
+        "problems": checker.problems(deck.counts),
+        "list": lists.write_list(deck.name, deck.counts, checker.cards),
+    }

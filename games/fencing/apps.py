@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class FencingConfig(AppConfig):
+    name = "games.fencing"
+    verbose_name = "Fencing"

@@ -1,0 +1,67 @@
+"""Every card that there is: the base set, and the owner's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from binder.base.words import contains_every_word
+from games.fencing.models import OwnCard
+from games.rules.fencing.base_set import BASE_SET, PUBLISHED_NAMES, PUBLISHED_TEXTS
+from games.rules.fencing.cards import TYPES, face
+from games.rules.fencing.decks import most_copies
+from games.rules.protocol import Json
+
+HEADINGS = {kind: f"{name[0].upper()}{name[1:]}s" for kind, name in TYPES.items()}
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    data: Json
+    face: Json
+    collectible_id: int | None = None
+    """Set for a promotional card, which a deck may hold only as often as its owner's binder."""
+
+    @property
+    def name(self) -> str:
+        return str(self.data["name"])
+
+    @property
+    def type(self) -> str:
+        return str(self.data["type"])
+
+    @property
+    def most(self) -> int:
+        return most_copies(self.id, self.data)
+
+    @property
+    def credit(self) -> str:
+        if self.id in PUBLISHED_TEXTS:
+            return "Name and effect from the published rules"
+        if self.id in PUBLISHED_NAMES:
+            return "Published name. The text is this site's own"
+        return "This site's own"
+
+    def fits(self, search: str) -> bool:
+        words = (self.face[part] for part in ("name", "type_name", "text", "flavour"))
+        return contains_every_word(" ".join(words), search)
+
+
+Catalogue = dict[str, Entry]
+
+
+def catalogue() -> Catalogue:
+    own = [Entry(c.slug, c.data, face(c.data), c.collectible_id) for c in OwnCard.objects.all()]
+    return {entry.id: entry for entry in [*_base_set(), *own]}
+
+
+def by_type(entries: Iterable[Entry]) -> list[tuple[str, list[Entry]]]:
+    """Under the headings that have any, each in the order of the alphabet."""
+    entries = sorted(entries, key=lambda entry: entry.name.casefold())
+    groups = [(name, [it for it in entries if it.type == kind]) for kind, name in HEADINGS.items()]
+    return [(heading, group) for heading, group in groups if group]
+
+
+@cache
+def _base_set() -> list[Entry]:
+    return [Entry(card, data, face(data)) for card, data in BASE_SET.items()]

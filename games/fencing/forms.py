@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+
+from games.fencing.catalogue import Catalogue
+from games.fencing.services import LONGEST_NAME
+
+
+class PasteForm(forms.Form):
+    name = forms.CharField(label="Name (optional)", max_length=LONGEST_NAME, required=False)
+    text = forms.CharField(
+        label="The list",
+        strip=False,
+        widget=forms.Textarea({"rows": 12, "placeholder": "3x Lunge\n3 Parry\nRiposte x3"}),
+    )
+
+
+class BuilderForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME, required=False)
+
+    def __init__(self, data: Any, cards: Catalogue) -> None:
+        super().__init__(data)
+        self._cards = cards
+        for card, entry in cards.items():
+            wrong = f"The number of {entry.name} has to be from 0 to 99."
+            self.fields[f"copies-{card}"] = forms.IntegerField(
+                min_value=0,
+                max_value=99,
+                required=False,
+                error_messages=dict.fromkeys(["invalid", "min_value", "max_value"], wrong),
+            )
+
+    def counts(self) -> dict[str, int]:
+        """Of the fields that are right."""
+        counts = {card: self.cleaned_data.get(f"copies-{card}") for card in self._cards}
+        return {card: count for card, count in counts.items() if count}
+
+    def complaints(self) -> list[str]:
+        return [str(error) for errors in self.errors.values() for error in errors]

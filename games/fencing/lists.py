@@ -1,0 +1,127 @@
+"""A deck as text, to paste into a message and out of one."""
+
+import difflib
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+from binder.base.sheets import Problem
+from binder.base.words import letters_of
+from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
+from games.fencing.checking import Counts
+
+MOST_LINES = 300
+
+_BULLET = re.compile(r"^(?:[*•·]\s*|[-\u2013\u2014]\s+)")
+_COUNTED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in [
+        r"(?P<count>-?\d+(?:\.\d+)?)\s*[x\u00d7*,;:-]?\s+(?P<name>.+)",
+        r"(?P<count>\d+)[x\u00d7*,;]?(?P<name>[^\d.)].*)",
+        r"(?P<name>.+?)[\s,;:(]+[x\u00d7*]?\s*(?P<count>\d+)\s*[x\u00d7]?\)?",
+        r"[x\u00d7](?P<count>\d+)\s+(?P<name>.+)",
+    ]
+]
+_HEADINGS = {
+    letters_of(heading).removesuffix("s")
+    for heading in [
+        *HEADINGS.values(),
+        "play cards",
+        "play deck",
+        "deck",
+        "main deck",
+        "total",
+        "attacks",
+    ]
+}
+
+
+class Pasted(NamedTuple):
+    name: str
+    counts: dict[str, int]
+    problems: list[Problem]
+    skipped: list[str]
+    """Lines that were taken for headings without plainly being so."""
+
+
+def write_list(name: str, counts: Counts, cards: Catalogue) -> str:
+    lines = [f"# {name}"]
+    for heading, entries in by_type(cards[card] for card in counts if card in cards):
+        lines += ["", f"{heading} ({sum(counts[entry.id] for entry in entries)})"]
+        lines += [f"{counts[entry.id]} {entry.name}" for entry in entries]
+    return "\n".join(lines) + "\n"
+
+
+def read_list(text: str, cards: Catalogue) -> Pasted:
+    names = _Names(cards)
+    lines = [_tidied(line) for line in text.splitlines()]
+    filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
+    if len(filled) > MOST_LINES:
+        return Pasted("", {}, [Problem(*filled[MOST_LINES], "The list is far too long.")], [])
+
+    title, counts, problems, skipped = "", Counter[str](), [], []
+    for index, (number, line) in enumerate(filled):
+        if line.startswith(("#", "//")):
+            is_title = index == 0 and not _is_heading(line)
+            title = line.lstrip("#/ ") if is_title else title
+            continue
+        readings, leads_a_group = _readings(line), _leads_a_group(filled[index + 1 :])
+        known = [(card, name, count) for name, count in readings if (card := names.find(name))]
+        if _is_heading(line):
+            continue
+        if known:
+            entry, name, count = known[0]
+            # "Parries" or "Lunges (12)" over a group of them is no card of its own.
+            is_plural = letters_of(name) not in (letters_of(entry.name), letters_of(entry.id))
+            if is_plural and leads_a_group and (name == line or line.endswith(")")):
+                skipped.append(line)
+            elif re.fullmatch(r"[0-9]{1,2}", count):
+                counts[entry.id] += int(count)
+            else:
+                problems.append(Problem(number, line, "The count has to be from 0 to 99."))
+        elif nearest := names.nearest(readings[0][0]):
+            cause = f"No card has that name. Did you mean {nearest.name}?"
+            problems.append(Problem(number, line, cause))
+        elif len(readings) == 1 and leads_a_group:
+            skipped.append(line)
+        else:
+            problems.append(Problem(number, line, "No card has that name."))
+    return Pasted(title, dict(+counts), problems, skipped)
+
+
+class _Names:
+    def __init__(self, cards: Catalogue) -> None:
+        self._entries = {letters_of(e.id): e for e in cards.values()}
+        self._entries |= {letters_of(e.name): e for e in cards.values()}
+
+    def find(self, written: str) -> Entry | None:
+        name = letters_of(written)
+        forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
+        return next((self._entries[form] for form in forms if form in self._entries), None)
+
+    def nearest(self, written: str) -> Entry | None:
+        near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
+        return self._entries[near[0]] if near else None
+
+
+def _tidied(line: str) -> str:
+    line = unicodedata.normalize("NFKC", line[:200])
+    return _BULLET.sub("", "".join(filter(str.isprintable, " ".join(line.split()))))
+
+
+def _readings(line: str) -> list[tuple[str, str]]:
+    """Each name and count that a line may mean. The last takes it for a name alone."""
+    matches = filter(None, (pattern.fullmatch(line) for pattern in _COUNTED))
+    return [*((match["name"], match["count"]) for match in matches), (line, "1")]
+
+
+def _is_heading(line: str) -> bool:
+    words = letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s")
+    return words in _HEADINGS or (line.endswith(":") and not line[0].isdigit())
+
+
+def _leads_a_group(following: list[tuple[int, str]]) -> bool:
+    """Whether the next line has a number, and is not written as a heading with one may be."""
+    line = following[0][1] if following else ""
+    return _is_heading(line) or (len(_readings(line)) > 1 and not line.endswith(")"))

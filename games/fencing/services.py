@@ -1,0 +1,125 @@
+"""Making and changing decks. An unfinished one is saved like any other, so no work is lost."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+
+from binder.base.refusals import Refusal, invalid, not_found
+from binder.services.fans import lock_binders
+from games.fencing.catalogue import catalogue
+from games.fencing.checking import Counts
+from games.fencing.lists import Pasted
+from games.fencing.models import Deck
+from games.rules.fencing.decks import STARTER_DECKS
+
+LONGEST_NAME = 40
+
+
+class Shown(NamedTuple):
+    """A starter deck or a stored one, as somebody may look at it."""
+
+    key: str
+    name: str
+    counts: Counts
+    style: str = ""
+    stored: Deck | None = None
+
+
+def starters() -> list[Shown]:
+    return [Shown(key, deck.name, deck.counts, deck.style) for key, deck in STARTER_DECKS.items()]
+
+
+def decks_of(user_id: int | None) -> list[Shown]:
+    return list(map(shown, Deck.objects.filter(owner=user_id))) if user_id else []
+
+
+def shown(deck: Deck) -> Shown:
+    return Shown(deck.pk, deck.name, deck.counts, stored=deck)
+
+
+def look_at(*, user_id: int | None, key: str) -> Shown:
+    if starter := next((deck for deck in starters() if deck.key == key), None):
+        return starter
+    deck = Deck.objects.filter(pk=key, owner__is_active=True).first() if key.isalnum() else None
+    if deck is None or not (deck.is_shared or deck.owner_id == user_id):
+        raise not_found("There is no such deck, or it is not shared.")
+    return shown(deck)
+
+
+@transaction.atomic
+def create(*, user_id: int, name: str, counts: Counts) -> Deck:
+    """The very same deck again is that deck, so a request sent twice makes one."""
+    name, counts = _name(name), _counts(counts)
+    lock_binders(user_id)
+    own = list(Deck.objects.filter(owner=user_id))
+    if twin := next((deck for deck in own if (deck.name, deck.counts) == (name, counts)), None):
+        return twin
+    if len(own) >= settings.FMSF_DECKS_EACH:
+        raise Refusal("too-many", f"You have {len(own)} decks. Delete one to make room.")
+    return Deck.objects.create(owner_id=user_id, name=name, counts=counts)
+
+
+def create_from(*, user_id: int, pasted: Pasted, name: str = "") -> Deck:
+    if pasted.problems:
+        raise invalid(" ".join(f"Line {it.row}: {it.cause}" for it in pasted.problems))
+    if not pasted.counts:
+        raise invalid("That list has no cards in it.")
+    return create(user_id=user_id, name=name or pasted.name[:LONGEST_NAME], counts=pasted.counts)
+
+
+def copy(*, user_id: int, key: str) -> Deck:
+    original, cards = look_at(user_id=user_id, key=key), catalogue()
+    counts = {card: count for card, count in original.counts.items() if card in cards}
+    return create(
+        user_id=user_id, name=f"{original.name[: LONGEST_NAME - 7]} (copy)", counts=counts
+    )
+
+
+def change(
+    *,
+    user_id: int,
+    key: str,
+    name: str | None = None,
+    counts: Counts | None = None,
+    shared: bool | None = None,
+) -> Deck:
+    changes = {
+        "name": None if name is None else _name(name),
+        "counts": None if counts is None else _counts(counts),
+        "is_shared": shared,
+    }
+    changes = {field: value for field, value in changes.items() if value is not None}
+    with transaction.atomic():
+        deck = _own(user_id, key)
+        for field, value in changes.items():
+            setattr(deck, field, value)
+        deck.save()
+    return deck
+
+
+@transaction.atomic
+def delete(*, user_id: int, key: str) -> None:
+    _own(user_id, key).delete()
+
+
+def _own(user_id: int, key: str) -> Deck:
+    if deck := Deck.objects.select_for_update().filter(owner=user_id, pk=key).first():
+        return deck
+    raise not_found("You have no such deck.")
+
+
+def _name(name: str) -> str:
+    name = "".join(filter(str.isprintable, " ".join(name.split())))
+    if len(name) > LONGEST_NAME:
+        raise invalid(f"A deck's name has at most {LONGEST_NAME} characters.")
+    return name or "My deck"
+
+
+def _counts(counts: Counts) -> dict[str, int]:
+    cards, most = catalogue(), settings.FMSF_CARDS_IN_A_DRAFT
+    if unknown := [card[:40] for card in counts if card not in cards]:
+        raise invalid(f"These are not cards: {ascii(unknown[:10])[1:-1]}.")
+    if any(count < 0 for count in counts.values()) or sum(counts.values()) > most:
+        raise invalid(f"Even an unfinished deck holds 0 to {most} cards.")
+    return {card: count for card, count in counts.items() if count}

@@ -1,0 +1,167 @@
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from binder.base.refusals import Refusal
+from binder.base.web import act_on_post, download, public_link, signed_in_id
+from binder.models import Character
+from games.fencing import lists, services
+from games.fencing.catalogue import HEADINGS, by_type, catalogue
+from games.fencing.checking import Checker
+from games.fencing.forms import BuilderForm, PasteForm
+from games.fencing.models import Deck
+
+
+@require_safe
+def gallery(request: HttpRequest) -> HttpResponse:
+    search, kind, cards = request.GET.get("q", "")[:100], request.GET.get("type", ""), catalogue()
+    found = [it for it in cards.values() if kind in ("", it.type) and it.fits(search)]
+    collectibles = Character.objects.in_bulk([it.collectible_id for it in found])
+    groups = [
+        (heading, [(entry, collectibles.get(entry.collectible_id)) for entry in entries])
+        for heading, entries in by_type(found)
+    ]
+    context = {"groups": groups, "q": search, "type": kind, "types": HEADINGS}
+    return render(request, "games/fencing/gallery.html", context)
+
+
+@require_safe
+def decks(request: HttpRequest) -> HttpResponse:
+    checker = Checker(request.user.pk)
+    own = [(deck, checker.problems(deck.counts)) for deck in services.decks_of(request.user.pk)]
+    context = {"own": own, "starters": services.starters()}
+    return render(request, "games/fencing/decks/list.html", context)
+
+
+@require_safe
+@never_cache
+def deck(request: HttpRequest, key: str) -> HttpResponse:
+    shown, checker = _look_at(request, key), Checker(request.user.pk)
+    groups = by_type(entry for entry, _ in checker.held(shown.counts))
+    context = {
+        "deck": shown,
+        "is_own": shown.stored and shown.stored.owner_id == request.user.pk,
+        "groups": [(name, [(it, shown.counts[it.id]) for it in group]) for name, group in groups],
+        "problems": checker.problems(shown.counts),
+        "make_up": checker.make_up(shown.counts),
+        "text": lists.write_list(shown.name, shown.counts, checker.cards),
+        "link": public_link(request, reverse("fencing:deck", args=[key])),
+    }
+    return render(request, "games/fencing/decks/deck.html", context)
+
+
+@require_safe
+def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
+    from games.fencing import printing  # Seldom needed, and slow to load.
+
+    shown, cards, paper = _look_at(request, key), catalogue(), request.GET.get("paper", "letter")
+    groups = by_type(cards[card] for card in shown.counts if card in cards)
+    faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
+    if paper not in printing.PAPERS or not faces:
+        raise Http404
+    return download(
+        printing.as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"
+    )
+
+
+@login_required
+def new_deck(request: HttpRequest) -> HttpResponse:
+    return _start_building(request, reverse("fencing:decks"), services.create, name="", counts={})
+
+
+@login_required
+def copy(request: HttpRequest, key: str) -> HttpResponse:
+    return _start_building(request, reverse("fencing:deck", args=[key]), services.copy, key=key)
+
+
+@login_required
+def paste(request: HttpRequest) -> HttpResponse:
+    form, pasted = PasteForm(request.POST or None), None
+    if form.is_valid():
+        pasted = lists.read_list(form.cleaned_data["text"], catalogue())
+        try:
+            name = form.cleaned_data["name"]
+            made = services.create_from(user_id=signed_in_id(request), pasted=pasted, name=name)
+        except Refusal as refusal:
+            if not pasted.problems:
+                form.add_error("text", refusal.detail)
+        else:
+            if pasted.skipped:
+                messages.info(request, f"Taken for headings: {'; '.join(pasted.skipped)}.")
+            return redirect(made)
+    status = HTTPStatus.BAD_REQUEST if form.is_bound else HTTPStatus.OK
+    context = {"form": form, "pasted": pasted}
+    return render(request, "games/fencing/decks/paste.html", context, status=status)
+
+
+@never_cache
+@login_required
+def build(request: HttpRequest, key: str) -> HttpResponse:
+    """The builder saves as it goes, and gets the check alone. Its button gets the deck's page."""
+    user_id, shown = signed_in_id(request), _look_at(request, key)
+    if not shown.stored or shown.stored.owner_id != user_id:
+        return redirect("fencing:deck", key)
+    checker, name, counts, unsaved = Checker(user_id), shown.name, shown.counts, []
+    if request.method == "POST":
+        form = BuilderForm(request.POST, checker.cards)
+        unsaved, name, counts = form.complaints(), form.data.get("name", ""), form.counts()
+        try:
+            if not unsaved:
+                services.change(user_id=user_id, key=key, name=name, counts=counts)
+        except Refusal as refusal:
+            unsaved = [refusal.detail]
+        if not unsaved and "check" not in request.GET:
+            return redirect("fencing:deck", key)
+
+    context = {
+        "key": key,
+        "name": name,
+        "unsaved": unsaved,
+        "problems": checker.problems(counts),
+        "make_up": checker.make_up(counts),
+        "types": HEADINGS,
+        "groups": [
+            (heading, [(it, counts.get(it.id, 0), checker.owned(it)) for it in entries])
+            for heading, entries in by_type(checker.cards.values())
+        ],
+    }
+    page = "_check.html" if "check" in request.GET else "build.html"
+    return render(request, f"games/fencing/decks/{page}", context)
+
+
+@login_required
+def share(request: HttpRequest, key: str) -> HttpResponse:
+    act_on_post(request, services.change, key=key, shared="on" in request.POST)
+    return redirect(f"{reverse('fencing:deck', args=[key])}#sharing")
+
+
+@login_required
+def delete(request: HttpRequest, key: str) -> HttpResponse:
+    act_on_post(request, services.delete, key=key)
+    return redirect("fencing:decks")
+
+
+def _look_at(request: HttpRequest, key: str) -> services.Shown:
+    try:
+        return services.look_at(user_id=request.user.pk, key=key)
+    except Refusal as refusal:
+        raise Http404 from refusal
+
+
+def _start_building(
+    request: HttpRequest, back: str, make: Callable[..., Deck], **details: object
+) -> HttpResponse:
+    # A GET is somebody coming back from signing in, so nothing is done.
+    if request.method == "POST":
+        try:
+            return redirect("fencing:build", make(user_id=signed_in_id(request), **details).pk)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return redirect(back)

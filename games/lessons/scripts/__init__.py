@@ -1,0 +1,5 @@
+"""The lessons themselves, as data."""
+
+from games.lessons.scripts import fencing, fmsf
+
+LESSONS = {lesson.game: lesson for lesson in (fmsf.LESSON, fencing.LESSON)}

@@ -1,0 +1,27 @@
+"""Starting a lesson."""
+
+from django.db import transaction
+
+from binder.base.refusals import invalid
+from games import queries
+from games.bots import DEFAULT_LEVEL
+from games.lessons.scripts import LESSONS
+from games.models import DEFAULT_GAME, Match, Seat
+from games.services.admitting import lock_player
+from games.services.starting import start_match
+
+
+@transaction.atomic
+def start_lesson(*, user_id: int, game: str = DEFAULT_GAME) -> Match:
+    """Somebody who is in the middle of it goes on from there, so nobody has more than one."""
+    if game not in LESSONS:
+        raise invalid(f"The game has to be one of: {', '.join(LESSONS)}.")
+    lock_player(user_id)
+    return queries.matches_of(user_id).filter(game=game, guided=True).first() or start_match(
+        players=[Seat(user_id=user_id), Seat(bot=DEFAULT_LEVEL)],
+        stacked=LESSONS[game].setup,
+        game=game,
+        guided=True,
+        private=True,
+        press_window=0,
+    )

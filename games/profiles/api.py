@@ -1,0 +1,87 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import reverse
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from binder.base.api import read_query
+from games.profiles import tallies
+from games.profiles.history import Played, history_of
+from games.profiles.players import Opponent, player_of
+from games.rules.protocol import Json
+from games.rules.registry import ENGINES
+
+
+class FilterSerializer(serializers.Serializer[None]):
+    game = serializers.ChoiceField(list(ENGINES), required=False)
+    opponent = serializers.CharField(required=False)
+
+
+class Profile(APIView):
+    permission_classes = [AllowAny]
+
+    def get(self, request: Request, user_id: int) -> Response:
+        player = player_of(user_id, viewer_id=request.user.pk)
+        totals = tallies.by_game(history_of(user_id, viewer_id=request.user.pk))
+        return Response(
+            {
+                "id": user_id,
+                "name": player.get_username(),
+                "guest": player.is_guest,
+                "url": reverse("games:profile", args=[user_id]),
+                "totals": {game: tally._asdict() for game, tally in totals.items()},
+            }
+        )
+
+
+class _FromHistory(GenericAPIView[Any]):
+    permission_classes = [AllowAny]
+
+    def history(self, user_id: int) -> list[Played]:
+        wanted = read_query(FilterSerializer, self.request)
+        viewer_id = self.request.user.pk
+        history = history_of(player_of(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
+        return tallies.narrowed(history, **wanted)
+
+    def paged(self, rows: list[Any], present: Callable[[Any], Json]) -> Response:
+        page = self.paginate_queryset(rows) or []
+        return self.get_paginated_response([present(row) for row in page])
+
+
+class Matches(_FromHistory):
+    def get(self, request: Request, user_id: int) -> Response:
+        return self.paged(self.history(user_id), _match)
+
+
+class Opponents(_FromHistory):
+    def get(self, request: Request, user_id: int) -> Response:
+        opponents = tallies.by_opponent(self.history(user_id))
+        return self.paged(opponents, lambda pair: _opponent(pair[0]) | pair[1]._asdict())
+
+
+def _opponent(opponent: Opponent) -> Json:
+    return {"key": opponent.key, **opponent._asdict()}
+
+
+def _match(played: Played) -> Json:
+    return {
+        "id": played.id,
+        "game": played.game,
+        "date": played.day,
+        "result": played.result,
+        "score": played.score,
+        "opponents": [
+            _opponent(rival.opponent) | {"score": rival.score, "result": rival.result}
+            for rival in played.rivals
+        ],
+        "ending": played.ending,
+        "sudden_death": played.sudden_death,
+        "taken_over": played.taken_over,
+        "private": played.private,
+        "replay": reverse("games:replay", args=[played.id]),
+    }

@@ -1,0 +1,67 @@
+"""Whom a profile may name."""
+
+from typing import Any, NamedTuple
+
+from django.contrib.auth import get_user_model
+from django.db.models import Q
+
+from binder.base.refusals import not_found
+from binder.models import Block, Trade
+from games.models import Seat
+
+FORMER_PLAYER = "Former player"
+NOBODY = "There is no such player."
+
+IN_PUBLIC = [
+    Q(seats__match__private=False),
+    Q(standings__isnull=False),
+    Q(entries__seed__isnull=False),
+    Q(collector__on_board=True),
+]
+"""Each of these puts an account's name on a page that anybody can find."""
+
+
+class Opponent(NamedTuple):
+    """A person, or all the bots of one level, or all whose accounts are gone or suspended."""
+
+    name: str = FORMER_PLAYER
+    id: int | None = None
+    bot: str | None = None
+
+    @classmethod
+    def bot_of(cls, level: str) -> "Opponent":
+        return cls(f"{level.capitalize()} bot", bot=level)
+
+    @property
+    def key(self) -> str:
+        """Names this opponent in a link."""
+        return str(self.id or self.bot or "former")
+
+
+def player_of(user_id: int, *, viewer_id: int | None) -> Any:
+    """A suspended account is refused just as one that never was."""
+    player = known_player(user_id, viewer_id=viewer_id)
+    if not player.is_active:
+        raise not_found(NOBODY)
+    return player
+
+
+def known_player(user_id: int, *, viewer_id: int | None) -> Any:
+    """Ids count up, so one gives a name only to a viewer who could have seen that name anyway."""
+    account = get_user_model().objects.filter(pk=user_id)
+    player = account.first()
+    if player and (
+        user_id == viewer_id
+        or any(account.filter(sign).exists() for sign in IN_PUBLIC)
+        or (viewer_id and _have_met(user_id, viewer_id))
+    ):
+        return player
+    raise not_found(NOBODY)
+
+
+def _have_met(user_id: int, viewer_id: int) -> bool:
+    return (
+        Seat.objects.filter(user=user_id, match__seats__user=viewer_id).exists()
+        or Trade.objects.of(user_id).of(viewer_id).exists()
+        or Block.objects.filter(blocker=viewer_id, blocked=user_id).exists()
+    )

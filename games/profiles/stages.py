@@ -1,0 +1,54 @@
+"""The bare facts of a player's matches and sudden deaths, light enough to read them all."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from games.models import ABORTED, Departure, Match, Seat
+from games.profiles.players import Opponent
+
+
+class Sitter(NamedTuple):
+    user_id: int | None
+    opponent: Opponent
+    departure: str
+
+
+class Stage(NamedTuple):
+    """A match, or one of its sudden deaths."""
+
+    id: str
+    settles: str | None
+    game: str
+    private: bool
+    ended_at: datetime | None
+    ending: str
+    winners: list[int]
+    scores: list[int]
+    sitters: list[Sitter]
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        users = [sitter.user_id for sitter in self.sitters]
+        return users.index(user_id) if user_id and user_id in users else None
+
+
+def stages_of(user_id: int) -> list[Stage]:
+    """Those that count, the latest first, and any sudden death that is still being played."""
+    matches = Match.objects.filter(
+        Q(status=Match.Status.OVER) | Q(settles__isnull=False), seats__user_id=user_id, guided=False
+    ).exclude(ending__in=[ABORTED, Departure.NO_SHOW])
+    rows = list(matches.order_by("-ended_at", "pk").values_list(*Stage._fields[:-1]))
+
+    sitters = defaultdict(list)
+    seats = Seat.objects.filter(match__in=matches).values_list(
+        "match", "user", "user__username", "user__is_active", "bot", "departure"
+    )
+    for match_id, sitter_id, name, is_active, bot, departure in seats:
+        if is_active:
+            opponent = Opponent(name, sitter_id)
+        else:
+            opponent = Opponent.bot_of(bot) if bot and not (sitter_id or departure) else Opponent()
+        sitters[match_id].append(Sitter(sitter_id, opponent, departure))
+    return [Stage._make((*row, sitters[row[0]])) for row in rows]

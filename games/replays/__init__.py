@@ -1,0 +1,1 @@
+"""A finished match, frame by frame, with every hand shown."""

@@ -1,0 +1,17 @@
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games import positions
+from games.replays.presenting import replay_of
+
+
+@method_decorator(gzip_page, name="dispatch")
+class Replay(APIView):
+    permission_classes = [AllowAny]
+
+    def get(self, request: Request, match_id: str) -> Response:
+        return Response(replay_of(positions.load(match_id).match))

@@ -1,0 +1,67 @@
+"""A match record as a row of views, each written as its changes from the one before.
+
+They are made from the public record, so they can give away no more than it does.
+"""
+
+from collections.abc import Iterator
+
+from games.rules.protocol import AnyEngine, Json
+from games.rules.registry import ENGINES
+
+
+def frames_of(record: Json, *, throws: dict[int, Json], result: Json) -> list[Json]:
+    """`throws` has the clashes between Presses, by the move that won each."""
+    frames: list[Json] = []
+    known: Json = {}
+    for view in _views(record, throws, result):
+        frames.append(_changes(known, view))
+        known = _merged(known, frames[-1])
+    return frames
+
+
+def _views(record: Json, throws: dict[int, Json], result: Json) -> Iterator[Json]:
+    engine = ENGINES[record["game"]]
+    state = engine.start(record)
+    view = _laid_open(engine, state) | {"seq": 0, "throws": None, "result": None}
+    for seq, move in enumerate(record["moves"]):
+        yield view
+        state = engine.apply(state, engine.read_move(move))
+        view = _laid_open(engine, state, move) | {"seq": seq + 1, "throws": throws.get(seq)}
+    if not engine.result(state):
+        # The rules did not end it, so the position that was left gets a frame of its own.
+        yield view
+        view = {"played": [], "throws": None}
+    yield view | {"phase": "over", "awaited": [], "result": result}
+
+
+def _laid_open(engine: AnyEngine, state: object, move: Json | None = None) -> Json:
+    """A spectator's view, with every hand, and one whole move in place of the recent ones."""
+    view = engine.view_for(state, None)
+    recent = view.pop("recent")
+    view["played"] = [recent[-1] | move] if move else []
+    view["hands"] = engine.reveal(state)["hands"]
+    if "faces" in view:
+        for seat in range(len(view["hands"])):
+            view["faces"] |= engine.view_for(state, seat)["faces"]
+    return view
+
+
+def _changes(known: Json, view: Json) -> Json:
+    changes = {}
+    for name, value in view.items():
+        if isinstance(value, dict) and isinstance(known.get(name), dict):
+            if within := _changes(known[name], value):
+                changes[name] = within
+        elif name not in known or known[name] != value:
+            changes[name] = value
+    return changes
+
+
+def _merged(known: Json, changes: Json) -> Json:
+    """As a client does it. Objects keep their entries, so a card's text is sent only once."""
+    return known | {
+        name: _merged(known[name], value)
+        if isinstance(value, dict) and isinstance(known.get(name), dict)
+        else value
+        for name, value in changes.items()
+    }

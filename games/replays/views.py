@@ -1,0 +1,28 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_safe
+
+from binder.base.refusals import Refusal
+from binder.base.web import public_link
+from games.models import Match
+from games.replays.presenting import replay_of
+
+
+@require_safe
+@gzip_page  # Even for a link followed from another site: the page holds no secret.
+def replay(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match, pk=match_id)
+    try:
+        shown = replay_of(match)
+    except Refusal as refusal:
+        return render(
+            request, "games/replays/not_yet.html", {"match": match}, status=refusal.status
+        )
+    context = {
+        "match": match,
+        "replay": shown,
+        "sudden_death": Match.objects.filter(settles=match).first(),
+        "link": public_link(request, request.path),
+    }
+    return render(request, f"games/replays/{match.game}.html", context)

@@ -1,0 +1,99 @@
+"""The end of an exchange: penalties, then the touch, then other effects."""
+
+from games.rules.fencing import effects
+from games.rules.fencing.cards import Effect
+from games.rules.fencing.cards.vocabulary import PENALTIES
+from games.rules.fencing.pile import Laid, standing
+from games.rules.fencing.ruling import Ruling
+from games.rules.fencing.state import State, opponent
+
+
+def resolve(state: State) -> Ruling:
+    """Let the standing cards take effect. Nothing counts once the bout has ended."""
+    ruling, stand = Ruling(state), standing(state.pile)
+    in_hand = [fencer.working[0] for fencer in state.fencers]
+    for laid in stand.values():
+        _penalties(ruling, laid)
+    if not state.ending:
+        _touch(ruling, stand)
+    for laid in stand.values():
+        _other_effects(ruling, laid.seat, laid.id)
+    for seat in (state.turn, opponent(state.turn)):
+        fencer = state.fencers[seat]
+        for card in fencer.relics:
+            _other_effects(ruling, seat, card)
+        if in_hand[seat] not in fencer.broken:
+            _other_effects(ruling, seat, fencer.weapons[in_hand[seat]])
+    return ruling
+
+
+def foresee(state: State) -> Ruling:
+    """What would happen if both passed now."""
+    return resolve(state.copy())
+
+
+def _penalties(ruling: Ruling, laid: Laid) -> None:
+    rules = ruling.rules[laid.seat]
+    drawn = [(effect.do, laid.id) for effect in laid.card.effects if effect.do in PENALTIES]
+    if source := rules.source("offence", laid.kinds):
+        drawn.append(("foul", source))
+    for penalty, card in drawn:
+        if ruling.state.ending:
+            return
+        seat = laid.seat if penalty == "foul" else opponent(laid.seat)
+        if source := rules.source("unheard", laid.kinds):
+            ruling.note("unheard", seat, source, about=laid.id)
+        elif penalty == "black-card":
+            ruling.show_black_card(seat, card)
+        else:
+            ruling.penalise(seat, card)
+
+
+def _touch(ruling: Ruling, stand: dict[int, Laid]) -> None:
+    """Only the attack with right of way can score."""
+    attacks = [place for place, laid in stand.items() if laid.card.attack]
+    if not attacks:
+        return
+    ruling.right_of_way = attacks[-1 if ruling.rules[0].source("last-word") else 0]
+    attack = stand[ruling.right_of_way]
+    if attack.seat in ruling.penalised:
+        ruling.note("forfeited", attack.seat, attack.id)
+    elif source := _refuser(ruling, attack):
+        ruling.note("not-given", attack.seat, source, about=attack.id)
+    elif relic := ruling.use_up("spare-touch", opponent(attack.seat), attack.kinds):
+        ruling.note("escaped", attack.seat, relic, about=attack.id)
+    else:
+        _score(ruling, attack)
+
+
+def _refuser(ruling: Ruling, attack: Laid) -> str:
+    """The card that keeps this attack from being given, if any."""
+    rules = ruling.rules[attack.seat]
+    return (
+        ""
+        if rules.source("always-given", attack.kinds)
+        else rules.source("not-given", attack.kinds)
+    )
+
+
+def _score(ruling: Ruling, attack: Laid) -> None:
+    rules = ruling.rules[attack.seat]
+    ruling.scorer = attack.seat
+    ruling.note("touch", attack.seat, attack.id)
+    ruling.give_touch(attack.seat)
+    for rule, effect in (("double", "extra-touch"), ("momentum", "go-again")):
+        if not ruling.state.ending and (source := rules.source(rule, attack.kinds)):
+            effects.carry_out(ruling, attack.seat, source, Effect(effect))
+
+
+def _other_effects(ruling: Ruling, seat: int, card: str) -> None:
+    for effect in ruling.state.cards[card].effects:
+        is_due = not effect.when or effect.when == _outcome_for(seat, ruling)
+        if is_due and effect.do not in PENALTIES and not ruling.state.ending:
+            effects.carry_out(ruling, seat, card, effect)
+
+
+def _outcome_for(seat: int, ruling: Ruling) -> str:
+    if ruling.scorer is None:
+        return "no-score"
+    return "you-score" if ruling.scorer == seat else "they-score"

@@ -1,0 +1,1 @@
+"""The advanced game: Character Cards, laid over the basic game."""

@@ -1,0 +1,190 @@
+"""What each effect does.
+
+None of them changes how many cards the hands and the Fight Stack hold between them, or takes a hand
+above five, so the deal after a Grapple always comes out even.
+"""
+
+from collections.abc import Callable
+
+from binder.abilities import Ability
+from games.rules.fmsf import play
+from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
+from games.rules.fmsf.characters import fights
+from games.rules.fmsf.characters.cast import Fired
+from games.rules.fmsf.moves import Use
+from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
+
+Detail = str | int | None
+"""What the whole table learns of how it went."""
+
+_SPECIAL_CARDS = {"wild": (WILD,), "grapple": (GRAPPLE,), "press": tuple(PRESSES)}
+
+
+def fire(state: State, use: Use, ability: Ability) -> None:
+    picked = state.cast.find(use.character)
+    spent = picked._replace(used=picked.used + 1, discarded=ability.limit == "discard")
+    state.cast = state.cast.replacing(spent)
+    detail = _EFFECTS[ability.effect](state, use, ability)
+    fired = Fired(len(state.history), use.seat, use.character, ability.effect, use.target, detail)
+    state.cast = state.cast._replace(fired=(*state.cast.fired, fired))
+
+
+def would_do_something(state: State, use: Use, ability: Ability) -> bool:
+    """Judged only by what the whole table can see, so that the answer gives nothing away."""
+    match ability.effect:
+        case "rob":
+            return state.scores[_rival(use)] > 0
+        case "peek":
+            return (use.seat, use.target) not in state.cast.open_hands
+        case "draw":
+            return _room_to_draw(state, use.seat) > 0
+        case "swap":
+            return len(use.cards) <= len(state.deck)
+        case "fetch":
+            return bool(state.deck)
+        case "salvage":
+            return len(state.hands[use.seat]) < HAND_SIZE
+        case "wrestle":
+            return not state.cast.pinned
+    return True
+
+
+def under_the_strike(state: State) -> Cards:
+    return play.without(state.fight_stack, _live(state).card)
+
+
+def _bonus(state: State, use: Use, ability: Ability) -> None:
+    play.add_points(state, use.seat, 1)
+
+
+def _rob(state: State, use: Use, ability: Ability) -> None:
+    play.add_points(state, _rival(use), -1)
+
+
+def _lead(state: State, use: Use, ability: Ability) -> None:
+    state.leader = use.seat
+
+
+def _heavy(state: State, use: Use, ability: Ability) -> None:
+    state.live = _live(state)._replace(blocks_needed=2)
+
+
+def _steady(state: State, use: Use, ability: Ability) -> None:
+    state.live = _live(state)._replace(blocks_needed=1)
+
+
+def _pin(state: State, use: Use, ability: Ability) -> None:
+    state.cast = state.cast._replace(pinned=True)
+
+
+def _draw(state: State, use: Use, ability: Ability) -> Detail:
+    """As many of the Fight Stack's oldest cards leave the game."""
+    count = min(ability.number, _room_to_draw(state, use.seat))
+    _give(state, use.seat, state.deck[:count])
+    state.deck = state.deck[count:]
+    under = under_the_strike(state)
+    state.spent += under[:count]
+    state.fight_stack = (*under[count:], _live(state).card)
+    return count
+
+
+def _peek(state: State, use: Use, ability: Ability) -> None:
+    state.cast = state.cast._replace(open_hands=(*state.cast.open_hands, (use.seat, _rival(use))))
+
+
+def _swap(state: State, use: Use, ability: Ability) -> Detail:
+    count = len(use.cards)
+    play.take(state, use.seat, use.cards)
+    _give(state, use.seat, state.deck[:count])
+    state.deck = state.deck[count:] + use.cards
+    return count
+
+
+def _fetch(state: State, use: Use, ability: Ability) -> Detail:
+    prize = next((card for card in state.deck if card in _SPECIAL_CARDS[ability.prize]), None)
+    if prize:
+        play.take(state, use.seat, use.cards)
+        _give(state, use.seat, (prize,))
+        state.deck = play.without(state.deck, prize) + use.cards
+    return prize and ability.prize
+
+
+def _steal(state: State, use: Use, ability: Ability) -> Detail:
+    """A Wild, or else a Grapple, or else a Press."""
+    for name, cards in _SPECIAL_CARDS.items():
+        if loot := next((card for card in cards if card in state.hands[_rival(use)]), None):
+            play.take(state, use.seat, use.cards)
+            play.take(state, _rival(use), (loot,))
+            _give(state, use.seat, (loot,))
+            _give(state, _rival(use), use.cards)
+            return name
+    return None
+
+
+def _banish(state: State, use: Use, ability: Ability) -> Detail:
+    state.cast = state.cast.replacing(state.cast.find(use.victim)._replace(discarded=True))
+    return use.victim
+
+
+def _salvage(state: State, use: Use, ability: Ability) -> Detail:
+    assert use.take
+    state.fight_stack = play.without(state.fight_stack, use.take)
+    _give(state, use.seat, (use.take,))
+    return use.take
+
+
+def _deflect(state: State, use: Use, ability: Ability) -> None:
+    state.live = _live(state)._replace(owner=use.seat, target=_rival(use))
+
+
+def _bend(state: State, use: Use, ability: Ability) -> Detail:
+    assert use.line
+    state.live = _live(state)._replace(line=use.line)
+    return use.line
+
+
+def _wrestle(state: State, use: Use, ability: Ability) -> None:
+    fights.grapple(state, use.seat, use.cards[0])
+
+
+def _truce(state: State, use: Use, ability: Ability) -> None:
+    fights.truce(state, use.seat)
+
+
+_EFFECTS: dict[str, Callable[[State, Use, Ability], Detail]] = {
+    "bonus": _bonus,
+    "rob": _rob,
+    "lead": _lead,
+    "heavy": _heavy,
+    "steady": _steady,
+    "pin": _pin,
+    "draw": _draw,
+    "peek": _peek,
+    "swap": _swap,
+    "fetch": _fetch,
+    "steal": _steal,
+    "banish": _banish,
+    "salvage": _salvage,
+    "deflect": _deflect,
+    "bend": _bend,
+    "wrestle": _wrestle,
+    "truce": _truce,
+}
+
+
+def _room_to_draw(state: State, seat: int) -> int:
+    return min(HAND_SIZE - len(state.hands[seat]), len(state.deck), len(under_the_strike(state)))
+
+
+def _give(state: State, seat: int, cards: Cards) -> None:
+    state.hands = tuple(hand + cards if n == seat else hand for n, hand in enumerate(state.hands))
+
+
+def _live(state: State) -> LiveStrike:
+    assert state.live, "The vocabulary allows this effect only while a strike is live."
+    return state.live
+
+
+def _rival(use: Use) -> int:
+    assert use.target is not None
+    return use.target

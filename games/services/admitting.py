@@ -1,0 +1,43 @@
+"""Who may sit down at a table."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+
+from binder.base.blocks import kept_apart
+from binder.base.guests import refuse_guest
+from binder.base.refusals import Refusal
+from games import queries
+from games.models import Seat
+from games.positions import Position
+
+
+def lock_player(user_id: int) -> None:
+    """Until the transaction ends, this user sits down nowhere else. Comes before a match's lock."""
+    player = get_user_model().objects.filter(pk=user_id)
+    list(player.select_for_update(no_key=True).values_list("pk"))
+
+
+def admit(position: Position, user_id: int) -> None:
+    """Raises Refusal, unless this user may take a seat here."""
+    if position.match.rated:
+        refuse_guest(user_id, "play rated")
+    check_company(user_id, position.seats.values())
+    if queries.matches_of(user_id).count() >= settings.FMSF_TABLES_EACH:
+        detail = (
+            f"You have {settings.FMSF_TABLES_EACH} unfinished tables, and that is the limit. "
+            "Finish or leave one of them first."
+        )
+        raise Refusal("too-many-tables", detail, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def check_company(user_id: int, seats: Iterable[Seat]) -> None:
+    if kept_apart(user_id) & {seat.user_id for seat in seats}:
+        raise unavailable()
+
+
+def unavailable() -> Refusal:
+    """It gives no reason, so that nobody learns of a block."""
+    return Refusal("unavailable", "That table is not available. Try another.")

@@ -1,0 +1,74 @@
+"""What the server does when its time comes: close a Press window, call time, or move a bot.
+
+Any process may do these at any time, any number of times. A bot thinks with no lock held.
+"""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from games import clocks
+from games.bots import view_for_bot
+from games.lessons.coaching import scripted_move
+from games.models import Seat
+from games.positions import Position
+from games.rules import throws
+from games.rules.protocol import Json
+from games.services import turns
+from games.services.arriving import go_on_without_the_absent
+from games.services.changing import bots_due_at, chance, locked, save
+from games.services.leaving import call_time
+from games.thinking import Question, thinkers
+
+
+def advance(*, match_id: str) -> None:
+    """Do what has fallen due, and wait for any bots."""
+    if questions := do_what_is_due(match_id=match_id):
+        answers = [(question, thinkers.ask(question).result()) for question in questions]
+        play_for_bots(match_id=match_id, answers=answers)
+
+
+def do_what_is_due(*, match_id: str) -> list[Question]:
+    """All but the bots' moves, which come back as questions. Several bots may discard at once."""
+    with locked(match_id) as position:
+        now = timezone.now()
+        if position.match.due_at is None or now < position.match.due_at:
+            return []
+        if position.match.held_moves.exists():
+            _close_window(position)
+        elif position.expected() and clocks.passed(position, now):
+            go_on_without_the_absent(position)
+        elif clocks.passed(position, now):
+            while passed := clocks.passed(position, now):
+                call_time(position, passed[0])
+        elif position.awaited_bots() and bots_due_at(position) <= now:
+            return [_question_for(position, seat) for seat in position.awaited_bots()]
+        else:
+            save(position)  # An outage has put the deadline off.
+    return []
+
+
+def play_for_bots(*, match_id: str, answers: Iterable[tuple[Question, Json]]) -> None:
+    """An answer is dropped if the game has moved on while its bot was thinking."""
+    with locked(match_id) as position:
+        if position.match.held_moves.exists():
+            return
+        for question, choice in answers:
+            is_awaited = position.seats[question.seat] in position.awaited_bots()
+            if is_awaited and turns.is_current(position, question.seq):
+                move = scripted_move(position, question.seat) or position.engine.read_move(choice)
+                turns.play(position, move, at=timezone.now())
+
+
+def _question_for(position: Position, seat: Seat) -> Question:
+    view = view_for_bot(position.engine, position.state, seat.number)
+    return Question(position.match.game, seat.bot, seat.number, position.match.seq, view)
+
+
+def _close_window(position: Position) -> None:
+    held = list(position.match.held_moves.all())
+    position.match.held_moves.all().delete()
+    rivals = {move.seat: move for move in [move for move in held if move.interrupts] or held}
+    contest = throws.settle(rivals, chance)
+    move = position.engine.read_move(rivals[contest.winner].record)
+    turns.play(position, move, at=position.window_closes_at(), rounds=contest.rounds)

@@ -1,0 +1,96 @@
+"""Leaving a table, by choice or by running out of time, and coming back to it."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from binder.base.refusals import Refusal
+from games import clocks
+from games.bots import DEFAULT_LEVEL
+from games.models import ABORTED, Departure, Match
+from games.positions import Position
+from games.services.changing import locked, save, tell_players
+from games.services.finishing import finish
+
+
+def leave(*, match_id: str, user_id: int) -> None:
+    """Stand up before the start, or give up after it. At a larger table, a bot plays on."""
+    with locked(match_id) as position:
+        if kept := position.seat_kept_for(user_id):
+            _hand_to_bot(position, kept.number, Departure.RESIGNATION)
+            return
+        number = position.own_seat(user_id)
+        if position.match.status == Match.Status.OPEN:
+            position.seats.pop(number).delete()
+            if not position.people():
+                position.match.status = Match.Status.CLOSED
+            save(position)
+            if earlier := position.match.rematch_of_id:
+                # Not under this lock: whoever accepts takes the two in the other order.
+                transaction.on_commit(lambda: tell_players(earlier), robust=True)
+        else:
+            _check_is_playing(position)
+            _depart(position, number, Departure.RESIGNATION)
+
+
+def abort(*, match_id: str, user_id: int) -> None:
+    """Call a match off before any person has moved. It counts for nothing."""
+    with locked(match_id) as position:
+        position.own_seat(user_id)
+        _check_is_playing(position)
+        if position.match.is_arranged:
+            raise Refusal("arranged", "This match has to be played, or given up.")
+        if position.match.under_way:
+            raise Refusal("under-way", "The first move has been made. You can still give up.")
+        finish(position, winners=[], ending=ABORTED)
+
+
+def come_back(*, match_id: str, user_id: int) -> None:
+    """Take one's seat back from the bot that has kept it warm. Asking twice does no harm."""
+    with locked(match_id) as position:
+        _check_is_playing(position)
+        if position.seat_of(user_id) is not None:
+            return
+        seat = position.seat_kept_for(user_id)
+        if seat is None:
+            raise Refusal("no-way-back", "No seat is being kept for you here. You can watch.")
+        # The present wait may be past the idle limit: it cost them their seat, or it is that of
+        # somebody who has had the longer limit for being alone.
+        if seat in position.awaited() or len(position.people()) == 1:
+            clocks.charge(position, clocks.running(position), now := timezone.now())
+            position.begin_turn(now)
+        seat.bot = seat.departure = ""
+        seat.save(update_fields=["bot", "departure"])
+        save(position)
+
+
+def call_time(position: Position, deadline: clocks.Deadline) -> None:
+    """Go on without somebody, in a locked match."""
+    others_can_play = position.match.seat_count > 2 and len(position.people()) > 1
+    if position.can_be_aborted and not others_can_play:
+        finish(position, winners=[], ending=ABORTED)
+    else:
+        _depart(position, deadline.seat, deadline.departure)
+
+
+def _depart(position: Position, number: int, departure: Departure) -> None:
+    if position.match.seat_count == 2:
+        finish(position, winners=[1 - number], ending=departure.value)
+        return
+    clocks.charge(position, {number} & set(clocks.running(position)), now := timezone.now())
+    if position.expected() == [position.seats[number]]:  # The others' time starts only now.
+        position.begin_turn(now)
+    _hand_to_bot(position, number, departure)
+
+
+def _hand_to_bot(position: Position, number: int, departure: Departure) -> None:
+    seat = position.seats[number]
+    seat.bot, seat.departure = DEFAULT_LEVEL, departure
+    seat.save(update_fields=["bot", "departure"])
+    save(position)
+
+
+def _check_is_playing(position: Position) -> None:
+    if position.match.status == Match.Status.OPEN:
+        raise Refusal("not-begun", "This match has not begun.")
+    if not position.is_playing:
+        raise Refusal("over", "This match is already over.")

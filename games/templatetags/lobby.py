@@ -1,0 +1,26 @@
+from django import template
+from django.http import HttpRequest
+
+from games import queries
+from games.bots import BOTS, DESCRIPTIONS
+from games.models import Match
+
+register = template.Library()
+
+
+@register.filter
+def is_new_to(request: HttpRequest, game: str) -> bool:
+    return not queries.has_finished_a_match(request.user.pk, game)
+
+
+@register.filter
+def bot_levels(game: str) -> list[tuple[str, str]]:
+    return [(level, DESCRIPTIONS[level]) for level in BOTS[game]]
+
+
+@register.filter
+def clock_in_words(match: Match) -> str:
+    """Such as "2 min + 3 s"."""
+    minutes, seconds = divmod(match.clock, 60)
+    time = f"{match.clock} s" if seconds else f"{minutes} min"
+    return f"{time} + {match.increment} s" if match.increment else time

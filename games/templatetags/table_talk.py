@@ -1,0 +1,10 @@
+from django import template
+
+from games.phrases import PHRASES
+
+register = template.Library()
+
+
+@register.simple_tag
+def phrases() -> dict[str, str]:
+    return PHRASES

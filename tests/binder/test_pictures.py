@@ -1,0 +1,162 @@
+"""A Character in the admin: its picture, its ability and its preview."""
+
+import io
+from itertools import product
+
+import pytest
+from PIL import ExifTags, Image
+
+from binder import tasks
+from binder.base.refusals import Refusal
+from binder.models import Character, Performer, Picture
+from binder.services import pictures
+from tests.support.files import picture, upload
+
+ADD = "/admin/binder/character/add/"
+PREVIEW = "/admin/binder/character/preview/"
+FORM = {
+    "name": "Dame Dagger",
+    "slug": "dagger",
+    "kind": "fighter",
+    "emblem": "rose",
+    "colour": "red",
+}
+ABILITY = {"ability_trigger": "grapple", "ability_effect": "lead"}
+
+
+@pytest.fixture
+def served(admin_client, client):
+    """What a fan's phone gets, once the owner has uploaded this."""
+
+    def served(data):
+        admin_client.post(ADD, {**FORM, "upload": upload(data, "photo.jpg")})
+        return client.get(Character.objects.get(slug="dagger").picture_url).content
+
+    return served
+
+
+def test_a_photo_is_turned_upright_shrunk_and_loses_where_it_was_taken(served):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "SECRET"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
+    data = served(
+        picture(size=(2000, 1000), exif=exif, xmp=b"SECRET", comment="SECRET") + b"SECRET"
+    )
+    shown = Image.open(io.BytesIO(data))
+    assert (shown.format, shown.size, dict(shown.getexif())) == ("WEBP", (360, 720), {})
+    assert not [mark for mark in (b"SECRET", b"EXIF", b"XMP") if mark in data]
+
+
+@pytest.mark.parametrize(
+    ("original", "pixel"),
+    [
+        ({"mode": "CMYK", "colour": (0, 255, 255, 0)}, (255, 0, 0, 255)),
+        ({"format": "PNG", "mode": "I;16", "colour": 32768}, (128, 128, 128, 255)),
+        ({"format": "PNG", "mode": "RGBA", "colour": (0, 0, 255, 128)}, (0, 0, 255, 128)),
+        ({"format": "GIF"}, (255, 0, 0, 255)),
+        ({"format": "WEBP", "size": (5000, 1)}, (255, 0, 0, 255)),
+    ],
+)
+def test_every_kind_of_picture_keeps_its_colour(served, original, pixel):
+    shown = Image.open(io.BytesIO(served(picture(**original)))).convert("RGBA")
+    assert shown.getpixel((0, 0)) == pytest.approx(pixel, abs=6)
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (b"<svg onload='alert(1)'/>", "not a whole JPEG"),
+        (picture("TIFF"), "not a whole JPEG"),
+        (picture(size=(400, 400))[:900], "not a whole JPEG"),
+        (picture("PNG", (8000, 8000), "1", 0), "more than 60 megapixels"),
+        (picture("PNG", (20000, 10000), "1", 0), "more than 60 megapixels"),
+        (picture() + bytes(15 * 2**20), "larger than 15 MB"),
+        (b"", "empty"),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_a_bad_picture_is_refused_and_the_form_keeps_the_rest(admin_client, data, complaint):
+    page = admin_client.post(ADD, {**FORM, "upload": upload(data, "photo.png")}).text
+    assert (complaint in page, 'value="Dame Dagger"' in page) == (True, True)
+    assert not Picture.objects.exists()
+
+
+@pytest.mark.django_db
+@pytest.mark.filterwarnings("ignore")
+def test_damaged_camera_data_never_crashes_an_upload():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "Somebody"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
+    whole, outcomes = picture(exif=exif), set()
+    for place, byte in product(range(20, 140), [0, 2, 5, 255]):
+        try:
+            outcomes.add(
+                type(pictures.store(io.BytesIO(whole[:place] + bytes([byte]) + whole[place + 1 :])))
+            )
+        except Refusal:
+            outcomes.add(Refusal)
+    assert outcomes == {Picture, Refusal}
+
+
+def test_the_preview_draws_a_half_filled_form_and_saves_no_card(admin_client):
+    form = {"name": "<b>x</b>", "kind": "support", "performer": "Somebody", **ABILITY}
+    answer = admin_client.post(PREVIEW, {**form, "upload": upload(picture(), "a.jpg")}).json()
+    for part in [
+        "&lt;b&gt;x",
+        "character support",
+        "After any Grapple, you lead.",
+        answer["picture"],
+    ]:
+        assert part in answer["card"]
+    assert not Character.objects.filter(is_starter=False).exists()
+    assert not Performer.objects.exists()
+
+
+def test_the_preview_says_what_is_wrong_with_an_ability(admin_client):
+    form = {**FORM, "ability_trigger": "grapple", "ability_effect": "truce"}
+    problem = admin_client.post(PREVIEW, form).json()["problem"]
+    assert problem
+    assert problem in admin_client.post(ADD, form).context["adminform"].form.errors["ability"]
+
+
+def test_only_those_who_may_enter_cards_get_a_preview(client, make_user):
+    client.force_login(make_user(is_staff=True))
+    assert client.post(PREVIEW, {"upload": upload(picture(), "a.jpg")}).status_code == 403
+
+
+def test_a_previewed_picture_is_saved_with_its_card_and_unused_ones_are_dropped(
+    admin_client, clock
+):
+    _, chosen = (
+        admin_client.post(PREVIEW, {"upload": upload(picture(colour=colour), "a.jpg")}).json()
+        for colour in ("red", "blue")
+    )
+    admin_client.post(ADD, {**FORM, **ABILITY, "picture": chosen["picture"]})
+    tasks.tidy()
+    assert Picture.objects.count() == 2
+    clock.tick(2 * 24 * 3600)
+    tasks.tidy()
+    card = Character.objects.get(picture=Picture.objects.get())
+    assert card.wording == "After any Grapple, you lead."
+
+    form = {**FORM, "picture": card.picture_id, "remove_picture": "on"}
+    admin_client.post(f"/admin/binder/character/{card.pk}/change/", form)
+    tasks.tidy()
+    assert not Picture.objects.exists()
+
+
+def test_a_starter_can_be_neither_changed_nor_deleted(admin_client):
+    path = f"/admin/binder/character/{Character.objects.get(slug='starter-herald').pk}"
+    assert "After any Grapple" in admin_client.get(f"{path}/change/").text
+    assert admin_client.post(f"{path}/change/", FORM).status_code == 403
+    assert admin_client.post(f"{path}/delete/", {"post": "yes"}).status_code == 403
+
+
+def test_a_performer_has_one_spelling_and_takes_their_cards_along_when_renamed(
+    admin_client, make_card
+):
+    make_card("first", performer="The Troupe")
+    admin_client.post(ADD, {**FORM, "performer": "the  troupe"})
+    path = f"/admin/binder/performer/{Performer.objects.get().pk}/change/"
+    admin_client.post(path, {"name": "The Company"})
+    assert Character.objects.filter(performer="The Company").count() == 2

@@ -1,0 +1,115 @@
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.test import Client, RequestFactory
+from django.utils import timezone
+
+from binder import tasks, waiting
+from binder.models import Copy, WaitingCode
+from binder.services import booth
+from tests.support.site import PASSWORD
+
+
+def scan(client, code):
+    """Returns the address of the sign-up page."""
+    return client.post("/redeem/", {"code": code}).url
+
+
+def onward(address):
+    return parse_qs(urlsplit(address).query)["next"][0]
+
+
+def sign_in(client, user, **more):
+    login = {"login": user.username, "password": PASSWORD, **more}
+    return client.post("/accounts/login/", login, follow=True)
+
+
+def test_a_rotating_code_waits_for_a_sign_up_in_another_browser_though_it_runs_out(
+    client, live, clock
+):
+    address = scan(client, str(booth.coming_codes(batch=live())[0]))
+    clock.tick(20 * 60)
+    other = Client()
+    assert "Your code is waiting" in other.get(address).text
+    form = {"username": "Robin", "password1": PASSWORD, "next": onward(address)}
+    other.post("/accounts/signup/", form)
+    assert Copy.objects.get().owner.username == "Robin"
+    assert "It is yours" in other.get(onward(address), follow=True).text
+
+
+def test_a_browser_that_is_signed_in_already_has_to_tap(user, fan, mint):
+    address = scan(Client(), mint())
+    assert "A card awaits you" in fan.get(address, follow=True).text
+    assert not Copy.objects.exists()
+    assert "It is yours" in fan.post(onward(address), follow=True).text
+
+
+def test_a_code_follows_a_reset_mail_into_another_browser(
+    client, make_user, mint, mailoutbox, settings
+):
+    settings.FMSF_SENDS_MAIL = True
+    user = make_user(email="robin@example.org")
+    scan(client, mint())
+    client.post("/accounts/password/reset/", {"email": user.email})
+    other = Client()
+    form = other.get(re.search(r"http\S+", mailoutbox[0].body)[0]).url
+    other.post(form, {"password1": "four blue badgers", "password2": "four blue badgers"})
+    assert Copy.objects.get().owner == user
+
+
+def test_every_code_waits_and_signing_in_by_any_road_shows_them(client, user, mint):
+    first = mint()
+    for pasted in [first, first, f"{mint()} {mint(revoked=True)}"]:
+        scan(client, pasted)
+    page = sign_in(client, user).text
+    assert ("They are yours" in page, "withdrawn" in page) == (True, True)
+    assert (Copy.objects.count(), WaitingCode.objects.count()) == (2, 0)
+
+
+def test_a_session_that_holds_the_code_itself_is_still_honoured(client, user, mint):
+    session = client.session
+    session["waiting_code"] = (mint().replace("-", ""), timezone.now().isoformat())
+    session.save()
+    client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    request = RequestFactory().get("/")
+    request.session = client.session
+    assert waiting.take_outcome(request) == {
+        "url": Copy.objects.get().redemption.get_absolute_url()
+    }
+
+
+def test_only_so_many_codes_wait_and_not_for_ever(client, mint, clock, settings):
+    settings.FMSF_CODES_AT_ONCE = 2
+    answers = [client.post("/redeem/", {"code": mint()}).status_code for _ in range(3)]
+    assert answers == [302, 302, 400]
+    for days, left in [(29, 2), (2, 0)]:
+        clock.tick(days * 24 * 3600)
+        tasks.tidy()
+        assert WaitingCode.objects.count() == left
+
+
+@pytest.mark.parametrize("address", ["http://[", "/redeem/waiting/nothing/", "/redeem/waiting/"])
+def test_a_strange_address_does_not_upset_signing_in(client, user, address):
+    assert sign_in(client, user, next=address).status_code == 200
+
+
+def test_a_visitor_hears_of_a_misspelt_word_but_cannot_go_on_guessing(client, live):
+    live("Huzzah")
+    assert client.post("/redeem/", {"code": "huzzah"}).status_code == 302
+    answers = [client.post("/redeem/", {"code": f"guess {n}"}).status_code for n in range(12)]
+    assert answers == [404] * 10 + [302] * 2
+
+
+@pytest.mark.parametrize("is_announced_again", [True, False])
+def test_a_word_entered_twice_counts_from_when_it_worked(
+    client, user, live, clock, is_announced_again
+):
+    booth.announce(batch=(batch := live("Huzzah")))
+    scan(client, "huzzah")
+    clock.tick((25 if is_announced_again else 1) * 3600)
+    if is_announced_again:
+        booth.announce(batch=batch)
+    scan(client, "huzzah")
+    clock.tick(20 * 60)
+    assert "It is yours" in sign_in(client, user).text

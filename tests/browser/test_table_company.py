@@ -1,0 +1,156 @@
+"""The people at a table: their clocks, their presence, what they say, and how they leave."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import decks
+from tests.support.axe import assert_accessible
+from tests.support.browsing import (
+    DESKTOP,
+    assert_fits_the_screen,
+    match_id,
+    press,
+    stack_deck,
+    tap,
+)
+from tests.support.pistes import stacked
+from tests.support.regulars import Regulars
+from tests.support.salle import tap_move
+
+FIRST_HAND = "wild press-low high/side low/low side/side"
+PLAIN_HAND = "high/low low/high side/low low/side side/high"
+
+
+@pytest.fixture
+def regulars(site, visitor):
+    return Regulars(site, visitor, "Robin", "Marian", "Bartholomew")
+
+
+def say(page, phrase):
+    page.get_by_label("Say something").click()
+    press(page, phrase)
+
+
+def assert_all_in_sight(page):
+    assert page.evaluate("scrollY") == 0
+    for part in page.locator(".seat, .clock, #fight, #hand button, #actions button").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert_fits_the_screen(page)
+
+
+def test_eight_seats_with_clocks_and_every_choice_fit_a_small_phone(site, regulars):
+    match = regulars.seat("Robin", "Marian", "Bartholomew", bots=5, clock=600)
+    deck = decks.stacked(FIRST_HAND, *[PLAIN_HAND] * 7)
+    stack_deck(site, match, {"seats": 8, "first": 0, "deck": deck})
+    robin = regulars.page("Robin", match)
+    expect(robin.locator(".standing")).to_have_text(["here", "away", "away", *["easy bot"] * 5])
+    expect(robin.get_by_role("timer", name="10 minutes left")).to_have_count(8)
+    hand = robin.locator("#hand").bounding_box()
+
+    for card, buttons in [("press-low", 7 + 1), ("wild", 4 + 7)]:
+        tap(robin, card)
+        expect(robin.locator("#actions button")).to_have_count(buttons)
+        assert_all_in_sight(robin)
+        assert robin.locator("#hand").bounding_box() == hand
+    assert_accessible(robin)
+    press(robin, "Strike High at Marian")
+    expect(robin.locator("#story li").first).to_have_text("You strike High at Marian.")
+
+    regulars.post("Bartholomew", f"matches/{match}/leave/")
+    expect(robin.get_by_role("log")).to_contain_text("Bartholomew has given up. A bot plays on")
+    expect(robin.locator("[data-seat='2'] .standing")).to_have_text("easy bot")
+
+    robin.get_by_label("Table menu").click()
+    assert_accessible(robin)
+    robin.get_by_role("link", name="Block or report Marian").click()
+    expect(robin.get_by_role("heading", level=1)).to_contain_text("Marian")
+
+
+def test_fencers_talk_before_a_spectator_and_play_again(site, regulars):
+    match = regulars.seat("Robin", "Marian", game="fencing", clock=600)
+    stack_deck(site, match, stacked())
+    robin = regulars.page("Robin", match)
+    expect(robin.locator("#fencer-1 .standing")).to_have_text("away")
+    marian, onlooker = regulars.page("Marian", match, DESKTOP), regulars.page(None, match)
+    expect(robin.locator("#fencer-1 .standing")).to_have_text("here")
+    expect(robin.locator("#occasion")).to_have_text("1 watching")
+    expect(onlooker.get_by_label("Say something")).to_have_count(0)
+
+    say(marian, "Good luck!")
+    expect(robin.locator("#bubble-1")).to_have_text("Good luck!")
+    expect(robin.get_by_role("log")).to_contain_text("Marian says: Good luck!")
+    robin.get_by_label("Table menu").click()
+    robin.get_by_label("Show what others say").uncheck()
+    say(marian, "Oops!")
+    expect(onlooker.get_by_role("log")).to_contain_text("Marian says: Oops!")
+    say(robin, "Hello!")
+    expect(robin.get_by_role("log")).to_contain_text("You say: Hello!")
+    expect(robin.get_by_role("log")).not_to_contain_text("Oops!")
+
+    tap_move(robin, {"do": "play", "card": "lunge"})
+    expect(onlooker.locator(".forecast p")).to_contain_text("touch for Robin")
+    expect(onlooker.locator("#laid-0 small")).to_have_text("Robin")
+    expect(onlooker.locator("#hand button")).to_have_count(0)
+    expect(onlooker.locator("#fencer-1 .clock.running")).to_have_text(re.compile(r"9:\d\d"))
+    for page in (robin, marian, onlooker):
+        assert_accessible(page)
+
+    marian.get_by_text("Give up", exact=True).click()
+    expect(marian.get_by_role("button", name="Call it off")).to_be_hidden()
+    press(marian, "Yes, give up")
+    expect(onlooker.locator(".result")).to_have_text("Robin wins!Marian gives up.")
+    expect(onlooker.get_by_role("button", name="Rematch")).to_have_count(0)
+    press(marian, "Rematch")
+    expect(robin.locator("#rematch-asked")).to_be_visible()
+    assert_accessible(robin)
+    press(robin, "Rematch")
+    for page in (robin, marian):
+        expect(page.locator("#piste")).to_contain_text("En garde!")
+    assert match_id(robin) == match_id(marian) != match
+
+    robin.get_by_text("Give up", exact=True).click()
+    assert_accessible(robin)
+    press(robin, "Call it off")
+    expect(marian.locator(".result")).to_have_text("Called offThe match does not count.")
+
+
+def test_a_clock_runs_low_and_out(site, regulars):
+    match = regulars.seat("Robin", "Marian", clock=10)
+    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND))
+    marian = regulars.page("Marian", match)
+    with regulars.socket("Robin", match) as robin:
+        robin.send(robin.option("strike"))
+    expect(marian).to_have_title(re.compile("^Hurry!"))
+    expect(marian.locator("#fight")).to_contain_text("Robin wins!You run out of time.")
+    expect(marian.locator("[data-clock='1'].low")).to_have_text("0:00")
+    expect(marian.get_by_role("log")).to_contain_text(re.compile(r"You have \d+ seconds? left"))
+    assert_accessible(marian)
+    press(marian, "Replay")
+    marian.wait_for_url("**/replay/")
+
+
+def test_a_player_who_was_away_is_warned_and_can_take_their_seat_back(site, regulars, settings):
+    match = regulars.seat("Robin", "Marian", "Bartholomew")
+    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND, PLAIN_HAND))
+    robin, marian = regulars.page("Robin", match), regulars.page("Marian", match)
+
+    def backdate_turn(seconds):
+        site.shell(
+            "from datetime import timedelta; from django.utils.timezone import now\n"
+            f"began = now() - timedelta(seconds={seconds})\n"
+            "Uptime.objects.update(began_at=began)\n"
+            "Match.objects.update(turn_began_at=began, due_at=now())"
+        )
+
+    backdate_turn(settings.FMSF_IDLE_LIMIT - 30)
+    expect(robin.locator("#idle")).to_contain_text("or a bot takes your seat")
+    expect(marian.locator("#idle")).to_contain_text(re.compile(r"Robin has \d+ seconds? left"))
+    backdate_turn(settings.FMSF_IDLE_LIMIT + 1)
+    expect(robin.locator("#prompt")).to_contain_text("A bot is playing for you.")
+    expect(marian.get_by_role("log")).to_contain_text("Robin has been away too long.")
+    assert_accessible(robin)
+    press(robin, "Take my seat back")
+    expect(robin.locator("#hand button").first).to_be_visible()
+    expect(marian.get_by_role("log")).to_contain_text("Robin is back.")

@@ -1,0 +1,74 @@
+from functools import partial
+
+import pytest
+
+from binder.models import Block
+from games.models import Match
+from games.rules.fencing.decks import STARTER_DECKS
+from games.services import seating
+from games.services.pairing import pair
+from tests.support.races import at_once
+
+QUICK = "/api/v1/matches/quick/"
+
+
+def test_two_who_ask_meet_and_asking_twice_changes_nothing(api_as, players):
+    robin, marian = map(api_as, players[:2])
+    answers = [api.post(QUICK).data for api in (robin, robin, marian, marian, robin)]
+    assert {answer["id"] for answer in answers} == {Match.objects.get().pk}
+    assert [answer["seat"] for answer in answers] == [0, 0, 1, 1, 0]
+    assert [answer["status"] for answer in answers] == ["open"] * 2 + ["playing"] * 3
+
+
+def test_only_quick_tables_of_the_same_game_are_joined(players):
+    seating.open_table(user_id=players[0].pk)
+    pair(user_id=players[1].pk, game="fencing")
+    assert pair(user_id=players[2].pk).status == Match.Status.OPEN
+
+
+def test_people_kept_apart_wait_and_the_next_comer_gets_whoever_was_first(players):
+    Block.objects.create(blocker=players[0], blocked=players[1])
+    first, second, third = (pair(user_id=player.pk) for player in players)
+    assert second != first == third
+
+
+def test_nobody_is_sent_to_an_absent_player_who_then_finds_them_on_coming_back(players, clock):
+    deck = list(STARTER_DECKS)[1]
+    old = pair(user_id=players[0].pk, game="fencing", deck=deck)
+    clock.tick(60)
+    new = pair(user_id=players[1].pk, game="fencing")
+    assert new != old
+    assert pair(user_id=players[1].pk, game="fencing") == new  # Which shows that they are there.
+    assert pair(user_id=players[0].pk, game="fencing") == new
+    assert [match.status for match in Match.objects.order_by("created_at")] == ["closed", "playing"]
+    assert new.seats.get(user=players[0]).deck == deck
+
+
+def test_a_bot_is_offered_after_ten_seconds_and_does_not_stand_in_for_a_later_opponent(
+    client, user, clock
+):
+    client.force_login(user)
+    url = client.post("/play/quick/").url
+    Match.objects.update(created_at=clock.now)
+    assert client.get(url).context["bot_offered_in"] == 10
+    clock.tick(11)
+    assert client.get(url).context["bot_offered_in"] == 0
+    client.post(url + "bots/")
+    assert Match.objects.get().status == Match.Status.PLAYING
+    assert client.post("/play/quick/").url != url
+
+
+@pytest.mark.parametrize("asked", [{"game": "chess"}, {"game": "fencing", "deck": "nonesuch"}])
+def test_a_bad_request_leaves_the_queue_as_it_was(api, players, asked):
+    pair(user_id=players[0].pk, game="fencing")
+    assert api.post(QUICK, asked).status_code == 400
+    assert Match.objects.get().seats.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("people", [2, 6])
+def test_all_who_tap_at_the_same_moment_meet_even_if_each_taps_twice(make_user, people):
+    taps = [partial(pair, user_id=make_user().pk) for _ in range(people)]
+    tables = at_once(*taps, *taps)
+    assert tables[:people] == tables[people:]
+    assert [match.status for match in Match.objects.all()] == ["playing"] * (people // 2)

@@ -1,0 +1,58 @@
+"""Changing a tournament's past, and reading the stored leaderboards."""
+
+from dataclasses import replace
+
+from django.core.cache.backends.dummy import DummyCache
+
+from tests.support.cups import record_of
+from tournaments.models import SeasonStanding, Standing
+from tournaments.services import leaderboards, replaying
+from tournaments.services.desk import desk_of
+from tournaments.systems.corrections import correct
+
+
+def turned_round(record, index=-1):
+    """The record with the other player winning one of its played tables."""
+    where, table = [(where, t) for where, t in record.tables() if len(t.seats) == 2][index]
+    other = tuple(seat for seat in table.seats if seat not in table.winners)
+    return correct(record, where, replace(table, winners=other)).record
+
+
+def put_record(cup, record):
+    """Returns the record as it was, which undoes this."""
+    before = record_of(cup)
+    with desk_of(cup.pk) as desk:
+        desk.record = record
+    cup.refresh_from_db()
+    return before
+
+
+def overturn(cup, index=-1):
+    return put_record(cup, turned_round(record_of(cup), index))
+
+
+def board(season=None, game="fmsf"):
+    """Each name with its wins and matches, best first, after a refresh."""
+    leaderboards.refresh(game=game)
+    lines = SeasonStanding.objects.filter(season=season) if season else Standing.objects
+    return {
+        str(line.user): (line.won, line.played) for line in lines.filter(leaderboard__game=game)
+    }
+
+
+def every_line():
+    leaderboards.refresh(game="fmsf")
+    figures = ["user", "rank", "rating", "played", "won"]
+    return (
+        sorted(Standing.objects.values_list(*figures, "history")),
+        sorted(SeasonStanding.objects.values_list("season", *figures)),
+    )
+
+
+def every_line_afresh(monkeypatch):
+    Standing.objects.all().delete()
+    SeasonStanding.objects.all().delete()
+    leaderboards.mark_stale(game="fmsf")
+    with monkeypatch.context() as patch:
+        patch.setattr(replaying, "cache", DummyCache("", {}))
+        return every_line()

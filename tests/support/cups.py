@@ -1,0 +1,58 @@
+"""Tournaments played through the services."""
+
+from tournaments import records
+from tournaments.models import Tournament
+from tournaments.services import results
+
+
+def record_of(cup):
+    return records.record_of(Tournament.objects.get(pk=cup.pk), cup.entrants.all())
+
+
+def open_tables(cup):
+    return list(cup.tables.filter(ending=""))
+
+
+def players_at(table):
+    return [side.entrant for side in table.sides.all()]
+
+
+def seeds_at(table):
+    return [entrant.seed for entrant in players_at(table)]
+
+
+def enter_win(table, winner, **more):
+    results.enter(tournament_id=table.tournament_id, table_id=table.pk, winners=[winner.pk], **more)
+
+
+def favourite_wins(table):
+    enter_win(table, min(players_at(table), key=lambda entrant: entrant.seed))
+
+
+def play_out(cup, decide=favourite_wins):
+    while tables := open_tables(cup):
+        decide(tables[0])
+    cup.refresh_from_db()
+    return cup
+
+
+def check_rows_agree_with_record(cup):
+    def as_shown(table):
+        sides = table.sides.all()
+        scores = {side.entrant_id: side.score for side in sides if side.score is not None}
+        return table.ending, {side.entrant_id for side in sides if side.won}, scores
+
+    def as_recorded(result):
+        if result is None:
+            return "", set(), {}
+        scores = dict(zip(result.seats, result.scores, strict=False))
+        return result.ending, set(result.winners), scores
+
+    tables = list(cup.tables.filter(struck=False).prefetch_related("sides"))
+    facts = records.facts_of(record_of(cup))
+    assert len(tables) == len(facts)
+    assert {records.key_of(table): as_shown(table) for table in tables} == {
+        key: as_recorded(fact.result) for key, fact in facts.items()
+    }
+    stations = [table.station for table in tables if not table.ending]
+    assert len(set(stations)) == len(stations)

@@ -1,0 +1,97 @@
+"""Run in a site's shell: data that brings every page to life. It prints the keys to those pages."""
+
+import json
+
+from django.template.loader import render_to_string
+from django.test import Client
+from django.utils.timezone import now
+
+from binder.models import Batch, Character, Collector, WaitingCode
+from binder.services import booth, collecting, minting, redeeming, trading
+from fmsf_site.accounts.models import User
+from fmsf_site.accounts.recovery import reset_path
+from fmsf_site.samples.demo import load_demo
+from games import positions
+from games.fencing import services as decks
+from games.models import Match
+from games.services import leaving, playing, seating
+from tournaments.models import Tournament
+from tournaments.services import registering, running
+
+pack = load_demo()
+faire = pack.batch.event
+queen, thorn, warden = (
+    Character.objects.get(slug=f"demo-{name}") for name in ["queen", "thorn", "warden"]
+)
+
+
+def collector(name, *, spare, wish):
+    fan = User.objects.create_user(name, password="three red herrings")
+    spares = minting.mint_batch(event=faire, characters=[spare], count=2).codes.all()
+    for code in [pack, *spares]:
+        redeeming.redeem(user_id=fan.pk, typed=code.text)
+    collecting.set_wish(user_id=fan.pk, character=wish, wanted=True)
+    collecting.set_paper_copies(user_id=fan.pk, character=queen, count=1)
+    collecting.set_matching(user_id=fan.pk, matching=True)
+    collecting.set_sharing(user_id=fan.pk, sharing=True)
+    for cup in Tournament.objects.filter(slug__in=["demo-open", "demo-foil"]):
+        registering.register(tournament_id=cup.pk, user_id=fan.pk)
+    return fan
+
+
+def booth_key(kind, word=""):
+    batch = Batch.objects.create(event=faire, kind=kind, uses=100, word_minutes=10)
+    batch.characters.add(queen)
+    booth.set_up(batch=batch, word=word)
+    return batch.booth_key
+
+
+def resigned_bout(loser, winner):
+    match = seating.open_table(user_id=loser.pk, game="fencing")
+    seating.join(match_id=match.pk, user_id=winner.pk)
+    for _ in range(6):
+        table = positions.load(match.pk)
+        seat = table.engine.awaited(table.state)[0]
+        playing.submit_move(
+            match_id=match.pk,
+            user_id=table.seats[seat].user_id,
+            seq=table.match.seq,
+            data=table.engine.legal_moves(table.state, seat)[0].record(),
+            arrived_at=now(),
+        )
+    leaving.leave(match_id=match.pk, user_id=loser.pk)
+    return match.pk
+
+
+robin = collector("Robin", spare=thorn, wish=warden)
+marian = collector("Marian of the Greenwood", spare=warden, wish=thorn)
+under_way = Tournament.objects.get(slug="demo-open")
+under_way.starts_at = now()
+under_way.save()
+running.advance(tournament_id=under_way.pk)
+offer = trading.offer(user_id=marian.pk, to="Robin", give=[warden.slug], take=[thorn.slug])
+waiting = WaitingCode.objects.create(ticket="ticket", typed=pack.text)
+(phone := Client()).force_login(robin)
+
+keys = {
+    "session": phone.cookies["sessionid"].value,
+    "robin": robin.pk,
+    "marian": marian.pk,
+    "code": pack.text,
+    "ticket": waiting.ticket,
+    "reset": reset_path(user=marian),
+    "trade": offer.pk,
+    "binder": Collector.objects.get(user=marian).share_key,
+    "booth": booth_key("rotating"),
+    "stage": booth_key("word", "Huzzah"),
+    "draft": decks.create(user_id=robin.pk, name="Draft", counts={"lunge": 3, "foil": 1}).pk,
+    "finished": Match.objects.exclude(status="playing").first().pk,
+    "finished_bout": resigned_bout(marian, robin),
+    "open_table": seating.open_table(user_id=marian.pk, seats=3).pk,
+    "own_table": seating.open_table(user_id=robin.pk, seats=4).pk,
+    "melee": seating.open_table(user_id=robin.pk, seats=8, bots=7, clock=300).pk,
+    "cast": seating.open_table(user_id=robin.pk, bots=1, characters="all").pk,
+    "bout": seating.open_table(user_id=robin.pk, game="fencing", bots=1).pk,
+    "error_pages": [render_to_string(f"{status}.html") for status in (400, 429, 500)],
+}
+print(json.dumps(keys))

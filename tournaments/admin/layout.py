@@ -1,0 +1,67 @@
+"""Which settings a tournament's page offers, and in what order."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import Tournament
+from tournaments.services.setting_up import still_tunable
+
+Fieldsets = list[tuple[str | None, Any]]
+
+_SECTIONS = {
+    None: ["name", "starts_at", "time_zone", "turnout"],
+    "Format and game": [
+        *["system", "planned_rounds", "table_size", "pool_size", "cut", "cut_size"],
+        *["game", "characters", "press_window", "rated"],
+    ],
+    "Running it": ["online", "unattended", "clock", "increment", "minutes_to_arrive"],
+    "Who plays": ["cap", "check_in_minutes", "seeding"],
+    "Bracket matches": ["best_of", "third_place"],
+    "Points and tie-breaks": ["win", "draw", "loss", "bye", "tiebreaks"],
+    "Repeating": ["repeat"],
+    "Description, link and organizers": ["description", "slug", "run_by"],
+}
+_NEVER_FIXED = {
+    *["name", "description", "run_by", "rated", "press_window"],
+    *["online", "unattended", "clock", "increment", "minutes_to_arrive"],
+}
+_IN_WORDS = {
+    "starts_at": "start",
+    "win": "scoring",
+    "tiebreaks": "tie_breaks",
+    "run_by": "organizers",
+    **dict.fromkeys(["time_zone", "turnout", "draw", "loss", "bye", "repeat"], ""),
+}
+"""What shows a setting that cannot be changed, where its own field would not do."""
+
+SETTINGS = [name for names in _SECTIONS.values() for name in names]
+
+
+def changeable(tournament: Tournament | None) -> set[str]:
+    if tournament is None:
+        return set(SETTINGS)
+    if tournament.has_begun:
+        return _NEVER_FIXED | still_tunable(tournament).keys()
+    # Once its time is up, the series has gone on to the next.
+    return set(SETTINGS) - (set() if tournament.starts_at > timezone.now() else {"repeat"})
+
+
+def fixed(changeable: Collection[str]) -> list[str]:
+    names = (_IN_WORDS.get(name, name) for name in SETTINGS if name not in changeable)
+    return list(filter(None, names))
+
+
+def fieldsets(changeable: Collection[str], *, shows_format: bool) -> Fieldsets:
+    return list(_fieldsets(changeable, shows_format))
+
+
+def _fieldsets(changeable: Collection[str], shows_format: bool) -> Iterator[tuple[str | None, Any]]:
+    for title, names in _SECTIONS.items():
+        if fields := [name for name in names if name in changeable]:
+            is_open = title is None or (shows_format and "system" in fields)
+            yield title, {"fields": fields, "classes": [] if is_open else ["collapse"]}
+    if fields := fixed(changeable):
+        title = "Fixed since the start" if changeable else "Settings"
+        yield title, {"fields": fields, "classes": ["collapse"] if changeable else []}

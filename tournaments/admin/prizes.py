@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest
+
+from binder.admin.logged import LoggedAdmin
+from binder.models import Character
+from tournaments.models import Prize, PrizeCard, Tournament
+from tournaments.roles import may_run
+from tournaments.services import prizes
+from tournaments.services.desk import lock
+
+
+@admin.register(PrizeCard)
+class PrizeCardAdmin(LoggedAdmin[PrizeCard]):
+    search_fields = ["card__name"]
+
+
+class PrizeForm(forms.ModelForm[Prize]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A prize that has been promised stands, even if the owner has withdrawn its card since.
+        offered = Q(as_prize__isnull=False) | Q(pk=self.instance.card_id)
+        self.fields["card"] = forms.ModelChoiceField(
+            Character.objects.filter(offered),
+            help_text="The site's owner lists the cards that may be prizes, under Prize cards.",
+        )
+
+    def clean_card(self) -> Character:
+        card: Character = self.cleaned_data["card"]
+        if self.has_changed() and not PrizeCard.objects.filter(card=card).exists():
+            raise forms.ValidationError(f"The site's owner no longer allows {card} as a prize.")
+        return card
+
+
+class PrizeFormSet(forms.BaseInlineFormSet[Prize, Tournament, forms.ModelForm[Prize]]):
+    def save(self, commit: bool = True) -> list[Prize]:
+        if not self.has_changed():
+            return super().save(commit)
+        lock(self.instance.pk)
+        saved = super().save(commit)
+        prizes.announce(tournament_id=self.instance.pk)
+        return saved
+
+
+class PrizeInline(admin.StackedInline[Prize, Tournament]):
+    model = Prize
+    form = PrizeForm
+    formset = PrizeFormSet
+    fields = ["card", "from_place", "to_place"]
+    extra = 0
+    max_num = 10
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """`obj` is the tournament. There is none yet for somebody who is allowed to add one."""
+        return obj is None or may_run(request.user, obj)
+
+    has_add_permission = has_delete_permission = has_change_permission

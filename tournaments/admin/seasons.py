@@ -1,0 +1,10 @@
+from django.contrib import admin
+
+from binder.admin.logged import LoggedAdmin
+from tournaments.models import Season
+
+
+@admin.register(Season)
+class SeasonAdmin(LoggedAdmin[Season]):
+    list_display = ["name", "first_day", "last_day"]
+    prepopulated_fields = {"slug": ["name"]}

@@ -1,0 +1,91 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.timesince import timesince
+
+from binder.base.refusals import Refusal
+from binder.base.web import signed_in_id
+from binder.models import Deed
+from binder.services import logbook
+from games import positions
+from games.queries import decider_of
+from tournaments.forms import AwardForm
+from tournaments.models import Table
+from tournaments.services import running
+
+
+@admin.register(Table)
+class TableAdmin(admin.ModelAdmin[Table]):
+    """Celery opens the tables and takes in their results. An organizer settles those that stall."""
+
+    list_display = ["occasion", "players", "result"]
+    list_filter = ["tournament"]
+    ordering = ["-pk"]
+    readonly_fields = ["occasion", "players", "result"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        tables = super().get_queryset(request).select_related("match", "tournament")
+        return tables.prefetch_related("sides__entrant__user")
+
+    @admin.display(description="Round")
+    def occasion(self, table: Table) -> str:
+        return f"{table.tournament}: {table.title}"
+
+    def players(self, table: Table) -> str:
+        return " v ".join(map(str, table.sides.all()))
+
+    def result(self, table: Table) -> str:
+        if table.ending:
+            winners = ", ".join(str(side) for side in table.sides.all() if side.won)
+            return f"{winners} won ({table.ending})"
+        if table.match is None:
+            return "On paper"
+        position = positions.load(decider_of(table.match).pk)
+        awaited = ", ".join(map(str, position.awaited()))
+        since = timesince(position.match.turn_began_at)
+        return f"Waiting for {awaited} ({since})" if awaited else "Just ended"
+
+    def get_form(
+        self, request: HttpRequest, obj: Table | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        if self.has_change_permission(request, obj):
+            kwargs["form"] = AwardForm
+        return super().get_form(request, obj, change, **kwargs)
+
+    def get_fields(self, request: HttpRequest, obj: Table | None = None) -> Any:
+        can_award = self.has_change_permission(request, obj)
+        return [*self.readonly_fields, "winner"] if can_award else self.readonly_fields
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
+        return not (obj and obj.ending) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
+        return False
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            self.message_user(request, refusal.detail, messages.ERROR)
+            return redirect("admin:tournaments_table_changelist")
+
+    def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
+        running.award_table(side=(side := form.cleaned_data["winner"]))
+        what = f"{obj.tournament}: sent {side} through at {str(obj).lower()}"
+        logbook.record(
+            user_id=signed_in_id(request),
+            kind=Deed.Kind.CHANGED,
+            what=what,
+            about=obj.tournament.log_key,
+        )
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        return f"Sent {form.cleaned_data['winner']} through."

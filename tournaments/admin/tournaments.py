@@ -1,0 +1,177 @@
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from binder.base.admin import ReadOnly
+from binder.base.refusals import Refusal
+from binder.base.web import signed_in_id
+from binder.models import Deed
+from tournaments import roles
+from tournaments.admin import layout
+from tournaments.admin.access import OwnTournamentsAdmin
+from tournaments.admin.prizes import PrizeInline
+from tournaments.forms import TournamentForm, wording
+from tournaments.models import Entrant, Tournament
+from tournaments.presets import PRESETS
+from tournaments.services import copying, recurring, running, setting_up
+from tournaments.systems.record import Points
+
+
+class EntrantInline(ReadOnly, admin.TabularInline[Entrant, Tournament]):
+    """For staff who may only look. Organizers have a page of entrants."""
+
+    model = Entrant
+    fields = readonly_fields = ("user", "name", "registered_at", "seed", "place")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Entrant]:
+        return super().get_queryset(request).select_related("user")
+
+
+@admin.register(Tournament)
+class TournamentAdmin(OwnTournamentsAdmin):
+    form = TournamentForm
+    list_display = ["name", "game", "start", "status"]
+    list_filter = ["status", "game"]
+    search_fields = ["name"]
+    actions = ["start_now"]
+
+    # The form
+
+    def get_fieldsets(self, request: HttpRequest, obj: Tournament | None = None) -> Any:
+        is_from_nothing = obj is None and not {"preset", "copy"} & request.GET.keys()
+        return layout.fieldsets(self._changeable(request, obj), shows_format=is_from_nothing)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Tournament | None = None) -> list[str]:
+        return layout.fixed(self._changeable(request, obj))
+
+    def get_inlines(self, request: HttpRequest, obj: Tournament | None = None) -> list[Any]:
+        if obj and not self.has_change_permission(request, obj):
+            return [PrizeInline, EntrantInline]
+        if request.method == "POST" and "prizes-TOTAL_FORMS" not in request.POST:
+            return []  # Like any setting that is not sent, the prizes stay as they were.
+        return [] if obj is None and "copy" in request.GET else [PrizeInline]
+
+    def get_form(
+        self, request: HttpRequest, obj: Tournament | None = None, change: bool = False, **kw: Any
+    ) -> Any:
+        form: Any = super().get_form(request, obj, change, **kw)
+        if obj is None:
+            form.draft = self._draft(request)
+        return form
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        source = self._source(request)
+        organizers = {"run_by": list(source.organizers.all())} if source else {}
+        return super().get_changeform_initial_data(request) | organizers
+
+    def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        context |= {"presets": PRESETS, "preset": PRESETS.get(request.GET.get("preset", ""))}
+        context |= {"source": kwargs["add"] and self._source(request)}
+        context |= {"show_save_and_add_another": False}
+        return super().render_change_form(request, context, **kwargs)
+
+    def _changeable(self, request: HttpRequest, obj: Tournament | None) -> set[str]:
+        may_change = obj is None or self.has_change_permission(request, obj)
+        return layout.changeable(obj) if may_change else set()
+
+    def _draft(self, request: HttpRequest) -> Tournament:
+        if source := self._source(request):
+            return copying.draft_like(source)
+        preset = PRESETS.get(request.GET.get("preset", ""))
+        return Tournament(name=preset.title, **preset.settings) if preset else Tournament()
+
+    def _source(self, request: HttpRequest) -> Tournament | None:
+        """The tournament that is being copied."""
+        if "copy" not in request.GET:
+            return None
+        source = self.get_object(request, request.GET["copy"])
+        if source is None or not self.has_view_permission(request, source):
+            raise Http404
+        return source
+
+    # Saving
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            self.message_user(request, f"Nothing was saved. {refusal.detail}", messages.ERROR)
+            return redirect(request.get_full_path())
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        tournament, by = form.instance, signed_in_id(request)
+        if not change and (source := self._source(request)):
+            copying.bring_along(source=source, to=tournament)
+        if not change or "run_by" in form.changes:
+            tournament.organizers.set(form.cleaned_data["run_by"])
+        if roles.is_organizer(request.user) and not roles.may_run(request.user, tournament):
+            tournament.organizers.add(by)  # Nobody can shut themselves out.
+        if "repeat" in form.fields and {"repeat", "starts_at", "time_zone"} & form.changes.keys():
+            recurring.repeat(tournament=tournament, every=form.cleaned_data["repeat"])
+        if tournament.has_begun and "system" in request.POST:
+            late = "It had started meanwhile, so its start and its format stay as they were."
+            self.message_user(request, late, messages.WARNING)
+        tournament.refresh_from_db(fields=["version"])
+        setting_up.follow_settings(tournament=tournament, changed=form.changes, by=by)
+        if any(formset.has_changed() for formset in formsets):
+            prizes = "; ".join(map(str, tournament.prizes.all())) or "none"
+            self.record(request, Deed.Kind.CHANGED, f"{tournament}: the prizes are now {prizes}")
+
+    def response_post_save_add(self, request: HttpRequest, obj: Tournament) -> Any:
+        if roles.may_run(request.user, obj):
+            return redirect("tournaments:entrants", obj.slug)
+        return super().response_post_save_add(request, obj)
+
+    # The estimate, which the form asks for after each change
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.estimate))
+        name = "tournaments_tournament_estimate"
+        estimates = [
+            path("estimate/", view, name=name),
+            path("<int:pk>/estimate/", view, name=name),
+        ]
+        return [*estimates, *super().get_urls()]
+
+    def estimate(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
+        obj = None if pk is None else get_object_or_404(self.get_queryset(request), pk=pk)
+        if not (
+            self.has_change_permission(request, obj) if obj else self.has_add_permission(request)
+        ):
+            raise PermissionDenied
+        form = self.get_form(request, obj)(request.POST, instance=obj)
+        return render(request, "admin/tournaments/tournament/_estimate.html", {"form": form})
+
+    # The list, and settings in words
+
+    @admin.display(ordering="starts_at")
+    def start(self, tournament: Tournament) -> str:
+        start = tournament.starts_at.astimezone(ZoneInfo(tournament.time_zone))
+        return f"{start:%d %b %Y, %H:%M %Z}"
+
+    def scoring(self, tournament: Tournament) -> str:
+        points = Points(**tournament.points)._asdict()
+        return ", ".join(f"{value} for a {result}" for result, value in points.items())
+
+    @admin.display(description="Tie-breaks")
+    def tie_breaks(self, tournament: Tournament) -> str:
+        return wording.tiebreaks_in_words(tournament.tiebreaks) or "The usual ones"
+
+    @admin.action(description="Start now", permissions=["change"])
+    def start_now(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> None:
+        for tournament in tournaments.filter(pk__in=roles.run_by(request.user)):
+            try:
+                running.start_now(tournament_id=tournament.pk, by=signed_in_id(request))
+            except Refusal as refusal:
+                self.message_user(request, f"{tournament}: {refusal.detail}", messages.ERROR)
+            else:
+                self.log_change(request, tournament, "Started it early.")
+                self.message_user(request, f"{tournament} has started.")

@@ -1,0 +1,1 @@
+"""The leaderboards as people see them: pages, the chart and the API."""

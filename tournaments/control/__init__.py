@@ -1,0 +1,1 @@
+"""The pages and API routes for running a tournament that has begun."""

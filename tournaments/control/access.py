@@ -1,0 +1,39 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.cache import never_cache
+
+from tournaments.models import Tournament
+from tournaments.roles import may_run
+
+View = Callable[..., HttpResponse]
+
+
+def for_organizers(view: View) -> View:
+    """Hands the view the tournament that its link names, if the visitor may run it."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, slug: str, **details: Any) -> HttpResponse:
+        tournament = get_object_or_404(Tournament, slug=slug)
+        if not may_run(request.user, tournament):
+            raise PermissionDenied
+        return view(request, tournament, **details)
+
+    return never_cache(login_required(checked))
+
+
+def once_begun(view: View) -> View:
+    @wraps(view)
+    def checked(request: HttpRequest, tournament: Tournament, **details: Any) -> HttpResponse:
+        return view(request, tournament, **details) if tournament.has_begun else back(tournament)
+
+    return for_organizers(checked)
+
+
+def back(tournament: Tournament) -> HttpResponse:
+    return redirect("tournaments:control", tournament.slug)

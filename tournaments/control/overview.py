@@ -1,0 +1,178 @@
+"""What the control page shows: the tables, which of them need the organizer, and what is next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from binder.base.words import contains_every_word, unaccented
+from binder.models import Deed
+from games.models import Match, Seat
+from tournaments import records
+from tournaments.control.forms import fields_for
+from tournaments.models import Correction, Entrant, Table, Tournament
+from tournaments.queries import entrants_of, tables_of
+from tournaments.reported import fullest, reports_at
+from tournaments.services import pacing, prizes, starting
+from tournaments.services.results import in_words
+from tournaments.systems import changes, results, returning
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import current_stage
+from tournaments.systems.words import counted, listed
+
+TIME_TO_SIT_DOWN = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class OpenTable:
+    table: Table
+    trouble: str
+    """Why it needs the organizer, if it does."""
+    reports: list[str]
+    as_reported: str
+    """The query that fills the form for its result in as the players have, if they agree."""
+
+
+@dataclass(frozen=True)
+class Player:
+    entrant: Entrant
+    state: str
+    """Empty for somebody who is in."""
+
+
+class Overview:
+    def __init__(self, tournament: Tournament, search: str = "") -> None:
+        self.tournament = tournament
+        self.search = search.strip()
+        self.entrants = {entrant.pk: entrant for entrant in entrants_of(tournament)}
+
+    @cached_property
+    def record(self) -> Record[int]:
+        return records.record_of(self.tournament, self.entrants.values())
+
+    @cached_property
+    def starters(self) -> int:
+        return len(starting.starters(self.tournament))
+
+    @cached_property
+    def step(self) -> pacing.Step | None:
+        return pacing.step_due(self.record)
+
+    @property
+    def champions(self) -> str:
+        return listed([str(entrant) for entrant in self.entrants.values() if entrant.place == 1])
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.tournament.warnings, *prizes.notes(self.tournament)]
+
+    @property
+    def may_pair_again(self) -> bool:
+        return current_stage(self.record).system is System.SWISS and bool(self.record.playing)
+
+    @property
+    def sheets(self) -> list[tuple[str, str]]:
+        """What there is to print: its name in the link, and its words."""
+        sheets = [("pairings", "Pairings"), ("slips", "Result slips")] if self.open_tables else []
+        if self.record.system in (System.POOL, System.ROUND_ROBIN):
+            sheets.append(("pools", "Pool sheets"))
+        if current_stage(self.record).system.is_bracket:
+            sheets.append(("bracket", "Bracket"))
+        return [*sheets, ("standings", "Standings")]
+
+    @cached_property
+    def open_tables(self) -> list[OpenTable]:
+        tables = tables_of(self.tournament).filter(ending="").order_by("station")
+        return [self.opened(table) for table in tables]
+
+    @cached_property
+    def late(self) -> list[OpenTable]:
+        late = [one for one in self.open_tables if one.trouble and self._is_sought(one.table)]
+        return sorted(late, key=lambda one: not one.table.disputed)
+
+    @cached_property
+    def playing(self) -> list[OpenTable]:
+        return [one for one in self.open_tables if not one.trouble and self._is_sought(one.table)]
+
+    def opened(self, table: Table) -> OpenTable:
+        reports, query = reports_at(table), ""
+        if reports and not table.disputed:
+            query = urlencode(fields_for(fullest(reports)), doseq=True)
+        names = self.record.names
+        words = [f"{names[said.by]} says {in_words(said.result, names)}." for said in reports]
+        return OpenTable(table, self._trouble(table), words, query)
+
+    def decided(self) -> QuerySet[Table]:
+        """The latest comes first."""
+        tables = tables_of(self.tournament).exclude(ending="").order_by("-finished_at", "-pk")
+        if self.search.isdecimal() and len(self.search) < 6:
+            return tables.filter(station=int(self.search))
+        if self.search:
+            sought = [player.entrant.pk for player in self.players]
+            return tables.filter(sides__entrant__in=sought).distinct()
+        return tables
+
+    def in_words(self, tables: Iterable[Table]) -> list[tuple[Table, str]]:
+        return [(table, in_words(result_of(table), self.record.names)) for table in tables]
+
+    @cached_property
+    def players(self) -> list[Player]:
+        states = dict.fromkeys(changes.departed(self.record), "Dropped")
+        states |= dict.fromkeys(returning.disqualified(self.record), "Disqualified")
+        players = [Player(self.entrants[pk], states.get(pk, "")) for pk in self.record.entrants]
+        sought = (one for one in players if contains_every_word(str(one.entrant), self.search))
+        return sorted(sought, key=lambda one: unaccented(str(one.entrant)))
+
+    def corrections(self) -> QuerySet[Correction]:
+        standing = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
+        return standing.defer("before", "after")
+
+    def history(self) -> QuerySet[Deed]:
+        return Deed.objects.filter(about=self.tournament.log_key)
+
+    def _is_sought(self, table: Table) -> bool:
+        if self.search.isdecimal():
+            return self.search == str(table.station)
+        names = " ".join(str(side.entrant) for side in table.sides.all())
+        return contains_every_word(names, self.search)
+
+    def _trouble(self, table: Table) -> str:
+        waited = timezone.now() - table.opened_at
+        if table.disputed:
+            return "The result is disputed."
+        if table.match_id:
+            sides = table.sides.all()
+            absent = [str(s.entrant) for s in sides if (table.match_id, s.seat) in self._expected]
+            is_late = absent and waited >= TIME_TO_SIT_DOWN
+            return f"Waiting for {listed(absent)} to come." if is_late else ""
+        confirmers = [self.entrants[pk] for said in reports_at(table) for pk in said.confirmers]
+        if confirmers and not any(entrant.user_id for entrant in confirmers):
+            return "Only you can confirm this."
+        minutes = waited // timedelta(minutes=1)
+        is_late = minutes >= settings.FMSF_PAPER_TABLE_MINUTES
+        return f"Open for {counted(minutes, 'minute')}." if is_late else ""
+
+    @cached_property
+    def _expected(self) -> set[tuple[str, int]]:
+        seats = Seat.objects.filter(
+            match__tournament_table__tournament=self.tournament,
+            match__status=Match.Status.PLAYING,
+            arrived=False,
+            departure="",
+        )
+        return set(seats.values_list("match_id", "number"))
+
+
+def result_of(table: Table) -> results.Table[int]:
+    sides = table.sides.all()
+    return results.Table(
+        seats=tuple(side.entrant_id for side in sides),
+        winners=tuple(side.entrant_id for side in sides if side.won),
+        scores=tuple(side.score for side in sides if side.score is not None),
+        ending=results.Ending(table.ending),
+    )

@@ -1,0 +1,54 @@
+"""A player's own pages during a tournament: reporting a paper result, and leaving."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from binder.base.refusals import Refusal
+from binder.base.web import act_on_post, signed_in_id
+from tournaments.control.forms import ResultForm
+from tournaments.models import Tournament
+from tournaments.queries import tables_of
+from tournaments.services import field, reports
+
+
+@login_required
+def report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
+    tournament, user_id = get_object_or_404(Tournament, slug=slug), signed_in_id(request)
+    mine = tables_of(tournament).filter(ending="", match=None, sides__entrant__user_id=user_id)
+    if (table := mine.filter(pk=table_id).first()) is None:
+        messages.info(request, "That table is not waiting for a result from you.")
+        return redirect(tournament)
+    form = ResultForm(request.POST if request.method == "POST" else None, table=table)
+    if form.is_valid():
+        try:
+            reports.report(
+                tournament_id=tournament.pk, table_id=table_id, user_id=user_id, **form.result()
+            )
+        except Refusal as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            return redirect(tournament)
+    context = {"tournament": tournament, "table": table, "form": form}
+    return render(request, "tournaments/control/report.html", context)
+
+
+@login_required
+def answer_report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    where = {"tournament_id": tournament.pk, "table_id": table_id}
+    if "dispute" in request.POST:
+        act_on_post(request, reports.dispute, **where)
+    else:
+        act_on_post(request, reports.confirm, seal=request.POST.get("seal", ""), **where)
+    return redirect(tournament)
+
+
+@login_required
+def leave(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    if request.method != "POST":
+        return render(request, "tournaments/control/leave.html", {"tournament": tournament})
+    act_on_post(request, field.leave, tournament_id=tournament.pk)
+    return redirect(tournament)

@@ -1,0 +1,75 @@
+"""An organizer's page for a table that is being played."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from binder.base.refusals import Refusal
+from binder.base.web import signed_in_id
+from tournaments.control.access import back, once_begun
+from tournaments.control.forms import OrganizersResultForm
+from tournaments.control.overview import Overview, result_of
+from tournaments.models import Table, Tournament
+from tournaments.queries import tables_of
+from tournaments.services import results, seating
+
+
+@once_begun
+def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
+    """A link may fill the form in, which is how a result takes two taps."""
+    table = tables_of(tournament).filter(pk=table_id).first()
+    if table is None or table.ending:
+        messages.warning(request, f"Nothing was changed. {_what_became_of(table)}")
+        return back(tournament)
+    is_sent = request.method == "POST"
+    form = OrganizersResultForm(request.POST if is_sent else request.GET or None, table=table)
+    if is_sent and form.is_valid():
+        try:
+            results.enter(
+                tournament_id=tournament.pk,
+                table_id=table_id,
+                drop_absent=form.cleaned_data["drop_absent"],
+                by=signed_in_id(request),
+                **form.result(),
+            )
+        except Refusal as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            if decided := tables_of(tournament).filter(pk=table_id).first():
+                messages.success(request, f"Table {table.station}: {_in_words(decided)}.")
+            return back(tournament)
+    context = {
+        "tournament": tournament,
+        "table": table,
+        "form": form,
+        "open": Overview(tournament).opened(table),
+        "may_go_online": all(side.entrant.user_id for side in table.sides.all()),
+    }
+    return render(request, "tournaments/control/table.html", context)
+
+
+@once_begun
+@require_POST
+def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
+    try:
+        seating.move_table(
+            tournament_id=tournament.pk,
+            table_id=table_id,
+            online=request.POST.get("to") == "online",
+            by=signed_in_id(request),
+        )
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+    return back(tournament)
+
+
+def _what_became_of(table: Table | None) -> str:
+    if table is None:
+        return "That table has been paired again, or called off."
+    return f"Table {table.station} has its result already: {_in_words(table)}."
+
+
+def _in_words(table: Table) -> str:
+    names = {side.entrant_id: str(side.entrant) for side in table.sides.all()}
+    return results.in_words(result_of(table), names)

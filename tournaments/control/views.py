@@ -1,0 +1,97 @@
+"""The control page, its buttons, and the longer lists behind it."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from binder.base.refusals import Refusal
+from binder.base.web import signed_in_id
+from tournaments.control.access import back, for_organizers, once_begun
+from tournaments.control.overview import Overview
+from tournaments.models import Tournament
+from tournaments.services import pacing, running
+from tournaments.systems.tournament import current_stage
+
+LATEST = 5
+PAGE_SIZE = 50
+FRESH_FOR_SECONDS = 20
+"""Tables become late, and players arrive, without any change to the tournament."""
+
+
+@for_organizers
+def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if request.method == "POST":
+        return _act(request, tournament)
+    showing = f"{tournament.version}-{timezone.now().timestamp() // FRESH_FOR_SECONDS:.0f}"
+    if request.GET.get("showing") == showing:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    overview = Overview(tournament, request.GET.get("q", ""))
+    context = {"tournament": tournament, "overview": overview, "showing": showing}
+    if tournament.has_begun:
+        context |= {
+            "results": overview.in_words(
+                overview.decided()[: LATEST * (1 + bool(overview.search))]
+            ),
+            "corrections": overview.corrections()[:LATEST],
+        }
+    context["history"] = overview.history()[:LATEST]
+    return render(request, "tournaments/control/control.html", context)
+
+
+@once_begun
+def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    overview = Overview(tournament, request.GET.get("q", ""))
+    page = Paginator(overview.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "overview": overview, "page": page}
+    context |= {"results": overview.in_words(page), "corrections": overview.corrections()}
+    return render(request, "tournaments/control/results.html", context)
+
+
+@once_begun
+def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    context = {"tournament": tournament, "overview": Overview(tournament, request.GET.get("q", ""))}
+    return render(request, "tournaments/control/players.html", context)
+
+
+@once_begun
+def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    overview = Overview(tournament)
+    me = next((one for one in overview.players if one.entrant.pk == entrant_id), None)
+    if me is None:
+        raise Http404
+    still_in = set(current_stage(overview.record).active)
+    may_swap = entrant_id in still_in and tournament.status == Tournament.Status.RUNNING
+    others = [one.entrant for one in overview.players if one.entrant.pk in still_in - {entrant_id}]
+    context = {
+        "tournament": tournament,
+        "player": me,
+        "table": tournament.tables.filter(ending="", sides__entrant=entrant_id).first(),
+        "others": others if may_swap else [],
+        "results": overview.in_words(overview.decided().filter(sides__entrant=entrant_id)),
+    }
+    return render(request, "tournaments/control/player.html", context)
+
+
+@for_organizers
+def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    page = Paginator(Overview(tournament).history(), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "page": page}
+    return render(request, "tournaments/control/history.html", context)
+
+
+def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    by, step = signed_in_id(request), request.POST.get("step", "")
+    try:
+        if step == "start":
+            running.start_now(tournament_id=tournament.pk, by=by)
+        elif step in ("pause", "resume"):
+            pacing.set_paused(tournament_id=tournament.pk, paused=step == "pause", by=by)
+        else:
+            pacing.go_ahead(tournament_id=tournament.pk, step=step, by=by)
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+    return back(tournament)

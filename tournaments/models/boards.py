@@ -1,0 +1,55 @@
+from django.conf import settings
+from django.db import models
+
+from games.rules.registry import game_choices
+from tournaments.systems.ratings import PROVISIONAL_BELOW
+
+
+class Leaderboard(models.Model):
+    """A game's ratings, for all time and by season."""
+
+    game = models.CharField(max_length=20, choices=game_choices, unique=True)
+    is_stale = models.BooleanField(
+        default=True, help_text="A result has come in since its refresh."
+    )
+    changes = models.PositiveBigIntegerField(
+        default=0, db_default=0, help_text="Counts the times that it was marked as stale."
+    )
+    writer = models.UUIDField(null=True, help_text="The one refresh that may write its lines.")
+
+    def __str__(self) -> str:
+        return self.get_game_display()
+
+
+class Line(models.Model):
+    """One line of a leaderboard. It is computed from results, and can always be made again."""
+
+    rank = models.PositiveIntegerField()
+    rating = models.IntegerField()
+    played = models.PositiveIntegerField()
+    won = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.played < PROVISIONAL_BELOW
+
+
+class Standing(Line):
+    """For all time."""
+
+    leaderboard = models.ForeignKey(Leaderboard, models.CASCADE, related_name="standings")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="standings")
+    history = models.JSONField(
+        default=list, help_text="Some of its steps: matches played, the day, and the rating."
+    )
+
+    class Meta:
+        ordering = ["rank", "pk"]
+        constraints = [models.UniqueConstraint(fields=["leaderboard", "user"], name="ranked_once")]
+        indexes = [models.Index(fields=["leaderboard", "rank"])]
+
+    def __str__(self) -> str:
+        return f"{self.rank}. {self.user}"

@@ -1,0 +1,18 @@
+from django.db import models
+from django.urls import reverse
+
+from binder import codes
+from tournaments.models.entrants import Entrant
+
+
+class Claim(models.Model):
+    """The secret with which a walk-up takes their entry into an account."""
+
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="claim")
+    code = models.CharField(max_length=codes.LENGTH, unique=True)
+
+    def __str__(self) -> str:
+        return codes.printed(self.code)
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:claim", args=[str(self)])

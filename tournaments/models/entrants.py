@@ -1,0 +1,54 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.models import MAX_DECK_KEY
+from tournaments.models.tournaments import Tournament
+
+
+class Entrant(models.Model):
+    """Drops and disqualifications are facts of the tournament's record, and are not kept here."""
+
+    class Status(models.TextChoices):
+        ENTERED = "entered"
+        WAITING = "waiting", "On the waiting list"
+        ABSENT = "absent", "Did not check in"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    # Other people's results outlive a deleted account.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="entries"
+    )
+    name = models.CharField(max_length=100, blank=True, help_text="Of one who has no account.")
+    email = models.EmailField(blank=True, help_text="Only the organizers see it.")
+    club = models.CharField(max_length=100, blank=True, help_text="Pools keep clubmates apart.")
+    on_paper = models.BooleanField(default=False, help_text="Even in an online tournament.")
+    rank = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Where the organizer gives the seeds. 1 is the best."
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.ENTERED)
+    checked_in_at = models.DateTimeField(null=True, blank=True)
+    registered_at = models.DateTimeField(default=timezone.now, editable=False)
+    seed = models.PositiveIntegerField(null=True, editable=False)
+    place = models.PositiveIntegerField(null=True, editable=False)
+    deck = models.CharField(
+        max_length=MAX_DECK_KEY, blank=True, editable=False, help_text="The key that was chosen."
+    )
+    kit = models.JSONField(
+        default=dict, editable=False, help_text="That deck as it was at the start. Secret."
+    )
+    deck_trouble = models.TextField(
+        blank=True, editable=False, help_text="Why a starter deck took its place."
+    )
+
+    class Meta:
+        ordering = ["seed", "registered_at", "pk"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "user"], name="enters_once")]
+
+    def __str__(self) -> str:
+        return self.user.get_username() if self.user else self.name or "Former player"
+
+    @property
+    def can_play_online(self) -> bool:
+        """A deleted account can, so that it forfeits like any other absentee."""
+        return not self.on_paper and (self.user_id is not None or not self.name)

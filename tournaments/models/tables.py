@@ -1,0 +1,81 @@
+from django.db import models
+from django.utils import timezone
+
+from games.models import Match
+from tournaments import reasons
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+
+
+class Table(models.Model):
+    """Where a table of the tournament's record is played, and a copy of its result to query.
+
+    Only tournaments.services.mirroring writes these, but for a player's report.
+    """
+
+    class Ending(models.TextChoices):
+        PLAYED = "played"
+        BYE = "bye"
+        FORFEIT = "forfeit"
+        DOUBLE_FORFEIT = "double-forfeit"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
+    round = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=100, blank=True, help_text="Of its round, or its pool.")
+    reason = models.TextField(blank=True, help_text="Why these players meet here.")
+    in_cut = models.BooleanField(default=False)
+    meeting = models.PositiveSmallIntegerField(
+        default=1, help_text="Counts the tables of these same players in this stage."
+    )
+    station = models.PositiveIntegerField(default=0, help_text="Where it is in the tent.")
+    match = models.OneToOneField(
+        Match,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="tournament_table",
+        help_text="None for a table that is played on paper.",
+    )
+    opened_at = models.DateTimeField(default=timezone.now)
+    ending = models.CharField(max_length=20, choices=Ending, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    struck = models.BooleanField(
+        default=False, help_text="A correction undid it. It is kept for the correction's undoing."
+    )
+
+    report = models.JSONField(
+        default=dict, blank=True, help_text="A paper result as a player gave it, until confirmed."
+    )
+    disputed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["tournament", "round", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "round", "number"], name="paired_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.round}, table {self.number}"
+
+    @property
+    def why(self) -> str:
+        return reasons.with_names(self.reason, {s.entrant_id: s.entrant for s in self.sides.all()})
+
+
+class Side(models.Model):
+    """An entrant at a table, and how they did."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="sides")
+    seat = models.PositiveSmallIntegerField()
+    entrant = models.ForeignKey(Entrant, models.RESTRICT, related_name="sides")
+    score = models.PositiveSmallIntegerField(null=True, blank=True)
+    won = models.BooleanField(default=False)
+    absent = models.BooleanField(default=False, help_text="Never came to its match.")
+
+    class Meta:
+        ordering = ["seat"]
+        constraints = [models.UniqueConstraint(fields=["table", "seat"], name="one_entrant_a_seat")]
+
+    def __str__(self) -> str:
+        return str(self.entrant)

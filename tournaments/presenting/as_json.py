@@ -1,0 +1,95 @@
+"""What the API says of each thing. Only what is listed here can be read by anybody."""
+
+from typing import Any
+
+from games.queries import decider_of
+from games.rules.protocol import Json
+from tournaments.models import Entrant, Table
+from tournaments.presenting.calls import Call, opponents_of
+from tournaments.presenting.exports import as_number
+from tournaments.presenting.scene import Scene
+from tournaments.presenting.standings import Row
+from tournaments.reasons import with_names
+
+_AS_STORED = [
+    *["slug", "name", "description", "game", "status", "paused", "version"],
+    *["starts_at", "time_zone", "online", "rated", "cap", "check_in_minutes"],
+    *["system", "planned_rounds", "table_size", "best_of", "third_place", "cut_size"],
+]
+
+
+def tournament(cup: Any) -> Json:
+    """`cup` is a Tournament, with a count of those who have `entered`."""
+    stored = {name: getattr(cup, name) for name in _AS_STORED}
+    return stored | {"cut": cup.cut or None, "entrants": cup.entered, "url": cup.get_absolute_url()}
+
+
+def entrant(one: Entrant) -> Json:
+    return _named(one) | {
+        "user": one.user_id,
+        "club": one.club,
+        "status": one.status,
+        "checked_in": one.checked_in_at is not None,
+        "seed": one.seed,
+        "place": one.place,
+    }
+
+
+def table(scene: Scene, one: Table) -> Json:
+    seats = [
+        _named(scene.entrants[side.entrant_id]) | {"score": side.score, "won": side.won}
+        for side in one.sides.all()
+    ]
+    return _place_of(one) | {
+        "why": with_names(one.reason, scene.entrants),
+        "match": one.match_id,
+        "seats": seats,
+        "ending": one.ending or None,
+        "opened_at": one.opened_at,
+        "finished_at": one.finished_at,
+    }
+
+
+def standing(row: Row) -> Json:
+    return _named(row.entrant) | {
+        "place": row.place,
+        **row.tally._asdict(),
+        "points": as_number(row.points),
+        "tiebreaks": {column.name: as_number(value) for column, value in row.tiebreaks.items()},
+        "status": row.status or None,
+        "why": row.why,
+    }
+
+
+def call(one: Call) -> Json:
+    return {
+        "tournament": one.entry.tournament.slug,
+        "entrant": one.entry.pk,
+        "kind": one.kind,
+        "text": one.words,
+        "url": one.url,
+        "table": one.table and _own_table(one.entry, one.table),
+    }
+
+
+def _own_table(entry: Entrant, one: Table) -> Json:
+    return _place_of(one) | {
+        "why": one.why,
+        "match": one.match and decider_of(one.match).pk,
+        "opponents": [*map(_named, opponents_of(entry, one))],
+    }
+
+
+def _named(one: Entrant) -> Json:
+    return {"id": one.pk, "name": str(one)}
+
+
+def _place_of(one: Table) -> Json:
+    return {
+        "id": one.pk,
+        "round": one.round,
+        "number": one.number,
+        "title": one.title,
+        "in_cut": one.in_cut,
+        "station": None if one.match_id else one.station or None,
+    }

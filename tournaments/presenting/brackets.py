@@ -1,0 +1,148 @@
+"""A bracket, as trees of boxes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from math import ceil
+from typing import NamedTuple
+
+from tournaments import records
+from tournaments.models import Entrant, Table, Tournament
+from tournaments.presenting.boxes import Box, Line, Round
+from tournaments.presenting.scene import Scene
+from tournaments.systems.brackets import SECOND_FINAL
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import System
+from tournaments.systems.slots import Gap, LoserOf, Part, Slot, Source
+
+_NAMES = {Part.WINNERS: "Winners' bracket", Part.LOSERS: "Losers' bracket", Part.FINALS: "Finals"}
+
+
+class Tree(NamedTuple):
+    name: str
+    rounds: list[Round]
+    section: str = ""
+    """Which piece of a larger tree this is."""
+
+    @property
+    def title(self) -> str:
+        return self.section or self.name
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for one in self.rounds for box in one.boxes]
+
+    @property
+    def columns(self) -> list[tuple[Round, str]]:
+        """Each round, and how lines lead from it to the next."""
+        sizes = [len(one.boxes) for one in self.rounds]
+        ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
+        return list(zip(self.rounds, [*ways, ""], strict=True))
+
+
+def trees_of(scene: Scene) -> list[Tree]:
+    """None until there is a bracket."""
+    if not scene.stage.system.is_bracket:
+        return []
+    drawing = _Drawing(scene)
+    parts: dict[Part, list[Round]] = {part: [] for part in Part}
+    for (part, _), group in groupby(drawing.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
+        slots = list(group)
+        parts[part].append(Round(drawing.bracket.title(slots[0]), [*map(drawing.box, slots)]))
+    names = _NAMES if scene.stage.system is System.DOUBLE else {}
+    return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
+
+
+def drawn_bracket(tournament: Tournament, entrants: list[Entrant]) -> list[Round]:
+    return [one for tree in trees_of(Scene(tournament, entrants)) for one in tree.rounds]
+
+
+def cut_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
+    """Pieces that are at most so many boxes tall, a power of two, and so many rounds wide."""
+    return [piece for tree in trees for piece in _pieces(tree, boxes, rounds)]
+
+
+def _pieces(tree: Tree, tallest: int, widest: int) -> Iterator[Tree]:
+    left = tree.rounds
+    while left:
+        count = max(len(left[0].boxes) // tallest, 1)
+        even_width = ceil(len(left) / ceil(len(left) / widest)) if count == 1 else widest
+        taken = [one for one in left[:even_width] if len(one.boxes) >= count]
+        for index in range(count):
+            section = f"From {left[0].name}" + (f" ({index + 1} of {count})" if count > 1 else "")
+            rounds = [_share(one, index, count) for one in taken]
+            yield Tree(tree.name, rounds, "" if rounds == tree.rounds else section)
+        # The last rounds are shown together as soon as they fit, even if that repeats some.
+        too_tall = sum(len(one.boxes) > tallest for one in taken)
+        left = left[too_tall or len(taken) :]
+
+
+def _share(whole: Round, index: int, count: int) -> Round:
+    size = len(whole.boxes) // count
+    return Round(whole.name, whole.boxes[index * size : (index + 1) * size])
+
+
+class _Drawing:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.bracket = Bracket(scene.stage)
+        self._seeds = {one: seed for seed, one in enumerate(scene.stage.entrants, start=1)}
+        self._unshown: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
+        for table in scene.tables(in_cut=scene.is_past_cut).order_by("meeting"):
+            self._unshown[records.key_of(table).entrants].append(table)
+
+    def box(self, slot: Slot[int]) -> Box:
+        """Slots have to come in order, since the same two may meet again."""
+        waiting = self._unshown[frozenset(slot.entrants)]
+        count = len(slot.games) + slot.is_ready
+        tables, waiting[:count] = waiting[:count], []
+        is_series = self.scene.stage.best_of > 1
+        sources = self.bracket.fixtures[slot.spot].sources
+        return Box(
+            [self._line(slot, *side) for side in zip(slot.sides, sources, strict=True)],
+            tables[-1] if tables else None,
+            why=self._why(slot),
+            key="-".join(map(str, slot.spot)),
+            series=tables if is_series else (),
+            remark=_remark(slot),
+        )
+
+    def _line(self, slot: Slot[int], side: int | Gap, source: Source) -> Line:
+        if side is Gap.NOBODY:
+            return Line(None, True, False, None)
+        if side is Gap.UNDECIDED:
+            return Line(None, False, False, None, self._awaited(source))
+        won, score = side == slot.winner, self._score(slot, side)
+        return Line(self.scene.entrants[side], False, won, score, seed=self._seeds[side])
+
+    def _score(self, slot: Slot[int], side: int) -> int | None:
+        if not slot.games:
+            return None
+        if self.scene.stage.best_of > 1:
+            return slot.wins(side)
+        (game,) = slot.games.values()
+        return game.scores[game.seats.index(side)] if game.scores else None
+
+    def _awaited(self, source: Source) -> str:
+        if isinstance(source, LoserOf) and source.spot.part is Part.WINNERS:
+            return f"Loser in {self.bracket.fixtures[source.spot].title}"
+        return "To be decided"
+
+    def _why(self, slot: Slot[int]) -> str:
+        if len(slot.entrants) == 2:
+            return self.bracket.why(replace(slot, games={}))
+        if not slot.entrants or Gap.NOBODY not in slot.sides:
+            return ""
+        name = self.scene.record.listed(slot.entrants)
+        if (slot.part, slot.round) == (Part.WINNERS, 1):
+            return f"{name} has a bye: the bracket has spare places, and the best seeds get them."
+        return f"{name} has a bye, since nobody comes through to meet them."
+
+
+def _remark(slot: Slot[int]) -> str:
+    if slot.spot == SECOND_FINAL and not slot.entrants:
+        return "If needed"
+    if len(slot.entrants) < 2:
+        return ""
+    return "Waiting to begin" if slot.is_ready else "Walkover"

@@ -1,0 +1,99 @@
+"""The routes that read tournaments. All but the caller's own tables need no login."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from binder.base.api import read_query
+from binder.base.refusals import Refusal
+from games.rules.protocol import Json
+from games.rules.registry import ENGINES
+from tournaments.models import Tournament
+from tournaments.presenting import as_json, exports, standings
+from tournaments.presenting.calls import calls_to
+from tournaments.presenting.scene import Scene
+from tournaments.queries import current_entries, with_turnout
+
+
+class TournamentFilters(serializers.Serializer[None]):
+    status = serializers.ChoiceField(Tournament.Status.values, required=False)
+    game = serializers.ChoiceField(list(ENGINES), required=False)
+
+
+class TableFilters(serializers.Serializer[None]):
+    round = serializers.IntegerField(min_value=1, max_value=2**15 - 1, required=False)
+    entrant = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, source="sides__entrant"
+    )
+    playing = serializers.BooleanField(default=False)
+
+
+class PublicView(APIView):
+    permission_classes = [AllowAny]
+
+
+class Tournaments(PublicView):
+    def get(self, request: Request) -> Response:
+        wanted = _counted().filter(**read_query(TournamentFilters, request))
+        return _paged(request, wanted.order_by("-starts_at", "pk"), as_json.tournament)
+
+
+class OneTournament(PublicView):
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(as_json.tournament(get_object_or_404(_counted(), slug=slug)))
+
+
+class Entrants(PublicView):
+    def get(self, request: Request, slug: str) -> Response:
+        return _paged(request, list(_scene(slug).entrants.values()), as_json.entrant)
+
+
+class Tables(PublicView):
+    def get(self, request: Request, slug: str) -> Response:
+        scene, filters = _scene(slug), read_query(TableFilters, request)
+        if filters.pop("playing"):
+            filters["ending"] = ""
+        return _paged(request, scene.tables(**filters), lambda one: as_json.table(scene, one))
+
+
+class Standings(PublicView):
+    def get(self, request: Request, slug: str) -> Response:
+        scene = _scene(slug)
+        rows = standings.rows_of(scene) if scene.tournament.has_begun else []
+        return _paged(request, rows, as_json.standing)
+
+
+class TournamentRecord(PublicView):
+    def get(self, request: Request, slug: str) -> Response:
+        scene = _scene(slug)
+        if not scene.tournament.has_begun:
+            raise Refusal("not-begun", "This tournament has not begun.")
+        return Response(exports.named_record(scene))
+
+
+class MyTables(APIView):
+    def get(self, request: Request) -> Response:
+        return _paged(request, calls_to(current_entries(request.user.pk)), as_json.call)
+
+
+def _counted() -> QuerySet[Tournament]:
+    return with_turnout(Tournament.objects.all())
+
+
+def _scene(slug: str) -> Scene:
+    return Scene(get_object_or_404(Tournament, slug=slug))
+
+
+def _paged(
+    request: Request, rows: Sequence[Any] | QuerySet[Any], show: Callable[[Any], Json]
+) -> Response:
+    pages = PageNumberPagination()
+    return pages.get_paginated_response([*map(show, pages.paginate_queryset(rows, request) or [])])

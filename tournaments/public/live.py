@@ -1,0 +1,35 @@
+"""Pages that ask again every few seconds, saying what they are `showing`."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from tournaments.models import Tournament
+from tournaments.presenting import fingerprint
+from tournaments.presenting.prospects import progress_of
+from tournaments.presenting.scene import Scene
+
+
+def live_page(
+    request: HttpRequest, slug: str, name: str, draw: Callable[[Scene], dict[str, Any]]
+) -> HttpResponse:
+    """An update is the live part alone, which leaves waiting messages to the next whole page."""
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
+    showing = fingerprint(tournament)
+    if request.GET.get("showing") == showing:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    scene = Scene(Tournament.objects.get(pk=tournament.pk))
+    context = {**heading_of(scene), "fingerprint": showing, **draw(scene)}
+    template = f"_{name}_now" if "showing" in request.GET else name
+    return render(request, f"tournaments/{template}.html", context)
+
+
+def heading_of(scene: Scene) -> dict[str, Any]:
+    return {
+        "tournament": scene.tournament,
+        "progress": progress_of(scene),
+        "champions": [entrant for entrant in scene.entrants.values() if entrant.place == 1],
+    }

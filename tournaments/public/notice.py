@@ -1,0 +1,48 @@
+"""The notice that calls a player to their table, on whatever page they are."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.queries import opener_id
+from tournaments.models import Entrant, Tournament
+from tournaments.presenting.calls import calls_to, stamp_of
+from tournaments.queries import current_entries
+from tournaments.services import checking_in
+
+SECONDS_IN_PLAY = 3
+SECONDS_BEFORE = 20
+
+
+@require_safe
+@never_cache
+def notice(request: HttpRequest) -> HttpResponse:
+    entries = current_entries(request.user.pk)
+    if request.GET.get("showing") == stamp_of(entries):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    place = {name: request.GET.get(name, "") for name in ("match", "cup")}
+    return render(request, "tournaments/_notice_now.html", notice_context(entries, **place))
+
+
+def notice_context(entries: list[Entrant], *, match: str, cup: str) -> dict[str, Any]:
+    """Nobody is called to the `match` that they are at, or on the page of their `cup`."""
+    calls = calls_to([entry for entry in entries if entry.tournament.slug != cup])
+    if match and calls:
+        here = opener_id(match)
+        calls = [call for call in calls if not (call.table and call.table.match_id == here)]
+    return {
+        "calls": calls,
+        "match": match,
+        "cup": cup,
+        "stamp": stamp_of(entries),
+        "seconds": min((_seconds_to_wait(entry.tournament) for entry in entries), default=0),
+    }
+
+
+def _seconds_to_wait(tournament: Tournament) -> int:
+    is_in_play = tournament.has_begun or checking_in.is_open(tournament)
+    return SECONDS_IN_PLAY if is_in_play else SECONDS_BEFORE

@@ -1,0 +1,32 @@
+"""Who may run which tournament."""
+
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+
+from tournaments.models import Tournament
+
+Visitor = AbstractBaseUser | AnonymousUser
+
+
+def run_by(user: Visitor) -> QuerySet[Tournament]:
+    """Staff with the permission run every tournament, and an organizer those that name them."""
+    if _may(user, "change_tournament"):
+        return Tournament.objects.all()
+    if is_organizer(user):
+        return Tournament.objects.filter(organizers=user.pk)
+    return Tournament.objects.none()
+
+
+def may_run(user: Visitor, tournament: Tournament) -> bool:
+    return run_by(user).filter(pk=tournament.pk).exists()
+
+
+def is_organizer(user: Visitor) -> bool:
+    return _may(user, "organize")
+
+
+def _may(user: Any, permission: str) -> bool:
+    return bool(user.is_staff and user.has_perm(f"tournaments.{permission}"))

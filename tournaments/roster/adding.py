@@ -1,0 +1,94 @@
+"""Entrants without accounts: one at a time, or from a list."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from binder.base.refusals import Refusal
+from binder.base.web import signed_in_id
+from binder.base.words import folded
+from tournaments.control.access import for_organizers
+from tournaments.models import Entrant, Tournament
+from tournaments.roster import previews
+from tournaments.roster.forms import LateForm, ListForm, WalkUpForm
+from tournaments.services import checking_in, enrolling, field, registering
+
+
+@for_organizers
+def add_one(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    initial = {"checked_in": checking_in.is_open(tournament)}
+    form = WalkUpForm(request.POST or None, tournament=tournament, initial=initial)
+    if form.is_valid():
+        try:
+            entrant = _add(tournament, form.cleaned_data, by=signed_in_id(request))
+        except Refusal as refusal:
+            form = _refused(form, tournament, refusal)
+        else:
+            is_waiting = entrant.status == Entrant.Status.WAITING
+            where = "on the waiting list" if is_waiting else "entered"
+            messages.success(request, f"{entrant} is {where}.")
+            return redirect(request.path)
+    return render(request, "tournaments/roster/add.html", {"tournament": tournament, "form": form})
+
+
+@for_organizers
+def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    is_list = request.method == "POST" and "sealed" not in request.POST
+    form = ListForm(request.POST, request.FILES) if is_list else ListForm()
+    context: dict[str, Any] = {"tournament": tournament, "form": form}
+    try:
+        if "sealed" in request.POST:
+            count = _import(request, tournament)
+            messages.success(request, f"Added {count} entrant{pluralize(count)}.")
+            return redirect("tournaments:entrants", tournament.slug)
+        if form.is_valid():
+            context["preview"] = previews.preview(tournament, form.cleaned_data["list"])
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+    return render(request, "tournaments/roster/import.html", context)
+
+
+@transaction.atomic
+def _add(tournament: Tournament, typed: dict[str, Any], *, by: int) -> Entrant:
+    walk_up = enrolling.WalkUp(
+        typed["name"], typed["email"], typed.get("club", ""), typed["namesakes"] or 0
+    )
+    (entrant,) = enrolling.add(
+        tournament_id=tournament.pk,
+        walk_ups=[walk_up],
+        checked_in=typed.get("checked_in", False),
+        by=by,
+    )
+    if entrant.status == Entrant.Status.ABSENT:
+        choices = {name: typed.get(name, False) for name in LateForm.base_fields}
+        field.enter_late(tournament_id=tournament.pk, entrant_id=entrant.pk, by=by, **choices)
+    return entrant
+
+
+def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> WalkUpForm:
+    """After a warning of a namesake, the form remembers that it has been given."""
+    if refusal.code != "double":
+        form.add_error(None, refusal.detail)
+        return form
+    namesakes = enrolling.names_in(tournament)[folded(form.cleaned_data["name"])]
+    form = WalkUpForm(form.cleaned_data | {"namesakes": namesakes}, tournament=tournament)
+    form.add_error("name", f"{refusal.detail} If this is somebody else, tap Add again.")
+    return form
+
+
+@transaction.atomic
+def _import(request: HttpRequest, tournament: Tournament) -> int:
+    registering.while_open(tournament.pk)
+    ticked = request.POST.getlist("double")
+    walk_ups = previews.chosen(tournament, request.POST["sealed"], doubles=ticked)
+    enrolling.add(
+        tournament_id=tournament.pk,
+        walk_ups=walk_ups,
+        checked_in="checked_in" in request.POST,
+        by=signed_in_id(request),
+    )
+    return len(walk_ups)

@@ -1,0 +1,58 @@
+"""A list between its preview and its import. The page carries it, so nothing is stored."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from django.core import signing
+
+from binder.base.refusals import invalid
+from binder.base.sheets import Problem
+from binder.base.words import folded
+from tournaments.entrant_lists import read_entrants
+from tournaments.models import Tournament
+from tournaments.services import enrolling, registering
+from tournaments.services.enrolling import WalkUp
+
+
+class Preview(NamedTuple):
+    newcomers: dict[int, WalkUp]
+    """By their rows."""
+    doubles: dict[int, WalkUp]
+    """Those whose names are on the tournament's list already."""
+    skipped: list[Problem]
+    warnings: list[str]
+    sealed: str
+
+
+def preview(tournament: Tournament, data: bytes) -> Preview:
+    listed, skipped, warnings = read_entrants(data)
+    names = enrolling.names_in(tournament)
+    rows = {
+        each.row: WalkUp(each.name, each.email or "", each.club, names[folded(each.name)])
+        for each in listed
+    }
+    newcomers = {row: walk_up for row, walk_up in rows.items() if not walk_up.namesakes}
+    doubles = {row: walk_up for row, walk_up in rows.items() if walk_up.namesakes}
+    registering.check_limit(tournament, newcomers=len(newcomers))
+    if (room := registering.room_in(tournament)) is not None and len(newcomers) > room:
+        over = len(newcomers) - room
+        warnings.append(f"The cap is {tournament.cap}, so the last {over} go on the waiting list.")
+    sealed = signing.dumps(rows, salt=_salt(tournament), compress=True)
+    return Preview(newcomers, doubles, skipped, warnings, sealed)
+
+
+def chosen(tournament: Tournament, sealed: str, *, doubles: Container[str]) -> list[WalkUp]:
+    """The newcomers of a preview, and the doubles whose rows were ticked."""
+    try:
+        cells = signing.loads(sealed, salt=_salt(tournament))
+    except signing.BadSignature:
+        raise invalid("That preview is not of this tournament. Give the list again.") from None
+    rows = {row: WalkUp(*values) for row, values in cells.items()}
+    walk_ups = [each for row, each in rows.items() if not each.namesakes or row in doubles]
+    if not walk_ups:
+        raise invalid("There was nobody new to add.")
+    return walk_ups
+
+
+def _salt(tournament: Tournament) -> str:
+    return f"entrants of {tournament.pk}"

@@ -1,0 +1,120 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from binder.base.refusals import Refusal, invalid
+from binder.base.web import signed_in_id
+from binder.base.words import contains_every_word
+from tournaments.control.access import for_organizers
+from tournaments.models import Entrant, Tournament
+from tournaments.queries import entrants_of
+from tournaments.roster.forms import EntrantForm, LateForm, SeedForm, SeedingForm
+from tournaments.roster.signs import slip_for
+from tournaments.services import claiming, enrolling, field
+
+PAGE_SIZE = 100
+
+
+@for_organizers
+def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            _act_on_list(request, {"tournament_id": tournament.pk, "by": signed_in_id(request)})
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        return redirect(request.get_full_path())
+    everybody, search = _in_order(tournament), request.GET.get("q", "")
+    found = [
+        (number, entrant)
+        for number, entrant in enumerate(everybody, start=1)
+        if contains_every_word(f"{entrant} {entrant.name} {entrant.club} {entrant.email}", search)
+    ]
+    context = {
+        "tournament": tournament,
+        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "search": search,
+        "entered": sum(entrant.status == Entrant.Status.ENTERED for entrant in everybody),
+        "waiting": sum(entrant.status == Entrant.Status.WAITING for entrant in everybody),
+        "here": sum(entrant.checked_in_at is not None for entrant in everybody),
+        "form": SeedingForm(initial={"seeding": tournament.seeding}),
+        "is_ranking": _is_ranking(tournament),
+    }
+    return render(request, "tournaments/roster/entrants.html", context)
+
+
+@for_organizers
+def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    entrant = get_object_or_404(tournament.entrants, pk=entrant_id)
+    form = EntrantForm(request.POST if request.POST.get("do") == "save" else None, entrant=entrant)
+    if request.method == "POST" and not form.errors:
+        who = {"tournament_id": tournament.pk, "entrant_id": entrant_id}
+        try:
+            _act_on_one(request, form, who | {"by": signed_in_id(request)})
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        else:
+            messages.success(request, f"Done, for {entrant}.")
+            return redirect("tournaments:entrants", tournament.slug)
+    context: dict[str, Any] = {"tournament": tournament, "entrant": entrant, "form": form}
+    if entrant.name and not entrant.user_id:
+        context["slip"] = slip_for(request, *claiming.claims_for([entrant]))
+    if tournament.system == Tournament.System.SWISS:
+        context["late_form"] = LateForm()
+    if _is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
+        rank = enrolling.in_organizers_order(tournament).index(entrant) + 1
+        context["seed_form"] = SeedForm(initial={"rank": rank})
+    return render(request, "tournaments/roster/entrant.html", context)
+
+
+def _act_on_list(request: HttpRequest, where: dict[str, Any]) -> None:
+    match request.POST.get("do", "").split():
+        case ["in" | "out" as way, number] if number.isdecimal() and len(number) < 19:
+            enrolling.tick(**where, entrant_id=int(number), here=way == "in")
+        case ["everybody"]:
+            enrolling.tick(**where, entrant_id=None, here=True)
+        case ["seeding"]:
+            enrolling.seed_by(**where, **_read(SeedingForm(request.POST)))
+        case _:
+            raise invalid("Choose what to do.")
+
+
+def _act_on_one(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) -> None:
+    match request.POST.get("do"):
+        case "save":
+            enrolling.edit(**who, **form.cleaned_data)
+        case "seed":
+            enrolling.move(**who, **_read(SeedForm(request.POST)))
+        case "let-in":
+            enrolling.let_in(**who)
+        case "enter-late":
+            field.enter_late(**who, **_read(LateForm(request.POST)))
+        case "take-back":
+            claiming.take_back(**who)
+        case "remove":
+            enrolling.remove(**who)
+        case _:
+            raise invalid("Choose what to do.")
+
+
+def _read(form: forms.Form) -> dict[str, Any]:
+    for name, errors in form.errors.items():
+        raise invalid(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data
+
+
+def _in_order(tournament: Tournament) -> list[Entrant]:
+    """Those with a place come first."""
+    everybody = entrants_of(tournament)
+    if _is_ranking(tournament):
+        entered = enrolling.in_organizers_order(tournament)
+    else:
+        entered = [entrant for entrant in everybody if entrant.status == Entrant.Status.ENTERED]
+    return entered + [entrant for entrant in everybody if entrant.status != Entrant.Status.ENTERED]
+
+
+def _is_ranking(tournament: Tournament) -> bool:
+    return not tournament.has_begun and tournament.seeding == Tournament.Seeding.ORGANIZER

@@ -1,0 +1,94 @@
+"""What a change to a tournament's record would lead to, in sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tournaments.records import facts_of, key_of
+from tournaments.services import prizes
+from tournaments.services.desk import Desk, goes_on_alone
+from tournaments.services.results import in_words
+from tournaments.systems import changes, results
+from tournaments.systems.pairings import Pairing
+from tournaments.systems.record import Record
+from tournaments.systems.tournament import is_over, pair, standings
+from tournaments.systems.words import counted
+
+MOST_PLACES = 10
+
+
+class Consequences(NamedTuple):
+    certain: list[str]
+    prizes: list[str]
+    for_now: list[str]
+
+
+def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -> Consequences:
+    """`record` with `pairings` seated, and then whatever the desk would open by itself."""
+    tournament, before = desk.tournament, desk.record
+    after = changes.start(record, [pairing.seats for pairing in pairings])
+    while goes_on_alone(tournament, after) and (due := pair(after).tables):
+        after = changes.start(after, due)
+    certain = [*_seeds(before, after), *_results(before, after), *_tables(desk, after)]
+    places = {row.id: row.place for row in standings(after)}
+    if is_over(after):
+        if is_over(before):
+            certain += _places(before, places)
+        else:
+            first = after.listed(one for one, place in places.items() if place == 1)
+            certain.append(f"The tournament ends, with {first} in first place.")
+        return Consequences(certain, prizes.would_move(tournament, places, after), [])
+    if is_over(before):
+        certain.append("The tournament is no longer over, and has no final places until it is.")
+    # Halfway through a bracket, everybody who is still in shares first place.
+    in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
+    for_now = [] if in_bracket else _places(before, places)
+    return Consequences(certain, prizes.would_move(tournament, {}, after), for_now)
+
+
+def _seeds(before: Record[int], after: Record[int]) -> Iterator[str]:
+    old, new = (record.cut.bracket.entrants if record.cut else () for record in (before, after))
+    if new and new != old:
+        yield f"The bracket is seeded in this order: {after.listed(new)}."
+
+
+def _results(before: Record[int], after: Record[int]) -> Iterator[str]:
+    old, new = _all_results(before), _all_results(after)
+    for result in (old - new).elements():
+        yield f"This result is struck: {in_words(result, before.names)}."
+    for result in (new - old).elements():
+        yield f"This result counts: {in_words(result, after.names)}."
+
+
+def _all_results(record: Record[int]) -> Counter[results.Table[int]]:
+    return Counter(fact.result for fact in facts_of(record).values() if fact.result)
+
+
+def _tables(desk: Desk, after: Record[int]) -> Iterator[str]:
+    old, new = (
+        {key: fact.seats for key, fact in facts_of(record).items() if not fact.result}
+        for record in (desk.record, after)
+    )
+    for table in desk.tournament.tables.filter(ending="").prefetch_related("sides"):
+        if (key := key_of(table)) in old and key not in new:
+            players = after.listed(old[key])
+            if any(other.entrants < key.entrants for other in new):
+                continue  # The others play on.
+            online = " Their match on the site is stopped." if table.match_id else ""
+            yield f"Table {table.station}, with {players}, is called off.{online}"
+    for key, seats in new.items():
+        if key not in old:
+            yield f"{after.listed(seats)} are to play."
+
+
+def _places(before: Record[int], places: dict[int, int]) -> list[str]:
+    old = {row.id: row.place for row in standings(before)}
+    moves = [
+        f"{before.name(one)} goes from place {old[one]} to place {place}."
+        for one, place in places.items()
+        if place != old[one]
+    ]
+    if len(moves) > MOST_PLACES:
+        rest = counted(len(moves) - MOST_PLACES, "more player moves", "more players move")
+        moves[MOST_PLACES:] = [f"Further down, {rest}."]
+    return moves

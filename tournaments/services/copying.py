@@ -1,0 +1,32 @@
+"""A new tournament like an earlier one. Entrants and results never come along."""
+
+from copy import deepcopy
+from itertools import count
+
+from django.utils.text import slugify
+
+from tournaments.models import Tournament
+from tournaments.services.prizes import copy_prizes
+
+_ITS_OWN = {"id", "slug", "starts_at"}
+_LONGEST_STEM = 44
+"""Leaves room in a slug for a number."""
+
+
+def draft_like(source: Tournament) -> Tournament:
+    """Not saved, and with no slug or start."""
+    names = {field.name for field in Tournament._meta.concrete_fields if field.editable} - _ITS_OWN
+    return Tournament(**{name: deepcopy(getattr(source, name)) for name in names})
+
+
+def bring_along(*, source: Tournament, to: Tournament) -> None:
+    to.organizers.add(*source.organizers.all())
+    copy_prizes(source=source, to=to)
+
+
+def free_slug(name: str, ending: str = "") -> str:
+    start = slugify(name)[: _LONGEST_STEM - len(ending)].strip("-") or "tournament"
+    stem = start + ending
+    taken = set(Tournament.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in slugs if slug not in taken)

@@ -1,0 +1,140 @@
+"""The frame around every change to a tournament that has begun.
+
+A service changes `desk.record` with the pure functions of `systems`. The desk does the rest: it
+takes in finished matches, opens the tables that are due, makes the rows agree, and gives places.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from binder.base.refusals import Refusal, invalid, not_found
+from binder.models import Deed
+from binder.services import logbook
+from games.rules.protocol import Malformed
+from tournaments import records
+from tournaments.models import Entrant, Tournament
+from tournaments.queries import entrants_of
+from tournaments.reasons import draw_with_marks
+from tournaments.services.mirroring import Mirror
+from tournaments.services.online import finished_online
+from tournaments.signals import places_changed
+from tournaments.systems import changes
+from tournaments.systems.pairings import Pairing
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import cut_reached, is_over, standings
+
+
+class Desk:
+    def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
+        self.tournament = tournament
+        self.by = by
+        self.entrants = {entrant.pk: entrant for entrant in entrants_of(tournament)}
+        self.record = self._stored = records.record_of(tournament, self.entrants.values())
+        self._pairings: list[Pairing[int]] = []
+        self._has_news = False
+
+    def seat(self, pairings: Iterable[Pairing[int]]) -> None:
+        """Start tables, from `draw_with_marks` or chosen by hand."""
+        pairings = list(pairings)
+        self.record = changes.start(self.record, [pairing.seats for pairing in pairings])
+        self._pairings += pairings
+
+    def open_tables(self) -> bool:
+        """Start all that can begin now. Whether there was any."""
+        draw = draw_with_marks(self.record)
+        if draw.pairings:
+            self.seat(draw.pairings)
+            self.tournament.warnings = list(draw.warnings)
+        return bool(draw.pairings)
+
+    def log(self, what: str, kind: Deed.Kind = Deed.Kind.CHANGED) -> None:
+        self._has_news = True
+        logbook.record(
+            user_id=self.by,
+            who="The site",
+            kind=kind,
+            what=f"{self.tournament}: {what}",
+            about=self.tournament.log_key,
+        )
+
+    def take_online_results(self) -> None:
+        absentees = []
+        for result, absent in finished_online(self.tournament):
+            self.record = changes.report(self.record, result)
+            absentees += absent
+        # Left in, they would keep somebody waiting in every round.
+        for entrant in absentees:
+            if not is_over(self.record):
+                self.record = changes.drop(self.record, entrant)
+                self.log(f"dropped {self.record.name(entrant)}, who did not come")
+        self.write_up()
+
+    def carry_on(self) -> None:
+        # More than once, since a bye can be all that its round was waiting for.
+        while goes_on_alone(self.tournament, self.record) and self.open_tables():
+            pass
+        self.write_up()
+        self._give_places()
+        if self._has_news:
+            self.tournament.version += 1
+            self.tournament.save(
+                update_fields=["record", "status", "paused", "warnings", "version"]
+            )
+
+    def write_up(self) -> None:
+        """Make the tables' rows agree with the record. `carry_on` does, at the latest."""
+        if self.record != self._stored:
+            Mirror(self.tournament, self._pairings).follow(self._stored, self.record)
+            records.store(self.tournament, self.record)
+            self._stored, self._has_news = self.record, True
+
+    def _give_places(self) -> None:
+        tournament = self.tournament
+        places = (
+            {row.id: row.place for row in standings(self.record)} if is_over(self.record) else {}
+        )
+        tournament.status = Tournament.Status.FINISHED if places else Tournament.Status.RUNNING
+        entrants = tournament.entrants.only("tournament", "place")
+        if moved := [entrant for entrant in entrants if entrant.place != places.get(entrant.pk)]:
+            for entrant in moved:
+                entrant.place = places.get(entrant.pk)
+            Entrant.objects.bulk_update(moved, ["place"], batch_size=100)
+            self._has_news = True
+            places_changed.send(sender=Tournament, tournament=tournament)
+
+
+def goes_on_alone(tournament: Tournament, record: Record[int]) -> bool:
+    return not tournament.paused and not needs_go_ahead(tournament, record)
+
+
+def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
+    """Whether the next tables are a step that an attending organizer takes."""
+    if tournament.unattended:
+        return False
+    cut = cut_reached(record)
+    return not cut.bracket.entrants if cut else record.system is System.SWISS
+
+
+def lock(tournament_id: int) -> Tournament:
+    tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
+    if tournament is None:
+        raise not_found("There is no such tournament.")
+    return tournament
+
+
+@contextmanager
+def desk_of(tournament_id: int, *, by: int | None = None) -> Iterator[Desk]:
+    """Nobody else can change the tournament until the block ends. An error undoes it all."""
+    with transaction.atomic():
+        tournament = lock(tournament_id)
+        if not tournament.has_begun:
+            raise Refusal("not-begun", "This tournament has not begun.")
+        try:
+            desk = Desk(tournament, by=by)
+            desk.take_online_results()
+            yield desk
+            desk.carry_on()
+        except Malformed as problem:
+            raise invalid(str(problem)) from None

@@ -1,0 +1,244 @@
+"""Prizes follow the places: what is deserved is worked out afresh, and binders follow."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from binder.models import Character, Deed
+from binder.services import logbook
+from binder.services.awarding import give_prize, withdraw_prize
+from binder.services.fans import lock_binders
+from tournaments import records
+from tournaments.models import Award, Entrant, Prize, Side, Tournament
+from tournaments.queries import entrants_of
+from tournaments.services.desk import lock
+from tournaments.systems.record import Record
+from tournaments.systems.results import Ending
+from tournaments.systems.words import listed
+
+
+class Due(NamedTuple):
+    entrant: Entrant
+    card: Character
+    number: int
+
+    @property
+    def winner(self) -> str:
+        return str(self.entrant)
+
+
+class Moves(NamedTuple):
+    """What lies between the cards that have been given and those that are deserved."""
+
+    to_give: list[Due]
+    to_take: list[Award]
+    to_overturn: list[Award]
+    to_uphold: list[Award]
+    waiting: list[Due]
+    """For entrants with no account."""
+
+
+@transaction.atomic
+def settle(*, tournament_id: int) -> None:
+    """Give and take back whatever is due. Safe to repeat."""
+    tournament = lock(tournament_id)
+    if follow_places(tournament):
+        tournament.version += 1
+        tournament.save(update_fields=["version"])
+    tournament.prizes.update(settled_version=tournament.version)
+
+
+@transaction.atomic
+def announce(*, tournament_id: int) -> None:
+    """After the list of prizes has been edited, even when the tournament is over."""
+    Tournament.objects.filter(pk=tournament_id).update(version=F("version") + 1)
+    settle(tournament_id=tournament_id)
+
+
+def follow_places(tournament: Tournament) -> bool:
+    """For a locked tournament. Whether anything changed."""
+    if not _has_prizes(tournament):
+        return False
+    moves = _moves(tournament)
+    if moves.to_take:
+        # A trade may be under way. With the binders locked, the second look is the true one.
+        lock_binders(*(award.given_to_id for award in moves.to_take))
+        moves = _moves(tournament)
+    for award in moves.to_take:
+        assert award.copy
+        withdraw_prize(award.copy)
+        award.delete()
+    for entrant, card, number in moves.to_give:
+        assert entrant.user_id
+        copy = give_prize(user_id=entrant.user_id, card=card, occasion=tournament.name)
+        entrant.awards.create(card=card, number=number, copy=copy, given_to_id=entrant.user_id)
+    for award in [*moves.to_overturn, *moves.to_uphold]:
+        award.is_overturned = not award.is_overturned
+        award.save(update_fields=["is_overturned"])
+    _log(tournament, moves)
+    return any([moves.to_give, moves.to_take, moves.to_overturn, moves.to_uphold])
+
+
+def unsettled() -> QuerySet[Tournament]:
+    """For the sweep. Not every change to who deserves a prize is a change of places."""
+    finished = Prize.objects.filter(tournament__status=Tournament.Status.FINISHED)
+    behind = finished.exclude(settled_version=F("tournament__version"))
+    return Tournament.objects.filter(pk__in=behind.values("tournament"))
+
+
+def would_move(
+    tournament: Tournament, places: Mapping[int, int], record: Record[int] | None = None
+) -> list[str]:
+    """For a preview, in sentences. `places` go by entrants' ids, and are empty before the end.
+
+    `record` says who has dropped or been disqualified, where that would change too.
+    """
+    if not _has_prizes(tournament):
+        return []
+    now, then = _moves(tournament), _moves(tournament, places, record)
+    losing: list[Award | Due] = [
+        *then.to_take,
+        *(due for due in now.waiting if due not in then.waiting),
+    ]
+    gaining = [*then.to_give, *(due for due in then.waiting if due not in now.waiting)]
+    return [
+        *(f"{names} would lose the prize {card}." for card, names in _by_card(losing)),
+        *(f"{names} would get the prize {card}." for card, names in _by_card(gaining)),
+        *(
+            f"The prize {award.card} has left {award.winner}'s binder, so it cannot be taken back."
+            for award in then.to_overturn
+        ),
+        *(
+            f"{award.winner} has had the prize {award.card} already, and would not get another."
+            for award in then.to_uphold
+        ),
+    ]
+
+
+def notes(tournament: Tournament) -> list[str]:
+    """What the organizer should know."""
+    return [_overturned(award) for award in _awards_of(tournament).filter(is_overturned=True)]
+
+
+def winners(tournament: Tournament) -> dict[Prize, list[Entrant]]:
+    """Each prize with those who have won it, who are nobody until the end."""
+    prizes = list(tournament.prizes.select_related("card"))
+    if not prizes or tournament.status != Tournament.Status.FINISHED:
+        return {prize: [] for prize in prizes}
+    return _winners(tournament, prizes)
+
+
+def copy_prizes(*, source: Tournament, to: Tournament) -> None:
+    """Those of cards that the owner still allows."""
+    for prize in source.prizes.filter(card__as_prize__isnull=False):
+        to.prizes.create(
+            card_id=prize.card_id, from_place=prize.from_place, to_place=prize.to_place
+        )
+
+
+def _has_prizes(tournament: Tournament) -> bool:
+    return tournament.has_begun and (tournament.prizes.exists() or _awards_of(tournament).exists())
+
+
+def _awards_of(tournament: Tournament) -> QuerySet[Award]:
+    awards = Award.objects.filter(entrant__tournament=tournament).order_by("pk")
+    return awards.select_related("entrant__user", "given_to", "card", "copy").defer("entrant__kit")
+
+
+def _winners(
+    tournament: Tournament,
+    prizes: Iterable[Prize],
+    places: Mapping[int, int] | None = None,
+    record: Record[int] | None = None,
+) -> dict[Prize, list[Entrant]]:
+    entrants = entrants_of(tournament)
+    record = record or records.record_of(tournament, entrants)
+    if places is None:
+        places = {entrant.pk: entrant.place for entrant in entrants if entrant.place}
+    stages = [record, record.cut.bracket] if record.cut else [record]
+    barred = {one for stage in stages for one in stage.disqualified} | _never_came(stages)
+    # Whoever stays away from the very last table is not dropped, but has not finished either.
+    absent = Side.objects.filter(table__tournament=tournament, table__struck=False, absent=True)
+    unplayed = absent.filter(won=False).exclude(table__ending="played")
+    gone = {one for stage in stages for one in stage.dropped}
+    gone.update(unplayed.values_list("entrant", flat=True))
+    placed = [one for one in entrants if one.pk in places and one.pk not in barred]
+    placed.sort(key=lambda one: places[one.pk])
+    return {
+        prize: [e for e in placed if prize.covers(places[e.pk], has_finished=e.pk not in gone)]
+        for prize in prizes
+    }
+
+
+def _never_came(stages: Iterable[Record[int]]) -> set[int]:
+    """Those who lost by forfeit at every table that they had. They have a place all the same."""
+    seated: set[int] = set()
+    came: set[int] = set()
+    for _, table in chain.from_iterable(stage.tables() for stage in stages):
+        if len(table.seats) > 1:
+            seated.update(table.seats)
+            came.update(table.seats if table.ending is Ending.PLAYED else table.winners)
+    return seated - came
+
+
+def _moves(
+    tournament: Tournament,
+    places: Mapping[int, int] | None = None,
+    record: Record[int] | None = None,
+) -> Moves:
+    won = _winners(tournament, tournament.prizes.select_related("card"), places, record)
+    counts = Counter((entrant, prize.card) for prize in won for entrant in won[prize])
+    moves = Moves([], [], [], [], [])
+    # Copies that are beyond reach count as the deserved ones first, so that none is doubled.
+    awards = sorted(_awards_of(tournament), key=lambda award: award.can_be_taken_back)
+    numbers_taken = set()
+    for award in awards:
+        # An entry may turn out to have been claimed by the wrong person.
+        is_theirs = award.given_to_id == award.entrant.user_id
+        is_deserved = is_theirs and counts[award.entrant, award.card] > 0
+        if award.can_be_taken_back and not is_deserved:
+            moves.to_take.append(award)
+            continue
+        numbers_taken.add(Due(award.entrant, award.card, award.number))
+        counts[award.entrant, award.card] -= is_deserved
+        if is_deserved == award.is_overturned:
+            (moves.to_uphold if is_deserved else moves.to_overturn).append(award)
+    for (entrant, card), missing in counts.items():
+        dues = (Due(entrant, card, number) for number in count(1))
+        for due in islice((due for due in dues if due not in numbers_taken), missing):
+            (moves.to_give if entrant.user_id else moves.waiting).append(due)
+    return moves
+
+
+def _by_card(prizes: Iterable[Award | Due]) -> list[tuple[Character, str]]:
+    names: dict[Character, list[str]] = {}
+    for prize in prizes:
+        names.setdefault(prize.card, []).append(prize.winner)
+    return [(card, listed(list(dict.fromkeys(them)))) for card, them in names.items()]
+
+
+def _overturned(award: Award) -> str:
+    return (
+        f"{award.winner} is no longer due the prize {award.card}, but it had left their binder. "
+        "Whoever has it keeps it, and a new winner gets a copy of their own."
+    )
+
+
+def _log(tournament: Tournament, moves: Moves) -> None:
+    deeds = [
+        *(f"took the prize {card} back from {names}" for card, names in _by_card(moves.to_take)),
+        *(f"gave the prize {card} to {names}" for card, names in _by_card(moves.to_give)),
+        *map(_overturned, moves.to_overturn),
+    ]
+    for deed in deeds:
+        logbook.record(
+            user_id=None,
+            who="The site",
+            kind=Deed.Kind.CHANGED,
+            what=f"{tournament}: {deed}",
+            about=tournament.log_key,
+        )

@@ -1,0 +1,83 @@
+"""Changes that an organizer reads about first. The preview and the deed come from one plan."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from binder.base.refusals import Refusal
+from binder.models import Deed
+from tournaments.seals import seal_of
+from tournaments.services import consequences
+from tournaments.services.desk import Desk, desk_of
+from tournaments.systems.pairings import Pairing
+from tournaments.systems.record import Record
+
+
+class Outdated(Refusal):
+    """A fresh preview would get past this one."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    record: Record[int]
+    summary: str
+    """A sentence that says what is changed."""
+    deed: str
+    """The same for the log, to follow the organizer's name."""
+    kind: Deed.Kind = Deed.Kind.CHANGED
+    notes: list[str] = field(default_factory=list)
+    offers: dict[str, str] = field(default_factory=dict)
+    """The proposal's flags that would make a difference, with words for each."""
+    pairings: tuple[Pairing[int], ...] = ()
+    """To be seated, on top of `record`."""
+    shown: list[object] = field(default_factory=list)
+    """Whatever else tells a second tap from the first, where the sentences would be the same."""
+    follow_up: Callable[[], None] | None = None
+    """Called once the tables' rows agree with the new record."""
+
+
+class Proposal(Protocol):
+    def plan(self, desk: Desk) -> Plan:
+        """Changes nothing."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    summary: str
+    consequences: list[str]
+    places: list[str]
+    """How the standings of a tournament that goes on would move. Every result alters these, so
+    the seal leaves them out. Final places are among the consequences."""
+    offers: dict[str, str]
+    seal: str
+
+
+def preview(proposal: Proposal, *, tournament_id: int) -> Preview:
+    with desk_of(tournament_id) as desk:
+        plan = proposal.plan(desk)
+        return _preview(plan, consequences.of(desk, plan.record, plan.pairings))
+
+
+def carry_out(
+    proposal: Proposal, *, tournament_id: int, seal: str | None = None, by: int | None = None
+) -> Preview:
+    """With the `seal` of a preview, it is refused unless that preview still holds."""
+    with desk_of(tournament_id, by=by) as desk:
+        plan = proposal.plan(desk)
+        told = consequences.of(desk, plan.record, plan.pairings)
+        seen = _preview(plan, told)
+        if seal is not None and seal != seen.seal:
+            raise Outdated("changed", "Something has changed since the preview. Read it again.")
+        desk.record = plan.record
+        desk.seat(plan.pairings)
+        desk.write_up()
+        desk.log("\n".join([plan.deed, *plan.notes, *told.certain]), plan.kind)
+        if plan.follow_up:
+            plan.follow_up()
+    return seen
+
+
+def _preview(plan: Plan, told: consequences.Consequences) -> Preview:
+    sentences = [*plan.notes, *told.certain, *told.prizes]
+    seal = seal_of(plan.summary, sentences, plan.shown)
+    return Preview(plan.summary, sentences, told.for_now, plan.offers, seal)

@@ -1,0 +1,108 @@
+"""Results that come from people and not from a match."""
+
+from collections.abc import Mapping, Sequence
+
+from binder.base.refusals import Refusal, invalid
+from tournaments.absences import absentees, mark_absent
+from tournaments.models import Table
+from tournaments.services.desk import Desk, desk_of
+from tournaments.systems import changes, results
+from tournaments.systems.results import Ending
+from tournaments.systems.tournament import is_over
+from tournaments.systems.words import listed
+
+WINNING_SCORE = 5
+"""In both games."""
+
+
+def enter(
+    *,
+    tournament_id: int,
+    table_id: int,
+    winners: Sequence[int],
+    scores: Mapping[int, int] | None = None,
+    ending: Ending = Ending.PLAYED,
+    drop_absent: bool = False,
+    by: int | None = None,
+) -> None:
+    """`winners` and `scores` go by entrants' ids. This ends a match that is still being played."""
+    with desk_of(tournament_id, by=by) as desk:
+        table = open_table(desk, table_id)
+        absent = absentees(put(desk, table, winners=winners, scores=scores, ending=ending))
+        mark_absent(table, absent)
+        for entrant in sorted(absent) if drop_absent else ():
+            if not is_over(desk.record):
+                desk.record = changes.drop(desk.record, entrant)
+                desk.log(f"dropped {desk.record.name(entrant)}, who did not come")
+
+
+def open_table(desk: Desk, table_id: int) -> Table:
+    table = desk.tournament.tables.filter(pk=table_id).first()
+    if table is None:
+        raise Refusal("gone", "That table has been paired again, or called off.")
+    if table.ending:
+        raise Refusal("over", "That table has already been decided.")
+    return table
+
+
+def put(
+    desk: Desk,
+    table: Table,
+    *,
+    winners: Sequence[int],
+    scores: Mapping[int, int] | None = None,
+    ending: Ending = Ending.PLAYED,
+) -> results.Table[int]:
+    result = result_for(table, winners=winners, scores=scores, ending=ending)
+    desk.record = changes.report(desk.record, result)
+    desk.log(f"entered, for {table.title}, that {in_words(result, desk.record.names)}")
+    return result
+
+
+def result_for(
+    table: Table,
+    *,
+    winners: Sequence[int],
+    scores: Mapping[int, int] | None = None,
+    ending: Ending = Ending.PLAYED,
+) -> results.Table[int]:
+    """Refuses a score that no game can end on. The record checks the rest."""
+    seats = tuple(side.entrant_id for side in table.sides.all())
+    if not set(winners) <= set(seats):
+        raise invalid("A winner has to be one of this table's players.")
+    if scores:
+        _check_scores(seats, winners, scores)
+    in_order = tuple(seat for seat in seats if seat in winners)
+    return results.Table(seats, in_order, tuple(scores[s] for s in seats) if scores else (), ending)
+
+
+def in_words(result: results.Table[int], names: Mapping[int, str]) -> str:
+    winners = listed([names[seat] for seat in result.winners])
+    losers = listed([names[seat] for seat in result.seats if seat not in result.winners])
+    if result.ending is Ending.BYE:
+        return f"{names[result.seats[0]]} had a bye"
+    if not winners:
+        return f"{losers} did not play"
+    if result.ending is Ending.FORFEIT:
+        return f"{winners} won by forfeit against {losers}"
+    scores = dict(zip(result.seats, result.scores, strict=False))
+    best_first = sorted(scores, key=lambda seat: seat not in result.winners)
+    score = ", " + "\N{EN DASH}".join(str(scores[seat]) for seat in best_first) if scores else ""
+    if len(result.winners) == 1:
+        return f"{winners} beat {losers}{score}"
+    return f"{winners} drew{f', ahead of {losers}' if losers else ''}{score}"
+
+
+def _check_scores(seats: Sequence[int], winners: Sequence[int], scores: Mapping[int, int]) -> None:
+    """A winner may be behind, since the leader can give up, lose on Priority or be sent off."""
+    if set(scores) != set(seats):
+        raise invalid("Give a score for every player at the table, or for none.")
+    if not all(0 <= score <= WINNING_SCORE for score in scores.values()):
+        raise invalid(f"A score is from 0 to {WINNING_SCORE}.")
+    reached = [seat for seat in seats if scores[seat] == WINNING_SCORE]
+    if len(reached) > 1:
+        raise invalid(f"The game ends when one player has {WINNING_SCORE}, so two cannot.")
+    if reached and reached != list(winners):
+        raise invalid(f"Whoever has {WINNING_SCORE} is the only winner. Check the scores.")
+    if len({scores[seat] for seat in winners}) > 1:
+        raise invalid("Those who draw have the same score.")

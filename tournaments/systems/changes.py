@@ -1,0 +1,174 @@
+"""What happens during a tournament. Each gives a new record, or raises Impossible."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tournaments.systems import swiss
+from tournaments.systems.checking import check
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.results import Ending, Id, Table
+from tournaments.systems.slots import Gap, Swap
+from tournaments.systems.tournament import current_stage, cut_reached, is_over
+
+
+def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
+    """Seats tables from `pair`, or chosen by hand. A bye is a result at once."""
+    stage, tables = current_stage(record), list(tables)
+    if not tables:
+        return record
+    stage = _ready_for(stage, [seat for seats in tables for seat in seats])
+    for seats in tables:
+        if len(seats) == 1:
+            stage = _with_result(stage, Table(seats, ending=Ending.BYE))
+        else:
+            stage = replace(stage, playing=(*stage.playing, seats))
+    return _with_stage(record, stage)
+
+
+def report(record: Record[Id], table: Table[Id]) -> Record[Id]:
+    """Adds a result, whether or not its table was started. A no-show is a forfeit."""
+    stage = current_stage(record)
+    playing = tuple(seats for seats in stage.playing if set(seats) != set(table.seats))
+    if playing == stage.playing:
+        stage = _ready_for(stage, table.seats)
+    elif stage.system is System.SWISS:
+        stage = _ready_for(stage, ())
+    return _with_stage(record, _with_result(replace(stage, playing=playing), table))
+
+
+def unpair(record: Record[Id], entrants: Iterable[Id] | None = None) -> Record[Id]:
+    """Frees these entrants' tables, or all, to be paired again. What was played is kept.
+
+    The bye of a Swiss round that is still in play is taken back too.
+    """
+    stage = current_stage(record)
+    if not stage.playing:
+        return record
+    freed = set(stage.entrants if entrants is None else entrants)
+    if stage.system is System.SWISS:
+        *earlier, last = _ready_for(stage, ()).rounds
+        kept = (t for t in last if t.ending is not Ending.BYE or freed.isdisjoint(t.seats))
+        stage = replace(stage, rounds=(*earlier, tuple(kept)), closed=False)
+    playing = tuple(seats for seats in stage.playing if freed.isdisjoint(seats))
+    return _with_stage(record, replace(stage, playing=playing))
+
+
+def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
+    """Two entrants change places in a round of a bracket that neither has played."""
+    stage = current_stage(record)
+    if not stage.system.is_bracket:
+        raise Impossible("Outside a bracket, free the tables and seat them by hand.")
+    lines = {
+        (slot.part, slot.round, side): (2 * slot.number - 1 + line, slot.winner is Gap.UNDECIDED)
+        for slot in Bracket(stage).slots.values()
+        for line, side in enumerate(slot.sides)
+        if side in (one, other) and not slot.games
+    }
+    for part, number, side in reversed(lines):
+        if side == one != other and (theirs := lines.get((part, number, other))):
+            own = lines[part, number, one]
+            if own[1] or theirs[1]:
+                swapped = replace(
+                    stage, swaps=(*stage.swaps, Swap(part, number, (own[0], theirs[0])))
+                )
+                return _with_stage(record, only_ready_playing(swapped))
+    raise Impossible(f"{record.listed([one, other])} are not waiting in the same round.")
+
+
+def drop(record: Record[Id], entrant: Id) -> Record[Id]:
+    """They are paired no more, and forfeit a table that they are at."""
+    if is_over(record):
+        raise Impossible("The tournament is over.")
+    return _leave(record, entrant, is_disqualified=False)
+
+
+def disqualify(record: Record[Id], entrant: Id) -> Record[Id]:
+    """A drop that also puts them last, even once the tournament is over."""
+    return _leave(record, entrant, is_disqualified=True)
+
+
+def departed(record: Record[Id]) -> set[Id]:
+    """Those who were dropped or disqualified, before a cut or after it."""
+    return record.gone | (record.cut.bracket.gone if record.cut else set())
+
+
+def enter_late(
+    record: Record[Id], entrant: Id, *, with_byes: bool = False, plays_this_round: bool = False
+) -> Record[Id]:
+    """They are the last seed. In a Swiss, each round that they missed is a loss or a bye."""
+    has_begun = any(record.rounds) or bool(record.playing)
+    if has_begun and (cut_reached(record) or is_over(record)):
+        raise Impossible("It is too late to enter: that stage is over.")
+    entered = replace(record, entrants=(*record.entrants, entrant))
+    if record.system is System.SWISS:
+        number, _ = swiss.current_round(record)
+        if record.playing:
+            entered = replace(entered, rounds=_ready_for(record, ()).rounds, closed=False)
+        missed = Table((entrant,), ending=Ending.BYE if with_byes else Ending.FORFEIT)
+        rounds = (
+            tables if n == number and (plays_this_round or not has_begun) else (*tables, missed)
+            for n, tables in enumerate(entered.rounds, start=1)
+        )
+        entered = replace(entered, rounds=tuple(rounds))
+    elif record.pools:
+        smallest = min(record.pools, key=lambda pool: len(set(pool) - record.gone))
+        pools = ((*pool, entrant) if pool is smallest else pool for pool in record.pools)
+        entered = replace(entered, pools=tuple(pools))
+    elif record.system.is_bracket and has_begun and entrant not in record.entrants:
+        before, after = Bracket(record), Bracket(entered)
+        is_same = before.fixtures == after.fixtures and before.spots == after.spots
+        if not is_same or only_ready_playing(entered) != entered:
+            raise Impossible("It is too late to enter: the bracket has no bye left to give up.")
+    return check(entered)
+
+
+def only_ready_playing(stage: Record[Id]) -> Record[Id]:
+    """Calls off the tables of a bracket that no longer has their match."""
+    ready = Bracket(stage).ready()
+    return replace(stage, playing=tuple(s for s in stage.playing if frozenset(s) in ready))
+
+
+def _leave(record: Record[Id], entrant: Id, *, is_disqualified: bool) -> Record[Id]:
+    reached = cut_reached(record)
+    stage = reached.bracket if reached else record
+    for seats in [seats for seats in stage.playing if entrant in seats]:
+        if stage.system is System.SWISS:
+            stage = _ready_for(stage, ())
+        rest = tuple(seat for seat in seats if seat != entrant)
+        playing = tuple(rest if other == seats else other for other in stage.playing)
+        stage = replace(stage, playing=tuple(other for other in playing if len(other) > 1))
+        if len(rest) == 1:
+            stage = _with_result(stage, Table(seats, rest, ending=Ending.FORFEIT))
+    if is_disqualified:
+        stage = replace(stage, disqualified=tuple(dict.fromkeys((*stage.disqualified, entrant))))
+    else:
+        stage = replace(stage, dropped=tuple(dict.fromkeys((*stage.dropped, entrant))))
+    return check(replace(record, cut=replace(reached, bracket=stage)) if reached else stage)
+
+
+def _ready_for(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
+    """Checks that these are free to play, and makes a Swiss round that is due the last one."""
+    taken = stage.busy | stage.gone
+    if stage.system is System.SWISS:
+        if swiss.current_round(stage)[0] > len(stage.rounds):
+            stage = replace(stage, rounds=(*stage.rounds, ()), closed=False)
+        taken |= stage.seated_last()
+    for seat in taken.intersection(seats):
+        raise Impossible(f"{stage.name(seat)} has left, or has a table already.")
+    return stage
+
+
+def _with_result(stage: Record[Id], table: Table[Id]) -> Record[Id]:
+    if not stage.rounds or not stage.seated_last().isdisjoint(table.seats):
+        return replace(stage, rounds=(*stage.rounds, (table,)))
+    return replace(stage, rounds=(*stage.rounds[:-1], (*stage.rounds[-1], table)))
+
+
+def _with_stage(record: Record[Id], stage: Record[Id]) -> Record[Id]:
+    """The first change to the bracket after a cut fixes its seeds."""
+    if not (cut := cut_reached(record)):
+        return check(stage)
+    own = cut.bracket
+    bracket = replace(stage, dropped=own.dropped, disqualified=own.disqualified, names=own.names)
+    return check(replace(record, cut=replace(cut, bracket=bracket)))

@@ -1,0 +1,182 @@
+"""What no tournament can be. Whatever an organizer could have arranged by hand is let through."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
+
+from games.rules.protocol import Malformed
+from tournaments.systems import cuts, swiss
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import Cut, Impossible, Record, System
+from tournaments.systems.results import Ending, Id, Table
+from tournaments.systems.tiebreaks import TIEBREAKS
+from tournaments.systems.words import counted
+
+MOST_ENTRANTS = 4096
+MOST_ALL_PLAY_ALL = 200
+MOST_SWISS_ROUNDS = 100
+LARGEST_TABLE = 6
+
+
+def check(record: Record[Id]) -> Record[Id]:
+    """Gives the record back, or raises Impossible, naming the round and table at fault."""
+    _check_settings(record)
+    _check_entrants(record)
+    _check_tables(record)
+    if record.system.is_bracket:
+        _check_bracket(record)
+    if record.cut:
+        with at("The cut"):
+            _check_cut(record, record.cut)
+    return record
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Puts the place in front of whatever is refused inside."""
+    try:
+        yield
+    except Malformed as problem:
+        raise Impossible(f"{place}: {problem}") from None
+
+
+def _check_settings(record: Record[Id]) -> None:
+    system, points = record.system, record.points
+    if system is System.SWISS and not 1 <= (record.planned_rounds or 0) <= MOST_SWISS_ROUNDS:
+        raise Impossible(f'A Swiss needs "planned_rounds", from 1 to {MOST_SWISS_ROUNDS}.')
+    if not 2 <= record.table_size <= LARGEST_TABLE:
+        raise Impossible(f"A table seats from 2 to {LARGEST_TABLE}.")
+    if record.table_size > 2 and system is not System.SWISS:
+        raise Impossible("Only a Swiss can have tables of more than two.")
+    if record.best_of not in (1, 3, 5):
+        raise Impossible("A match is a best of 1, 3 or 5.")
+    if (record.best_of > 1 or record.swaps) and not system.is_bracket:
+        raise Impossible("Only a bracket can have a best of 3 or 5, or swaps.")
+    if record.third_place and system is not System.SINGLE:
+        raise Impossible("Only single elimination has a match for third place.")
+    if record.pools and system is not System.POOL:
+        raise Impossible('Only the system "pool" has pools.')
+    if record.cut and system.is_bracket:
+        raise Impossible("A cut follows a Swiss, a round robin or pools, and not a bracket.")
+    if not (points.loss <= points.draw <= points.win and points.win > max(points.loss, 0)):
+        raise Impossible("A win has to earn points, more than a loss, with a draw between them.")
+    if not set(record.tiebreaks or ()) <= set(TIEBREAKS):
+        raise Impossible(f"A tie-break has to be one of these: {', '.join(TIEBREAKS)}.")
+
+
+def _check_entrants(record: Record[Id]) -> None:
+    if len(record.entrants) > MOST_ENTRANTS:
+        raise Impossible(f"A tournament has at most {MOST_ENTRANTS:,} entrants.")
+    _once_each(record, record.entrants, "is entered twice")
+    _known(record, record.gone, set(record.entrants), "has left, but is not an entrant")
+    pooled = [entrant for pool in record.groups for entrant in pool]
+    _once_each(record, pooled, "is in the pools twice")
+    _known(record, pooled, set(record.entrants), "is in a pool, but is not an entrant")
+    _known(record, record.entrants, set(pooled), "is in no pool")
+    all_play_all = record.system in (System.ROUND_ROBIN, System.POOL)
+    if all_play_all and max(map(len, record.groups)) > MOST_ALL_PLAY_ALL:
+        raise Impossible(f"A round robin or a pool has at most {MOST_ALL_PLAY_ALL} entrants.")
+
+
+def _check_tables(record: Record[Id]) -> None:
+    groups = {entrant: n for n, group in enumerate(record.groups) for entrant in group}
+    meets_once = record.system in (System.ROUND_ROBIN, System.POOL)
+    has_true_rounds = record.system in (System.ROUND_ROBIN, System.SWISS)
+    met: dict[frozenset[Id], object] = {}
+    seated: dict[tuple[int, Id], int] = {}
+
+    def check_seats(seats: tuple[Id, ...], place: object) -> None:
+        _known(record, seats, groups, "is not an entrant")
+        _once_each(record, seats, "has two seats")
+        most = 2 if record.table_size == 2 else LARGEST_TABLE
+        if not 1 <= len(seats) <= most:
+            raise Impossible(f"It has {len(seats)} seats, and a table here has 1 to {most}.")
+        if len({groups[seat] for seat in seats}) > 1:
+            raise Impossible(f"{record.listed(seats)} are in different pools.")
+        if meets_once and len(seats) > 1 and met.setdefault(frozenset(seats), place) != place:
+            before = str(met[frozenset(seats)]).lower()
+            raise Impossible(f"{record.listed(seats)} have met already ({before}).")
+
+    for where, table in record.tables():
+        with at(where):
+            check_seats(table.seats, where)
+            _check_result(record, table)
+            _check_planned(record, where.round)
+            for seat in table.seats if has_true_rounds else ():
+                if (first := seated.setdefault((where.round, seat), where.table)) != where.table:
+                    raise Impossible(f"{record.name(seat)} is also at table {first} of this round.")
+
+    active = set(record.active)
+    for number, seats in enumerate(record.playing, start=1):
+        with at(place := f"Table {number} in play"):
+            check_seats(seats, place)
+            _known(record, seats, active, "has left")
+            if len(seats) == 1:
+                raise Impossible("A bye is a result, and is not played.")
+    if record.playing:
+        _once_each(record, [seat for seats in record.playing for seat in seats], "is at two tables")
+        if record.system is System.SWISS:
+            _check_planned(record, swiss.current_round(record)[0])
+
+
+def _check_planned(record: Record[Id], number: int) -> None:
+    if record.system is System.SWISS and number > (planned := record.planned_rounds or 0):
+        raise Impossible(f"The tournament is planned to end after {counted(planned, 'round')}.")
+
+
+def _check_result(record: Record[Id], table: Table[Id]) -> None:
+    seats, winners, ending = table.seats, table.winners, table.ending
+    _known(record, winners, set(seats), "is a winner, but has no seat at this table")
+    _once_each(record, winners, "is a winner twice")
+    if table.scores and len(table.scores) != len(seats):
+        scores = counted(len(table.scores), "score")
+        raise Impossible(f"It has {scores} for {counted(len(seats), 'seat')}.")
+    if any(score < 0 for score in table.scores):
+        raise Impossible("A score cannot be below 0.")
+    if ending is Ending.BYE and len(seats) > 1:
+        raise Impossible("A bye has one seat.")
+    if ending is Ending.PLAYED and len(seats) == 1:
+        raise Impossible("A table of one is a bye or a forfeit, and is not played.")
+    if ending is Ending.PLAYED and not winners:
+        raise Impossible("It was played, so it needs a winner, or several for a draw.")
+    if ending is Ending.DOUBLE_FORFEIT and winners:
+        raise Impossible("A double forfeit has no winner.")
+    if ending is Ending.FORFEIT and len(winners) == len(seats):
+        raise Impossible("In a forfeit, somebody has to lose.")
+    if ending is Ending.FORFEIT and len(seats) > 1 and not winners:
+        raise Impossible("A forfeit needs a winner. If nobody came, it is a double forfeit.")
+    if record.system.is_bracket and len(winners) > 1:
+        raise Impossible("A bracket has no draws: sudden death has to find one winner.")
+
+
+def _check_bracket(record: Record[Id]) -> None:
+    bracket = Bracket(record)
+    for where in bracket.strays():
+        pair = record.listed(record.rounds[where.round - 1][where.table - 1].seats)
+        raise Impossible(f"{where}: The bracket has no match between {pair} at this point.")
+    ready = bracket.ready()
+    for seats in record.playing:
+        if frozenset(seats) not in ready:
+            raise Impossible(f"The bracket has no match between {record.listed(seats)} now.")
+
+
+def _check_cut(record: Record[Id], cut: Cut[Id]) -> None:
+    if not cut.bracket.system.is_bracket:
+        raise Impossible("It has to lead to single or double elimination.")
+    if cut.size is not None and cut.size < 2:
+        raise Impossible("It has to take two or more.")
+    named = [*cut.bracket.entrants, *cut.bracket.gone]
+    _known(record, named, set(record.entrants), "is not an entrant")
+    check(cuts.bracket_of(record, cut))
+
+
+def _once_each(record: Record[Id], entrants: Iterable[Id], fault: str) -> None:
+    for entrant, times in Counter(entrants).items():
+        if times > 1:
+            raise Impossible(f"{record.name(entrant)} {fault}.")
+
+
+def _known(record: Record[Id], entrants: Iterable[Id], known: Container[Id], fault: str) -> None:
+    for entrant in entrants:
+        if entrant not in known:
+            raise Impossible(f"{record.name(entrant)} {fault}.")

@@ -1,0 +1,123 @@
+"""Putting a result right. Records never change, so the one from before is the way to undo it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from tournaments.systems import cuts
+from tournaments.systems.changes import only_ready_playing
+from tournaments.systems.checking import check
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import Impossible, Record
+from tournaments.systems.results import Id, Table, Where
+from tournaments.systems.slots import Spot
+from tournaments.systems.tournament import standings
+
+
+@dataclass(frozen=True)
+class Correction(Generic[Id]):
+    """The corrected record, and a preview of all that differs in it."""
+
+    record: Record[Id]
+    struck: Mapping[Where, Table[Id]]
+    """Results of bracket matches that would not have taken place, by where they were."""
+    called_off: list[tuple[Id, ...]]
+    """The same for tables in play."""
+    moved: Mapping[Id, tuple[int, int]]
+    """Each place that changes: before, and after."""
+    warnings: list[str]
+
+
+def correct(
+    record: Record[Id],
+    where: Where,
+    table: Table[Id] | None,
+    *,
+    in_cut: bool = False,
+    reseed: bool = False,
+) -> Correction[Id]:
+    """Replaces a result, or takes it out. Only a bracket can lose other results by that.
+
+    A bracket that has begun after a cut keeps its seeds, unless `reseed` asks for new ones.
+    """
+    cut, struck = record.cut, dict[Where, Table[Id]]()
+    if in_cut and not cut:
+        raise Impossible("This tournament has no cut.")
+    if cut and in_cut:
+        bracket, struck = _corrected(cuts.bracket_of(record, cut), where, table)
+        own = replace(cut.bracket, rounds=bracket.rounds, playing=bracket.playing)
+        after = replace(record, cut=replace(cut, bracket=own))
+    else:
+        after, struck = _corrected(record, where, table)
+
+    warnings = []
+    if cut and cut.bracket.entrants and not in_cut:
+        seeds = _seeds(after, len(cut.bracket.entrants))
+        if reseed:
+            before = cuts.bracket_of(record, cut)
+            reseeded = replace(cut.bracket, entrants=seeds, swaps=cut.bracket.swaps)
+            bracket = cuts.bracket_of(after, replace(cut, bracket=reseeded))
+            bracket, struck = without_strays(bracket, Bracket(before).spots)
+            own = replace(reseeded, rounds=bracket.rounds, playing=bracket.playing)
+            after = replace(after, cut=replace(cut, bracket=own))
+        elif seeds != _seeds(record, len(seeds)):
+            warnings.append(
+                f"The bracket keeps its seeds, which would now be {record.listed(seeds)}."
+            )
+
+    places = {row.id: row.place for row in standings(record)}
+    rows = standings(check(after))
+    moved = {row.id: (places[row.id], row.place) for row in rows if row.place != places[row.id]}
+    called_off = [seats for seats in _playing(record) if seats not in _playing(after)]
+    return Correction(after, struck, called_off, moved, warnings)
+
+
+def _corrected(
+    stage: Record[Id], where: Where, table: Table[Id] | None
+) -> tuple[Record[Id], dict[Where, Table[Id]]]:
+    tables = dict(stage.tables())
+    if where not in tables:
+        raise Impossible(f"{where}: There is no such result.")
+    if not stage.system.is_bracket:
+        return _with(stage, {where: table}), {}
+    if table and set(table.seats) != set(tables[where].seats):
+        raise Impossible(f"{where}: That match was between {stage.listed(tables[where].seats)}.")
+    return without_strays(stage, Bracket(stage).spots, {where: table})
+
+
+def without_strays(
+    stage: Record[Id],
+    spots: Mapping[Where, Spot],
+    changed: Mapping[Where, Table[Id] | None] | None = None,
+) -> tuple[Record[Id], dict[Where, Table[Id]]]:
+    """A result stays only for the match that it was played in."""
+    changed, struck = dict(changed or {}), dict[Where, Table[Id]]()
+    tables = dict(stage.tables())
+    while True:
+        # An empty table holds the place of one that is gone, so that the others keep theirs.
+        held = _with(stage, {where: table or Table(()) for where, table in changed.items()})
+        if not (strays := set(Bracket(held, pinned=spots).strays())):
+            return only_ready_playing(_with(stage, changed)), struck
+        # One at a time, since an entrant who has left gives walkovers once their results are gone.
+        first = next(where for where in spots if where in strays)
+        changed[first], struck[first] = None, tables[first]
+
+
+def _with(stage: Record[Id], changed: Mapping[Where, Table[Id] | None]) -> Record[Id]:
+    rounds: list[list[Table[Id]]] = [[] for _ in stage.rounds]
+    for where, table in stage.tables():
+        if kept := changed.get(where, table):
+            rounds[where.round - 1].append(kept)
+    return replace(stage, rounds=tuple(map(tuple, rounds)))
+
+
+def _seeds(record: Record[Id], size: int) -> tuple[Id, ...]:
+    """Those who left only after they were seeded still count."""
+    assert record.cut
+    bracket = record.cut.bracket
+    unseeded = replace(bracket, dropped=tuple(bracket.gone - {*bracket.entrants}), disqualified=())
+    return cuts.qualifiers(replace(record, cut=replace(record.cut, bracket=unseeded)), size)
+
+
+def _playing(record: Record[Id]) -> tuple[tuple[Id, ...], ...]:
+    return record.playing + (record.cut.bracket.playing if record.cut else ())

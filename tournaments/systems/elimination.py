@@ -1,0 +1,125 @@
+"""A record's bracket, and the pairings and places that can be read off it."""
+
+from collections.abc import Mapping
+from math import inf
+from typing import Generic
+
+from tournaments.systems import double, single
+from tournaments.systems.brackets import SECOND_FINAL, Results, fill
+from tournaments.systems.ledger import Ledger
+from tournaments.systems.pairings import Draw, Pairing
+from tournaments.systems.ranking import Standing, shared_places
+from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.results import Id, Where
+from tournaments.systems.slots import Fixture, Gap, Part, Slot, Source, Spot, Swap, WinnerOf
+
+
+class Bracket(Generic[Id]):
+    def __init__(self, record: Record[Id], pinned: Mapping[Where, Spot] | None = None) -> None:
+        self.record = record
+        self.fixtures = _layout(record)
+        results = Results(record.tables(), best_of=record.best_of, gone=record.gone, pinned=pinned)
+        self.slots = fill(self.fixtures.values(), record.entrants, results)
+        self.spots = {where: spot for spot, slot in self.slots.items() for where in slot.games}
+
+    def strays(self) -> list[Where]:
+        """The results that belong to no match."""
+        games = (where for where, table in self.record.tables() if len(table.seats) > 1)
+        return [where for where in games if where not in self.spots]
+
+    def ready(self) -> dict[frozenset[Id], Slot[Id]]:
+        return {frozenset(slot.entrants): slot for slot in self.slots.values() if slot.is_ready}
+
+    def title(self, slot: Slot[Id]) -> str:
+        return self.fixtures[slot.spot].title
+
+    def why(self, slot: Slot[Id]) -> str:
+        """Why these two meet here."""
+        record, (upper, lower) = self.record, slot.entrants
+        if slot.games:
+            score = f"{slot.wins(upper)} to {slot.wins(lower)}"
+            return f"{record.listed(slot.entrants)} stand at {score} in a best of {record.best_of}."
+        if slot.spot == SECOND_FINAL:
+            return f"{record.listed(slot.entrants)} have now lost once each, so they meet again."
+        sources = zip(slot.entrants, self.fixtures[slot.spot].sources, strict=True)
+        ways = ", and ".join(f"{record.name(side)} {self._way(source)}" for side, source in sources)
+        by_hand = any(
+            (swap.part, swap.round, (line + 1) // 2) == slot.spot
+            for swap in record.swaps
+            for line in swap.lines
+        )
+        return f"{ways}; the organizer paired them." if by_hand else f"{ways}."
+
+    def _way(self, source: Source) -> str:
+        if isinstance(source, int):
+            return f"is seed {source}"
+        before = self.slots[source.spot]
+        title = self.title(before)
+        if not isinstance(source, WinnerOf):
+            return f"lost to {self.record.listed(_other(before, before.loser))} ({title})"
+        if not before.games:
+            return f"went through without playing ({title})"
+        return f"beat {self.record.listed(_other(before, before.winner))} ({title})"
+
+
+def pair(record: Record[Id]) -> Draw[Id]:
+    bracket, busy = Bracket(record), record.busy
+    return Draw(
+        tuple(
+            Pairing(tuple(slot.entrants), bracket.title(slot), bracket.why(slot))
+            for seats, slot in bracket.ready().items()
+            if not seats & busy
+        )
+    )
+
+
+def is_over(record: Record[Id]) -> bool:
+    return not Bracket(record).ready()
+
+
+def standings(record: Record[Id]) -> list[Standing[Id]]:
+    """Those who are still in share first place, and those who went out together share theirs."""
+    bracket, ledger = Bracket(record), Ledger(record)
+    on_top = "is still in" if bracket.ready() else "won the bracket"
+    fates: dict[Id, tuple[float, str]] = {}
+    for slot in bracket.slots.values():
+        _, title, _, stage = bracket.fixtures[slot.spot]
+        for entrant in slot.entrants:
+            if slot.winner not in (entrant, Gap.UNDECIDED):
+                fates[entrant] = stage, f"went out at this stage: {title}"
+            elif slot.part is not Part.THIRD_PLACE:
+                fates[entrant] = inf, on_top
+            elif slot.winner == entrant:
+                fates[entrant] = stage + 0.5, "won the match for third place"
+    fates |= dict.fromkeys(record.disqualified, (-inf, "was disqualified"))
+    places = shared_places({entrant: stage for entrant, (stage, _) in fates.items()})
+    return [
+        Standing(one, places[one], ledger.points[one], {}, f"{record.name(one)} {fates[one][1]}.")
+        for one in sorted(record.entrants, key=places.__getitem__)
+    ]
+
+
+def _other(slot: Slot[Id], side: Id | Gap) -> list[Id]:
+    return [entrant for entrant in slot.entrants if entrant != side]
+
+
+def _layout(record: Record[Id]) -> dict[Spot, Fixture]:
+    if record.system is System.DOUBLE:
+        layout = double.layout(len(record.entrants))
+    else:
+        layout = single.layout(len(record.entrants), third_place=record.third_place)
+    fixtures = {fixture.spot: fixture for fixture in layout}
+    for swap in record.swaps:
+        _swap(fixtures, swap)
+    return fixtures
+
+
+def _swap(fixtures: dict[Spot, Fixture], swap: Swap) -> None:
+    lines = [(Spot(swap.part, swap.round, (line + 1) // 2), (line + 1) % 2) for line in swap.lines]
+    if swap.part is Part.FINALS or any(spot not in fixtures for spot, _ in lines):
+        raise Impossible("A swap names a line that this bracket does not have, or cannot move.")
+    sources = [fixtures[spot].sources[side] for spot, side in lines]
+    for (spot, side), source in zip(lines, reversed(sources), strict=True):
+        upper, lower = fixtures[spot].sources
+        swapped = (upper, source) if side else (source, lower)
+        fixtures[spot] = fixtures[spot]._replace(sources=swapped)

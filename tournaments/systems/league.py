@@ -1,0 +1,102 @@
+"""Standings where nobody is knocked out: by points, or victories in a pool, then by tie-breaks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+from tournaments.systems.ledger import Ledger
+from tournaments.systems.ranking import Standing
+from tournaments.systems.record import Number, Record, System
+from tournaments.systems.results import Id
+from tournaments.systems.tiebreaks import DEFAULTS, POINTS, TIEBREAKS, Tiebreak
+from tournaments.systems.words import counted, told_apart
+
+_Trail = tuple[tuple[Tiebreak, Number], ...]
+"""The tie-breaks that were tried on the way to a place, and what each gave."""
+
+
+@dataclass(frozen=True)
+class _Level(Generic[Id]):
+    """Those whom nothing separates."""
+
+    entrants: list[Id]
+    trail: _Trail
+
+
+def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
+    chosen = DEFAULTS[record.system] if record.tiebreaks is None else record.tiebreaks
+    return tuple(dict.fromkeys(("victories", *chosen))) if record.system is System.POOL else chosen
+
+
+def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Standing[Id]]:
+    """Best first, and in seed order within a shared place. `among` ranks one pool by itself."""
+    ledger, names = Ledger(record), tiebreaks_of(record)
+    entrants = record.entrants if among is None else among
+    disqualified = set(record.disqualified)
+    withdrawn = set(record.dropped) - disqualified if record.system is System.POOL else set()
+    unranked = withdrawn | disqualified
+    levels = _levels(record, ledger, [one for one in entrants if one not in unranked])
+
+    rows: list[Standing[Id]] = []
+
+    def add(sharing: list[Id], trail: _Trail, why: str) -> None:
+        place = len(rows) + 1
+        for one in sharing:
+            values = {name: _value(ledger, one, TIEBREAKS[name], trail) for name in names}
+            rows.append(
+                Standing(one, place, ledger.points[one], values, f"{record.name(one)} {why}.")
+            )
+
+    for index, level in enumerate(levels):
+        add(level.entrants, level.trail, _why(record, level, levels[max(index - 1, 0) : index + 2]))
+    add([one for one in entrants if one in withdrawn], (), "withdrew, so their bouts do not count")
+    add([one for one in entrants if one in disqualified], (), "was disqualified")
+    return rows
+
+
+def _levels(record: Record[Id], ledger: Ledger[Id], entrants: list[Id]) -> list[_Level[Id]]:
+    chosen = [TIEBREAKS[name] for name in tiebreaks_of(record)]
+
+    def split(tied: list[Id], left: list[Tiebreak], trail: _Trail) -> Iterator[_Level[Id]]:
+        if not left or (trail and len(tied) == 1):
+            yield _Level(tied, trail)
+            return
+        parts: defaultdict[Number, list[Id]] = defaultdict(list)
+        for entrant, value in left[0].measure(ledger, tied).items():
+            parts[value].append(entrant)
+        starts_again = len(parts) > 1 and record.system is System.ROUND_ROBIN
+        for value in sorted(parts, reverse=True):
+            tried = (*trail, (left[0], value))
+            yield from split(parts[value], chosen if starts_again else left[1:], tried)
+
+    return list(split(entrants, chosen if record.system is System.POOL else [POINTS, *chosen], ()))
+
+
+def _value(ledger: Ledger[Id], entrant: Id, tiebreak: Tiebreak, trail: _Trail) -> Number:
+    for tried, value in trail:
+        if tried is tiebreak:
+            return value
+    return tiebreak.measure(ledger, [entrant])[entrant]
+
+
+def _why(record: Record[Id], level: _Level[Id], around: list[_Level[Id]]) -> str:
+    """Names what settled it against the neighbour who came closest."""
+    if others := len(level.entrants) - 1:
+        return f"shares the place with {counted(others, 'other')}, as no tie-break separates them"
+    neighbours = [other for other in reversed(around) if other is not level]
+    if not neighbours:
+        return "is the only one ranked"
+    closest = max(neighbours, key=lambda other: _parting(level, other))
+    step = _parting(level, closest)
+    (tiebreak, own), (_, theirs) = level.trail[step], closest.trail[step]
+    rival, side = record.name(closest.entrants[0]), "ahead" if own > theirs else "behind"
+    margin = f"on {tiebreak.title}, {' to '.join(told_apart(own, theirs))}"
+    if step:
+        return f"is level with {rival} on {level.trail[0][0].title}, and {side} {margin}"
+    return f"is {'ahead of' if own > theirs else 'behind'} {rival} {margin}"
+
+
+def _parting(one: _Level[Id], other: _Level[Id]) -> int:
+    steps = zip(one.trail, other.trail, strict=False)
+    return next(step for step, (own, theirs) in enumerate(steps) if own != theirs)

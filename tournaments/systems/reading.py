@@ -1,0 +1,190 @@
+"""A record out of untrusted JSON. Fields that are not known here are ignored."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from games.rules.protocol import Json, Malformed
+from games.rules.reading import whole_number
+from tournaments.systems import pools
+from tournaments.systems.checking import MOST_ENTRANTS, at, check
+from tournaments.systems.record import Cut, Number, Points, Record, System
+from tournaments.systems.results import Ending, Table, Where
+from tournaments.systems.slots import Part, Swap
+
+FORMAT = 1
+
+Name = str | int
+"""An entrant's id in JSON."""
+
+_T = TypeVar("_T")
+_Word = TypeVar("_Word", bound=StrEnum)
+_COUNTS = range(1, MOST_ENTRANTS + 1)
+_MOST_POINTS = 1000
+_MOST_SCORE = 10**6
+_LONGEST_ID = 200
+
+
+def read(data: object) -> Record[Name]:
+    """Raises Malformed, naming the round and table at fault."""
+    fields = _object(data, "A tournament record")
+    if "format" in fields and (type(fields["format"]) is not int or fields["format"] != FORMAT):
+        raise Malformed(f'"format" has to be the number {FORMAT}, the only one known here.')
+    for required in ("system", "entrants", "rounds"):
+        if required not in fields:
+            raise Malformed(f'A tournament record needs "{required}".')
+    record = _stage(fields)
+    if not record.entrants:
+        raise Malformed('"entrants" is empty.')
+    record = replace(record, names=_texts(fields, "names", record.entrants))
+    if "pool_size" in fields and not record.pools:
+        size = whole_number(fields, "pool_size", _COUNTS[1:])
+        clubs = _texts(fields, "clubs", record.entrants)
+        record = replace(record, pools=pools.draw(record.entrants, size, clubs))
+    if "cut" in fields:
+        with at("The cut"):
+            record = replace(record, cut=_cut(_object(fields["cut"], "It")))
+    if record.system is System.SWISS and "closed" not in fields:
+        record = replace(record, closed=_looks_closed(record))
+    return check(record)
+
+
+def _stage(fields: Json) -> Record[Name]:
+    rounds = enumerate(_list(fields.get("rounds", []), '"rounds"'), start=1)
+    return Record(
+        system=_word(fields, "system", System),
+        entrants=_ids(fields.get("entrants", []), '"entrants"'),
+        rounds=tuple(_round(number, tables) for number, tables in rounds),
+        playing=_each(fields, "playing", lambda seats: _ids(seats, 'A table in "playing"')),
+        dropped=_ids(fields.get("dropped", []), '"dropped"'),
+        disqualified=_ids(fields.get("disqualified", []), '"disqualified"'),
+        points=_points(_object(fields.get("points", {}), '"points"')),
+        tiebreaks=_each(fields, "tiebreaks", str) if "tiebreaks" in fields else None,
+        planned_rounds=_count(fields, "planned_rounds"),
+        table_size=_count(fields, "table_size") or 2,
+        closed=_flag(fields, "closed"),
+        pools=_each(fields, "pools", lambda pool: _ids(pool, "A pool")),
+        best_of=_count(fields, "best_of") or 1,
+        third_place=_flag(fields, "third_place"),
+        swaps=_each(fields, "swaps", _swap),
+    )
+
+
+def _cut(fields: Json) -> Cut[Name]:
+    splits = _flag(fields, "split_places") if "split_places" in fields else None
+    bracket = _stage({"system": "single", **fields})
+    if not bracket.entrants and (any(bracket.rounds) or bracket.playing):
+        raise Malformed('Once its bracket has begun, it needs "entrants".')
+    return Cut(bracket, _count(fields, "size"), splits)
+
+
+def _looks_closed(record: Record[Name]) -> bool:
+    """Tells those who missed the last round from those whose results are not in yet."""
+    seated = record.seated_last()
+    missing = [entrant for entrant in record.active if entrant not in seated]
+    if not missing or not seated or record.playing:
+        return False
+    ever_seated = {seat for _, table in record.tables() for seat in table.seats}
+    if not ever_seated.isdisjoint(missing):
+        return len(missing) == 1 and any(len(table.seats) == 1 for table in record.rounds[-1])
+    are_last_seeds = missing == record.active[-len(missing) :] and len(missing) < len(seated)
+    return len(record.rounds) > 1 or len(missing) == 1 or are_last_seeds
+
+
+def _round(number: int, tables: object) -> tuple[Table[Name], ...]:
+    numbered = enumerate(_list(tables, f"Round {number}"), start=1)
+    return tuple(_table(Where(number, place), table) for place, table in numbered)
+
+
+def _table(where: Where, data: object) -> Table[Name]:
+    with at(where):
+        fields = _object(data, "A table")
+        seats = _ids(fields.get("seats"), '"seats"')
+        scores = _list(fields.get("scores", []), '"scores"')
+        if not all(_is_number(score, _MOST_SCORE) and score == int(score) for score in scores):
+            raise Malformed(f'"scores" has to hold whole numbers, up to {_MOST_SCORE:,}.')
+        usual = Ending.BYE if len(seats) == 1 else Ending.PLAYED
+        ending = _word({"ending": usual, **fields}, "ending", Ending)
+        winners = _ids(fields.get("winners", []), '"winners"')
+        return Table(seats, winners, tuple(map(int, scores)), ending)
+
+
+def _points(fields: Json) -> Points:
+    if not set(fields) <= set(Points._fields):
+        raise Malformed('"points" can have only "win", "draw", "loss" and "bye".')
+    points: dict[str, Number] = {}
+    for name, value in fields.items():
+        if not _is_number(value, _MOST_POINTS) or round(value, 3) != value:
+            limits = f"up to {_MOST_POINTS:,}, with at most three decimals"
+            raise Malformed(f'The points for a "{name}" have to be a number {limits}.')
+        points[name] = int(value) if value == int(value) else Fraction(str(value))
+    return Points(**points)
+
+
+def _swap(data: object) -> Swap:
+    fields = _object(data, "A swap")
+    lines = _list(fields.get("lines"), '"lines"')
+    if [type(line) for line in lines] != [int, int]:
+        raise Malformed('"lines" has to be two whole numbers.')
+    number = whole_number(fields, "round", _COUNTS)
+    return Swap(_word(fields, "part", Part), number, (lines[0], lines[1]))
+
+
+def _texts(fields: Json, field: str, entrants: tuple[Name, ...]) -> dict[Name, str]:
+    texts = _object(fields.get(field, {}), f'"{field}"')
+    ids = {str(entrant): entrant for entrant in entrants}
+    if not all(key in ids and isinstance(text, str) for key, text in texts.items()):
+        raise Malformed(f'"{field}" has to give a text for each id, and only for entrants.')
+    return {ids[key]: text for key, text in texts.items()}
+
+
+def _ids(value: object, what: str) -> tuple[Name, ...]:
+    ids = _list(value, what)
+    if not all(type(one) in (str, int) and 0 < len(str(one)) <= _LONGEST_ID for one in ids):
+        raise Malformed(f"{what} has to hold ids: whole numbers, or short texts.")
+    return tuple(ids)
+
+
+def _each(fields: Json, field: str, read_one: Callable[[Any], _T]) -> tuple[_T, ...]:
+    return tuple(map(read_one, _list(fields.get(field, []), f'"{field}"')))
+
+
+def _word(fields: Json, field: str, words: type[_Word]) -> _Word:
+    if fields.get(field) not in list(words):
+        raise Malformed(f'"{field}" has to be one of these: {", ".join(words)}.')
+    return words(fields[field])
+
+
+def _count(fields: Json, field: str) -> int | None:
+    if field in fields and (type(fields[field]) is not int or fields[field] < 1):
+        raise Malformed(f'"{field}" has to be a whole number above 0.')
+    return fields.get(field)
+
+
+def _flag(fields: Json, field: str) -> bool:
+    if not isinstance(value := fields.get(field, False), bool):
+        raise Malformed(f'"{field}" has to be true or false.')
+    return value
+
+
+def _is_number(value: Any, most: int) -> bool:
+    return type(value) in (int, float) and abs(value) <= most
+
+
+def _list(value: object, what: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise Malformed(f"{what} has to be a list.")
+    return value
+
+
+def _object(value: object, what: str) -> Json:
+    """A null is the same as a field left out, and 2.0 the same as 2."""
+    if not isinstance(value, dict):
+        raise Malformed(f"{what} has to be a JSON object.")
+    return {field: _whole(held) for field, held in value.items() if held is not None}
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,117 @@
+"""All that there is to know about a tournament: its set-up, its entrants and its results."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from typing import Generic, NamedTuple
+
+from games.rules.protocol import Malformed
+from tournaments.systems.results import Id, Table, Where
+from tournaments.systems.slots import Swap
+from tournaments.systems.words import listed
+
+Number = int | Fraction
+"""Never a float, so that entrants who are level compare as equal."""
+
+
+class Impossible(Malformed):
+    """No tournament could be like that. The message is written for the organizer."""
+
+
+class System(StrEnum):
+    SINGLE = "single"
+    DOUBLE = "double"
+    SWISS = "swiss"
+    ROUND_ROBIN = "round-robin"
+    POOL = "pool"
+
+    @property
+    def is_bracket(self) -> bool:
+        return self in (System.SINGLE, System.DOUBLE)
+
+
+class Points(NamedTuple):
+    win: Number = 3
+    draw: Number = 1
+    loss: Number = 0
+    bye: Number = 3
+
+
+@dataclass(frozen=True)
+class Record(Generic[Id]):
+    system: System
+    entrants: tuple[Id, ...] = ()
+    """In seed order."""
+    rounds: tuple[tuple[Table[Id], ...], ...] = ()
+    playing: tuple[tuple[Id, ...], ...] = ()
+    """Tables that are paired, by the system or by hand, and have no result yet."""
+    dropped: tuple[Id, ...] = ()
+    disqualified: tuple[Id, ...] = ()
+    points: Points = field(default_factory=Points)
+    tiebreaks: tuple[str, ...] | None = None
+    """None stands for the system's own."""
+    names: Mapping[Id, str] = field(default_factory=dict)
+    """For sentences, where an id does not print as a name."""
+
+    # Swiss
+    planned_rounds: int | None = None
+    table_size: int = 2
+    closed: bool = False
+    """Whether those without a table in the last round missed it, or are yet to be paired in it."""
+
+    # Pools
+    pools: tuple[tuple[Id, ...], ...] = ()
+    """Without any, everyone is in one pool."""
+
+    # Brackets
+    best_of: int = 1
+    third_place: bool = False
+    swaps: tuple[Swap, ...] = ()
+
+    cut: "Cut[Id] | None" = None
+
+    @property
+    def gone(self) -> set[Id]:
+        return {*self.dropped, *self.disqualified}
+
+    @property
+    def active(self) -> list[Id]:
+        gone = self.gone
+        return [entrant for entrant in self.entrants if entrant not in gone]
+
+    @property
+    def busy(self) -> set[Id]:
+        return {seat for seats in self.playing for seat in seats}
+
+    @property
+    def groups(self) -> tuple[tuple[Id, ...], ...]:
+        """Those who may meet one another."""
+        return self.pools or (self.entrants,)
+
+    def tables(self) -> Iterator[tuple[Where, Table[Id]]]:
+        for round_number, tables in enumerate(self.rounds, start=1):
+            for number, table in enumerate(tables, start=1):
+                yield Where(round_number, number), table
+
+    def seated_last(self) -> set[Id]:
+        """Those with a result in the last round."""
+        return {seat for tables in self.rounds[-1:] for table in tables for seat in table.seats}
+
+    def name(self, entrant: Id) -> str:
+        return self.names.get(entrant) or str(entrant)
+
+    def listed(self, entrants: Iterable[Id]) -> str:
+        return listed([self.name(entrant) for entrant in entrants])
+
+
+@dataclass(frozen=True)
+class Cut(Generic[Id]):
+    """A bracket after the first stage."""
+
+    bracket: Record[Id]
+    """It has no entrants until it has begun, and from then on they stay as they were seeded."""
+    size: int | None = None
+    """None takes everyone."""
+    split_places: bool | None = None
+    """Whether the first stage orders those who go out together. None does so after pools."""

@@ -1,0 +1,119 @@
+"""One Swiss round at tables of two. People are their ranks, counted from 0."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from tournaments.systems.lookahead import Field, Search
+from tournaments.systems.matching import Pair, cheapest, from_cheapest
+
+_MOST_CANDIDATES = 1000
+"""More than all the pairings of ten people."""
+
+
+class Choice(NamedTuple):
+    pairs: list[Pair]
+    bye: int | None
+    safe_rounds: int
+    """How many later rounds are known to need no rematch."""
+    looked_ahead: bool = False
+    """Whether the choice would have been another, but for those rounds."""
+
+
+def choose(field: Field, points: Sequence[int], waiting: list[int], later: int) -> Choice:
+    """Pairs those waiting, by the rules in their order, with `later` rounds still to come."""
+    byes: list[int | None] = [None]
+    if len(waiting) % 2:
+        byes = [*sorted(set(waiting) & set(field.due_a_bye()), reverse=True)]
+    search = Search()
+    for rounds in range(min(later, field.most_rounds()), -1, -1):
+        for bye in byes:
+            line = _Line(field.after([], bye), points, [one for one in waiting if one != bye])
+            if found := _closest_that_lasts(line, rounds, search):
+                pairs, passed_over = found
+                return Choice(pairs, bye, rounds, rounds > 0 and passed_over)
+    return _fewest_rematches(field, points, waiting)
+
+
+class _Line:
+    """People in order of points, such that the first two would ideally meet, and so on."""
+
+    def __init__(self, field: Field, points: Sequence[int], people: list[int]) -> None:
+        self.field, self.points = field, points
+        self.people = list(_folded(people, points))
+        self.index = {person: index for index, person in enumerate(self.people)}
+        widest = max((points[one] - points[people[-1]] for one in people), default=0)
+        self._square = len(people) ** 2
+        self._gap = self._square * (len(people) * widest**2 + 1)
+        self.rematch = self._gap * (len(people) * widest + 1)
+
+    def cost(self, pair: Pair) -> int:
+        """The gap in points counts first, then its square, then the distance along the line."""
+        one, other = pair
+        gap = abs(self.points[one] - self.points[other])
+        cost = gap * self._gap + gap**2 * self._square + abs(self.index[one] - self.index[other])
+        return cost + self.rematch * self.is_rematch(pair)
+
+    def is_rematch(self, pair: Pair) -> bool:
+        return not self.field.unmet[pair[0]] >> pair[1] & 1
+
+    def costs(self, reach: int, *, rematches: bool = False) -> dict[Pair, int]:
+        pairs = (
+            (min(one, other), max(one, other))
+            for index, one in enumerate(self.people, start=1)
+            for other in self.people[index : index + reach]
+        )
+        return {pair: self.cost(pair) for pair in pairs if rematches or not self.is_rematch(pair)}
+
+    def reach(self) -> int:
+        """The closest pairing joins nobody further apart than this.
+
+        Two who are far apart could trade partners with anybody between them at no loss, unless a
+        rematch forbade it, and each of their past opponents forbids one such trade.
+        """
+        unmet = self.field.unmet
+        return 2 * max((len(unmet) - 1 - others.bit_count() for others in unmet), default=0) + 1
+
+
+def _folded(people: list[int], points: Sequence[int]) -> Iterator[int]:
+    """On equal points, the top half faces the bottom half. An odd one out faces the next best."""
+    is_owed = False
+    for _, equals in groupby(people, key=points.__getitem__):
+        group = list(equals)
+        if is_owed:
+            yield group.pop(0)
+        half, is_owed = len(group) // 2, len(group) % 2 == 1
+        for pair in zip(group[:half], group[half:], strict=False):
+            yield from pair
+        yield from group[2 * half :]
+
+
+def _closest_that_lasts(line: _Line, rounds: int, search: Search) -> tuple[list[Pair], bool] | None:
+    """And whether a closer pairing had to be passed over."""
+    field, people = line.field, len(line.people)
+    if rounds == 0 or field.surely_lasts(rounds + 1):
+        pairs = cheapest(line.costs(line.reach()))
+        return (pairs, False) if 2 * len(pairs) == people else None
+    if (fallback := search.opening(field, line.people, rounds)) is None:
+        return None
+    candidates = islice(from_cheapest(line.costs(people), people), _MOST_CANDIDATES)
+    for passed_over, pairs in enumerate(candidates):
+        if pairs == sorted(fallback) or search.lasts(field.after(pairs), rounds):
+            return pairs, passed_over > 0
+        if search.is_tired:
+            break
+    return sorted(fallback), True
+
+
+def _fewest_rematches(field: Field, points: Sequence[int], waiting: list[int]) -> Choice:
+    """The bye goes where it leaves the fewest, even if that makes it somebody's second."""
+    byes: list[int | None] = [None]
+    if len(waiting) % 2:
+        byes = [*sorted(waiting, key=lambda one: (field.byes[one], -one))]
+
+    def without(bye: int | None) -> tuple[int, Choice]:
+        line = _Line(field, points, [one for one in waiting if one != bye])
+        pairs = cheapest(line.costs(len(waiting), rematches=True))
+        return sum(map(line.is_rematch, pairs)), Choice(pairs, bye, 0)
+
+    return min(map(without, byes), key=lambda option: option[0])[1]

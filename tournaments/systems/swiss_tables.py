@@ -1,0 +1,136 @@
+"""One Swiss round at tables of three to six. People are their ranks, counted from 0."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, combinations, pairwise
+from math import ceil
+from random import Random
+
+Seating = list[list[int]]
+
+_NEARBY = 8
+"""How many tables up or down somebody may be moved in one step."""
+_STEPS_EACH = 25
+_TABOO = 7
+_EXHAUSTIVE_UP_TO = 24
+_MOST_BRANCHES = 60_000
+"""Enough for every seating of twelve people."""
+
+
+def sizes(people: int, table_size: int) -> list[int]:
+    """The fewest tables that seat everyone, but fuller ones rather than any of two."""
+    tables = max(1, min(ceil(people / table_size), people // 3))
+    return [people // tables + (table < people % tables) for table in range(tables)]
+
+
+def seat(
+    people: list[int], table_size: int, points: Sequence[int], met: Sequence[Counter[int]]
+) -> Seating:
+    """With the fewest repeat meetings that can be found, and then as close in points as can be."""
+    planned = sizes(len(people), table_size)
+    room = _Room(points, met)
+    tables = [people[start:end] for start, end in pairwise([0, *accumulate(planned)])]
+    tables = room.settled(room.untangled(tables))
+    if len(people) <= _EXHAUSTIVE_UP_TO:
+        tables = room.best(people, tables)
+    return sorted(map(sorted, tables))
+
+
+class _Room:
+    def __init__(self, points: Sequence[int], met: Sequence[Counter[int]]) -> None:
+        self._points, self._met = points, met
+        pairs = 3 * len(points)
+        self._again = pairs * (max(points) - min(points)) + 1
+        self._repeat = self._again * (pairs * max(times.total() for times in met) + 1)
+
+    def cost(self, one: int, table: Sequence[int], leaving: int | None = None) -> int:
+        """Repeats count first, then how often those two have met, then the gaps in points."""
+        points, met, total = self._points, self._met[one], 0
+        for other in table:
+            if other != one and other != leaving:
+                total += abs(points[one] - points[other])
+                if other in met:
+                    total += self._repeat + met[other] * self._again
+        return total
+
+    def total(self, tables: Seating) -> int:
+        return sum(self.cost(one, table) for table in tables for one in table) // 2
+
+    def untangled(self, tables: Seating) -> Seating:
+        """Taboo search: somebody with a repeat makes their best swap, even if it is a bad one."""
+        rng, people = Random(0), sum(map(len, tables))
+        best = [*map(list, tables)]
+        cost = least = self.total(tables)
+        moved_at: dict[int, int] = {}
+        tangled = {number: self._repeaters(table) for number, table in enumerate(tables)}
+        for step in range(min(_STEPS_EACH * people, 1500 + people)):
+            if not (numbers := [number for number, repeaters in tangled.items() if repeaters]):
+                break
+            one = rng.choice(tangled[here := rng.choice(numbers)])
+            swaps = [
+                (self._change(one, tables[here], other, tables[there]), rng.random(), there, other)
+                for there in _nearby(here, len(tables))
+                for other in tables[there]
+                if moved_at.get(other, -_TABOO) + _TABOO <= step
+            ]
+            if not swaps:
+                continue
+            change, _, there, other = min(swaps)
+            _swap(one, tables[here], other, tables[there])
+            tangled |= {number: self._repeaters(tables[number]) for number in (here, there)}
+            moved_at[one] = moved_at[other] = step
+            if (cost := cost + change) < least:
+                least, best = cost, [*map(list, tables)]
+        return best
+
+    def settled(self, tables: Seating) -> Seating:
+        """Makes swaps until none helps."""
+        unsettled = set(range(len(tables)))
+        while unsettled:
+            here = unsettled.pop()
+            for there in _nearby(here, len(tables)):
+                swaps = ((one, other) for one in tables[here] for other in tables[there])
+                for one, other in swaps:
+                    if self._change(one, tables[here], other, tables[there]) < 0:
+                        _swap(one, tables[here], other, tables[there])
+                        unsettled |= {here, there}
+                        break
+        return tables
+
+    def best(self, people: list[int], known: Seating) -> Seating:
+        """Branch and bound, for as long as its branches last."""
+        least, branches = self.total(known), 0
+
+        def extend(tables: Seating, left: list[int], planned: list[int], cost: int) -> None:
+            nonlocal known, least, branches
+            if not left:
+                known, least = tables, cost
+            for size in set(planned):
+                others = planned.copy()
+                others.remove(size)
+                for company in combinations(left[1:], size - 1):
+                    if (branches := branches + 1) > _MOST_BRANCHES:
+                        return
+                    table = [left[0], *company]
+                    if (so_far := cost + self.total([table])) < least:
+                        rest = [one for one in left if one not in table]
+                        extend([*tables, table], rest, others, so_far)
+
+        extend([], people, [*map(len, known)], 0)
+        return known
+
+    def _repeaters(self, table: list[int]) -> list[int]:
+        return [one for one in table if any(other in self._met[one] for other in table)]
+
+    def _change(self, one: int, here: list[int], other: int, there: list[int]) -> int:
+        after = self.cost(one, there, leaving=other) + self.cost(other, here, leaving=one)
+        return after - self.cost(one, here) - self.cost(other, there)
+
+
+def _nearby(table: int, tables: int) -> list[int]:
+    numbers = range(max(table - _NEARBY, 0), min(table + _NEARBY + 1, tables))
+    return [number for number in numbers if number != table]
+
+
+def _swap(one: int, here: list[int], other: int, there: list[int]) -> None:
+    here[here.index(one)], there[there.index(other)] = other, one

@@ -1,0 +1,130 @@
+"""Each tie-break gives an entrant a number, and the higher number ranks first."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from tournaments.systems.ledger import Ledger
+from tournaments.systems.record import Number, System
+from tournaments.systems.results import Id
+
+LEAST_SHARE = Fraction(33, 100)
+
+
+def points(ledger: Ledger[Id], entrant: Id) -> Number:
+    return ledger.points[entrant]
+
+
+def victories(ledger: Ledger[Id], entrant: Id) -> Number:
+    bouts = [game for game in ledger.games[entrant] if game.opponents]
+    return _mean([int(game.beaten == game.opponents) for game in bouts])
+
+
+def buchholz(ledger: Ledger[Id], entrant: Id) -> Number:
+    return _points_of(ledger, ledger.opponents(entrant))
+
+
+def buchholz_cut_1(ledger: Ledger[Id], entrant: Id) -> Number:
+    return sum(sorted(_points_of(ledger, game.opponents) for game in ledger.games[entrant])[1:])
+
+
+def sonneborn_berger(ledger: Ledger[Id], entrant: Id) -> Number:
+    return sum(
+        _points_of(ledger, game.beaten) + Fraction(_points_of(ledger, game.drawn), 2)
+        for game in ledger.games[entrant]
+    )
+
+
+def omw(ledger: Ledger[Id], entrant: Id) -> Number:
+    return _mean([ledger.value(_share, opponent) for opponent in ledger.opponents(entrant)])
+
+
+def oomw(ledger: Ledger[Id], entrant: Id) -> Number:
+    return _mean([ledger.value(omw, opponent) for opponent in ledger.opponents(entrant)])
+
+
+def difference(ledger: Ledger[Id], entrant: Id) -> Number:
+    return sum(game.scored - game.conceded for game in ledger.games[entrant])
+
+
+def scored(ledger: Ledger[Id], entrant: Id) -> Number:
+    return sum(game.scored for game in ledger.games[entrant])
+
+
+def head_to_head(ledger: Ledger[Id], tied: Sequence[Id]) -> dict[Id, Number]:
+    group = set(tied)
+    if not all(group <= {entrant, *ledger.opponents(entrant)} for entrant in tied):
+        return dict.fromkeys(tied, 0)
+    return {
+        entrant: sum(game.points for game in ledger.games[entrant] if group & {*game.opponents})
+        for entrant in tied
+    }
+
+
+class Tiebreak(NamedTuple):
+    title: str
+    """Reads on from "ahead on"."""
+    meaning: str
+    measure: Callable[[Ledger[Any], Sequence[Any]], dict[Any, Number]]
+    """The number of each of those who are still tied."""
+
+
+def _each(measure: Callable[[Ledger[Any], Any], Number], title: str, meaning: str) -> Tiebreak:
+    """One that does not depend on who else is tied."""
+    return Tiebreak(
+        title, meaning, lambda ledger, tied: {one: ledger.value(measure, one) for one in tied}
+    )
+
+
+POINTS = _each(points, "points", "The points for wins, draws, losses and byes.")
+
+TIEBREAKS = {
+    "buchholz": _each(buchholz, "opponents' points", "The points of all opponents, added up."),
+    "buchholz-cut-1": _each(
+        buchholz_cut_1,
+        "opponents' points without the lowest round",
+        "The points of all opponents, less the round that adds least; a bye adds 0.",
+    ),
+    "sonneborn-berger": _each(
+        sonneborn_berger,
+        "the points of beaten opponents",
+        "The points of every opponent beaten, and half the points of every one drawn with.",
+    ),
+    "omw": _each(
+        omw,
+        "opponents' win rate",
+        "The share of their possible points that opponents won, on average, none below 0.33.",
+    ),
+    "oomw": _each(
+        oomw,
+        "the win rate of opponents' opponents",
+        "How strong the opponents' own opponents were, on average.",
+    ),
+    "head-to-head": Tiebreak(
+        "points in the games among those tied",
+        "The points that those still tied took from one another, provided that all of them met.",
+        head_to_head,
+    ),
+    "difference": _each(difference, "score difference", "Own scores, less the opponents' scores."),
+    "scored": _each(scored, "total score", "Own scores, added up."),
+    "victories": _each(victories, "the share of bouts won", "Victories divided by bouts."),
+}
+
+DEFAULTS = {
+    System.SWISS: ("omw", "oomw", "difference"),
+    System.ROUND_ROBIN: ("head-to-head", "difference", "scored"),
+    System.POOL: ("difference", "scored"),
+}
+
+
+def _share(ledger: Ledger[Id], entrant: Id) -> Number:
+    possible = ledger.scale.win * len(ledger.games[entrant])
+    return max(LEAST_SHARE, Fraction(ledger.points[entrant], possible))
+
+
+def _points_of(ledger: Ledger[Id], entrants: list[Id]) -> Number:
+    return sum(ledger.points[entrant] for entrant in entrants)
+
+
+def _mean(values: list[Number]) -> Number:
+    return Fraction(sum(values), len(values)) if values else 0

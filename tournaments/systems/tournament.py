@@ -1,0 +1,55 @@
+"""What follows from a record, whatever its system. The record has to pass `checking.check`."""
+
+from dataclasses import replace
+
+from tournaments.systems import cuts, elimination, league, round_robin, swiss
+from tournaments.systems.pairings import Draw
+from tournaments.systems.ranking import Standing
+from tournaments.systems.record import Cut, Record, System
+from tournaments.systems.results import Ending, Id, Result
+
+
+def pair(record: Record[Id]) -> Draw[Id]:
+    """All that can begin now, beside the tables that are being played."""
+    if cut := cut_reached(record):
+        draw = elimination.pair(cuts.bracket_of(record, cut))
+        return replace(draw, warnings=cuts.warnings(record, cut))
+    if record.system.is_bracket:
+        return elimination.pair(record)
+    return swiss.pair(record) if record.system is System.SWISS else round_robin.pair(record)
+
+
+def standings(record: Record[Id]) -> list[Standing[Id]]:
+    if cut := cut_reached(record):
+        return cuts.standings(record, cut)
+    return elimination.standings(record) if record.system.is_bracket else league.standings(record)
+
+
+def is_over(record: Record[Id]) -> bool:
+    return _is_played_out(current_stage(record))
+
+
+def current_stage(record: Record[Id]) -> Record[Id]:
+    """The record itself, or the bracket after its cut."""
+    return cuts.bracket_of(record, cut) if (cut := cut_reached(record)) else record
+
+
+def cut_reached(record: Record[Id]) -> Cut[Id] | None:
+    if record.cut and (record.cut.bracket.entrants or _is_played_out(record)):
+        return record.cut
+    return None
+
+
+def rated_results(record: Record[Id]) -> list[Result[Id]]:
+    """In order, for `ratings.rate`. Byes and no-shows are left out."""
+    played = (table for _, table in record.tables() if table.ending is Ending.PLAYED)
+    results = [Result(table.seats, table.winners) for table in played]
+    return results + (rated_results(record.cut.bracket) if record.cut else [])
+
+
+def _is_played_out(stage: Record[Id]) -> bool:
+    if stage.playing:
+        return False
+    if stage.system.is_bracket:
+        return elimination.is_over(stage)
+    return swiss.is_over(stage) if stage.system is System.SWISS else round_robin.is_over(stage)

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django import template
+
+from tournaments.boards.chart import chart_of
+from tournaments.boards.queries import history_of
+from tournaments.models import Standing
+
+register = template.Library()
+
+
+@register.inclusion_tag("tournaments/_rating.html")
+def rating(user_id: int, game: str) -> dict[str, Any]:
+    """A player's rating in one game, for their profile, whose own code knows nothing of ratings."""
+    standing = Standing.objects.filter(leaderboard__game=game, user_id=user_id).first()
+    return {
+        "standing": standing,
+        "game": game,
+        "chart": standing and chart_of(history_of(standing)),
+    }
