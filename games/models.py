@@ -211,3 +211,13 @@ class Uptime(models.Model):
 
     def __str__(self) -> str:
         return f"Up from {self.began_at} to {self.seen_at}"
+
+
+class Dismissal(models.Model):
+    """Word to every web process to close a user's sockets. See games.services.dismissing."""
+
+    user_id = models.BigIntegerField(help_text="No foreign key: the account may be gone.")
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Sockets of user {self.user_id}"

@@ -99,6 +99,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
             data=move,
             arrived_at=timezone.now(),
         )
+        hub.moves += 1
         if held:
             self.room.refresh()  # It has a new deadline to keep.
             await self._send({"type": "held", "seq": held.seq})

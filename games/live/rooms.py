@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -98,6 +99,14 @@ class Room:
         return max((due_at - timezone.now()).total_seconds(), 0) if due_at else None
 
 
+class Load(NamedTuple):
+    """What this process holds now, and how many moves its sockets have played since it began."""
+
+    rooms: int
+    sockets: int
+    moves: int
+
+
 class Hub:
     """Opens and closes rooms, and does this process's rounds."""
 
@@ -105,6 +114,12 @@ class Hub:
         self._rooms: dict[str, Room] = {}
         self._checker: asyncio.Task[None] | None = None
         self._pulse = uptime.Pulse()
+        self.moves = 0
+
+    def load(self) -> Load:
+        """This may be called from any thread."""
+        rooms = list(self._rooms.values())
+        return Load(len(rooms), sum(room.sockets for room in rooms), self.moves)
 
     def start(self) -> None:
         """From now on this process counts as serving. Calling it again does nothing."""
