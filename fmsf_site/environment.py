@@ -113,6 +113,7 @@ except OSError as error:
         f"Cannot use the data folder {DATA_DIR}: {error.strerror}. FMSF_DATA_DIR names another."
     ) from error
 
+BACKUP_DIR = DATA_DIR / Path(os.environ.get("FMSF_BACKUP_DIR") or "backups").expanduser()
 DEBUG = os.environ.get("FMSF_DEBUG") == "1"
 PUBLIC_URL = _public_url()
 DATABASE = _database()

@@ -16,6 +16,7 @@ django_stubs_ext.monkeypatch()
 # The site's own settings
 
 FMSF_DATA_DIR = env.DATA_DIR
+FMSF_BACKUP_DIR = env.BACKUP_DIR
 FMSF_PUBLIC_URL = env.PUBLIC_URL
 FMSF_REDIS_URL = env.REDIS_URL
 FMSF_SENDS_MAIL = env.SMTP is not None
