@@ -1,4 +1,4 @@
-"""How long a tournament is likely to take. docs/organizer.md states the method."""
+"""How long a tournament is likely to take. docs/tournament-systems.md states the method."""
 
 from typing import NamedTuple
 
