@@ -1,6 +1,7 @@
 """Between a request and a service."""
 
 from collections.abc import Callable
+from ipaddress import IPv6Address, IPv6Network
 from typing import IO
 from urllib.parse import urljoin
 
@@ -29,7 +30,16 @@ def act_on_post(request: HttpRequest, service: Callable[..., object], **details:
 
 def client_address(request: HttpRequest | None) -> str:
     # uvicorn has already put a trusted proxy's X-Forwarded-For here.
-    return str(request.META.get("REMOTE_ADDR", "")) if request else ""
+    return network_of(request.META.get("REMOTE_ADDR", "")) if request else ""
+
+
+def network_of(address: str) -> str:
+    """What limits count as one address. An IPv6 client can choose any within its /64."""
+    try:
+        ip = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or IPv6Network((ip.packed, 64), strict=False))
 
 
 def public_link(request: HttpRequest, path: str) -> str:
