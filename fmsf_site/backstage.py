@@ -1,8 +1,16 @@
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.contenttypes.views import shortcut
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+
+@secure_admin_login  # type: ignore[untyped-decorator]
+def login(request: HttpRequest) -> HttpResponse:
+    """Django's own would sign staff in as anybody whose password they had, with no second step."""
+    return redirect("admin:index")
 
 
 @admin.site.admin_view

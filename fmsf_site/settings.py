@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "binder",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "channels",
     "csp",
     "django_htmx",
@@ -146,7 +147,8 @@ ACCOUNT_FORMS = {
     "signup": "fmsf_site.accounts.forms.SignUpForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
-ACCOUNT_USERNAME_BLACKLIST = ["you", "bye", "former player"]  # Pages use these words as names.
+# Pages and the log use these words as names.
+ACCOUNT_USERNAME_BLACKLIST = ["you", "bye", "former player", "the site", "the booth", "mint_codes"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
@@ -162,6 +164,10 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "5/h/key",
     "reset_password_from_key": None,
 }
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # Not "mfa", whose page is not served.
+MFA_ADAPTER = "fmsf_site.accounts.adapter.TwoFactorAdapter"
+MFA_TOTP_ISSUER = "Five Minute Sword Fight"
+MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 
 DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"
 if env.SMTP:

@@ -1,4 +1,3 @@
-from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
@@ -18,7 +17,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.fencing.urls")),
     path("", include("tournaments.urls")),
-    path("admin/login/", not_for_guests("account_login")(secure_admin_login(admin.site.login))),
+    path("admin/login/", not_for_guests("account_login")(backstage.login)),
     path("admin/r/<path:content_type_id>/<path:object_id>/", backstage.view_on_site),
     path("admin/", admin.site.urls),
 ]

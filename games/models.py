@@ -143,6 +143,9 @@ class Seat(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats"
     )
+    stand_in = models.CharField(
+        max_length=32, default="", db_default="", editable=False, help_text="For a deleted account."
+    )
     bot = models.CharField(max_length=20, blank=True, help_text="Its level.")
     arrived = models.BooleanField(default=True, help_text="Its player has come to the table.")
     departure = models.CharField(max_length=20, choices=Departure, blank=True)
@@ -163,7 +166,8 @@ class Seat(models.Model):
     def __str__(self) -> str:
         if self.user:
             return self.user.get_username()
-        return BOT_NAMES[self.number % len(BOT_NAMES)] if self.bot else "Former player"
+        is_a_bots = self.bot and not self.departure
+        return BOT_NAMES[self.number % len(BOT_NAMES)] if is_a_bots else "Former player"
 
 
 BOT_NAMES = ["Tinpot", "Rusty", "Clank", "Bucket", "Rivet", "Cog", "Kettle", "Spigot"]

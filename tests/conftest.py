@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.tokens import issue_token, user_for_token
 from tests.support.site import PASSWORD, Site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -49,7 +49,9 @@ def user(make_user):
 @pytest.fixture
 def api_as():
     def client_for(user):
-        return APIClient(headers={"Authorization": f"Token {issue_token(user=user)}"})
+        token = issue_token(user=user)
+        user_for_token(token)  # Noting its first use would be one query more for the first request.
+        return APIClient(headers={"Authorization": f"Token {token}"})
 
     return client_for
 

@@ -2,6 +2,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -70,3 +71,9 @@ class AccountAdapter(DefaultAccountAdapter):
         # The page's header shows who is signed in, and a phone has no room to say it twice.
         if not any(str(argument).endswith("/logged_in.txt") for argument in args):
             super().add_message(*args, **kwargs)
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):
+    def get_totp_label(self, user: AbstractBaseUser) -> str:
+        """Not the address, which a family may share."""
+        return user.get_username()

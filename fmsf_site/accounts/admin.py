@@ -1,9 +1,12 @@
+from collections.abc import Callable
 from typing import Any
 
 from allauth.account import admin as allauth_admin
+from allauth.mfa import admin as mfa_admin
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,20 +17,21 @@ from binder.admin.lookup import RedemptionInline
 from binder.base.admin import ReadOnly
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import public_link, signed_in_id
-from fmsf_site.accounts import moderating, recovery, reporting
+from fmsf_site.accounts import deleting, moderating, recovery, reporting, tokens
 from fmsf_site.accounts.models import ApiToken, Report, User
-from games.services import reseating
 from tournaments.services import appointing
 
 # An account has one address, on its own page.
 admin.site.unregister(allauth_admin.EmailAddress)  # type: ignore[attr-defined]
+# Its page would show the secrets of two-factor login.
+admin.site.unregister(mfa_admin.Authenticator)  # type: ignore[attr-defined]
 
 
 class ApiTokenInline(admin.TabularInline[ApiToken, User]):
-    """Tokens come from `issue_token`. Deleting one here revokes it."""
+    """Tokens come from their user, or from `issue_token`. Deleting one here revokes it."""
 
     model = ApiToken
-    readonly_fields = ["issued_at"]
+    readonly_fields = ["name", "issued_at", "last_used_at"]
     max_num = 0
 
 
@@ -57,21 +61,44 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         super().save_model(request, obj, form, change)
         recovery.forget_old_addresses(user=obj)
 
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        if formset.model is ApiToken:
+            for row in formset.deleted_forms:
+                tokens.revoke(user_id=form.instance.pk, token_id=row.instance.pk)
+        super().save_formset(request, form, formset, change)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django's own list goes by foreign keys, which tell only half of it."""
+        return [str(user) for user in objs], {"accounts": len(objs)}, set(), []
+
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        reseating.leave_every_table(user_id=obj.pk)
-        super().delete_model(request, obj)
+        if obj.pk == signed_in_id(request):  # That page asks for the password.
+            raise invalid("Delete your own account from your account page.")
+        deleting.delete_account(user_id=obj.pk, by=signed_in_id(request))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        for user in queryset:
-            reseating.leave_every_table(user_id=user.pk)
-        super().delete_queryset(request, queryset)
+        for user in queryset.order_by("pk"):
+            self.delete_model(request, user)
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._unless_refused(super().change_view, request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._unless_refused(super().delete_view, request, *args, **kwargs)
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        all_or_none = transaction.atomic(super().response_action)
+        return self._unless_refused(all_or_none, request, *args, **kwargs)
+
+    def _unless_refused(
+        self, view: Callable[..., Any], request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         try:
-            return super().change_view(request, *args, **kwargs)
+            response: HttpResponse = view(request, *args, **kwargs)
         except Refusal as refusal:
             self.message_user(request, f"Nothing was saved. {refusal.detail}", messages.ERROR)
             return redirect(request.path)
+        return response
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.moderate))

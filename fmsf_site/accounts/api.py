@@ -1,6 +1,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib.auth import logout
 from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -9,12 +10,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.base.api import read_body
-from binder.base.web import signed_in_id
+from binder.base.web import client_address, signed_in_id
 from binder.models import Block
 from binder.services import blocking
-from fmsf_site.accounts import reporting
-from fmsf_site.accounts.models import Report
+from fmsf_site.accounts import deleting, exporting, reporting, tokens
+from fmsf_site.accounts.confirming import confirm
+from fmsf_site.accounts.models import MAX_TOKEN_NAME, ApiToken, Report, User
 from games.profiles.players import known_player
+
+_NOT_TO_BE_KEPT = {"Cache-Control": "no-store"}
 
 
 class BlockSerializer(serializers.BaseSerializer[Block]):
@@ -25,6 +29,21 @@ class BlockSerializer(serializers.BaseSerializer[Block]):
 class ReportSerializer(serializers.Serializer[None]):
     player = serializers.IntegerField(source="player_id")
     reason = serializers.ChoiceField(Report.Reason.values)
+
+
+class ProofSerializer(serializers.Serializer[None]):
+    password = serializers.CharField(default="", trim_whitespace=False)
+    code = serializers.CharField(default="", max_length=20, help_text="For two-step sign-in.")
+
+
+class TokenRequestSerializer(ProofSerializer):
+    name = serializers.CharField(max_length=MAX_TOKEN_NAME)
+
+
+class TokenSerializer(serializers.ModelSerializer[ApiToken]):
+    class Meta:
+        model = ApiToken
+        fields = ["id", "name", "issued_at", "last_used_at"]
 
 
 class Blocks(ListAPIView[Block]):
@@ -50,3 +69,43 @@ class Reports(APIView):
     def post(self, request: Request) -> Response:
         reporting.report(user_id=signed_in_id(request), **read_body(ReportSerializer, request))
         return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class OwnData(APIView):
+    def get(self, request: Request) -> Response:
+        return Response(exporting.export(user=_user(request)), headers=_NOT_TO_BE_KEPT)
+
+
+class DeleteAccount(APIView):
+    def post(self, request: Request) -> Response:
+        user, proof = _user(request), read_body(ProofSerializer, request)
+        confirm(user=user, address=client_address(request), **proof)
+        deleting.delete_account(user_id=user.pk, by=user.pk)
+        logout(request._request)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class Tokens(ListAPIView[ApiToken]):
+    serializer_class = TokenSerializer
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return ApiToken.objects.filter(user_id=signed_in_id(self.request))
+
+    def post(self, request: Request) -> Response:
+        user, proof = _user(request), read_body(TokenRequestSerializer, request)
+        name = proof.pop("name")
+        confirm(user=user, address=client_address(request), **proof)
+        new = tokens.make(user_id=user.pk, name=name)
+        answer = {**TokenSerializer(new.row).data, "token": new.secret}
+        return Response(answer, HTTPStatus.CREATED, headers=_NOT_TO_BE_KEPT)
+
+
+class OneToken(APIView):
+    def delete(self, request: Request, token_id: int) -> Response:
+        tokens.revoke(user_id=signed_in_id(request), token_id=token_id)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+
+def _user(request: Request) -> User:
+    assert isinstance(request.user, User)
+    return request.user

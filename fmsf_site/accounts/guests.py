@@ -10,11 +10,13 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
+from binder.base.web import signed_in_id
 from binder.models import Deed
 from binder.services import logbook
 from fmsf_site.accounts.merging import merge
 from fmsf_site.accounts.models import User
 from games.services import reseating
+from games.services.dismissing import close_sockets
 
 View = Callable[..., HttpResponseBase]
 
@@ -58,6 +60,8 @@ def sign_up(*, guest_id: int, details: User) -> User | None:
 
 def sign_in(request: HttpRequest, user: User) -> None:
     """Every way in comes through here, so that none leaves a guest's belongings behind."""
+    if request.user.pk not in (None, user.pk):
+        close_sockets(user_id=signed_in_id(request))
     if was_guest := guest_id(request):
         for news in merge(guest_id=was_guest, user_id=user.pk):
             messages.info(request, news)

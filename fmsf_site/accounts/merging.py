@@ -23,7 +23,7 @@ def merge(*, guest_id: int, user_id: int) -> list[str]:
     if not is_guest(guest_id):
         return []
     # These first: a round or a sudden death that is seating the guest has to get at their row.
-    _lock_tournaments(guest_id)
+    lock_tournaments(guest_id)
     reseating.lock_tables(user_id=guest_id)
     # The stronger lock also holds back whatever another tab is adding for the guest.
     guest = User.objects.select_for_update().get(pk=guest_id)
@@ -53,14 +53,14 @@ def merge(*, guest_id: int, user_id: int) -> list[str]:
     return news
 
 
-def _lock_tournaments(guest_id: int) -> list[Tournament]:
-    entered = Entrant.objects.filter(user_id=guest_id).values("tournament")
+def lock_tournaments(user_id: int) -> list[Tournament]:
+    entered = Entrant.objects.filter(user_id=user_id).values("tournament")
     return list(Tournament.objects.select_for_update().filter(pk__in=entered).order_by("pk"))
 
 
 def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:
     """Returns the tournaments that both had entered, where the guest's entry cannot move."""
-    locked = _lock_tournaments(guest_id)
+    locked = lock_tournaments(guest_id)
     rivalries = [each for each in locked if each.entrants.filter(user_id=user_id).exists()]
     entries = Entrant.objects.filter(user_id=guest_id)
     entries.exclude(tournament__in=rivalries).update(user_id=user_id)

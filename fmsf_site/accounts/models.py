@@ -8,6 +8,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
+MAX_TOKEN_NAME = 60
 NAME_TAKEN = "Somebody already has that name. Try another."
 SUSPENDED = "This account is suspended. Ask the site's owner about it, or ask at the booth."
 
@@ -84,6 +85,11 @@ class User(auth.AbstractUser):
         if self.username and User.objects.known_as(self.username).exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
+    @property
+    def has_new_password(self) -> bool:
+        """From `set_password` to the end of `save`. Hashing the old one anew does not count."""
+        return self._password is not None  # type: ignore[attr-defined]
+
     def get_full_name(self) -> str:
         return self.username
 
@@ -140,10 +146,13 @@ class Report(models.Model):
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    name = models.CharField(max_length=MAX_TOKEN_NAME, blank=True, db_default="", default="")
     issued_at = models.DateTimeField(default=timezone.now, editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False, help_text="To within an hour.")
 
     class Meta:
         verbose_name = "API token"
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"Token {self.pk}"

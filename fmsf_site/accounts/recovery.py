@@ -11,6 +11,7 @@ from django.urls import reverse
 from binder import codes
 from binder.base.guessing import Guesser
 from binder.base.refusals import Refusal
+from fmsf_site.accounts import tokens
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 
@@ -25,8 +26,13 @@ def issue_recovery_code(*, user: User) -> str:
     return codes.printed(code)
 
 
+def cancel_recovery_code(*, user: User) -> None:
+    user.recovery_digest = ""
+    user.save(update_fields=["recovery_digest"])
+
+
 def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
-    """Spend a recovery code on a new password, which ends the account's other logins."""
+    """Spend a recovery code on a new password, which ends the account's logins and tokens."""
     name = User.objects.present_name(name)
     holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
@@ -38,7 +44,9 @@ def recover(*, name: str, code: str, new_password: str, address: str = "") -> Us
         detail = "That name and recovery code do not go together. Check both."
         raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
     password_guesser(name).forgive()
-    return User.objects.get_by_natural_key(name)
+    user = User.objects.get_by_natural_key(name)
+    tokens.revoke_all(user_id=user.pk)
+    return user
 
 
 def reset_path(*, user: User) -> str:

@@ -1,20 +1,74 @@
 """API tokens. Only their digests are stored."""
 
 import secrets
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
 
+from django.conf import settings
+from django.db import OperationalError, transaction
+from django.utils import timezone
 from rest_framework import authentication, exceptions
 
-from fmsf_site.accounts.models import User, digest
+from binder.base.guests import refuse_guest
+from binder.base.refusals import Refusal, not_found
+from binder.services.fans import lock_binders
+from fmsf_site.accounts.models import ApiToken, User, digest
+from games.services.dismissing import close_sockets
+
+USE_NOTED_EVERY = timedelta(hours=1)
 
 
-def issue_token(*, user: User) -> str:
-    token = secrets.token_hex(20)
-    user.api_tokens.create(digest=digest(token))
-    return token
+class NewToken(NamedTuple):
+    row: ApiToken
+    secret: str
+
+
+def issue_token(*, user: User, name: str = "") -> str:
+    """For the host, who has no limit."""
+    return _issue(user.pk, name).secret
+
+
+@transaction.atomic
+def make(*, user_id: int, name: str) -> NewToken:
+    refuse_guest(user_id, "make an API token")
+    lock_binders(user_id)
+    if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_EACH:
+        detail = f"You can have {settings.FMSF_TOKENS_EACH} tokens. Revoke one first."
+        raise Refusal("too-many-tokens", detail)
+    return _issue(user_id, name)
+
+
+@transaction.atomic
+def revoke(*, user_id: int, token_id: int) -> None:
+    deleted, _ = ApiToken.objects.filter(user_id=user_id, pk=token_id).delete()
+    if not deleted:
+        raise not_found("There is no such token. It may have been revoked already.")
+    close_sockets(user_id=user_id)
+
+
+@transaction.atomic
+def revoke_all(*, user_id: int) -> None:
+    """It closes their sockets too, even if they had no token."""
+    ApiToken.objects.filter(user_id=user_id).delete()
+    close_sockets(user_id=user_id)
 
 
 def user_for_token(token: str) -> User | None:
-    return User.objects.filter(api_tokens__digest=digest(token), is_active=True).first()
+    tokens = ApiToken.objects.filter(digest=digest(token), user__is_active=True)
+    if (found := tokens.select_related("user").first()) is None:
+        return None
+    now = timezone.now()
+    if found.last_used_at is None or now - found.last_used_at > USE_NOTED_EVERY:
+        with suppress(OperationalError):  # A full disk is no reason to turn a reader away.
+            ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
+    return found.user
+
+
+def _issue(user_id: int, name: str) -> NewToken:
+    secret = secrets.token_hex(20)
+    row = ApiToken.objects.create(user_id=user_id, name=name, digest=digest(secret))
+    return NewToken(row, secret)
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from allauth.account import views as allauth
 from allauth.account.mixins import RedirectAuthenticatedUserMixin
-from allauth.account.utils import get_next_redirect_url
+from allauth.account.utils import get_next_redirect_url, perform_login
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -19,7 +19,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, client_address, signed_in_id
 from binder.services import blocking
-from fmsf_site.accounts import guests, moderating, owner, recovery
+from fmsf_site.accounts import guests, moderating, owner, recovery, two_factor
 from fmsf_site.accounts.backends import just_signed_up
 from fmsf_site.accounts.belongings import belongings_of
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
@@ -72,16 +72,16 @@ class SignUp(allauth.SignupView, OpenToGuests):
         except IntegrityError:  # The same name was taken between the check and the save.
             form.add_error("username", NAME_TAKEN)
             return self.form_invalid(form)
-        return _show_new_recovery_code(self.request, self.user, then=response["Location"])
+        return show_new_recovery_code(self.request, self.user, then=response["Location"])
 
     def form_invalid(self, form: SignUpForm) -> HttpResponse:
         """On a weak signal the account gets made, the answer is lost, and the form comes again."""
         name, password = form.data.get("username", ""), form.data.get("password1", "")
         if form.errors == {"username": [NAME_TAKEN]}:
             user = just_signed_up(self.request, name=name, password=password)
-            if user:
+            if user and not two_factor.is_on(user.pk):
                 guests.sign_in(self.request, user)
-                return _show_new_recovery_code(self.request, user, then=_next(self.request))
+                return show_new_recovery_code(self.request, user, then=_next(self.request))
         response: HttpResponse = super().form_invalid(form)
         return response
 
@@ -95,7 +95,10 @@ class ResetByLink(allauth.PasswordResetFromKeyView):
     def form_valid(self, form: Any) -> HttpResponse:
         """The old recovery code is lost, or in the wrong hands, so it goes with the password."""
         response = super().form_valid(form)
-        return _show_new_recovery_code(self.request, form.user, then=response["Location"])
+        if two_factor.is_on(form.user.pk):  # The new code comes after the second step.
+            recovery.cancel_recovery_code(user=form.user)
+            return response
+        return show_new_recovery_code(self.request, form.user, then=response["Location"])
 
 
 @never_cache
@@ -113,7 +116,7 @@ def owner_setup(request: HttpRequest, token: str) -> HttpResponse:
     except (Refusal, IntegrityError):
         return _owner_link_is_spent(request)
     guests.sign_in(request, user)
-    return _show_new_recovery_code(request, user, then=reverse("admin:index"))
+    return show_new_recovery_code(request, user, then=reverse("admin:index"))
 
 
 @never_cache
@@ -128,9 +131,12 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
             form.add_error(None, refusal.detail)
             status = refusal.status
         else:
-            guests.sign_in(request, user)
             messages.success(request, "Your password is changed. Your old code is used up.")
-            return _show_new_recovery_code(request, user, then=_next(request))
+            if two_factor.is_on(user.pk):
+                onward: HttpResponse = perform_login(request, user, redirect_url=_next(request))
+                return onward
+            guests.sign_in(request, user)
+            return show_new_recovery_code(request, user, then=_next(request))
     context = {"form": form, "sends_mail": settings.FMSF_SENDS_MAIL}
     return render(request, "account/forgot.html", context, status=status)
 
@@ -154,7 +160,7 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
 
 def new_recovery_code(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return _show_new_recovery_code(request, _user(request), then=reverse("account"))
+        return show_new_recovery_code(request, _user(request), then=reverse("account"))
     return render(request, "account/new_recovery_code.html")
 
 
@@ -174,6 +180,7 @@ def account(request: HttpRequest) -> HttpResponse:
     if guests.guest_id(request):
         context["belongings"] = belongings_of(user_id)
         return render(request, "account/guest.html", context)
+    context["has_two_steps"] = two_factor.is_on(user_id)
     return render(request, "account/account.html", context)
 
 
@@ -183,7 +190,7 @@ def new_name_noted(request: HttpRequest) -> HttpResponse:
     return redirect(_next(request))
 
 
-def _show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
+def show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
     request.session[_UNSAVED_CODE] = recovery.issue_recovery_code(user=user)
     return redirect(f"{reverse('recovery-code')}?{urlencode({'next': then})}")
 

@@ -16,7 +16,7 @@ from django.core.exceptions import RequestAborted, RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase
 
-SLOW_PATHS = ("/accounts/", "/admin/")
+SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
 """Hashing a password or drawing a PDF takes long, and nobody's card should wait behind that."""
 
 

@@ -39,8 +39,13 @@ NOT_VISITED = {
         "tournaments/<slug:slug>/tables/<int:table_id>/report/",
         "tournaments/<slug:slug>/leave/",
     ],
+    "test_two_step.py checks it in the same way, as one of the staff": [
+        "accounts/two-step/",
+        "accounts/login/second-step/",
+    ],
     "It acts, or not, and redirects": [
         "accounts/new-name/",
+        "accounts/tokens/<int:token_id>/revoke/",
         "cards/<slug:slug>/wish/",
         "cards/<slug:slug>/paper/",
         "leaderboard/collectors/join/",
@@ -226,7 +231,11 @@ def mind_the_account(tour, page, keys):
     tour.visit(page, "/accounts/", "/accounts/password/change/", "/accounts/email/")
     send(page, "Go on", {"Password": PASSWORD})
     tour.look(page, once="[type=email]")
-    tour.visit(page, "/accounts/recovery-code/new/")
+    tour.visit(page, "/accounts/recovery-code/new/", "/accounts/data/", "/accounts/delete/")
+    page.goto("/accounts/tokens/")
+    send(page, "Make a token", {"What it is for": "My bot", "Your password": PASSWORD})
+    tour.look(page, once="#token")
+    tour.visit(page, "/accounts/tokens/")
     tour.visit(page, "/admin/", status=403)
 
 

@@ -301,7 +301,7 @@ class TestSigningIn:
         moved = {"Seat", "Entrant", "Copy", "Redemption", "Wish", "Deck", "Block", "Report"}
         moved |= {"Award"}
         never_a_guests = {"Trade", "Standing", "FormerName", "EmailAddress", "LogEntry"}
-        never_a_guests |= {"SeasonStanding", "Tournament"}
+        never_a_guests |= {"SeasonStanding", "Tournament", "Authenticator"}
         worthless = {"ApiToken", "Collector"}
         related = {each.related_model.__name__ for each in User._meta.related_objects}
         assert related == moved | never_a_guests | worthless

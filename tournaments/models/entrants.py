@@ -19,6 +19,9 @@ class Entrant(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="entries"
     )
+    stand_in = models.CharField(
+        max_length=32, default="", db_default="", editable=False, help_text="For a deleted account."
+    )
     name = models.CharField(max_length=100, blank=True, help_text="Of one who has no account.")
     email = models.EmailField(blank=True, help_text="Only the organizers see it.")
     club = models.CharField(max_length=100, blank=True, help_text="Pools keep clubmates apart.")

@@ -3,6 +3,7 @@
 They are read as bare values, since making a model of each row would take most of a rebuild's time.
 """
 
+import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -14,13 +15,16 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.models import ABORTED, Departure, Match, Seat
-from tournaments.models import Side, Table, Tournament
+from tournaments.models import Entrant, Side, Table, Tournament
 from tournaments.systems.results import Result
 
 Player = int | str
 """A user's id, or a stand-in for a walk-up or a deleted account."""
 
 Timed = tuple[datetime, Result[Player]]
+
+_A_GUEST = "guest"
+"""The stand-in of a deleted guest, whose results never counted."""
 
 
 class Dated(NamedTuple):
@@ -43,6 +47,16 @@ def results_at(tournament: Tournament) -> list[Dated]:
     return _in_order([*_from_tournaments(tournament.tables.all())])
 
 
+def leave_stand_in(instance: Any, **_: object) -> None:
+    """Hears of an account that is being deleted. Its results go on counting as one player's.
+
+    Otherwise each would be a newcomer's, and every opponent's rating would change.
+    """
+    stand_in = _A_GUEST if instance.is_guest else uuid.uuid4().hex
+    Seat.objects.filter(user=instance.pk, match__rated=True).update(stand_in=stand_in)
+    Entrant.objects.filter(user=instance.pk).update(stand_in=stand_in)
+
+
 def _in_order(timed: list[Timed]) -> list[Dated]:
     """The sort is stable, so results of the same instant stay in the order of their ids."""
     zone = timezone.get_default_timezone()
@@ -58,12 +72,12 @@ def _from_tournaments(tables: QuerySet[Table]) -> Iterator[Timed]:
     finished_at = dict(played.order_by().values_list("pk", "finished_at"))
     sides = Side.objects.filter(
         Q(entrant__user=None) | Q(entrant__user__is_guest=False), table__in=played, absent=False
-    )
+    ).exclude(entrant__stand_in=_A_GUEST)
     rows = sides.order_by("table_id", "seat").values_list(
-        "table_id", "entrant__user_id", "entrant_id", "won"
+        "table_id", "entrant__user_id", "entrant__stand_in", "entrant_id", "won"
     )
     for table_id, table in groupby(rows, itemgetter(0)):
-        won_by = {user_id or f"entrant {pk}": won for _, user_id, pk, won in table}
+        won_by = {user or stand_in or f"entrant {pk}": won for _, user, stand_in, pk, won in table}
         winners = tuple(player for player, won in won_by.items() if won)
         if at := finished_at.get(table_id):  # Or else it came in between the two queries.
             yield at, Result(tuple(won_by), winners)
@@ -72,13 +86,15 @@ def _from_tournaments(tables: QuerySet[Table]) -> Iterator[Timed]:
 class _Sitter(NamedTuple):
     id: int
     user_id: int | None
+    stand_in: str
     is_guest: bool | None
     bot: str
     departure: str
 
     @property
     def is_rated(self) -> bool:
-        return not self.is_guest and self.departure != Departure.NO_SHOW
+        was_guest = self.is_guest or self.stand_in == _A_GUEST
+        return not was_guest and self.departure != Departure.NO_SHOW
 
 
 def _from_rated_tables(game: str) -> Iterator[Timed]:
@@ -88,7 +104,8 @@ def _from_rated_tables(game: str) -> Iterator[Timed]:
     rows = list(matches.values_list(*fields, named=True))
     seats = Seat.objects.filter(match__game=game, match__rated=True).order_by("match_id", "number")
     sitters = defaultdict(list)
-    for row in seats.values_list("match_id", "pk", "user_id", "user__is_guest", "bot", "departure"):
+    of_a_sitter = ["pk", "user_id", "stand_in", "user__is_guest", "bot", "departure"]
+    for row in seats.values_list("match_id", *of_a_sitter):
         sitters[row[0]].append(_Sitter._make(row[1:]))
     sudden_deaths = {match.settles_id: match for match in rows if match.settles_id}
     for first in rows:
@@ -118,4 +135,6 @@ def _result_of(run: list[Any], sitters: dict[str, list[_Sitter]]) -> Result[Play
 
 
 def _players(seats: list[_Sitter]) -> tuple[Player, ...]:
-    return tuple(seat.user_id or f"seat {seat.id}" for seat in seats if seat.is_rated)
+    return tuple(
+        seat.user_id or seat.stand_in or f"seat {seat.id}" for seat in seats if seat.is_rated
+    )

@@ -1,4 +1,7 @@
+from collections.abc import Callable
+
 from django.contrib.auth import get_user_model
+from django.db.models import QuerySet
 
 from binder.models import Deed
 
@@ -13,3 +16,13 @@ def record(
     if user_id is not None:
         who = get_user_model().objects.values_list("username", flat=True).get(pk=user_id)
     Deed.objects.create(who=who, kind=kind, what=what, about=about)
+
+
+def replace_author(entries: QuerySet[Deed], who: str) -> None:
+    """This and `reword` are the only changes that the log allows: a deleted account's name goes."""
+    Deed._base_manager.filter(pk__in=entries.values("pk")).update(who=who)
+
+
+def reword(entries: QuerySet[Deed], erase: Callable[[str], str]) -> None:
+    reworded = [Deed(pk=pk, what=erase(what)) for pk, what in entries.values_list("pk", "what")]
+    Deed._base_manager.bulk_update(reworded, ["what"], batch_size=100)

@@ -41,7 +41,7 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
         raise invalid(f"{both.pop()} is on both sides of the trade.")
 
     lock_binders(user_id, recipient.pk)
-    _check_reachable(user_id, recipient)  # A block may have come first to the lock.
+    partner_named(user_id=user_id, name=to)  # A block or a deletion may have come first.
     to_them = Trade.objects.filter(proposer_id=user_id, recipient_id=recipient.pk)
     for earlier in to_them.open().with_cards():
         if (earlier.offered, earlier.asked) == (offered, asked):

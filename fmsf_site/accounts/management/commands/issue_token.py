@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from fmsf_site.accounts.models import User
+from fmsf_site.accounts.management.naming import user_named
+from fmsf_site.accounts.models import MAX_TOKEN_NAME
 from fmsf_site.accounts.tokens import issue_token
 
 
@@ -12,12 +13,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
+        parser.add_argument("--name", default="", help="what the token is for")
 
-    def handle(self, *, username: str, **options: Any) -> None:
-        try:
-            user = User.objects.get_by_natural_key(username)
-        except User.DoesNotExist:
-            raise CommandError(f"Nobody has the name {username!r}.") from None
+    def handle(self, *, username: str, name: str, **options: Any) -> None:
+        user = user_named(username)
         if not user.is_active:
             raise CommandError(f"The account {username!r} is switched off.")
-        self.stdout.write(issue_token(user=user))
+        if len(name) > MAX_TOKEN_NAME or not name.isprintable():
+            raise CommandError(f"A token's name is one line of up to {MAX_TOKEN_NAME} characters.")
+        self.stdout.write(issue_token(user=user, name=name))

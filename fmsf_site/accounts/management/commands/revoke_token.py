@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from binder.base.refusals import Refusal
+from fmsf_site.accounts import tokens
+from fmsf_site.accounts.management.naming import user_named
+
+
+class Command(BaseCommand):
+    help = "Revoke one of a user's API tokens, or all of them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+        which = parser.add_mutually_exclusive_group(required=True)
+        which.add_argument("--id", type=int, dest="token_id", help="as list_tokens prints it")
+        which.add_argument("--all", action="store_true")
+
+    def handle(self, *, username: str, token_id: int | None, **options: Any) -> None:
+        user = user_named(username)
+        try:
+            if token_id is None:
+                tokens.revoke_all(user_id=user.pk)
+            else:
+                tokens.revoke(user_id=user.pk, token_id=token_id)
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from None
+        self.stdout.write(f"Tokens that {user} has left: {user.api_tokens.count()}")

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from binder.base.refusals import Refusal
+from fmsf_site.accounts import two_factor
+from fmsf_site.accounts.management.naming import user_named
+
+
+class Command(BaseCommand):
+    help = "Let somebody who has lost their app and spare codes sign in with the password alone."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *, username: str, **options: Any) -> None:
+        user = user_named(username)
+        try:
+            two_factor.turn_off(user=user, by=None)
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from None
+        self.stdout.write(f"{user} can sign in with their password alone.")
