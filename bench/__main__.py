@@ -17,6 +17,7 @@ MODULES = [
     "server",
     "weight",
     "tournaments",
+    "backups",
 ]
 """Each has `measure() -> list[Figure]`."""
 

@@ -1,4 +1,7 @@
-from django.apps import AppConfig
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db.models.signals import pre_migrate
 
 
 class SiteConfig(AppConfig):
@@ -8,3 +11,13 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Binds every shared_task to this site's broker, in whichever process sends it.
         import fmsf_site.celery  # noqa: F401
+
+        # The signal is sent once for each app that has models.
+        pre_migrate.connect(_back_up_first, sender=apps.get_app_config("accounts"))
+
+
+def _back_up_first(*, plan: list[Any], **signal: Any) -> None:
+    if plan:
+        from fmsf_site.backups import automatic
+
+        automatic.before_migrating()

@@ -8,6 +8,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 
 app = Celery("fmsf_site")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["binder", "games", "tournaments", "fmsf_site.accounts"])
+app.autodiscover_tasks(
+    ["binder", "games", "tournaments", "fmsf_site.accounts", "fmsf_site.backups"]
+)
 # Celery's current application is kept for each thread, and requests run on many.
 app.set_default()

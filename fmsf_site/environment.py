@@ -104,6 +104,13 @@ def _seconds(name: str, *, default: float, least: int, most: int) -> float:
     raise ImproperlyConfigured(f"{name} has to be a number of seconds, from {least} to {most}")
 
 
+def _backups_kept() -> int:
+    with suppress(ValueError):
+        if (kept := int(os.environ.get("FMSF_BACKUPS_KEPT") or 14)) >= 0:
+            return kept
+    raise ImproperlyConfigured("FMSF_BACKUPS_KEPT has to be a whole number, or 0 for none")
+
+
 DATA_DIR = _data_dir()
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -114,6 +121,7 @@ except OSError as error:
     ) from error
 
 BACKUP_DIR = DATA_DIR / Path(os.environ.get("FMSF_BACKUP_DIR") or "backups").expanduser()
+BACKUPS_KEPT = _backups_kept()
 DEBUG = os.environ.get("FMSF_DEBUG") == "1"
 PUBLIC_URL = _public_url()
 DATABASE = _database()

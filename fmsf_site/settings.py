@@ -18,6 +18,7 @@ django_stubs_ext.monkeypatch()
 
 FMSF_DATA_DIR = env.DATA_DIR
 FMSF_BACKUP_DIR = env.BACKUP_DIR
+FMSF_BACKUPS_KEPT = env.BACKUPS_KEPT
 FMSF_PUBLIC_URL = env.PUBLIC_URL
 FMSF_REDIS_URL = env.REDIS_URL
 FMSF_SENDS_MAIL = env.SMTP is not None
@@ -252,6 +253,7 @@ CELERY_BEAT_SCHEDULE = {
         "games.tasks.tidy": 60,
         "tournaments.tasks.sweep": 2,
         "tournaments.tasks.continue_series": 60,
+        "fmsf_site.backups.tasks.back_up_if_due": 5 * 60,
         "binder.tasks.tidy": 60 * 60,
         "fmsf_site.accounts.tasks.tidy": 60 * 60,
     }.items()

@@ -6,13 +6,15 @@ from binder.models import Character, Code, Event
 from binder.services.minting import mint_batch
 
 USES = 100
+EVENT_SLUG = "welcome"
+CARD_SLUG = "eager-squire"
 
 
 @transaction.atomic
 def welcome_code(*, create: bool) -> Code | None:
     if create:
         event, is_new = Event.objects.get_or_create(
-            slug="welcome",
+            slug=EVENT_SLUG,
             defaults={
                 "name": "Opening Day",
                 "is_faire": False,
@@ -22,13 +24,13 @@ def welcome_code(*, create: bool) -> Code | None:
         )
         if is_new:
             mint_batch(event=event, characters=[_squire()], count=1, uses=USES)
-    codes = Code.objects.filter(batch__event__slug="welcome", batch__revoked=False)
+    codes = Code.objects.filter(batch__event__slug=EVENT_SLUG, batch__revoked=False)
     return codes.order_by("pk").first()
 
 
 def _squire() -> Character:
     squire, _ = Character.objects.get_or_create(
-        slug="eager-squire",
+        slug=CARD_SLUG,
         defaults={
             "name": "The Eager Squire",
             "emblem": Character.Emblem.HELM,

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-_MIGRATION_LOCK = 0x666D7366  # Any number will do. This one spells "fmsf".
+MIGRATION_LOCK = 0x666D7366  # Any number will do. This one spells "fmsf".
 
 
 def migrate() -> None:
@@ -16,7 +16,7 @@ def migrate() -> None:
         return
     # Servers that share a database may start together. Closing the connection frees the lock.
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
     try:
         _migrate_if_behind()
     finally:

@@ -1,6 +1,7 @@
 """What the first release stored is whole after an upgrade."""
 
 from games.rules.fmsf.cards import cards_for
+from tests.support.backups import lines_of, rows_of
 from tests.support.site import eventually
 from tests.support.sockets import play, seated
 
@@ -123,3 +124,12 @@ def test_cards_codes_and_their_uses_are_carried_over(empty_site):
     ]
     assert [answer.status_code for answer in answers] == [200, 201, 409]
     assert answers[0].json()["performer"] == "The Troupe"
+
+    backups = list((site.folder / "data" / "backups").glob("*"))
+    if "DATABASE_URL" in site.env:
+        assert backups == []
+    else:
+        [backup] = backups
+        assert f"Backed up to {backup} before migrating." in site.output
+        assert ["binder", "0002_collections"] not in lines_of(backup)[0]["migrations"]
+        assert [row["text"] for row in rows_of(backup, "binder.code")] == ["JTWMT5243WYZ"]

@@ -25,6 +25,8 @@ import redis
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "three red herrings"
 PATIENCE = 60
+SQLITE = "sqlite"
+"""In place of a PostgreSQL address: SQLite, whichever database the tests run on."""
 
 # CI points this at the `fmsf` script of a built wheel.
 COMMAND = shlex.split(os.environ.get("FMSF_TEST_COMMAND", "")) or [
@@ -65,7 +67,7 @@ def migrated_database(postgres_url):
     folder = Path(kept.enter_context(tempfile.TemporaryDirectory(prefix="fmsf-test-")))
     site = kept.enter_context(Site.fresh(folder, postgres_url, migrated=False))
     site.manage("migrate")
-    if postgres_url:
+    if postgres_url != SQLITE:
         return urlsplit(site.env["DATABASE_URL"]).path.lstrip("/")
     return folder / "data" / "fmsf.sqlite3"
 
@@ -98,7 +100,7 @@ class Site:
                 env["DATABASE_URL"] = stack.enter_context(database)
             elif migrated:
                 (folder / "data").mkdir(parents=True)
-                shutil.copy(migrated_database(None), folder / "data")
+                shutil.copy(migrated_database(SQLITE), folder / "data")
             yield stack.enter_context(cls(folder, env))
 
     def __enter__(self):

@@ -1,3 +1,4 @@
+import secrets
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -17,6 +18,10 @@ _POOLS = [
     (USUAL_POOL, "With Characters: the starter set if rated, and binders too if not"),
     *CharacterPool.choices[1:],
 ]
+
+
+def new_sign_key() -> str:
+    return secrets.token_hex(8)
 
 
 class Tournament(models.Model):
@@ -89,6 +94,9 @@ class Tournament(models.Model):
     )
     check_in_minutes = models.PositiveSmallIntegerField(
         default=0, help_text="How long before the start check-in opens. 0 for no check-in."
+    )
+    sign_key = models.CharField(
+        max_length=16, default=new_sign_key, editable=False, help_text="On the check-in sign."
     )
     seeding = models.CharField(max_length=20, choices=Seeding, default=Seeding.RATINGS)
 

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
 from binder.base.refusals import Refusal
 from tournaments.models import Entrant, Tournament
@@ -44,7 +44,7 @@ def is_open(tournament: Tournament) -> bool:
 
 def sign_key(tournament: Tournament) -> str:
     """Only the sign has it, so that nobody checks in to a paper event from home."""
-    return salted_hmac("check-in sign", str(tournament.pk), algorithm="sha256").hexdigest()[:16]
+    return tournament.sign_key
 
 
 def accepts(tournament: Tournament, key: str) -> bool:

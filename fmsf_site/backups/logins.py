@@ -1,0 +1,58 @@
+"""Keeping people signed in on a site whose secret key is not the backup's.
+
+The site keeps its key, since running servers and other machines have it too.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
+
+from fmsf_site.accounts.models import User
+
+AT_ONCE = 250
+
+
+@contextmanager
+def signing_with(key: str) -> Iterator[None]:
+    own, settings.SECRET_KEY = settings.SECRET_KEY, key
+    try:
+        yield
+    finally:
+        settings.SECRET_KEY = own
+
+
+def sign_again(*, old_key: str) -> None:
+    if old_key == settings.SECRET_KEY:
+        return
+    after = ""
+    while sessions := list(Session.objects.filter(pk__gt=after).order_by("pk")[:AT_ONCE]):
+        _sign_again(sessions, old_key)
+        after = sessions[-1].pk
+
+
+def _sign_again(sessions: list[Session], old_key: str) -> None:
+    store = SessionStore()
+    with signing_with(old_key):
+        contents = [_read(store, session) for session in sessions]
+        users = User.objects.filter(pk__in=[data.get(SESSION_KEY) for data in contents])
+        # A login that a new password has ended matches none of these, and stays ended.
+        by_hash = {(str(user.pk), user.get_session_auth_hash()): user for user in users}
+    for session, data in zip(sessions, contents, strict=True):
+        if user := by_hash.get((data.get(SESSION_KEY, ""), data.get(HASH_SESSION_KEY, ""))):
+            data[HASH_SESSION_KEY] = user.get_session_auth_hash()
+        session.session_data = store.encode(data)
+    Session.objects.bulk_update(sessions, ["session_data"])
+
+
+def _read(store: SessionStore, session: Session) -> dict[str, Any]:
+    """Unlike `decode`, this logs nothing for a session from a still older key."""
+    try:
+        return dict(signing.loads(session.session_data, salt=store.key_salt))
+    except signing.BadSignature:
+        return {}

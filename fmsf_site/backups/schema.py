@@ -1,0 +1,81 @@
+"""The tables as some set of migrations leaves them, which need not be as the code has them."""
+
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from binder.base.refusals import Refusal
+
+Migrations = frozenset[tuple[str, str]]
+"""Each as its app and its name."""
+Models = dict[str, type[Model]]
+"""By label, such as `binder.code`."""
+
+
+def known() -> Migrations:
+    return frozenset(MigrationLoader(None).graph.nodes)
+
+
+def applied() -> Migrations:
+    """Of the apps that the site has now."""
+    ours = known()
+    apps = {app for app, _ in ours}
+    done = frozenset(
+        key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps
+    )
+    if not done <= ours:
+        raise Refusal("too-new", "A newer version has migrated this database. Use that version.")
+    return done
+
+
+def is_whole(migrations: Migrations) -> bool:
+    """Whether a database can have had exactly these."""
+    nodes = MigrationLoader(None).graph.node_map
+    needed = {parent.key for key in migrations for parent in nodes[key].parents}
+    return bool(migrations) and needed <= migrations
+
+
+def models_after(migrations: Migrations) -> Models:
+    """One for each table."""
+    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
+    return {
+        model._meta.label_lower: model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    }
+
+
+def rebuild(*, old: Models, migrations: Migrations) -> None:
+    """Drop the old tables, and make those of these migrations."""
+    executor = MigrationExecutor(connection, _settle)
+    with connection.schema_editor() as editor:
+        for model in old.values():
+            table = editor.quote_name(model._meta.db_table)
+            editor.execute(editor.sql_delete_table % {"table": table})
+    executor.recorder.ensure_schema()
+    executor.recorder.flush()
+    executor.loader.build_graph()
+    in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    plan = [step for step in in_order if (step[0].app_label, step[0].name) in migrations]
+    executor.migrate(None, plan)
+
+
+def catch_up() -> None:
+    """Apply the remaining migrations, inside the transaction that is open."""
+    call_command(_Migrate(), interactive=False, verbosity=0)
+
+
+def _settle(action: str, *_: Any, **__: Any) -> None:
+    # PostgreSQL alters no table whose rows have yet to be checked, and no commit comes between.
+    if action == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
+class _Migrate(migrate.Command):
+    migration_progress_callback = staticmethod(_settle)

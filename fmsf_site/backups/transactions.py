@@ -1,0 +1,65 @@
+"""What each database needs to be read at one moment, and to be replaced at one moment."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import OperationalError, connection, transaction
+
+from binder.base.refusals import Refusal
+from fmsf_site.server.storage import MIGRATION_LOCK
+
+PATIENCE = 30
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query sees the same moment, and no writer waits."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            tables = _all_tables()
+            with transaction.atomic(durable=True):
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                if tables:  # A table that a migration rewrote meanwhile would look empty.
+                    cursor.execute(f"LOCK {tables} IN ACCESS SHARE MODE")
+                yield
+        else:
+            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the writers' lock.
+            try:
+                yield
+            finally:
+                connection.rollback()
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """One transaction, in which migrations can run too, and for which all other writers wait."""
+    # SQLite alters tables only with these checks off, and cannot turn them off in a transaction.
+    with connection.constraint_checks_disabled(), transaction.atomic(durable=True):
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+            _lock_all_tables()
+        yield
+
+
+def _lock_all_tables() -> None:
+    """All or none: to wait for one while holding others would deadlock with a running server."""
+    tables, deadline = _all_tables(), time.monotonic() + PATIENCE
+    while tables:
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute(f"LOCK {tables} NOWAIT")
+            return
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlstate", "") != "55P03":  # lock_not_available
+                raise
+            if time.monotonic() > deadline:
+                raise Refusal("busy", "The database stays busy. Stop the site first.") from error
+            time.sleep(0.05)
+
+
+def _all_tables() -> str:
+    introspection = connection.introspection
+    ours = introspection.django_table_names(only_existing=True, include_views=False)
+    return ", ".join(map(connection.ops.quote_name, sorted(ours)))

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils import timezone
+
+from binder.base.refusals import Refusal
+from fmsf_site.backups.restoring import restore
+
+
+class Command(BaseCommand):
+    help = "Put a backup into an empty site, on either database. The site may be running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        try:
+            made_at = timezone.localtime(restore(path=file))
+        except Refusal as refusal:
+            raise CommandError(f"{refusal.detail} Nothing was changed.") from refusal
+        self.stdout.write(f"Restored the site as it was on {made_at:%Y-%m-%d at %H:%M %Z}.")
