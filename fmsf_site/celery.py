@@ -1,15 +1,37 @@
 """The Celery application: `celery -A fmsf_site worker`, and likewise `beat`."""
 
+import logging
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+
+logger = logging.getLogger(__name__)
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 
 app = Celery("fmsf_site")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(
-    ["binder", "games", "tournaments", "fmsf_site.accounts", "fmsf_site.backups"]
+    [
+        "binder",
+        "games",
+        "tournaments",
+        "fmsf_site.accounts",
+        "fmsf_site.backups",
+        "fmsf_site.operating",
+    ]
 )
 # Celery's current application is kept for each thread, and requests run on many.
 app.set_default()
+
+
+@signals.setup_logging.connect
+def keep_the_sites_logging(**_: Any) -> None:
+    """Celery sets up its own only if nobody listens for this."""
+
+
+@signals.worker_ready.connect
+@signals.beat_init.connect
+def say_that_it_runs(signal: Any, **_: Any) -> None:
+    logger.info("%s is running.", "Beat" if signal is signals.beat_init else "A worker")

@@ -111,6 +111,27 @@ def _backups_kept() -> int:
     raise ImproperlyConfigured("FMSF_BACKUPS_KEPT has to be a whole number, or 0 for none")
 
 
+def _log_format() -> str:
+    if (name := os.environ.get("FMSF_LOG_FORMAT") or "plain") in ("plain", "json"):
+        return name
+    raise ImproperlyConfigured("FMSF_LOG_FORMAT has to be plain or json")
+
+
+def _metrics_token() -> str:
+    if 0 < len(token := os.environ.get("FMSF_METRICS_TOKEN", "").strip()) < 16:
+        raise ImproperlyConfigured("FMSF_METRICS_TOKEN has to have 16 characters or more")
+    return token
+
+
+def _errors_to() -> list[str]:
+    addresses = os.environ.get("FMSF_ERRORS_TO", "").replace(",", " ").split()
+    if not all("@" in address for address in addresses):
+        raise ImproperlyConfigured("FMSF_ERRORS_TO has to look like me@example.org,you@example.org")
+    if addresses and not SMTP:
+        raise ImproperlyConfigured("FMSF_ERRORS_TO needs FMSF_SMTP_URL, or no mail can be sent")
+    return addresses
+
+
 DATA_DIR = _data_dir()
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -129,6 +150,9 @@ _redis = _url("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
 REDIS_URL = _redis.geturl() if _redis else ""
 SMTP = _url("FMSF_SMTP_URL", "smtp://user:password@host:587", "smtp", "smtps")
 MAIL_FROM = os.environ.get("FMSF_MAIL_FROM", "")
+ERRORS_TO = _errors_to()
+LOG_FORMAT = _log_format()
+METRICS_TOKEN = _metrics_token()
 TIME_ZONE = _time_zone()
 BOT_PACE = _seconds("FMSF_BOT_PACE", default=1.5, least=0, most=60)
 IDLE_LIMIT = _seconds("FMSF_IDLE_LIMIT", default=180, least=1, most=86_400)

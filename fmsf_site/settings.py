@@ -22,6 +22,9 @@ FMSF_BACKUPS_KEPT = env.BACKUPS_KEPT
 FMSF_PUBLIC_URL = env.PUBLIC_URL
 FMSF_REDIS_URL = env.REDIS_URL
 FMSF_SENDS_MAIL = env.SMTP is not None
+FMSF_ERRORS_TO = env.ERRORS_TO
+FMSF_LOG_FORMAT = env.LOG_FORMAT
+FMSF_METRICS_TOKEN = env.METRICS_TOKEN
 FMSF_BOT_PACE = env.BOT_PACE
 
 # Django
@@ -60,8 +63,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "fmsf_site.operating.middleware.observe_requests",
     "django.middleware.security.SecurityMiddleware",
     "fmsf_site.middleware.static_files",
+    "fmsf_site.operating.middleware.insist_on_https",
     "fmsf_site.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -97,14 +102,23 @@ STORAGES = {
     "staticfiles": {"BACKEND": "fmsf_site.static_files.EditionStorage"},
 }
 
+_handlers = {"console": {"class": "logging.StreamHandler", "formatter": FMSF_LOG_FORMAT}}
+if FMSF_ERRORS_TO:
+    _handlers["mail"] = {"class": "fmsf_site.operating.alerts.MailErrors", "formatter": "plain"}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # A 4xx is the visitor's mistake, and its path may hold a code.
-    "loggers": {"django": {"level": "INFO" if DEBUG else "ERROR"}},
+    "formatters": {
+        "plain": {"()": "fmsf_site.operating.logs.Plain"},
+        "json": {"()": "fmsf_site.operating.logs.JsonLines"},
+    },
+    "handlers": _handlers,
+    "root": {"handlers": list(_handlers), "level": "WARNING"},
+    "loggers": {
+        # A 4xx is the visitor's mistake.
+        "django": {"level": "INFO" if DEBUG else "ERROR"},
+        "fmsf_site": {"level": "INFO" if FMSF_LOG_FORMAT == "json" else "WARNING"},
+    },
 }
 
 # Security
@@ -114,6 +128,11 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
 CSRF_TRUSTED_ORIGINS = [FMSF_PUBLIC_URL] if FMSF_PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FMSF_PUBLIC_URL.startswith("https:")
+if FMSF_PUBLIC_URL.startswith("https:"):
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # It asks for SECURE_SSL_REDIRECT, which would redirect loopback too. See insist_on_https.
+    SILENCED_SYSTEM_CHECKS = ["security.W008"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
@@ -172,6 +191,7 @@ MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 
 DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"
 if env.SMTP:
+    EMAIL_BACKEND = "fmsf_site.operating.mail.Backend"
     EMAIL_HOST = env.SMTP.hostname
     EMAIL_USE_SSL = env.SMTP.scheme == "smtps"
     EMAIL_PORT = env.SMTP.port or (465 if EMAIL_USE_SSL else 587)
@@ -249,6 +269,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
+        "fmsf_site.operating.tasks.heartbeat": 5,
         "games.tasks.sweep": 2,
         "games.tasks.tidy": 60,
         "tournaments.tasks.sweep": 2,

@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 
 from fmsf_site import backstage, views
 from fmsf_site.accounts.guests import not_for_guests
+from fmsf_site.operating.views import health_page, metrics
 
 admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
 admin.site.index_title = "Backstage"
@@ -11,6 +12,7 @@ admin.site.index_title = "Backstage"
 urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
     path("", include("fmsf_site.accounts.urls")),
     path("", include("binder.urls")),
@@ -18,6 +20,7 @@ urlpatterns = [
     path("", include("games.fencing.urls")),
     path("", include("tournaments.urls")),
     path("admin/login/", not_for_guests("account_login")(backstage.login)),
+    path("admin/health/", health_page, name="health"),
     path("admin/r/<path:content_type_id>/<path:object_id>/", backstage.view_on_site),
     path("admin/", admin.site.urls),
 ]

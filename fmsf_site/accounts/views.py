@@ -86,6 +86,16 @@ class SignUp(allauth.SignupView, OpenToGuests):
         return response
 
 
+class ResetByMail(allauth.PasswordResetView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            return super().form_valid(form)
+        except Refusal as refusal:
+            form.add_error(None, f"{refusal.detail} Your recovery code works without mail.")
+            page = self.get_context_data(form=form)
+            return self.render_to_response(page, status=refusal.status)
+
+
 class ResetByLink(allauth.PasswordResetFromKeyView):
     def logout(self) -> None:
         """Merely opening a link must not cost a guest everything."""
@@ -144,7 +154,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 def reset_by_mail(request: HttpRequest) -> HttpResponseBase:
     if not settings.FMSF_SENDS_MAIL:
         return redirect("forgot-password")
-    return allauth.password_reset(request)
+    return ResetByMail.as_view()(request)
 
 
 @never_cache

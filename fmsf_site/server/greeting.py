@@ -27,6 +27,11 @@ def greeting(address: str, *, for_phones: bool) -> str:
     return "\n".join([*lines, f"Data folder: {settings.FMSF_DATA_DIR}", "Ctrl+C stops the site."])
 
 
+def log_line(address: str) -> str:
+    hint = "" if owner.has_owner() else " It has no owner yet: run the command `invite_owner`."
+    return f"The site is running at {address}/{hint}"
+
+
 def _qr_code(link: str) -> str:
     drawing = io.StringIO()
     # Half blocks make it small enough for any window, where the terminal can print them.

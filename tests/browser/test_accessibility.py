@@ -20,6 +20,7 @@ SOOT = "rgb(28, 22, 17)"
 NOT_VISITED = {
     "It is not a page": [
         "healthz",
+        "metrics",
         "favicon.ico",
         "manifest.webmanifest",
         "service-worker.js",

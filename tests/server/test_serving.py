@@ -106,6 +106,9 @@ def test_a_command_before_the_first_migration_says_so(empty_site):
         ("REDIS_URL", "127.0.0.1"),
         ("FMSF_PUBLIC_URL", "cards.example.org"),
         ("FMSF_TIME_ZONE", "Sherwood"),
+        ("FMSF_LOG_FORMAT", "xml"),
+        ("FMSF_METRICS_TOKEN", "short"),
+        ("FMSF_ERRORS_TO", "me@example.org"),
         ("FMSF_DATA_DIR", __file__),
     ],
 )

@@ -20,6 +20,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+import pytest
 import redis
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,6 +43,17 @@ def eventually(probe, seconds=PATIENCE):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)
     return answer
+
+
+def shared_service_urls():
+    postgres_url = os.environ.get("FMSF_TEST_POSTGRES_URL") or os.environ.get("DATABASE_URL", "")
+    redis_url = os.environ.get("FMSF_TEST_REDIS_URL") or os.environ.get("REDIS_URL")
+    if not (postgres_url.startswith("postgres") and redis_url):
+        pytest.skip(
+            "No PostgreSQL and Redis. Start both, and set FMSF_TEST_POSTGRES_URL and "
+            "FMSF_TEST_REDIS_URL: see docs/contributing.md."
+        )
+    return postgres_url, redis_url
 
 
 @contextmanager

@@ -14,7 +14,7 @@ class Player:
     def __init__(self, site, match_id, token=None, **options):
         headers = {"Authorization": f"Token {token}"} if token else {}
         self.socket = connect(
-            f"ws://127.0.0.1:{site.port}/ws/matches/{match_id}/",
+            options.pop("url", f"ws://127.0.0.1:{site.port}/ws/matches/{match_id}/"),
             additional_headers=headers | options.pop("headers", {}),
             proxy=None,
             **options,

@@ -1,5 +1,7 @@
+import logging
 from argparse import ArgumentParser
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -7,9 +9,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site import __version__
 from fmsf_site.server import network, storage
-from fmsf_site.server.greeting import greeting
+from fmsf_site.server.greeting import greeting, log_line
 from fmsf_site.server.web import Server
 from fmsf_site.server.workers import embedded_celery
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -38,8 +42,11 @@ class Command(BaseCommand):
         with network.claim_port(host, port) as listener:
             storage.check_redis()
             storage.migrate()
-            text = greeting(network.open_to(host, listener.getsockname()[1]), for_phones=lan)
-            server = Server(on_ready=lambda: self._say(text))
+            address = network.open_to(host, listener.getsockname()[1])
+            if settings.FMSF_LOG_FORMAT == "json":  # A log is no place for the greeting's secrets.
+                server = Server(on_ready=partial(logger.info, log_line(address)))
+            else:
+                server = Server(on_ready=partial(self._say, greeting(address, for_phones=lan)))
             with nullcontext() if no_celery else embedded_celery(), suppress(KeyboardInterrupt):
                 server.run([listener])
 

@@ -83,7 +83,7 @@ def test_logins_tokens_and_printed_signs_outlive_the_secret_key(move, make_user,
 def test_a_sign_from_before_signs_had_their_own_keys_keeps_its_key(db):
     Tournament.objects.create(pk=7, name="Cup", slug="cup", starts_at=timezone.now())
     with logins.signing_with("the old key"):
-        import_module("tournaments.migrations.0013_printed_signs").keep_printed_keys(apps, None)
+        import_module("tournaments.migrations.0014_printed_signs").keep_printed_keys(apps, None)
     assert checking_in.sign_key(Tournament.objects.get()) == "d416b9eae64fb5a5"
 
 

@@ -1,0 +1,1 @@
+"""What whoever runs the site needs: logs, metrics, mail and a check of its health."""
