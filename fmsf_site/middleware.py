@@ -9,7 +9,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.http import require_safe
 
-from fmsf_site.static_files import current_edition, find
+from fmsf_site.static_files import StaticFile, current_edition, find
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -39,7 +39,10 @@ def _static_file(request: HttpRequest) -> HttpResponse:
         return HttpResponse(
             "No such file.\n", "text/plain", 404, headers={"Cache-Control": "no-store"}
         )
+    return send_file(request, file, for_good=is_current)
 
+
+def send_file(request: HttpRequest, file: StaticFile, *, for_good: bool = False) -> HttpResponse:
     response = HttpResponse(file.content, file.content_type)
     if "gzip" in request.headers.get("Accept-Encoding", "") and len(file.gzipped) < len(
         file.content
@@ -48,7 +51,7 @@ def _static_file(request: HttpRequest) -> HttpResponse:
         response["Content-Encoding"] = "gzip"
     response["Content-Length"] = len(response.content)
     response["Vary"] = "Accept-Encoding"
-    response["Cache-Control"] = _FOR_GOOD if is_current else "no-cache"
+    response["Cache-Control"] = _FOR_GOOD if for_good else "no-cache"
     response["ETag"] = etag = f'W/"{file.digest}"'
     return get_conditional_response(request, etag, response=response) or response
 

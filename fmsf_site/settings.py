@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "channels",
     "csp",
     "django_htmx",
+    "drf_spectacular",
     "rest_framework",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -216,7 +217,24 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "fmsf_site.api.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "fmsf_site.openapi.generating.DescribedSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "The API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_PATCH": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "DISABLE_DOCSTRING_DESCRIPTIONS": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "PARSER_WHITELIST": ["fmsf_site.api.BoundedJSONParser"],
+    "SORT_OPERATIONS": "fmsf_site.openapi.generating.in_written_order",
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
+        "fmsf_site.openapi.generating.finish",
+    ],
 }
 
 # The database, and Redis or its stand-ins inside the process

@@ -15,6 +15,7 @@ urlpatterns = [
     path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
     path("", include("fmsf_site.accounts.urls")),
+    path("", include("fmsf_site.openapi.urls")),
     path("", include("binder.urls")),
     path("", include("games.urls")),
     path("", include("games.fencing.urls")),

@@ -1,0 +1,3 @@
+from fmsf_site.openapi.route import Route
+
+ROUTES: dict[str, Route] = {}

@@ -1,0 +1,77 @@
+"""What the docs promise to other programs, tried on the real server."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from fmsf_site.openapi.socket import FROM_SERVER
+from tests.support.described import assert_is
+from tests.support.site import PATIENCE, ROOT, Site
+from tests.support.sockets import Player, open_match, play, seated
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site.fresh(tmp_path_factory.mktemp("site")) as site:
+        yield site.start()
+
+
+@pytest.fixture(scope="module")
+def tokens(site):
+    return site.make_users("Robin", "Marian")
+
+
+@pytest.mark.parametrize("game", ["fmsf", "fencing"])
+def test_the_example_plays_a_whole_match(site, tokens, game):
+    printed = subprocess.check_output(
+        [sys.executable, ROOT / "examples/play_a_match.py", site.url, tokens[0], game],
+        env=site.env | {"no_proxy": "*"},
+        text=True,
+        timeout=3 * PATIENCE,
+    )
+    match_id = re.search(r"/matches/(\w+)/", printed)[1]
+    view = site.get(f"/api/v1/matches/{match_id}/").json()
+    assert (view["game"], view["phase"]) == (game, "over")
+    assert view["result"]["ending"] in ("points", "deck", "time", "forfeit")
+    assert re.search(rf"Robin (wins|loses) with {view['scores'][0]}\n", printed)
+
+
+def any_move(view, dice):
+    return dice.choice(view["moves"])
+
+
+def test_the_sockets_messages_are_as_described(site, tokens):
+    frames = []
+
+    def tell(player, message, *, answer):
+        assert_is("SocketFromClient", message)
+        player.socket.send(json.dumps(message))
+        player.receive(answer)
+
+    for table in [{"characters": "starter", "clock": 600}, {"game": "fencing"}]:
+        with seated(site, open_match(site, tokens, **table), tokens) as players:
+            play(players, bot=any_move, moves=40)
+            frames += players[0].frames
+
+    with Player(site, open_match(site, tokens[:1], seats=3)) as spectator:
+        tell(spectator, {"type": "say", "phrase": "hello"}, answer="hushed")
+        tell(spectator, {"type": "ping"}, answer="pong")
+        frames += spectator.frames
+
+    lesson = site.post("lessons/", tokens[0]).json()["id"]
+    with Player(site, lesson, tokens[0]) as learner:
+        tell(learner, {"type": "say", "phrase": "hello"}, answer="said")
+        tell(learner, {"type": "move", "seq": 99, "move": {"do": "deal"}}, answer="refused")
+        frames += learner.frames
+
+    with seated(site, open_match(site, tokens, press_window=10), tokens) as players:
+        leader = next(p for p in players if p.view["seat"] in p.view["awaited"])
+        tell(leader, {"type": "move", "seq": 0, "move": leader.view["moves"][0]}, answer="held")
+        frames += leader.frames
+
+    for frame in frames:
+        assert_is("SocketFromServer", frame)
+    assert {frame["type"] for frame in frames} == set(FROM_SERVER)
