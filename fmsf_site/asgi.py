@@ -16,7 +16,9 @@ from fmsf_site.sockets import sockets  # noqa: E402  (It needs the apps to be lo
 if connection.vendor == "postgresql":
     # Commands go without the pool, which hides why a connection fails.
     connection.close()
-    connection.settings_dict["OPTIONS"].setdefault("pool", {"min_size": 2, "max_size": 20})
+    # Left to itself, it makes a request wait 30 s in an outage, and tries ever more seldom.
+    pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 2}
+    connection.settings_dict["OPTIONS"].setdefault("pool", pool)
     connection.settings_dict["CONN_HEALTH_CHECKS"] = True
 else:
     connection.settings_dict["CONN_MAX_AGE"] = None  # A new one has to read the whole schema.

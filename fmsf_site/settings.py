@@ -103,7 +103,13 @@ STORAGES = {
     "staticfiles": {"BACKEND": "fmsf_site.static_files.EditionStorage"},
 }
 
-_handlers = {"console": {"class": "logging.StreamHandler", "formatter": FMSF_LOG_FORMAT}}
+_handlers = {
+    "console": {
+        "class": "logging.StreamHandler",
+        "formatter": FMSF_LOG_FORMAT,
+        "filters": ["outages"],
+    }
+}
 if FMSF_ERRORS_TO:
     _handlers["mail"] = {"class": "fmsf_site.operating.alerts.MailErrors", "formatter": "plain"}
 LOGGING = {
@@ -113,6 +119,7 @@ LOGGING = {
         "plain": {"()": "fmsf_site.operating.logs.Plain"},
         "json": {"()": "fmsf_site.operating.logs.JsonLines"},
     },
+    "filters": {"outages": {"()": "fmsf_site.outages.InOneLine"}},
     "handlers": _handlers,
     "root": {"handlers": list(_handlers), "level": "WARNING"},
     "loggers": {

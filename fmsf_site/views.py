@@ -1,5 +1,6 @@
 """The pages that belong to no one app."""
 
+import sys
 from http import HTTPStatus
 
 from django.db import DatabaseError, connection
@@ -8,6 +9,7 @@ from django.shortcuts import render
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
+from fmsf_site import outages
 from games.queries import matches_of
 from tournaments.queries import current_tournaments
 
@@ -42,7 +44,16 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return defaults.page_not_found(request, exception)
 
 
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outages.storage_failure(exception):  # Django blames the visitor if a session is not saved.
+        return outages.unavailable(request)
+    return defaults.bad_request(request, exception)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outages.storage_failure(sys.exception()):
+        return outages.unavailable(request)
+    outages.forget_messages(request)
     if request.path.startswith("/api/"):
         return JsonResponse({"error": "server-error", "detail": "The site failed."}, status=500)
     return defaults.server_error(request)

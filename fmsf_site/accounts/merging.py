@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
+from binder.base.blocks import kept_apart
 from binder.base.guests import is_guest
 from binder.models import Deed
 from binder.services import logbook
@@ -19,7 +20,8 @@ from tournaments.models import Entrant, Tournament
 @transaction.atomic
 def merge(*, guest_id: int, user_id: int) -> list[str]:
     """Ends the guest. Returns what to tell the player: what came along, and what could not."""
-    lock_binders(guest_id, user_id)
+    # Moving a block locks its other party too, and users have to be locked before matches.
+    lock_binders(guest_id, user_id, *kept_apart(guest_id))
     if not is_guest(guest_id):
         return []
     # These first: a round or a sudden death that is seating the guest has to get at their row.

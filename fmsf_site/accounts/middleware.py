@@ -1,5 +1,8 @@
+from contextlib import suppress
 from datetime import timedelta
+from http import HTTPStatus
 
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
@@ -13,10 +16,13 @@ class GuestVisitMiddleware(MiddlewareMixin):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return response
         # Asking who is there would make a picture that anybody may cache vary by cookie.
         if request.session.accessed and isinstance(user := request.user, User) and user.is_guest:
             now = timezone.now()
             if now - (user.last_login or user.date_joined) > timedelta(hours=1):
-                User.objects.filter(pk=user.pk).update(last_login=now)
-                request.session.modified = True
+                with suppress(DatabaseError):  # On a full disk a guest can still look around.
+                    User.objects.filter(pk=user.pk).update(last_login=now)
+                    request.session.modified = True
         return response

@@ -16,6 +16,8 @@ from django.core.exceptions import RequestAborted, RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase
 
+from fmsf_site import outages
+
 SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
 """Hashing a password or drawing a PDF takes long, and nobody's card should wait behind that."""
 
@@ -40,6 +42,10 @@ class Pages(ASGIHandler):
             return None
         except RequestDataTooBig as error:
             response = HttpResponse(str(error), "text/plain", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        except OSError as error:  # A large upload is spooled to disk.
+            if not outages.storage_failure(error):
+                raise
+            response = outages.in_plain_words(outages.NOT_SAVED)
         return await self.send_response(response, send)
 
     def _lane_for(self, scope: Any) -> ThreadPoolExecutor:

@@ -22,6 +22,8 @@ from fmsf_site.accounts.models import User
 from fmsf_site.celery import app
 from games.fencing.models import Deck
 from games.models import Match
+from games.services import seating
+from games.services.admitting import lock_player
 from games.services.leaving import leave
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
@@ -334,6 +336,28 @@ class TestSigningIn:
 
         assert at_once(start_slowly, sign_in_meanwhile) == [None, None]
         assert user.seats.get().match == starting.tables.get().match
+
+    @pytest.mark.django_db(transaction=True)
+    def test_it_waits_for_a_blocked_player_who_is_coming_to_the_guests_table(self, user, make_user):
+        guest, pest, is_locked = make_guest(), make_user(), threading.Event()
+        table = seating.open_table(user_id=guest.pk)
+        block(user_id=guest.pk, player_id=pest.pk)
+
+        @transaction.atomic
+        def join_slowly():
+            lock_player(pest.pk)
+            is_locked.set()
+            if connection.vendor == "postgresql":
+                until_somebody_waits_for_a_lock()
+            with pytest.raises(Refusal, match="not available"):
+                seating.join(match_id=table.pk, user_id=pest.pk)
+
+        def sign_in_meanwhile():
+            assert is_locked.wait(60)
+            merge(guest_id=guest.pk, user_id=user.pk)
+
+        assert at_once(join_slowly, sign_in_meanwhile) == [None, None]
+        assert table.seats.get().user == user
 
 
 class TestTidying:

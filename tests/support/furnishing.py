@@ -92,6 +92,6 @@ keys = {
     "melee": seating.open_table(user_id=robin.pk, seats=8, bots=7, clock=300).pk,
     "cast": seating.open_table(user_id=robin.pk, bots=1, characters="all").pk,
     "bout": seating.open_table(user_id=robin.pk, game="fencing", bots=1).pk,
-    "error_pages": [render_to_string(f"{status}.html") for status in (400, 429, 500)],
+    "error_pages": [render_to_string(f"{status}.html") for status in (400, 429, 500, 503)],
 }
 print(json.dumps(keys))

@@ -12,9 +12,10 @@ from django.db import transaction
 from binder.base.refusals import Refusal, invalid, not_found
 from binder.models import Deed
 from binder.services import logbook
+from binder.services.fans import lock_binders
 from games.rules.protocol import Malformed
 from tournaments import records
-from tournaments.models import Entrant, Tournament
+from tournaments.models import Award, Entrant, Tournament
 from tournaments.queries import entrants_of
 from tournaments.reasons import draw_with_marks
 from tournaments.services.mirroring import Mirror
@@ -118,6 +119,9 @@ def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
 
 
 def lock(tournament_id: int) -> Tournament:
+    # A change may take a prize back, and users have to be locked before tournaments.
+    awards = Award.objects.filter(entrant__tournament_id=tournament_id)
+    lock_binders(*awards.values_list("given_to", flat=True))
     tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
     if tournament is None:
         raise not_found("There is no such tournament.")

@@ -1,9 +1,10 @@
+import threading
 from collections import Counter
 from functools import partial
 
 import pytest
 from django.contrib.auth.models import Permission
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
@@ -15,7 +16,7 @@ from games.services import arriving, duties
 from tests.support.boards import overturn, put_record, turned_round
 from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.guests import browser_of
-from tests.support.races import at_once
+from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tournaments import tasks
 from tournaments.models import Award, Prize, PrizeCard, Tournament
 from tournaments.services import prizes
@@ -155,6 +156,28 @@ class TestWhoGetsOne:
         merge(guest_id=guest.pk, user_id=players[1].pk)
         announce_places(cup)
         assert list(players[1].copies.all()) == [copy]
+
+    @pytest.mark.django_db(transaction=True)
+    def test_a_guest_who_signs_in_waits_for_a_correction(self, paper_cup, players, crown):
+        guest, is_locked = make_guest(), threading.Event()
+        cup = paper_cup([guest, players[0]], rated=False)
+        cup.prizes.create(card=crown)
+        play_out(cup)
+
+        @transaction.atomic
+        def correct_slowly():
+            lock(cup.pk)
+            is_locked.set()
+            if connection.vendor == "postgresql":  # SQLite cannot say who waits for its one lock.
+                until_somebody_waits_for_a_lock()
+            overturn(cup)
+
+        def sign_in_meanwhile():
+            assert is_locked.wait(60)
+            merge(guest_id=guest.pk, user_id=players[1].pk)
+
+        assert at_once(correct_slowly, sign_in_meanwhile) == [None, None]
+        assert holders() == {"Ann": 1}
 
     def test_the_winner_can_delete_their_account(self, cup, players):
         players[0].delete()

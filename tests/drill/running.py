@@ -1,0 +1,53 @@
+"""The drill from start to end."""
+
+import asyncio
+from contextlib import contextmanager
+
+import httpx
+import psycopg
+
+from tests.drill.audit import unfinished
+from tests.drill.crowd import Crowd
+from tests.drill.diary import Diary
+from tests.drill.faults import PATIENCE, Faults, until
+from tests.drill.services import running_services
+
+LONGEST_ROUND = 1200
+
+
+@contextmanager
+def drilled(folder, *, rounds=1, say=print):
+    """The clients' diary and the database, as they are when all work has ended."""
+    with running_services(folder) as services:
+        diary = Diary()
+        asyncio.run(_drill(services, diary, rounds, say))
+        with psycopg.connect(services.postgres.url, autocommit=True) as database:
+            asyncio.run(_let_the_site_finish(diary, database))
+            yield diary, database
+
+
+async def _drill(services, diary, rounds, say):
+    async with (
+        asyncio.timeout(rounds * LONGEST_ROUND),
+        httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as http,
+        asyncio.TaskGroup() as tasks,
+    ):
+        crowd = Crowd(services, http, diary, tasks)
+        faults = Faults(services, crowd, diary, say)
+        crowd.arrive()
+        await faults.see_all_work_go_on()
+        for number in range(rounds):
+            await faults.one_of_each(number)
+        crowd.is_closing = True
+
+        async def busy_with():
+            return crowd.busy_with
+
+        await until(busy_with, "the end of")
+
+
+async def _let_the_site_finish(diary, database):
+    async def left_to_do():
+        return list(unfinished(diary, database))
+
+    await until(left_to_do, "the site to finish")

@@ -1,0 +1,49 @@
+"""Fills the drill's database, in a process of its own, and prints the tokens and codes."""
+
+import json
+import os
+from datetime import timedelta
+
+import django
+
+from tests.drill import cast
+
+
+def set_the_stage():
+    from django.core.management import call_command
+    from django.utils import timezone
+
+    from binder.models import Character, Event
+    from binder.services.minting import mint_batch
+    from fmsf_site.accounts.models import User
+    from fmsf_site.accounts.tokens import issue_token
+    from tournaments.models import Tournament
+
+    call_command("migrate", verbosity=0)
+    users = {name: User.objects.create_user(name) for name in cast.EVERYBODY}
+    event = Event.objects.create(name="Drill", slug="drill")
+
+    codes = {}
+    for slug, uses in cast.USES.items():
+        card = Character.objects.create(name=slug, slug=slug)
+        batch = mint_batch(event=event, characters=[card], count=cast.CODES_EACH, uses=uses)
+        codes[slug] = list(batch.codes.values_list("text", flat=True))
+
+    prize = Character.objects.create(name=cast.PRIZE, slug=cast.PRIZE)
+    tomorrow = timezone.now() + timedelta(days=1)
+    for number in range(cast.CUPS):
+        cup = Tournament.objects.create(
+            name=f"Cup {number}", slug=f"cup-{number}", starts_at=tomorrow, press_window=0
+        )
+        cup.prizes.create(card=prize)
+        for name in cast.ENTRANTS:
+            cup.entrants.create(user=users[name])
+
+    tokens = {name: issue_token(user=user) for name, user in users.items()}
+    return {"tokens": tokens, "codes": codes}
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "fmsf_site.settings"
+    django.setup()
+    print(json.dumps(set_the_stage()))

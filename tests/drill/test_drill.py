@@ -1,0 +1,71 @@
+"""The short form of the drill, and controls that show that its audit can fail."""
+
+import pytest
+
+from tests.drill.audit import audit
+from tests.drill.running import drilled
+
+pytestmark = pytest.mark.own_services
+
+A_PLAYED_MATCH = "(SELECT min(id) FROM games_match WHERE status = 'over' AND rated)"
+A_TRADED_COPY = "(SELECT min(id) FROM binder_copy WHERE trade_id > 0)"
+DOUBLE_A_COPY = (
+    "INSERT INTO binder_copy (owner_id, character_id, self_reported, gained_at)"
+    " SELECT owner_id, character_id, false, now() FROM binder_copy"
+)
+DAMAGE = {
+    "a lost last move": (
+        f"UPDATE games_match SET seq = seq - 1 WHERE id = {A_PLAYED_MATCH};"
+        "DELETE FROM games_move m USING games_match g WHERE g.id = match_id AND m.seq = g.seq",
+        "is not what is stored",
+    ),
+    "a doubled move": (
+        "UPDATE games_move m SET record = first.record FROM games_move first"
+        " WHERE first.match_id = m.match_id AND first.seq = 0 AND m.seq = 1",
+        "does not replay",
+    ),
+    "another winner": (
+        f"UPDATE games_match SET winners = '[]' WHERE id = {A_PLAYED_MATCH}",
+        "is not what is stored",
+    ),
+    "a loss on time": (
+        f"UPDATE games_seat SET departure = 'clock' WHERE match_id = {A_PLAYED_MATCH}",
+        "is out, by clock",
+    ),
+    "an unfinished match": (
+        f"UPDATE games_match SET status = 'playing' WHERE id = {A_PLAYED_MATCH}",
+        "never finished",
+    ),
+    "a lost redemption": (
+        "DELETE FROM binder_redemption WHERE id = (SELECT min(id) FROM binder_redemption)",
+        "Lost: the redemption",
+    ),
+    "a lost card": (f"DELETE FROM binder_copy WHERE id = {A_TRADED_COPY}", "Lost: the card"),
+    "a doubled card": (f"{DOUBLE_A_COPY} LIMIT 1", "Doubled, or never shown: the card"),
+    "half a trade": (
+        "UPDATE binder_copy c SET owner_id = proposer_id + recipient_id - owner_id"
+        f" FROM binder_trade t WHERE t.id = trade_id AND c.id = {A_TRADED_COPY}",
+        "Lost: the traded card",
+    ),
+    "a lost prize": ("DELETE FROM tournaments_award", "Lost: the prize"),
+    "a doubled prize": (f"{DOUBLE_A_COPY} WHERE occasion <> '' LIMIT 1", "'champion'"),
+    "a result rated twice": ("UPDATE tournaments_standing SET played = played + 1", "The rating"),
+}
+
+
+@pytest.fixture(scope="module")
+def aftermath(tmp_path_factory):
+    with drilled(tmp_path_factory.mktemp("drill")) as diary_and_database:
+        yield diary_and_database
+
+
+def test_nothing_that_was_shown_is_lost_or_doubled_and_everything_finishes(aftermath):
+    assert audit(*aftermath) == []
+
+
+@pytest.mark.parametrize(("damage", "finding"), DAMAGE.values(), ids=DAMAGE)
+def test_the_audit_catches(aftermath, damage, finding):
+    diary, database = aftermath
+    with database.transaction(force_rollback=True):
+        database.execute(damage)
+        assert finding in "\n".join(audit(diary, database))
