@@ -12,6 +12,7 @@ from rest_framework import exceptions, parsers, views
 from rest_framework.response import Response
 
 from binder.base.guessing import TooManyGuesses
+from binder.base.nesting import TOO_DEEP, is_too_deep
 from binder.base.refusals import Refusal
 
 
@@ -26,9 +27,12 @@ class BoundedJSONParser(parsers.JSONParser):
         if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise RequestDataTooBig
         try:
-            return super().parse(BytesIO(body), media_type, parser_context)
+            value = super().parse(BytesIO(body), media_type, parser_context)
         except RecursionError:
-            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+            raise exceptions.ParseError(TOO_DEEP) from None
+        if is_too_deep(value):
+            raise exceptions.ParseError(TOO_DEEP)
+        return value
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from fmsf_site import CHECKOUT
+from fmsf_site import CHECKOUT, limits
 from fmsf_site import environment as env
 from fmsf_site.limits import *  # noqa: F403
 
@@ -189,7 +189,9 @@ ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
     "login_failed": None,
-    "reset_password": "5/h/key",
+    "reset_password": f"{limits.FMSF_RESET_MAILS_AN_HOUR}/h/key",
+    "change_password": f"{limits.FMSF_PASSWORD_CHANGES_A_MINUTE}/m/user",
+    "reauthenticate": f"{limits.FMSF_CONFIRMATIONS_A_MINUTE}/m/user",
     "reset_password_from_key": None,
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # Not "mfa", whose page is not served.
@@ -222,6 +224,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.pacing.AccountPace"],
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "fmsf_site.api.handle_exception",
     "DEFAULT_SCHEMA_CLASS": "fmsf_site.openapi.generating.DescribedSchema",

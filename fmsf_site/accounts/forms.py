@@ -1,10 +1,13 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.core import context
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
+from binder.base.counting import Count
+from binder.base.web import client_address
 from fmsf_site.accounts.models import User
 
 PASSWORD_HELP = "At least 8 characters. Three words that you will remember work well."
@@ -31,6 +34,15 @@ class SignUpForm(allauth.SignupForm):
         _reword(self.fields["username"], "Name", name_help)
         _reword(self.fields["password1"], "Password", PASSWORD_HELP)
         _reword(self.fields["email"], "E-mail (optional)", EMAIL_HELP)
+
+    def clean(self) -> Any:
+        """Only a form that would make an account counts, so nobody shuts out a crowd cheaply."""
+        cleaned = super().clean()
+        made = Count(f"sign-ups from {client_address(context.request)!r}", window=60 * 60)
+        if not self.errors and made.add() > settings.FMSF_SIGN_UPS_AN_HOUR_PER_ADDRESS:
+            detail = "Too many have signed up from your network in the last hour. Try again later."
+            raise forms.ValidationError(detail, "throttled")
+        return cleaned
 
 
 class SignInForm(allauth.LoginForm):

@@ -5,18 +5,20 @@ crosses between that thread and the event loop twice for each middleware. That c
 most pages do, and a crowd's hundreds of threads then starve each other of SQLite's one lock.
 """
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from http import HTTPStatus
+from functools import partial
 from typing import IO, Any
 
 from django.conf import settings
 from django.core import signals
-from django.core.exceptions import RequestAborted, RequestDataTooBig
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 
+from binder.base.refusals import Refusal
+from binder.base.web import network_of
 from fmsf_site import outages
+from fmsf_site.server.bodies import bounded
+from fmsf_site.server.lanes import Lane
 
 SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
 """Hashing a password or drawing a PDF takes long, and nobody's card should wait behind that."""
@@ -25,30 +27,30 @@ SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._static_lane = ThreadPoolExecutor(1, thread_name_prefix="static")
-        self._quick_lane = ThreadPoolExecutor(8, thread_name_prefix="page")
-        self._slow_lane = ThreadPoolExecutor(4, thread_name_prefix="slow-page")
-        self._import_lane = ThreadPoolExecutor(1, thread_name_prefix="import")
+        many, few = settings.FMSF_WAITING_PER_ADDRESS, settings.FMSF_SLOW_WAITING_PER_ADDRESS
+        self._static_lane = Lane("static", threads=1, longest_queue=many)
+        self._quick_lane = Lane("page", threads=8, longest_queue=many)
+        self._slow_lane = Lane("slow-page", threads=4, longest_queue=few)
+        self._import_lane = Lane("import", threads=1, longest_queue=few)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        receive = _bounded(receive)
+        address, _ = scope.get("client") or ("", 0)
         try:
             # The loop does all the reading and writing, so a slow phone never holds a thread.
-            with await self.read_body(receive) as body:
-                response = await asyncio.wrap_future(
-                    self._lane_for(scope).submit(self._respond, scope, body)
-                )
+            with await self.read_body(bounded(receive)) as body:
+                respond = partial(self._respond, scope, body)
+                response = await self._lane_for(scope).run(network_of(address), respond)
         except RequestAborted:
             return None
-        except RequestDataTooBig as error:
-            response = HttpResponse(str(error), "text/plain", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         except OSError as error:  # A large upload is spooled to disk.
             if not outages.storage_failure(error):
                 raise
             response = outages.in_plain_words(outages.NOT_SAVED)
+        except Refusal as refusal:
+            response = _refused(scope, refusal)
         return await self.send_response(response, send)
 
-    def _lane_for(self, scope: Any) -> ThreadPoolExecutor:
+    def _lane_for(self, scope: Any) -> Lane:
         if scope["path"].startswith(settings.STATIC_URL):  # These never wait for the database.
             return self._static_lane
         if scope["path"].endswith("/import/"):  # Any fan can send a list that is slow to read.
@@ -68,19 +70,7 @@ class Pages(ASGIHandler):
         return response
 
 
-def _bounded(receive: Any) -> Any:
-    """Django would spool an upload of any size to disk before a form could refuse it."""
-    left = settings.FMSF_MAX_REQUEST_BYTES
-
-    async def receive_some() -> Any:
-        nonlocal left
-        message = await receive()
-        left -= len(message.get("body", b""))
-        if left < 0:
-            limit = settings.FMSF_MAX_REQUEST_BYTES // 2**20
-            raise RequestDataTooBig(
-                f"That is more than {limit} MB. Go back, and choose a smaller file."
-            )
-        return message
-
-    return receive_some
+def _refused(scope: Any, refusal: Refusal) -> HttpResponse:
+    if scope["path"].startswith("/api/"):
+        return JsonResponse(refusal.as_json(), status=refusal.status)
+    return HttpResponse(refusal.detail, "text/plain", refusal.status)

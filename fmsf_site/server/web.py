@@ -6,6 +6,7 @@ from collections.abc import Callable
 import uvicorn
 from django.conf import settings
 
+from fmsf_site.server.heads import BoundedHeads
 from games.thinking import thinkers
 
 
@@ -17,6 +18,7 @@ class Server(uvicorn.Server):
             uvicorn.Config(
                 application,
                 lifespan="off",
+                http=BoundedHeads,
                 ws="websockets-sansio",
                 ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
                 ws_per_message_deflate=False,

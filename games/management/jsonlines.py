@@ -6,8 +6,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from binder.base.nesting import TOO_DEEP, is_too_deep
 from games.rules.protocol import Json, Malformed
 
 
@@ -35,9 +37,20 @@ class JsonLinesCommand(BaseCommand):
             raise CommandError("\n".join(problems))
 
 
+def read_file(file: str, size: int) -> bytes:
+    """At most so much of a file, or of standard input for `-`."""
+    if file == "-":
+        return sys.stdin.buffer.read(size)
+    with Path(file).open("rb") as opened:
+        return opened.read(size)
+
+
 def _read(file: str) -> str:
+    most = settings.FMSF_MAX_RECORDS_BYTES
     try:
-        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        data = read_file(file, most + 1)
+        if len(data) > most:
+            raise CommandError(f"{file} is larger than {most // 2**20} MB. Split it.")
         # Windows adds a byte-order mark, and PowerShell's > writes UTF-16.
         return data.decode(json.detect_encoding(data))
     except OSError as error:
@@ -55,9 +68,16 @@ def _records_in(text: str) -> list[tuple[int, str]]:
 
 
 def _parse(line: str) -> object:
+    if len(line) > settings.FMSF_MAX_RECORD_BYTES:
+        raise Malformed(f"This record is larger than {settings.FMSF_MAX_RECORD_BYTES // 2**20} MB.")
     try:
-        return json.loads(line)
+        record = json.loads(line)
     except json.JSONDecodeError as error:
         raise Malformed(f"This is not JSON: {error.msg} (column {error.colno}).") from error
-    except (ValueError, RecursionError) as error:
-        raise Malformed("This JSON is nested too deeply, or holds a huge number.") from error
+    except ValueError as error:
+        raise Malformed("This JSON holds a huge number.") from error
+    except RecursionError as error:
+        raise Malformed(TOO_DEEP) from error
+    if is_too_deep(record):
+        raise Malformed(TOO_DEEP)
+    return record

@@ -7,6 +7,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from binder import tasks
+from binder.base import confining
 from binder.base.refusals import Refusal
 from binder.models import Character, Performer, Picture
 from binder.services import pictures
@@ -83,7 +84,9 @@ def test_a_bad_picture_is_refused_and_the_form_keeps_the_rest(admin_client, data
 
 @pytest.mark.django_db
 @pytest.mark.filterwarnings("ignore")
-def test_damaged_camera_data_never_crashes_an_upload():
+def test_damaged_camera_data_never_crashes_an_upload(monkeypatch):
+    # A process for each of so many would take minutes.
+    monkeypatch.setattr(confining, "_elsewhere", lambda job, seconds: confining._answer(job))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "Somebody"
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)

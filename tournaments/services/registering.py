@@ -32,8 +32,9 @@ def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
 @transaction.atomic
 def withdraw(*, tournament_id: int, user_id: int) -> None:
     tournament = while_open(tournament_id)
-    tournament.entrants.filter(user_id=user_id).delete()
-    settle(tournament)
+    deleted, _ = tournament.entrants.filter(user_id=user_id).delete()
+    if deleted:  # Or anybody could make every phone that follows it fetch the page again.
+        settle(tournament)
 
 
 def while_open(tournament_id: int) -> Tournament:

@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,6 +13,9 @@ from typing import NamedTuple
 from defusedcsv import csv as defused
 from django.conf import settings
 
+from binder.base import workbooks
+from binder.base.confining import Damaged, TooMuch, confined
+from binder.base.workbooks import BLANKS, Record
 from binder.base.refusals import Refusal, invalid
 from binder.base.words import folded
 
@@ -22,14 +24,10 @@ Headings = Mapping[str, Sequence[str]]
 
 CSV = "text/csv; charset=utf-8"
 
-_Record = tuple[int, Sequence[object]]
 _SEPARATORS = ",;\t|"
 _UNSAID = re.compile(r"\([^()]*\)|[-\s:*?]")
-_WORD_AS_FORMULA = re.compile(r"=(?![A-Z]{1,3}\d+$)[\w ]+")
 _TITLE_ROWS = 20
 _BYTES_A_ROW = 200
-_PACKING = 10
-"""A workbook may unpack to this many times the size that its file may have."""
 
 
 class Row(NamedTuple):
@@ -67,10 +65,10 @@ def read_sheet(data: bytes, headings: Headings, *, most_rows: int, unheaded: int
     most_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, most_rows * _BYTES_A_ROW))
     if len(data) > most_bytes:
         raise invalid(f"That file is larger than {most_bytes // 2**20} MB.")
-    is_workbook = data.startswith(b"PK\3\4")
-    records = _workbook(data, most_bytes) if is_workbook else _csv(_decode(data), headings)
+    enough, is_workbook = most_rows + _TITLE_ROWS + 1, data.startswith(b"PK\3\4")
+    records = _workbook(data, enough, most_bytes) if is_workbook else _csv(_decode(data), headings)
     filled = (record for record in records if any(map(_text, record[1])))
-    body = list(islice(filled, most_rows + _TITLE_ROWS + 1))
+    body = list(islice(filled, enough))
 
     columns = {name: place for place, name in enumerate(list(headings)[:unheaded])}
     heading: list[str] = []
@@ -97,7 +95,7 @@ def read_sheet(data: bytes, headings: Headings, *, most_rows: int, unheaded: int
     return Sheet(rows, problems, warnings)
 
 
-def _find_heading(top: list[_Record], headings: Headings) -> int | None:
+def _find_heading(top: list[Record], headings: Headings) -> int | None:
     """The row that names most columns. Of two, the wider, since a title may read like a heading."""
 
     def fit(index: int) -> tuple[int, int]:
@@ -131,7 +129,7 @@ def _gist(heading: str) -> str:
 
 
 def _text(cell: object) -> str:
-    text = "" if cell is None else str(cell).strip(" \t\r\n\u00a0\u200b\ufeff")
+    text = "" if cell is None else str(cell).strip(BLANKS)
     if text[:1] == "'" and text[1:2] in tuple("@+-=|%"):  # As write_csv guards a formula.
         return text[1:].replace("\\|", "|")
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
@@ -154,7 +152,7 @@ def _decode(data: bytes) -> str:
     raise _unreadable()
 
 
-def _csv(text: str, headings: Headings) -> Iterator[_Record]:
+def _csv(text: str, headings: Headings) -> Iterator[Record]:
     def fit(separator: str) -> tuple[int, int]:
         top = list(islice(csv.reader(text[:10_000].splitlines(), delimiter=separator), _TITLE_ROWS))
         headed = max((len(_columns(cells, headings)) for cells in top), default=0)
@@ -174,40 +172,17 @@ def _csv(text: str, headings: Headings) -> Iterator[_Record]:
         raise invalid(detail) from None
 
 
-def _workbook(data: bytes, most_bytes: int) -> Iterator[_Record]:
+def _workbook(data: bytes, count: int, most_bytes: int) -> list[Record]:
+    seconds = settings.FMSF_UNPACKING_TIME
+    if most_bytes > 2**20:
+        seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            is_huge = sum(part.file_size for part in archive.infolist()) > most_bytes * _PACKING
-        if not is_huge:
-            worked_out = _first_sheet(data, worked_out=True)  # Opened only for a formula.
-            for number, cells in _first_sheet(data, worked_out=False):
-                if any(map(_is_formula, cells)):
-                    values = next(row for place, row in worked_out if place == number)
-                    cells = list(map(_as_meant, cells, values))
-                yield number, cells
-    except Exception as error:  # A damaged workbook can raise nearly anything.
+        workbooks.check_label(data, most_bytes)
+        return confined(workbooks.first_rows, data, count, most_bytes, seconds=seconds)
+    except TooMuch:
+        raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
+    except Damaged as error:
         raise _unreadable() from error
-    if is_huge:
-        raise invalid("That workbook is too large. Save the list alone, as CSV.")
-
-
-def _first_sheet(data: bytes, *, worked_out: bool) -> Iterator[_Record]:
-    import openpyxl  # Seldom needed, and slow to load.
-
-    sheet = openpyxl.load_workbook(io.BytesIO(data), True, data_only=worked_out).worksheets[0]
-    rows = enumerate(sheet.iter_rows(max_row=2**20, max_col=50, values_only=True), 1)
-    # One formatted cell at the foot of a sheet makes a million blank rows.
-    yield from (row for row in rows if worked_out or row[1].count(None) < len(row[1]))
-
-
-def _is_formula(cell: object) -> bool:
-    return cell.startswith("=") if isinstance(cell, str) else hasattr(cell, "ref")
-
-
-def _as_meant(typed: object, value: object) -> object:
-    """A name such as =Parry is taken for a formula, which then has no value."""
-    is_word = isinstance(typed, str) and _WORD_AS_FORMULA.fullmatch(typed)
-    return typed if is_word and value in (None, "#NAME?") else value
 
 
 def _unreadable() -> Refusal:

@@ -1,7 +1,6 @@
 """Uploaded pictures. Only their pixels are kept, so no location or camera data gets out."""
 
 import hashlib
-import io
 from datetime import timedelta
 from typing import IO
 
@@ -9,10 +8,11 @@ from django.conf import settings
 from django.utils import timezone
 
 from binder.base.refusals import invalid
+from binder.base.confining import Damaged, TooMuch, confined
 from binder.models import Picture
-
-FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
-LONGEST_SIDE = 720
+from binder.pixels import FORMATS as FORMATS
+from binder.pixels import LONGEST_SIDE as LONGEST_SIDE
+from binder.pixels import as_webp
 
 
 def store(upload: IO[bytes]) -> Picture:
@@ -32,24 +32,14 @@ def forget_unused() -> None:
 
 
 def _re_encode(data: bytes) -> bytes:
-    from PIL import Image, ImageOps  # Seldom needed, and slow to load.
-
+    most = settings.FMSF_MAX_PICTURE_PIXELS
     try:
-        with Image.open(io.BytesIO(data), formats=FORMATS) as original:
-            if original.width * original.height > settings.FMSF_MAX_PICTURE_PIXELS:
-                raise Image.DecompressionBombError
-            original.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(original)
-            if upright.mode.startswith("I"):  # 16 bits of grey, which converting would clip.
-                upright = upright.point(lambda grey: grey / 256)
-            picture = upright.convert("RGBA")
-    except Image.DecompressionBombError:
-        most = settings.FMSF_MAX_PICTURE_PIXELS // 10**6
-        raise invalid(f"That picture has more than {most} megapixels.") from None
-    except Exception as error:  # A damaged file can raise nearly anything.
-        raise invalid("That is not a whole JPEG, PNG, WebP or GIF picture.") from error
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    picture.info.clear()
-    encoded = io.BytesIO()
-    picture.save(encoded, "WEBP", quality=80)
-    return encoded.getvalue()
+        webp = confined(as_webp, data, most, seconds=settings.FMSF_UNPACKING_TIME)
+    except TooMuch:
+        raise invalid("That picture is too large to unpack. Save a smaller copy of it.") from None
+    except Damaged as error:  # A WebP for which there is no room looks damaged too.
+        detail = "That is not a whole JPEG, PNG, WebP or GIF picture, or is too large to unpack."
+        raise invalid(detail) from error
+    if webp is None:
+        raise invalid(f"That picture has more than {most // 10**6} megapixels.")
+    return webp

@@ -1,12 +1,12 @@
 import json
-import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from binder.base.refusals import Refusal
+from games.management.jsonlines import read_file
 from tournaments.entrant_lists import read_entrants
 
 
@@ -19,7 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *, file: str, **options: Any) -> None:
         try:
-            data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+            data = read_file(file, settings.FMSF_MAX_SHEET_BYTES + 1)
             entrants, skipped, warnings = read_entrants(data)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error

@@ -1,0 +1,18 @@
+"""JSON that parses can still be too deep to print, compare or store."""
+
+MOST_LEVELS = 32
+TOO_DEEP = f"The JSON is nested too deeply: the limit is {MOST_LEVELS} levels."
+
+
+def is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MOST_LEVELS):
+        level = [inner for outer in level for inner in _nested_in(outer)]
+    return bool(level)
+
+
+def _nested_in(value: object) -> list[object]:
+    if not isinstance(value, dict | list):
+        return []
+    inside = value.values() if isinstance(value, dict) else value
+    return [inner for inner in inside if isinstance(inner, dict | list)]

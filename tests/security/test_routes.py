@@ -1,0 +1,156 @@
+"""Every route and admin action, as everybody. routes.txt says who gets through."""
+
+import re
+from collections import defaultdict
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+import pytest
+from django.contrib import admin
+from django.db import transaction
+from django.test import override_settings
+from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.utils import timezone
+
+from tests.security import world
+from tests.security.table import PEOPLE, REQUESTS, Row, people_in
+from tests.security.trying import Browsers
+
+pytestmark = pytest.mark.django_db
+
+METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+WRITTEN_BY_READING = {"binder_deed", "tournaments_claim"}
+"""The log notes a download of codes, and a claim code is made when it is first shown."""
+SECRETS = {
+    "fans_email": "fan owner",
+    "walk_ups_email": "organizer owner",
+    "deck_name": "fan",
+    "unsaved_code": "fan",
+    "printed_code": "owner",
+    "sign": "organizer owner",
+}
+"""Things in the world, and the only people whom any answer may tell."""
+
+
+@pytest.fixture(scope="module")
+def things(django_db_setup, django_db_blocker):
+    # With no cache, one row's wrong guesses do not count against the next.
+    no_cache = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
+    with (
+        django_db_blocker.unblock(),
+        transaction.atomic(),
+        override_settings(CACHES=no_cache, ACCOUNT_REAUTHENTICATION_TIMEOUT=24 * 60 * 60),
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        now = timezone.now()
+        patch.setattr(timezone, "now", lambda: now)
+        yield world.build()
+        transaction.set_rollback(True)
+
+
+@pytest.fixture(scope="module")
+def browsers(things):
+    return Browsers(things["sessions"])
+
+
+@pytest.fixture(scope="module")
+def rows_by_route(things):
+    rows = defaultdict(list)
+    for row in REQUESTS:
+        row = row.filled_in(things)
+        rows[route_of(row.address)].append(row)
+    return rows
+
+
+def route_of(address):
+    return resolve(urlsplit(address).path).route.removeprefix("^")
+
+
+def every_route(patterns, prefix=""):
+    for entry in patterns:
+        route = prefix + str(entry.pattern).removeprefix("^")
+        if isinstance(entry, URLResolver):
+            yield from every_route(entry.url_patterns, route)
+        else:
+            yield route, entry.callback
+
+
+def forms_on(response, address):
+    """Where the page's forms are posted."""
+    for tag in re.findall(rb'<form [^>]*method="post"[^>]*>', response.content):
+        action = re.search(rb' action="([^"]*)"', tag)
+        yield urljoin(address, action[1].decode() if action else "")
+
+
+@pytest.mark.parametrize("row", REQUESTS, ids=str)
+def test_only_those_named_get_through(row, things, browsers, rows_by_route):
+    row = browsers.completed(row.filled_in(things))
+    outcomes = {person: browsers.attempt(row, person) for person in PEOPLE}
+    answers = {person: outcome.response.status_code for person, outcome in outcomes.items()}
+    assert [person for person in PEOPLE if outcomes[person].got_through(row)] == row.allowed, (
+        answers
+    )
+
+    for person, (response, changed) in outcomes.items():
+        assert response.status_code < 500, person
+        if person not in row.allowed:
+            assert not changed, f"The {person} was refused, and yet changed something."
+        elif row.verb in ("GET", "ASK"):
+            assert changed <= WRITTEN_BY_READING
+        for secret, keepers in SECRETS.items():
+            if person not in people_in(keepers) and things[secret] not in row.address + row.body:
+                assert things[secret].encode() not in response.content, f"{person} saw {secret}"
+        for target in forms_on(response, row.address):
+            methods = {other.method for other in rows_by_route[route_of(target)]}
+            assert "POST" in methods, f"This page posts to {target}, which has no such row."
+
+    if row.method != "GET" and row.allowed:
+        forged = browsers.attempt(row, row.allowed[-1], from_another_site=True)
+        assert (forged.response.status_code, forged.changed) in [(401, set()), (403, set())]
+
+
+def test_a_page_does_nothing_for_a_method_without_a_row(browsers, rows_by_route):
+    """Pages tell only POST from the other methods, so PUT stands for PATCH and DELETE too."""
+    faults = []
+    for route, rows in rows_by_route.items():
+        if not rows or route.startswith("api/"):
+            continue
+        likeliest = (rows[0].allowed or PEOPLE)[-1]
+        for method in {"GET", "POST", "PUT"} - {row.method for row in rows}:
+            row = Row(method, rows[0].address, [])
+            for person in {"visitor", likeliest}:
+                response, changed = browsers.attempt(row, person)
+                is_shown = method == "GET" and response.status_code < 300
+                if is_shown or changed - WRITTEN_BY_READING or response.status_code >= 500:
+                    faults.append(f"{row}, as the {person}: {response.status_code} {changed}")
+    assert not faults
+
+
+def test_every_route_has_a_row_and_so_has_every_method_of_the_api(rows_by_route):
+    missing = []
+    for route, view in every_route(get_resolver().url_patterns):
+        tried = {row.method for row in rows_by_route[route]}
+        if not tried:
+            missing.append(route)
+        elif api := getattr(view, "cls", None):
+            taken = set(METHODS) & set(api(**view.initkwargs).allowed_methods)
+            missing += [f"{method} {route}" for method in taken - tried]
+    assert not missing, "Add these to tests/security/routes.txt."
+
+
+def test_no_row_is_left_from_a_route_that_has_gone(rows_by_route):
+    """Any other such row fails to resolve. The admin has a route that takes all addresses."""
+    assert [row.address for row in rows_by_route[route_of("/admin/elsewhere")]] == [
+        "/admin/elsewhere"
+    ]
+
+
+def test_the_rows_have_exactly_the_admins_actions():
+    offered = {
+        (reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"), name)
+        for model, page in admin.site._registry.items()
+        for _, name, _ in page._get_base_actions()
+    }
+    tried = {
+        (row.address, name) for row in REQUESTS for name in parse_qs(row.body).get("action", [])
+    }
+    assert tried == offered

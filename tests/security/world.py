@@ -1,0 +1,250 @@
+"""The people and things that routes.txt names. Marian is the other party to all of the fan's."""
+
+import io
+from datetime import date, timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import Group
+from django.contrib.contenttypes.models import ContentType
+from django.utils import timezone
+
+from binder.base.guests import make_guest
+from binder.models import Batch, CardSet, Character, Code, Deed, Event, Performer, WaitingCode
+from binder.queries import collector
+from binder.services import blocking, booth, collecting, minting, pictures, redeeming, trading
+from fmsf_site.accounts import owner, recovery, reporting
+from fmsf_site.accounts.models import Report, User
+from games.fencing import services as decks
+from games.fencing.models import OwnCard
+from games.models import Departure, Seat
+from games.services import leaving, rematching, seating
+from tests.support import cups, files
+from tests.support.guests import browser_of
+from tests.support.site import PASSWORD
+from tournaments.models import Correction, PrizeCard, Season, Tournament
+from tournaments.reported import reports_at
+from tournaments.services import (
+    appointing,
+    checking_in,
+    claiming,
+    correcting,
+    field,
+    proposals,
+    registering,
+    reports,
+    running,
+)
+from tournaments.services.seating import Swap
+
+
+def build():
+    people = cast()
+    fan, marian = people["fan"], people["Marian"]
+    things = {"sessions": {name: _confirmed(user) for name, user in people.items()}}
+    things |= _accounts(fan, marian, people["hermit"], people["pest"])
+    things |= _collections(fan, marian, people["hermit"])
+    things |= _tables(fan, marian)
+    things |= _decks(fan)
+    things |= _tournaments(fan, marian, people["organizer"], people["other-organizer"])
+    things |= _unused_rows()
+    return things
+
+
+def cast():
+    password = make_password(PASSWORD)
+    names = ["fan", "other-fan", "organizer", "other-organizer", "owner"]
+    people = {
+        name: User.objects.create(username=name, password=password)
+        for name in [*names, "Marian", "hermit", "pest"]
+    }
+    User.objects.filter(username="owner").update(is_staff=True, is_superuser=True)
+    for name in ["organizer", "other-organizer"]:
+        appointing.appoint(user_id=people["owner"].pk, player_id=people[name].pk)
+    return people | {"guest": make_guest()}
+
+
+def _confirmed(user):
+    """A session in which they have just typed their password. The fan has a code yet to save."""
+    browser = browser_of(user)
+    browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    if user.username == "fan":
+        (session := browser.session)["unsaved_recovery_code"] = "KEPT-ASIDE"
+        session.save()
+    return browser.session.session_key
+
+
+def match_of(host, opponent, **table):
+    match = seating.open_table(user_id=host.pk, press_window=0, **table)
+    seating.join(match_id=match.pk, user_id=opponent.pk)
+    return match.pk
+
+
+def _accounts(fan, marian, hermit, pest):
+    User.objects.filter(pk=fan.pk).update(email="fan@example.org", has_new_name=True)
+    blocking.block(user_id=fan.pk, player_id=pest.pk)
+    reporting.report(user_id=fan.pk, player_id=pest.pk, reason="rude")
+    return {
+        "marian": marian.pk,
+        "hermit": hermit.pk,
+        "pest": pest.pk,
+        "password": PASSWORD,
+        "new_password": "four blue mackerel",
+        "fans_email": "fan@example.org",
+        "unsaved_code": "KEPT-ASIDE",
+        "recovery_code": recovery.issue_recovery_code(user=marian),
+        "invitation": owner.invite_owner().split("/")[2],
+        "report": Report.objects.get().pk,
+    }
+
+
+def _collections(fan, marian, hermit):
+    event = Event.objects.create(name="Faire", slug="faire")
+    thorn, warden, queen = (
+        Character.objects.create(name=slug.title(), slug=slug)
+        for slug in ["thorn", "warden", "queen"]
+    )
+
+    def mint(card, count):
+        return list(minting.mint_batch(event=event, characters=[card], count=count).codes.all())
+
+    for user, card in [(fan, thorn), (marian, warden)]:
+        for code in mint(card, 3):
+            redeeming.redeem(user_id=user.pk, typed=code.text)
+    fresh, printed = mint(queen, 2)
+    stage = Batch.objects.create(event=event, kind=Batch.Kind.WORD, uses=100, word_minutes=10)
+    stage.characters.add(queen)
+    booth.set_up(batch=stage, word="Huzzah")
+    collecting.set_wish(user_id=fan.pk, character=warden, wanted=True)
+    return {
+        "event": event.pk,
+        "card": queen.pk,
+        "picture": pictures.store(io.BytesIO(files.picture())).digest,
+        "batch": printed.batch_id,
+        "code": str(fresh),
+        "printed_code": str(printed),
+        "code_id": printed.pk,
+        "code_type": ContentType.objects.get_for_model(Code).pk,
+        "ticket": WaitingCode.objects.create(ticket="ticket", typed=fresh.text).ticket,
+        "redemption": fan.redemptions.first().pk,
+        "stage": stage.booth_key,
+        "stage_batch": stage.pk,
+        "unshared_binder": _share_key(fan, still=False),
+        "shared_binder": _share_key(marian, still=True),
+        "offer_to_fan": trading.offer(user_id=marian.pk, to="fan", give=["warden"], take=[]).pk,
+        "offer_by_fan": trading.offer(user_id=fan.pk, to="hermit", give=["thorn"], take=[]).pk,
+        "deed": Deed.objects.first().pk,
+    }
+
+
+def _share_key(user, *, still):
+    collecting.set_sharing(user_id=user.pk, sharing=True)
+    key = collector(user.pk).share_key
+    collecting.set_sharing(user_id=user.pk, sharing=still)
+    return key
+
+
+def _tables(fan, marian):
+    finished, melee = match_of(fan, marian), match_of(fan, marian, seats=3, bots=1)
+    leaving.leave(match_id=finished, user_id=fan.pk)
+    Seat.objects.filter(match=melee, user=fan).update(bot="easy", departure=Departure.IDLE)
+    return {
+        "duel": match_of(fan, marian, private=True),
+        "melee": melee,
+        "finished": finished,
+        "rematch": rematching.rematch(match_id=finished, user_id=marian.pk).pk,
+        "open_table": seating.open_table(user_id=marian.pk).pk,
+        "fans_table": seating.open_table(user_id=fan.pk).pk,
+    }
+
+
+def _decks(fan):
+    counts = decks.starters()[0].counts
+    kept, shared = (
+        decks.create(user_id=fan.pk, name=name, counts=counts) for name in ["Hush-hush", "Shown"]
+    )
+    decks.change(user_id=fan.pk, key=shared.pk, shared=True)
+    return {"deck": kept.pk, "deck_name": kept.name, "shared_deck": shared.pk}
+
+
+def _tournaments(fan, marian, organizer, other_organizer):
+    soon = _paper_event("soon", organizer, [fan], check_in_minutes=120)
+    later = _paper_event("later", organizer, [], walk_ups=2)
+    walk_up = later.entrants.first()
+    for slug, runner in [("rival", other_organizer), ("resting", organizer)]:
+        running.start_now(tournament_id=(event := _paper_event(slug, runner, [], walk_ups=4)).pk)
+    cups.play_out(event)
+    return _cup(fan, marian, organizer) | {
+        "tomorrow": f"{timezone.now() + timedelta(days=1):%Y-%m-%dT%H:%M}",
+        "soon": soon.pk,
+        "sign": checking_in.sign_key(soon),
+        "later": later.pk,
+        "walk_up": walk_up.pk,
+        "walk_ups_email": walk_up.email,
+        "claim": str(*claiming.claims_for([walk_up])),
+    }
+
+
+def _cup(fan, marian, organizer):
+    """In its first round, which has a report, a corrected result and a drop."""
+    cup = _paper_event("cup", organizer, [fan], walk_ups=6)
+    last = registering.register(tournament_id=cup.pk, user_id=marian.pk)
+    running.start_now(tournament_id=cup.pk)
+    entrant = cup.entrants.get(user=fan)
+    [opponent] = set(cups.players_at(cup.tables.get(sides__entrant=entrant))) - {entrant}
+    if opponent != last:
+        proposals.carry_out(Swap(last.pk, opponent.pk), tournament_id=cup.pk)
+    table = cup.tables.get(sides__entrant=entrant, struck=False)
+    decided, next_door, _ = cup.tables.filter(struck=False).exclude(pk=table.pk)
+    winner, loser = cups.players_at(decided)
+    cups.enter_win(decided, loser)
+    proposals.carry_out(correcting.Correct(decided.pk, [winner.pk]), tournament_id=cup.pk)
+    proposals.carry_out(field.Drop(loser.pk), tournament_id=cup.pk)
+    reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=marian.pk, winners=[last.pk])
+    table.refresh_from_db()
+    return {
+        "entrant": entrant.pk,
+        "table": table.pk,
+        "side": table.sides.first().pk,
+        "reported": reports_at(table)[0].seal,
+        "neighbour": cups.players_at(next_door)[0].pk,
+        "decided": cup.tables.get(sides__entrant=winner, struck=False).pk,
+        "correction": Correction.objects.get().pk,
+        "dropped": loser.pk,
+    }
+
+
+def _paper_event(slug, organizer, users, *, walk_ups=0, **fields):
+    event = Tournament.objects.create(
+        name=slug.title(),
+        slug=slug,
+        starts_at=timezone.now() + timedelta(hours=1),
+        system=Tournament.System.SWISS,
+        planned_rounds=3,
+        online=False,
+        unattended=False,
+        **fields,
+    )
+    event.organizers.add(organizer)
+    for user in users:
+        registering.register(tournament_id=event.pk, user_id=user.pk)
+    for number in range(walk_ups):
+        event.entrants.create(name=f"Walk-up {number}", email=f"{slug}@example.org")
+    return event
+
+
+def _unused_rows():
+    """Nothing stands in the way of deleting these."""
+    year = {"first_day": date(2000, 1, 1), "last_day": date(2000, 12, 31)}
+    rules = {"type": "director", "rules": [{"rule": "straight-red"}]}
+    old = {"name": "Old", "slug": "old"}
+    rows = {
+        "group": Group.objects.create(name="Old"),
+        "performer": Performer.objects.create(name="Old"),
+        "unused_card": Character.objects.create(**old),
+        "unused_event": Event.objects.create(**old),
+        "card_set": CardSet.objects.create(**old),
+        "own_card": OwnCard.objects.create(**old, rules=rules),
+        "season": Season.objects.create(**old, **year),
+        "prize_card": PrizeCard.objects.create(card=Character.objects.get(slug="thorn")),
+    }
+    return {name: row.pk for name, row in rows.items()}
