@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from django.db.models import Count, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
 from tournaments.systems import single
@@ -28,10 +28,23 @@ def current_entries(user_id: int | None) -> list[Entrant]:
     return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
 
 
+def champions() -> QuerySet[Entrant]:
+    """As `systems.tournament.champions` has them, without reading any record."""
+    sides = Side.objects.filter(entrant=OuterRef("pk"), table__struck=False)
+    met = sides.exclude(table__ending=Table.Ending.BYE)
+    came = met.filter(Q(won=True) | Q(table__ending=Table.Ending.PLAYED))
+    first = Entrant.objects.filter(Exists(came) | ~Exists(met), place=1)
+    return first.select_related("user").defer("kit")
+
+
+def champions_of(tournament: Tournament) -> list[Entrant]:
+    is_over = tournament.status == Tournament.Status.FINISHED
+    return list(champions().filter(tournament=tournament)) if is_over else []
+
+
 def past_tournaments() -> QuerySet[Tournament]:
-    champions = Entrant.objects.filter(place=1).select_related("user")
     finished = Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
-    return finished.prefetch_related(Prefetch("entrants", champions, to_attr="champions"))
+    return finished.prefetch_related(Prefetch("entrants", champions(), to_attr="champions"))
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:

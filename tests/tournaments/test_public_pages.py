@@ -7,11 +7,21 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.support.cups import enter_win, favourite_wins, open_tables, play_out, players_at
+from tests.support.cups import (
+    enter_win,
+    favourite_wins,
+    open_tables,
+    play_out,
+    players_at,
+    record_of,
+)
 from tournaments.presenting import brackets
 from tournaments.presenting.scene import Scene
+from tournaments.services import results
 from tournaments.services.desk import desk_of
 from tournaments.systems import changes
+from tournaments.systems.results import Ending
+from tournaments.systems.tournament import champions
 
 SET_UPS = {
     "single": {"third_place": True, "best_of": 3},
@@ -53,6 +63,29 @@ def test_every_part_opens_from_start_to_finish_and_keeps_addresses_private(
             assert "example.org" not in page.text
             assert "<b>x" not in page.text
     assert "Champion <b>x</b>" in words_on(client, cup)
+
+
+@pytest.mark.parametrize("system", ["single", "double", "round-robin"])
+def test_nobody_is_champion_if_nobody_came(client, make_paper_cup, system):
+    def neither_comes(table):
+        results.enter(
+            tournament_id=cup.pk, table_id=table.pk, winners=[], ending=Ending.DOUBLE_FORFEIT
+        )
+
+    cup = make_paper_cup(4, system=system)
+    play_out(cup, neither_comes)
+    assert (cup.status, champions(record_of(cup))) == ("finished", [])
+    assert "Champion" not in words_on(client, cup) + words_on(client, cup, "screen/")
+    assert "Final standings" in words_on(client, cup, "print/standings/")
+    assert "Won by nobody" in client.get("/tournaments/").text
+
+
+def test_whoever_came_is_champion_without_a_game(client, make_paper_cup):
+    cup = make_paper_cup(["Al", "Bo"])
+    bo = cup.entrants.get(name="Bo")
+    enter_win(open_tables(cup)[0], bo, ending=Ending.FORFEIT)
+    assert champions(record_of(cup)) == [bo.pk]
+    assert "Champion Bo" in words_on(client, cup)
 
 
 def test_the_screen_and_the_sheets_open_before_the_start(client, make_paper_cup):

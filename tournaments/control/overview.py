@@ -16,7 +16,7 @@ from games.models import Match, Seat
 from tournaments import records
 from tournaments.control.forms import fields_for
 from tournaments.models import Correction, Entrant, Table, Tournament
-from tournaments.queries import entrants_of, tables_of
+from tournaments.queries import champions_of, entrants_of, tables_of
 from tournaments.reported import fullest, reports_at
 from tournaments.services import pacing, prizes, starting
 from tournaments.services.results import in_words
@@ -65,7 +65,7 @@ class Overview:
 
     @property
     def champions(self) -> str:
-        return listed([str(entrant) for entrant in self.entrants.values() if entrant.place == 1])
+        return listed([str(entrant) for entrant in champions_of(self.tournament)]) or "nobody"
 
     @property
     def warnings(self) -> list[str]:

@@ -11,6 +11,7 @@ from tournaments.models import Tournament
 from tournaments.presenting import fingerprint
 from tournaments.presenting.prospects import progress_of
 from tournaments.presenting.scene import Scene
+from tournaments.queries import champions_of
 
 
 def live_page(
@@ -31,5 +32,5 @@ def heading_of(scene: Scene) -> dict[str, Any]:
     return {
         "tournament": scene.tournament,
         "progress": progress_of(scene),
-        "champions": [entrant for entrant in scene.entrants.values() if entrant.place == 1],
+        "champions": champions_of(scene.tournament),
     }

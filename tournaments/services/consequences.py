@@ -10,8 +10,8 @@ from tournaments.services.desk import Desk, goes_on_alone
 from tournaments.services.results import in_words
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
-from tournaments.systems.record import Record
-from tournaments.systems.tournament import is_over, pair, standings
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import champions, current_stage, is_over, pair, standings
 from tournaments.systems.words import counted
 
 MOST_PLACES = 10
@@ -35,7 +35,7 @@ def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -
         if is_over(before):
             certain += _places(before, places)
         else:
-            first = after.listed(one for one, place in places.items() if place == 1)
+            first = after.listed(champions(after)) or "nobody"
             certain.append(f"The tournament ends, with {first} in first place.")
         return Consequences(certain, prizes.would_move(tournament, places, after), [])
     if is_over(before):
@@ -57,7 +57,9 @@ def _results(before: Record[int], after: Record[int]) -> Iterator[str]:
     for result in (old - new).elements():
         yield f"This result is struck: {in_words(result, before.names)}."
     for result in (new - old).elements():
-        yield f"This result counts: {in_words(result, after.names)}."
+        is_void = current_stage(before).system is System.POOL and after.gone & {*result.seats}
+        verb = "is only noted" if is_void else "counts"
+        yield f"This result {verb}: {in_words(result, after.names)}."
 
 
 def _all_results(record: Record[int]) -> Counter[results.Table[int]]:
@@ -65,20 +67,22 @@ def _all_results(record: Record[int]) -> Counter[results.Table[int]]:
 
 
 def _tables(desk: Desk, after: Record[int]) -> Iterator[str]:
-    old, new = (
-        {key: fact.seats for key, fact in facts_of(record).items() if not fact.result}
-        for record in (desk.record, after)
-    )
+    old, facts = facts_of(desk.record), facts_of(after)
+    opening = {key for key, fact in facts.items() if not fact.result}
     for table in desk.tournament.tables.filter(ending="").prefetch_related("sides"):
-        if (key := key_of(table)) in old and key not in new:
-            players = after.listed(old[key])
-            if any(other.entrants < key.entrants for other in new):
-                continue  # The others play on.
-            online = " Their match on the site is stopped." if table.match_id else ""
-            yield f"Table {table.station}, with {players}, is called off.{online}"
-    for key, seats in new.items():
-        if key not in old:
-            yield f"{after.listed(seats)} are to play."
+        key, station = key_of(table), table.station
+        players = after.listed(old[key].seats)
+        online = " Their match on the site is stopped." if table.match_id else ""
+        if same := next((other for other in opening if other[:2] == key[:2]), None):
+            opening.remove(same)
+        elif rest := next((other for other in opening if other.entrants < key.entrants), None):
+            opening.remove(rest)
+            yield f"Table {station} goes on: {after.listed(facts[rest].seats)} are to play."
+        elif key in facts:
+            yield f"Table {station} is then over.{online}"
+        else:
+            yield f"Table {station}, with {players}, is called off.{online}"
+    yield from (f"{after.listed(facts[key].seats)} are to play." for key in facts if key in opening)
 
 
 def _places(before: Record[int], places: dict[int, int]) -> list[str]:

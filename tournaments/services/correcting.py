@@ -79,7 +79,8 @@ class Correct:
         deed = f"corrected a result. {summary}"
         shown: list[object] = [table.corrections.count()]
         kind = Deed.Kind.CORRECTED
-        return Plan(record, summary, deed, kind, notes, offers, shown=shown, follow_up=remember)
+        plan = Plan(record, summary, deed, kind, notes, offers, shown=shown, follow_up=remember)
+        return replace(plan, moved=table if self.replay else None)
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ class Undo:
 
         summary = f"The old result comes back, and this is undone. {correction.words}"
         deed = f"undid a correction. {correction.words}"
-        return Plan(record, summary, deed, Deed.Kind.CORRECTED, notes, offers, follow_up=forget)
+        plan = Plan(record, summary, deed, Deed.Kind.CORRECTED, notes, offers, follow_up=forget)
+        return replace(plan, moved=table if correction.took_out else None, undoing=True)
 
 
 def _decided(desk: Desk, table_id: int) -> tuple[Table, results.Table[int], Where]:

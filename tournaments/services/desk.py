@@ -15,7 +15,7 @@ from binder.services import logbook
 from binder.services.fans import lock_binders
 from games.rules.protocol import Malformed
 from tournaments import records
-from tournaments.models import Award, Entrant, Tournament
+from tournaments.models import Award, Entrant, Table, Tournament
 from tournaments.queries import entrants_of
 from tournaments.reasons import draw_with_marks
 from tournaments.services.mirroring import Mirror
@@ -84,10 +84,11 @@ class Desk:
                 update_fields=["record", "status", "paused", "warnings", "version"]
             )
 
-    def write_up(self) -> None:
+    def write_up(self, *, moved: Table | None = None, undoing: bool = False) -> None:
         """Make the tables' rows agree with the record. `carry_on` does, at the latest."""
         if self.record != self._stored:
-            Mirror(self.tournament, self._pairings).follow(self._stored, self.record)
+            mirror = Mirror(self.tournament, self._pairings, undoing=undoing)
+            mirror.follow(self._stored, self.record, moved)
             records.store(self.tournament, self.record)
             self._stored, self._has_news = self.record, True
 

@@ -1,6 +1,6 @@
 """Making the rows of a tournament's tables, and their matches, agree with its record."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -27,17 +27,22 @@ BY_HAND = "The organizer seated them."
 
 
 class Mirror:
-    def __init__(self, tournament: Tournament, pairings: Iterable[Pairing[int]]) -> None:
+    def __init__(
+        self, tournament: Tournament, pairings: Iterable[Pairing[int]], *, undoing: bool = False
+    ) -> None:
         self._tournament = tournament
+        self._undoing = undoing
         self._pairings = {frozenset(pairing.seats): pairing for pairing in pairings}
         self._rows: defaultdict[Key, list[Table]] = defaultdict(list)
 
-    def follow(self, before: Record[int], after: Record[int]) -> None:
-        """Only the tables that differ are read."""
+    def follow(self, before: Record[int], after: Record[int], moved: Table | None = None) -> None:
+        """Only the tables that differ are read. `moved` has been taken out, or put back."""
         old, new = facts_of(before), facts_of(after)
         gone = [key for key in old if key not in new]
         changed = [key for key in new if key not in old or old[key].result != new[key].result]
-        self._load([*gone, *changed])
+        self._load([*gone, *changed, *([key_of(moved)] if moved else [])])
+        if moved:
+            changed += [key for key in self._renumber(moved, new) if key not in changed]
         for key in gone:
             # At a larger table, the others play on when somebody drops out.
             smaller = (k for k in changed if k.entrants < key.entrants and not new[k].result)
@@ -57,6 +62,26 @@ class Mirror:
         for table in tables.prefetch_related("sides"):
             self._rows[key_of(table)].append(table)
 
+    def _renumber(self, moved: Table, facts: dict[Key, Fact]) -> list[Key]:
+        """Later meetings of its players change their numbers, and have to keep their matches.
+
+        The records alone cannot tell which went, since two games may end alike.
+        """
+        theirs = key_of(moved)[:2]
+        rows = [row for key in self._rows if key[:2] == theirs for row in self._rows[key]]
+        keys = [key for key in facts if key[:2] == theirs]
+        unmatched = deque(keys)
+        for row in sorted(rows, key=lambda row: (row.meeting, row != moved)):
+            counts = self._undoing if row == moved else not row.struck
+            if counts and unmatched and _stands_for(row, facts[unmatched[0]]):
+                self._rows[key_of(row)].remove(row)
+                self._rows[key := unmatched.popleft()].append(row)
+                row.meeting, row.struck = key.meeting, False
+                row.save(update_fields=["meeting", "struck"])
+            elif not row.struck:
+                self._strike_row(row)
+        return keys
+
     def _standing(self, key: Key) -> Table | None:
         return next((table for table in self._rows[key] if not table.struck), None)
 
@@ -66,9 +91,9 @@ class Mirror:
         if table and table.ending and not fact.result:  # It is to be played again.
             self._strike(key)
             return False
-        if fact.result and not (table and table.ending):
+        if self._undoing and fact.result and not (table and table.ending):
             struck = [row for row in self._rows[key] if row.struck and _shows(row, fact.result)]
-            if struck:  # A correction has been undone. The old row keeps its match and its time.
+            if struck:  # The old row keeps its match and its time.
                 self._strike(key)
                 table = struck[-1]
         if table and fact.result:
@@ -76,13 +101,15 @@ class Mirror:
         return table is not None
 
     def _strike(self, key: Key) -> None:
-        if (table := self._standing(key)) is None:
-            return
+        if table := self._standing(key):
+            self._strike_row(table)
+
+    def _strike_row(self, table: Table) -> None:
         if table.ending:
             table.struck = True
             table.save(update_fields=["struck"])
             return
-        self._rows[key].remove(table)
+        self._rows[key_of(table)].remove(table)
         table.delete()
         if table.match_id:
             call_off(match_id=table.match_id)
@@ -168,6 +195,10 @@ def _as_sides(result: results.Table[int]) -> dict[int, tuple[int | None, bool]]:
 def _shows(table: Table, result: results.Table[int]) -> bool:
     sides = {side.entrant_id: (side.score, side.won) for side in table.sides.all()}
     return (table.ending, sides) == (result.ending, _as_sides(result))
+
+
+def _stands_for(table: Table, fact: Fact) -> bool:
+    return _shows(table, fact.result) if fact.result else not table.ending
 
 
 def _write(table: Table, result: results.Table[int]) -> None:

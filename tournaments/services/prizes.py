@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import chain, count, islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from django.db import transaction
@@ -17,7 +17,7 @@ from tournaments.models import Award, Entrant, Prize, Side, Tournament
 from tournaments.queries import entrants_of
 from tournaments.services.desk import lock
 from tournaments.systems.record import Record
-from tournaments.systems.results import Ending
+from tournaments.systems.tournament import never_came
 from tournaments.systems.words import listed
 
 
@@ -160,7 +160,7 @@ def _winners(
     if places is None:
         places = {entrant.pk: entrant.place for entrant in entrants if entrant.place}
     stages = [record, record.cut.bracket] if record.cut else [record]
-    barred = {one for stage in stages for one in stage.disqualified} | _never_came(stages)
+    barred = {one for stage in stages for one in stage.disqualified} | never_came(record)
     # Whoever stays away from the very last table is not dropped, but has not finished either.
     absent = Side.objects.filter(table__tournament=tournament, table__struck=False, absent=True)
     unplayed = absent.filter(won=False).exclude(table__ending="played")
@@ -172,17 +172,6 @@ def _winners(
         prize: [e for e in placed if prize.covers(places[e.pk], has_finished=e.pk not in gone)]
         for prize in prizes
     }
-
-
-def _never_came(stages: Iterable[Record[int]]) -> set[int]:
-    """Those who lost by forfeit at every table that they had. They have a place all the same."""
-    seated: set[int] = set()
-    came: set[int] = set()
-    for _, table in chain.from_iterable(stage.tables() for stage in stages):
-        if len(table.seats) > 1:
-            seated.update(table.seats)
-            came.update(table.seats if table.ending is Ending.PLAYED else table.winners)
-    return seated - came
 
 
 def _moves(

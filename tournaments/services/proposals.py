@@ -6,6 +6,7 @@ from typing import Protocol
 
 from binder.base.refusals import Refusal
 from binder.models import Deed
+from tournaments.models import Table
 from tournaments.seals import seal_of
 from tournaments.services import consequences
 from tournaments.services.desk import Desk, desk_of
@@ -34,6 +35,10 @@ class Plan:
     """Whatever else tells a second tap from the first, where the sentences would be the same."""
     follow_up: Callable[[], None] | None = None
     """Called once the tables' rows agree with the new record."""
+    moved: Table | None = None
+    """The table whose result is taken out, or put back."""
+    undoing: bool = False
+    """Struck rows come back. Otherwise a game that ends as a struck one did is a new game."""
 
 
 class Proposal(Protocol):
@@ -70,7 +75,7 @@ def carry_out(
             raise Outdated("changed", "Something has changed since the preview. Read it again.")
         desk.record = plan.record
         desk.seat(plan.pairings)
-        desk.write_up()
+        desk.write_up(moved=plan.moved, undoing=plan.undoing)
         desk.log("\n".join([plan.deed, *plan.notes, *told.certain]), plan.kind)
         if plan.follow_up:
             plan.follow_up()

@@ -25,6 +25,24 @@ def standings(record: Record[Id]) -> list[Standing[Id]]:
     return elimination.standings(record) if record.system.is_bracket else league.standings(record)
 
 
+def champions(record: Record[Id]) -> list[Id]:
+    """Of a tournament that is over. There are none if first place went to no-shows."""
+    absent = never_came(record)
+    return [row.id for row in standings(record) if row.place == 1 and row.id not in absent]
+
+
+def never_came(record: Record[Id]) -> set[Id]:
+    """Those who lost by forfeit at every table that they had. They have a place all the same."""
+    seated: set[Id] = set()
+    came: set[Id] = set()
+    for stage in [record, record.cut.bracket] if record.cut else [record]:
+        for _, table in stage.tables():
+            if len(table.seats) > 1:
+                seated.update(table.seats)
+                came.update(table.seats if table.ending is Ending.PLAYED else table.winners)
+    return seated - came
+
+
 def is_over(record: Record[Id]) -> bool:
     return _is_played_out(current_stage(record))
 

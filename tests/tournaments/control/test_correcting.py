@@ -173,6 +173,48 @@ def test_games_of_a_series_that_were_played_since_outlive_an_undo(make_event):
     assert Side.objects.filter(entrant__seed=1, won=True, table__struck=False).count() == 2
 
 
+@pytest.mark.parametrize("scores", [(1, 2, 3), (3, 3, 3)], ids=["unlike", "alike"])
+class TestAGameTakenOutOfASeries:
+    """A row holds its game's match, and so its replay. It must never show another game."""
+
+    @pytest.fixture
+    def cup(self, make_cup, scores):
+        cup = make_cup(2, best_of=5)
+        for conceded in scores[:2]:
+            self.play(cup, conceded)
+        return cup
+
+    def play(self, cup, conceded):
+        [table] = cups.open_tables(cup)
+        winner, loser = cup.entrants.order_by("seed")
+        cups.enter_win(table, winner, scores={winner.pk: 5, loser.pk: conceded})
+
+    def matches(self, cup):
+        return [table.match_id for table in cup.tables.filter(struck=False).order_by("meeting")]
+
+    def test_the_others_keep_their_matches_and_an_undo_puts_it_back_in_its_place(self, cup):
+        before = self.matches(cup)
+        make(cup, Correct(cup.tables.get(meeting=1).pk, replay=True))
+        assert self.matches(cup) == before[1:]
+        undo(cup)
+        assert self.matches(cup) == before
+
+    def test_a_new_game_that_ends_the_same_is_not_taken_for_the_old(self, cup, scores):
+        make(cup, Correct(cup.tables.get(meeting=2).pk, replay=True))
+        before = self.matches(cup)
+        self.play(cup, scores[1])
+        assert self.matches(cup)[:2] == before
+
+    def test_an_undo_strikes_the_game_that_was_played_in_its_stead(self, cup, scores):
+        self.play(cup, scores[2])
+        before = self.matches(cup)
+        make(cup, Correct(cup.tables.get(meeting=2).pk, replay=True))
+        assert self.matches(cup)[:2] == [before[0], before[2]]
+        self.play(cup, 4)
+        undo(cup)
+        assert self.matches(cup) == before
+
+
 class TestInASwiss:
     @pytest.fixture
     def cup(self, make_event):

@@ -44,6 +44,30 @@ def rows(cup):
     return {row.id: (row.points, row.tiebreaks) for row in standings(cups.record_of(cup))}
 
 
+@pytest.mark.parametrize(
+    ("set_up", "told"),
+    [
+        ({}, ["This result counts: fan4 won by forfeit against fan1.", "Table 1 is then over."]),
+        (
+            {"system": "swiss", "planned_rounds": 2, "table_size": 4},
+            ["Table 1 goes on: fan2, fan3 and fan4 are to play."],
+        ),
+        (
+            {"system": "pool", "pool_size": 4},
+            [
+                "The bouts of fan1 no longer count for anybody in the pool.",
+                "This result is only noted: fan4 won by forfeit against fan1.",
+                "Table 1 is then over.",
+            ],
+        ),
+    ],
+    ids=["duel", "larger table", "pool"],
+)
+def test_the_preview_of_a_drop_says_what_becomes_of_the_table(make_event, set_up, told):
+    cup = make_event(4, **set_up)
+    assert make(cup, field.Drop(seed(cup, 1))).consequences == told
+
+
 class TestComingAndGoing:
     @pytest.mark.parametrize(("with_byes", "points"), [(False, 0), (True, 3)])
     def test_an_entry_after_round_1_leaves_tables_and_tie_breaks_alone(
