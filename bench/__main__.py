@@ -18,6 +18,7 @@ MODULES = [
     "weight",
     "tournaments",
     "backups",
+    "growth",
 ]
 """Each has `measure() -> list[Figure]`."""
 

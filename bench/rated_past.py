@@ -40,15 +40,15 @@ def main() -> None:
             Season.objects.create(name=f"Summer {year}", slug=f"summer-{year}", **days)
     print(_time_a_refresh())
     _rated_tables(users, [datetime(YEARS[-1], 12, 31, tzinfo=UTC)])
-    print(_time_a_refresh())
+    print(_time_a_refresh(only_adds=True))
 
     seats = Side.objects.count() + Seat.objects.count()
     assert sum(Standing.objects.values_list("played", flat=True)) == seats
 
 
-def _time_a_refresh() -> float:
+def _time_a_refresh(*, only_adds: bool = False) -> float:
     """In turns, as Celery takes it, but without the rests between them."""
-    leaderboards.mark_stale(game="fmsf")
+    leaderboards.mark_stale(game="fmsf", only_adds=only_adds)
     began = time.process_time()
     while Leaderboard.objects.get().is_stale:
         leaderboards.refresh(game="fmsf", seconds=leaderboards.TURN_SECONDS)

@@ -300,6 +300,7 @@ CELERY_BEAT_SCHEDULE = {
         "fmsf_site.operating.tasks.heartbeat": 5,
         "games.tasks.sweep": 2,
         "games.tasks.tidy": 60,
+        "games.tasks.total_up": 60 * 60,
         "tournaments.tasks.sweep": 2,
         "tournaments.tasks.continue_series": 60,
         "fmsf_site.backups.tasks.back_up_if_due": 5 * 60,

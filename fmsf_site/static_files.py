@@ -92,3 +92,10 @@ class EditionStorage(StaticFilesStorage):
         super().__init__(
             Path(settings.STATIC_ROOT, folder), f"{settings.STATIC_URL}{folder}", **options
         )
+        self._urls: dict[str | None, str] = {}
+
+    def url(self, name: str | None) -> str:
+        """Every page asks for the same dozen, and Django takes each apart anew."""
+        if name not in self._urls:
+            self._urls[name] = super().url(name)
+        return self._urls[name]

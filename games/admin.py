@@ -13,6 +13,7 @@ class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
     list_display = ["id", "players", "status", "occasion", "created_at"]
     list_filter = ["status", "game", "rated", "private"]
     search_fields = ["id", "seats__user__username"]
+    show_full_result_count = False
     fields = [
         "game",
         "characters",
@@ -30,7 +31,7 @@ class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return super().get_queryset(request).prefetch_related("seats__user")
+        return super().get_queryset(request).defer("setup").prefetch_related("seats__user")
 
     def players(self, match: Match) -> str:
         return ", ".join(map(str, match.seats.all()))

@@ -114,6 +114,11 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         ordering = ["-created_at"]
+        # None on a column that changes with each move, or every move would have to write to it.
+        indexes = [
+            models.Index(fields=["-created_at", "-id"], name="latest_matches"),
+            models.Index(fields=["status", "-created_at"], name="latest_by_status"),
+        ]
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
@@ -155,9 +160,23 @@ class Seat(models.Model):
     kit = models.JSONField(
         default=dict, editable=False, help_text="That deck as it was then. Secret until the end."
     )
+    is_totalled = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="See games.profiles.totalling."
+    )
+    listed_at = models.DateTimeField(
+        null=True, editable=False, help_text="The match's end, once it is in its player's history."
+    )
 
     class Meta:
         ordering = ["number"]
+        indexes = [
+            models.Index(fields=["user"], condition=models.Q(is_totalled=False), name="new_seats"),
+            models.Index(
+                fields=["user", "-listed_at", "match"],
+                condition=models.Q(listed_at__isnull=False),
+                name="history",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat"),
             models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_player"),
@@ -205,6 +224,41 @@ class HeldMove(models.Model):
 
     def __str__(self) -> str:
         return f"Held for seat {self.seat}"
+
+
+class RunningTotal(models.Model):
+    """How a player has fared in a game, overall or against one opponent. It can be made again."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    game = models.CharField(max_length=20)
+    audience = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="For private matches: the one who is shown this.",
+    )
+    is_overall = models.BooleanField()
+    rival = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    bot = models.CharField(max_length=20, blank=True, help_text="Its level.")
+    won = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)
+    lost = models.PositiveIntegerField(default=0)
+    last_at = models.DateTimeField()
+    is_stale = models.BooleanField(default=False, help_text="Seats have changed hands since.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["player", "rival"]),
+            models.Index(fields=["player"], condition=models.Q(is_overall=True), name="overall"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.won}, {self.drawn} and {self.lost} for {self.player}"
 
 
 class Uptime(models.Model):

@@ -14,6 +14,7 @@ from games.rules import records
 from games.rules.protocol import Json
 
 UNFINISHED = [Match.Status.OPEN, Match.Status.PLAYING]
+_FINISHED = [Match.Status.OVER, Match.Status.CLOSED]
 
 LISTED_FOR = timedelta(hours=1)
 """After this long the API takes a table's players to have gone. Its link still works."""
@@ -29,8 +30,10 @@ def matches_of(user_id: int | None) -> QuerySet[Match]:
     """The unfinished matches in which a user has a seat, or can take it back from a bot."""
     if user_id is None:
         return Match.objects.none()
-    kept = Q(seats__bot="") | Q(seats__departure=Departure.IDLE)
-    return _with_players().filter(kept, status__in=UNFINISHED, seats__user_id=user_id)
+    # Put so that a database begins with the few new seats, not with a history or all the tables.
+    seats = Seat.objects.filter(user=user_id, is_totalled=False)
+    kept = seats.filter(Q(bot="") | Q(departure=Departure.IDLE))
+    return _with_players().filter(pk__in=kept.values("match")).exclude(status__in=_FINISHED)
 
 
 def has_finished_a_match(user_id: int | None, game: str) -> bool:
@@ -120,4 +123,5 @@ def _with_players() -> QuerySet[Match]:
 def _shown_to(user_id: int | None) -> QuerySet[Match]:
     public = _with_players().filter(private=False, guided=False)
     apart = kept_apart(user_id)
-    return public.exclude(seats__user__in=apart) if apart else public
+    theirs = Seat.objects.filter(user__in=apart, is_totalled=False)
+    return public.exclude(pk__in=theirs.values("match")) if apart else public

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from games import uptime
 from games.models import Match
+from games.profiles import totalling
 from games.services import tidying
 from games.services.duties import advance
 
@@ -17,10 +18,21 @@ def sweep() -> None:
     """A process with a socket on a match keeps its deadlines. This keeps the others'."""
     # A worker may outlive the web processes, and must not call time on people who cannot move.
     due = Match.objects.filter(due_at__lte=uptime.last_seen() or timezone.now())
-    for match_id in due.values_list("pk", flat=True):
+    for match_id in due.order_by().values_list("pk", flat=True):
         advance_match.delay(match_id)
 
 
 @shared_task
 def tidy() -> None:
     tidying.tidy()
+
+
+@shared_task
+def total_up() -> None:
+    for user_id in totalling.far_behind():
+        catch_up.delay(user_id)
+
+
+@shared_task
+def catch_up(user_id: int) -> None:
+    totalling.catch_up(user_id)

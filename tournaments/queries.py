@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
 from tournaments.systems import single
@@ -15,8 +16,10 @@ def current_tournaments() -> QuerySet[Tournament]:
 
 
 def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    entered = Count("entrants", filter=Q(entrants__status=Entrant.Status.ENTERED))
-    return tournaments.defer("record").annotate(entered=entered)
+    # A subquery, so that a page of tournaments does not count the entrants of them all.
+    theirs = Entrant.objects.filter(tournament=OuterRef("pk"), status=Entrant.Status.ENTERED)
+    entered = theirs.order_by().values("tournament").annotate(all=Count("pk")).values("all")
+    return tournaments.defer("record").annotate(entered=Coalesce(Subquery(entered), 0))
 
 
 def current_entries(user_id: int | None) -> list[Entrant]:

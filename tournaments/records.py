@@ -1,8 +1,10 @@
 """Between a tournament's rows and the record that `systems` work on. Its ids are entrants' pks."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from tournaments.models import Entrant, Table, Tournament
@@ -29,8 +31,14 @@ class Fact(NamedTuple):
 
 def record_of(tournament: Tournament, entrants: Iterable[Entrant]) -> Record[int]:
     """For a tournament that has begun. `entrants` give it today's names."""
-    record = cast(Record[int], reading.read(tournament.record))
+    record = _read(json.dumps(tournament.record))
     return replace(record, names={entrant.pk: str(entrant) for entrant in entrants})
+
+
+@lru_cache(maxsize=16)
+def _read(text: str) -> Record[int]:
+    """Checking a record costs far more than comparing it, and every page and visit asks again."""
+    return cast(Record[int], reading.read(json.loads(text)))
 
 
 def store(tournament: Tournament, record: Record[int]) -> None:

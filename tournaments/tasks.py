@@ -3,7 +3,7 @@ from typing import Any
 
 from celery import shared_task
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
@@ -32,13 +32,15 @@ def settle_prizes(tournament_id: int) -> None:
 @shared_task
 def sweep() -> None:
     """Starts tournaments on time, and finds whatever work a lost task left undone."""
-    ended = Table.objects.filter(ending="", match__status=Match.Status.OVER)
+    # Not a join, from which a database might begin with every match that was ever played.
+    is_over = Exists(Match.objects.filter(pk=OuterRef("match"), status=Match.Status.OVER))
+    ended = Table.objects.filter(is_over, ending="", match__isnull=False)
     decided = ended.exclude(match__sudden_death__status=Match.Status.PLAYING)
     due = Tournament.objects.filter(
         Q(status=Tournament.Status.REGISTERING, unattended=True, starts_at__lte=timezone.now())
         | Q(pk__in=decided.values("tournament"))
     )
-    for pk in due.values_list("pk", flat=True):
+    for pk in due.order_by().values_list("pk", flat=True):
         advance_tournament.delay(pk)
     for pk in prizes.unsettled().values_list("pk", flat=True):
         settle_prizes.delay(pk)
@@ -59,7 +61,7 @@ def follow_match(match: Match, **_: Any) -> None:
     while match.settles:
         match = match.settles
     if match.rated:
-        leaderboards.mark_stale(game=match.game)
+        leaderboards.mark_stale(game=match.game, only_adds=True)
         transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
     elif table := Table.objects.filter(match=match).first():
         transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)

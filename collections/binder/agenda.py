@@ -1,6 +1,6 @@
 """The public calendar: where the performers will be."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
@@ -27,10 +27,19 @@ def coming_events(performer: str = "") -> list[Event]:
     return [event for event in events if event.day_at(now) <= event.last_day]
 
 
-def next_meetings() -> dict[str, Event]:
+def next_meetings(among: Collection[str] | None = None) -> dict[str, Event]:
     """Each performer's next event, by their name."""
-    latest_first = reversed(coming_events())
-    return {who.name: event for event in latest_first for who in event.performers.all()}
+    now = timezone.now()
+    bookings = Event.performers.through.objects.filter(
+        event__is_public=True, event__last_day__gte=now.date() - DAY
+    )
+    if among is not None:
+        bookings = bookings.filter(performer__name__in=among)
+    latest_first = bookings.order_by("-event__first_day", "-event__name", "-event_id")
+    pairs = list(latest_first.values_list("performer__name", "event"))
+    events = Event.objects.in_bulk({pk for _, pk in pairs})
+    coming = {pk for pk, event in events.items() if event.day_at(now) <= event.last_day}
+    return {name: events[pk] for name, pk in pairs if pk in coming}
 
 
 def recent_and_coming_events(performer: str = "") -> QuerySet[Event]:

@@ -4,11 +4,17 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count
 
 from binder import agenda
 from binder.base.words import contains_every_word
 from binder.models import CardSet, Character, Copy, Event, Wish
+
+POCKETS_A_PAGE = 24
 
 
 @dataclass
@@ -75,9 +81,15 @@ class Leaf(NamedTuple):
 def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
     """A visitor's are all empty."""
     cards = Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
-    have, wished, meetings = Counter[tuple[int, bool]](), set[int](), agenda.next_meetings()
+    have, wished = Counter[tuple[int, bool]](), set[int]()
+    meetings = agenda.next_meetings(among={card.performer for card in cards} if which else None)
     if user_id:
-        have.update(Copy.objects.filter(owner=user_id).values_list("character", "self_reported"))
+        copies = Copy.objects.filter(owner=user_id)
+        piles = copies.filter(character__in=cards) if which else copies
+        for on_paper, card_id, size in piles.values_list("self_reported", "character").annotate(
+            Count("pk")
+        ):
+            have[card_id, on_paper] = size
         wished.update(Wish.objects.filter(user=user_id).values_list("character", flat=True))
     return [
         Pocket(
@@ -105,3 +117,13 @@ def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
             owned = sum(bool(pocket.count) for pocket in whole)
             found.append(Leaf(whole[0].character.card_set, shown, owned, len(whole)))
     return found
+
+
+def opened_at(found: list[Leaf], number: str | None) -> tuple[Page[tuple[int, Pocket]], list[Leaf]]:
+    """One page of a binder, and its leaves with only that page's pockets."""
+    pockets = [(place, pocket) for place, leaf in enumerate(found) for pocket in leaf.pockets]
+    page = Paginator(pockets, POCKETS_A_PAGE, orphans=POCKETS_A_PAGE // 4).get_page(number)
+    return page, [
+        found[place]._replace(pockets=[pocket for _, pocket in some])
+        for place, some in groupby(page, itemgetter(0))
+    ]

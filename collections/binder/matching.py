@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from django.db.models import Count
+
 from binder.base.blocks import kept_apart
 from binder.models import Character, Collector, Copy, Wish
 
@@ -29,26 +31,32 @@ def matches_for(user_id: int) -> list[Match]:
     if not _have_opted_in(user_id):
         return []
     mine = _stall(user_id)
-    others = Copy.objects.filter(owner__collector__matching=True, owner__is_active=True)
-    fitting = others.filter(character__in=mine.wishes).exclude(
-        owner__in={user_id, *kept_apart(user_id)}
-    )
+    fans = Collector.objects.filter(matching=True, user__is_active=True)
+    others = fans.exclude(user__in={user_id, *kept_apart(user_id)})
+    piles = Copy.objects.won().filter(character__in=mine.wishes).values_list("character", "owner")
+    # Few piles have a spare, so those are found first, from an index alone.
+    spares = list(piles.annotate(size=Count("pk")).filter(size__gt=1))
+    having = others.filter(user__in={owner for _, owner, _ in spares})
+    names = dict(having.values_list("user", "user__username"))
     they_have, they_want = defaultdict(list), defaultdict(list)
-    for name, card in fitting.spares():
-        they_have[name].append(card)
-    wishes = Wish.objects.filter(user__collector__matching=True, character__in=mine.spares)
-    for name, card in wishes.values_list("user__username", "character"):
-        they_want[name].append(card)
+    for card, owner, _ in spares:
+        if owner in names:
+            they_have[names[owner]].append(card)
+    for owner, card in Wish.objects.filter(user__in=names).values_list("user", "character"):
+        if card in mine.spares:
+            they_want[names[owner]].append(card)
 
     def fit(name: str) -> tuple[int, int, str]:
         return -min(len(they_have[name]), len(they_want[name])), -len(they_have[name]), name
 
-    cards = Character.objects.in_bulk(mine.spares | mine.wishes)
+    best = sorted(they_have, key=fit)[:MOST_MATCHES]
+    cards = Character.objects.in_bulk(
+        {pk for name in best for pk in they_have[name] + they_want[name]}
+    )
 
     def named(ids: list[int]) -> list[Character]:
         return sorted((cards[pk] for pk in ids), key=str)
 
-    best = sorted(they_have, key=fit)[:MOST_MATCHES]
     return [Match(name, named(they_have[name]), named(they_want[name])) for name in best]
 
 
@@ -61,6 +69,7 @@ def _have_opted_in(*user_ids: int) -> bool:
 
 
 def _stall(user_id: int) -> Stall:
-    spares = Copy.objects.filter(owner_id=user_id).spares()
+    piles = Copy.objects.won().filter(owner_id=user_id).values("character")
+    spares = piles.annotate(size=Count("pk")).filter(size__gt=1).values_list("character", flat=True)
     wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
-    return Stall({card for _, card in spares}, set(wishes))
+    return Stall(set(spares), set(wishes))

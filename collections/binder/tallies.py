@@ -1,16 +1,24 @@
 """Redemptions counted by event, by card and by day."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Callable
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, QuerySet
-from django.db.models.functions import TruncDate
+from django.core.cache import cache
+from django.db.models import Max, QuerySet
 
-from binder.models import Redemption
+from binder.models import Character, Event, Redemption
 
 MOST_BARS = 30
+COUNTED_AFRESH = 500
+"""At most so many of the latest. The counts of the earlier ones are remembered."""
+
+_REMEMBERED_SECONDS = 60 * 60
+
+Counting = Callable[[QuerySet[Redemption]], Counter[Any]]
 
 
 class Bar(NamedTuple):
@@ -19,22 +27,17 @@ class Bar(NamedTuple):
 
 
 def by_event(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    return _largest(redemptions, "code__batch__event")
+    return _largest(_counted(redemptions, _events), Event)
 
 
 def by_card(redemptions: QuerySet[Redemption]) -> list[Bar]:
     """A pack counts once for each of its cards."""
-    return _largest(Redemption.objects.filter(pk__in=redemptions.values("pk")), "cards")
+    return _largest(_counted(redemptions, _cards), Character)
 
 
 def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
     """The latest days that had any, each counted where its event was. A gap is one empty bar."""
-    zone_field, days = "code__batch__event__time_zone", Counter[date]()
-    redemptions = redemptions.order_by()
-    for zone in redemptions.values_list(zone_field, flat=True).distinct():
-        there = redemptions.filter(**{zone_field: zone})
-        by_date = there.values_list(TruncDate("redeemed_at", tzinfo=ZoneInfo(zone)))
-        days.update(dict(by_date.annotate(Count("pk"))))
+    days = _counted(redemptions, _days)
     bars: list[Bar] = []
     for day in sorted(days)[-MOST_BARS:]:
         if bars and day - timedelta(days=1) not in days:
@@ -43,7 +46,33 @@ def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
     return bars
 
 
-def _largest(redemptions: QuerySet[Redemption], what: str) -> list[Bar]:
-    counted = redemptions.values_list(what, f"{what}__name").annotate(number=Count("pk"))
-    largest = counted.order_by("-number", f"{what}__name")[:MOST_BARS]
-    return [Bar(name, number) for _, name, number in largest]
+def _counted(redemptions: QuerySet[Redemption], count: Counting) -> Counter[Any]:
+    redemptions = redemptions.order_by()
+    latest = Redemption.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    line = latest - latest % COUNTED_AFRESH
+    earlier = redemptions.filter(pk__lt=line)
+    # With their number, since a redemption can be taken back.
+    question = repr([count.__name__, earlier.query.sql_with_params(), earlier.count()])
+    key = f"tally:{hashlib.sha256(question.encode()).hexdigest()}"
+    known: Any = cache.get_or_set(key, lambda: count(earlier), _REMEMBERED_SECONDS)
+    return count(redemptions.filter(pk__gte=line)) + Counter(known)
+
+
+def _events(redemptions: QuerySet[Redemption]) -> Counter[int]:
+    return Counter(redemptions.values_list("code__batch__event", flat=True))
+
+
+def _cards(redemptions: QuerySet[Redemption]) -> Counter[int]:
+    given = Redemption.cards.through.objects.filter(redemption__in=redemptions)
+    return Counter(given.values_list("character", flat=True))
+
+
+def _days(redemptions: QuerySet[Redemption]) -> Counter[date]:
+    rows = redemptions.values_list("redeemed_at", "code__batch__event__time_zone")
+    return Counter(at.astimezone(ZoneInfo(zone)).date() for at, zone in rows.iterator())
+
+
+def _largest(counts: Counter[int], kind: type[Event | Character]) -> list[Bar]:
+    named = kind.objects.filter(pk__in=[pk for pk, _ in counts.most_common(MOST_BARS)])
+    bars = [Bar(name, counts[pk]) for pk, name in named.values_list("pk", "name")]
+    return sorted(bars, key=lambda bar: (-bar.number, bar.label))

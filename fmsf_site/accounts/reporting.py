@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from binder.base.guests import is_guest
 from binder.base.refusals import Refusal, invalid
 from binder.services.fans import fan_numbered, lock_binders
 from fmsf_site.accounts.models import Report, User
+
+CASES_SHOWN = 20
 
 
 class Case(NamedTuple):
@@ -44,9 +46,13 @@ def has_reported(*, user_id: int, player_id: int, name: str) -> bool:
 
 
 def open_cases() -> list[Case]:
-    """The most reported first."""
+    """The most reported first. Settling some brings up the rest."""
+    players = Report.objects.open().values("player").annotate(size=Count("pk"), first=Min("pk"))
+    worst = list(players.order_by("-size", "first").values_list("player", flat=True)[:CASES_SHOWN])
     by_player = defaultdict(list)
-    for each in Report.objects.open().select_related("player").order_by("pk"):
+    for each in (
+        Report.objects.open().filter(player__in=worst).select_related("player").order_by("pk")
+    ):
         assert each.player
         by_player[each.player].append(each)
     return [

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.base.api import read_query
-from games.profiles import tallies
-from games.profiles.history import Played, history_of
+from games.profiles.careers import Career
+from games.profiles.history import Played
 from games.profiles.players import Opponent, player_of
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
@@ -27,7 +27,7 @@ class Profile(APIView):
 
     def get(self, request: Request, user_id: int) -> Response:
         player = player_of(user_id, viewer_id=request.user.pk)
-        totals = tallies.by_game(history_of(user_id, viewer_id=request.user.pk))
+        totals = Career(user_id, viewer_id=request.user.pk).by_game()
         return Response(
             {
                 "id": user_id,
@@ -42,25 +42,24 @@ class Profile(APIView):
 class _FromHistory(GenericAPIView[Any]):
     permission_classes = [AllowAny]
 
-    def history(self, user_id: int) -> list[Played]:
-        wanted = read_query(FilterSerializer, self.request)
+    def career(self, user_id: int) -> Career:
         viewer_id = self.request.user.pk
-        history = history_of(player_of(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
-        return tallies.narrowed(history, **wanted)
+        return Career(player_of(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
 
-    def paged(self, rows: list[Any], present: Callable[[Any], Json]) -> Response:
+    def paged(self, rows: Any, present: Callable[[Any], Json]) -> Response:
         page = self.paginate_queryset(rows) or []
         return self.get_paginated_response([present(row) for row in page])
 
 
 class Matches(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
-        return self.paged(self.history(user_id), _match)
+        wanted = read_query(FilterSerializer, request)
+        return self.paged(self.career(user_id).matches(**wanted), _match)
 
 
 class Opponents(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
-        opponents = tallies.by_opponent(self.history(user_id))
+        opponents = self.career(user_id).by_opponent(**read_query(FilterSerializer, request))
         return self.paged(opponents, lambda pair: _opponent(pair[0]) | pair[1]._asdict())
 
 

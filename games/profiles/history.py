@@ -1,6 +1,6 @@
 """A player's decided matches, as it went for them. A tie and its sudden deaths are one match."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,8 @@ class Rival(NamedTuple):
     score: int
     result: Result
     """For the profile's player: whether they finished ahead of this seat."""
+    user_id: int | None = None
+    """Even of a suspended account, so it is never shown."""
 
 
 class Played(NamedTuple):
@@ -63,23 +65,30 @@ class Played(NamedTuple):
         return {rival.opponent: rival.result for rival in rivals}
 
 
-def history_of(user_id: int, *, viewer_id: int | None) -> list[Played]:
-    """The latest first. It takes two queries, however long it is."""
-    stages = stages_of(user_id)
+def history_of(
+    user_id: int, *, viewer_id: int | None, among: Collection[str] | None = None
+) -> list[Played]:
+    """The latest first: all of it, or the part that is `among` some matches."""
+    return [
+        played
+        for chain in chains_of(stages_of(user_id, among=among))
+        if not chain[0].private or chain[0].seat_of(viewer_id) is not None
+        if (played := played_in(chain, user_id))
+    ]
+
+
+def chains_of(stages: list[Stage]) -> Iterator[list[Stage]]:
+    """Each match, followed by its sudden deaths."""
     sequels = {stage.settles: stage for stage in stages if stage.settles}
-    history = []
     for first in stages:
-        if first.settles or (first.private and first.seat_of(viewer_id) is None):
-            continue
-        chain = [first]
-        while chain[-1].id in sequels:
-            chain.append(sequels[chain[-1].id])
-        if played := _played(chain, user_id):
-            history.append(played)
-    return history
+        if not first.settles:
+            chain = [first]
+            while chain[-1].id in sequels:
+                chain.append(sequels[chain[-1].id])
+            yield chain
 
 
-def _played(chain: list[Stage], user_id: int) -> Played | None:
+def played_in(chain: list[Stage], user_id: int) -> Played | None:
     """None while it hangs on a sudden death, and for one who never came to it."""
     first, last = chain[0], chain[-1]
     seat, last_seat = first.seat_of(user_id), last.seat_of(user_id)
@@ -94,7 +103,12 @@ def _played(chain: list[Stage], user_id: int) -> Played | None:
         result = "won" if len(last.winners) == 1 else "drawn"
     runs = [list(_run(chain, number)) for number in range(len(first.sitters))]
     rivals = [
-        Rival(sitter.opponent, first.scores[number], _compared(runs[seat], runs[number]))
+        Rival(
+            sitter.opponent,
+            first.scores[number],
+            _compared(runs[seat], runs[number]),
+            sitter.user_id,
+        )
         for number, sitter in enumerate(first.sitters)
         if number != seat and came[number]
     ]

@@ -10,6 +10,7 @@ from binder.models import Block, Trade
 from games.models import Seat
 
 FORMER_PLAYER = "Former player"
+FORMER_KEY = "former"
 NOBODY = "There is no such player."
 
 IN_PUBLIC = [
@@ -35,7 +36,7 @@ class Opponent(NamedTuple):
     @property
     def key(self) -> str:
         """Names this opponent in a link."""
-        return str(self.id or self.bot or "former")
+        return str(self.id or self.bot or FORMER_KEY)
 
 
 def player_of(user_id: int, *, viewer_id: int | None) -> Any:

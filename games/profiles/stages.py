@@ -1,10 +1,11 @@
 """The bare facts of a player's matches and sudden deaths, light enough to read them all."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from games.models import ABORTED, Departure, Match, Seat
 from games.profiles.players import Opponent
@@ -34,17 +35,23 @@ class Stage(NamedTuple):
         return users.index(user_id) if user_id and user_id in users else None
 
 
-def stages_of(user_id: int) -> list[Stage]:
+def stages_of(user_id: int, *, among: Collection[str] | None = None) -> list[Stage]:
     """Those that count, the latest first, and any sudden death that is still being played."""
     matches = Match.objects.filter(
-        Q(status=Match.Status.OVER) | Q(settles__isnull=False), seats__user_id=user_id, guided=False
+        Q(status=Match.Status.OVER) | Q(settles__isnull=False), guided=False
     ).exclude(ending__in=[ABORTED, Departure.NO_SHOW])
+    if among is None:
+        matches = matches.filter(seats__user_id=user_id)
+    else:
+        # Not a join, from which a database might begin with all the player's seats.
+        is_seated = Exists(Seat.objects.filter(match=OuterRef("pk"), user=user_id))
+        matches = matches.filter(is_seated, pk__in=_with_sudden_deaths(among))
     rows = list(matches.order_by("-ended_at", "pk").values_list(*Stage._fields[:-1]))
 
     sitters = defaultdict(list)
-    seats = Seat.objects.filter(match__in=matches).values_list(
-        "match", "user", "user__username", "user__is_active", "bot", "departure"
-    )
+    seats = Seat.objects.filter(
+        match__in=matches if among is None else [row[0] for row in rows]
+    ).values_list("match", "user", "user__username", "user__is_active", "bot", "departure")
     for match_id, sitter_id, name, is_active, bot, departure in seats:
         if is_active:
             opponent = Opponent(name, sitter_id)
@@ -52,3 +59,12 @@ def stages_of(user_id: int) -> list[Stage]:
             opponent = Opponent.bot_of(bot) if bot and not (sitter_id or departure) else Opponent()
         sitters[match_id].append(Sitter(sitter_id, opponent, departure))
     return [Stage._make((*row, sitters[row[0]])) for row in rows]
+
+
+def _with_sudden_deaths(match_ids: Collection[str]) -> set[str]:
+    found = latest = set(match_ids)
+    while latest:
+        sequels = Match.objects.filter(settles__in=latest).order_by().values_list("pk", flat=True)
+        latest = set(sequels) - found
+        found = found | latest
+    return found

@@ -6,8 +6,7 @@ from django.views.decorators.http import require_safe
 
 from binder.base.refusals import Refusal
 from games.choosing import chosen_game
-from games.profiles import tallies
-from games.profiles.history import history_of
+from games.profiles.careers import Career
 from games.profiles.players import player_of
 from games.rules.registry import ENGINES
 
@@ -24,15 +23,16 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         return render(request, "games/profiles/nobody.html", status=refusal.status)
     game = chosen_game(request).name if request.GET.get("game") else ""
     key = request.GET.get("opponent", "")
-    history = history_of(user_id, viewer_id=request.user.pk)
-    opponents = tallies.by_opponent(tallies.narrowed(history, game=game))
-    matches = tallies.narrowed(history, game=game, opponent=key)
+    career = Career(user_id, viewer_id=request.user.pk)
+    totals, opponents = career.by_game(), career.by_opponent(game=game)
+    chosen = career.by_opponent(game=game, opponent=key)[:1] if key else []
+    matches = career.matches(game=game, opponent=key)
     context = {
         "player": player,
-        "totals": [(ENGINES[name], tally) for name, tally in tallies.by_game(history).items()],
-        "has_played": bool(history),
+        "totals": [(ENGINES[name], tally) for name, tally in totals.items()],
+        "has_played": any(tally.played for tally in totals.values()),
         "chosen_game": game,
-        "chosen_opponent": next((pair for pair in opponents if pair[0].key == key), None),
+        "chosen_opponent": chosen[0] if chosen else None,
         "opponents": Paginator(opponents, OPPONENTS_TO_A_PAGE).get_page(request.GET.get("rivals")),
         "matches": Paginator(matches, MATCHES_TO_A_PAGE).get_page(request.GET.get("page")),
     }

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from binder.base.refusals import Refusal
 from games.models import Match, Seat
+from games.profiles.totalling import follow_merge
 from games.services.changing import locked, save
 from games.services.leaving import leave
 
@@ -29,6 +30,7 @@ def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) 
     taken = Seat.objects.filter(user_id=user_id).values("match")
     guests = Seat.objects.filter(user_id=guest_id)
     guests.exclude(match__in=taken).exclude(match__in=except_at).update(user_id=user_id)
+    follow_merge(guest_id=guest_id, user_id=user_id)
     return guests.count()
 
 

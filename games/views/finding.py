@@ -38,7 +38,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @never_cache
 def lobby_lists(request: HttpRequest) -> HttpResponse:
     """For the lobby's script, which says what it has `seen`."""
-    if listing.stamp() == request.GET.get("seen"):
+    if listing.stamp(request.user.pk) == request.GET.get("seen"):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return render(request, "games/_lobby_lists.html", listing.lists_for(request.user.pk))
 

@@ -1,4 +1,7 @@
 from datetime import UTC, datetime
+from functools import partial
+from itertools import product
+from random import Random
 
 import pytest
 from django.db import connection
@@ -7,12 +10,20 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from binder.services import collecting
+from fmsf_site.accounts.merging import merge
+from fmsf_site.accounts.models import User
+from games import tasks
 from games.lessons.services import start_lesson
 from games.models import Match
+from games.profiles import tallies
+from games.profiles.careers import Career
+from games.profiles.history import history_of
+from games.profiles.totalling import LONG_BACKLOG, catch_up, far_behind
 from games.services import leaving, seating
 from games.services.finishing import award
 from tests.support import pistes
 from tests.support.guests import browser_of
+from tests.support.races import at_once
 from tests.support.tables import Table
 
 
@@ -254,6 +265,64 @@ def test_a_long_history_takes_no_more_queries_than_a_short_one(ada, make_user, c
         return len(queries)
 
     assert queries_after(1) == queries_after(25)
+
+
+def test_totals_kept_along_the_way_come_to_those_of_the_whole_history(ada, bo, cy, clock):
+    rng = Random(7)
+    for _ in range(30):
+        clock.tick(60)
+        others = rng.sample([bo, cy, "easy", "easy", "hard"], rng.randint(1, 3))
+        facts = {"game": rng.choice(["fmsf", "fencing"]), "private": rng.random() < 0.4}
+        played(*((who, rng.randrange(3)) for who in [ada, *others]), **facts)
+        if rng.random() < 0.3:
+            catch_up(ada.pk)
+    for viewer_id in (None, ada.pk, bo.pk):
+        career, whole = Career(ada.pk, viewer_id=viewer_id), history_of(ada.pk, viewer_id=viewer_id)
+        assert career.by_game() == tallies.by_game(whole)
+        assert dict(career.by_opponent()[:10]) == dict(tallies.by_opponent(whole))
+        for game, opponent in product(["", "fencing"], ["", str(cy.pk), "easy", "former"]):
+            wanted = tallies.narrowed(whole, game=game, opponent=opponent)
+            found = career.matches(game=game, opponent=opponent)
+            assert (len(found), found[:30]) == (len(wanted), wanted)
+
+
+def test_totals_follow_what_becomes_of_an_opponent(ada, bo, cy):
+    played((ada, 5), (bo, 0))
+    played((ada, 0), (cy, 5))
+    assert against(ada) == {"Bo": (1, 0, 0), "Cy": (0, 0, 1)}
+    cy.delete()
+    User.objects.filter(pk=bo.pk).update(is_active=False)
+    assert against(ada) == {"Former player": (1, 0, 1)}
+    assert len(history(ada, opponent="former")) == 2
+    User.objects.filter(pk=bo.pk).update(is_active=True)
+    assert against(ada) == {"Bo": (1, 0, 0), "Former player": (0, 0, 1)}
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_totals_follow_a_guest_into_an_account(ada, bo, make_user, api_as, private):
+    guest, api = make_user(is_guest=True), api_as(bo)
+    played((ada, 5), (bo, 0))
+    played((ada, 5), (guest, 0), private=private)
+    for player in (ada, bo, guest):
+        catch_up(player.pk)
+    merge(guest_id=guest.pk, user_id=bo.pk)
+    assert (against(ada, api=api), totals(bo, api=api)) == ({"Bo": (2, 0, 0)}, (0, 0, 2))
+
+
+def test_a_keen_players_matches_are_totalled_though_nobody_looks(ada, bo):
+    for _ in range(LONG_BACKLOG):
+        played((ada, 5), ("easy", 0))
+    played((bo, 5), ("easy", 0))
+    assert far_behind() == [ada.pk]
+    tasks.catch_up(ada.pk)
+    assert far_behind() == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_visitors_at_once_count_a_match_once(ada, bo):
+    played((ada, 5), (bo, 0))
+    assert at_once(*[partial(catch_up, ada.pk)] * 4) == [None] * 4
+    assert totals(ada) == (1, 0, 0)
 
 
 def test_a_guest_is_labelled_and_a_name_stays_text(make_user, ada, client):

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.timesince import timesince
 
+from binder.base.admin import ROWS_A_PAGE, LatestFilter
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from binder.models import Deed
@@ -22,13 +23,17 @@ class TableAdmin(admin.ModelAdmin[Table]):
     """Celery opens the tables and takes in their results. An organizer settles those that stall."""
 
     list_display = ["occasion", "players", "result"]
-    list_filter = ["tournament"]
+    list_filter = [("tournament", LatestFilter)]
+    list_per_page = ROWS_A_PAGE
+    show_full_result_count = False
     ordering = ["-pk"]
     readonly_fields = ["occasion", "players", "result"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
         tables = super().get_queryset(request).select_related("match", "tournament")
-        return tables.prefetch_related("sides__entrant__user")
+        return tables.defer("match__setup", "tournament__record").prefetch_related(
+            "sides__entrant__user"
+        )
 
     @admin.display(description="Round")
     def occasion(self, table: Table) -> str:

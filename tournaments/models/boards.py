@@ -15,10 +15,17 @@ class Leaderboard(models.Model):
     changes = models.PositiveBigIntegerField(
         default=0, db_default=0, help_text="Counts the times that it was marked as stale."
     )
+    additions = models.PositiveBigIntegerField(
+        default=0, db_default=0, help_text="Counts those that were only for new results."
+    )
     writer = models.UUIDField(null=True, help_text="The one refresh that may write its lines.")
 
     def __str__(self) -> str:
         return self.get_game_display()
+
+    @property
+    def rewrites(self) -> int:
+        return self.changes - self.additions
 
 
 class Line(models.Model):

@@ -54,6 +54,9 @@ class Table(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["tournament", "round", "number"], name="paired_once")
         ]
+        indexes = [
+            models.Index(fields=["match"], condition=models.Q(ending=""), name="open_tables")
+        ]
 
     def __str__(self) -> str:
         return f"Round {self.round}, table {self.number}"

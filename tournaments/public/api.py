@@ -53,7 +53,9 @@ class OneTournament(PublicView):
 
 class Entrants(PublicView):
     def get(self, request: Request, slug: str) -> Response:
-        return _paged(request, list(_scene(slug).entrants.values()), as_json.entrant)
+        tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
+        entrants = tournament.entrants.select_related("user").defer("kit")
+        return _paged(request, entrants, as_json.entrant)
 
 
 class Tables(PublicView):

@@ -16,8 +16,9 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F
 
-from tournaments.models import Leaderboard, Season, SeasonStanding, Standing
-from tournaments.services.rated_results import Dated, Player, dated_results
+from tournaments.models import Leaderboard, SeasonStanding, Standing
+from tournaments.services.keeping_up import Progress, Replays, go_on, seasons_of
+from tournaments.services.rated_results import Player, dated_results, latest_mark
 from tournaments.services.replaying import OutOfTime, replay
 from tournaments.systems.ranking import shared_places
 from tournaments.systems.ratings import Skill
@@ -37,9 +38,12 @@ class _Overtaken(Exception):
     """Another refresh has begun to write."""
 
 
-def mark_stale(*, game: str) -> None:
+def mark_stale(*, game: str, only_adds: bool = False) -> None:
+    """`only_adds` promises that no earlier result has changed, which spares reading them."""
     Leaderboard.objects.get_or_create(game=game)
-    Leaderboard.objects.filter(game=game).update(is_stale=True, changes=F("changes") + 1)
+    Leaderboard.objects.filter(game=game).update(
+        is_stale=True, changes=F("changes") + 1, additions=F("additions") + int(only_adds)
+    )
 
 
 def mark_all_stale() -> None:
@@ -62,15 +66,16 @@ def refresh(*, game: str, seconds: float = math.inf) -> None:
     board = Leaderboard.objects.filter(game=game, is_stale=True).first()
     if board is None:
         return
-    results, deadline = dated_results(game), time.thread_time() + seconds
     with suppress(OutOfTime, _Overtaken):
-        all_time, by_season = _compute(game, results, deadline)
+        progress, touched = _bring_up(board, seconds)
+        all_time, by_season = _compute(progress.replays, touched)
         board.writer = uuid.uuid4()
         unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
         # Stale again, in case a refresh that knew more has finished meanwhile.
         Leaderboard.objects.filter(pk=board.pk).update(writer=board.writer, is_stale=True)
         _write(board, Standing, ["user_id"], [*_FIGURES, "history"], all_time)
-        _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season)
+        _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season, touched)
+        progress.keep(board)
         unchanged.filter(writer=board.writer).update(is_stale=False)
 
 
@@ -88,17 +93,24 @@ def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict
     }
 
 
-def _compute(game: str, results: list[Dated], deadline: float) -> tuple[Lines, Lines]:
+def _bring_up(board: Leaderboard, seconds: float) -> tuple[Progress, list[str] | None]:
+    """With the seasons whose lines may have changed, or None for all."""
+    game, mark = board.game, latest_mark(board.game)
+    if gone_on := go_on(board, mark):
+        return gone_on
+    results, deadline = dated_results(game, None, mark.at), time.thread_time() + seconds
     ever = replay(game, results, with_histories=True, deadline=deadline)
-    years = [Season.of_year(year) for year in sorted({int(day[:4]) for day, _ in results})]
-    seasons = {}
-    for season in [*years, *Season.objects.all()]:
-        first, last = season.first_day.isoformat(), season.last_day.isoformat()
-        within = [dated for dated in results if first <= dated.day <= last]
-        is_all = len(within) == len(results)
-        name = f"{game}:{season.slug}"
-        seasons[season.slug] = ever if is_all else replay(name, within, deadline=deadline)
+    seasons = {
+        slug: ever
+        if len(within) == len(results)
+        else replay(f"{game}:{slug}", within, deadline=deadline)
+        for slug, within in seasons_of(results).items()
+    }
+    return Progress.begun(board, Replays(ever, seasons), mark), None
 
+
+def _compute(replays: Replays, touched: list[str] | None) -> tuple[Lines, Lines]:
+    ever = replays.ever
     members = get_user_model().objects.filter(is_active=True, is_guest=False)
     listed = set(members.values_list("pk", flat=True))
     all_time: Lines = {
@@ -107,16 +119,25 @@ def _compute(game: str, results: list[Dated], deadline: float) -> tuple[Lines, L
     }
     by_season: Lines = {
         (slug, user_id): line
-        for slug, season_so_far in seasons.items()
+        for slug, season_so_far in replays.seasons.items()
+        if touched is None or slug in touched
         for user_id, line in lines_of(season_so_far.skills, listed).items()
     }
     return all_time, by_season
 
 
 def _write(
-    board: Leaderboard, model: Any, keys: list[str], figures: list[str], wanted: Lines
+    board: Leaderboard,
+    model: Any,
+    keys: list[str],
+    figures: list[str],
+    wanted: Lines,
+    seasons: list[str] | None = None,
 ) -> None:
-    rows = model.objects.filter(leaderboard=board).order_by().values("pk", *keys, *figures)
+    lines = model.objects.filter(leaderboard=board)
+    if seasons is not None:
+        lines = lines.filter(season__in=seasons)
+    rows = lines.order_by().values("pk", *keys, *figures)
     stored = {tuple(row.pop(key) for key in keys): (row.pop("pk"), row) for row in rows}
     gone = [pk for key, (pk, _) in stored.items() if key not in wanted]
     changed = [

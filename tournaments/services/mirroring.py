@@ -54,7 +54,8 @@ class Mirror:
         for key in to_open:
             self._open(key, new[key], self._pairing_for(after, key, new[key]))
         if any(facts[key].result for facts in (old, new) for key in {*gone, *changed} & {*facts}):
-            leaderboards.mark_stale(game=self._tournament.game)
+            rewrites = any(old[key].result for key in {*gone, *changed} & {*old})
+            leaderboards.mark_stale(game=self._tournament.game, only_adds=not rewrites)
 
     def _load(self, keys: list[Key]) -> None:
         sides = Side.objects.filter(entrant__in={min(key.entrants) for key in keys})

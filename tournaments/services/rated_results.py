@@ -6,12 +6,12 @@ They are read as bare values, since making a model of each row would take most o
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from games.models import ABORTED, Departure, Match, Seat
@@ -38,9 +38,38 @@ def rated_results(game: str) -> list[Result[Player]]:
     return [result for _, result in dated_results(game)]
 
 
-def dated_results(game: str) -> list[Dated]:
-    tables = Table.objects.filter(tournament__game=game)
-    return _in_order([*_from_tournaments(tables), *_from_rated_tables(game)])
+class Mark(NamedTuple):
+    """When the latest table or match of a game ended, and how many had by then."""
+
+    at: datetime
+    results: int
+
+
+def dated_results(
+    game: str, after: datetime | None = None, until: datetime | None = None
+) -> list[Dated]:
+    tables, matches = Table.objects.filter(tournament__game=game), _rated_matches(game)
+    if after:
+        tables = tables.filter(finished_at__gt=after)
+        matches = Match.objects.filter(pk__in=_with_their_runs(matches.filter(ended_at__gt=after)))
+    timed = [*_from_tournaments(tables), *_from_rated_tables(matches)]
+    return _in_order(
+        [it for it in timed if (not after or after < it[0]) and (not until or it[0] <= until)]
+    )
+
+
+def latest_mark(game: str) -> Mark:
+    ends = [
+        _played(Table.objects.filter(tournament__game=game)).aggregate(at=Max("finished_at")),
+        _rated_matches(game).aggregate(at=Max("ended_at")),
+    ]
+    at = max((end["at"] for end in ends if end["at"]), default=datetime.fromtimestamp(0, UTC))
+    return Mark(at, count_until(game, at))
+
+
+def count_until(game: str, at: datetime) -> int:
+    tables = _played(Table.objects.filter(tournament__game=game, finished_at__lte=at))
+    return tables.count() + _rated_matches(game).filter(ended_at__lte=at).count()
 
 
 def results_at(tournament: Tournament) -> list[Dated]:
@@ -67,8 +96,27 @@ def _in_order(timed: list[Timed]) -> list[Dated]:
     ]
 
 
+def _played(tables: QuerySet[Table]) -> QuerySet[Table]:
+    return tables.filter(tournament__rated=True, ending=Table.Ending.PLAYED, struck=False)
+
+
+def _rated_matches(game: str) -> QuerySet[Match]:
+    return Match.objects.filter(game=game, rated=True)
+
+
+def _with_their_runs(matches: QuerySet[Match]) -> set[str]:
+    """The ids of these, of the ties that they settle, and of the sudden deaths that settle them."""
+    found: set[str] = set()
+    while True:
+        kin = matches.order_by().values_list("pk", "settles", "sudden_death")
+        if not (new := {pk for row in kin for pk in row if pk} - found):
+            return found
+        found |= new
+        matches = Match.objects.filter(pk__in=new)
+
+
 def _from_tournaments(tables: QuerySet[Table]) -> Iterator[Timed]:
-    played = tables.filter(tournament__rated=True, ending=Table.Ending.PLAYED, struck=False)
+    played = _played(tables)
     finished_at = dict(played.order_by().values_list("pk", "finished_at"))
     sides = Side.objects.filter(
         Q(entrant__user=None) | Q(entrant__user__is_guest=False), table__in=played, absent=False
@@ -97,12 +145,11 @@ class _Sitter(NamedTuple):
         return not was_guest and self.departure != Departure.NO_SHOW
 
 
-def _from_rated_tables(game: str) -> Iterator[Timed]:
-    matches = Match.objects.filter(game=game, rated=True).order_by("pk")
+def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[Timed]:
     fields = ["id", "settles_id", "ended_at", "ending", "winners", "scores"]
     # Before the seats, so that a match that is read as over has all its departures.
-    rows = list(matches.values_list(*fields, named=True))
-    seats = Seat.objects.filter(match__game=game, match__rated=True).order_by("match_id", "number")
+    rows = list(matches.order_by("pk").values_list(*fields, named=True))
+    seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
     sitters = defaultdict(list)
     of_a_sitter = ["pk", "user_id", "stand_in", "user__is_guest", "bot", "departure"]
     for row in seats.values_list("match_id", *of_a_sitter):

@@ -42,6 +42,13 @@ class Replay:
     done: int = 0
     digest: str = ""
 
+    def take(self, dated: Dated, *, with_histories: bool = False) -> None:
+        take_in(self.skills, dated.result)
+        for player in dated.result.seats if with_histories else ():
+            if isinstance(player, int):
+                _note(self.histories.setdefault(player, []), dated.day, self.skills[player])
+        self.done += 1
+
 
 def replay(
     name: str, results: list[Dated], *, with_histories: bool = False, deadline: float = math.inf
@@ -52,12 +59,8 @@ def replay(
     if so_far is None or so_far.digest != _digest(results[: so_far.done]):
         so_far = Replay()
     if news := results[so_far.done :]:
-        for day, result in news:
-            take_in(so_far.skills, result)
-            for player in result.seats if with_histories else ():
-                if isinstance(player, int):
-                    _note(so_far.histories.setdefault(player, []), day, so_far.skills[player])
-            so_far.done += 1
+        for dated in news:
+            so_far.take(dated, with_histories=with_histories)
             if time.thread_time() > deadline:
                 break
         so_far.digest = _digest(results[: so_far.done])

@@ -24,10 +24,11 @@ from binder.admin.batch_forms import (
 from binder.admin.logged import LoggedAdmin
 from binder.admin.lookup import CodeAdmin as CodeAdmin
 from binder.admin.lookup import RedemptionInline as RedemptionInline
+from binder.base.admin import LatestFilter
 from binder.base.refusals import Refusal
 from binder.base.web import public_link, read_upload
 from binder.forms import UploadForm
-from binder.models import Batch, Deed
+from binder.models import Batch, Deed, Redemption
 from binder.qr import qr_for
 from binder.services import adopting, booth
 
@@ -38,13 +39,22 @@ CODES_SHOWN = 50
 class BatchAdmin(LoggedAdmin[Batch]):
     form = TermsForm
     list_display = ["__str__", "kind", "cards", "redeemed", "valid_through", "works", "minted_at"]
-    list_filter = ["event", "kind", "revoked"]
+    list_filter = [("event", LatestFilter), "kind", "revoked"]
     search_fields = ["label", "event__name"]
     actions = ["revoke"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
         batches = super().get_queryset(request)
         return batches.select_related("event").prefetch_related("characters")
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        """Counts for the rows of this page alone. An annotation would count for every batch."""
+        listing = super().get_changelist_instance(request)
+        redemptions = Redemption.objects.filter(code__batch__in=list(listing.result_list))
+        counts = dict(redemptions.values_list("code__batch").annotate(Count("pk")))
+        for batch in listing.result_list:
+            batch.redeemed = counts.get(batch.pk, 0)
+        return listing
 
     def get_form(
         self, request: HttpRequest, obj: Batch | None = None, change: bool = False, **kwargs: Any
@@ -101,7 +111,8 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return render_to_string("admin/binder/batch/_codes.html", context)
 
     def redeemed(self, batch: Batch) -> int:
-        return batch.times_redeemed()
+        counted: int | None = getattr(batch, "redeemed", None)
+        return batch.times_redeemed() if counted is None else counted
 
     @admin.display(boolean=True, description="Not revoked")
     def works(self, batch: Batch) -> bool:

@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
+from binder.base.admin import ROWS_A_PAGE
 from binder.base.web import signed_in_id
 from binder.models import Deed
 from binder.services import logbook
@@ -14,6 +15,8 @@ M = TypeVar("M", bound=Model)
 
 class LoggedAdmin(admin.ModelAdmin[M]):
     """Django's own history says which fields changed. The log also says to what."""
+
+    list_per_page = ROWS_A_PAGE
 
     def record(self, request: HttpRequest, kind: Deed.Kind, what: str) -> None:
         logbook.record(user_id=signed_in_id(request), kind=kind, what=what)

@@ -1,11 +1,13 @@
 """Looking up a fan's code, and putting it right."""
 
 import difflib
+import sys
 from contextlib import suppress
 from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,7 +15,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from binder import codes
-from binder.base.admin import ReadOnly
+from binder.base.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
 from binder.models import Code, Redemption
@@ -22,14 +24,16 @@ from binder.services.fans import fan_named
 from binder.services.redeeming import refusal_for
 
 REDEMPTIONS_SHOWN = 100
+A_FANS_REDEMPTIONS_SHOWN = 20
 
 
 @admin.register(Code)
 class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
     list_display = ["__str__", "batch", "state"]
     list_select_related = ["batch__event"]
-    list_filter = ["batch__event"]
-    list_per_page = 25
+    list_filter = [("batch__event", LatestFilter)]
+    list_per_page = ROWS_A_PAGE
+    show_full_result_count = False
     ordering = ["-pk"]
     search_fields = ["text"]
     search_help_text = (
@@ -43,7 +47,7 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         if not search_term:
             return queryset, False
         text = codes.normalise(search_term)
-        fits = Q(text__in=codes.meant_by(text)) | (Q(text__startswith=text) if text else Q())
+        fits = Q(text__in=codes.meant_by(text)) | (_starts_with(text) if text else Q())
         with suppress(Refusal):
             theirs = Redemption.objects.filter(user=fan_named(search_term).pk)
             fits |= Q(pk__in=theirs.values("code"))
@@ -84,16 +88,37 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
 
 
 class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
-    """A fan's codes, on their account's page."""
+    """A fan's latest codes, on their account's page. The list of redemptions finds the rest."""
 
     model = Redemption
-    fields = ["code", "redeemed_at", "cards"]
+    verbose_name_plural = "latest redemptions"
+    fields = ["code", "redeemed_at", "gave"]
+    readonly_fields = ["gave"]
+
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        theirs = Redemption.objects.filter(user=obj.pk) if obj else Redemption.objects.none()
+        self._latest = theirs.order_by("-pk").values("pk")[:A_FANS_REDEMPTIONS_SHOWN]
+        return super().get_formset(request, obj, **kwargs)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
+        latest = super().get_queryset(request).filter(pk__in=self._latest).order_by("-pk")
+        return latest.select_related("code", "user").prefetch_related("cards")
+
+    @admin.display(description="Cards")
+    def gave(self, redemption: Redemption) -> str:
+        return ", ".join(map(str, redemption.cards.all()))
+
+
+def _starts_with(text: str) -> Q:
+    if connection.vendor == "sqlite":  # Whose LIKE ignores case, and so cannot use the index.
+        return Q(text__gte=text, text__lt=text + chr(sys.maxunicode))
+    return Q(text__startswith=text)
 
 
 def _spelt_like(text: str) -> list[str]:
     """Words and imported codes have no check character, but a slip leaves one half whole."""
     half = len(text) // 2
-    halves = Q(text__startswith=text[:half]) | Q(text__endswith=text[half + 1 :])
+    halves = _starts_with(text[:half]) | Q(text__endswith=text[half + 1 :])
     near = Code.objects.exclude(spelling="").filter(halves).values_list("text", flat=True)
     return difflib.get_close_matches(text[:64], near, n=10, cutoff=0.8)
 

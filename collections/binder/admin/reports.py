@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr
 from django.urls import reverse
@@ -12,15 +12,24 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 
 from binder import tallies
-from binder.base.admin import ReadOnly
-from binder.models import Deed, Redemption, Trade
+from binder.base.admin import LatestFilter, ReadOnly
+from binder.models import Character, Deed, Redemption, Trade
+
+
+class GivenCardFilter(admin.RelatedFieldListFilter):
+    """Django's RelatedOnlyFieldListFilter reads every redemption to find these."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
+        given = Redemption.cards.through.objects.filter(character=OuterRef("pk"))
+        return list(Character.objects.filter(Exists(given)).values_list("pk", "name"))
 
 
 @admin.register(Redemption)
 class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
     list_display = ["redeemed_at", "user", "gave", "its_code", "event"]
     list_display_links = None
-    list_filter = ["code__batch__event", ("cards", admin.RelatedOnlyFieldListFilter), "redeemed_at"]
+    list_filter = [("code__batch__event", LatestFilter), ("cards", GivenCardFilter), "redeemed_at"]
+    show_full_result_count = False
     list_per_page = 50
     search_fields = ["user__username"]
     fields = ["redeemed_at", "user", "gave", "its_code", "event"]
@@ -33,7 +42,9 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         response: Any = super().changelist_view(request, {"title": "Redemptions"})
         if listing := getattr(response, "context_data", {}).get("cl"):
-            shown = Redemption.objects.filter(pk__in=listing.queryset.order_by().values("pk"))
+            shown = Redemption.objects.all()
+            if listing.queryset.query.has_filters():
+                shown = shown.filter(pk__in=listing.queryset.order_by().values("pk"))
             charts = {
                 "By event": tallies.by_event(shown),
                 "By card": tallies.by_card(shown),
@@ -79,6 +90,7 @@ class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
     list_display_links = None
     list_filter = ["kind", "at"]
     search_fields = ["who", "what"]
+    show_full_result_count = False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": "The log"})

@@ -1,8 +1,9 @@
 """Reading: the catalogue, the calendar and binders."""
 
+from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -46,13 +47,22 @@ class EventSerializer(serializers.ModelSerializer[Event]):
 
 
 class PocketSerializer(serializers.BaseSerializer[Pocket]):
+    # Made once, since a model's serializer takes far longer to make than to use.
+    @cached_property
+    def _card(self) -> CardSerializer:
+        return CardSerializer()
+
+    @cached_property
+    def _event(self) -> EventSerializer:
+        return EventSerializer()
+
     def to_representation(self, pocket: Pocket) -> dict[str, Any]:
         return {
-            **CardSerializer(pocket.character).data,
+            **self._card.to_representation(pocket.character),
             "count": pocket.count,
             "self_reported": pocket.on_paper,
             "wished": pocket.is_wished,
-            "meet_at": EventSerializer(pocket.meet_at).data if pocket.meet_at else None,
+            "meet_at": self._event.to_representation(pocket.meet_at) if pocket.meet_at else None,
         }
 
 
@@ -90,7 +100,9 @@ class Cards(ListAPIView[Any]):
 
     def get_queryset(self) -> Any:
         wanted = Filter(**read_query(FilterSerializer, self.request))
-        return list(filter(wanted.admits, pockets_of(self.request.user.pk)))
+        pockets = list(filter(wanted.admits, pockets_of(self.request.user.pk)))
+        prefetch_related_objects([it.meet_at for it in pockets if it.meet_at], "performers")
+        return pockets
 
 
 class Sets(ListAPIView[Any]):

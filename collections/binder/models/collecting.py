@@ -46,6 +46,11 @@ class Copy(models.Model):
 
     class Meta:
         verbose_name_plural = "copies"
+        # Each holds all that its counting needs.
+        indexes = [
+            models.Index(fields=["owner", "self_reported", "character"], name="piles_by_owner"),
+            models.Index(fields=["character", "self_reported", "owner"], name="piles_by_card"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.owner}'s {self.character}"

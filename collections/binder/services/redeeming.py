@@ -4,15 +4,16 @@ from random import SystemRandom
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
+from django.contrib.auth import get_user_model
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import codes
 from binder.base.guessing import Guesser, Guests
-from binder.base.guests import is_guest, refuse_guest
+from binder.base.guests import refuse_guest
 from binder.base.refusals import Refusal
-from binder.models import Batch, Code, Copy, Deed, Redemption, Wish
+from binder.models import Batch, Character, Code, Copy, Deed, Redemption, Wish
 from binder.services import logbook
 from binder.services.proofreading import codes_meant, read_code, unknown
 from binder.services.proofreading import proofread as proofread
@@ -26,6 +27,24 @@ class Redeemed(NamedTuple):
 class Attempt(NamedTuple):
     code: str
     outcome: Redeemed | Refusal
+
+
+class _Fan(NamedTuple):
+    """Read once, and before any lock is taken: a crowd waits for whatever is done under it."""
+
+    id: int
+    name: str
+    is_guest: bool
+    guesser: Guesser
+
+    @classmethod
+    def of(cls, user_id: int, address: str) -> "_Fan":
+        name, is_guest = (
+            get_user_model().objects.values_list("username", "is_guest").get(pk=user_id)
+        )
+        if is_guest:
+            return cls(user_id, name, True, Guests("code", address=address))
+        return cls(user_id, name, False, Guesser("code", account=user_id, address=address))
 
 
 def redeem(
@@ -42,20 +61,7 @@ def redeem(
     time, or a phone says that it has been `offline_for` so long, which is believed only during
     the batch's grace period.
     """
-    text = read_code(typed)
-    code = Code.objects.select_related("batch__event").filter(text=text).first()
-    _guesser(user_id, address).judge(right=code is not None)
-    if code is None:
-        raise unknown(typed)
-
-    with transaction.atomic():
-        if earlier := lock_and_find_earlier(code, user_id):
-            return Redeemed(earlier, is_new=False)
-        _check_usable(code, entered_at, offline_for)
-        _keep_half_from_guests(code, user_id)
-        redemption, cards = hand_over(code, user_id)
-        logbook.record(user_id=user_id, kind=Deed.Kind.REDEEMED, what=f"{code} for {cards}")
-    return Redeemed(redemption, is_new=True)
+    return _redeem(_Fan.of(user_id, address), typed, entered_at, offline_for)
 
 
 def redeem_all(
@@ -67,22 +73,17 @@ def redeem_all(
     offline_for: timedelta = timedelta(),
 ) -> list[Attempt]:
     """Redeem each code in some text. One that is refused holds up no other."""
+    fan = _Fan.of(user_id, address)
 
     def attempt(typed: str) -> Attempt:
         outcome: Redeemed | Refusal
         try:
-            outcome = redeem(
-                user_id=user_id,
-                typed=typed,
-                address=address,
-                entered_at=entered_at,
-                offline_for=offline_for,
-            )
+            outcome = _redeem(fan, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
         return Attempt(codes.tidied(typed), outcome)
 
-    found = codes_meant(pasted, _guesser(user_id, address))
+    found = codes_meant(pasted, fan.guesser)
     # Slips go last, so that they cannot use up the guesses ahead of a right code.
     found.sort(key=lambda typed: bool(codes.typing_mistake(codes.normalise(typed))))
     return [attempt(typed) for typed in found]
@@ -91,7 +92,7 @@ def redeem_all(
 def refusal_for(code: Code) -> Refusal | None:
     """What a fan who entered this code now would be told, unless it works."""
     try:
-        _check_usable(code, None, timedelta())
+        _check_usable(code, None, timedelta(), code.redemptions.count())
     except Refusal as refusal:
         return refusal
     return None
@@ -105,46 +106,74 @@ def works_now(typed: str) -> bool:
 
 def lock_and_find_earlier(code: Code, user_id: int) -> Redemption | None:
     _lock(code)
-    mine = Redemption.objects.filter(user_id=user_id)
-    earlier = mine.filter(code__batch=code.batch) if code.batch.is_live else mine.filter(code=code)
-    return earlier.first()
+    return _earlier(code, user_id)
 
 
 def hand_over(code: Code, user_id: int) -> tuple[Redemption, str]:
     """Spend one use of a locked code. Also returns the names of the cards, for the log."""
-    cards = list(code.batch.characters.all())
-    if code.batch.pack_size:
-        cards = SystemRandom().sample(cards, min(code.batch.pack_size, len(cards)))
-    redemption = code.redemptions.create(user_id=user_id, redeemed_at=timezone.now())
-    redemption.cards.add(*cards)
+    return _give(code, user_id, _draw(code.batch))
+
+
+def _redeem(fan: _Fan, typed: str, entered_at: datetime | None, offline_for: timedelta) -> Redeemed:
+    found = Code.objects.select_related("batch__event").filter(text=read_code(typed))
+    code = next(iter(found), None)
+    fan.guesser.judge(right=code is not None)
+    if code is None:
+        raise unknown(typed)
+    cards = _draw(code.batch)
+
+    with transaction.atomic():
+        _lock(code)
+        used = Redemption.objects.filter(code=code.pk).count()
+        if (used or code.batch.is_live) and (earlier := _earlier(code, fan.id)):
+            return Redeemed(earlier, is_new=False)
+        _check_usable(code, entered_at, offline_for, used)
+        # A new guest costs one tap, so one person must not be able to use up a shared code so.
+        if fan.is_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
+            refuse_guest(fan.id, "get one of the last cards from this code")
+        redemption, names = _give(code, fan.id, cards)
+        what = f"{code} for {names}"
+        logbook.record(user_id=None, who=fan.name, kind=Deed.Kind.REDEEMED, what=what)
+    return Redeemed(redemption, is_new=True)
+
+
+def _earlier(code: Code, user_id: int) -> Redemption | None:
+    which = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
+    return min(Redemption.objects.filter(user=user_id, **which), key=lambda it: it.pk, default=None)
+
+
+def _draw(batch: Batch) -> list[tuple[int, str]]:
+    """The ids and names of the cards that one use gives."""
+    cards = list(Character.objects.filter(batches=batch.pk).values_list("pk", "name"))
+    if batch.pack_size:
+        return SystemRandom().sample(cards, min(batch.pack_size, len(cards)))
+    return cards
+
+
+def _give(code: Code, user_id: int, cards: list[tuple[int, str]]) -> tuple[Redemption, str]:
+    ids = [pk for pk, _ in cards]
+    redemption = Redemption.objects.create(code=code, user_id=user_id, redeemed_at=timezone.now())
+    given = Redemption.cards.through
+    given.objects.bulk_create(given(redemption_id=redemption.pk, character_id=pk) for pk in ids)
     Copy.objects.bulk_create(
-        Copy(owner_id=user_id, character=card, redemption=redemption) for card in cards
+        Copy(owner_id=user_id, character_id=pk, redemption=redemption) for pk in ids
     )
-    Wish.objects.filter(user_id=user_id, character__in=cards).delete()
-    return redemption, ", ".join(map(str, cards))
-
-
-def _guesser(user_id: int, address: str) -> Guesser:
-    if is_guest(user_id):
-        return Guests("code", address=address)
-    return Guesser("code", account=user_id, address=address)
-
-
-def _keep_half_from_guests(code: Code, user_id: int) -> None:
-    """A new guest costs one tap, so one person must not be able to use up a shared code so."""
-    if code.batch.uses > 1 and 2 * code.redemptions.count() >= code.batch.uses:
-        refuse_guest(user_id, "get one of the last cards from this code")
+    Wish.objects.filter(user_id=user_id, character__in=ids).delete()
+    return redemption, ", ".join(name for _, name in cards)
 
 
 def _lock(code: Code) -> None:
-    # SQLite ignores this, and has locked the whole database as the transaction began.
+    if not connection.features.has_select_for_update:
+        return  # SQLite has locked the whole database as the transaction began.
     if code.batch.is_live:
         Batch.objects.select_for_update(no_key=True).get(pk=code.batch_id)
     else:
         Code.objects.select_for_update(no_key=True).get(pk=code.pk)
 
 
-def _check_usable(code: Code, entered_at: datetime | None, offline_for: timedelta) -> None:
+def _check_usable(
+    code: Code, entered_at: datetime | None, offline_for: timedelta, used: int
+) -> None:
     batch, now = code.batch, timezone.now()
     if batch.revoked or code.revoked:
         detail = "That code has been withdrawn. Ask at the booth for a new one."
@@ -164,7 +193,7 @@ def _check_usable(code: Code, entered_at: datetime | None, offline_for: timedelt
         if not seen_in_time and now - end > min(offline_for, grace):
             raise Refusal("expired", _how_it_ran_out(code, end), HTTPStatus.GONE)
 
-    if code.redemptions.count() >= batch.uses:
+    if used >= batch.uses:
         who = "Somebody else has" if batch.uses == 1 else "Too many people have"
         raise Refusal("used", f"{who} already used that code.")
 

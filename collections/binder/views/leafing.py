@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from binder import agenda
 from binder.base.web import act_on_post, signed_in_id
 from binder.forms import FilterForm, PaperForm
-from binder.leafing import SHOWN, Filter, leaves, pockets_of
+from binder.leafing import SHOWN, Filter, leaves, opened_at, pockets_of
 from binder.models import CardSet, Character, Collector, Picture
 from binder.queries import copies_of, provenance
 from binder.services import collecting
@@ -19,8 +19,10 @@ from binder.services import collecting
 @login_required
 def binder(request: HttpRequest) -> HttpResponse:
     pockets, wanted = pockets_of(signed_in_id(request)), FilterForm(request.GET).wanted()
+    page, shown = opened_at(leaves(pockets, wanted), request.GET.get("page"))
     context = {
-        "leaves": leaves(pockets, wanted),
+        "page": page,
+        "leaves": shown,
         "wanted": wanted,
         "is_filtered": wanted.q or wanted.kind or wanted.set or wanted.show not in ("", "all"),
         "shows": list(SHOWN),
@@ -37,7 +39,9 @@ def binder(request: HttpRequest) -> HttpResponse:
 def shared(request: HttpRequest, key: str) -> HttpResponse:
     """Cards alone. Where and when they were won would tell a stranger where a child has been."""
     owner = get_object_or_404(Collector, share_key=key, user__is_active=True).user
-    context = {"owner": owner, "leaves": leaves(pockets_of(owner.pk), Filter(show="owned"))}
+    owned = leaves(pockets_of(owner.pk), Filter(show="owned"))
+    page, shown = opened_at(owned, request.GET.get("page"))
+    context = {"owner": owner, "page": page, "leaves": shown}
     response = render(request, "binder/shared.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response

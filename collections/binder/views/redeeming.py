@@ -52,7 +52,10 @@ def waiting_code(request: HttpRequest, ticket: str = "") -> HttpResponse:
 @login_required
 def reveal(request: HttpRequest, pk: int) -> HttpResponse:
     mine = Redemption.objects.filter(user_id=signed_in_id(request))
-    return _reveal(request, [get_object_or_404(mine.select_related("code__batch__event"), pk=pk)])
+    shown = mine.select_related("code__batch__event").only(
+        "code__batch__event__name", "code__batch__event__place"
+    )
+    return _reveal(request, [get_object_or_404(shown, pk=pk)])
 
 
 def _answer(request: HttpRequest, attempts: list[Attempt]) -> HttpResponse:

@@ -202,6 +202,28 @@ class TestGoingOnFromLastTime:
         duel(ann, bob)
         assert (board()["Ann"], len(replayed)) == ((4, 4), 1)
 
+    def test_earlier_results_are_read_again_only_for_a_latecomer(self, players, clock, monkeypatch):
+        reads, read = [], leaderboards.dated_results
+        monkeypatch.setattr(leaderboards, "dated_results", lambda *a: reads.append(a) or read(*a))
+        clock.now = datetime(2030, 12, 30, 12, tzinfo=UTC)
+        so_far = []
+        for days in (0, 1, 1, 1, -2):
+            clock.tick(days * 24 * 60 * 60 + 1)
+            duel(*players[:2])
+            board()
+            so_far.append((len(reads), board("2030")["Ann"][0], len(board("2031"))))
+        assert so_far == [(1, 1, 0), (1, 2, 0), (1, 2, 2), (1, 2, 2), (2, 3, 2)]
+
+    def test_a_tie_counts_once_when_a_later_refresh_finds_its_sudden_death(self, players, clock):
+        duel(*players[:2])
+        clock.tick(1)
+        tie = Table.seating(players[:2], rated=True, sudden_death=True)
+        end(tie.id, 0, 1)
+        assert board()["Ann"] == (1, 1)
+        clock.tick(1)
+        end(tie.match.sudden_death.pk, 1)
+        assert board() == {"Ann": (1, 2), "Bob": (1, 2)}
+
     def test_any_run_of_changes_comes_to_a_replay_from_nothing(
         self, paper_cup, players, make_user, clock, monkeypatch
     ):

@@ -1,0 +1,54 @@
+"""The half of bench.growth that runs inside a site, in a process of its own."""
+
+import gc
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+
+from bench.grown import visits
+from bench.grown.filling import fill
+from games import listing
+from games import tasks as game_tasks
+from tournaments import tasks as tournament_tasks
+
+_jobs: dict[str, Callable[[], object]] = {}
+
+
+def prepare(size: int) -> list[str]:
+    """The names of the jobs, each of which has been done once."""
+    call_command("migrate", verbosity=0)
+    viewer, keys = fill(size)
+    if connection.vendor == "postgresql":  # As its autovacuum would have by now.
+        connection.cursor().execute("VACUUM ANALYZE")
+    (browser := Client(headers={"Host": "localhost"})).force_login(viewer)
+    for name, address in visits.addresses(keys).items():
+        if browser.get(address).status_code == 200:
+            _jobs[name] = partial(browser.get, address)
+    _jobs["The lobby's poll"] = partial(listing.stamp, viewer.pk)
+    _jobs["The sweep for matches"] = game_tasks.sweep
+    _jobs["The sweep for tournaments"] = tournament_tasks.sweep
+    gc.collect()
+    gc.freeze()
+    return list(_jobs)
+
+
+def seconds_for(name: str) -> float:
+    """This process's CPU time, and its waits for a database that is another process."""
+    waits = []
+
+    def note_the_wait(execute: Any, *query: Any) -> Any:
+        began = time.perf_counter() - time.process_time()
+        answer = execute(*query)
+        waits.append(time.perf_counter() - time.process_time() - began)
+        return answer
+
+    with connection.execute_wrapper(note_the_wait):
+        began = time.process_time()
+        _jobs[name]()
+        used = time.process_time() - began
+    return used if connection.vendor == "sqlite" else used + sum(waits)

@@ -1,0 +1,107 @@
+"""How much longer each page and API list takes with ten times the data.
+
+On SQLite, and also in scratch databases on the PostgreSQL server that DATABASE_URL names.
+"""
+
+import os
+import re
+import tempfile
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from multiprocessing import get_context
+from typing import Any
+from urllib.parse import urlsplit
+
+import django
+import psycopg
+
+from bench.figures import Figure
+from bench.site import environment
+
+FANS = int(os.environ.get("GROWTH_FANS", "500"))
+RUNS = 3
+GOAL = 2
+
+WHOLE = re.compile(
+    r"/print/|/export|/record/|\.ics|/admin/entrants/.*/claims|^/events/|/tournaments/bracket/"
+)
+"""Pages that have to show the whole of something, and so have no goal."""
+
+
+def measure() -> list[Figure]:
+    figures = _measure_on("SQLite", "")
+    if (server := os.environ.get("DATABASE_URL", "")).startswith("postgres"):
+        figures += _measure_on("PostgreSQL", server)
+    return figures
+
+
+def _measure_on(database: str, server: str) -> list[Figure]:
+    with _site(server) as small, _site(server) as large:
+        filling = [
+            small.submit(_call, "prepare", FANS),
+            large.submit(_call, "prepare", 10 * FANS),
+        ]
+        names, same = (each.result() for each in filling)
+        assert names == same, "The two sites answer for different pages."
+        times = {name: _least_of_each(name, small, large) for name in names}
+
+    ratios = {name: after / before for name, (before, after) in times.items()}
+    bound = [name for name in names if not WHOLE.search(name)]
+    missed = [name for name in bound if ratios[name] >= GOAL]
+    return [
+        Figure(f"{database}: all {len(bound)} with a goal", "times", [ratios[n] for n in bound]),
+        Figure(f"{database}: of those, too slow", "", [len(missed)], under=1),
+        *(
+            Figure(
+                f"{name}, {1000 * times[name][0]:.0f} to {1000 * times[name][1]:.0f} ms",
+                "times",
+                [ratios[name]],
+                under=GOAL if name in bound else None,
+            )
+            for name in sorted(names, key=ratios.__getitem__, reverse=True)
+        ),
+    ]
+
+
+def _least_of_each(name: str, *sites: Executor) -> list[float]:
+    """The sites take turns, so that a busy spell of the machine slows both."""
+    runs = [
+        [site.submit(_call, "seconds_for", name).result() for site in sites] for _ in range(RUNS)
+    ]
+    return [min(seconds) for seconds in zip(*runs, strict=True)]
+
+
+@contextmanager
+def _site(server: str) -> Iterator[Executor]:
+    with ExitStack() as stack:
+        settings = environment(stack.enter_context(tempfile.TemporaryDirectory()))
+        if server:
+            settings["DATABASE_URL"] = stack.enter_context(_scratch_database(server))
+        yield stack.enter_context(
+            ProcessPoolExecutor(1, get_context("spawn"), _set_up, (settings,))
+        )
+
+
+@contextmanager
+def _scratch_database(server: str) -> Iterator[str]:
+    name = f"fmsf_growth_{uuid.uuid4().hex[:8]}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _set_up(settings: dict[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(settings, DJANGO_SETTINGS_MODULE="fmsf_site.settings")
+    django.setup()
+
+
+def _call(function: str, *arguments: object) -> Any:
+    """By name, since that module can be imported only once Django is set up."""
+    return getattr(import_module("bench.grown.timing"), function)(*arguments)

@@ -1,0 +1,125 @@
+"""Adding a player's new matches to their running totals.
+
+It is done when somebody looks, so the end of a match costs nothing more, and nothing is missed.
+An hourly task keeps that short for those who play a lot.
+"""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.contrib.auth import get_user_model
+from django.db import transaction
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from games.models import Match, RunningTotal, Seat
+from games.profiles.history import Played, Result, chains_of, played_in
+from games.profiles.stages import Stage, stages_of
+
+MATCHES_AT_ONCE = 500
+LONG_BACKLOG = 20
+LATELY = timedelta(hours=2)
+
+
+class _Key(NamedTuple):
+    game: str
+    audience_id: int | None
+    is_overall: bool = False
+    rival_id: int | None = None
+    bot: str = ""
+
+
+def catch_up(user_id: int) -> None:
+    if _totals(user_id).filter(is_overall=True, is_stale=True).exists():
+        _start_again(user_id)
+    ids = list(_new_seats(user_id).values_list("match", flat=True))
+    for start in range(0, len(ids), MATCHES_AT_ONCE):
+        _take_in(user_id, ids[start : start + MATCHES_AT_ONCE])
+
+
+def far_behind() -> list[int]:
+    """Those who have sat down lately, and have many matches that are not in their totals."""
+    lately = Seat.objects.filter(match__created_at__gte=timezone.now() - LATELY).values("user")
+    backlogs = Seat.objects.filter(user__in=lately, is_totalled=False).values("user")
+    long = backlogs.annotate(size=Count("pk")).filter(size__gte=LONG_BACKLOG)
+    return list(long.values_list("user", flat=True))
+
+
+def follow_merge(*, guest_id: int, user_id: int) -> None:
+    """The totals of the account, and of all whom the guest has met, are to be made again."""
+    _totals(guest_id).update(player=user_id, audience=user_id, is_stale=True)
+    met = RunningTotal.objects.filter(rival=guest_id).values("player")
+    RunningTotal.objects.filter(player__in=met, is_overall=True).update(is_stale=True)
+
+
+@transaction.atomic
+def _start_again(user_id: int) -> None:
+    _lock(user_id)
+    _totals(user_id).delete()
+    Seat.objects.filter(user=user_id, is_totalled=True).update(is_totalled=False, listed_at=None)
+
+
+@transaction.atomic
+def _take_in(user_id: int, match_ids: list[str]) -> None:
+    _lock(user_id)
+    new = set(_new_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True))
+    counted = []
+    for chain in chains_of(stages_of(user_id, among=new)):
+        if played := played_in(chain, user_id):
+            counted.append((chain[0], played))
+        elif chain[-1].ended_at is None:
+            new.discard(chain[0].id)
+    _add(user_id, counted)
+    seats = Seat.objects.filter(user=user_id)
+    seats.filter(match__in=new).update(is_totalled=True)
+    end = Subquery(Match.objects.filter(pk=OuterRef("match")).values("ended_at"))
+    seats.filter(match__in=[first.id for first, _ in counted]).update(listed_at=end)
+
+
+def _add(user_id: int, counted: list[tuple[Stage, Played]]) -> None:
+    news = [(*each, first.ended_at) for first, played in counted for each in _marks(first, played)]
+    rivals = {key.rival_id for key, _, _ in news}
+    touched = _totals(user_id).filter(Q(rival=None) | Q(rival__in=rivals))
+    totals: dict[_Key, RunningTotal] = {}
+    kept = []
+    for total in touched:
+        total.pk = None
+        kept.append(total)
+        totals[_Key(*(getattr(total, field) for field in _Key._fields))] = total
+    for key, result, at in news:
+        assert at
+        if key not in totals:
+            totals[key] = RunningTotal(player_id=user_id, last_at=at, **key._asdict())
+            kept.append(totals[key])
+        total = totals[key]
+        setattr(total, result, getattr(total, result) + 1)
+        total.last_at = max(total.last_at, at)
+    touched.delete()  # Many times faster than updating each.
+    RunningTotal.objects.bulk_create(kept)
+
+
+def _marks(first: Stage, played: Played) -> Iterator[tuple[_Key, Result]]:
+    """A private match is totalled once for each person who may know of it."""
+    people = [sitter.user_id for sitter in first.sitters if sitter.user_id]
+    for audience in people if played.private else [None]:
+        yield _Key(played.game, audience, is_overall=True), played.result
+        for rival in played.rivals:
+            if not rival.opponent.bot:
+                yield _Key(played.game, audience, rival_id=rival.user_id), rival.result
+        for opponent, result in played.results_by_opponent().items():
+            if opponent.bot:
+                yield _Key(played.game, audience, bot=opponent.bot), result
+
+
+def _new_seats(user_id: int) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(user=user_id, is_totalled=False)
+    return seats.filter(match__status=Match.Status.OVER).order_by()
+
+
+def _totals(user_id: int) -> QuerySet[RunningTotal]:
+    return RunningTotal.objects.filter(player=user_id)
+
+
+def _lock(user_id: int) -> None:
+    list(get_user_model().objects.filter(pk=user_id).select_for_update(no_key=True).values("pk"))
