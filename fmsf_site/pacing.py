@@ -6,7 +6,6 @@ from cachetools import TTLCache
 from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
-from rest_framework.views import APIView
 
 from binder.base.counting import Count
 
@@ -18,7 +17,7 @@ _lock = threading.Lock()
 
 
 class AccountPace(BaseThrottle):
-    def allow_request(self, request: Request, view: APIView) -> bool:
+    def allow_request(self, request: Request, view: object) -> bool:
         if (user_id := request.user.pk) is None:
             return True  # Visitors only read, and the server's lanes make them take turns.
         with _lock:

@@ -40,7 +40,7 @@ class DescribedSchema(AutoSchema):
     def get_summary(self) -> str:
         return self.route.summary
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self.route.about
 
     def get_request_serializer(self) -> Any:

@@ -27,16 +27,16 @@ class Contest(NamedTuple):
 
 
 def _lists():
-    return field(default_factory=lambda: defaultdict(list))
+    return defaultdict(list)
 
 
 @dataclass
 class Diary:
-    views: dict[tuple[str, str], list[dict]] = _lists()
+    views: dict[tuple[str, str], list[dict]] = field(default_factory=_lists)
     """By match and player, in the order of their coming."""
-    sent: dict[str, list[tuple[int, dict]]] = _lists()
+    sent: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)
     """By match: each move, with the `seq` that it was made on. Sending it again adds nothing."""
-    held: dict[str, list[tuple[int, dict]]] = _lists()
+    held: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)
     redemptions: list[Redemption] = field(default_factory=list)
     trades: list[Trade] = field(default_factory=list)
     contests: list[Contest] = field(default_factory=list)

@@ -46,7 +46,8 @@ def phone(settings):
 def heard(line, words):
     answer = b""
     while words not in answer:
-        assert (more := line.recv(4096)), answer
+        more = line.recv(4096)
+        assert more, answer
         answer += more
     return answer
 

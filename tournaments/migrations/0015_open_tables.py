@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("games", "0008_running_totals"),
+        ("games", "0009_running_totals"),
         ("tournaments", "0014_printed_signs"),
     ]
 

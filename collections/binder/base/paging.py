@@ -1,7 +1,7 @@
 """Long lists, of which only the page that is shown is read."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, overload
 
 T = TypeVar("T")
 
@@ -15,6 +15,9 @@ class Lazily(Generic[T]):
     def __len__(self) -> int:
         return self._count()
 
-    def __getitem__(self, some: Any) -> list[T]:
-        assert isinstance(some, slice)
-        return self._read(some)
+    @overload
+    def __getitem__(self, some: int, /) -> T: ...
+    @overload
+    def __getitem__(self, some: slice, /) -> list[T]: ...
+    def __getitem__(self, some: int | slice, /) -> T | list[T]:
+        return self._read(some) if isinstance(some, slice) else self._read(slice(some, some + 1))[0]

@@ -15,9 +15,9 @@ from django.conf import settings
 
 from binder.base import workbooks
 from binder.base.confining import Damaged, TooMuch, confined
-from binder.base.workbooks import BLANKS, Record
 from binder.base.refusals import Refusal, invalid
 from binder.base.words import folded
+from binder.base.workbooks import BLANKS, Record
 
 Headings = Mapping[str, Sequence[str]]
 """For each column, what its heading may say."""

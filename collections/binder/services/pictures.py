@@ -7,8 +7,8 @@ from typing import IO
 from django.conf import settings
 from django.utils import timezone
 
-from binder.base.refusals import invalid
 from binder.base.confining import Damaged, TooMuch, confined
+from binder.base.refusals import invalid
 from binder.models import Picture
 from binder.pixels import FORMATS as FORMATS
 from binder.pixels import LONGEST_SIDE as LONGEST_SIDE
