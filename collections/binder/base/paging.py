@@ -1,6 +1,6 @@
 """Long lists, of which only the page that is shown is read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar, overload
 
 T = TypeVar("T")
@@ -14,6 +14,9 @@ class Lazily(Generic[T]):
 
     def __len__(self) -> int:
         return self._count()
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._read(slice(0, len(self))))
 
     @overload
     def __getitem__(self, some: int, /) -> T: ...
