@@ -1,0 +1,1 @@
+"""Live matches on this site and on boardgame.io."""

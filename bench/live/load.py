@@ -1,0 +1,59 @@
+"""One run of the load generator, bench/peer/load.js, with the server's cost read from outside."""
+
+import json
+import subprocess
+import tempfile
+import time
+from typing import NamedTuple
+
+from bench.live.servers import PEER, Server
+
+PATIENCE = 600
+SETTLE_SECONDS = 2
+
+
+class Load(NamedTuple):
+    matches: int
+    at_once: int
+    pace: float
+    """Seconds between one match's moves. With 0, it moves as soon as both seats have their view."""
+    seconds: float
+    """It stops then, or when every match is over."""
+
+
+class Run(NamedTuple):
+    moves: int
+    finished: int
+    seconds: float
+    median: float
+    p99: float
+    cpu_seconds: float
+    bytes_per_socket: float
+
+
+def run(server: Server, load: Load) -> Run:
+    plan = load._asdict() | {
+        "dialect": server.dialect,
+        "ports": server.ports,
+        "seated": server.seat(load.matches),
+        "patience": PATIENCE,
+    }
+    memory = server.memory()
+    with tempfile.NamedTemporaryFile("w") as file:
+        json.dump(plan, file)
+        file.flush()
+        command = ["node", str(PEER / "load.js"), file.name]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as generator:
+            assert generator.stdin
+            assert generator.stdout
+            assert generator.stdout.readline() == "open\n", "The sockets did not open."
+            time.sleep(SETTLE_SECONDS)
+            cpu_seconds = server.cpu_seconds()
+            print("play", file=generator.stdin, flush=True)
+            figures = json.loads(generator.stdout.readline())
+            return Run(
+                **figures,
+                cpu_seconds=server.cpu_seconds() - cpu_seconds,
+                bytes_per_socket=(server.memory() - memory) / (2 * load.matches),
+            )

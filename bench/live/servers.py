@@ -1,0 +1,82 @@
+"""The servers that are measured. Each run gets a new one, with a new database."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from bench import site
+from bench.live import services
+
+PEER = Path(__file__).resolve().parent.parent / "peer"
+
+
+@dataclass
+class Server:
+    dialect: str
+    ports: list[int]
+    """For each seat."""
+    applications: list[psutil.Process]
+    services: list[psutil.Process]
+    seat: Callable[[int], object] = lambda count: None
+    """Deals so many matches, unless the load generator does that through the server's lobby."""
+
+    def cpu_seconds(self) -> float:
+        parents = self.applications + self.services
+        family = [member for p in parents for member in (p, *p.children(recursive=True))]
+        return sum(sum(member.cpu_times()[:4]) for member in family)  # With ended children's.
+
+    def memory(self) -> int:
+        return sum(process.memory_info().rss for process in self.applications)
+
+
+@contextmanager
+def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
+    """With two processes, every match has a player on each, which is the dearest way."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        shared = {}
+        if on_postgres:
+            shared["DATABASE_URL"] = stack.enter_context(services.postgres())
+            shared["REDIS_URL"] = stack.enter_context(services.redis())
+        urls = {name: service.url for name, service in shared.items()}
+        served = [stack.enter_context(site.serving(folder, **urls)) for _ in range(processes)]
+
+        def seat(count: int) -> object:
+            command = [sys.executable, "-m", "bench.live.seating", str(count)]
+            env = site.environment(folder) | urls
+            return json.loads(subprocess.check_output(command, env=env, cwd=site.RUN_PY.parent))
+
+        yield Server(
+            "site",
+            [served[0][1], served[-1][1]],
+            [process for process, _ in served],
+            [service.process for service in shared.values()],
+            seat,
+        )
+
+
+@contextmanager
+def the_peer(*, on_postgres: bool) -> Iterator[Server]:
+    with ExitStack() as stack:
+        shared = [stack.enter_context(services.postgres())] if on_postgres else []
+        server = stack.enter_context(
+            subprocess.Popen(
+                ["node", str(PEER / "server.js"), *(service.url for service in shared)],
+                env=os.environ | {"NODE_ENV": "production"},
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+        )
+        stack.callback(server.terminate)
+        announcements = (re.search(r"running at .*:(\d+)/", line) for line in server.stdout or [])
+        port = int(next(filter(None, announcements))[1])
+        yield Server("peer", [port] * 2, [psutil.Process(server.pid)], [s.process for s in shared])
