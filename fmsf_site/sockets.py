@@ -10,6 +10,7 @@ from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
+from django.utils import timezone
 
 from fmsf_site.accounts.tokens import user_for_token
 from games.live.consumer import MatchConsumer
@@ -25,6 +26,8 @@ class Gate:
         self.with_login: Any = AuthMiddlewareStack(inner)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
+        # Before the login is read, so that a dismissal cannot fall between the two.
+        scope = {**scope, "signed_in_at": timezone.now()}
         headers = {
             name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]
         }

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 from django.db import transaction
+from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
 from games import queries, uptime
@@ -16,7 +17,7 @@ from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json
 
 
-@dataclass
+@dataclass(slots=True)
 class Position:
     match: Match
     seats: dict[int, Seat]
@@ -28,6 +29,17 @@ class Position:
     rematch_id: str | None = None
     downtime: timedelta = timedelta()
     """How much of the present wait the site has been down."""
+    reckoned_at: datetime = field(default_factory=lambda: timezone.now())
+    """When `downtime` was right."""
+
+    def draft(self) -> "Position":
+        """A copy to make a move on. It shares the seats, and whatever else no move changes."""
+        match = Match.__new__(Match)  # copy.copy takes ten times as long.
+        match.__dict__ = self.match.__dict__.copy()
+        match.clocks = match.clocks.copy()
+        return Position(
+            match, self.seats, self.state, self.throws, None, None, self.downtime, self.reckoned_at
+        )
 
     @property
     def engine(self) -> AnyEngine:
@@ -84,19 +96,21 @@ class Position:
         return [seat for seat in self.awaited() if not seat.bot]
 
     def begin_turn(self, now: datetime) -> None:
-        self.match.turn_began_at, self.downtime = now, timedelta()
+        self.match.turn_began_at = self.reckoned_at = now
+        self.downtime = timedelta()
 
     def window_left(self, now: datetime) -> float:
         """Seconds until the Press window closes, and 0 when none is open."""
-        if self.window_closes_at() == self.match.turn_began_at:
+        if not self.match.press_window or self.window_closes_at() == self.match.turn_began_at:
             return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
         return max((self.window_closes_at() - now).total_seconds(), 0)
 
     def window_closes_at(self) -> datetime:
         """The end of the Press window. Where there is none, that is as the turn begins."""
-        has_window = self.is_playing and self.engine.invites_interruption(self.state)
-        seconds = self.match.press_window if has_window else 0
-        return self.match.turn_began_at + timedelta(seconds=seconds)
+        match = self.match
+        if match.press_window and self.is_playing and self.engine.invites_interruption(self.state):
+            return match.turn_began_at + timedelta(seconds=match.press_window)
+        return match.turn_began_at
 
 
 def load(match_id: str, *, lock: bool = False) -> Position:
@@ -148,6 +162,12 @@ def _replay(match: Match) -> _Replayed:
     # Not sooner: moves that are rolled back must not be remembered.
     transaction.on_commit(partial(_remember, match.pk, replayed))
     return replayed
+
+
+def remember(position: Position) -> None:
+    """Only one that has been committed."""
+    match = position.match
+    _remember(match.id, _Replayed(match.seq, position.state, position.throws))
 
 
 def _remember(match_id: str, replayed: _Replayed) -> None:

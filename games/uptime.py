@@ -21,12 +21,27 @@ WAY_BACK = timedelta(seconds=10)
 class Pulse:
     def __init__(self) -> None:
         self._row = 0
+        self._stretch: tuple[datetime, datetime] | None = None
 
     def beat(self) -> None:
         now = timezone.now()
         unbroken = Uptime.objects.filter(pk=self._row, seen_at__gte=now - SILENCE)
-        if not unbroken.update(seen_at=now):
+        if self._stretch and unbroken.update(seen_at=now):
+            self._stretch = self._stretch[0], now
+        else:
             self._row = Uptime.objects.create(began_at=now, seen_at=now).pk
+            self._stretch = now, now
+
+    def is_unbroken_since(self, moment: datetime) -> bool:
+        """If so, there has been no outage since then, and the database need not be asked."""
+        if self._stretch is None:
+            return False
+        began_at, seen_at = self._stretch
+        return began_at <= moment and timezone.now() - seen_at <= SILENCE
+
+
+pulse = Pulse()
+"""This process's."""
 
 
 def last_seen() -> datetime | None:

@@ -1,7 +1,10 @@
 """uvicorn, set up for this site."""
 
+import gc
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 from django.conf import settings
@@ -33,10 +36,32 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         from games.live.rooms import hub
 
+        _allow_many_sockets()
+        _calm_the_collector()
         await super().startup(sockets)
         hub.start()
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from games.live.storing.writer import writer
+
         await super().shutdown(sockets)
+        await writer.close()
         thinkers.close()  # uvicorn ends by its signal, so no exit handler would.
+
+
+def _allow_many_sockets() -> None:
+    """A process usually starts with room for 1,024 open files, and may ask for more."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):  # macOS has a lower limit than it admits to.
+            wanted = 65_536 if most == resource.RLIM_INFINITY else most
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+
+
+def _calm_the_collector() -> None:
+    """A full collection stops every table, so it is made rare, and skips what start-up made."""
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 50)

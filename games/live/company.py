@@ -6,7 +6,7 @@ No result depends on this, so it is not stored: processes tell each other over t
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from games.live.relay import relay
@@ -28,9 +28,12 @@ class _Roll(NamedTuple):
 
 
 class Company:
-    def __init__(self, match_id: str, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, match_id: str, on_change: Callable[[], None], version: Callable[[], int]
+    ) -> None:
         self._match_id = match_id
         self._on_change = on_change
+        self._version = version
         self._here: Counter[int | None] = Counter()
         self._elsewhere: dict[str, _Roll] = {}
         self._users: set[int] = set()
@@ -48,6 +51,11 @@ class Company:
             del self._here[user_id]
         self._settle_soon()
 
+    @property
+    def elsewhere(self) -> Collection[str]:
+        """The other processes that have, or lately had, a socket on this match."""
+        return self._elsewhere
+
     def has_here(self, user_id: int | None) -> bool:
         return user_id is not None and user_id in self._here
 
@@ -60,16 +68,23 @@ class Company:
         is_new = process not in self._elsewhere
         self._elsewhere[process] = _Roll(word["users"], word["visitors"], time.monotonic())
         if is_new and self._here:
-            self._call_roll()
+            self.call_roll()
         self._recount_and_tell()
 
     def keep_in_touch(self, position: Position) -> None:
         """Called every few seconds. A table that is all in this process has nobody to tell."""
-        oldest = time.monotonic() - FORGET_SECONDS
-        self._elsewhere = {p: roll for p, roll in self._elsewhere.items() if roll.heard_at > oldest}
-        if self._elsewhere or not all(self.has_here(seat.user_id) for seat in position.people()):
-            self._call_roll()
-        self._recount_and_tell()
+        if self._elsewhere:
+            oldest = time.monotonic() - FORGET_SECONDS
+            self._elsewhere = {p: r for p, r in self._elsewhere.items() if r.heard_at > oldest}
+            self._recount_and_tell()
+        if not self._users.issuperset([seat.user_id for seat in position.people()]):
+            self.call_roll()
+        elif self._elsewhere:
+            relay.pass_to(self._elsewhere, self._match_id, self._word())
+
+    def call_roll(self) -> None:
+        """To every process. One that had not heard of this one answers, and tells it of moves."""
+        relay.pass_on(self._match_id, self._word())
 
     def _settle_soon(self) -> None:
         if not self._is_settling:
@@ -78,13 +93,13 @@ class Company:
 
     def _settle(self) -> None:
         self._is_settling = False
-        self._call_roll()
+        self.call_roll()
         self._recount()
         self._on_change()
 
-    def _call_roll(self) -> None:
+    def _word(self) -> Json:
         users, visitors, _ = self._own_roll()
-        relay.pass_on(self._match_id, {"about": "roll", "users": users, "visitors": visitors})
+        return {"about": "roll", "users": users, "visitors": visitors, "version": self._version()}
 
     def _own_roll(self) -> _Roll:
         return _Roll([user for user in self._here if user], self._here[None], time.monotonic())

@@ -1,11 +1,12 @@
 """One client's socket to one match. docs/api.md describes the protocol."""
 
 import asyncio
-import json
 import logging
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from datetime import datetime
 from typing import Any
 
+import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import timezone
@@ -22,9 +23,11 @@ from games.presenting import view_of
 from games.rules.protocol import Json, Refused
 from games.services.arriving import arrive, expected_seat
 from games.services.playing import Held, seat_in_play, submit_move
+from games.services.stepping import step_for_player
 
 logger = logging.getLogger(__name__)
 
+SIGNED_OUT = 4401
 TOO_MANY_SOCKETS = 4429
 BYTES_TO_A_MESSAGE = 64 * 1024
 """A huge frame counts as many messages."""
@@ -32,17 +35,23 @@ FLOOD_PAUSE_SECONDS = 0.25
 
 
 class MatchConsumer(AsyncWebsocketConsumer):
-    # The relay has one channel for the whole process, so a socket needs none of its own.
-    channel_layer_alias = "none"
+    """It has no channel of its own: the relay has one for the whole process."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
         self.held: list[Held] = []
         self.allowance: Allowance | None = None
+        self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
+        self.scope, self.base_send = scope, send
         # Unlike disconnect(), this cleans up after an error too.
         with ExitStack() as self.cleanup:
-            await super().__call__(scope, receive, send)
+            # Channels' own loop makes a task, and crosses to a thread, for every message.
+            while (event := await receive())["type"] != "websocket.disconnect":
+                if event["type"] == "websocket.connect":
+                    await self.connect()
+                else:
+                    await self.receive(event.get("text"), event.get("bytes"))
 
     async def connect(self) -> None:
         try:
@@ -63,7 +72,11 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.room = self.cleanup.enter_context(hub.room_for(position))
         self.attendance = Attendance(self.room.company, self.user_id)
         self.cleanup.callback(self.attendance.close)
-        self.cleanup.callback(asyncio.create_task(self._keep_up()).cancel)
+        self.showing = asyncio.create_task(self._keep_up())
+        self.cleanup.callback(self.showing.cancel)
+        if self.user_id:
+            hub.watch(self.user_id, self._dismiss)
+            self.cleanup.callback(hub.unwatch, self.user_id, self._dismiss)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.allowance is None:
@@ -80,6 +93,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
                     await self._send({"type": "pong"})
                 case MoveMessage(seq, move):
                     await self._submit(seq, move)
+                    hub.moves += 1
                     self.allowance.give_back()  # The rules limit the moves that get played.
                 case Say(phrase):
                     await self._say(phrase)
@@ -90,16 +104,14 @@ class MatchConsumer(AsyncWebsocketConsumer):
             await self._refuse("The site could not store your move. Try again.")
 
     async def _submit(self, seq: int, move: Json) -> None:
-        seat_in_play(self.room.position, self.user_id)  # A spectator never gets to take the lock.
+        room, user_id, now = self.room, self.user_id, timezone.now()
+        step = step_for_player(room.position, user_id=user_id, seq=seq, data=move, arrived_at=now)
+        if await room.take(step):
+            return
+        seat_in_play(room.position, user_id)  # A spectator never gets to take the lock.
         held = await in_thread(
-            submit_move,
-            match_id=self.match_id,
-            user_id=self.user_id,
-            seq=seq,
-            data=move,
-            arrived_at=timezone.now(),
+            submit_move, match_id=self.match_id, user_id=user_id, seq=seq, data=move, arrived_at=now
         )
-        hub.moves += 1
         if held:
             self.room.refresh()  # It has a new deadline to keep.
             await self._send({"type": "held", "seq": held.seq})
@@ -115,6 +127,16 @@ class MatchConsumer(AsyncWebsocketConsumer):
         else:
             self.room.talk.say(seat, phrase, unheard_by=await in_thread(kept_apart, self.user_id))
 
+    def _dismiss(self, at: datetime) -> None:
+        if self.allowance and self.signed_in_at <= at:
+            self.allowance = None
+            self.showing.cancel()
+            self.showing = asyncio.create_task(self._close_quietly(SIGNED_OUT))
+
+    async def _close_quietly(self, code: int) -> None:
+        with suppress(OSError):
+            await self.close(code)
+
     async def _keep_up(self) -> None:
         company, talk = self.room.company, self.room.talk
         version, presence, heard = -1, None, talk.count
@@ -123,7 +145,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
                 if position.match.version > version:
                     version = position.match.version
                     await self._send(view_of(position, self.user_id))
-                    await self._return_outrun_moves()
+                    if self.held:
+                        await self._return_outrun_moves()
                 if presence != (presence := company.presence(position)):
                     await self._send(presence)
                 said, heard = talk.since(heard, user_id=self.user_id), talk.count
@@ -152,7 +175,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         await self._send({"type": "refused", "reason": reason})
 
     async def _send(self, message: Json) -> None:
-        await self.send(text_data=json.dumps(message, separators=(",", ":")))
+        await self.base_send({"type": "websocket.send", "text": orjson.dumps(message).decode()})
 
 
 def _come_to(match_id: str, user_id: int | None) -> positions.Position:

@@ -1,16 +1,18 @@
 """Word about a match, carried between threads and between processes.
 
-Word of a change holds only the match's id, and losing it only costs time: see Hub. Other word
-says who is connected, or repeats a phrase.
+Word of a change holds the match's id, or a step that has been stored. Losing it only costs time:
+see Hub. Other word says who is connected, or repeats a phrase.
 """
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, NamedTuple
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
+from django.conf import settings
 
 from games.rules.protocol import Json
 
@@ -22,12 +24,18 @@ Hearer = Callable[[str, Json], None]
 """Takes the name of another process, and what it has passed on."""
 
 
+class _Listener(NamedTuple):
+    on_change: Callable[[], None]
+    on_word: Hearer | None
+    on_joining: Callable[[], None]
+
+
 class Relay:
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
-        self._listeners: dict[str, Callable[[], None]] = {}
-        self._hearers: dict[str, Hearer | None] = {}
+        self._listeners: dict[str, _Listener] = {}
+        self._outbox: defaultdict[str, list[tuple[str, Json]]] = defaultdict(list)
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
@@ -47,32 +55,52 @@ class Relay:
         if self._channel:
             self._spawn(self._publish(match_id, word))
 
+    def pass_to(self, processes: Iterable[str], match_id: str, word: Json) -> None:
+        """Like `pass_on`, but all that one process is told in a turn of the loop goes together."""
+        if not self._outbox:
+            self._spawn(self._empty_outbox())
+        for process in processes:
+            self._outbox[process].append((match_id, word))
+
     def subscribe(
-        self, match_id: str, listener: Callable[[], None], hearer: Hearer | None = None
+        self,
+        match_id: str,
+        listener: Callable[[], None],
+        hearer: Hearer | None = None,
+        on_joining: Callable[[], None] | None = None,
     ) -> None:
+        """`on_joining` is called once word can arrive, and again after each break."""
         if self._loop is None:
             self._loop = asyncio.get_running_loop()
-            self._spawn(self._receive_forever())
-        self._listeners[match_id], self._hearers[match_id] = listener, hearer
+            if settings.FMSF_REDIS_URL:  # The in-memory layer leads to no other process.
+                self._spawn(self._receive_forever())
+        self._listeners[match_id] = _Listener(listener, hearer, on_joining or listener)
         self._spawn(self._update_group(match_id))
 
     def unsubscribe(self, match_id: str) -> None:
-        del self._listeners[match_id], self._hearers[match_id]
+        del self._listeners[match_id]
         self._spawn(self._update_group(match_id))
 
     def _announce_from_loop(self, match_id: str) -> None:
-        self._tell(match_id)
-        self._spawn(self._publish(match_id))
-
-    def _tell(self, match_id: str) -> None:
         if listener := self._listeners.get(match_id):
-            listener()
+            listener.on_change()
+        if settings.FMSF_REDIS_URL:
+            self._spawn(self._publish(match_id))
 
     def _deliver(self, message: Json) -> None:
-        if not message.get("word"):
-            self._tell(message["id"])
-        elif hearer := self._hearers.get(message["id"]):
-            hearer(message["from"], message["word"])
+        for match_id, word in message.get("words") or [(message["id"], message.get("word"))]:
+            if not (listener := self._listeners.get(match_id)):
+                continue
+            if not word:
+                listener.on_change()
+            elif listener.on_word:
+                listener.on_word(message["from"], word)
+
+    async def _empty_outbox(self) -> None:
+        outbox, self._outbox = self._outbox, defaultdict(list)
+        for process, words in outbox.items():
+            message = {"type": "match.words", "from": self._channel, "words": words}
+            await self._layer.send(process, message)
 
     async def _publish(self, match_id: str, word: Json | None = None) -> None:
         message = {"type": "match.changed", "id": match_id, "from": self._channel, "word": word}
@@ -89,8 +117,9 @@ class Relay:
                 logger.warning("Cannot follow match %s on the channel layer: %s", match_id, error)
                 await asyncio.sleep(RETRY_SECONDS)
             else:
-                self._tell(match_id)  # It may have changed while nobody here was listening.
-                return
+                break
+        if listener := self._listeners.get(match_id):
+            listener.on_joining()
 
     async def _receive_forever(self) -> None:
         """One channel serves the whole process, however many sockets it has."""

@@ -2,101 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from typing import NamedTuple
 
-from django.utils import timezone
-
-from games import positions, queries, uptime
-from games.live.company import Company
+from games import queries, uptime
 from games.live.relay import relay
-from games.live.talk import Talk
-from games.live.threads import in_thread
-from games.models import Match
+from games.live.room import CHECK_SECONDS as CHECK_SECONDS
+from games.live.room import Room as Room
+from games.live.threads import on_rounds
 from games.positions import Position
-from games.rules.protocol import Json
-from games.services.duties import do_what_is_due, play_for_bots
+from games.services.dismissing import dismissals
 from games.services.tidying import note_attendance
 from games.thinking import thinkers
 
 logger = logging.getLogger(__name__)
 
-CHECK_SECONDS = uptime.BEAT.total_seconds()
-
-
-class Room:
-    """Reads one match when it changes, and acts on its deadlines, for all its sockets here.
-
-    It shows only what it has read back from the database, so nothing is shown before it is stored.
-    """
-
-    def __init__(self, position: Position) -> None:
-        self.position = position
-        self.sockets = 0
-        self.company = Company(position.match.pk, self._stir)
-        self.talk = Talk(position.match.pk, self._stir)
-        self._changed = asyncio.Event()
-        self._stale = asyncio.Event()
-        self._task = asyncio.create_task(self._keep_up())
-
-    def refresh(self) -> None:
-        self._stale.set()
-
-    def offer(self, position: Position) -> None:
-        if position.match.version >= self.position.match.version:
-            self.position = position
-            self._stir()
-
-    def hear(self, process: str, word: Json) -> None:
-        if word["about"] == "roll":
-            self.company.hear(process, word)
-        elif word["about"] == "phrase":
-            self.talk.hear(word)
-
-    @property
-    def has_somebody_waiting(self) -> bool:
-        is_open = self.position.match.status == Match.Status.OPEN
-        return is_open and any(self.company.has_here(s.user_id) for s in self.position.people())
-
-    async def changes(self) -> AsyncIterator[Position]:
-        """The position now, and whenever anything happens. A slow reader skips to the latest."""
-        while True:
-            changed = self._changed
-            yield self.position
-            await changed.wait()
-
-    def close(self) -> None:
-        self._task.cancel()
-
-    def _stir(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def _keep_up(self) -> None:
-        match_id = self.position.match.pk
-        while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._stale.wait(), self._seconds_until_due())
-            try:
-                if self._seconds_until_due() == 0:
-                    await self._advance(match_id)
-                self._stale.clear()
-                self.offer(await in_thread(positions.load, match_id))
-            except Exception:
-                logger.exception("Cannot keep up with match %s", match_id)
-                await asyncio.sleep(CHECK_SECONDS)
-                self.refresh()
-
-    async def _advance(self, match_id: str) -> None:
-        """Like duties.advance, but no thread waits while a bot thinks."""
-        if questions := await in_thread(do_what_is_due, match_id=match_id):
-            answers = [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]
-            await in_thread(play_for_bots, match_id=match_id, answers=answers)
-
-    def _seconds_until_due(self) -> float | None:
-        due_at = self.position.match.due_at
-        return max((due_at - timezone.now()).total_seconds(), 0) if due_at else None
+ROOMS_AT_A_TIME = 250
+"""The rounds stop for breath after so many, so that no move waits for thousands."""
 
 
 class Load(NamedTuple):
@@ -112,8 +37,8 @@ class Hub:
 
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
+        self._users: defaultdict[int, list[Callable[[datetime], None]]] = defaultdict(list)
         self._checker: asyncio.Task[None] | None = None
-        self._pulse = uptime.Pulse()
         self.moves = 0
 
     def load(self) -> Load:
@@ -132,9 +57,10 @@ class Hub:
         self.start()
         if match_id not in self._rooms:
             room = self._rooms[match_id] = Room(position)
-            relay.subscribe(match_id, room.refresh, room.hear)
+            relay.subscribe(match_id, room.refresh, room.hear, room.introduce)
         room = self._rooms[match_id]
         room.offer(position)
+        del position  # It would be kept for as long as the socket is open.
         room.sockets += 1
         try:
             yield room
@@ -144,26 +70,44 @@ class Hub:
                 relay.unsubscribe(match_id)
                 self._rooms.pop(match_id).close()
 
+    def watch(self, user_id: int, on_dismissal: Callable[[datetime], None]) -> None:
+        self._users[user_id].append(on_dismissal)
+
+    def unwatch(self, user_id: int, on_dismissal: Callable[[datetime], None]) -> None:
+        self._users[user_id].remove(on_dismissal)
+        if not self._users[user_id]:
+            del self._users[user_id]
+
     async def _check_forever(self) -> None:
         while True:
+            pause = asyncio.create_task(asyncio.sleep(CHECK_SECONDS))
             try:
-                await self._check(dict(self._rooms))
+                await self._check()
             except Exception as error:
                 logger.warning("Cannot check the open matches: %s", error)
-            await asyncio.sleep(CHECK_SECONDS)
+            await pause
 
-    async def _check(self, rooms: dict[str, Room]) -> None:
-        for room in rooms.values():
-            room.company.keep_in_touch(room.position)
-        await in_thread(self._pulse.beat)
-        if not rooms:
-            return
-        attended = [match_id for match_id, room in rooms.items() if room.has_somebody_waiting]
-        await in_thread(note_attendance, match_ids=attended)
+    async def _check(self) -> None:
+        rooms = list(self._rooms.items())
+        parts = [rooms[n : n + ROOMS_AT_A_TIME] for n in range(0, len(rooms), ROOMS_AT_A_TIME)]
+        for part in parts:  # First, since this needs no database.
+            for _, room in part:
+                room.company.keep_in_touch(room.position)
+            await asyncio.sleep(0)
+        await on_rounds(uptime.pulse.beat)
+        if self._users:
+            for user_id, at in await on_rounds(dismissals):
+                for on_dismissal in self._users.get(user_id, ()):
+                    on_dismissal(at)
+        for part in parts:
+            await self._check_on(dict(part))
+
+    async def _check_on(self, rooms: dict[str, Room]) -> None:
+        if attended := [match_id for match_id, room in rooms.items() if room.has_somebody_waiting]:
+            await on_rounds(note_attendance, match_ids=attended)
         # In case word of a change was lost.
-        for match_id, version in (await in_thread(queries.versions, list(rooms))).items():
-            if version > rooms[match_id].position.match.version:
-                rooms[match_id].refresh()
+        for match_id, version in (await on_rounds(queries.versions, list(rooms))).items():
+            rooms[match_id].catch_up_with(version)
 
 
 hub = Hub()

@@ -1,17 +1,35 @@
+"""Calling something that uses the database, from the event loop."""
+
+import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
+from django.db import close_old_connections
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # Channels would use a single thread, where one match waiting for its lock holds up all the others.
 _threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="match")
+_rounds = ThreadPoolExecutor(max_workers=1, thread_name_prefix="rounds")
 
 
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
-    """Call something that uses the database."""
-    call = DatabaseSyncToAsync(function, thread_sensitive=False, executor=_threads)
-    return await call(*args, **kwargs)
+    return await _call(_threads, partial(function, *args, **kwargs))
+
+
+async def on_rounds(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    """For the process's own rounds, which must not queue behind a crowd."""
+    return await _call(_rounds, partial(function, *args, **kwargs))
+
+
+def _call(threads: ThreadPoolExecutor, work: Callable[[], R]) -> asyncio.Future[R]:
+    def work_and_tidy() -> R:
+        try:
+            return work()
+        finally:
+            close_old_connections()  # This hands a pooled one back.
+
+    return asyncio.get_running_loop().run_in_executor(threads, work_and_tidy)

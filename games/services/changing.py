@@ -28,7 +28,8 @@ def save(position: Position, *more_fields: str) -> None:
     """Store a visible change. The table is told once it is committed."""
     match = position.match
     match.version += 1
-    match.due_at = _next_duty(position)
+    is_holding = position.is_playing and match.press_window and match.held_moves.exists()
+    match.due_at = position.window_closes_at() if is_holding else next_duty(position)
     match.save(update_fields=[*_CHANGING_FIELDS, *more_fields])
     transaction.on_commit(lambda: relay.announce(match.pk), robust=True)
 
@@ -47,9 +48,8 @@ def bots_due_at(position: Position) -> datetime:
     return max(paced, position.window_closes_at())
 
 
-def _next_duty(position: Position) -> datetime | None:
-    if position.is_playing and position.match.held_moves.exists():
-        return position.window_closes_at()
+def next_duty(position: Position) -> datetime | None:
+    """Unless a move is being held."""
     duties = [deadline.at for deadline in clocks.deadlines(position)]
     if position.awaited_bots():
         duties.append(bots_due_at(position))

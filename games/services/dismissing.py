@@ -3,13 +3,14 @@
 It goes through the database, so that it holds while Redis is down.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
 from games.models import Dismissal
 
 KEPT_FOR = timedelta(minutes=10)
+"""Longer than any transaction takes to commit, and than a process might be too busy to look."""
 
 
 def close_sockets(*, user_id: int) -> None:
@@ -17,3 +18,9 @@ def close_sockets(*, user_id: int) -> None:
     now = timezone.now()
     Dismissal.objects.filter(at__lt=now - KEPT_FOR).delete()
     Dismissal.objects.create(user_id=user_id, at=now)
+
+
+def dismissals() -> list[tuple[int, datetime]]:
+    """Whose sockets have to close, if they were opened before when."""
+    recent = Dismissal.objects.filter(at__gte=timezone.now() - KEPT_FOR)
+    return list(recent.values_list("user_id", "at"))

@@ -4,6 +4,7 @@ Any process may do these at any time, any number of times. A bot thinks with no 
 """
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -13,7 +14,7 @@ from games.lessons.coaching import scripted_move
 from games.models import Seat
 from games.positions import Position
 from games.rules import throws
-from games.rules.protocol import Json
+from games.rules.protocol import Json, Move
 from games.services import turns
 from games.services.arriving import go_on_without_the_absent
 from games.services.changing import bots_due_at, chance, locked, save
@@ -41,10 +42,10 @@ def do_what_is_due(*, match_id: str) -> list[Question]:
         elif clocks.passed(position, now):
             while passed := clocks.passed(position, now):
                 call_time(position, passed[0])
-        elif position.awaited_bots() and bots_due_at(position) <= now:
-            return [_question_for(position, seat) for seat in position.awaited_bots()]
+        elif questions := questions_due(position, now):
+            return questions
         else:
-            save(position)  # An outage has put the deadline off.
+            save(position)  # Moves, or an outage, have put the deadline off.
     return []
 
 
@@ -56,8 +57,18 @@ def play_for_bots(*, match_id: str, answers: Iterable[tuple[Question, Json]]) ->
         for question, choice in answers:
             is_awaited = position.seats[question.seat] in position.awaited_bots()
             if is_awaited and turns.is_current(position, question.seq):
-                move = scripted_move(position, question.seat) or position.engine.read_move(choice)
-                turns.play(position, move, at=timezone.now())
+                turns.play(position, bots_move(position, question, choice), at=timezone.now())
+
+
+def questions_due(position: Position, now: datetime) -> list[Question]:
+    if bots_due_at(position) > now:
+        return []
+    return [_question_for(position, seat) for seat in position.awaited_bots()]
+
+
+def bots_move(position: Position, question: Question, choice: Json) -> Move:
+    move: Move = scripted_move(position, question.seat) or position.engine.read_move(choice)
+    return move
 
 
 def _question_for(position: Position, seat: Seat) -> Question:

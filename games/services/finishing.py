@@ -22,7 +22,8 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
     match.ending = ending
     match.winners = sorted(winners)
     match.scores = position.engine.view_for(position.state, None)["scores"]
-    match.held_moves.all().delete()
+    if match.press_window:
+        match.held_moves.all().delete()
     save(position, "ended_at", "ending", "winners", "scores")
     if match.needs_winner and len(winners) > 1:
         start_match(

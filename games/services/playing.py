@@ -36,10 +36,7 @@ def submit_move(
     The window and the clock go by `arrived_at`, since a move may have had to wait for the lock.
     """
     with locked(match_id) as position:
-        seat = seat_in_play(position, user_id)
-        move = _read_own_move(position, seat, data)
-        _check_view_is_current(position, seq)
-        keep_to_the_script(position, move)
+        seat, move = seat_in_play(position, user_id), checked_move(position, user_id, seq, data)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
         _check_is_in_time(position, seat, arrived_at)
         if newcomer := expected_seat(position, user_id):
@@ -50,6 +47,14 @@ def submit_move(
             raise Illegal(MOVED_ON)
         turns.play(position, move, at=arrived_at)
     return None
+
+
+def checked_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
+    """This user's own move, made on a current view. The rules have yet to be asked."""
+    move = _read_own_move(position, seat_in_play(position, user_id), data)
+    _check_view_is_current(position, seq)
+    keep_to_the_script(position, move)
+    return move
 
 
 def seat_in_play(position: Position, user_id: int | None) -> int:

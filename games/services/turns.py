@@ -1,26 +1,32 @@
-"""Adding a move to a locked match's log, with all that follows from it."""
+"""Adding a move to a match's log, with all that follows from it."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.utils import timezone
 
-from games import clocks
+from games import clocks, models
 from games.lessons.coaching import scripted_move
 from games.positions import Position
-from games.rules.protocol import Move
+from games.rules.protocol import Json, Move
 from games.services.changing import chance, save
 from games.services.finishing import finish
 
 
 def play(position: Position, move: Move, *, at: datetime, rounds: Sequence[object] = ()) -> None:
-    """`at` is when the move counts as made, and `rounds` are the throws that it won."""
-    match, engine = position.match, position.engine
-    running, left = clocks.running(position), clocks.left(position, at)
+    """In a locked match. `at` is when the move counts as made, and `rounds` are throws it won."""
+    store(position, make(position, move, at=at), rounds)
 
-    _append(position, move, rounds)
+
+def make(position: Position, move: Move, *, at: datetime) -> list[Json]:
+    """Play a move in memory alone. Gives its record, and those of chance's moves after it."""
+    match, engine = position.match, position.engine
+    running = clocks.running(position)
+    left = clocks.left(position, at) if running else []
+
+    records = [_apply(position, move)]
     while dealt := scripted_move(position, None) or engine.chance_move(position.state, chance):
-        _append(position, dealt)
+        records.append(_apply(position, dealt))
 
     is_new_turn = not engine.simultaneous_moves(position.state)
     for seat in running:
@@ -32,8 +38,19 @@ def play(position: Position, move: Move, *, at: datetime, rounds: Sequence[objec
     if is_new_turn or starts_clocks:
         position.begin_turn(timezone.now())
     match.under_way |= starts_clocks
+    return records
 
-    if result := engine.result(position.state):
+
+def store(position: Position, records: list[Json], rounds: Sequence[object] = ()) -> None:
+    """What `make` has just done to a locked match."""
+    match = position.match
+    log = [
+        models.Move(match_id=match.pk, seq=seq, record=record)
+        for seq, record in enumerate(records, match.seq - len(records))
+    ]
+    log[0].throws = list(rounds)
+    models.Move.objects.bulk_create(log)
+    if result := position.engine.result(position.state):
         finish(position, winners=result.winners, ending=result.ended)
     else:
         save(position)
@@ -44,8 +61,7 @@ def is_current(position: Position, seq: int) -> bool:
     return seq >= position.match.seq - position.engine.simultaneous_moves(position.state)
 
 
-def _append(position: Position, move: Move, rounds: Sequence[object] = ()) -> None:
-    match = position.match
+def _apply(position: Position, move: Move) -> Json:
     position.state = position.engine.apply(position.state, move)
-    match.moves.create(seq=match.seq, record=move.record(), throws=list(rounds))
-    match.seq += 1
+    position.match.seq += 1
+    return move.record()

@@ -1,0 +1,171 @@
+"""A match that this process has sockets for."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+from django.utils import timezone
+
+from games import positions, uptime
+from games.live import hearsay
+from games.live.company import Company
+from games.live.relay import relay
+from games.live.storing.writer import writer
+from games.live.talk import Talk
+from games.live.threads import in_thread
+from games.models import Match
+from games.positions import Position
+from games.rules.protocol import Json
+from games.services import duties, stepping
+from games.services.stepping import Step
+from games.thinking import thinkers
+
+logger = logging.getLogger(__name__)
+
+CHECK_SECONDS = uptime.BEAT.total_seconds()
+
+
+class Room:
+    """Holds one match's position, and acts on its deadlines, for all its sockets here.
+
+    It holds only what has been committed, so nothing is shown before it is stored.
+    """
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.sockets = 0
+        self.company = Company(position.match.pk, self._stir, lambda: self.position.match.version)
+        self.talk = Talk(position.match.pk, self._stir)
+        self._readers: list[asyncio.Future[None]] = []
+        self._is_stale = self._is_storing = self._is_closed = False
+        self._task: asyncio.Task[None] | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._set_alarm()
+
+    def refresh(self) -> None:
+        """Do what is due, and read the match again."""
+        self._is_stale = True
+        self._wake()
+
+    def introduce(self) -> None:
+        """Now that word from other processes reaches it."""
+        self.company.call_roll()
+        self.refresh()  # It may have changed while nobody here was listening.
+
+    def catch_up_with(self, version: int) -> None:
+        # A step on its way to the database accounts for one.
+        if version > self.position.match.version + self._is_storing:
+            self.refresh()
+
+    def offer(self, position: Position) -> None:
+        known = self.position.match
+        if position.match.version >= known.version:
+            self.position = position
+            if position.match.due_at != known.due_at:
+                self._set_alarm()
+            self._stir()
+
+    async def take(self, step: Step | None) -> bool:
+        """Store a step, and show it. If that cannot be done, it is left to the locked path."""
+        if step is None or self._is_storing:
+            return False
+        if step.before.match.clock and not uptime.pulse.is_unbroken_since(step.before.reckoned_at):
+            return False  # An outage may have to be taken off the clock.
+        self._is_storing, is_stored = True, False
+        try:
+            if stepping.ends_the_match(step):
+                is_stored = await in_thread(stepping.store_ending, step)
+                return is_stored  # Like every locked change, it is announced and read back.
+            if not (is_stored := await writer.store(step)):
+                return False
+        finally:
+            self._is_storing = False
+            if not is_stored:
+                self.refresh()
+        positions.remember(step.after)
+        self.offer(step.after)
+        if processes := self.company.elsewhere:
+            relay.pass_to(processes, step.after.match.id, hearsay.word_of(step))
+        return True
+
+    def hear(self, process: str, word: Json) -> None:
+        if word["about"] == "step":
+            if position := hearsay.follow(self.position, word):
+                positions.remember(position)
+                self.offer(position)
+            self.catch_up_with(word["version"])
+        elif word["about"] == "roll":
+            self.company.hear(process, word)
+            self.catch_up_with(word.get("version", 0))
+        elif word["about"] == "phrase":
+            self.talk.hear(word)
+
+    @property
+    def has_somebody_waiting(self) -> bool:
+        is_open = self.position.match.status == Match.Status.OPEN
+        return is_open and any(self.company.has_here(s.user_id) for s in self.position.people())
+
+    async def changes(self) -> AsyncIterator[Position]:
+        """The position now, and whenever anything happens. A slow reader skips to the latest."""
+        loop = asyncio.get_running_loop()
+        while True:
+            self._readers.append(changed := loop.create_future())
+            yield self.position
+            await changed
+
+    def close(self) -> None:
+        self._is_closed = True
+        for pending in filter(None, (self._task, self._alarm)):
+            pending.cancel()
+
+    def _stir(self) -> None:
+        readers, self._readers = self._readers, []
+        for changed in readers:
+            if not changed.done():
+                changed.set_result(None)
+
+    def _set_alarm(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        seconds = self._seconds_until_due()
+        if seconds is not None and not self._is_closed:
+            self._alarm = asyncio.get_running_loop().call_later(seconds, self._wake)
+
+    def _wake(self) -> None:
+        if not (self._task or self._is_closed):
+            self._task = asyncio.create_task(self._keep_up())
+
+    async def _keep_up(self) -> None:
+        match_id = self.position.match.pk
+        while self._is_stale or self._seconds_until_due() == 0:
+            try:
+                if self._seconds_until_due() == 0 and not await self._step_for_a_bot():
+                    await self._advance(match_id)
+                    self._is_stale = True
+                if self._is_stale:
+                    self._is_stale = False
+                    self.offer(await in_thread(positions.load, match_id))
+            except Exception:
+                logger.exception("Cannot keep up with match %s", match_id)
+                await asyncio.sleep(CHECK_SECONDS)
+                self._is_stale = True
+        self._task = None
+        self._set_alarm()  # It may have rung a moment early.
+
+    async def _step_for_a_bot(self) -> bool:
+        position = self.position
+        if self._is_stale or not (questions := duties.questions_due(position, timezone.now())):
+            return False
+        choice = await asyncio.wrap_future(thinkers.ask(questions[0]))
+        move = duties.bots_move(position, questions[0], choice)
+        return await self.take(stepping.step_for(position, move, at=timezone.now()))
+
+    async def _advance(self, match_id: str) -> None:
+        """Like duties.advance, but no thread waits while a bot thinks."""
+        if questions := await in_thread(duties.do_what_is_due, match_id=match_id):
+            answers = [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]
+            await in_thread(duties.play_for_bots, match_id=match_id, answers=answers)
+
+    def _seconds_until_due(self) -> float | None:
+        due_at = self.position.match.due_at
+        return max((due_at - timezone.now()).total_seconds(), 0) if due_at else None

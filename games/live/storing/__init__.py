@@ -1,0 +1,1 @@
+"""Storing the steps of many matches in one commit."""
