@@ -16,6 +16,8 @@ from games import queries, uptime
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json
 
+_PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
+
 
 @dataclass(slots=True)
 class Position:
@@ -47,16 +49,16 @@ class Position:
 
     @property
     def is_playing(self) -> bool:
-        return self.match.status == Match.Status.PLAYING
+        return self.match.status == _PLAYING
 
     @property
     def can_be_aborted(self) -> bool:
-        return self.is_playing and not (self.match.under_way or self.match.is_arranged)
+        return not self.match.under_way and self.is_playing and not self.match.is_arranged
 
     def seat_of(self, user_id: int | None) -> int | None:
         """The seat that this user plays, if any."""
         for number, seat in self.seats.items():
-            if seat.user and seat.user.pk == user_id and seat.user.is_active and not seat.bot:
+            if seat.user_id == user_id and not seat.bot and seat.user and seat.user.is_active:
                 return number
         return None
 
@@ -77,7 +79,8 @@ class Position:
 
     def expected(self) -> list[Seat]:
         """The people who have yet to come to a match that has been dealt for them."""
-        return [seat for seat in self.people() if not seat.arrived] if self.is_playing else []
+        absent = [seat for seat in self.seats.values() if not (seat.arrived or seat.bot)]
+        return absent if absent and self.is_playing else []
 
     def waiting_since(self) -> datetime:
         return self.match.created_at if self.expected() else self.match.turn_began_at

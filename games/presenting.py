@@ -12,41 +12,60 @@ from games.rules.protocol import Json
 
 
 def view_of(position: Position, user_id: int | None) -> Json:
-    match, now = position.match, timezone.now()
-    seat = position.seat_of(user_id)
+    return Views(position).of(user_id)
+
+
+class Views:
+    """A match as it looks just now. What everybody sees of it is worked out once."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        match, now = position.match, timezone.now()
+        expected = position.expected()
+        self._common: Json = {
+            "type": "view",
+            "id": match.id,
+            "game": match.game,
+            "status": match.status,
+            "version": match.version,
+            "seq": match.seq,
+            "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
+            "press_window": match.press_window,
+            "characters": match.characters,
+            "window_left": round(position.window_left(now), 3),
+            "clock": _clock(position, now) if match.clock else None,
+            "idle_left": None if expected else _idle_left(position, now),
+            "expected": _expected(position, expected, now) if expected else None,
+            "rated": match.rated,
+            "private": match.private,
+            "first_lead": match.first_lead or None,
+            "throws": position.throws,
+            "result": None,
+            "lesson": None,
+        }
+
+    def of(self, user_id: int | None) -> Json:
+        position, match = self.position, self.position.match
+        seat = position.seat_of(user_id)
+        view = self._common | {
+            "seat": seat,
+            "may_abort": seat is not None and position.can_be_aborted,
+            "may_return": seat is None and position.seat_kept_for(user_id) is not None,
+            "rematch": position.rematch_id and _rematch_for(position, user_id),
+        }
+        if position.state is None:
+            view |= {"phase": "waiting", "scores": [0] * match.seat_count, "hand": [], "moves": []}
+        else:
+            view |= position.engine.view_for(position.state, seat)
+        if match.status == Match.Status.OVER:
+            # The engine knows nothing of a resignation or an organizer's ruling.
+            view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
+        return view | coached(position, seat) if match.guided else view
+
+
+def _rematch_for(position: Position, user_id: int | None) -> str | None:
     has_played = user_id is not None and any(s.user_id == user_id for s in position.seats.values())
-    view: Json = {
-        "type": "view",
-        "id": match.pk,
-        "game": match.game,
-        "status": match.status,
-        "version": match.version,
-        "seq": match.seq,
-        "seat": seat,
-        "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
-        "press_window": match.press_window,
-        "characters": match.characters,
-        "window_left": round(position.window_left(now), 3),
-        "clock": _clock(position, now) if match.clock else None,
-        "idle_left": _idle_left(position, now),
-        "expected": _expected(position, now),
-        "rated": match.rated,
-        "private": match.private,
-        "may_abort": seat is not None and position.can_be_aborted,
-        "may_return": position.seat_kept_for(user_id) is not None,
-        "rematch": position.rematch_id if has_played else None,
-        "first_lead": match.first_lead or None,
-        "throws": position.throws,
-        "result": None,
-    }
-    if position.state is None:
-        view |= {"phase": "waiting", "scores": [0] * match.seat_count, "hand": [], "moves": []}
-    else:
-        view |= position.engine.view_for(position.state, seat)
-    if match.status == Match.Status.OVER:
-        # The engine knows nothing of a resignation or an organizer's ruling.
-        view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
-    return view | coached(position, seat)
+    return position.rematch_id if has_played else None
 
 
 def _player(seat: Seat | None) -> Json | None:
@@ -71,15 +90,12 @@ def _clock(position: Position, now: datetime) -> Json:
 
 
 def _idle_left(position: Position, now: datetime) -> float | None:
-    if position.expected() or not position.awaited_people():
-        return None
-    return _seconds_until(clocks.idle_at(position), now)
+    return _seconds_until(clocks.idle_at(position), now) if position.awaited_people() else None
 
 
-def _expected(position: Position, now: datetime) -> Json | None:
-    if seats := [seat.number for seat in position.expected()]:
-        return {"seats": seats, "left": _seconds_until(clocks.no_show_at(position), now)}
-    return None
+def _expected(position: Position, seats: list[Seat], now: datetime) -> Json:
+    left = _seconds_until(clocks.no_show_at(position), now)
+    return {"seats": [seat.number for seat in seats], "left": left}
 
 
 def _seconds_until(moment: datetime, now: datetime) -> float:

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.db.models.signals import pre_delete
 
-from games.signals import match_finished
+from games.signals import contest_finished
 
 
 class TournamentsConfig(AppConfig):
@@ -14,7 +14,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.services.rated_results import leave_stand_in
         from tournaments.tasks import follow_match
 
-        match_finished.connect(follow_match)
+        contest_finished.connect(follow_match)
         pre_delete.connect(forget_claims, settings.AUTH_USER_MODEL)
         pre_delete.connect(leave_stand_in, settings.AUTH_USER_MODEL)
         listening.connect()

@@ -10,6 +10,7 @@ import uvicorn
 from django.conf import settings
 
 from fmsf_site.server.heads import BoundedHeads
+from fmsf_site.server.wires import LightSockets
 from games.thinking import thinkers
 
 
@@ -22,7 +23,7 @@ class Server(uvicorn.Server):
                 application,
                 lifespan="off",
                 http=BoundedHeads,
-                ws="websockets-sansio",
+                ws=LightSockets,
                 ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
                 ws_per_message_deflate=False,
                 log_config=None,

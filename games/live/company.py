@@ -39,6 +39,9 @@ class Company:
         self._users: set[int] = set()
         self._visitors = 0
         self._is_settling = False
+        self._presence: Json = {}
+        self._seats: object = None
+        """Those that `_presence` was worked out for."""
 
     def enter(self, user_id: int | None) -> None:
         self._here[user_id] += 1
@@ -60,9 +63,12 @@ class Company:
         return user_id is not None and user_id in self._here
 
     def presence(self, position: Position) -> Json:
-        connected = [seat.number for seat in position.people() if seat.user_id in self._users]
-        watching = len(self._users) - len(connected) + self._visitors
-        return {"type": "presence", "connected": connected, "watching": watching}
+        if self._seats is not position.seats:  # A step keeps the seats, and so the answer.
+            connected = [seat.number for seat in position.people() if seat.user_id in self._users]
+            watching = len(self._users) - len(connected) + self._visitors
+            self._presence = {"type": "presence", "connected": connected, "watching": watching}
+            self._seats = position.seats
+        return self._presence
 
     def hear(self, process: str, word: Json) -> None:
         is_new = process not in self._elsewhere
@@ -108,6 +114,7 @@ class Company:
         rolls = [self._own_roll(), *self._elsewhere.values()]
         self._users = {user for roll in rolls for user in roll.users}
         self._visitors = sum(roll.visitors for roll in rolls)
+        self._seats = None
 
     def _recount_and_tell(self) -> None:
         before = self._users, self._visitors

@@ -19,7 +19,6 @@ from games.live.company import Attendance
 from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.rooms import hub
 from games.live.threads import in_thread
-from games.presenting import view_of
 from games.rules.protocol import Json, Refused
 from games.services.arriving import arrive, expected_seat
 from games.services.playing import Held, seat_in_play, submit_move
@@ -144,14 +143,15 @@ class MatchConsumer(AsyncWebsocketConsumer):
             async for position in self.room.changes():
                 if position.match.version > version:
                     version = position.match.version
-                    await self._send(view_of(position, self.user_id))
+                    await self._send(self.room.view_for(self.user_id))
                     if self.held:
                         await self._return_outrun_moves()
                 if presence != (presence := company.presence(position)):
                     await self._send(presence)
-                said, heard = talk.since(heard, user_id=self.user_id), talk.count
-                for message in said:
-                    await self._send(message)
+                if heard < talk.count:
+                    said, heard = talk.since(heard, user_id=self.user_id), talk.count
+                    for message in said:
+                        await self._send(message)
         except OSError:
             pass  # The client has gone, and the consumer is about to hear of it.
         except Exception:

@@ -50,6 +50,11 @@ class Relay:
         else:
             async_to_sync(self._publish)(match_id)
 
+    def tell_others(self, match_id: str) -> None:
+        """Like `announce`, of a change that this process knows of, and from the server's loop."""
+        if settings.FMSF_REDIS_URL:
+            self._spawn(self._publish(match_id))
+
     def pass_on(self, match_id: str, word: Json) -> None:
         """Tell the other processes. This has to be called from the server's loop."""
         if self._channel:
@@ -84,8 +89,7 @@ class Relay:
     def _announce_from_loop(self, match_id: str) -> None:
         if listener := self._listeners.get(match_id):
             listener.on_change()
-        if settings.FMSF_REDIS_URL:
-            self._spawn(self._publish(match_id))
+        self.tell_others(match_id)
 
     def _deliver(self, message: Json) -> None:
         for match_id, word in message.get("words") or [(message["id"], message.get("word"))]:

@@ -15,6 +15,7 @@ from games.live.talk import Talk
 from games.live.threads import in_thread
 from games.models import Match
 from games.positions import Position
+from games.presenting import Views
 from games.rules.protocol import Json
 from games.services import duties, stepping
 from games.services.stepping import Step
@@ -36,6 +37,8 @@ class Room:
         self.sockets = 0
         self.company = Company(position.match.pk, self._stir, lambda: self.position.match.version)
         self.talk = Talk(position.match.pk, self._stir)
+        self._loop = asyncio.get_running_loop()
+        self._views: Views | None = None
         self._readers: list[asyncio.Future[None]] = []
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
@@ -73,7 +76,7 @@ class Room:
             return False  # An outage may have to be taken off the clock.
         self._is_storing, is_stored = True, False
         try:
-            if stepping.ends_the_match(step):
+            if step.has_sequel:
                 is_stored = await in_thread(stepping.store_ending, step)
                 return is_stored  # Like every locked change, it is announced and read back.
             if not (is_stored := await writer.store(step)):
@@ -84,7 +87,9 @@ class Room:
                 self.refresh()
         positions.remember(step.after)
         self.offer(step.after)
-        if processes := self.company.elsewhere:
+        if not step.after.is_playing:
+            relay.tell_others(step.after.match.id)
+        elif processes := self.company.elsewhere:
             relay.pass_to(processes, step.after.match.id, hearsay.word_of(step))
         return True
 
@@ -107,11 +112,17 @@ class Room:
 
     async def changes(self) -> AsyncIterator[Position]:
         """The position now, and whenever anything happens. A slow reader skips to the latest."""
-        loop = asyncio.get_running_loop()
         while True:
-            self._readers.append(changed := loop.create_future())
+            self._readers.append(changed := self._loop.create_future())
             yield self.position
             await changed
+
+    def view_for(self, user_id: int | None) -> Json:
+        """The sockets that are shown a change in one turn of the loop share the work."""
+        if self._views is None or self._views.position is not self.position:
+            self._views = Views(self.position)
+            self._loop.call_soon(setattr, self, "_views", None)
+        return self._views.of(user_id)
 
     def close(self) -> None:
         self._is_closed = True
@@ -129,7 +140,7 @@ class Room:
             self._alarm.cancel()
         seconds = self._seconds_until_due()
         if seconds is not None and not self._is_closed:
-            self._alarm = asyncio.get_running_loop().call_later(seconds, self._wake)
+            self._alarm = self._loop.call_later(seconds, self._wake)
 
     def _wake(self) -> None:
         if not (self._task or self._is_closed):

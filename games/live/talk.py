@@ -1,6 +1,6 @@
 """The phrases said at one table. They are passed on, and never stored."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from django.conf import settings
@@ -10,13 +10,16 @@ from games.live.relay import relay
 from games.phrases import PHRASES
 from games.rules.protocol import Json
 
+PHRASES_KEPT = 16
+"""For a socket that is slow to take them."""
+
 
 class Talk:
     def __init__(self, match_id: str, on_change: Callable[[], None]) -> None:
         self._match_id = match_id
         self._on_change = on_change
         self.count = 0
-        self._latest: deque[tuple[int, Json]] = deque(maxlen=16)
+        self._latest: tuple[tuple[int, Json], ...] = ()
         self._breath: defaultdict[int, Allowance] = defaultdict(
             lambda: Allowance(
                 burst=settings.FMSF_PHRASES_AT_ONCE, per_second=settings.FMSF_PHRASES_A_MINUTE / 60
@@ -32,7 +35,7 @@ class Talk:
         self.hear(word)
 
     def hear(self, word: Json) -> None:
-        self._latest.append((self.count, word))
+        self._latest = (*self._latest, (self.count, word))[-PHRASES_KEPT:]
         self.count += 1
         self._on_change()
 

@@ -1,4 +1,4 @@
-"""The one way for a match to end."""
+"""How a match ends."""
 
 from collections.abc import Sequence
 
@@ -10,22 +10,19 @@ from games.models import ABORTED, Match
 from games.positions import Position
 from games.services.changing import locked, save
 from games.services.starting import start_match
-from games.signals import match_finished
+from games.signals import contest_finished, match_finished
+
+RESULT_FIELDS = ("status", "ended_at", "ending", "winners", "scores")
 
 
 def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
     """End a locked match. If it is tied and needs a winner, sudden death starts at once."""
     match = position.match
-    match.ended_at = timezone.now()
-    clocks.charge(position, clocks.running(position), match.ended_at)
-    match.status = Match.Status.OVER
-    match.ending = ending
-    match.winners = sorted(winners)
-    match.scores = position.engine.view_for(position.state, None)["scores"]
+    conclude(position, winners=winners, ending=ending)
     if match.press_window:
         match.held_moves.all().delete()
-    save(position, "ended_at", "ending", "winners", "scores")
-    if match.needs_winner and len(winners) > 1:
+    save(position, *RESULT_FIELDS)
+    if _needs_settling(match, winners):
         start_match(
             players=[position.seats[seat] for seat in match.winners],
             settles=match,
@@ -42,6 +39,25 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
             occasion_path=match.occasion_path,
         )
     match_finished.send(sender=Match, match=match)
+    if _is_contest(match):
+        contest_finished.send(sender=Match, match=match)
+
+
+def conclude(position: Position, *, winners: Sequence[int], ending: str) -> None:
+    """In memory alone. That is all there is to an ending that has no sequel."""
+    match = position.match
+    match.ended_at = timezone.now()
+    clocks.charge(position, clocks.running(position), match.ended_at)
+    match.status = Match.Status.OVER
+    match.ending = ending
+    match.winners = sorted(winners)
+    match.scores = position.engine.view_for(position.state, None)["scores"]
+
+
+def has_sequel(match: Match, winners: Sequence[int]) -> bool:
+    """Whether `finish` would do more than store the result."""
+    is_heard = _is_contest(match) or match_finished.has_listeners(Match)
+    return is_heard or _needs_settling(match, winners)
 
 
 def award(*, match_id: str, seat: int) -> None:
@@ -62,3 +78,11 @@ def call_off(*, match_id: str) -> None:
             finish(position, winners=[], ending=ABORTED)
         elif position.sudden_death_id:
             call_off(match_id=position.sudden_death_id)
+
+
+def _needs_settling(match: Match, winners: Sequence[int]) -> bool:
+    return match.needs_winner and len(winners) > 1
+
+
+def _is_contest(match: Match) -> bool:
+    return match.rated or match.is_arranged

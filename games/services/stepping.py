@@ -15,6 +15,7 @@ from games.positions import Position
 from games.rules.protocol import Json, Move, Refused
 from games.services import turns
 from games.services.changing import next_duty
+from games.services.finishing import conclude, has_sequel
 from games.services.playing import checked_move
 
 
@@ -22,6 +23,8 @@ class Step(NamedTuple):
     before: Position
     after: Position
     records: list[Json]
+    has_sequel: bool = False
+    """It ends the match, and more has to happen in the same transaction."""
 
 
 def step_for_player(
@@ -40,20 +43,19 @@ def step_for(position: Position, move: Move, *, at: datetime) -> Step | None:
     if due_at is None or (due_at <= at and clocks.passed(position, at)):
         return None
     after = position.draft()
-    step = Step(position, after, turns.make(after, move, at=at))
-    if not ends_the_match(step):
-        after.match.version += 1
-        after.match.due_at = _soon_enough(due_at, next_duty(after), at)
-    return step
-
-
-def ends_the_match(step: Step) -> bool:
-    return step.after.engine.result(step.after.state) is not None
+    records = turns.make(after, move, at=at)
+    if result := after.engine.result(after.state):
+        if has_sequel(after.match, result.winners):
+            return Step(position, after, records, has_sequel=True)
+        conclude(after, winners=result.winners, ending=result.ended)
+    after.match.version += 1
+    after.match.due_at = _soon_enough(due_at, next_duty(after), at)
+    return Step(position, after, records)
 
 
 @transaction.atomic
 def store_ending(step: Step) -> bool:
-    """It goes through `finish`, like every ending. False if the match has changed meanwhile."""
+    """A step with a sequel goes through `finish`. False if the match has changed meanwhile."""
     match = step.before.match
     unchanged = Match.objects.filter(pk=match.pk, version=match.version, due_at=match.due_at)
     if not unchanged.select_for_update().exists():

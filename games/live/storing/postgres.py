@@ -7,6 +7,7 @@ import orjson
 import psycopg
 from django.db import connection
 
+from games.services.finishing import RESULT_FIELDS
 from games.services.stepping import Step
 
 PATIENCE_SECONDS = 10
@@ -17,7 +18,8 @@ WITH free AS (
     SELECT step.*
     FROM jsonb_to_recordset(%s::jsonb) AS step (
         id varchar, version int, was_due_at timestamptz, first_seq int, records jsonb,
-        seq int, turn_began_at timestamptz, under_way bool, clocks jsonb, due_at timestamptz
+        seq int, turn_began_at timestamptz, under_way bool, clocks jsonb, due_at timestamptz,
+        status varchar, ended_at timestamptz, ending varchar, winners jsonb, scores jsonb
     )
     JOIN games_match match ON match.id = step.id
     WHERE match.version = step.version - 1 AND match.due_at = step.was_due_at
@@ -30,7 +32,10 @@ WITH free AS (
 )
 UPDATE games_match match
 SET version = free.version, seq = free.seq, turn_began_at = free.turn_began_at,
-    under_way = free.under_way, clocks = free.clocks, due_at = free.due_at
+    under_way = free.under_way, clocks = free.clocks, due_at = free.due_at,
+    status = coalesce(free.status, match.status), ended_at = free.ended_at,
+    ending = coalesce(free.ending, ''), winners = coalesce(free.winners, match.winners),
+    scores = coalesce(free.scores, match.scores)
 FROM free WHERE match.id = free.id
 RETURNING match.id
 """
@@ -73,7 +78,7 @@ async def _connect() -> psycopg.AsyncCursor[Any]:
 
 def _row(step: Step) -> dict[str, object]:
     before, after = step.before.match, step.after.match
-    return {
+    row = {
         "id": after.id,
         "version": after.version,
         "was_due_at": before.due_at,
@@ -85,3 +90,6 @@ def _row(step: Step) -> dict[str, object]:
         "clocks": after.clocks,
         "due_at": after.due_at,
     }
+    if after.ended_at:
+        row |= {name: getattr(after, name) for name in RESULT_FIELDS}
+    return row

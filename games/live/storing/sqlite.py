@@ -11,6 +11,7 @@ import orjson
 from django.db import connection, transaction
 from django.utils import timezone
 
+from games.services.finishing import RESULT_FIELDS
 from games.services.stepping import Step
 
 _ROWS = "SELECT {} FROM json_each(%s)"
@@ -35,6 +36,13 @@ UPDATE games_match
 SET version = step.version, seq = step.seq, turn_began_at = step.began_at,
     under_way = step.under_way, clocks = step.clocks, due_at = step.due_at
 FROM ({_rows("id", "version", "seq", "began_at", "under_way", "clocks", "due_at")}) AS step
+WHERE games_match.id = step.id
+"""
+_CONCLUDE = f"""
+UPDATE games_match
+SET status = step.status, ended_at = step.ended_at, ending = step.ending,
+    winners = step.winners, scores = step.scores
+FROM ({_rows("id", *RESULT_FIELDS)}) AS step
 WHERE games_match.id = step.id
 """
 _INSERT = f"""
@@ -72,6 +80,12 @@ def _append(steps: list[Step]) -> set[str]:
         ]
         cursor.execute(_UPDATE, [_json(matches)])
         cursor.execute(_INSERT, [_time(timezone.now()), _json(moves)])
+        if results := [
+            (m.id, m.status, _time(m.ended_at), m.ending, m.winners, m.scores)
+            for step in steps
+            if (m := step.after.match).ended_at
+        ]:
+            cursor.execute(_CONCLUDE, [_json(results)])
     return unchanged
 
 

@@ -1,11 +1,12 @@
 """A position. It holds every secret, so only view.py may turn it into something to send."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from games.rules.fmsf.characters.cast import Cast
 from games.rules.fmsf.moves import Move
+from games.rules.protocol import Json
 
 HAND_SIZE = 5
 POINTS_TO_WIN = 5
@@ -47,6 +48,8 @@ class State:
     history: tuple[Move, ...] = ()
     ended: Literal["points", "deck"] | None = None
     cast: Cast = _NO_CHARACTERS
+    told: tuple[Json, ...] = field(default=(), compare=False, repr=False)
+    """The one exception: view.py's note of moves in `history` as it has shown them."""
 
     def copy(self) -> "State":
         # Several times as fast as dataclasses.replace, and called for every move.

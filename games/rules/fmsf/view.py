@@ -23,8 +23,8 @@ RECENT_MOVES = 12
 
 
 def view_for(state: State, seat: int | None) -> Json:
-    recent = range(len(state.history))[-RECENT_MOVES:]
-    return {
+    recent = _recent(state)
+    view = {
         "phase": state.phase,
         "scores": list(state.scores),
         "points_to_win": state.points_to_win,
@@ -35,9 +35,20 @@ def view_for(state: State, seat: int | None) -> Json:
         "fight_stack": list(state.fight_stack),
         "live": state.live._asdict() if state.live else None,
         "awaited": list(state.awaited()),
-        "recent": [_as_seen(state, index) for index in recent],
-        **({"cast": cast_as_seen(state, seat, since=recent.start)} if state.cast.offers else {}),
+        "recent": list(recent),
     }
+    if state.cast.offers:
+        view["cast"] = cast_as_seen(state, seat, since=len(state.history) - len(recent))
+    return view
+
+
+def _recent(state: State) -> tuple[Json, ...]:
+    """Each move is put into words once, and those are handed on from state to state."""
+    told, played = state.told, len(state.history)
+    if (untold := told[-1]["seq"] + 1 if told else 0) < played:
+        news = [_as_seen(state, n) for n in range(max(untold, played - RECENT_MOVES), played)]
+        state.told = told = (*told, *news)[-RECENT_MOVES:]
+    return told
 
 
 def memory_for(state: State, seat: int) -> Json:
