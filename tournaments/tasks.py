@@ -57,7 +57,7 @@ def continue_series() -> None:
 
 
 def follow_match(match: Match, **_: Any) -> None:
-    """Hears of every rated or arranged match that ends, and acts on its result without waiting for the sweep."""
+    """Acts on the result of a rated or arranged match, without waiting for the sweep."""
     while match.settles:
         match = match.settles
     if match.rated:

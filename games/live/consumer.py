@@ -175,7 +175,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         await self._send({"type": "refused", "reason": reason})
 
     async def _send(self, message: Json) -> None:
-        await self.base_send({"type": "websocket.send", "text": orjson.dumps(message).decode()})
+        await self.send(orjson.dumps(message).decode())
 
 
 def _come_to(match_id: str, user_id: int | None) -> positions.Position:

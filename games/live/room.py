@@ -126,8 +126,10 @@ class Room:
 
     def close(self) -> None:
         self._is_closed = True
-        for pending in filter(None, (self._task, self._alarm)):
-            pending.cancel()
+        if self._task:
+            self._task.cancel()
+        if self._alarm:
+            self._alarm.cancel()
 
     def _stir(self) -> None:
         readers, self._readers = self._readers, []

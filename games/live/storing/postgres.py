@@ -69,7 +69,7 @@ class PostgresLog:
 
 
 async def _connect() -> psycopg.AsyncCursor[Any]:
-    parameters = connection.get_connection_params()  # type: ignore[attr-defined]
+    parameters = connection.get_connection_params()
     for django_s_own in ("context", "cursor_factory", "prepare_threshold"):
         parameters.pop(django_s_own, None)
     own = await psycopg.AsyncConnection.connect(**parameters, autocommit=True)
