@@ -1,7 +1,6 @@
 """What people are told while the database is out of reach, or the disk is full."""
 
 import errno
-import logging
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -77,14 +76,3 @@ def _for_now(response: HttpResponse) -> HttpResponse:
     response["Retry-After"] = RETRY_AFTER_SECONDS
     add_never_cache_headers(response)
     return response
-
-
-class InOneLine(logging.Filter):
-    """An outage fails every request and task alike, and their tracebacks would bury its cause."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if record.exc_info and (failure := storage_failure(record.exc_info[1])):
-            cause = str(failure).strip().partition("\n")[0]
-            record.msg = f"{record.msg} ({cause.replace('%', '%%') if record.args else cause})"
-            record.exc_info = record.exc_text = None
-        return True

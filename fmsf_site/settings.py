@@ -119,7 +119,7 @@ LOGGING = {
         "plain": {"()": "fmsf_site.operating.logs.Plain"},
         "json": {"()": "fmsf_site.operating.logs.JsonLines"},
     },
-    "filters": {"outages": {"()": "fmsf_site.outages.InOneLine"}},
+    "filters": {"outages": {"()": "fmsf_site.operating.brevity.InOneLine"}},
     "handlers": _handlers,
     "root": {"handlers": list(_handlers), "level": "WARNING"},
     "loggers": {

@@ -25,17 +25,12 @@ def test_a_phone_says_what_was_not_saved_and_keeps_it_for_later(browser, tmp_pat
         with failing.full_disk(site):
             press(desk, "Check everybody in")
             expect(desk.get_by_role("alert")).to_have_text(NOT_SAVED)
-            desk.screenshot(path="/tmp/drill-desk.png")
             press(admin, "Save")
             expect(admin.get_by_role("heading")).to_have_text("The site could not save that")
-            admin.screenshot(path="/tmp/drill-503.png")
-            admin.set_viewport_size({"width": 1280, "height": 800})
-            admin.screenshot(path="/tmp/drill-503-wide.png")
             with code.expect_response("**/redemptions/several/") as second_try:
                 code.locator("main form button").first.click()
             assert second_try.value.status == 503
             expect(code.locator("#pouch")).to_contain_text("is saved on this phone")
-            code.screenshot(path="/tmp/drill-code.png")
 
         expect(code.locator("#pouch")).to_contain_text("Your saved code gave you Archer")
         press(admin, "Send it again")

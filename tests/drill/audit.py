@@ -80,8 +80,8 @@ def _ratings(diary, database):
     ):
         stored[game, name] = tally
     for line in {*shown, *stored}:
-        if shown[line] != stored.get(line):
-            yield f"The rating of {line} counts {stored.get(line)} played and won, not {shown[line]}."
+        if (tally := stored.get(line)) != shown[line]:
+            yield f"The rating of {line} counts {tally} played and won, not {shown[line]}."
 
 
 def _copies(database, column, condition):

@@ -18,6 +18,8 @@ from tests.support.composing import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment
 from tests.support.site import PASSWORD, ROOT, Site, eventually, shared_service_urls
 from tests.support.sockets import Player, open_match, play
 
+pytestmark = pytest.mark.own_services
+
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
@@ -133,8 +135,8 @@ def test_a_match_across_two_processes_outlasts_the_restart_of_one(deployment):
         [restarts] = set(WEBS) - {stays}
         marian = sit_at(restarts, tokens[1])
         seq = play([will, marian], moves=6)["seq"]
-        assert deployment.metric(stays, "fmsf_moves") > 0
-        assert deployment.metric(restarts, "fmsf_moves") > 0
+        assert deployment.metric(stays, "fmsf_moves_total") > 0
+        assert deployment.metric(restarts, "fmsf_moves_total") > 0
 
         visitor = threads.submit(browse)
         try:

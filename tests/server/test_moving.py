@@ -10,6 +10,8 @@ from tests.support.backups import rows_of
 from tests.support.site import SQLITE, Site, eventually
 from tests.support.sockets import play, seated
 
+pytestmark = pytest.mark.own_services
+
 CROWD = """
 import json
 from binder.services.minting import mint_batch

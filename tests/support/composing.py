@@ -45,8 +45,13 @@ def read_services(**dot_env):
         assert operator == ":-" or name in dot_env, f".env has to give {name}"
         return dot_env.get(name, fallback)
 
-    text = re.sub(r"\$\{(\w+)(:[-?])?(.*?)\}", fill_in, (ROOT / "compose.yaml").read_text())
-    return yaml.safe_load(text)["services"]
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+    for service in services.values():
+        service["environment"] = {
+            key: re.sub(r"\$\{(\w+)(:[-?])?(.*?)\}", fill_in, value)
+            for key, value in service.get("environment", {}).items()
+        }
+    return services
 
 
 def free_ports(*names):

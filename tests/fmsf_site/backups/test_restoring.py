@@ -16,13 +16,18 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from binder.models import Character, Picture
+from fmsf_site.accounts import two_factor
 from fmsf_site.accounts.models import User
 from fmsf_site.backups import logins, schema, tables
 from fmsf_site.samples.demo import load_demo
 from fmsf_site.samples.welcome import welcome_code
 from games import positions, uptime
 from games.models import Match, Move
-from games.services import duties, seating
+from games.profiles import totalling
+from games.services import dismissing, duties, seating
+from tests.support.guests import sign_in
+from tests.support.lifetime import live_a_life
+from tests.support.two_step import app_code, with_two_steps
 from tournaments.models import Entrant, Leaderboard, Recurrence, Tournament
 from tournaments.services import checking_in
 
@@ -51,6 +56,37 @@ def test_every_row_comes_back_as_it_was(everything, move, user):
 
     assert everything() == before
     assert User.objects.get(pk=user.pk).has_perm("tournaments.organize")
+
+
+def test_so_does_all_that_a_player_has_done(everything, move, make_user):
+    life = live_a_life(make_user)
+    with_two_steps(life.owner)
+    totalling.catch_up(life.hero.pk)
+    dismissing.close_sockets(user_id=life.bob.pk)
+    before = everything()
+    kinds = ["mfa.Authenticator", "accounts.ApiToken", "games.RunningTotal", "games.Dismissal"]
+    assert all(before[kind] for kind in kinds)
+
+    call_command("restore", move())
+
+    after = everything()
+    assert len(after.pop("sessions.Session")) == len(before.pop("sessions.Session"))
+    assert after == before
+    assert signed_in_as(life.phone) == life.hero.username
+
+
+def test_two_step_sign_in_outlives_the_secret_key(move, make_user):
+    boss = make_user("Boss", is_staff=True)
+    spent, *spare = with_two_steps(boss)
+    two_factor.check_code(user_id=boss.pk, code=spent)
+
+    call_command("restore", move())
+
+    assert two_factor.spare_codes(boss.pk) == spare
+    sign_in(phone := Client(), "Boss")
+    assert signed_in_as(phone) == ""
+    phone.post("/accounts/login/second-step/", {"code": app_code()})
+    assert signed_in_as(phone) == "Boss"
 
 
 def test_the_id_of_a_deleted_row_is_not_given_again(move):

@@ -11,6 +11,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from fmsf_site.backups import shelf
 from fmsf_site.operating import health
 from games.models import Match
 from games.uptime import Pulse
@@ -85,8 +86,8 @@ def test_work_is_overdue_only_once_the_sweeps_have_had_their_time(troubles, make
     assert troubles()["Matches and tournaments"] == "Kept waiting: 1 match and 2 tournaments."
 
 
-def test_a_backup_that_is_days_old(troubles, tmp_path):
-    (backup := tmp_path / "fmsf-1.backup").touch()
+def test_a_backup_that_is_days_old(troubles):
+    (backup := shelf.path_for("nightly", timezone.now())).touch()
     assert health.backup().state == "good"
     os.utime(backup, (0, (timezone.now() - timedelta(days=3, minutes=5)).timestamp()))
     assert troubles() == {"Last backup": "Made 3\xa0days ago."}

@@ -3,9 +3,12 @@ import json
 import logging
 
 import pytest
+import redis
+from django.db import OperationalError
 from django.test import Client
 
 from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.operating.brevity import InOneLine
 from fmsf_site.operating.logs import JsonLines, Plain
 from tests.support.site import PASSWORD
 
@@ -18,6 +21,7 @@ def log(caplog):
     caplog.set_level(logging.INFO, "fmsf_site")
     handler = logging.StreamHandler(io.StringIO())
     handler.setFormatter(JsonLines())
+    handler.addFilter(InOneLine())
     logging.root.addHandler(handler)
     yield handler
     logging.root.removeHandler(handler)
@@ -81,3 +85,23 @@ def test_a_secret_that_an_error_quotes_is_hidden(log, formatter, quoted, secret)
     logger.error("It failed: %s", quoted, exc_info=ValueError(quoted))
     assert secret not in log.stream.getvalue()
     assert log.stream.getvalue().count("[hidden]") == 2
+
+
+@pytest.mark.parametrize("outage", [OperationalError, redis.ConnectionError, redis.TimeoutError])
+def test_an_outage_is_logged_in_one_line_with_its_cause(log, outage):
+    error = RuntimeError("Whatever it led to")
+    error.__context__ = outage("It is 100% gone.\nIs the server running?")
+    logger.error("A task failed: %s\n%s", "sweep", "its stack", exc_info=error)
+    [line] = lines(log)
+    assert line["message"] == "A task failed: sweep (It is 100% gone.)"
+    assert "exception" not in line
+
+
+def test_a_page_that_meets_an_outage_is_logged_by_its_route(log, monkeypatch):
+    def fail(token):
+        raise OperationalError("The disk is 100% full.")
+
+    monkeypatch.setattr("fmsf_site.accounts.owner.is_invited", fail)
+    assert Client(raise_request_exception=False).get("/setup/hush/").status_code == 503
+    assert lines(log)[0]["message"].endswith(": owner-setup (The disk is 100% full.)")
+    assert "hush" not in log.stream.getvalue()
