@@ -21,14 +21,12 @@ import psycopg
 from bench.figures import Figure
 from bench.site import environment
 
-FANS = int(os.environ.get("GROWTH_FANS", "500"))
+FANS = 500
 RUNS = 3
 GOAL = 2
 
-WHOLE = re.compile(
-    r"/print/|/export|/record/|\.ics|/admin/entrants/.*/claims|^/events/|/tournaments/bracket/"
-)
-"""Pages that have to show the whole of something, and so have no goal."""
+WHOLE = re.compile(r"/print/|/export|/record/|\.ics|/claims|/account/data/")
+"""Downloads and sheets to print, which have to hold the whole of something, and so have no goal."""
 
 
 def measure() -> list[Figure]:

@@ -50,12 +50,14 @@ def _counted(redemptions: QuerySet[Redemption], count: Counting) -> Counter[Any]
     redemptions = redemptions.order_by()
     latest = Redemption.objects.aggregate(pk=Max("pk", default=0))["pk"]
     line = latest - latest % COUNTED_AFRESH
-    earlier = redemptions.filter(pk__lt=line)
+    afresh, earlier = count(redemptions.filter(pk__gte=line)), redemptions.filter(pk__lt=line)
+    if not (number := earlier.count()):  # A filter that nothing can fit has no SQL.
+        return afresh
     # With their number, since a redemption can be taken back.
-    question = repr([count.__name__, earlier.query.sql_with_params(), earlier.count()])
+    question = repr([count.__name__, earlier.query.sql_with_params(), number])
     key = f"tally:{hashlib.sha256(question.encode()).hexdigest()}"
     known: Any = cache.get_or_set(key, lambda: count(earlier), _REMEMBERED_SECONDS)
-    return count(redemptions.filter(pk__gte=line)) + Counter(known)
+    return afresh + Counter(known)
 
 
 def _events(redemptions: QuerySet[Redemption]) -> Counter[int]:

@@ -26,6 +26,9 @@ from tournaments.models import Side
 LEFT_OUT = {
     "Block.blocked": "Nobody is told that they are blocked.",
     "Report.player": "Nobody is told that they are reported.",
+    "RunningTotal.player": "It is a sum of their matches, which are all there.",
+    "RunningTotal.rival": "It is a sum of their matches, which are all there.",
+    "RunningTotal.audience": "It is a sum of their matches, which are all there.",
 }
 """The relations to a user that no part covers, and why."""
 

@@ -15,6 +15,7 @@ from games.fencing.models import Deck
 from games.models import Match
 from games.services import reseating
 from tournaments.models import Entrant, Tournament
+from tournaments.services import leaderboards
 
 
 @transaction.atomic
@@ -67,6 +68,9 @@ def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:
     entries = Entrant.objects.filter(user_id=guest_id)
     entries.exclude(tournament__in=rivalries).update(user_id=user_id)
     entries.filter(tournament__in=[each for each in rivalries if not each.has_begun]).delete()
+    # One that was made rated after the guest had entered. Their results now begin to count.
+    for game in sorted({each.game for each in locked if each.rated}):
+        leaderboards.mark_stale(game=game)
     return rivalries
 
 

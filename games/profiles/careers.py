@@ -1,6 +1,6 @@
 """A player's past as one viewer may see it, read a page at a time."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Sum, When
 
@@ -8,11 +8,17 @@ from binder.base.paging import Lazily
 from games.models import Departure, RunningTotal, Seat
 from games.profiles.history import Played, history_of
 from games.profiles.players import FORMER_KEY, Opponent
-from games.profiles.tallies import Tally
 from games.profiles.totalling import catch_up
 from games.rules.registry import ENGINES
 
 _SUMS = {"wins": Sum("won"), "draws": Sum("drawn"), "losses": Sum("lost")}
+
+
+class Tally(NamedTuple):
+    played: int = 0
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
 
 
 class Career:
@@ -25,7 +31,7 @@ class Career:
     def by_game(self) -> dict[str, Tally]:
         rows = self._totals().filter(is_overall=True).values("game").annotate(**_SUMS)
         found = {row["game"]: _tally(row) for row in rows}
-        return {game: found.get(game, Tally.of([])) for game in ENGINES}
+        return {game: found.get(game, Tally()) for game in ENGINES}
 
     def by_opponent(self, *, game: str = "", opponent: str = "") -> Lazily[tuple[Opponent, Tally]]:
         """The most often met first, and among equals the most lately met."""

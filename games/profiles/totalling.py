@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from binder.services.fans import lock_binders
 from games.models import Match, RunningTotal, Seat
 from games.profiles.history import Played, Result, chains_of, played_in
 from games.profiles.stages import Stage, stages_of
@@ -48,21 +48,23 @@ def far_behind() -> list[int]:
 
 def follow_merge(*, guest_id: int, user_id: int) -> None:
     """The totals of the account, and of all whom the guest has met, are to be made again."""
+    # The guest's rows carry the mark over, since the account may have none of its own.
     _totals(guest_id).update(player=user_id, audience=user_id, is_stale=True)
-    met = RunningTotal.objects.filter(rival=guest_id).values("player")
+    met = RunningTotal.objects.filter(Q(rival=guest_id) | Q(audience=guest_id)).values("player")
     RunningTotal.objects.filter(player__in=met, is_overall=True).update(is_stale=True)
 
 
 @transaction.atomic
 def _start_again(user_id: int) -> None:
-    _lock(user_id)
+    lock_binders(user_id)
     _totals(user_id).delete()
     Seat.objects.filter(user=user_id, is_totalled=True).update(is_totalled=False, listed_at=None)
 
 
 @transaction.atomic
 def _take_in(user_id: int, match_ids: list[str]) -> None:
-    _lock(user_id)
+    # The others too, so that none is deleted or merged between being read and being totalled.
+    lock_binders(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
     new = set(_new_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True))
     counted = []
     for chain in chains_of(stages_of(user_id, among=new)):
@@ -81,22 +83,20 @@ def _add(user_id: int, counted: list[tuple[Stage, Played]]) -> None:
     news = [(*each, first.ended_at) for first, played in counted for each in _marks(first, played)]
     rivals = {key.rival_id for key, _, _ in news}
     touched = _totals(user_id).filter(Q(rival=None) | Q(rival__in=rivals))
-    totals: dict[_Key, RunningTotal] = {}
-    kept = []
-    for total in touched:
-        total.pk = None
-        kept.append(total)
-        totals[_Key(*(getattr(total, field) for field in _Key._fields))] = total
+    totals = {_Key(*(getattr(it, field) for field in _Key._fields)): it for it in touched}
     for key, result, at in news:
         assert at
         if key not in totals:
             totals[key] = RunningTotal(player_id=user_id, last_at=at, **key._asdict())
-            kept.append(totals[key])
         total = totals[key]
         setattr(total, result, getattr(total, result) + 1)
         total.last_at = max(total.last_at, at)
-    touched.delete()  # Many times faster than updating each.
-    RunningTotal.objects.bulk_create(kept)
+    RunningTotal.objects.bulk_create(  # Many times faster than `bulk_update`.
+        [totals[key] for key in {key for key, _, _ in news}],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["won", "drawn", "lost", "last_at"],
+    )
 
 
 def _marks(first: Stage, played: Played) -> Iterator[tuple[_Key, Result]]:
@@ -119,7 +119,3 @@ def _new_seats(user_id: int) -> QuerySet[Seat]:
 
 def _totals(user_id: int) -> QuerySet[RunningTotal]:
     return RunningTotal.objects.filter(player=user_id)
-
-
-def _lock(user_id: int) -> None:
-    list(get_user_model().objects.filter(pk=user_id).select_for_update(no_key=True).values("pk"))

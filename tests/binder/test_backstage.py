@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 from django.contrib.auth.models import Permission
 
+from binder import tallies
 from binder.models import Batch, Code, Copy, Deed, Event, Redemption
 from binder.services import trading
 from binder.services.minting import mint_batch
@@ -121,6 +122,24 @@ def test_the_charts_count_by_event_card_and_local_day_and_follow_the_filters(
         "By day": {date(2026, 5, 10): 2, date(2026, 5, 11): 1},
     }
     assert charts(code__batch__event__id__exact=tokyo.pk)["By card"] == {"The Duellist": 1}
+    assert charts(code__batch__event__id__exact=10**30) == {}
+
+
+def test_the_charts_stay_right_where_earlier_counts_are_remembered(
+    admin_client, make_user, mint, monkeypatch
+):
+    def charted():
+        charts = admin_client.get("/admin/binder/redemption/").context["charts"]
+        return [sum(bar.number for bar in bars) for _, bars, _ in charts]
+
+    monkeypatch.setattr(tallies, "COUNTED_AFRESH", 2)
+    code = mint(uses=5)
+    for so_far in range(1, 6):
+        redeem(user_id=make_user().pk, typed=code)
+        assert charted() == [so_far] * 3
+    Redemption.objects.earliest("pk").copies.all().delete()
+    Redemption.objects.earliest("pk").delete()
+    assert charted() == [4] * 3
 
 
 class TestLog:

@@ -9,6 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
+from binder.leafing import POCKETS_A_PAGE
 from binder.models import CardSet, Copy, Event, Performer
 from tests.support.files import AWKWARD_NAMES
 
@@ -31,6 +32,17 @@ def gig(name, performer, days_ahead, today=None, **fields):
     event = Event.objects.create(name=name, slug=f"gig{Event.objects.count()}", **fields)
     event.performers.add(Performer.objects.get_or_create(name=performer)[0])
     return event
+
+
+def test_a_large_binder_comes_in_pages_that_keep_the_filter(client, user, make_card, win):
+    cards = [make_card(f"knight-{number:02}") for number in range(2 * POCKETS_A_PAGE)]
+    win(user, *cards)
+    client.force_login(user)
+    pages = [client.get("/binder/", {"show": "owned", "page": number}) for number in (1, 2)]
+    leaves = [leaf for page in pages for leaf in page.context["leaves"]]
+    assert [pocket.character for leaf in leaves for pocket in leaf.pockets] == cards
+    assert [leaf.owned for leaf in leaves] == [len(cards)] * 2
+    assert "?show=owned&amp;page=2" in pages[0].text
 
 
 @pytest.mark.usefixtures("shelf")

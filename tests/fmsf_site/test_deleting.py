@@ -1,7 +1,6 @@
-import threading
+from itertools import product
 
 import pytest
-from django.db import connection, transaction
 from django.test import Client
 
 from binder.base.refusals import Refusal
@@ -10,8 +9,10 @@ from binder.services import logbook, redeeming, trading
 from fmsf_site.accounts import deleting, moderating
 from fmsf_site.accounts.models import User
 from games.models import Dismissal
+from games.profiles.totalling import catch_up
 from games.services.seating import open_table
 from tests.support.boards import every_line, every_line_afresh
+from tests.support.careers import check_career
 from tests.support.cups import check_rows_agree_with_record, open_tables, play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in
 from tests.support.lifetime import (
@@ -23,7 +24,7 @@ from tests.support.lifetime import (
     resigned,
     tables_holding,
 )
-from tests.support.races import at_once, until_somebody_waits_for_a_lock
+from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
 from tests.support.two_step import app_code, with_two_steps
@@ -146,6 +147,20 @@ class TestWhatStays:
             assert "former player" in client.get(path).text.lower(), path
         assert ann.post("/api/v1/redemptions/", {"code": life.code}).json()["error"] == "used"
 
+    def test_totals_and_boards_that_were_kept_up_go_on_rightly(self, life, clock, monkeypatch):
+        resigned(life.ann, life.hero, private=True)
+        for player in (life.hero, life.ann, life.bob):
+            catch_up(player.pk)
+        every_line()
+        resigned(life.bob, life.hero, rated=True)  # In nobody's totals yet.
+        delete(life.hero)
+        every_line()
+        clock.tick(1)
+        resigned(life.ann, life.bob, rated=True)
+        assert every_line() == every_line_afresh(monkeypatch)
+        for player, viewer in product([life.ann, life.bob], [None, life.ann]):
+            check_career(player, viewer)
+
     def test_two_deleted_accounts_stay_two_players(self, make_user, monkeypatch):
         one, other, ann = make_user(), make_user(), make_user()
         for loser, winner in [(one, other), (one, other), (ann, one), (other, ann)]:
@@ -231,20 +246,6 @@ class TestWhoMay:
         assert exists(owner)
 
 
-def while_held(hold, then):
-    """`then` begins while the transaction of `hold`, a generator that yields once, is open."""
-    is_holding = threading.Event()
-
-    @transaction.atomic
-    def first():
-        for _ in hold():
-            is_holding.set()
-            if connection.vendor == "postgresql":  # SQLite cannot say who waits for its one lock.
-                until_somebody_waits_for_a_lock()
-
-    return at_once(first, lambda: is_holding.wait(60) and then())
-
-
 @pytest.mark.django_db(transaction=True)
 class TestRaces:
     def test_two_owners_cannot_both_go(self, make_user):
@@ -276,6 +277,16 @@ class TestRaces:
         offer = {"user_id": giver.pk, "to": user.username, "give": ["duellist"], "take": []}
         outcomes = while_held(lambda: (yield delete(user)), lambda: trading.offer(**offer))
         assert (outcomes[0], outcomes[1].code) == (None, "not-found")
+
+    @pytest.mark.parametrize("deleted_first", [False, True])
+    def test_a_code_is_spent_only_on_an_account_that_is_there(self, make_user, deleted_first):
+        fan, code = make_user("Fanny"), new_code()
+        steps = [lambda: redeeming.redeem(user_id=fan.pk, typed=code), lambda: delete(fan)]
+        first, second = reversed(steps) if deleted_first else steps
+        outcomes = while_held(lambda: (yield first()), second)
+        assert outcomes[0] is None
+        assert isinstance(outcomes[1], Refusal) if deleted_first else outcomes[1] is None
+        assert (redeeming.works_now(code), tables_holding("Fanny")) == (deleted_first, set())
 
     def test_it_waits_for_a_round_that_is_seating_them(self, user, make_user, owner):
         cup = cup_of(user, make_user(), by=owner, started=False)

@@ -25,7 +25,10 @@ from games.models import Match
 from games.services import seating
 from games.services.admitting import lock_player
 from games.services.leaving import leave
+from tests.support.boards import board
+from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
+from tests.support.lifetime import cup_of
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
@@ -278,6 +281,14 @@ class TestSigningIn:
         advance(tournament_id=both.pk)
         assert (user.entries.count(), both.entrants.count()) == (1, 4 if begun else 3)
         assert user.seats.count() == both.tables.exclude(ending="").count() == int(begun)
+
+    def test_results_count_where_a_tournament_has_been_made_rated(self, user, make_user):
+        guest, owner = make_guest(), make_user(is_superuser=True)
+        cup = play_out(cup_of(guest, make_user(), by=owner, online=False, rated=False))
+        Tournament.objects.filter(pk=cup.pk).update(rated=True)
+        assert board() == {}
+        merge(guest_id=guest.pk, user_id=user.pk)
+        assert user.username in board()
 
     def test_blocks_hold_both_ways(self, user, make_user):
         guest, pest, victim = make_guest(), make_user(), make_user()

@@ -1,6 +1,5 @@
 from datetime import UTC, datetime
 from functools import partial
-from itertools import product
 from random import Random
 
 import pytest
@@ -10,20 +9,19 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from binder.services import collecting
+from fmsf_site.accounts.deleting import delete_account
 from fmsf_site.accounts.merging import merge
 from fmsf_site.accounts.models import User
 from games import tasks
 from games.lessons.services import start_lesson
 from games.models import Match
-from games.profiles import tallies
-from games.profiles.careers import Career
-from games.profiles.history import history_of
 from games.profiles.totalling import LONG_BACKLOG, catch_up, far_behind
 from games.services import leaving, seating
 from games.services.finishing import award
 from tests.support import pistes
+from tests.support.careers import check_career
 from tests.support.guests import browser_of
-from tests.support.races import at_once
+from tests.support.races import at_once, while_held
 from tests.support.tables import Table
 
 
@@ -264,6 +262,7 @@ def test_a_long_history_takes_no_more_queries_than_a_short_one(ada, make_user, c
             assert client.get(path.format(ada.pk)).status_code == 200
         return len(queries)
 
+    queries_after(1)  # The first totals are only added. Later ones are updated too.
     assert queries_after(1) == queries_after(25)
 
 
@@ -276,14 +275,8 @@ def test_totals_kept_along_the_way_come_to_those_of_the_whole_history(ada, bo, c
         played(*((who, rng.randrange(3)) for who in [ada, *others]), **facts)
         if rng.random() < 0.3:
             catch_up(ada.pk)
-    for viewer_id in (None, ada.pk, bo.pk):
-        career, whole = Career(ada.pk, viewer_id=viewer_id), history_of(ada.pk, viewer_id=viewer_id)
-        assert career.by_game() == tallies.by_game(whole)
-        assert dict(career.by_opponent()[:10]) == dict(tallies.by_opponent(whole))
-        for game, opponent in product(["", "fencing"], ["", str(cy.pk), "easy", "former"]):
-            wanted = tallies.narrowed(whole, game=game, opponent=opponent)
-            found = career.matches(game=game, opponent=opponent)
-            assert (len(found), found[:30]) == (len(wanted), wanted)
+    for viewer in (None, ada, bo):
+        check_career(ada, viewer)
 
 
 def test_totals_follow_what_becomes_of_an_opponent(ada, bo, cy):
@@ -323,6 +316,26 @@ def test_visitors_at_once_count_a_match_once(ada, bo):
     played((ada, 5), (bo, 0))
     assert at_once(*[partial(catch_up, ada.pk)] * 4) == [None] * 4
     assert totals(ada) == (1, 0, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("totalled_first", [False, True])
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_a_rival_may_go_during_the_totalling(ada, bo, make_user, is_merged, totalled_first):
+    def go():
+        if is_merged:
+            merge(guest_id=guest.pk, user_id=bo.pk)
+        else:
+            delete_account(user_id=guest.pk, by=guest.pk)
+
+    guest = make_user(is_guest=True)
+    played((ada, 5), (guest, 0))
+    catch_up(ada.pk)
+    played((ada, 0), (guest, 5))
+    steps = [partial(catch_up, ada.pk), go]
+    first, second = steps if totalled_first else reversed(steps)
+    assert while_held(lambda: (yield first()), second) == [None, None]
+    assert against(ada) == {"Bo" if is_merged else "Former player": (1, 0, 1)}
 
 
 def test_a_guest_is_labelled_and_a_name_stays_text(make_user, ada, client):

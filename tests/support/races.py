@@ -1,8 +1,8 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
-from django.db import connection, connections
+from django.db import connection, connections, transaction
 
 
 def at_once(*calls):
@@ -30,3 +30,17 @@ def until_somebody_waits_for_a_lock():
         while not cursor.execute(ask).fetchone():
             assert time.monotonic() < give_up_at
             time.sleep(0.02)
+
+
+def while_held(hold, then):
+    """`then` begins while the transaction of `hold`, a generator that yields once, is open."""
+    is_holding = Event()
+
+    @transaction.atomic
+    def first():
+        for _ in hold():
+            is_holding.set()
+            if connection.vendor == "postgresql":  # SQLite cannot say who waits for its one lock.
+                until_somebody_waits_for_a_lock()
+
+    return at_once(first, lambda: is_holding.wait(60) and then())

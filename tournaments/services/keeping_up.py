@@ -8,6 +8,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.utils import timezone
 
@@ -70,8 +71,16 @@ def go_on(board: Leaderboard, mark: Mark) -> tuple[Progress, list[str]] | None:
     # Counted last, so that a latecomer which is in `mark` cannot go unnoticed.
     if count_until(board.game, before.at) != before.results:
         return None
+    if _has_lost_a_player(progress.replays.ever):
+        return None
     progress.mark = mark
     return progress, _take_in(progress.replays, news)
+
+
+def _has_lost_a_player(ever: Replay) -> bool:
+    """A deleted account's results are read under a stand-in, which would pass for a newcomer."""
+    members = get_user_model().objects.filter(is_guest=False).values_list("pk", flat=True)
+    return not set(members).issuperset(ever.histories)
 
 
 def _take_in(replays: Replays, news: list[Dated]) -> list[str]:

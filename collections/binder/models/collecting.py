@@ -15,11 +15,6 @@ class CopyQuerySet(models.QuerySet["Copy"]):
         """The copies that the site vouches for. Only these are traded, or count for anything."""
         return self.filter(self_reported=False)
 
-    def spares(self) -> list[tuple[str, int]]:
-        """Each owner's name with each Character of which they have won more than one copy."""
-        piles = self.won().values("owner__username", "character").annotate(size=models.Count("pk"))
-        return [(pile["owner__username"], pile["character"]) for pile in piles.filter(size__gt=1)]
-
 
 class Copy(models.Model):
     """One card in one fan's binder."""

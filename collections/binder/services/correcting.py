@@ -12,7 +12,8 @@ from binder.services.redeeming import hand_over, lock_and_find_earlier
 @transaction.atomic
 def give(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
-    fan = fan_named(fan_name)
+    lock_binders(fan_named(fan_name).pk)
+    fan = fan_named(fan_name)  # Again, in case the account went while that waited.
     if lock_and_find_earlier(code, fan.pk):
         raise Refusal("used", f"{fan} has already redeemed this code.")
     _, cards = hand_over(code, fan.pk)

@@ -11,8 +11,8 @@ from django.utils.formats import date_format
 
 from binder import codes
 from binder.base.guessing import Guesser, Guests
-from binder.base.guests import refuse_guest
-from binder.base.refusals import Refusal
+from binder.base.guests import is_guest, refuse_guest
+from binder.base.refusals import Refusal, not_found
 from binder.models import Batch, Character, Code, Copy, Deed, Redemption, Wish
 from binder.services import logbook
 from binder.services.proofreading import codes_meant, read_code, unknown
@@ -29,24 +29,6 @@ class Attempt(NamedTuple):
     outcome: Redeemed | Refusal
 
 
-class _Fan(NamedTuple):
-    """Read once, and before any lock is taken: a crowd waits for whatever is done under it."""
-
-    id: int
-    name: str
-    is_guest: bool
-    guesser: Guesser
-
-    @classmethod
-    def of(cls, user_id: int, address: str) -> "_Fan":
-        name, is_guest = (
-            get_user_model().objects.values_list("username", "is_guest").get(pk=user_id)
-        )
-        if is_guest:
-            return cls(user_id, name, True, Guests("code", address=address))
-        return cls(user_id, name, False, Guesser("code", account=user_id, address=address))
-
-
 def redeem(
     *,
     user_id: int,
@@ -61,7 +43,7 @@ def redeem(
     time, or a phone says that it has been `offline_for` so long, which is believed only during
     the batch's grace period.
     """
-    return _redeem(_Fan.of(user_id, address), typed, entered_at, offline_for)
+    return _redeem(user_id, _guesser(user_id, address), typed, entered_at, offline_for)
 
 
 def redeem_all(
@@ -73,17 +55,17 @@ def redeem_all(
     offline_for: timedelta = timedelta(),
 ) -> list[Attempt]:
     """Redeem each code in some text. One that is refused holds up no other."""
-    fan = _Fan.of(user_id, address)
+    guesser = _guesser(user_id, address)
 
     def attempt(typed: str) -> Attempt:
         outcome: Redeemed | Refusal
         try:
-            outcome = _redeem(fan, typed, entered_at, offline_for)
+            outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
         return Attempt(codes.tidied(typed), outcome)
 
-    found = codes_meant(pasted, fan.guesser)
+    found = codes_meant(pasted, guesser)
     # Slips go last, so that they cannot use up the guesses ahead of a right code.
     found.sort(key=lambda typed: bool(codes.typing_mistake(codes.normalise(typed))))
     return [attempt(typed) for typed in found]
@@ -114,26 +96,34 @@ def hand_over(code: Code, user_id: int) -> tuple[Redemption, str]:
     return _give(code, user_id, _draw(code.batch))
 
 
-def _redeem(fan: _Fan, typed: str, entered_at: datetime | None, offline_for: timedelta) -> Redeemed:
+def _guesser(user_id: int, address: str) -> Guesser:
+    if is_guest(user_id):
+        return Guests("code", address=address)
+    return Guesser("code", account=user_id, address=address)
+
+
+def _redeem(
+    user_id: int, guesser: Guesser, typed: str, entered_at: datetime | None, offline_for: timedelta
+) -> Redeemed:
     found = Code.objects.select_related("batch__event").filter(text=read_code(typed))
     code = next(iter(found), None)
-    fan.guesser.judge(right=code is not None)
+    guesser.judge(right=code is not None)
     if code is None:
         raise unknown(typed)
-    cards = _draw(code.batch)
+    cards = _draw(code.batch)  # Here, since a crowd waits for whatever is done under the lock.
 
     with transaction.atomic():
+        name, as_guest = _lock_fan(user_id)
         _lock(code)
         used = Redemption.objects.filter(code=code.pk).count()
-        if (used or code.batch.is_live) and (earlier := _earlier(code, fan.id)):
+        if (used or code.batch.is_live) and (earlier := _earlier(code, user_id)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
         # A new guest costs one tap, so one person must not be able to use up a shared code so.
-        if fan.is_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
-            refuse_guest(fan.id, "get one of the last cards from this code")
-        redemption, names = _give(code, fan.id, cards)
-        what = f"{code} for {names}"
-        logbook.record(user_id=None, who=fan.name, kind=Deed.Kind.REDEEMED, what=what)
+        if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
+            refuse_guest(user_id, "get one of the last cards from this code")
+        redemption, names = _give(code, user_id, cards)
+        logbook.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
     return Redeemed(redemption, is_new=True)
 
 
@@ -160,6 +150,14 @@ def _give(code: Code, user_id: int, cards: list[tuple[int, str]]) -> tuple[Redem
     )
     Wish.objects.filter(user_id=user_id, character__in=ids).delete()
     return redemption, ", ".join(name for _, name in cards)
+
+
+def _lock_fan(user_id: int) -> tuple[str, bool]:
+    """Their name, and whether they are a guest. Another tab may be ending their account."""
+    account = get_user_model().objects.filter(pk=user_id).select_for_update(no_key=True)
+    if rows := list(account.values_list("username", "is_guest")):
+        return rows[0]
+    raise not_found("That account is gone. Sign in again: the code has not been used.")
 
 
 def _lock(code: Code) -> None:
