@@ -18,11 +18,12 @@ def turned_round(record, index=-1):
     return correct(record, where, replace(table, winners=other)).record
 
 
-def put_record(cup, record):
+def put_record(cup, record, *, undoing=False):
     """Returns the record as it was, which undoes this."""
     before = record_of(cup)
     with desk_of(cup.pk) as desk:
         desk.record = record
+        desk.write_up(undoing=undoing)
     cup.refresh_from_db()
     return before
 

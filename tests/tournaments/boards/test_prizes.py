@@ -227,7 +227,7 @@ class TestCorrections:
         assert (holders(), preview(cup, record_of(cup))) == ({"Ann": 1}, [])
         before = overturn(cup)
         assert holders() == {"Bob": 1}
-        put_record(cup, before)
+        put_record(cup, before, undoing=True)
         assert (holders(), Award.objects.count()) == ({"Ann": 1}, 1)
 
     def test_a_traded_card_stays_and_the_organizer_is_told(self, cup, players):
@@ -247,7 +247,7 @@ class TestCorrections:
             "Bob would lose the prize Crown.",
             "Ann has had the prize Crown already, and would not get another.",
         ]
-        put_record(cup, before)
+        put_record(cup, before, undoing=True)
         assert (holders(), prizes.notes(cup)) == ({"Cat": 1}, [])
 
     def test_going_back_and_forth_gives_nobody_a_second(self, cup, players):

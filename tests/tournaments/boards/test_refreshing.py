@@ -134,7 +134,7 @@ class TestCorrections:
         clock.tick(400 * 24 * 60 * 60)
         before = overturn(cup, 0)
         assert every_line() == as_if != wrong
-        put_record(cup, before)
+        put_record(cup, before, undoing=True)
         assert every_line() == wrong
 
     def test_an_undo_brings_back_struck_tables_in_their_old_order(self, paper_cup, players, clock):
@@ -145,7 +145,7 @@ class TestCorrections:
         clock.tick(60)
         before = overturn(cup, 0)
         assert every_line() != right
-        put_record(cup, before)
+        put_record(cup, before, undoing=True)
         assert every_line() == right
 
 
@@ -205,10 +205,10 @@ class TestGoingOnFromLastTime:
     def test_earlier_results_are_read_again_only_for_a_latecomer(self, players, clock, monkeypatch):
         reads, read = [], leaderboards.dated_results
         monkeypatch.setattr(leaderboards, "dated_results", lambda *a: reads.append(a) or read(*a))
-        clock.now = datetime(2030, 12, 30, 12, tzinfo=UTC)
+        clock.now = datetime(2030, 12, 31, 22, 30, tzinfo=UTC)
         so_far = []
-        for days in (0, 1, 1, 1, -2):
-            clock.tick(days * 24 * 60 * 60 + 1)
+        for hours in (0, 1, 1, 1, -2):
+            clock.tick(hours * 60 * 60 + 1)
             duel(*players[:2])
             board()
             so_far.append((len(reads), board("2030")["Ann"][0], len(board("2031"))))
