@@ -32,8 +32,8 @@ class ReportSerializer(serializers.Serializer[None]):
 
 
 class ProofSerializer(serializers.Serializer[None]):
-    password = serializers.CharField(default="", trim_whitespace=False)
-    code = serializers.CharField(default="", max_length=20, help_text="For two-step sign-in.")
+    password = serializers.CharField(default="", allow_blank=True, trim_whitespace=False)
+    code = serializers.CharField(default="", allow_blank=True, max_length=20)
 
 
 class TokenRequestSerializer(ProofSerializer):

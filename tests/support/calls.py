@@ -18,8 +18,11 @@ from games.fencing import services as decks
 from games.models import Match
 from games.services import leaving, playing, seating
 from tests.support import cups
+from tests.support.site import PASSWORD
 from tournaments.models import Prize, Tournament
 from tournaments.services import claiming, registering, reports, results, running
+
+_CLIENT = Client()  # One for all, since each loads the middleware anew.
 
 
 class Call(NamedTuple):
@@ -31,7 +34,8 @@ class Call(NamedTuple):
 
     def send(self, query=""):
         method, path = self.route.split()
-        return Client().generic(
+        _CLIENT.cookies.clear()
+        return _CLIENT.generic(
             method,
             f"/api/v1/{path.format(**self.ids)}{query}",
             "" if self.body is None else json.dumps(self.body),
@@ -51,7 +55,7 @@ class Caller:
 
 def good_calls():
     pack = load_demo()
-    robin, marian = Caller("Robin"), Caller("Marian")
+    robin, marian = Caller("Robin", password=PASSWORD), Caller("Marian")
     owner = Caller("Olive", is_staff=True, is_superuser=True)
     return [
         *_collecting(robin, marian, pack),
@@ -60,6 +64,7 @@ def good_calls():
         *_entering(robin, owner),
         *_running(robin, marian, owner),
         *_players(robin, marian),
+        *_account(robin),
     ]
 
 
@@ -276,3 +281,12 @@ def _players(robin, marian):
     yield robin("PUT blocks/{player_id}/", player_id=marian.pk)
     yield robin("DELETE blocks/{player_id}/", player_id=veteran)
     yield robin("POST reports/", {"player": marian.pk, "reason": "rude"})
+
+
+def _account(robin):
+    proof = {"password": PASSWORD, "code": ""}
+    yield robin("GET account/tokens/")
+    yield robin("POST account/tokens/", proof | {"name": "Laptop"})
+    yield robin("DELETE account/tokens/{token_id}/", token_id=robin.user.api_tokens.get().pk)
+    yield robin("GET account/data/")
+    yield robin("POST account/delete/", proof)
