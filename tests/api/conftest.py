@@ -1,9 +1,7 @@
-import uuid
 from contextlib import contextmanager
 
 import pytest
-from django.core.signals import request_finished, request_started
-from django.db import close_old_connections, connection, transaction
+from django.db import connection, transaction
 
 from tests.support.calls import good_calls
 
@@ -14,21 +12,18 @@ def calls(db):
 
 
 @pytest.fixture
-def undone(db, settings):
+def undone(db, settings, monkeypatch):
     """What is done inside is taken back, so that every call meets the same site."""
+    settings.CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
+    # Django's test client keeps the connection open after a request, and schemathesis does not.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
 
     @contextmanager
     def for_a_while():
-        cache = settings.CACHES["default"] | {"KEY_PREFIX": uuid.uuid4().hex}
-        settings.CACHES = {"default": cache}
         with transaction.atomic():
             yield
-            connection.check_constraints()
+            if connection.vendor == "postgresql":  # SQLite would read every table for this.
+                connection.check_constraints()
             transaction.set_rollback(True)
 
-    # Django's test client does this for itself, and schemathesis does not.
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
-    yield for_a_while
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
+    return for_a_while

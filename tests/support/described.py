@@ -13,6 +13,7 @@ def served_schema():
     return json.loads(Client().get("/api/openapi.json").content)
 
 
+@cache
 def operations():
     """By their keys in fmsf_site/openapi/routes/."""
     return {

@@ -29,8 +29,8 @@ class Player:
     def __exit__(self, *_):
         self.socket.close()
 
-    def receive(self, kind):
-        """The next message of this kind."""
+    def receive(self, *kinds):
+        """The next message of one of these kinds."""
         while True:
             message = json.loads(self.socket.recv(PATIENCE))
             self.frames.append(message)
@@ -38,7 +38,7 @@ class Player:
                 self.view = message
             if message["type"] == "presence":
                 self.presence = message
-            if message["type"] == kind:
+            if message["type"] in kinds:
                 return message
 
     def until(self, condition):
