@@ -8,7 +8,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404
-from rest_framework import exceptions, parsers, views
+from rest_framework import exceptions, parsers
 from rest_framework.response import Response
 
 from binder.base.guessing import TooManyGuesses
@@ -36,6 +36,8 @@ class BoundedJSONParser(parsers.JSONParser):
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # That module imports this one's parser.
+
     if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
         fields = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
@@ -47,7 +49,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
     if isinstance(error, Http404):
         error = exceptions.NotFound()
-    response = views.exception_handler(error, context)
+    response = exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.APIException):
         code = error.default_code.replace("_", "-")
         # It may repeat what was sent, and that may be half an emoji.

@@ -22,7 +22,7 @@ PICTURES = {
     bombs.huge_png: "more than 60 megapixels",
     bombs.huge_gif: "more than 60 megapixels",
     bombs.huge_jpeg: "more than 60 megapixels",
-    bombs.huge_webp: "too large to unpack",
+    bombs.huge_webp: "more than 60 megapixels",
     bombs.webp_too_large_for_memory: "too large to unpack",
     bombs.jpeg_of_many_scans: "too large to unpack",
     bombs.png_with_a_huge_text: "too large to unpack",

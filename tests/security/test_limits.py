@@ -21,6 +21,7 @@ NOT_LIMITS = (
     "tournaments.presenting.",
     "tournaments.services.consequences.MOST_PLACES",
     "tournaments.services.copying._LONGEST_STEM",
+    "tournaments.services.keeping_up.MOST_NEW_RESULTS",
     "tournaments.services.replaying.MOST_STEPS",
     "tournaments.systems.swiss_",
 )
@@ -54,10 +55,11 @@ def values_in(words, name):
 
 def test_every_limit_has_a_row():
     unstated = {name for name in in_the_code() if not name.startswith(NOT_LIMITS)}
-    assert not unstated - dict(stated()).keys(), "Add these to docs/limits.md."
+    missing = unstated - dict(stated()).keys()
+    assert not missing, "Add these to docs/limits.md."
 
 
-@pytest.mark.parametrize(("name", "words"), stated(), ids=[name for name, _ in stated()])
+@pytest.mark.parametrize(("name", "words"), [*stated()], ids=[name for name, _ in stated()])
 def test_its_row_has_its_value(name, words):
     value = resolve_name(name) if "." in name else getattr(limits, name)
     if isinstance(value, timedelta):

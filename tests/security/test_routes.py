@@ -27,6 +27,10 @@ SECRETS = {
     "unsaved_code": "fan",
     "printed_code": "owner",
     "sign": "organizer owner",
+    "token_name": "fan owner",
+    "tokens_secret": "nobody",
+    "tokens_digest": "nobody",
+    "password_hash": "nobody",
 }
 """Things in the world, and the only people whom any answer may tell."""
 
@@ -35,10 +39,12 @@ SECRETS = {
 def things(django_db_setup, django_db_blocker):
     # With no cache, one row's wrong guesses do not count against the next.
     no_cache = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
+    # The world's passwords were typed, and its app's code was read, before the first row.
+    lasting = {"ACCOUNT_REAUTHENTICATION_TIMEOUT": 24 * 60 * 60, "MFA_TOTP_TOLERANCE": 120}
     with (
         django_db_blocker.unblock(),
         transaction.atomic(),
-        override_settings(CACHES=no_cache, ACCOUNT_REAUTHENTICATION_TIMEOUT=24 * 60 * 60),
+        override_settings(CACHES=no_cache, **lasting),
         pytest.MonkeyPatch.context() as patch,
     ):
         now = timezone.now()

@@ -3,6 +3,7 @@
 import io
 from datetime import date, timedelta
 
+from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
@@ -12,13 +13,14 @@ from binder.base.guests import make_guest
 from binder.models import Batch, CardSet, Character, Code, Deed, Event, Performer, WaitingCode
 from binder.queries import collector
 from binder.services import blocking, booth, collecting, minting, pictures, redeeming, trading
-from fmsf_site.accounts import owner, recovery, reporting
+from fmsf_site.accounts import owner, recovery, reporting, tokens
 from fmsf_site.accounts.models import Report, User
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
 from games.models import Departure, Seat
+from games.profiles import totalling
 from games.services import leaving, rematching, seating
-from tests.support import cups, files
+from tests.support import cups, files, two_step
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD
 from tournaments.models import Correction, PrizeCard, Season, Tournament
@@ -47,6 +49,8 @@ def build():
     things |= _decks(fan)
     things |= _tournaments(fan, marian, people["organizer"], people["other-organizer"])
     things |= _unused_rows()
+    for user in people.values():  # Or else the first look at a profile would do it.
+        totalling.catch_up(user.pk)
     return things
 
 
@@ -67,10 +71,11 @@ def _confirmed(user):
     """A session in which they have just typed their password. The fan has a code yet to save."""
     browser = browser_of(user)
     browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    (session := browser.session)[SECRET_SESSION_KEY] = two_step.KEY
     if user.username == "fan":
-        (session := browser.session)["unsaved_recovery_code"] = "KEPT-ASIDE"
-        session.save()
-    return browser.session.session_key
+        session["unsaved_recovery_code"] = "KEPT-ASIDE"
+    session.save()
+    return session.session_key
 
 
 def match_of(host, opponent, **table):
@@ -83,6 +88,7 @@ def _accounts(fan, marian, hermit, pest):
     User.objects.filter(pk=fan.pk).update(email="fan@example.org", has_new_name=True)
     blocking.block(user_id=fan.pk, player_id=pest.pk)
     reporting.report(user_id=fan.pk, player_id=pest.pk, reason="rude")
+    token = tokens.make(user_id=fan.pk, name="Robot of mine")
     return {
         "marian": marian.pk,
         "hermit": hermit.pk,
@@ -91,6 +97,12 @@ def _accounts(fan, marian, hermit, pest):
         "new_password": "four blue mackerel",
         "fans_email": "fan@example.org",
         "unsaved_code": "KEPT-ASIDE",
+        "token_name": token.row.name,
+        "token": token.row.pk,
+        "tokens_secret": token.secret,
+        "tokens_digest": token.row.digest,
+        "password_hash": fan.password,
+        "app_code": two_step.app_code(),
         "recovery_code": recovery.issue_recovery_code(user=marian),
         "invitation": owner.invite_owner().split("/")[2],
         "report": Report.objects.get().pk,
@@ -115,6 +127,7 @@ def _collections(fan, marian, hermit):
     stage.characters.add(queen)
     booth.set_up(batch=stage, word="Huzzah")
     collecting.set_wish(user_id=fan.pk, character=warden, wanted=True)
+    collecting.set_on_board(user_id=fan.pk, on_board=True)
     return {
         "event": event.pk,
         "card": queen.pk,
