@@ -3,6 +3,8 @@ from collections.abc import Callable
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.cache import get_conditional_response
@@ -78,3 +80,15 @@ class RefuseNulMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
         if "\0" in unquote(request.get_full_path()):
             raise Http404
+
+
+class RefuseBadSelectionMiddleware(MiddlewareMixin):
+    """Django's admin hands an action's ticked rows to the database without reading their ids."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
+        if page := getattr(view, "model_admin", None):
+            try:
+                for key in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                    page.opts.pk.to_python(key)
+            except ValidationError:
+                raise BadRequest("That is no row's id.") from None

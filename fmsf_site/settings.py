@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "fmsf_site.middleware.RefuseNulMiddleware",
+    "fmsf_site.middleware.RefuseBadSelectionMiddleware",
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
 ]
 

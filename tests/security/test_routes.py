@@ -160,3 +160,13 @@ def test_the_rows_have_exactly_the_admins_actions():
         (row.address, name) for row in REQUESTS for name in parse_qs(row.body).get("action", [])
     }
     assert tried == offered
+
+
+@pytest.mark.parametrize("key", ["x", "%00", "²", "9" * 5000], ids=lambda key: key[:3])
+def test_every_action_refuses_a_selection_that_is_no_id(browsers, key):
+    rows = [row for row in REQUESTS if "_selected_action" in row.body and row.allowed]
+    assert rows
+    for row in rows:
+        spoilt = row._replace(body=re.sub(r"(?<=_selected_action=)[^&]+", key, row.body))
+        response, changed = browsers.attempt(spoilt, "owner")
+        assert (response.status_code, changed) == (400, set()), row
