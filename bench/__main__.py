@@ -19,8 +19,9 @@ MODULES = [
     "tournaments",
     "backups",
     "growth",
+    "live",
 ]
-"""Each has `measure() -> list[Figure]`."""
+"""Each has `measure() -> Iterable[Figure]`."""
 
 
 def main(names: list[str]) -> None:
@@ -29,7 +30,7 @@ def main(names: list[str]) -> None:
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in names or MODULES:
         for figure in import_module(f"bench.{name}").measure():
-            print(figure)
+            print(figure, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A match as it stands now, rebuilt from its log."""
 
+import sys
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
@@ -124,6 +125,7 @@ def load(match_id: str, *, lock: bool = False) -> Position:
     seats = match.seats.select_related("user").defer("kit")
     position = Position(match, {seat.number: seat for seat in seats})
     if match.setup:
+        match.setup = _with_shared_words(match.setup)
         _, position.state, position.throws = _replay(match)
     if len(match.winners) > 1:
         sequel = Match.objects.filter(settles=match)
@@ -134,6 +136,15 @@ def load(match_id: str, *, lock: bool = False) -> Position:
         rematches = queries.unfinished_rematches(match)
         position.rematch_id = rematches.values_list("pk", flat=True).first()
     return position
+
+
+def _with_shared_words(setup: Any) -> Any:
+    """Thousands of matches may be held, and each would have its own copy of every card's name."""
+    if isinstance(setup, dict):
+        return {sys.intern(key): _with_shared_words(value) for key, value in setup.items()}
+    if isinstance(setup, list):
+        return [sys.intern(v) if isinstance(v, str) else _with_shared_words(v) for v in setup]
+    return setup
 
 
 class _Replayed(NamedTuple):

@@ -19,6 +19,20 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
 
 
+PURE = ("tests/games/rules/", "tests/games/bots/", "tests/tournaments/systems/")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks by which CI runs a test on one database only."""
+    for item in items:
+        brings_its_own = item.get_closest_marker("own_services") or "services" in item.fixturenames
+        if brings_its_own or item.nodeid.startswith(PURE):
+            item.add_marker("no_database")
+        elif item.nodeid.startswith("tests/browser/"):
+            item.add_marker("browser")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):

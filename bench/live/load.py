@@ -29,6 +29,8 @@ class Run(NamedTuple):
     p99: float
     cpu_seconds: float
     bytes_per_socket: float
+    opening: float
+    """Seconds until every socket had its first view."""
 
 
 def run(server: Server, load: Load) -> Run:
@@ -44,16 +46,19 @@ def run(server: Server, load: Load) -> Run:
         file.flush()
         command = ["node", str(PEER / "load.js"), file.name]
         pipe = subprocess.PIPE
+        began = time.perf_counter()
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as generator:
             assert generator.stdin
             assert generator.stdout
             assert generator.stdout.readline() == "open\n", "The sockets did not open."
+            opening = time.perf_counter() - began
             time.sleep(SETTLE_SECONDS)
             cpu_seconds = server.cpu_seconds()
             print("play", file=generator.stdin, flush=True)
             figures = json.loads(generator.stdout.readline())
             return Run(
                 **figures,
+                opening=opening,
                 cpu_seconds=server.cpu_seconds() - cpu_seconds,
                 bytes_per_socket=(server.memory() - memory) / (2 * load.matches),
             )

@@ -1,4 +1,4 @@
-"""The servers that are measured. Each run gets a new one, with a new database."""
+"""The servers that are measured. Each has a new database."""
 
 import json
 import os
@@ -47,12 +47,13 @@ def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
         if on_postgres:
             shared["DATABASE_URL"] = stack.enter_context(services.postgres())
             shared["REDIS_URL"] = stack.enter_context(services.redis())
-        urls = {name: service.url for name, service in shared.items()}
-        served = [stack.enter_context(site.serving(folder, **urls)) for _ in range(processes)]
+        settings = {name: service.url for name, service in shared.items()}
+        settings["FMSF_IDLE_LIMIT"] = "3600"  # Or earlier loads' matches would end in later ones.
+        served = [stack.enter_context(site.serving(folder, **settings)) for _ in range(processes)]
 
         def seat(count: int) -> object:
             command = [sys.executable, "-m", "bench.live.seating", str(count)]
-            env = site.environment(folder) | urls
+            env = site.environment(folder) | settings
             return json.loads(subprocess.check_output(command, env=env, cwd=site.RUN_PY.parent))
 
         yield Server(

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -43,43 +43,42 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.allowance: Allowance | None = None
         self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
         self.scope, self.base_send = scope, send
-        # Unlike disconnect(), this cleans up after an error too.
-        with ExitStack() as self.cleanup:
-            # Channels' own loop makes a task, and crosses to a thread, for every message.
-            while (event := await receive())["type"] != "websocket.disconnect":
-                if event["type"] == "websocket.connect":
-                    await self.connect()
-                else:
-                    await self.receive(event.get("text"), event.get("bytes"))
-
-    async def connect(self) -> None:
+        await receive()  # It asks to connect.
         try:
             position = await in_thread(_come_to, self.match_id, self.user_id)
         except Refusal:
-            await self.close()
-            return
+            return await self.close()
         await self.accept()
-        address, _ = self.scope.get("client") or ("", 0)
+        address, _ = scope.get("client") or ("", 0)
         try:
-            self.allowance = self.cleanup.enter_context(
-                admitted(user_id=self.user_id, address=address)
-            )
+            with (
+                admitted(user_id=self.user_id, address=address) as self.allowance,
+                hub.room_for(position) as self.room,
+            ):
+                del position  # It would be kept for as long as the socket is open.
+                await self._attend(receive)
         except Refusal as refusal:
             await self._refuse(refusal.detail)
             await self.close(TOO_MANY_SOCKETS)
-            return
-        self.room = self.cleanup.enter_context(hub.room_for(position))
+
+    async def _attend(self, receive: Any) -> None:
         self.attendance = Attendance(self.room.company, self.user_id)
-        self.cleanup.callback(self.attendance.close)
         self.showing = asyncio.create_task(self._keep_up())
-        self.cleanup.callback(self.showing.cancel)
         if self.user_id:
             hub.watch(self.user_id, self._dismiss)
-            self.cleanup.callback(hub.unwatch, self.user_id, self._dismiss)
+        try:
+            # Channels' own loop makes a task, and crosses to a thread, for every message.
+            while (event := await receive())["type"] == "websocket.receive":
+                await self.receive(event.get("text"), event.get("bytes"))
+        finally:
+            if self.user_id:
+                hub.unwatch(self.user_id, self._dismiss)
+            self.showing.cancel()
+            self.attendance.close()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.allowance is None:
-            return  # It was turned away.
+            return  # It has been dismissed.
         if not self.allowance.take(1 + len(text_data or bytes_data or "") // BYTES_TO_A_MESSAGE):
             await self._refuse("That is too many messages at once. Wait a moment, and try again.")
             # Nothing more is read meanwhile, so a flood backs up at its source.

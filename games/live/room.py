@@ -50,11 +50,6 @@ class Room:
         self._is_stale = True
         self._wake()
 
-    def introduce(self) -> None:
-        """Now that word from other processes reaches it."""
-        self.company.call_roll()
-        self.refresh()  # It may have changed while nobody here was listening.
-
     def catch_up_with(self, version: int) -> None:
         # A step on its way to the database accounts for one.
         if version > self.position.match.version + self._is_storing:

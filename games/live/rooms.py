@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from games import queries, uptime
@@ -22,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 ROOMS_AT_A_TIME = 250
 """The rounds stop for breath after so many, so that no move waits for thousands."""
+GREETING_SECONDS = 0.05
+"""Rooms that open within this time are checked in one query."""
 
 
 class Load(NamedTuple):
@@ -38,6 +41,8 @@ class Hub:
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._users: defaultdict[int, list[Callable[[datetime], None]]] = defaultdict(list)
+        self._newcomers: dict[str, Room] = {}
+        self._greeter: asyncio.Task[None] | None = None
         self._checker: asyncio.Task[None] | None = None
         self.moves = 0
 
@@ -57,7 +62,7 @@ class Hub:
         self.start()
         if match_id not in self._rooms:
             room = self._rooms[match_id] = Room(position)
-            relay.subscribe(match_id, room.refresh, room.hear, room.introduce)
+            relay.subscribe(match_id, room.refresh, room.hear, partial(self._introduce, room))
         room = self._rooms[match_id]
         room.offer(position)
         del position  # It would be kept for as long as the socket is open.
@@ -77,6 +82,20 @@ class Hub:
         self._users[user_id].remove(on_dismissal)
         if not self._users[user_id]:
             del self._users[user_id]
+
+    def _introduce(self, room: Room) -> None:
+        """Word reaches it from now on, but it may have changed while nobody here was listening."""
+        room.company.call_roll()
+        self._newcomers[room.position.match.id] = room
+        self._greeter = self._greeter or asyncio.create_task(self._greet())
+
+    async def _greet(self) -> None:
+        while self._newcomers:
+            await asyncio.sleep(GREETING_SECONDS)
+            rooms = {id: self._newcomers.pop(id) for id in list(self._newcomers)[:ROOMS_AT_A_TIME]}
+            with suppress(Exception):  # The rounds try again.
+                await self._compare(rooms)
+        self._greeter = None
 
     async def _check_forever(self) -> None:
         while True:
@@ -105,7 +124,9 @@ class Hub:
     async def _check_on(self, rooms: dict[str, Room]) -> None:
         if attended := [match_id for match_id, room in rooms.items() if room.has_somebody_waiting]:
             await on_rounds(note_attendance, match_ids=attended)
-        # In case word of a change was lost.
+        await self._compare(rooms)  # In case word of a change was lost.
+
+    async def _compare(self, rooms: dict[str, Room]) -> None:
         for match_id, version in (await on_rounds(queries.versions, list(rooms))).items():
             rooms[match_id].catch_up_with(version)
 

@@ -1,5 +1,6 @@
 """Typed fields out of untrusted JSON. Messages name the field, and never repeat its value."""
 
+import sys
 from collections.abc import Container
 
 from games.rules.protocol import Json, Malformed
@@ -17,7 +18,7 @@ def word(data: Json, field: str, known: Container[str], what: str) -> str:
     value = data.get(field)
     if not isinstance(value, str) or value not in known:
         raise Malformed(f'"{field}" has to be {what}.')
-    return value
+    return sys.intern(value)
 
 
 def card_list(value: object, field: str, known: Container[str]) -> tuple[str, ...]:
@@ -26,4 +27,4 @@ def card_list(value: object, field: str, known: Container[str]) -> tuple[str, ..
     for card in value:
         if not isinstance(card, str) or card not in known:
             raise Malformed(f'"{field}" holds something that is not a card of this game.')
-    return tuple(value)
+    return tuple(map(sys.intern, value))

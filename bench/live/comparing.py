@@ -1,0 +1,93 @@
+"""Five servers under the same loads. They take turns, so that a slow minute is slow for all."""
+
+import resource
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+
+from bench.figures import Figure
+from bench.live.load import Load, Run, run
+from bench.live.servers import PEER, Server, the_peer, this_site
+
+IN_MEMORY, ON_POSTGRES = "Peer in memory", "Peer on PostgreSQL"
+ONE, TWO, SQLITE = "One process", "Two processes", "SQLite"
+
+WARM_UP = Load(matches=20, at_once=20, pace=0, seconds=5)
+IDLING = Load(matches=2000, at_once=2000, pace=10, seconds=10)
+FLAT_OUT = Load(matches=400, at_once=200, pace=0, seconds=15)
+PACED = Load(matches=500, at_once=500, pace=2, seconds=20)
+FULL = Load(matches=5000, at_once=5000, pace=2, seconds=30)
+ROUNDS = 3
+
+Runs = dict[str, list[Run]]
+
+
+def measure() -> Iterator[Figure]:
+    subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with ExitStack() as stack:
+        servers = {
+            IN_MEMORY: stack.enter_context(the_peer(on_postgres=False)),
+            ON_POSTGRES: stack.enter_context(the_peer(on_postgres=True)),
+            ONE: stack.enter_context(this_site(on_postgres=True)),
+            TWO: stack.enter_context(this_site(on_postgres=True, processes=2)),
+            SQLITE: stack.enter_context(this_site(on_postgres=False)),
+        }
+        _in_turn(servers, WARM_UP)
+        yield from _memory(_in_turn(servers, IDLING))  # First, while no heap has room to spare.
+        yield from _cost(_in_turn(servers, FLAT_OUT, ROUNDS))
+        yield from _latency(_in_turn(servers, PACED))
+        del servers[ON_POSTGRES]  # This is many times what it can take.
+        yield from _capacity(_in_turn(servers, FULL))
+
+
+def _in_turn(servers: dict[str, Server], load: Load, rounds: int = 1) -> Runs:
+    runs: Runs = {name: [] for name in servers}
+    for _ in range(rounds):
+        for name, server in servers.items():
+            runs[name].append(run(server, load))
+    return runs
+
+
+def _memory(runs: Runs) -> Iterator[Figure]:
+    yield from _each(runs, "memory for a socket", "KB", lambda r: r.bytes_per_socket / 1024)
+    for peer in (IN_MEMORY, ON_POSTGRES):
+        ratios = _ratios(runs, peer, lambda r: r.bytes_per_socket)
+        yield Figure(f"  over: {peer}", "times", ratios, under=0.5)
+
+
+def _cost(runs: Runs) -> Iterator[Figure]:
+    yield from _each(runs, "moves in a CPU-second", "", _moves_for_cpu)
+    for peer, goal in ((IN_MEMORY, 1), (ON_POSTGRES, 10)):
+        yield Figure(f"  over: {peer}", "times", _ratios(runs, peer, _moves_for_cpu), at_least=goal)
+
+
+def _latency(runs: Runs) -> Iterator[Figure]:
+    yield from _each(runs, "500 matches, median", "ms", lambda r: r.median)
+    ratios = _ratios(runs, ON_POSTGRES, lambda r: r.median)
+    yield Figure(f"  over: {ON_POSTGRES}", "times", ratios, under=0.333)
+    yield from _each(runs, "500 matches, p99", "ms", lambda r: r.p99)
+
+
+def _capacity(runs: Runs) -> Iterator[Figure]:
+    due = FULL.matches * FULL.seconds / FULL.pace
+    yield from _each(runs, "5,000, moves made", "% of due", lambda r: 100 * r.moves / due)
+    yield from _each(runs, "5,000, median", "ms", lambda r: r.median)
+    yield from _each(runs, "5,000, p99", "ms", lambda r: r.p99)
+    yield from _each(runs, "5,000, CPU", "cores", lambda r: r.cpu_seconds / r.seconds)
+    yield from _each(runs, "5,000, opening sockets", "s", lambda r: r.opening)
+
+
+def _each(runs: Runs, name: str, unit: str, read: Callable[[Run], float]) -> Iterator[Figure]:
+    for server, its_runs in runs.items():
+        yield Figure(f"{server}: {name}", unit, [read(one) for one in its_runs])
+
+
+def _ratios(runs: Runs, peer: str, read: Callable[[Run], float]) -> list[float]:
+    """One process on PostgreSQL over the peer, round by round."""
+    return [read(ours) / read(theirs) for ours, theirs in zip(runs[ONE], runs[peer], strict=True)]
+
+
+def _moves_for_cpu(one: Run) -> float:
+    return one.moves / one.cpu_seconds
