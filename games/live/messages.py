@@ -1,8 +1,8 @@
 """What a client may send."""
 
+import json
 from typing import NamedTuple
 
-import orjson
 from django.conf import settings
 
 from games.phrases import PHRASES
@@ -30,8 +30,8 @@ def read_message(text: str | None) -> MoveMessage | Say | Ping:
     if len(text) > limit or len(text.encode(errors="replace")) > limit:
         raise Malformed(f"That message is too large: the limit is {limit} bytes.")
     try:
-        message = orjson.loads(text)
-    except ValueError:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
         raise Malformed("That message is not JSON.") from None
 
     match message:

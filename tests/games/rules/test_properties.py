@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import combinations, product
 from random import Random
 
+import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -236,6 +237,17 @@ def test_a_view_does_not_change_when_only_secrets_do(game, seed):
         seat = playout.rng.choice([None, *playout.seats])
         other = playout.insides.with_other_secrets(state, seat, playout.rng)
         assert playout.engine.view_for(other, seat) == playout.engine.view_for(state, seat)
+
+
+@every_game
+@settings(max_examples=30)
+@given(seed=seeds)
+def test_every_view_is_plain_json_as_the_socket_needs(game, seed):
+    playout = Playout(game, seed)
+    for state in playout.states:
+        for seat in (None, 0, 1):
+            view = playout.engine.view_for(state, seat)
+            assert orjson.loads(orjson.dumps(view)) == json.loads(json.dumps(view))
 
 
 @every_game
