@@ -27,7 +27,7 @@ def say(text):
 
 say(f"Logs are in {folder}, and are kept if the drill fails.")
 with drilled(folder, rounds=rounds, say=say) as (diary, database):
-    findings = audit(diary, database)
+    findings = list(audit(diary, database))
 say(
     f"Audited {sum(map(len, diary.views.values()))} views of {len(diary.sent)} matches, "
     f"{len(diary.redemptions)} tries of codes, {len(diary.trades)} trades "

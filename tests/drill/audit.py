@@ -7,8 +7,9 @@ from tests.drill.audit_matches import match_findings
 
 
 def audit(diary, database):
-    checks = [match_findings, _codes, _trades, _binders, _prizes, unfinished]
-    return [*diary.surprises, *(finding for check in checks for finding in check(diary, database))]
+    yield from diary.surprises
+    for check in [_codes, _trades, _binders, _prizes, unfinished, match_findings]:
+        yield from check(diary, database)
 
 
 def unfinished(diary, database):

@@ -1,5 +1,8 @@
 """The short form of the drill, and controls that show that its audit can fail."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 import pytest
 
 from tests.drill.audit import audit
@@ -47,9 +50,28 @@ DAMAGE = {
         f" FROM binder_trade t WHERE t.id = trade_id AND c.id = {A_TRADED_COPY}",
         "Lost: the traded card",
     ),
+    "a lost trade": ("UPDATE binder_trade SET outcome = ''", "Lost: the trade "),
+    "an unfinished tournament": (
+        "UPDATE tournaments_tournament SET status = 'running' WHERE slug = 'cup-0'",
+        "cup-0 never finished",
+    ),
     "a lost prize": ("DELETE FROM tournaments_award", "Lost: the prize"),
     "a doubled prize": (f"{DOUBLE_A_COPY} WHERE occasion <> '' LIMIT 1", "'champion'"),
     "a result rated twice": ("UPDATE tournaments_standing SET played = played + 1", "The rating"),
+}
+
+# Here the database is left as it is, and the clients are made to have seen something else.
+DISCORD = {
+    "a view that went back": (
+        lambda diary: {"views": {who: views[::-1] for who, views in diary.views.items()}},
+        "go backwards",
+    ),
+    "a move that nobody sent": (lambda _: {"sent": defaultdict(list)}, "was not sent"),
+    "a lost held move": (
+        lambda diary: {"held": {id: [(10**6, m) for _, m in diary.sent[id]] for id in diary.sent}},
+        "was lost",
+    ),
+    "a code given twice": (lambda diary: {"redemptions": diary.redemptions * 2}, "as new twice"),
 }
 
 
@@ -60,7 +82,7 @@ def aftermath(tmp_path_factory):
 
 
 def test_nothing_that_was_shown_is_lost_or_doubled_and_everything_finishes(aftermath):
-    assert audit(*aftermath) == []
+    assert list(audit(*aftermath)) == []
 
 
 @pytest.mark.parametrize(("damage", "finding"), DAMAGE.values(), ids=DAMAGE)
@@ -68,4 +90,10 @@ def test_the_audit_catches(aftermath, damage, finding):
     diary, database = aftermath
     with database.transaction(force_rollback=True):
         database.execute(damage)
-        assert finding in "\n".join(audit(diary, database))
+        assert any(finding in each for each in audit(diary, database))
+
+
+@pytest.mark.parametrize(("changes", "finding"), DISCORD.values(), ids=DISCORD)
+def test_the_audit_also_catches(aftermath, changes, finding):
+    diary, database = aftermath
+    assert any(finding in each for each in audit(replace(diary, **changes(diary)), database))
