@@ -12,7 +12,8 @@ from games.services.stepping import Step
 
 PATIENCE_SECONDS = 10
 
-# A match that somebody has locked is skipped, so that it holds up no other.
+# A match that somebody has locked is skipped, so that it holds up no other. Given a plain `=` for
+# `due_at`, the planner would look matches up by that.
 _APPEND = """
 WITH free AS (
     SELECT step.*
@@ -22,7 +23,7 @@ WITH free AS (
         status varchar, ended_at timestamptz, ending varchar, winners jsonb, scores jsonb
     )
     JOIN games_match match ON match.id = step.id
-    WHERE match.version = step.version - 1 AND match.due_at = step.was_due_at
+    WHERE match.version = step.version - 1 AND match.due_at IS NOT DISTINCT FROM step.was_due_at
         AND NOT EXISTS (SELECT FROM games_heldmove WHERE match_id = step.id)
     FOR NO KEY UPDATE OF match SKIP LOCKED
 ), logged AS (
