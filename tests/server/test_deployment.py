@@ -18,7 +18,7 @@ from tests.support.composing import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment
 from tests.support.site import PASSWORD, ROOT, Site, eventually, shared_service_urls
 from tests.support.sockets import Player, open_match, play
 
-pytestmark = pytest.mark.own_services
+pytestmark = pytest.mark.no_database
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from tests.support.backups import rows_of
 from tests.support.site import SQLITE, Site, eventually
 from tests.support.sockets import play, seated
 
-pytestmark = pytest.mark.own_services
+pytestmark = pytest.mark.no_database
 
 CROWD = """
 import json
