@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 from django.utils.formats import date_format
 
@@ -13,6 +13,7 @@ from binder import codes
 from binder.base.guessing import Guesser, Guests
 from binder.base.guests import is_guest, refuse_guest
 from binder.base.refusals import Refusal, not_found
+from binder.base.writing import atomic_in_turn
 from binder.models import Batch, Character, Code, Copy, Deed, Redemption, Wish
 from binder.services import logbook
 from binder.services.proofreading import codes_meant, read_code, unknown
@@ -112,7 +113,7 @@ def _redeem(
         raise unknown(typed)
     cards = _draw(code.batch)  # Here, since a crowd waits for whatever is done under the lock.
 
-    with transaction.atomic():
+    with atomic_in_turn():
         name, as_guest = _lock_fan(user_id)
         _lock(code)
         used = Redemption.objects.filter(code=code.pk).count()
