@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_save
+from django.http import HttpRequest
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.tokens import revoke_all
@@ -24,6 +25,7 @@ def _follow_account(instance: User, created: bool, **_: Any) -> None:
         close_sockets(user_id=instance.pk)
 
 
-def _follow_sign_out(user: User | None, **_: Any) -> None:
+def _follow_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
+        request.session.flush()  # Django does so next, and a socket could open in between.
         close_sockets(user_id=user.pk)

@@ -14,15 +14,14 @@ from django.utils import timezone
 from binder.base.blocks import kept_apart
 from binder.base.refusals import Refusal
 from games import positions, queries
-from games.live.allowances import Allowance, admitted
+from games.live.allowances import admitted
 from games.live.company import Attendance
 from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.rooms import hub
 from games.live.threads import in_thread
 from games.rules.protocol import Json, Refused
 from games.services.arriving import arrive, expected_seat
-from games.services.playing import Held, seat_in_play, submit_move
-from games.services.stepping import step_for_player
+from games.services.playing import Held
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +39,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
         self.held: list[Held] = []
-        self.allowance: Allowance | None = None
+        self.is_dismissed = False
         self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
         self.scope, self.base_send = scope, send
         await receive()  # It asks to connect.
@@ -77,8 +76,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.attendance.close()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.allowance is None:
-            return  # It has been dismissed.
+        if self.is_dismissed:
+            return
         if not self.allowance.take(1 + len(text_data or bytes_data or "") // BYTES_TO_A_MESSAGE):
             await self._refuse("That is too many messages at once. Wait a moment, and try again.")
             # Nothing more is read meanwhile, so a flood backs up at its source.
@@ -102,16 +101,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
             await self._refuse("The site could not store your move. Try again.")
 
     async def _submit(self, seq: int, move: Json) -> None:
-        room, user_id, now = self.room, self.user_id, timezone.now()
-        step = step_for_player(room.position, user_id=user_id, seq=seq, data=move, arrived_at=now)
-        if await room.take(step):
-            return
-        seat_in_play(room.position, user_id)  # A spectator never gets to take the lock.
-        held = await in_thread(
-            submit_move, match_id=self.match_id, user_id=user_id, seq=seq, data=move, arrived_at=now
-        )
+        held = await self.room.submit(user_id=self.user_id, seq=seq, data=move)
         if held:
-            self.room.refresh()  # It has a new deadline to keep.
             await self._send({"type": "held", "seq": held.seq})
             self.held.append(held)
             await self._return_outrun_moves()
@@ -126,8 +117,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.room.talk.say(seat, phrase, unheard_by=await in_thread(kept_apart, self.user_id))
 
     def _dismiss(self, at: datetime) -> None:
-        if self.allowance and self.signed_in_at <= at:
-            self.allowance = None
+        if self.signed_in_at <= at and not self.is_dismissed:
+            self.is_dismissed = True
             self.showing.cancel()
             self.showing = asyncio.create_task(self._close_quietly(SIGNED_OUT))
 
@@ -174,7 +165,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
         await self._send({"type": "refused", "reason": reason})
 
     async def _send(self, message: Json) -> None:
-        await self.send(orjson.dumps(message).decode())
+        if not self.is_dismissed:
+            await self.send(orjson.dumps(message).decode())
 
 
 def _come_to(match_id: str, user_id: int | None) -> positions.Position:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from functools import partial
 
 from django.utils import timezone
 
@@ -18,7 +19,8 @@ from games.positions import Position
 from games.presenting import Views
 from games.rules.protocol import Json
 from games.services import duties, stepping
-from games.services.stepping import Step
+from games.services.playing import Held, seat_in_play, submit_move
+from games.services.stepping import Step, step_for_player
 from games.thinking import thinkers
 
 logger = logging.getLogger(__name__)
@@ -38,6 +40,8 @@ class Room:
         self.company = Company(position.match.pk, self._stir, lambda: self.position.match.version)
         self.talk = Talk(position.match.pk, self._stir)
         self._loop = asyncio.get_running_loop()
+        self._turns = asyncio.Lock()
+        """Moves and deadlines go in the order of their coming, whichever path each takes."""
         self._views: Views | None = None
         self._readers: list[asyncio.Future[None]] = []
         self._is_stale = self._is_storing = self._is_closed = False
@@ -63,9 +67,24 @@ class Room:
                 self._set_alarm()
             self._stir()
 
-    async def take(self, step: Step | None) -> bool:
+    async def submit(self, *, user_id: int | None, seq: int, data: Json) -> Held | None:
+        """Like `submit_move`, but by the fast path if it can. Raises Refused."""
+        now = timezone.now()
+        seat_in_play(self.position, user_id)  # A spectator never gets to hold anybody up.
+        async with self._turns:
+            step = step_for_player(
+                self.position, user_id=user_id, seq=seq, data=data, arrived_at=now
+            )
+            if await self._take(step):
+                return None
+            move = partial(submit_move, match_id=self.position.match.id, user_id=user_id)
+            if held := await in_thread(move, seq=seq, data=data, arrived_at=now):
+                self.refresh()  # It has a new deadline to keep.
+            return held
+
+    async def _take(self, step: Step | None) -> bool:
         """Store a step, and show it. If that cannot be done, it is left to the locked path."""
-        if step is None or self._is_storing:
+        if step is None:
             return False
         if step.before.match.clock and not uptime.pulse.is_unbroken_since(step.before.reckoned_at):
             return False  # An outage may have to be taken off the clock.
@@ -166,13 +185,16 @@ class Room:
             return False
         choice = await asyncio.wrap_future(thinkers.ask(questions[0]))
         move = duties.bots_move(position, questions[0], choice)
-        return await self.take(stepping.step_for(position, move, at=timezone.now()))
+        async with self._turns:
+            return await self._take(stepping.step_for(position, move, at=timezone.now()))
 
     async def _advance(self, match_id: str) -> None:
         """Like duties.advance, but no thread waits while a bot thinks."""
-        if questions := await in_thread(duties.do_what_is_due, match_id=match_id):
-            answers = [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]
-            await in_thread(duties.play_for_bots, match_id=match_id, answers=answers)
+        async with self._turns:
+            questions = await in_thread(duties.do_what_is_due, match_id=match_id)
+        if answers := [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]:
+            async with self._turns:
+                await in_thread(duties.play_for_bots, match_id=match_id, answers=answers)
 
     def _seconds_until_due(self) -> float | None:
         due_at = self.position.match.due_at

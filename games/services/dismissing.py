@@ -5,6 +5,7 @@ It goes through the database, so that it holds while Redis is down.
 
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from games.models import Dismissal
@@ -17,7 +18,9 @@ def close_sockets(*, user_id: int) -> None:
     """In every process, within seconds. A client whose login still holds simply comes back."""
     now = timezone.now()
     Dismissal.objects.filter(at__lt=now - KEPT_FOR).delete()
-    Dismissal.objects.create(user_id=user_id, at=now)
+    row = Dismissal.objects.filter(pk=Dismissal.objects.create(user_id=user_id, at=now).pk)
+    # Until the commit, their login still opens sockets.
+    transaction.on_commit(lambda: row.update(at=timezone.now()), robust=True)
 
 
 def dismissals() -> list[tuple[int, datetime]]:

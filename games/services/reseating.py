@@ -41,8 +41,7 @@ def lock_tables(*, user_id: int) -> None:
 
 def show_new_name(*, user_id: int) -> None:
     for match_id in _unfinished(user_id):
-        with locked(match_id) as position:
-            save(position)
+        _show_again(match_id)
 
 
 def leave_every_table(*, user_id: int) -> None:
@@ -70,5 +69,13 @@ def _unfinished(user_id: int) -> QuerySet[Match, str]:
 
 
 def _leave(match_id: str, user_id: int) -> None:
-    with suppress(Refusal):  # They have left already, or it ended just now.
+    try:
         leave(match_id=match_id, user_id=user_id)
+    except Refusal:  # They have left already, or it ended just now.
+        _show_again(match_id)
+
+
+def _show_again(match_id: str) -> None:
+    """Processes go on with the seats that they hold, until the match's version changes."""
+    with suppress(Refusal), locked(match_id) as position:
+        save(position)

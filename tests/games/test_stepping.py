@@ -2,18 +2,24 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from fmsf_site.accounts.deleting import delete_account
 from games import positions
-from games.live import hearsay
+from games.live import hearsay, threads
+from games.live.room import Room
 from games.live.storing.writer import Writer
 from games.models import Match, Move
 from games.presenting import view_of
+from games.rules.fmsf.cards import cards_for
 from games.services import stepping
+from games.services.leaving import leave
+from games.services.playing import MOVED_ON, Held
 from games.signals import match_finished
 from tests.support.tables import Table
 
@@ -31,6 +37,15 @@ def store():
     with asyncio.Runner() as runner:
         yield lambda *steps: runner.run(together(steps))
         runner.run(writer.close())
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    """In place of those that take the locked path."""
+    with ThreadPoolExecutor(1) as thread:
+        monkeypatch.setattr(threads, "_threads", thread)
+        yield thread
+        thread.submit(lambda: connection.close())
 
 
 def any_step(position, rng=None):
@@ -145,3 +160,34 @@ def test_a_listener_hears_of_every_ending_inside_its_transaction(players, store)
     finally:
         match_finished.disconnect(listener)
     assert heard == [(table.id, True)]
+
+
+def test_a_step_does_not_overtake_a_move_that_waits_for_the_locked_path(players, clock, one_thread):
+    table = Table.seating(players[:2], press_window=2)
+    position = positions.load(table.id)
+    user_id = position.awaited()[0].user_id
+    move = {"user_id": user_id, "seq": 0, "data": view_of(position, user_id)["moves"][0]}
+
+    async def race():
+        room, busy = Room(position), threading.Event()
+        one_thread.submit(busy.wait, 30)
+        in_the_window = asyncio.create_task(room.submit(**move))
+        await asyncio.sleep(0.1)
+        clock.tick(2.05)
+        after_it = asyncio.create_task(room.submit(**move))
+        await asyncio.sleep(0.3)
+        busy.set()
+        outcomes = await asyncio.gather(in_the_window, after_it, return_exceptions=True)
+        room.close()
+        return outcomes
+
+    first, second = asyncio.run(race())
+    assert (first, str(second)) == (Held(0, move["data"]), MOVED_ON)
+
+
+def test_a_step_is_stopped_by_the_deletion_of_somebody_who_had_left(players, store):
+    table = Table.seating(players, setup={"seats": 3, "first": 0, "deck": cards_for(3)})
+    leave(match_id=table.id, user_id=players[2].pk)
+    step = any_step(positions.load(table.id))
+    delete_account(user_id=players[2].pk, by=players[2].pk)
+    assert store(step) == [False]

@@ -54,9 +54,9 @@ class PostgresLog:
 
     async def append(self, steps: list[Step]) -> set[str]:
         rows = orjson.dumps([_row(step) for step in steps]).decode()
-        cursor = self._cursor = self._cursor or await _connect()
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
+                cursor = self._cursor = self._cursor or await _connect()
                 await cursor.execute(_APPEND, [rows], prepare=True)
             return {match_id for (match_id,) in await cursor.fetchall()}
         except BaseException:
