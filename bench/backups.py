@@ -5,16 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
-
-import psycopg
 
 from bench.figures import Figure
-from bench.site import RUN_PY, environment
+from bench.site import RUN_PY, environment, scratch_database
 
 ROWS = 100_000
 
@@ -40,7 +34,7 @@ def measure() -> list[Figure]:
         _run(new, "migrate")
         figures += _figures("Restore to SQLite", new, "restore", str(file))
         if server := os.environ.get("DATABASE_URL"):
-            with _scratch_database(server) as url:
+            with scratch_database(server) as url:
                 new["DATABASE_URL"] = url
                 _run(new, "migrate")
                 figures += _figures("Restore to PostgreSQL", new, "restore", str(file))
@@ -65,14 +59,3 @@ def _run(env: dict[str, str], *arguments: str) -> tuple[float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, f"{arguments[0]} failed"
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-@contextmanager
-def _scratch_database(server: str) -> Iterator[str]:
-    name = f"fmsf_bench_{uuid.uuid4().hex[:8]}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        finally:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

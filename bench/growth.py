@@ -6,20 +6,17 @@ On SQLite, and also in scratch databases on the PostgreSQL server that DATABASE_
 import os
 import re
 import tempfile
-import uuid
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
-from urllib.parse import urlsplit
 
 import django
-import psycopg
 
 from bench.figures import Figure
-from bench.site import environment
+from bench.site import environment, scratch_database
 
 FANS = 500
 RUNS = 3
@@ -77,21 +74,10 @@ def _site(server: str) -> Iterator[Executor]:
     with ExitStack() as stack:
         settings = environment(stack.enter_context(tempfile.TemporaryDirectory()))
         if server:
-            settings["DATABASE_URL"] = stack.enter_context(_scratch_database(server))
+            settings["DATABASE_URL"] = stack.enter_context(scratch_database(server))
         yield stack.enter_context(
             ProcessPoolExecutor(1, get_context("spawn"), _set_up, (settings,))
         )
-
-
-@contextmanager
-def _scratch_database(server: str) -> Iterator[str]:
-    name = f"fmsf_growth_{uuid.uuid4().hex[:8]}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        finally:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def _set_up(settings: dict[str, str]) -> None:

@@ -4,12 +4,15 @@ import os
 import re
 import subprocess
 import sys
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
+import psycopg
 
 RUN_PY = Path(__file__).resolve().parent.parent / "run.py"
 
@@ -55,3 +58,14 @@ def environment(folder: str) -> dict[str, str]:
         if not name.startswith("FMSF_") and name not in ("DATABASE_URL", "REDIS_URL")
     }
     return inherited | {"FMSF_DATA_DIR": folder}
+
+
+@contextmanager
+def scratch_database(server: str) -> Iterator[str]:
+    name = f"fmsf_bench_{uuid.uuid4().hex[:8]}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -13,7 +13,7 @@ from fmsf_site.accounts.deleting import delete_account
 from games import positions
 from games.live import hearsay, threads
 from games.live.room import Room
-from games.live.storing.writer import Writer
+from games.live.storing.writer import writer
 from games.models import Match, Move
 from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
@@ -29,7 +29,6 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def store():
     """Stores steps in one batch, and says which of them it stored."""
-    writer = Writer()
 
     async def together(steps):
         return await asyncio.gather(*map(writer.store, steps))
@@ -179,6 +178,7 @@ def test_a_step_does_not_overtake_a_move_that_waits_for_the_locked_path(players,
         busy.set()
         outcomes = await asyncio.gather(in_the_window, after_it, return_exceptions=True)
         room.close()
+        await writer.close()
         return outcomes
 
     first, second = asyncio.run(race())
