@@ -269,11 +269,13 @@ def test_the_words_fit_on_every_card_up_to_the_longest(site, visitor):
     )
     fan = visitor()
     sign_up(fan, "Robin")
-    fan.goto("/binder/?set=starter")
-    expect(fan.locator(".character")).to_have_count(48)
-    overflowing = fan.locator(".character").evaluate_all("""cards => cards.filter(card => {
-        const words = card.querySelector(".character-words");
-        const art = card.querySelector(".character-art");
-        return words.scrollHeight > words.clientHeight || art.clientHeight < card.clientHeight / 5;
-    }).map(card => card.parentElement.href)""")
-    assert overflowing == []
+    for page in (1, 2):
+        fan.goto(f"/binder/?set=starter&page={page}")
+        expect(fan.locator(".character")).to_have_count(24)
+        overflowing = fan.locator(".character").evaluate_all("""cards => cards.filter(card => {
+            const words = card.querySelector(".character-words");
+            const art = card.querySelector(".character-art");
+            return words.scrollHeight > words.clientHeight
+                || art.clientHeight < card.clientHeight / 5;
+        }).map(card => card.parentElement.href)""")
+        assert overflowing == []
