@@ -1,6 +1,8 @@
 """Every socket, as everybody, on a real server. routes.txt says who gets through."""
 
 import json
+import subprocess
+import sys
 from contextlib import ExitStack
 
 from websockets.exceptions import InvalidStatus
@@ -11,8 +13,8 @@ from tests.security.table import PEOPLE, SOCKETS
 from tests.support.site import PATIENCE, ROOT
 
 # The first lead falls by lot, and the fan has to have a move.
-_BUILD = f"""
-import json, sys; sys.path.append({str(ROOT)!r})
+_BUILD = """
+import json
 from games import positions
 from tests.security import world
 people = world.cast()
@@ -20,8 +22,8 @@ while True:
     duel = world.match_of(people["fan"], people["Marian"], private=True)
     if [seat.number for seat in positions.load(duel).awaited()] == [0]:
         break
-sessions = {{name: world.browser_of(user).session.session_key for name, user in people.items()}}
-print(json.dumps({{"duel": duel, "sessions": sessions}}))
+sessions = {name: world.browser_of(user).session.session_key for name, user in people.items()}
+print(json.dumps({"duel": duel, "sessions": sessions}))
 """
 
 
@@ -34,7 +36,9 @@ def test_every_socket_has_a_row():
 
 
 def test_only_those_named_watch_and_move(new_site):
-    things = json.loads(new_site.shell(_BUILD))
+    # By this Python, since an installed server has none of the tests' packages.
+    build = [sys.executable, ROOT / "manage.py", "shell", "--verbosity=0", "-c", _BUILD]
+    things = json.loads(subprocess.check_output(build, env=new_site.env, timeout=PATIENCE))
     site = new_site.start()
 
     def open_as(person, row, origin=site.url):
