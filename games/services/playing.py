@@ -102,6 +102,6 @@ def _hold(position: Position, seat: int, move: Move) -> Held:
     # Not save(): even the fact that somebody has moved is secret until the window closes.
     due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
     # It has to change, since that is what stops a step that is being stored just now.
-    match.due_at = due_at + timedelta(microseconds=1) if due_at == match.due_at else due_at
+    match.due_at = due_at - timedelta(microseconds=1) if due_at == match.due_at else due_at
     match.save(update_fields=["due_at"])
     return Held(match.seq, move.record())
