@@ -35,6 +35,8 @@ MOVE = thing(
     line=TEXT.optional("Of the strike being made."),
     target=WHOLE.optional("A seat."),
     character=TEXT.optional("A slug."),
+    take=TEXT.optional("A card of the Fight Stack, which an ability takes."),
+    victim=TEXT.optional("The slug of a rival's Character."),
     on=WHOLE.optional("In fencing, a place in the Play Pile."),
     rounds=THROWS.optional,
 ).named("Move", "A move, as a match's record has it.")
