@@ -26,14 +26,16 @@ def serving(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, int]
         text=True,
     ) as server:
         try:
-            announcements = (
-                re.search(r"running at .*:(\d+)/", line) for line in server.stdout or []
-            )
-            port = int(next(filter(None, announcements))[1])
+            port = announced_port(server)
             get(port, "/healthz")
             yield psutil.Process(server.pid), port
         finally:
             server.terminate()
+
+
+def announced_port(server: subprocess.Popen[str]) -> int:
+    announcements = (re.search(r"running at .*:(\d+)/", line) for line in server.stdout or [])
+    return int(next(filter(None, announcements))[1])
 
 
 def manage(folder: str, *arguments: str, **settings: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -78,6 +77,5 @@ def the_peer(*, on_postgres: bool) -> Iterator[Server]:
             )
         )
         stack.callback(server.terminate)
-        announcements = (re.search(r"running at .*:(\d+)/", line) for line in server.stdout or [])
-        port = int(next(filter(None, announcements))[1])
+        port = site.announced_port(server)
         yield Server("peer", [port] * 2, [psutil.Process(server.pid)], [s.process for s in shared])

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count
-
 from binder.base.blocks import kept_apart
 from binder.models import Character, Collector, Copy, Wish
 
@@ -33,13 +31,12 @@ def matches_for(user_id: int) -> list[Match]:
     mine = _stall(user_id)
     fans = Collector.objects.filter(matching=True, user__is_active=True)
     others = fans.exclude(user__in={user_id, *kept_apart(user_id)})
-    piles = Copy.objects.won().filter(character__in=mine.wishes).values_list("character", "owner")
     # Few piles have a spare, so those are found first, from an index alone.
-    spares = list(piles.annotate(size=Count("pk")).filter(size__gt=1))
-    having = others.filter(user__in={owner for _, owner, _ in spares})
+    spares = Copy.objects.filter(character__in=mine.wishes).spares()
+    having = others.filter(user__in={owner for _, owner in spares})
     names = dict(having.values_list("user", "user__username"))
     they_have, they_want = defaultdict(list), defaultdict(list)
-    for card, owner, _ in spares:
+    for card, owner in spares:
         if owner in names:
             they_have[names[owner]].append(card)
     for owner, card in Wish.objects.filter(user__in=names).values_list("user", "character"):
@@ -69,7 +66,6 @@ def _have_opted_in(*user_ids: int) -> bool:
 
 
 def _stall(user_id: int) -> Stall:
-    piles = Copy.objects.won().filter(owner_id=user_id).values("character")
-    spares = piles.annotate(size=Count("pk")).filter(size__gt=1).values_list("character", flat=True)
+    spares = Copy.objects.filter(owner_id=user_id).spares()
     wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
-    return Stall(set(spares), set(wishes))
+    return Stall({card for card, _ in spares}, set(wishes))

@@ -15,6 +15,11 @@ class CopyQuerySet(models.QuerySet["Copy"]):
         """The copies that the site vouches for. Only these are traded, or count for anything."""
         return self.filter(self_reported=False)
 
+    def spares(self) -> list[tuple[int, int]]:
+        """Each Character's id, with that of each owner who has won more than one copy of it."""
+        piles = self.won().values_list("character", "owner").annotate(size=models.Count("pk"))
+        return [(card, owner) for card, owner, _ in piles.filter(size__gt=1)]
+
 
 class Copy(models.Model):
     """One card in one fan's binder."""

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from binder.base.refusals import Refusal
+from binder.base.commands import refusals_as_errors
 from fmsf_site.backups import automatic
 from fmsf_site.backups.taking import back_up
 
@@ -21,13 +21,11 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: Path | None, **options: Any) -> None:
-        try:
+        with refusals_as_errors():
             if file:
                 back_up(path=file)
             else:
                 file = automatic.nightly()
-        except Refusal as refusal:
-            raise CommandError(refusal.detail) from refusal
         if file:
             self.stdout.write(f"Backed up to {file}")
         else:

@@ -14,14 +14,11 @@ from django.utils import timezone
 from games.services.finishing import RESULT_FIELDS
 from games.services.stepping import Step
 
-_ROWS = "SELECT {} FROM json_each(%s)"
-
 
 def _rows(*columns: str) -> str:
     """A query that reads its one parameter, a JSON list of lists, as a table."""
-    return _ROWS.format(
-        ", ".join(f"json_extract(value, '$[{n}]') AS {name}" for n, name in enumerate(columns))
-    )
+    cells = (f"json_extract(value, '$[{n}]') AS {name}" for n, name in enumerate(columns))
+    return f"SELECT {', '.join(cells)} FROM json_each(%s)"
 
 
 # The plus signs keep the planner to the primary key.

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from binder import codes
-from binder.base.refusals import Refusal
+from binder.base.commands import refusals_as_errors
 from binder.models import Character, Deed, Event
 from binder.services import logbook
 from binder.services.minting import mint_batch
@@ -25,16 +25,13 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, event: str, card: str, count: int, uses: int, **options: Any) -> None:
-        try:
-            with transaction.atomic():
-                character = _find(Character, card)
-                batch = mint_batch(
-                    event=_find(Event, event), characters=[character], count=count, uses=uses
-                )
-                what = f"{batch}\n{count} codes for {character}, with {uses} uses each"
-                logbook.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
-        except Refusal as refusal:
-            raise CommandError(refusal.detail) from refusal
+        with refusals_as_errors(), transaction.atomic():
+            character = _find(Character, card)
+            batch = mint_batch(
+                event=_find(Event, event), characters=[character], count=count, uses=uses
+            )
+            what = f"{batch}\n{count} codes for {character}, with {uses} uses each"
+            logbook.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
         texts = batch.codes.order_by("pk").values_list("text", flat=True)
         self.stdout.write("\n".join(map(codes.printed, texts)))
 

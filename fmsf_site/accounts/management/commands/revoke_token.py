@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from binder.base.refusals import Refusal
+from binder.base.commands import refusals_as_errors
 from fmsf_site.accounts import tokens
 from fmsf_site.accounts.management.naming import user_named
 
@@ -19,11 +19,9 @@ class Command(BaseCommand):
 
     def handle(self, *, username: str, token_id: int | None, **options: Any) -> None:
         user = user_named(username)
-        try:
+        with refusals_as_errors():
             if token_id is None:
                 tokens.revoke_all(user_id=user.pk)
             else:
                 tokens.revoke(user_id=user.pk, token_id=token_id)
-        except Refusal as refusal:
-            raise CommandError(refusal.detail) from None
         self.stdout.write(f"Tokens that {user} has left: {user.api_tokens.count()}")

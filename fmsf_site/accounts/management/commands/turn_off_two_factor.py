@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from binder.base.refusals import Refusal
+from binder.base.commands import refusals_as_errors
 from fmsf_site.accounts import two_factor
 from fmsf_site.accounts.management.naming import user_named
 
@@ -16,8 +16,6 @@ class Command(BaseCommand):
 
     def handle(self, *, username: str, **options: Any) -> None:
         user = user_named(username)
-        try:
+        with refusals_as_errors():
             two_factor.turn_off(user=user, by=None)
-        except Refusal as refusal:
-            raise CommandError(refusal.detail) from None
         self.stdout.write(f"{user} can sign in with their password alone.")
