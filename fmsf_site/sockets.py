@@ -1,55 +1,58 @@
 """Who may open a socket, and as whom."""
 
-from importlib import import_module
+from collections.abc import Awaitable
 from typing import Any
 
-from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
-from django.http import HttpRequest, parse_cookie
+from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 from django.utils import timezone
 
-from fmsf_site.accounts.tokens import user_for_token
+from fmsf_site.accounts.recognising import users_for_sessions
+from fmsf_site.accounts.tokens import users_for_tokens
+from games.live.batching import Batches
 from games.live.consumer import MatchConsumer
-from games.live.threads import in_thread
+from games.live.threads import threaded
+
+LOGINS_AT_A_TIME = 200
 
 deny: Any = WebsocketDenier.as_asgi()
+_tokens = Batches(threaded(users_for_tokens), most=LOGINS_AT_A_TIME)
+_sessions = Batches(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
 
 
 class Gate:
-    """Turns away other sites' pages, and signs a socket in by its token or its cookie."""
+    """Turns away other sites' pages, and signs a socket in by its token or its cookie.
+
+    Channels' own middleware and router would keep some 8 KB for as long as the socket is open.
+    """
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         # Before the login is read, so that a dismissal cannot fall between the two.
-        signed_in_at = timezone.now()
-        # Channels' own middleware would keep some 6 KB for as long as the socket is open.
-        if (user := await in_thread(_admit, scope["headers"])) is None:
-            return await deny(scope, receive, send)
-        return await self.inner(scope | {"user": user, "signed_in_at": signed_in_at}, receive, send)
+        scope["signed_in_at"] = timezone.now()
+        scope["user"] = await _admit(scope["headers"])
+        return await (deny if scope["user"] is None else self.inner)(scope, receive, send)
 
 
-def _admit(raw_headers: list[tuple[bytes, bytes]]) -> AbstractBaseUser | AnonymousUser | None:
+async def _admit(raw_headers: list[tuple[bytes, bytes]]) -> AbstractBaseUser | AnonymousUser | None:
     headers = {name.decode("latin1"): value.decode("latin1") for name, value in raw_headers}
     if "origin" in headers and not _is_own(headers["origin"], headers.get("host", "")):
         return None
 
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "token":
-        return user_for_token(token.strip())
+        return await _tokens.ask(token.strip())
 
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-    if key is not None and "origin" not in headers:
-        return None
-    request = HttpRequest()
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    return get_user(request)
+    if key is None:
+        return AnonymousUser()
+    return await _sessions.ask(key) if "origin" in headers else None
 
 
 def _is_own(origin: str, host: str) -> bool:
@@ -61,6 +64,16 @@ def _is_own(origin: str, host: str) -> bool:
     return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
 
 
-match_socket: Any = MatchConsumer.as_asgi()
-routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", match_socket), re_path(r"", deny)]
-sockets = Gate(URLRouter(routes))
+def match_socket(scope: Any, receive: Any, send: Any) -> Awaitable[None]:
+    return MatchConsumer()(scope, receive, send)
+
+
+def _route(scope: Any, receive: Any, send: Any) -> Any:
+    found = next(filter(None, (route.resolve(scope["path"].lstrip("/")) for route in routes)))
+    scope["url_route"] = {"args": found.args, "kwargs": found.kwargs}
+    return found.func(scope, receive, send)
+
+
+_MATCH: Any = match_socket
+routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", _MATCH), re_path(r"", deny)]
+sockets = Gate(_route)

@@ -1,23 +1,24 @@
 """A match as it stands now, rebuilt from its log."""
 
-import sys
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import partial
 from http import HTTPStatus
-from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 
-from cachetools import LRUCache
-from django.db import transaction
 from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
-from games import queries, uptime
+from games import queries, replaying, uptime
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json
 
 _PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
+_SHOWN_OF_A_SEAT = [
+    *("match", "number", "bot", "arrived", "departure"),
+    *("user__username", "user__is_active"),
+]
 
 
 @dataclass(slots=True)
@@ -125,65 +126,47 @@ def load(match_id: str, *, lock: bool = False) -> Position:
     seats = match.seats.select_related("user").defer("kit")
     position = Position(match, {seat.number: seat for seat in seats})
     if match.setup:
-        match.setup = _with_shared_words(match.setup)
-        _, position.state, position.throws = _replay(match)
-    if len(match.winners) > 1:
-        sequel = Match.objects.filter(settles=match)
-        position.sudden_death_id = sequel.values_list("pk", flat=True).first()
-    if position.is_playing:
-        position.downtime = uptime.downtime_since(position.waiting_since())
-    elif match.status == Match.Status.OVER:
-        rematches = queries.unfinished_rematches(match)
-        position.rematch_id = rematches.values_list("pk", flat=True).first()
+        [backlog] = replaying.backlogs([match])
+        _, position.state, position.throws = backlog.play()
+    _look_around([position])
     return position
 
 
-def _with_shared_words(setup: Any) -> Any:
-    """Thousands of matches may be held, and each would have its own copy of every card's name."""
-    if isinstance(setup, dict):
-        return {sys.intern(key): _with_shared_words(value) for key, value in setup.items()}
-    if isinstance(setup, list):
-        return [sys.intern(v) if isinstance(v, str) else _with_shared_words(v) for v in setup]
-    return setup
+def load_many(match_ids: Collection[str]) -> dict[str, Position]:
+    """In as few queries as one takes. Those that are missing, or cannot be replayed, are left out.
 
-
-class _Replayed(NamedTuple):
-    seq: int
-    state: Any
-    throws: Json | None
-
-
-# The log only grows, so an entry can be behind but never wrong.
-_cache: LRUCache[str, _Replayed] = LRUCache(maxsize=10_000)
-_cache_lock = Lock()
-
-
-def _replay(match: Match) -> _Replayed:
-    engine = match.engine
-    with _cache_lock:
-        known = _cache.get(match.pk)
-    if known and known.seq == match.seq:
-        return known
-    if known is None or known.seq > match.seq:
-        known = _Replayed(0, engine.start(match.setup), None)
-
-    _, state, throws = known
-    for move in match.moves.filter(seq__gte=known.seq, seq__lt=match.seq):
-        state = engine.apply(state, engine.read_move(move.record))
-        if move.throws:
-            throws = {"seq": move.seq, "rounds": move.throws}
-    replayed = _Replayed(match.seq, state, throws)
-    # Not sooner: moves that are rolled back must not be remembered.
-    transaction.on_commit(partial(_remember, match.pk, replayed))
-    return replayed
+    Of a seat's user, only what a view shows is read.
+    """
+    matches = list(Match.objects.filter(pk__in=match_ids).order_by())
+    found = {match.pk: Position(match, {}) for match in matches}
+    seats = Seat.objects.filter(match__in=list(found)).select_related("user")
+    for seat in seats.only(*_SHOWN_OF_A_SEAT):
+        found[seat.match_id].seats[seat.number] = seat
+    for backlog in replaying.backlogs([match for match in matches if match.setup]):
+        position = found.pop(backlog.match.pk)
+        with suppress(Exception):
+            _, position.state, position.throws = backlog.play()
+            found[backlog.match.pk] = position
+    _look_around(found.values())
+    return found
 
 
 def remember(position: Position) -> None:
     """Only one that has been committed."""
     match = position.match
-    _remember(match.id, _Replayed(match.seq, position.state, position.throws))
+    replaying.remember(match.id, replaying.Replayed(match.seq, position.state, position.throws))
 
 
-def _remember(match_id: str, replayed: _Replayed) -> None:
-    with _cache_lock:
-        _cache[match_id] = replayed
+def _look_around(positions: Collection[Position]) -> None:
+    """Fill in what is not the match's own: outages, and the matches that follow it."""
+    playing = [position for position in positions if position.is_playing]
+    downtimes = uptime.downtimes_since([position.waiting_since() for position in playing])
+    for position, downtime in zip(playing, downtimes, strict=True):
+        position.downtime = downtime
+    for position in positions:
+        if len((match := position.match).winners) > 1:
+            sequel = Match.objects.filter(settles=match)
+            position.sudden_death_id = sequel.values_list("pk", flat=True).first()
+        if match.status == Match.Status.OVER:
+            rematches = queries.unfinished_rematches(match)
+            position.rematch_id = rematches.values_list("pk", flat=True).first()

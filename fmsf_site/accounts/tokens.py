@@ -55,14 +55,18 @@ def revoke_all(*, user_id: int) -> None:
 
 
 def user_for_token(token: str) -> User | None:
-    tokens = ApiToken.objects.filter(digest=digest(token), user__is_active=True)
-    if (found := tokens.select_related("user").first()) is None:
-        return None
-    now = timezone.now()
-    if found.last_used_at is None or now - found.last_used_at > USE_NOTED_EVERY:
+    return users_for_tokens([token])[0]
+
+
+def users_for_tokens(tokens: list[str]) -> list[User | None]:
+    digests, now = [digest(token) for token in tokens], timezone.now()
+    rows = ApiToken.objects.filter(digest__in=digests, user__is_active=True).select_related("user")
+    found = {row.digest: row for row in rows.order_by()}
+    lately = now - USE_NOTED_EVERY
+    if unnoted := [r.pk for r in found.values() if not r.last_used_at or r.last_used_at < lately]:
         with suppress(OperationalError):  # A full disk is no reason to turn a reader away.
-            ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
-    return found.user
+            ApiToken.objects.filter(pk__in=unnoted).update(last_used_at=now)
+    return [found[each].user if each in found else None for each in digests]
 
 
 def _issue(user_id: int, name: str) -> NewToken:

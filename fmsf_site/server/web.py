@@ -1,5 +1,6 @@
 """uvicorn, set up for this site."""
 
+import asyncio
 import gc
 import socket
 import sys
@@ -10,7 +11,7 @@ import uvicorn
 from django.conf import settings
 
 from fmsf_site.server.heads import BoundedHeads
-from fmsf_site.server.wires import LightSockets
+from fmsf_site.server.wires import Wire, cut_dead_lines
 from games.thinking import thinkers
 
 
@@ -23,9 +24,8 @@ class Server(uvicorn.Server):
                 application,
                 lifespan="off",
                 http=BoundedHeads,
-                ws=LightSockets,
+                ws=Wire,
                 ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
-                ws_per_message_deflate=False,
                 log_config=None,
                 access_log=settings.DEBUG,
                 server_header=False,
@@ -40,12 +40,17 @@ class Server(uvicorn.Server):
         _allow_many_sockets()
         _calm_the_collector()
         await super().startup(sockets)
+        self._line_checker = asyncio.create_task(cut_dead_lines(self.server_state))
         hub.start()
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from games.live.rooms import hub
         from games.live.storing.writer import writer
 
+        for listener in [*self.servers, *(sockets or ())]:
+            listener.close()
+        await hub.hand_over()
         await super().shutdown(sockets)
         await writer.close()
         thinkers.close()  # uvicorn ends by its signal, so no exit handler would.

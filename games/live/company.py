@@ -5,54 +5,38 @@ No result depends on this, so it is not stored: processes tell each other over t
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import NamedTuple
 
-from games.live.relay import relay
+import orjson
+
+from games.live.relay import FORGET_SECONDS, relay
+from games.live.sockets import Socket
 from games.positions import Position
 from games.rules.protocol import Json
 
 SETTLE_SECONDS = 0.3
 """A crowd that arrives together is one change, and a page that reloads is none."""
-FORGET_SECONDS = 7
-"""A process that has said nothing for this long has died, and its sockets with it."""
-SILENCE_SECONDS = 8
+SILENCE_SECONDS = 7
 """A client that sends pings, and has sent none for this long, has lost its signal."""
 
 
 class _Roll(NamedTuple):
-    users: list[int]
+    users: tuple[int, ...]
     visitors: int
-    heard_at: float
 
 
 class Company:
-    def __init__(
-        self, match_id: str, on_change: Callable[[], None], version: Callable[[], int]
-    ) -> None:
-        self._match_id = match_id
-        self._on_change = on_change
-        self._version = version
-        self._here: Counter[int | None] = Counter()
-        self._elsewhere: dict[str, _Roll] = {}
-        self._users: set[int] = set()
-        self._visitors = 0
+    __slots__ = ("_elsewhere", "_here", "_is_settling", "_position", "presence", "sockets")
+
+    def __init__(self, position: Position) -> None:
+        self.sockets: list[Socket] = []
+        self.presence = ""
+        """The message that says who is connected."""
+        self._position = position
+        self._here = _Roll((), 0)
+        self._elsewhere: dict[str, tuple[_Roll, float]] = {}
         self._is_settling = False
-        self._presence: Json = {}
-        self._seats: object = None
-        """Those that `_presence` was worked out for."""
-
-    def enter(self, user_id: int | None) -> None:
-        self._here[user_id] += 1
-        self._recount()  # Now, so that nobody is first told that they are away.
-        self._settle_soon()
-
-    def leave(self, user_id: int | None) -> None:
-        self._here[user_id] -= 1
-        if not self._here[user_id]:
-            del self._here[user_id]
-        self._settle_soon()
 
     @property
     def elsewhere(self) -> Collection[str]:
@@ -60,37 +44,56 @@ class Company:
         return self._elsewhere
 
     def has_here(self, user_id: int | None) -> bool:
-        return user_id is not None and user_id in self._here
+        return user_id in self._here.users
 
-    def presence(self, position: Position) -> Json:
-        if self._seats is not position.seats:  # A step keeps the seats, and so the answer.
-            connected = [seat.number for seat in position.people() if seat.user_id in self._users]
-            watching = len(self._users) - len(connected) + self._visitors
-            self._presence = {"type": "presence", "connected": connected, "watching": watching}
-            self._seats = position.seats
-        return self._presence
+    def enter(self, socket: Socket) -> None:
+        self.sockets.append(socket)
+        self._here = self._own_roll()  # Now, so that nobody is first told that they are away.
+        self._recount()
+        socket.stir()
+        self._settle_soon()
+
+    def leave(self, socket: Socket) -> None:
+        self.sockets.remove(socket)
+        self._settle_soon()
+
+    def pinged(self, socket: Socket) -> None:
+        """A line can go dead long before it is closed, and come back."""
+        now = time.monotonic()
+        if now - socket.pinged_at > SILENCE_SECONDS:
+            self._settle_soon()
+        socket.pinged_at = now
+
+    def show(self, position: Position) -> None:
+        seats, self._position = self._position.seats, position
+        if position.seats is not seats:  # A step keeps the seats, and so the presence.
+            self._recount()
+        self._stir()
 
     def hear(self, process: str, word: Json) -> None:
-        is_new = process not in self._elsewhere
-        self._elsewhere[process] = _Roll(word["users"], word["visitors"], time.monotonic())
-        if is_new and self._here:
-            self.call_roll()
-        self._recount_and_tell()
+        roll, known = _Roll(tuple(word["users"]), word["visitors"]), self._elsewhere.get(process)
+        self._elsewhere[process] = roll, time.monotonic()
+        if known is None:
+            relay.pass_to([process], self._position.match.id, self._word())
+        if (known is None or known[0] != roll) and self._recount():
+            self._stir()
 
-    def keep_in_touch(self, position: Position) -> None:
+    def keep_in_touch(self) -> None:
         """Called every few seconds. A table that is all in this process has nobody to tell."""
-        if self._elsewhere:
-            oldest = time.monotonic() - FORGET_SECONDS
-            self._elsewhere = {p: r for p, r in self._elsewhere.items() if r.heard_at > oldest}
-            self._recount_and_tell()
-        if not self._users.issuperset([seat.user_id for seat in position.people()]):
+        oldest = time.monotonic() - FORGET_SECONDS
+        silent = [process for process, (_, at) in self._elsewhere.items() if at < oldest]
+        for process in silent:
+            del self._elsewhere[process]
+        if silent or self._own_roll() != self._here:
+            self._settle_soon()
+        elif not self._users().issuperset([seat.user_id for seat in self._position.people()]):
             self.call_roll()
         elif self._elsewhere:
-            relay.pass_to(self._elsewhere, self._match_id, self._word())
+            relay.pass_to(self._elsewhere, self._position.match.id, self._word())
 
     def call_roll(self) -> None:
         """To every process. One that had not heard of this one answers, and tells it of moves."""
-        relay.pass_on(self._match_id, self._word())
+        relay.pass_on(self._position.match.id, self._word())
 
     def _settle_soon(self) -> None:
         if not self._is_settling:
@@ -99,55 +102,32 @@ class Company:
 
     def _settle(self) -> None:
         self._is_settling = False
+        self._here = self._own_roll()
         self.call_roll()
         self._recount()
-        self._on_change()
+        self._stir()
+
+    def _stir(self) -> None:
+        for socket in self.sockets:
+            socket.stir()
 
     def _word(self) -> Json:
-        users, visitors, _ = self._own_roll()
-        return {"about": "roll", "users": users, "visitors": visitors, "version": self._version()}
+        return {"about": "roll", **self._here._asdict(), "version": self._position.match.version}
 
     def _own_roll(self) -> _Roll:
-        return _Roll([user for user in self._here if user], self._here[None], time.monotonic())
+        oldest = time.monotonic() - SILENCE_SECONDS
+        present = [socket.user_id for socket in self.sockets if socket.pinged_at > oldest]
+        return _Roll(tuple(dict.fromkeys(filter(None, present))), present.count(None))
 
-    def _recount(self) -> None:
-        rolls = [self._own_roll(), *self._elsewhere.values()]
-        self._users = {user for roll in rolls for user in roll.users}
-        self._visitors = sum(roll.visitors for roll in rolls)
-        self._seats = None
+    def _users(self) -> set[int]:
+        return set(self._here.users).union(*(roll.users for roll, _ in self._elsewhere.values()))
 
-    def _recount_and_tell(self) -> None:
-        before = self._users, self._visitors
-        self._recount()
-        if before != (self._users, self._visitors):
-            self._on_change()
-
-
-class Attendance:
-    """One socket's place in the company. A line can go dead long before it is closed."""
-
-    def __init__(self, company: Company, user_id: int | None) -> None:
-        self._company, self._user_id = company, user_id
-        self._is_present = False
-        self._silence: asyncio.TimerHandle | None = None
-        self._arrive()
-
-    def pinged(self) -> None:
-        self._arrive()
-        self._silence = asyncio.get_running_loop().call_later(SILENCE_SECONDS, self.close)
-
-    def close(self) -> None:
-        self._stop_waiting()
-        if self._is_present:
-            self._is_present = False
-            self._company.leave(self._user_id)
-
-    def _arrive(self) -> None:
-        self._stop_waiting()
-        if not self._is_present:
-            self._is_present = True
-            self._company.enter(self._user_id)
-
-    def _stop_waiting(self) -> None:
-        if self._silence:
-            self._silence.cancel()
+    def _recount(self) -> bool:
+        """Whether that changed anything."""
+        users, before = self._users(), self.presence
+        visitors = self._here.visitors + sum(roll.visitors for roll, _ in self._elsewhere.values())
+        connected = [seat.number for seat in self._position.people() if seat.user_id in users]
+        watching = len(users) - len(connected) + visitors
+        message = {"type": "presence", "connected": connected, "watching": watching}
+        self.presence = orjson.dumps(message).decode()
+        return self.presence != before

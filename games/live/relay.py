@@ -2,12 +2,15 @@
 
 Word of a change holds the match's id, or a step that has been stored. Losing it only costs time:
 see Hub. Other word says who is connected, or repeats a phrase.
+
+A process has one channel, and all are in one group, so opening a match costs Redis nothing. What
+has to be said while a message is on its way goes together in the next.
 """
 
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from asgiref.sync import async_to_sync
@@ -19,140 +22,113 @@ from games.rules.protocol import Json
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
+FORGET_SECONDS = 7
+"""A process that has said nothing for this long has died, and its sockets with it."""
+EVERYBODY = "processes"
 
 Hearer = Callable[[str, Json], None]
 """Takes the name of another process, and what it has passed on."""
+_Words = list[tuple[str, Json | None]]
+"""Each with its topic. None says only that the match has changed."""
 
 
 class _Listener(NamedTuple):
-    on_change: Callable[[], None]
+    on_change: Callable[[], None] | None
     on_word: Hearer | None
-    on_joining: Callable[[], None]
 
 
 class Relay:
     def __init__(self) -> None:
+        self.on_joining: Callable[[], None] = lambda: None
+        """Called once word can arrive, and again after each break."""
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
         self._listeners: dict[str, _Listener] = {}
-        self._outbox: defaultdict[str, list[tuple[str, Json]]] = defaultdict(list)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._outbox: defaultdict[str, _Words] = defaultdict(list)
+        self._sender: asyncio.Task[None] | None = None
+        self._receiver: asyncio.Task[None] | None = None
 
     @property
     def _layer(self) -> Any:
         return get_channel_layer()
 
     def announce(self, match_id: str) -> None:
-        """Tell every process. This may be called from any thread."""
+        """Tell every process. This alone may be called from any thread."""
         if self._loop and self._loop.is_running():
-            # The in-memory layer is not thread-safe, so the server's loop does the sending.
             self._loop.call_soon_threadsafe(self._announce_from_loop, match_id)
         else:
-            async_to_sync(self._publish)(match_id)
+            async_to_sync(self._send)(EVERYBODY, [(match_id, None)])
 
     def tell_others(self, match_id: str) -> None:
-        """Like `announce`, of a change that this process knows of, and from the server's loop."""
-        if settings.FMSF_REDIS_URL:
-            self._spawn(self._publish(match_id))
+        """Like `announce`, of a change that this process knows of."""
+        self.pass_to([EVERYBODY], match_id, None)
 
-    def pass_on(self, match_id: str, word: Json) -> None:
-        """Tell the other processes. This has to be called from the server's loop."""
+    def pass_on(self, topic: str, word: Json) -> None:
+        """Tell all the other processes."""
         if self._channel:
-            self._spawn(self._publish(match_id, word))
+            self.pass_to([EVERYBODY], topic, word)
 
-    def pass_to(self, processes: Iterable[str], match_id: str, word: Json) -> None:
-        """Like `pass_on`, but all that one process is told in a turn of the loop goes together."""
-        if not self._outbox:
-            self._spawn(self._empty_outbox())
-        for process in processes:
-            self._outbox[process].append((match_id, word))
+    def pass_to(self, processes: Iterable[str], topic: str, word: Json | None) -> None:
+        if settings.FMSF_REDIS_URL:  # The in-memory layer leads to no other process.
+            for process in processes:
+                self._outbox[process].append((topic, word))
+            self._sender = self._sender or asyncio.create_task(self._empty_outbox())
 
     def subscribe(
-        self,
-        match_id: str,
-        listener: Callable[[], None],
-        hearer: Hearer | None = None,
-        on_joining: Callable[[], None] | None = None,
+        self, match_id: str, listener: Callable[[], None] | None, hearer: Hearer | None = None
     ) -> None:
-        """`on_joining` is called once word can arrive, and again after each break."""
         if self._loop is None:
             self._loop = asyncio.get_running_loop()
-            if settings.FMSF_REDIS_URL:  # The in-memory layer leads to no other process.
-                self._spawn(self._receive_forever())
-        self._listeners[match_id] = _Listener(listener, hearer, on_joining or listener)
-        self._spawn(self._update_group(match_id))
+            if settings.FMSF_REDIS_URL:
+                self._receiver = asyncio.create_task(self._receive_forever())
+        self._listeners[match_id] = _Listener(listener, hearer)
 
     def unsubscribe(self, match_id: str) -> None:
         del self._listeners[match_id]
-        self._spawn(self._update_group(match_id))
 
     def _announce_from_loop(self, match_id: str) -> None:
-        if listener := self._listeners.get(match_id):
-            listener.on_change()
+        self._deliver("", [(match_id, None)])
         self.tell_others(match_id)
 
-    def _deliver(self, message: Json) -> None:
-        for match_id, word in message.get("words") or [(message["id"], message.get("word"))]:
-            if not (listener := self._listeners.get(match_id)):
-                continue
-            if not word:
-                listener.on_change()
-            elif listener.on_word:
-                listener.on_word(message["from"], word)
+    def _deliver(self, process: str, words: _Words) -> None:
+        for topic, word in words:
+            if listener := self._listeners.get(topic):
+                if word and listener.on_word:
+                    listener.on_word(process, word)
+                elif not word and listener.on_change:
+                    listener.on_change()
 
     async def _empty_outbox(self) -> None:
-        outbox, self._outbox = self._outbox, defaultdict(list)
-        for process, words in outbox.items():
-            message = {"type": "match.words", "from": self._channel, "words": words}
-            await self._layer.send(process, message)
+        try:
+            while outbox := self._outbox:
+                self._outbox = defaultdict(list)
+                # Steps go first, or word for everybody could send a process to the database.
+                for process in sorted(outbox, key=EVERYBODY.__eq__):
+                    await self._send(process, outbox[process])
+        except Exception as error:
+            logger.warning("The channel layer failed: %s", error)
+            self._outbox.clear()
+        finally:
+            self._sender = None
 
-    async def _publish(self, match_id: str, word: Json | None = None) -> None:
-        message = {"type": "match.changed", "id": match_id, "from": self._channel, "word": word}
-        await self._layer.group_send(_group(match_id), message)
-
-    async def _update_group(self, match_id: str) -> None:
-        while self._channel:
-            change = (
-                self._layer.group_add if match_id in self._listeners else self._layer.group_discard
-            )
-            try:
-                await change(_group(match_id), self._channel)
-            except Exception as error:
-                logger.warning("Cannot follow match %s on the channel layer: %s", match_id, error)
-                await asyncio.sleep(RETRY_SECONDS)
-            else:
-                break
-        if listener := self._listeners.get(match_id):
-            listener.on_joining()
+    async def _send(self, process: str, words: _Words) -> None:
+        send = self._layer.group_send if process == EVERYBODY else self._layer.send
+        await send(process, {"type": "match.words", "from": self._channel, "words": words})
 
     async def _receive_forever(self) -> None:
-        """One channel serves the whole process, however many sockets it has."""
         while True:
             try:
-                self._channel = await self._layer.new_channel()
-                for match_id in list(self._listeners):
-                    await self._update_group(match_id)
+                channel = self._channel or await self._layer.new_channel()
+                await self._layer.group_add(EVERYBODY, channel)
+                self._channel = channel
+                self.on_joining()
                 while True:
-                    message = await self._layer.receive(self._channel)
-                    if message["from"] != self._channel:
-                        self._deliver(message)
+                    message = await self._layer.receive(channel)
+                    if message["from"] != channel:
+                        self._deliver(message["from"], message["words"])
             except Exception as error:
                 logger.warning("Cannot listen on the channel layer: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._reap)
-
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            logger.warning("The channel layer failed: %s", error)
-
-
-def _group(match_id: str) -> str:
-    return f"match.{match_id}"
 
 
 relay = Relay()

@@ -10,6 +10,7 @@ from django.utils import timezone
 from games import positions, uptime
 from games.live import hearsay
 from games.live.company import Company
+from games.live.reading import read
 from games.live.relay import relay
 from games.live.storing.writer import writer
 from games.live.talk import Talk
@@ -37,14 +38,15 @@ class Room:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.sockets = 0
-        self.company = Company(position.match.pk, self._stir, lambda: self.position.match.version)
-        self.talk = Talk(position.match.pk, self._stir)
+        self.company = Company(position)
+        self.talk = Talk(position.match.pk, self.company.sockets)
         self._loop = asyncio.get_running_loop()
         self._turns = asyncio.Lock()
         """Moves and deadlines go in the order of their coming, whichever path each takes."""
         self._views: Views | None = None
-        self._readers: list[asyncio.Future[None]] = []
+        self._changed: asyncio.Event | None = None
         self._is_stale = self._is_storing = self._is_closed = False
+        self._stored_version = 0
         self._task: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._set_alarm()
@@ -59,13 +61,21 @@ class Room:
         if version > self.position.match.version + self._is_storing:
             self.refresh()
 
+    def compare_with(self, stored_version: int) -> None:
+        """Word of another process's step may be on its way, and is given until the next time."""
+        self.catch_up_with(self._stored_version if self.company.elsewhere else stored_version)
+        self._stored_version = stored_version
+
     def offer(self, position: Position) -> None:
         known = self.position.match
         if position.match.version >= known.version:
             self.position = position
             if position.match.due_at != known.due_at:
                 self._set_alarm()
-            self._stir()
+            self.company.show(position)
+            if self._changed:
+                self._changed.set()
+                self._changed = None
 
     async def submit(self, *, user_id: int | None, seq: int, data: Json) -> Held | None:
         """Like `submit_move`, but by the fast path if it can. Raises Refused."""
@@ -115,7 +125,7 @@ class Room:
             self.catch_up_with(word["version"])
         elif word["about"] == "roll":
             self.company.hear(process, word)
-            self.catch_up_with(word.get("version", 0))
+            self.catch_up_with(word["version"])
         elif word["about"] == "phrase":
             self.talk.hear(word)
 
@@ -125,11 +135,11 @@ class Room:
         return is_open and any(self.company.has_here(s.user_id) for s in self.position.people())
 
     async def changes(self) -> AsyncIterator[Position]:
-        """The position now, and whenever anything happens. A slow reader skips to the latest."""
+        """The position now, and each new one. A slow reader skips to the latest."""
         while True:
-            self._readers.append(changed := self._loop.create_future())
+            changed = self._changed = self._changed or asyncio.Event()
             yield self.position
-            await changed
+            await changed.wait()
 
     def view_for(self, user_id: int | None) -> Json:
         """The sockets that are shown a change in one turn of the loop share the work."""
@@ -144,12 +154,6 @@ class Room:
             self._task.cancel()
         if self._alarm:
             self._alarm.cancel()
-
-    def _stir(self) -> None:
-        readers, self._readers = self._readers, []
-        for changed in readers:
-            if not changed.done():
-                changed.set_result(None)
 
     def _set_alarm(self) -> None:
         if self._alarm:
@@ -171,7 +175,7 @@ class Room:
                     self._is_stale = True
                 if self._is_stale:
                     self._is_stale = False
-                    self.offer(await in_thread(positions.load, match_id))
+                    self.offer(await read(match_id))
             except Exception:
                 logger.exception("Cannot keep up with match %s", match_id)
                 await asyncio.sleep(CHECK_SECONDS)

@@ -2,17 +2,18 @@
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
+from django.db import DatabaseError
+
 from games import queries, uptime
+from games.live.clients import TOPIC, clients
 from games.live.relay import relay
 from games.live.room import CHECK_SECONDS as CHECK_SECONDS
 from games.live.room import Room as Room
+from games.live.sockets import RESTARTING, SIGNED_OUT
 from games.live.threads import on_rounds
 from games.positions import Position
 from games.services.dismissing import dismissals
@@ -25,6 +26,11 @@ ROOMS_AT_A_TIME = 250
 """The rounds stop for breath after so many, so that no move waits for thousands."""
 GREETING_SECONDS = 0.05
 """Rooms that open within this time are checked in one query."""
+HANDED_OVER_A_SECOND = 500
+"""Sockets. Another process can open this many and keep up with their moves."""
+HANDOVER_SECONDS = 20
+"""At most, so a process that holds more goes faster."""
+HANDOVER_PAUSE_SECONDS = 0.1
 
 
 class Load(NamedTuple):
@@ -40,7 +46,6 @@ class Hub:
 
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
-        self._users: defaultdict[int, list[Callable[[datetime], None]]] = defaultdict(list)
         self._newcomers: dict[str, Room] = {}
         self._greeter: asyncio.Task[None] | None = None
         self._checker: asyncio.Task[None] | None = None
@@ -54,34 +59,63 @@ class Hub:
     def start(self) -> None:
         """From now on this process counts as serving. Calling it again does nothing."""
         thinkers.are_apart = True
-        self._checker = self._checker or asyncio.create_task(self._check_forever())
+        if self._checker is None:
+            self._checker = asyncio.create_task(self._check_forever())
+            relay.on_joining = self._introduce_all
+            relay.subscribe(TOPIC, None, clients.hear)
+
+    def enter(self, position: Position) -> Room:
+        """The match's room, which stays open until as many have left as have entered."""
+        match_id = position.match.pk
+        self.start()
+        if room := self._rooms.get(match_id):
+            room.offer(position)
+        else:
+            room = self._rooms[match_id] = Room(position)
+            relay.subscribe(match_id, room.refresh, room.hear)
+            self._introduce(room)
+        room.sockets += 1
+        return room
+
+    def leave(self, room: Room) -> None:
+        room.sockets -= 1
+        if not room.sockets:
+            relay.unsubscribe(room.position.match.id)
+            self._rooms.pop(room.position.match.id).close()
 
     @contextmanager
     def room_for(self, position: Position) -> Iterator[Room]:
-        match_id = position.match.pk
-        self.start()
-        if match_id not in self._rooms:
-            room = self._rooms[match_id] = Room(position)
-            relay.subscribe(match_id, room.refresh, room.hear, partial(self._introduce, room))
-        room = self._rooms[match_id]
-        room.offer(position)
-        del position  # It would be kept for as long as the socket is open.
-        room.sockets += 1
+        room = self.enter(position)
         try:
             yield room
         finally:
-            room.sockets -= 1
-            if not room.sockets:
-                relay.unsubscribe(match_id)
-                self._rooms.pop(match_id).close()
+            self.leave(room)
 
-    def watch(self, user_id: int, on_dismissal: Callable[[datetime], None]) -> None:
-        self._users[user_id].append(on_dismissal)
+    async def hand_over(self) -> None:
+        """Once this process takes no new sockets: send its matches away, a few at a time.
 
-    def unwatch(self, user_id: int, on_dismissal: Callable[[datetime], None]) -> None:
-        self._users[user_id].remove(on_dismissal)
-        if not self._users[user_id]:
-            del self._users[user_id]
+        The others then need not open thousands at once. With no others, there is no point.
+        """
+        rooms = list(self._rooms.values())
+        pace = max(HANDED_OVER_A_SECOND, self.load().sockets / HANDOVER_SECONDS)
+        if self.load().sockets <= pace * HANDOVER_PAUSE_SECONDS:
+            return
+        uptime.pulse.is_retiring = True
+        with suppress(DatabaseError):
+            while rooms:
+                if not await on_rounds(uptime.pulse.is_relieved):
+                    return
+                sent = 0
+                while rooms and sent < pace * HANDOVER_PAUSE_SECONDS:
+                    for socket in rooms.pop().company.sockets:
+                        socket.send_away(RESTARTING)
+                        sent += 1
+                await asyncio.sleep(HANDOVER_PAUSE_SECONDS)
+
+    def _introduce_all(self) -> None:
+        clients.introduce()
+        for room in self._rooms.values():
+            self._introduce(room)
 
     def _introduce(self, room: Room) -> None:
         """Word reaches it from now on, but it may have changed while nobody here was listening."""
@@ -94,7 +128,8 @@ class Hub:
             await asyncio.sleep(GREETING_SECONDS)
             rooms = {id: self._newcomers.pop(id) for id in list(self._newcomers)[:ROOMS_AT_A_TIME]}
             with suppress(Exception):  # The rounds try again.
-                await self._compare(rooms)
+                for match_id, version in await _versions_of(rooms):
+                    rooms[match_id].catch_up_with(version)
         self._greeter = None
 
     async def _check_forever(self) -> None:
@@ -111,24 +146,27 @@ class Hub:
         parts = [rooms[n : n + ROOMS_AT_A_TIME] for n in range(0, len(rooms), ROOMS_AT_A_TIME)]
         for part in parts:  # First, since this needs no database.
             for _, room in part:
-                room.company.keep_in_touch(room.position)
+                room.company.keep_in_touch()
             await asyncio.sleep(0)
+        clients.keep_in_touch()
         await on_rounds(uptime.pulse.beat)
-        if self._users:
+        if rooms:
             for user_id, at in await on_rounds(dismissals):
-                for on_dismissal in self._users.get(user_id, ()):
-                    on_dismissal(at)
+                for socket in clients.sockets_of(user_id):
+                    if socket.signed_in_at <= at:
+                        socket.send_away(SIGNED_OUT)
         for part in parts:
             await self._check_on(dict(part))
 
     async def _check_on(self, rooms: dict[str, Room]) -> None:
         if attended := [match_id for match_id, room in rooms.items() if room.has_somebody_waiting]:
             await on_rounds(note_attendance, match_ids=attended)
-        await self._compare(rooms)  # In case word of a change was lost.
+        for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
+            rooms[match_id].compare_with(version)
 
-    async def _compare(self, rooms: dict[str, Room]) -> None:
-        for match_id, version in (await on_rounds(queries.versions, list(rooms))).items():
-            rooms[match_id].catch_up_with(version)
+
+async def _versions_of(match_ids: Iterable[str]) -> Iterable[tuple[str, int]]:
+    return (await on_rounds(queries.versions, list(match_ids))).items()
 
 
 hub = Hub()

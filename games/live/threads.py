@@ -1,7 +1,7 @@
 """Calling something that uses the database, from the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
@@ -18,6 +18,10 @@ _rounds = ThreadPoolExecutor(max_workers=1, thread_name_prefix="rounds")
 
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     return await _call(_threads, partial(function, *args, **kwargs))
+
+
+def threaded(function: Callable[P, R]) -> Callable[P, Awaitable[R]]:
+    return lambda *args, **kwargs: in_thread(function, *args, **kwargs)
 
 
 async def on_rounds(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:

@@ -1,10 +1,14 @@
 """Servers that share PostgreSQL and Redis."""
 
 import sys
+import time
+from contextlib import ExitStack
 
 import pytest
+from django.conf import settings
+from websockets.exceptions import ConnectionClosed
 
-from tests.support.site import COMMAND, ROOT, Site, eventually
+from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
 from tests.support.sockets import Player, open_match, play, seated, with_presses
 
 
@@ -76,3 +80,78 @@ def test_presence_and_phrases_cross_servers_and_a_dead_server_takes_its_players_
         assert robin.receive("said")["seat"] == 1
         pair[1].kill()
         robin.until_present([0])
+
+
+def is_turned_away(site, match, token):
+    """At once, or as soon as the other server has said how many it has."""
+    with Player(site, match, token, first=("view", "refused")) as extra:
+        with pytest.raises(ConnectionClosed, match="4429"):
+            extra.receive("nothing")
+        return "Close some tabs" in extra.frames[-1]["reason"]
+
+
+def test_a_users_sockets_count_across_servers_until_they_close(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with ExitStack() as stack:
+        tabs = [stack.enter_context(Player(pair[0], match, tokens[0])) for _ in range(50)]
+        assert is_turned_away(pair[1], match, tokens[0])
+        tabs.pop().socket.close()
+        tabs[0].ping()
+        with seated(pair[1], match, tokens) as players:
+            play(players, moves=5)
+            assert is_turned_away(pair[0], match, tokens[0])
+            assert is_turned_away(pair[1], match, tokens[0])
+            for tab in (*tabs, players[0]):
+                tab.ping()
+
+
+def is_answered(player):
+    player.socket.send('{"type":"ping"}')
+    return player.receive("pong", "refused")["type"] == "pong"
+
+
+def test_messages_and_phrases_count_across_servers(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with seated([*pair, pair[0]], match, [tokens[0], tokens[0], tokens[1]]) as players:
+        here, there, marian = players
+        there.until_present([0, 1])
+        for _ in range(settings.FMSF_PHRASES_AT_ONCE):
+            here.say("hello")
+            there.receive("said")
+        there.say("hello")
+        assert there.receive("said", "hushed")["type"] == "hushed"
+
+        began, answered = time.monotonic(), 0
+        for player in (here, there):
+            while is_answered(player):
+                answered += 1
+            marian.say("hello")  # When this has crossed, so has word of what was spent.
+            there.receive("said")
+        earned = (time.monotonic() - began) * settings.FMSF_MESSAGES_A_SECOND
+        assert answered <= settings.FMSF_MESSAGES_AT_ONCE + earned
+
+
+def test_a_server_that_is_stopped_hands_every_match_over_whole(pair):
+    leaving, staying = pair
+    tokens = leaving.make_users("Robin", "Marian", "Tuck", "John", "Will", "Much")
+    pairs = [tokens[n : n + 2] for n in (0, 2, 4)]
+    matches = [open_match(leaving, players) for players in pairs]
+    with ExitStack() as stack:
+        tables = [
+            stack.enter_context(seated(leaving, match, [*players, *[None] * 50]))
+            for match, players in zip(matches, pairs, strict=True)
+        ]
+        for table in tables:
+            play(table[:2], moves=2)
+        leaving.process.terminate()
+        for table, match, players in zip(tables, matches, pairs, strict=True):
+            for player in table:
+                with pytest.raises(ConnectionClosed, match="1012"):
+                    player.receive("nothing")
+            with seated(staying, match, players) as again:
+                assert again[0].view["seq"] == table[0].view["seq"]
+                assert play(again)["result"]
+    leaving.process.wait(PATIENCE)
+    assert "WARNING" not in leaving.output + staying.output

@@ -11,7 +11,7 @@ from tests.support.site import PATIENCE
 
 
 class Player:
-    def __init__(self, site, match_id, token=None, **options):
+    def __init__(self, site, match_id, token=None, first=("view",), **options):
         headers = {"Authorization": f"Token {token}"} if token else {}
         self.socket = connect(
             options.pop("url", f"ws://127.0.0.1:{site.port}/ws/matches/{match_id}/"),
@@ -21,7 +21,7 @@ class Player:
         ).__enter__()
         self.frames = []
         self.view = self.presence = None
-        self.receive("view")
+        self.receive(*first)
 
     def __enter__(self):
         return self

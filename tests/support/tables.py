@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from games import positions
+from games import positions, replaying
 from games.models import Match
 from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
@@ -26,7 +26,7 @@ class Table:
 
     def stack(self, setup):
         Match.objects.filter(pk=self.id).update(setup=setup, due_at=None)
-        positions._cache.pop(self.id, None)
+        replaying._cache.pop(self.id, None)
         return self
 
     @property

@@ -8,11 +8,14 @@ from typing import Protocol
 
 from django.db import connection
 
+from games.live.batching import Batches
 from games.live.storing.postgres import PostgresLog
 from games.live.storing.sqlite import SqliteLog
 from games.services.stepping import Step
 
 logger = logging.getLogger(__name__)
+
+STEPS_AT_A_TIME = 1_000
 
 
 class Log(Protocol):
@@ -24,8 +27,7 @@ class Log(Protocol):
 
 class Writer:
     def __init__(self) -> None:
-        self._waiting: list[tuple[Step, asyncio.Future[bool]]] = []
-        self._task: asyncio.Task[None] | None = None
+        self._batches = Batches(self._write, most=STEPS_AT_A_TIME)
 
     @cached_property
     def _log(self) -> Log:
@@ -33,29 +35,20 @@ class Writer:
 
     def store(self, step: Step) -> asyncio.Future[bool]:
         """Whether it is known to be committed. A match may have only one step waiting."""
-        answer = asyncio.get_running_loop().create_future()
-        self._waiting.append((step, answer))
-        self._task = self._task or asyncio.create_task(self._write())
-        return answer
+        return self._batches.ask(step)
 
     async def close(self) -> None:
-        if self._task:
-            await self._task
+        await self._batches.finish()
         await self._log.close()
 
-    async def _write(self) -> None:
-        while batch := self._waiting:
-            self._waiting = []
-            try:
-                stored = await self._log.append([step for step, _ in batch])
-            except Exception as error:
-                # Each is then tried alone, so one bad step costs the others only time.
-                logger.warning("Cannot store %d moves together: %r", len(batch), error)
-                stored = ()
-            for step, answer in batch:
-                if not answer.cancelled():
-                    answer.set_result(step.after.match.id in stored)
-        self._task = None
+    async def _write(self, steps: list[Step]) -> list[bool]:
+        try:
+            stored = await self._log.append(steps)
+        except Exception as error:
+            # Each is then tried alone, so one bad step costs the others only time.
+            logger.warning("Cannot store %d moves together: %r", len(steps), error)
+            stored = ()
+        return [step.after.match.id in stored for step in steps]
 
 
 writer = Writer()

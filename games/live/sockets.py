@@ -1,0 +1,26 @@
+"""What the rest of this package knows of a consumer."""
+
+from datetime import datetime
+from typing import Protocol
+
+from games.rules.protocol import Json
+
+RESTARTING = 1012
+SIGNED_OUT = 4401
+TOO_MANY_SOCKETS = 4429
+
+
+class Socket(Protocol):
+    """None of its methods waits for the client."""
+
+    user_id: int | None
+    signed_in_at: datetime
+    pinged_at: float
+    """By `time.monotonic`. A client need not ping, and until it does this is infinite."""
+
+    def stir(self) -> None:
+        """There may be a new view, or a change in who is connected."""
+
+    def tell(self, message: Json) -> None: ...
+
+    def send_away(self, code: int, reason: str = "") -> None: ...

@@ -1,0 +1,79 @@
+"""An engine's state, from a match's log, and from the latest state that this process knows."""
+
+import sys
+from collections import defaultdict
+from functools import partial, reduce
+from operator import or_
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+from django.db import transaction
+from django.db.models import Q
+
+from games.models import Match, Move
+from games.rules.protocol import Json
+
+
+class Replayed(NamedTuple):
+    seq: int
+    state: Any
+    throws: Json | None
+
+
+# The log only grows, so an entry can be behind but never wrong.
+_cache: LRUCache[str, Replayed] = LRUCache(maxsize=10_000)
+_cache_lock = Lock()
+
+
+class Backlog(NamedTuple):
+    """What has to be played to reach a match's present state."""
+
+    match: Match
+    known: Replayed | None
+    moves: list[tuple[int, Json, list[Any]]]
+
+    def play(self) -> Replayed:
+        match, engine = self.match, self.match.engine
+        if self.known and self.known.seq == match.seq:
+            return self.known
+        _, state, throws = self.known or (0, engine.start(with_shared_words(match.setup)), None)
+        for seq, record, rounds in self.moves:
+            if seq < match.seq:  # Later ones were stored after the match was read.
+                state = engine.apply(state, engine.read_move(record))
+                throws = {"seq": seq, "rounds": rounds} if rounds else throws
+        replayed = Replayed(match.seq, state, throws)
+        # Not sooner: moves that are rolled back must not be remembered.
+        transaction.on_commit(partial(remember, match.pk, replayed))
+        return replayed
+
+
+def backlogs(matches: list[Match]) -> list[Backlog]:
+    """In one query at most."""
+    found, ids_by_start = {}, defaultdict(list)
+    for match in matches:
+        with _cache_lock:
+            known = _cache.get(match.pk)
+        known = known if known and known.seq <= match.seq else None
+        found[match.pk] = Backlog(match, known, [])
+        if (start := known.seq if known else 0) < match.seq:
+            ids_by_start[start].append(match.pk)
+    if stretches := [Q(match__in=ids, seq__gte=start) for start, ids in ids_by_start.items()]:
+        moves = Move.objects.filter(reduce(or_, stretches)).order_by("seq")
+        for match_id, seq, record, rounds in moves.values_list("match", "seq", "record", "throws"):
+            found[match_id].moves.append((seq, record, rounds))
+    return list(found.values())
+
+
+def remember(match_id: str, replayed: Replayed) -> None:
+    with _cache_lock:
+        _cache[match_id] = replayed
+
+
+def with_shared_words(value: Any) -> Any:
+    """Thousands of matches may be held, and each would have its own copy of every card's name."""
+    if isinstance(value, dict):
+        return {sys.intern(key): with_shared_words(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [with_shared_words(each) for each in value]
+    return sys.intern(value) if isinstance(value, str) else value
