@@ -20,6 +20,7 @@ MODULES = [
     "backups",
     "growth",
     "live",
+    "restarts",
 ]
 """Each has `measure() -> Iterable[Figure]`."""
 

@@ -1,16 +1,15 @@
 """Five servers under the same loads. They take turns, so that a slow minute is slow for all."""
 
-import resource
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from bench.figures import Figure
 from bench.live.load import Load, Run, run
-from bench.live.servers import PEER, Server, the_peer, this_site
+from bench.live.servers import Server, prepare, the_floor, the_peer, this_site
 
 IN_MEMORY, ON_POSTGRES = "Peer in memory", "Peer on PostgreSQL"
 ONE, TWO, SQLITE = "One process", "Two processes", "SQLite"
+FLOOR = "A bare commit"
 
 WARM_UP = Load(matches=20, at_once=20, pace=0, seconds=5)
 IDLING = Load(matches=2000, at_once=2000, pace=10, seconds=10)
@@ -23,9 +22,7 @@ Runs = dict[str, list[Run]]
 
 
 def measure() -> Iterator[Figure]:
-    subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    prepare()
     with ExitStack() as stack:
         servers = {
             IN_MEMORY: stack.enter_context(the_peer(on_postgres=False)),
@@ -37,7 +34,9 @@ def measure() -> Iterator[Figure]:
         _in_turn(servers, WARM_UP)
         yield from _memory(_in_turn(servers, IDLING))  # First, while no heap has room to spare.
         yield from _cost(_in_turn(servers, FLAT_OUT, ROUNDS))
-        yield from _latency(_in_turn(servers, PACED))
+        with the_floor() as floor:
+            run(floor, WARM_UP)
+            yield from _latency(_in_turn(servers | {FLOOR: floor}, PACED))
         del servers[ON_POSTGRES]  # This is many times what it can take.
         yield from _capacity(_in_turn(servers, FULL))
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bench.live.servers import PEER, Server
@@ -27,16 +28,20 @@ class Run(NamedTuple):
     seconds: float
     median: float
     p99: float
+    longest: float
+    absences: list[float]
+    """In order, the milliseconds for which each socket that closed was without a view."""
     cpu_seconds: float
     bytes_per_socket: float
     opening: float
     """Seconds until every socket had its first view."""
 
 
-def run(server: Server, load: Load) -> Run:
+def run(server: Server, load: Load, meanwhile: Callable[[], None] = lambda: None) -> Run:
     plan = load._asdict() | {
         "dialect": server.dialect,
         "ports": server.ports,
+        "spare": server.spare,
         "seated": server.seat(load.matches),
         "patience": PATIENCE,
     }
@@ -55,6 +60,7 @@ def run(server: Server, load: Load) -> Run:
             time.sleep(SETTLE_SECONDS)
             cpu_seconds = server.cpu_seconds()
             print("play", file=generator.stdin, flush=True)
+            meanwhile()
             figures = json.loads(generator.stdout.readline())
             return Run(
                 **figures,

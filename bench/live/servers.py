@@ -2,12 +2,14 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -27,6 +29,8 @@ class Server:
     services: list[psutil.Process]
     seat: Callable[[int], object] = lambda count: None
     """Deals so many matches, unless the load generator does that through the server's lobby."""
+    spare: int | None = None
+    """The port for sockets that are closed. Without one, that stops the run."""
 
     def cpu_seconds(self) -> float:
         parents = self.applications + self.services
@@ -35,6 +39,13 @@ class Server:
 
     def memory(self) -> int:
         return sum(process.memory_info().rss for process in self.applications)
+
+
+def prepare() -> None:
+    """Install the load generator, and make room for its sockets."""
+    subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 @contextmanager
@@ -66,11 +77,28 @@ def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
 
 @contextmanager
 def the_peer(*, on_postgres: bool) -> Iterator[Server]:
+    with _node("server.js", on_postgres=on_postgres) as server:
+        yield server
+
+
+@contextmanager
+def the_floor() -> Iterator[Server]:
+    """A server that commits a row for each move, and does nothing else."""
+
+    def seat(count: int) -> object:
+        return [{"id": uuid.uuid4().hex, "keys": ["", ""]} for _ in range(count)]
+
+    with _node("floor.js", on_postgres=True) as server:
+        yield replace(server, dialect="site", seat=seat)
+
+
+@contextmanager
+def _node(program: str, *, on_postgres: bool) -> Iterator[Server]:
     with ExitStack() as stack:
         shared = [stack.enter_context(services.postgres())] if on_postgres else []
         server = stack.enter_context(
             subprocess.Popen(
-                ["node", str(PEER / "server.js"), *(service.url for service in shared)],
+                ["node", str(PEER / program), *(service.url for service in shared)],
                 env=os.environ | {"NODE_ENV": "production"},
                 stdout=subprocess.PIPE,
                 text=True,

@@ -1,11 +1,13 @@
 // How the load generator speaks to each server. A dialect opens one seat's socket, calls `onView`
-// with each view and its number, and gives back a function that sends a move.
+// with each view and its number, and gives back a function that sends a move. A socket that closes
+// stops the run, unless there is an `onClose`.
 
 const WebSocket = require("ws");
 
-function open(url, headers) {
+function open(url, headers, onClose = (code) => fail(`a socket was closed with code ${code}`)) {
   const socket = new WebSocket(url, { headers, perMessageDeflate: false });
-  socket.on("close", (code) => fail(`a socket was closed with code ${code}`));
+  socket.on("error", () => {}); // The close follows.
+  socket.on("close", onClose);
   return socket;
 }
 
@@ -18,15 +20,17 @@ const site = {
   // Its matches are in the plan already.
   arrange: async (_, { seated }) => seated,
 
-  sit(port, match, seat, onView) {
+  sit(port, match, seat, onView, onClose) {
     const headers = { Authorization: `Token ${match.keys[seat]}` };
-    const socket = open(`ws://127.0.0.1:${port}/ws/matches/${match.id}/`, headers);
+    const socket = open(`ws://127.0.0.1:${port}/ws/matches/${match.id}/`, headers, onClose);
     socket.on("message", (text) => {
       const message = JSON.parse(text);
       if (message.type === "view") onView(message.seq, message);
       if (message.type === "refused") fail(message.reason);
     });
-    return (seq, move) => socket.send(JSON.stringify({ type: "move", seq, move }));
+    return (seq, move) => {
+      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "move", seq, move }));
+    };
   },
 };
 

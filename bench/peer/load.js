@@ -23,17 +23,49 @@ function choose({ phase, hand, live }, seat) {
   return { seat, do: hand.includes("grapple") ? "grapple" : "yield" };
 }
 
+/** As in the site's own page. */
+const RETRY_MS = 250;
+
+/** For each socket that closed, the milliseconds until it had a view again. */
+const absences = [];
+
 class Table {
-  constructor(dialect, ports, match) {
+  #dialect;
+  #match;
+  #spare;
+
+  /** A seat whose socket closes goes to the `spare` port, if there is one. */
+  constructor({ dialect, ports, spare }, match) {
+    [this.#dialect, this.#match, this.#spare] = [DIALECTS[dialect], match, spare];
     this.seqs = [-1, -1];
     this.views = [];
-    this.senders = [0, 1].map((seat) =>
-      dialect.sit(ports[seat], match, seat, (seq, view) => {
-        this.seqs[seat] = seq;
-        this.views[seat] = view;
-        if (Math.min(...this.seqs) > this.shown) this.onShown();
-      }),
-    );
+    this.senders = [];
+    for (const seat of [0, 1]) this.#sit(seat, ports[seat]);
+  }
+
+  #sit(seat, port, lostAt) {
+    const onView = (seq, view) => {
+      this.senders[seat] = send;
+      if (lostAt) {
+        absences.push(performance.now() - lostAt);
+        lostAt = undefined;
+        if (this.sent?.seat === seat && this.sent.seq === seq) this.#send(); // It was never stored.
+      }
+      this.seqs[seat] = seq;
+      this.views[seat] = view;
+      if (Math.min(...this.seqs) > this.shown) this.onShown();
+    };
+    const onClose = () => {
+      this.senders[seat] = () => {};
+      const since = lostAt ?? performance.now();
+      setTimeout(() => this.#sit(seat, this.#spare, since), RETRY_MS);
+    };
+    const send = this.#dialect.sit(port, this.#match, seat, onView, this.#spare ? onClose : undefined);
+  }
+
+  #send() {
+    const { seat, seq, move } = this.sent;
+    this.senders[seat](seq, move);
   }
 
   get isOver() {
@@ -50,7 +82,8 @@ class Table {
   async move() {
     const [seat] = this.views[0].awaited;
     const began = performance.now();
-    this.senders[seat](this.seqs[seat], choose(this.views[seat], seat));
+    this.sent = { seat, seq: this.seqs[seat], move: choose(this.views[seat], seat) };
+    this.#send();
     await this.nextViews();
     return performance.now() - began;
   }
@@ -68,12 +101,15 @@ async function play(tables, { at_once: atOnce, pace, seconds }) {
     }
   });
   waits.sort((a, b) => a - b);
+  absences.sort((a, b) => a - b);
   return {
     moves: waits.length,
     finished: tables.filter((table) => table.isOver).length,
     seconds: (performance.now() - began) / 1000,
     median: waits[Math.floor(waits.length / 2)],
     p99: waits[Math.floor(waits.length * 0.99)],
+    longest: waits.at(-1),
+    absences,
   };
 }
 
@@ -81,7 +117,7 @@ async function main(plan) {
   setTimeout(() => process.exit(1), plan.patience * 1000);
   const dialect = DIALECTS[plan.dialect];
   const tables = await inLanes(await dialect.arrange(plan.ports[0], plan), 8, async (match) => {
-    const table = new Table(dialect, plan.ports, match);
+    const table = new Table(plan, match);
     await table.nextViews();
     return table;
   });
