@@ -14,6 +14,8 @@ from fmsf_site.server.heads import BoundedHeads
 from fmsf_site.server.wires import Wire, cut_dead_lines
 from games.thinking import thinkers
 
+ACCEPTED_AT_A_TIME = 64
+
 
 class Server(uvicorn.Server):
     def __init__(self, on_ready: Callable[[], None]) -> None:
@@ -29,6 +31,7 @@ class Server(uvicorn.Server):
                 log_config=None,
                 access_log=settings.DEBUG,
                 server_header=False,
+                backlog=16_384,  # The system may allow fewer. Past it, a client waits for seconds.
                 timeout_graceful_shutdown=3,
             )
         )
@@ -39,7 +42,7 @@ class Server(uvicorn.Server):
 
         _allow_many_sockets()
         _calm_the_collector()
-        await super().startup(sockets)
+        await super().startup(sockets and [each for one in sockets for each in _widened(one)])
         self._line_checker = asyncio.create_task(cut_dead_lines(self.server_state))
         hub.start()
         self._on_ready()
@@ -54,6 +57,12 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
         await writer.close()
         thinkers.close()  # uvicorn ends by its signal, so no exit handler would.
+
+
+def _widened(listener: socket.socket) -> list[socket.socket]:
+    """uvloop accepts one connection for each descriptor in a turn, and a busy turn is long."""
+    copies = 0 if sys.platform == "win32" else ACCEPTED_AT_A_TIME - 1
+    return [listener, *(listener.dup() for _ in range(copies))]
 
 
 def _allow_many_sockets() -> None:
