@@ -64,7 +64,7 @@ def _is_own(origin: str, host: str) -> bool:
     return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
 
 
-def match_socket(scope: Any, receive: Any, send: Any) -> Awaitable[None]:
+def match_socket(scope: Any, receive: Any, send: Any) -> Awaitable[object]:
     return MatchConsumer()(scope, receive, send)
 
 

@@ -1,13 +1,16 @@
 """The request that opens a socket, and its answer."""
 
 import logging
-from asyncio import BaseTransport
+from asyncio import Transport
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
+from uvicorn.protocols.utils import get_local_addr, get_remote_addr
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
+
+from games.live.sockets import HANDS_BACK
 
 logger = logging.getLogger("uvicorn.error")
 
@@ -18,7 +21,7 @@ class BadHandshake(Exception):
 
 
 class Handshake:
-    def __init__(self, head: bytes, transport: BaseTransport) -> None:
+    def __init__(self, head: bytes, transport: Transport) -> None:
         """Raises BadHandshake."""
         self._protocol = ServerProtocol(logger=logger)
         self._protocol.receive_data(head)
@@ -42,16 +45,16 @@ class Handshake:
         return self._protocol.reject(status, "").serialize()
 
 
-def _scope_of(request: Request, transport: BaseTransport) -> dict[str, Any]:
+def _scope_of(request: Request, transport: Transport) -> dict[str, Any]:
     path, _, query = request.path.partition("?")
     offered = ",".join(request.headers.get_all("Sec-WebSocket-Protocol")).split(",")
-    client, server = (transport.get_extra_info(end) for end in ("peername", "sockname"))
     return {
         "type": "websocket",
         "asgi": {"version": "3.0", "spec_version": "2.4"},
+        "extensions": {HANDS_BACK: {}},
         "scheme": "ws",
-        "client": client and client[:2],
-        "server": server and server[:2],
+        "client": get_remote_addr(transport),
+        "server": get_local_addr(transport),
         "path": unquote(path),
         "raw_path": path.encode(errors="surrogateescape"),
         "query_string": query.encode(errors="surrogateescape"),

@@ -143,7 +143,8 @@ class Wire(asyncio.Protocol):
     async def _run(self, scope: dict[str, Any]) -> None:
         code = CloseCode.NORMAL_CLOSURE
         try:
-            await self._config.loaded_app(scope, self.receive, self.send)
+            if the_rest := await self._config.loaded_app(scope, self.receive, self.send):
+                await the_rest  # See HANDS_BACK.
         except Exception as error:
             code = CloseCode.INTERNAL_ERROR
             if not isinstance(error, ConnectionResetError):

@@ -4,6 +4,7 @@ No result depends on this, so it is not stored: processes tell each other over t
 """
 
 import asyncio
+import sys
 import time
 from collections.abc import Collection
 from typing import NamedTuple
@@ -129,5 +130,5 @@ class Company:
         connected = [seat.number for seat in self._position.people() if seat.user_id in users]
         watching = len(users) - len(connected) + visitors
         message = {"type": "presence", "connected": connected, "watching": watching}
-        self.presence = orjson.dumps(message).decode()
+        self.presence = sys.intern(orjson.dumps(message).decode())
         return self.presence != before

@@ -20,7 +20,7 @@ from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.reading import read
 from games.live.room import Room
 from games.live.rooms import hub
-from games.live.sockets import TOO_MANY_SOCKETS
+from games.live.sockets import HANDS_BACK, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
 from games.rules.protocol import Json, Refused
 from games.services.arriving import arrive, expected_seat
@@ -42,6 +42,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
     """
 
     scope: Any
+    base_send: Any
     room: Room
     pinged_at = math.inf
     is_dismissed = False
@@ -50,17 +51,22 @@ class MatchConsumer(AsyncWebsocketConsumer):
     _shown_version, _shown_presence = -1, ""
     _showing: asyncio.Task[None] | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         self.scope, self.base_send = scope, send
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
         self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
+        hands_back = HANDS_BACK in (scope.get("extensions") or ())
         await receive()  # It asks to connect.
         await self.connect()
         if not hasattr(self, "room"):
-            return
+            return None
+        listening: Any = self._listen(receive)
+        return listening if hands_back else await listening
+
+    async def _listen(self, receive: Any) -> None:
+        """Channels' own loop makes a task, and crosses to a thread, for every message."""
         try:
-            # Channels' own loop makes a task, and crosses to a thread, for every message.
             while (event := await receive())["type"] == "websocket.receive":
                 await self.receive(event.get("text"), event.get("bytes"))
                 del event
@@ -198,7 +204,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
 
     async def _send(self, message: Json) -> None:
         if not self.is_dismissed:
-            await self.send(_text(message))
+            await self.base_send({"type": "websocket.send", "text": _text(message)})
 
 
 def _text(message: Json) -> str:

@@ -1,4 +1,4 @@
-"""What the rest of this package knows of a consumer."""
+"""What the server and the rest of this package know of a consumer."""
 
 from datetime import datetime
 from typing import Protocol
@@ -8,6 +8,12 @@ from games.rules.protocol import Json
 RESTARTING = 1012
 SIGNED_OUT = 4401
 TOO_MANY_SOCKETS = 4429
+
+HANDS_BACK = "fmsf.hand_back"
+"""An ASGI extension: the application may return the rest of its work, for the server to await.
+
+The middleware in between then returns too, and is not kept for as long as the socket is open.
+"""
 
 
 class Socket(Protocol):
