@@ -111,10 +111,9 @@ class Room:
                 self.refresh()
         positions.remember(step.after)
         self.offer(step.after)
-        if not step.after.is_playing:
-            relay.tell_others(step.after.match.id)
-        elif processes := self.company.elsewhere:
-            relay.pass_to(processes, step.after.match.id, hearsay.word_of(step))
+        if processes := self.company.elsewhere:  # They read an ending back for themselves.
+            word = hearsay.word_of(step) if step.after.is_playing else None
+            relay.pass_to(processes, step.after.match.id, word)
         return True
 
     def hear(self, process: str, word: Json) -> None:
