@@ -1,56 +1,52 @@
 """Whatever is sent to the API, its answer is one that the docs describe, and never a 500."""
 
 import json
+import os
+import re
+from collections import Counter
 from urllib.parse import quote
 
 import pytest
 import schemathesis
 from django.core.wsgi import get_wsgi_application
-from hypothesis import HealthCheck, Phase, given, settings
-from schemathesis import GenerationMode
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi import checks
 
-from tests.support.described import assert_described, operations
+from tests.support.described import assert_described, operations, query_names
+from tests.support.generated import blends, cases_for, other_people, send_and_check
 from tests.support.junk import AWKWARD, places_in, replaced
 
-CHECKS = [
-    not_a_server_error,
-    checks.status_code_conformance,
-    checks.content_type_conformance,
-    checks.response_schema_conformance,
-]
-EXAMPLES = 5
+DEPTH = int(os.environ.get("FMSF_TEST_FUZZ_DEPTH") or 0)
+EXAMPLES = DEPTH or 5
 """For each route, of requests that fit the docs and of requests that do not."""
+
+ROUTES = re.compile(os.environ.get("FMSF_TEST_FUZZ_ROUTES", ""))
 
 IN_AN_ADDRESS = ["0", "-1", str(2**31), str(2**63), "9" * 5000, "²", "٣", "a\0", "{0} %s"]
 
 
-@pytest.mark.own_services
+@pytest.mark.no_database
 def test_schemathesis_finds_no_fault(calls, undone):
-    """Ids are those of real things, since made-up ones would get no further than a 404."""
+    """For the deep form, see docs/contributing.md."""
     api = schemathesis.openapi.from_wsgi("/api/openapi.json", get_wsgi_application())
-    tried = set()
+    others = other_people() if DEPTH else {}
+    chosen = calls if DEPTH else {call.route: call for call in calls}.values()
+    tried, statuses, faults = set(), Counter(), {}
 
-    def try_out(call, mode):
-        method, path = call.route.split()
-        # In this process nothing would unpack a compressed answer.
-        headers = {"Authorization": f"Token {call.token}", "Accept-Encoding": "identity"}
+    for call in (call for call in chosen if ROUTES.search(call.route)):
+        cases = cases_for(api, call, EXAMPLES)
+        for case in [*cases, *blends(cases, call)] if DEPTH else cases:
+            for who, token in ({"its own caller": call.token} | others).items():
+                tried.add(call.route)
+                try:
+                    with undone():
+                        statuses[send_and_check(case, call.route, token).status_code] += 1
+                except (Exception, BaseExceptionGroup) as fault:
+                    sent = ascii((case.query, case.body))[:300]
+                    faults.setdefault(call.route, f"{call.route} by {who}, {sent}: {fault!a:.900}")
 
-        @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
-        @given(api[f"/api/v1/{path}"][method].as_strategy(mode, path_parameters=call.ids))
-        def send(case):
-            with undone():
-                case.call_and_validate(headers=headers, checks=CHECKS)
-            tried.add(call.route)
-
-        send()
-
-    for call in {call.route: call for call in calls}.values():
-        try_out(call, GenerationMode.POSITIVE)
-        if call.body or _query_names(call):
-            try_out(call, GenerationMode.NEGATIVE)
-    assert tried == set(operations())
+    print(f"{statuses.total()} requests to {len(tried)} routes: {sorted(statuses.items())}")
+    assert not faults, "\n".join(faults.values())
+    assert tried, "FMSF_TEST_FUZZ_ROUTES matches no route."
+    assert tried == set(filter(ROUTES.search, operations()))
 
 
 def test_an_awkward_value_anywhere_in_a_good_call_is_taken_or_refused(calls, undone):
@@ -75,15 +71,10 @@ def _spoilt(call):
     for text in IN_AN_ADDRESS:
         for name in call.ids:
             yield (name, text), call._replace(ids=call.ids | {name: quote(text)}), ""
-        for name in _query_names(call):
+        for name in query_names(call.route):
             yield (f"?{name}", text), call, f"?{name}={quote(text)}"
     if call.body is not None:
         for path in places_in(call.body):
             for value in AWKWARD:
                 body = replaced(call.body, path, value)
                 yield (path, json.dumps(value)), call._replace(body=body), ""
-
-
-def _query_names(call):
-    parameters = operations()[call.route].get("parameters", [])
-    return [each["name"] for each in parameters if each["in"] == "query"]

@@ -23,6 +23,11 @@ def operations():
     }
 
 
+def query_names(route):
+    parameters = operations()[route].get("parameters", [])
+    return [each["name"] for each in parameters if each["in"] == "query"]
+
+
 def assert_fits(value, schema, what):
     """Stricter than the docs, which let answers gain fields: here each has to be described."""
     whole = _closed(schema) | {"components": _components()}

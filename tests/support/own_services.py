@@ -129,8 +129,8 @@ class Postgres(Program):
 
 
 def _postgres_bin():
-    debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = debians[-1] if debians else shutil.which("initdb")
+    debians = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    initdb = shutil.which("initdb") or max(debians, default=None)
     assert initdb, "PostgreSQL's initdb is not installed."
     return Path(initdb).resolve().parent
 
