@@ -105,6 +105,9 @@ def disk() -> Finding:
 
 
 def backup() -> Finding:
+    if not settings.FMSF_BACKUPS_KEPT:
+        advice = "Take your own, or set FMSF_BACKUPS_KEPT above 0."
+        return Finding("note", "Automatic backups are turned off.", advice)
     age = readings.backup_age()
     if math.isinf(age):
         advice = "One is made each night. If a night has passed, look at the worker's log."
@@ -112,7 +115,7 @@ def backup() -> Finding:
     says = f"Made {timesince(timezone.now() - timedelta(seconds=age))} ago."
     if age < STALE_BACKUP_SECONDS:
         return Finding("good", says)
-    advice = "Make one now, with the command “backup”. Then look for errors in the worker's log."
+    advice = "Make one now, with “backup --nightly”. Then look for errors in the worker's log."
     return Finding("bad", says, advice)
 
 

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import socket
 import time
 from datetime import timedelta
@@ -11,7 +12,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from fmsf_site.backups import shelf
+from fmsf_site.backups import automatic, shelf
 from fmsf_site.operating import health
 from games.models import Match
 from games.uptime import Pulse
@@ -91,6 +92,22 @@ def test_a_backup_that_is_days_old(troubles):
     assert health.backup().state == "good"
     os.utime(backup, (0, (timezone.now() - timedelta(days=3, minutes=5)).timestamp()))
     assert troubles() == {"Last backup": "Made 3\xa0days ago."}
+
+
+def test_the_command_that_is_advised_for_an_old_backup_clears_the_warning(troubles, monkeypatch):
+    monkeypatch.setattr(automatic, "back_up", lambda path: path.touch())
+    (old := shelf.path_for("nightly", timezone.now() - timedelta(days=3))).touch()
+    os.utime(old, (0, 0))
+    call_command(*re.search("“(.+)”", health.backup().advice)[1].split())
+    assert troubles() == {}
+
+
+def test_backups_that_are_turned_off_are_neither_promised_nor_missed(troubles, settings):
+    settings.FMSF_BACKUPS_KEPT = 0
+    assert "turned off" in health.backup().says
+    (old := shelf.path_for("nightly", timezone.now())).touch()
+    os.utime(old, (0, 0))
+    assert troubles() == {}
 
 
 def test_a_disk_that_is_nearly_full(troubles, monkeypatch):
