@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from http import HTTPStatus
 from typing import Any
 
+from drf_spectacular.drainage import set_override
 from rest_framework.serializers import Serializer
 
 from fmsf_site.openapi.shapes import Shape
@@ -26,9 +27,15 @@ class Route:
     refusals: dict[int, str] = field(default_factory=dict)
 
 
-def explained(serializer: type[Serializer[Any]], **meanings: str) -> Serializer[Any]:
-    """The serializer that a view reads its request with, and what its fields mean."""
+def explained(serializer: type[Serializer[Any]], **meanings: str | Shape) -> Serializer[Any]:
+    """The serializer that a view reads its request with, and what its fields mean.
+
+    A shape is for a field whose values are checked later, so that the serializer cannot tell them.
+    """
     form = serializer()
     for name, meaning in meanings.items():
-        form.fields[name].help_text = meaning
+        if isinstance(meaning, Shape):
+            set_override(form.fields[name], "field", meaning.schema)
+        else:
+            form.fields[name].help_text = meaning
     return form

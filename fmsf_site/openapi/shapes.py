@@ -29,6 +29,9 @@ class Shape:
         """For a field that may be left out."""
         return replace(self, is_optional=True)
 
+    def between(self, least: float, most: float) -> "Shape":
+        return replace(self, schema=self.schema | {"minimum": least, "maximum": most})
+
     def plus(self, **fields: "Shape") -> "Shape":
         return thing(**self.fields | fields)
 
@@ -62,6 +65,11 @@ def many(item: Shape) -> Shape:
 
 def keyed(value: Shape) -> Shape:
     return Shape({"type": "object", "additionalProperties": value.schema})
+
+
+def by_id(value: Shape) -> Shape:
+    """An object whose keys are whole numbers, written as text."""
+    return Shape(keyed(value).schema | {"propertyNames": {"pattern": "^[0-9]+$"}})
 
 
 def word(*words: str) -> Shape:

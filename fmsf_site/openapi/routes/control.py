@@ -2,7 +2,7 @@ from functools import partial
 
 from fmsf_site.openapi.route import Route, explained
 from fmsf_site.openapi.routes.tournaments import STATUS
-from fmsf_site.openapi.shapes import FLAG, TEXT, WHOLE, keyed, many, thing
+from fmsf_site.openapi.shapes import FLAG, TEXT, WHOLE, Shape, by_id, keyed, many, thing
 from tournaments.control import serializers
 
 REPORTS = thing(
@@ -10,7 +10,7 @@ REPORTS = thing(
         thing(
             by=WHOLE("An entrant's id."),
             winners=many(WHOLE),
-            scores=keyed(WHOLE),
+            scores=by_id(WHOLE),
             confirmers=many(WHOLE)("The entrants who can confirm it."),
             seal=TEXT,
         )
@@ -44,7 +44,10 @@ PREVIEW = thing(
     done=FLAG,
 ).named("Preview")
 
-_RESULT = {"winners": "Entrants' ids.", "scores": "By entrant's id."}
+_RESULT: dict[str, str | Shape] = {
+    "winners": "Entrants' ids.",
+    "scores": by_id(WHOLE)("By entrant's id."),
+}
 _TABLE = "tournaments/{slug}/tables/{table_id}/"
 _ENTRANT = "tournaments/{slug}/players/{entrant_id}/"
 

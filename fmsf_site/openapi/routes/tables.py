@@ -1,8 +1,25 @@
+from django.conf import settings
+
 from fmsf_site.openapi.matches import GAME, PLAYER, POOL, RECORD, RESULT, SEATS, STATUS, VIEW
 from fmsf_site.openapi.route import Route, explained
-from fmsf_site.openapi.shapes import FLAG, NUMBER, OBJECT, TEXT, WHOLE, many, page_of, thing
+from fmsf_site.openapi.shapes import (
+    FLAG,
+    NUMBER,
+    OBJECT,
+    TEXT,
+    WHOLE,
+    either,
+    many,
+    one_of,
+    page_of,
+    thing,
+)
 from games.api import serializers
+from games.bots import BOTS
 from games.lessons.api import LessonSerializer
+from games.models import CharacterPool
+from games.rules.registry import ENGINES
+from games.services.seating import USUAL_POOL
 
 TABLE = thing(
     id=TEXT,
@@ -31,7 +48,12 @@ REPLAY = thing(
     frames=many(OBJECT),
 ).named("Replay")
 
-_GAME = "`fmsf`, the default, or `fencing`."
+_GAME = GAME("`fmsf`, the default, or `fencing`.")
+_LEVEL = one_of(dict.fromkeys(level for levels in BOTS.values() for level in levels))
+_MOST_SEATS = max(engine.seat_counts[-1] for engine in ENGINES.values())
+_CLOCK = either(
+    WHOLE.between(0, 0), WHOLE.between(settings.FMSF_MIN_CLOCK, settings.FMSF_MAX_CLOCK)
+)
 DECK = (
     "In fencing, the id of a starter deck or of one of your own. The default is the first starter "
     "deck. It is checked and copied as you sit down, so no later edit reaches the bout or its "
@@ -72,19 +94,29 @@ ROUTES = {
             serializers.TableSerializer,
             game=_GAME,
             deck=DECK,
-            seats="2, the default, to 8. Fencing has 2.",
-            press_window="Seconds: 1 by default, and 0 for none. Fencing always has 0.",
+            seats=WHOLE.between(2, _MOST_SEATS)("2 by default. Fencing has 2."),
+            press_window=NUMBER.between(0, settings.FMSF_MAX_PRESS_WINDOW)(
+                "Seconds: 1 by default, and 0 for none. Fencing always has 0."
+            ),
             sudden_death="Whether a tie is played off.",
-            clock="Each seat's seconds, from 5 to 3600. The default is 0, for none, and 300 at a "
-            "rated table.",
-            increment="The seconds that a move earns, up to 60. It needs a clock.",
+            clock=_CLOCK(
+                "Each seat's seconds, from 5 to 3600. The default is 0, for none, and 300 at a "
+                "rated table."
+            ),
+            increment=WHOLE.between(0, settings.FMSF_MAX_INCREMENT)(
+                "The seconds that a move earns. It needs a clock."
+            ),
             private="Keeps it off the lists. Its id is all that it takes to join or watch.",
             rated="Counts for the leaderboard. Such a table has no guests or bots, always has a "
             "clock, and draws lots for the lead.",
-            bots="How many of the last seats go to bots. Each brings a random starter deck.",
-            level="The bots' level: `easy` by default. A wrong one is answered with a list.",
-            characters="What the players pick from: `none`, the default, `all`, `owned` or "
-            "`starter`. `usual` is `starter` if rated, and `all` if not. Fencing has none.",
+            bots=WHOLE.between(0, _MOST_SEATS - 1)(
+                "How many of the last seats go to bots. Each brings a random starter deck."
+            ),
+            level=_LEVEL("The bots' level: `easy` by default."),
+            characters=one_of([*CharacterPool.values, USUAL_POOL])(
+                "What the players pick from: `none`, the default, `all`, `owned` or "
+                "`starter`. `usual` is `starter` if rated, and `all` if not. Fencing has none."
+            ),
         ),
         refusals=_SITTING_DOWN,
     ),
@@ -120,7 +152,9 @@ ROUTES = {
         "Put bots in empty seats",
         thing(seats=SEATS),
         body=explained(
-            serializers.BotSerializer, seat="Without one, all of them.", level="`easy` by default."
+            serializers.BotSerializer,
+            seat="Without one, all of them.",
+            level=_LEVEL("`easy` by default."),
         ),
         refusals=_NOT_SEATED | {409: "`full`, `closed` or `taken`: the seat has gone."},
     ),
