@@ -31,6 +31,7 @@ x-site: &site
 x-web: &web
   <<: *site
   command: [fmsf, serve, --host, 0.0.0.0, --port, "8000", --no-celery]
+  stop_grace_period: 30s # It may take 20 to hand its sockets over.
   ulimits:
     nofile: 65536 # Each socket is a file.
   depends_on:
