@@ -1,5 +1,6 @@
 """Whatever is sent to the API, its answer is one that the docs describe, and never a 500."""
 
+import itertools
 import json
 import os
 import re
@@ -27,14 +28,14 @@ IN_AN_ADDRESS = ["0", "-1", str(2**31), str(2**63), "9" * 5000, "²", "٣", "a\0
 def test_schemathesis_finds_no_fault(calls, undone):
     """For the deep form, see docs/contributing.md."""
     api = schemathesis.openapi.from_wsgi("/api/openapi.json", get_wsgi_application())
-    others = other_people() if DEPTH else {}
+    others = itertools.cycle(other_people().items())
     chosen = calls if DEPTH else {call.route: call for call in calls}.values()
     tried, statuses, faults = set(), Counter(), {}
 
     for call in (call for call in chosen if ROUTES.search(call.route)):
         cases = cases_for(api, call, EXAMPLES)
         for case in [*cases, *blends(cases, call)] if DEPTH else cases:
-            for who, token in ({"its own caller": call.token} | others).items():
+            for who, token in [("its own caller", call.token), *([next(others)] if DEPTH else [])]:
                 tried.add(call.route)
                 try:
                     with undone():

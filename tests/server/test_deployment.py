@@ -14,6 +14,7 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from fmsf_site.server import network
 from tests.support.composing import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment, read_services
 from tests.support.site import PASSWORD, ROOT, Site, eventually, shared_service_urls
 from tests.support.sockets import Player, open_match, play
@@ -180,6 +181,29 @@ def test_only_the_proxy_has_a_public_port_and_it_knows_every_web_process():
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     webs = [f"{name}:8000" for name, service in services.items() if "serve" in service["command"]]
     assert services["proxy"]["environment"]["WEB_PROCESSES"].split() == webs
+
+
+@pytest.mark.parametrize("web", WEBS)
+def test_a_web_process_answers_to_its_services_name(web, client, settings, monkeypatch):
+    service = read_services(DOMAIN="cards.test", POSTGRES_PASSWORD="unused")[web]
+    monkeypatch.setattr(socket, "gethostname", lambda: service["hostname"])
+    settings.ALLOWED_HOSTS, settings.FMSF_PUBLIC_URL = [], "https://cards.test"
+    assert client.get("/metrics", headers={"Host": f"{web}:8000"}).status_code == 400
+    network.open_to(service["command"][service["command"].index("--host") + 1], 8000)
+    assert client.get("/metrics", headers={"Host": f"{web}:8000"}).status_code == 403
+
+
+def test_each_setting_in_the_guide_can_be_given_in_dot_env_unless_compose_decides_it():
+    rows = re.findall(r"^\| (`FMSF_.+?) \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
+    in_the_guide = set(re.findall(r"FMSF_\w+", " ".join(rows)))
+    offered = set(re.findall(r"#(FMSF_\w+)=", (ROOT / "deploy/example.env").read_text()))
+    decided = {"FMSF_PUBLIC_URL", "FMSF_DATA_DIR", "FMSF_BACKUP_DIR", "FMSF_LOG_FORMAT"}
+    assert offered == in_the_guide - decided - {"FMSF_DEBUG"}
+
+    dot_env = dict.fromkeys([*offered, "DOMAIN", "POSTGRES_PASSWORD"], "given")
+    services = read_services(**dot_env)
+    for name in OF_THE_SITE:
+        assert {services[name]["environment"].get(setting) for setting in offered} == {"given"}
 
 
 def test_the_image_is_given_all_that_the_wheel_is_built_from():
