@@ -27,10 +27,15 @@ x-site: &site
     FMSF_MAIL_FROM: ${FMSF_MAIL_FROM:-}
     FMSF_ERRORS_TO: ${FMSF_ERRORS_TO:-}
     FMSF_METRICS_TOKEN: ${FMSF_METRICS_TOKEN:-}
+    FMSF_SECRET_KEY: ${FMSF_SECRET_KEY:-}
+    FMSF_BACKUPS_KEPT: ${FMSF_BACKUPS_KEPT:-}
+    FMSF_BOT_PACE: ${FMSF_BOT_PACE:-}
+    FMSF_IDLE_LIMIT: ${FMSF_IDLE_LIMIT:-}
 
 x-web: &web
   <<: *site
   command: [fmsf, serve, --host, 0.0.0.0, --port, "8000", --no-celery]
+  stop_grace_period: 30s # It may take 20 to hand its sockets over.
   ulimits:
     nofile: 65536 # Each socket is a file.
   depends_on:
