@@ -43,16 +43,12 @@ def deadlines(position: Position) -> list[Deadline]:
     """The earliest first."""
     if expected := position.expected():
         return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in expected]
-    idle = [
-        Deadline(idle_at(position), seat.number, Departure.IDLE)
-        for seat in position.awaited_people()
-    ]
-    start, clocks = _counted_from(position), position.match.clocks
-    flags = [
-        Deadline(start + timedelta(seconds=clocks[seat]), seat, Departure.CLOCK)
-        for seat in running(position)
-    ]
-    return sorted(idle + flags)
+    away_at = idle_at(position)
+    found = [Deadline(away_at, seat.number, Departure.IDLE) for seat in position.awaited_people()]
+    for seat in running(position):
+        time_left = timedelta(seconds=position.match.clocks[seat])
+        found.append(Deadline(_counted_from(position) + time_left, seat, Departure.CLOCK))
+    return sorted(found)
 
 
 def passed(position: Position, now: datetime) -> list[Deadline]:

@@ -183,8 +183,8 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.user:
-            return self.user.get_username()
+        if user := self.user:
+            return user.get_username()
         is_a_bots = self.bot and not self.departure
         return BOT_NAMES[self.number % len(BOT_NAMES)] if is_a_bots else "Former player"
 

@@ -60,7 +60,7 @@ class Position:
     def seat_of(self, user_id: int | None) -> int | None:
         """The seat that this user plays, if any."""
         for number, seat in self.seats.items():
-            if seat.user_id == user_id and not seat.bot and seat.user and seat.user.is_active:
+            if seat.user_id == user_id and not seat.bot and (user := seat.user) and user.is_active:
                 return number
         return None
 

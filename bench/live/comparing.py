@@ -16,7 +16,7 @@ IDLING = Load(matches=2000, at_once=2000, pace=10, seconds=10)
 FLAT_OUT = Load(matches=400, at_once=200, pace=0, seconds=15)
 PACED = Load(matches=500, at_once=500, pace=2, seconds=20)
 FULL = Load(matches=5000, at_once=5000, pace=2, seconds=30)
-ROUNDS = 3
+ROUNDS = 5
 
 Runs = dict[str, list[Run]]
 

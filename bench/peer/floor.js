@@ -1,14 +1,13 @@
 // `node floor.js POSTGRES_URL` is the least that a server can do if it stores a move before it shows it.
 // It has no game: it commits one row with no index, and sends both seats a few bytes.
 
-const { Client } = require("pg");
+const { Pool } = require("pg");
 const { WebSocketServer } = require("ws");
 
 const view = (seq) => JSON.stringify({ type: "view", seq, phase: "discard", awaited: [seq % 2] });
 
 async function serve(url) {
-  const database = new Client(url);
-  await database.connect();
+  const database = new Pool({ connectionString: url, idleTimeoutMillis: 0 });
   await database.query("CREATE TABLE moves (move text)");
   const tables = new Map();
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
