@@ -26,7 +26,8 @@ const site = {
     socket.on("message", (text) => {
       const message = JSON.parse(text);
       if (message.type === "view") onView(message.seq, message);
-      if (message.type === "refused") fail(message.reason);
+      // A move that is sent again on a new socket may have been stored after all.
+      if (message.type === "refused" && !(onClose && /moved on/.test(message.reason))) fail(message.reason);
     });
     return (seq, move) => {
       if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "move", seq, move }));
