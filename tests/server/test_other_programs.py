@@ -75,3 +75,42 @@ def test_the_sockets_messages_are_as_described(site, tokens):
     for frame in frames:
         assert_is("SocketFromServer", frame)
     assert {frame["type"] for frame in frames} == set(FROM_SERVER)
+
+
+UNDER_ANOTHER_SERVER = """
+import asyncio, json
+from asgiref.testing import ApplicationCommunicator
+from fmsf_site.asgi import application
+from games import positions
+from games.live.rooms import hub
+
+async def main(position):
+    headers = [(b"authorization", b"Token " + token.encode())]
+    scope = dict(type="websocket", path=f"/ws/matches/{match}/", headers=headers)
+    socket = ApplicationCommunicator(application, scope)
+    with hub.room_for(position) as room:
+        changes = room.changes()
+        await socket.send_input(dict(type="websocket.connect"))
+        await socket.receive_output(30)
+        view = json.loads((await socket.receive_output(30))["text"])
+        move = dict(type="move", seq=view["seq"], move=view["moves"][0])
+        await socket.send_input(dict(type="websocket.receive", text=json.dumps(move)))
+        async for position in changes:
+            if position.match.seq:
+                break
+        await socket.send_input(dict(type="websocket.disconnect", code=1000))
+        await socket.wait(30)
+    print(position.match.seq, hub.load().rooms)
+
+asyncio.run(main(positions.load(match)))
+"""
+
+
+def test_a_match_is_played_under_any_asgi_server_and_followed_from_python(new_site):
+    site = new_site.start()
+    tokens = site.make_users("Robin", "Marian")
+    match = open_match(site, tokens)
+    with Player(site, match) as spectator:
+        token = tokens[spectator.view["awaited"][0]]
+    said = site.shell(f"match, token = {match!r}, {token!r}" + UNDER_ANOTHER_SERVER)
+    assert said.split() == ["1", "0"]
