@@ -53,7 +53,13 @@ class Server(uvicorn.Server):
 
         for listener in [*self.servers, *(sockets or ())]:
             listener.close()
-        await hub.hand_over()
+        for line in list(self.server_state.connections):
+            if isinstance(line, BoundedHeads):  # A proxy keeps some open, and would use them.
+                line.shutdown()
+        handing_over = asyncio.create_task(hub.hand_over())
+        while not (handing_over.done() or self.force_exit):
+            await asyncio.wait([handing_over], timeout=0.1)
+        handing_over.cancel()
         await super().shutdown(sockets)
         await writer.close()
         thinkers.close()  # uvicorn ends by its signal, so no exit handler would.

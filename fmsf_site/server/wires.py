@@ -218,7 +218,7 @@ class Wire(asyncio.Protocol):
 async def cut_dead_lines(server: ServerState) -> None:
     """For ever. The checks are spread over their interval, so that no move waits for thousands."""
     while True:
-        wires = [line for line in server.connections if isinstance(line, Wire)]
+        wires = [line for line in sorted(server.connections, key=id) if isinstance(line, Wire)]
         starts = range(0, len(wires) or 1, WIRES_AT_A_TIME)
         for start in starts:
             await asyncio.sleep(CHECK_SECONDS / len(starts))

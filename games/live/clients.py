@@ -49,9 +49,6 @@ class Client:
     def limit(self) -> int:
         return settings.FMSF_SOCKETS_EACH if self.is_user else settings.FMSF_SOCKETS_PER_ADDRESS
 
-    def room_left(self) -> int:
-        return self.limit - len(self.sockets) - sum(c.sockets for c in self.elsewhere.values())
-
     def too_many(self) -> str:
         if self.is_user:
             return (
@@ -76,11 +73,18 @@ class Client:
         else:
             self.elsewhere.pop(process, None)
         self._messages.deduct(word.get("spent", 0))
-        if word.get("opened"):
-            relay.pass_to([process], TOPIC, self.word(answers=True))
-        if word.get("answers") and (room := self.room_left()) < 0:
-            for socket in self.sockets[room:]:  # They were let in before the others had answered.
-                socket.send_away(TOO_MANY_SOCKETS, self.too_many())
+        if "asks_for" in word:
+            relay.pass_to([process], TOPIC, self.word(answers_for=word["asks_for"]))
+        if newcomer := word.get("answers_for"):
+            room = max(self.limit - sum(count.sockets for count in self.elsewhere.values()), 0)
+            for socket in self.sockets[room:]:
+                if id(socket) == newcomer:
+                    socket.send_away(TOO_MANY_SOCKETS, self.too_many())
+
+    def ask_around(self, newcomer: Socket | None = None) -> None:
+        """Only the processes that answer count, so a dead one's sockets keep nobody out."""
+        self.elsewhere = {p: count._replace(sockets=0) for p, count in self.elsewhere.items()}
+        relay.pass_on(TOPIC, self.word(asks_for=newcomer and id(newcomer)))
 
 
 class Clients:
@@ -88,14 +92,14 @@ class Clients:
         self._clients: dict[int | str, Client] = {}
 
     def admit(self, socket: Socket, address: str) -> Client:
-        """Raises Refusal."""
+        """Raises Refusal. If the others have too many, it is sent away when they answer."""
         key = socket.user_id or address
         client = self._clients.get(key) or Client(key)
-        if client.room_left() <= 0:
+        if len(client.sockets) >= client.limit:
             raise Refusal("too-many-sockets", client.too_many())
         self._clients[key] = client
         client.sockets.append(socket)
-        relay.pass_on(TOPIC, client.word(opened=True))
+        client.ask_around(socket)
         return client
 
     def release(self, socket: Socket, client: Client) -> None:
@@ -116,7 +120,7 @@ class Clients:
     def introduce(self) -> None:
         """After a time in which no word got through."""
         for client in self._clients.values():
-            relay.pass_on(TOPIC, client.word(opened=True))
+            client.ask_around()
 
     def keep_in_touch(self) -> None:
         """Called every few seconds."""

@@ -18,7 +18,7 @@ from games.rules.protocol import Json
 
 SETTLE_SECONDS = 0.3
 """A crowd that arrives together is one change, and a page that reloads is none."""
-SILENCE_SECONDS = 7
+SILENCE_SECONDS = 8
 """A client that sends pings, and has sent none for this long, has lost its signal."""
 
 
@@ -50,6 +50,8 @@ class Company:
     def enter(self, socket: Socket) -> None:
         self.sockets.append(socket)
         self._here = self._own_roll()  # Now, so that nobody is first told that they are away.
+        if len(self.sockets) == 1:
+            self.call_roll(asks=True)
         self._recount()
         socket.stir()
         self._settle_soon()
@@ -74,7 +76,7 @@ class Company:
     def hear(self, process: str, word: Json) -> None:
         roll, known = _Roll(tuple(word["users"]), word["visitors"]), self._elsewhere.get(process)
         self._elsewhere[process] = roll, time.monotonic()
-        if known is None:
+        if known is None or word.get("asks"):
             relay.pass_to([process], self._position.match.id, self._word())
         if (known is None or known[0] != roll) and self._recount():
             self._stir()
@@ -92,9 +94,9 @@ class Company:
         elif self._elsewhere:
             relay.pass_to(self._elsewhere, self._position.match.id, self._word())
 
-    def call_roll(self) -> None:
-        """To every process. One that had not heard of this one answers, and tells it of moves."""
-        relay.pass_on(self._position.match.id, self._word())
+    def call_roll(self, *, asks: bool = False) -> None:
+        """To every process. Each answers if it is asked, or had not heard of this one."""
+        relay.pass_on(self._position.match.id, self._word() | {"asks": asks})
 
     def _settle_soon(self) -> None:
         if not self._is_settling:
@@ -104,6 +106,8 @@ class Company:
     def _settle(self) -> None:
         self._is_settling = False
         self._here = self._own_roll()
+        if not self.sockets and relay.is_subscribed(self._position.match.id):
+            return  # A page was reloaded, and the match has a new room.
         self.call_roll()
         self._recount()
         self._stir()

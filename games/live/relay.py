@@ -9,6 +9,7 @@ has to be said while a message is on its way goes together in the next.
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -24,6 +25,8 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 2
 FORGET_SECONDS = 7
 """A process that has said nothing for this long has died, and its sockets with it."""
+BREAK_SECONDS = 4.5
+"""After a silence this long, word may have been lost. The layer reconnects without telling us."""
 EVERYBODY = "processes"
 
 Hearer = Callable[[str, Json], None]
@@ -40,9 +43,10 @@ class _Listener(NamedTuple):
 class Relay:
     def __init__(self) -> None:
         self.on_joining: Callable[[], None] = lambda: None
-        """Called once word can arrive, and again after each break."""
+        """Called when another process is first heard, and again after each break."""
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
+        self._heard_at: dict[str, float] = {}
         self._listeners: dict[str, _Listener] = {}
         self._outbox: defaultdict[str, _Words] = defaultdict(list)
         self._sender: asyncio.Task[None] | None = None
@@ -86,17 +90,36 @@ class Relay:
     def unsubscribe(self, match_id: str) -> None:
         del self._listeners[match_id]
 
+    def is_subscribed(self, match_id: str) -> bool:
+        return match_id in self._listeners
+
+    def keep_in_touch(self) -> None:
+        """Called every few seconds."""
+        oldest = time.monotonic() - BREAK_SECONDS
+        self._heard_at = {process: at for process, at in self._heard_at.items() if at > oldest}
+        self.pass_on(EVERYBODY, {})
+
     def _announce_from_loop(self, match_id: str) -> None:
         self._deliver("", [(match_id, None)])
         self.tell_others(match_id)
 
     def _deliver(self, process: str, words: _Words) -> None:
         for topic, word in words:
-            if listener := self._listeners.get(topic):
-                if word and listener.on_word:
-                    listener.on_word(process, word)
-                elif not word and listener.on_change:
-                    listener.on_change()
+            on_change, on_word = self._listeners.get(topic, (None, None))
+            try:
+                if word and on_word:
+                    on_word(process, word)
+                elif not word and on_change:
+                    on_change()
+            except Exception:
+                logger.exception("Cannot follow word of %s", topic)
+
+    def _meet(self, process: str) -> None:
+        now, last = time.monotonic(), self._heard_at.get(process)
+        self._heard_at[process] = now
+        if last is None or now - last > BREAK_SECONDS:
+            self.pass_to([process], EVERYBODY, {})  # So that it meets this one, too.
+            self.on_joining()
 
     async def _empty_outbox(self) -> None:
         try:
@@ -121,11 +144,13 @@ class Relay:
                 channel = self._channel or await self._layer.new_channel()
                 await self._layer.group_add(EVERYBODY, channel)
                 self._channel = channel
-                self.on_joining()
+                self.keep_in_touch()
                 while True:
                     message = await self._layer.receive(channel)
-                    if message["from"] != channel:
-                        self._deliver(message["from"], message["words"])
+                    if (sender := message["from"]) != channel:
+                        if sender:  # A worker or a command has no channel.
+                            self._meet(sender)
+                        self._deliver(sender, message["words"])
             except Exception as error:
                 logger.warning("Cannot listen on the channel layer: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)

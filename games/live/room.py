@@ -27,6 +27,8 @@ from games.thinking import thinkers
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = uptime.BEAT.total_seconds()
+WORD_SECONDS = 0.5
+"""For word of another process's step to arrive, before the match is read back."""
 
 
 class Room:
@@ -46,7 +48,6 @@ class Room:
         self._views: Views | None = None
         self._changed: asyncio.Event | None = None
         self._is_stale = self._is_storing = self._is_closed = False
-        self._stored_version = 0
         self._task: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._set_alarm()
@@ -62,9 +63,10 @@ class Room:
             self.refresh()
 
     def compare_with(self, stored_version: int) -> None:
-        """Word of another process's step may be on its way, and is given until the next time."""
-        self.catch_up_with(self._stored_version if self.company.elsewhere else stored_version)
-        self._stored_version = stored_version
+        if not self.company.elsewhere:
+            self.catch_up_with(stored_version)
+        elif stored_version > self.position.match.version:
+            self._loop.call_later(WORD_SECONDS, self.catch_up_with, stored_version)
 
     def offer(self, position: Position) -> None:
         known = self.position.match

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -31,6 +32,8 @@ HANDED_OVER_A_SECOND = 500
 HANDOVER_SECONDS = 20
 """At most, so a process that holds more goes faster."""
 HANDOVER_PAUSE_SECONDS = 0.1
+HANDOVER_PATIENCE_SECONDS = 3
+"""For the database."""
 
 
 class Load(NamedTuple):
@@ -73,7 +76,8 @@ class Hub:
         else:
             room = self._rooms[match_id] = Room(position)
             relay.subscribe(match_id, room.refresh, room.hear)
-            self._introduce(room)
+            self._newcomers[match_id] = room
+            self._greeter = self._greeter or asyncio.create_task(self._greet())
         room.sockets += 1
         return room
 
@@ -101,29 +105,22 @@ class Hub:
         if self.load().sockets <= pace * HANDOVER_PAUSE_SECONDS:
             return
         uptime.pulse.is_retiring = True
-        with suppress(DatabaseError):
-            while rooms:
-                if not await on_rounds(uptime.pulse.is_relieved):
-                    return
-                sent = 0
-                while rooms and sent < pace * HANDOVER_PAUSE_SECONDS:
-                    for socket in rooms.pop().company.sockets:
-                        socket.send_away(RESTARTING)
-                        sent += 1
-                await asyncio.sleep(HANDOVER_PAUSE_SECONDS)
+        began_at, sent = time.monotonic(), 0
+        while rooms and await _is_relieved():
+            while rooms and sent < pace * (time.monotonic() - began_at):
+                for socket in rooms.pop().company.sockets:
+                    socket.send_away(RESTARTING)
+                    sent += 1
+            await asyncio.sleep(HANDOVER_PAUSE_SECONDS)
 
     def _introduce_all(self) -> None:
+        """Their answers give the versions that they hold."""
         clients.introduce()
         for room in self._rooms.values():
-            self._introduce(room)
-
-    def _introduce(self, room: Room) -> None:
-        """Word reaches it from now on, but it may have changed while nobody here was listening."""
-        room.company.call_roll()
-        self._newcomers[room.position.match.id] = room
-        self._greeter = self._greeter or asyncio.create_task(self._greet())
+            room.company.call_roll(asks=True)
 
     async def _greet(self) -> None:
+        """A match may have changed between its being read and its room's opening."""
         while self._newcomers:
             await asyncio.sleep(GREETING_SECONDS)
             rooms = {id: self._newcomers.pop(id) for id in list(self._newcomers)[:ROOMS_AT_A_TIME]}
@@ -149,6 +146,7 @@ class Hub:
                 room.company.keep_in_touch()
             await asyncio.sleep(0)
         clients.keep_in_touch()
+        relay.keep_in_touch()
         await on_rounds(uptime.pulse.beat)
         if rooms:
             for user_id, at in await on_rounds(dismissals):
@@ -163,6 +161,13 @@ class Hub:
             await on_rounds(note_attendance, match_ids=attended)
         for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
             rooms[match_id].compare_with(version)
+
+
+async def _is_relieved() -> bool:
+    with suppress(DatabaseError, TimeoutError):
+        async with asyncio.timeout(HANDOVER_PATIENCE_SECONDS):
+            return await on_rounds(uptime.pulse.is_relieved)
+    return False
 
 
 async def _versions_of(match_ids: Iterable[str]) -> Iterable[tuple[str, int]]:

@@ -4,10 +4,13 @@ import sys
 import time
 from contextlib import ExitStack
 
+import psycopg
 import pytest
 from django.conf import settings
 from websockets.exceptions import ConnectionClosed
 
+from games.live.company import SETTLE_SECONDS
+from tests.support.own_services import Redis
 from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
 from tests.support.sockets import Player, open_match, play, seated, with_presses
 
@@ -155,3 +158,64 @@ def test_a_server_that_is_stopped_hands_every_match_over_whole(pair):
                 assert play(again)["result"]
     leaving.process.wait(PATIENCE)
     assert "WARNING" not in leaving.output + staying.output
+
+
+def test_a_stalled_database_does_not_keep_a_server_from_stopping(shared_services):
+    site = shared_services.start()
+    match = open_match(site, site.make_users("Robin", "Marian"))
+    with (
+        seated(site, match, [None] * 60) as crowd,
+        psycopg.connect(site.env["DATABASE_URL"]) as stall,
+    ):
+        stall.execute("LOCK TABLE games_uptime")
+        site.process.terminate()
+        with pytest.raises(ConnectionClosed, match="1012"):
+            crowd[0].receive("nothing")
+        site.process.wait(PATIENCE)
+
+
+def test_a_dead_servers_sockets_keep_nobody_out(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with seated([pair[0]] * 49 + [pair[1]], match, [tokens[0]] * 50):
+        assert is_turned_away(pair[1], match, tokens[0])
+        pair[0].kill()
+        with seated(pair[1], match, tokens) as players:
+            assert play(players)["result"]
+
+
+def test_a_reload_is_never_shown_as_an_absence_on_another_server(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with Player(pair[0], match, tokens[0]) as robin:
+        with Player(pair[1], match, tokens[1]):
+            robin.until_present([0, 1])
+            robin.frames.clear()
+            left_at = time.monotonic()
+        with Player(pair[1], match, tokens[1]) as marian:
+            was_quick = time.monotonic() - left_at < SETTLE_SECONDS  # Or she really was away.
+            marian.until_present([0, 1])
+            play([robin, marian], moves=2)
+            time.sleep(2 * SETTLE_SECONDS)
+            robin.ping()
+            assert robin.presence["connected"] == [0, 1]
+            assert not (was_quick and any(f["type"] == "presence" for f in robin.frames))
+
+
+def test_servers_find_each_other_again_after_redis_has_been_away(tmp_path, services):
+    with (
+        Redis(tmp_path).start().wait_until_ready() as redis,
+        Site.fresh(tmp_path, services[0], redis.url) as first,
+        Site(first.folder, first.env) as second,
+    ):
+        pair = [first.start(), second.start()]
+        tokens = first.make_users("Robin", "Marian")
+        match = open_match(first, tokens)
+        with seated(pair * 2, match, [tokens[0], tokens[0], tokens[1], tokens[1]]) as tabs:
+            with Player(second, match):
+                tabs[0].until_present([0, 1], watching=1)
+                redis.kill()
+                tabs[0].until_present([0, 1], watching=0)
+                redis.start().wait_until_ready()
+                tabs[0].until_present([0, 1], watching=1)
+            assert play([tabs[0], tabs[3]])["result"]
