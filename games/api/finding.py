@@ -1,6 +1,7 @@
 """The routes that lead to a table."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework.generics import ListAPIView
@@ -12,10 +13,12 @@ from binder.base.api import read_body, read_query
 from binder.base.web import signed_in_id
 from games import queries
 from games.api.serializers import (
+    MATCH_COLUMNS,
     ListSerializer,
     MatchSerializer,
     QuickSerializer,
     TableSerializer,
+    described,
     seated_at,
 )
 from games.models import Match
@@ -33,7 +36,12 @@ class Matches(ListAPIView[Match]):
 
     def get_queryset(self) -> QuerySet[Match]:
         shown = read_query(ListSerializer, self.request)["show"]
-        return LISTS[shown](self.request.user.pk)
+        return LISTS[shown](self.request.user.pk).prefetch_related(None).only(*MATCH_COLUMNS)
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return self.get_paginated_response(
+            described(self.paginate_queryset(self.get_queryset()) or [])
+        )
 
     def post(self, request: Request) -> Response:
         user_id = signed_in_id(request)

@@ -1,8 +1,10 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers
 
-from games.models import MAX_DECK_KEY, Match
+from games.models import MAX_DECK_KEY, Match, Seat
 from games.rules.protocol import Json
 
 
@@ -41,7 +43,7 @@ class BotSerializer(serializers.Serializer[None]):
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
     seats = serializers.IntegerField(source="seat_count")
-    players: Any = serializers.StringRelatedField(source="seats", many=True)
+    players = serializers.SerializerMethodField()
     url = serializers.CharField(source="get_absolute_url")
 
     class Meta:
@@ -50,6 +52,23 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             *["id", "url", "game", "status", "seats", "players", "press_window", "characters"],
             *["clock", "increment", "rated", "private", "quick"],
         ]
+
+    def get_players(self, match: Match) -> list[str]:
+        known: dict[str, list[str]] | None = self.context.get("players")
+        return [*map(str, match.seats.all())] if known is None else known[match.pk]
+
+
+MATCH_COLUMNS = {*MatchSerializer.Meta.fields, "seat_count"} - {"url", "seats", "players"}
+
+
+def described(matches: Sequence[Match]) -> Any:
+    """The players are read as bare names, which takes a fraction of the time of their models."""
+    players = defaultdict(list)
+    seats = Seat.objects.filter(match__in=[match.pk for match in matches])
+    rows = seats.values_list("match", "user__username", "number", "bot", "departure")
+    for match_id, name, number, bot, departure in rows:
+        players[match_id].append(name or str(Seat(number=number, bot=bot, departure=departure)))
+    return MatchSerializer(matches, many=True, context={"players": players}).data
 
 
 def seated_at(match: Match, user_id: int) -> Json:

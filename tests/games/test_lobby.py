@@ -21,6 +21,13 @@ def listed(api, show="open"):
     return [match["id"] for match in api.get("/api/v1/matches/", {"show": show}).data["results"]]
 
 
+def test_a_list_describes_a_table_as_opening_it_does(api, user):
+    opened = api.post("/api/v1/matches/", {"seats": 3, "bots": 2}).data
+    [shown] = api.get("/api/v1/matches/", {"show": "mine"}).data["results"]
+    assert shown["players"] == [user.username, "Rusty", "Clank"]
+    assert shown.items() <= opened.items()
+
+
 class TestSettings:
     def test_by_default_a_table_is_public_and_unrated_with_no_clock(self, api):
         table = api.post("/api/v1/matches/", {}).data
