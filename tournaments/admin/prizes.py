@@ -17,6 +17,11 @@ from tournaments.services.desk import lock
 class PrizeCardAdmin(LoggedAdmin[PrizeCard]):
     search_fields = ["card__name"]
 
+    def get_autocomplete_fields(self, request: HttpRequest) -> list[str]:
+        """The search answers only those who may see the list of Characters."""
+        may_search = self.admin_site.get_model_admin(Character).has_view_permission(request)
+        return ["card"] if may_search else []
+
 
 class PrizeForm(forms.ModelForm[Prize]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -7,6 +7,7 @@ from django import forms
 from django.conf import settings
 from django.core.cache import cache
 
+from binder.admin.long_lists import Menu, Ticks
 from binder.base.refusals import Refusal
 from binder.models import Batch, Character
 from binder.services import adopting, booth
@@ -30,6 +31,7 @@ class TermsForm(forms.ModelForm[Batch]):
     class Meta:
         model = Batch
         fields = [*_TERMS, "revoked"]
+        widgets = {"event": Menu}
 
     def clean_grace_hours(self) -> int:
         hours: int | None = self.cleaned_data["grace_hours"]
@@ -44,7 +46,7 @@ class NewBatchForm(TermsForm):
 
     characters = forms.ModelMultipleChoiceField(
         Character.objects.order_by("is_starter", "name"),
-        widget=forms.CheckboxSelectMultiple,
+        widget=Ticks,
         help_text="Tick several for a pack.",
     )
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
 from binder.admin.characters import CharacterAdmin as CharacterAdmin
 from binder.admin.logged import LoggedAdmin
+from binder.admin.long_lists import Ticks
 from binder.models import CardSet, Character, Event, Performer
 
 
@@ -20,7 +20,7 @@ class EventAdmin(LoggedAdmin[Event]):
     fields = ["name", "slug", "place", "first_day", "last_day", "time_zone", "performers"]
     fields += ["website", "is_public", "is_faire", "has_show"]
     formfield_overrides = {
-        models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
+        models.ManyToManyField: {"widget": Ticks},
         models.URLField: {"assume_scheme": "https"},
     }
 
