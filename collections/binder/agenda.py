@@ -20,10 +20,12 @@ def public_events(performer: str = "") -> QuerySet[Event]:
     return events.prefetch_related("performers")
 
 
-def coming_events(performer: str = "") -> list[Event]:
+def coming_events(performer: str = "", *, with_performers: bool = True) -> list[Event]:
     """Those that are not over yet, each by its own time zone."""
     now = timezone.now()
     events = public_events(performer).filter(last_day__gte=now.date() - DAY)
+    if not with_performers:
+        events = events.prefetch_related(None)
     return [event for event in events if event.day_at(now) <= event.last_day]
 
 

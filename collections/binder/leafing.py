@@ -1,14 +1,14 @@
 """A binder as its pages show it: a pocket for every card, filled or not, set by set."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from binder import agenda
 from binder.base.words import contains_every_word
@@ -80,15 +80,25 @@ class Leaf(NamedTuple):
 
 def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
     """A visitor's are all empty."""
-    cards = Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
-    have, wished = Counter[tuple[int, bool]](), set[int]()
+    cards = list(
+        Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
+    )
     meetings = agenda.next_meetings(among={card.performer for card in cards} if which else None)
+    pockets = pockets_for(user_id, cards)
+    for pocket in pockets:
+        pocket.meet_at = meetings.get(pocket.character.performer)
+    return pockets
+
+
+def pockets_for(user_id: int | None, cards: Collection[Character]) -> list[Pocket]:
+    """As `pockets_of`, with no word of where to meet the performers."""
+    have, wished = Counter[tuple[int, bool]](), set[int]()
     if user_id:
         copies = Copy.objects.filter(owner=user_id)
-        piles = copies.filter(character__in=cards) if which else copies
-        for on_paper, card_id, size in piles.values_list("self_reported", "character").annotate(
-            Count("pk")
-        ):
+        if len(cards) == 1:
+            copies = copies.filter(character__in=cards)
+        piles = copies.values_list("self_reported", "character")
+        for on_paper, card_id, size in piles.annotate(size=Count("*")):
             have[card_id, on_paper] = size
         wished.update(Wish.objects.filter(user=user_id).values_list("character", flat=True))
     return [
@@ -97,7 +107,7 @@ def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
             won=have[card.pk, False],
             on_paper=have[card.pk, True],
             is_wished=card.pk in wished,
-            meet_at=meetings.get(card.performer),
+            meet_at=None,
         )
         for card in cards
     ]
@@ -105,8 +115,7 @@ def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
 
 def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
     def order(pocket: Pocket) -> tuple[bool, bool, str, int]:
-        card = pocket.character
-        return card.is_starter, not card.card_set, str(card.card_set), card.card_set_id or 0
+        return _order(pocket.character.is_starter, pocket.character.card_set)
 
     found = []
     for _, group in groupby(sorted(pockets, key=order), order):
@@ -117,6 +126,23 @@ def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
             owned = sum(bool(pocket.count) for pocket in whole)
             found.append(Leaf(whole[0].character.card_set, shown, owned, len(whole)))
     return found
+
+
+def progress_of(user_id: int) -> list[Leaf]:
+    """A fan's whole binder as `leaves` has it, but with no pockets, so that no card is read."""
+    owned = Q(pk__in=Copy.objects.filter(owner=user_id).values("character"))
+    groups = Character.objects.order_by().values_list("is_starter", "card_set")
+    sets = CardSet.objects.in_bulk()
+    counted = groups.annotate(owned=Count("pk", filter=owned), total=Count("pk"))
+    found = {
+        _order(is_starter, sets.get(set_id)): Leaf(sets.get(set_id), [], *counts)
+        for is_starter, set_id, *counts in counted
+    }
+    return [found[place] for place in sorted(found)]
+
+
+def _order(is_starter: bool, card_set: CardSet | None) -> tuple[bool, bool, str, int]:
+    return is_starter, not card_set, str(card_set), card_set.pk if card_set else 0
 
 
 def opened_at(found: list[Leaf], number: str | None) -> tuple[Page[tuple[int, Pocket]], list[Leaf]]:

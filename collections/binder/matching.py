@@ -28,11 +28,12 @@ def matches_for(user_id: int) -> list[Match]:
     """Fans with a spare from this fan's wishlist, those who want something in return first."""
     if not _have_opted_in(user_id):
         return []
-    mine = _stall(user_id)
+    my_spares = _spares_of(user_id)
     fans = Collector.objects.filter(matching=True, user__is_active=True)
     others = fans.exclude(user__in={user_id, *kept_apart(user_id)})
     # Few piles have a spare, so those are found first, from an index alone.
-    spares = Copy.objects.filter(character__in=mine.wishes).spares()
+    wished = Wish.objects.filter(user=user_id).values("character")
+    spares = Copy.objects.filter(character__in=wished).spares()
     having = others.filter(user__in={owner for _, owner in spares})
     names = dict(having.values_list("user", "user__username"))
     they_have, they_want = defaultdict(list), defaultdict(list)
@@ -40,14 +41,14 @@ def matches_for(user_id: int) -> list[Match]:
         if owner in names:
             they_have[names[owner]].append(card)
     for owner, card in Wish.objects.filter(user__in=names).values_list("user", "character"):
-        if card in mine.spares:
+        if card in my_spares:
             they_want[names[owner]].append(card)
 
     def fit(name: str) -> tuple[int, int, str]:
         return -min(len(they_have[name]), len(they_want[name])), -len(they_have[name]), name
 
     best = sorted(they_have, key=fit)[:MOST_MATCHES]
-    cards = Character.objects.in_bulk(
+    cards = Character.objects.only("name", "slug").in_bulk(
         {pk for name in best for pk in they_have[name] + they_want[name]}
     )
 
@@ -66,6 +67,9 @@ def _have_opted_in(*user_ids: int) -> bool:
 
 
 def _stall(user_id: int) -> Stall:
-    spares = Copy.objects.filter(owner_id=user_id).spares()
     wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
-    return Stall({card for card, _ in spares}, set(wishes))
+    return Stall(_spares_of(user_id), set(wishes))
+
+
+def _spares_of(user_id: int) -> set[int]:
+    return {card for card, _ in Copy.objects.filter(owner=user_id).spares()}

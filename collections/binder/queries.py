@@ -14,8 +14,8 @@ from binder.models import Character, Collector, Copy, Event, Redemption
 def binder_of(user_id: int) -> QuerySet[Character]:
     """The Characters that a fan owns, each with its `count` of copies, `on_paper` among them."""
     owned = Character.objects.filter(copies__owner_id=user_id)
-    on_paper = Count("copies", filter=Q(copies__self_reported=True))
-    counted = owned.annotate(count=Count("copies"), on_paper=on_paper)
+    on_paper = Count("copies__character", filter=Q(copies__self_reported=True))
+    counted = owned.annotate(count=Count("copies__character"), on_paper=on_paper)
     return counted.prefetch_related("card_set").order_by("name", "pk")
 
 

@@ -12,7 +12,7 @@ from rest_framework.permissions import AllowAny
 from binder import agenda
 from binder.base.api import read_query
 from binder.base.web import signed_in_id
-from binder.leafing import SHOWN, Filter, Leaf, Pocket, leaves, pockets_of
+from binder.leafing import SHOWN, Filter, Leaf, Pocket, pockets_of, progress_of
 from binder.models import Character, Collector, Copy, Event
 from binder.queries import binder_of, copies_of, provenance
 
@@ -109,7 +109,7 @@ class Sets(ListAPIView[Any]):
     serializer_class = LeafSerializer
 
     def get_queryset(self) -> Any:
-        return leaves(pockets_of(signed_in_id(self.request)), Filter())
+        return progress_of(signed_in_id(self.request))
 
 
 class Events(ListAPIView[Any]):

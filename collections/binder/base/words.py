@@ -15,6 +15,8 @@ def letters_of(text: str) -> str:
 
 
 def contains_every_word(text: str, search: str) -> bool:
+    if not search:
+        return True
     text = unaccented(text)
     return all(word in text for word in unaccented(search).split())
 

@@ -184,7 +184,7 @@ class Event(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('binder:calendar')}#{self.slug}"
+        return reverse("binder:calendar", query={"event": self.slug}, fragment=self.slug)
 
     def clean(self) -> None:
         if self.first_day and self.last_day and self.last_day < self.first_day:

@@ -13,11 +13,12 @@ from binder.models.trades import Trade
 class CopyQuerySet(models.QuerySet["Copy"]):
     def won(self) -> "CopyQuerySet":
         """The copies that the site vouches for. Only these are traded, or count for anything."""
-        return self.filter(self_reported=False)
+        # A plain `False` becomes `NOT self_reported`, by which SQLite cannot walk an index.
+        return self.filter(self_reported__in=[False])
 
     def spares(self) -> list[tuple[int, int]]:
         """Each Character's id, with that of each owner who has won more than one copy of it."""
-        piles = self.won().values_list("character", "owner").annotate(size=models.Count("pk"))
+        piles = self.won().values_list("character", "owner").annotate(size=models.Count("*"))
         return [(card, owner) for card, owner, _ in piles.filter(size__gt=1)]
 
 
@@ -46,7 +47,7 @@ class Copy(models.Model):
 
     class Meta:
         verbose_name_plural = "copies"
-        # Each holds all that its counting needs.
+        # Each holds all that its counting needs, provided that it counts `*` and not ids.
         indexes = [
             models.Index(fields=["owner", "self_reported", "character"], name="piles_by_owner"),
             models.Index(fields=["character", "self_reported", "owner"], name="piles_by_card"),

@@ -1,5 +1,7 @@
 from functools import partial
 
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -8,19 +10,32 @@ from django.views.decorators.http import require_safe
 
 from binder import agenda
 from binder.base.web import public_link
-from binder.leafing import pockets_of
+from binder.leafing import pockets_for
+from binder.models import Character
+
+EVENTS_A_PAGE = 20
 
 
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
-    performer, pockets = request.GET.get("performer", ""), pockets_of(request.user.pk)
-    entries = []
-    for event in agenda.coming_events(performer):
-        names = {who.name for who in event.performers.all()}
-        entries.append((event, [it for it in pockets if it.character.performer in names]))
+    performer = request.GET.get("performer", "")
+    coming = agenda.coming_events(performer, with_performers=False)
+    place = next((n for n, event in enumerate(coming) if event.slug == request.GET.get("event")), 0)
+    page = Paginator(coming, EVENTS_A_PAGE).get_page(
+        request.GET.get("page") or place // EVENTS_A_PAGE + 1
+    )
+    prefetch_related_objects(events := list(page), "performers")
+    casts = [{who.name for who in event.performers.all()} for event in events]
+    cards = Character.objects.filter(performer__in=set().union(*casts)).order_by("name", "pk")
+    pockets = pockets_for(request.user.pk, cards)
+    entries = [
+        (event, [it for it in pockets if it.character.performer in names])
+        for event, names in zip(events, casts, strict=True)
+    ]
     query = f"?{urlencode({'performer': performer})}" if performer else ""
     feed = public_link(request, reverse("binder:feed") + query)
     context = {
+        "page": page,
         "entries": entries,
         "performer": performer,
         "feed": feed,

@@ -1,26 +1,22 @@
-from typing import NamedTuple
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from binder import matching
+from binder import matching, picking
 from binder.base.guests import is_guest
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, signed_in_id
-from binder.leafing import pockets_of
+from binder.leafing import POCKETS_A_PAGE, pockets_of
 from binder.models import Character, Trade
+from binder.picking import Choice as Choice
 from binder.queries import collector
 from binder.services import collecting, trading
 
 PAST_TRADES_SHOWN = 20
-
-
-class Choice(NamedTuple):
-    character: Character
-    note: str
-    is_ticked: bool
+OFFERS_A_PAGE = 10
+LONGEST_SEARCH = 100
 
 
 @login_required
@@ -41,32 +37,29 @@ def new_trade(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         return _overview(request, name, refusal)
     status = 200
-    if request.method == "POST":
+    if request.method == "POST" and "look" not in chosen:
         try:
             return redirect(trading.offer(user_id=user_id, to=name, give=give, take=take))
         except Refusal as refusal:
             messages.error(request, refusal.detail)
             status = refusal.status
 
-    theirs = matching.stall_of(owner_id=partner.pk, seen_by=user_id)
-    to_give, their_spares, others = [], [], []
-    for pocket in pockets_of(user_id):
-        card = pocket.character
-        if pocket.won:
-            note = f"You have {pocket.won}" if pocket.spares else "Your only copy"
-            wanted = ". They want it" if card.pk in theirs.wishes else ""
-            to_give.append(Choice(card, note + wanted, card.slug in give))
-        note = "On your wishlist" if pocket.is_wished else "" if pocket.count else "New to you"
-        if card.pk in theirs.spares:
-            their_spares.append(Choice(card, note, card.slug in take))
-        elif not card.is_starter or pocket.is_wished:
-            others.append(Choice(card, note, card.slug in take))
+    lists = picking.choices_for(user_id=user_id, partner_id=partner.pk, give=give, take=take)
+    search = chosen.get("q", "")[:LONGEST_SEARCH].strip()
+    turned, _, number = chosen.get("look", "").partition(" ")
+    is_asking = search or turned == "others" or any(one.is_ticked for one in lists["others"])
     context = {
+        **lists,
         "partner": partner,
-        "to_give": to_give,
-        "their_spares": their_spares,
-        "others": others,
-        "show_others": not their_spares or any(choice.is_ticked for choice in others),
+        "shelves": {
+            key: picking.shelved(
+                key, choices, search=search, number=number if key == turned else ""
+            )
+            for key, choices in lists.items()
+        },
+        "search": search,
+        "is_long": any(len(choices) > POCKETS_A_PAGE for choices in lists.values()),
+        "show_others": is_asking or not lists["their_spares"],
     }
     return render(request, "binder/new_trade.html", context, status=status)
 
@@ -89,11 +82,15 @@ def _overview(request: HttpRequest, name: str = "", refusal: Refusal | None = No
     if is_guest(user_id):
         return render(request, "binder/no_trades.html", status=status)
     mine = Trade.objects.of(user_id).with_cards()
-    past = mine.exclude(pk__in=mine.open())[:PAST_TRADES_SHOWN]
+    closed = Trade.objects.of(user_id).exclude(pk__in=mine.open())
+    # The latest are picked by their ids alone, so that the others' fans are never read.
+    past = Trade.objects.filter(pk__in=closed.values("pk")[:PAST_TRADES_SHOWN]).with_cards()
+    page = Paginator(mine.open(), OFFERS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "open": [offer.seen_by(user_id) for offer in mine.open()],
+        "page": page,
+        "open": [offer.seen_by(user_id) for offer in page],
         "past": [offer.seen_by(user_id) for offer in past],
-        "wishes": Character.objects.filter(wishes__user_id=user_id),
+        "wishes": Character.objects.filter(wishes__user_id=user_id).only("name", "slug"),
         "is_matching": collector(user_id).matching,
         "matches": matching.matches_for(user_id),
         "name": name,
