@@ -33,10 +33,8 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
     """Best first, and in seed order within a shared place. `among` ranks one pool by itself."""
     ledger, names = Ledger(record), tiebreaks_of(record)
     entrants = record.entrants if among is None else among
-    disqualified = set(record.disqualified)
-    withdrawn = set(record.dropped) - disqualified if record.system is System.POOL else set()
-    unranked = withdrawn | disqualified
-    levels = _levels(record, ledger, [one for one in entrants if one not in unranked])
+    ranked, withdrawn, disqualified = _sorted_out(record, entrants)
+    levels = _levels(record, ledger, ranked)
 
     rows: list[Standing[Id]] = []
 
@@ -50,9 +48,30 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
 
     for index, level in enumerate(levels):
         add(level.entrants, level.trail, _why(record, level, levels[max(index - 1, 0) : index + 2]))
-    add([one for one in entrants if one in withdrawn], (), "withdrew, so their bouts do not count")
-    add([one for one in entrants if one in disqualified], (), "was disqualified")
+    add(withdrawn, (), "withdrew, so their bouts do not count")
+    add(disqualified, (), "was disqualified")
     return rows
+
+
+def places(record: Record[Id]) -> dict[Id, int]:
+    """Those of `standings`, in their order."""
+    ranked, *unranked = _sorted_out(record, record.entrants)
+    levels = [level.entrants for level in _levels(record, Ledger(record), ranked)]
+    found: dict[Id, int] = {}
+    for sharing in [*levels, *unranked]:
+        found |= dict.fromkeys(sharing, len(found) + 1)
+    return found
+
+
+def _sorted_out(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], list[Id], list[Id]]:
+    """Those who are ranked, those who withdrew from a pool, and those who were disqualified."""
+    disqualified = set(record.disqualified)
+    withdrawn = set(record.dropped) - disqualified if record.system is System.POOL else set()
+    return (
+        [one for one in entrants if one not in withdrawn and one not in disqualified],
+        [one for one in entrants if one in withdrawn],
+        [one for one in entrants if one in disqualified],
+    )
 
 
 def _levels(record: Record[Id], ledger: Ledger[Id], entrants: list[Id]) -> list[_Level[Id]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from math import lcm
 from typing import Any, NamedTuple
 
 from tournaments.systems.ledger import Ledger
@@ -118,8 +120,13 @@ DEFAULTS = {
 
 
 def _share(ledger: Ledger[Id], entrant: Id) -> Number:
-    possible = ledger.scale.win * len(ledger.games[entrant])
-    return max(LEAST_SHARE, Fraction(ledger.points[entrant], possible))
+    return _share_of(ledger.points[entrant], ledger.scale.win * len(ledger.games[entrant]))
+
+
+@lru_cache(maxsize=1024)
+def _share_of(won: Number, possible: Number) -> Number:
+    """A whole field has only a few different ones."""
+    return max(LEAST_SHARE, Fraction(won, possible))
 
 
 def _points_of(ledger: Ledger[Id], entrants: list[Id]) -> Number:
@@ -127,4 +134,7 @@ def _points_of(ledger: Ledger[Id], entrants: list[Id]) -> Number:
 
 
 def _mean(values: list[Number]) -> Number:
-    return Fraction(sum(values), len(values)) if values else 0
+    """Added up as whole numbers, which is several times faster than adding fractions."""
+    unit = lcm(*(value.denominator for value in values))
+    total = sum(value.numerator * unit // value.denominator for value in values)
+    return Fraction(total, unit * len(values)) if values else 0

@@ -25,6 +25,13 @@ def standings(record: Record[Id]) -> list[Standing[Id]]:
     return elimination.standings(record) if record.system.is_bracket else league.standings(record)
 
 
+def places_of(record: Record[Id]) -> dict[Id, int]:
+    """As in `standings`, and in their order, for less work where no reasons are needed."""
+    if cut_reached(record) or record.system.is_bracket:
+        return {row.id: row.place for row in standings(record)}
+    return league.places(record)
+
+
 def champions(record: Record[Id]) -> list[Id]:
     """Of a tournament that is over. There are none if first place went to no-shows."""
     absent = never_came(record)
