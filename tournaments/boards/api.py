@@ -96,14 +96,14 @@ class EventRatings(_Board):
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> Any:
-        return queries.ratings_at(get_object_or_404(Tournament, slug=self.kwargs["slug"]))
+        return queries.event_board(get_object_or_404(Tournament, slug=self.kwargs["slug"]))
 
 
 class Collectors(_Board):
     serializer_class = CollectorSerializer
 
     def get_queryset(self) -> Any:
-        return queries.collectors()
+        return queries.collectors_board()
 
 
 class Joining(APIView):

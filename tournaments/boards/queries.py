@@ -1,16 +1,38 @@
-from typing import Any, NamedTuple
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from django.contrib.auth import get_user_model
+from django.core.cache import cache
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from binder.base.paging import Lazily
 from binder.models import Collector, Copy
 from tournaments.models import Season, SeasonStanding, Standing, Tournament
+from tournaments.seals import seal_of
 from tournaments.services.leaderboards import lines_of
 from tournaments.services.rated_results import results_at
 from tournaments.services.replaying import Step, replay
-from tournaments.systems.ranking import shared_places
+
+_KEPT_SECONDS = 60 * 60
+
+_Line = TypeVar("_Line")
+
+
+class Board(Lazily[_Line]):
+    """Users' ids, best first. Only the lines that are shown are read."""
+
+    def __init__(self, order: list[int], read: Callable[[list[int]], list[_Line]]) -> None:
+        super().__init__(count=lambda: len(order), read=lambda some: read(order[some]))
+        self._order = order
+
+    def find(self, user_id: int | None) -> tuple[_Line | None, int]:
+        if user_id is None or user_id not in self._order:
+            return None, 0
+        ahead = self._order.index(user_id)
+        return next(iter(self[ahead : ahead + 1]), None), ahead
 
 
 def seasons() -> list[Season]:
@@ -42,14 +64,33 @@ def ratings(game: str, season: Season | None = None) -> QuerySet[Any]:
     return listed.select_related("user").order_by("rank", "user_id")
 
 
+def event_board(tournament: Tournament) -> Board[Standing]:
+    """From this tournament's results alone."""
+    lines = _event_lines(tournament)
+
+    def read(user_ids: list[int]) -> list[Standing]:
+        users = get_user_model().objects.in_bulk(user_ids)
+        return [Standing(user=users[pk], **lines[pk]) for pk in user_ids if pk in users]
+
+    return Board(sorted(lines, key=lambda user_id: lines[user_id]["rank"]), read)
+
+
 def ratings_at(tournament: Tournament) -> list[Standing]:
-    """From this tournament's results alone. They are few, so its lines are never stored."""
-    skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
-    entered = get_user_model().objects.filter(entries__tournament=tournament, is_active=True)
-    users = {user.pk: user for user in entered}
-    lines = lines_of(skills, set(users))
-    board = [Standing(user=users[user_id], **line) for user_id, line in lines.items()]
-    return sorted(board, key=lambda line: line.rank)
+    return list(event_board(tournament))
+
+
+def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
+    """They are cached with a seal of all that they came from, so none is ever out of date."""
+    columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
+    entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
+    seal = seal_of(tournament.version, tournament.rated, tournament.record, entrants)
+    lines: dict[int, dict[str, Any]]
+    kept_for, lines = cache.get(key := f"event-ratings:{tournament.pk}", ("", {}))
+    if kept_for != seal:
+        skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
+        lines = lines_of(skills, {user_id for user_id, is_active, *_ in entrants if is_active})
+        cache.set(key, (seal, lines), _KEPT_SECONDS)
+    return lines
 
 
 def rated_tournaments(game: str) -> QuerySet[Tournament]:
@@ -69,22 +110,38 @@ class CollectorLine(NamedTuple):
     copies: int
 
 
-def collectors() -> list[CollectorLine]:
+def collectors_board() -> Board[CollectorLine]:
     """The most different cards first, and among equals the most copies."""
     fans = Collector.objects.filter(on_board=True, user__is_active=True, user__is_guest=False)
-    names = dict(fans.order_by("user_id").values_list("user_id", "user__username"))
     piles = Copy.objects.won().filter(owner__in=fans.values("user")).values_list("owner")
-    counted = piles.annotate(Count("character", distinct=True), Count("pk"))
-    counts = {owner: (different, copies) for owner, different, copies in counted}
-    merits: dict[int, Any] = {user_id: counts.get(user_id, (0, 0)) for user_id in names}
-    return sorted(
-        CollectorLine(rank, user_id, names[user_id], *merits[user_id])
-        for user_id, rank in shared_places(merits).items()
-    )
+    counted = piles.annotate(different=Count("character", distinct=True), copies=Count("*"))
+    merits: dict[int, Any] = dict.fromkeys(sorted(fans.values_list("user", flat=True)), (0, 0))
+    merits |= {owner: (different, copies) for owner, different, copies in counted}
+    order = sorted(merits, key=merits.__getitem__, reverse=True)
+    ascending = sorted(merits.values())
+
+    def read(user_ids: list[int]) -> list[CollectorLine]:
+        users = get_user_model().objects.filter(pk__in=user_ids)
+        names = dict(users.values_list("pk", "username"))
+        return [
+            CollectorLine(
+                len(order) - bisect_right(ascending, merits[pk]) + 1, pk, names[pk], *merits[pk]
+            )
+            for pk in user_ids
+            if pk in names
+        ]
+
+    return Board(order, read)
 
 
-def find(lines: QuerySet[Any] | list[Any], user_id: int | None) -> tuple[Any, int]:
+def collectors() -> list[CollectorLine]:
+    return list(collectors_board())
+
+
+def find(lines: QuerySet[Any] | list[Any] | Board[Any], user_id: int | None) -> tuple[Any, int]:
     """A user's line on a board, or None, and how many lines come before it."""
+    if isinstance(lines, Board):
+        return lines.find(user_id)
     if isinstance(lines, list):
         found = ((line, n) for n, line in enumerate(lines) if line.user_id == user_id)
         return next(found, (None, 0))

@@ -32,14 +32,14 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def event_board(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
-    context = {"tournament": tournament, **_paged(request, queries.ratings_at(tournament))}
+    tournament = get_object_or_404(Tournament, slug=slug)
+    context = {"tournament": tournament, **_paged(request, queries.event_board(tournament))}
     return render(request, "tournaments/boards/event.html", context)
 
 
 @require_safe
 def collectors(request: HttpRequest) -> HttpResponse:
-    context = _paged(request, queries.collectors())
+    context = _paged(request, queries.collectors_board())
     return render(request, "tournaments/boards/collectors.html", context)
 
 

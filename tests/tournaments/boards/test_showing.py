@@ -9,9 +9,9 @@ from binder.models import Character, Collector, Copy
 from tests.support.boards import board, overturn
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_guest
-from tournaments.boards import views
+from tournaments.boards import queries, views
 from tournaments.boards.chart import chart_of
-from tournaments.models import Season
+from tournaments.models import Season, Tournament
 from tournaments.services.replaying import Step
 
 COLLECTORS = "/leaderboard/collectors/"
@@ -91,6 +91,19 @@ class TestRatings:
         overturn(cups[1])
         assert listed(client.get(f"/api/v1{path}")) == ["Cat", "Dan"]
 
+    def test_an_events_board_follows_its_players_and_its_settings(self, cups, players, client):
+        path = f"/api/v1/tournaments/{cups[1].slug}/leaderboard/"
+        cat, dan = players[2:]
+        assert [line.user for line in queries.ratings_at(cups[1])] == [dan, cat]
+        dan.username = "Danny"
+        dan.save()
+        assert listed(client.get(path)) == ["Danny", "Cat"]
+        dan.is_active = False
+        dan.save()
+        assert [(x["rank"], x["name"]) for x in client.get(path).json()["results"]] == [(1, "Cat")]
+        Tournament.objects.update(rated=False)
+        assert listed(client.get(path)) == []
+
     def test_an_unrated_event_says_so(self, paper_cup, players, client):
         cup = play_out(paper_cup(players, rated=False))
         assert "is not rated" in client.get(f"/tournaments/{cup.slug}/leaderboard/").text
@@ -146,6 +159,18 @@ class TestCollectors:
             (5, "New", 0, 0),
         ]
         assert names(client.get(COLLECTORS)) == ["Cat", "Bob", "Dan", "Ann", "New"]
+
+    def test_a_shared_rank_and_a_fans_own_line_carry_across_pages(self, players, monkeypatch):
+        monkeypatch.setattr(views, "PAGE_SIZE", 2)
+        for user, slugs in zip(players, ["ab", "a", "a", ""], strict=True):
+            self.own(user, *slugs)
+            Collector.objects.create(user=user, on_board=True)
+        cat = browser_of(players[2])
+        first, second = (cat.get(COLLECTORS, {"page": number}).context for number in (1, 2))
+        lines = [*first["standings"], *second["standings"]]
+        assert [line.rank for line in lines] == [1, 2, 2, 4]
+        assert (first["mine"], first["my_page"]) == (lines[2], 2)
+        assert queries.collectors() == lines
 
     def test_a_fan_joins_and_leaves_by_the_board_or_the_binder(self, players):
         ann = browser_of(players[0])
