@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.contestants import Named
+from tournaments.models import Table, Tournament
 from tournaments.systems import reading, results, writing
 from tournaments.systems.record import Record
 from tournaments.systems.results import Where
@@ -29,7 +30,7 @@ class Fact(NamedTuple):
     where: Where | None = None
 
 
-def record_of(tournament: Tournament, entrants: Iterable[Entrant]) -> Record[int]:
+def record_of(tournament: Tournament, entrants: Iterable[Named]) -> Record[int]:
     """For a tournament that has begun. `entrants` give it today's names."""
     record = _read(json.dumps(tournament.record))
     return replace(record, names={entrant.pk: str(entrant) for entrant in entrants})

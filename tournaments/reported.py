@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from games.rules.protocol import Json
 from tournaments.models import Table
 from tournaments.seals import seal_of
+from tournaments.sittings import Sitting
 from tournaments.systems import results
 
 
@@ -31,9 +32,11 @@ class Report:
         return self.result.winners == other.result.winners and len(scores) < 2
 
 
-def reports_at(table: Table) -> list[Report]:
+def reports_at(table: Table | Sitting) -> list[Report]:
     """The earliest comes first."""
-    seats = tuple(side.entrant_id for side in table.sides.all())
+    if not table.report:
+        return []
+    seats = table.seats
     return [
         Report(said["by"], results.Table(seats, tuple(said["winners"]), tuple(said["scores"])))
         for said in table.report.get("reports", [])

@@ -4,6 +4,16 @@ from tournaments import records
 from tournaments.models import Tournament
 from tournaments.services import results
 
+SET_UPS = {
+    "single": {"third_place": True, "best_of": 3},
+    "double": {"system": "double"},
+    "swiss": {"system": "swiss", "planned_rounds": 2, "cut": "double", "cut_size": 3},
+    "melee": {"system": "swiss", "planned_rounds": 2, "table_size": 3},
+    "round-robin": {"system": "round-robin"},
+    "pools": {"system": "pool", "pool_size": 3, "cut": "single"},
+}
+"""Settings that take in every system between them."""
+
 
 def record_of(cup):
     return records.record_of(Tournament.objects.get(pk=cup.pk), cup.entrants.all())

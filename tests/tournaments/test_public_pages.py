@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.support.cups import (
+    SET_UPS,
     enter_win,
     favourite_wins,
     open_tables,
@@ -23,14 +24,6 @@ from tournaments.systems import changes
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import champions
 
-SET_UPS = {
-    "single": {"third_place": True, "best_of": 3},
-    "double": {"system": "double"},
-    "swiss": {"system": "swiss", "planned_rounds": 2, "cut": "double", "cut_size": 3},
-    "melee": {"system": "swiss", "planned_rounds": 2, "table_size": 3},
-    "round-robin": {"system": "round-robin"},
-    "pools": {"system": "pool", "pool_size": 3, "cut": "single"},
-}
 PARTS = [
     *(f"?tab={tab}" for tab in ["bracket", "pools", "tables", "standings", "players"]),
     *(f"print/{what}/" for what in ["pairings", "slips", "pools", "bracket", "standings"]),

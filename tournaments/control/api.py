@@ -14,7 +14,7 @@ from binder.base.api import read_body
 from binder.base.refusals import not_found
 from binder.base.web import signed_in_id
 from tournaments.control import serializers
-from tournaments.control.overview import Overview
+from tournaments.control.overview import LightOverview
 from tournaments.models import Tournament
 from tournaments.queries import tables_of
 from tournaments.roles import may_run
@@ -74,7 +74,7 @@ class Proposing(APIView):
 
 class Control(APIView):
     def get(self, request: Request, slug: str) -> Response:
-        return Response(serializers.overview(Overview(_run_by_caller(request, slug))))
+        return Response(serializers.overview(LightOverview(_run_by_caller(request, slug))))
 
 
 def _run_by_caller(request: Request, slug: str) -> Tournament:

@@ -1,28 +1,30 @@
 """What the control page shows: the tables, which of them need the organizer, and what is next."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from urllib.parse import urlencode
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from binder.base.words import contains_every_word, unaccented
+from binder.base.words import contains_every_word
 from binder.models import Deed
 from games.models import Match, Seat
-from tournaments import records
+from tournaments.contestants import Named
 from tournaments.control.forms import fields_for
-from tournaments.models import Correction, Entrant, Table, Tournament
-from tournaments.queries import champions_of, entrants_of, tables_of
+from tournaments.models import Correction, Side, Table, Tournament
+from tournaments.presenting.scene import LightScene, Scene
+from tournaments.queries import champions_of, tables_of
 from tournaments.reported import fullest, reports_at
 from tournaments.services import pacing, prizes, starting
 from tournaments.services.results import in_words
+from tournaments.sittings import Sitting
 from tournaments.systems import changes, results, returning
 from tournaments.systems.record import Record, System
-from tournaments.systems.tournament import current_stage
 from tournaments.systems.words import counted, listed
 
 TIME_TO_SIT_DOWN = timedelta(minutes=1)
@@ -30,17 +32,18 @@ TIME_TO_SIT_DOWN = timedelta(minutes=1)
 
 @dataclass(frozen=True)
 class OpenTable:
-    table: Table
+    table: Table | Sitting
     trouble: str
     """Why it needs the organizer, if it does."""
     reports: list[str]
     as_reported: str
     """The query that fills the form for its result in as the players have, if they agree."""
+    players: Sequence[Named] = ()
 
 
 @dataclass(frozen=True)
 class Player:
-    entrant: Entrant
+    entrant: Named
     state: str
     """Empty for somebody who is in."""
 
@@ -49,11 +52,19 @@ class Overview:
     def __init__(self, tournament: Tournament, search: str = "") -> None:
         self.tournament = tournament
         self.search = search.strip()
-        self.entrants = {entrant.pk: entrant for entrant in entrants_of(tournament)}
+        self._now = timezone.now()
 
     @cached_property
+    def _scene(self) -> Scene:
+        return Scene(self.tournament)
+
+    @property
+    def entrants(self) -> Mapping[int, Named]:
+        return self._scene.entrants
+
+    @property
     def record(self) -> Record[int]:
-        return records.record_of(self.tournament, self.entrants.values())
+        return self._scene.record
 
     @cached_property
     def starters(self) -> int:
@@ -73,7 +84,7 @@ class Overview:
 
     @property
     def may_pair_again(self) -> bool:
-        return current_stage(self.record).system is System.SWISS and bool(self.record.playing)
+        return self._scene.stage.system is System.SWISS and bool(self.record.playing)
 
     @property
     def sheets(self) -> list[tuple[str, str]]:
@@ -81,31 +92,31 @@ class Overview:
         sheets = [("pairings", "Pairings"), ("slips", "Result slips")] if self.open_tables else []
         if self.record.system in (System.POOL, System.ROUND_ROBIN):
             sheets.append(("pools", "Pool sheets"))
-        if current_stage(self.record).system.is_bracket:
+        if self._scene.stage.system.is_bracket:
             sheets.append(("bracket", "Bracket"))
         return [*sheets, ("standings", "Standings")]
 
     @cached_property
     def open_tables(self) -> list[OpenTable]:
-        tables = tables_of(self.tournament).filter(ending="").order_by("station")
+        tables = sorted(self._scene.sittings(ending=""), key=lambda table: table.station)
         return [self.opened(table) for table in tables]
 
     @cached_property
     def late(self) -> list[OpenTable]:
-        late = [one for one in self.open_tables if one.trouble and self._is_sought(one.table)]
+        late = [one for one in self.open_tables if one.trouble and self._is_sought(one)]
         return sorted(late, key=lambda one: not one.table.disputed)
 
     @cached_property
     def playing(self) -> list[OpenTable]:
-        return [one for one in self.open_tables if not one.trouble and self._is_sought(one.table)]
+        return [one for one in self.open_tables if not one.trouble and self._is_sought(one)]
 
-    def opened(self, table: Table) -> OpenTable:
+    def opened(self, table: Table | Sitting) -> OpenTable:
         reports, query = reports_at(table), ""
         if reports and not table.disputed:
             query = urlencode(fields_for(fullest(reports)), doseq=True)
-        names = self.record.names
+        names, players = self.record.names, [self.entrants[pk] for pk in table.seats]
         words = [f"{names[said.by]} says {in_words(said.result, names)}." for said in reports]
-        return OpenTable(table, self._trouble(table), words, query)
+        return OpenTable(table, self._trouble(table), words, query, players)
 
     def decided(self) -> QuerySet[Table]:
         """The latest comes first."""
@@ -124,9 +135,8 @@ class Overview:
     def players(self) -> list[Player]:
         states = dict.fromkeys(changes.departed(self.record), "Dropped")
         states |= dict.fromkeys(returning.disqualified(self.record), "Disqualified")
-        players = [Player(self.entrants[pk], states.get(pk, "")) for pk in self.record.entrants]
-        sought = (one for one in players if contains_every_word(str(one.entrant), self.search))
-        return sorted(sought, key=lambda one: unaccented(str(one.entrant)))
+        sought = (one for one in self._scene.players if contains_every_word(str(one), self.search))
+        return [Player(one, states.get(one.pk, "")) for one in sought]
 
     def corrections(self) -> QuerySet[Correction]:
         standing = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
@@ -135,19 +145,18 @@ class Overview:
     def history(self) -> QuerySet[Deed]:
         return Deed.objects.filter(about=self.tournament.log_key)
 
-    def _is_sought(self, table: Table) -> bool:
+    def _is_sought(self, one: OpenTable) -> bool:
         if self.search.isdecimal():
-            return self.search == str(table.station)
-        names = " ".join(str(side.entrant) for side in table.sides.all())
-        return contains_every_word(names, self.search)
+            return self.search == str(one.table.station)
+        return contains_every_word(" ".join(map(str, one.players)), self.search)
 
-    def _trouble(self, table: Table) -> str:
-        waited = timezone.now() - table.opened_at
+    def _trouble(self, table: Table | Sitting) -> str:
+        waited = self._now - table.opened_at
         if table.disputed:
             return "The result is disputed."
         if table.match_id:
-            sides = table.sides.all()
-            absent = [str(s.entrant) for s in sides if (table.match_id, s.seat) in self._expected]
+            seats = self._expected.get(table.match_id, ())
+            absent = [self.record.name(entrant) for entrant in seats]
             is_late = absent and waited >= TIME_TO_SIT_DOWN
             return f"Waiting for {listed(absent)} to come." if is_late else ""
         confirmers = [self.entrants[pk] for said in reports_at(table) for pk in said.confirmers]
@@ -158,20 +167,36 @@ class Overview:
         return f"Open for {counted(minutes, 'minute')}." if is_late else ""
 
     @cached_property
-    def _expected(self) -> set[tuple[str, int]]:
+    def _expected(self) -> dict[str, list[int]]:
+        """Those who have yet to come to each match."""
         seats = Seat.objects.filter(
-            match__tournament_table__tournament=self.tournament,
+            match=OuterRef("table__match"),
+            number=OuterRef("seat"),
             match__status=Match.Status.PLAYING,
             arrived=False,
             departure="",
         )
-        return set(seats.values_list("match_id", "number"))
+        sides = Side.objects.filter(
+            Exists(seats), table__tournament=self.tournament, table__ending=""
+        )
+        expected = defaultdict(list)
+        for match_id, entrant_id in sides.values_list("table__match", "entrant"):
+            expected[match_id].append(entrant_id)
+        return expected
+
+
+class LightOverview(Overview):
+    """For pages. Its entrants and open tables are plain values."""
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return LightScene(self.tournament)
 
 
 def result_of(table: Table) -> results.Table[int]:
     sides = table.sides.all()
     return results.Table(
-        seats=tuple(side.entrant_id for side in sides),
+        seats=table.seats,
         winners=tuple(side.entrant_id for side in sides if side.won),
         scores=tuple(side.score for side in sides if side.score is not None),
         ending=results.Ending(table.ending),

@@ -4,6 +4,7 @@ from games.rules.protocol import Json
 from tournaments.control.overview import Overview
 from tournaments.models import Table
 from tournaments.reported import reports_at
+from tournaments.sittings import Sitting
 from tournaments.systems.results import Ending
 
 
@@ -66,7 +67,7 @@ class Move(Body):
     online = serializers.BooleanField()
 
 
-def reported_at(table: Table) -> Json:
+def reported_at(table: Table | Sitting) -> Json:
     reports = [
         {
             "by": said.by,
@@ -89,7 +90,7 @@ def overview(view: Overview) -> Json:
         {
             "id": one.table.pk,
             "station": one.table.station,
-            "entrants": [side.entrant_id for side in one.table.sides.all()],
+            "entrants": list(one.table.seats),
             "match": one.table.match_id,
             "trouble": one.trouble,
             **reported_at(one.table),

@@ -9,7 +9,7 @@ from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import OrganizersResultForm
-from tournaments.control.overview import Overview, result_of
+from tournaments.control.overview import LightOverview, result_of
 from tournaments.models import Table, Tournament
 from tournaments.queries import tables_of
 from tournaments.services import results, seating
@@ -43,7 +43,7 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
         "tournament": tournament,
         "table": table,
         "form": form,
-        "open": Overview(tournament).opened(table),
+        "open": LightOverview(tournament).opened(table),
         "may_go_online": all(side.entrant.user_id for side in table.sides.all()),
     }
     return render(request, "tournaments/control/table.html", context)

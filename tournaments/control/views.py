@@ -11,13 +11,14 @@ from django.utils import timezone
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from tournaments.control.access import back, for_organizers, once_begun
-from tournaments.control.overview import Overview
+from tournaments.control.overview import LightOverview
 from tournaments.models import Tournament
 from tournaments.services import pacing, running
 from tournaments.systems.tournament import current_stage
 
 LATEST = 5
 PAGE_SIZE = 50
+TABLES_A_PAGE = 24
 FRESH_FOR_SECONDS = 20
 """Tables become late, and players arrive, without any change to the tournament."""
 
@@ -29,10 +30,15 @@ def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     showing = f"{tournament.version}-{timezone.now().timestamp() // FRESH_FOR_SECONDS:.0f}"
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    overview = Overview(tournament, request.GET.get("q", ""))
+    overview = LightOverview(tournament, request.GET.get("q", ""))
     context = {"tournament": tournament, "overview": overview, "showing": showing}
     if tournament.has_begun:
+        tables = Paginator([*overview.late, *overview.playing], TABLES_A_PAGE)
+        page = tables.get_page(request.GET.get("page"))
         context |= {
+            "page": page,
+            "late": [one for one in page if one.trouble],
+            "playing": [one for one in page if not one.trouble],
             "results": overview.in_words(
                 overview.decided()[: LATEST * (1 + bool(overview.search))]
             ),
@@ -44,7 +50,7 @@ def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @once_begun
 def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = Overview(tournament, request.GET.get("q", ""))
+    overview = LightOverview(tournament, request.GET.get("q", ""))
     page = Paginator(overview.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     context |= {"results": overview.in_words(page), "corrections": overview.corrections()}
@@ -53,19 +59,21 @@ def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @once_begun
 def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    context = {"tournament": tournament, "overview": Overview(tournament, request.GET.get("q", ""))}
+    overview = LightOverview(tournament, request.GET.get("q", ""))
+    page = Paginator(overview.players, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "overview": overview, "page": page}
     return render(request, "tournaments/control/players.html", context)
 
 
 @once_begun
 def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    overview = Overview(tournament)
+    overview = LightOverview(tournament)
     me = next((one for one in overview.players if one.entrant.pk == entrant_id), None)
     if me is None:
         raise Http404
     still_in = set(current_stage(overview.record).active)
     may_swap = entrant_id in still_in and tournament.status == Tournament.Status.RUNNING
-    others = [one.entrant for one in overview.players if one.entrant.pk in still_in - {entrant_id}]
+    others = [one.entrant for one in overview.players if one != me and one.entrant.pk in still_in]
     context = {
         "tournament": tournament,
         "player": me,
@@ -78,7 +86,9 @@ def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> Htt
 
 @for_organizers
 def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    page = Paginator(Overview(tournament).history(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(LightOverview(tournament).history(), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     context = {"tournament": tournament, "page": page}
     return render(request, "tournaments/control/history.html", context)
 

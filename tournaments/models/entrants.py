@@ -5,6 +5,8 @@ from django.utils import timezone
 from games.models import MAX_DECK_KEY
 from tournaments.models.tournaments import Tournament
 
+NAMELESS = "Former player"
+
 
 class Entrant(models.Model):
     """Drops and disqualifications are facts of the tournament's record, and are not kept here."""
@@ -49,7 +51,11 @@ class Entrant(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "user"], name="enters_once")]
 
     def __str__(self) -> str:
-        return self.user.get_username() if self.user else self.name or "Former player"
+        return self.user.get_username() if self.user else self.name or NAMELESS
+
+    @property
+    def is_checked_in(self) -> bool:
+        return self.checked_in_at is not None
 
     @property
     def can_play_online(self) -> bool:

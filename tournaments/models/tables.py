@@ -62,6 +62,11 @@ class Table(models.Model):
         return f"Round {self.round}, table {self.number}"
 
     @property
+    def seats(self) -> tuple[int, ...]:
+        """Entrants' ids."""
+        return tuple(side.entrant_id for side in self.sides.all())
+
+    @property
     def why(self) -> str:
         return reasons.with_names(self.reason, {s.entrant_id: s.entrant for s in self.sides.all()})
 

@@ -1,14 +1,18 @@
 """What the API says of each thing. Only what is listed here can be read by anybody."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from games.queries import decider_of
 from games.rules.protocol import Json
-from tournaments.models import Entrant, Table
+from tournaments.contestants import Named
+from tournaments.models import Entrant, Side, Table
 from tournaments.presenting.calls import Call, opponents_of
 from tournaments.presenting.exports import as_number
 from tournaments.presenting.scene import Scene
-from tournaments.presenting.standings import Row
+from tournaments.presenting.standings import Row, rows_in
+from tournaments.presenting.state import State, once_per_state
 from tournaments.reasons import with_names
 
 _AS_STORED = [
@@ -35,19 +39,32 @@ def entrant(one: Entrant) -> Json:
     }
 
 
-def table(scene: Scene, one: Table) -> Json:
-    seats = [
-        _named(scene.entrants[side.entrant_id]) | {"score": side.score, "won": side.won}
-        for side in one.sides.all()
+def tables(scene: Scene, some: Sequence[Table]) -> list[Json]:
+    seats = defaultdict(list)
+    sides = Side.objects.filter(table__in=[one.pk for one in some])
+    for table_id, entrant_id, score, won in sides.values_list("table", "entrant", "score", "won"):
+        seats[table_id].append(_named(scene.entrants[entrant_id]) | {"score": score, "won": won})
+    return [
+        _place_of(one)
+        | {
+            "why": with_names(one.reason, scene.entrants),
+            "match": one.match_id,
+            "seats": seats[one.pk],
+            "ending": one.ending or None,
+            "opened_at": one.opened_at,
+            "finished_at": one.finished_at,
+        }
+        for one in some
     ]
-    return _place_of(one) | {
-        "why": with_names(one.reason, scene.entrants),
-        "match": one.match_id,
-        "seats": seats,
-        "ending": one.ending or None,
-        "opened_at": one.opened_at,
-        "finished_at": one.finished_at,
-    }
+
+
+def table(scene: Scene, one: Table) -> Json:
+    return tables(scene, [one])[0]
+
+
+@once_per_state
+def standings(state: State) -> list[Json]:
+    return [*map(standing, rows_in(state))]
 
 
 def standing(row: Row) -> Json:
@@ -80,7 +97,7 @@ def _own_table(entry: Entrant, one: Table) -> Json:
     }
 
 
-def _named(one: Entrant) -> Json:
+def _named(one: Named) -> Json:
     return {"id": one.pk, "name": str(one)}
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from tournaments.models import Entrant, Table
+from tournaments.contestants import Named
+from tournaments.models import Table
 from tournaments.presenting.scene import Scene
 from tournaments.reasons import with_names
 
@@ -18,7 +19,7 @@ _ENDINGS = {
 
 
 class Line(NamedTuple):
-    entrant: Entrant | None
+    entrant: Named | None
     is_bye: bool
     won: bool
     score: int | None
@@ -41,6 +42,12 @@ class Box(NamedTuple):
     """Stays the same from one update of the page to the next."""
     series: Sequence[Table] = ()
     remark: str = ""
+    meetings: range = range(0)
+    """In a bracket, which of all its players' tables together are played here."""
+
+    @property
+    def players(self) -> frozenset[int]:
+        return frozenset(line.entrant.pk for line in self.lines if line.entrant)
 
     @property
     def is_live(self) -> bool:
@@ -118,7 +125,7 @@ def replay_of(table: Table) -> str:
     return reverse("games:replay", args=[table.match_id]) if was_played else ""
 
 
-def _score(game: Table, order: list[Entrant]) -> str:
+def _score(game: Table, order: list[Named]) -> str:
     sides = {side.entrant_id: side for side in game.sides.all()}
     marks = ((sides[one.pk].score, "W" if sides[one.pk].won else "L") for one in order)
     return "\N{EN DASH}".join(letter if score is None else str(score) for score, letter in marks)

@@ -1,16 +1,17 @@
 """A bracket, as trees of boxes."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 from math import ceil
 from typing import NamedTuple
 
 from tournaments import records
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models import Entrant, Side, Table, Tournament
 from tournaments.presenting.boxes import Box, Line, Round
 from tournaments.presenting.scene import Scene
+from tournaments.presenting.state import State, once_per_state
 from tournaments.systems.brackets import SECOND_FINAL
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
@@ -40,18 +41,45 @@ class Tree(NamedTuple):
         ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
         return list(zip(self.rounds, [*ways, ""], strict=True))
 
+    def redrawn(self, draw: Callable[[Box], Box]) -> "Tree":
+        return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
+
 
 def trees_of(scene: Scene) -> list[Tree]:
     """None until there is a bracket."""
-    if not scene.stage.system.is_bracket:
+    return with_tables(scene, outlines_of(scene.state))
+
+
+@once_per_state
+def outlines_of(state: State) -> list[Tree]:
+    """The trees as the record alone has them: no box has its table yet."""
+    if not state.stage.system.is_bracket:
         return []
-    drawing = _Drawing(scene)
+    drawing = _Drawing(state)
     parts: dict[Part, list[Round]] = {part: [] for part in Part}
     for (part, _), group in groupby(drawing.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
         slots = list(group)
         parts[part].append(Round(drawing.bracket.title(slots[0]), [*map(drawing.box, slots)]))
-    names = _NAMES if scene.stage.system is System.DOUBLE else {}
+    names = _NAMES if state.stage.system is System.DOUBLE else {}
     return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
+
+
+def with_tables(scene: Scene, outlines: list[Tree]) -> list[Tree]:
+    """Only the tables of those who meet in these trees are read."""
+    if not outlines:
+        return []
+    players = {min(box.players) for tree in outlines for box in tree.boxes if box.meetings}
+    theirs = Side.objects.filter(entrant__in=players).values("table")
+    met: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
+    for table in scene.tables(in_cut=scene.is_past_cut, pk__in=theirs).order_by("meeting"):
+        met[records.key_of(table).entrants].append(table)
+
+    def filled_in(box: Box) -> Box:
+        if not (tables := met[box.players][box.meetings.start : box.meetings.stop]):
+            return box
+        return box._replace(table=tables[-1], series=tables if scene.stage.best_of > 1 else ())
+
+    return [tree.redrawn(filled_in) for tree in outlines]
 
 
 def drawn_bracket(tournament: Tournament, entrants: list[Entrant]) -> list[Round]:
@@ -84,28 +112,24 @@ def _share(whole: Round, index: int, count: int) -> Round:
 
 
 class _Drawing:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.bracket = Bracket(scene.stage)
-        self._seeds = {one: seed for seed, one in enumerate(scene.stage.entrants, start=1)}
-        self._unshown: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
-        for table in scene.tables(in_cut=scene.is_past_cut).order_by("meeting"):
-            self._unshown[records.key_of(table).entrants].append(table)
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.bracket = Bracket(state.stage)
+        self._seeds = {one: seed for seed, one in enumerate(state.stage.entrants, start=1)}
+        self._meetings: Counter[frozenset[int]] = Counter()
 
     def box(self, slot: Slot[int]) -> Box:
         """Slots have to come in order, since the same two may meet again."""
-        waiting = self._unshown[frozenset(slot.entrants)]
-        count = len(slot.games) + slot.is_ready
-        tables, waiting[:count] = waiting[:count], []
-        is_series = self.scene.stage.best_of > 1
+        earlier = self._meetings[players := frozenset(slot.entrants)]
+        self._meetings[players] += len(slot.games) + slot.is_ready
         sources = self.bracket.fixtures[slot.spot].sources
         return Box(
             [self._line(slot, *side) for side in zip(slot.sides, sources, strict=True)],
-            tables[-1] if tables else None,
+            None,
             why=self._why(slot),
             key="-".join(map(str, slot.spot)),
-            series=tables if is_series else (),
             remark=_remark(slot),
+            meetings=range(earlier, self._meetings[players]),
         )
 
     def _line(self, slot: Slot[int], side: int | Gap, source: Source) -> Line:
@@ -114,12 +138,12 @@ class _Drawing:
         if side is Gap.UNDECIDED:
             return Line(None, False, False, None, self._awaited(source))
         won, score = side == slot.winner, self._score(slot, side)
-        return Line(self.scene.entrants[side], False, won, score, seed=self._seeds[side])
+        return Line(self.state.entrants[side], False, won, score, seed=self._seeds[side])
 
     def _score(self, slot: Slot[int], side: int) -> int | None:
         if not slot.games:
             return None
-        if self.scene.stage.best_of > 1:
+        if self.state.stage.best_of > 1:
             return slot.wins(side)
         (game,) = slot.games.values()
         return game.scores[game.seats.index(side)] if game.scores else None
@@ -134,7 +158,7 @@ class _Drawing:
             return self.bracket.why(replace(slot, games={}))
         if not slot.entrants or Gap.NOBODY not in slot.sides:
             return ""
-        name = self.scene.record.listed(slot.entrants)
+        name = self.state.record.listed(slot.entrants)
         if (slot.part, slot.round) == (Part.WINNERS, 1):
             return f"{name} has a bye: the bracket has spare places, and the best seeds get them."
         return f"{name} has a bye, since nobody comes through to meet them."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tournaments.models import Entrant
+from tournaments.contestants import Named
 from tournaments.presenting.scene import Scene
 from tournaments.presenting.standings import tally_of
 from tournaments.systems import league, round_robin
@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 
 
 class Line(NamedTuple):
-    entrant: Entrant
+    entrant: Named
     cells: list[Cell]
     has_played: bool
     won: int
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
     lines: list[Line]
 
     @property
-    def bouts(self) -> list[tuple[tuple[int, Entrant], tuple[int, Entrant]]]:
+    def bouts(self) -> list[tuple[tuple[int, Named], tuple[int, Named]]]:
         """In the order to play them, with each player's number in the grid."""
         numbered = [(number, line.entrant) for number, line in enumerate(self.lines, start=1)]
         return [bout for bouts in round_robin.schedule(numbered) for bout in bouts]

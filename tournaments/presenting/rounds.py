@@ -7,9 +7,11 @@ from typing import NamedTuple
 from django.db.models import Case, When
 from django.utils.text import slugify
 
-from tournaments.models import Entrant, Side, Table
+from tournaments.contestants import Named
+from tournaments.models import Side, Table
 from tournaments.presenting.boxes import Box, box_of
 from tournaments.presenting.scene import Scene
+from tournaments.sittings import Sitting
 from tournaments.systems.record import System
 
 
@@ -26,10 +28,10 @@ class Batch(NamedTuple):
 
 
 class Whereabouts(NamedTuple):
-    entrant: Entrant
+    entrant: Named
     has_left: bool
-    table: Table | None
-    opponents: list[Entrant]
+    table: Table | Sitting | None
+    opponents: list[Named]
 
     @property
     def where(self) -> str:
@@ -55,17 +57,18 @@ def boxes_of(scene: Scene, table_ids: list[int]) -> list[Box]:
     return [box_of(scene, tables[one]) for one in table_ids if one in tables]
 
 
-def path_of(scene: Scene, entrant: Entrant) -> list[Box]:
+def path_of(scene: Scene, entrant: Named) -> list[Box]:
     """Their latest table first."""
-    return [box_of(scene, table) for table in scene.tables(sides__entrant=entrant).order_by("-pk")]
+    tables = scene.tables(sides__entrant=entrant.pk).order_by("-pk")
+    return [box_of(scene, table) for table in tables]
 
 
 def by_name(scene: Scene, batch: Batch | None) -> list[Whereabouts]:
     """Every player, with the table that they have in this batch."""
-    seats: dict[int, tuple[Table, list[Entrant]]] = {}
-    for table in scene.tables().in_bulk(batch.table_ids if batch else []).values():
-        players = [scene.entrants[side.entrant_id] for side in table.sides.all()]
-        seats |= {one.pk: (table, [other for other in players if other != one]) for one in players}
+    seats: dict[int, tuple[Table | Sitting, list[Named]]] = {}
+    for table in scene.sittings(pk__in=batch.table_ids if batch else []):
+        for one in table.seats:
+            seats[one] = table, [scene.entrants[other] for other in table.seats if other != one]
     gone = scene.record.gone | scene.stage.gone
     return [
         Whereabouts(one, one.pk in gone, *seats.get(one.pk, (None, []))) for one in scene.players
@@ -74,24 +77,33 @@ def by_name(scene: Scene, batch: Batch | None) -> list[Whereabouts]:
 
 def _batches(scene: Scene) -> list[Batch]:
     """In the order in which they opened."""
-    sides = Side.objects.filter(table__tournament=scene.tournament, table__struck=False)
-    byes_last = Case(When(table__ending=Table.Ending.BYE, then=1), default=0)
-    rows = sides.order_by("table__round", byes_last, "table__number").values_list(
-        "table", "table__in_cut", "table__title", "entrant"
-    )
+    tables = scene.tournament.tables.filter(struck=False)
+    byes_last = Case(When(ending=Table.Ending.BYE, then=1), default=0)
+    rows = tables.order_by("round", byes_last, "number").values_list("pk", "in_cut", "title")
+    titles = _round_robin_titles(scene) if scene.record.system is System.ROUND_ROBIN else {}
     batches: defaultdict[str, list[int]] = defaultdict(list)
-    last_round: dict[int, int] = {}
-    for (table_id, in_cut, title), seats in groupby(rows, key=lambda row: row[:3]):
+    for table_id, in_cut, title in rows:
         if in_cut and title.startswith("Round"):
             title = f"Bracket {title.lower()}"
-        elif not in_cut and scene.record.system is System.ROUND_ROBIN:
-            # Its rows are all of one round, as a table need not wait for the others.
-            players = [entrant for *_, entrant in seats]
-            number = max(last_round.get(one, 0) for one in players) + 1
-            last_round |= dict.fromkeys(players, number)
-            title = f"Round {number}"
-        batches[title].append(table_id)
+        batches[titles.get(table_id, title)].append(table_id)
     return [Batch(name, table_ids) for name, table_ids in batches.items()]
+
+
+def _round_robin_titles(scene: Scene) -> dict[int, str]:
+    """Its rows are all of one round, as a table need not wait for the others."""
+    sides = Side.objects.filter(table__in=scene.tables(in_cut=False))
+    byes_last = Case(When(table__ending=Table.Ending.BYE, then=1), default=0)
+    rows = sides.order_by("table__round", byes_last, "table__number").values_list(
+        "table", "entrant"
+    )
+    titles: dict[int, str] = {}
+    last_round: dict[int, int] = {}
+    for table_id, seats in groupby(rows, key=lambda row: row[0]):
+        players = [entrant for _, entrant in seats]
+        number = max(last_round.get(one, 0) for one in players) + 1
+        last_round |= dict.fromkeys(players, number)
+        titles[table_id] = f"Round {number}"
+    return titles
 
 
 def _present(scene: Scene, batches: list[Batch]) -> Batch | None:

@@ -1,48 +1,78 @@
 """What is read from the database to show one tournament, each thing once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from django.db.models import QuerySet
 
 from binder.base.words import unaccented
-from tournaments import records
+from tournaments.contestants import Named, contestants_of
 from tournaments.models import Entrant, Table, Tournament
+from tournaments.presenting.state import State, once_per_state, state_of
 from tournaments.queries import entrants_of
+from tournaments.sittings import Sitting, sittings_of
 from tournaments.systems.record import Record
-from tournaments.systems.tournament import current_stage
 
 
 class Scene:
     """All but `entrants` are for a tournament that has begun."""
 
-    def __init__(self, tournament: Tournament, entrants: Iterable[Entrant] | None = None) -> None:
+    def __init__(self, tournament: Tournament, entrants: Iterable[Named] | None = None) -> None:
         self.tournament = tournament
         everyone = entrants_of(tournament) if entrants is None else entrants
-        self.entrants = {entrant.pk: entrant for entrant in everyone}
+        self.entrants: Mapping[int, Named] = {entrant.pk: entrant for entrant in everyone}
 
     @cached_property
+    def state(self) -> State:
+        return State(self.tournament, self.entrants)
+
+    @property
     def record(self) -> Record[int]:
-        return records.record_of(self.tournament, self.entrants.values())
+        return self.state.record
 
-    @cached_property
+    @property
     def stage(self) -> Record[int]:
         """The bracket once a cut is reached, and the record itself until then."""
-        return current_stage(self.record)
+        return self.state.stage
 
     @property
     def is_past_cut(self) -> bool:
-        return self.stage is not self.record
+        return self.state.is_past_cut
 
-    @cached_property
-    def players(self) -> list[Entrant]:
+    @property
+    def players(self) -> list[Named]:
         """Those in the record, by name."""
-        players = (self.entrants[one] for one in self.record.entrants)
-        return sorted(players, key=lambda entrant: unaccented(str(entrant)))
+        return _by_name(self.state)
 
     def tables(self, **filters: object) -> QuerySet[Table]:
         tables = self.tournament.tables.filter(struck=False, **filters).order_by("round", "number")
         return tables.select_related("match").defer("match__setup").prefetch_related("sides")
 
+    def sittings(self, **filters: object) -> Sequence[Table | Sitting]:
+        """The tables of a whole round, to say who sits where."""
+        return list(self.tables(**filters))
+
     def entry_of(self, user_id: int | None) -> Entrant | None:
-        return next((e for e in self.entrants.values() if user_id and e.user_id == user_id), None)
+        if user_id and any(one.user_id == user_id for one in self.entrants.values()):
+            return self.tournament.entrants.select_related("user").filter(user=user_id).first()
+        return None
+
+
+class LightScene(Scene):
+    """For pages. The field is read as plain values, so all visitors can share one state."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        super().__init__(tournament, contestants_of(tournament))
+
+    @cached_property
+    def state(self) -> State:
+        return state_of(self.tournament, self.entrants)
+
+    def sittings(self, **filters: object) -> Sequence[Sitting]:
+        return sittings_of(self.tables(**filters).prefetch_related(None))
+
+
+@once_per_state
+def _by_name(state: State) -> list[Named]:
+    players = (state.entrants[one] for one in state.record.entrants)
+    return sorted(players, key=lambda player: unaccented(str(player)))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tournaments.models import Entrant, Tournament
+from tournaments.contestants import Named
 from tournaments.presenting.scene import Scene
+from tournaments.presenting.state import State, once_per_state
 from tournaments.systems import cuts, league
 from tournaments.systems.ledger import Game, Ledger
 from tournaments.systems.record import Number, Record, System
@@ -43,7 +44,7 @@ class Tally(NamedTuple):
 
 
 class Row(NamedTuple):
-    entrant: Entrant
+    entrant: Named
     place: int
     tally: Tally
     points: Number
@@ -72,12 +73,17 @@ def has_points(record: Record[int]) -> bool:
 
 
 def rows_of(scene: Scene) -> list[Row]:
+    return rows_in(scene.state)
+
+
+@once_per_state
+def rows_in(state: State) -> list[Row]:
     """Points and tie-breaks are the first stage's. Wins and losses are the whole event's."""
-    record, columns, games = scene.record, columns_of(scene.record), Ledger(scene.record).games
-    later = Ledger(scene.stage).games if scene.is_past_cut else {}
-    before = {row.id: row for row in league.standings(record)} if scene.is_past_cut else {}
+    record, columns, games = state.record, columns_of(state.record), Ledger(state.record).games
+    later = Ledger(state.stage).games if state.is_past_cut else {}
+    before = {row.id: row for row in league.standings(record)} if state.is_past_cut else {}
     through: set[int] = set()
-    if record.cut and record.cut.size and not scene.is_past_cut and any(games.values()):
+    if record.cut and record.cut.size and not state.is_past_cut and any(games.values()):
         through = set(cuts.qualifiers(record, record.cut.size))
     rows = []
     for row in standings(record):
@@ -86,13 +92,13 @@ def rows_of(scene: Scene) -> list[Row]:
             why += f" Before the bracket, in place {before[row.id].place}: {before[row.id].why}"
         rows.append(
             Row(
-                scene.entrants[row.id],
+                state.entrants[row.id],
                 row.place,
                 tally_of([*games[row.id], *later.get(row.id, [])]),
                 row.points,
                 {column: row.tiebreaks[column.name] for column in columns},
                 why,
-                _status(scene, row.id, row.place),
+                _status(state, row.id, row.place),
                 row.id in through,
             )
         )
@@ -106,10 +112,10 @@ def tally_of(games: Sequence[Game[int]]) -> Tally:
     return Tally(won, drawn, len(games) - won - drawn)
 
 
-def _status(scene: Scene, entrant: int, place: int) -> str:
-    if entrant in scene.record.disqualified or entrant in scene.stage.disqualified:
+def _status(state: State, entrant: int, place: int) -> str:
+    if entrant in state.record.disqualified or entrant in state.stage.disqualified:
         return "disqualified"
-    if entrant in scene.record.dropped or entrant in scene.stage.dropped:
+    if entrant in state.record.dropped or entrant in state.stage.dropped:
         return "dropped"
-    is_open = scene.stage.system.is_bracket and scene.tournament.status == Tournament.Status.RUNNING
+    is_open = state.stage.system.is_bracket and state.is_running
     return "still in" if is_open and place == 1 else ""

@@ -8,19 +8,22 @@ from django.http import QueryDict
 from django.utils.text import slugify
 
 from binder.base.words import folded
+from tournaments.contestants import Named
 from tournaments.models import Entrant, Tournament
 from tournaments.presenting import brackets, pools, rounds, standings
 from tournaments.presenting.scene import Scene
+from tournaments.presenting.state import State, once_per_state
 from tournaments.systems.record import System
 
-ROWS_A_PAGE = 100
-BOXES_A_PAGE = 48
+ROWS_A_PAGE = 50
+BOXES_A_PAGE = 24
 POOLS_A_PAGE = 12
 LARGEST_WHOLE_BRACKET = 128
 """In boxes. A larger one is shown a piece at a time."""
 
 Context = dict[str, Any]
 _T = TypeVar("_T")
+_Row = TypeVar("_Row", standings.Row, rounds.Whereabouts)
 
 
 class Choice(NamedTuple):
@@ -75,27 +78,33 @@ def _usual(scene: Scene, names: dict[str, str]) -> str:
     return "standings" if is_over and "bracket" not in names else next(iter(names))
 
 
-def _search(scene: Scene, asked: QueryDict) -> list[Entrant]:
+def _search(scene: Scene, asked: QueryDict) -> list[Named]:
     if words := folded(asked.get("q", "")):
         return [one for one in scene.players if words in folded(f"{one} {one.club}")]
     return [one for one in scene.players if str(one.pk) == asked.get("player")]
 
 
 def _bracket(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
-    trees = brackets.trees_of(scene)
-    if sum(len(tree.boxes) for tree in trees) <= LARGEST_WHOLE_BRACKET:
-        return {"trees": trees}
-    pieces = {slugify(t.title): t for t in brackets.cut_to_fit(trees, boxes=16, rounds=6)}
+    outlines = brackets.outlines_of(scene.state)
+    if sum(len(tree.boxes) for tree in outlines) <= LARGEST_WHOLE_BRACKET:
+        return {"trees": brackets.with_tables(scene, outlines)}
+    pieces, playing = _pieces_of(scene.state), set(map(frozenset, scene.stage.playing))
 
     def interest(key: str) -> tuple[bool, bool]:
-        live = [box for box in pieces[key].boxes if box.is_live]
-        return any(line.entrant == me for box in live for line in box.lines), bool(live)
+        live = [box for box in pieces[key].boxes if box.is_ahead and box.players in playing]
+        return any(me and me.pk in box.players for box in live), bool(live)
 
     is_running = scene.tournament.status == Tournament.Status.RUNNING
     usual = max(pieces, key=interest) if is_running else _last_of(pieces)
     key = asked.get("part", "") if asked.get("part") in pieces else usual
     choices = [Choice(one, tree.title, one == key) for one, tree in pieces.items()]
-    return {"trees": [pieces[key]], "choices": choices}
+    return {"trees": brackets.with_tables(scene, [pieces[key]]), "choices": choices}
+
+
+@once_per_state
+def _pieces_of(state: State) -> dict[str, brackets.Tree]:
+    pieces = brackets.cut_to_fit(brackets.outlines_of(state), boxes=16, rounds=6)
+    return {slugify(tree.title): tree for tree in pieces}
 
 
 def _last_of(pieces: dict[str, brackets.Tree]) -> str:
@@ -123,19 +132,26 @@ def _tables(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
 
 
 def _standings(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
-    page = _page_of(standings.rows_of(scene), ROWS_A_PAGE, asked)
-    return standings_context(scene) | {"page": page}
+    """A player's own row stands above whichever page does not have it."""
+    everyone = standings.rows_of(scene)
+    page = _page_of(_sought(everyone, scene, asked), ROWS_A_PAGE, asked)
+    mine = [row for row in everyone if me and row.entrant.pk == me.pk and row not in page]
+    return standings_context(scene) | {"page": page, "rows": [*mine, *page], "is_pinned": mine}
 
 
 def _players(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
     rows = rounds.by_name(scene, rounds.choose_batch(scene)[1])
-    if asked.get("q", "").strip():
-        found = set(_search(scene, asked))
-        rows = [row for row in rows if row.entrant in found]
-    return {"page": _page_of(rows, ROWS_A_PAGE, asked)}
+    return {"page": _page_of(_sought(rows, scene, asked), ROWS_A_PAGE, asked)}
 
 
-def _player(scene: Scene, player: Entrant) -> Context:
+def _sought(rows: list[_Row], scene: Scene, asked: QueryDict) -> list[_Row]:
+    if not asked.get("q", "").strip():
+        return rows
+    found = set(_search(scene, asked))
+    return [row for row in rows if row.entrant in found]
+
+
+def _player(scene: Scene, player: Named) -> Context:
     row = next(row for row in standings.rows_of(scene) if row.entrant == player)
     return standings_context(scene) | {"row": row, "boxes": rounds.path_of(scene, player)}
 

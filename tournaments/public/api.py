@@ -17,9 +17,9 @@ from binder.base.refusals import Refusal
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 from tournaments.models import Tournament
-from tournaments.presenting import as_json, exports, standings
+from tournaments.presenting import as_json, exports
 from tournaments.presenting.calls import calls_to
-from tournaments.presenting.scene import Scene
+from tournaments.presenting.scene import LightScene, Scene
 from tournaments.queries import current_entries, with_turnout
 
 
@@ -63,14 +63,17 @@ class Tables(PublicView):
         scene, filters = _scene(slug), read_query(TableFilters, request)
         if filters.pop("playing"):
             filters["ending"] = ""
-        return _paged(request, scene.tables(**filters), lambda one: as_json.table(scene, one))
+        tables = scene.tables(**filters).select_related(None).prefetch_related(None).defer(None)
+        pages = PageNumberPagination()
+        shown = pages.paginate_queryset(tables, request) or []
+        return pages.get_paginated_response(as_json.tables(scene, shown))
 
 
 class Standings(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         scene = _scene(slug)
-        rows = standings.rows_of(scene) if scene.tournament.has_begun else []
-        return _paged(request, rows, as_json.standing)
+        rows = as_json.standings(scene.state) if scene.tournament.has_begun else []
+        return _paged(request, rows, dict)
 
 
 class TournamentRecord(PublicView):
@@ -91,7 +94,7 @@ def _counted() -> QuerySet[Tournament]:
 
 
 def _scene(slug: str) -> Scene:
-    return Scene(get_object_or_404(Tournament, slug=slug))
+    return LightScene(get_object_or_404(Tournament, slug=slug))
 
 
 def _paged(

@@ -13,7 +13,7 @@ from binder.base.sheets import CSV, write_csv
 from binder.base.web import download
 from tournaments.models import Tournament
 from tournaments.presenting import brackets, exports, pools, rounds, standings, tabs
-from tournaments.presenting.scene import Scene
+from tournaments.presenting.scene import LightScene, Scene
 from tournaments.public.live import heading_of
 
 
@@ -21,7 +21,7 @@ from tournaments.public.live import heading_of
 def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
     if what not in _SHEETS:
         raise Http404
-    scene = Scene(get_object_or_404(Tournament, slug=slug))
+    scene = LightScene(get_object_or_404(Tournament, slug=slug))
     context = {**heading_of(scene), "is_still": True, "now": timezone.now()}
     if scene.tournament.has_begun:
         context |= _SHEETS[what](scene, request.GET.get("part", ""))
@@ -30,7 +30,7 @@ def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
-    scene = Scene(get_object_or_404(Tournament, slug=slug))
+    scene = LightScene(get_object_or_404(Tournament, slug=slug))
     if not scene.tournament.has_begun:
         raise Http404
     if form == "record":

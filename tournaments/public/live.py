@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from tournaments.models import Tournament
 from tournaments.presenting import fingerprint
 from tournaments.presenting.prospects import progress_of
-from tournaments.presenting.scene import Scene
+from tournaments.presenting.scene import LightScene, Scene
 from tournaments.queries import champions_of
 
 
@@ -22,7 +22,7 @@ def live_page(
     showing = fingerprint(tournament)
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    scene = Scene(Tournament.objects.get(pk=tournament.pk))
+    scene = LightScene(Tournament.objects.get(pk=tournament.pk))
     context = {**heading_of(scene), "fingerprint": showing, **draw(scene)}
     template = f"_{name}_now" if "showing" in request.GET else name
     return render(request, f"tournaments/{template}.html", context)

@@ -35,8 +35,8 @@ def _slides(request: HttpRequest, scene: Scene) -> dict[str, Any]:
         seated = [row for row in rounds.by_name(scene, batch) if row.table]
         context |= {"batch": batch, "whereabouts": seated if scene.stage.playing else []}
     if scene.stage.system.is_bracket:
-        pieces = brackets.cut_to_fit(brackets.trees_of(scene), boxes=4, rounds=4)
-        context["trees"] = [tree for tree in pieces if _is_of_interest(tree)]
+        pieces = brackets.cut_to_fit(brackets.outlines_of(scene.state), boxes=4, rounds=4)
+        context["trees"] = brackets.with_tables(scene, [*filter(_is_of_interest, pieces)])
     else:
         context["grids"] = pools.grids_of(scene)
     has_results = any(len(table.seats) > 1 for _, table in scene.record.tables())

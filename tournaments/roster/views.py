@@ -8,15 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
-from binder.base.words import contains_every_word
 from tournaments.control.access import for_organizers
 from tournaments.models import Entrant, Tournament
-from tournaments.queries import entrants_of
+from tournaments.roster import listing
 from tournaments.roster.forms import EntrantForm, LateForm, SeedForm, SeedingForm
 from tournaments.roster.signs import slip_for
 from tournaments.services import claiming, enrolling, field
 
-PAGE_SIZE = 100
+PAGE_SIZE = 50
 
 
 @for_organizers
@@ -27,21 +26,17 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, refusal.detail)
         return redirect(request.get_full_path())
-    everybody, search = _in_order(tournament), request.GET.get("q", "")
-    found = [
-        (number, entrant)
-        for number, entrant in enumerate(everybody, start=1)
-        if contains_every_word(f"{entrant} {entrant.name} {entrant.club} {entrant.email}", search)
-    ]
+    search, everybody = request.GET.get("q", ""), listing.lines_of(tournament)
+    found = listing.sought(tournament, everybody, search)
     context = {
         "tournament": tournament,
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
         "search": search,
-        "entered": sum(entrant.status == Entrant.Status.ENTERED for entrant in everybody),
-        "waiting": sum(entrant.status == Entrant.Status.WAITING for entrant in everybody),
-        "here": sum(entrant.checked_in_at is not None for entrant in everybody),
+        "entered": sum(line.status == Entrant.Status.ENTERED for line in everybody),
+        "waiting": sum(line.status == Entrant.Status.WAITING for line in everybody),
+        "here": tournament.entrants.exclude(checked_in_at=None).count(),
         "form": SeedingForm(initial={"seeding": tournament.seeding}),
-        "is_ranking": _is_ranking(tournament),
+        "is_ranking": listing.is_ranking(tournament),
     }
     return render(request, "tournaments/roster/entrants.html", context)
 
@@ -64,7 +59,7 @@ def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -
         context["slip"] = slip_for(request, *claiming.claims_for([entrant]))
     if tournament.system == Tournament.System.SWISS:
         context["late_form"] = LateForm()
-    if _is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
+    if listing.is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
         rank = enrolling.in_organizers_order(tournament).index(entrant) + 1
         context["seed_form"] = SeedForm(initial={"rank": rank})
     return render(request, "tournaments/roster/entrant.html", context)
@@ -104,17 +99,3 @@ def _read(form: forms.Form) -> dict[str, Any]:
     for name, errors in form.errors.items():
         raise invalid(f"{form[name].label}: {errors[0]}")
     return form.cleaned_data
-
-
-def _in_order(tournament: Tournament) -> list[Entrant]:
-    """Those with a place come first."""
-    everybody = entrants_of(tournament)
-    if _is_ranking(tournament):
-        entered = enrolling.in_organizers_order(tournament)
-    else:
-        entered = [entrant for entrant in everybody if entrant.status == Entrant.Status.ENTERED]
-    return entered + [entrant for entrant in everybody if entrant.status != Entrant.Status.ENTERED]
-
-
-def _is_ranking(tournament: Tournament) -> bool:
-    return not tournament.has_begun and tournament.seeding == Tournament.Seeding.ORGANIZER

@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tournaments.records import facts_of, key_of
+from tournaments.records import Fact, Key, facts_of
 from tournaments.services import prizes
 from tournaments.services.desk import Desk, goes_on_alone
 from tournaments.services.results import in_words
+from tournaments.sittings import sittings_of
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
-from tournaments.systems.tournament import champions, current_stage, is_over, pair, standings
+from tournaments.systems.tournament import champions, current_stage, is_over, pair, places_of
 from tournaments.systems.words import counted
 
 MOST_PLACES = 10
+
+_Facts = dict[Key, Fact]
 
 
 class Consequences(NamedTuple):
@@ -29,8 +32,9 @@ def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -
     after = changes.start(record, [pairing.seats for pairing in pairings])
     while goes_on_alone(tournament, after) and (due := pair(after).tables):
         after = changes.start(after, due)
-    certain = [*_seeds(before, after), *_results(before, after), *_tables(desk, after)]
-    places = {row.id: row.place for row in standings(after)}
+    facts = facts_of(before), facts_of(after)
+    certain = [*_seeds(before, after), *_results(before, after, *facts), *_tables(desk, *facts)]
+    places = places_of(after)
     if is_over(after):
         if is_over(before):
             certain += _places(before, places)
@@ -52,8 +56,8 @@ def _seeds(before: Record[int], after: Record[int]) -> Iterator[str]:
         yield f"The bracket is seeded in this order: {after.listed(new)}."
 
 
-def _results(before: Record[int], after: Record[int]) -> Iterator[str]:
-    old, new = _all_results(before), _all_results(after)
+def _results(before: Record[int], after: Record[int], *facts: _Facts) -> Iterator[str]:
+    old, new = map(_all_results, facts)
     for result in (old - new).elements():
         yield f"This result is struck: {in_words(result, before.names)}."
     for result in (new - old).elements():
@@ -62,31 +66,33 @@ def _results(before: Record[int], after: Record[int]) -> Iterator[str]:
         yield f"This result {verb}: {in_words(result, after.names)}."
 
 
-def _all_results(record: Record[int]) -> Counter[results.Table[int]]:
-    return Counter(fact.result for fact in facts_of(record).values() if fact.result)
+def _all_results(facts: _Facts) -> Counter[results.Table[int]]:
+    return Counter(fact.result for fact in facts.values() if fact.result)
 
 
-def _tables(desk: Desk, after: Record[int]) -> Iterator[str]:
-    old, facts = facts_of(desk.record), facts_of(after)
+def _tables(desk: Desk, old: _Facts, facts: _Facts) -> Iterator[str]:
+    listed = desk.record.listed
     opening = {key for key, fact in facts.items() if not fact.result}
-    for table in desk.tournament.tables.filter(ending="").prefetch_related("sides"):
-        key, station = key_of(table), table.station
-        players = after.listed(old[key].seats)
+    for table in sittings_of(desk.tournament.tables.filter(ending="")):
+        if (key := table.key) in opening:
+            opening.remove(key)
+            continue
+        station, players = table.station, listed(old[key].seats)
         online = " Their match on the site is stopped." if table.match_id else ""
         if same := next((other for other in opening if other[:2] == key[:2]), None):
             opening.remove(same)
         elif rest := next((other for other in opening if other.entrants < key.entrants), None):
             opening.remove(rest)
-            yield f"Table {station} goes on: {after.listed(facts[rest].seats)} are to play."
+            yield f"Table {station} goes on: {listed(facts[rest].seats)} are to play."
         elif key in facts:
             yield f"Table {station} is then over.{online}"
         else:
             yield f"Table {station}, with {players}, is called off.{online}"
-    yield from (f"{after.listed(facts[key].seats)} are to play." for key in facts if key in opening)
+    yield from (f"{listed(facts[key].seats)} are to play." for key in facts if key in opening)
 
 
 def _places(before: Record[int], places: dict[int, int]) -> list[str]:
-    old = {row.id: row.place for row in standings(before)}
+    old = places_of(before)
     moves = [
         f"{before.name(one)} goes from place {old[one]} to place {place}."
         for one, place in places.items()

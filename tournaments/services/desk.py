@@ -6,6 +6,7 @@ takes in finished matches, opens the tables that are due, makes the rows agree, 
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from django.db import transaction
 
@@ -15,6 +16,7 @@ from binder.services import logbook
 from binder.services.fans import lock_binders
 from games.rules.protocol import Malformed
 from tournaments import records
+from tournaments.contestants import contestants_of
 from tournaments.models import Award, Entrant, Table, Tournament
 from tournaments.queries import entrants_of
 from tournaments.reasons import draw_with_marks
@@ -24,17 +26,20 @@ from tournaments.signals import places_changed
 from tournaments.systems import changes
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
-from tournaments.systems.tournament import cut_reached, is_over, standings
+from tournaments.systems.tournament import cut_reached, is_over, places_of
 
 
 class Desk:
     def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
         self.tournament = tournament
         self.by = by
-        self.entrants = {entrant.pk: entrant for entrant in entrants_of(tournament)}
-        self.record = self._stored = records.record_of(tournament, self.entrants.values())
+        self.record = self._stored = records.record_of(tournament, contestants_of(tournament))
         self._pairings: list[Pairing[int]] = []
         self._has_news = False
+
+    @cached_property
+    def entrants(self) -> dict[int, Entrant]:
+        return {entrant.pk: entrant for entrant in entrants_of(self.tournament)}
 
     def seat(self, pairings: Iterable[Pairing[int]]) -> None:
         """Start tables, from `draw_with_marks` or chosen by hand."""
@@ -94,14 +99,11 @@ class Desk:
 
     def _give_places(self) -> None:
         tournament = self.tournament
-        places = (
-            {row.id: row.place for row in standings(self.record)} if is_over(self.record) else {}
-        )
+        places = places_of(self.record) if is_over(self.record) else {}
         tournament.status = Tournament.Status.FINISHED if places else Tournament.Status.RUNNING
-        entrants = tournament.entrants.only("tournament", "place")
-        if moved := [entrant for entrant in entrants if entrant.place != places.get(entrant.pk)]:
-            for entrant in moved:
-                entrant.place = places.get(entrant.pk)
+        held = tournament.entrants.order_by().values_list("pk", "place")
+        moved = [Entrant(pk=pk, place=places.get(pk)) for pk, was in held if was != places.get(pk)]
+        if moved:
             Entrant.objects.bulk_update(moved, ["place"], batch_size=100)
             self._has_news = True
             places_changed.send(sender=Tournament, tournament=tournament)

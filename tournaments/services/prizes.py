@@ -155,10 +155,14 @@ def _winners(
     places: Mapping[int, int] | None = None,
     record: Record[int] | None = None,
 ) -> dict[Prize, list[Entrant]]:
+    if places is None:
+        places = {
+            pk: place for pk, place in tournament.entrants.values_list("pk", "place") if place
+        }
+    if not places:
+        return {prize: [] for prize in prizes}
     entrants = entrants_of(tournament)
     record = record or records.record_of(tournament, entrants)
-    if places is None:
-        places = {entrant.pk: entrant.place for entrant in entrants if entrant.place}
     stages = [record, record.cut.bracket] if record.cut else [record]
     barred = {one for stage in stages for one in stage.disqualified} | never_came(record)
     # Whoever stays away from the very last table is not dropped, but has not finished either.

@@ -14,6 +14,7 @@ const search = document.getElementById("q");
 const sought = () => search?.value ?? "";
 
 let shown = { stamp: next.dataset.showing, query: sought(), at: Date.now() };
+let page = new URLSearchParams(location.search).get("page") ?? 1;
 let timer;
 let isAsking = false;
 
@@ -27,7 +28,7 @@ async function update() {
   isAsking = true;
   const query = sought();
   const showing = query === shown.query ? shown.stamp : "";
-  const fresh = await refresh(`?${new URLSearchParams({ q: query, showing })}`);
+  const fresh = await refresh(`?${new URLSearchParams({ q: query, page, showing })}`);
   isAsking = false;
   if (fresh) localize(document);
   const news = fresh?.getElementById("next")?.dataset;
@@ -37,7 +38,10 @@ async function update() {
   updateIn(query === sought() ? EVERY_MS : 0);
 }
 
-search?.addEventListener("input", () => updateIn(TYPING_MS));
+search?.addEventListener("input", () => {
+  page = 1;
+  updateIn(TYPING_MS);
+});
 search?.form.addEventListener("submit", (event) => {
   event.preventDefault();
   search.blur(); // Puts a phone's keyboard away.

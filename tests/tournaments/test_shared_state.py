@@ -1,0 +1,102 @@
+"""Visitors share what was worked out from a record, and never see it out of date."""
+
+import pytest
+
+from tests.support.boards import overturn
+from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
+from tournaments.control.overview import LightOverview, Overview
+from tournaments.models import Tournament
+from tournaments.presenting import as_json, brackets, rounds, standings
+from tournaments.presenting.scene import LightScene, Scene
+from tournaments.presenting.state import TOURNAMENTS_KEPT
+from tournaments.services import field
+from tournaments.systems import tournament as systems
+
+
+def look_at(cup, kind=LightScene):
+    return kind(Tournament.objects.get(pk=cup.pk))
+
+
+def all_shown(scene):
+    def box(one):
+        lines = [line._replace(entrant=str(line.entrant)) for line in one.lines]
+        return lines, one.table, one.note, one.why
+
+    whereabouts = rounds.by_name(scene, rounds.choose_batch(scene)[1])
+    return (
+        as_json.standings(scene.state),
+        [
+            (str(it.entrant), it.entrant.club, it.where, *map(str, it.opponents))
+            for it in whereabouts
+        ],
+        [box(one) for tree in brackets.trees_of(scene) for one in tree.boxes],
+    )
+
+
+def test_standings_are_worked_out_once_while_nothing_changes(make_paper_cup):
+    cup = make_paper_cup(4, system="swiss")
+    assert standings.rows_of(look_at(cup)) is standings.rows_of(look_at(cup))
+
+
+def test_only_the_latest_tournaments_are_kept(make_paper_cup):
+    first = look_at(make_paper_cup(2))
+    kept = first.state
+    for _ in range(TOURNAMENTS_KEPT):
+        assert look_at(make_paper_cup(2)).state is not kept
+    assert look_at(first.tournament).state is not kept
+
+
+@pytest.mark.parametrize("set_up", SET_UPS.values(), ids=SET_UPS)
+def test_after_every_result_it_shows_what_a_fresh_look_does(make_paper_cup, set_up):
+    cup = make_paper_cup(5, **set_up)
+
+    def check():
+        assert all_shown(look_at(cup)) == all_shown(look_at(cup, Scene))
+        record = record_of(cup)
+        places = [(row.id, row.place) for row in systems.standings(record)]
+        assert [*systems.places_of(record).items()] == places
+
+    while tables := open_tables(cup):
+        check()
+        favourite_wins(tables[0])
+    check()
+
+
+def rename(cup, user):
+    user.username = "Renamed"
+    user.save()
+
+
+CHANGES = {
+    "a player's name": rename,
+    "a walk-up's name": lambda cup, user: cup.entrants.filter(user=None).update(name="Zed"),
+    "a club": lambda cup, user: cup.entrants.update(club="Sherwood"),
+    "a deleted account": lambda cup, user: user.delete(),
+    "a drop": lambda cup, user: field.leave(tournament_id=cup.pk, user_id=user.pk),
+    "calling off": lambda cup, user: Tournament.objects.update(status="called-off"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_a_change_shows_at_once_without_any_word_of_it(make_paper_cup, user, change):
+    cup = make_paper_cup(3, users=[user])
+    before = all_shown(look_at(cup))
+    change(cup, user)
+    assert before != all_shown(look_at(cup)) == all_shown(look_at(cup, Scene))
+
+
+def test_a_correction_shows_at_once(client, make_paper_cup):
+    cup = play_out(make_paper_cup(["Ann", "Bob"]))
+    address = f"/api/v1/tournaments/{cup.slug}/standings/"
+    before = [row["name"] for row in client.get(address).json()["results"]]
+    overturn(cup)
+    assert [row["name"] for row in client.get(address).json()["results"]] == before[::-1]
+
+
+def test_a_plain_scene_and_overview_hold_models_even_after_a_light_look(make_paper_cup):
+    cup = make_paper_cup(["Ann", "Bob"], system="swiss")
+    entrants, [table] = list(cup.entrants.order_by("name")), open_tables(cup)
+    assert [str(one.entrant) for one in LightOverview(cup).players] == ["Ann", "Bob"]
+    assert [one.entrant for one in Overview(cup).players] == entrants
+    assert [one.table for one in Overview(cup).open_tables] == [table]
+    assert {row.entrant for row in standings.rows_of(Scene(cup))} == set(entrants)
