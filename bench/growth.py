@@ -25,6 +25,9 @@ GOAL = 2
 WHOLE = re.compile(r"/print/|/export|/record/|\.ics|/claims|/account/data/")
 """Downloads and sheets to print, which have to hold the whole of something, and so have no goal."""
 
+FRESH = ", just after a result"
+"""Ends the names of first visits, which come last and are counted apart."""
+
 
 def measure() -> list[Figure]:
     figures = _measure_on("SQLite", "")
@@ -44,7 +47,7 @@ def _measure_on(database: str, server: str) -> list[Figure]:
         times = {name: _least_of_each(name, small, large) for name in names}
 
     ratios = {name: after / before for name, (before, after) in times.items()}
-    bound = [name for name in names if not WHOLE.search(name)]
+    bound = [name for name in names if not WHOLE.search(name) and not name.endswith(FRESH)]
     missed = [name for name in bound if ratios[name] >= GOAL]
     return [
         Figure(f"{database}: all {len(bound)} with a goal", "times", [ratios[n] for n in bound]),
@@ -54,7 +57,7 @@ def _measure_on(database: str, server: str) -> list[Figure]:
                 f"{name}, {1000 * times[name][0]:.0f} to {1000 * times[name][1]:.0f} ms",
                 "times",
                 [ratios[name]],
-                under=GOAL if name in bound else None,
+                under=None if WHOLE.search(name) else GOAL,
             )
             for name in sorted(names, key=ratios.__getitem__, reverse=True)
         ),

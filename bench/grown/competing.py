@@ -44,6 +44,11 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     }
 
 
+def enter_a_result() -> None:
+    table = Table.objects.filter(tournament__slug="swiss", ending="").latest("station")
+    results.enter(tournament_id=table.tournament_id, table_id=table.pk, winners=table.seats[:1])
+
+
 def _past(number: int, users: list[User]) -> None:
     """Only its rows: no page that is visited reads its record."""
     at = timezone.now() - timedelta(days=number + 1)

@@ -11,10 +11,20 @@ from django.db import connection
 from django.test import Client
 
 from bench.grown import visits
+from bench.grown.competing import enter_a_result
 from bench.grown.filling import fill
+from bench.growth import FRESH
 from games import listing
 from games import tasks as game_tasks
 from tournaments import tasks as tournament_tasks
+
+AFTER_A_RESULT = [
+    "/tournaments/swiss/?tab=standings",
+    "/tournaments/swiss/screen/",
+    "/tournaments/swiss/leaderboard/",
+    "/admin/control/swiss/",
+]
+"""Also timed when nothing that they keep is of use. Each visit uses up an open table."""
 
 _jobs: dict[str, Callable[[], object]] = {}
 
@@ -32,6 +42,7 @@ def prepare(size: int) -> list[str]:
     _jobs["The lobby's poll"] = partial(listing.stamp, viewer.pk)
     _jobs["The sweep for matches"] = game_tasks.sweep
     _jobs["The sweep for tournaments"] = tournament_tasks.sweep
+    _jobs.update({f"{name}{FRESH}": _jobs[name] for name in AFTER_A_RESULT})
     gc.collect()
     gc.freeze()
     return list(_jobs)
@@ -39,6 +50,8 @@ def prepare(size: int) -> list[str]:
 
 def seconds_for(name: str) -> float:
     """This process's CPU time, and its waits for a database that is another process."""
+    if name.endswith(FRESH):
+        enter_a_result()
     waits = []
 
     def note_the_wait(execute: Any, *query: Any) -> Any:
