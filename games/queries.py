@@ -30,10 +30,11 @@ def matches_of(user_id: int | None) -> QuerySet[Match]:
     """The unfinished matches in which a user has a seat, or can take it back from a bot."""
     if user_id is None:
         return Match.objects.none()
-    # Put so that a database begins with the few new seats, not with a history or all the tables.
+    # The few new seats are read first. Given a subquery, PostgreSQL may walk through every match.
     seats = Seat.objects.filter(user=user_id, is_totalled=False)
     kept = seats.filter(Q(bot="") | Q(departure=Departure.IDLE))
-    return _with_players().filter(pk__in=kept.values("match")).exclude(status__in=_FINISHED)
+    match_ids = list(kept.order_by().values_list("match", flat=True))
+    return _with_players().filter(pk__in=match_ids).exclude(status__in=_FINISHED)
 
 
 def has_finished_a_match(user_id: int | None, game: str) -> bool:
