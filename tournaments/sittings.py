@@ -28,6 +28,11 @@ class Sitting(NamedTuple):
     """Entrants' ids."""
 
     @property
+    def sides(self) -> QuerySet[Side]:
+        """As a table has them, for the price of a query."""
+        return Side.objects.filter(table=self.pk)
+
+    @property
     def key(self) -> Key:
         return Key(self.in_cut, frozenset(self.seats), self.meeting)
 
