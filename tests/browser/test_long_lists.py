@@ -43,9 +43,12 @@ def test_a_player_and_an_organizer_find_their_way_in_a_large_field(site, visitor
     press(page, "More tables")
     tables = page.locator(".table-card")
     expect(tables).to_have_count(12)
+    tables.first.locator(".winners a").first.click()
+    press(page, "Confirm")
+    expect(tables).to_have_count(11)
     site.shell("Tournament.objects.update(paused=True, version=99)")
     expect(page.locator("#next")).to_contain_text("Paused")
-    expect(tables).to_have_count(12)
+    expect(tables).to_have_count(11)
     page.get_by_label("Find a name or a table number").fill("squire")
     expect(tables.first).to_have_accessible_name("Table 1")
     assert tour.faults == []

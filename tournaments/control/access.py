@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournaments.models import Tournament
@@ -35,5 +36,6 @@ def once_begun(view: View) -> View:
     return for_organizers(checked)
 
 
-def back(tournament: Tournament) -> HttpResponse:
-    return redirect("tournaments:control", tournament.slug)
+def back(tournament: Tournament, page: str | None = None) -> HttpResponse:
+    query = {"page": page} if page else None
+    return redirect(reverse("tournaments:control", args=[tournament.slug], query=query))

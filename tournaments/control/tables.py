@@ -21,7 +21,7 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
     table = tables_of(tournament).filter(pk=table_id).first()
     if table is None or table.ending:
         messages.warning(request, f"Nothing was changed. {_what_became_of(table)}")
-        return back(tournament)
+        return back(tournament, request.GET.get("page"))
     is_sent = request.method == "POST"
     form = OrganizersResultForm(request.POST if is_sent else request.GET or None, table=table)
     if is_sent and form.is_valid():
@@ -38,7 +38,7 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
         else:
             if decided := tables_of(tournament).filter(pk=table_id).first():
                 messages.success(request, f"Table {table.station}: {_in_words(decided)}.")
-            return back(tournament)
+            return back(tournament, request.GET.get("page"))
     context = {
         "tournament": tournament,
         "table": table,
@@ -61,7 +61,7 @@ def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpRes
         )
     except Refusal as refusal:
         messages.error(request, refusal.detail)
-    return back(tournament)
+    return back(tournament, request.GET.get("page"))
 
 
 def _what_became_of(table: Table | None) -> str:

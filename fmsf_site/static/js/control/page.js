@@ -47,5 +47,5 @@ search?.form.addEventListener("submit", (event) => {
   search.blur(); // Puts a phone's keyboard away.
 });
 document.addEventListener("visibilitychange", () => updateIn(0));
-openLinksIn(document.getElementById("sheet"));
+openLinksIn(document.getElementById("sheet"), () => page);
 updateIn(EVERY_MS);

@@ -5,8 +5,8 @@ import { tryFetch } from "../live-regions.js";
 /** The second half of a double tap must not land on the button that has just come up. */
 const DEAF_MS = 350;
 
-/** If anything goes wrong, the link is simply followed. */
-export function openLinksIn(dialog) {
+/** If anything goes wrong, the link is simply followed. A form leads back to the `pageShown`. */
+export function openLinksIn(dialog, pageShown) {
   let isOpening = false;
 
   async function open(link) {
@@ -15,6 +15,9 @@ export function openLinksIn(dialog) {
     isOpening = false;
     if (!form) return location.assign(link.href);
     dialog.replaceChildren(form);
+    if (pageShown() > 1) {
+      for (const each of dialog.querySelectorAll("form")) each.action += `?page=${pageShown()}`;
+    }
     dialog.showModal();
     dialog.querySelector(":checked")?.focus();
     dialog.classList.add("opening");
