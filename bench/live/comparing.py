@@ -15,6 +15,8 @@ WARM_UP = Load(matches=20, at_once=20, pace=0, seconds=5)
 IDLING = Load(matches=2000, at_once=2000, pace=10, seconds=10)
 FLAT_OUT = Load(matches=400, at_once=200, pace=0, seconds=15)
 PACED = Load(matches=500, at_once=500, pace=2, seconds=20)
+LIGHT = Load(matches=100, at_once=100, pace=2, seconds=20)
+"""On a slow machine, PACED is more than the peer on PostgreSQL can take, and times its queue."""
 FULL = Load(matches=5000, at_once=5000, pace=2, seconds=30)
 ROUNDS = 5
 
@@ -36,7 +38,8 @@ def measure() -> Iterator[Figure]:
         yield from _cost(_in_turn(servers, FLAT_OUT, ROUNDS))
         with the_floor() as floor:
             run(floor, WARM_UP)
-            yield from _latency(_in_turn(servers | {FLOOR: floor}, PACED))
+            for load in (LIGHT, PACED):
+                yield from _latency(_in_turn(servers | {FLOOR: floor}, load), load)
         del servers[ON_POSTGRES]  # This is many times what it can take.
         yield from _capacity(_in_turn(servers, FULL))
 
@@ -62,11 +65,11 @@ def _cost(runs: Runs) -> Iterator[Figure]:
         yield Figure(f"  over: {peer}", "times", _ratios(runs, peer, _moves_for_cpu), at_least=goal)
 
 
-def _latency(runs: Runs) -> Iterator[Figure]:
-    yield from _each(runs, "500 matches, median", "ms", lambda r: r.median)
+def _latency(runs: Runs, load: Load) -> Iterator[Figure]:
+    yield from _each(runs, f"{load.matches} matches, median", "ms", lambda r: r.median)
     ratios = _ratios(runs, ON_POSTGRES, lambda r: r.median)
     yield Figure(f"  over: {ON_POSTGRES}", "times", ratios, under=0.333)
-    yield from _each(runs, "500 matches, p99", "ms", lambda r: r.p99)
+    yield from _each(runs, f"{load.matches} matches, p99", "ms", lambda r: r.p99)
 
 
 def _capacity(runs: Runs) -> Iterator[Figure]:
