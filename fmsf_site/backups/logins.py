@@ -40,7 +40,8 @@ def _sign_again(sessions: list[Session], old_key: str) -> None:
     store = SessionStore()
     with signing_with(old_key):
         contents = [_read(store, session) for session in sessions]
-        users = User.objects.filter(pk__in=[data.get(SESSION_KEY) for data in contents])
+        signed_in = [data[SESSION_KEY] for data in contents if SESSION_KEY in data]
+        users = User.objects.filter(pk__in=signed_in)
         # A login that a new password has ended matches none of these, and stays ended.
         by_hash = {(str(user.pk), user.get_session_auth_hash()): user for user in users}
     for session, data in zip(sessions, contents, strict=True):
