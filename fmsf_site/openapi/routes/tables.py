@@ -18,7 +18,7 @@ from games.api import serializers
 from games.bots import BOTS
 from games.lessons.api import LessonSerializer
 from games.models import CharacterPool
-from games.rules.registry import ENGINES
+from games.rules.registry import MOST_SEATS
 from games.services.seating import USUAL_POOL
 
 TABLE = thing(
@@ -50,7 +50,6 @@ REPLAY = thing(
 
 _GAME = GAME("`fmsf`, the default, or `fencing`.")
 _LEVEL = one_of(dict.fromkeys(level for levels in BOTS.values() for level in levels))
-_MOST_SEATS = max(engine.seat_counts[-1] for engine in ENGINES.values())
 _CLOCK = either(
     WHOLE.between(0, 0), WHOLE.between(settings.FMSF_MIN_CLOCK, settings.FMSF_MAX_CLOCK)
 )
@@ -94,7 +93,7 @@ ROUTES = {
             serializers.TableSerializer,
             game=_GAME,
             deck=DECK,
-            seats=WHOLE.between(2, _MOST_SEATS)("2 by default. Fencing has 2."),
+            seats=WHOLE.between(2, MOST_SEATS)("2 by default. Fencing has 2."),
             press_window=NUMBER.between(0, settings.FMSF_MAX_PRESS_WINDOW)(
                 "Seconds: 1 by default, and 0 for none. Fencing always has 0."
             ),
@@ -109,7 +108,7 @@ ROUTES = {
             private="Keeps it off the lists. Its id is all that it takes to join or watch.",
             rated="Counts for the leaderboard. Such a table has no guests or bots, always has a "
             "clock, and draws lots for the lead.",
-            bots=WHOLE.between(0, _MOST_SEATS - 1)(
+            bots=WHOLE.between(0, MOST_SEATS - 1)(
                 "How many of the last seats go to bots. Each brings a random starter deck."
             ),
             level=_LEVEL("The bots' level: `easy` by default."),
