@@ -20,6 +20,7 @@ FMSF_DATA_DIR = env.DATA_DIR
 FMSF_BACKUP_DIR = env.BACKUP_DIR
 FMSF_BACKUPS_KEPT = env.BACKUPS_KEPT
 FMSF_PUBLIC_URL = env.PUBLIC_URL
+FMSF_LISTENS_ON = ("127.0.0.1", 0)  # The host and port, which the server sets as it starts.
 FMSF_REDIS_URL = env.REDIS_URL
 FMSF_SENDS_MAIL = env.SMTP is not None
 FMSF_ERRORS_TO = env.ERRORS_TO

@@ -1,16 +1,14 @@
 """The port to listen on, and the addresses by which the site can be reached."""
 
 import errno
-import ipaddress
 import os
 import socket
+from collections.abc import Iterable, Iterator
 
-import ifaddr
 from django.conf import settings
 from django.core.management.base import CommandError
 
-EVERYWHERE = ("0.0.0.0", "::")
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "wg")
+from binder.base import lan
 
 
 def claim_port(host: str, port: int) -> socket.socket:
@@ -32,29 +30,29 @@ def claim_port(host: str, port: int) -> socket.socket:
     return listener
 
 
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the one that phones are likeliest to reach first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        is_virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
-        for ip in adapter.ips:
-            address = ipaddress.ip_address(ip.ip) if isinstance(ip.ip, str) else None
-            if address and not address.is_loopback and not address.is_link_local:
-                is_home_router = str(address).startswith("192.168.")
-                found.append((is_virtual, not address.is_private, not is_home_router, str(address)))
-    return [address for *_, address in sorted(found)]
+class AllowedHosts:
+    """ALLOWED_HOSTS, with whatever this machine is called at the moment that Django asks.
+
+    A laptop gets another address, and on macOS another name, whenever it joins a network.
+    """
+
+    def __init__(self, fixed: Iterable[str]) -> None:
+        self._fixed = list(fixed)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._fixed
+        yield from lan.addresses()
+        machine = socket.gethostname().lower()
+        yield from (machine, f"{machine.removesuffix('.local')}.local")
 
 
 def open_to(host: str, port: int) -> str:
     """Accept the names that this host goes by, and return the site's address."""
-    if host in EVERYWHERE:
-        names = lan_addresses()
-        machine = socket.gethostname().lower()
-        settings.ALLOWED_HOSTS += [*names, machine, f"{machine}.local", "0.0.0.0"]
-        if names and not settings.FMSF_PUBLIC_URL:
-            settings.FMSF_PUBLIC_URL = f"http://{names[0]}:{port}"
+    settings.FMSF_LISTENS_ON = (host, port)
+    if host in lan.EVERYWHERE:
+        settings.ALLOWED_HOSTS = AllowedHosts([*settings.ALLOWED_HOSTS, "0.0.0.0"])  # type: ignore[assignment]
         name = "127.0.0.1"
     else:
         name = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS += [name]
-    return settings.FMSF_PUBLIC_URL or f"http://{name}:{port}"
+    return settings.FMSF_PUBLIC_URL or lan.url() or f"http://{name}:{port}"

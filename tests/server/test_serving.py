@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from fmsf_site.server.network import lan_addresses
+from binder.base import lan
 from tests.support import decks
 from tests.support.site import COMMAND, PATIENCE
 
@@ -61,7 +61,7 @@ def test_it_stops_quietly(new_site, stop):
 
 def test_lan_answers_to_this_machines_addresses_and_prints_a_qr_code(new_site):
     site = new_site.start("--lan")
-    addresses = lan_addresses()
+    addresses = lan.addresses()
     assert ("\u2588" if addresses else "no network") in site.output
     for address in [*addresses, "localhost"]:
         assert site.get("/", headers={"Host": f"{address}:{site.port}"}).status_code == 200

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from ipaddress import IPv6Address, IPv6Network
 from typing import IO
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
+from binder.base import lan
 from binder.base.refusals import Refusal
 
 
@@ -44,7 +45,10 @@ def network_of(address: str) -> str:
 
 def public_link(request: HttpRequest, path: str) -> str:
     """A link to hand to somebody else, who cannot reach this machine as 127.0.0.1."""
-    return urljoin(settings.FMSF_PUBLIC_URL or request.build_absolute_uri("/"), path)
+    here = request.build_absolute_uri("/")
+    if urlsplit(here).hostname in (*lan.LOOPBACK_NAMES, *lan.EVERYWHERE):
+        here = lan.url() or here
+    return urljoin(settings.FMSF_PUBLIC_URL or here, path)
 
 
 def download(content: bytes, name: str, content_type: str) -> HttpResponse:

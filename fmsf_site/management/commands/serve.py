@@ -2,6 +2,7 @@ import logging
 from argparse import ArgumentParser
 from contextlib import nullcontext, suppress
 from functools import partial
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site import __version__
 from fmsf_site.server import network, storage
-from fmsf_site.server.greeting import greeting, log_line
+from fmsf_site.server.greeting import announce_new_addresses, greeting, log_line
 from fmsf_site.server.web import Server
 from fmsf_site.server.workers import embedded_celery
 
@@ -47,6 +48,8 @@ class Command(BaseCommand):
                 server = Server(on_ready=partial(logger.info, log_line(address)))
             else:
                 server = Server(on_ready=partial(self._say, greeting(address, for_phones=lan)))
+                if lan and not settings.FMSF_PUBLIC_URL:
+                    Thread(target=announce_new_addresses, args=[self._say], daemon=True).start()
             with nullcontext() if no_celery else embedded_celery(), suppress(KeyboardInterrupt):
                 server.run([listener])
 

@@ -1,0 +1,86 @@
+"""This machine's addresses on the local network, which can change while the site runs."""
+
+from ipaddress import IPv4Interface, ip_address
+from threading import Lock
+
+import ifaddr
+from cachetools import TTLCache, cached
+from django.conf import settings
+
+EVERYWHERE = ("0.0.0.0", "::")
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+REFRESH_SECONDS = 2
+
+# Linux and macOS give an adapter a short device name, and Windows its driver's description.
+_VIRTUAL_DEVICES = (
+    *("br-", "bridge", "cni", "docker", "lxc", "lxd", "podman", "veth", "virbr"),
+    *("vbox", "vmenet", "vmnet", "vnic"),
+    *("feth", "ipsec", "ppp", "tap", "tun", "utun", "wg", "zt"),
+)
+_VIRTUAL_DRIVERS = (
+    *("hyper-v", "parallels", "virtualbox", "vmware", "loopback", "virtual ethernet"),
+    *("anyconnect", "hamachi", "tailscale", "tunnel", "vpn", "wireguard", "zerotier"),
+)
+
+
+def is_served() -> bool:
+    """Return whether the server listens beyond loopback, as it does with `--lan`."""
+    host, _ = settings.FMSF_LISTENS_ON
+    return host not in LOOPBACK_NAMES
+
+
+def url() -> str:
+    """Return the site's present address for phones on the same network, or "" if it has none."""
+    return next(iter(urls()), "")
+
+
+def urls() -> list[str]:
+    """Return the site's address on each of this machine's networks, the likeliest first."""
+    host, port = settings.FMSF_LISTENS_ON
+    if not is_served():
+        return []
+    hosts = addresses() if host in EVERYWHERE else [f"[{host}]" if ":" in host else host]
+    return [f"http://{each}:{port}" for each in hosts]
+
+
+def is_host(address: str) -> bool:
+    """Return whether a client is the machine that serves the local network.
+
+    Its browser reaches the site even while the network is down for everybody else.
+    """
+    if not is_served():
+        return False
+    try:
+        ip = ip_address(address)
+    except ValueError:
+        return False
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return ip.is_loopback or str(ip) in addresses()
+
+
+@cached(TTLCache(maxsize=1, ttl=REFRESH_SECONDS), lock=Lock())
+def addresses() -> list[str]:
+    """Return this machine's IPv4 addresses, the one that phones are likeliest to reach first."""
+    found = [
+        (adapter.nice_name.lower(), IPv4Interface((ip.ip, ip.network_prefix)))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+    return [
+        str(interface.ip)
+        for _, interface in sorted(found, key=lambda each: _rank(*each))
+        if not (interface.ip.is_loopback or interface.ip.is_link_local)
+    ]
+
+
+def _rank(name: str, interface: IPv4Interface) -> tuple[bool, ...]:
+    """Sort real adapters first, by their shape as well as their name.
+
+    A laptop that has joined a network is seldom its first address, which is the router's. On a
+    network that it made for virtual machines it nearly always is, and on a VPN's it is alone.
+    """
+    is_virtual = name.startswith(_VIRTUAL_DEVICES) or any(word in name for word in _VIRTUAL_DRIVERS)
+    is_own_network = int(interface.ip) - int(interface.network.network_address) <= 1
+    is_home_router = str(interface.ip).startswith("192.168.")
+    return is_virtual, is_own_network, not interface.ip.is_private, not is_home_router
