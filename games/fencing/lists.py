@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from binder.base.sheets import Problem
@@ -13,6 +14,10 @@ from games.fencing.checking import Counts
 
 MOST_LINES = 300
 
+Line = tuple[int, str]
+"""A line's number, and its text."""
+
+_LINE_LENGTH = 200
 _BULLET = re.compile(r"^(?:[*•·]\s*|[-\u2013\u2014]\s+)")
 _COUNTED = [
     re.compile(pattern, re.IGNORECASE)
@@ -23,6 +28,14 @@ _COUNTED = [
         r"[x\u00d7](?P<count>\d+)\s+(?P<name>.+)",
     ]
 ]
+_NUMBERED = re.compile(r"#?([0-9]{1,3})(?:\)|\.(?!\d))\s*")
+_BETWEEN_CARDS = re.compile(r"[,;|/+&]| and ")
+_SIDEBOARD = re.compile(
+    r"(?:side ?(?:board|deck)?|sb|maybe ?(?:board)?|considering|reserves?|spares?|extras?|bench"
+    r"|wish ?list|cuts|not in (?:the )?deck)(?: cards)?\W*(?:\d+(?: cards)?\W*)?",
+    re.IGNORECASE,
+)
+_MAIN_DECK = re.compile(r"(?:main ?(?:board|deck)?|(?:play )?deck)[\W\d]*", re.IGNORECASE)
 _HEADINGS = {
     letters_of(heading).removesuffix("s")
     for heading in [
@@ -43,6 +56,8 @@ class Pasted(NamedTuple):
     problems: list[Problem]
     skipped: list[str]
     """Lines that were taken for headings without plainly being so."""
+    left_out: list[str]
+    """The lines of a sideboard, which the game does not have."""
 
 
 def write_list(name: str, counts: Counts, cards: Catalogue) -> str:
@@ -57,10 +72,16 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
     names = _Names(cards)
     lines = [_tidied(line) for line in text.splitlines()]
     filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
+    filled = [
+        (number, part)
+        for number, line in _unnumbered(filled[: MOST_LINES + 1])
+        for part in _cards_in(line, names)
+    ]
     if len(filled) > MOST_LINES:
-        return Pasted("", {}, [Problem(*filled[MOST_LINES], "The list is far too long.")], [])
+        return Pasted("", {}, [Problem(*filled[MOST_LINES], "The list is far too long.")], [], [])
 
-    title, counts, problems, skipped = "", Counter[str](), [], []
+    filled, skipped, left_out = _without_sideboard(filled, names)
+    title, counts, problems = "", Counter[str](), []
     for index, (number, line) in enumerate(filled):
         if line.startswith(("#", "//")):
             is_title = index == 0 and not _is_heading(line)
@@ -87,7 +108,7 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
             skipped.append(line)
         else:
             problems.append(Problem(number, line, "No card has that name."))
-    return Pasted(title, dict(+counts), problems, skipped)
+    return Pasted(title, dict(+counts), problems, skipped, left_out)
 
 
 class _Names:
@@ -100,14 +121,65 @@ class _Names:
         forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
         return next((self._entries[form] for form in forms if form in self._entries), None)
 
+    def has_card(self, line: str) -> bool:
+        return any(self.find(name) for name, _ in _readings(line))
+
     def nearest(self, written: str) -> Entry | None:
         near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
         return self._entries[near[0]] if near else None
 
 
 def _tidied(line: str) -> str:
-    line = unicodedata.normalize("NFKC", line[:200])
-    return _BULLET.sub("", "".join(filter(str.isprintable, " ".join(line.split()))))
+    line = unicodedata.normalize("NFKC", line)
+    line = _BULLET.sub("", "".join(filter(str.isprintable, " ".join(line.split()))))
+    return "" if line.startswith("```") and " " not in line else line
+
+
+def _unnumbered(lines: list[Line]) -> list[Line]:
+    """Take "1.", "2." and so on off the lines, if they count upwards and so are no counts."""
+    places = [int(found[1]) for _, line in lines if (found := _NUMBERED.match(line))]
+    if any(place not in (1, before + 1) for before, place in pairwise([0, *places])):
+        return lines
+    return [
+        (number, line[found.end() :] if (found := _NUMBERED.match(line)) else line)
+        for number, line in lines
+    ]
+
+
+def _cards_in(line: str, names: _Names) -> list[str]:
+    """Split a line such as "3 Lunge, 3 Parry". "Lunge,3" is one card, and stays whole."""
+    if line.startswith(("#", "//")) or names.has_card(line[:_LINE_LENGTH]):
+        return [line[:_LINE_LENGTH]]
+    parts = [part.strip()[:_LINE_LENGTH] for part in _BETWEEN_CARDS.split(line) if letters_of(part)]
+    is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MOST_LINES]))
+    if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
+        return parts
+    return [line[:_LINE_LENGTH]]
+
+
+def _without_sideboard(lines: list[Line], names: _Names) -> tuple[list[Line], list[str], list[str]]:
+    """Return the deck's own lines, the headings of sideboards, and the lines under those."""
+    deck, headings, left_out = [], [], []
+    is_aside = has_groups = is_first = False
+    for number, line in lines:
+        bare = line.strip("#/[]=*_- ")
+        label, _, rest = bare.partition(":")
+        if _SIDEBOARD.fullmatch(bare) and not names.has_card(line):
+            is_aside = is_first = True
+            headings.append(line)
+        elif _SIDEBOARD.fullmatch(label) and not names.has_card(line):  # "SB: 2 Riposte"
+            left_out.append(rest.strip())
+            is_aside = is_aside or label.lower() != "sb"
+        elif not is_aside:
+            deck.append((number, line))
+        else:
+            # A sideboard may have groups of its own. If not, the next group is the deck's again.
+            has_groups, is_first = _is_heading(line) if is_first else has_groups, False
+            if _MAIN_DECK.fullmatch(bare) or (_is_heading(line) and not has_groups):
+                is_aside = False
+            elif not _is_heading(line):
+                left_out.append(line)
+    return deck, headings, left_out
 
 
 def _readings(line: str) -> list[tuple[str, str]]:
@@ -121,7 +193,7 @@ def _is_heading(line: str) -> bool:
     return words in _HEADINGS or (line.endswith(":") and not line[0].isdigit())
 
 
-def _leads_a_group(following: list[tuple[int, str]]) -> bool:
+def _leads_a_group(following: list[Line]) -> bool:
     """Whether the next line has a number, and is not written as a heading with one may be."""
     line = following[0][1] if following else ""
     return _is_heading(line) or (len(_readings(line)) > 1 and not line.endswith(")"))

@@ -1,5 +1,7 @@
 """A deck as text and on paper."""
 
+from pathlib import Path
+
 import pypdfium2
 import pytest
 
@@ -10,6 +12,7 @@ from games.rules.fencing.decks import STARTER_DECKS
 
 pytestmark = pytest.mark.django_db
 
+MISREAD = Path(__file__).parents[2] / "cases" / "misread"
 ATTACK = {"type": "basic-move", "opens": True, "attack": True}
 
 
@@ -38,10 +41,48 @@ def test_apostrophes_and_accents_do_not_count():
     assert read(text).counts == {"director-didnt-hear": 2, "fleche": 2, "parry": 2}
 
 
-@pytest.mark.parametrize("heading", ["Sideboard", "Lunges", "Lunges (3)", "Parries"])
+@pytest.mark.parametrize("heading", ["Openers", "Lunges", "Lunges (3)", "Parries"])
 def test_a_doubtful_heading_is_passed_over_but_not_in_silence(api, heading):
     made = api.post("/api/v1/fencing/decks/", {"list": f"{heading}\n3 Lunge"}).data
     assert (made["counts"], made["skipped"]) == ({"lunge": 3}, [heading])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (MISREAD / "deck-numbered.txt").read_text(),
+        (MISREAD / "deck-one-line.txt").read_text(),
+        "1) 3 Lunge\n2) 3x Parry\n\nAttacks\n1) Riposte\n2) Riposte",
+        "Lunge x3; Parry x3 and Riposte x2",
+        "```text\n3 Lunge / 3 Parry\n2 Riposte\n```",
+        "1 Lunge, " * 3 + " " * 300 + "Parry (3), Riposte, Riposte",
+    ],
+)
+def test_numbered_lines_and_several_cards_on_a_line(text):
+    pasted = read(text)
+    assert (pasted.counts, pasted.problems) == ({"lunge": 3, "parry": 3, "riposte": 2}, [])
+
+
+@pytest.mark.parametrize("text", ["3. Lunge\n2. Parry", "3 Lunge, 2 Zzzz", "Lunge,3,Parry,2"])
+def test_a_line_that_is_only_partly_understood_is_a_problem(text):
+    assert read(text).problems
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (MISREAD / "deck-sideboard.txt").read_text(),
+        "3 Lunge\n3 Parry\n// Sideboard (2)\n2 Riposte",
+        "3 Lunge\nSB: 2 Riposte\n3 Parry",
+        "SIDEBOARD: 2 cards\n2 Riposte\nMain deck\n3 Lunge\n3 Parry",
+        "3 Lunge\nMaybeboard:\n2 Riposte\nBasic Moves\n3 Parry",
+        "3 Lunge, 3 Parry\n[Side deck]\nWeapons\nBasic Moves\n2 Riposte",
+    ],
+)
+def test_a_sideboard_is_left_out_with_a_note(text):
+    pasted = read(text)
+    assert (pasted.counts, pasted.problems) == ({"lunge": 3, "parry": 3}, [])
+    assert pasted.left_out == ["2 Riposte"]
 
 
 def test_plurals_that_all_have_their_numbers_in_brackets_are_cards():
