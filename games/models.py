@@ -36,7 +36,10 @@ class Departure(models.TextChoices):
 
 
 ABORTED = "aborted"
-"""The ending of a match that counts for nothing, and has no winners."""
+"""The ending of a match that was called off. It counts for nothing, and has no winners.
+
+The seat of a player who caused that has a departure, and no bot.
+"""
 
 DECLINED = "declined"
 """The ending of a rematch that was closed because one of its players said no."""
@@ -65,6 +68,11 @@ class Match(models.Model):
     clock = models.PositiveIntegerField(default=0, help_text="Each seat's seconds, or 0 for none.")
     increment = models.PositiveSmallIntegerField(default=0, help_text="Seconds earned by a move.")
     rated = models.BooleanField(default=False, help_text="A tournament rates its tables itself.")
+    is_repeat = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It was opened as rated, but two players had had their week's rated results.",
+    )
     private = models.BooleanField(default=False, help_text="Only its link leads to it.")
     quick = models.BooleanField(default=False, help_text="Quick pairing opened it.")
     guided = models.BooleanField(default=False, help_text="It is a lesson.")
