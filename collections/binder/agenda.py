@@ -1,8 +1,8 @@
 """The public calendar: where the performers will be."""
 
-from collections.abc import Callable, Collection, Iterable
-from datetime import date, timedelta
-from urllib.parse import urlsplit
+import re
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -11,6 +11,7 @@ from binder.models import Event
 
 DAY = timedelta(days=1)
 KEPT_IN_THE_FEED = 365 * DAY
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 def public_events(performer: str = "") -> QuerySet[Event]:
@@ -48,29 +49,41 @@ def recent_and_coming_events(performer: str = "") -> QuerySet[Event]:
     return public_events(performer).filter(last_day__gte=timezone.now().date() - KEPT_IN_THE_FEED)
 
 
-def as_ical(events: Iterable[Event], link: Callable[[str], str]) -> bytes:
+def as_ical(events: Iterable[Event], site: str) -> bytes:
+    """Write events as an RFC 5545 calendar. They link to `site`, unless that is empty."""
     import icalendar  # Seldom needed, and slow to load.
 
     feed = icalendar.Calendar()
     feed.add("version", "2.0")
     feed.add("prodid", "-//Five Minute Sword Fight//Events//EN")
     feed.add("x-wr-calname", "Five Minute Sword Fight")
+    # A calendar must have a component, and a time zone is one that shows nothing.
+    utc, standard = icalendar.Timezone(tzid="UTC"), icalendar.TimezoneStandard()
+    standard.add("dtstart", datetime(1970, 1, 1))  # noqa: DTZ001  # It has to be a local time.
+    standard.add("tzoffsetfrom", timedelta())
+    standard.add("tzoffsetto", timedelta())
+    utc.add_component(standard)
+    feed.add_component(utc)
     for event in events:
-        url, entry = link(event.get_absolute_url()), icalendar.Event()
+        entry = icalendar.Event()
+        entry.add("sequence", event.revision)
         names = ", ".join(map(str, event.performers.all()))
         fields = {
-            "uid": f"event-{event.pk}@{urlsplit(url).hostname}",
-            "dtstamp": timezone.now(),
+            "uid": event.calendar_uid,
+            "dtstamp": event.revised_at,  # As it is defined for a calendar with no METHOD.
+            "last-modified": event.revised_at,
             "dtstart": event.first_day,
             "dtend": min(event.last_day, date.max - DAY) + DAY,  # The first day after it.
             "summary": event.name,
             "location": event.place,
             "description": names and f"With {names}",
-            "url": event.website or url,
+            "url": event.website or (site and site + event.get_absolute_url()),
             "transp": "TRANSPARENT",
         }
         for name, value in fields.items():
             if value:
-                entry.add(name, value)
+                entry.add(
+                    name, _CONTROLS.sub(" ", value).strip() if isinstance(value, str) else value
+                )
         feed.add_component(entry)
     return bytes(feed.to_ical())

@@ -12,9 +12,11 @@ class BinderConfig(AppConfig):
     verbose_name = "Cards and codes"
 
     def ready(self) -> None:
+        from binder import event_revisions
         from binder.waiting import redeem_waiting_code
 
         user_logged_in.connect(redeem_waiting_code)
+        event_revisions.connect()
         post_migrate.connect(_install_starters, sender=self)
 
 

@@ -3,6 +3,7 @@ from binder.models.blocks import Block
 from binder.models.catalogue import CardSet, Character, Event, Performer, Picture
 from binder.models.collecting import Collector, Copy, Wish
 from binder.models.log import Deed
+from binder.models.site_settings import SiteSettings
 from binder.models.trades import Trade, TradeCard
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Performer",
     "Picture",
     "Redemption",
+    "SiteSettings",
     "Trade",
     "TradeCard",
     "WaitingCode",

@@ -1,6 +1,6 @@
 """Codes, and their use."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -99,12 +99,15 @@ class Code(models.Model):
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     revoked = models.BooleanField(default=False, db_default=False)
+    retired = models.BooleanField(
+        default=False, db_default=False, help_text="A booth's link that was replaced gave it out."
+    )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["batch", "opens_at"],
-                condition=models.Q(opens_at__isnull=False),
+                condition=models.Q(opens_at__isnull=False, retired=False),
                 name="one_code_at_a_time",
             )
         ]
@@ -148,6 +151,11 @@ class WaitingCode(models.Model):
     ticket = models.CharField(max_length=32, db_index=True)
     typed = models.TextField()
     entered_at = models.DateTimeField(default=timezone.now)
+    offline_for = models.DurationField(
+        default=timedelta(),
+        db_default=timedelta(),
+        help_text="How long a phone says that it had kept the code by then.",
+    )
 
     class Meta:
         ordering = ["pk"]

@@ -1,11 +1,12 @@
 """What the owner enters: Characters, their sets and performers, and events."""
 
+import uuid
 from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
@@ -149,6 +150,9 @@ class Character(models.Model):
 
 
 class Event(models.Model):
+    CALENDAR_FIELDS = ("name", "slug", "place", "first_day", "last_day", "website", "is_public")
+    """A change to one of these, or to the performers, is a revision for calendar apps."""
+
     name = models.CharField(max_length=100)
     slug = models.SlugField(unique=True, help_text="Names the event in links and commands.")
     place = models.CharField(max_length=100, blank=True)
@@ -176,12 +180,26 @@ class Event(models.Model):
     )
     is_public = models.BooleanField("on the public calendar", default=True)
     website = models.URLField(blank=True)
+    calendar_uid = models.CharField(max_length=300, default=uuid.uuid4, editable=False)
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    revised_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = ["-first_day", "name"]
 
     def __str__(self) -> str:
         return self.name
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        row = Event.objects.filter(pk=self.pk)
+        before = row.select_for_update(no_key=True).first()
+        if before:  # A change of performers may have revised the row since this was read.
+            self.revision, self.revised_at = before.revision, before.revised_at
+        super().save(*args, **kwargs)
+        if before:
+            unchanged = {name: getattr(before, name) for name in self.CALENDAR_FIELDS}
+            row.exclude(**unchanged).update(revision=self.revision + 1, revised_at=timezone.now())
 
     def get_absolute_url(self) -> str:
         return reverse("binder:calendar", query={"event": self.slug}, fragment=self.slug)

@@ -1,5 +1,3 @@
-from functools import partial
-
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +10,7 @@ from binder import agenda
 from binder.base.web import public_link
 from binder.leafing import pockets_for
 from binder.models import Character
+from binder.models.site_settings import lasting_address
 
 EVENTS_A_PAGE = 20
 
@@ -47,5 +46,5 @@ def calendar(request: HttpRequest) -> HttpResponse:
 @require_safe
 def feed(request: HttpRequest) -> HttpResponse:
     events = agenda.recent_and_coming_events(request.GET.get("performer", ""))
-    ical = agenda.as_ical(events, partial(public_link, request))
+    ical = agenda.as_ical(events, lasting_address())
     return HttpResponse(ical, "text/calendar; charset=utf-8")
