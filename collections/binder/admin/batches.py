@@ -167,7 +167,12 @@ class BatchAdmin(LoggedAdmin[Batch]):
             raise PermissionDenied
         booth.replace_link(batch=batch)
         self.record(request, Deed.Kind.CHANGED, f"{batch}\nThe performer's link was replaced")
-        self.message_user(request, "The performer's page has a new link. The old one is dead.")
+        ended = "the word is stopped" if batch.kind == Batch.Kind.WORD else "so are its codes"
+        self.message_user(
+            request,
+            f"The performer's page has a new link: open it on the booth's phone. The old link is "
+            f"dead, and {ended}. Fans who had entered one by now still get their cards.",
+        )
         return redirect("admin:binder_batch_change", pk)
 
 

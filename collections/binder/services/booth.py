@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import codes
-from binder.base.refusals import Refusal
+from binder.base.refusals import Refusal, not_found
 from binder.models import Batch, Code, Deed
 from binder.services import logbook
 from binder.services.adopting import import_codes
@@ -27,9 +27,22 @@ def set_up(*, batch: Batch, word: str = "") -> None:
     replace_link(batch=batch)
 
 
+@transaction.atomic
 def replace_link(*, batch: Batch) -> None:
+    """Give the performer's page a new link, and end the codes that the old one gave out.
+
+    A code that has been shown runs out now, so a fan who entered it before still gets the cards.
+    One that a phone only held for later is withdrawn.
+    """
     batch.booth_key = secrets.token_urlsafe(16)
     batch.save(update_fields=["booth_key"])
+    now = timezone.now()
+    open_codes = batch.codes.filter(closes_at__gt=now)
+    if batch.kind == Batch.Kind.WORD:
+        open_codes.update(closes_at=now)
+    else:
+        open_codes.filter(opens_at__gt=now).update(revoked=True)
+        open_codes.update(closes_at=now, retired=True)
 
 
 def check_open(batch: Batch) -> None:
@@ -44,20 +57,26 @@ def check_open(batch: Batch) -> None:
 
 
 def coming_codes(*, batch: Batch) -> list[Code]:
-    """The code to show now, and those after it. Every phone at the booth gets the same ones."""
+    """The code to show now, and those after it. Every phone at the booth gets the same ones.
+
+    There are none if the link has been replaced since `batch` was read.
+    """
     check_open(batch)
     step, lasts = settings.FMSF_ROTATION, timedelta(seconds=settings.FMSF_ROTATING_CODE_LASTS)
     first = int(timezone.now().timestamp()) // step
     starts = [datetime.fromtimestamp((first + n) * step, UTC) for n in range(CODES_AHEAD)]
-    coming = batch.codes.filter(opens_at__in=starts).order_by("opens_at")
+    coming = batch.codes.filter(
+        opens_at__in=starts, retired=False, batch__booth_key=batch.booth_key
+    ).order_by("opens_at")
     while missing := set(starts) - set(coming.values_list("opens_at", flat=True)):
-        Code.objects.bulk_create(
-            [
-                Code(batch=batch, text=codes.new_code(), opens_at=start, closes_at=start + lasts)
-                for start in sorted(missing)
-            ],
-            ignore_conflicts=True,
-        )
+        fresh = [
+            Code(batch=batch, text=codes.new_code(), opens_at=start, closes_at=start + lasts)
+            for start in sorted(missing)
+        ]
+        with transaction.atomic():
+            if not _lock_link(batch):
+                return []
+            Code.objects.bulk_create(fresh, ignore_conflicts=True)
     return list(coming)
 
 
@@ -65,9 +84,17 @@ def coming_codes(*, batch: Batch) -> list[Code]:
 def announce(*, batch: Batch, user_id: int | None = None) -> None:
     """Start the word's time, or start it afresh."""
     check_open(batch)
+    if not _lock_link(batch):
+        raise not_found("This link has been replaced. Ask the site's owner for the new one.")
     word, now = batch.codes.get(), timezone.now()
     word.opens_at = word.opens_at or now
     word.closes_at = now + timedelta(minutes=batch.word_minutes)
     word.save(update_fields=["opens_at", "closes_at"])
     what = f"{word}, for {batch.word_minutes} minutes"
     logbook.record(user_id=user_id, who="the booth", kind=Deed.Kind.ANNOUNCED, what=what)
+
+
+def _lock_link(batch: Batch) -> bool:
+    """Hold off `replace_link` until the transaction ends. Return False if it came first."""
+    same_link = Batch.objects.filter(pk=batch.pk, booth_key=batch.booth_key)
+    return same_link.select_for_update(no_key=True).exists()
