@@ -84,6 +84,17 @@ def meant_by(slip: str) -> set[str]:
     return {code for code in meant if code != slip and not typing_mistake(code)}
 
 
+def meant_by_wrong_length(slip: str) -> set[str]:
+    """Return the well-formed codes from which a slip has dropped a character, or has one extra."""
+    if len(slip) == LENGTH - 1:
+        meant = {slip[:n] + dropped + slip[n:] for n in range(LENGTH) for dropped in ALPHABET}
+    elif len(slip) == LENGTH + 1:
+        meant = {slip[:n] + slip[n + 1 :] for n in range(len(slip))}
+    else:
+        return set()
+    return {code for code in meant if not typing_mistake(code)}
+
+
 @cache
 def _weighed(place: int) -> list[int]:
     """What each character adds to the sum in this place."""

@@ -7,7 +7,7 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from games.rules.fencing.cards import read_card
+from games.rules.fencing.cards import face, read_card
 from games.rules.fencing.cards import vocabulary as v
 from games.rules.fencing.cards.words import condition_words, one
 from games.rules.protocol import Json, Malformed
@@ -189,6 +189,10 @@ class RulesField(forms.MultiValueField):
         except Malformed as problem:
             raise forms.ValidationError(str(problem), code="invalid") from problem
         return data
+
+    def in_words(self, value: Any) -> str:
+        card = face({"name": "A new card", **value})
+        return f"{card['type_name']}. {card['text']}"
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:

@@ -6,7 +6,7 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from binder.abilities import BadAbility, read
+from binder.abilities import BadAbility, read, wording
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES, TRIGGERS
 
 Options = list[tuple[str, str]]
@@ -87,6 +87,9 @@ class AbilityField(forms.MultiValueField):
         except BadAbility as problem:
             raise forms.ValidationError(str(problem), code="invalid") from problem
         return chosen
+
+    def in_words(self, value: Any) -> str:
+        return wording(value)
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:

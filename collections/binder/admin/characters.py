@@ -13,19 +13,33 @@ from binder.admin.ability_field import AbilityField
 from binder.admin.previewing import CardAdmin
 from binder.base.refusals import Refusal
 from binder.base.words import folded
-from binder.models import CardSet, Character, Performer
+from binder.models import CardSet, Character, Performer, Picture
 from binder.services import pictures
+
+ACCEPTED = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
+_WAYS_ON = "The card is not saved yet. Choose another picture, or save again to do without it."
+
+
+class PictureField(forms.ModelChoiceField[Picture]):
+    """The picture that is stored for the card, which outlives a mistake in the form."""
+
+    default_error_messages = {"invalid_choice": "The picture waited too long, and is gone."}
+
+    def in_words(self, value: Any) -> str:
+        return "a picture"
 
 
 class CharacterForm(forms.ModelForm[Character]):
     upload = forms.FileField(
         label="Picture",
         required=False,
-        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
-        help_text=f"JPEG, PNG, WebP or GIF, up to {settings.FMSF_MAX_PICTURE_BYTES // 2**20} MB. "
+        widget=forms.FileInput({"accept": ACCEPTED}),
+        help_text=f"{pictures.KINDS}, up to {settings.FMSF_MAX_PICTURE_BYTES // 2**20} MB. "
         "It is shrunk, and its location data is dropped. Without one, the card shows its emblem.",
     )
     remove_picture = forms.BooleanField(label="Remove the picture", required=False)
+    # Why the preview refused a file. The browser holds this in the file's place.
+    upload_refusal = forms.CharField(required=False, widget=forms.HiddenInput)
     ability = AbilityField()
     kind = forms.ChoiceField(
         choices=[(kind.value, kind.label) for kind in Character.PLAYABLE],
@@ -35,7 +49,8 @@ class CharacterForm(forms.ModelForm[Character]):
     class Meta:
         model = Character
         fields = ["name", "slug", "kind", "performer", "card_set", "motto", "ability"]
-        fields += ["upload", "remove_picture", "picture", "emblem", "colour"]
+        fields += ["upload", "remove_picture", "upload_refusal", "picture", "emblem", "colour"]
+        field_classes = {"picture": PictureField}
         widgets = {
             "picture": forms.HiddenInput,
             "performer": forms.TextInput({"list": "performers"}),
@@ -48,20 +63,38 @@ class CharacterForm(forms.ModelForm[Character]):
         return known.get(folded(name), name)
 
     def clean(self) -> dict[str, Any] | None:
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.refusal = " ".join(map(str, self.errors.get("upload", [])))
+        if self.errors.get("picture"):
+            self.refusal = self.refusal or str(self.errors.pop("picture")[0])
+            self._hold(self.instance.picture)
         if self.cleaned_data.get("remove_picture"):
-            self.cleaned_data["picture"] = None
+            self._hold(None)
         if upload := self.cleaned_data.get("upload"):
             try:
-                self.cleaned_data["picture"] = pictures.store(upload)
+                self._hold(pictures.store(upload))
+                self.refusal = ""
             except Refusal as refusal:
-                self.add_error("upload", refusal.detail)
+                self.refusal = refusal.detail
+        else:
+            self.refusal = self.refusal or self.cleaned_data.get("upload_refusal", "")
+        self.data["upload_refusal"] = ""  # type: ignore[index]
+        if self.refusal:
+            self.errors.pop("upload", None)
+            self.add_error("upload", f"{self.refusal} {_WAYS_ON}")
         return super().clean()
+
+    def _hold(self, picture: Picture | None) -> None:
+        """Give the card this picture, and keep it in the form in case that is shown again."""
+        self.cleaned_data["picture"] = picture
+        self.data.update({"picture": picture.pk if picture else "", "remove_picture": ""})  # type: ignore[attr-defined]
 
 
 @admin.register(Character)
 class CharacterAdmin(CardAdmin[Character]):
     form = CharacterForm
-    previewed_fields = ["upload", "ability"]
+    previewed_fields = ["ability"]
+    unlogged_fields = ("upload", "remove_picture", "upload_refusal")
     list_display = ["name", "kind", "performer", "card_set", "wording", "slug"]
     list_filter = ["kind", "card_set"]
     list_select_related = ["card_set"]
@@ -96,4 +129,9 @@ class CharacterAdmin(CardAdmin[Character]):
         return render_to_string("binder/_character.html", {"character": character})
 
     def previewed(self, form: Any) -> dict[str, str]:
-        return {**super().previewed(form), "picture": form.instance.picture_id or ""}
+        answer = super().previewed(form)
+        return answer | {
+            "problem": f"{form.refusal} {answer['problem']}".strip(),
+            "picture": form.instance.picture_id or "",
+            "refusal": form.refusal,
+        }

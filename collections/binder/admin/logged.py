@@ -1,9 +1,10 @@
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.choices import flatten_choices
 
 from binder.base.admin import ROWS_A_PAGE
 from binder.base.web import signed_in_id
@@ -13,10 +14,18 @@ from binder.services import logbook
 M = TypeVar("M", bound=Model)
 
 
+@runtime_checkable
+class Worded(Protocol):
+    """A form field whose value is data, and which says it in words for the log."""
+
+    def in_words(self, value: Any) -> str: ...
+
+
 class LoggedAdmin(admin.ModelAdmin[M]):
     """Django's own history says which fields changed. The log also says to what."""
 
     list_per_page = ROWS_A_PAGE
+    unlogged_fields: tuple[str, ...] = ()
 
     def record(self, request: HttpRequest, kind: Deed.Kind, what: str) -> None:
         logbook.record(user_id=signed_in_id(request), kind=kind, what=what)
@@ -25,13 +34,11 @@ class LoggedAdmin(admin.ModelAdmin[M]):
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
         if add:
-            facts = [f"{form[name].label}: {_shown(form, name)}" for name in _filled(form)]
+            names = [name for name in _filled(form) if name not in self.unlogged_fields]
+            facts = [f"{form[name].label}: {_shown(form, name)}" for name in names]
             self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *facts]))
-        elif form.changed_data:
-            facts = [
-                f"{form[name].label}: {_shown(form, name, before=True)} → {_shown(form, name)}"
-                for name in form.changed_data
-            ]
+        elif names := [name for name in form.changed_data if name not in self.unlogged_fields]:
+            facts = [f"{form[name].label}: {_change(form, name)}" for name in names]
             self.record(request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *facts]))
         return super().construct_change_message(request, form, formsets, add)
 
@@ -45,15 +52,25 @@ class LoggedAdmin(admin.ModelAdmin[M]):
 
 
 def _filled(form: forms.ModelForm[Any]) -> list[str]:
-    return [field.name for field in form.visible_fields() if form.cleaned_data.get(field.name)]
+    shown = [bound for bound in form if not bound.is_hidden or isinstance(bound.field, Worded)]
+    return [bound.name for bound in shown if form.cleaned_data.get(bound.name)]
+
+
+def _change(form: forms.ModelForm[Any], name: str) -> str:
+    before, after = _shown(form, name, before=True), _shown(form, name)
+    return "replaced" if before == after else f"{before} → {after}"
 
 
 def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> str:
     value, field = (form.initial if before else form.cleaned_data).get(name), form.fields[name]
+    if value and isinstance(field, Worded):
+        return field.in_words(value)
     if isinstance(value, list | QuerySet):
         value = ", ".join(map(str, value))
     elif before and isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
         value = field.queryset.filter(pk=value).first()
+    elif value and isinstance(field, forms.ChoiceField) and isinstance(value, str):
+        value = dict(flatten_choices(field.choices)).get(value, value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "nothing" if value in field.empty_values else str(value)

@@ -20,7 +20,6 @@ from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
 from binder.models import Code, Redemption
 from binder.services import correcting
-from binder.services.fans import fan_named
 from binder.services.redeeming import refusal_for
 
 REDEMPTIONS_SHOWN = 100
@@ -47,9 +46,10 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         if not search_term:
             return queryset, False
         text = codes.normalise(search_term)
-        fits = Q(text__in=codes.meant_by(text)) | (_starts_with(text) if text else Q())
+        meant = codes.meant_by(text) | codes.meant_by_wrong_length(text)
+        fits = Q(text__in=meant) | (_starts_with(text) if text else Q())
         with suppress(Refusal):
-            theirs = Redemption.objects.filter(user=fan_named(search_term).pk)
+            theirs = Redemption.objects.filter(user=correcting.account_named(search_term).pk)
             fits |= Q(pk__in=theirs.values("code"))
         found = queryset.filter(fits)
         return found if found.exists() else queryset.filter(text__in=_spelt_like(text)), False
@@ -120,7 +120,7 @@ def _spelt_like(text: str) -> list[str]:
     half = len(text) // 2
     halves = _starts_with(text[:half]) | Q(text__endswith=text[half + 1 :])
     near = Code.objects.exclude(spelling="").filter(halves).values_list("text", flat=True)
-    return difflib.get_close_matches(text[:64], near, n=10, cutoff=0.8)
+    return difflib.get_close_matches(text[:64], near, n=10, cutoff=0.75)
 
 
 def _may_correct(request: HttpRequest) -> bool:
@@ -135,8 +135,17 @@ def _correct(request: HttpRequest, code: Code) -> str:
             return "The cards are in that fan's binder."
         case {"take_back": str(number)} if number.isdecimal() and len(number) < 19:
             correcting.take_back(user_id=user_id, code=code, redemption_id=int(number))
-            return "The cards are taken back, and the code has that use again."
+            return f"The cards are taken back. {_whether_it_works(code)}"
         case {"revoked": ("yes" | "no") as revoked}:
             correcting.set_revoked(user_id=user_id, code=code, revoked=revoked == "yes")
-            return "The code is withdrawn." if revoked == "yes" else "The code is restored."
+            if revoked == "yes":
+                return "The code is withdrawn."
+            return f"It is restored. {_whether_it_works(code)}"
     raise invalid("Choose what to do with the code.")
+
+
+def _whether_it_works(code: Code) -> str:
+    code.refresh_from_db()
+    if refusal := refusal_for(code):
+        return f"The code still does not work, and a fan who enters it is told: {refusal.detail}"
+    return "The code can be used again."

@@ -1,19 +1,32 @@
 """The owner puts a code right."""
 
+from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from binder.base.refusals import Refusal, not_found
 from binder.models import Code, Deed
 from binder.services import logbook
-from binder.services.fans import fan_named, lock_binders
+from binder.services.fans import lock_binders
 from binder.services.redeeming import hand_over, lock_and_find_earlier
+
+
+def account_named(name: str) -> AbstractBaseUser:
+    """Find a fan for the owner, who unlike other fans sees the suspended too."""
+    try:
+        return get_user_model().objects.get_by_natural_key(name.replace("\0", ""))
+    except ObjectDoesNotExist:
+        raise not_found("Nobody here has that name. Check its spelling.") from None
 
 
 @transaction.atomic
 def give(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
-    lock_binders(fan_named(fan_name).pk)
-    fan = fan_named(fan_name)  # Again, in case the account went while that waited.
+    lock_binders(account_named(fan_name).pk)
+    fan = account_named(fan_name)  # Again, in case the account went while that waited.
+    if not fan.is_active:
+        raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
     if lock_and_find_earlier(code, fan.pk):
         raise Refusal("used", f"{fan} has already redeemed this code.")
     _, cards = hand_over(code, fan.pk)

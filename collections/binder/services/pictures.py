@@ -14,6 +14,8 @@ from binder.pixels import FORMATS as FORMATS
 from binder.pixels import LONGEST_SIDE as LONGEST_SIDE
 from binder.pixels import as_webp
 
+KINDS = "JPEG, HEIC, PNG, WebP or GIF"
+
 
 def store(upload: IO[bytes]) -> Picture:
     data = upload.read(settings.FMSF_MAX_PICTURE_BYTES + 1)
@@ -38,7 +40,7 @@ def _re_encode(data: bytes) -> bytes:
     except TooMuch:
         raise invalid("That picture is too large to unpack. Save a smaller copy of it.") from None
     except Damaged as error:  # A WebP for which there is no room looks damaged too.
-        detail = "That is not a whole JPEG, PNG, WebP or GIF picture, or is too large to unpack."
+        detail = f"That is not a whole {KINDS} picture, or is too large to unpack."
         raise invalid(detail) from error
     if webp is None:
         raise invalid(f"That picture has more than {most // 10**6} megapixels.")

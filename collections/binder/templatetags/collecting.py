@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import waiting
@@ -28,6 +29,17 @@ def days(event: Event) -> str:
         return date_format(last, "M j, Y")
     start = date_format(first, "M j" if first.year == last.year else "M j, Y")
     return f"{start} to {date_format(last, 'M j, Y')}"
+
+
+@register.filter
+def when_next(event: Event) -> str:
+    """Say when a fan can next go to an event that is not over."""
+    today = event.day_at(timezone.now())
+    if today < event.first_day:
+        return date_format(event.first_day, "M j")
+    if today < event.last_day:
+        return f"on now until {date_format(event.last_day, 'M j')}"
+    return "on today"
 
 
 @register.filter
