@@ -1,0 +1,58 @@
+"""Find names that look the same but are spelt with other letters, by Unicode's confusables."""
+
+import unicodedata
+from collections import defaultdict
+from functools import cache
+
+import regex
+from confusable_homoglyphs import confusables
+
+_UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=[ijl\u0131])\u0307")
+
+
+def look_alike(one: str, other: str) -> bool:
+    """Whether one name could pass for the other, in any letter case."""
+    return lookalike_key(one) == lookalike_key(other) and not any(
+        {mine, theirs} == {"i", "l"}
+        for mine, theirs in zip(_skeleton(one), _skeleton(other), strict=True)
+    )
+
+
+def lookalike_key(name: str) -> str:
+    """A key that all of a name's look-alikes share, for an index or a dictionary.
+
+    A capital I passes for both i and l, so Kai and Kal share a key too. `look_alike` tells them
+    apart. Accounts store this key: a change to it needs a migration.
+    """
+    return _skeleton(name).replace("I", "l").replace("i", "l")
+
+
+def _skeleton(name: str) -> str:
+    """The skeleton of Unicode's UTS #39, in lower case but for the capitals that look like I."""
+    letters = _UNSEEN.sub("", unicodedata.normalize("NFD", name))
+    capitals = _to_prototypes(unicodedata.normalize("NFKD", _to_prototypes(letters)))
+    small = "".join(letter if letter == "I" else letter.casefold() for letter in capitals)
+    return " ".join(_to_prototypes(small).replace("O", "o").split())
+
+
+def _to_prototypes(text: str) -> str:
+    return unicodedata.normalize("NFD", text.translate(_prototypes()))
+
+
+@cache
+def _prototypes() -> dict[int, str]:
+    """Map each confusable letter to the one that stands for its group.
+
+    The library lists each pair both ways round, so a group's prototype is its member with the most
+    partners. It also pads right-to-left letters with direction marks.
+    """
+    partners = defaultdict(set)
+    for letter, alike in confusables.confusables_data.items():
+        partners[letter.strip("\u200e")] |= {each["c"].strip("\u200e") for each in alike}
+
+    def prototype(letter: str) -> str:
+        group = sorted({letter, *partners[letter]})
+        best = max(group, key=lambda each: (len(partners[each]), len(each)))
+        return "I" if best == "l" and letter.isupper() else best
+
+    return {ord(letter): prototype(letter) for letter in list(partners) if len(letter) == 1}
