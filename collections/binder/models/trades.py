@@ -32,6 +32,7 @@ class Trade(models.Model):
         ACCEPTED = "accepted"
         DECLINED = "declined"
         WITHDRAWN = "withdrawn"
+        CARD_GONE = "card-gone"
 
     proposer = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="offers_made"
@@ -66,10 +67,16 @@ class Trade(models.Model):
     @property
     def status(self) -> str:
         """Its outcome, or "open", or "lapsed"."""
+        if self.has_lost_a_card:
+            return "lapsed"
         both_here = all(fan and fan.is_active for fan in (self.proposer, self.recipient))
         return self.outcome or (
             "open" if both_here and timezone.now() < self.lapses_at else "lapsed"
         )
+
+    @property
+    def has_lost_a_card(self) -> bool:
+        return self.outcome == self.Outcome.CARD_GONE
 
     @property
     def offered(self) -> list[Character]:

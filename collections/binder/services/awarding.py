@@ -1,6 +1,7 @@
 """Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
 
 from binder.models import Character, Copy, Wish
+from binder.services.trading import lapse_offers_of
 
 
 def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
@@ -11,3 +12,4 @@ def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
 def withdraw_prize(copy: Copy) -> None:
     """Call it with the owner's binder locked."""
     copy.delete()
+    lapse_offers_of([copy])

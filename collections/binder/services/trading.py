@@ -6,6 +6,7 @@ from http import HTTPStatus
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
+from django.db.models import Case, Count, Q, When
 from django.utils import timezone
 
 from binder.base.blocks import kept_apart
@@ -67,6 +68,7 @@ def accept(*, user_id: int, trade_id: int) -> None:
     _move(offered, trade, to=user_id)
     _move(asked, trade, to=trade.proposer.pk)
     _close(trade, Trade.Outcome.ACCEPTED)
+    lapse_offers_of(offered + asked)
     gave, got = (", ".join(map(str, cards)) or "nothing" for cards in (trade.asked, trade.offered))
     what = f"{gave} to {trade.proposer} for {got}"
     logbook.record(user_id=user_id, kind=Deed.Kind.TRADED, what=what)
@@ -82,6 +84,30 @@ def decline(*, user_id: int, trade_id: int) -> None:
 def withdraw(*, user_id: int, trade_id: int) -> None:
     if trade := _locked(trade_id, Trade.Outcome.WITHDRAWN, proposer_id=user_id):
         _close(trade, Trade.Outcome.WITHDRAWN)
+
+
+def lapse_offers_of(gone: Sequence[Copy]) -> None:
+    """Close the offers that these copies' former owners can no longer keep.
+
+    Call it with their binders locked, once the copies have left.
+    """
+    lost = {(copy.owner_id, copy.character_id) for copy in gone}
+    fans = {fan for fan, _ in lost}
+    theirs = Trade.objects.filter(Q(proposer__in=fans) | Q(recipient__in=fans))
+    # Not `open()`: an offer that waits out a suspension must not come back without its card.
+    unanswered = theirs.filter(outcome="", lapses_at__gt=timezone.now())
+    cards = TradeCard.objects.filter(trade__in=unanswered)
+    giver = Case(When(is_asked=True, then="trade__recipient"), default="trade__proposer")
+    needs = cards.order_by().values_list("trade", giver, "character").annotate(count=Count("*"))
+    broken = [
+        trade_id
+        for trade_id, fan, card, count in needs
+        if (fan, card) in lost
+        and Copy.objects.won().filter(owner=fan, character=card).count() < count
+    ]
+    # Locked in one order, since two trades between other fans may close the same offers.
+    for trade in unanswered.filter(pk__in=broken).order_by("pk").select_for_update(no_key=True):
+        _close(trade, Trade.Outcome.CARD_GONE)
 
 
 ANSWERS = {"accept": accept, "decline": decline, "withdraw": withdraw}
@@ -105,6 +131,8 @@ def _locked(trade_id: int, outcome: Trade.Outcome, **party: int) -> Trade | None
     trade = trades.with_cards().get()
     if trade.outcome == outcome:
         return None
+    if trade.has_lost_a_card:
+        raise Refusal("missing", "That offer has lapsed, because one of its cards has gone.")
     if trade.status != "open":
         raise Refusal("closed", f"That offer is no longer open: it is {trade.status}.")
     return trade
