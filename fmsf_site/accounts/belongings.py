@@ -4,7 +4,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from binder.models import Copy
+from binder.models import Copy, Wish
 from games.fencing.models import Deck
 from games.models import Match, Seat
 
@@ -13,6 +13,7 @@ class Belongings(NamedTuple):
     matches: int
     cards: int
     decks: int
+    wishes: int
 
     def without(self, some: "Belongings") -> "Belongings":
         return Belongings(*map(operator.sub, self, some))
@@ -26,6 +27,7 @@ class Belongings(NamedTuple):
             (self.matches, "match,matches"),
             (self.cards, "card,cards"),
             (self.decks, "deck,decks"),
+            (self.wishes, "wish,wishes"),
         ]
         counted = [f"{count} {pluralize(count, words)}" for count, words in things if count]
         return str(get_text_list(list(counted), "and"))
@@ -37,4 +39,5 @@ def belongings_of(user_id: int) -> Belongings:
         matches=Seat.objects.filter(user_id=user_id, match__status__in=begun).count(),
         cards=Copy.objects.filter(owner_id=user_id).count(),
         decks=Deck.objects.filter(owner_id=user_id).count(),
+        wishes=Wish.objects.filter(user_id=user_id).count(),
     )

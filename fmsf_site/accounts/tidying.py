@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from binder.models import Copy
+from binder.models import Copy, Wish
 from fmsf_site.accounts.models import User
 from games.fencing.models import Deck
 from games.models import Seat
@@ -32,13 +32,17 @@ def _idle_guests() -> QuerySet[User]:
         return Q(seen_at__lt=timezone.now() - timedelta(days=days))
 
     them = OuterRef("pk")
-    has_cards = Exists(Copy.objects.filter(owner=them)) | Exists(Deck.objects.filter(owner=them))
+    collects = (
+        Exists(Copy.objects.filter(owner=them))
+        | Exists(Deck.objects.filter(owner=them))
+        | Exists(Wish.objects.filter(user=them))
+    )
     to_come = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
     return (
         User.objects.filter(is_guest=True)
         .alias(seen_at=Coalesce("last_login", "date_joined"))
         .filter(unseen_for(settings.FMSF_GUEST_DAYS))
-        .filter(~has_cards | unseen_for(settings.FMSF_GUEST_DAYS_WITH_CARDS))
+        .filter(~collects | unseen_for(settings.FMSF_GUEST_DAYS_WITH_CARDS))
         .exclude(Exists(Seat.objects.filter(user=them, match__status__in=reseating.UNFINISHED)))
         .exclude(Exists(Entrant.objects.filter(user=them, tournament__status__in=to_come)))
     )

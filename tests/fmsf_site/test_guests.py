@@ -207,7 +207,8 @@ class TestSigningIn:
         starters = list(Character.objects.exclude(slug="duellist")[:2])
         for fan, card in [(guest, starters[0]), (guest, starters[1]), (user, starters[0])]:
             collecting.set_wish(user_id=fan.pk, character=card, wanted=True)
-        assert "You brought 2 matches, 1 card and 1 deck" in sign_in(browser, user.username).text
+        news = sign_in(browser, user.username).text
+        assert "You brought 2 matches, 1 card, 1 deck and 1 wish" in news
         owned = [user.seats, user.copies, user.redemptions, user.decks, user.wishes]
         assert [each.count() for each in owned] == [2, 1, 1, 1, 2]
         assert browser.get(f"/api/v1/matches/{running.id}/").json()["seat"] == 0

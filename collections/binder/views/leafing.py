@@ -7,6 +7,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from binder import agenda
+from binder.base.guests import as_guest_if_need_be
 from binder.base.web import act_on_post, signed_in_id
 from binder.forms import FilterForm, PaperForm
 from binder.leafing import SHOWN, Filter, leaves, opened_at, pockets_of
@@ -64,6 +65,7 @@ def card(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "binder/card.html", context)
 
 
+@as_guest_if_need_be
 @login_required
 def wish(request: HttpRequest, slug: str) -> HttpResponse:
     character = get_object_or_404(Character, slug=slug)
