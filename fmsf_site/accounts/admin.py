@@ -5,6 +5,7 @@ from allauth.account import admin as allauth_admin
 from allauth.mfa import admin as mfa_admin
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +20,7 @@ from binder.base.refusals import Refusal, invalid
 from binder.base.web import public_link, signed_in_id
 from fmsf_site.accounts import deleting, moderating, recovery, reporting, tokens
 from fmsf_site.accounts.models import ApiToken, Report, User
+from fmsf_site.accounts.owner import an_owner_stays
 from tournaments.services import appointing
 
 # An account has one address, on its own page.
@@ -35,8 +37,17 @@ class ApiTokenInline(admin.TabularInline[ApiToken, User]):
     max_num = 0
 
 
+class PasswordForm(AdminPasswordChangeForm):
+    """It can also turn a password off, which must not shut the only owner out."""
+
+    def save(self, commit: bool = True) -> Any:
+        with an_owner_stays(user_id=self.user.pk, by=self.user.pk):
+            return super().save(commit)
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
+    change_password_form = PasswordForm
     list_display = ["username", "email", "is_staff", "date_joined"]
     list_filter = ["is_guest", "is_active", "is_staff", "is_superuser", "groups"]
     search_fields = ["username", "email"]
@@ -52,13 +63,17 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         return [*self.readonly_fields, *(["username", "email"] if obj and obj.is_guest else [])]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        if change:  # The form's fields have to do all that the buttons do.
+        if not change:
+            super().save_model(request, obj, form, change)
+            return
+        with an_owner_stays(user_id=obj.pk, by=signed_in_id(request)):
+            # The form's fields have to do all that the buttons do.
             who = {"user_id": signed_in_id(request), "player_id": obj.pk}
             if "username" in form.changed_data:
                 obj.has_new_name = moderating.rename(**who, name=obj.username).has_new_name
             if "is_active" in form.changed_data:
                 (moderating.reinstate if obj.is_active else moderating.suspend)(**who)
-        super().save_model(request, obj, form, change)
+            super().save_model(request, obj, form, change)
         recovery.forget_old_addresses(user=obj)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
@@ -85,6 +100,9 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._unless_refused(super().delete_view, request, *args, **kwargs)
+
+    def user_change_password(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._unless_refused(super().user_change_password, request, *args, **kwargs)
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         all_or_none = transaction.atomic(super().response_action)

@@ -9,6 +9,7 @@ from binder.base.refusals import invalid, not_found
 from binder.models import Deed
 from binder.services import logbook
 from fmsf_site.accounts.models import NAME_TAKEN, FormerName, Report, User, name_key
+from fmsf_site.accounts.owner import an_owner_stays
 from games.services import reseating
 
 
@@ -38,18 +39,18 @@ def note_new_name(*, user_id: int) -> None:
     User.objects.filter(pk=user_id).update(has_new_name=False)
 
 
-@transaction.atomic
 def suspend(*, user_id: int, player_id: int) -> User:
     """They are signed out everywhere and leave their tables, but keep all that they own."""
     if player_id == user_id:
         raise invalid("You cannot suspend your own account.")
-    player = _locked(player_id)
-    player.reports.filter(outcome="").update(outcome=Report.Outcome.SUSPENDED)
-    if player.is_active:
-        reseating.leave_every_table(user_id=player_id)
-        player.is_active = False
-        player.save(update_fields=["is_active"])
-        logbook.record(user_id=user_id, kind=Deed.Kind.SUSPENDED, what=str(player))
+    with an_owner_stays(user_id=player_id, by=user_id):
+        player = _locked(player_id)
+        player.reports.filter(outcome="").update(outcome=Report.Outcome.SUSPENDED)
+        if player.is_active:
+            reseating.leave_every_table(user_id=player_id)
+            player.is_active = False
+            player.save(update_fields=["is_active"])
+            logbook.record(user_id=user_id, kind=Deed.Kind.SUSPENDED, what=str(player))
     return player
 
 

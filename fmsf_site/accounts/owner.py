@@ -1,17 +1,43 @@
-"""The one-time link that makes the site's first staff account."""
+"""The site's owners: the one-time link that makes the first, and the rule that one stays."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from binder.base.refusals import Refusal
+from binder.services.fans import lock_binders
 from fmsf_site.accounts.models import OwnerInvitation, User, digest
+
+LAST_OWNER = "This is the site's only owner. Make somebody else an owner first."
 
 
 def has_owner() -> bool:
-    return User.objects.filter(is_superuser=True).exists()
+    return _owners().exists()
+
+
+def is_last_owner(user_id: int) -> bool:
+    return _who_can_get_in() == [user_id]
+
+
+@contextmanager
+def an_owner_stays(*, user_id: int, by: int) -> Iterator[None]:
+    """A transaction that changes an account, and is refused if it leaves the site with no owner.
+
+    It locks every owner, so that two cannot each count on the other to stay.
+    """
+    with transaction.atomic():
+        owner_ids = _who_can_get_in()
+        lock_binders(user_id, by, *(owner_ids if user_id in owner_ids else []))
+        was_last = is_last_owner(user_id)
+        yield
+        if was_last and not _who_can_get_in():
+            raise Refusal("last-owner", LAST_OWNER)
 
 
 def invite_owner() -> str:
@@ -33,3 +59,12 @@ def make_owner(*, user: User, token: str) -> None:
     OwnerInvitation.objects.all().delete()
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
+
+
+def _owners() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
+
+
+def _who_can_get_in() -> list[int]:
+    with_passwords = _owners().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    return list(with_passwords.values_list("pk", flat=True))

@@ -225,7 +225,7 @@ class TestWhoMay:
         assert not exists(user)
 
     def test_the_last_owner_stays(self, owner, make_user, api_as):
-        other = make_user(is_superuser=True, is_active=False)
+        other = make_user(is_staff=True, is_superuser=True, is_active=False)
         assert "only owner" in browser_of(owner).post(PAGE, SURE).text
         assert api_as(owner).post(API, {"password": PASSWORD}).json()["error"] == "last-owner"
         moderating.reinstate(user_id=owner.pk, player_id=other.pk)
@@ -249,7 +249,7 @@ class TestWhoMay:
 @pytest.mark.django_db(transaction=True)
 class TestRaces:
     def test_two_owners_cannot_both_go(self, make_user):
-        owners = [make_user(is_superuser=True) for _ in range(2)]
+        owners = [make_user(is_staff=True, is_superuser=True) for _ in range(2)]
         outcomes = while_held(lambda: (yield delete(owners[0])), lambda: delete(owners[1]))
         assert (outcomes[0], outcomes[1].code) == (None, "last-owner")
 

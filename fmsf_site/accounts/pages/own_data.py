@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from binder.base.refusals import Refusal
 from binder.base.web import download, signed_in_id
-from fmsf_site.accounts import deleting, exporting
+from fmsf_site.accounts import deleting, exporting, owner
 from fmsf_site.accounts.belongings import belongings_of
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.pages.asking import ConfirmingForm, refusals_on
@@ -51,6 +51,6 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "belongings": belongings_of(user.pk),
-        "is_last_owner": deleting.is_last_owner(user),
+        "is_last_owner": owner.is_last_owner(user.pk),
     }
     return render(request, "account/delete.html", context)
