@@ -51,6 +51,10 @@ class Guesser:
     def check(self) -> None:
         self._refuse_at(self._account.so_far())
 
+    def misses(self) -> int:
+        """The account's wrong guesses in the present window."""
+        return self._account.so_far()
+
     def forgive(self) -> None:
         self._account.clear()
 
