@@ -84,5 +84,5 @@ def test_an_upgrade_closes_those_that_were_left_open(fans, card, win):
     win(cy, card)
     stale, sound = offer(ann, bo, ["duellist"]), offer(cy, bo, ["duellist"])
     ann.copies.all().delete()
-    import_module("binder.migrations.0010_offers_without_cards").close_offers(apps, None)
+    import_module("binder.migrations.0011_offers_without_cards").close_offers(apps, None)
     assert (status(stale), status(sound)) == ("lapsed", "open")

@@ -21,7 +21,7 @@ def close_offers(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("binder", "0009_piles")]
+    dependencies = [("binder", "0010_revisions_and_site_settings")]
 
     operations = [
         migrations.AlterField(
