@@ -10,11 +10,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.base.api import read_body
-from binder.base.web import client_address, signed_in_id
+from binder.base.web import signed_in_id
 from binder.models import Block
 from binder.services import blocking
 from fmsf_site.accounts import deleting, exporting, reporting, tokens
 from fmsf_site.accounts.confirming import confirm
+from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.models import MAX_TOKEN_NAME, ApiToken, Report, User
 from games.profiles.players import known_player
 
@@ -79,7 +80,7 @@ class OwnData(APIView):
 class DeleteAccount(APIView):
     def post(self, request: Request) -> Response:
         user, proof = _user(request), read_body(ProofSerializer, request)
-        confirm(user=user, address=client_address(request), **proof)
+        confirm(user=user, browser=_browser(request), **proof)
         deleting.delete_account(user_id=user.pk, by=user.pk)
         logout(request._request)
         return Response(status=HTTPStatus.NO_CONTENT)
@@ -94,7 +95,7 @@ class Tokens(ListAPIView[ApiToken]):
     def post(self, request: Request) -> Response:
         user, proof = _user(request), read_body(TokenRequestSerializer, request)
         name = proof.pop("name")
-        confirm(user=user, address=client_address(request), **proof)
+        confirm(user=user, browser=_browser(request), **proof)
         new = tokens.make(user_id=user.pk, name=name)
         answer = {**TokenSerializer(new.row).data, "token": new.secret}
         return Response(answer, HTTPStatus.CREATED, headers=_NOT_TO_BE_KEPT)
@@ -109,3 +110,8 @@ class OneToken(APIView):
 def _user(request: Request) -> User:
     assert isinstance(request.user, User)
     return request.user
+
+
+def _browser(request: Request) -> str:
+    """An account's tokens count as one more browser that it knows."""
+    return browser_id(request._request, _user(request)) or "tokens"

@@ -8,13 +8,14 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
 
-from binder.base.guessing import Guesser, TooManyGuesses
+from binder.base.guessing import Guesser, TooManyGuesses, guesser_at
 from binder.base.web import client_address
+from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.models import SUSPENDED, User, name_key
 
 
-def password_guesser(name: str, address: str = "") -> Guesser:
-    return Guesser("password", account=name_key(name), address=address)
+def password_guesser(name: str, address: str = "", browser: str = "") -> Guesser:
+    return guesser_at("password", account=name_key(name), address=address, browser=browser)
 
 
 class PasswordBackend(ModelBackend):
@@ -28,7 +29,8 @@ class PasswordBackend(ModelBackend):
         **kwargs: Any,
     ) -> User | None:
         name = User.objects.present_name((username or "").replace("\0", ""))
-        guesser = password_guesser(name, client_address(request))
+        browser = browser_id(request, User.objects.named(name).first())
+        guesser = password_guesser(name, client_address(request), browser)
         try:
             guesser.check()  # Hashing is slow, so spare it where the answer would be withheld.
             user = AllowAllUsersModelBackend().authenticate(request, name, password, **kwargs)

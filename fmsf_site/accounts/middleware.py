@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
+from fmsf_site.accounts import known_browsers
 from fmsf_site.accounts.models import User
 
 
@@ -25,4 +26,18 @@ class GuestVisitMiddleware(MiddlewareMixin):
                 with suppress(DatabaseError):  # On a full disk a guest can still look around.
                     User.objects.filter(pk=user.pk).update(last_login=now)
                     request.session.modified = True
+        return response
+
+
+class KnownBrowserMiddleware(MiddlewareMixin):
+    """Mark the browser of whoever is signed in, however and whenever they signed in."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        is_personal = (
+            request.session.accessed and response.status_code < HTTPStatus.INTERNAL_SERVER_ERROR
+        )
+        if is_personal and isinstance(user := request.user, User) and not user.is_guest:
+            known_browsers.remember(request, response, user)
         return response

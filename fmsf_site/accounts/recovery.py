@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 
 from binder import codes
-from binder.base.guessing import Guesser
+from binder.base.guessing import guesser_at
 from binder.base.refusals import Refusal
 from fmsf_site.accounts import tokens
 from fmsf_site.accounts.backends import password_guesser
@@ -31,12 +31,15 @@ def cancel_recovery_code(*, user: User) -> None:
     user.save(update_fields=["recovery_digest"])
 
 
-def recover(*, name: str, code: str, new_password: str, address: str = "") -> User:
+def recover(
+    *, name: str, code: str, new_password: str, address: str = "", browser: str = ""
+) -> User:
     """Spend a recovery code on a new password, which ends the account's logins and tokens."""
     name = User.objects.present_name(name)
     holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
-    Guesser("recovery", account=name_key(name), address=address).judge(right=is_right)
+    guesser = guesser_at("recovery", account=name_key(name), address=address, browser=browser)
+    guesser.judge(right=is_right)
     if holder.filter(is_active=False).exists():
         raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
     # The update repeats the condition, so of two requests with one code, only one gets through.

@@ -10,7 +10,7 @@ from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
 from django.db import transaction
 
-from binder.base.guessing import Guesser
+from binder.base.guessing import Guesser, guesser_at
 from binder.base.refusals import Refusal
 from binder.models import Deed
 from binder.services import logbook
@@ -50,9 +50,9 @@ def turn_off(*, user: User, by: int | None) -> None:
     _log(user, "off", by=by)
 
 
-def check_code(*, user_id: int, code: str, address: str = "") -> None:
+def check_code(*, user_id: int, code: str, address: str = "", browser: str = "") -> None:
     """Spends a code from the app, or a spare one."""
-    guesser = _guesser(user_id, address)
+    guesser = _guesser(user_id, address, browser)
     guesser.check()  # First, so that a spare code is not spent on an answer that is withheld.
     is_right = any(
         (TOTP if each.type == Authenticator.Type.TOTP else RecoveryCodes)(each).validate_code(code)
@@ -77,8 +77,8 @@ def renew_spare_codes(*, user: User) -> None:
         RecoveryCodes.activate(user)
 
 
-def _guesser(user_id: int, address: str = "") -> Guesser:
-    return Guesser("two-factor", account=user_id, address=address)
+def _guesser(user_id: int, address: str = "", browser: str = "") -> Guesser:
+    return guesser_at("two-factor", account=user_id, address=address, browser=browser)
 
 
 def _wrong_code() -> Refusal:

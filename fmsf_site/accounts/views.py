@@ -23,6 +23,7 @@ from fmsf_site.accounts import guests, moderating, owner, recovery, two_factor
 from fmsf_site.accounts.backends import just_signed_up
 from fmsf_site.accounts.belongings import belongings_of
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
+from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.models import NAME_TAKEN, User
 
 _UNSAVED_CODE = "unsaved_recovery_code"
@@ -135,8 +136,11 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     form = RecoveryForm(request.POST or None)
     status: int = HTTPStatus.OK
     if form.is_valid():
+        browser = browser_id(request, User.objects.known_as(form.cleaned_data["name"]).first())
         try:
-            user = recovery.recover(**form.cleaned_data, address=client_address(request))
+            user = recovery.recover(
+                **form.cleaned_data, address=client_address(request), browser=browser
+            )
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
             status = refusal.status

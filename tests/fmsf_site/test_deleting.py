@@ -207,13 +207,15 @@ class TestWhatStays:
 
 class TestWhoMay:
     def test_guessing_the_password_is_limited_as_at_signing_in(self, user, api):
-        for _ in range(5):
-            page = browser_of(user).post(PAGE, SURE | {"password": "a guess"})
+        phone = browser_of(user)
+        for _ in range(10):
+            page = phone.post(PAGE, SURE | {"password": "a guess"})
             assert "not your password" in page.text
             assert api.post(API, {}).json()["error"] == "wrong-password"
         assert api.post(API, {"password": PASSWORD}).status_code == 429
-        assert "Too many wrong tries" in browser_of(user).post(PAGE, SURE).text
-        assert "Too many wrong tries" in sign_in(Client(), user.username).text
+        assert "Too many wrong tries" in phone.post(PAGE, SURE).text
+        phone.post("/accounts/logout/")
+        assert "Too many wrong tries" in sign_in(phone, user.username).text
         assert exists(user)
 
     def test_it_takes_the_second_step_too(self, user, api):

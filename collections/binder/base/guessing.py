@@ -35,6 +35,7 @@ class Guesser:
     def __init__(self, kind: str, *, account: object, address: str = "") -> None:
         self._account = _misses(f"{kind} account {account!r}")
         self._address = _misses(f"{kind} address {address!r}")
+        self._together = _misses(f"{kind} account {account!r} known browsers")
 
     def judge(self, *, right: bool) -> None:
         """Count a guess, and raise TooManyGuesses if its answer has to be withheld.
@@ -57,12 +58,45 @@ class Guesser:
 
     def forgive(self) -> None:
         self._account.clear()
+        self._together.clear()
+
+    def allowance(self) -> int:
+        suspect = self._address.so_far() > settings.FMSF_MISSES_PER_ADDRESS
+        return settings.FMSF_MISSES_WHEN_SUSPECT if suspect else settings.FMSF_MISSES_PER_ACCOUNT
 
     def _refuse_at(self, earlier_misses: int) -> None:
-        suspect = self._address.so_far() > settings.FMSF_MISSES_PER_ADDRESS
-        allowed = settings.FMSF_MISSES_WHEN_SUSPECT if suspect else settings.FMSF_MISSES_PER_ACCOUNT
-        if earlier_misses >= allowed:
+        if earlier_misses >= self.allowance():
             raise self.refusal(self._account.seconds_left())
+
+
+class KnownBrowser(Guesser):
+    """A browser that has signed in to the account before, which strangers' misses do not touch.
+
+    An account's known browsers also share a ceiling, so that having many gains a guesser little.
+    """
+
+    def __init__(self, kind: str, *, account: object, browser: str) -> None:
+        super().__init__(kind, account=account)
+        self._account = _misses(f"{kind} account {account!r} browser {browser!r}")
+
+    def judge(self, *, right: bool) -> None:
+        if right:
+            self.check()
+        else:
+            # Its own limit comes first, so that one browser cannot use up the ceiling.
+            self._refuse_at(self._account.add() - 1)
+            self._refuse_together_at(self._together.add() - 1)
+
+    def check(self) -> None:
+        super().check()
+        self._refuse_together_at(self._together.so_far())
+
+    def allowance(self) -> int:
+        return settings.FMSF_MISSES_PER_ACCOUNT
+
+    def _refuse_together_at(self, earlier_misses: int) -> None:
+        if earlier_misses >= settings.FMSF_MISSES_BY_KNOWN_BROWSERS:
+            raise self.refusal(self._together.seconds_left())
 
 
 class Guests(Guesser):
@@ -72,6 +106,13 @@ class Guests(Guesser):
 
     def __init__(self, kind: str, *, address: str = "") -> None:
         super().__init__(kind, account="all guests", address=address)
+
+
+def guesser_at(kind: str, *, account: object, address: str = "", browser: str = "") -> Guesser:
+    """Somebody who tries to get into an account. `browser` is given if the account knows it."""
+    if browser:
+        return KnownBrowser(kind, account=account, browser=browser)
+    return Guesser(kind, account=account, address=address)
 
 
 def _misses(name: str) -> Count:

@@ -8,9 +8,10 @@ from django import forms
 from django.http import HttpRequest
 
 from binder.base.refusals import Refusal
-from binder.base.web import client_address, signed_in_id
+from binder.base.web import signed_in_id
 from fmsf_site.accounts import two_factor
 from fmsf_site.accounts.confirming import confirm
+from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.models import User
 
 
@@ -40,7 +41,7 @@ class ConfirmingForm(forms.Form):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(sent(request))
         self.user = User.objects.get(pk=signed_in_id(request))
-        self._address = client_address(request)
+        self._browser = browser_id(request, self.user)
         if not self.user.is_guest:
             widget = forms.PasswordInput({"autocomplete": "current-password"})
             self.fields["password"] = forms.CharField(
@@ -53,4 +54,4 @@ class ConfirmingForm(forms.Form):
         if not self.errors:
             shown = {name: self.cleaned_data.get(name, "") for name in ["password", "code"]}
             with refusals_on(self):
-                confirm(user=self.user, address=self._address, **shown)
+                confirm(user=self.user, browser=self._browser, **shown)

@@ -16,6 +16,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from binder.base.web import client_address, signed_in_id
 from binder.qr import qr_for
 from fmsf_site.accounts import two_factor
+from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.pages.asking import ConfirmingForm, code_field, refusals_on, sent
 from fmsf_site.accounts.views import show_new_recovery_code
 
@@ -39,8 +40,12 @@ def second_step(request: HttpRequest) -> HttpResponse:
     form = CodeForm(sent(request))
     if form.is_valid():
         with refusals_on(form):
-            code = form.cleaned_data["code"]
-            two_factor.check_code(user_id=user.pk, code=code, address=client_address(request))
+            two_factor.check_code(
+                user_id=user.pk,
+                code=form.cleaned_data["code"],
+                address=client_address(request),
+                browser=browser_id(request, user),
+            )
             onward: HttpResponse = stage.exit()
             if not user.recovery_digest:  # It went with the old password.
                 return show_new_recovery_code(request, user, then=onward["Location"])
