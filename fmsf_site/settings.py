@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "fmsf_site.middleware.RefuseNulMiddleware",
     "fmsf_site.middleware.RefuseBadSelectionMiddleware",
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
+    "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
 ]
 
 TEMPLATES = [
