@@ -2,14 +2,19 @@
 
 import io
 
-FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
+FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "HEIF"]
 LONGEST_SIDE = 720
 
 
 def as_webp(data: bytes, most_pixels: int) -> bytes | None:
-    """Its first frame, upright and shrunk. None if it has too many pixels."""
-    from PIL import Image, ImageOps  # Slow to load, and the server itself seldom needs it.
+    """Its first frame, upright, shrunk and in sRGB. None if it has too many pixels."""
+    # These are slow to load, and the server itself seldom needs them.
+    from PIL import Image, ImageOps
+    from pillow_heif import register_heif_opener
 
+    from binder.colour_profiles import as_srgb
+
+    register_heif_opener(decode_threads=1)  # Each thread's memory would count against the cap.
     try:
         picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
     except Image.DecompressionBombError:
@@ -22,7 +27,7 @@ def as_webp(data: bytes, most_pixels: int) -> bytes | None:
     picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):  # 16 bits of grey, which converting would clip.
         picture = picture.point(lambda grey: grey / 256)
-    picture = picture.convert("RGBA")
+    picture = as_srgb(picture)
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     picture.info.clear()
     encoded = io.BytesIO()
