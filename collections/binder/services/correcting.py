@@ -10,6 +10,7 @@ from binder.models import Code, Deed
 from binder.services import logbook
 from binder.services.fans import lock_binders
 from binder.services.redeeming import hand_over, lock_and_find_earlier
+from binder.services.trading import lapse_offers_of
 
 
 def account_named(name: str) -> AbstractBaseUser:
@@ -49,7 +50,9 @@ def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
         )
     cards = ", ".join(map(str, redemption.cards.all()))
     _record(user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}")
+    gone = list(redemption.copies.all())
     redemption.copies.all().delete()
+    lapse_offers_of(gone)
     redemption.delete()
 
 
