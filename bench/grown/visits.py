@@ -70,6 +70,10 @@ VARIANTS = [
     "/api/v1/matches/?show=mine",
     "/admin/binder/code/?q={code}",
     "/admin/accounts/user/?q=robin",
+    "/admin/binder/batch/{batch}/codes.csv?links=network",
+    "/admin/binder/batch/{batch}/codes.txt?links=network",
+    "/admin/entrants/swiss/claims/?links=network",
+    "/admin/entrants/swiss/sign/?links=network",
 ]
 """Other states of routes that are visited anyway."""
 

@@ -1,44 +1,62 @@
 """Codes on paper: twelve slips to a page, to cut out. Lengths are in points."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from django.utils.formats import date_format
 from reportlab.pdfgen.canvas import Canvas
 
-from binder.base.paper import BOLD, PAPERS, PLAIN, cells, write_line
+from binder.base.paper import BOLD, PAPERS, PLAIN, cells, printable, write_line
 from binder.models import Batch, Code
+from binder.print_links import PrintLinks
 from binder.qr import qr_for
 
-__all__ = ["PAPERS", "as_pdf"]
+__all__ = ["PAPERS", "as_pdf", "texts_on"]
 
 COLUMNS, ROWS = 2, 6
 MARGIN = 36
 QR_SIDE = 104
 
 
-def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, link: Callable[[str], str]) -> bytes:
+def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -> bytes:
     pdf = io.BytesIO()
     page_width, page_height = PAPERS[paper]
     canvas = Canvas(pdf, PAPERS[paper])
     canvas.setTitle(str(batch))
     width, height = (page_width - 2 * MARGIN) / COLUMNS, (page_height - 2 * MARGIN) / ROWS
-    prize, terms, site = _prize(batch), _terms(batch), urlsplit(link("/")).netloc
+    prize, terms = printable(_prize(batch)) or "A Character Card", _terms(batch)
+    how, where = _directions(links)
+    indent = QR_SIDE + 4 if links.site else 16
 
     for code in cells(canvas, codes, PAPERS[paper], (width, height), columns=COLUMNS, rows=ROWS):
-        _qr_code(canvas, link(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
-        canvas.translate(QR_SIDE + 4, height / 2)
-        room = width - QR_SIDE - 12
+        if links.site:
+            _qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
+        canvas.translate(indent, height / 2)
+        room = width - indent - 8
         write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, room)
         write_line(canvas, prize, BOLD, 12, 21, room)
-        write_line(canvas, "Scan it, or type this code at", PLAIN, 8.5, 8, room)
-        write_line(canvas, site, PLAIN, 8.5, -2, room, may_cut=False)
+        write_line(canvas, how, PLAIN, 8.5, 8, room)
+        write_line(canvas, where, PLAIN, 8.5, -2, room, may_cut=False)
         write_line(canvas, str(code), BOLD, 17, -20, room, may_cut=False)
         write_line(canvas, batch.event.name, PLAIN, 8, -33, room)
         write_line(canvas, terms, PLAIN, 8, -43, room)
     canvas.save()
     return pdf.getvalue()
+
+
+def texts_on(batch: Batch) -> list[str]:
+    """Return the owner's own words that every slip carries."""
+    return [_prize(batch), batch.event.name]
+
+
+def _directions(links: PrintLinks) -> tuple[str, str]:
+    if not links.site:
+        return "On the game's website,", "type this code to get it"
+    how = (
+        "On our Wi-Fi, scan it or type it at" if links.is_local else "Scan it, or type this code at"
+    )
+    return how, urlsplit(links.site).netloc
 
 
 def _prize(batch: Batch) -> str:

@@ -5,7 +5,16 @@ from binder.api import collecting as collecting_api
 from binder.api import redeeming as redeeming_api
 from binder.api import trading as trading_api
 from binder.services.trading import ANSWERS
-from binder.views import booth, calendar, installing, leafing, redeeming, trading, transferring
+from binder.views import (
+    booth,
+    calendar,
+    installing,
+    leafing,
+    print_address,
+    redeeming,
+    trading,
+    transferring,
+)
 
 app_name = "binder"
 
@@ -57,6 +66,7 @@ urlpatterns = [
     path("events.ics", calendar.feed, name="feed"),
     path("booth/<slug:key>/", booth.booth, name="booth"),
     path("booth/<slug:key>/codes.json", booth.booth_codes, name="booth-codes"),
+    path("admin/printing/address/", print_address.print_address, name="print-address"),
     path("manifest.webmanifest", installing.manifest, name="manifest"),
     path("service-worker.js", installing.service_worker, name="service-worker"),
     path("offline/", installing.offline, name="offline"),

@@ -11,10 +11,10 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
-from binder.base.paper import BOLD, PAPERS, PLAIN, cells, write_line
+from binder.base.paper import BOLD, PAPERS, PLAIN, cells, printable, write_line
 from games.rules.protocol import Json
 
-__all__ = ["PAPERS", "as_pdf"]
+__all__ = ["PAPERS", "as_pdf", "texts_on"]
 
 WIDTH, HEIGHT = 63 * mm, 88 * mm
 INSET = 3 * mm
@@ -41,6 +41,10 @@ def as_pdf(title: str, faces: Sequence[Json], paper: str) -> bytes:
     return pdf.getvalue()
 
 
+def texts_on(faces: Sequence[Json]) -> list[str]:
+    return [face[part] for face in faces for part in ("name", "text", "flavour")]
+
+
 def _card(canvas: Canvas, face: Json) -> None:
     hue, room, top = HexColor(_HUES[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
     canvas.setStrokeColor(hue)
@@ -65,7 +69,7 @@ def _paragraph(
     while True:
         style = ParagraphStyle("", fontName=PLAIN, fontSize=size, leading=size * 1.2)
         style.alignment = TA_CENTER
-        paragraph = Paragraph(escape(text), style)
+        paragraph = Paragraph(escape(printable(text)), style)
         _, needed = paragraph.wrap(room, height)
         if needed <= height:
             paragraph.drawOn(canvas, 0, bottom + (height - needed) / 2)

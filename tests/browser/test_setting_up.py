@@ -68,6 +68,8 @@ def test_an_organizer_sets_up_a_tent_event_and_fills_it(site, visitor):
     tour.look(olive)
 
     press(olive, "Check-in sign")
+    tour.look(olive, once="text=Where should the sign lead?")
+    press(olive, "This computer only")
     tour.look(olive, once=".qr-code")
     robin.goto(scan(olive))
     press(robin, "Sign up")
@@ -83,5 +85,7 @@ def test_an_organizer_sets_up_a_tent_event_and_fills_it(site, visitor):
     tour.look(owner, once="text=Are you Ann")
     press(owner, "Yes, that is me")
     expect(owner.get_by_text("The entry of Ann is yours.")).to_be_visible()
-    tour.visit(olive, *(f"/admin/entrants/tent-cup/{page}" for page in ["add/", "claims/"]))
+    tour.visit(
+        olive, *(f"/admin/entrants/tent-cup/{page}" for page in ["add/", "claims/?links=none"])
+    )
     assert not tour.faults, "\n\n".join(tour.faults)

@@ -7,7 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from binder import print_links
 from binder.base.web import public_link
+from binder.print_links import PrintLinks
 from binder.qr import qr_for
 from tournaments.control.access import for_organizers
 from tournaments.models import Claim, Tournament
@@ -19,12 +21,14 @@ SLIPS_A_PAGE = 64
 @for_organizers
 def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     """Where there is no check-in, it leads to registering."""
+    if (links := print_links.chosen(request, is_sign=True)) is None:
+        return print_links.ask(request, back=_entrants_page(tournament), is_sign=True)
     path = tournament.get_absolute_url()
     if tournament.check_in_minutes:
         key = checking_in.sign_key(tournament)
         path = reverse("tournaments:check-in", args=[tournament.slug], query={"key": key})
-    link = public_link(request, path)
-    context = {"tournament": tournament, "link": link, "qr": qr_for(link)}
+    link = links.to(path)
+    context = {"tournament": tournament, "link": link, "links": links, "qr": qr_for(link)}
     return render(request, "tournaments/roster/sign.html", context)
 
 
@@ -32,14 +36,26 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def claim_slips(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     walk_ups = tournament.entrants.filter(user=None).exclude(name="").order_by("name", "pk")
     page = Paginator(walk_ups, SLIPS_A_PAGE).get_page(request.GET.get("page"))
-    slips = [slip_for(request, claim) for claim in claiming.claims_for(list(page))]
-    context = {"tournament": tournament, "page": page, "slips": slips}
+    links = print_links.chosen(request) if page else PrintLinks("")
+    if links is None:
+        return print_links.ask(request, back=_entrants_page(tournament))
+    slips = [_slip(claim, links) for claim in claiming.claims_for(list(page))]
+    context = {"tournament": tournament, "page": page, "slips": slips, "links": links}
     return render(request, "tournaments/roster/claims.html", context)
 
 
 def slip_for(request: HttpRequest, claim: Claim) -> dict[str, Any]:
+    """Return a slip to scan from the organizer's screen, at the site's present address."""
+    return _slip(claim, PrintLinks(public_link(request, "/").removesuffix("/")))
+
+
+def _slip(claim: Claim, links: PrintLinks) -> dict[str, Any]:
     return {
         "claim": claim,
-        "qr": qr_for(public_link(request, claim.get_absolute_url())),
-        "address": public_link(request, reverse("tournaments:claim")),
+        "qr": links.site and qr_for(links.to(claim.get_absolute_url())),
+        "address": links.to(reverse("tournaments:claim")),
     }
+
+
+def _entrants_page(tournament: Tournament) -> str:
+    return reverse("tournaments:entrants", args=[tournament.slug])

@@ -1,8 +1,10 @@
 """Making batches of every kind, and getting their codes to a crowd."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -29,6 +31,7 @@ from binder.base.refusals import Refusal
 from binder.base.web import public_link, read_upload
 from binder.forms import UploadForm
 from binder.models import Batch, Deed, Redemption
+from binder.models.site_settings import lasting_address
 from binder.qr import qr_for
 from binder.services import adopting, booth
 
@@ -156,8 +159,9 @@ class BatchAdmin(LoggedAdmin[Batch]):
         batch = get_object_or_404(Batch, pk=pk)
         if not self.has_view_permission(request, batch):
             raise PermissionDenied
-        response = handouts.FORMS[form](request, batch)
-        self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {form.upper()}")
+        response = handouts.respond(request, batch, form)
+        if response.status_code == HTTPStatus.OK:
+            self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {form.upper()}")
         return response
 
     @transaction.atomic
@@ -186,7 +190,8 @@ def _handing_out(request: HttpRequest, batch: Batch) -> dict[str, object]:
         return {"link": link, "qr": qr_for(link)}
     total = batch.codes.count()
     return {
-        "link": public_link(request, "/"),
+        "site": lasting_address(),
+        "is_site_fixed": bool(settings.FMSF_PUBLIC_URL),
         "total": total,
         "parts": handouts.parts(total),
     }

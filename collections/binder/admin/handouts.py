@@ -1,18 +1,21 @@
 """A batch as a file: a plain list, a spreadsheet, or slips to cut out."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 from itertools import chain
+from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
-from binder import codes
+from binder import codes, print_links, unprintable
 from binder.base.sheets import CSV, write_csv
-from binder.base.web import download, public_link
+from binder.base.web import download
 from binder.models import Batch, Code
+from binder.print_links import PrintLinks
 
 # A spreadsheet leaves it alone if it starts with a letter, unless it is a date or a truth value.
 _STAYS_TEXT = re.compile(
@@ -26,24 +29,38 @@ def parts(total: int) -> list[tuple[int, int]]:
     return [(start + 1, min(start + size, total)) for start in range(0, total, size)]
 
 
-def as_text(request: HttpRequest, batch: Batch) -> HttpResponse:
-    link = _linker(request)
-    lines = "".join(f"{code}\t{link(code)}\n" for code in _in_order(batch))
+def respond(request: HttpRequest, batch: Batch, form: str) -> HttpResponse:
+    """Return the batch in one of its `FORMS`, or the page that has to come first."""
+    if (links := print_links.chosen(request)) is None:
+        return print_links.ask(request, back=_page_of(batch))
+    return FORMS[form](request, batch, links)
+
+
+def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
+    if not (good := _still_good(batch, _in_order(batch))):
+        return _nothing_left(request, batch)
+    lines = "".join(f"{code}\t{links.to(code.get_absolute_url())}".strip() + "\n" for code in good)
     return download(lines.encode(), f"batch-{batch.pk}.txt", "text/plain; charset=utf-8")
 
 
-def as_csv(request: HttpRequest, batch: Batch) -> HttpResponse:
-    link, cards = _linker(request), ", ".join(map(str, batch.characters.all()))
+def as_csv(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
+    cards = ", ".join(map(str, batch.characters.all()))
     terms = [cards, batch.event.name, batch.valid_from, batch.valid_through, batch.uses]
     heading = ["code", "link", "cards", "event", "from", "through", "uses", "used", "revoked"]
     rows = (
-        [_as_a_cell(code), link(code), *terms, code.used, _yes(batch.revoked or code.revoked)]
-        for code in _in_order(batch).annotate(used=Count("redemptions")).iterator()
+        [
+            _as_a_cell(code),
+            links.to(code.get_absolute_url()),
+            *terms,
+            code.used,
+            _yes(batch.revoked or code.revoked),
+        ]
+        for code in _in_order(batch).iterator()
     )
     return download(write_csv(chain([heading], rows)), f"batch-{batch.pk}.csv", CSV)
 
 
-def as_slips(request: HttpRequest, batch: Batch) -> HttpResponse:
+def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
     from binder import slips  # Seldom needed, and slow to load.
 
     paper, part = request.GET.get("paper", "letter"), request.GET.get("part", "1")
@@ -51,21 +68,38 @@ def as_slips(request: HttpRequest, batch: Batch) -> HttpResponse:
     if paper not in slips.PAPERS or part not in spans:
         raise Http404
     first, last = spans[part]
-    good = [code for code in _in_order(batch)[first - 1 : last] if not code.revoked]
-    pdf = slips.as_pdf(batch, good, paper, partial(public_link, request))
+    if not (good := _still_good(batch, _in_order(batch)[first - 1 : last])):
+        return _nothing_left(request, batch)
+    back = _page_of(batch)
+    if page := unprintable.warning(request, map(str, good), back=back, may_omit=False):
+        return page
+    if page := unprintable.warning(request, slips.texts_on(batch), back=back):
+        return page
+    pdf = slips.as_pdf(batch, good, paper, links)
     return download(pdf, f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf", "application/pdf")
 
 
 FORMS = {"txt": as_text, "csv": as_csv, "pdf": as_slips}
 
 
-def _in_order(batch: Batch) -> QuerySet[Code]:
-    return batch.codes.order_by("pk")
+def _in_order(batch: Batch) -> QuerySet[Any]:
+    return batch.codes.annotate(used=Count("redemptions")).order_by("pk")
 
 
-def _linker(request: HttpRequest) -> Callable[[Code], str]:
-    site = public_link(request, "/").removesuffix("/")
-    return lambda code: site + code.get_absolute_url()
+def _still_good(batch: Batch, counted: QuerySet[Any]) -> list[Code]:
+    if batch.revoked or batch.has_run_out():
+        return []
+    return [code for code in counted if not code.revoked and code.used < batch.uses]
+
+
+def _nothing_left(request: HttpRequest, batch: Batch) -> HttpResponse:
+    detail = "Each of those codes is used up, withdrawn or past its last day"
+    messages.error(request, f"{detail}, so there is nothing to hand out.")
+    return redirect(_page_of(batch))
+
+
+def _page_of(batch: Batch) -> str:
+    return reverse("admin:binder_batch_change", args=[batch.pk])
 
 
 def _as_a_cell(code: Code) -> str:

@@ -75,7 +75,7 @@ def test_online_check_in_is_a_button_from_its_opening_to_the_start(own_cup, clie
 
 def test_on_paper_it_takes_the_sign_and_a_tap(desk, own_cup, client, client_of, user, make_user):
     cup, other = own_cup([user], check_in_minutes=5, online=False), own_cup(check_in_minutes=5)
-    link, phone = desk.get(entrants_of(cup, "sign/")).context["link"], client_of(user)
+    link, phone = desk.get(entrants_of(cup, "sign/?links=network")).context["link"], client_of(user)
     for key in ["", "é", checking_in.sign_key(other)]:
         page = phone.post(f"{cup.get_absolute_url()}check-in/?key={key}", follow=True)
         assert "Scan the check-in sign" in page.text

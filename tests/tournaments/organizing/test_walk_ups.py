@@ -162,7 +162,7 @@ class TestClaims:
         cup.prizes.create(card=Character.objects.create(name="Queen", slug="queen"))
         play_out(cup)
         leaderboards.refresh(game=cup.game)
-        claim = desk.get(entrants_of(cup, "claims/")).context["slips"][0]["claim"]
+        claim = desk.get(entrants_of(cup, "claims/?links=none")).context["slips"][0]["claim"]
         assert str(claim) in desk.get(entrants_of(cup, f"{claim.entrant_id}/")).text
         assert "Ann" not in client.post(claim.get_absolute_url()).text
         client.force_login(user)
