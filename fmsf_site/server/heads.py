@@ -1,20 +1,24 @@
-"""uvicorn would read a request's address and headers at any length, and wait for them for ever."""
+"""uvicorn's HTTP protocol, with limits on the size and pace of a request's address and headers.
+
+It parses with h11. uvicorn's other parser, httptools, drops the body of a request that offers an
+upgrade, and Java's client offers `h2c` with every request.
+"""
 
 import asyncio
 
+import h11
 from django.conf import settings
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 _TOO_LARGE = "HTTP/1.1 431 Too Large\r\ncontent-type: text/plain\r\nconnection: close\r\n"
 
 
-class BoundedHeads(HttpToolsProtocol):
-    _held = 0
-    """Bytes that the parser has been given since it last passed anything on."""
+class BoundedHeads(H11Protocol):
     _deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.conn = h11.Connection(h11.SERVER, settings.FMSF_MAX_HEAD_BYTES)
         self._start_waiting()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -22,25 +26,27 @@ class BoundedHeads(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        """Feed h11 in pieces, since its own limit spares a head that arrives all at once."""
         if self.cycle is None or self.cycle.response_complete:
             self._start_waiting()
         while data and not self.transport.is_closing() and self in self.connections:
-            room = settings.FMSF_MAX_HEAD_BYTES - self._held
-            if not room:
+            if self.conn.their_state in (h11.DONE, h11.MIGHT_SWITCH_PROTOCOL):
+                return super().data_received(data)  # It waits, unread, for the present answer.
+            room = settings.FMSF_MAX_HEAD_BYTES - len(self.conn.trailing_data[0])
+            if room <= 0:
                 return self._refuse()
             piece, data = data[:room], data[room:]
-            self._held += len(piece)
             super().data_received(piece)
         return None
 
-    def on_headers_complete(self) -> None:
-        self._held = 0
-        self._stop_waiting()
-        super().on_headers_complete()
+    def handle_events(self) -> None:
+        earlier = self.cycle
+        super().handle_events()
+        if self.cycle is not earlier or self not in self.connections:  # A request or a socket.
+            self._stop_waiting()
 
-    def on_body(self, body: bytes) -> None:
-        self._held = 0
-        super().on_body(body)
+    def _unsupported_upgrade_warning(self) -> None:
+        """Log nothing: a server is free to pass over an offer to upgrade."""
 
     def _start_waiting(self) -> None:
         # A browser opens connections that it may never use, and would show a 408 sent on one.

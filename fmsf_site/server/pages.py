@@ -6,6 +6,7 @@ most pages do, and a crowd's hundreds of threads then starve each other of SQLit
 """
 
 from functools import partial
+from io import SEEK_END
 from typing import IO, Any
 
 from django.conf import settings
@@ -38,7 +39,7 @@ class Pages(ASGIHandler):
         try:
             # The loop does all the reading and writing, so a slow phone never holds a thread.
             with await self.read_body(bounded(receive)) as body:
-                respond = partial(self._respond, scope, body)
+                respond = partial(self._respond, _with_length(scope, body), body)
                 response = await self._lane_for(scope).run(network_of(address), respond)
         except RequestAborted:
             return None
@@ -68,6 +69,17 @@ class Pages(ASGIHandler):
         assert not response.streaming, "Its content would be read after it is closed."
         response.close()  # On this thread, since that also hands its database connection back.
         return response
+
+
+def _with_length(scope: Any, body: IO[bytes]) -> Any:
+    """Give a chunked request its Content-Length, without which forms and the API read no body."""
+    headers = scope["headers"]
+    if not any(name == b"transfer-encoding" for name, _ in headers):
+        return scope
+    length = body.seek(0, SEEK_END)
+    body.seek(0)
+    kept = [header for header in headers if header[0] != b"content-length"]
+    return {**scope, "headers": [*kept, (b"content-length", b"%d" % length)]}
 
 
 def _refused(scope: Any, refusal: Refusal) -> HttpResponse:

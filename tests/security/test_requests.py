@@ -1,9 +1,11 @@
 """Requests that are too large, too slow or too many."""
 
 import asyncio
+import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPResponse
 
 import httpx
 import pytest
@@ -21,6 +23,7 @@ from tests.support.guests import sign_up
 from tests.support.site import PATIENCE, eventually
 
 HEAD = b"POST /api/v1/redemptions/ HTTP/1.1\r\nHost: localhost\r\n"
+JAVAS_OFFER = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
 
 
 @pytest.fixture
@@ -140,3 +143,28 @@ def test_a_page_number_of_any_size_gets_a_page_or_is_not_found(client, api, user
         assert client.get(path, {"page": page}).status_code == 200
     for path in ["binder/", "tournaments/", f"players/{user.pk}/matches/"]:
         assert api.get(f"/api/v1/{path}", {"page": page}).status_code == 404
+
+
+def framed(body, how):
+    if how == "chunked":
+        return b"Transfer-Encoding: chunked\r\n\r\n", b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+    return b"Content-Length: %d\r\n\r\n" % len(body), body
+
+
+@pytest.mark.parametrize("how", ["with its length", "chunked"])
+@pytest.mark.parametrize("offer", [b"", JAVAS_OFFER], ids=["plain", "h2c"])
+def test_a_body_arrives_however_it_is_framed_and_whatever_upgrade_is_offered(new_site, offer, how):
+    [token] = new_site.make_users("Robin")
+    site = new_site.start()
+    greeting = site.output
+    head = b"POST /api/v1/matches/ HTTP/1.1\r\nHost: localhost\r\n" + offer
+    head += f"Authorization: Token {token}\r\nContent-Type: application/json\r\n".encode()
+    with socket.create_connection(("127.0.0.1", site.port), PATIENCE) as line:
+        for seats in (3, 4):
+            framing, body = framed(b'{"game":"fmsf","seats":%d}' % seats, how)
+            line.sendall(head + framing)
+            line.sendall(body)
+            answer = HTTPResponse(line)
+            answer.begin()
+            assert (answer.status, json.load(answer)["seats"]) == (201, seats)
+    assert site.output == greeting
