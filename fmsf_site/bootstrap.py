@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,29 +39,48 @@ def install(*files: str) -> None:
     stamp = VENV / f"{files[-1]}.installed"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    if not PYTHON.exists() or not _succeeds([str(PYTHON), "-m", "pip", "--version"]):
-        _step(
-            "Making .venv.",
-            [sys.executable, "-m", "venv", "--clear", str(VENV)],
-            "Could not make .venv. On Debian or Ubuntu, install python3-venv first.",
-        )
-    _step(
-        f"Installing {files[-1]}. This takes a minute, once.",
-        [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-qr", files[-1]],
-        "Could not install the requirements. Check the internet connection, and try again.",
-    )
+    if not PYTHON.exists() or _run(str(PYTHON), "-m", "pip", "--version").returncode:
+        _say("Making .venv.")
+        if (made := _run(sys.executable, "-m", "venv", "--clear", str(VENV))).returncode:
+            _say(made.stdout.strip())
+            sys.exit("Could not make .venv. On Debian or Ubuntu, install python3-venv first.")
+    _say(f"Installing {files[-1]}. This takes a minute, once.")
+    # An older version that is ready-made beats a newer one that needs a compiler.
+    options = ["--prefer-binary", "--disable-pip-version-check", "--progress-bar=off"]
+    if (done := _run(str(PYTHON), "-m", "pip", "install", *options, "-r", files[-1])).returncode:
+        (log := VENV / "install.log").write_text(done.stdout, encoding="utf-8")
+        sys.exit(f"{_why_not_installed(done.stdout)} What pip said is in {log}")
     stamp.write_text(wanted)
 
 
-def _succeeds(command: list[str]) -> bool:
-    return subprocess.run(command, capture_output=True).returncode == 0
+def _why_not_installed(output: str) -> str:
+    """Tell a library that has no wheel for this machine from a failed download, by pip's words."""
+    wanting = re.findall(r"No matching distribution found for ([\w.-]+)", output)
+    if "subprocess-exited-with-error" in output:
+        wanting = re.findall(r"([\w.-]+?)-\d[\w.]*\.tar\.gz", output)
+    if not wanting or re.search("Retrying|Could not fetch URL|[Cc]onnection", output):
+        return "Could not install the requirements. Check the internet connection, and try again."
+    machine = f"Python {platform.python_version()} on {platform.system()} ({platform.machine()})"
+    return (
+        f"Could not install the requirements: {', '.join(sorted(set(wanting)))} has no "
+        f"ready-made package (wheel) for {machine}. Delete .venv, and use a Python that "
+        "docs/hosting.md lists under Machines."
+    )
 
 
-def _step(announcement: str, command: list[str], failure: str) -> None:
-    # Standard output belongs to the command that follows.
-    print(announcement, file=sys.stderr, flush=True)
-    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
-        sys.exit(failure)
+def _say(words: str) -> None:
+    print(words, file=sys.stderr, flush=True)  # Standard output belongs to the command to come.
+
+
+def _run(*command: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        cwd=ROOT,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+    )
 
 
 def _become(command: list[str]) -> NoReturn:

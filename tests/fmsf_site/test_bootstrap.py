@@ -1,6 +1,10 @@
+import os
 import runpy
+import socket
 import subprocess
 import sys
+import tarfile
+import zipfile
 
 import pytest
 
@@ -37,13 +41,17 @@ def test_serving_is_the_default(given, meant):
     assert bootstrap.serve_by_default(given) == meant
 
 
-def test_it_installs_again_only_when_the_requirements_change(tmp_path, monkeypatch, capfd):
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
     python = tmp_path / bootstrap.PYTHON.relative_to(bootstrap.ROOT)
     for name, value in {"ROOT": tmp_path, "VENV": tmp_path / ".venv", "PYTHON": python}.items():
         monkeypatch.setattr(bootstrap, name, value)
+    return tmp_path
 
+
+def test_it_installs_again_only_when_the_requirements_change(clone, capfd):
     def install(requirements):
-        (tmp_path / "requirements.txt").write_text(requirements)
+        (clone / "requirements.txt").write_text(requirements)
         bootstrap.install("requirements.txt")
         out, err = capfd.readouterr()
         assert out == ""
@@ -54,3 +62,52 @@ def test_it_installs_again_only_when_the_requirements_change(tmp_path, monkeypat
     assert install("pip>1") == (False, True)
     with pytest.raises(SystemExit, match="Could not install"):
         install("./no-such-folder")
+
+
+def publish(folder, name, *, wheel, platform="any"):
+    """Version 1 as a wheel if asked, and version 2 as a source that cannot be built."""
+    if wheel:
+        with zipfile.ZipFile(folder / f"{name}-1-py3-none-{platform}.whl", "w") as made:
+            info = f"{name}-1.dist-info"
+            made.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+            made.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            made.writestr(f"{info}/RECORD", "")
+    if platform == "any":
+        (source := folder / f"{name}-2").mkdir()
+        (source / "backend.py").write_text(
+            "def get_requires_for_build_wheel(_): raise SystemExit('No Rust compiler.')"
+        )
+        (source / "pyproject.toml").write_text(
+            "[build-system]\nrequires = []\nbuild-backend = 'backend'\nbackend-path = ['.']"
+        )
+        with tarfile.open(folder / f"{name}-2.tar.gz", "w:gz") as made:
+            made.add(source, source.name)
+
+
+def test_it_prefers_a_wheel_and_names_a_library_that_has_none_for_this_machine(clone):
+    def install(name):
+        (clone / "requirements.txt").write_text(f"--no-index\n--find-links .\n{name}")
+        bootstrap.install("requirements.txt")
+
+    publish(clone, "cipher", wheel=True)
+    install("cipher")
+    assert [path.name for path in clone.glob(".venv/**/cipher*")] == ["cipher-1.dist-info"]
+
+    publish(clone, "only_source", wheel=False)
+    publish(clone, "only_elsewhere", wheel=True, platform="elsewhere")
+    for name in ["only_source", "only_elsewhere"]:
+        with pytest.raises(
+            SystemExit, match=rf": {name} has no ready-made package .* for Python 3"
+        ):
+            install(name)
+
+
+def test_with_no_internet_it_blames_no_library(clone, monkeypatch):
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)  # It could name another index.
+    monkeypatch.setenv("PIP_RETRIES", "1")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        index = f"--index-url http://127.0.0.1:{closed.getsockname()[1]}/"
+        (clone / "requirements.txt").write_text(f"{index}\nonly_source")
+        with pytest.raises(SystemExit, match="Check the internet connection"):
+            bootstrap.install("requirements.txt")
