@@ -25,6 +25,7 @@ class Server(uvicorn.Server):
             uvicorn.Config(
                 application,
                 lifespan="off",
+                loop=event_loop(),
                 http=BoundedHeads,
                 ws=Wire,
                 ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
@@ -63,6 +64,16 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
         await writer.close()
         thinkers.close()  # uvicorn ends by its signal, so no exit handler would.
+
+
+def event_loop() -> str:
+    """Name the event loop for uvicorn: uvloop, or on Windows its port, winloop.
+
+    Neither of Python's own loops will do on Windows. The default one stops listening for good
+    when a phone hangs up while it is being accepted, and psycopg refuses it. The other fails at
+    512 sockets.
+    """
+    return "winloop:new_event_loop" if sys.platform == "win32" else "auto"
 
 
 def _widened(listener: socket.socket) -> list[socket.socket]:
