@@ -22,8 +22,7 @@ def nightly() -> Path | None:
 
 def before_migrating() -> None:
     """For SQLite. Whoever runs PostgreSQL chooses their own moment for an upgrade."""
-    is_restoring = connection.in_atomic_block
-    if connection.vendor != "sqlite" or is_restoring or not settings.FMSF_BACKUPS_KEPT:
+    if connection.vendor != "sqlite" or not settings.FMSF_BACKUPS_KEPT:
         return
     try:
         if done := len(schema.applied()):

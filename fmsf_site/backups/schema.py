@@ -53,7 +53,7 @@ def models_after(migrations: Migrations) -> Models:
 
 def rebuild(*, old: Models, migrations: Migrations) -> None:
     """Drop the old tables, and make those of these migrations."""
-    executor = MigrationExecutor(connection, _settle)
+    executor = MigrationExecutor(connection, settle_constraints)
     with connection.schema_editor() as editor:
         for model in old.values():
             table = editor.quote_name(model._meta.db_table)
@@ -71,11 +71,11 @@ def catch_up() -> None:
     call_command(_Migrate(), interactive=False, verbosity=0)
 
 
-def _settle(action: str, *_: Any, **__: Any) -> None:
+def settle_constraints(action: str, *_: Any, **__: Any) -> None:
     # PostgreSQL alters no table whose rows have yet to be checked, and no commit comes between.
-    if action == "apply_success" and connection.vendor == "postgresql":
+    if action in ("apply_success", "unapply_success") and connection.vendor == "postgresql":
         connection.check_constraints()
 
 
 class _Migrate(migrate.Command):
-    migration_progress_callback = staticmethod(_settle)
+    migration_progress_callback = staticmethod(settle_constraints)

@@ -3,6 +3,7 @@
 import logging
 
 import redis
+from django.core.exceptions import DisallowedHost
 
 from fmsf_site.outages import storage_failure
 
@@ -16,6 +17,9 @@ class InOneLine(logging.Filter):
                 record.msg = f"{record.msg} ({cause.replace('%', '%%')})"
             else:
                 record.msg, record.args = "%s (%s)", (_first_line(record.getMessage()), cause)
+            record.exc_info = record.exc_text = None
+        elif isinstance(error, DisallowedHost):  # Django's advice names a setting that we derive.
+            record.msg, record.args = "%s", (str(error).partition(" You may need")[0],)
             record.exc_info = record.exc_text = None
         return True
 

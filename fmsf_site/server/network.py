@@ -12,7 +12,7 @@ from binder.base import lan
 
 
 def claim_port(host: str, port: int) -> socket.socket:
-    """Claim it first, so that a second server stops before it touches the first one's data."""
+    """Listen on the port, or say in one line why not, before any slow work is done."""
     if not 0 <= port <= 65535:
         raise CommandError("The port has to be a number from 0 to 65535.")
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -1,13 +1,36 @@
 """Getting the database and Redis ready, or saying in one line why they are not."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import redis
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock, Timeout
 
 MIGRATION_LOCK = 0x666D7366  # Any number will do. This one spells "fmsf".
+
+
+def claim_data_folder() -> AbstractContextManager[object]:
+    """Keep a second server off the data folder, until this one ends in any way.
+
+    Servers can share a site only through both PostgreSQL and Redis. Otherwise each would have
+    its own tables' sockets, tasks and counts of wrong guesses.
+    """
+    if connection.vendor == "postgresql" and settings.FMSF_REDIS_URL:
+        return nullcontext()
+    folder = settings.FMSF_DATA_DIR
+    try:
+        return FileLock(folder / "server.lock").acquire(blocking=False)
+    except Timeout as error:
+        raise CommandError(
+            f"Another server is already using the data folder {folder}. "
+            "Stop it first, or name another folder in FMSF_DATA_DIR."
+        ) from error
+    except OSError as error:
+        raise CommandError(f"Cannot use the data folder {folder}: {error.strerror}.") from error
 
 
 def migrate() -> None:
@@ -35,8 +58,12 @@ def check_redis() -> None:
         raise CommandError(f"Cannot use the Redis that REDIS_URL names: {error}") from error
 
 
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
 def _migrate_if_behind() -> None:
     # Asking is much quicker than running `migrate` with nothing to do.
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if is_behind():
         call_command("migrate", interactive=False, verbosity=0)

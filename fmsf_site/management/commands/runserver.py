@@ -5,7 +5,7 @@ from django.contrib.staticfiles.management.commands import runserver
 from django.core.management.base import CommandError
 from django.utils import autoreload
 
-from fmsf_site.server import network
+from fmsf_site.server import network, storage
 from fmsf_site.server.web import Server
 from fmsf_site.server.workers import embedded_celery
 
@@ -22,10 +22,11 @@ class Command(runserver.Command):
         self.check_migrations()
         host = "0.0.0.0" if self.addr == "0" else self.addr
         try:
+            folder = storage.claim_data_folder()
             listener = network.claim_port(host, int(self.port))
         except CommandError as error:
             self.stderr.write(str(error))
             os._exit(1)  # This is the reloader's thread, where sys.exit would stop nothing.
         address = network.open_to(host, listener.getsockname()[1])
-        with listener, embedded_celery():
+        with folder, listener, embedded_celery():
             Server(on_ready=lambda: print(f"Running at {address}/", flush=True)).run([listener])

@@ -40,7 +40,7 @@ class Command(BaseCommand):
         if no_celery and not settings.FMSF_REDIS_URL:
             raise CommandError("--no-celery needs REDIS_URL, or no worker could hear of a task.")
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        with network.claim_port(host, port) as listener:
+        with storage.claim_data_folder(), network.claim_port(host, port) as listener:
             storage.check_redis()
             storage.migrate()
             address = network.open_to(host, listener.getsockname()[1])

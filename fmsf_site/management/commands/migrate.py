@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.core.management.commands import migrate
+
+from binder.base.refusals import Refusal
+from fmsf_site.backups import automatic, schema
+from fmsf_site.backups.transactions import alone
+from fmsf_site.server.storage import is_behind
+
+
+class Command(migrate.Command):
+    """Django's `migrate`, after a backup and in one transaction.
+
+    Django commits each migration, its record, and the permissions and starter cards that follow,
+    one by one. A process that was killed between them would leave a site that cannot start.
+    """
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        only_looks = options["plan"] or options["check_unapplied"]
+        if only_looks or not (options["app_label"] or is_behind()):
+            super().handle(*args, **options)
+            return
+        automatic.before_migrating()
+        try:
+            with alone():
+                super().handle(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(f"Nothing was migrated. {refusal.detail}") from refusal
+
+    def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
+        schema.settle_constraints(action)
+        super().migration_progress_callback(action, *args, **kwargs)
