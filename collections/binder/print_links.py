@@ -15,6 +15,7 @@ class PrintLinks(NamedTuple):
     site: str
     """With no slash at its end. Empty for codes with no link."""
     is_local: bool = False
+    """Whether it is an address on the local network."""
 
     def to(self, path: str) -> str:
         return self.site and self.site + path
@@ -28,7 +29,7 @@ def chosen(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
     """
     choice = request.GET.get("links")
     if choice == "network":
-        return PrintLinks(local_address(request), is_local=True)
+        return PrintLinks(local_address(request), is_local=bool(lan.url()))
     if choice == "none" and not is_sign:
         return PrintLinks("")
     is_in_doubt = is_sign and choice != "public" and lan.url() and not settings.FMSF_PUBLIC_URL
