@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
@@ -32,12 +32,7 @@ def current_entries(user_id: int | None) -> list[Entrant]:
 
 
 def champions() -> QuerySet[Entrant]:
-    """As `systems.tournament.champions` has them, without reading any record."""
-    sides = Side.objects.filter(entrant=OuterRef("pk"), table__struck=False)
-    met = sides.exclude(table__ending=Table.Ending.BYE)
-    came = met.filter(Q(won=True) | Q(table__ending=Table.Ending.PLAYED))
-    first = Entrant.objects.filter(Exists(came) | ~Exists(met), place=1)
-    return first.select_related("user").defer("kit")
+    return Entrant.objects.filter(place=1).select_related("user").defer("kit")
 
 
 def champions_of(tournament: Tournament) -> list[Entrant]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.models import Match
 from tournaments.models import Leaderboard, Table, Tournament
-from tournaments.services import leaderboards, prizes, recurring, running
+from tournaments.services import attendance, leaderboards, prizes, recurring, running
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +39,7 @@ def sweep() -> None:
     due = Tournament.objects.filter(
         Q(status=Tournament.Status.REGISTERING, unattended=True, starts_at__lte=timezone.now())
         | Q(pk__in=decided.values("tournament"))
+        | Q(pk__in=attendance.deserted_tournaments())
     )
     for pk in due.order_by().values_list("pk", flat=True):
         advance_tournament.delay(pk)

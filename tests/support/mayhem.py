@@ -11,7 +11,7 @@ from tournaments.models import Correction
 from tournaments.services import correcting, field, pacing, proposals, results, seating
 from tournaments.systems import changes, reading, writing
 from tournaments.systems.results import Ending
-from tournaments.systems.tournament import current_stage, is_over, standings
+from tournaments.systems.tournament import current_stage, is_over, official_standings
 
 
 class Mayhem:
@@ -58,7 +58,8 @@ class Mayhem:
     def check(self):
         cups.check_rows_agree_with_record(self.cup)
         afresh = reading.read(json.loads(json.dumps(writing.write(self.record))))
-        places = {row.id: row.place for row in standings(afresh)} if is_over(afresh) else {}
+        rows = official_standings(afresh) if is_over(afresh) else []
+        places = {row.id: row.place for row in rows if row.is_placed}
         assert dict(self.cup.entrants.exclude(place=None).values_list("pk", "place")) == places
         assert not self.cup.tables.filter(sides__won=True, sides__absent=True, struck=False)
 

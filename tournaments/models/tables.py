@@ -59,7 +59,7 @@ class Table(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Round {self.round}, table {self.number}"
+        return f"{self.title}, table {self.station}" if self.station else self.title
 
     @property
     def seats(self) -> tuple[int, ...]:

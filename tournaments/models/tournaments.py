@@ -157,6 +157,12 @@ class Tournament(models.Model):
         return self.status in (self.Status.RUNNING, self.Status.FINISHED)
 
     @property
+    def top(self) -> int | None:
+        """How many go through the cut, or went through. None for everyone."""
+        seeded = self.record.get("cut", {}).get("entrants")
+        return len(seeded) if seeded and self.cut_size else self.cut_size
+
+    @property
     def check_in_opens_at(self) -> datetime:
         return self.starts_at - timedelta(minutes=self.check_in_minutes)
 

@@ -36,7 +36,7 @@ def tables_sheet(scene: Scene) -> Iterator[list[object]]:
             if line.entrant:
                 won = ("yes" if line.won else "no") if table.ending else ""
                 seat = [str(line.entrant), line.score, won]
-                yield [stage, table.title, table.number, *seat, table.ending or "playing"]
+                yield [stage, table.title, table.station or None, *seat, table.ending or "playing"]
 
 
 def as_number(value: Number) -> float:
@@ -60,7 +60,9 @@ def _renamed(record: Record[int], ids: Mapping[int, str]) -> Record[str]:
         return tuple(ids[entrant] for entrant in entrants)
 
     def table(old: results.Table[int]) -> results.Table[str]:
-        return results.Table(each(old.seats), each(old.winners), old.scores, old.ending)
+        return results.Table(
+            each(old.seats), each(old.winners), old.scores, old.ending, old.walkover
+        )
 
     cut = record.cut
     changes: Json = {

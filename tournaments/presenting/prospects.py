@@ -6,6 +6,7 @@ from tournaments.systems import swiss
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
 from tournaments.systems.slots import Gap
+from tournaments.systems.tournament import still_in
 
 
 def progress_of(scene: Scene) -> str:
@@ -29,10 +30,14 @@ def prospects_of(scene: Scene, me: Entrant) -> str:
         return "You were disqualified."
     if me.place:
         return f"You finished in place {me.place} of {len(record.entrants)}. Well fought!"
+    if scene.tournament.status == Tournament.Status.FINISHED:
+        return "It is over. You played no game in it, so you have no place."
     if me.pk in (*record.dropped, *stage.dropped):
         return "You have been dropped, and will not be paired again."
     if me.pk not in stage.entrants:
         return "You did not make the cut. Well fought! You can watch the bracket below."
+    if scene.tournament.paused and me.pk in still_in(record):
+        return "The tournament is paused. We will tell you on any page when you have a table."
     if not stage.system.is_bracket:
         return "You have no table just now. We will tell you on any page when you do."
     winners = {slot.winner for slot in Bracket(stage).slots.values() if me.pk in slot.sides}

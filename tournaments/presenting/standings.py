@@ -10,7 +10,7 @@ from tournaments.systems import cuts, league
 from tournaments.systems.ledger import Game, Ledger
 from tournaments.systems.record import Number, Record, System
 from tournaments.systems.tiebreaks import TIEBREAKS
-from tournaments.systems.tournament import standings
+from tournaments.systems.tournament import official_standings, still_in
 from tournaments.systems.words import figure
 
 _HEADINGS = {
@@ -45,7 +45,8 @@ class Tally(NamedTuple):
 
 class Row(NamedTuple):
     entrant: Named
-    place: int
+    place: int | None
+    """None for somebody who never showed up."""
     tally: Tally
     points: Number
     tiebreaks: dict[Column, Number]
@@ -85,20 +86,22 @@ def rows_in(state: State) -> list[Row]:
     through: set[int] = set()
     if record.cut and record.cut.size and not state.is_past_cut and any(games.values()):
         through = set(cuts.qualifiers(record, record.cut.size))
+    is_open = state.stage.system.is_bracket and state.is_running
+    contenders = still_in(record) if is_open else set()
     rows = []
-    for row in standings(record):
+    for row in official_standings(record):
         why = row.why
-        if row.id in later:
+        if row.id in later and row.is_placed:
             why += f" Before the bracket, in place {before[row.id].place}: {before[row.id].why}"
         rows.append(
             Row(
                 state.entrants[row.id],
-                row.place,
+                row.place if row.is_placed else None,
                 tally_of([*games[row.id], *later.get(row.id, [])]),
                 row.points,
                 {column: row.tiebreaks[column.name] for column in columns},
                 why,
-                _status(state, row.id, row.place),
+                _status(state, row.id, contenders),
                 row.id in through,
             )
         )
@@ -112,10 +115,9 @@ def tally_of(games: Sequence[Game[int]]) -> Tally:
     return Tally(won, drawn, len(games) - won - drawn)
 
 
-def _status(state: State, entrant: int, place: int) -> str:
+def _status(state: State, entrant: int, contenders: set[int]) -> str:
     if entrant in state.record.disqualified or entrant in state.stage.disqualified:
         return "disqualified"
     if entrant in state.record.dropped or entrant in state.stage.dropped:
         return "dropped"
-    is_open = state.stage.system.is_bracket and state.is_running
-    return "still in" if is_open and place == 1 else ""
+    return "still in" if entrant in contenders else ""

@@ -13,7 +13,10 @@ from tournaments.services import registering
 
 @transaction.atomic
 def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "") -> Entrant:
-    """Registers a player who has not yet, with `deck`. On paper it takes the sign's `key`."""
+    """Registers a player who has not yet. A `deck` replaces an earlier one.
+
+    On paper it takes the sign's `key`.
+    """
     tournament = registering.while_open(tournament_id)
     if not tournament.check_in_minutes:
         raise Refusal("no-check-in", "This tournament has no check-in. Registering is enough.")
@@ -22,9 +25,9 @@ def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "")
     if not accepts(tournament, key):
         detail = "Scan the check-in sign where the tournament is played, or ask an organizer."
         raise Refusal("needs-sign", detail, HTTPStatus.FORBIDDEN)
-    entrant = tournament.entrants.filter(user_id=user_id).first() or registering.register(
-        tournament_id=tournament_id, user_id=user_id, deck=deck
-    )
+    entrant = tournament.entrants.filter(user_id=user_id).first()
+    if entrant is None or deck not in ("", entrant.deck):
+        entrant = registering.register(tournament_id=tournament_id, user_id=user_id, deck=deck)
     if entrant.checked_in_at is None:
         entrant.checked_in_at = timezone.now()
         entrant.save(update_fields=["checked_in_at"])

@@ -12,7 +12,14 @@ from tournaments.sittings import sittings_of
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
-from tournaments.systems.tournament import champions, current_stage, is_over, pair, places_of
+from tournaments.systems.tournament import (
+    champions,
+    current_stage,
+    final_places,
+    is_over,
+    pair,
+    places_of,
+)
 from tournaments.systems.words import counted
 
 MOST_PLACES = 10
@@ -34,10 +41,10 @@ def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -
         after = changes.start(after, due)
     facts = facts_of(before), facts_of(after)
     certain = [*_seeds(before, after), *_results(before, after, *facts), *_tables(desk, *facts)]
-    places = places_of(after)
     if is_over(after):
+        places = final_places(after)
         if is_over(before):
-            certain += _places(before, places)
+            certain += _places(before, final_places(before), places)
         else:
             first = after.listed(champions(after)) or "nobody"
             certain.append(f"The tournament ends, with {first} in first place.")
@@ -46,7 +53,7 @@ def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -
         certain.append("The tournament is no longer over, and has no final places until it is.")
     # Halfway through a bracket, everybody who is still in shares first place.
     in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
-    for_now = [] if in_bracket else _places(before, places)
+    for_now = [] if in_bracket else _places(before, places_of(before), places_of(after))
     return Consequences(certain, prizes.would_move(tournament, {}, after), for_now)
 
 
@@ -91,12 +98,14 @@ def _tables(desk: Desk, old: _Facts, facts: _Facts) -> Iterator[str]:
     yield from (f"{listed(facts[key].seats)} are to play." for key in facts if key in opening)
 
 
-def _places(before: Record[int], places: dict[int, int]) -> list[str]:
-    old = places_of(before)
+def _places(before: Record[int], old: dict[int, int], new: dict[int, int]) -> list[str]:
+    def worded(place: int | None) -> str:
+        return f"place {place}" if place else "no place"
+
     moves = [
-        f"{before.name(one)} goes from place {old[one]} to place {place}."
-        for one, place in places.items()
-        if place != old[one]
+        f"{before.name(one)} goes from {worded(old.get(one))} to {worded(new.get(one))}."
+        for one in new | old
+        if new.get(one) != old.get(one)
     ]
     if len(moves) > MOST_PLACES:
         rest = counted(len(moves) - MOST_PLACES, "more player moves", "more players move")

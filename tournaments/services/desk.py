@@ -20,13 +20,15 @@ from tournaments.contestants import contestants_of
 from tournaments.models import Award, Entrant, Table, Tournament
 from tournaments.queries import entrants_of
 from tournaments.reasons import draw_with_marks
+from tournaments.services import attendance
 from tournaments.services.mirroring import Mirror
 from tournaments.services.online import finished_online
 from tournaments.signals import places_changed
-from tournaments.systems import changes
+from tournaments.sittings import sittings_of
+from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
-from tournaments.systems.tournament import cut_reached, is_over, places_of
+from tournaments.systems.tournament import cut_reached, final_places, is_over
 
 
 class Desk:
@@ -34,6 +36,7 @@ class Desk:
         self.tournament = tournament
         self.by = by
         self.record = self._stored = records.record_of(tournament, contestants_of(tournament))
+        self._as_found = self.record
         self._pairings: list[Pairing[int]] = []
         self._has_news = False
 
@@ -65,11 +68,18 @@ class Desk:
             about=self.tournament.log_key,
         )
 
+    def without(self, entrant: int) -> Record[int]:
+        """The record as it would be if this entrant were dropped."""
+        return changes.drop(self.record, entrant, absent=attendance.yet_to_arrive(self.tournament))
+
     def take_online_results(self) -> None:
+        finished = list(finished_online(self.tournament))
+        held = self._hold_if_nobody_came([result for result, _ in finished])
         absentees = []
-        for result, absent in finished_online(self.tournament):
-            self.record = changes.report(self.record, result)
-            absentees += absent
+        for result, absent in finished:
+            if result.seats not in held:
+                self.record = changes.report(self.record, result)
+                absentees += absent
         # Left in, they would keep somebody waiting in every round.
         for entrant in absentees:
             if not is_over(self.record):
@@ -77,7 +87,49 @@ class Desk:
                 self.log(f"dropped {self.record.name(entrant)}, who did not come")
         self.write_up()
 
+    def resume(self) -> None:
+        """End a pause. The tables of a round that nobody came to are opened afresh."""
+        if self.tournament.unattended:
+            self._free(attendance.in_empty_rounds(self.tournament, self.record, self._deserted()))
+        self._unpause("resumed it")
+
+    def _unpause(self, deed: str) -> None:
+        tournament = self.tournament
+        tournament.paused = False
+        tournament.warnings = [one for one in tournament.warnings if one != attendance.NOBODY_CAME]
+        self.log(deed)
+
+    def _hold_if_nobody_came(self, finished: list[results.Table[int]]) -> list[tuple[int, ...]]:
+        """Pause an unattended event at an empty round, and return that round's tables.
+
+        Their matches that have ended are freed, to be paired again. The others stay open, since
+        the players may only have lost the signal: a result that is won ends the pause.
+        """
+        tournament = self.tournament
+        if not tournament.unattended:
+            return []
+        unplayed = [result.seats for result in finished if not result.winners]
+        deserted = [] if tournament.paused else self._deserted()
+        held = attendance.in_empty_rounds(tournament, self.record, [*unplayed, *deserted])
+        if held and not tournament.paused:
+            tournament.paused = True
+            tournament.warnings.append(attendance.NOBODY_CAME)
+            self.log("paused it, since nobody came")
+        self._free([seats for seats in unplayed if seats in held])
+        return held
+
+    def _deserted(self) -> list[tuple[int, ...]]:
+        return [table.seats for table in sittings_of(attendance.deserted_tables(self.tournament))]
+
+    def _free(self, tables: list[tuple[int, ...]]) -> None:
+        if tables:
+            self.record = changes.unpair(self.record, [seat for seats in tables for seat in seats])
+            self.write_up()
+
     def carry_on(self) -> None:
+        is_held = attendance.NOBODY_CAME in self.tournament.warnings
+        if is_held and _games_won(self.record) > _games_won(self._as_found):
+            self._unpause("resumed it, since somebody has come")
         # More than once, since a bye can be all that its round was waiting for.
         while goes_on_alone(self.tournament, self.record) and self.open_tables():
             pass
@@ -99,14 +151,20 @@ class Desk:
 
     def _give_places(self) -> None:
         tournament = self.tournament
-        places = places_of(self.record) if is_over(self.record) else {}
-        tournament.status = Tournament.Status.FINISHED if places else Tournament.Status.RUNNING
+        has_ended = is_over(self.record)
+        places = final_places(self.record) if has_ended else {}
+        tournament.status = Tournament.Status.FINISHED if has_ended else Tournament.Status.RUNNING
         held = tournament.entrants.order_by().values_list("pk", "place")
         moved = [Entrant(pk=pk, place=places.get(pk)) for pk, was in held if was != places.get(pk)]
         if moved:
             Entrant.objects.bulk_update(moved, ["place"], batch_size=100)
             self._has_news = True
             places_changed.send(sender=Tournament, tournament=tournament)
+
+
+def _games_won(record: Record[int]) -> int:
+    games = (fact.result for fact in records.facts_of(record).values() if fact.result)
+    return sum(len(game.seats) > 1 and bool(game.winners) and not game.walkover for game in games)
 
 
 def goes_on_alone(tournament: Tournament, record: Record[int]) -> bool:

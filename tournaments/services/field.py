@@ -6,9 +6,10 @@ from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
 from tournaments.models import Entrant
+from tournaments.services import attendance
 from tournaments.services.desk import Desk, desk_of
 from tournaments.services.proposals import Plan
-from tournaments.services.starting import fix_deck
+from tournaments.services.starting import fix_deck, grown_to_fit
 from tournaments.systems import changes, returning
 from tournaments.systems.record import System
 from tournaments.systems.results import Ending
@@ -29,9 +30,10 @@ def enter_late(
             raise not_found("There is no such entrant.")
         if entrant_id in desk.record.entrants:
             raise Refusal("entered", f"{entrant} is in the tournament already.")
-        desk.record = record = changes.enter_late(
+        record = changes.enter_late(
             desk.record, entrant_id, with_byes=with_byes, plays_this_round=plays_this_round
         )
+        desk.record = record = grown_to_fit(desk.tournament, record)
         entrant.seed, entrant.status = len(record.entrants), Entrant.Status.ENTERED
         entrant.checked_in_at = entrant.checked_in_at or timezone.now()
         fix_deck(entrant, desk.tournament.game)
@@ -55,7 +57,7 @@ def leave(*, tournament_id: int, user_id: int) -> None:
         if me is None:
             raise not_found("You are not playing in this tournament.")
         if me not in changes.departed(desk.record):
-            desk.record = changes.drop(desk.record, me)
+            desk.record = desk.without(me)
             desk.log("left the tournament")
 
 
@@ -67,7 +69,7 @@ class Drop:
         name = _name_of(desk, self.entrant_id)
         if self.entrant_id in changes.departed(desk.record):
             raise Refusal("left", f"{name} has left already.")
-        record = changes.drop(desk.record, self.entrant_id)
+        record = desk.without(self.entrant_id)
         summary = f"{name} is dropped, and gets no more games."
         return Plan(record, summary, f"dropped {name}.", notes=_pool_notes(desk, name))
 
@@ -80,7 +82,8 @@ class Disqualify:
         name = _name_of(desk, self.entrant_id)
         if self.entrant_id in returning.disqualified(desk.record):
             raise Refusal("left", f"{name} has been disqualified already.")
-        record = changes.disqualify(desk.record, self.entrant_id)
+        absent = attendance.yet_to_arrive(desk.tournament)
+        record = changes.disqualify(desk.record, self.entrant_id, absent=absent)
         summary = f"{name} is disqualified, and comes last."
         return Plan(record, summary, f"disqualified {name}.", notes=_pool_notes(desk, name))
 

@@ -45,6 +45,8 @@ def go_ahead(*, tournament_id: int, step: str, by: int | None = None) -> None:
 def set_paused(*, tournament_id: int, paused: bool, by: int | None = None) -> None:
     """While it is paused no table opens, and those that are open play on. Safe to repeat."""
     with desk_of(tournament_id, by=by) as desk:
-        if desk.tournament.paused != paused:
-            desk.tournament.paused = paused
-            desk.log("paused it" if paused else "resumed it")
+        if paused and not desk.tournament.paused:
+            desk.tournament.paused = True
+            desk.log("paused it")
+        elif desk.tournament.paused and not paused:
+            desk.resume()

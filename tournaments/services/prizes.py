@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from binder.models import Character, Deed
 from binder.services import logbook
@@ -17,7 +17,7 @@ from tournaments.models import Award, Entrant, Prize, Side, Tournament
 from tournaments.queries import entrants_of
 from tournaments.services.desk import lock
 from tournaments.systems.record import Record
-from tournaments.systems.tournament import never_came
+from tournaments.systems.tournament import left_early, never_came
 from tournaments.systems.words import listed
 
 
@@ -165,17 +165,21 @@ def _winners(
     record = record or records.record_of(tournament, entrants)
     stages = [record, record.cut.bracket] if record.cut else [record]
     barred = {one for stage in stages for one in stage.disqualified} | never_came(record)
-    # Whoever stays away from the very last table is not dropped, but has not finished either.
-    absent = Side.objects.filter(table__tournament=tournament, table__struck=False, absent=True)
-    unplayed = absent.filter(won=False).exclude(table__ending="played")
-    gone = {one for stage in stages for one in stage.dropped}
-    gone.update(unplayed.values_list("entrant", flat=True))
+    gone = left_early(record) | _missed_last_table(tournament)
     placed = [one for one in entrants if one.pk in places and one.pk not in barred]
     placed.sort(key=lambda one: places[one.pk])
     return {
         prize: [e for e in placed if prize.covers(places[e.pk], has_finished=e.pk not in gone)]
         for prize in prizes
     }
+
+
+def _missed_last_table(tournament: Tournament) -> set[int]:
+    """They were not dropped, but have not finished either. An earlier absence does not matter."""
+    sides = Side.objects.filter(table__tournament=tournament, table__struck=False)
+    later = sides.filter(entrant=OuterRef("entrant"), table__gt=OuterRef("table"))
+    missed = sides.filter(~Exists(later), absent=True, won=False).exclude(table__ending="played")
+    return set(missed.values_list("entrant", flat=True))
 
 
 def _moves(

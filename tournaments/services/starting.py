@@ -89,6 +89,17 @@ def first_record(tournament: Tournament, seeded: Sequence[Entrant]) -> Record[in
     return check_start(replace(cast(Record[int], reading.read(fields)), closed=False))
 
 
+def grown_to_fit(tournament: Tournament, record: Record[int]) -> Record[int]:
+    """After a late entry, give back what a small turnout took from the cut and the rounds."""
+    count = len(record.entrants)
+    if record.cut and tournament.cut_size:
+        record = replace(record, cut=replace(record.cut, size=min(tournament.cut_size, count)))
+    if record.planned_rounds and tournament.planned_rounds:
+        possible = min(tournament.planned_rounds, count - 1 + count % 2)
+        record = replace(record, planned_rounds=max(record.planned_rounds, possible))
+    return record
+
+
 def fix_deck(entrant: Entrant, game: str) -> None:
     try:
         entrant.kit = kits.bring(game, entrant.user_id, entrant.deck)

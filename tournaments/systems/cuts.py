@@ -40,9 +40,14 @@ def warnings(record: Record[Id], cut: Cut[Id]) -> tuple[str, ...]:
 
 
 def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
-    """The bracket's places, then everyone else. Points and tie-breaks are the first stage's."""
+    """The bracket's places, then everyone else. Points and tie-breaks are the first stage's.
+
+    Those who are still in the bracket keep the first stage's order.
+    """
     splits = record.system is System.POOL if cut.split_places is None else cut.split_places
-    finishes = {row.id: row for row in elimination.standings(bracket_of(record, cut))}
+    bracket = bracket_of(record, cut)
+    finishes = {row.id: row for row in elimination.standings(bracket)}
+    is_open = not elimination.is_over(bracket)
     disqualified, first_stage = _disqualified(record), league.standings(record)
 
     def judge(row: Standing[Id]) -> tuple[int, int, str]:
@@ -50,6 +55,8 @@ def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
             return len(first_stage) + 2, 0, f"{record.name(row.id)} was disqualified."
         if (finish := finishes.get(row.id)) is None:
             return len(first_stage) + 1, row.place, row.why
+        if is_open and finish.place == 1:
+            return finish.place, row.place, finish.why
         if splits and finish.place > _PODIUM:
             why = f"{finish.why[:-1]}, and came into the bracket in place {row.place}."
             return finish.place, row.place, why

@@ -10,7 +10,7 @@ from tournaments.systems.ledger import Ledger
 from tournaments.systems.pairings import Draw, Pairing
 from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Impossible, Record, System
-from tournaments.systems.results import Id, Where
+from tournaments.systems.results import Ending, Id, Where
 from tournaments.systems.slots import Fixture, Gap, Part, Slot, Source, Spot, Swap, WinnerOf
 
 
@@ -77,6 +77,26 @@ def is_over(record: Record[Id]) -> bool:
     return not Bracket(record).ready()
 
 
+def still_in(record: Record[Id]) -> set[Id]:
+    """Those who can still win the bracket, or have won it."""
+    return {
+        entrant
+        for entrant, slot in _last_slots(record).items()
+        if slot.part is not Part.THIRD_PLACE and slot.winner in (entrant, Gap.UNDECIDED)
+    }
+
+
+def knocked_out(record: Record[Id]) -> set[Id]:
+    """Those whose last match in the bracket was played, and lost."""
+    return {
+        entrant
+        for entrant, slot in _last_slots(record).items()
+        if slot.loser == entrant
+        and slot.games
+        and slot.games[max(slot.games)].ending is Ending.PLAYED
+    }
+
+
 def standings(record: Record[Id]) -> list[Standing[Id]]:
     """Those who are still in share first place, and those who went out together share theirs."""
     bracket, ledger = Bracket(record), Ledger(record)
@@ -97,6 +117,10 @@ def standings(record: Record[Id]) -> list[Standing[Id]]:
         Standing(one, places[one], ledger.points[one], {}, f"{record.name(one)} {fates[one][1]}.")
         for one in sorted(record.entrants, key=places.__getitem__)
     ]
+
+
+def _last_slots(record: Record[Id]) -> dict[Id, Slot[Id]]:
+    return {entrant: slot for slot in Bracket(record).slots.values() for entrant in slot.entrants}
 
 
 def _other(slot: Slot[Id], side: Id | Gap) -> list[Id]:

@@ -13,6 +13,8 @@ class Standing(Generic[Id]):
     points: Number
     tiebreaks: Mapping[str, Number]
     why: str
+    is_placed: bool = True
+    """Otherwise `place` only says where the row is listed."""
 
 
 def shared_places(merits: Mapping[Id, float]) -> dict[Id, int]:

@@ -108,7 +108,7 @@ def _table(where: Where, data: object) -> Table[Name]:
         usual = Ending.BYE if len(seats) == 1 else Ending.PLAYED
         ending = _word({"ending": usual, **fields}, "ending", Ending)
         winners = _ids(fields.get("winners", []), '"winners"')
-        return Table(seats, winners, tuple(map(int, scores)), ending)
+        return Table(seats, winners, tuple(map(int, scores)), ending, _flag(fields, "walkover"))
 
 
 def _points(fields: Json) -> Points:

@@ -1,7 +1,7 @@
 """The facts from which everything else is computed. Entrants are known here by any id."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
@@ -33,6 +33,8 @@ class Table(Generic[Id]):
     winners: tuple[Id, ...] = ()
     scores: tuple[int, ...] = ()
     ending: Ending = Ending.PLAYED
+    walkover: bool = field(default=False, compare=False)
+    """Marks a forfeit whose winner had not shown up either."""
 
 
 class Where(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tournaments.systems import cuts, elimination, league, round_robin, swiss
 from tournaments.systems.pairings import Draw
-from tournaments.systems.ranking import Standing
+from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Cut, Record, System
 from tournaments.systems.results import Ending, Id, Result
 
@@ -32,22 +32,58 @@ def places_of(record: Record[Id]) -> dict[Id, int]:
     return league.places(record)
 
 
+def official_standings(record: Record[Id]) -> list[Standing[Id]]:
+    """As `standings` until the end. From then on they have the `final_places`."""
+    rows = standings(record)
+    if not is_over(record):
+        return rows
+    places = _earned(record, {row.id: row.place for row in rows})
+    return [
+        *(replace(row, place=places[row.id]) for row in rows if row.id in places),
+        *(
+            replace(row, is_placed=False, why=f"{record.name(row.id)} never showed up.")
+            for row in rows
+            if row.id not in places
+        ),
+    ]
+
+
+def final_places(record: Record[Id]) -> dict[Id, int]:
+    """Best first, and empty until the end. Those who never came have none: the others move up."""
+    return _earned(record, places_of(record)) if is_over(record) else {}
+
+
 def champions(record: Record[Id]) -> list[Id]:
-    """Of a tournament that is over. There are none if first place went to no-shows."""
-    absent = never_came(record)
-    return [row.id for row in standings(record) if row.place == 1 and row.id not in absent]
+    return [entrant for entrant, place in final_places(record).items() if place == 1]
 
 
 def never_came(record: Record[Id]) -> set[Id]:
-    """Those who lost by forfeit at every table that they had. They have a place all the same."""
-    seated: set[Id] = set()
+    """Those who have nothing but byes, walkovers and lost forfeits."""
+    tables = [table for stage in _stages(record) for _, table in stage.tables()]
     came: set[Id] = set()
-    for stage in [record, record.cut.bracket] if record.cut else [record]:
-        for _, table in stage.tables():
-            if len(table.seats) > 1:
-                seated.update(table.seats)
-                came.update(table.seats if table.ending is Ending.PLAYED else table.winners)
-    return seated - came
+    for table in tables:
+        if table.ending is Ending.PLAYED:
+            came.update(table.seats)
+        elif table.ending is Ending.FORFEIT and not table.walkover:
+            came.update(table.winners)
+    if came and record.system is System.SWISS:
+        # A short Swiss can be played out without ever giving somebody a table to come to.
+        seated = {seat for table in tables if len(table.seats) > 1 for seat in table.seats}
+        came |= set(record.active) - seated
+    return set(record.entrants) - came
+
+
+def still_in(record: Record[Id]) -> set[Id]:
+    """Those who have neither left nor been knocked out."""
+    stage = current_stage(record)
+    return elimination.still_in(stage) - stage.gone if stage.system.is_bracket else {*stage.active}
+
+
+def left_early(record: Record[Id]) -> set[Id]:
+    """Those who were dropped while they had games to come."""
+    stage = current_stage(record)
+    dropped = {*record.dropped, *stage.dropped}
+    return dropped - elimination.knocked_out(stage) if stage.system.is_bracket else dropped
 
 
 def is_over(record: Record[Id]) -> bool:
@@ -70,6 +106,22 @@ def rated_results(record: Record[Id]) -> list[Result[Id]]:
     played = (table for _, table in record.tables() if table.ending is Ending.PLAYED)
     results = [Result(table.seats, table.winners) for table in played]
     return results + (rated_results(record.cut.bracket) if record.cut else [])
+
+
+def _stages(record: Record[Id]) -> list[Record[Id]]:
+    return [record, record.cut.bracket] if record.cut else [record]
+
+
+def _earned(record: Record[Id], ranks: dict[Id, int]) -> dict[Id, int]:
+    absent = never_came(record)
+    disqualified = {one for stage in _stages(record) for one in stage.disqualified} - absent
+    places = shared_places({one: -rank for one, rank in ranks.items() if one not in absent})
+    first = [one for one, place in places.items() if place == 1]
+    # Two finalists can share a title, but not a field that has all gone out together.
+    is_undecided = len(first) > 2 or len(first) == len(places) == 2
+    if is_undecided and current_stage(record).system.is_bracket:
+        places |= dict.fromkeys(first, 2)
+    return places | {one: ranks[one] for one in disqualified}
 
 
 def _is_played_out(stage: Record[Id]) -> bool:

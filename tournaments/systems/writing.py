@@ -47,7 +47,7 @@ def write_standings(standings: Iterable[Standing[Id]]) -> Json:
 def _standing(row: Standing[Id]) -> Json:
     return {
         "id": _id(row.id),
-        "place": row.place,
+        "place": row.place if row.is_placed else None,
         "points": _number(row.points),
         "tiebreaks": {name: _number(value) for name, value in row.tiebreaks.items()},
         "why": row.why,
@@ -76,6 +76,7 @@ def _table(table: Table[Id]) -> Json:
         scores=list(table.scores),
         winners=_ids(table.winners),
         ending=None if table.ending is Ending.PLAYED else table.ending.value,
+        walkover=table.walkover,
     )
 
 

@@ -9,9 +9,3 @@ register = template.Library()
 @register.simple_tag
 def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[Entrant]]]:
     return list(prizes.winners(tournament).items())
-
-
-@register.simple_tag
-def prize_notes(tournament: Tournament) -> list[str]:
-    """For the organizer's eyes."""
-    return prizes.notes(tournament)

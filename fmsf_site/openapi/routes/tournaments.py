@@ -58,13 +58,13 @@ ENTRANT = _NAMED.plus(
     status=one_of(Entrant.Status.values),
     checked_in=FLAG,
     seed=WHOLE.or_null,
-    place=WHOLE.or_null("The final one."),
+    place=WHOLE.or_null("The final one. Somebody who never showed up gets none."),
 ).named("Entrant")
 
 _TABLE = thing(
     id=WHOLE,
     round=WHOLE("Numbered in the order in which they opened. Each pool counts as one."),
-    number=WHOLE,
+    number=WHOLE("Sorts the tables of a round. The number that people see is `station`."),
     title=TEXT("Such as `Round 3`, `Pool 2` or `Final`."),
     in_cut=FLAG,
     match=TEXT.or_null("The match's id, if it is online."),
@@ -80,7 +80,10 @@ TABLE = _TABLE.plus(
 ).named("TournamentTable")
 
 STANDING = _NAMED.plus(
-    place=WHOLE("Everybody who is still in a bracket shares place 1."),
+    place=WHOLE.or_null(
+        "Null at the end for somebody who never showed up. Those who are still in a bracket share "
+        "place 1, or after a cut keep the first stage's order."
+    ),
     won=WHOLE,
     drawn=WHOLE,
     lost=WHOLE,

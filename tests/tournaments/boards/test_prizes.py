@@ -106,7 +106,7 @@ class TestWhoGetsOne:
             duties.advance(match_id=table.match_id)
         advance(tournament_id=cup.pk)
         cup.refresh_from_db()
-        assert (cup.status, holders()) == ("finished", {})
+        assert (cup.status, cup.paused, holders()) == ("running", True, {})
 
     def test_the_sweep_takes_it_from_one_disqualified_in_last_place(
         self, paper_cup, players, crown, monkeypatch

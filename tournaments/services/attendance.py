@@ -1,0 +1,107 @@
+"""Who has shown up for a round. An unattended event gives no forfeits while nobody has."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from itertools import groupby
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.models import Departure, Seat
+from tournaments.models import Side, Table, Tournament
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import still_in
+
+NOBODY_CAME = (
+    "Nobody came to this round, so the tournament has paused itself and given no forfeits. "
+    "Resume it when the players are ready, and they get their full time to arrive again."
+)
+_HAS_COME = Q(arrived=True) | Q(departure=Departure.RESIGNATION)
+
+
+def yet_to_arrive(tournament: Tournament) -> set[int]:
+    """The entrants who have an open table on the site, and have not come to it."""
+    sides = Side.objects.filter(table__tournament=tournament, table__ending="")
+    waited_for = sides.exclude(table__match=None).filter(~_is_seated())
+    return set(waited_for.values_list("entrant", flat=True))
+
+
+def deserted_tables(tournament: Tournament) -> QuerySet[Table]:
+    """Open tables on the site that nobody has come to within the time to arrive."""
+    opened_by = timezone.now() - timedelta(minutes=tournament.minutes_to_arrive)
+    return _empty_tables().filter(tournament=tournament, opened_at__lte=opened_by)
+
+
+def deserted_tournaments() -> set[int]:
+    """The ids of unattended tournaments that have a deserted table, and are not paused.
+
+    A match's own deadline stands still while the site hears from nobody, so the sweep asks this.
+    """
+    tables = _empty_tables().filter(tournament__unattended=True, tournament__paused=False)
+    rows = tables.order_by().values_list("tournament", "opened_at", "tournament__minutes_to_arrive")
+    now = timezone.now()
+    return {pk for pk, opened_at, minutes in rows if opened_at + timedelta(minutes=minutes) <= now}
+
+
+def in_empty_rounds(
+    tournament: Tournament, record: Record[int], unplayed: Collection[tuple[int, ...]]
+) -> list[tuple[int, ...]]:
+    """Those of these open tables, by their seats, for whose round nobody still in has shown up."""
+    if not unplayed:
+        return []
+    in_cut = bool(record.cut and record.cut.bracket.entrants)
+    tables = tournament.tables.filter(struck=False, in_cut=in_cut)
+    sides = Side.objects.filter(table__in=tables).order_by("table")
+    turns = _turns(sides.values_list("table", "entrant"))
+    open_sides = sides.filter(table__ending="").values_list("entrant", "table", "table__round")
+    open_tables = {entrant: (table, number) for entrant, table, number in open_sides}
+
+    # An abandoned match is no sign of life, except from those who came to give it up.
+    abandoned = {open_tables[seats[0]][0] for seats in unplayed}
+    has_played = Q(table__ending=Table.Ending.PLAYED, absent=False)
+    has_won_on_paper = Q(table__ending=Table.Ending.FORFEIT, table__match=None, won=True)
+    is_at_match = Q(_is_seated()) & ~Q(table__in=abandoned)
+    has_given_up = Q(_is_seated(Q(departure=Departure.RESIGNATION)))
+    has_reported = Q(table__ending="") & ~Q(table__report={})
+    signs = sides.filter(has_played | has_won_on_paper | is_at_match | has_given_up | has_reported)
+    contenders = still_in(record)
+    seen = [
+        (table, number, ending)
+        for entrant, table, number, ending in signs.values_list(
+            "entrant", "table", "table__round", "table__ending"
+        )
+        if entrant in contenders
+    ]
+    if any(not ending for _, _, ending in seen):
+        return []
+
+    # All the games of a series, a pool or a round robin have one round's number.
+    stage = record.cut.bracket if record.cut and in_cut else record
+    has_rounds = stage.best_of == 1 and stage.system not in (System.POOL, System.ROUND_ROBIN)
+    attended = {number for _, number, _ in seen if has_rounds}
+    latest_turn = max((turns[table] for table, _, _ in seen), default=0)
+
+    def is_attended(table: int, number: int) -> bool:
+        return turns[table] <= latest_turn or number in attended
+
+    return [seats for seats in unplayed if not is_attended(*open_tables[seats[0]])]
+
+
+def _turns(sides: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Number each table one above the latest that any of its players had before it."""
+    turns: dict[int, int] = {}
+    latest: dict[int, int] = {}
+    for table, seats in groupby(sides, key=lambda side: side[0]):
+        players = [entrant for _, entrant in seats]
+        turns[table] = max(latest.get(one, 0) for one in players) + 1
+        latest |= dict.fromkeys(players, turns[table])
+    return turns
+
+
+def _is_seated(how: Q = _HAS_COME) -> Exists:
+    return Exists(Seat.objects.filter(how, match=OuterRef("table__match"), number=OuterRef("seat")))
+
+
+def _empty_tables() -> QuerySet[Table]:
+    somebody = Seat.objects.filter(_HAS_COME, match=OuterRef("match"))
+    return Table.objects.filter(~Exists(somebody), ending="", match__isnull=False)
