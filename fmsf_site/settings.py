@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "fmsf_site.operating.middleware.observe_requests",
     "django.middleware.security.SecurityMiddleware",
     "fmsf_site.middleware.static_files",
+    "fmsf_site.robots.noindex_by_default",
     "fmsf_site.operating.middleware.insist_on_https",
     "fmsf_site.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
