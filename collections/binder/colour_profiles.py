@@ -23,7 +23,7 @@ def as_srgb(picture: Image.Image) -> Image.Image:
     is_grey = Image.getmodebase(picture.mode) == "L" and picture.mode != "P"
     inks = picture if picture.mode == "CMYK" else plain.convert("L" if is_grey else "RGB")
     try:
-        converted = ImageCms.profileToProfile(inks, io.BytesIO(profile), _SRGB, outputMode="RGB")  # type: ignore[arg-type]
+        converted = ImageCms.profileToProfile(inks, io.BytesIO(profile), _SRGB, outputMode="RGB")
     except ImageCms.PyCMSError:
         return plain
     assert converted is not None

@@ -78,7 +78,7 @@ class CharacterForm(forms.ModelForm[Character]):
                 self.refusal = refusal.detail
         else:
             self.refusal = self.refusal or self.cleaned_data.get("upload_refusal", "")
-        self.data["upload_refusal"] = ""  # type: ignore[index]
+        self.data["upload_refusal"] = ""
         if self.refusal:
             self.errors.pop("upload", None)
             self.add_error("upload", f"{self.refusal} {_WAYS_ON}")

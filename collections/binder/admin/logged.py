@@ -70,7 +70,9 @@ def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> st
     elif before and isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
         value = field.queryset.filter(pk=value).first()
     elif value and isinstance(field, forms.ChoiceField) and isinstance(value, str):
-        value = dict(flatten_choices(field.choices)).get(value, value)
+        choices: Any = field.choices
+        labels: dict[Any, Any] = dict(flatten_choices(choices))
+        value = labels.get(value, value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "nothing" if value in field.empty_values else str(value)

@@ -1,5 +1,6 @@
 import datetime
 import uuid
+from typing import Any
 from urllib.parse import urlsplit
 
 import django.utils.timezone
@@ -7,7 +8,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 
-def keep_calendar_uids(apps, schema_editor):
+def keep_calendar_uids(apps: Any, schema_editor: Any) -> None:
     """Subscribers know an event by its number and the site's name. It may have changed since."""
     host = urlsplit(settings.FMSF_PUBLIC_URL).hostname
     events = apps.get_model("binder", "Event").objects.using(schema_editor.connection.alias)
