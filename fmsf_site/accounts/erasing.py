@@ -1,11 +1,12 @@
 """Taking a name out of all that it was copied into, just before its account is deleted.
 
-Most rows point to the account and need nothing. The rest are sentences, in which a name has to be
-found by its spelling.
+Most rows point to the account and need nothing. The rest are sentences, in which `mentions` finds
+the name.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -13,13 +14,9 @@ from django.db.models import F, Q, QuerySet
 
 from binder.models import Character, Deed, Event
 from binder.services import logbook
+from fmsf_site.accounts.mentions import Mentions
 from fmsf_site.accounts.models import User, name_key
 from tournaments.models import Correction, Entrant, Table, Tournament
-
-Eraser = Callable[[str], str]
-
-_NAMING_NOBODY = [Deed.Kind.REDEEMED, Deed.Kind.ANNOUNCED, Deed.Kind.DOWNLOADED]
-"""Entries whose text is about codes and cards, which a player may be named after."""
 
 
 def erase_traces(user: User) -> None:
@@ -49,16 +46,27 @@ def _erase_from_log(user: User, names: set[str], mark: str) -> None:
     """Only since they joined, so that nobody signs up with a word to strike it from the past."""
     lately = Deed.objects.filter(at__gte=user.date_joined)
     logbook.replace_author(lately.filter(who__in=names), mark)
+    mentions, entries = _mentions(names, mark), lately.filter(_holds("what", names))
+    logbook.reword(
+        entries.filter(about=""), lambda entry: mentions.erase_from_entry(entry.kind, entry.what)
+    )
+    # Tournaments that they have left. Those that they are in come next.
     with_namesakes = Tournament.objects.filter(entrants__name__in=names).exclude(organizers=user)
-    elsewhere = [tournament.log_key for tournament in with_namesakes.only("pk")]
-    entries = lately.exclude(kind__in=_NAMING_NOBODY).exclude(about__in=elsewhere)
-    logbook.reword(entries.filter(_holds("what", names)), _eraser(names, mark))
+    entered = Tournament.objects.filter(entrants__user=user)
+    skipped = ["", *(each.log_key for each in [*with_namesakes.only("pk"), *entered.only("pk")])]
+    _erase_from_history(entries.exclude(about__in=skipped), mentions)
+
+
+def _erase_from_history(entries: QuerySet[Deed], mentions: Mentions) -> None:
+    logbook.reword(entries, lambda entry: mentions.erase_from_history(entry.what))
 
 
 def _erase_from_tournament(tournament: Tournament, names: set[str], mark: str) -> None:
-    entries = Deed.objects.filter(_holds("what", names), about=tournament.log_key)
-    logbook.reword(entries, _eraser(names, mark))
-    erase = _eraser(names, "Former player")
+    mentions = _mentions(names, mark)
+    _erase_from_history(
+        Deed.objects.filter(_holds("what", names), about=tournament.log_key), mentions
+    )
+    erase = replace(mentions, mark="Former player").erase_from_tournament
     _reword(Correction.objects.filter(table__tournament=tournament), "words", names, erase)
     _reword(Table.objects.filter(tournament=tournament), "reason", names, erase)
     # A new version makes the pages that are open ask again.
@@ -75,28 +83,21 @@ def _erase_deck_names(user: User) -> None:
     user.entries.update(deck_trouble="")
 
 
-def _reword(rows: QuerySet[Correction | Table], field: str, names: set[str], erase: Eraser) -> None:
+def _reword(
+    rows: QuerySet[Correction | Table], field: str, names: set[str], erase: Callable[[str], str]
+) -> None:
     for pk, text in rows.filter(_holds(field, names)).values_list("pk", field):
         rows.filter(pk=pk).update(**{field: erase(text)})
 
 
-def _eraser(names: set[str], mark: str) -> Eraser:
-    """It takes whole names only: Robin's going leaves Robina and Robin Hood as they are."""
-    theirs = _any_of(names)
-    longer = {other for other in _names_holding(names) if theirs.search(other)}
-    pattern = _any_of(names | longer | {mark})
-    return lambda text: pattern.sub(lambda found: mark if found[0] in names else found[0], text)
+def _mentions(names: set[str], mark: str) -> Mentions:
+    return Mentions(names, mark, others=set(_names_holding(names)))
 
 
 def _names_holding(names: set[str]) -> Iterator[str]:
     yield from User.objects.filter(_holds("username", names)).values_list("username", flat=True)
     for model in (Entrant, Tournament, Character, Event):
         yield from model.objects.filter(_holds("name", names)).values_list("name", flat=True)
-
-
-def _any_of(names: set[str]) -> re.Pattern[str]:
-    longest_first = sorted(names, key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
 
 def _holds(field: str, names: set[str]) -> Q:

@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 
 from binder.models import Trade
-from binder.services import awarding, trading
+from binder.services import awarding, correcting, trading
 from fmsf_site.accounts import moderating
 from tests.support.guests import browser_of
 
@@ -65,6 +65,14 @@ def test_when_a_prize_is_taken_back(fans, card):
     prize = awarding.give_prize(user_id=ann.pk, card=card, occasion="Cup")
     trade = offer(ann, bo, ["duellist"])
     awarding.withdraw_prize(prize)
+    assert status(trade) == "lapsed"
+
+
+def test_when_a_codes_card_is_taken_back(fans, card, win):
+    ann, bo, cy = fans
+    win(ann, card)
+    trade, won = offer(ann, bo, ["duellist"]), ann.redemptions.get()
+    correcting.take_back(user_id=cy.pk, code=won.code, redemption_id=won.pk)
     assert status(trade) == "lapsed"
 
 

@@ -23,6 +23,6 @@ def replace_author(entries: QuerySet[Deed], who: str) -> None:
     Deed._base_manager.filter(pk__in=entries.values("pk")).update(who=who)
 
 
-def reword(entries: QuerySet[Deed], erase: Callable[[str], str]) -> None:
-    reworded = [Deed(pk=pk, what=erase(what)) for pk, what in entries.values_list("pk", "what")]
+def reword(entries: QuerySet[Deed], erase: Callable[[Deed], str]) -> None:
+    reworded = [Deed(pk=entry.pk, what=erase(entry)) for entry in entries]
     Deed._base_manager.bulk_update(reworded, ["what"], batch_size=100)

@@ -1,0 +1,93 @@
+"""Deleting an account takes its name from the log, and leaves whatever else is spelt like it."""
+
+import pytest
+
+from binder.models import Character, Code, Deed
+from binder.services import correcting, redeeming, trading
+from fmsf_site.accounts import deleting, moderating, reporting
+from tests.support.cups import play_out
+from tests.support.guests import browser_of, new_code
+from tests.support.lifetime import cup_of
+from tournaments.models import Correction, Prize, Tournament
+from tournaments.services import appointing, enrolling, proposals
+from tournaments.services.correcting import Correct
+
+
+@pytest.fixture
+def owner(make_user):
+    return make_user("Owner", is_staff=True, is_superuser=True)
+
+
+def log():
+    return list(Deed.objects.order_by("pk").values_list("what", flat=True))
+
+
+def delete(user):
+    """The log afterwards, with * for the mark."""
+    mark = f"Former player {user.pk}"
+    deleting.delete_account(user_id=user.pk, by=user.pk)
+    return [what.replace(mark, "*") for what in log()[:-1]]
+
+
+@pytest.mark.parametrize("renamed", ["nobody", "the fan", "the card"])
+def test_a_card_keeps_its_name(make_user, owner, renamed):
+    robin, code = make_user("Robin"), Code.objects.get(text=new_code("robin").replace("-", ""))
+    correcting.give(user_id=owner.pk, code=code, fan_name="Robin")
+    correcting.take_back(user_id=owner.pk, code=code, redemption_id=code.redemptions.get().pk)
+    redeeming.redeem(user_id=robin.pk, typed=code.text)
+    gift = trading.offer(user_id=robin.pk, to="Owner", give=["robin"], take=[])
+    trading.accept(user_id=owner.pk, trade_id=gift.pk)
+    browser_of(owner).post("/admin/binder/performer/add/", {"name": "Robin"})
+    if renamed == "the fan":
+        moderating.rename(user_id=owner.pk, player_id=robin.pk, name="Marian")
+    elif renamed == "the card":
+        Character.objects.filter(slug="robin").update(name="Marian")
+    before = log()
+    assert "“Robin”" in before[4]
+    assert delete(robin) == [
+        before[0].removesuffix("Robin") + "*",
+        before[1].removesuffix("Robin") + "*",
+        before[2],
+        "nothing to * for Robin",
+        before[4],
+        *["* to *"] * (renamed == "the fan"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["the", "organizer", "to", "reports", "राम"])
+def test_the_logs_own_words_stay(make_user, owner, name):
+    fan, other = make_user(name), make_user("रामा")
+    for player in (other, fan):
+        who = {"user_id": owner.pk, "player_id": player.pk}
+        reporting.report(**who, reason="rude")
+        moderating.dismiss(**who)
+        appointing.appoint(**who)
+    moderating.rename(user_id=owner.pk, player_id=other.pk, name="Marian")
+    assert delete(fan) == [
+        *["the reports of रामा", "रामा is an organizer", "the reports of *", "* is an organizer"],
+        "रामा to Marian",
+    ]
+
+
+@pytest.mark.parametrize("name", ["Cup", "Herald", "Final", "The", "result", "prize", "1", "robin"])
+def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
+    def history_after(name):
+        fan = make_user(name)
+        walk_ups = [enrolling.WalkUp("Bo")]
+        cup = cup_of(fan, walk_ups=walk_ups, by=owner, online=False, system="single", rated=False)
+        card, _ = Character.objects.get_or_create(slug="herald", name="Herald")
+        Prize.objects.create(tournament=cup, card=card, to_place=1)
+        table = play_out(cup).tables.get()
+        for _ in range(2):
+            loser = table.sides.get(won=False).entrant_id
+            proposals.carry_out(Correct(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
+        Tournament.objects.filter(pk=cup.pk).update(name="Renamed")
+        delete(fan)
+        entries = Deed.objects.filter(about=cup.log_key).values_list("what", flat=True)
+        words = Correction.objects.filter(table=table).values_list("words", flat=True)
+        return sorted(text.replace(f"player {fan.pk}", "player") for text in [*entries, *words])
+
+    expected = history_after("Zephyr")
+    assert "Cup: gave the prize Herald to Former player" in expected
+    assert "Zephyr" not in str(expected)
+    assert history_after(name) == expected
