@@ -4,13 +4,13 @@ from urllib.parse import urlencode
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.core.exceptions import ValidationError
+from django.core.mail import EmailMessage
 from django.http import HttpRequest
 
 from binder import waiting
-from binder.base.nicknames import passes_for_a_guest
+from binder.base import bidi
 from binder.base.web import public_link
-from fmsf_site.accounts import guests
+from fmsf_site.accounts import guests, names
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
 
@@ -25,11 +25,10 @@ class AccountAdapter(DefaultAccountAdapter):
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        name = super().clean_username(" ".join(User.normalize_username(username).split()), True)
-        if passes_for_a_guest(name):
-            raise ValidationError("That looks like a guest's name. Make up one of your own.")
-        if not shallow and User.objects.known_as(name).exists():
-            raise ValidationError(NAME_TAKEN)
+        name = super().clean_username(names.normalized(username), True)
+        names.check_name(name)
+        if not shallow:
+            User.objects.check_free(name)
         return name
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
@@ -54,6 +53,11 @@ class AccountAdapter(DefaultAccountAdapter):
         if onward := waiting.path_for(self.request):  # The mail may be read in another browser.
             path += f"?{urlencode({'next': onward})}"
         return public_link(self.request, path)
+
+    def render_mail(self, *args: Any, **kwargs: Any) -> EmailMessage:
+        mail = super().render_mail(*args, **kwargs)
+        mail.body = bidi.isolated(str(mail.body))
+        return mail
 
     def is_safe_url(self, url: str) -> bool:
         try:

@@ -4,18 +4,22 @@ from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
+from binder.base.lookalikes import look_alike, lookalike_key
+from fmsf_site.accounts import names
+
 MAX_TOKEN_NAME = 60
 NAME_TAKEN = "Somebody already has that name. Try another."
+NAME_COPIED = "That looks too much like somebody else's name. Try another."
 SUSPENDED = "This account is suspended. Ask the site's owner about it, or ask at the booth."
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name have in common, alike on every database."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
+    seen = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", seen).casefold().replace("\u2019", "'").split())
 
 
 def digest(secret: str) -> str:
@@ -39,6 +43,14 @@ class UserManager(auth.UserManager["User"]):
         renamed = self.filter(former_names__key=name_key(name))
         return renamed.values_list("username", flat=True).first() or name
 
+    def check_free(self, name: str, *, user_id: int | None = None) -> None:
+        """Raise ValidationError if another account has this name, had it, or has a look-alike."""
+        if self.known_as(name).exclude(pk=user_id).exists():
+            raise ValidationError(NAME_TAKEN)
+        similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk=user_id)
+        if any(look_alike(name, other) for other in similar.values_list("username", flat=True)):
+            raise ValidationError(NAME_COPIED)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
@@ -48,19 +60,11 @@ class User(auth.AbstractUser):
         "name",
         max_length=30,
         unique=True,
-        validators=[
-            RegexValidator(
-                r"^\w[\w .'\u2019@+-]*\Z",
-                "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +",
-            ),
-            # Unicode counts these fillers as letters, but they are blank.
-            RegexValidator(
-                r"[\u115f\u1160\u3164\uffa0]", "Use letters that can be seen.", inverse_match=True
-            ),
-        ],
         error_messages={"unique": NAME_TAKEN},
     )
     name_key = models.TextField(unique=True, editable=False)
+    # Not unique, since older accounts may look alike.
+    lookalike_key = models.TextField(db_index=True, db_default="", editable=False)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
     is_guest = models.BooleanField(
         "guest", default=False, db_default=False, editable=False, help_text="Has not signed up."
@@ -75,15 +79,25 @@ class User(auth.AbstractUser):
     objects: ClassVar[UserManager] = UserManager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.name_key = name_key(self.username)
+        self.name_key, self.lookalike_key = name_key(self.username), lookalike_key(self.username)
         if "username" in (fields := kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = [*fields, "name_key"]
+            kwargs["update_fields"] = [*fields, "name_key", "lookalike_key"]
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
+        """Only a new name is checked, so that one from before a rule does not hold up a form."""
+        is_new = not User.objects.filter(pk=self.pk, username=self.username).exists()
         super().clean()
-        if self.username and User.objects.known_as(self.username).exclude(pk=self.pk).exists():
-            raise ValidationError({"username": NAME_TAKEN})
+        if self.username and is_new:
+            try:
+                names.check_name(self.username)
+                User.objects.check_free(self.username, user_id=self.pk)
+            except ValidationError as error:
+                raise ValidationError({"username": error}) from None
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return names.normalized(username) if isinstance(username, str) else username
 
     @property
     def has_new_password(self) -> bool:

@@ -88,8 +88,7 @@ def _checked(name: str, player: User) -> str:
         raise invalid("A guest's name is made up by the site. Give them a neutral one.")
     try:
         name = str(get_adapter().clean_username(name, shallow=True))
+        User.objects.check_free(name, user_id=player.pk)
     except ValidationError as error:
         raise invalid(" ".join(error.messages)) from None
-    if User.objects.known_as(name).exclude(pk=player.pk).exists():
-        raise invalid(NAME_TAKEN)
     return name

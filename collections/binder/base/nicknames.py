@@ -1,9 +1,12 @@
 """Names that the site makes up."""
 
+import re
 import secrets
 from collections.abc import Iterator
+from functools import cache
 
-from binder.base.words import letters_of
+from binder.base.lookalikes import lookalike_key
+from binder.base.words import unaccented
 
 # Nobody can sign up with brackets in their name, so only a guest has this.
 GUEST_MARK = " (guest)"
@@ -31,11 +34,16 @@ def nicknames() -> Iterator[str]:
 
 
 def passes_for_a_guest(name: str) -> bool:
-    """Whether it is a guest's name in all but its punctuation."""
-    letters = "".join(filter(str.isalpha, letters_of(name)))
-    return any(
-        letters == f"{manner}{beast}guest".lower() for manner in _MANNERS for beast in _BEASTS
-    )
+    """Whether it looks like a guest's name in all but its punctuation and its number."""
+    key = "".join(filter(str.isalnum, unaccented(lookalike_key(name))))
+    return bool(_guests_names().fullmatch(key))
+
+
+@cache
+def _guests_names() -> re.Pattern[str]:
+    manners, beasts = ("|".join(map(lookalike_key, words)) for words in (_MANNERS, _BEASTS))
+    number = rf"[\d{lookalike_key('01')}]*"
+    return re.compile(f"{number}(?:{manners}){number}(?:{beasts}){number}guest{number}")
 
 
 def _nickname() -> str:

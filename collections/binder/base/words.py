@@ -2,10 +2,12 @@
 
 import unicodedata
 
+from binder.base.bidi import without_controls
+
 
 def folded(text: str) -> str:
     """What two ways of typing a name or a heading have in common."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    text = unicodedata.normalize("NFKC", without_controls(text)).casefold().replace("\u2019", "'")
     return " ".join(text.replace("_", " ").split())
 
 
