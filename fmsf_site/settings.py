@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "fmsf_site.middleware.RefuseBadSelectionMiddleware",
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
     "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
+    "fmsf_site.text_direction.IsolateNamesMiddleware",
 ]
 
 TEMPLATES = [
