@@ -93,9 +93,22 @@ def _thinking(host: Client) -> Iterator[None]:
     with ExitStack() as tables:
         for _ in range(BOT_TABLES):
             match = host.post("", seats=8, bots=7, level="hard").json()["id"]
-            host.post(f"{match}/leave/")
-            tables.enter_context(host.watch(match))
+            Thread(target=_keep_playing, args=[tables.enter_context(host.watch(match))]).start()
         yield
+
+
+def _keep_playing(line: ClientConnection) -> None:
+    """The one person at a table of bots, until the socket is closed."""
+    chance, answered = Random(0), -1
+    with suppress(ConnectionClosed):
+        for view in map(json.loads, line):
+            if (
+                view["type"] == "view"
+                and view["seat"] in view["awaited"]
+                and view["seq"] > answered
+            ):
+                answered = view["seq"]
+                line.send(json.dumps({"type": "move", "seq": answered, "move": easy(view, chance)}))
 
 
 @contextmanager

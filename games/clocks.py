@@ -1,4 +1,4 @@
-"""How long a table waits for a person: by their clock if it has clocks, and by the idle limit.
+"""How long a table waits for a person: by their clock once it runs, or else by the idle limit.
 
 Neither runs for a bot, in the Press window, or while the site is down.
 """
@@ -43,8 +43,9 @@ def deadlines(position: Position) -> list[Deadline]:
     """The earliest first."""
     if expected := position.expected():
         return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in expected]
-    away_at = idle_at(position)
-    found = [Deadline(away_at, seat.number, Departure.IDLE) for seat in position.awaited_people()]
+    if away_at := idle_at(position):
+        return [Deadline(away_at, s.number, Departure.IDLE) for s in position.awaited_people()]
+    found = []
     for seat in running(position):
         time_left = timedelta(seconds=position.match.clocks[seat])
         found.append(Deadline(_counted_from(position) + time_left, seat, Departure.CLOCK))
@@ -55,10 +56,15 @@ def passed(position: Position, now: datetime) -> list[Deadline]:
     return [deadline for deadline in deadlines(position) if deadline.at <= now]
 
 
-def idle_at(position: Position) -> datetime:
-    """When the awaited people are taken to have left. A lost connection does not hasten it."""
+def idle_at(position: Position) -> datetime | None:
+    """When the awaited people are taken to have left, or None where only the clock counts."""
+    match = position.match
+    if match.clock and match.under_way:
+        return None
     is_alone = len(position.people()) == 1
     limit = settings.FMSF_IDLE_LIMIT_ALONE if is_alone else settings.FMSF_IDLE_LIMIT
+    if match.is_arranged:  # It would be lost, not called off, so the whole clock has to pass.
+        limit = max(limit, match.clock)
     return _counted_from(position) + timedelta(seconds=limit)
 
 

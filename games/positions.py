@@ -12,7 +12,7 @@ from django.utils import timezone
 from binder.base.refusals import Refusal, not_found
 from games import queries, replaying, uptime
 from games.models import Departure, Match, Seat
-from games.rules.protocol import AnyEngine, Json
+from games.rules.protocol import AnyEngine, Json, Move
 
 _PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
 _SHOWN_OF_A_SEAT = [
@@ -29,6 +29,8 @@ class Position:
     """The engine's state, with every secret in it. None until the match starts."""
     throws: Json | None = None
     """The latest rock, paper, scissors between Presses."""
+    moved: frozenset[int] = frozenset()
+    """The seats that have made a move."""
     sudden_death_id: str | None = None
     rematch_id: str | None = None
     downtime: timedelta = timedelta()
@@ -41,9 +43,15 @@ class Position:
         match = Match.__new__(Match)  # copy.copy takes ten times as long.
         match.__dict__ = self.match.__dict__.copy()
         match.clocks = match.clocks.copy()
-        return Position(
-            match, self.seats, self.state, self.throws, None, None, self.downtime, self.reckoned_at
-        )
+        draft = Position(match, self.seats, self.state, self.throws, self.moved)
+        draft.downtime, draft.reckoned_at = self.downtime, self.reckoned_at
+        return draft
+
+    def apply(self, move: Move) -> None:
+        """Play a move in memory. The clocks and the version are left to the caller."""
+        self.state = self.engine.apply(self.state, move)
+        self.moved = replaying.with_mover(self.moved, move.seat)
+        self.match.seq += 1
 
     @property
     def engine(self) -> AnyEngine:
@@ -53,9 +61,9 @@ class Position:
     def is_playing(self) -> bool:
         return self.match.status == _PLAYING
 
-    @property
-    def can_be_aborted(self) -> bool:
-        return not self.match.under_way and self.is_playing and not self.match.is_arranged
+    def may_call_off(self, seat: int) -> bool:
+        """Whether this seat's leaving would call the match off, as it does before its own move."""
+        return seat not in self.moved and self.is_playing and not self.match.is_arranged
 
     def seat_of(self, user_id: int | None) -> int | None:
         """The seat that this user plays, if any."""
@@ -127,7 +135,7 @@ def load(match_id: str, *, lock: bool = False) -> Position:
     position = Position(match, {seat.number: seat for seat in seats})
     if match.setup:
         [backlog] = replaying.backlogs([match])
-        _, position.state, position.throws = backlog.play()
+        _, position.state, position.throws, position.moved = backlog.play()
     _look_around([position])
     return position
 
@@ -145,7 +153,7 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
     for backlog in replaying.backlogs([match for match in matches if match.setup]):
         position = found.pop(backlog.match.pk)
         with suppress(Exception):
-            _, position.state, position.throws = backlog.play()
+            _, position.state, position.throws, position.moved = backlog.play()
             found[backlog.match.pk] = position
     _look_around(found.values())
     return found
@@ -154,7 +162,8 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
 def remember(position: Position) -> None:
     """Only one that has been committed."""
     match = position.match
-    replaying.remember(match.id, replaying.Replayed(match.seq, position.state, position.throws))
+    replayed = replaying.Replayed(match.seq, position.state, position.throws, position.moved)
+    replaying.remember(match.id, replayed)
 
 
 def _look_around(positions: Collection[Position]) -> None:

@@ -37,6 +37,7 @@ class Views:
             "idle_left": None if expected else _idle_left(position, now),
             "expected": _expected(position, expected, now) if expected else None,
             "rated": match.rated,
+            "repeat": match.is_repeat,
             "private": match.private,
             "first_lead": match.first_lead or None,
             "throws": position.throws,
@@ -49,7 +50,7 @@ class Views:
         seat = position.seat_of(user_id)
         view = self._common | {
             "seat": seat,
-            "may_abort": seat is not None and position.can_be_aborted,
+            "may_abort": seat is not None and position.may_call_off(seat),
             "may_return": seat is None and position.seat_kept_for(user_id) is not None,
             "rematch": position.rematch_id and _rematch_for(position, user_id),
         }
@@ -90,7 +91,8 @@ def _clock(position: Position, now: datetime) -> Json:
 
 
 def _idle_left(position: Position, now: datetime) -> float | None:
-    return _seconds_until(clocks.idle_at(position), now) if position.awaited_people() else None
+    idle_at = clocks.idle_at(position)
+    return _seconds_until(idle_at, now) if idle_at and position.awaited_people() else None
 
 
 def _expected(position: Position, seats: list[Seat], now: datetime) -> Json:

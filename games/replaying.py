@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from threading import Lock
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ class Replayed(NamedTuple):
     seq: int
     state: Any
     throws: Json | None
+    moved: frozenset[int]
+    """The seats that have made a move."""
 
 
 # The log only grows, so an entry can be behind but never wrong.
@@ -37,12 +39,15 @@ class Backlog(NamedTuple):
         match, engine = self.match, self.match.engine
         if self.known and self.known.seq == match.seq:
             return self.known
-        _, state, throws = self.known or (0, engine.start(with_shared_words(match.setup)), None)
+        _, state, throws, moved = self.known or Replayed(
+            0, engine.start(with_shared_words(match.setup)), None, frozenset()
+        )
         for seq, record, rounds in self.moves:
             if seq < match.seq:  # Later ones were stored after the match was read.
-                state = engine.apply(state, engine.read_move(record))
+                move = engine.read_move(record)
+                state, moved = engine.apply(state, move), with_mover(moved, move.seat)
                 throws = {"seq": seq, "rounds": rounds} if rounds else throws
-        replayed = Replayed(match.seq, state, throws)
+        replayed = Replayed(match.seq, state, throws, moved)
         # Not sooner: moves that are rolled back must not be remembered.
         transaction.on_commit(partial(remember, match.pk, replayed))
         return replayed
@@ -68,6 +73,11 @@ def backlogs(matches: list[Match]) -> list[Backlog]:
 def remember(match_id: str, replayed: Replayed) -> None:
     with _cache_lock:
         _cache[match_id] = replayed
+
+
+@cache  # There are few such sets, and thousands of matches can share them.
+def with_mover(moved: frozenset[int], seat: int | None) -> frozenset[int]:
+    return moved if seat is None else moved | {seat}
 
 
 def with_shared_words(value: Any) -> Any:

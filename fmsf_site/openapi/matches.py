@@ -55,7 +55,9 @@ PLAYER = thing(
     id=WHOLE.or_null("The user's."),
     name=TEXT,
     bot=TEXT.or_null("A bot's level."),
-    departure=one_of(Departure.values).or_null("Why a bot plays on for this person."),
+    departure=one_of(Departure.values).or_null(
+        "Why a bot plays on for this person, or how they caused the match to be called off."
+    ),
 ).named("Player")
 
 RESULT = thing(
@@ -82,6 +84,11 @@ _VIEW = thing(
     window_left=NUMBER("The seconds left of the present Press window."),
     characters=POOL,
     rated=FLAG,
+    repeat=FLAG(
+        "It was opened as rated, but is not: two of its players have had their three rated "
+        "results in seven days. Over HTTP, an open table also says so if that would be so once "
+        "you sat down."
+    ),
     private=FLAG,
     clock=thing(
         seconds=WHOLE,
@@ -89,11 +96,13 @@ _VIEW = thing(
         left=many(NUMBER)("Seconds, by seat."),
         running=SEATS("Their clocks run once `window_left` has passed."),
     ).or_null,
-    idle_left=NUMBER.or_null("The seconds until the awaited people are taken to have left."),
+    idle_left=NUMBER.or_null(
+        "The seconds until the awaited people are taken to have left. Null once clocks run."
+    ),
     expected=thing(seats=SEATS, left=NUMBER("Seconds.")).or_null(
         "Who has yet to come to a tournament's table. Opening the socket is coming."
     ),
-    may_abort=FLAG,
+    may_abort=FLAG("Whether your leaving, or running out of time, would call the match off."),
     may_return=FLAG("Whether you can take your seat back from a bot."),
     rematch=TEXT.or_null("For its players, the id of a rematch that has been offered or begun."),
     first_lead=thing(

@@ -27,8 +27,7 @@ def follow(position: Position, word: Json) -> Position | None:
     position, engine = position.draft(), position.engine
     match = position.match
     for record in word["records"]:
-        position.state = engine.apply(position.state, engine.read_move(record))
-    match.seq += len(word["records"])
+        position.apply(engine.read_move(record))
     match.version, match.under_way, match.clocks = (
         word["version"],
         word["under_way"],

@@ -41,7 +41,7 @@ def do_what_is_due(*, match_id: str) -> list[Question]:
             go_on_without_the_absent(position)
         elif clocks.passed(position, now):
             while passed := clocks.passed(position, now):
-                call_time(position, passed[0])
+                call_time(position, passed)
         elif questions := questions_due(position, now):
             return questions
         else:

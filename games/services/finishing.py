@@ -22,7 +22,7 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
     if match.press_window:
         match.held_moves.all().delete()
     save(position, *RESULT_FIELDS)
-    if _needs_settling(match, winners):
+    if _needs_settling(position, winners):
         start_match(
             players=[position.seats[seat] for seat in match.winners],
             settles=match,
@@ -54,10 +54,10 @@ def conclude(position: Position, *, winners: Sequence[int], ending: str) -> None
     match.scores = position.engine.view_for(position.state, None)["scores"]
 
 
-def has_sequel(match: Match, winners: Sequence[int]) -> bool:
+def has_sequel(position: Position, winners: Sequence[int]) -> bool:
     """Whether `finish` would do more than store the result."""
-    is_heard = _is_contest(match) or match_finished.has_listeners(Match)
-    return is_heard or _needs_settling(match, winners)
+    is_heard = _is_contest(position.match) or match_finished.has_listeners(Match)
+    return is_heard or _needs_settling(position, winners)
 
 
 def award(*, match_id: str, seat: int) -> None:
@@ -80,8 +80,10 @@ def call_off(*, match_id: str) -> None:
             call_off(match_id=position.sudden_death_id)
 
 
-def _needs_settling(match: Match, winners: Sequence[int]) -> bool:
-    return match.needs_winner and len(winners) > 1
+def _needs_settling(position: Position, winners: Sequence[int]) -> bool:
+    """A tie among bots alone stands, since no table runs without a person."""
+    is_tied = position.match.needs_winner and len(winners) > 1
+    return is_tied and any(not position.seats[seat].bot for seat in winners)
 
 
 def _is_contest(match: Match) -> bool:

@@ -1,5 +1,7 @@
 """Leaving a table, by choice or by running out of time, and coming back to it."""
 
+from collections.abc import Mapping, Sequence
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -13,7 +15,11 @@ from games.services.finishing import finish
 
 
 def leave(*, match_id: str, user_id: int) -> None:
-    """Stand up before the start, or give up after it. At a larger table, a bot plays on."""
+    """Stand up before the start, or give up after it.
+
+    Before the player's own first move that calls the match off. Later a duel is lost, and at a
+    larger table a bot plays on.
+    """
     with locked(match_id) as position:
         if kept := position.seat_kept_for(user_id):
             _hand_to_bot(position, kept.number, Departure.RESIGNATION)
@@ -27,21 +33,23 @@ def leave(*, match_id: str, user_id: int) -> None:
             if earlier := position.match.rematch_of_id:
                 # Not under this lock: whoever accepts takes the two in the other order.
                 transaction.on_commit(lambda: tell_players(earlier), robust=True)
+        elif position.may_call_off(number):
+            _call_off(position, {number: Departure.RESIGNATION})
         else:
             _check_is_playing(position)
             _depart(position, number, Departure.RESIGNATION)
 
 
 def abort(*, match_id: str, user_id: int) -> None:
-    """Call a match off before any person has moved. It counts for nothing."""
+    """Call a match off before one's own first move. It counts for nothing."""
     with locked(match_id) as position:
-        position.own_seat(user_id)
+        number = position.own_seat(user_id)
         _check_is_playing(position)
         if position.match.is_arranged:
             raise Refusal("arranged", "This match has to be played, or given up.")
-        if position.match.under_way:
-            raise Refusal("under-way", "The first move has been made. You can still give up.")
-        finish(position, winners=[], ending=ABORTED)
+        if not position.may_call_off(number):
+            raise Refusal("under-way", "You have made your first move. You can still give up.")
+        _call_off(position, {number: Departure.RESIGNATION})
 
 
 def come_back(*, match_id: str, user_id: int) -> None:
@@ -63,13 +71,21 @@ def come_back(*, match_id: str, user_id: int) -> None:
         save(position)
 
 
-def call_time(position: Position, deadline: clocks.Deadline) -> None:
-    """Go on without somebody, in a locked match."""
-    others_can_play = position.match.seat_count > 2 and len(position.people()) > 1
-    if position.can_be_aborted and not others_can_play:
-        finish(position, winners=[], ending=ABORTED)
+def call_time(position: Position, passed: Sequence[clocks.Deadline]) -> None:
+    """Call a locked match off, or go on without the player whose deadline was the first."""
+    if unmoved := {
+        late.seat: late.departure for late in passed if position.may_call_off(late.seat)
+    }:
+        _call_off(position, unmoved)
     else:
-        _depart(position, deadline.seat, deadline.departure)
+        _depart(position, passed[0].seat, passed[0].departure)
+
+
+def _call_off(position: Position, causes: Mapping[int, Departure]) -> None:
+    for number, departure in causes.items():
+        position.seats[number].departure = departure
+        position.seats[number].save(update_fields=["departure"])
+    finish(position, winners=[], ending=ABORTED)
 
 
 def _depart(position: Position, number: int, departure: Departure) -> None:
@@ -80,6 +96,19 @@ def _depart(position: Position, number: int, departure: Departure) -> None:
     if position.expected() == [position.seats[number]]:  # The others' time starts only now.
         position.begin_turn(now)
     _hand_to_bot(position, number, departure)
+    if not position.people():
+        finish(position, winners=_leaders_besides(position, number), ending=departure.value)
+
+
+def _leaders_besides(position: Position, last_to_leave: int) -> list[int]:
+    """Who wins a table that its last person has left. Bots of its own come before stand-ins."""
+    scores = position.engine.view_for(position.state, None)["scores"]
+    ranks = {
+        number: (not seat.departure, scores[number])
+        for number, seat in position.seats.items()
+        if number != last_to_leave
+    }
+    return [number for number, rank in ranks.items() if rank == max(ranks.values())]
 
 
 def _hand_to_bot(position: Position, number: int, departure: Departure) -> None:

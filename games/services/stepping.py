@@ -45,7 +45,7 @@ def step_for(position: Position, move: Move, *, at: datetime) -> Step | None:
     after = position.draft()
     records = turns.make(after, move, at=at)
     if result := after.engine.result(after.state):
-        if has_sequel(after.match, result.winners):
+        if has_sequel(after, result.winners):
             return Step(position, after, records, has_sequel=True)
         conclude(after, winners=result.winners, ending=result.ended)
     after.match.version += 1

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games import uptime
 from games.models import Match, Uptime
-from games.services.changing import locked, save
+from games.services.changing import locked, save, tell_players
 
 KEPT_FOR = timedelta(days=30)
 
@@ -24,9 +24,12 @@ def tidy() -> None:
     now = timezone.now()
     for match_id in list(_abandoned(now).values_list("pk", flat=True)):
         with locked(match_id) as position:
-            if _abandoned(now).filter(pk=match_id).exists():
-                position.match.status = Match.Status.CLOSED
-                save(position)
+            if not _abandoned(now).filter(pk=match_id).exists():
+                continue
+            position.match.status = Match.Status.CLOSED
+            save(position)
+        if earlier := position.match.rematch_of_id:  # Its players still see the offer.
+            tell_players(earlier)
     Match.objects.filter(status=Match.Status.CLOSED, attended_at__lt=now - KEPT_FOR).delete()
     Uptime.objects.filter(seen_at__lt=(uptime.last_seen() or now) - KEPT_FOR).delete()
 

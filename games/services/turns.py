@@ -62,6 +62,5 @@ def is_current(position: Position, seq: int) -> bool:
 
 
 def _apply(position: Position, move: Move) -> Json:
-    position.state = position.engine.apply(position.state, move)
-    position.match.seq += 1
+    position.apply(move)
     return move.record()

@@ -155,7 +155,7 @@ def test_a_visitor_finds_fencing_and_a_bot_from_the_home_page(visitor):
 
     first = match_id(robin)
     robin.get_by_text("Give up", exact=True).click()
-    press(robin, "Yes, give up")
+    press(robin, "Call it off")
     press(robin, "Rematch")
     expect(robin.locator("#hand fencing-card").first).to_be_visible()
     assert match_id(robin) != first

@@ -1,6 +1,7 @@
 """The people at a table: their clocks, their presence, what they say, and how they leave."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -58,14 +59,17 @@ def test_eight_seats_with_clocks_and_every_choice_fit_a_small_phone(site, regula
     press(robin, "Strike High at Marian")
     expect(robin.locator("#story li").first).to_have_text("You strike High at Marian.")
 
-    regulars.post("Bartholomew", f"matches/{match}/leave/")
-    expect(robin.get_by_role("log")).to_contain_text("Bartholomew has given up. A bot plays on")
-    expect(robin.locator("[data-seat='2'] .standing")).to_have_text("easy bot")
+    with regulars.socket("Marian", match) as marian:
+        marian.send(marian.option("yield"))
+        marian.reach(2)
+    regulars.post("Marian", f"matches/{match}/leave/")
+    expect(robin.get_by_role("log")).to_contain_text("Marian has given up. A bot plays on")
+    expect(robin.locator("[data-seat='1'] .standing")).to_have_text("easy bot")
 
     robin.get_by_label("Table menu").click()
     assert_accessible(robin)
-    robin.get_by_role("link", name="Block or report Marian").click()
-    expect(robin.get_by_role("heading", level=1)).to_contain_text("Marian")
+    robin.get_by_role("link", name="Block or report Bartholomew").click()
+    expect(robin.get_by_role("heading", level=1)).to_contain_text("Bartholomew")
 
 
 def test_fencers_talk_before_a_spectator_and_play_again(site, regulars):
@@ -97,10 +101,11 @@ def test_fencers_talk_before_a_spectator_and_play_again(site, regulars):
     for page in (robin, marian, onlooker):
         assert_accessible(page)
 
-    marian.get_by_text("Give up", exact=True).click()
-    expect(marian.get_by_role("button", name="Call it off")).to_be_hidden()
-    press(marian, "Yes, give up")
-    expect(onlooker.locator(".result")).to_have_text("Robin wins!Marian gives up.")
+    robin.get_by_text("Give up", exact=True).click()
+    expect(robin.get_by_role("button", name="Call it off")).to_be_hidden()
+    expect(robin.locator("#price")).to_have_text("If you give up, your opponent wins.")
+    press(robin, "Yes, give up")
+    expect(onlooker.locator(".result")).to_have_text("Marian wins!Robin gives up.")
     expect(onlooker.get_by_role("button", name="Rematch")).to_have_count(0)
     press(marian, "Rematch")
     expect(robin.locator("#rematch-asked")).to_be_visible()
@@ -113,7 +118,9 @@ def test_fencers_talk_before_a_spectator_and_play_again(site, regulars):
     robin.get_by_text("Give up", exact=True).click()
     assert_accessible(robin)
     press(robin, "Call it off")
-    expect(marian.locator(".result")).to_have_text("Called offThe match does not count.")
+    expect(marian.locator(".result")).to_have_text(
+        "Called offRobin left before making a move. The match does not count."
+    )
 
 
 def test_a_clock_runs_low_and_out(site, regulars):
@@ -122,8 +129,11 @@ def test_a_clock_runs_low_and_out(site, regulars):
     marian = regulars.page("Marian", match)
     with regulars.socket("Robin", match) as robin:
         robin.send(robin.option("strike"))
-    expect(marian).to_have_title(re.compile("^Hurry!"))
-    expect(marian.locator("#fight")).to_contain_text("Robin wins!You run out of time.")
+        with regulars.socket("Marian", match) as other_tab:
+            other_tab.reach(1)
+            other_tab.send(other_tab.option("yield"))
+        expect(marian).to_have_title(re.compile("^Hurry!"))
+        expect(marian.locator("#fight")).to_contain_text("Robin wins!You run out of time.")
     expect(marian.locator("[data-clock='1'].low")).to_have_text("0:00")
     expect(marian.get_by_role("log")).to_contain_text(re.compile(r"You have \d+ seconds? left"))
     assert_accessible(marian)
@@ -134,6 +144,14 @@ def test_a_clock_runs_low_and_out(site, regulars):
 def test_a_player_who_was_away_is_warned_and_can_take_their_seat_back(site, regulars, settings):
     match = regulars.seat("Robin", "Marian", "Bartholomew")
     stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND, PLAIN_HAND))
+    with ExitStack() as stack:  # A first point, after which Robin is awaited again.
+        names = ("Robin", "Marian", "Bartholomew")
+        players = [stack.enter_context(regulars.socket(name, match)) for name in names]
+        moves = [(0, "strike"), (1, "yield"), (1, "discard"), (2, "discard")]
+        for seq, (seat, action) in enumerate(moves):
+            players[seat].reach(seq)
+            players[seat].send(players[seat].option(action))
+        assert players[0].reach(len(moves))["awaited"] == [0]
     robin, marian = regulars.page("Robin", match), regulars.page("Marian", match)
 
     def backdate_turn(seconds):

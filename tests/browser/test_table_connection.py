@@ -1,5 +1,7 @@
 """A match on a bad connection. The player never has to do anything about it."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +10,7 @@ from tests.support.axe import assert_accessible
 from tests.support.browsing import press, stack_deck, tap
 from tests.support.regulars import Regulars
 from tests.support.site import eventually
-from tests.support.sockets import open_match
+from tests.support.sockets import Player, open_match, play
 from tests.support.weak_signal import WeakSignal
 
 HANDS = (
@@ -132,10 +134,14 @@ def test_a_page_keeps_saying_that_it_is_there_while_views_pour_in(site, visitor)
     site.env["FMSF_BOT_PACE"] = "0.5"
     [token] = site.start().make_users("Robin")
     match = open_match(site, [token], bots=7)
-    site.post(f"matches/{match}/leave/", token)
     page = visitor()
-    with page.expect_websocket() as line:
-        page.goto(f"/matches/{match}/")
-    for _ in range(2):
-        assert line.value.wait_for_event("framesent") == '{"type":"ping"}'
-    assert site.get(f"/api/v1/matches/{match}/").json()["result"] is None
+    with Player(site, match, token) as robin, ThreadPoolExecutor(1) as thread:
+        playing = thread.submit(play, [robin])
+        try:
+            with page.expect_websocket() as line:
+                page.goto(f"/matches/{match}/")
+            for _ in range(2):
+                assert line.value.wait_for_event("framesent") == '{"type":"ping"}'
+            assert not playing.done()
+        finally:
+            site.post(f"matches/{match}/leave/", token)

@@ -140,7 +140,8 @@ def test_the_drawn_cards_are_only_those_in_the_users_view_and_names_stay_text(cl
 
 
 def test_a_bot_picks_for_a_player_who_has_left(players, clock):
-    table = Table.seating(players, characters="starter")
+    seats = [Seat(user=player) for player in players]
+    table = Table(start_match(players=seats, game="fmsf", characters="starter", occasion="Cup").pk)
     [leader] = table.view()["awaited"]
     seating.leave(match_id=table.id, user_id=table.user_at(leader))
     clock.tick(5)

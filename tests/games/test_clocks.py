@@ -103,17 +103,17 @@ class TestClocks:
         assert (left(table), table.view()["players"][2]["bot"]) == ([60, 60, 55], None)
 
     def test_running_out_loses_a_duel(self, seat):
-        table = seat(2, clock=60).play(STRIKE)
+        table = seat(2, clock=60).play(STRIKE, YIELD)
         table.wait(60)
         assert table.view()["result"] is None
         table.wait(LAG)
         assert (ending(table), left(table)) == (("clock", [0]), [60, 0])
 
     def test_at_a_larger_table_a_bot_plays_on_and_keeps_the_seat(self, seat, players):
-        table = seat(3, clock=60).play(STRIKE)
+        table = seat(3, clock=60).play(STRIKE, YIELD, keep(2))
         table.wait(61)
         table.wait(0)
-        assert table.log[1]["seat"] == 1
+        assert table.log[3]["seat"] == 1
         assert table.view()["players"][1] == {
             "id": players[1].pk,
             "name": players[1].username,
@@ -170,9 +170,7 @@ class TestClocks:
 
     def test_a_fencer_can_lose_on_the_clock(self, players, clock):
         table = Table.seating(players[:2], game="fencing", clock=30)
-        [first] = table.view()["awaited"]
-        table.send(table.view(first)["moves"][-1])
-        [slow] = table.view()["awaited"]
+        [slow] = table.until_moved(0).until_moved(1).view()["awaited"]
         clock.tick(31)
         advance(match_id=table.id)
         assert ending(table) == ("clock", [1 - slow])
@@ -180,29 +178,40 @@ class TestClocks:
 
 class TestIdleLimit:
     def test_walking_away_loses_a_duel_that_has_no_clock(self, seat):
-        table = seat(2).play(STRIKE)
+        table = seat(2).play(STRIKE, YIELD)
         table.wait(170)
         assert table.view()["idle_left"] == 10 + LAG
         table.wait(11)
         assert ending(table) == ("idle", [0])
 
-    def test_it_applies_however_much_is_on_the_clock(self, seat):
-        table = seat(2, clock=3600).play(STRIKE)
+    @pytest.mark.parametrize("count", [2, 3])
+    def test_where_a_clock_runs_only_the_clock_counts(self, seat, count):
+        table = seat(count, clock=600).play(STRIKE, YIELD, *map(keep, range(2, count)))
+        table.wait(599 + LAG)
+        view = table.view(1)
+        assert (view["seat"], view["result"], view["idle_left"]) == (1, None, None)
+        assert left(table.play(keep(1)))[1] == 1
+
+    def test_a_table_whose_clocks_never_start_is_not_held_for_ever(self, seat):
+        table = seat(2, clock=600)
+        Match.objects.filter(pk=table.id).update(due_at=table.match.turn_began_at)
         table.wait(181)
-        assert ending(table) == ("idle", [0])
+        assert ending(table) == ("aborted", [])
+
+    def test_the_first_move_of_a_sudden_death_may_take_a_whole_clock(self, players, clock):
+        setup, moves = decks.tied_game()
+        tie = Table.seating(players[:2], setup, sudden_death=True, clock=600)
+        sequel = Table(tie.play(*moves).view()["result"]["sudden_death"])
+        for seconds, result in [(600, ""), (1, "idle")]:
+            clock.tick(seconds)
+            advance(match_id=sequel.id)
+            assert sequel.match.ending == result
 
     def test_a_duel_in_which_nobody_moves_is_aborted(self, players, clock):
         table = Table.seating(players[:2])
         clock.tick(181)
         advance(match_id=table.id)
         assert ending(table) == ("aborted", [])
-
-    def test_a_larger_table_begins_without_a_leader_who_never_came(self, players, clock):
-        table = Table.seating(players)
-        [leader] = table.view()["awaited"]
-        clock.tick(181)
-        advance(match_id=table.id)
-        assert (table.match.status, table.view()["players"][leader]["bot"]) == ("playing", "easy")
 
     def test_somebody_alone_with_bots_has_an_hour(self, user, clock):
         table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1).play(STRIKE)
@@ -214,13 +223,13 @@ class TestIdleLimit:
             assert table.match.ending == result
 
     def test_discards_that_never_come_are_made_by_bots(self, seat):
-        table = seat(3).play(STRIKE, YIELD, keep(1))
+        table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(181)
         table.wait(0)
-        assert (table.log[-1], table.view()["phase"]) == (keep(2), "lead")
+        assert (table.log[-1]["seat"], table.view()["phase"]) == (1, "lead")
 
     def test_somebody_who_was_idle_can_take_their_seat_back(self, seat, players):
-        table = seat(3).play(STRIKE)
+        table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(181)
         table.wait(0)
         assert [table.view(n)["may_return"] for n in range(3)] == [False, True, False]
@@ -231,14 +240,14 @@ class TestIdleLimit:
         assert (view["seat"], view["players"][1]["bot"], view["may_return"]) == (1, None, False)
 
     def test_coming_back_before_the_bot_has_moved_starts_a_new_wait(self, seat, players):
-        table = seat(3, clock=600).play(STRIKE)
+        table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(180 + LAG)
         leaving.come_back(match_id=table.id, user_id=players[1].pk)
         table.wait(1 + LAG)
-        assert (table.view(1)["seat"], left(table)[1]) == (1, 419)
+        assert (table.view(1)["seat"], table.view()["idle_left"]) == (1, 179)
 
     def test_coming_back_leaves_a_whole_wait_to_somebody_who_had_an_hour(self, seat, players):
-        table = seat(3)
+        table = seat(3).play(STRIKE, YIELD, keep(1), keep(2))
         leaving.leave(match_id=table.id, user_id=players[2].pk)
         table.match.seats.filter(number=1).update(bot="easy", departure="idle")
         table.wait(600)
@@ -247,23 +256,36 @@ class TestIdleLimit:
         assert (table.view(0)["seat"], table.view()["idle_left"]) == (0, 179 + LAG)
 
     def test_a_seat_that_is_being_kept_can_be_given_up(self, seat, players):
-        table = seat(3).play(STRIKE)
+        table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(181)
         leaving.leave(match_id=table.id, user_id=players[1].pk)
         view = table.view(1)
         assert (view["may_return"], view["players"][1]["departure"]) == (False, "resignation")
 
     def test_somebody_who_gave_up_cannot(self, seat, players):
-        table = seat(3)
-        leaving.leave(match_id=table.id, user_id=players[1].pk)
+        table = seat(3).play(STRIKE).given_up_by(1)
         with pytest.raises(Refusal, match="No seat is being kept"):
             leaving.come_back(match_id=table.id, user_id=players[1].pk)
 
-    def test_a_table_that_everybody_has_left_comes_to_an_end(self, seat):
-        table = seat(3).play(STRIKE)
-        for _ in range(500):
-            table.wait(3601)
-        assert table.match.status == "over"
+
+class TestNoPersonLeft:
+    def test_a_table_ends_as_its_last_person_gives_up(self, user, clock):
+        table = Table.seating([user], decks.setup(*HANDS), bots=2, sudden_death=True)
+        table.play(STRIKE).given_up_by(0)
+        assert (ending(table), table.match.due_at) == (("resignation", [1, 2]), None)
+        assert not Match.objects.filter(status="playing").exists()
+
+    def test_or_as_they_run_out_of_time(self, seat, players):
+        table = seat(3).play(STRIKE, YIELD, keep(2)).given_up_by(0).given_up_by(2)
+        assert table.match.status == "playing"
+        table.wait(3601)
+        assert ending(table) == ("idle", [0])
+
+    def test_a_guest_cannot_leave_tables_running(self, api):
+        for _ in range(3):
+            match = api.post("/api/v1/matches/", {"seats": 8, "bots": 7}).data["id"]
+            api.post(f"/api/v1/matches/{match}/leave/")
+        assert list(Match.objects.values_list("status", flat=True)) == ["over"] * 3
 
 
 class TestAborting:
@@ -274,9 +296,34 @@ class TestAborting:
         assert api_as(players[1]).post(f"/api/v1/matches/{table.id}/abort/").status_code == 204
         assert ending(table) == ("aborted", [])
 
+    @pytest.mark.parametrize("count", [2, 3])
+    @pytest.mark.parametrize("how", ["leave", "abort", "idle", "clock"])
+    def test_it_goes_by_the_players_own_first_move(self, seat, players, count, how):
+        table = seat(count, clock=60 * (how == "clock")).play(STRIKE)
+        assert [table.view(n)["may_abort"] for n in (0, 1)] == [False, True]
+        if by_choice := getattr(leaving, how, None):
+            by_choice(match_id=table.id, user_id=players[1].pk)
+        table.wait(181)
+        assert ending(table) == ("aborted", [])
+        causes = table.match.seats.exclude(departure="").values_list("number", "departure", "bot")
+        assert list(causes) == [(1, "resignation" if by_choice else how, "")]
+
+    def test_of_two_who_run_out_together_the_one_who_never_moved_calls_it_off(self, seat):
+        table = seat(3).play(STRIKE, YIELD)
+        table.wait(181)
+        departures = [player["departure"] for player in table.view()["players"]]
+        assert (ending(table), departures) == (("aborted", []), [None, None, "idle"])
+
+    def test_a_sudden_death_is_lost_since_its_players_have_moved(self, players, clock):
+        setup, moves = decks.tied_game()
+        tie = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
+        sequel = Table(tie.view()["result"]["sudden_death"])
+        leaving.leave(match_id=sequel.id, user_id=players[0].pk)
+        assert ending(sequel) == ("resignation", [1])
+
     def test_after_it_the_player_is_told_to_give_up(self, seat, players, client):
         table = seat(2).play(STRIKE)
-        client.force_login(players[1])
+        client.force_login(players[0])
         assert "can still give up" in client.post(f"/matches/{table.id}/abort/", follow=True).text
         assert table.match.status == "playing"
 
@@ -304,7 +351,7 @@ class TestOutages:
         return run
 
     def test_time_runs_while_the_site_is_up(self, seat, serve):
-        table = seat(2, clock=30).play(STRIKE)
+        table = seat(2, clock=30).play(STRIKE, YIELD)
         serve(32)
         table.wait(0)
         assert (table.match.ending, Uptime.objects.count()) == ("clock", 1)
@@ -319,7 +366,7 @@ class TestOutages:
         assert left(table.play(BLOCK)) == [30, 10 + LAG]
 
     def test_the_clock_still_ends_afterwards(self, seat, serve, clock):
-        table = seat(2, clock=30).play(STRIKE)
+        table = seat(2, clock=30).play(STRIKE, YIELD)
         serve(20)
         clock.tick(600)
         serve(2)

@@ -7,7 +7,6 @@ from django.db import IntegrityError, transaction
 from games import positions, queries
 from games.models import Move
 from games.rules.protocol import Refused
-from games.services import seating
 from games.services.finishing import award
 from games.services.playing import advance, submit_move
 from games.signals import match_finished
@@ -208,11 +207,11 @@ class TestBots:
             assert len(table.log) == moves
 
     def test_a_bot_plays_on_for_somebody_who_leaves_a_larger_table(self, table, clock):
-        seating.leave(match_id=table.id, user_id=table.user_at(0))
+        table.play(STRIKE, YIELD).given_up_by(1)
         clock.tick(60)
         advance(match_id=table.id)
-        assert table.log[0]["seat"] == 0
-        assert (table.view(0)["seat"], table.view(0)["hand"]) == (None, [])
+        assert table.log[2]["seat"] == 1
+        assert (table.view(1)["seat"], table.view(1)["hand"]) == (None, [])
 
 
 class TestEndings:
@@ -249,8 +248,7 @@ class TestEndings:
         assert queries.outcome_of(table.match) == (table.match.scores, [1])
 
     def test_giving_up_loses_a_duel(self, players, endings):
-        table = Table.seating(players[:2])
-        seating.leave(match_id=table.id, user_id=players[0].pk)
+        table = Table.seating(players[:2]).given_up_by(0)
         assert (table.match.winners, endings) == ([1], ["resignation"])
         assert table.view(0)["moves"] == table.view(1)["moves"] == []
 

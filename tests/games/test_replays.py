@@ -8,6 +8,7 @@ from rest_framework.test import APIClient
 from games.models import Match
 from games.replays.frames import frames_of
 from games.rules import records
+from games.rules.fmsf.cards import cards_for
 from games.services import leaving
 from games.services.finishing import award
 from games.services.playing import advance
@@ -92,7 +93,8 @@ def test_a_match_that_the_rules_ended_has_a_frame_for_the_start_and_each_move(du
 @pytest.mark.parametrize(
     ("ending", "end"),
     [
-        ("resignation", lambda table: give_up(table, 1)),
+        ("resignation", lambda table: give_up(table, 0)),
+        ("aborted", lambda table: give_up(table, 1)),
         ("organizer", lambda table: award(match_id=table.id, seat=0)),
     ],
 )
@@ -152,7 +154,8 @@ def test_a_tie_and_its_sudden_death_lead_to_each_other(players, client):
 
 
 def test_players_are_those_who_sat_down_unless_they_are_suspended(players, client):
-    table = give_up(Table.seating(players, bots=1), 1)
+    setup = {"seats": 4, "first": 1, "deck": cards_for(4)}
+    table = Table.seating(players, setup, bots=1).given_up_by(1)
     award(match_id=table.id, seat=0)
     players[2].is_active = False
     players[2].save()

@@ -57,7 +57,7 @@ def test_bots_and_leaving(api):
     assert api.post(path + "bots/", {"level": "grandmaster"}).status_code == 400
     assert api.post(path + "bots/", {}).data == {"seats": [1]}
     assert api.post(path + "leave/").status_code == 204
-    assert api.get(path).data["result"]["ending"] == "resignation"
+    assert api.get(path).data["result"]["ending"] == "aborted"
 
 
 @pytest.mark.parametrize("path", ["", "record/"])

@@ -18,7 +18,6 @@ from games.models import Match, Move
 from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
 from games.services import stepping
-from games.services.leaving import leave
 from games.services.playing import MOVED_ON, Held
 from games.signals import match_finished
 from tests.support.tables import Table
@@ -187,7 +186,7 @@ def test_a_step_does_not_overtake_a_move_that_waits_for_the_locked_path(players,
 
 def test_a_step_is_stopped_by_the_deletion_of_somebody_who_had_left(players, store):
     table = Table.seating(players, setup={"seats": 3, "first": 0, "deck": cards_for(3)})
-    leave(match_id=table.id, user_id=players[2].pk)
+    table.given_up_by(0)
     step = any_step(positions.load(table.id))
-    delete_account(user_id=players[2].pk, by=players[2].pk)
+    delete_account(user_id=players[0].pk, by=players[0].pk)
     assert store(step) == [False]

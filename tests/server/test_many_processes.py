@@ -12,7 +12,14 @@ from websockets.exceptions import ConnectionClosed
 from games.live.company import SETTLE_SECONDS
 from tests.support.own_services import Redis
 from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
-from tests.support.sockets import Player, open_match, play, seated, with_presses
+from tests.support.sockets import (
+    Player,
+    open_match,
+    play,
+    play_until_all_have_moved,
+    seated,
+    with_presses,
+)
 
 
 @pytest.fixture
@@ -69,6 +76,8 @@ def test_a_separate_worker_and_beat_run_a_bracket(shared_services):
         worker.launch(*celery, "-A", "fmsf_site", "worker", "--pool=solo")
         beat.launch(*celery, "-A", "fmsf_site", "beat")
         match = site.schedule_cup("Robin", "Marian")
+        with seated(site, match, tokens) as players:
+            play_until_all_have_moved(players)
         site.post(f"matches/{match}/leave/", tokens[0]).raise_for_status()
         assert eventually(lambda: "Marian" in site.get("/leaderboard/").text)
 

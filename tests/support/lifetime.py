@@ -14,7 +14,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.tokens import issue_token
 from games.fencing import services as decks
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import leaving, seating
+from games.services import seating
 from tests.support.cups import play_out, players_at
 from tests.support.guests import browser_of, new_code, sign_in, sign_up
 from tests.support.tables import Table
@@ -41,9 +41,7 @@ def cup_of(*users, walk_ups=(), by, started=True, **fields):
 
 
 def resigned(loser, winner, **options):
-    table = Table.seating([loser, winner], **options)
-    leaving.leave(match_id=table.id, user_id=loser.pk)
-    return table
+    return Table.seating([loser, winner], **options).given_up_by(0)
 
 
 def live_a_life(make_user):
@@ -74,7 +72,7 @@ def live_a_life(make_user):
     deck = decks.create(user_id=hero.pk, name=f"{NAME}'s best", counts=counts)
     bout = seating.open_table(user_id=hero.pk, game="fencing", deck=deck.pk)
     seating.join(match_id=bout.pk, user_id=ann.pk)
-    leaving.leave(match_id=bout.pk, user_id=hero.pk)
+    Table(bout.pk).given_up_by(0)
 
     walk_up = enrolling.WalkUp(DESK_NAME, DESK_EMAIL, "The Yolanda Club")
     cup = cup_of(ann, bob, walk_ups=[walk_up], by=owner, online=False, system="round-robin")

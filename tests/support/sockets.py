@@ -114,3 +114,11 @@ def play(players, *, moves=10_000, seed=0, bot=easy):
     for player in players:
         player.reach(seq)
     return players[0].view
+
+
+def play_until_all_have_moved(players):
+    """From then on, giving up or running out of time no longer calls the match off."""
+    unmoved = {player.view["seat"] for player in players}
+    while unmoved:
+        unmoved -= {move["seat"] for move in play(players, moves=1)["recent"]}
+    return players[0].view

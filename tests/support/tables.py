@@ -6,7 +6,7 @@ from games import positions, replaying
 from games.models import Match
 from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
-from games.services import seating
+from games.services import leaving, seating
 from games.services.playing import submit_move
 
 
@@ -57,6 +57,18 @@ class Table:
     def play(self, *moves):
         for move in moves:
             self.send(move)
+        return self
+
+    def until_moved(self, seat):
+        """Whoever is awaited makes their last listed move, until this seat has made one."""
+        while not any(move.get("seat") == seat for move in self.log):
+            awaited = self.view()["awaited"]
+            self.send(self.view(seat if seat in awaited else awaited[0])["moves"][-1])
+        return self
+
+    def given_up_by(self, seat):
+        """After a move of their own, so that the match is not called off."""
+        leaving.leave(match_id=self.until_moved(seat).id, user_id=self.user_at(seat))
         return self
 
     def win_for(self, winner):

@@ -116,9 +116,18 @@ class TestLeaderboard:
 
     def test_so_is_giving_up(self, make_cup):
         cup = make_cup(2)
-        seating.leave(match_id=cup.tables.get().match_id, user_id=cup.entrants.first().user_id)
+        Table(cup.tables.get().match_id).given_up_by(0)
         advance(tournament_id=cup.pk)
         assert board() == [("fan2", 1, 1), ("fan1", 0, 1)]
+
+    def test_giving_up_before_a_move_of_ones_own_is_a_forfeit(self, make_cup):
+        cup = make_cup(2)
+        table = Table(cup.tables.get().match_id)
+        table.stack({**table.match.setup, "first": 1}).until_moved(1)
+        seating.leave(match_id=table.id, user_id=table.user_at(0))
+        advance(tournament_id=cup.pk)
+        assert (cup.tables.get().ending, cup.entrants.get(place=1).seed) == ("forfeit", 2)
+        assert board() == []
 
     def test_a_win_outlives_the_losers_account(self, make_cup):
         cup = make_cup(2)

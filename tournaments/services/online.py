@@ -51,10 +51,9 @@ def finished_online(tournament: Tournament) -> Iterator[tuple[results.Table[int]
         if outcome.winners and not winners:  # A bot has won for somebody who left.
             best = max((outcome.scores[seat] for seat in stayed), default=0)
             winners = [seat for seat in stayed if outcome.scores[seat] == best]
-        # Walking away from a match is an ordinary loss. Never making a move is a no-show.
-        is_forfeit = is_no_show or (
-            decider.ending == "organizer" and not _loser_moved(table, winners)
-        )
+        # Walking away from a match is an ordinary loss. Never making a move is a forfeit.
+        ended_early = decider.ending in (*Departure.values, "organizer")
+        is_forfeit = is_no_show or (ended_early and not _loser_moved(table, winners))
         ending = Ending.FORFEIT if is_forfeit else Ending.PLAYED
         result = results.Table(
             seats=tuple(players.values()),

@@ -67,9 +67,8 @@ export class Clocks {
   }
 
   get #idleLeft() {
-    const { idle_left, clock, window_left } = this.#view;
-    const clockEndsFirst = clock?.running.some((seat) => window_left + clock.left[seat] < idle_left);
-    return idle_left === null || clockEndsFirst ? Infinity : wholeSeconds(idle_left - this.#elapsed);
+    const { idle_left } = this.#view;
+    return idle_left === null ? Infinity : wholeSeconds(idle_left - this.#elapsed);
   }
 
   #isRunning(seat) {

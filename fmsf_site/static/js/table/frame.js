@@ -97,7 +97,7 @@ export class Table {
     afterwards?.();
     followTurn(view, before);
     if (before) departures(view, before).forEach(tell);
-    if (before && view.rematch && !before.rematch) say("A rematch is on offer.");
+    if (!before && view.repeat && !view.result) tell("Not rated: only three results in seven days count between the same two players.");
     region("table").dataset.seq = view.seq;
     region("table").dispatchEvent(new CustomEvent("table:view", { detail: view, bubbles: true }));
   }

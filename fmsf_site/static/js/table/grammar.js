@@ -16,14 +16,21 @@ export function does(view, seat, verb) {
 /** The endings that no game's rules know of. */
 export function endedEarly(view) {
   const { ending, winners } = view.result;
-  if (ending === "aborted") return "The match does not count.";
+  if (ending === "aborted") return `${whyCalledOff(view)}The match does not count.`;
   if (ending === "organizer") return "The organizer has ended the match.";
   if (ending === "no-show") return didNotCome(view);
-  if (view.players.length > 2) return "The others have left.";
+  if (view.players.length > 2) return "Everybody has left the table.";
   const loser = 1 - winners[0];
   if (ending === "clock") return `${does(view, loser, "run")} out of time.`;
   if (ending === "idle") return `${does(view, loser, "stay")} away too long.`;
   return `${does(view, loser, "give")} up.`;
+}
+
+function whyCalledOff(view) {
+  const seat = view.players.findIndex(({ bot, departure }) => departure && !bot);
+  if (seat < 0) return "";
+  const who = seat === view.seat ? "You" : shortName(view, seat);
+  return `${who} ${view.players[seat].departure === "resignation" ? "left before making a move" : "made no move in time"}. `;
 }
 
 function didNotCome({ result: { winners }, players, seat }) {

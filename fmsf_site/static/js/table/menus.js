@@ -2,6 +2,7 @@
 
 import { region } from "./parts.js";
 import { setUpSwitches } from "./switches.js";
+import { priceOfGivingUp } from "./words.js";
 
 const openMenus = () => [...document.querySelectorAll(".table-bar details[open]")];
 
@@ -14,7 +15,7 @@ export function closeMenus(menus = openMenus()) {
 
 export function setUpMenus() {
   setUpSwitches();
-  region("stay")?.addEventListener("click", () => closeMenus());
+  for (const button of document.querySelectorAll("[data-stay]")) button.addEventListener("click", () => closeMenus());
   addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
   for (const type of ["pointerdown", "focusin"]) {
     addEventListener(type, ({ target }) => closeMenus(openMenus().filter((menu) => !menu.contains(target))));
@@ -22,11 +23,14 @@ export function setUpMenus() {
 }
 
 /** The page has each of these only if it could ever apply to this visitor. */
-export function showWaysOut({ seat, result, may_abort, may_return, rematch }) {
+export function showWaysOut(view) {
+  const { seat, result, may_abort, may_return, rematch } = view;
+  region("price")?.replaceChildren(priceOfGivingUp(view));
   const applies = {
     leave: seat !== null && !result,
     talk: seat !== null,
     abort: may_abort,
+    resign: !may_abort,
     "come-back": may_return,
     afterwards: result && !result.sudden_death,
     "rematch-asked": rematch,

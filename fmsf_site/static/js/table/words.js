@@ -11,14 +11,14 @@ export function departures(view, before) {
     if (Boolean(bot) === Boolean(before.players[seat].bot)) return [];
     if (!bot) return seat === view.seat ? "You are back in your seat." : `${name} is back.`;
     const who = seat === before.seat ? "You have" : `${name} has`;
-    return `${who} ${DEPARTURES[departure] ?? "left"}. A bot plays on in that seat.`;
+    return `${who} ${DEPARTURES[departure] ?? "left"}.${view.result ? "" : " A bot plays on in that seat."}`;
   });
 }
 
 /** The small line under the table's title. */
 export function occasion(view, presence) {
   const watching = presence?.watching && `${presence.watching} watching`;
-  return [view.rated && "Rated", watching].filter(Boolean).join(" · ");
+  return [view.rated && "Rated", view.repeat && "Not rated", watching].filter(Boolean).join(" · ");
 }
 
 export const onlookerHint = (view) => (view.may_return ? "A bot is playing for you." : "You are watching.");
@@ -48,9 +48,16 @@ export function idleWarning(view, seconds) {
 }
 
 function idleOutcome({ players, may_abort }) {
-  const othersCanPlay = players.length > 2 && players.filter(({ bot }) => !bot).length > 1;
-  if (may_abort && !othersCanPlay) return "the match is called off";
-  return players.length > 2 ? "a bot takes your seat" : "you lose";
+  if (may_abort) return "the match is called off";
+  return othersPlayOn(players) ? "a bot takes your seat" : "you lose";
+}
+
+const othersPlayOn = (players) => players.length > 2 && players.filter(({ bot }) => !bot).length > 1;
+
+/** What comes of giving up, once that no longer calls the match off. */
+export function priceOfGivingUp({ players }) {
+  if (players.length === 2) return "If you give up, your opponent wins.";
+  return `If you give up, ${othersPlayOn(players) ? "a bot takes your seat for good" : "you lose, and the match ends"}.`;
 }
 
 export const quote = (view, seat, text) => `${does(view, seat, "say")}: ${text}`;
