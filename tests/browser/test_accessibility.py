@@ -212,9 +212,13 @@ def collect(tour, page, keys):
     send(page, "Reveal my card", {"Your code": "no such word"})
     tour.look(page, once=".errorlist")
 
-    for rows, outcome in [(b"Nobody,1", ".error"), (b"The Wise Fool,2", ".sheet")]:
+    for rows, outcome in [
+        (b"name,count\nNobody,1", ".error"),
+        (b"name,count\nThe Wise Fool,2", ".sheet"),
+        (b"name,number\nThe Wise Fool,2", ".list-choices fieldset"),
+    ]:
         page.goto("/binder/import/")
-        file = {"name": "cards.csv", "mimeType": "text/csv", "buffer": b"name,count\n" + rows}
+        file = {"name": "cards.csv", "mimeType": "text/csv", "buffer": rows}
         page.locator("[type=file]").set_input_files(file)
         press(page, "Show the preview")
         tour.look(page, once=outcome)
