@@ -60,16 +60,17 @@ class Decks(APIView):
     def post(self, request: Request) -> Response:
         user_id, body = signed_in_id(request), read_body(NewDeckSerializer, request)
         skipped: list[str] = []
+        left_out: list[str] = []
         if "copy_of" in body:
             deck = services.copy(user_id=user_id, key=body["copy_of"])
         elif "list" in body:
             pasted = lists.read_list(body["list"], catalogue())
             deck = services.create_from(user_id=user_id, pasted=pasted, name=body["name"])
-            skipped = pasted.skipped
+            skipped, left_out = pasted.skipped, pasted.left_out
         else:
             deck = services.create(user_id=user_id, **body)
         described = _described(services.shown(deck), Checker(user_id))
-        return Response({**described, "skipped": skipped}, HTTPStatus.CREATED)
+        return Response({**described, "skipped": skipped, "left_out": left_out}, HTTPStatus.CREATED)
 
 
 class OneDeck(APIView):

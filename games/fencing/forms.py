@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 
 from games.fencing.catalogue import Catalogue
-from games.fencing.services import LONGEST_NAME
+from games.fencing.services import LONGEST_NAME, Seen
+
+_DAMAGED = "This page is damaged. Reload it."
 
 
 class PasteForm(forms.Form):
@@ -16,7 +18,10 @@ class PasteForm(forms.Form):
 
 
 class BuilderForm(forms.Form):
+    """`seen` has, by field, the values that the page was given or has sent since its last save."""
+
     name = forms.CharField(max_length=LONGEST_NAME, required=False)
+    seen = forms.JSONField(required=False, error_messages={"invalid": _DAMAGED})
 
     def __init__(self, data: Any, cards: Catalogue) -> None:
         super().__init__(data)
@@ -29,6 +34,19 @@ class BuilderForm(forms.Form):
                 required=False,
                 error_messages=dict.fromkeys(["invalid", "min_value", "max_value"], wrong),
             )
+
+    def clean_seen(self) -> Seen | None:
+        if (seen := self.cleaned_data["seen"]) is None:
+            return None
+        try:
+            return Seen(
+                names=list(map(str, seen["name"])),
+                counts={
+                    card: set(map(int, seen.get(f"copies-{card}", [0]))) for card in self._cards
+                },
+            )
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
+            raise forms.ValidationError(_DAMAGED) from error
 
     def counts(self) -> dict[str, int]:
         """Of the fields that are right."""

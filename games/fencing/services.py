@@ -26,6 +26,22 @@ class Shown(NamedTuple):
     stored: Deck | None = None
 
 
+class Seen(NamedTuple):
+    """The values that one page of the builder was given, or has sent since its last save."""
+
+    names: list[str]
+    counts: dict[str, set[int]]
+
+
+class Merged(NamedTuple):
+    deck: Deck
+    taken_name: str | None
+    taken_counts: Counts
+    """Both are what was changed elsewhere and kept, for the page to show."""
+    news: list[str]
+    """What to tell the user of changes made elsewhere."""
+
+
 def starters() -> list[Shown]:
     return [Shown(key, deck.name, deck.counts, deck.style) for key, deck in STARTER_DECKS.items()]
 
@@ -45,6 +61,10 @@ def look_at(*, user_id: int | None, key: str) -> Shown:
     if deck is None or not (deck.is_shared or deck.owner_id == user_id):
         raise not_found("There is no such deck, or it is not shared.")
     return shown(deck)
+
+
+def is_deleted(key: str) -> bool:
+    return key not in STARTER_DECKS and not Deck.objects.filter(pk=key).exists()
 
 
 @transaction.atomic
@@ -96,6 +116,36 @@ def change(
             setattr(deck, field, value)
         deck.save()
     return deck
+
+
+@transaction.atomic
+def merge(*, user_id: int, key: str, name: str, counts: Counts, seen: Seen | None) -> Merged:
+    """Save what one page of the builder has changed, and keep what was changed elsewhere.
+
+    Where both changed the same thing this page wins, and the news gives the other value.
+    """
+    deck, name, counts = _own(user_id, key), _name(name), dict(counts)
+    taken_name, taken_counts, kept, replaced = None, {}, [], []
+    if seen:
+        names = set(map(_name, seen.names))
+        if names == {name} != {deck.name}:
+            name = taken_name = deck.name
+            kept.append(f"the name “{name}”")
+        elif deck.name not in {name, *names}:
+            replaced.append(f"Its name there was “{deck.name}”, and is now “{name}”.")
+        for card, entry in catalogue().items():
+            here, stored = counts.get(card, 0), deck.counts.get(card, 0)
+            known = seen.counts.get(card, {0})
+            if known == {here} != {stored}:
+                counts[card] = taken_counts[card] = stored
+                kept.append(f"{stored} {entry.name}")
+            elif stored not in {here, *known}:
+                replaced.append(f"It had {stored} {entry.name} there, and now has {here}.")
+    news = [f"Kept from there: {', '.join(kept)}."] * bool(kept) + replaced
+    if news:
+        news.insert(0, "This deck was also changed in another tab or on another device.")
+    deck = change(user_id=user_id, key=key, name=name, counts=counts)
+    return Merged(deck, taken_name, taken_counts, news)
 
 
 @transaction.atomic

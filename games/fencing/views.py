@@ -1,3 +1,4 @@
+import json
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -9,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from binder import unprintable
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, download, public_link, signed_in_id
 from binder.models import Character
@@ -66,6 +68,9 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
     if paper not in printing.PAPERS or not faces:
         raise Http404
+    back = reverse("fencing:deck", args=[key])
+    if page := unprintable.warning(request, printing.texts_on(faces), back=back):
+        return page
     return download(
         printing.as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"
     )
@@ -95,6 +100,11 @@ def paste(request: HttpRequest) -> HttpResponse:
         else:
             if pasted.skipped:
                 messages.info(request, f"Taken for headings: {'; '.join(pasted.skipped)}.")
+            if pasted.left_out:
+                left_out = "; ".join(pasted.left_out)
+                messages.info(
+                    request, f"A deck has no sideboard, so these are left out: {left_out}."
+                )
             return redirect(made)
     status = HTTPStatus.BAD_REQUEST if form.is_bound else HTTPStatus.OK
     context = {"form": form, "pasted": pasted}
@@ -105,25 +115,37 @@ def paste(request: HttpRequest) -> HttpResponse:
 @login_required
 def build(request: HttpRequest, key: str) -> HttpResponse:
     """The builder saves as it goes, and gets the check alone. Its button gets the deck's page."""
+    if request.POST.get("seen") and "check" not in request.GET and services.is_deleted(key):
+        return _save_as_new(request)
     user_id, shown = signed_in_id(request), _look_at(request, key)
     if not shown.stored or shown.stored.owner_id != user_id:
         return redirect("fencing:deck", key)
     checker, name, counts, unsaved = Checker(user_id), shown.name, shown.counts, []
+    news, taken = "", {}
     if request.method == "POST":
         form = BuilderForm(request.POST, checker.cards)
         unsaved, name, counts = form.complaints(), form.data.get("name", ""), form.counts()
         try:
             if not unsaved:
-                services.change(user_id=user_id, key=key, name=name, counts=counts)
+                seen = form.cleaned_data["seen"]
+                merged = services.merge(
+                    user_id=user_id, key=key, name=name, counts=counts, seen=seen
+                )
+                counts, news, taken = merged.deck.counts, " ".join(merged.news), _taken(merged)
         except Refusal as refusal:
             unsaved = [refusal.detail]
         if not unsaved and "check" not in request.GET:
+            if news:
+                messages.info(request, news)
             return redirect("fencing:deck", key)
 
     context = {
         "key": key,
         "name": name,
         "unsaved": unsaved,
+        "seen": request.POST.get("seen") or _seen(shown),
+        "news": news,
+        "taken": json.dumps(taken),
         "problems": checker.problems(counts),
         "make_up": checker.make_up(counts),
         "types": HEADINGS,
@@ -146,6 +168,27 @@ def share(request: HttpRequest, key: str) -> HttpResponse:
 def delete(request: HttpRequest, key: str) -> HttpResponse:
     act_on_post(request, services.delete, key=key)
     return redirect("fencing:decks")
+
+
+def _seen(deck: services.Shown) -> str:
+    """The builder's `seen` field, as the page opens."""
+    counts = {f"copies-{card}": [count] for card, count in deck.counts.items()}
+    return json.dumps({"name": [deck.name], **counts})
+
+
+def _taken(merged: services.Merged) -> dict[str, object]:
+    """The fields that the builder's script has to bring up to date."""
+    fields: dict[str, object] = {f"copies-{card}": n for card, n in merged.taken_counts.items()}
+    return fields | {"name": merged.taken_name} if merged.taken_name else fields
+
+
+def _save_as_new(request: HttpRequest) -> HttpResponse:
+    """Keep the work in a builder whose deck was deleted elsewhere."""
+    form = BuilderForm(request.POST, catalogue())
+    for complaint in form.complaints():
+        messages.error(request, complaint)
+    draft = {"name": form.cleaned_data.get("name", ""), "counts": form.counts()}
+    return _start_building(request, reverse("fencing:decks"), services.create, **draft)
 
 
 def _look_at(request: HttpRequest, key: str) -> services.Shown:

@@ -26,7 +26,10 @@ ROUTES = {
     ),
     "POST fencing/decks/": Route(
         "Make a deck",
-        DECK.plus(skipped=many(TEXT)("The lines of `list` that were taken for headings.")),
+        DECK.plus(
+            left_out=many(TEXT)("The lines of a sideboard in `list`, which a deck does not have."),
+            skipped=many(TEXT)("The lines of `list` that were taken for headings."),
+        ),
         status=201,
         about="Give one of `counts`, `list` and `copy_of`. The same deck again gives that deck.",
         body=explained(

@@ -1,5 +1,7 @@
 /** The deck builder's buttons and search. The site checks the deck each time that it is saved. */
 
+import { noteSaved, noteSent } from "./merge.js";
+
 const PAUSE_MS = 300;
 const RETRY_MS = 5000;
 
@@ -21,16 +23,22 @@ function changed() {
 async function save() {
   if (isSaving || !isDirty) return;
   [isSaving, isDirty] = [true, false];
+  let isDeleted = false;
   try {
-    const response = await fetch("?check", { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "error" });
+    const body = new URLSearchParams(new FormData(form));
+    noteSent(form, body);
+    const response = await fetch("?check", { method: "POST", body, redirect: "error" });
+    isDeleted = response.status === 404;
     if (!response.ok) throw new Error();
     const { open } = check.querySelector("details");
     check.innerHTML = await response.text(); // The site's own template.
     check.querySelector("details").open = open;
+    if (!check.querySelector("[role=alert]")) noteSaved(form, body, check.querySelector("details").dataset);
+    rows.forEach(mark);
     if (!isDirty) saved.textContent = check.querySelector("[role=alert]") ? "" : "Saved";
     timer = setTimeout(save);
   } catch {
-    [isDirty, saved.textContent] = [true, "Not saved yet. Keep this page open."];
+    [isDirty, saved.textContent] = [true, isDeleted ? "This deck was deleted elsewhere. Done saves it as a new one." : "Not saved yet. Keep this page open."];
     timer = setTimeout(save, RETRY_MS);
   }
   isSaving = false;
@@ -69,5 +77,6 @@ form.addEventListener("submit", (event) => {
   clearTimeout(timer);
   [isDirty, isSaving] = [false, false];
 });
+form.addEventListener("unsent", changed);
 addEventListener("beforeunload", (event) => (isDirty || isSaving) && event.preventDefault());
 rows.forEach(mark);
