@@ -66,12 +66,23 @@ class GameForm(forms.Form):
         select.choices = list(({deck: name} | dict(select.choices)).items())
         self.initial["deck"] = deck
 
+    @property
+    def deck_name(self) -> str:
+        """The name that the menu of decks shows."""
+        select: Any = self.fields["deck"].widget
+        return str(dict(select.choices).get(self["deck"].value(), select.choices[0][1]))
+
 
 class DeckForm(GameForm):
     # Any key passes here, so that the service can say what is wrong with a deck that has changed.
     deck = forms.CharField(
         label="Your deck", required=False, max_length=MAX_DECK_KEY, widget=forms.Select
     )
+
+
+class QuickForm(DeckForm):
+    # A search that is under way names its table.
+    table = forms.SlugField(required=False)
 
 
 class TableForm(DeckForm):
@@ -102,7 +113,8 @@ class TableForm(DeckForm):
         label="Rated: counts for the leaderboard",
         required=False,
         help_text=f"It has a clock: {RATED_CLOCK // 60} min, unless you pick another. "
-        "Any Characters come from the starter set, unless you pick binders.",
+        "Any Characters come from the starter set, unless you pick binders. "
+        "The result goes on the players' profiles, even from a private table.",
     )
 
     def clean(self) -> dict[str, Any]:

@@ -12,14 +12,16 @@ from binder.base.web import signed_in_id
 from games import positions, queries
 from games.api.serializers import BotSerializer, SeatSerializer, seated_at
 from games.presenting import view_of
-from games.services import leaving, rematching, seating
+from games.services import leaving, rated_play, rematching, seating
 
 
 class MatchView(APIView):
     permission_classes = [AllowAny]
 
     def get(self, request: Request, match_id: str) -> Response:
-        return Response(view_of(positions.load(match_id), request.user.pk))
+        position, user_id = positions.load(match_id), request.user.pk
+        is_repeat = rated_play.is_repeat_for(position.match, user_id)
+        return Response(view_of(position, user_id) | {"repeat": is_repeat})
 
 
 class Join(APIView):

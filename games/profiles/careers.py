@@ -53,7 +53,7 @@ class Career:
         at_the_table = Seat.objects.filter(match=OuterRef("match"))
         if self.viewer_id != self.user_id:
             was_there = Exists(at_the_table.filter(user__in=[self.viewer_id]))
-            seats = seats.filter(Q(match__private=False) | was_there)
+            seats = seats.filter(Q(match__private=False) | Q(match__rated=True) | was_there)
         if game:
             seats = seats.filter(match__game=game)
         if opponent:

@@ -72,7 +72,7 @@ def history_of(
     return [
         played
         for chain in chains_of(stages_of(user_id, among=among))
-        if not chain[0].private or chain[0].seat_of(viewer_id) is not None
+        if not chain[0].is_hidden or chain[0].seat_of(viewer_id) is not None
         if (played := played_in(chain, user_id))
     ]
 

@@ -15,6 +15,7 @@ NOBODY = "There is no such player."
 
 IN_PUBLIC = [
     Q(seats__match__private=False),
+    Q(seats__match__rated=True, seats__match__winners__0__isnull=False),
     Q(standings__isnull=False),
     Q(entries__seed__isnull=False),
     Q(collector__on_board=True),

@@ -24,11 +24,17 @@ class Stage(NamedTuple):
     settles: str | None
     game: str
     private: bool
+    rated: bool
     ended_at: datetime | None
     ending: str
     winners: list[int]
     scores: list[int]
     sitters: list[Sitter]
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether profiles show it only to its own players. A rated match is shown to everybody."""
+        return self.private and not self.rated
 
     def seat_of(self, user_id: int | None) -> int | None:
         users = [sitter.user_id for sitter in self.sitters]

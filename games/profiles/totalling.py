@@ -100,9 +100,9 @@ def _add(user_id: int, counted: list[tuple[Stage, Played]]) -> None:
 
 
 def _marks(first: Stage, played: Played) -> Iterator[tuple[_Key, Result]]:
-    """A private match is totalled once for each person who may know of it."""
+    """A hidden match is totalled once for each person who may know of it."""
     people = [sitter.user_id for sitter in first.sitters if sitter.user_id]
-    for audience in people if played.private else [None]:
+    for audience in people if first.is_hidden else [None]:
         yield _Key(played.game, audience, is_overall=True), played.result
         for rival in played.rivals:
             if not rival.opponent.bot:

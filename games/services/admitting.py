@@ -12,6 +12,7 @@ from binder.base.refusals import Refusal
 from games import queries
 from games.models import Seat
 from games.positions import Position
+from games.services.rated_play import check_wait
 
 
 def lock_player(user_id: int) -> None:
@@ -24,7 +25,12 @@ def admit(position: Position, user_id: int) -> None:
     """Raises Refusal, unless this user may take a seat here."""
     if position.match.rated:
         refuse_guest(user_id, "play rated")
+        check_wait(user_id, company=position.people())
     check_company(user_id, position.seats.values())
+    check_table_limit(user_id)
+
+
+def check_table_limit(user_id: int) -> None:
     if queries.matches_of(user_id).count() >= settings.FMSF_TABLES_EACH:
         detail = (
             f"You have {settings.FMSF_TABLES_EACH} unfinished tables, and that is the limit. "

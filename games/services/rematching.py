@@ -1,7 +1,7 @@
 """Playing again: the same settings, in the same seats."""
 
 from http import HTTPStatus
-from typing import cast
+from typing import NamedTuple, cast
 
 from django.db import transaction
 
@@ -11,6 +11,7 @@ from games.models import DECLINED, Match, Seat
 from games.positions import Position
 from games.services.admitting import check_company, lock_player, unavailable
 from games.services.changing import locked, save, tell_players
+from games.services.rated_play import is_repeat_for, would_repeat
 from games.services.seating import add_bots, join
 from games.services.starting import create_match
 
@@ -23,7 +24,6 @@ KEPT_SETTINGS = [
     "casual",
     "clock",
     "increment",
-    "rated",
     "private",
 ]
 
@@ -61,6 +61,32 @@ def decline(*, match_id: str, user_id: int) -> None:
         tell_players(first.match.pk)
 
 
+class Prospect(NamedTuple):
+    """How a rematch stands for one of a match's players."""
+
+    table: Match | None
+    """The one that is on offer, or has begun."""
+    has_joined: bool
+    is_asked: bool
+    is_repeat: bool
+
+
+def prospect(match: Match, user_id: int) -> Prospect:
+    first = Match.objects.get(pk=queries.opener_id(match.pk)) if match.settles_id else match
+    table = queries.unfinished_rematches(first).first() if match.ended_at else None
+    if table is None:
+        players = first.seats.values_list("user", flat=True)
+        is_repeat = (first.rated or first.is_repeat) and would_repeat(first.game, list(players))
+        return Prospect(None, has_joined=False, is_asked=False, is_repeat=is_repeat)
+    seat = table.seats.filter(number__in=first.seats.filter(user=user_id).values("number")).first()
+    return Prospect(
+        table,
+        has_joined=seat is not None and seat.user_id == user_id,
+        is_asked=seat is None,
+        is_repeat=is_repeat_for(table, user_id),
+    )
+
+
 def _own_seat(first: Position, user_id: int) -> int:
     """Even if a bot played on in it."""
     for seat in first.seats.values():
@@ -83,11 +109,19 @@ def _check_may_ask(first: Position, user_id: int) -> None:
 
 def _offer(first: Position) -> Match:
     kept = {name: getattr(first.match, name) for name in KEPT_SETTINGS}
-    table = create_match(rematch_of=first.match, **kept)
+    wants_rated = first.match.rated or first.match.is_repeat
+    is_repeat = wants_rated and would_repeat(first.match.game, _players(first))
+    table = create_match(
+        rematch_of=first.match, rated=wants_rated and not is_repeat, is_repeat=is_repeat, **kept
+    )
     for bot in filter(_is_bot, first.seats.values()):
         table.seats.create(number=bot.number, bot=bot.bot, kit=bot.kit)
     tell_players(first.match.pk)
     return table
+
+
+def _players(first: Position) -> list[int | None]:
+    return [seat.user_id for seat in first.seats.values()]
 
 
 def _is_bot(seat: Seat) -> bool:

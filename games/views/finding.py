@@ -16,7 +16,7 @@ from binder.base.web import signed_in_id
 from binder.models import Character
 from games import kits, listing, queries
 from games.choosing import chosen_game, game_tabs
-from games.forms import DeckForm, DuelForm, GameForm, TableForm
+from games.forms import DuelForm, GameForm, QuickForm, TableForm
 from games.models import Match
 from games.rules.protocol import AnyEngine
 from games.services import pairing, seating
@@ -55,10 +55,12 @@ def play_bot(request: HttpRequest) -> HttpResponse:
 @as_guest_if_need_be
 def quick(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
-    form = DeckForm(request.POST, engine=game, user_id=request.user.pk)
+    form = QuickForm(request.POST, engine=game, user_id=request.user.pk)
     if request.method == "POST" and form.is_valid():
         try:
             user_id = signed_in_id(request)
+            if table := form.cleaned_data.pop("table"):
+                return redirect(pairing.resume(match_id=table, user_id=user_id))
             return redirect(pairing.pair(user_id=user_id, game=game.name, **form.cleaned_data))
         except Refusal as refusal:
             messages.error(request, refusal.detail)

@@ -1,5 +1,7 @@
 """A table's page, and what its buttons do."""
 
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -20,7 +22,7 @@ from games import positions, queries
 from games.forms import BotForm, DeckForm, GameForm, LevelForm
 from games.models import Match, Seat
 from games.presenting import view_of
-from games.services import leaving, rematching, seating
+from games.services import leaving, pairing, rated_play, rematching, seating
 
 BOT_OFFERED_AFTER = 10
 """Seconds for which quick pairing waits before it suggests a bot."""
@@ -43,6 +45,8 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
     }
     if position.state is None:
         return render(request, "games/waiting.html", context | _waiting(request, position))
+    if context["my_seat"] and not (match.occasion or match.guided):
+        context["rematch"] = rematching.prospect(match, signed_in_id(request))
     # The page holds no cards. They come over the socket.
     folder = "lessons" if match.guided and context["is_seated"] else match.game
     return render(request, f"games/{folder}/table.html", context)
@@ -75,6 +79,10 @@ def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def leave(request: HttpRequest, match_id: str) -> HttpResponse:
+    if "for_now" in request.POST:  # From quick pairing's page, as it goes. Nobody reads the answer.
+        with suppress(Refusal):
+            pairing.step_out(match_id=match_id, user_id=signed_in_id(request))
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     act_on_post(request, leaving.leave, match_id=match_id)
     return redirect("games:table", match_id)
 
@@ -120,6 +128,8 @@ def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, An
         "places": [(position.seats.get(n), kept_for.get(n)) for n in range(match.seat_count)],
         "is_expected": any(user_id and seat.user_id == user_id for seat in kept_for.values()),
         "earlier_tables": _earlier_tables(match),
+        "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
+        "is_repeat": rated_play.is_repeat_for(match, user_id),
         "is_unavailable": not is_seated and bool(kept_apart(user_id) & company),
         "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
         "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),

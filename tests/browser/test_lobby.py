@@ -36,12 +36,13 @@ def test_two_visitors_are_paired_though_one_dozes_off_and_play_again(site, visit
     first = at_the_table(robin, marian)
 
     robin.get_by_text("Give up", exact=True).click()
-    press(robin, "Yes, give up")
+    press(robin, "Call it off")
     press(robin, "Rematch")
     expect(robin.locator("[data-expected]")).to_have_text("Here")
     expect(marian.locator("#rematch-asked")).to_be_visible()
     press(robin, "Leave")
     expect(marian.locator("#rematch-asked")).to_be_hidden()
+    expect(marian.locator("body")).not_to_contain_text("on offer")
 
     robin.goto(f"/matches/{first}/")
     press(robin, "Rematch")

@@ -63,7 +63,7 @@ class Crowd:
     async def _play_on(self, names, settings):
         while not self.is_closing:
             match = await self._open_table(names, settings)
-            await self._play(match, names, is_rated=settings.get("rated", False))
+            await self._play(match, names)
 
     async def _open_table(self, names, settings):
         # Bots come last, so that a table whose answer was lost never starts.
@@ -84,7 +84,7 @@ class Crowd:
                 )
             )
             match = view["result"]["sudden_death"]
-        if is_rated:
+        if is_rated or view["rated"]:  # The same two players' later matches are not.
             winners = [view["players"][seat]["name"] for seat in view["result"]["winners"]]
             self._diary.contests.append(Contest(view["game"], names, winners))
 

@@ -7,6 +7,7 @@ from games.models import Match
 from games.rules.fencing.decks import STARTER_DECKS
 from games.services import seating
 from games.services.pairing import pair
+from tests.support.guests import browser_of
 from tests.support.races import at_once
 
 QUICK = "/api/v1/matches/quick/"
@@ -72,3 +73,62 @@ def test_all_who_tap_at_the_same_moment_meet_even_if_each_taps_twice(make_user, 
     tables = at_once(*taps, *taps)
     assert tables[:people] == tables[people:]
     assert [match.status for match in Match.objects.all()] == ["playing"] * (people // 2)
+
+
+def test_asking_again_with_another_deck_brings_that_one(players):
+    first, second = list(STARTER_DECKS)[:2]
+    table = pair(user_id=players[0].pk, game="fencing", deck=first)
+    for deck in (second, ""):
+        assert pair(user_id=players[0].pk, game="fencing", deck=deck) == table
+    assert pair(user_id=players[1].pk, game="fencing") == table
+    assert table.seats.get(user=players[0]).kit == STARTER_DECKS[second].kit()
+
+
+class TestWhenThePageGoes:
+    DECK = list(STARTER_DECKS)[1]
+
+    @pytest.fixture
+    def table(self, client, user):
+        client.force_login(user)
+        table = pair(user_id=user.pk, game="fencing", deck=self.DECK)
+        assert client.post(f"/matches/{table.pk}/leave/", {"for_now": ""}).status_code == 204
+        return table
+
+    def come_back(self, client, table):
+        return client.post("/play/quick/?game=fencing", {"table": table.pk}).url
+
+    def test_nobody_is_paired_with_its_player_and_the_lobby_forgets_it(
+        self, table, client, players
+    ):
+        assert table.pk not in client.get("/play/").text
+        assert pair(user_id=players[0].pk, game="fencing").status == Match.Status.OPEN
+
+    def test_a_reload_goes_on_at_the_same_table(self, table, client, players):
+        assert "Looking for an opponent" in client.get(table.get_absolute_url()).text
+        assert self.come_back(client, table) == table.get_absolute_url()
+        assert pair(user_id=players[0].pk, game="fencing") == table
+
+    def test_coming_back_finds_a_later_comer_with_the_same_deck(self, table, client, user, players):
+        other = pair(user_id=players[0].pk, game="fencing")
+        assert self.come_back(client, table) == other.get_absolute_url()
+        assert other.seats.get(user=user).deck == self.DECK
+
+    def test_a_match_that_has_begun_is_not_given_up(self, table, client, players):
+        self.come_back(client, table)
+        pair(user_id=players[0].pk, game="fencing")
+        client.post(f"/matches/{table.pk}/leave/", {"for_now": ""})
+        assert Match.objects.get().status == Match.Status.PLAYING
+
+    def test_a_late_request_does_not_undo_the_leave_button(self, table, client):
+        self.come_back(client, table)
+        client.post(f"/matches/{table.pk}/leave/")
+        self.come_back(client, table)
+        assert Match.objects.get().status == Match.Status.CLOSED
+
+    def test_nobody_else_can_reopen_or_close_it(self, table, client, players):
+        stranger = browser_of(players[0])
+        self.come_back(stranger, table)
+        assert Match.objects.get().status == Match.Status.CLOSED
+        self.come_back(client, table)
+        stranger.post(f"/matches/{table.pk}/leave/", {"for_now": ""})
+        assert Match.objects.get().status == Match.Status.OPEN

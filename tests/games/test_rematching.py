@@ -7,9 +7,10 @@ from binder.models import Block
 from games import queries
 from games.models import Departure, Match
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import seating
+from games.services import leaving, seating
 from games.services.rematching import decline, rematch
 from tests.support.endings import end
+from tests.support.guests import browser_of
 from tests.support.races import at_once
 from tests.support.tables import Table
 
@@ -133,3 +134,20 @@ def test_at_a_larger_table_a_bot_sits_in_for_whoever_declines_if_it_may(players,
     decline(match_id=old, user_id=players[1].pk)
     offer.refresh_from_db()
     assert offer.status == "closed"
+
+
+def test_the_old_table_says_that_a_rematch_is_on_offer_only_to_those_who_can_accept(players):
+    first = end(Table.seating(players[:2]).id, 0)
+
+    def told():
+        pages = [browser_of(user).get(f"/matches/{first}/").text for user in players[:2]]
+        return ["on offer" in page for page in pages]
+
+    offer = rematch(match_id=first, user_id=players[0].pk)
+    assert told() == [False, True]
+    leaving.leave(match_id=offer.pk, user_id=players[0].pk)
+    assert told() == [False, False]
+    assert "was withdrawn" in browser_of(players[1]).get(offer.get_absolute_url()).text
+    for user in players[:2]:
+        rematch(match_id=first, user_id=user.pk)
+    assert told() == [False, False]

@@ -43,7 +43,7 @@ def board(season=None, game="fmsf"):
 
 def every_line():
     leaderboards.refresh(game="fmsf")
-    figures = ["user", "rank", "rating", "played", "won"]
+    figures = ["user", "rank", "rating", "played", "won", "opponents"]
     return (
         sorted(Standing.objects.values_list(*figures, "history")),
         sorted(SeasonStanding.objects.values_list("season", *figures)),

@@ -1,7 +1,11 @@
 """Tournaments to which each entrant brings a deck."""
 
+import re
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from games.rules.fencing.decks import STARTER_DECKS
 from games.services import seating
@@ -15,6 +19,7 @@ from tests.support.pistes import (
     stacked,
 )
 from tests.support.tables import Table
+from tournaments.models import Tournament
 from tournaments.queries import standings_of
 from tournaments.services import leaderboards
 from tournaments.services.running import advance, start_now
@@ -111,3 +116,14 @@ def test_a_game_without_characters_cannot_be_given_any(cup):
     cup.characters = "starter"
     with pytest.raises(ValidationError, match="Fencing is played without Characters"):
         cup.full_clean()
+
+
+def test_checking_in_brings_the_deck_that_the_menu_shows(cup, client, user):
+    soon = timezone.now() + timedelta(minutes=5)
+    Tournament.objects.update(check_in_minutes=30, starts_at=soon)
+    page = client.get(cup.get_absolute_url()).text
+    [action] = re.findall(r'<button form="with-a-deck" formaction="(.*?)">Check in', page)
+    assert '<form id="with-a-deck"' in page
+    client.post(action, {"deck": STARTERS[1]})
+    entrant = cup.entrants.get(user=user)
+    assert (entrant.deck, bool(entrant.checked_in_at)) == (STARTERS[1], True)

@@ -85,7 +85,7 @@ def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
     entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
     seal = seal_of(tournament.version, tournament.rated, tournament.record, entrants)
     lines: dict[int, dict[str, Any]]
-    kept_for, lines = cache.get(key := f"event-ratings:{tournament.pk}", ("", {}))
+    kept_for, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
     if kept_for != seal:
         skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
         lines = lines_of(skills, {user_id for user_id, is_active, *_ in entrants if is_active})

@@ -35,13 +35,16 @@ class Line(models.Model):
     rating = models.IntegerField()
     played = models.PositiveIntegerField()
     won = models.PositiveIntegerField()
+    opponents = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="Different ones, counted until it is not provisional."
+    )
 
     class Meta:
         abstract = True
 
     @property
     def is_provisional(self) -> bool:
-        return self.played < PROVISIONAL_BELOW
+        return self.opponents < PROVISIONAL_BELOW
 
 
 class Standing(Line):

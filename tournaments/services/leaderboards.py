@@ -21,7 +21,7 @@ from tournaments.services.keeping_up import Progress, Replays, go_on, seasons_of
 from tournaments.services.rated_results import Player, dated_results, latest_mark
 from tournaments.services.replaying import OutOfTime, replay
 from tournaments.systems.ranking import shared_places
-from tournaments.systems.ratings import Skill
+from tournaments.systems.ratings import PROVISIONAL_BELOW, Skill
 
 TURN_SECONDS = 4
 """Of replaying, before a worker goes back to its other tasks."""
@@ -31,7 +31,7 @@ LINES_AT_ONCE = 200
 Lines = dict[tuple[Any, ...], dict[str, Any]]
 """The figures of each line, by whatever tells it from the others."""
 
-_FIGURES = ["rank", "rating", "played", "won"]
+_FIGURES = ["rank", "rating", "played", "won", "opponents"]
 
 
 class _Overtaken(Exception):
@@ -80,16 +80,25 @@ def refresh(*, game: str, seconds: float = math.inf) -> None:
 
 
 def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
-    """The figures of those users who are to be listed. The others take up no rank."""
+    """The figures of those users who are to be listed. The others take up no rank.
+
+    Provisional players rank below all the rest, whatever their ratings.
+    """
     ratings = {user_id: skills[user_id].rating for user_id in sorted(listed) if user_id in skills}
+    settled = {
+        pk: it for pk, it in ratings.items() if len(skills[pk].opponents) >= PROVISIONAL_BELOW
+    }
+    provisional = {pk: it for pk, it in ratings.items() if pk not in settled}
+    below = {pk: len(settled) + rank for pk, rank in shared_places(provisional).items()}
     return {
         user_id: {
             "rank": rank,
             "rating": ratings[user_id],
             "played": skills[user_id].played,
             "won": skills[user_id].won,
+            "opponents": len(skills[user_id].opponents),
         }
-        for user_id, rank in shared_places(ratings).items()
+        for user_id, rank in (shared_places(settled) | below).items()
     }
 
 

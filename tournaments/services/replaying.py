@@ -20,7 +20,7 @@ MOST_STEPS = 64
 """Of a history, not counting its first and last."""
 
 _KEPT_SECONDS = 24 * 60 * 60
-_RECIPE = 1
+_RECIPE = 2
 """Count it up when a replay of the same results would come out differently."""
 
 

@@ -6,13 +6,13 @@ A test holds the two to the same answers.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp, sqrt
 
 from tournaments.systems.results import Id, Result
 
 PROVISIONAL_BELOW = 5
-"""With fewer matches than this, a rating says little."""
+"""A rating that rests on fewer different opponents than this is provisional."""
 
 _LUCK = 25 / 6
 """How far one match's play strays from a player's skill."""
@@ -27,6 +27,8 @@ class Skill:
     sigma: float = 25 / 3
     played: int = 0
     won: int = 0
+    opponents: set[object] = field(default_factory=set)
+    """The first few only: enough to tell whether the rating is provisional."""
 
     @property
     def rating(self) -> int:
@@ -65,4 +67,7 @@ def take_in(skills: dict[Id, Skill], result: Result[Id]) -> None:
         skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _LEAST_DOUBT_KEPT))
         skill.played += 1
         skill.won += winners == (seat,)
+        for other in seats:
+            if other != seat and len(skill.opponents) < PROVISIONAL_BELOW:
+                skill.opponents.add(other)
     skills.update(table)

@@ -3,7 +3,12 @@ from fmsf_site.openapi.route import Route
 from fmsf_site.openapi.shapes import DAY, FLAG, TEXT, WHOLE, Shape, many, page_of, thing
 
 _RANKED = thing(rank=WHOLE, player=WHOLE("The user's id."), name=TEXT)
-RATING = _RANKED.plus(rating=WHOLE, provisional=FLAG, played=WHOLE, won=WHOLE).named("Rating")
+RATING = _RANKED.plus(
+    rating=WHOLE,
+    provisional=FLAG("It rests on fewer than five different opponents, and ranks below the rest."),
+    played=WHOLE,
+    won=WHOLE,
+).named("Rating")
 COLLECTOR = _RANKED.plus(different=WHOLE, copies=WHOLE).named("Collector")
 
 HISTORY = RATING.plus(

@@ -59,11 +59,15 @@ DECK = (
     "sudden death. Nobody else is told which it is until the match is over."
 )
 
+_MUST_WAIT = (
+    "`must-wait`: the table is rated, and you or somebody at it called off a third rated match in "
+    "a day less than an hour ago."
+)
 _SITTING_DOWN = {
     400: "`illegal-deck`, whose `detail` lists all that is wrong with it. `invalid`: a setting is "
     "out of range, or a rated table is asked for a bot.",
     403: "`guest`: a guest asks for a rated table.",
-    429: "`too-many-tables`: finish or leave one first.",
+    429: f"`too-many-tables`: finish or leave one first. {_MUST_WAIT}",
 }
 _NOT_SEATED = {403: "`not-seated`: you do not play at that table."}
 _NOT_OVER = {403: "`not-over`: the match has not ended."}
@@ -107,7 +111,8 @@ ROUTES = {
             ),
             private="Keeps it off the lists. Its id is all that it takes to join or watch.",
             rated="Counts for the leaderboard. Such a table has no guests or bots, always has a "
-            "clock, and draws lots for the lead.",
+            "clock, and draws lots for the lead. It starts unrated if two of its players have had "
+            "three rated results in seven days: see `repeat` in its view.",
             bots=WHOLE.between(0, MOST_SEATS - 1)(
                 "How many of the last seats go to bots. Each brings a random starter deck."
             ),
@@ -127,7 +132,7 @@ ROUTES = {
         "match is over or a bot joins it.\n\n"
         "A player counts as there for 20 seconds after asking, and while they have a socket on "
         "the table. After a longer gap, ask again: if somebody else has begun to wait, the answer "
-        "is their table, and your old one is closed.",
+        "is their table, and your old one is closed. A `deck` replaces the one you waited with.",
         body=explained(serializers.QuickSerializer, game=_GAME, deck=DECK),
     ),
     "POST lessons/": Route(
@@ -159,13 +164,15 @@ ROUTES = {
     ),
     "POST matches/{match_id}/leave/": Route(
         "Leave",
-        about="Before the start this frees your seat. After it, a duel is resigned, and at a "
-        "larger table a bot plays on. It also gives up a seat that is being kept for you.",
+        about="Before the start this frees your seat. Before your own first move it calls the "
+        "match off, outside a tournament or a sudden death. Later a duel is resigned, and at a "
+        "larger table a bot plays on while another person is left. "
+        "It also gives up a seat that is being kept for you.",
     ),
     "POST matches/{match_id}/abort/": Route(
         "Call a match off, so that it counts for nothing",
         refusals=_NOT_SEATED
-        | {409: "`under-way`: a person has moved. `arranged`: a tournament's, or a sudden death."},
+        | {409: "`under-way`: you have moved. `arranged`: a tournament's, or a sudden death."},
     ),
     "POST matches/{match_id}/come-back/": Route(
         "Take back a seat that a bot took over at the idle limit"
@@ -178,7 +185,10 @@ ROUTES = {
         "is checked afresh. It starts when all of them have asked. Until it is over, its id is "
         "`rematch` in their views of the old match. Leaving it withdraws the offer.",
         refusals=_NOT_SEATED
-        | {409: f"`not-over`. `no-rematch`: a tournament's match, or a lesson. {_UNAVAILABLE}"},
+        | {
+            409: f"`not-over`. `no-rematch`: a tournament's match, or a lesson. {_UNAVAILABLE}",
+            429: _MUST_WAIT,
+        },
     ),
     "POST matches/{match_id}/decline/": Route(
         "Say no to this match's rematch, if one is on offer",

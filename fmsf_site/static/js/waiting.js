@@ -19,15 +19,19 @@ const lingering = new Map();
 // A form's own answer brings the new page, and a reload would cut it off.
 addEventListener("submit", () => (isLeaving = true));
 addEventListener("pageshow", () => (isLeaving = false));
+addEventListener("unsent", () => (isLeaving = false));
+addEventListener("pagehide", stepOut);
 
 async function view({ status, seat, version }) {
   trouble.hidden = true;
   await looking; // Moving to another table closes this one, which is no cause to show it closed.
   if (isLeaving) return;
-  if (status !== "open" || String(seat ?? "") !== (table.seat ?? "")) return location.reload();
+  const isPaused = status === "closed" && document.getElementById("step-out");
+  if ((status !== "open" && !isPaused) || String(seat ?? "") !== (table.seat ?? "")) return location.reload();
   latestVersion = version;
   if (!isCatchingUp) catchUp();
-  looking = lookAgain();
+  // A tab that is out of sight does not rejoin the queue. It gets a new view once it is shown.
+  if (!isPaused || !document.hidden) looking = lookAgain();
 }
 
 async function catchUp() {
@@ -88,6 +92,13 @@ async function lookAgain() {
   if (isLeaving || !answer?.ok || answer.url.endsWith(location.pathname)) return;
   isLeaving = true;
   location.replace(answer.url);
+}
+
+/** Whoever leaves this page leaves the queue. After a reload or Forward, `lookAgain` rejoins it. */
+function stepOut() {
+  const form = document.getElementById("step-out");
+  if (form && !isLeaving) navigator.sendBeacon(form.action, new URLSearchParams(new FormData(form)));
+  isLeaving = true;
 }
 
 function offerBotLater(offer) {

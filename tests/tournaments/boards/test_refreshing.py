@@ -189,7 +189,7 @@ class TestSeasons:
 class TestGoingOnFromLastTime:
     def test_a_new_result_is_all_that_is_replayed_and_written(self, players, clock, replayed):
         ann, bob, cat, dan = players
-        for pair in [(ann, bob), (ann, bob), (ann, bob), (cat, dan)]:
+        for pair in [(ann, bob), (ann, bob), (ann, cat), (cat, dan)]:
             clock.tick(1)
             duel(*pair)
         board()
@@ -207,9 +207,9 @@ class TestGoingOnFromLastTime:
         monkeypatch.setattr(leaderboards, "dated_results", lambda *a: reads.append(a) or read(*a))
         clock.now = datetime(2030, 12, 31, 22, 30, tzinfo=UTC)
         so_far = []
-        for hours in (0, 1, 1, 1, -2):
+        for hours, loser in zip((0, 1, 1, 1, -2), (2, 2, 1, 1, 2), strict=True):
             clock.tick(hours * 60 * 60 + 1)
-            duel(*players[:2])
+            duel(players[0], players[loser])
             board()
             so_far.append((len(reads), board("2030")["Ann"][0], len(board("2031"))))
         assert so_far == [(1, 1, 0), (1, 2, 0), (1, 2, 2), (1, 2, 2), (2, 3, 2)]
