@@ -15,23 +15,25 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from binder.admin import code_import, handouts
+from binder.admin import handouts
 from binder.admin.batch_forms import (
     NEW_BATCH_FORMS,
     MintForm,
     NewBatchForm,
     TermsForm,
+    remember_list,
 )
 from binder.admin.logged import LoggedAdmin
 from binder.admin.lookup import CodeAdmin as CodeAdmin
 from binder.admin.lookup import RedemptionInline as RedemptionInline
 from binder.base.admin import LatestFilter
 from binder.base.refusals import Refusal
-from binder.base.web import public_link
+from binder.base.web import public_link, read_upload
+from binder.forms import UploadForm
 from binder.models import Batch, Deed, Redemption
 from binder.models.site_settings import lasting_address
 from binder.qr import qr_for
-from binder.services import booth
+from binder.services import adopting, booth
 
 CODES_SHOWN = 50
 
@@ -141,13 +143,17 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def preview_import(self, request: HttpRequest) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        context = {
-            **self.admin_site.each_context(request),
-            "title": "Import codes",
-            "opts": self.opts,
-        }
-        context |= code_import.preview_context(request)
-        return render(request, "admin/binder/batch/import.html", context)
+        form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+        context = {**self.admin_site.each_context(request), "title": "Import codes", "form": form}
+        if form.is_valid():
+            try:
+                context["list"] = found = adopting.preview_codes(
+                    read_upload(form.cleaned_data["file"])
+                )
+                context["key"] = "" if found.problems else remember_list(found.spellings)
+            except Refusal as refusal:
+                form.add_error("file", refusal.detail)
+        return render(request, "admin/binder/batch/import.html", context | {"opts": self.opts})
 
     def download(self, request: HttpRequest, pk: int, form: str = "txt") -> HttpResponse:
         batch = get_object_or_404(Batch, pk=pk)
