@@ -160,3 +160,13 @@ class TestLetters:
         import_codes(batch=batch, spellings=["剣士-1234"])
         page = get("slips.pdf", unprintable="omit")
         assert (page.status_code, "Print without them" in page.text) == (422, False)
+
+    def test_a_decks_pdf_does_the_same(self, admin_client):
+        card = {"name": "Stern 剣", "slug": "stern", "rules_card_type": "director"}
+        card |= {"rules_rule1_rule": "straight-red", "flavour": "Touche\u0301 🤺"}
+        admin_client.post("/admin/fencing/owncard/add/", card)
+        deck = admin_client.post("/fencing/decks/paste/", {"text": "2 Stern 剣"}).url
+        page = admin_client.get(f"{deck}cards.pdf")
+        assert [problem.missing for problem in page.context["problems"]] == ["剣", "🤺"]
+        words = read(admin_client.get(f"{deck}cards.pdf", {"unprintable": "omit"}))[1]
+        assert (words.count("Touché"), words.count("Stern")) == (2, 2)
