@@ -2,51 +2,33 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
+from binder.base.columns import Problem, Row, Table, vocabulary
+from binder.base.list_choices import Reading
 from binder.base.refusals import Refusal, invalid
-from binder.base.sheets import Problem, Row, read_sheet
-from binder.base.words import folded, letters_of
+from binder.base.sheets import read_sheet
+from binder.base.statuses import Statuses, is_plainly_ended, is_refund
+from binder.base.text_files import check_accents
+from binder.base.words import folded
+from tournaments import entrant_columns
+from tournaments.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
 from tournaments.systems.checking import MOST_ENTRANTS
 
 LONGEST_NAME = 100
 
-_WHOSE = ["attendee", "participant", "player", "entrant", "fencer", "your", "what is your", ""]
-
-
-def _asked(*words: str) -> list[str]:
-    """The attendee's own column comes first, since a ticket may also name its buyer."""
-    return [f"{whose} {word}" for whose in _WHOSE for word in words]
-
-
-_HEADINGS = {
-    "name": [
-        *_asked("full name", "name"),
-        *["names", "first and last name", "display name"],
-        *["player", "entrant", "participant", "fencer", "attendee", "competitor"],
-        *["players", "entrants", "participants", "fencers", "attendees", "competitors"],
-        *["nom", "nombre", "naam", "spieler", "teilnehmer"],
-    ],
-    # No heading means these two, so they are filled only in a list that has none.
-    "second cell": [],
-    "third cell": [],
-    "first name": [*_asked("first name", "given name", "forename"), "first", "vorname", "prénom"],
-    "last name": [*_asked("last name", "family name", "surname"), "last", "nachname"],
-    "tag": _asked("gamer tag", "tag", "nickname", "handle", "alias", "username"),
-    "email": [*_asked("email", "email address"), "emails", "mail", "email adresse", "courriel"],
-    "club": _asked("club", "club name", "salle", "team"),
-    "status": [*_asked("status"), "ticket status", "order status", "registration status", "rsvp"],
-    "cancelled": ["cancelled", "canceled", "refunded", "void"],
-}
-_NOT_COMING = re.compile(
-    r"cancel+ed|refunded|voided|void$|notattending|notgoing|notcoming|declined|deleted|withdrawn"
-    r"|transferred|no$"
+_BULLET = re.compile(r"^(?:\d+[.)](?:\s+|$|(?=[^\W\d]))|(?:[-*•] ?)?\[[ x]?\]\s+|[-*•\u2013]\s+)")
+_TITLE = re.compile(
+    r"#+ .*|.*:|.*\b(?:sign[- ]?ups?|entrants|entries|players|roster|attendees|participants)\b.*",
+    re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?:mailto:)?([^\s<>(),;:]+@[^\s<>(),;:]+\.[^\s<>(),;:]+)", re.IGNORECASE)
-_BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
+_REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013]\s(.+))")
+_QUANTITY = vocabulary("quantity qty tickets")
 
 
 class Listed(NamedTuple):
@@ -62,79 +44,115 @@ class EntrantList(NamedTuple):
     warnings: list[str]
 
 
-def read_entrants(data: bytes) -> EntrantList:
-    """Whom an import would add, in the file's order. Raises Refusal if it is no such list."""
-    rows, skipped, warnings = read_sheet(data, _HEADINGS, most_rows=MOST_ENTRANTS, unheaded=3)
+def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
+    """Whom an import would add, in the file's order.
+
+    Raises Unclear if the user has to choose between readings, or Refusal if it is no such list.
+    """
+    reading = reading or Reading()
+    table = read_sheet(
+        data, HEADING_WORDS, most_rows=MOST_ENTRANTS, reading=reading, fits=entrant_columns.fits
+    )
+    if not table.rows:
+        return EntrantList([], table.problems, table.warnings)
+    columns = entrant_columns.choose(table, reading)
+    statuses = Statuses(table, reading, taken=columns.about_people, replies=True)
+    shown = columns.names + columns.fallback + columns.clubs
+    accents = check_accents((cell for column in shown for cell in column.cells), reading)
+    reading.stop_for_questions()
+    if not any(_name(row, columns) for row in table.rows):
+        raise invalid('That list has no names. Put the heading "Name" above them.')
+
+    skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
+    refunds = _refunds(table, columns, statuses)
     entrants: dict[tuple[str, str | None], Listed] = {}
     first_rows: dict[str, int] = {}
-    for row in rows:
+    for row in table.rows:
         try:
-            entrant = _entrant(row, warnings)
+            _check(row, table, columns, statuses)
+            entrant = _entrant(row, columns, warnings)
             name = folded(entrant.name)
+            if refunds[name]:
+                raise invalid(f"{entrant.name} has a refund in row {refunds[name].pop()}.")
             if (first := entrants.setdefault((name, entrant.email), entrant)) is not entrant:
                 raise invalid(f"{entrant.name} is in row {first.row} already.")
         except Refusal as refusal:
-            text = ", ".join(filter(None, row.cells.values()))
-            skipped.append(Problem(row.number, text, refusal.detail))
+            cells = filter(None, [_name(row, columns), row.first_of(columns.emails)])
+            skipped.append(Problem(row.number, ", ".join(cells) or str(row), refusal.detail))
             continue
         if (namesake := first_rows.setdefault(name, row.number)) != row.number:
             warnings.append(
                 f"Rows {namesake} and {row.number} both have {entrant.name}, with different "
                 "e-mail addresses. They are taken for two people."
             )
-    if rows and not any(_name_and_email(row)[0] for row in rows):
-        raise invalid('That list has no names. Put the heading "Name" above them.')
+    warnings += _doubts(table, columns, statuses, first_rows)
     return EntrantList(list(entrants.values()), sorted(skipped), warnings)
 
 
-def _entrant(row: Row, warnings: list[str]) -> Listed:
-    name, written = _name_and_email(row)
+def _name(row: Row, columns: EntrantColumns) -> str:
+    name = name_in(row, columns.names) or name_in(row, columns.fallback)
+    return _tidy(_BULLET.sub("", name))
+
+
+def _check(row: Row, table: Table, columns: EntrantColumns, statuses: Statuses) -> None:
+    """Raise a Refusal with the reason, if the row is to be skipped."""
+    name = _name(row, columns)
     if not name:
         raise invalid("It has no name.")
     if len(name) > LONGEST_NAME:
         raise invalid(f"The name is longer than {LONGEST_NAME} characters.")
-    if _NOT_COMING.match(letters_of(row.cells["status"])):
-        raise invalid(f'{name} is marked "{_tidy(row.cells["status"])}".')
-    if letters_of(row.cells["cancelled"]) not in ("", "no", "n", "false", "0", "000"):
-        raise invalid(f"{name} is marked as cancelled.")
-    if len(_loose_words(row)) > 1:
-        warnings.append(f'Row {row.number}: With no headings, "{name}" is taken for one name.')
-    email = _address(written)
-    if written and not email:
+    if re.fullmatch(r"#\d+|n/a|tb[acd]|[-?]+|anonymous|info requested", name, re.IGNORECASE):
+        raise invalid(f'"{name}" is no name.')
+    if mark := statuses.against(row):
+        raise invalid(f"{name} is marked {_tidy(mark)}.")
+    if (found := _REMARK.fullmatch(name)) and is_plainly_ended(remark := found[2] or found[3]):
+        raise invalid(f'{found[1]} is marked "{remark}".')
+    if sum(len(ADDRESS.findall(row.at(column))) for column in columns.names) > 1:
+        raise invalid("It has several people in it. Put each on a line of their own.")
+    if not table.has_headings and len(row.cells) == 1 and row is not table.rows[-1]:
+        is_first, below = row is table.rows[0], table.rows[1].cells[0]
+        is_over_items = is_first and _BULLET.match(below) and not _BULLET.match(row.cells[0])
+        if is_over_items or (_TITLE.fullmatch(row.cells[0]) and (is_first or name.endswith(":"))):
+            raise invalid(f'"{name}" is taken for a title.')
+
+
+def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
+    name = _name(row, columns)
+    cells = [row.at(column) for column in columns.emails]
+    email = next(filter(None, map(_address, cells)), None)
+    written = [row.at(it) for it in columns.emails if it not in columns.names]
+    if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
-    return Listed(row.number, name, email, _tidy(row.cells["club"]))
+    return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:LONGEST_NAME])
 
 
-def _name_and_email(row: Row) -> tuple[str, str]:
-    cells = row.cells
-    whole = _BULLET.sub("", ", ".join(_loose_words(row)))
-    first, last = cells["first name"], cells["last name"]
-    # Beside a column of first names or of surnames alone, "Name" may be the other half.
-    if first and last:
-        name = f"{first} {last}"
-    elif whole and folded(first or last) not in folded(whole):
-        name = f"{first} {whole} {last}"
-    else:
-        name = whole or first or last or cells["tag"]
-    found = _ADDRESS.search(" ".join(_loose_cells(row)))
-    return _tidy(name), cells["email"] or (found[0] if found else "")
+def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[str, list[int]]:
+    """Return, by name, the rows in which a till took back the payment of another row."""
+    refunds = defaultdict[str, list[int]](list)
+    kinds = [column for column in statuses.columns if not column.words & {"status", "state"}]
+    for row in table.rows:
+        if any(is_refund(row.at(column)) for column in kinds):
+            refunds[folded(_name(row, columns))].append(row.number)
+    return refunds
 
 
-def _loose_cells(row: Row) -> list[str]:
-    return [row.cells[column] for column in ("name", "second cell", "third cell")]
-
-
-def _loose_words(row: Row) -> list[str]:
-    """What is left without an address, which may be typed anywhere beside a name."""
-    texts = (
-        _ADDRESS.sub("", cell).strip(" \t<>()-\u2013:,;") if _ADDRESS.search(cell) else cell
-        for cell in _loose_cells(row)
-    )
-    return list(filter(None, texts))
+def _doubts(
+    table: Table, columns: EntrantColumns, statuses: Statuses, added: dict[str, int]
+) -> Iterator[str]:
+    """Point out who is in by one row and out by another, and orders for several people."""
+    counts = [column for column in table.filled if column.words & _QUANTITY]
+    for row in table.rows:
+        name = _name(row, columns)
+        if (first := added.get(folded(name))) is None:
+            continue
+        if mark := statuses.against(row):
+            yield f"{name} is added, though row {row.number} is marked {_tidy(mark)}."
+        elif first == row.number and re.fullmatch(r"[2-9]|[1-9][0-9]", row.first_of(counts)):
+            yield f"Row {first} has a quantity of {row.first_of(counts)}, and adds only {name}."
 
 
 def _address(written: str) -> str | None:
-    if not (found := _ADDRESS.search(_tidy(written))):
+    if not (found := ADDRESS.search(_tidy(written))):
         return None
     try:
         validate_email(found[1])

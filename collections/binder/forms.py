@@ -28,7 +28,7 @@ class ListField(forms.FileField):
     """A spreadsheet to import."""
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        return {"accept": ".csv,.tsv,.txt,.xlsx,text/csv,text/plain"}
+        return {"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}
 
 
 class UploadForm(forms.Form):

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from binder.base.sheets import Problem
+from binder.base.columns import Problem
 from binder.base.words import letters_of
 from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
 from games.fencing.checking import Counts

@@ -85,7 +85,8 @@ def test_a_workbooks_numbers_and_dates_are_refused():
 
 
 def test_several_columns_without_headings_are_not_guessed_at():
-    assert "Add a first row of headings" in causes("SHOP-0001,SHOP-0002")[1]
+    with pytest.raises(Refusal, match="Which column has the codes"):
+        causes("SHOP-0001,SHOP-0002")
 
 
 def test_rows_above_a_heading_are_not_left_out_in_silence():
@@ -94,8 +95,8 @@ def test_rows_above_a_heading_are_not_left_out_in_silence():
 
 
 def test_the_preview_warns_of_odd_ones_out_and_of_short_codes():
-    odd, short = preview_codes(b"Our serials\n00123456\n00123457\n00123458").warnings
-    assert ("but not Our serials" in odd, "can be guessed" in short) == (True, True)
+    odd, short = preview_codes(b"Spring print\n00123456\n00123457\n00123458").warnings
+    assert ("but not Spring print" in odd, "can be guessed" in short) == (True, True)
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,11 @@ def huge_dimensions():
     return _book({_SHEET: _sheet(corner, dimension=b"A1:XFD1048576")})
 
 
+def far_corners():
+    first = b'<row r="1"><c r="A1"><v>1</v></c></row>'
+    return _book({_SHEET: _sheet(first, b'<row r="1048576"><c r="ALL1048576"><v>1</v></c></row>')})
+
+
 def many_parts():
     return _book({f"{number}": [] for number in range(5000)})
 

@@ -13,9 +13,10 @@ LISTS = {
     bombs.huge_shared_strings: "That workbook is too large",
     bombs.one_long_text_in_every_cell: "That workbook is too large",
     bombs.many_parts: "That workbook is too large",
-    bombs.lying_sizes: "That workbook is too large",
-    bombs.millions_of_tags: "That workbook is too large",
-    bombs.huge_dimensions: "That file has no rows",
+    bombs.far_corners: "That workbook is too large",
+    bombs.lying_sizes: "That file cannot be read as a list",
+    bombs.millions_of_tags: "That file has no rows",
+    bombs.huge_dimensions: "Row 1048576 has more than 1,000 columns",
     bombs.entity_expansion: "That file cannot be read as a list",
 }
 PICTURES = {
@@ -51,7 +52,7 @@ from binder.services.pictures import _re_encode
 from fmsf_site.api import BoundedJSONParser
 
 readers = {
-    "list": lambda file: read_sheet(file.read_bytes(), {"card": ["card"]}, most_rows=5000),
+    "list": lambda file: read_sheet(file.read_bytes(), {"card"}, most_rows=5000),
     "picture": lambda file: _re_encode(file.read_bytes()),
     "body": lambda file: BoundedJSONParser().parse(file.open("rb")),
     "record": lambda file: call_command("replay", file, stdout=io.StringIO()),
@@ -101,6 +102,18 @@ def test_a_picture_is_refused_or_only_its_first_frame_is_taken(answers, make):
 
 def test_unpacking_stays_within_its_memory(answers):
     assert answers["memory"] <= 512 * bombs.MB
+
+
+def test_without_the_systems_cap_a_process_that_grows_too_large_ends_itself():
+    code = (
+        "import time; from binder.base import confining; confining.MOST_MEMORY = 50 * 2**20\n"
+        "confining.watch_memory(); print('small', flush=True)\n"
+        "big = b'x' * 60 * 2**20; time.sleep(60)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT / "collections", capture_output=True
+    )
+    assert (done.stdout.strip(), done.returncode) == (b"small", 2)
 
 
 @pytest.mark.parametrize(("kind", "refusal"), [("body", "ParseError"), ("record", "CommandError")])

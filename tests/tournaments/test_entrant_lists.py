@@ -99,7 +99,7 @@ def test_doubtful_rows_are_pointed_out():
 
 @pytest.mark.parametrize(
     ("data", "reason"),
-    [(b"Who,Email\nWren,wren@example.org", "no names"), (picture(), "cannot be read")],
+    [(b"No.,Email\n1,wren@example.org", "no names"), (picture(), "cannot be read")],
     ids=["no names", "a picture"],
 )
 def test_what_is_no_list_of_entrants_is_refused(data, reason):

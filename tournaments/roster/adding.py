@@ -8,6 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
+from binder.base.list_choices import Unclear
+from binder.base.list_uploads import Upload
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from binder.base.words import folded
@@ -37,7 +39,7 @@ def add_one(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @for_organizers
 def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    is_list = request.method == "POST" and "sealed" not in request.POST
+    is_list = request.method == "POST" and not {"sealed", "kept"} & request.POST.keys()
     form = ListForm(request.POST, request.FILES) if is_list else ListForm()
     context: dict[str, Any] = {"tournament": tournament, "form": form}
     try:
@@ -45,8 +47,17 @@ def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             count = _import(request, tournament)
             messages.success(request, f"Added {count} entrant{pluralize(count)}.")
             return redirect("tournaments:entrants", tournament.slug)
-        if form.is_valid():
-            context["preview"] = previews.preview(tournament, form.cleaned_data["list"])
+        if "kept" in request.POST:
+            upload = Upload.resume(request, "entrants", signed_in_id(request))
+        elif form.is_valid():
+            upload = Upload("entrants", signed_in_id(request), form.cleaned_data["list"])
+        else:
+            upload = None
+        if upload:
+            context["upload"] = upload
+            context["preview"] = previews.preview(tournament, upload.data, upload.reading)
+    except Unclear:
+        pass  # The page asks.
     except Refusal as refusal:
         messages.error(request, refusal.detail)
     return render(request, "tournaments/roster/import.html", context)

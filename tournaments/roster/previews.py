@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from django.core import signing
 
+from binder.base.columns import Problem
+from binder.base.list_choices import Reading
 from binder.base.refusals import invalid
-from binder.base.sheets import Problem
 from binder.base.words import folded
 from tournaments.entrant_lists import read_entrants
 from tournaments.models import Tournament
@@ -24,8 +25,8 @@ class Preview(NamedTuple):
     sealed: str
 
 
-def preview(tournament: Tournament, data: bytes) -> Preview:
-    listed, skipped, warnings = read_entrants(data)
+def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
+    listed, skipped, warnings = read_entrants(data, reading)
     names = enrolling.names_in(tournament)
     rows = {
         each.row: WalkUp(each.name, each.email or "", each.club, names[folded(each.name)])

@@ -13,6 +13,8 @@ from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
 from binder.base.api import read_body
+from binder.base.list_choices import Reading, Unclear
+from binder.base.refusals import Refusal
 from binder.base.sheets import CSV, write_csv
 from binder.base.web import download, public_link, signed_in_id
 from binder.models import Character
@@ -35,6 +37,7 @@ class ImportSerializer(serializers.Serializer[None]):
     confirm = serializers.BooleanField(default=False)
     overlap = serializers.ChoiceField(["add", "top-up"], default=None)
     owned = serializers.IntegerField(default=None)
+    choices = serializers.DictField(child=serializers.CharField(max_length=200), required=False)
 
 
 class Wishlist(ListAPIView[Character]):
@@ -89,12 +92,24 @@ class Export(APIView):
 
 class Import(APIView):
     def post(self, request: Request) -> Response:
+        try:
+            return self._import(request)
+        except Unclear as unclear:
+            asked = [
+                f'{it.question} Set "{it.key}" in `choices` to one of: {it.listed()}.'
+                for it in unclear.questions
+            ]
+            raise Refusal(unclear.code, " ".join(asked)) from unclear
+
+    def _import(self, request: Request) -> Response:
         user_id, body = signed_in_id(request), read_body(ImportSerializer, request)
-        data = body.pop("csv").encode()
+        data, choices = body.pop("csv").encode(), body.pop("choices", {})
+        choices.pop("encoding", None)  # It came as text.
+        reading = Reading(choices)
         if body.pop("confirm"):
-            added = transferring.import_cards(user_id=user_id, data=data, **body)
+            added = transferring.import_cards(user_id=user_id, data=data, reading=reading, **body)
             return Response({"added": added}, HTTPStatus.CREATED)
-        cards = transferring.preview_cards(user_id=user_id, data=data)
+        cards = transferring.preview_cards(user_id=user_id, data=data, reading=reading)
         preview = {
             "cards": [
                 {"card": line.character.slug, "count": line.count, "owned": line.owned}
@@ -103,5 +118,8 @@ class Import(APIView):
             "problems": [problem._asdict() for problem in cards.problems],
             "warnings": cards.warnings,
             "owned": cards.owned,
+            "read_as": [
+                {"key": it.key, "value": it.taken, "shown": it.shown} for it in reading.settled
+            ],
         }
         return Response(preview)

@@ -7,6 +7,8 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -45,7 +47,7 @@ def _elsewhere(job: bytes, *, seconds: int) -> bytes:
         )
     except subprocess.TimeoutExpired:
         raise TooMuch from None
-    if done.returncode < 0:  # A signal ended it.
+    if done.returncode not in (0, 1):  # A cap ended it, or a library that ran out of memory.
         raise TooMuch
     if done.returncode:
         raise RuntimeError(done.stderr.decode(errors="replace"))
@@ -54,7 +56,8 @@ def _elsewhere(job: bytes, *, seconds: int) -> bytes:
 
 def serve(seconds: int) -> None:
     """All that the other process does."""
-    sys.modules["numpy"] = None  # type: ignore[assignment]  # openpyxl would load it for nothing.
+    if sys.platform != "linux":  # Only Linux keeps to a cap on memory.
+        watch_memory()
     if sys.platform != "win32":
         import resource
 
@@ -64,11 +67,23 @@ def serve(seconds: int) -> None:
     sys.stdout.buffer.write(_answer(sys.stdin.buffer.read()))
 
 
+def watch_memory() -> None:
+    """End this process if it grows past its cap."""
+    import psutil
+
+    def watch() -> None:
+        while psutil.Process().memory_info().rss <= MOST_MEMORY:
+            time.sleep(0.02)
+        os._exit(2)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _answer(job: bytes) -> bytes:
     work, arguments = pickle.loads(job)
     try:
         return pickle.dumps(work(*arguments))
     except (MemoryError, TooMuch):
         return pickle.dumps(TooMuch())
-    except Exception as error:
+    except BaseException as error:  # A panic in a Rust library is no Exception.
         return pickle.dumps(Damaged(repr(error)[:200]))

@@ -1,56 +1,35 @@
-"""Lists as people keep them: CSV in any common encoding and dialect, or an Excel workbook."""
+"""Lists as people keep them: CSV in any common encoding and dialect, or a workbook."""
 
-import codecs
-import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice, zip_longest
 
 from defusedcsv import csv as defused
 from django.conf import settings
 
-from binder.base import workbooks
+from binder.base import text_files, workbooks
+from binder.base.columns import Column, Problem, Row, Table
 from binder.base.confining import Damaged, TooMuch, confined
-from binder.base.refusals import Refusal, invalid
+from binder.base.headings import TOP_ROWS, continues_headings, find_headings
+from binder.base.list_choices import Decision, Reading
+from binder.base.refusals import invalid
 from binder.base.words import folded
 from binder.base.workbooks import BLANKS, Record
 
-Headings = Mapping[str, Sequence[str]]
-"""For each column, what its heading may say."""
-
 CSV = "text/csv; charset=utf-8"
+MAX_COLUMNS = 1000
 
-_SEPARATORS = ",;\t|"
-_UNSAID = re.compile(r"\([^()]*\)|[-\s:*?]")
-_TITLE_ROWS = 20
 _BYTES_A_ROW = 200
-
-
-class Row(NamedTuple):
-    number: int
-    cells: dict[str, str]
-    not_text: set[str]
-    """The columns in which a workbook holds a number or a date."""
-
-
-class Problem(NamedTuple):
-    row: int
-    text: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"Row {self.row}: {self.cause}"
-
-
-class Sheet(NamedTuple):
-    rows: list[Row]
-    """Those under the headings, less blank ones."""
-    problems: list[Problem]
-    warnings: list[str]
+_RULE = re.compile(r"(?:[-=:_ ]{3,})?")
+_FOOTER = re.compile(
+    r"(?:grand |sub ?)?totals?(?: \w+)?:?(?: ?\d+(?: \w+)?)?|\d+ (?:rows|records|results)"
+    r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| at| from|:) ?.*"
+    r"|end of (?:report|list|file)|page \d+(?: of \d+)?",
+    re.IGNORECASE,
+)
+_TOO_WIDE = "It has more cells than there are headings. Put quotes around text with a comma."
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
@@ -60,130 +39,172 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def read_sheet(data: bytes, headings: Headings, *, most_rows: int, unheaded: int = 1) -> Sheet:
-    """A list without headings is taken to have the first `unheaded` columns, in their order."""
+def read_sheet(
+    data: bytes,
+    heading_words: Collection[str],
+    *,
+    most_rows: int,
+    reading: Reading | None = None,
+    fits: Callable[[Table], bool] = lambda table: True,
+) -> Table:
+    """Return a file's table. `fits` says which sheets of a workbook may be the list that is wanted.
+
+    Raises Unclear if the user has to say which sheet it is, or where its headings are.
+    """
+    reading = reading or Reading()
     most_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, most_rows * _BYTES_A_ROW))
     if len(data) > most_bytes:
         raise invalid(f"That file is larger than {most_bytes // 2**20} MB.")
-    enough, is_workbook = most_rows + _TITLE_ROWS + 1, data.startswith(b"PK\3\4")
-    records = _workbook(data, enough, most_bytes) if is_workbook else _csv(_decode(data), headings)
-    filled = (record for record in records if any(map(_text, record[1])))
-    body = list(islice(filled, enough))
-
-    columns = {name: place for place, name in enumerate(list(headings)[:unheaded])}
-    heading: list[str] = []
-    warnings = []
-    if (index := _find_heading(body[:_TITLE_ROWS], headings)) is not None:
-        columns, heading = _columns(body[index][1], headings), list(map(_text, body[index][1]))
-        if titles := [" ".join(filter(None, map(_text, cells)))[:40] for _, cells in body[:index]]:
-            warnings.append(f"Left out, as titles above the headings: {'; '.join(titles)}.")
-        body = body[index + 1 :]
-    if not body:
-        raise invalid("That file has no rows to import.")
-    if len(body) > most_rows:
-        raise invalid(f"That file has more than {most_rows:,} rows.")
-
-    rows, problems = [], []
-    for number, cells in body:
-        texts = list(map(_text, cells))
-        if any(texts[len(heading) or unheaded :]):
-            problems.append(Problem(number, ", ".join(texts), _too_wide(headings, bool(heading))))
-        elif texts != heading:  # Pasting two lists together repeats the heading.
-            here = {name: cells[place] for name, place in columns.items() if place < len(cells)}
-            not_text = {name for name, cell in here.items() if not isinstance(cell, str | None)}
-            rows.append(Row(number, {name: _text(here.get(name)) for name in headings}, not_text))
-    return Sheet(rows, problems, warnings)
-
-
-def _find_heading(top: list[Record], headings: Headings) -> int | None:
-    """The row that names most columns. Of two, the wider, since a title may read like a heading."""
-
-    def fit(index: int) -> tuple[int, int]:
-        cells = top[index][1]
-        return len(_columns(cells, headings)), sum(bool(_text(cell)) for cell in cells)
-
-    return max((index for index in range(len(top)) if fit(index)[0]), key=fit, default=None)
-
-
-def _too_wide(headings: Headings, has_heading: bool) -> str:
-    if has_heading:
-        return "It has more cells than there are headings. Put quotes around text with a comma."
-    return (
-        f'It has several cells. Add a first row of headings, one of them "{next(iter(headings))}".'
-    )
-
-
-def _columns(cells: Sequence[object], headings: Headings) -> dict[str, int]:
-    said = [_gist(_text(cell)) for cell in cells]
-    return {
-        name: said.index(found[0])
-        for name, words in headings.items()
-        if (found := [word for word in map(_gist, words) if word in said])
-    }
-
-
-@lru_cache(maxsize=1024)
-def _gist(heading: str) -> str:
-    """What `E-Mail (optional):` and `email` have in common."""
-    return _UNSAID.sub("", folded(heading))
-
-
-def _text(cell: object) -> str:
-    text = "" if cell is None else str(cell).strip(BLANKS)
-    if text[:1] == "'" and text[1:2] in tuple("@+-=|%"):  # As write_csv guards a formula.
-        return text[1:].replace("\\|", "|")
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    enough, width = most_rows + 2 * TOP_ROWS, None
+    if workbooks.is_workbook(data):
+        sheets = {name: _rows(it, enough) for name, it in _sheets(data, enough, most_bytes).items()}
+        rows = _choose_sheet(sheets, heading_words, reading, fits)
+    elif "sheet" in reading.choices:
+        raise invalid("That file is no workbook, so it has no sheets to choose from.")
     else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding).rstrip("\x1a")
-            if "\0" not in text and not text.startswith("%PDF"):
-                return text
-    raise _unreadable()
+        text = text_files.decode(data, reading)
+        rows = _rows(text_files.records(text), enough)
+        width = _width_in(text)
+    table = _table(rows, heading_words, reading, width)
+    reading.stop_for_questions()
+    if not table.rows and not table.problems:
+        raise invalid("That file has no rows to import.")
+    if len(rows) == enough or len(table.rows) + len(table.problems) > most_rows:
+        raise invalid(f"That file has more than {most_rows:,} rows.")
+    return table
 
 
-def _csv(text: str, headings: Headings) -> Iterator[Record]:
-    def fit(separator: str) -> tuple[int, int]:
-        top = list(islice(csv.reader(text[:10_000].splitlines(), delimiter=separator), _TITLE_ROWS))
-        headed = max((len(_columns(cells, headings)) for cells in top), default=0)
-        return headed, sum(len(cells) > 1 for cells in top)
-
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(
-        lines, delimiter=max(_SEPARATORS, key=fit), skipinitialspace=True, strict=True
-    )
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if number > 1 or not text.lower().startswith("sep="):  # Excel's note of the separator.
-                yield number, cells
-    except csv.Error:
-        detail = f"Row {number + 1} has a quote mark that is not closed, or is in the wrong place."
-        raise invalid(detail) from None
+def _width_in(text: str) -> Callable[[Row], int]:
+    """Count a row's cells as they were written, with the empty ones at its end."""
+    return lambda row: next(len(it) for n, it in text_files.records(text) if n == row.number)
 
 
-def _workbook(data: bytes, count: int, most_bytes: int) -> list[Record]:
+def _sheets(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
     seconds = settings.FMSF_UNPACKING_TIME
     if most_bytes > 2**20:
         seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
         workbooks.check_label(data, most_bytes)
         return confined(workbooks.first_rows, data, count, most_bytes, seconds=seconds)
-    except TooMuch:
-        raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
-    except Damaged as error:
-        raise _unreadable() from error
+    except (TooMuch, Damaged) as error:
+        if isinstance(error, TooMuch) or "Cell limit exceeded" in str(error):  # calamine's own.
+            raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
+        raise text_files.unreadable() from error
 
 
-def _unreadable() -> Refusal:
-    return invalid("That file cannot be read as a list. Save it as CSV, or as an .xlsx workbook.")
+def _choose_sheet(
+    sheets: dict[str, list[Row]],
+    heading_words: Collection[str],
+    reading: Reading,
+    fits: Callable[[Table], bool],
+) -> list[Row]:
+    likely = [name for name, rows in sheets.items() if rows]
+    options = {name: f"{name} ({str(sheets[name][0])[:40]})" for name in likely}
+    if (chosen := reading.choices.get("sheet")) is not None:
+        likely = [name for name in likely if folded(name) == folded(chosen)][:1]
+        if not likely:
+            known = ", ".join(f'"{name}"' for name in options) or "none"
+            raise invalid(f'No visible sheet with rows is called "{chosen[:60]}". It has {known}.')
+    elif len(likely) > 1:
+        tops = {n: _table(sheets[n][: 3 * TOP_ROWS], heading_words, Reading()) for n in likely}
+        likely = [name for name, top in tops.items() if top.rows and fits(top)] or likely
+    if not likely:
+        return []
+    taken = None if likely[1:] else likely[0]
+    reading.record(Decision("sheet", "Sheet", "Which sheet has the list?", options, taken))
+    reading.stop_for_questions()
+    return sheets[likely[0]]
+
+
+def _rows(records: Iterable[Record], count: int) -> list[Row]:
+    """Return the first `count` that are not blank, nor a line ruled under the headings."""
+    rows = (_row(number, cells) for number, cells in records if any(cell != "" for cell in cells))
+    return list(islice((row for row in rows if not all(map(_RULE.fullmatch, row.cells))), count))
+
+
+def _row(number: int, cells: Sequence[object]) -> Row:
+    texts = list(map(_text, cells))
+    while texts and not texts[-1]:
+        texts.pop()
+    if len(texts) > MAX_COLUMNS:
+        raise invalid(f"Row {number} has more than {MAX_COLUMNS:,} columns.")
+    return Row(number, texts, {at for at, cell in enumerate(cells) if not isinstance(cell, str)})
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():  # A workbook has no other kind of number.
+        return str(int(cell))
+    text = str(cell).strip(BLANKS)
+    if text[:1] == "'" and text[1:2] in tuple("@+-=|%"):  # As write_csv guards a formula.
+        return text[1:].replace("\\|", "|")
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+
+
+def _table(
+    rows: list[Row],
+    heading_words: Collection[str],
+    reading: Reading,
+    width: Callable[[Row], int] | None = None,
+) -> Table:
+    """With `width`, a row wider than the headings is a problem: a comma has split a cell."""
+    table = Table([], [], [], [])
+    heading: list[str] = []
+    repeated, room = None, MAX_COLUMNS
+    if rows and (place := _choose_headings(rows, heading_words, reading)) is not None:
+        left_out, heading = rows[:place], rows[place].cells
+        repeated, room = heading, width(rows[place]) if width else room
+        if left_out:
+            table.warnings.append(f"Left out, as titles above the headings: {_quoted(left_out)}.")
+        rows = rows[place + 1 :]
+        for _ in range(2):
+            if rows and continues_headings(rows[0], rows[1:], heading_words):
+                table.warnings.append(f"Taken for more headings: {_quoted(rows[:1])}.")
+                heading, rows = _merged(heading, rows[0].cells), rows[1:]
+    if rows[1:] and _FOOTER.fullmatch(next(filter(None, rows[-1].cells))):
+        table.warnings.append(f"Left out, as a line under the list: {_quoted(rows[-1:])}.")
+        rows = rows[:-1]
+
+    cells = defaultdict[int, list[str]](list)
+    for row in rows:
+        if len(row.cells) > room:
+            table.problems.append(Problem(row.number, str(row), _TOO_WIDE))
+        elif row.cells != repeated:  # Pasting two lists together repeats the heading.
+            table.rows.append(row)
+            for at, cell in enumerate(row.cells):
+                if cell:
+                    cells[at].append(cell)
+    headings = {at: text for at, text in enumerate(heading) if text}
+    table.columns.extend(
+        Column(at, headings.get(at, ""), cells[at]) for at in sorted({*cells, *headings})
+    )
+    return table
+
+
+def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) -> int | None:
+    chosen = [reading.choices.get(key, "") for key in ("name", "email", "count")]
+    place, is_sure = find_headings(rows, words, {*chosen, *"+".join(chosen).split("+")} - {"none"})
+    places = {str(row.number): at for at, row in enumerate(rows[:TOP_ROWS])}
+    options = {number: f"Row {number}: {str(rows[at])[:50]}" for number, at in places.items()}
+    options = {"none": "The list has no headings"} | options
+    taken = None if not is_sure else "none" if place is None else str(rows[place].number)
+    taken = reading.choices.get("headings", taken)
+    if taken is not None and taken not in options:
+        raise invalid(f"The headings have to be in one of the first {TOP_ROWS} filled rows.")
+    reading.record(Decision("headings", "Headings", "Which row has the headings?", options, taken))
+    return place if taken is None else places.get(taken)
+
+
+def _merged(upper: list[str], lower: list[str]) -> list[str]:
+    """Join two rows of headings. One in the upper row may stand over several in the lower."""
+    merged, over = [], ""
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        over = top or over
+        if bottom.startswith("{") or folded(bottom) in ("", "response", "open-ended response"):
+            merged.append(top)
+        else:
+            merged.append(f"{over} {bottom}".strip())
+    return merged
+
+
+def _quoted(rows: list[Row]) -> str:
+    return "; ".join(" ".join(filter(None, row.cells))[:40] for row in rows)

@@ -8,9 +8,13 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder import codes
+from binder import code_columns, codes
+from binder.base.columns import Column, Problem, Row
+from binder.base.list_choices import Reading, Unclear
 from binder.base.refusals import Refusal, invalid
-from binder.base.sheets import Problem, Row, read_sheet
+from binder.base.sheets import read_sheet
+from binder.base.statuses import Statuses
+from binder.base.text_files import check_accents
 from binder.models import Batch, Code
 from binder.pasting import SHORTEST_CODE, SHORTEST_WORD
 from binder.services.minting import insert_codes
@@ -18,12 +22,8 @@ from binder.services.minting import insert_codes
 LONGEST = 64
 HARD_TO_GUESS = 9
 
-_HEADINGS = {
-    "code": [
-        *["code", "codes", "voucher", "vouchers", "coupon", "coupons", "serial", "serial number"],
-        *["voucher code", "coupon code", "promo code", "discount code", "gift code", "card code"],
-    ]
-}
+_SPENT = ["used", "redeemed", "spent", "claimed", "fully redeemed", "archived"]
+_USED = ["used", "redeemed", "claimed", "redemptions", "usage"]
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SPOILT_BY_A_SPREADSHEET = re.compile(
     rf"\d([.,]\d+)?e[+-]\d+|\d+[.,]0+|(\d\d?-)?{_MONTH}-\d{{2,4}}|\d\d?-{_MONTH}"
@@ -36,26 +36,49 @@ class CodeList(NamedTuple):
     spellings: list[str]
     problems: list[Problem]
     warnings: list[str]
+    skipped: list[Problem]
+    """Rows that are marked as void, expired or the like. They do not stop the import."""
 
 
-def preview_codes(data: bytes) -> CodeList:
+def preview_codes(data: bytes, reading: Reading | None = None) -> CodeList:
     """What importing a file would add, and what stands in its way. Changes nothing."""
-    rows, problems, titles = read_sheet(data, _HEADINGS, most_rows=settings.FMSF_MAX_BATCH)
-    spellings = {row.number: _spelling(row.cells["code"]) for row in rows}
+    reading = reading or Reading()
+    table = read_sheet(
+        data,
+        code_columns.HEADING_WORDS,
+        most_rows=settings.FMSF_MAX_BATCH,
+        reading=reading,
+        fits=code_columns.fits,
+    )
+    if not table.rows:
+        return CodeList([], table.problems, table.warnings, [])
+    if not (column := code_columns.choose_codes(table, reading)):
+        raise Unclear(reading.questions)
+    statuses = Statuses(table, reading, taken=[column], ended=_SPENT, negative=_USED)
+    notes = check_accents(column.cells, reading) + table.warnings + statuses.warnings
+    reading.stop_for_questions()
+
+    rows, problems, skipped = [], table.problems, []
+    for row in table.rows:
+        if mark := statuses.against(row):
+            skipped.append(Problem(row.number, row.at(column), f"It is marked {mark}."))
+        else:
+            rows.append(row)
+    spellings = {row.number: _spelling(row.at(column)) for row in rows}
     texts = {number: codes.normalise(spelling) for number, spelling in spellings.items()}
     clashes = _clashes(texts.values())
     first_rows: dict[str, int] = {}
     good = []
     for row in rows:
         spelling, text = spellings[row.number], texts[row.number]
-        cause = _spoilt(row) or _badly_formed(spelling, SHORTEST_CODE) or clashes.get(text)
+        cause = _spoilt(row, column) or _badly_formed(spelling, SHORTEST_CODE) or clashes.get(text)
         if not cause and (first := first_rows.setdefault(text, row.number)) != row.number:
             cause = f"It reads the same as the code in row {first}."
         if cause:
-            problems.append(Problem(row.number, row.cells["code"], cause))
+            problems.append(Problem(row.number, row.at(column), cause))
         else:
             good.append(spelling)
-    return CodeList(good, sorted(problems), titles + _warnings(good))
+    return CodeList(good, sorted(problems), notes + _warnings(good), skipped)
 
 
 @transaction.atomic
@@ -84,10 +107,10 @@ def _spelling(written: str) -> str:
     return "".join(filter(str.isprintable, " ".join(words)))
 
 
-def _spoilt(row: Row) -> str | None:
-    if re.search(r"[\x00-\x1f]", row.cells["code"]):
+def _spoilt(row: Row, column: Column) -> str | None:
+    if re.search(r"[\x00-\x1f]", row.at(column)):
         return "It has a line break, a tab or the like in it. Give each code a row of its own."
-    if "code" in row.not_text or _SPOILT_BY_A_SPREADSHEET.fullmatch(row.cells["code"]):
+    if column.place in row.not_text or _SPOILT_BY_A_SPREADSHEET.fullmatch(row.at(column)):
         return (
             "A spreadsheet seems to have turned it into a number or a date. Format the column "
             "as text and enter it again, or put # in front if it really is the code."

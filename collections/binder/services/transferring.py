@@ -1,7 +1,6 @@
 """A binder as a spreadsheet, out and in. What comes in is self-reported."""
 
 import difflib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +9,13 @@ from typing import Literal, NamedTuple
 from django.conf import settings
 from django.db import transaction
 
+from binder import card_columns
+from binder.base.columns import Problem
+from binder.base.list_choices import Reading
 from binder.base.refusals import Refusal, invalid
-from binder.base.sheets import Problem, Row, read_sheet
+from binder.base.sheets import read_sheet
+from binder.base.statuses import Statuses
+from binder.base.text_files import check_accents
 from binder.base.words import folded, letters_of
 from binder.leafing import pockets_of
 from binder.models import Character
@@ -20,11 +24,7 @@ from binder.services.collecting import set_paper_copies
 from binder.services.fans import lock_binders
 
 MOST_ROWS = 5000
-_HEADINGS = {
-    "name": ["name", "card name", "character", "character name", "title"],
-    "count": ["count", "copies", "quantity", "qty", "amount", "how many"],
-    "card": ["card", "cards", "slug"],
-}
+_GONE = ["sold", "traded", "lost", "wishlist", "wanted", "want", "missing", "need", "not owned"]
 
 Overlap = Literal["add", "top-up"]
 
@@ -68,18 +68,44 @@ def export_rows(user_id: int) -> Iterator[list[object]]:
         yield [card.slug, card.name, card.kind, card.card_set or "", count, origin.source, *where]
 
 
-def preview_cards(*, user_id: int, data: bytes) -> CardList:
+def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) -> CardList:
     """What importing a file would add, and what stands in its way. Changes nothing."""
-    rows, problems, titles = read_sheet(data, _HEADINGS, most_rows=MOST_ROWS, unheaded=2)
-    catalogue, counts = _Catalogue(), Counter[Character]()
-    for row in rows:
+    reading, catalogue, counts = reading or Reading(), _Catalogue(), Counter[Character]()
+    table = read_sheet(
+        data,
+        card_columns.HEADING_WORDS,
+        most_rows=MOST_ROWS,
+        reading=reading,
+        fits=lambda table: card_columns.fits(table, catalogue.named),
+    )
+    if not table.rows:
+        return CardList([], table.problems, table.warnings)
+    names = card_columns.choose_cards(table, reading, catalogue.named)
+    numbers = card_columns.choose_counts(table, reading, names)
+    # A set, or the event at which a card was won, may be called anything.
+    labels = [
+        it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
+    ]
+    statuses = Statuses(table, reading, taken=names + numbers + labels, ended=_GONE)
+    accents = check_accents((cell for column in names for cell in column.cells), reading)
+    reading.stop_for_questions()
+
+    problems, warnings = table.problems, accents + table.warnings + statuses.warnings
+    blank = card_columns.blank_means(numbers)
+    if len(numbers) == 1 and len(numbers[0].cells) < len(table.rows):
+        warnings.append(f'Where "{numbers[0]}" is empty, the count is taken to be {blank}.')
+    for row in table.rows:
+        written = [row.at(column) for column in names if row.at(column)]
+        text = written[-1] if written else ""
+        if mark := statuses.against(row):
+            warnings.append(f"Row {row.number} is skipped: {text[:60]} is marked {mark}.")
+            continue
         try:
-            card = catalogue.find(row)
-            counts[card] += _count(row)
+            card = catalogue.find(written)
+            counts[card] += card_columns.count_in(row, numbers, blank)
             if counts[card] > settings.FMSF_MAX_PAPER_COPIES:
                 raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
         except Refusal as refusal:
-            text = row.cells["name"] or row.cells["card"]
             problems.append(Problem(row.number, text, refusal.detail))
     pockets = {pocket.character: pocket for pocket in pockets_of(user_id)}
     lines = [
@@ -87,19 +113,24 @@ def preview_cards(*, user_id: int, data: bytes) -> CardList:
         for card, count in counts.items()
         if count
     ]
-    return CardList(lines, sorted(problems), titles)
+    return CardList(lines, sorted(problems), warnings)
 
 
 @transaction.atomic
 def import_cards(
-    *, user_id: int, data: bytes, overlap: Overlap | None = None, owned: int | None = None
+    *,
+    user_id: int,
+    data: bytes,
+    overlap: Overlap | None = None,
+    owned: int | None = None,
+    reading: Reading | None = None,
 ) -> int:
     """Log a file's cards, all or none, and return how many that was.
 
     `owned` is what the preview showed. It stops a request that is sent twice from adding twice.
     """
     lock_binders(user_id)
-    cards = preview_cards(user_id=user_id, data=data)
+    cards = preview_cards(user_id=user_id, data=data, reading=reading)
     if cards.problems:
         raise invalid(" ".join(["Nothing was imported.", *map(str, cards.problems[:20])]))
     if owned not in (None, cards.owned):
@@ -121,16 +152,16 @@ class _Catalogue:
                 self._by_name[name].append(card)
         self._hints_left = 50  # Each takes a pass over every name.
 
-    def find(self, row: Row) -> Character:
-        """By its slug, or failing that by its name: a spreadsheet may have mangled either."""
-        slug, name = row.cells["card"], row.cells["name"]
-        if slug in self._by_slug:
-            return self._by_slug[slug]
-        if not (slug or name):
+    def named(self, cell: str) -> list[Character] | None:
+        return [self._by_slug[cell]] if cell in self._by_slug else self._by_name.get(_key(cell))
+
+    def find(self, cells: list[str]) -> Character:
+        """By the first cell that names one card: a spreadsheet may have mangled another."""
+        if not cells:
             raise invalid("It names no card.")
-        found = self._by_name.get(_key(slug)) or self._by_name.get(_key(name))
+        found = min(filter(None, map(self.named, cells)), key=len, default=None)
         if not found:
-            raise invalid(f"No card has that name.{self._hint(_key(name or slug))}")
+            raise invalid(f"No card has that name.{self._hint(_key(cells[-1]))}")
         if len(found) > 1:
             slugs = " or ".join(card.slug for card in found)
             raise invalid(f"Several cards have that name. Write {slugs} instead.")
@@ -147,9 +178,3 @@ class _Catalogue:
 def _key(name: str) -> str:
     """Case, accents, punctuation and a leading "The" do not count."""
     return letters_of(folded(name).removeprefix("the ")) or folded(name)
-
-
-def _count(row: Row) -> int:
-    if written := re.fullmatch(r"\+?([0-9]{1,4})([.,]00?)?", folded(row.cells["count"]) or "1"):
-        return int(written[1])
-    raise invalid(f"The count has to be a whole number, and is {row.cells['count'][:20]}.")

@@ -9,6 +9,8 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
+from binder.base.list_choices import Reading, Unclear
+from binder.base.list_uploads import Upload
 from binder.base.refusals import Refusal
 from binder.base.sheets import CSV, write_csv
 from binder.base.web import act_on_post, download, public_link, read_upload, signed_in_id
@@ -37,27 +39,37 @@ def import_cards(request: HttpRequest) -> HttpResponse:
     confirmed = ImportForm(request.POST)
     if confirmed.is_valid():
         return _save(request, **confirmed.cleaned_data)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    if form.is_valid():
-        try:
-            return _preview(request, read_upload(form.cleaned_data["file"]))
-        except Refusal as refusal:
-            form.add_error("file", refusal.detail)
-    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
-    return render(request, "binder/import.html", {"form": form}, status=status)
+    is_file = request.method == "POST" and "kept" not in request.POST
+    form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
+    context: dict[str, object] = {"form": form}
+    try:
+        if "kept" in request.POST:
+            upload = Upload.resume(request, "cards", signed_in_id(request))
+        elif form.is_valid():
+            upload = Upload("cards", signed_in_id(request), read_upload(form.cleaned_data["file"]))
+        else:
+            upload = None
+        if upload:
+            context["upload"] = upload
+            context |= _preview(request, upload.data, upload.reading)
+    except Unclear:
+        pass  # The page asks.
+    except Refusal as refusal:
+        context["refusal"] = refusal.detail
+    status = HTTPStatus.BAD_REQUEST if form.errors or "refusal" in context else HTTPStatus.OK
+    return render(request, "binder/import.html", context, status=status)
 
 
-def _preview(request: HttpRequest, data: bytes) -> HttpResponse:
-    cards = transferring.preview_cards(user_id=signed_in_id(request), data=data)
+def _preview(request: HttpRequest, data: bytes, reading: Reading) -> dict[str, object]:
+    cards = transferring.preview_cards(user_id=signed_in_id(request), data=data, reading=reading)
     rows = "".join(f"{line.character.slug},{line.count}\n" for line in cards.lines)
-    context = {
+    return {
         "form": UploadForm(),
         "cards": cards,
         "total": sum(line.count for line in cards.lines),
         "missing": sum(line.adds("top-up") for line in cards.lines),
         "confirm": ImportForm(initial={"rows": f"card,count\n{rows}", "owned": cards.owned}),
     }
-    return render(request, "binder/import.html", context)
 
 
 def _save(
@@ -68,6 +80,8 @@ def _save(
         added = transferring.import_cards(user_id=user_id, data=data, overlap=overlap, owned=owned)
     except Refusal as refusal:
         messages.error(request, refusal.detail)
-        return _preview(request, data) if refusal.code == "changed" else redirect("binder:import")
+        if refusal.code != "changed":
+            return redirect("binder:import")
+        return render(request, "binder/import.html", _preview(request, data, Reading()))
     messages.success(request, f"{added} self-reported card{pluralize(added)} added.")
     return redirect("binder:binder")

@@ -62,6 +62,9 @@ PREVIEW = thing(
     problems=many(thing(row=WHOLE, text=TEXT, cause=TEXT)),
     warnings=many(TEXT),
     owned=WHOLE("How many of these cards you have already, in all."),
+    read_as=many(thing(key=TEXT, value=TEXT, shown=TEXT))(
+        "The headings and columns that were taken. `choices` takes the same keys and values."
+    ),
 ).named("ImportPreview")
 
 _ATTEMPT = {"code": TEXT, "status": WHOLE("What it would have been answered with alone.")}
@@ -127,10 +130,13 @@ ROUTES = {
             collecting.ImportSerializer,
             overlap="What to do about cards that you have already.",
             owned="The preview's. With it, a request that arrives twice does not add twice.",
+            choices='How to read the list, such as `{"count": "Foil Qty"}`. `name`, `count` and '
+            "`status` take a heading, several joined by `+`, or `none`.",
         ),
         refusals={
             409: "`would-double`: you have some of its cards, and gave no `overlap`. `changed`: "
-            "`owned` no longer holds."
+            "`owned` no longer holds. `unclear`: it can be read in two ways, and `detail` says "
+            "what to put in `choices`."
         },
     ),
     "GET wishlist/": Route("List the cards that you wish for", page_of(CARD)),

@@ -5,9 +5,24 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from binder.base.list_choices import Decision, Reading, Unclear
 from binder.base.refusals import Refusal
+from binder.base.statuses import MARKED, status_key
 from games.management.jsonlines import read_file
 from tournaments.entrant_lists import read_entrants
+
+_FLAGS = {
+    "name": (
+        "HEADING",
+        'the column of names, or several joined by +; "column C" names one by place',
+    ),
+    "email": ("HEADING", "the column of e-mail addresses, or none"),
+    "status": ("HEADING", "the column of statuses or replies, several joined by +, or none"),
+    "fallback": ("HEADING", "the column to use in rows that have no name, or none"),
+    "sheet": ("NAME", "a workbook's sheet"),
+    "encoding": ("E", "a text file's encoding, such as cp1252 or mac-roman"),
+    "headings": ("ROW", "the number of the row that has the headings, or none"),
+}
 
 
 class Command(BaseCommand):
@@ -15,14 +30,23 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="CSV, plain text or .xlsx; - for standard input")
+        parser.add_argument("file", help="CSV, plain text or a workbook; - for standard input")
+        for flag, (value, text) in _FLAGS.items():
+            parser.add_argument(f"--{flag}", metavar=value, help=text)
+        for deed in ("add", "skip"):
+            text = f"{deed} the rows with this unclear status; may be repeated"
+            parser.add_argument(f"--{deed}", metavar="STATUS", action="append", help=text)
 
     def handle(self, *, file: str, **options: Any) -> None:
+        choices = {flag: options[flag] for flag in _FLAGS if options[flag] is not None}
+        choices |= {status_key(it): deed for deed in ("add", "skip") for it in options[deed] or []}
         try:
             data = read_file(file, settings.FMSF_MAX_SHEET_BYTES + 1)
-            entrants, skipped, warnings = read_entrants(data)
+            entrants, skipped, warnings = read_entrants(data, Reading(choices))
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+        except Unclear as unclear:
+            raise CommandError("\n".join(map(_asked, unclear.questions))) from unclear
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal
         for note in (*warnings, *(f"Skipped row {row}: {cause}" for row, _, cause in skipped)):
@@ -32,3 +56,9 @@ class Command(BaseCommand):
         for entrant in entrants:
             line = {"name": entrant.name, "email": entrant.email}
             self.stdout.write(json.dumps(line, separators=(",", ":")))
+
+
+def _asked(decision: Decision) -> str:
+    if (status := decision.key.removeprefix(MARKED)) != decision.key:
+        return f'{decision.question} Say so with --add "{status}" or --skip "{status}".'
+    return f"{decision.question} Say so with --{decision.key}: {decision.listed()}."

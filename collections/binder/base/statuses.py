@@ -1,0 +1,354 @@
+"""The rows of a list that its statuses or replies rule out: refunded, declined, void and so on."""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from functools import lru_cache
+
+from binder.base.columns import (
+    FILLER,
+    Column,
+    Role,
+    Row,
+    Shape,
+    Table,
+    choose_columns,
+    shape_of,
+    vocabulary,
+    words_of,
+)
+from binder.base.list_choices import Decision, Reading
+from binder.base.refusals import invalid
+from binder.base.words import folded
+
+MAX_STATUS_QUESTIONS = 20
+MARKED = "marked:"
+"""Begins the key of a decision about one status, which is "add" or "skip"."""
+
+_ROLE = Role(
+    "status", "Statuses", "Which column says whether a row counts?", "None: every row counts"
+)
+
+
+class _Says(Enum):
+    YES = auto()
+    NO = auto()
+    IN = auto()
+    OUT = auto()
+    LIKELY = auto()
+    UNLIKELY = auto()
+    UNKNOWN = auto()
+
+
+_ENDED = (
+    r"cancel+ed|refunded|void(?:ed)?|declined|rejected|denied|failed|expired|withdr[ae]wn?|revoked"
+    r"|deleted|charged? ?back|not? (?:longer )?(?:attending|going|coming|playing|show)|dropped out"
+    r"|(?:cant|can ?not|wont|unable to|will not) (?:make it|come|go|attend|play|be there)"
+    r"|storniert|erstattet|abgesagt|abgelehnt|abgelaufen"
+    r"|annulee?|remboursee?|refusee?|cancelad[oa]|geannuleerd"
+)
+_REFUND = r"(?:(?!no |partial )\w+ )?(?:refund|reversal)"
+_MEANINGS = {
+    _Says.YES: r"^(?:yes|yep|yeah|true|ja|oui|si)\b|^[xy]$",
+    _Says.NO: r"^(?:no|n|nope|false|nein|non|nee)(?:$| (?:i|we|he|she|they|sorry|thanks?|not)\b)",
+    _Says.LIKELY: (
+        r"\b(?:partial\w*|partly|pending|maybe|tentative\w*|unpaid|not (?:yet )?(?:paid|sure)"
+        r"|unsure|awaiting payment|on hold|probably|unconfirmed|not confirmed)\b"
+    ),
+    _Says.UNLIKELY: (
+        r"\b(?:wait ?list\w*|waiting list|invited|interested|needs ?action|unanswered"
+        r"|(?:no|not|not yet|awaiting) (?:respon|repl|answer)\w*)\b"
+    ),
+    _Says.OUT: (
+        rf"(?<!not )\b(?:{_ENDED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
+        r"|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed|dropped|spam"
+        r"|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
+    ),
+    _Says.IN: (
+        r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
+        r"(?:paid|complete|completed|approved|accept(?:s|ed)?|attend(?:ing|ed)|going|coming|ok|valid"
+        r"|confirmed|registered|checked ?in|active|enabled|success\w*|succeeded|processing|payment"
+        r"|(?:un)?fulfilled|booked|placed|issued|free|comp|captured|settled|authori[sz]ed|unused"
+        r"|publish(?:ed)?|available|delivered|shipped|be there|count me in"
+        r"|entered|enrolled|present|owned|sale"
+        r"|bezahlt|bestatigt|zugesagt|payee?|confirmee?|validee?|pagado|confirmado|betaald)\b"
+    ),
+}
+_STATUS = vocabulary("status statut estado state outcome")
+_REPLY = vocabulary(
+    "rsvp reply replied attending attend attendance coming going playing participating approved "
+    "approval confirmed accepted valid active enabled zusage teilnahme"
+)
+_INVITATION = re.compile(
+    r"\b(?:(?:will|can|are|is) your? (?:\w+ )?|(?:want|like|able|plan|planning) to )(?:be )?"
+    r"(?:come|play|enter|join|compete|attend|(?:take|taking) part|there|make it)"
+    r"(?: us| in)?(?:$| (?:on|at|this|the tournament|the event)\b)"
+)
+_NEGATIVE = vocabulary(
+    "cancelled canceled cancellation cancel refunded refund refunds void voided declined withdrawn "
+    "dropped deleted revoked expired disabled storniert"
+)
+_WITH_NEGATIVE = FILLER | vocabulary(
+    "at on date time utc amount total status state reason ticket order was has been out "
+    "attendee times count"
+)
+_OTHER_MATTERS = vocabulary(
+    "marketing newsletter email mail sms subscription subscribed consent photo photos waiver terms "
+    "policy membership gender dinner lunch feast meal party diet dietary volunteer marital risk "
+    "check checked checkin scanned tax insurance rules conduct parent guardian workshop"
+)
+_OTHER_QUESTIONS = vocabulary(
+    "need want like have own bring bringing borrow first new before member agree over under age "
+    "primary guest host adult minor vegetarian vegan paid left handed beginner taxable gift "
+    "requires shipping "
+    "foil signed altered alter misprint proxy promo tradelist favourite favorite once applies opt"
+)
+_NOTHING = vocabulary("none n/a na - null nil")
+
+
+class Statuses:
+    """Read a table's columns of statuses, and record in `reading` what has to be asked.
+
+    `taken` are the columns that mean something else. `ended` are more words that rule a row out,
+    and `negative` more headings under which anything but a no does.
+    A plain "No" under an unknown heading is asked about only with `replies`.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        reading: Reading,
+        *,
+        taken: Collection[Column],
+        ended: Collection[str] = (),
+        negative: Collection[str] = (),
+        replies: bool = False,
+    ) -> None:
+        self._table, self._reading, self._ended = table, reading, frozenset(ended)
+        self._is_added: dict[str, bool] = {}
+        self.warnings: list[str] = []
+        free = [column for column in table.filled if column not in taken]
+        others = [column for column in free if not column.words & _OTHER_MATTERS]
+        self._negative = [it for it in free if _is_negative(it, _NEGATIVE.union(negative))]
+        # A declined newsletter is nothing to us, but a cancelled check-in may be.
+        asides = [it for it in free if it not in others and any(map(_is_called_off, it.cells))]
+        found = [column for column in others if self._holds_statuses(column)] + asides
+        doubtful = self._doubtful(found, others) if replies else []
+        guess = None if doubtful else found
+        offers = [[*(it for it in found if it not in doubtful), column] for column in doubtful]
+        self.columns = choose_columns(table, reading, _ROLE, guess, offers)
+        self._stated = {
+            column
+            for column in self.columns
+            if column in doubtful
+            or column not in found
+            or (column not in asides and (_is_headed(column) or self._is_mostly(column)))
+        }
+        self._asides = asides
+        self._unanswered = [
+            column
+            for column in self.columns
+            if replies and _has_ayes(column) and column in self._stated
+        ]
+        self._settle_unclear()
+
+    def against(self, row: Row) -> str | None:
+        """Return what rules the row out, to follow "is marked", or None if it counts."""
+        for column, cell, says in self._verdicts(row):
+            if says is _Says.OUT or not self._is_added.get(_key(cell, says), True):
+                is_plain = cell and _meaning(cell) in (_Says.OUT, _Says.UNLIKELY, _Says.LIKELY)
+                return _shown(cell) if is_plain else f'{_shown(cell)} under "{column}"'
+        return None
+
+    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, _Says]]:
+        is_partial = any(folded(row.at(it)).startswith("partial") for it in self.columns)
+        for column in self.columns:
+            cell = row.at(column)
+            if cell and not (
+                is_partial and column in self._negative and shape_of(cell) != Shape.TEXT
+            ):
+                yield column, cell, self._verdict(column, cell)
+            elif not cell and column in self._unanswered:
+                yield column, cell, _Says.UNKNOWN
+
+    def _verdict(self, column: Column, cell: str) -> _Says:
+        says = _Says.OUT if folded(cell) in self._ended else _meaning(cell)
+        if column in self._asides:
+            return _Says.UNKNOWN if _is_called_off(cell) else _Says.IN
+        if column in self._negative:
+            if says is _Says.LIKELY:
+                return says
+            is_nil = folded(cell) in _NOTHING or _is_zero(cell) or words_of(cell)[:1] in _DENIALS
+            is_fine = says is _Says.IN and not column.words & {"refund", "cancellation"}
+            return _Says.IN if is_nil or is_fine or says is _Says.NO else _Says.OUT
+        if column not in self._stated:  # Such as notes, where "cancelled" may be about anything.
+            if is_plainly_ended(cell) or folded(cell) in self._ended:
+                return _Says.OUT
+            return _Says.UNKNOWN if _mentions_an_end(cell) else _Says.IN
+        if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS:
+            return _Says.OUT if _is_zero(cell) else _Says.IN
+        return {_Says.YES: _Says.IN, _Says.NO: _Says.OUT}.get(says, says)
+
+    def _holds_statuses(self, column: Column) -> bool:
+        return (
+            column in self._negative
+            or _is_headed(column)
+            or self._is_mostly(column)
+            or any(_mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells))
+        )
+
+    def _is_mostly(self, column: Column) -> bool:
+        """Whether its cells are statuses, whatever its heading says."""
+        known = [
+            cell
+            for cell in column.sample
+            if folded(cell) in self._ended
+            or (_meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2)
+        ]
+        is_telling = any(_meaning(cell) is not _Says.IN for cell in known)
+        return is_telling and len(known) * 2 >= len(column.sample) and not column.words & _NOTES
+
+    def _doubtful(self, found: list[Column], others: list[Column]) -> list[Column]:
+        """Return the columns in which "No" may, or may not, mean that somebody is not coming."""
+        asked = [column for column in found if _is_reply(column)]
+        refusals = {
+            tuple(_meaning(row.at(column)) in (_Says.NO, _Says.OUT) for row in self._table.rows)
+            for column in asked
+        }
+        if len(refusals) > 1:  # Saturday and Sunday, say.
+            return asked
+        if any(
+            it not in self._negative and (_is_headed(it) or self._is_mostly(it)) for it in found
+        ):
+            return []
+        return [
+            column
+            for column in others
+            if not column.words & _OTHER_QUESTIONS and column not in self._negative
+            if 0 < sum(_meaning(it) is _Says.YES for it in column.cells) < len(column.cells)
+            if sum(_meaning(it) in (_Says.YES, _Says.NO) for it in column.cells) * 2
+            >= len(column.cells)
+        ]
+
+    def _settle_unclear(self) -> None:
+        """Decide once for each status that is neither plainly good nor plainly bad."""
+        unclear: dict[str, tuple[Column, str, _Says]] = {}
+        for row in self._table.rows:
+            verdicts = list(self._verdicts(row))
+            if all(says is not _Says.OUT for _, _, says in verdicts):
+                for column, cell, says in verdicts:
+                    if key := _key(cell, says):
+                        unclear.setdefault(key, (column, cell, says))
+        if len(unclear) > MAX_STATUS_QUESTIONS:
+            if "status" in self._reading.choices:
+                raise invalid("That column has too many different cells to be one of statuses.")
+            self._reading.decisions["status"].taken = None
+            return
+        for key, (column, cell, says) in unclear.items():
+            is_shared = column.cells.count(cell) == len(self._table.rows)
+            guess = {_Says.LIKELY: "add", _Says.UNLIKELY: "skip"}.get(says)
+            taken = self._reading.choices.get(key, guess or ("add" if is_shared else None))
+            label = f'Rows marked {_shown(cell)} under "{column}"'
+            options = {"add": "Add them", "skip": "Skip them"}
+            question = f"Should r{label[1:]} be added?"
+            taken = taken if taken in options else None
+            self._reading.record(Decision(key, label, question, options, taken))
+            self._is_added[key] = taken != "skip"
+            if taken == "add":
+                self.warnings.append(f"{label} are added.")
+
+
+_NO_STATUS = (_Says.YES, _Says.NO, _Says.UNKNOWN)
+_DENIALS = (["no"], ["not"])
+_NOTES = vocabulary("note notes comment comments remarks description name title item type")
+
+
+def _key(cell: str, says: _Says) -> str:
+    is_unclear = says in (_Says.LIKELY, _Says.UNLIKELY, _Says.UNKNOWN)
+    return status_key(cell) if is_unclear else ""
+
+
+def is_status(cell: str) -> bool:
+    """Whether a cell is a status or a reply, and nothing besides."""
+    text = " ".join(words_of(cell))
+    plain = (
+        r"yes|no|maybe|true|false|paid|unpaid|pending|going|attending|approved|confirmed|accepted"
+    )
+    return bool(re.fullmatch(rf"{plain}|completed|checked in|{_ENDED}", text))
+
+
+def status_key(status: str) -> str:
+    return MARKED + (folded(status)[:100] or "blank")
+
+
+def _shown(cell: str) -> str:
+    return f'"{" ".join(cell.split())[:60]}"' if cell else "blank"
+
+
+def _meaning(cell: str) -> _Says:
+    return _meaning_of_start(cell[:200])
+
+
+@lru_cache(maxsize=4096)
+def _meaning_of_start(cell: str) -> _Says:
+    text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
+        cell[:1], ""
+    )
+    found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
+    return next(found, _Says.UNKNOWN)
+
+
+def is_plainly_ended(cell: str) -> bool:
+    return bool(
+        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_ENDED}|{_REFUND})", " ".join(words_of(cell)))
+    )
+
+
+def _mentions_an_end(cell: str) -> bool:
+    text = " ".join(words_of(cell))
+    return bool(re.search(rf"(?<!not )\b(?:{_ENDED})\b|^{_REFUND}$", text))
+
+
+def is_refund(cell: str) -> bool:
+    """Whether it marks a till's row that takes back the payment in another."""
+    return bool(re.fullmatch(_REFUND, " ".join(words_of(cell))))
+
+
+def _is_called_off(cell: str) -> bool:
+    return bool(re.fullmatch("cancel+ed|refunded|void(?:ed)?", cell, re.IGNORECASE))
+
+
+def _is_zero(cell: str) -> bool:
+    return shape_of(cell) in (Shape.NUMBER, Shape.MONEY) and not re.search("[1-9]", cell)
+
+
+def _is_negative(column: Column, words: frozenset[str] = _NEGATIVE) -> bool:
+    """Whether it is headed like "Refunded", so that anything but a no rules the row out."""
+    if column.words & _REPLY and column.words & {"not", "cannot", "cant", "unable"}:
+        return len(column.words) <= 3
+    return bool(column.words & words) and column.words <= words | _WITH_NEGATIVE
+
+
+def _is_reply(column: Column) -> bool:
+    """Whether its heading asks if somebody is coming."""
+    if _is_negative(column) or column.share(Shape.DATE, Shape.EMAIL) >= 0.5:
+        return False
+    if _INVITATION.search(" ".join(words_of(column.heading))):
+        return True
+    is_asked = column.words & _REPLY or column.words in ({"response"}, {"answer"})
+    is_open = column.words & {"who", "how", "what", "which", "when", "why"}
+    is_known = any(_meaning(cell) is not _Says.UNKNOWN or _is_zero(cell) for cell in column.sample)
+    return bool(is_asked) and not column.words & _OTHER_QUESTIONS and (is_known or not is_open)
+
+
+def _is_headed(column: Column) -> bool:
+    """Whether its heading says that it holds statuses or replies. "State" may be Ohio."""
+    if column.words & _STATUS and column.share(Shape.DATE) < 0.5:
+        is_known = any(_meaning(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
+        return is_known or "state" not in column.words
+    return _is_reply(column)
+
+
+def _has_ayes(column: Column) -> bool:
+    """Whether some have said yes in it, so that an empty cell may mean no."""
+    return _is_reply(column) and any(_meaning(c) in (_Says.YES, _Says.IN) for c in column.sample)

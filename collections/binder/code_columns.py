@@ -1,0 +1,55 @@
+"""Which column of an owner's list holds the codes."""
+
+import re
+
+from binder import codes
+from binder.base.columns import Column, Role, Shape, Table, choose_columns, shape_of, vocabulary
+from binder.base.list_choices import Reading
+from binder.base.refusals import invalid
+from binder.pasting import SHORTEST_CODE
+
+_CODES = Role("code", "Codes", "Which column has the codes?")
+
+_CODE = vocabulary("code codes")
+_LIKE_A_CODE = vocabulary("voucher vouchers coupon coupons serial serials pin gutschein")
+_OTHER = vocabulary(
+    "id zip postal currency country product item batch order sku phone tax campaign event "
+    "type amount value description tag status date customer prefix"
+)
+HEADING_WORDS = _CODE | _LIKE_A_CODE | vocabulary("number promo discount gift card name")
+
+
+def choose_codes(table: Table, reading: Reading) -> Column | None:
+    """Return the column, or None if the user has to be asked."""
+    shaped = [column for column in table.filled if _has_codes(column)]
+    own = [column for column in table.filled if not column.words & _OTHER]
+    headed = [it for it in own if it.words & _CODE] or [it for it in own if it.words & _LIKE_A_CODE]
+    unnamed = [column for column in shaped if column in own]
+    likely = [it for it in headed if it in shaped]
+    if len(table.filled) == 1:
+        likely = table.filled
+    elif not likely:
+        # Bad codes under "Code" are named one by one, unless another column looks better.
+        likely = headed + unnamed if table.has_headings else shaped
+    guess = likely if len(likely) == 1 else None
+    chosen = choose_columns(table, reading, _CODES, guess, [[it] for it in likely + shaped])
+    if len(chosen) > 1:
+        raise invalid("Choose one column of codes.")
+    return chosen[0] if chosen else None
+
+
+def fits(table: Table) -> bool:
+    return any(column.words & _CODE or _has_codes(column) for column in table.filled)
+
+
+def _has_codes(column: Column) -> bool:
+    different = {cell for cell in column.sample if _is_like_a_code(cell)}
+    return len(different) * 2 > len(column.sample)
+
+
+def _is_like_a_code(cell: str) -> bool:
+    cell = codes.out_of_its_link(cell[:300])
+    if shape_of(cell) in (Shape.EMAIL, Shape.DATE, Shape.MONEY, Shape.LINK):
+        return False
+    is_odd = cell.isupper() or (re.search(r"\d", cell) and not re.search(r"[a-z]{3} |\.\d", cell))
+    return bool(is_odd) and len(codes.normalise(cell)) >= SHORTEST_CODE

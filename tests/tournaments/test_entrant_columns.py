@@ -1,0 +1,225 @@
+"""Lists in the shapes that shops, forms and ticket services export."""
+
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from django.core.management import CommandError, call_command
+
+from binder.base.list_choices import Reading, Unclear
+from tests.support.files import workbook
+from tournaments.entrant_lists import read_entrants
+
+MISREAD = Path(__file__).parents[1] / "cases" / "misread"
+BOTH = [("Wren Buckler", "wren@example.org"), ("Tam Ricasso", "tam@example.org")]
+ACCENTED = ["Renée Épée", "Jörg Müller", "Zoë Fleuret"]
+
+
+def read(data, **choices):
+    return read_entrants(data.encode() if isinstance(data, str) else data, Reading(choices))
+
+
+def people(data, **choices):
+    return [(one.name, one.email) for one in read(data, **choices).entrants]
+
+
+def asked(data, **choices):
+    with pytest.raises(Unclear) as unclear:
+        read(data, **choices)
+    return [decision.key for decision in unclear.value.questions]
+
+
+def three(heading, *cells):
+    """Wren, Gil and Tam, with one more cell each."""
+    rows = ["Wren Buckler,wren@example.org", "Gil Pommel,gil@example.org", ",".join(BOTH[1])]
+    return "\n".join([f"Name,Email,{heading}", *map(",".join, zip(rows, cells, strict=True))])
+
+
+def sheets(hidden=(), **rows_by_name):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in rows_by_name.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("case", "reason"),
+    [
+        ("shop-orders.csv", "refunded"),
+        ("guest-approvals.csv", "declined"),
+        ("order-list.csv", "expired"),
+        ("purchaser-and-holder.csv", "Failed"),
+        ("ticket-holders.csv", "voided"),
+        ("anonymous-survey.csv", None),
+        ("signed-in-form.csv", None),
+        ("fenced-paste.txt", None),
+        ("notes-first.xlsx", None),
+    ],
+)
+def test_each_export_gives_the_attendees_and_skips_who_is_not_coming(case, reason):
+    listed = read((MISREAD / case).read_bytes())
+    assert [(one.name, one.email) for one in listed.entrants] == BOTH
+    expected = [f'Gil Pommel is marked "{reason}".'] if reason else []
+    assert [problem.cause for problem in listed.skipped] == expected
+
+
+def test_a_till_names_only_its_customers_and_takes_a_refunded_payment_back():
+    sales = (MISREAD / "till-sales.csv").read_text()
+    sales += "2027-03-01,10:09:00,Tournament entry,1,$5.00,Payment,Gil Pommel\n"
+    sales += "2027-03-01,10:30:00,Tournament entry,-1,-$5.00,Refund,Gil Pommel\n"
+    assert people(sales) == [("Wren Buckler", None), ("Tam Ricasso", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        three("Outcome", "ok", "void", "ok"),
+        three("Xyzzy", "", "REFUNDED", ""),
+        three("Will you be there?", "Yes!", '"No, sorry"', "yes"),
+        three("RSVP", "Joyfully accepts", "Regretfully declines", "Accepted"),
+        three("Number attending", "1", "0", "1"),
+        three("Cancelled at", "", "2027-03-01 10:00", ""),
+        three("Refunded amount", "0.00", "5.00", "$0.00"),
+        three("Notes", "Arriving late", "cancelled", "Left-handed"),
+        three("Status", "bezahlt", "storniert", "bezahlt"),
+        three("Status,Marketing status", "paid,declined", "wc-failed,ok", "paid,ok"),
+        three("Status,Payment", "Attending,paid", "Attending,expired", "Attending,paid"),
+        "Wren Buckler, wren@example.org, paid\nGil, , declined\nTam Ricasso, tam@example.org, paid",
+        "Wren Buckler <wren@example.org>\nGil (cancelled)\nTam Ricasso <tam@example.org>",
+    ],
+)
+def test_any_column_of_statuses_or_replies_is_read(text):
+    assert people(text) == BOTH
+    assert ["Gil" in problem.cause for problem in read(text).skipped] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        three("Need to borrow a deck?", "Yes", "No", "No"),
+        three("Checked in", "Yes", "No", "No"),
+        three("Paid?", "Yes", "No", "Yes"),
+        three("State", "OK", "Ohio", "NY"),
+        three("I accept the refund policy", "Yes", "Yes", "Yes"),
+        three("Photo consent", "Given", "Declined", "Given"),
+        three("Status,Refunded amount", "paid,0", "partially_refunded,2.00", "paid,0"),
+        three("Emergency contact name", "Hob Buckler", "Ida Pommel", "Jo Ricasso"),
+        three("Notes", '"Sorry, arriving late"', "", ""),
+    ],
+)
+def test_an_everyday_column_rules_nobody_out_and_asks_nothing(text):
+    assert len(people(text)) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "choice"),
+    [
+        (three("Saturday", "Yes", "No", "Yes"), "status", "Saturday"),
+        (three("Status", "paid", "kaput", "paid"), "marked:kaput", "skip"),
+        (three("Coming?", "x", "", "x"), "marked:blank", "skip"),
+        (three("Notes", "", "cancelled by phone", ""), "marked:cancelled by phone", "skip"),
+        (
+            "Name,Name2,Email\nHob Buckler,Wren Buckler,wren@example.org\n"
+            "Jo Ricasso,Tam Ricasso,tam@example.org",
+            "name",
+            "name2",
+        ),
+        (
+            "Wren\tBuckler\twren@example.org\nTam\tRicasso\ttam@example.org",
+            "name",
+            "column A+column B",
+        ),
+        (
+            "Attendee,Buyer,Email\nWren Buckler,Hob,wren@example.org\n,Tam Ricasso,tam@example.org",
+            "fallback",
+            "Buyer",
+        ),
+        (
+            "Wren Buckler,none\nTam Ricasso,tam@example.org\nWren Buckler,wren@example.org",
+            "headings",
+            "1",
+        ),
+    ],
+)
+def test_where_two_readings_are_plausible_it_asks_and_follows_the_answer(text, key, choice):
+    assert key in asked(text)
+    choices = {key: choice} | ({"name": "column A"} if key == "headings" else {})
+    assert sorted(people(text, **choices)) == sorted(BOTH)
+
+
+def test_an_unsettled_payment_is_added_with_a_note_and_can_be_skipped():
+    text = three("Status", "paid", "pending", "paid")
+    assert read(text).warnings == ['Rows marked "pending" under "Status" are added.']
+    assert people(text, **{"marked:pending": "skip"}) == BOTH
+
+
+class TestWorkbooks:
+    LIST = (("Name", "Email"), *BOTH)
+
+    def test_a_hidden_sheet_is_not_read(self):
+        data = sheets(hidden=["Old"], Old=[["Name"], ["Gil Pommel"]], New=self.LIST)
+        assert people(data) == BOTH
+
+    def test_two_sheets_of_people_are_asked_about(self):
+        data = sheets(Helpers=[["Name"], ["Gil Pommel"]], Sunday=self.LIST)
+        assert (asked(data), people(data, sheet="sunday")) == (["sheet"], BOTH)
+
+    def test_columns_past_the_fiftieth_are_read(self):
+        rows = [line.split(",") for line in three("Status", "paid", "void", "paid").splitlines()]
+        assert people(workbook(*([row[0], *[None] * 70, *row[1:]] for row in rows))) == BOTH
+
+
+class TestEncodings:
+    @pytest.mark.parametrize("name", [*ACCENTED, "María", "Åsa", "Jörg", "Zoë", "François"])
+    def test_mac_roman_is_asked_about_and_windows_is_not(self, name):
+        text = f"Name,Notes\n{name},I\u2019m paying £5"
+        assert asked(text.encode("mac-roman")) == ["encoding"]
+        assert people(text.encode("mac-roman"), encoding="mac-roman") == [(name, None)]
+        [note] = read(text.encode("cp1252")).warnings
+        assert (f"Windows-1252: {name}" in note, "Mac Roman" in note) == (True, True)
+
+    @pytest.mark.parametrize(
+        ("name", "encoding"), [("Łukasz", "cp1250"), ("Иван", "cp1251"), ("剣士", "cp932")]
+    )
+    def test_another_alphabet_is_never_garbled_in_silence(self, name, encoding):
+        with pytest.raises(Unclear) as unclear:
+            read(f"Name\n{name}".encode(encoding))
+        assert unclear.value.questions[0].options[encoding].endswith(name)
+
+
+class TestCommand:
+    def run(self, case, *flags):
+        out = io.StringIO()
+        call_command("read_entrants", MISREAD / case, *flags, stdout=out, stderr=io.StringIO())
+        return [tuple(json.loads(line).values()) for line in out.getvalue().splitlines()]
+
+    def test_it_fails_and_names_the_flag_where_the_page_would_ask(self):
+        with pytest.raises(CommandError, match=r"--encoding.*mac-roman.*Renée Épée"):
+            self.run("old-mac.csv")
+        assert [name for name, _ in self.run("old-mac.csv", "--encoding", "mac_roman")] == ACCENTED
+
+    def test_its_flags_choose_the_columns_and_the_sheet(self):
+        flags = ["--name", "purchaser name", "--email", "Purchaser Email Address"]
+        assert self.run("purchaser-and-holder.csv", *flags) == [("Hob Buckler", "hob@example.org")]
+        assert self.run("notes-first.xlsx", "--sheet", "Notes")[0] == ("Bring the banner", None)
+
+    @pytest.mark.parametrize(
+        ("case", "flags", "words"),
+        [
+            ("shop-orders.csv", ["--name", "Fencer"], 'no column "Fencer".*"Billing Name"'),
+            ("shop-orders.csv", ["--sheet", "One"], "no workbook"),
+            ("shop-orders.csv", ["--headings", "99"], "first 20"),
+            ("notes-first.xlsx", ["--sheet", "One"], '"Notes", "Entrants"'),
+            ("old-mac.csv", ["--encoding", "utf-8"], "cannot be read as utf-8"),
+            ("old-mac.csv", ["--encoding", "zip"], "cannot be read as zip"),
+        ],
+    )
+    def test_a_wrong_flag_is_explained(self, case, flags, words):
+        with pytest.raises(CommandError, match=words):
+            self.run(case, *flags)
