@@ -28,12 +28,12 @@ from binder.admin.lookup import CodeAdmin as CodeAdmin
 from binder.admin.lookup import RedemptionInline as RedemptionInline
 from binder.base.admin import LatestFilter
 from binder.base.refusals import Refusal
-from binder.base.web import public_link, read_upload
-from binder.forms import UploadForm
+from binder.base.web import public_link
 from binder.models import Batch, Deed, Redemption
 from binder.models.site_settings import lasting_address
 from binder.qr import qr_for
-from binder.services import adopting, booth
+from binder.services import booth
+from binder.views import code_import
 
 CODES_SHOWN = 50
 
@@ -143,17 +143,13 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def preview_import(self, request: HttpRequest) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-        context = {**self.admin_site.each_context(request), "title": "Import codes", "form": form}
-        if form.is_valid():
-            try:
-                context["list"] = found = adopting.preview_codes(
-                    read_upload(form.cleaned_data["file"])
-                )
-                context["key"] = "" if found.problems else remember_list(found.spellings)
-            except Refusal as refusal:
-                form.add_error("file", refusal.detail)
-        return render(request, "admin/binder/batch/import.html", context | {"opts": self.opts})
+        context = {
+            **self.admin_site.each_context(request),
+            "title": "Import codes",
+            "opts": self.opts,
+        }
+        context |= code_import.preview_context(request, remember_list)
+        return render(request, "admin/binder/batch/import.html", context)
 
     def download(self, request: HttpRequest, pk: int, form: str = "txt") -> HttpResponse:
         batch = get_object_or_404(Batch, pk=pk)
