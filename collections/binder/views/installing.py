@@ -21,6 +21,7 @@ SHELL = [
     "css/frame.css",
     "css/tokens.css",
     "fonts/broadsword.woff2",
+    "js/bidi.js",
     "js/code-field.js",
     "js/dom.js",
     "js/forms.js",

@@ -1,5 +1,6 @@
 /** When a request fails, htmx leaves the page as it was and says nothing. */
 
+import { isolated } from "./bidi.js";
 import { element } from "./dom.js";
 
 const NO_ANSWER = "The site did not answer, so that probably did not go through. Try again.";
@@ -15,7 +16,7 @@ function tell({ detail: { xhr, target, requestConfig } }) {
   const cause = requestConfig.triggeringEvent;
   if (!cause) return; // A poll, which nobody is waiting for.
   const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  notice.textContent = (isExplained && xhr.responseText) || NO_ANSWER;
+  notice.textContent = (isExplained && isolated(xhr.responseText)) || NO_ANSWER;
   target.before(notice);
   if (cause.type === "submit") notice.scrollIntoView({ block: "nearest" });
 }

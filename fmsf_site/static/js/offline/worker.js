@@ -47,6 +47,8 @@ export function serve({ version, offlinePage, shell }) {
     const { origin, pathname } = new URL(request.url);
     const takesCodes = TAKES_CODES.test(pathname);
     if (origin !== location.origin) return null;
+    // Chromium drops a closing page's beacon about one time in three, if the worker leaves it unanswered.
+    if (request.keepalive) return fetch(request);
     if (pathname === offlinePage) return stored(pathname).then((response) => response ?? fetch(request));
     if (shell.includes(pathname)) return shellFile(event, pathname);
     if (request.mode !== "navigate" || pathname.startsWith("/admin/")) return null;
