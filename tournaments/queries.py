@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from tournaments.contestants import Named, as_shown
 from tournaments.models import Entrant, Side, Standing, Table, Tournament
 from tournaments.systems import single
 from tournaments.systems.results import Result
@@ -35,14 +36,23 @@ def champions() -> QuerySet[Entrant]:
     return Entrant.objects.filter(place=1).select_related("user").defer("kit")
 
 
-def champions_of(tournament: Tournament) -> list[Entrant]:
+def champions_of(tournament: Tournament, *, full_names: bool = False) -> list[Named]:
     is_over = tournament.status == Tournament.Status.FINISHED
-    return list(champions().filter(tournament=tournament)) if is_over else []
+    first = list(champions().filter(tournament=tournament)) if is_over else []
+    return list(as_shown(first, full_names=full_names).values())
 
 
 def past_tournaments() -> QuerySet[Tournament]:
-    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
-    return finished.prefetch_related(Prefetch("entrants", champions(), to_attr="champions"))
+    return Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
+
+
+def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[Named]]]:
+    """Each with its champions, as the public sees them."""
+    won: dict[int, tuple[Tournament, list[Named]]] = {one.pk: (one, []) for one in tournaments}
+    shown = as_shown(first := list(champions().filter(tournament__in=won)))
+    for entrant in first:
+        won[entrant.tournament_id][1].append(shown[entrant.pk])
+    return list(won.values())
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:

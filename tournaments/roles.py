@@ -1,4 +1,4 @@
-"""Who may run which tournament."""
+"""Who may run which tournament, and who may see its entrants."""
 
 from typing import Any
 
@@ -22,6 +22,14 @@ def run_by(user: Visitor) -> QuerySet[Tournament]:
 
 def may_run(user: Visitor, tournament: Tournament) -> bool:
     return run_by(user).filter(pk=tournament.pk).exists()
+
+
+def may_see_entrants(user: Visitor, tournament: Tournament) -> bool:
+    """Before the start, the list would tell a stranger which children will be where, and when."""
+    if tournament.has_begun:
+        return True
+    is_entrant = user.pk is not None and tournament.entrants.filter(user=user.pk).exists()
+    return is_entrant or may_run(user, tournament)
 
 
 def is_organizer(user: Visitor) -> bool:

@@ -15,9 +15,8 @@ from tournaments.models import Tournament
 from tournaments.presenting import tabs
 from tournaments.presenting.calls import call_to
 from tournaments.presenting.prospects import prospects_of
-from tournaments.presenting.scene import Scene
+from tournaments.presenting.scene import LightScene
 from tournaments.public.live import live_page
-from tournaments.roles import may_run
 from tournaments.services import registering
 
 PAGE_SIZE = 50
@@ -26,20 +25,24 @@ PAGE_SIZE = 50
 @require_safe
 def tournament_list(request: HttpRequest) -> HttpResponse:
     past = Paginator(queries.past_tournaments(), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"tournaments": queries.current_tournaments(), "past": past}
+    context = {
+        "tournaments": queries.current_tournaments(),
+        "past": past,
+        "finished": queries.with_champions(past),
+    }
     return render(request, "tournaments/list.html", context)
 
 
 @require_safe
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(request, slug, "tournament", partial(_page, request))
+    return live_page(request, slug, "tournament", partial(_page, request), is_on_show=False)
 
 
-def _page(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+def _page(request: HttpRequest, scene: LightScene) -> dict[str, Any]:
     tournament, me = scene.tournament, scene.entry_of(request.user.pk)
-    context: dict[str, Any] = {"me": me, "may_run": may_run(request.user, tournament)}
+    context: dict[str, Any] = {"me": me, "may_run": scene.is_for_organizer}
     if not tournament.has_begun:
-        return context | tabs.field_context(scene)
+        return context | tabs.field_context(scene, request.user)
     if me:
         context["call"] = call = call_to(me)
         context["prospects"] = "" if call and call.table else prospects_of(scene, me)

@@ -14,6 +14,7 @@ from django.utils import timezone
 from tests.security import world
 from tests.security.table import PEOPLE, REQUESTS, Row, people_in
 from tests.security.trying import Browsers
+from tournaments.models import Entrant
 
 pytestmark = pytest.mark.django_db
 
@@ -23,6 +24,8 @@ WRITTEN_BY_READING = {"binder_deed", "tournaments_claim"}
 SECRETS = {
     "fans_email": "fan owner",
     "walk_ups_email": "organizer owner",
+    "walk_ups_surname": "organizer owner",
+    "future_entrant": "organizer owner",
     "deck_name": "fan",
     "unsaved_code": "fan",
     "printed_code": "owner",
@@ -49,7 +52,7 @@ def things(django_db_setup, django_db_blocker):
     ):
         now = timezone.now()
         patch.setattr(timezone, "now", lambda: now)
-        yield world.build()
+        yield world.build() | name_the_walk_ups()
         transaction.set_rollback(True)
 
 
@@ -65,6 +68,13 @@ def rows_by_route(things):
         row = row.filled_in(things)
         rows[route_of(row.address)].append(row)
     return rows
+
+
+def name_the_walk_ups():
+    """The event `cup` is under way, and `later` has yet to start."""
+    Entrant.objects.filter(tournament__slug="cup", user=None).update(name="Ada Quillfeather")
+    Entrant.objects.filter(tournament__slug="later", claim=None).update(name="Zenobia")
+    return {"walk_ups_surname": "Quillfeather", "future_entrant": "Zenobia"}
 
 
 def route_of(address):

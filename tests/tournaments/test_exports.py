@@ -38,7 +38,7 @@ def answer_to(command, answer, folder):
     ],
 )
 def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_up):
-    cup = make_paper_cup(AWKWARD, **set_up)
+    cup = make_paper_cup(AWKWARD, full_names=True, **set_up)
     favourite_wins(open_tables(cup)[0])
     with desk_of(cup.pk) as desk:
         desk.record = changes.drop(desk.record, desk.record.entrants[1])
@@ -53,7 +53,7 @@ def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_
 
 
 def test_names_stay_text_and_numbers_stay_numbers(client, make_paper_cup):
-    cup = make_paper_cup(AWKWARD[:2], system="round-robin")
+    cup = make_paper_cup(AWKWARD[:2], system="round-robin", full_names=True)
     one, other = cup.entrants.all()
     with desk_of(cup.pk) as desk:
         table = Table((one.pk, other.pk), (one.pk,), (5, 2))

@@ -81,8 +81,9 @@ def test_whoever_came_is_champion_without_a_game(client, make_paper_cup):
     assert "Champion Bo" in words_on(client, cup)
 
 
-def test_the_screen_and_the_sheets_open_before_the_start(client, make_paper_cup):
+def test_the_screen_and_the_sheets_open_before_the_start(client, make_paper_cup, make_user):
     cup = make_paper_cup(["Al", "Bo"], started=False)
+    client.force_login(make_user(is_staff=True, is_superuser=True))
     assert "2 players Al Bo" in words_on(client, cup, "screen/")
     assert "Nobody has been paired yet" in words_on(client, cup, "print/pairings/")
     assert client.get(f"{cup.get_absolute_url()}print/napkins/").status_code == 404

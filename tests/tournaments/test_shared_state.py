@@ -69,7 +69,7 @@ def rename(cup, user):
 
 CHANGES = {
     "a player's name": rename,
-    "a walk-up's name": lambda cup, user: cup.entrants.filter(user=None).update(name="Zed"),
+    "a walk-up's name": lambda cup, user: cup.entrants.filter(seed=2).update(name="Zed"),
     "a club": lambda cup, user: cup.entrants.update(club="Sherwood"),
     "a deleted account": lambda cup, user: user.delete(),
     "a drop": lambda cup, user: field.leave(tournament_id=cup.pk, user_id=user.pk),

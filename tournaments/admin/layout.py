@@ -17,14 +17,14 @@ _SECTIONS = {
         *["game", "characters", "press_window", "rated"],
     ],
     "Running it": ["online", "unattended", "clock", "increment", "minutes_to_arrive"],
-    "Who plays": ["cap", "check_in_minutes", "seeding"],
+    "Who plays": ["cap", "check_in_minutes", "seeding", "full_names"],
     "Bracket matches": ["best_of", "third_place"],
     "Points and tie-breaks": ["win", "draw", "loss", "bye", "tiebreaks"],
     "Repeating": ["repeat"],
     "Description, link and organizers": ["description", "slug", "run_by"],
 }
 _NEVER_FIXED = {
-    *["name", "description", "run_by", "rated", "press_window"],
+    *["name", "description", "run_by", "rated", "press_window", "full_names"],
     *["online", "unattended", "clock", "increment", "minutes_to_arrive"],
 }
 _IN_WORDS = {

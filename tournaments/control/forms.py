@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from tournaments.contestants import as_shown
 from tournaments.models import Table, Tournament
 from tournaments.systems import results
 from tournaments.systems.results import Ending
@@ -17,10 +18,13 @@ class ResultForm(forms.Form):
         widget=forms.RadioSelect, error_messages={"required": "Choose who won."}
     )
 
+    full_names = False
+
     def __init__(self, data: Mapping[str, Any] | None, *, table: Table, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
         self.table = table
-        self.players = {side.entrant_id: str(side.entrant) for side in table.sides.all()}
+        shown = as_shown([side.entrant for side in table.sides.all()], full_names=self.full_names)
+        self.players = {pk: str(player) for pk, player in shown.items()}
         self.fields["outcome"].choices = self.outcomes()  # type: ignore[attr-defined]
         for pk, name in self.players.items() if len(self.players) > 1 else ():
             self.fields[f"score-{pk}"] = forms.IntegerField(
@@ -70,6 +74,7 @@ class ResultForm(forms.Form):
 
 
 class OrganizersResultForm(ResultForm):
+    full_names = True
     drop_absent = forms.BooleanField(label="Also drop whoever did not come", required=False)
 
     def outcomes(self) -> list[tuple[str, str]]:

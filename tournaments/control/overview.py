@@ -76,7 +76,8 @@ class Overview:
 
     @property
     def champions(self) -> str:
-        return listed([str(entrant) for entrant in champions_of(self.tournament)]) or "nobody"
+        first = champions_of(self.tournament, full_names=True)
+        return listed([str(entrant) for entrant in first]) or "nobody"
 
     @property
     def warnings(self) -> list[str]:
@@ -190,7 +191,7 @@ class LightOverview(Overview):
 
     @cached_property
     def _scene(self) -> Scene:
-        return LightScene(self.tournament)
+        return LightScene(self.tournament, is_for_organizer=True)
 
 
 def result_of(table: Table) -> results.Table[int]:

@@ -67,6 +67,12 @@ class TournamentForm(forms.ModelForm[Tournament]):
     unattended = YesOrNo(
         label="Who starts it, and each round", yes="The site, by itself", no="I do, with a tap"
     )
+    full_names = YesOrNo(
+        label="Names that you type or import",
+        yes="Everybody sees them in full",
+        no='The public sees "Ada Q."',
+        help_text="Organizers always see them in full.",
+    )
     third_place = YesOrNo(label="A match for third place", yes="Yes", no="No")
     planned_rounds = _number("planned_rounds", 1, MOST_SWISS_ROUNDS, required=False)
     table_size = forms.TypedChoiceField(

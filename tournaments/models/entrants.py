@@ -58,6 +58,10 @@ class Entrant(models.Model):
         return self.checked_in_at is not None
 
     @property
+    def is_walk_up(self) -> bool:
+        return bool(self.name) and self.user_id is None
+
+    @property
     def can_play_online(self) -> bool:
         """A deleted account can, so that it forfeits like any other absentee."""
         return not self.on_paper and (self.user_id is not None or not self.name)

@@ -95,6 +95,9 @@ class Tournament(models.Model):
     check_in_minutes = models.PositiveSmallIntegerField(
         default=0, help_text="How long before the start check-in opens. 0 for no check-in."
     )
+    full_names = models.BooleanField(
+        default=False, db_default=False, help_text="Whether the public sees typed names in full."
+    )
     sign_key = models.CharField(
         max_length=16, default=new_sign_key, editable=False, help_text="On the check-in sign."
     )

@@ -6,9 +6,9 @@ from typing import Any
 
 from games.queries import decider_of
 from games.rules.protocol import Json
-from tournaments.contestants import Named
+from tournaments.contestants import Named, as_shown
 from tournaments.models import Entrant, Side, Table
-from tournaments.presenting.calls import Call, opponents_of
+from tournaments.presenting.calls import Call, players_at
 from tournaments.presenting.exports import as_number
 from tournaments.presenting.scene import Scene
 from tournaments.presenting.standings import Row, rows_in
@@ -28,8 +28,13 @@ def tournament(cup: Any) -> Json:
     return stored | {"cut": cup.cut or None, "entrants": cup.entered, "url": cup.get_absolute_url()}
 
 
-def entrant(one: Entrant) -> Json:
-    return _named(one) | {
+def entrants(some: Sequence[Entrant], *, full_names: bool) -> list[Json]:
+    shown = as_shown(some, full_names=full_names)
+    return [_entrant(one, shown[one.pk]) for one in some]
+
+
+def _entrant(one: Entrant, shown: Named) -> Json:
+    return _named(shown) | {
         "user": one.user_id,
         "club": one.club,
         "status": one.status,
@@ -90,10 +95,11 @@ def call(one: Call) -> Json:
 
 
 def _own_table(entry: Entrant, one: Table) -> Json:
+    players = players_at(one)
     return _place_of(one) | {
-        "why": one.why,
+        "why": with_names(one.reason, players),
         "match": one.match and decider_of(one.match).pk,
-        "opponents": [*map(_named, opponents_of(entry, one))],
+        "opponents": [_named(player) for pk, player in players.items() if pk != entry.pk],
     }
 
 

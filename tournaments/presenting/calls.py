@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db.models import F
 
 from games.queries import decider_of
+from tournaments.contestants import Named, as_shown
 from tournaments.models import Entrant, Table, Tournament
 from tournaments.presenting.freshness import digest
 from tournaments.reported import reports_at
@@ -64,13 +65,14 @@ def call_to(entry: Entrant) -> Call | None:
     return None
 
 
-def opponents_of(entry: Entrant, table: Table) -> list[Entrant]:
-    sides = table.sides.exclude(entrant=entry).select_related("entrant__user")
-    return [side.entrant for side in sides.defer("entrant__kit")]
+def players_at(table: Table) -> dict[int, Named]:
+    """By their ids, as the public sees them."""
+    sides = table.sides.select_related("entrant__user").defer("entrant__kit")
+    return as_shown([side.entrant for side in sides])
 
 
 def _to_table(entry: Entrant, table: Table) -> Call:
-    opponents = listed([str(opponent) for opponent in opponents_of(entry, table)])
+    opponents = listed([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
     url = f"{entry.tournament.get_absolute_url()}#my-call"
     if table.match:
         kind, words, action = "online", f"You play {opponents} online.", "Go to your table"

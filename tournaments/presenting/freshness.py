@@ -11,7 +11,7 @@ from tournaments.services import checking_in
 def fingerprint(tournament: Tournament) -> str:
     """Changes whenever the page would, so that a phone which asks again is rarely sent it."""
     facts: list[object] = [tournament.version, tournament.status, tournament.starts_at]
-    facts += [tournament.name, tournament.description]
+    facts += [tournament.name, tournament.description, tournament.full_names]
     if not tournament.has_begun:
         entrants = tournament.entrants.aggregate(Count("pk"), Max("pk"), Count("checked_in_at"))
         facts += [entrants, tournament.cap, checking_in.is_open(tournament)]

@@ -59,14 +59,18 @@ class Scene:
 
 
 class LightScene(Scene):
-    """For pages. The field is read as plain values, so all visitors can share one state."""
+    """For pages. The field is read as plain values, so all visitors can share one state.
 
-    def __init__(self, tournament: Tournament) -> None:
-        super().__init__(tournament, contestants_of(tournament))
+    Typed names are as the public sees them, unless it is for an organizer.
+    """
+
+    def __init__(self, tournament: Tournament, *, is_for_organizer: bool = False) -> None:
+        super().__init__(tournament, contestants_of(tournament, full_names=is_for_organizer))
+        self.is_for_organizer = is_for_organizer
 
     @cached_property
     def state(self) -> State:
-        return state_of(self.tournament, self.entrants)
+        return state_of(self.tournament, self.entrants, is_for_organizer=self.is_for_organizer)
 
     def sittings(self, **filters: object) -> Sequence[Sitting]:
         return sittings_of(self.tables(**filters).prefetch_related(None))

@@ -35,9 +35,11 @@ class State:
         return self.stage is not self.record
 
 
-def state_of(tournament: Tournament, entrants: Mapping[int, Named]) -> State:
+def state_of(
+    tournament: Tournament, entrants: Mapping[int, Named], *, is_for_organizer: bool
+) -> State:
     """All visitors share it, so the entrants have to be plain values, and not models."""
-    latest = _latest(tournament.pk)
+    latest = _latest(tournament.pk)[is_for_organizer]
     if not latest or (state := latest[0]).source != _source(tournament, entrants):
         latest.append(state := State(tournament, entrants))
     return state
@@ -61,5 +63,6 @@ def _source(tournament: Tournament, entrants: Mapping[int, Named]) -> object:
 
 
 @lru_cache(maxsize=TOURNAMENTS_KEPT)
-def _latest(tournament_id: int) -> deque[State]:
-    return deque(maxlen=1)
+def _latest(tournament_id: int) -> tuple[deque[State], deque[State]]:
+    """One for the public and one for organizers, whose names differ."""
+    return deque(maxlen=1), deque(maxlen=1)

@@ -13,6 +13,7 @@ from tournaments.models import Entrant, Tournament
 from tournaments.presenting import brackets, pools, rounds, standings
 from tournaments.presenting.scene import Scene
 from tournaments.presenting.state import State, once_per_state
+from tournaments.roles import Visitor, may_see_entrants
 from tournaments.systems.record import System
 
 ROWS_A_PAGE = 50
@@ -52,11 +53,15 @@ def standings_context(scene: Scene) -> Context:
     }
 
 
-def field_context(scene: Scene) -> Context:
+def field_context(scene: Scene, user: Visitor) -> Context:
     """Before the start."""
     everyone = scene.entrants.values()
+    entered = [one for one in everyone if one.status == Entrant.Status.ENTERED]
+    if not may_see_entrants(user, scene.tournament):
+        return {"turnout": len(entered)}
     return {
-        "entered": [one for one in everyone if one.status == Entrant.Status.ENTERED],
+        "turnout": len(entered),
+        "entered": entered,
         "waiting": [one for one in everyone if one.status == Entrant.Status.WAITING],
     }
 

@@ -21,6 +21,7 @@ from tournaments.presenting import as_json, exports
 from tournaments.presenting.calls import calls_to
 from tournaments.presenting.scene import LightScene, Scene
 from tournaments.queries import current_entries, with_turnout
+from tournaments.roles import may_run, may_see_entrants
 
 
 class TournamentFilters(serializers.Serializer[None]):
@@ -55,12 +56,17 @@ class Entrants(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
         entrants = tournament.entrants.select_related("user").defer("kit")
-        return _paged(request, entrants, as_json.entrant)
+        if not may_see_entrants(request.user, tournament):
+            entrants = entrants.none()
+        pages = PageNumberPagination()
+        shown = pages.paginate_queryset(entrants, request) or []
+        full_names = may_run(request.user, tournament)
+        return pages.get_paginated_response(as_json.entrants(shown, full_names=full_names))
 
 
 class Tables(PublicView):
     def get(self, request: Request, slug: str) -> Response:
-        scene, filters = _scene(slug), read_query(TableFilters, request)
+        scene, filters = _scene(request, slug), read_query(TableFilters, request)
         if filters.pop("playing"):
             filters["ending"] = ""
         tables = scene.tables(**filters).select_related(None).prefetch_related(None).defer(None)
@@ -71,14 +77,14 @@ class Tables(PublicView):
 
 class Standings(PublicView):
     def get(self, request: Request, slug: str) -> Response:
-        scene = _scene(slug)
+        scene = _scene(request, slug)
         rows = as_json.standings(scene.state) if scene.tournament.has_begun else []
         return _paged(request, rows, dict)
 
 
 class TournamentRecord(PublicView):
     def get(self, request: Request, slug: str) -> Response:
-        scene = _scene(slug)
+        scene = _scene(request, slug)
         if not scene.tournament.has_begun:
             raise Refusal("not-begun", "This tournament has not begun.")
         return Response(exports.named_record(scene))
@@ -93,8 +99,9 @@ def _counted() -> QuerySet[Tournament]:
     return with_turnout(Tournament.objects.all())
 
 
-def _scene(slug: str) -> Scene:
-    return LightScene(get_object_or_404(Tournament, slug=slug))
+def _scene(request: Request, slug: str) -> Scene:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    return LightScene(tournament, is_for_organizer=may_run(request.user, tournament))
 
 
 def _paged(

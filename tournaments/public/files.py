@@ -15,10 +15,12 @@ from tournaments.models import Tournament
 from tournaments.presenting import brackets, exports, pools, rounds, standings, tabs
 from tournaments.presenting.scene import LightScene, Scene
 from tournaments.public.live import heading_of
+from tournaments.roles import may_run
 
 
 @require_safe
 def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
+    """Sheets are hung up and handed out, so they have the public's names."""
     if what not in _SHEETS:
         raise Http404
     scene = LightScene(get_object_or_404(Tournament, slug=slug))
@@ -30,7 +32,8 @@ def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
-    scene = LightScene(get_object_or_404(Tournament, slug=slug))
+    tournament = get_object_or_404(Tournament, slug=slug)
+    scene = LightScene(tournament, is_for_organizer=may_run(request.user, tournament))
     if not scene.tournament.has_begun:
         raise Http404
     if form == "record":

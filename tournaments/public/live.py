@@ -10,27 +10,37 @@ from django.shortcuts import get_object_or_404, render
 from tournaments.models import Tournament
 from tournaments.presenting import fingerprint
 from tournaments.presenting.prospects import progress_of
-from tournaments.presenting.scene import LightScene, Scene
+from tournaments.presenting.scene import LightScene
 from tournaments.queries import champions_of
+from tournaments.roles import may_run
 
 
 def live_page(
-    request: HttpRequest, slug: str, name: str, draw: Callable[[Scene], dict[str, Any]]
+    request: HttpRequest,
+    slug: str,
+    name: str,
+    draw: Callable[[LightScene], dict[str, Any]],
+    *,
+    is_on_show: bool,
 ) -> HttpResponse:
-    """An update is the live part alone, which leaves waiting messages to the next whole page."""
+    """An update is the live part alone, which leaves waiting messages to the next whole page.
+
+    A page that `is_on_show` has the public's names, even if an organizer has opened it.
+    """
     tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     showing = fingerprint(tournament)
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    scene = LightScene(Tournament.objects.get(pk=tournament.pk))
+    is_for_organizer = not is_on_show and may_run(request.user, tournament)
+    scene = LightScene(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
     context = {**heading_of(scene), "fingerprint": showing, **draw(scene)}
     template = f"_{name}_now" if "showing" in request.GET else name
     return render(request, f"tournaments/{template}.html", context)
 
 
-def heading_of(scene: Scene) -> dict[str, Any]:
+def heading_of(scene: LightScene) -> dict[str, Any]:
     return {
         "tournament": scene.tournament,
         "progress": progress_of(scene),
-        "champions": champions_of(scene.tournament),
+        "champions": champions_of(scene.tournament, full_names=scene.is_for_organizer),
     }

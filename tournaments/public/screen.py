@@ -21,14 +21,14 @@ LEADERS = 48
 @require_safe
 @never_cache
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(request, slug, "screen", partial(_slides, request))
+    return live_page(request, slug, "screen", partial(_slides, request), is_on_show=True)
 
 
 def _slides(request: HttpRequest, scene: Scene) -> dict[str, Any]:
     link = public_link(request, scene.tournament.get_absolute_url())
     context: dict[str, Any] = {"is_still": True, "link": link, "qr": qr_for(link)}
     if not scene.tournament.has_begun:
-        return context | tabs.field_context(scene)
+        return context | tabs.field_context(scene, request.user)
     is_over = scene.tournament.status == Tournament.Status.FINISHED
     if not is_over:
         _, batch = rounds.choose_batch(scene)

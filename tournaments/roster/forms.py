@@ -11,7 +11,7 @@ from tournaments.systems.checking import MOST_ENTRANTS
 class DetailsForm(forms.Form):
     name = forms.CharField(
         max_length=LONGEST_NAME,
-        help_text="Everybody can read it. For a child, a first name or a nickname is enough.",
+        help_text='The public sees "Ada Q." for "Ada Quill", unless Settings say otherwise.',
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words"}),
     )
     club = forms.CharField(

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
+from tournaments.contestants import as_shown
 from tournaments.control.access import for_organizers
 from tournaments.models import Entrant, Tournament
 from tournaments.roster import listing
@@ -28,9 +29,12 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         return redirect(request.get_full_path())
     search, everybody = request.GET.get("q", ""), listing.lines_of(tournament)
     found = listing.sought(tournament, everybody, search)
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = as_shown([entrant for _, entrant in page])
     context = {
         "tournament": tournament,
-        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
+        "lines": [(number, entrant, str(shown[entrant.pk])) for number, entrant in page],
         "search": search,
         "entered": sum(line.status == Entrant.Status.ENTERED for line in everybody),
         "waiting": sum(line.status == Entrant.Status.WAITING for line in everybody),

@@ -35,7 +35,8 @@ class Desk:
     def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
         self.tournament = tournament
         self.by = by
-        self.record = self._stored = records.record_of(tournament, contestants_of(tournament))
+        everyone = contestants_of(tournament, full_names=True)
+        self.record = self._stored = records.record_of(tournament, everyone)
         self._as_found = self.record
         self._pairings: list[Pairing[int]] = []
         self._has_news = False

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
+from binder.base.lookalikes import look_alike
 from binder.base.refusals import Refusal, not_found
 from binder.base.words import folded
 from binder.models import Deed
@@ -64,6 +66,8 @@ def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> 
     tournament = lock(tournament_id)
     entrant = entrant_of(tournament, entrant_id)
     changed = {field: new for field, new in details.items() if getattr(entrant, field) != new}
+    if "name" in changed:
+        _refuse_namesake(tournament, entrant, str(changed["name"]))
     if changed:
         # An address could never be taken out of the log again.
         facts = [
@@ -154,6 +158,14 @@ def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
 
 def log(tournament: Tournament, what: str, *, by: int, kind: Deed.Kind = Deed.Kind.CHANGED) -> None:
     logbook.record(user_id=by, kind=kind, what=f"{tournament}: {what}", about=tournament.log_key)
+
+
+def _refuse_namesake(tournament: Tournament, entrant: Entrant, name: str) -> None:
+    others = tournament.entrants.exclude(pk=entrant.pk).values_list("name", "user__username")
+    for other in filter(None, chain.from_iterable(others)):
+        if folded(other) == folded(name) or look_alike(other, name):
+            detail = f"{other} is on the list already. Add something to tell the two apart."
+            raise Refusal("double", detail)
 
 
 def _listed(entrants: Iterable[Entrant]) -> str:

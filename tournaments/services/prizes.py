@@ -13,6 +13,7 @@ from binder.services import logbook
 from binder.services.awarding import give_prize, withdraw_prize
 from binder.services.fans import lock_binders
 from tournaments import records
+from tournaments.contestants import Named, as_shown
 from tournaments.models import Award, Entrant, Prize, Side, Tournament
 from tournaments.queries import entrants_of
 from tournaments.services.desk import lock
@@ -124,12 +125,14 @@ def notes(tournament: Tournament) -> list[str]:
     return [_overturned(award) for award in _awards_of(tournament).filter(is_overturned=True)]
 
 
-def winners(tournament: Tournament) -> dict[Prize, list[Entrant]]:
-    """Each prize with those who have won it, who are nobody until the end."""
+def winners(tournament: Tournament) -> dict[Prize, list[Named]]:
+    """Each prize with those who have won it, as the public sees them. None has until the end."""
     prizes = list(tournament.prizes.select_related("card"))
     if not prizes or tournament.status != Tournament.Status.FINISHED:
         return {prize: [] for prize in prizes}
-    return _winners(tournament, prizes)
+    won = _winners(tournament, prizes)
+    shown = as_shown([entrant for entrants in won.values() for entrant in entrants])
+    return {prize: [shown[entrant.pk] for entrant in won[prize]] for prize in won}
 
 
 def copy_prizes(*, source: Tournament, to: Tournament) -> None:

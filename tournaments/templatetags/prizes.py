@@ -1,11 +1,12 @@
 from django import template
 
-from tournaments.models import Entrant, Prize, Tournament
+from tournaments.contestants import Named
+from tournaments.models import Prize, Tournament
 from tournaments.services import prizes
 
 register = template.Library()
 
 
 @register.simple_tag
-def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[Entrant]]]:
+def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[Named]]]:
     return list(prizes.winners(tournament).items())

@@ -4,6 +4,7 @@ from django import template
 
 from tournaments import records
 from tournaments.models import Entrant, Table, Tournament
+from tournaments.presenting.calls import players_at
 from tournaments.reported import reports_at
 from tournaments.services.results import in_words
 from tournaments.systems.changes import departed
@@ -17,9 +18,10 @@ def report_at(table: Table, me: Entrant) -> dict[str, Any]:
     if not (reports := reports_at(table)):
         return {}
     said = next((said for said in reports if me.pk in said.confirmers), reports[0])
-    players = {side.entrant_id: side.entrant for side in table.sides.all()}
+    players = players_at(table)
     return {
         "by": players[said.by],
+        "is_mine": said.by == me.pk,
         "words": in_words(said.result, {pk: str(player) for pk, player in players.items()}),
         "seal": said.seal,
         "may_confirm": me.pk in said.confirmers,

@@ -50,7 +50,13 @@ TOURNAMENT = thing(
     "Its format is as the organizer set it. The record has what a small turnout made of that.",
 )
 
-_NAMED = thing(id=WHOLE("The entrant's."), name=TEXT)
+_NAMED = thing(
+    id=WHOLE("The entrant's."),
+    name=TEXT(
+        "A walk-up's is shortened, as in `Ada Q.`, unless the caller is an organizer or the "
+        "organizers chose full names."
+    ),
+)
 
 ENTRANT = _NAMED.plus(
     user=WHOLE.or_null("Null for a walk-up."),
@@ -132,7 +138,8 @@ ROUTES = {
     "GET tournaments/{slug}/entrants/": Route(
         "List its entrants, in seed order",
         page_of(ENTRANT),
-        about="No public answer holds an e-mail address or a deck.",
+        about="Before the start it is empty, except for its entrants and organizers. "
+        "No public answer holds an e-mail address or a deck.",
     ),
     "GET tournaments/{slug}/tables/": Route(
         "List its tables, by round",

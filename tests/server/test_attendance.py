@@ -1,0 +1,81 @@
+"""An unattended cup that nobody comes to, on the real server."""
+
+from tests.support.site import eventually
+from tests.support.sockets import Player
+
+SCHEDULE = """
+from django.db import transaction
+from django.utils import timezone
+with transaction.atomic():
+    cup = Tournament.objects.create(
+        name="Cup", slug="cup", starts_at=timezone.now(), press_window=0, minutes_to_arrive=0.05
+    )
+    cup.prizes.create(card=Character.objects.create(name="Crown", slug="crown"))
+    for user in User.objects.exclude(username="Olive").order_by("pk"):
+        cup.entrants.create(user=user)
+    User.objects.filter(username="Olive").update(is_staff=True, is_superuser=True)
+"""
+
+
+def results(site, route):
+    return site.get(f"/api/v1/tournaments/cup/{route}/").json()["results"]
+
+
+def test_it_pauses_with_no_champion_and_the_organizer_goes_on_from_there(new_site):
+    site = new_site.start()
+    *players, organizer = site.make_users("Ann", "Bob", "Cat", "Olive")
+    site.shell(SCHEDULE)
+    cup = eventually(lambda: (now := site.get("/api/v1/tournaments/cup/").json())["paused"] and now)
+    assert cup["status"] == "running"
+    assert [table["ending"] for table in results(site, "tables") if table["ending"]] == []
+    assert [entrant["place"] for entrant in results(site, "entrants")] == [None] * 3
+    assert results(site, "prizes")[0]["winners"] == []
+    as_organizer = {"Authorization": f"Token {organizer}"}
+    control = site.get("/api/v1/tournaments/cup/control/", headers=as_organizer).json()
+    assert control["warnings"][0].startswith("Nobody came to this round")
+
+    site.shell("Tournament.objects.update(minutes_to_arrive=10)")
+    eventually(lambda: results(site, "tables") == [])
+    site.post("tournaments/cup/pause/", organizer, paused=False).raise_for_status()
+    [table] = results(site, "tables")
+    with Player(site, table["match"], players[1]) as bob:
+        assert (bob.view["seat"], bob.view["result"]) == (0, None)
+
+
+STORED = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+executor = MigrationExecutor(connection)
+others = [node for node in executor.loader.graph.leaf_nodes() if node[0] != "tournaments"]
+apps = executor.migrate([*others, ("tournaments", "0016_additions")]).apps
+make = lambda model, **fields: apps.get_model(model).objects.create(**fields)
+
+def event(slug, names, **fields):
+    fields |= {"name": slug, "slug": slug, "starts_at": "2026-05-10T12:00Z"}
+    cup = make("tournaments.Tournament", **fields)
+    people = [make("tournaments.Entrant", tournament=cup, name=name) for name in names]
+    return cup, people, [one.pk for one in people]
+
+cup, people, ids = event("cup", ["Ada Quill", "Bo Reed", "Cy Lark"], status="finished")
+nobody = {"seats": ids[1:], "ending": "double-forfeit"}
+cup.record = {"system": "single", "entrants": ids, "rounds": [[nobody]]}
+cup.save()
+for one, place in zip(people, [1, 2, 2]):
+    one.place = place
+    one.save()
+
+cup, _, ids = event("late", "ABCDEF", status="running", system="swiss", cut="single", cut_size=8)
+cup.record = {
+    "system": "swiss", "planned_rounds": 2, "entrants": ids, "rounds": [], "cut": {"size": 4}
+}
+cup.save()
+"""
+
+
+def test_stored_events_lose_unearned_places_and_surnames_and_regain_their_cut(empty_site):
+    empty_site.shell(STORED)
+    site = empty_site.start()
+    entrants = [(entrant["name"], entrant["place"]) for entrant in results(site, "entrants")]
+    assert entrants == [("Ada Q.", None), ("Bo R.", None), ("Cy L.", None)]
+    assert site.get("/api/v1/tournaments/late/record/").json()["cut"]["size"] == 6
