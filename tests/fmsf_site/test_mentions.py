@@ -8,6 +8,7 @@ from fmsf_site.accounts import deleting, moderating, reporting
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code
 from tests.support.lifetime import cup_of
+from tests.support.organizing import send, settings_of
 from tournaments.models import Correction, Prize, Tournament
 from tournaments.services import appointing, enrolling, proposals
 from tournaments.services.correcting import Correct
@@ -91,3 +92,11 @@ def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
     assert "Cup: gave the prize Herald to Former player" in expected
     assert "Zephyr" not in str(expected)
     assert history_after(name) == expected
+
+
+def test_an_organizer_goes_from_a_tournaments_settings_and_its_description_stays(make_user, owner):
+    robin, cup = make_user("Robin"), cup_of(by=owner, started=False)
+    appointing.appoint(user_id=owner.pk, player_id=robin.pk)
+    send(browser_of(owner), settings_of(cup), run_by="Robin", description="Win a Robin")
+    lines = delete(robin)[1].splitlines()
+    assert {"Run by: nothing → *", "Description: nothing → Win a Robin"} <= set(lines)
