@@ -37,7 +37,7 @@ class ApiTokenInline(admin.TabularInline[ApiToken, User]):
     max_num = 0
 
 
-class PasswordForm(AdminPasswordChangeForm):
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     """It can also turn a password off, which must not shut the only owner out."""
 
     def save(self, commit: bool = True) -> Any:

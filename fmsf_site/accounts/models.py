@@ -45,9 +45,10 @@ class UserManager(auth.UserManager["User"]):
 
     def check_free(self, name: str, *, user_id: int | None = None) -> None:
         """Raise ValidationError if another account has this name, had it, or has a look-alike."""
-        if self.known_as(name).exclude(pk=user_id).exists():
+        itself = [user_id] if user_id else []
+        if self.known_as(name).exclude(pk__in=itself).exists():
             raise ValidationError(NAME_TAKEN)
-        similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk=user_id)
+        similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk__in=itself)
         if any(look_alike(name, other) for other in similar.values_list("username", flat=True)):
             raise ValidationError(NAME_COPIED)
 

@@ -46,7 +46,7 @@ def _prototypes() -> dict[int, str]:
     The library lists each pair both ways round, so a group's prototype is its member with the most
     partners. It also pads right-to-left letters with direction marks.
     """
-    partners = defaultdict(set)
+    partners: dict[str, set[str]] = defaultdict(set)
     for letter, alike in confusables.confusables_data.items():
         partners[letter.strip("\u200e")] |= {each["c"].strip("\u200e") for each in alike}
 

@@ -1,11 +1,14 @@
 /** Building pages from data. Strings become text nodes, so a name can never become markup. */
 
+import { isolated } from "./bidi.js";
+
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter(Boolean));
+  const isolate = (child) => (typeof child === "string" && !attributes.dir ? isolated(child) : child);
+  node.append(...children.flat().filter(Boolean).map(isolate));
   return node;
 }
 

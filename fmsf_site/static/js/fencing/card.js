@@ -48,7 +48,7 @@ class FencingCard extends HTMLElement {
       part("name", name),
       part("art", drawing({ art, type })),
       part("type", part("mark"), part("type-name", typeName)),
-      part("words", part("text", text), flavour && part("flavour", flavour)),
+      part("words", part("text", text), flavour && element("span", { class: "fencing-flavour", dir: "auto" }, flavour)),
     );
     face.style.setProperty("--name-scale", nameScale(name));
     face.style.setProperty("--text-scale", shrink(text.length + flavour.length, ROOM.text));
