@@ -4,9 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from django.conf import settings
+
 from binder import codes
 
 SHORTEST_CODE, SHORTEST_WORD = 6, 4
+
+_IN_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
+_TIME_DATE_OR_ADDRESS = re.compile(r"\d[:/.]\d|^\W*\+\d|://|@")
 
 
 def split(pasted: str) -> list[str]:
@@ -16,7 +21,43 @@ def split(pasted: str) -> list[str]:
         return [text.strip()]
     found = [code for piece in re.split(r"[\r\n,;]", text) for code in _codes_in(piece.split())]
     by_text = {codes.normalise(code): code for code in found}
-    return [code for text, code in by_text.items() if text]
+    return _less_surplus_phrases([code for text, code in by_text.items() if text])
+
+
+def is_sure(piece: str) -> bool:
+    """Whether it is a link or a minted code. Twelve letters of prose can pass for one by chance."""
+    if codes.LINK.search(piece):
+        return True
+    return _is_minted(piece) and (" " not in piece or _has_digit(piece) or piece.isupper())
+
+
+def is_phrase(piece: str) -> bool:
+    """Whether it reads like part of a message. It may still be a stage word."""
+    if is_sure(piece):
+        return False
+    if " " in piece:
+        return not (_has_digit(piece) and _IN_GROUPS.fullmatch(piece))
+    return not _looks_printed(piece) or bool(_TIME_DATE_OR_ADDRESS.search(piece))
+
+
+def likeliest_first(pieces: list[str]) -> list[str]:
+    """Sure codes, then what looks like a code, then phrases from the fewest words up."""
+
+    def rank(piece: str) -> tuple[int, ...]:
+        if is_phrase(piece):
+            return 2, _has_digit(piece), len(piece.split())
+        return (0,) if is_sure(piece) else (1,)
+
+    return sorted(pieces, key=rank)
+
+
+def _less_surplus_phrases(pieces: list[str]) -> list[str]:
+    """A long message is not too many codes. A long list is left whole, to be refused."""
+    count = sum(not is_phrase(piece) for piece in pieces)
+    if not 0 < 2 * count <= len(pieces) or count > settings.FMSF_CODES_AT_ONCE:
+        return pieces
+    kept = set(likeliest_first(pieces)[: settings.FMSF_CODES_AT_ONCE])
+    return [piece for piece in pieces if piece in kept]
 
 
 def _codes_in(words: list[str]) -> Iterator[str]:
@@ -61,4 +102,8 @@ def _is_minted(written: str) -> bool:
 
 
 def _looks_printed(word: str) -> bool:
-    return any(map(str.isdigit, word)) and len(codes.normalise(word)) >= SHORTEST_CODE
+    return _has_digit(word) and len(codes.normalise(word)) >= SHORTEST_CODE
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

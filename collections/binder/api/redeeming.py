@@ -12,7 +12,7 @@ from binder.base.api import read_body
 from binder.base.refusals import Refusal
 from binder.base.web import client_address, signed_in_id
 from binder.queries import cards_given_by
-from binder.services.redeeming import Redeemed, redeem, redeem_all
+from binder.services.redeeming import Redeemed, parted_with, prose_among, redeem, redeem_all
 
 _LONGEST_WAIT = 10 * 365 * 24 * 60 * 60
 
@@ -62,8 +62,9 @@ class SeveralRedemptions(APIView):
             address=client_address(request),
             offline_for=body["offline_for"],
         )
+        prose = prose_among(attempts)
         results = [
-            {"code": code, "status": outcome.status, **outcome.as_json()}
+            {"code": code, "status": outcome.status, **outcome.as_json(), "is_prose": code in prose}
             if isinstance(outcome, Refusal)
             else {"code": code, "status": _status(outcome), **_won(outcome)}
             for code, outcome in attempts
@@ -72,8 +73,15 @@ class SeveralRedemptions(APIView):
 
 
 def _won(redeemed: Redeemed) -> dict[str, Any]:
-    cards = [CardSerializer(card).data for card in cards_given_by(redeemed.redemption)]
-    return {**cards[0], "cards": cards, "url": redeemed.redemption.get_absolute_url()}
+    given = list(cards_given_by(redeemed.redemption))
+    gone = set() if redeemed.is_new else parted_with(redeemed.redemption)
+    cards = [CardSerializer(card).data for card in given]
+    return {
+        **cards[0],
+        "cards": cards,
+        "url": redeemed.redemption.get_absolute_url(),
+        "traded_away": [card.slug for card in given if card.pk in gone],
+    }
 
 
 def _status(redeemed: Redeemed) -> HTTPStatus:

@@ -1,7 +1,8 @@
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from http import HTTPStatus
 from random import SystemRandom
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
@@ -9,13 +10,14 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from binder import codes
+from binder import codes, pasting
 from binder.base.guessing import Guesser, Guests
 from binder.base.guests import is_guest, refuse_guest
 from binder.base.refusals import Refusal, not_found
 from binder.base.writing import atomic_in_turn
 from binder.models import Batch, Character, Code, Copy, Deed, Redemption, Wish
 from binder.services import logbook
+from binder.services.adopting import LONGEST
 from binder.services.proofreading import codes_meant, read_code, unknown
 from binder.services.proofreading import proofread as proofread
 
@@ -40,9 +42,9 @@ def redeem(
 ) -> Redeemed:
     """Put a code's cards in the user's binder. Asking again gives the same answer, and no more.
 
-    A code has not run out for having had to wait. The site itself saw it `entered_at` an earlier
-    time, or a phone says that it has been `offline_for` so long, which is believed only during
-    the batch's grace period.
+    A code has not run out for having had to wait, and its cards are dated from its entry. The site
+    itself saw it `entered_at` an earlier time, or a phone says that it had been `offline_for` so
+    long by then, which is believed only during the batch's grace period.
     """
     return _redeem(user_id, _guesser(user_id, address), typed, entered_at, offline_for)
 
@@ -57,19 +59,38 @@ def redeem_all(
 ) -> list[Attempt]:
     """Redeem each code in some text. One that is refused holds up no other."""
     guesser = _guesser(user_id, address)
-
-    def attempt(typed: str) -> Attempt:
+    # In this order, slips and phrases cannot use up the guesses ahead of a right code.
+    found = pasting.likeliest_first(codes_meant(pasted, guesser))
+    is_message = len(found) > 1 and any(map(pasting.is_phrase, found))
+    attempts: list[Attempt] = []
+    for typed in found:
         outcome: Redeemed | Refusal
         try:
+            if is_message and not pasting.is_sure(typed):
+                _check_worth_a_guess(typed, pasted, guesser, attempts)
             outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
-        return Attempt(codes.tidied(typed), outcome)
+        attempts.append(Attempt(codes.tidied(typed), outcome))
+    return attempts
 
-    found = codes_meant(pasted, guesser)
-    # Slips go last, so that they cannot use up the guesses ahead of a right code.
-    found.sort(key=lambda typed: bool(codes.typing_mistake(codes.normalise(typed))))
-    return [attempt(typed) for typed in found]
+
+def prose_among(attempts: list[Attempt]) -> list[str]:
+    """The phrases of a message around a code. It is no failure that they gave no card."""
+    phrases = [
+        code
+        for code, outcome in attempts
+        if isinstance(outcome, Refusal)
+        and outcome.code in ("unknown", "throttled")
+        and pasting.is_phrase(code)
+    ]
+    return phrases if len(phrases) < len(attempts) else []
+
+
+def parted_with(redemption: Redemption) -> set[int]:
+    """The ids of the Characters that it gave, and whose copies the fan has since traded away."""
+    held = redemption.copies.filter(owner=redemption.user_id).values("character")
+    return set(redemption.cards.exclude(pk__in=held).values_list("pk", flat=True))
 
 
 def refusal_for(code: Code) -> Refusal | None:
@@ -94,13 +115,34 @@ def lock_and_find_earlier(code: Code, user_id: int) -> Redemption | None:
 
 def hand_over(code: Code, user_id: int) -> tuple[Redemption, str]:
     """Spend one use of a locked code. Also returns the names of the cards, for the log."""
-    return _give(code, user_id, _draw(code.batch))
+    return _give(code, user_id, _draw(code.batch), timezone.now())
 
 
 def _guesser(user_id: int, address: str) -> Guesser:
     if is_guest(user_id):
         return Guests("code", address=address)
     return Guesser("code", account=user_id, address=address)
+
+
+def _check_worth_a_guess(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
+    """Refuse part of a message, without looking it up, unless the fan has guesses to spare.
+
+    Any phrase may be a stage word, so every look-up has to count, or words could be guessed for
+    free beside a known code. Leaving the rest untried is what keeps the fan from being locked out.
+    """
+    guesser.check()
+    has_sure_code = any(pasting.is_sure(code) for code, _ in earlier)
+    misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
+    if not Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists():
+        if codes.typing_mistake(codes.normalise(typed)):
+            raise unknown(typed)
+    elif not has_sure_code and not misses and len(codes.normalise(pasted)) <= LONGEST:
+        return  # The whole text has been looked up as one word, and that has yet to count.
+    has_its_code = has_sure_code or misses < len(earlier)
+    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else guesser.allowance() // 2
+    if guesser.misses() >= spare:
+        detail = "That was left out of the message. If it is a code or a word, enter it by itself."
+        raise Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
 
 
 def _redeem(
@@ -123,7 +165,8 @@ def _redeem(
         # A new guest costs one tap, so one person must not be able to use up a shared code so.
         if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
             refuse_guest(user_id, "get one of the last cards from this code")
-        redemption, names = _give(code, user_id, cards)
+        when = _time_of_entry(code, entered_at, offline_for)
+        redemption, names = _give(code, user_id, cards, when)
         logbook.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
     return Redeemed(redemption, is_new=True)
 
@@ -141,13 +184,30 @@ def _draw(batch: Batch) -> list[tuple[int, str]]:
     return cards
 
 
-def _give(code: Code, user_id: int, cards: list[tuple[int, str]]) -> tuple[Redemption, str]:
+def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedelta) -> datetime:
+    """When the fan entered it, but no earlier than it could have worked."""
+    batch, now = code.batch, timezone.now()
+    seen_at = entered_at or now
+    # An imported code is in fans' hands before its batch exists.
+    earliest = [min(batch.minted_at, seen_at - timedelta(hours=batch.grace_hours))]
+    if batch.valid_from:
+        earliest.append(
+            datetime.combine(batch.valid_from, time.min, ZoneInfo(batch.event.time_zone))
+        )
+    if code.opens_at:
+        earliest.append(code.opens_at)
+    return min(max(seen_at - offline_for, *earliest), now)
+
+
+def _give(
+    code: Code, user_id: int, cards: list[tuple[int, str]], when: datetime
+) -> tuple[Redemption, str]:
     ids = [pk for pk, _ in cards]
-    redemption = Redemption.objects.create(code=code, user_id=user_id, redeemed_at=timezone.now())
+    redemption = Redemption.objects.create(code=code, user_id=user_id, redeemed_at=when)
     given = Redemption.cards.through
     given.objects.bulk_create(given(redemption_id=redemption.pk, character_id=pk) for pk in ids)
     Copy.objects.bulk_create(
-        Copy(owner_id=user_id, character_id=pk, redemption=redemption) for pk in ids
+        Copy(owner_id=user_id, character_id=pk, redemption=redemption, gained_at=when) for pk in ids
     )
     Wish.objects.filter(user_id=user_id, character__in=ids).delete()
     return redemption, ", ".join(name for _, name in cards)
@@ -188,8 +248,12 @@ def _check_usable(
             timedelta(seconds=settings.FMSF_CODE_WAITS),
             timedelta(hours=batch.grace_hours),
         )
-        seen_in_time = entered_at and entered_at <= end and now - entered_at <= waits
-        if not seen_in_time and now - end > min(offline_for, grace):
+        seen_at = entered_at or now
+        was_entered_in_time = seen_at - offline_for <= end
+        was_seen_in_time = seen_at - end <= grace and now - seen_at <= waits
+        # The grace period is for a phone with no signal, and not for a slow sign-up.
+        is_in_grace = bool(offline_for) and now - end <= grace
+        if not (was_entered_in_time and (was_seen_in_time or is_in_grace)):
             raise Refusal("expired", _how_it_ran_out(code, end), HTTPStatus.GONE)
 
     if used >= batch.uses:

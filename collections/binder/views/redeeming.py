@@ -1,19 +1,22 @@
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from binder import codes, waiting
-from binder.base.refusals import Refusal
+from binder.api.redeeming import WaitSerializer
+from binder.base.refusals import Refusal, invalid
 from binder.base.web import client_address, signed_in_id
-from binder.models import Redemption
+from binder.models import Character, Redemption
 from binder.queries import cards_given_by
 from binder.services.proofreading import proofread_paste
-from binder.services.redeeming import Attempt, Redeemed, redeem_all
+from binder.services.redeeming import Attempt, Redeemed, parted_with, prose_among, redeem_all
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -23,15 +26,23 @@ def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
         return _form(request, codes.tidied(code))
     typed, address = request.POST.get("code", code), client_address(request)
     try:
+        offline_for = _offline_for(request)
         if request.user.is_authenticated:
-            attempts = redeem_all(user_id=signed_in_id(request), pasted=typed, address=address)
-            waiting.keep_for_guest(request, typed, attempts)
+            attempts = redeem_all(
+                user_id=signed_in_id(request),
+                pasted=typed,
+                address=address,
+                offline_for=offline_for,
+            )
+            waiting.keep_for_guest(request, typed, attempts, offline_for)
             return _answer(request, attempts)
         proofread_paste(typed, address)
-        waiting.keep(request, typed)
+        ticket = waiting.keep(request, typed, offline_for)
     except Refusal as refusal:
         return _form(request, typed, refusal.detail, refusal.status)
-    return redirect_to_login(waiting.path_for(request) or "", "account_signup")
+    response = redirect_to_login(reverse("binder:waiting", args=[ticket]), "account_signup")
+    waiting.give_ticket(response, ticket)
+    return response
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,35 +69,50 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
     return _reveal(request, [get_object_or_404(shown, pk=pk)])
 
 
+def _offline_for(request: HttpRequest) -> timedelta:
+    """How long the phone has kept the code, if it is the phone that sends the form."""
+    if "offline_for" not in request.POST:
+        return timedelta()
+    wait = WaitSerializer(data=request.POST)
+    if not wait.is_valid():
+        raise invalid("The time that this code was kept for makes no sense. Enter it again.")
+    offline_for: timedelta = wait.validated_data["offline_for"]
+    return offline_for
+
+
 def _answer(request: HttpRequest, attempts: list[Attempt]) -> HttpResponse:
+    prose = prose_among(attempts)
     redeemed = [outcome for _, outcome in attempts if isinstance(outcome, Redeemed)]
-    refused = [(code, outcome) for code, outcome in attempts if isinstance(outcome, Refusal)]
+    refused = [(code, it) for code, it in attempts if isinstance(it, Refusal) and code not in prose]
     if len(attempts) > 1:
         if not all(is_new for _, is_new in redeemed):
             messages.info(request, "Some of these you had redeemed before. They count once.")
-        return _reveal(request, list(dict.fromkeys(won for won, _ in redeemed)), refused)
+        return _reveal(request, list(dict.fromkeys(won for won, _ in redeemed)), refused, prose)
     if refused:
         [(code, refusal)] = refused
         return _form(request, code, refusal.detail, refusal.status)
     [(redemption, is_new)] = redeemed
-    if not is_new:
+    if not is_new and not parted_with(redemption):
         messages.info(request, "You have already redeemed this code, and its card is yours.")
     return redirect(redemption)
 
 
 def _reveal(
-    request: HttpRequest, won: list[Redemption], refused: Sequence[tuple[str, Refusal]] = ()
+    request: HttpRequest,
+    won: list[Redemption],
+    refused: Sequence[tuple[str, Refusal]] = (),
+    prose: Sequence[str] = (),
 ) -> HttpResponse:
-    # A message around a code is tried as a stage word, and it is no failure if it is not one.
-    prose = [
-        code
-        for code, refusal in refused
-        if won and refusal.code == "unknown" and not any(map(str.isdigit, code))
-    ]
-    refused = [(code, refusal) for code, refusal in refused if code not in prose]
+    held: list[Character] = []
+    traded: list[Character] = []
+    for redemption in won:
+        gone = parted_with(redemption)
+        for card in cards_given_by(redemption):
+            (traded if card.pk in gone else held).append(card)
     context = {
         "prose": prose,
-        "characters": [card for redemption in won for card in cards_given_by(redemption)],
+        "characters": held,
+        "traded": traded,
         "events": dict.fromkeys(redemption.code.batch.event for redemption in won),
         "refused": refused,
         "code": ", ".join(code for code, _ in refused),
