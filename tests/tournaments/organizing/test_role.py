@@ -16,6 +16,7 @@ from tournaments.models import Tournament
 from tournaments.roles import may_run
 
 OPEN_TO_ORGANIZERS = {
+    "admin/printing/address/",
     "admin/",
     "admin/login/",
     "admin/logout/",
