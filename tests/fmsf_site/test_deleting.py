@@ -181,6 +181,8 @@ class TestWhatStays:
         ann, bob = make_user(), make_user()
         waiting = Table(open_table(user_id=user.pk).pk)
         duel, melee = Table.seating([user, ann]), Table.seating([user, ann, bob])
+        for table in (duel, melee):
+            table.until_moved(0)
         delete(user)
         assert (waiting.match.status, duel.match.winners) == ("closed", [1])
         seat = melee.match.seats.get(number=0)
