@@ -253,8 +253,10 @@ class TestSigningIn:
 
     def test_nobody_ends_up_with_two_seats_at_a_table(self, user):
         guest, browser = new_guest()
-        over, duel = finished(guest, user), Table.seating([guest, user])
+        over, duel = finished(guest, user), Table.seating([guest, user]).until_moved(0)
         melee = Table.seating([guest, user], bots=1)
+        melee.stack({**melee.match.setup, "first": 0})
+        melee.until_moved(0)
         assert "both had a seat" in sign_in(browser, user.username).text
         assert [(it.user_at(0), it.user_at(1)) for it in (over, duel, melee)] == [
             (None, user.pk)

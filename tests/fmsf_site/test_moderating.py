@@ -212,7 +212,7 @@ class TestSuspending:
         assert "suspended" not in sign_in(Client(), "Rude Name", "wrong").text
 
     def test_nobody_is_left_waiting_for_them(self, moderate, rogue, user):
-        table = Table.seating([rogue, user])
+        table = Table.seating([rogue, user]).until_moved(0)
         moderate("suspend")
         assert table.match.winners == [1]
 
@@ -226,6 +226,7 @@ class TestSuspending:
 @pytest.mark.parametrize("from_the_list", [False, True])
 def test_a_deleted_account_leaves_its_tables(admin_client, rogue, user, from_the_list):
     waiting, duel = Table(open_table(user_id=rogue.pk).pk), Table.seating([rogue, user])
+    duel.until_moved(0)
     form = {"post": "yes", "action": "delete_selected", "_selected_action": rogue.pk}
     path = "" if from_the_list else f"{rogue.pk}/delete/"
     assert admin_client.post(f"/admin/accounts/user/{path}", form).status_code == 302
