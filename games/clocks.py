@@ -1,6 +1,6 @@
 """How long a table waits for a person: by their clock once it runs, or else by the idle limit.
 
-Neither runs for a bot, in the Press window, or while the site is down.
+Neither runs for a bot, in the Press window, or while the site hears from nobody else.
 """
 
 from collections.abc import Iterable
@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from games import contacts
 from games.models import Departure
 from games.positions import Position
+from games.uptime import BEAT
 
 LAG = timedelta(seconds=0.5)
 """Free on every turn, for the way to a phone and back."""
@@ -43,12 +45,13 @@ def deadlines(position: Position) -> list[Deadline]:
     """The earliest first."""
     if expected := position.expected():
         return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in expected]
-    if away_at := idle_at(position):
-        return [Deadline(away_at, s.number, Departure.IDLE) for s in position.awaited_people()]
-    found = []
-    for seat in running(position):
-        time_left = timedelta(seconds=position.match.clocks[seat])
-        found.append(Deadline(_counted_from(position) + time_left, seat, Departure.CLOCK))
+    limit, found = _idle_limit(position), []
+    for seat in position.awaited_people():
+        seconds = position.match.clocks[seat.number] if limit is None else limit
+        at = _counted_from(position, seat.number) + timedelta(seconds=seconds)
+        found.append(
+            Deadline(at, seat.number, Departure.CLOCK if limit is None else Departure.IDLE)
+        )
     return sorted(found)
 
 
@@ -56,30 +59,44 @@ def passed(position: Position, now: datetime) -> list[Deadline]:
     return [deadline for deadline in deadlines(position) if deadline.at <= now]
 
 
-def idle_at(position: Position) -> datetime | None:
-    """When the awaited people are taken to have left, or None where only the clock counts."""
-    match = position.match
-    if match.clock and match.under_way:
-        return None
-    is_alone = len(position.people()) == 1
-    limit = settings.FMSF_IDLE_LIMIT_ALONE if is_alone else settings.FMSF_IDLE_LIMIT
-    if match.is_arranged:  # It would be lost, not called off, so the whole clock has to pass.
-        limit = max(limit, match.clock)
-    return _counted_from(position) + timedelta(seconds=limit)
+def confirmed(position: Position, now: datetime) -> list[Deadline]:
+    """The passed deadlines after which the site has heard from somebody else."""
+    return [
+        deadline
+        for deadline in passed(position, now)
+        if contacts.has_heard(since=deadline.at, besides=position.discounted_caller(deadline.seat))
+    ]
+
+
+def is_ahead(position: Position, now: datetime) -> bool:
+    """Whether the turn began in the future, as it has after the system clock steps back."""
+    return position.is_playing and position.match.turn_began_at > now + BEAT
 
 
 def no_show_at(position: Position) -> datetime:
     match = position.match
-    return match.created_at + timedelta(seconds=match.time_to_arrive) + position.downtime
+    excused = max(position.excused(seat.number) for seat in position.expected())
+    return match.created_at + timedelta(seconds=match.time_to_arrive) + excused
 
 
-def _counted_from(position: Position) -> datetime:
-    return position.window_closes_at() + position.downtime + LAG
+def _idle_limit(position: Position) -> float | None:
+    """The seconds for one move, or None where only the clock counts."""
+    match = position.match
+    if match.clock and match.under_way:
+        return None
+    is_alone = len(position.people()) == 1
+    limit: float = settings.FMSF_IDLE_LIMIT_ALONE if is_alone else settings.FMSF_IDLE_LIMIT
+    # An arranged match would be lost, not called off, so a whole clock has to pass.
+    return max(limit, match.clock) if match.is_arranged else limit
+
+
+def _counted_from(position: Position, seat: int) -> datetime:
+    return position.window_closes_at() + position.excused(seat) + LAG
 
 
 def _less_time_used(position: Position, seats: list[int], now: datetime) -> list[float]:
-    used = max((now - _counted_from(position)).total_seconds(), 0)
-    return [
-        round(max(seconds - used, 0), 3) if seat in seats else seconds
-        for seat, seconds in enumerate(position.match.clocks)
-    ]
+    left = list(position.match.clocks)
+    for seat in seats:
+        used = max((now - _counted_from(position, seat)).total_seconds(), 0)
+        left[seat] = round(max(left[seat] - used, 0), 3)
+    return left

@@ -93,7 +93,7 @@ class Match(models.Model):
         "self", models.SET_NULL, null=True, blank=True, related_name="rematches"
     )
     attended_at = models.DateTimeField(
-        default=timezone.now, help_text="While it is open: when one of its players was last there."
+        default=timezone.now, help_text="When one of its players was last known to be there."
     )
 
     # The game so far.
@@ -270,13 +270,26 @@ class RunningTotal(models.Model):
 
 
 class Uptime(models.Model):
-    """A stretch of time in which players could reach the site. See games.uptime."""
+    """A stretch of time in which a web process was serving. See games.uptime."""
 
     began_at = models.DateTimeField()
     seen_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:
         return f"Up from {self.began_at} to {self.seen_at}"
+
+
+class Contact(models.Model):
+    """A stretch of time in which a web process was hearing from people. See games.contacts."""
+
+    began_at = models.DateTimeField()
+    heard_at = models.DateTimeField(db_index=True)
+    user_id = models.BigIntegerField(
+        null=True, help_text="Set if only one user was heard. No foreign key: they may be gone."
+    )
+
+    def __str__(self) -> str:
+        return f"Heard from {self.began_at} to {self.heard_at}"
 
 
 class Dismissal(models.Model):

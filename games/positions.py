@@ -1,6 +1,6 @@
 """A match as it stands now, rebuilt from its log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -10,11 +10,12 @@ from typing import Any
 from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
-from games import queries, replaying, uptime
+from games import contacts, queries, replaying
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json, Move
 
 _PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
+_NO_SILENCES: Mapping[int, contacts.Silence] = {}
 _SHOWN_OF_A_SEAT = [
     *("match", "number", "bot", "arrived", "departure"),
     *("user__username", "user__is_active"),
@@ -33,10 +34,10 @@ class Position:
     """The seats that have made a move."""
     sudden_death_id: str | None = None
     rematch_id: str | None = None
-    downtime: timedelta = timedelta()
-    """How much of the present wait the site has been down."""
+    silences: Mapping[int, contacts.Silence] = field(default_factory=lambda: _NO_SILENCES)
+    """By seat, where there is any: the part of the present wait that does not count against it."""
     reckoned_at: datetime = field(default_factory=lambda: timezone.now())
-    """When `downtime` was right."""
+    """When `silences` was right."""
 
     def draft(self) -> "Position":
         """A copy to make a move on. It shares the seats, and whatever else no move changes."""
@@ -44,7 +45,7 @@ class Position:
         match.__dict__ = self.match.__dict__.copy()
         match.clocks = match.clocks.copy()
         draft = Position(match, self.seats, self.state, self.throws, self.moved)
-        draft.downtime, draft.reckoned_at = self.downtime, self.reckoned_at
+        draft.silences, draft.reckoned_at = self.silences, self.reckoned_at
         return draft
 
     def apply(self, move: Move) -> None:
@@ -108,15 +109,38 @@ class Position:
     def awaited_people(self) -> list[Seat]:
         return [seat for seat in self.awaited() if not seat.bot]
 
+    def timed_people(self) -> list[Seat]:
+        """Those whom the table is waiting for, to come or to move."""
+        return self.expected() or self.awaited_people()
+
+    def excused(self, seat: int) -> timedelta:
+        """How much of the present wait does not count against this seat."""
+        return self.silences[seat].length if seat in self.silences else timedelta()
+
+    def paused(self) -> list[int]:
+        """The seats whose time stands still, because the site is hearing from nobody else."""
+        silent = {number for number, silence in self.silences.items() if silence.goes_on}
+        return (
+            [seat.number for seat in self.timed_people() if seat.number in silent] if silent else []
+        )
+
+    def discounted_caller(self, seat: int) -> int | None:
+        """The user whom it is not enough to hear, for this seat's time to run.
+
+        Somebody who is alone with bots has no opponent to be heard, so their own line is enough.
+        """
+        return self.seats[seat].user_id if len(self.people()) > 1 else None
+
     def begin_turn(self, now: datetime) -> None:
         self.match.turn_began_at = self.reckoned_at = now
-        self.downtime = timedelta()
+        self.silences = _NO_SILENCES
 
     def window_left(self, now: datetime) -> float:
         """Seconds until the Press window closes, and 0 when none is open."""
         if not self.match.press_window or self.window_closes_at() == self.match.turn_began_at:
             return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
-        return max((self.window_closes_at() - now).total_seconds(), 0)
+        left = (self.window_closes_at() - now).total_seconds()
+        return min(max(left, 0), self.match.press_window)
 
     def window_closes_at(self) -> datetime:
         """The end of the Press window. Where there is none, that is as the turn begins."""
@@ -169,9 +193,11 @@ def remember(position: Position) -> None:
 def _look_around(positions: Collection[Position]) -> None:
     """Fill in what is not the match's own: outages, and the matches that follow it."""
     playing = [position for position in positions if position.is_playing]
-    downtimes = uptime.downtimes_since([position.waiting_since() for position in playing])
-    for position, downtime in zip(playing, downtimes, strict=True):
-        position.downtime = downtime
+    now = timezone.now()
+    stretches = contacts.stretches_for([position.waiting_since() for position in playing], now)
+    if stretches is not None:
+        for position in playing:
+            position.silences = _silences_of(position, stretches, now)
     for position in positions:
         if len((match := position.match).winners) > 1:
             sequel = Match.objects.filter(settles=match)
@@ -179,3 +205,15 @@ def _look_around(positions: Collection[Position]) -> None:
         if match.status == Match.Status.OVER:
             rematches = queries.unfinished_rematches(match)
             position.rematch_id = rematches.values_list("pk", flat=True).first()
+
+
+def _silences_of(
+    position: Position, stretches: list[contacts.Stretch], now: datetime
+) -> Mapping[int, contacts.Silence]:
+    silences, since = {}, position.waiting_since()
+    for seat in position.people():
+        besides = position.discounted_caller(seat.number)
+        silence = contacts.silence_in(stretches, since=since, now=now, besides=besides)
+        if silence.length:
+            silences[seat.number] = silence
+    return silences or _NO_SILENCES

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games import clocks
 from games.lessons.coaching import coached
-from games.models import Match, Seat
+from games.models import Departure, Match, Seat
 from games.positions import Position
 from games.rules.protocol import Json
 
@@ -15,13 +15,24 @@ def view_of(position: Position, user_id: int | None) -> Json:
     return Views(position).of(user_id)
 
 
+def times_of(position: Position, now: datetime) -> Json:
+    """The fields of a view that count down."""
+    expected, paused = position.expected(), position.paused()
+    return {
+        "window_left": round(position.window_left(now), 3),
+        "clock": _clock(position, paused, now) if position.match.clock else None,
+        "idle_left": _idle_left(position, paused, now),
+        "expected": _expected(position, expected, now) if expected else None,
+        "paused": paused,
+    }
+
+
 class Views:
     """A match as it looks just now. What everybody sees of it is worked out once."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
         match, now = position.match, timezone.now()
-        expected = position.expected()
         self._common: Json = {
             "type": "view",
             "id": match.id,
@@ -32,10 +43,7 @@ class Views:
             "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
             "press_window": match.press_window,
             "characters": match.characters,
-            "window_left": round(position.window_left(now), 3),
-            "clock": _clock(position, now) if match.clock else None,
-            "idle_left": None if expected else _idle_left(position, now),
-            "expected": _expected(position, expected, now) if expected else None,
+            **times_of(position, now),
             "rated": match.rated,
             "repeat": match.is_repeat,
             "private": match.private,
@@ -80,19 +88,21 @@ def _player(seat: Seat | None) -> Json | None:
     }
 
 
-def _clock(position: Position, now: datetime) -> Json:
+def _clock(position: Position, paused: list[int], now: datetime) -> Json:
     match = position.match
     return {
         "seconds": match.clock,
         "increment": match.increment,
         "left": clocks.left(position, now) or [match.clock] * match.seat_count,
-        "running": clocks.running(position),
+        "running": [seat for seat in clocks.running(position) if seat not in paused],
     }
 
 
-def _idle_left(position: Position, now: datetime) -> float | None:
-    idle_at = clocks.idle_at(position)
-    return _seconds_until(idle_at, now) if idle_at and position.awaited_people() else None
+def _idle_left(position: Position, paused: list[int], now: datetime) -> float | None:
+    for deadline in clocks.deadlines(position):
+        if deadline.departure == Departure.IDLE and deadline.seat not in paused:
+            return _seconds_until(deadline.at, now)
+    return None
 
 
 def _expected(position: Position, seats: list[Seat], now: datetime) -> Json:

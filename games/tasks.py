@@ -16,10 +16,14 @@ def advance_match(match_id: str) -> None:
 @shared_task
 def sweep() -> None:
     """A process with a socket on a match keeps its deadlines. This keeps the others'."""
-    # A worker may outlive the web processes, and must not call time on people who cannot move.
-    due = Match.objects.filter(due_at__lte=uptime.last_seen() or timezone.now())
-    for match_id in due.order_by().values_list("pk", flat=True):
-        advance_match.delay(match_id)
+    now = timezone.now()
+    # A worker may outlive the web processes, and has nothing to do for people who cannot move.
+    due = Match.objects.filter(due_at__lte=min(uptime.last_seen() or now, now))
+    # These were left in the future when the system clock stepped back.
+    ahead = Match.objects.filter(status=Match.Status.PLAYING, turn_began_at__gt=now + uptime.BEAT)
+    for matches in (due, ahead):
+        for match_id in matches.order_by().values_list("pk", flat=True):
+            advance_match.delay(match_id)
 
 
 @shared_task

@@ -66,6 +66,23 @@ RESULT = thing(
     sudden_death=TEXT.or_null("The id of the match that follows, to settle a tie."),
 ).named("Result")
 
+TIMES = {
+    "window_left": NUMBER("The seconds left of the present Press window."),
+    "clock": thing(
+        seconds=WHOLE,
+        increment=WHOLE,
+        left=many(NUMBER)("Seconds, by seat."),
+        running=SEATS("Their clocks run once `window_left` has passed."),
+    ).or_null,
+    "idle_left": NUMBER.or_null(
+        "The seconds until the awaited people are taken to have left. Null once clocks run."
+    ),
+    "expected": thing(seats=SEATS, left=NUMBER("Seconds.")).or_null(
+        "Who has yet to come to a tournament's table. Opening the socket is coming."
+    ),
+    "paused": SEATS("Their time stands still, because the site is hearing from nobody else."),
+}
+
 _VIEW = thing(
     type=word("view"),
     id=TEXT,
@@ -81,7 +98,6 @@ _VIEW = thing(
     moves=many(MOVE)("Your legal moves. A discard of no cards stands for every discard."),
     awaited=SEATS.optional("The seats that the game is waiting for."),
     press_window=NUMBER("The table's setting, in seconds."),
-    window_left=NUMBER("The seconds left of the present Press window."),
     characters=POOL,
     rated=FLAG,
     repeat=FLAG(
@@ -90,18 +106,7 @@ _VIEW = thing(
         "you sat down."
     ),
     private=FLAG,
-    clock=thing(
-        seconds=WHOLE,
-        increment=WHOLE,
-        left=many(NUMBER)("Seconds, by seat."),
-        running=SEATS("Their clocks run once `window_left` has passed."),
-    ).or_null,
-    idle_left=NUMBER.or_null(
-        "The seconds until the awaited people are taken to have left. Null once clocks run."
-    ),
-    expected=thing(seats=SEATS, left=NUMBER("Seconds.")).or_null(
-        "Who has yet to come to a tournament's table. Opening the socket is coming."
-    ),
+    **TIMES,
     may_abort=FLAG("Whether your leaving, or running out of time, would call the match off."),
     may_return=FLAG("Whether you can take your seat back from a bot."),
     rematch=TEXT.or_null("For its players, the id of a rematch that has been offered or begun."),

@@ -1,6 +1,6 @@
 """The socket's messages. OpenAPI has no place for them, so they are listed among its schemas."""
 
-from fmsf_site.openapi.matches import MOVE, SEATS, VIEW
+from fmsf_site.openapi.matches import MOVE, SEATS, TIMES, VIEW
 from fmsf_site.openapi.shapes import TEXT, WHOLE, Shape, either, one_of, thing, word
 from games.phrases import PHRASES
 
@@ -17,6 +17,9 @@ FROM_SERVER = {
     "refused": _message("refused", reason=TEXT)("Your move was not played. The socket stays open."),
     "presence": _message("presence", connected=SEATS, watching=WHOLE)(
         "The people who have a socket open. Sent after the first view, and on a change."
+    ),
+    "time": _message("time", **TIMES)(
+        "Somebody's time has stopped or started again. These replace the latest view's fields."
     ),
     "said": _message("said", seat=WHOLE, phrase=_PHRASE, text=TEXT)("A player's phrase."),
     "hushed": _message("hushed", reason=TEXT)("Your phrase was not passed on."),

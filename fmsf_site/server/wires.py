@@ -4,6 +4,7 @@ uvicorn's own keeps some 9 KB for each: the handshake, two timers, a queue and a
 """
 
 import asyncio
+import random
 from http import HTTPStatus
 from typing import Any
 
@@ -13,6 +14,7 @@ from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import OPEN, SERVER, Protocol
 
 from fmsf_site.server.handshakes import BadHandshake, Handshake, logger
+from games import contacts
 
 Event = dict[str, Any]
 
@@ -21,6 +23,9 @@ CLOSING_SECONDS = 10
 CHECK_SECONDS = 15
 """A line that has been silent between two checks is pinged, and at the third it is cut."""
 WIRES_AT_A_TIME = 100
+PROBE_SECONDS = 1
+WIRES_PROBED = 16
+"""Each time. An answer from any two people shows that the site can be reached."""
 
 
 class Wire(asyncio.Protocol):
@@ -37,6 +42,7 @@ class Wire(asyncio.Protocol):
         "_server",
         "_silences",
         "_transport",
+        "caller",
     )
 
     def __init__(self, config: Config, server_state: ServerState, app_state: object) -> None:
@@ -49,6 +55,8 @@ class Wire(asyncio.Protocol):
         self._fragments: bytearray | None = None
         self._is_paused = self._is_text = False
         self._silences = 0
+        self.caller: int | None = None
+        """Whom the site is hearing from when anything arrives, if that counts."""
 
     # What the transport calls.
 
@@ -59,6 +67,8 @@ class Wire(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if framing := self._framing:
             self._silences = 0
+            if self.caller is not None:
+                contacts.listener.hear(self.caller)
             framing.receive_data(data)
             for frame in framing.events_received():
                 if isinstance(frame, Frame) and frame.opcode in DATA_OPCODES:
@@ -120,7 +130,11 @@ class Wire(asyncio.Protocol):
         self._silences += 1
         if self._silences > 2:
             self._transport.abort()
-        elif self._silences == 2 and self._framing and self._framing.state is OPEN:
+        elif self._silences == 2:
+            self.ping()
+
+    def ping(self) -> None:
+        if self._framing and self._framing.state is OPEN:
             self._framing.send_ping(b"")
             self._flush(self._framing)
 
@@ -158,7 +172,11 @@ class Wire(asyncio.Protocol):
         assert self._handshake
         assert event["type"] == "websocket.accept"
         self._transport.write(self._handshake.acceptance(event))
-        self._handshake.scope.clear()
+        scope = self._handshake.scope
+        if (user := scope.get("user")) is not None:
+            address, _ = scope["client"] or ("", 0)
+            self.caller = contacts.caller_at(address, user.pk)
+        scope.clear()
         self._handshake = None
         self._framing = Protocol(SERVER, max_size=self._config.ws_max_size, logger=logger)
 
@@ -224,3 +242,17 @@ async def cut_dead_lines(server: ServerState) -> None:
             await asyncio.sleep(CHECK_SECONDS / len(starts))
             for wire in wires[start : start + WIRES_AT_A_TIME]:
                 wire.check_for_life()
+
+
+async def probe_lines(server: ServerState) -> None:
+    """Ping a few sockets every second, for ever.
+
+    A client that waits for its opponent need not send anything, and its socket then looks the same
+    as one whose network has failed. Only an answer counts as the site's hearing from it.
+    """
+    while True:
+        await asyncio.sleep(PROBE_SECONDS)
+        lines: list[object] = list(server.connections)
+        wires = [line for line in lines if isinstance(line, Wire) and line.caller is not None]
+        for wire in random.sample(wires, min(len(wires), WIRES_PROBED)):
+            wire.ping()

@@ -22,6 +22,7 @@ from games.live.room import Room
 from games.live.rooms import hub
 from games.live.sockets import HANDS_BACK, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
+from games.presenting import times_of
 from games.rules.protocol import Json, Refused
 from games.services.arriving import arrive, expected_seat
 from games.services.playing import Held
@@ -49,6 +50,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
     held: tuple[Held, ...] = ()
     _unsent: tuple[Json, ...] = ()
     _shown_version, _shown_presence = -1, ""
+    _shown_paused: tuple[int, ...] = ()
     _showing: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
@@ -168,9 +170,13 @@ class MatchConsumer(AsyncWebsocketConsumer):
             while True:
                 if room.position.match.version > self._shown_version:
                     self._shown_version = room.position.match.version
+                    self._shown_paused = tuple(room.position.paused())
                     await self._send(room.view_for(self.user_id))
                     if self.held:
                         await self._return_outrun_moves()
+                elif (paused := tuple(room.position.paused())) != self._shown_paused:
+                    self._shown_paused = paused
+                    await self._send({"type": "time", **times_of(room.position, timezone.now())})
                 elif room.company.presence != self._shown_presence:
                     self._shown_presence = room.company.presence
                     await self.send(self._shown_presence)

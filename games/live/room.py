@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.utils import timezone
 
-from games import positions, uptime
+from games import clocks, contacts, positions, uptime
 from games.live import hearsay
 from games.live.company import Company
 from games.live.reading import read
@@ -29,6 +30,8 @@ logger = logging.getLogger(__name__)
 CHECK_SECONDS = uptime.BEAT.total_seconds()
 WORD_SECONDS = 0.5
 """For word of another process's step to arrive, before the match is read back."""
+ATTENDANCE_INTERVAL = timedelta(minutes=10)
+"""How often it is stored that somebody is still at a match in which nothing happens."""
 
 
 class Room:
@@ -50,6 +53,7 @@ class Room:
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
+        self._attended_at = position.match.attended_at
         self._set_alarm()
 
     def refresh(self) -> None:
@@ -98,8 +102,9 @@ class Room:
         """Store a step, and show it. If that cannot be done, it is left to the locked path."""
         if step is None:
             return False
-        if step.before.match.clock and not uptime.pulse.is_unbroken_since(step.before.reckoned_at):
-            return False  # An outage may have to be taken off the clock.
+        before = step.before
+        if any(_silence_for(before, s, before.reckoned_at).length for s in clocks.running(before)):
+            return False  # It has to be taken off the clock.
         self._is_storing, is_stored = True, False
         try:
             if step.has_sequel:
@@ -130,10 +135,31 @@ class Room:
         elif word["about"] == "phrase":
             self.talk.hear(word)
 
-    @property
-    def has_somebody_waiting(self) -> bool:
-        is_open = self.position.match.status == Match.Status.OPEN
-        return is_open and any(self.company.has_here(s.user_id) for s in self.position.people())
+    def keep_time(self) -> None:
+        """Notice that time has stopped or started, or that the system clock has stepped."""
+        position = self.position
+        if self._seconds_until_due() == 0:
+            self._wake()
+        timed = [seat.number for seat in position.timed_people()]
+        since = position.waiting_since()
+        if [
+            seat for seat in timed if _silence_for(position, seat, since).goes_on
+        ] != position.paused():
+            self.refresh()
+
+    def take_attendance(self) -> bool:
+        """Return whether it should be stored now that one of the players is here."""
+        position, now = self.position, timezone.now()
+        if position.is_playing:
+            is_due = (
+                now - max(self._attended_at, position.match.turn_began_at) > ATTENDANCE_INTERVAL
+            )
+        else:
+            is_due = position.match.status == Match.Status.OPEN
+        if not (is_due and any(self.company.has_here(s.user_id) for s in position.people())):
+            return False
+        self._attended_at = now
+        return True
 
     async def changes(self) -> AsyncIterator[Position]:
         """The position now, and each new one. A slow reader skips to the latest."""
@@ -202,5 +228,11 @@ class Room:
                 await in_thread(duties.play_for_bots, match_id=match_id, answers=answers)
 
     def _seconds_until_due(self) -> float | None:
-        due_at = self.position.match.due_at
-        return max((due_at - timezone.now()).total_seconds(), 0) if due_at else None
+        due_at, now = self.position.match.due_at, timezone.now()
+        if clocks.is_ahead(self.position, now):
+            return 0
+        return max((due_at - now).total_seconds(), 0) if due_at else None
+
+
+def _silence_for(position: Position, seat: int, since: datetime) -> contacts.Silence:
+    return contacts.listener.silence_since(since, besides=position.discounted_caller(seat))

@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from django.db import DatabaseError
+from django.utils import timezone
 
-from games import queries, uptime
+from games import contacts, queries, uptime
 from games.live.clients import TOPIC, clients
 from games.live.relay import relay
 from games.live.room import CHECK_SECONDS as CHECK_SECONDS
@@ -148,16 +149,20 @@ class Hub:
         clients.keep_in_touch()
         relay.keep_in_touch()
         await on_rounds(uptime.pulse.beat)
+        await on_rounds(contacts.listener.store)
         if rooms:
             for user_id, at in await on_rounds(dismissals):
                 for socket in clients.sockets_of(user_id):
-                    if socket.signed_in_at <= at:
+                    # A login in the future is from before the system clock stepped back.
+                    if not at < socket.signed_in_at <= timezone.now():
                         socket.send_away(SIGNED_OUT)
         for part in parts:
             await self._check_on(dict(part))
 
     async def _check_on(self, rooms: dict[str, Room]) -> None:
-        if attended := [match_id for match_id, room in rooms.items() if room.has_somebody_waiting]:
+        for room in rooms.values():
+            room.keep_time()
+        if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
             await on_rounds(note_attendance, match_ids=attended)
         for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
             rooms[match_id].compare_with(version)

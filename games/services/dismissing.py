@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Dismissal
+from games.uptime import BEAT
 
 KEPT_FOR = timedelta(minutes=10)
 """Longer than any transaction takes to commit, and than a process might be too busy to look."""
@@ -25,5 +26,7 @@ def close_sockets(*, user_id: int) -> None:
 
 def dismissals() -> list[tuple[int, datetime]]:
     """Whose sockets have to close, if they were opened before when."""
-    recent = Dismissal.objects.filter(at__gte=timezone.now() - KEPT_FOR)
+    now = timezone.now()
+    # One in the future was made, and acted on, before the system clock stepped back.
+    recent = Dismissal.objects.filter(at__range=(now - KEPT_FOR, now + BEAT))
     return list(recent.values_list("user_id", "at"))

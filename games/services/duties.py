@@ -4,7 +4,7 @@ Any process may do these at any time, any number of times. A bot thinks with no 
 """
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -20,6 +20,10 @@ from games.services.arriving import go_on_without_the_absent
 from games.services.changing import bots_due_at, chance, locked, save
 from games.services.leaving import call_time
 from games.thinking import Question, thinkers
+from games.uptime import WAY_BACK
+
+RECHECK = timedelta(seconds=0.5)
+"""How soon to look again, if nobody else has been heard since a deadline passed."""
 
 
 def advance(*, match_id: str) -> None:
@@ -33,17 +37,19 @@ def do_what_is_due(*, match_id: str) -> list[Question]:
     """All but the bots' moves, which come back as questions. Several bots may discard at once."""
     with locked(match_id) as position:
         now = timezone.now()
+        if clocks.is_ahead(position, now):
+            _restart_turn(position, now)
         if position.match.due_at is None or now < position.match.due_at:
             return []
         if position.match.held_moves.exists():
             _close_window(position)
-        elif position.expected() and clocks.passed(position, now):
-            go_on_without_the_absent(position)
-        elif clocks.passed(position, now):
-            while passed := clocks.passed(position, now):
-                call_time(position, passed)
+        elif _call_time_if_due(position, now):
+            return []
         elif questions := questions_due(position, now):
             return questions
+        elif clocks.passed(position, now):
+            position.match.due_at = now + (WAY_BACK if position.paused() else RECHECK)
+            position.match.save(update_fields=["due_at"])
         else:
             save(position)  # Moves, or an outage, have put the deadline off.
     return []
@@ -74,6 +80,27 @@ def bots_move(position: Position, question: Question, choice: Json) -> Move:
 def _question_for(position: Position, seat: Seat) -> Question:
     view = view_for_bot(position.engine, position.state, seat.number)
     return Question(position.match.game, seat.bot, seat.number, position.match.seq, view)
+
+
+def _call_time_if_due(position: Position, now: datetime) -> bool:
+    """Return whether anybody's time was called."""
+    late = clocks.confirmed(position, now)
+    if not late or len(late) < len(position.expected()):
+        return False
+    if position.expected():
+        go_on_without_the_absent(position)
+        return True
+    while late:
+        call_time(position, late)
+        late = clocks.confirmed(position, now)
+    return True
+
+
+def _restart_turn(position: Position, now: datetime) -> None:
+    """After the system clock steps back, nothing says how much of the wait had passed."""
+    position.match.created_at = min(position.match.created_at, now)
+    position.begin_turn(now)
+    save(position, "created_at")
 
 
 def _close_window(position: Position) -> None:

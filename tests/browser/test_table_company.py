@@ -141,6 +141,23 @@ def test_a_clock_runs_low_and_out(site, regulars):
     marian.wait_for_url("**/replay/")
 
 
+def test_a_clock_that_has_stopped_says_so_and_runs_again(site, regulars):
+    match = regulars.seat("Robin", "Marian", clock=600)
+    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND))
+    marian = regulars.page("Marian", match)
+    with regulars.socket("Robin", match) as robin:
+        robin.send(robin.option("strike"))
+        expect(marian.locator(".clock.running")).to_have_count(1)
+    expect(marian.locator("#idle")).to_have_text(
+        "Your clock is stopped while nobody else is connected."
+    )
+    expect(marian.locator(".clock.running")).to_have_count(0)
+    assert_all_in_sight(marian)
+    with regulars.socket("Robin", match):
+        expect(marian.locator(".clock.running")).to_have_count(1)
+        expect(marian.locator("#idle")).to_be_hidden()
+
+
 def test_a_player_who_was_away_is_warned_and_can_take_their_seat_back(site, regulars, settings):
     match = regulars.seat("Robin", "Marian", "Bartholomew")
     stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND, PLAIN_HAND))
@@ -158,7 +175,7 @@ def test_a_player_who_was_away_is_warned_and_can_take_their_seat_back(site, regu
         site.shell(
             "from datetime import timedelta; from django.utils.timezone import now\n"
             f"began = now() - timedelta(seconds={seconds})\n"
-            "Uptime.objects.update(began_at=began)\n"
+            "Contact.objects.create(began_at=began, heard_at=now())\n"
             "Match.objects.update(turn_began_at=began, due_at=now())"
         )
 

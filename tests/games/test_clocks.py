@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
-from games import tasks, uptime
+from games import tasks
 from games.models import Match, Uptime
 from games.rules.protocol import Refused
 from games.services import leaving
@@ -14,6 +14,7 @@ from games.services.duties import advance
 from games.signals import match_finished
 from tests.support import decks
 from tests.support.races import at_once
+from tests.support.rounds import WebProcess
 from tests.support.tables import Table
 
 HANDS = [
@@ -341,7 +342,7 @@ class TestOutages:
         """A new server runs for so many seconds."""
 
         def run(seconds):
-            pulse = uptime.Pulse()
+            pulse = WebProcess()
             pulse.beat()
             for _ in range(seconds // 2):
                 clock.tick(2)

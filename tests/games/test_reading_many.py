@@ -49,7 +49,7 @@ def test_every_view_is_the_same(tables, now, is_remembered):
     Uptime.objects.create(began_at=timezone.now(), seen_at=timezone.now())
     now()
     together = positions.load_many([table.id for table in tables])
-    assert together[tables[2].id].downtime > timedelta()
+    assert together[tables[2].id].silences
     for table in tables:
         replaying._cache.pop(table.id, None)
         alone = positions.load(table.id)

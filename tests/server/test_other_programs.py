@@ -72,6 +72,11 @@ def test_the_sockets_messages_are_as_described(site, tokens):
         tell(leader, {"type": "move", "seq": 0, "move": leader.view["moves"][0]}, answer="held")
         frames += leader.frames
 
+    with seated(site, open_match(site, tokens), tokens) as players:
+        [leader] = players[0].view["awaited"]
+        players[1 - leader].socket.close()
+        frames.append(players[leader].receive("time"))
+
     for frame in frames:
         assert_is("SocketFromServer", frame)
     assert {frame["type"] for frame in frames} == set(FROM_SERVER)

@@ -4,7 +4,7 @@ import time
 
 from games.clocks import LAG
 from tests.support.site import eventually
-from tests.support.sockets import Player, open_match, play, seated
+from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
 
 CLOCK = 5
 
@@ -51,8 +51,7 @@ def test_a_move_and_the_clocks_end_that_arrive_together_end_a_match_at_most_once
         assert (last["seq"], was_refused) in [(1, True), (2, False)]
         # Having yielded, the same seat has to discard, with next to no time.
         assert (last["result"]["ending"], last["result"]["winners"]) == (
-            "clock",
-            [1 - last["seat"]],
+            ("aborted", []) if was_refused else ("clock", [1 - last["seat"]])
         )
         assert sum(bool(frame.get("result")) for frame in mover.frames) == 1
         for player in players:
@@ -66,15 +65,16 @@ def test_a_table_with_no_clock_goes_on_or_ends_when_somebody_walks_away(new_site
 
     duel = open_match(site, tokens[:2])
     with seated(site, duel, tokens[:2]) as players:
-        play(players, moves=1)
+        play_until_all_have_moved(players)
         absent = awaited(players).view["seat"]
 
     match = open_match(site, tokens)
     with seated(site, match, tokens) as players:
         play(players, moves=1)
         awaited(players).send(awaited(players).option("yield"))
-        idler, other = [players[seat] for seat in players[0].reach(2)["awaited"]]
-        seat = idler.view["seat"]
+        [seat] = [move["seat"] for move in players[0].reach(2)["recent"] if move["do"] == "yield"]
+        idler = players[seat]
+        [other] = [players[each] for each in players[0].view["awaited"] if each != seat]
         other.reach(2)
         other.send(other.option("discard"))
         assert idler.reach(4)["players"][seat]["departure"] == "idle"

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from binder.base.refusals import Refusal
-from games import uptime
 from games.models import Match
 from games.services import arriving, duties, leaving
 from tests.support import cups, decks
 from tests.support.races import at_once
+from tests.support.rounds import WebProcess
 from tests.support.tables import Table
 from tournaments.services import pacing, running
 from tournaments.services.desk import desk_of
@@ -161,9 +161,9 @@ class TestNoShows:
 
     def test_nobody_is_forfeited_for_the_time_that_the_site_was_down(self, make_cup, wait, clock):
         cup = make_cup(2)
-        uptime.Pulse().beat()
+        WebProcess().beat()
         clock.tick(3600)
-        uptime.Pulse().beat()
+        WebProcess().beat()
         wait(cup, 1)
         assert Table(cup.tables.get().match_id).view()["expected"]["left"] == 609
 
@@ -258,9 +258,9 @@ class TestCheckIn:
         assert list(entrants) == [("absent", None), ("entered", 1), ("entered", 2), ("entered", 3)]
 
     def test_it_stays_open_for_as_long_as_the_site_was_down(self, cup, clock):
-        uptime.Pulse().beat()
+        WebProcess().beat()
         clock.tick(3600)
-        pulse = uptime.Pulse()
+        pulse = WebProcess()
         for _ in range(35):
             pulse.beat()
             running.advance(tournament_id=cup.pk)

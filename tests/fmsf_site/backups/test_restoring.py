@@ -21,12 +21,13 @@ from fmsf_site.accounts.models import User
 from fmsf_site.backups import logins, schema, tables
 from fmsf_site.samples.demo import load_demo
 from fmsf_site.samples.welcome import welcome_code
-from games import positions, uptime
+from games import positions
 from games.models import Match, Move
 from games.profiles import totalling
 from games.services import dismissing, duties, seating
 from tests.support.guests import sign_in
 from tests.support.lifetime import live_a_life
+from tests.support.rounds import WebProcess
 from tests.support.two_step import app_code, with_two_steps
 from tournaments.models import Entrant, Leaderboard, Recurrence, Tournament
 from tournaments.services import checking_in
@@ -124,12 +125,12 @@ def test_a_sign_from_before_signs_had_their_own_keys_keeps_its_key(db):
 
 
 def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock):
-    uptime.Pulse().beat()
+    WebProcess().beat()
     match = seating.open_table(user_id=make_user().pk, press_window=0)
     seating.join(match_id=match.pk, user_id=make_user().pk)
     backup = move()
     clock.tick(7 * 24 * 60 * 60)
-    new_server = uptime.Pulse()
+    new_server = WebProcess()
     for _ in range(100):  # It has been up for longer than the idle limit.
         clock.tick(5)
         new_server.beat()

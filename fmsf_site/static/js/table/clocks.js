@@ -4,10 +4,11 @@
  * change to the phone's own clock cannot upset.
  */
 
+import { isolated } from "../bidi.js";
 import { say } from "./narrator.js";
 import { region } from "./parts.js";
 import { hurry } from "./signals.js";
-import { digits, duration, idleWarning, waitingFor } from "./words.js";
+import { clockStopped, digits, duration, idleWarning, waitingFor } from "./words.js";
 
 const TICK_MS = 200;
 const IDLE_WARNING_SECONDS = 30;
@@ -20,13 +21,20 @@ export class Clocks {
   #receivedAt;
   #timer;
   #isHurried = false;
+  #lostTouchAt = null;
 
   follow(view) {
     if (view.expected && !this.#view?.expected) say(waitingFor(view, duration(wholeSeconds(view.expected.left))));
     this.#view = view;
     this.#receivedAt = performance.now();
+    this.#lostTouchAt = null;
     clearInterval(this.#timer);
     if (!view.result && (view.clock || view.idle_left || view.expected)) this.#timer = setInterval(() => this.draw(), TICK_MS);
+  }
+
+  /** With the line down, only the server knows whether time is running, so nothing counts down. */
+  loseTouch() {
+    this.#lostTouchAt ??= performance.now();
   }
 
   draw() {
@@ -58,17 +66,19 @@ export class Clocks {
   }
 
   get #elapsed() {
-    return (performance.now() - this.#receivedAt) / 1000;
+    return ((this.#lostTouchAt ?? performance.now()) - this.#receivedAt) / 1000;
   }
 
   get #waiting() {
-    const { expected, result } = this.#view;
-    return expected && !result ? waitingFor(this.#view, digits(wholeSeconds(expected.left - this.#elapsed))) : "";
+    const { expected, result, paused, clock } = this.#view;
+    if (result) return "";
+    if (expected) return waitingFor(this.#view, digits(wholeSeconds(expected.left - (paused.length ? 0 : this.#elapsed))));
+    return clock && paused.length ? clockStopped(this.#view) : "";
   }
 
   get #idleLeft() {
     const { idle_left } = this.#view;
-    return idle_left === null ? Infinity : wholeSeconds(idle_left - this.#elapsed);
+    return idle_left === null || this.#lostTouchAt ? Infinity : wholeSeconds(idle_left - this.#elapsed);
   }
 
   #isRunning(seat) {
@@ -88,7 +98,8 @@ export class Clocks {
 const wholeSeconds = (seconds) => Math.max(Math.ceil(seconds), 0);
 
 /** Whether that changed anything. */
-function write(node, text) {
+function write(node, words) {
+  const text = isolated(words);
   const isNew = node.textContent !== text;
   if (isNew) node.textContent = text;
   return isNew;

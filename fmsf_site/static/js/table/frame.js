@@ -1,5 +1,6 @@
 /** What every game's table does alike. The game draws its own cards, and this does the rest. */
 
+import { isolated } from "../bidi.js";
 import { show } from "../dom.js";
 import { Clocks } from "./clocks.js";
 import { keepFocus, listenToKeys } from "./keyboard.js";
@@ -36,6 +37,7 @@ export class Table {
     this.#game = game;
     this.#line = new Line(region("table").dataset.match, {
       view: (view, { hasMoved }) => this.#follow(view, hasMoved),
+      time: ({ type, ...times }) => this.view && this.#retime(times),
       changed: () => this.render(),
       presence: (presence) => this.#seeCompany(presence),
       offline: () => this.#seeCompany(null),
@@ -82,7 +84,7 @@ export class Table {
       showWaysOut(view);
       this.#game.draw(view);
     });
-    region("occasion").textContent = occasion(view, this.#presence);
+    region("occasion").textContent = isolated(occasion(view, this.#presence));
     this.#clocks.draw();
     narrate(view, { story, prompt, isMine });
   }
@@ -102,8 +104,16 @@ export class Table {
     region("table").dispatchEvent(new CustomEvent("table:view", { detail: view, bubbles: true }));
   }
 
+  /** Time has stopped or started, and nothing else has changed. */
+  #retime(times) {
+    Object.assign(this.view, times);
+    this.#clocks.follow(this.view);
+    this.#clocks.draw();
+  }
+
   #seeCompany(presence) {
     this.#presence = presence;
+    if (!presence) this.#clocks.loseTouch();
     this.render();
   }
 

@@ -1,5 +1,6 @@
 /** What the table has to tell beside the game itself. It floats above the prompt, and moves nothing. */
 
+import { isolated } from "../bidi.js";
 import { element } from "../dom.js";
 import { say } from "./narrator.js";
 import { region } from "./parts.js";
@@ -13,7 +14,8 @@ let troubleTimer;
 export function report(trouble, { lasting = false } = {}) {
   const notice = region("trouble");
   // An alert is read out whenever it is written, even with the same words.
-  if (notice.textContent !== (trouble ?? "")) notice.textContent = trouble;
+  const words = isolated(trouble ?? "");
+  if (notice.textContent !== words) notice.textContent = words;
   notice.hidden = !trouble;
   clearTimeout(troubleTimer);
   if (trouble && !lasting) troubleTimer = setTimeout(withdraw, SHOWN_MS);

@@ -39,6 +39,10 @@ export function waitingFor(view, time) {
   return `Waiting for ${first}${others.length ? ` and ${count(others.length, "other")}` : ""} to come, ${time} left.`;
 }
 
+export function clockStopped({ paused, seat }) {
+  return `${paused.includes(seat) ? "Your" : "The"} clock is stopped while nobody else is connected.`;
+}
+
 export function idleWarning(view, seconds) {
   const time = count(seconds, "second");
   if (view.awaited.includes(view.seat)) return `Still there? Move within ${time}, or ${idleOutcome(view)}.`;

@@ -1,0 +1,20 @@
+"""Celery beat's scheduler, made to carry on when the system clock steps back."""
+
+from typing import Any
+
+from celery.beat import Scheduler
+
+
+class SteadyScheduler(Scheduler):
+    """Celery's own goes by the time of day, and would send nothing until that had caught up."""
+
+    max_interval = 2
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        now = self.app.now()
+        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+            for entry in ahead:
+                entry.last_run_at = now
+            self.populate_heap()
+        pause: float = super().tick(*args, **kwargs)
+        return pause

@@ -1,0 +1,42 @@
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.functional import SimpleLazyObject
+
+from games import contacts
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+_MONITORS_ROUTES = {"healthz", "metrics"}
+_PEOPLES_METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
+
+
+def note_contact(get_response: View) -> View:
+    """Count each request that a person may have made as the site's hearing from them.
+
+    A monitor may reach the site while players cannot, so its routes count for nothing. Nor do
+    HEAD requests and refusals, which are what a monitor with some other address would cause.
+    """
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if (
+            request.method in _PEOPLES_METHODS
+            and response.status_code < HTTPStatus.BAD_REQUEST
+            and request.resolver_match
+            and request.resolver_match.view_name not in _MONITORS_ROUTES
+        ):
+            caller = contacts.caller_at(request.META.get("REMOTE_ADDR", ""), _known_user(request))
+            if caller is not None:
+                contacts.listener.hear(caller)
+        return response
+
+    return respond
+
+
+def _known_user(request: HttpRequest) -> int | None:
+    """Return the user's id if the view has looked it up, since asking would cost a query."""
+    is_lazy = type(request.user) is SimpleLazyObject
+    user = getattr(request, "_cached_user", None) if is_lazy else request.user
+    return user.pk if user else None
