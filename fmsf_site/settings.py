@@ -85,6 +85,7 @@ MIDDLEWARE = [
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
     "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
     "fmsf_site.text_direction.IsolateNamesMiddleware",
+    "games.middleware.note_contact",
 ]
 
 TEMPLATES = [
@@ -299,7 +300,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "fmsf_site.scheduler:SteadyScheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {

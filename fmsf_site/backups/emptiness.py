@@ -11,6 +11,7 @@ HOUSEKEEPING = {
     "auth.permission",
     "binder.waitingcode",
     "contenttypes.contenttype",
+    "games.contact",
     "games.dismissal",
     "games.uptime",
     "sessions.session",

@@ -11,7 +11,7 @@ import uvicorn
 from django.conf import settings
 
 from fmsf_site.server.heads import BoundedHeads
-from fmsf_site.server.wires import Wire, cut_dead_lines
+from fmsf_site.server.wires import Wire, cut_dead_lines, probe_lines
 from games.thinking import thinkers
 
 ACCEPTED_AT_A_TIME = 64
@@ -45,6 +45,7 @@ class Server(uvicorn.Server):
         _calm_the_collector()
         await super().startup(sockets and [each for one in sockets for each in _widened(one)])
         self._line_checker = asyncio.create_task(cut_dead_lines(self.server_state))
+        self._line_prober = asyncio.create_task(probe_lines(self.server_state))
         hub.start()
         self._on_ready()
 
