@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -73,6 +74,7 @@ _THING = _CLUB | vocabulary(
 _GOODS = vocabulary(
     "entry ticket tickets admission pass registration tournament adult shirt donation fee"
 )
+_PARTICLES = vocabulary("van von der den de del da di du la le al bin of the")
 
 HEADING_WORDS = (
     _NAME | _FIRST | _LAST | _TAG | _EMAIL | _WITH_EMAIL | _CLUB | _ATTENDEE | _ANYBODY
@@ -149,7 +151,11 @@ def _without_address(cell: str) -> str:
 
 def _part(column: Column) -> str | None:
     """Say which part of a name its heading promises, if any."""
-    words = column.words - FILLER
+    return _part_said(column.words - FILLER)
+
+
+@lru_cache(maxsize=1024)
+def _part_said(words: frozenset[str]) -> str | None:
     if words & _EMAIL and not words & _NAME:
         return None
     is_name = words & _NAME or words <= _FIRST | _LAST | _ATTENDEE | _ANYBODY | _BUYER | {"by"}
@@ -205,7 +211,8 @@ def _has_people(column: Column) -> bool:
         words
         for cell in column.sample
         if 1 <= len(words := _without_address(cell).split()) <= 4
-        if not words[0][0].islower() and not words[-1][0].islower()
+        if not words[-1][0].islower()
+        if all(not word[0].islower() or word in _PARTICLES for word in words)
         if not re.search(r"[\d:/!?]", "".join(words))
     ]
     is_varied = not column.is_repetitive
@@ -240,26 +247,33 @@ def _best(table: Table, candidates: list[_Candidate]) -> list[Column] | None:
             raise invalid('That list has no names. Put the heading "Name" above them.')
         return None
     best, *others = candidates
-    is_repetitive = all(column.is_repetitive for column in best.columns)
+    if len(others) > 12:  # Such as one for each seat of a team.
+        return None
+    is_shaky = not any(map(_has_people, best.columns))
+    # "Player" alone may head Beginner and Advanced.
+    is_bare = not any(
+        " " in cell or _part(it) != "whole" or it.words & _NAME
+        for it in best.columns
+        for cell in it.sample
+    )
     for whose, columns in others:
         has_people = any(map(_has_people, columns))
         is_rival = (
-            whose == best.whose
+            (whose == best.whose and len(columns[0].cells) * 2 > len(best.columns[0].cells))
             or (whose is _Whose.UNKNOWN and best.whose is _Whose.UNSAID and has_people)
             or (whose is _Whose.BUYER and best.whose is _Whose.UNKNOWN and not _is_who(best))
             or (whose is _Whose.BUYER and best.whose is _Whose.NICKNAME)
-            or (is_repetitive and has_people)
+            or ((is_shaky or is_bare) and has_people and whose is not _Whose.NICKNAME)
         )
         if is_rival and not _agree(table, best.columns, columns):
             return None
-    if is_repetitive or best.whose in (_Whose.UNKNOWN, _Whose.BUYER):
+    if is_shaky or best.whose in (_Whose.UNKNOWN, _Whose.BUYER):
         # The entrant may be in the answer to a question of the organizer's own.
         for column in table.filled:
             is_open = not column.words & (_THING | _BYSTANDER | _BUYER) or "your" in column.words
-            if is_open and _has_people(column) and column not in best.columns:
-                is_full = any(" " in cell for cell in column.sample)
-                if (is_full or is_repetitive) and not _agree(table, best.columns, [column]):
-                    return None
+            is_full = any(" " in cell for cell in column.sample) and _has_people(column)
+            if is_open and is_full and not _agree(table, best.columns, [column]):
+                return None
     return best.columns
 
 
@@ -310,7 +324,7 @@ def _choose_fallback(
     nameless = [row for row in table.rows if not name_in(row, names)]
     spares = [
         it
-        for it in candidates
+        for it in candidates[:12]
         if it.whose is not _Whose.OTHER and any(name_in(row, it.columns) for row in nameless)
     ]
     if not names or not (spares or "fallback" in reading.choices):
@@ -337,7 +351,7 @@ def _emails(table: Table, names: list[Column]) -> list[Column] | None:
     ]
     if not found:  # So that each faulty address is pointed out.
         return [it for it in table.filled if it.words & _EMAIL and not _owner(it)][:1]
-    best, *others = found = sorted(found, key=rank)
+    best, *others = found = sorted(found, key=rank)[:5]
     for other in others:
         pairs = [(folded(row.at(best)), folded(row.at(other))) for row in table.rows]
         # One address in every row may be the shop's own.

@@ -19,7 +19,7 @@ _COUNTS = Role(
 _CARD = vocabulary("name names card cards character characters title slug")
 _OWNED = vocabulary("owned own have got collected")
 _COUNT = _OWNED | vocabulary("count copies quantity qty amount many anzahl menge quantite cantidad")
-_FINISH = vocabulary("regular normal foil holo nonfoil")
+_FINISH = vocabulary("regular normal foil foils holo holos nonfoil")
 _NOT_HELD = vocabulary(
     "wish wishlist want wanted wants need needed missing trade tradelist sale sell sold spare "
     "price value paid cost is printed print max target deck decks"
@@ -45,7 +45,7 @@ def choose_cards(table: Table, reading: Reading, find: Find) -> list[Column]:
 def choose_counts(table: Table, reading: Reading, cards: list[Column]) -> list[Column]:
     """Return the columns to add up. A column of numbers is never passed over without asking."""
     others = [column for column in table.filled if column not in cards]
-    numbers = [column for column in others if column.share(Shape.NUMBER) >= 0.5]
+    numbers = [column for column in others if _has_numbers(column)]
     headed = [
         column
         for column in others
@@ -57,7 +57,7 @@ def choose_counts(table: Table, reading: Reading, cards: list[Column]) -> list[C
     guess: list[Column] | None = None
     if len(headed) == 1:
         guess = headed
-    elif not table.has_headings and len(others) == 1 and not _counts_rows(others[0]):
+    elif not table.has_headings and len(others) == 1 and cards and others[0].place > cards[0].place:
         guess = others
     elif not headed and not numbers and not any(map(_has_ticks, others)):
         is_unticked = any(it.words & _OWNED for it in table.columns if not it.cells)
@@ -81,7 +81,9 @@ def fits(table: Table, find: Find) -> bool:
 
 
 def _count(cell: str) -> int:
-    if written := re.fullmatch(r"[+x\u00d7]? ?([0-9]{1,4})(?:[.,]00?| ?[x\u00d7])?", folded(cell)):
+    if written := re.fullmatch(
+        r"[+x\u00d7]? ?([0-9]{1,4})(?:[.,]00?| ?(?:[x\u00d7]|cop(?:y|ies)))?", folded(cell)
+    ):
         return int(written[1])
     if folded(cell) in _TICKS:
         return _TICKS[folded(cell)]
@@ -110,7 +112,6 @@ def _has_ticks(column: Column) -> bool:
     return not is_about_the_card and all(folded(cell) in _TICKS for cell in column.sample)
 
 
-def _counts_rows(column: Column) -> bool:
-    """Whether it goes 1, 2, 3, and so may number the rows."""
-    upwards = [str(number + 1) for number in range(len(column.cells))]
-    return len(column.cells) > 1 and column.cells == upwards and column.place == 0
+def _has_numbers(column: Column) -> bool:
+    with_units = sum(bool(re.fullmatch(r"\d{1,3} [a-z]+", cell)) for cell in column.sample)
+    return column.share(Shape.NUMBER) + with_units / len(column.sample) >= 0.5

@@ -31,6 +31,10 @@ def choose_codes(table: Table, reading: Reading) -> Column | None:
     elif not likely:
         # Bad codes under "Code" are named one by one, unless another column looks better.
         likely = headed + unnamed if table.has_headings else shaped
+    elif not likely[0].words & _CODE:  # A serial number may stand beside the secret.
+        likely += [column for column in unnamed if column not in likely]
+    else:
+        likely += [it for it in unnamed if it not in likely and it.words & {"pin", "secret"}]
     guess = likely if len(likely) == 1 else None
     chosen = choose_columns(table, reading, _CODES, guess, [[it] for it in likely + shaped])
     if len(chosen) > 1:

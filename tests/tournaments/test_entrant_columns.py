@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from binder.base.list_choices import Reading, Unclear
+from binder.base.refusals import Refusal
 from tests.support.files import workbook
 from tournaments.entrant_lists import read_entrants
 
@@ -87,6 +88,9 @@ def test_a_till_names_only_its_customers_and_takes_a_refunded_payment_back():
         three("Cancelled at", "", "2027-03-01 10:00", ""),
         three("Refunded amount", "0.00", "5.00", "$0.00"),
         three("Notes", "Arriving late", "cancelled", "Left-handed"),
+        three("Would you like to play?", "Yes", "No", "Yes"),
+        three("Are you in?", "Absolutely", "Not this year", "Absolutely"),
+        three("Total", "5.00", "-5.00", "5.00"),
         three("Status", "bezahlt", "storniert", "bezahlt"),
         three("Status,Marketing status", "paid,declined", "wc-failed,ok", "paid,ok"),
         three("Status,Payment", "Attending,paid", "Attending,expired", "Attending,paid"),
@@ -122,6 +126,20 @@ def test_an_everyday_column_rules_nobody_out_and_asks_nothing(text):
     [
         (three("Saturday", "Yes", "No", "Yes"), "status", "Saturday"),
         (three("Status", "paid", "kaput", "paid"), "marked:kaput", "skip"),
+        (three("Stage", "Confirmed", "Ghosted", "Confirmed"), "marked:ghosted", "skip"),
+        (three("Status,Will we see you?", "ok,Yes", "ok,No", "ok,Yes"), "status", "column D"),
+        (
+            "Name,Player,Email\nWren Buckler,Novice,wren@example.org\n"
+            "Tam Ricasso,Expert,tam@example.org",
+            "name",
+            "Name",
+        ),
+        (
+            "Name,From email,To email\nWren Buckler,wren@example.org,shop@example.org\n"
+            "Tam Ricasso,tam@example.org,shop@example.org",
+            "email",
+            "From email",
+        ),
         (three("Coming?", "x", "", "x"), "marked:blank", "skip"),
         (three("Notes", "", "cancelled by phone", ""), "marked:cancelled by phone", "skip"),
         (
@@ -159,6 +177,11 @@ def test_an_unsettled_payment_is_added_with_a_note_and_can_be_skipped():
     assert people(text, **{"marked:pending": "skip"}) == BOTH
 
 
+def test_a_surveys_second_row_of_headings_is_no_entrant():
+    text = "ID,Date,Name,About you,\n,,,Name,Email\n"
+    assert people(text + "".join(f"7,3/1/2027,,{a},{b}\n" for a, b in BOTH)) == BOTH
+
+
 class TestWorkbooks:
     LIST = (("Name", "Email"), *BOTH)
 
@@ -191,6 +214,11 @@ class TestEncodings:
         with pytest.raises(Unclear) as unclear:
             read(f"Name\n{name}".encode(encoding))
         assert unclear.value.questions[0].options[encoding].endswith(name)
+
+    @pytest.mark.parametrize("end", ["", "\n"])
+    def test_a_stray_zero_byte_does_not_make_it_utf_16(self, end):
+        with pytest.raises(Refusal, match="cannot be read"):
+            read(f"Name\nWren Buckler\0\nTam Ricasso{end}")
 
 
 class TestCommand:

@@ -71,6 +71,8 @@ def read_sheet(
         raise invalid("That file has no rows to import.")
     if len(rows) == enough or len(table.rows) + len(table.problems) > most_rows:
         raise invalid(f"That file has more than {most_rows:,} rows.")
+    if len(table.rows) * len(table.filled) > most_bytes:  # No CSV of that size has so many.
+        raise invalid("That list has too many columns for its length. Leave some out.")
     return table
 
 

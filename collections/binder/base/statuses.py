@@ -44,6 +44,7 @@ _ENDED = (
     r"cancel+ed|refunded|void(?:ed)?|declined|rejected|denied|failed|expired|withdr[ae]wn?|revoked"
     r"|deleted|charged? ?back|not? (?:longer )?(?:attending|going|coming|playing|show)|dropped out"
     r"|(?:cant|can ?not|wont|unable to|will not) (?:make it|come|go|attend|play|be there)"
+    r"|(?:backed|pulled|count me) out|not this (?:year|time)"
     r"|storniert|erstattet|abgesagt|abgelehnt|abgelaufen"
     r"|annulee?|remboursee?|refusee?|cancelad[oa]|geannuleerd"
 )
@@ -68,7 +69,7 @@ _MEANINGS = {
         r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
         r"(?:paid|complete|completed|approved|accept(?:s|ed)?|attend(?:ing|ed)|going|coming|ok|valid"
         r"|confirmed|registered|checked ?in|active|enabled|success\w*|succeeded|processing|payment"
-        r"|(?:un)?fulfilled|booked|placed|issued|free|comp|captured|settled|authori[sz]ed|unused"
+        r"|(?:un)?fulfilled|booked|placed|issued|free|comp|captured|collected|settled|authori[sz]ed|unused"
         r"|publish(?:ed)?|available|delivered|shipped|be there|count me in"
         r"|entered|enrolled|present|owned|sale"
         r"|bezahlt|bestatigt|zugesagt|payee?|confirmee?|validee?|pagado|confirmado|betaald)\b"
@@ -94,15 +95,18 @@ _WITH_NEGATIVE = FILLER | vocabulary(
 )
 _OTHER_MATTERS = vocabulary(
     "marketing newsletter email mail sms subscription subscribed consent photo photos waiver terms "
-    "policy membership gender dinner lunch feast meal party diet dietary volunteer marital risk "
+    "policy membership gender dinner lunch feast meal diet dietary volunteer marital risk "
     "check checked checkin scanned tax insurance rules conduct parent guardian workshop"
 )
 _OTHER_QUESTIONS = vocabulary(
-    "need want like have own bring bringing borrow first new before member agree over under age "
+    "need deck cards shirt played experience own bring bringing borrow first "
+    "new before member agree over under age "
     "primary guest host adult minor vegetarian vegan paid left handed beginner taxable gift "
     "requires shipping "
     "foil signed altered alter misprint proxy promo tradelist favourite favorite once applies opt"
 )
+_TAKING_PART = vocabulary("see join joining come play there part still count compete fight")
+_AMOUNT = vocabulary("total amount gross net sales collected paid")
 _NOTHING = vocabulary("none n/a na - null nil")
 
 
@@ -128,11 +132,16 @@ class Statuses:
         self._is_added: dict[str, bool] = {}
         self.warnings: list[str] = []
         free = [column for column in table.filled if column not in taken]
-        others = [column for column in free if not column.words & _OTHER_MATTERS]
+        others = [it for it in free if not it.words & _OTHER_MATTERS or "rsvp" in it.words]
         self._negative = [it for it in free if _is_negative(it, _NEGATIVE.union(negative))]
         # A declined newsletter is nothing to us, but a cancelled check-in may be.
         asides = [it for it in free if it not in others and any(map(_is_called_off, it.cells))]
         found = [column for column in others if self._holds_statuses(column)] + asides
+        self._amounts = [it for it in free if replies and it not in found and _has_repayments(it)]
+        found += self._amounts
+        if any(map(_has_ayes, found)):
+            # Beside the real replies, "Attendance" may say who is required.
+            found = [it for it in found if not _is_reply(it) or _has_answers(it)]
         doubtful = self._doubtful(found, others) if replies else []
         guess = None if doubtful else found
         offers = [[*(it for it in found if it not in doubtful), column] for column in doubtful]
@@ -173,6 +182,8 @@ class Statuses:
 
     def _verdict(self, column: Column, cell: str) -> _Says:
         says = _Says.OUT if folded(cell) in self._ended else _meaning(cell)
+        if column in self._amounts:
+            return _Says.OUT if is_refund(cell) else _Says.IN
         if column in self._asides:
             return _Says.UNKNOWN if _is_called_off(cell) else _Says.IN
         if column in self._negative:
@@ -202,11 +213,9 @@ class Statuses:
         known = [
             cell
             for cell in column.sample
-            if folded(cell) in self._ended
-            or (_meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2)
+            if _meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
         ]
-        is_telling = any(_meaning(cell) is not _Says.IN for cell in known)
-        return is_telling and len(known) * 2 >= len(column.sample) and not column.words & _NOTES
+        return len(known) * 2 >= len(column.sample) and not column.words & _NOTES
 
     def _doubtful(self, found: list[Column], others: list[Column]) -> list[Column]:
         """Return the columns in which "No" may, or may not, mean that somebody is not coming."""
@@ -217,10 +226,13 @@ class Statuses:
         }
         if len(refusals) > 1:  # Saturday and Sunday, say.
             return asked
+        if asked:
+            return []
         if any(
             it not in self._negative and (_is_headed(it) or self._is_mostly(it)) for it in found
         ):
-            return []
+            # Those who have paid are coming, whatever else a shop has asked them.
+            others = [column for column in others if column.words & _TAKING_PART]
         return [
             column
             for column in others
@@ -260,7 +272,10 @@ class Statuses:
 
 _NO_STATUS = (_Says.YES, _Says.NO, _Says.UNKNOWN)
 _DENIALS = (["no"], ["not"])
-_NOTES = vocabulary("note notes comment comments remarks description name title item type")
+_NOTES = vocabulary(
+    "note notes comment comments remarks message description name title item product ticket type "
+    "tier method"
+)
 
 
 def _key(cell: str, says: _Says) -> str:
@@ -311,7 +326,13 @@ def _mentions_an_end(cell: str) -> bool:
 
 def is_refund(cell: str) -> bool:
     """Whether it marks a till's row that takes back the payment in another."""
-    return bool(re.fullmatch(_REFUND, " ".join(words_of(cell))))
+    is_negative = re.match(r"[$€£]?-[$€£]?[0.,]*[1-9]", cell)
+    return bool(is_negative or re.fullmatch(_REFUND, " ".join(words_of(cell))))
+
+
+def _has_repayments(column: Column) -> bool:
+    is_amount = bool(column.words) and column.words <= _AMOUNT
+    return is_amount and 0 < sum(map(is_refund, column.cells)) < len(column.cells)
 
 
 def _is_called_off(cell: str) -> bool:
@@ -337,7 +358,7 @@ def _is_reply(column: Column) -> bool:
         return True
     is_asked = column.words & _REPLY or column.words in ({"response"}, {"answer"})
     is_open = column.words & {"who", "how", "what", "which", "when", "why"}
-    is_known = any(_meaning(cell) is not _Says.UNKNOWN or _is_zero(cell) for cell in column.sample)
+    is_known = _has_answers(column)
     return bool(is_asked) and not column.words & _OTHER_QUESTIONS and (is_known or not is_open)
 
 
@@ -347,6 +368,10 @@ def _is_headed(column: Column) -> bool:
         is_known = any(_meaning(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
         return is_known or "state" not in column.words
     return _is_reply(column)
+
+
+def _has_answers(column: Column) -> bool:
+    return any(_meaning(cell) is not _Says.UNKNOWN or _is_zero(cell) for cell in column.sample)
 
 
 def _has_ayes(column: Column) -> bool:

@@ -94,7 +94,9 @@ def _encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes  # Slow to load, and few requests need it.
 
     # Names and codes are no prose, so no reading is turned down for looking unlike it.
-    matches = from_bytes(data, cp_isolation=_WIDE if b"\0" in data else _NARROW, threshold=100)
+    # Nearly any bytes then pass for UTF-16, which without its mark has to show by its zeros.
+    allowed = _WIDE if data.count(0) * 10 > len(data) else _NARROW
+    matches = from_bytes(data, cp_isolation=allowed, threshold=100)
     possible = [name for match in matches for name in match.could_be_from_charset]
     if not possible:
         raise unreadable()

@@ -32,9 +32,11 @@ CARD = thing(
 ).named("Card")
 
 OWNED = CARD.plus(count=WHOLE, self_reported=WHOLE("How many of `count` are.")).named("OwnedCard")
-WON = CARD.plus(cards=many(CARD)("All of a pack."), url=TEXT("The page that shows it.")).named(
-    "Won"
-)
+WON = CARD.plus(
+    cards=many(CARD)("All of a pack."),
+    url=TEXT("The page that shows it."),
+    traded_away=many(TEXT)("The slugs of those in `cards` that you have since parted with."),
+).named("Won")
 
 _PLACE = thing(event=TEXT("Its slug."), name=TEXT, place=TEXT)
 EVENT = _PLACE.plus(
@@ -68,6 +70,7 @@ PREVIEW = thing(
 ).named("ImportPreview")
 
 _ATTEMPT = {"code": TEXT, "status": WHOLE("What it would have been answered with alone.")}
+_PROSE = FLAG("It is part of a message around a code, and may not have been tried.")
 _OFFLINE_FOR = "The seconds since it was entered, to claim the batch's grace period."
 THROTTLED = {429: "`throttled`: too many wrong codes. See `Retry-After`."}
 
@@ -89,7 +92,7 @@ ROUTES = {
     ),
     "POST redemptions/several/": Route(
         "Redeem each code in a text",
-        all_of(either(WON.plus(**_ATTEMPT), ERROR.plus(**_ATTEMPT))),
+        all_of(either(WON.plus(**_ATTEMPT), ERROR.plus(**_ATTEMPT, is_prose=_PROSE))),
         body=explained(redeeming.PasteSerializer, offline_for=_OFFLINE_FOR),
     ),
     "GET cards/": Route(

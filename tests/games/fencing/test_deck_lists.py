@@ -85,6 +85,17 @@ def test_a_sideboard_is_left_out_with_a_note(text):
     assert pasted.left_out == ["2 Riposte"]
 
 
+def test_a_sideboard_is_named_on_the_page_and_in_the_api(client, user, api):
+    client.force_login(user)
+    text = (MISREAD / "deck-sideboard.txt").read_text()
+    assert (
+        "left out: 2 Riposte"
+        in client.post("/fencing/decks/paste/", {"text": text}, follow=True).text
+    )
+    made = api.post("/api/v1/fencing/decks/", {"list": text}).data
+    assert (made["counts"], made["left_out"]) == ({"lunge": 3, "parry": 3}, ["2 Riposte"])
+
+
 def test_plurals_that_all_have_their_numbers_in_brackets_are_cards():
     assert read("Lunges (3)\nParries (2)").counts == {"lunge": 3, "parry": 2}
 

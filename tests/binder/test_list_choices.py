@@ -1,0 +1,122 @@
+"""Lists of cards and codes from other services, and choosing how any list is read."""
+
+from pathlib import Path
+
+import pytest
+
+from binder.base.list_choices import Reading, Unclear
+from binder.base.list_uploads import MAX_KEPT_LISTS, Upload
+from binder.models import Character
+from binder.services.adopting import preview_codes
+from binder.services.transferring import preview_cards
+from tests.support.files import upload
+from tests.support.list_choices import choose
+
+pytestmark = pytest.mark.django_db
+
+MISREAD = Path(__file__).parents[1] / "cases" / "misread"
+CODES = ["FAIRE-7KQ2M9XA", "FAIRE-3TB8W5ZD"]
+
+
+def case(name):
+    return (MISREAD / name).read_bytes()
+
+
+@pytest.fixture
+def counts(user, make_card):
+    for slug, name in [("marigold", "Captain Marigold"), ("bram", "Bram the Bear")]:
+        Character.objects.filter(name=name).update(name=f"The starter set's {slug}")
+        make_card(slug, name=name)
+
+    def counts(data, **choices):
+        data = data.encode() if isinstance(data, str) else data
+        cards = preview_cards(user_id=user.pk, data=data, reading=Reading(choices))
+        assert cards.problems == []
+        return {line.character.slug: line.count for line in cards.lines}
+
+    return counts
+
+
+class TestCards:
+    @pytest.mark.parametrize(
+        "data",
+        [
+            case("binder-owned.csv"),
+            "Count,Tradelist Count,Name,Collector Number\n3,1,Captain Marigold,7",
+            "Name,Item,Qty\nMy binder,Captain Marigold,3x",
+            "Product,Owned\nCaptain Marigold,3\nBram the Bear,",
+            "List,Name,Quantity\nMine,Captain Marigold,3\nWishlist,Bram the Bear,1",
+            "Name,Qty,Status\nCaptain Marigold,3,paid\nBram the Bear,1,refunded",
+            "Character,Got it?\nBram the Bear,no\n" + "Captain Marigold,yes\n" * 3,
+            "Name,Set,Foil\n" + "Captain Marigold,Starter set,no\n" * 3,
+        ],
+    )
+    def test_the_cards_and_their_counts_are_found(self, counts, data):
+        assert counts(data) == {"marigold": 3}
+
+    @pytest.mark.parametrize(
+        ("data", "choice"),
+        [
+            (case("binder-two-counts.csv"), "Regular Qty+Foil Qty"),
+            ("Name,Stück\nCaptain Marigold,3", "Stück"),
+            ("Name,Count,Stack\nCaptain Marigold,,3", "Stack"),
+            ("Name,Holding\nCaptain Marigold,3 copies", "Holding"),
+            ("3,Captain Marigold", "column A"),
+        ],
+    )
+    def test_a_column_of_numbers_is_never_passed_over(self, counts, data, choice):
+        with pytest.raises(Unclear, match="how many"):
+            counts(data)
+        assert (counts(data, count=choice), counts(data, count="none")) == (
+            {"marigold": 3},
+            {"marigold": 1},
+        )
+
+    def test_the_page_asks_and_then_reads_the_same_file_any_way(self, counts, fan, user):
+        page = fan.post("/binder/import/", {"file": upload(case("binder-two-counts.csv"))})
+        assert ("how many you have?" in page.text, "confirm" in page.context) == (True, False)
+        page = choose(fan, page, count="Foil Qty")
+        assert "Add 1 card<" in page.text
+        assert "Add 1 card<" in choose(fan, page).text
+        page = choose(fan, page, count="Regular Qty + Foil Qty")
+        assert "<dd>Regular Qty + Foil Qty</dd>" in page.text
+        fan.post("/binder/import/", page.context["confirm"].initial)
+        assert user.copies.count() == 3
+
+    def test_the_api_names_the_choice(self, counts, api):
+        body = {"csv": case("binder-two-counts.csv").decode(), "confirm": True}
+        asked = api.post("/api/v1/binder/import/", body).data
+        assert (asked["error"], '"count" in `choices`' in asked["detail"]) == ("unclear", True)
+        body["choices"] = {"count": "Regular Qty+Foil Qty"}
+        assert api.post("/api/v1/binder/import/", body).data == {"added": 3}
+
+    def test_a_kept_list_is_its_owners_alone_and_makes_way(self, counts, fan, admin_client):
+        page = fan.post("/binder/import/", {"file": upload(case("binder-owned.csv"))})
+        assert "has lapsed" in choose(admin_client, page).text
+        assert "Add 3 cards" in choose(fan, page).text
+        for _ in range(MAX_KEPT_LISTS):
+            Upload("cards", 0, b"another").keep()
+        assert "has lapsed" in choose(fan, page).text
+
+
+class TestCodes:
+    def test_a_shops_discounts_are_found_by_their_cells(self):
+        found = preview_codes(case("codes-discounts.csv"))
+        assert (found.spellings, found.problems, found.skipped) == (CODES, [], [])
+
+    @pytest.mark.parametrize("marks", ["0,Expired", "0,Disabled", "1,Active"])
+    def test_a_dead_or_used_code_is_skipped_with_the_reason(self, marks):
+        found = preview_codes(
+            case("codes-discounts.csv") + f"FAIRE-DEAD1234,-100.0,percentage,{marks}".encode()
+        )
+        assert (found.spellings, [problem.row for problem in found.skipped]) == (CODES, [4])
+
+    def test_the_page_asks_between_a_serial_number_and_a_secret(self, admin_client):
+        text = "Serial number,Scratch-off\n" + "".join(f"SN0{c[6]}0001,{c}\n" for c in CODES)
+        page = admin_client.post("/admin/binder/batch/import/", {"file": upload(text)})
+        assert ("Which column has the codes?" in page.text, "code_list=" in page.text) == (
+            True,
+            False,
+        )
+        page = choose(admin_client, page, code="Scratch-off")
+        assert (page.context["list"].spellings, "code_list=" in page.text) == (CODES, True)
