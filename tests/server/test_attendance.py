@@ -65,6 +65,16 @@ for one, place in zip(people, [1, 2, 2]):
     one.place = place
     one.save()
 
+cup, people, ids = event("left", ["Di", "Ed"], status="finished")
+forfeit = {"seats": ids, "winners": ids[:1], "ending": "forfeit"}
+cup.record = {"system": "single", "entrants": ids, "rounds": [[forfeit]], "dropped": ids[1:]}
+cup.save()
+match = make("games.Match", id="m", game="fmsf", seat_count=2, status="over", seq=1, setup={})
+make("games.Move", match=match, seq=0, record={"seat": 1, "do": "strike"})
+table = make("tournaments.Table", tournament=cup, round=1, number=1, match=match, ending="forfeit")
+for seat, one in enumerate(people):
+    make("tournaments.Side", table=table, seat=seat, entrant=one, won=not seat)
+
 cup, _, ids = event("late", "ABCDEF", status="running", system="swiss", cut="single", cut_size=8)
 cup.record = {
     "system": "swiss", "planned_rounds": 2, "entrants": ids, "rounds": [], "cut": {"size": 4}
@@ -78,4 +88,6 @@ def test_stored_events_lose_unearned_places_and_surnames_and_regain_their_cut(em
     site = empty_site.start()
     entrants = [(entrant["name"], entrant["place"]) for entrant in results(site, "entrants")]
     assert entrants == [("Ada Q.", None), ("Bo R.", None), ("Cy L.", None)]
+    had_moved = site.get("/api/v1/tournaments/left/entrants/").json()["results"]
+    assert [entrant["place"] for entrant in had_moved] == [1, 2]
     assert site.get("/api/v1/tournaments/late/record/").json()["cut"]["size"] == 6

@@ -4,7 +4,7 @@ import pytest
 
 from binder.models import Character, Copy
 from games.models import Match
-from games.services import arriving
+from games.services import arriving, finishing, leaving
 from games.services.changing import locked
 from tests.support import cups
 from tournaments import tasks
@@ -58,6 +58,14 @@ def nobody_came(table):
         ending=Ending.DOUBLE_FORFEIT,
         drop_absent=True,
     )
+
+
+def leave_the_event(table, user_id):
+    field.leave(tournament_id=table.tournament_id, user_id=user_id)
+
+
+def give_up(table, user_id):
+    leaving.leave(match_id=table.match_id, user_id=user_id)
 
 
 def places(cup):
@@ -144,6 +152,21 @@ class TestPausing:
         stop_waiting(cup)
         assert (cup.paused, [one.title for one in cups.open_tables(cup)]) == (False, ["Final"])
 
+    @pytest.mark.parametrize("unattended", [True, False])
+    def test_a_match_that_is_closed_with_no_result_puts_nobody_out(self, make_cup, unattended):
+        cup = make_cup(4, started=False, unattended=unattended)
+        running.start_now(tournament_id=cup.pk)
+        closed, other = cups.open_tables(cup)
+        seats = {closed.seats, other.seats}
+        for table in (closed, other):
+            come(table, 0, 1)
+        finishing.call_off(match_id=closed.match_id)
+        running.advance(tournament_id=cup.pk)
+        cup.refresh_from_db()
+        assert (cup.paused, forfeits(cup), cups.open_tables(cup)) == (True, 0, [other])
+        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        assert {table.seats for table in cups.open_tables(cup)} == seats
+
     def test_resuming_gives_a_full_time_to_arrive(self, make_cup, clock, sweep):
         cup = make_cup(3)
         clock.tick(601)
@@ -171,14 +194,18 @@ class TestPlaces:
         stop_waiting(cup)
         assert places(cup) == [None, 1, 2]
 
+    @pytest.mark.parametrize("system", ["single", "swiss"])
+    @pytest.mark.parametrize("leave", [leave_the_event, give_up])
     @pytest.mark.parametrize("has_come", [True, False])
-    def test_an_opponent_who_leaves_makes_a_champion_only_of_one_who_came(self, make_cup, has_come):
-        cup = make_cup(2)
+    def test_an_opponent_who_leaves_makes_a_champion_only_of_one_who_came(
+        self, make_cup, system, leave, has_come
+    ):
+        cup = make_cup(2, system=system)
         [table] = cups.open_tables(cup)
         come(table, *[0, 1][not has_come :])
-        field.leave(tournament_id=cup.pk, user_id=cups.players_at(table)[1].user_id)
-        assert places(cup)[0] == (1 if has_come else None)
-        assert Copy.objects.count() == has_come
+        leave(table, cups.players_at(table)[1].user_id)
+        running.advance(tournament_id=cup.pk)
+        assert places(cup) == [1 if has_come else None, 2]
 
     def test_a_knockout_that_nobody_won_does_not_place_everybody_first(self, make_cup):
         cup = make_cup(8, online=False, best_of=3)

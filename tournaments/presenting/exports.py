@@ -60,9 +60,8 @@ def _renamed(record: Record[int], ids: Mapping[int, str]) -> Record[str]:
         return tuple(ids[entrant] for entrant in entrants)
 
     def table(old: results.Table[int]) -> results.Table[str]:
-        return results.Table(
-            each(old.seats), each(old.winners), old.scores, old.ending, old.walkover
-        )
+        came = old.came and each(old.came)
+        return results.Table(each(old.seats), each(old.winners), old.scores, old.ending, came)
 
     cut = record.cut
     changes: Json = {

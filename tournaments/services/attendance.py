@@ -7,7 +7,7 @@ from itertools import groupby
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Departure, Seat
+from games.models import ABORTED, Departure, Seat
 from tournaments.models import Side, Table, Tournament
 from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import still_in
@@ -19,11 +19,20 @@ NOBODY_CAME = (
 _HAS_COME = Q(arrived=True) | Q(departure=Departure.RESIGNATION)
 
 
-def yet_to_arrive(tournament: Tournament) -> set[int]:
-    """The entrants who have an open table on the site, and have not come to it."""
+def arrivals(tournament: Tournament) -> dict[int, bool]:
+    """Whether each entrant with an open table on the site has come to it.
+
+    A match that an organizer has ruled on is left out: their word says who came.
+    """
     sides = Side.objects.filter(table__tournament=tournament, table__ending="")
-    waited_for = sides.exclude(table__match=None).filter(~_is_seated())
-    return set(waited_for.values_list("entrant", flat=True))
+    online = sides.exclude(table__match=None).exclude(table__match__ending="organizer")
+    return dict(online.values_list("entrant", _is_seated()))
+
+
+def closed_tables(tournament: Tournament) -> QuerySet[Table]:
+    """Open tables whose match was closed with no result, as when everybody was gone for a day."""
+    is_closed = Q(match__ending=ABORTED) | Q(match__sudden_death__ending=ABORTED)
+    return tournament.tables.filter(is_closed, ending="")
 
 
 def deserted_tables(tournament: Tournament) -> QuerySet[Table]:

@@ -71,15 +71,16 @@ class Desk:
 
     def without(self, entrant: int) -> Record[int]:
         """The record as it would be if this entrant were dropped."""
-        return changes.drop(self.record, entrant, absent=attendance.yet_to_arrive(self.tournament))
+        return changes.drop(self.record, entrant, arrivals=attendance.arrivals(self.tournament))
 
     def take_online_results(self) -> None:
         finished = list(finished_online(self.tournament))
         held = self._hold_if_nobody_came([result for result, _ in finished])
+        arrivals = attendance.arrivals(self.tournament) if finished else {}
         absentees = []
         for result, absent in finished:
             if result.seats not in held:
-                self.record = changes.report(self.record, result)
+                self.record = changes.report(self.record, result.seen(arrivals))
                 absentees += absent
         # Left in, they would keep somebody waiting in every round.
         for entrant in absentees:
@@ -101,17 +102,18 @@ class Desk:
         self.log(deed)
 
     def _hold_if_nobody_came(self, finished: list[results.Table[int]]) -> list[tuple[int, ...]]:
-        """Pause an unattended event at an empty round, and return that round's tables.
+        """Pause at an unattended event's empty round, or a closed match, and return their tables.
 
         Their matches that have ended are freed, to be paired again. The others stay open, since
         the players may only have lost the signal: a result that is won ends the pause.
         """
         tournament = self.tournament
-        if not tournament.unattended:
-            return []
         unplayed = [result.seats for result in finished if not result.winners]
-        deserted = [] if tournament.paused else self._deserted()
-        held = attendance.in_empty_rounds(tournament, self.record, [*unplayed, *deserted])
+        closed = sittings_of(attendance.closed_tables(tournament)) if unplayed else []
+        held = [table.seats for table in closed if table.seats in unplayed]
+        if tournament.unattended:
+            deserted = [] if tournament.paused else self._deserted()
+            held += attendance.in_empty_rounds(tournament, self.record, [*unplayed, *deserted])
         if held and not tournament.paused:
             tournament.paused = True
             tournament.warnings.append(attendance.NOBODY_CAME)
@@ -165,7 +167,7 @@ class Desk:
 
 def _games_won(record: Record[int]) -> int:
     games = (fact.result for fact in records.facts_of(record).values() if fact.result)
-    return sum(len(game.seats) > 1 and bool(game.winners) and not game.walkover for game in games)
+    return sum(not set(game.winners).isdisjoint(game.present) for game in games)
 
 
 def goes_on_alone(tournament: Tournament, record: Record[int]) -> bool:

@@ -82,8 +82,8 @@ class Disqualify:
         name = _name_of(desk, self.entrant_id)
         if self.entrant_id in returning.disqualified(desk.record):
             raise Refusal("left", f"{name} has been disqualified already.")
-        absent = attendance.yet_to_arrive(desk.tournament)
-        record = changes.disqualify(desk.record, self.entrant_id, absent=absent)
+        arrivals = attendance.arrivals(desk.tournament)
+        record = changes.disqualify(desk.record, self.entrant_id, arrivals=arrivals)
         summary = f"{name} is disqualified, and comes last."
         return Plan(record, summary, f"disqualified {name}.", notes=_pool_notes(desk, name))
 

@@ -9,7 +9,7 @@ from typing import cast
 from django.utils import timezone
 
 from binder.base.refusals import Refusal
-from games import kits, uptime
+from games import contacts, kits, uptime
 from games.rules.protocol import Json
 from tournaments import records
 from tournaments.models import Entrant, Tournament
@@ -19,15 +19,25 @@ from tournaments.systems.planning import check_start, suggested_rounds
 from tournaments.systems.ratings import Skill
 from tournaments.systems.record import Record, System
 
+LAST_CALL = timedelta(minutes=5)
+"""The end of check-in, for the whole of which the site has to be hearing from somebody."""
+
 
 def is_due(tournament: Tournament) -> bool:
-    """Check-in keeps its whole length, whatever part of it the site was down for."""
+    """Return whether an unattended tournament should start now.
+
+    While somebody has yet to check in, the start waits for as long as the server was down during
+    check-in, or as the site heard from nobody at the end of it, when the network may have failed.
+    """
     if not tournament.unattended or timezone.now() < tournament.starts_at:
         return False
     missing = tournament.entrants.filter(status=Entrant.Status.ENTERED, checked_in_at=None)
     if not (tournament.check_in_minutes and missing.exists()):
         return True
-    lost: timedelta = uptime.downtime_since(tournament.check_in_opens_at)
+    last_call_at = max(tournament.check_in_opens_at, tournament.starts_at - LAST_CALL)
+    lost: timedelta = max(
+        uptime.downtime_since(tournament.check_in_opens_at), contacts.silence_since(last_call_at)
+    )
     return timezone.now() >= tournament.starts_at + lost
 
 

@@ -1,6 +1,6 @@
 """What happens during a tournament. Each gives a new record, or raises Impossible."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tournaments.systems import swiss
@@ -76,19 +76,23 @@ def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
     raise Impossible(f"{record.listed([one, other])} are not waiting in the same round.")
 
 
-def drop(record: Record[Id], entrant: Id, *, absent: Collection[Id] = ()) -> Record[Id]:
+def drop(
+    record: Record[Id], entrant: Id, *, arrivals: Mapping[Id, bool] | None = None
+) -> Record[Id]:
     """They are paired no more, and forfeit a table that they are at.
 
-    An opponent who is among the `absent` wins it by a walkover.
+    `arrivals` says who has come to their table and who has not, where that is known.
     """
     if is_over(record):
         raise Impossible("The tournament is over.")
-    return _leave(record, entrant, absent, is_disqualified=False)
+    return _leave(record, entrant, arrivals or {}, is_disqualified=False)
 
 
-def disqualify(record: Record[Id], entrant: Id, *, absent: Collection[Id] = ()) -> Record[Id]:
+def disqualify(
+    record: Record[Id], entrant: Id, *, arrivals: Mapping[Id, bool] | None = None
+) -> Record[Id]:
     """A drop that also puts them last, even once the tournament is over."""
-    return _leave(record, entrant, absent, is_disqualified=True)
+    return _leave(record, entrant, arrivals or {}, is_disqualified=True)
 
 
 def departed(record: Record[Id]) -> set[Id]:
@@ -133,7 +137,7 @@ def only_ready_playing(stage: Record[Id]) -> Record[Id]:
 
 
 def _leave(
-    record: Record[Id], entrant: Id, absent: Collection[Id], *, is_disqualified: bool
+    record: Record[Id], entrant: Id, arrivals: Mapping[Id, bool], *, is_disqualified: bool
 ) -> Record[Id]:
     reached = cut_reached(record)
     stage = reached.bracket if reached else record
@@ -144,7 +148,7 @@ def _leave(
         playing = tuple(rest if other == seats else other for other in stage.playing)
         stage = replace(stage, playing=tuple(other for other in playing if len(other) > 1))
         if len(rest) == 1:
-            forfeit = Table(seats, rest, ending=Ending.FORFEIT, walkover=rest[0] in absent)
+            forfeit = Table(seats, rest, ending=Ending.FORFEIT).seen(arrivals)
             stage = _with_result(stage, forfeit)
     if is_disqualified:
         stage = replace(stage, disqualified=tuple(dict.fromkeys((*stage.disqualified, entrant))))

@@ -127,6 +127,7 @@ def _check_planned(record: Record[Id], number: int) -> None:
 def _check_result(record: Record[Id], table: Table[Id]) -> None:
     seats, winners, ending = table.seats, table.winners, table.ending
     _known(record, winners, set(seats), "is a winner, but has no seat at this table")
+    _known(record, table.came or (), set(seats), "came, but has no seat at this table")
     _once_each(record, winners, "is a winner twice")
     if table.scores and len(table.scores) != len(seats):
         scores = counted(len(table.scores), "score")

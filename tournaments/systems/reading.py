@@ -108,7 +108,8 @@ def _table(where: Where, data: object) -> Table[Name]:
         usual = Ending.BYE if len(seats) == 1 else Ending.PLAYED
         ending = _word({"ending": usual, **fields}, "ending", Ending)
         winners = _ids(fields.get("winners", []), '"winners"')
-        return Table(seats, winners, tuple(map(int, scores)), ending, _flag(fields, "walkover"))
+        came = _ids(fields["came"], '"came"') if "came" in fields else None
+        return Table(seats, winners, tuple(map(int, scores)), ending, came)
 
 
 def _points(fields: Json) -> Points:

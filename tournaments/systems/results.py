@@ -1,7 +1,7 @@
 """The facts from which everything else is computed. Entrants are known here by any id."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
@@ -33,8 +33,23 @@ class Table(Generic[Id]):
     winners: tuple[Id, ...] = ()
     scores: tuple[int, ...] = ()
     ending: Ending = Ending.PLAYED
-    walkover: bool = field(default=False, compare=False)
-    """Marks a forfeit whose winner had not shown up either."""
+    came: tuple[Id, ...] | None = field(default=None, compare=False)
+    """Who had shown up for a forfeit, where that is known. None stands for its winners."""
+
+    @property
+    def present(self) -> tuple[Id, ...]:
+        if self.ending is Ending.PLAYED:
+            return self.seats
+        if self.ending is Ending.BYE:
+            return ()
+        return self.winners if self.came is None else self.came
+
+    def seen(self, arrivals: Mapping[Id, bool]) -> "Table[Id]":
+        """A forfeit with those who `came`, if `arrivals` says of each seat whether they did."""
+        if self.ending is Ending.PLAYED or not all(seat in arrivals for seat in self.seats):
+            return self
+        came = tuple(seat for seat in self.seats if arrivals[seat])
+        return replace(self, came=None if came == self.winners else came)
 
 
 class Where(NamedTuple):

@@ -52,7 +52,7 @@ def _with_walkovers(stage: Record[Id], entrant: Id, before: Bracket[Id]) -> Reco
         if isinstance(slot.winner, Gap):
             forfeit = Table(seats, ending=Ending.DOUBLE_FORFEIT)
         else:
-            forfeit = Table(seats, (slot.winner,), ending=Ending.FORFEIT, walkover=True)
+            forfeit = Table(seats, (slot.winner,), ending=Ending.FORFEIT, came=())
         stage = replace(stage, rounds=(*stage.rounds, (forfeit,)))
     return stage
 

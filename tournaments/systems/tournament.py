@@ -58,14 +58,9 @@ def champions(record: Record[Id]) -> list[Id]:
 
 
 def never_came(record: Record[Id]) -> set[Id]:
-    """Those who have nothing but byes, walkovers and lost forfeits."""
+    """Those who showed up at no table, whatever byes and walkovers they had."""
     tables = [table for stage in _stages(record) for _, table in stage.tables()]
-    came: set[Id] = set()
-    for table in tables:
-        if table.ending is Ending.PLAYED:
-            came.update(table.seats)
-        elif table.ending is Ending.FORFEIT and not table.walkover:
-            came.update(table.winners)
+    came = {seat for table in tables for seat in table.present}
     if came and record.system is System.SWISS:
         # A short Swiss can be played out without ever giving somebody a table to come to.
         seated = {seat for table in tables if len(table.seats) > 1 for seat in table.seats}
@@ -117,11 +112,18 @@ def _earned(record: Record[Id], ranks: dict[Id, int]) -> dict[Id, int]:
     disqualified = {one for stage in _stages(record) for one in stage.disqualified} - absent
     places = shared_places({one: -rank for one, rank in ranks.items() if one not in absent})
     first = [one for one, place in places.items() if place == 1]
-    # Two finalists can share a title, but not a field that has all gone out together.
-    is_undecided = len(first) > 2 or len(first) == len(places) == 2
-    if is_undecided and current_stage(record).system.is_bracket:
-        places |= dict.fromkeys(first, 2)
+    if first and not _deserve_first(record, first, ranks, placed=len(places)):
+        places = {one: place + (place == 1 or len(first) == 1) for one, place in places.items()}
     return places | {one: ranks[one] for one in disqualified}
+
+
+def _deserve_first(record: Record[Id], best: list[Id], ranks: dict[Id, int], placed: int) -> bool:
+    """Whether the best of those who came take first place, or it stays empty."""
+    has_moved_up = ranks[best[0]] > 1
+    if current_stage(record).system.is_bracket:
+        # Two finalists can share a title, but not a field that has all gone out together.
+        return not (has_moved_up or len(best) > 2 or len(best) == placed == 2)
+    return not has_moved_up or any(best[0] in table.winners for _, table in record.tables())
 
 
 def _is_played_out(stage: Record[Id]) -> bool:

@@ -72,11 +72,11 @@ def _stage(stage: Record[Id]) -> Json:
 
 
 def _table(table: Table[Id]) -> Json:
-    return {"seats": _ids(table.seats)} | _unless_empty(
+    came = {} if table.came is None else {"came": _ids(table.came)}
+    return {"seats": _ids(table.seats), **came} | _unless_empty(
         scores=list(table.scores),
         winners=_ids(table.winners),
         ending=None if table.ending is Ending.PLAYED else table.ending.value,
-        walkover=table.walkover,
     )
 
 
