@@ -1,5 +1,6 @@
 """Playing again: the same settings, in the same seats."""
 
+from collections.abc import Collection
 from http import HTTPStatus
 from typing import NamedTuple, cast
 
@@ -75,8 +76,7 @@ def prospect(match: Match, user_id: int) -> Prospect:
     first = Match.objects.get(pk=queries.opener_id(match.pk)) if match.settles_id else match
     table = queries.unfinished_rematches(first).first() if match.ended_at else None
     if table is None:
-        players = first.seats.values_list("user", flat=True)
-        is_repeat = (first.rated or first.is_repeat) and would_repeat(first.game, list(players))
+        _, is_repeat = _terms(first, first.seats.defer("kit"))
         return Prospect(None, has_joined=False, is_asked=False, is_repeat=is_repeat)
     seat = table.seats.filter(number__in=first.seats.filter(user=user_id).values("number")).first()
     return Prospect(
@@ -109,19 +109,20 @@ def _check_may_ask(first: Position, user_id: int) -> None:
 
 def _offer(first: Position) -> Match:
     kept = {name: getattr(first.match, name) for name in KEPT_SETTINGS}
-    wants_rated = first.match.rated or first.match.is_repeat
-    is_repeat = wants_rated and would_repeat(first.match.game, _players(first))
-    table = create_match(
-        rematch_of=first.match, rated=wants_rated and not is_repeat, is_repeat=is_repeat, **kept
-    )
+    rated, is_repeat = _terms(first.match, first.seats.values())
+    table = create_match(rematch_of=first.match, rated=rated, is_repeat=is_repeat, **kept)
     for bot in filter(_is_bot, first.seats.values()):
         table.seats.create(number=bot.number, bot=bot.bot, kit=bot.kit)
     tell_players(first.match.pk)
     return table
 
 
-def _players(first: Position) -> list[int | None]:
-    return [seat.user_id for seat in first.seats.values()]
+def _terms(first: Match, seats: Collection[Seat]) -> tuple[bool, bool]:
+    """Whether a rematch is rated, and whether it is unrated only for being a repeat."""
+    if not (first.rated or first.is_repeat) or any(map(_is_bot, seats)):
+        return False, False
+    is_repeat = would_repeat(first.game, [seat.user_id for seat in seats])
+    return not is_repeat, is_repeat
 
 
 def _is_bot(seat: Seat) -> bool:

@@ -30,6 +30,14 @@ def test_leaving_the_search_in_any_way_leaves_the_queue_and_coming_back_rejoins_
     robin.go_forward()
     eventually(lambda: status(marian, table) == "open")
 
+    # Playwright turns the back-forward cache off. These are the events of going into it, and out.
+    robin.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', {persisted: true}))")
+    eventually(lambda: status(marian, table) == "closed")
+    robin.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    with robin.expect_response(lambda it: "/play/quick/" in it.url):
+        robin.evaluate("document.dispatchEvent(new Event('resume'))")
+    assert status(marian, table) == "open"
+
     press(robin, "Rules")
     eventually(lambda: status(marian, table) == "closed")
     tab = robin.context.new_page()

@@ -164,6 +164,13 @@ class TestTheSameTwoPlayers:
         assert "not be rated" not in browser_of(bob).get(fourth.get_absolute_url()).text
         assert rematching.rematch(match_id=fourth.pk, user_id=ann.pk).rated
 
+    def test_an_unrated_rematch_that_took_a_bot_never_becomes_rated(self, third, players):
+        host = players[0].pk
+        fourth = rematching.rematch(match_id=third.id, user_id=host)
+        seating.add_bots(match_id=fourth.pk, user_id=host)
+        end(fourth.pk, 0)
+        assert not rematching.rematch(match_id=fourth.pk, user_id=host).rated
+
 
 def test_a_rating_is_provisional_and_listed_last_until_it_has_five_opponents(
     players, make_user, client, clock
