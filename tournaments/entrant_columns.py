@@ -25,7 +25,7 @@ from binder.base.columns import (
 )
 from binder.base.list_choices import Reading
 from binder.base.refusals import invalid
-from binder.base.statuses import is_status
+from binder.base.status_words import is_status
 from binder.base.words import folded
 
 ADDRESS = re.compile(
@@ -185,7 +185,7 @@ def _whose(column: Column) -> _Whose:
     if _part(column) == "tag":
         return _Whose.OTHER if owner & _THING else _Whose.NICKNAME
     if owner & _ATTENDEE or (owner == {"ticket"} and is_person):
-        if owner & _THING - {"ticket"}:  # "Player's club name", or "Player in this tournament".
+        if owner - _ATTENDEE - _ANYBODY - {"ticket"}:  # "Player's club", "Primary registrant".
             return _Whose.OTHER if owner & _CLUB else _Whose.UNKNOWN
         return _Whose.ATTENDEE
     if owner & _THING:

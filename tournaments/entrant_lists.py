@@ -13,7 +13,8 @@ from binder.base.columns import Problem, Row, Table, vocabulary
 from binder.base.list_choices import Reading
 from binder.base.refusals import Refusal, invalid
 from binder.base.sheets import read_sheet
-from binder.base.statuses import Statuses, is_plainly_ended, is_refund
+from binder.base.status_words import Says, is_plainly_ended, is_refund, is_status, meaning
+from binder.base.statuses import Statuses
 from binder.base.text_files import check_accents
 from binder.base.words import folded
 from tournaments import entrant_columns
@@ -28,6 +29,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013]\s(.+))")
+_GROUP = re.compile(r"#+ .*|.*:|.* \(\d+\)")
 _QUANTITY = vocabulary("quantity qty tickets")
 
 
@@ -64,11 +66,13 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
         raise invalid('That list has no names. Put the heading "Name" above them.')
 
     skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
-    refunds = _refunds(table, columns, statuses)
+    refunds, grouped = _refunds(table, columns, statuses), dict(_ruled_out_by_group(table))
     entrants: dict[tuple[str, str | None], Listed] = {}
     first_rows: dict[str, int] = {}
     for row in table.rows:
         try:
+            if row.number in grouped:
+                raise invalid(grouped[row.number])
             _check(row, table, columns, statuses)
             entrant = _entrant(row, columns, warnings)
             name = folded(entrant.name)
@@ -124,6 +128,23 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
     if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
     return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:LONGEST_NAME])
+
+
+def _ruled_out_by_group(table: Table) -> Iterator[tuple[int, str]]:
+    """Give the reason for each line such as "Not coming:", and for each row under that one."""
+    against, before = "", 0
+    for row in [*table.titles, *table.rows]:
+        text = _tidy(row.cells[0])[:60] if len(row.cells) == 1 else ""
+        says, is_marked = meaning(text), _GROUP.fullmatch(text)
+        is_set_apart = row.number > before + 1 or row.number == 1 or text.isupper()
+        if (is_marked and says is not Says.UNKNOWN) or (is_set_apart and is_status(text)):
+            against = text if says in (Says.NO, Says.OUT, Says.UNLIKELY) else ""
+            yield row.number, f'"{text}" is taken for a title.'
+        elif text.endswith(":"):
+            against = ""
+        elif against:
+            yield row.number, f'It is listed under "{against}".'
+        before = row.number
 
 
 def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[str, list[int]]:

@@ -140,6 +140,11 @@ def test_an_everyday_column_rules_nobody_out_and_asks_nothing(text):
             "email",
             "From email",
         ),
+        (
+            three("Primary registrant name,RSVP", "Hob B,yes", "Ida P,no", "Jo R,yes"),
+            "name",
+            "Name",
+        ),
         (three("Coming?", "x", "", "x"), "marked:blank", "skip"),
         (three("Notes", "", "cancelled by phone", ""), "marked:cancelled by phone", "skip"),
         (
@@ -175,6 +180,19 @@ def test_an_unsettled_payment_is_added_with_a_note_and_can_be_skipped():
     text = three("Status", "paid", "pending", "paid")
     assert read(text).warnings == ['Rows marked "pending" under "Status" are added.']
     assert people(text, **{"marked:pending": "skip"}) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Coming:\n{0}\nNot coming:\nGil Pommel\nLate entries:\n{1}",
+        "Declined (1)\nName,Email\nGil Pommel,\n\nGoing\nName,Email\n{0}\n{1}",
+    ],
+)
+def test_those_listed_under_a_refusal_are_skipped(text):
+    text = text.format(*map(",".join, BOTH))
+    assert people(text) == BOTH
+    assert [it.text for it in read(text).skipped if "listed under" in it.cause] == ["Gil Pommel"]
 
 
 def test_a_surveys_second_row_of_headings_is_no_entrant():
@@ -236,6 +254,10 @@ class TestCommand:
         flags = ["--name", "purchaser name", "--email", "Purchaser Email Address"]
         assert self.run("purchaser-and-holder.csv", *flags) == [("Hob Buckler", "hob@example.org")]
         assert self.run("notes-first.xlsx", "--sheet", "Notes")[0] == ("Bring the banner", None)
+
+    def test_its_flags_overrule_a_status(self):
+        flags = ["--add", "Refunded", "--skip", "paid"]
+        assert self.run("shop-orders.csv", *flags) == [("Gil Pommel", "gil@example.org")]
 
     @pytest.mark.parametrize(
         ("case", "flags", "words"),

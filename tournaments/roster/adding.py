@@ -49,8 +49,11 @@ def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             return redirect("tournaments:entrants", tournament.slug)
         if "kept" in request.POST:
             upload = Upload.resume(request, "entrants", signed_in_id(request))
+            if upload.is_pasted:
+                form.initial["pasted"] = upload.data.decode()
         elif form.is_valid():
             upload = Upload("entrants", signed_in_id(request), form.cleaned_data["list"])
+            upload.is_pasted = not request.FILES
         else:
             upload = None
         if upload:

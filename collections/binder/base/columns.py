@@ -133,6 +133,8 @@ class Table(NamedTuple):
     """Those under the headings, less blank ones."""
     problems: list[Problem]
     warnings: list[str]
+    titles: list[Row]
+    """The rows above the headings."""
 
     @property
     def filled(self) -> list[Column]:

@@ -28,6 +28,7 @@ class Upload:
     data: bytes
     reading: Reading = field(default_factory=Reading)
     token: str = ""
+    is_pasted: bool = False
 
     @classmethod
     def resume(cls, request: HttpRequest, kind: str, user_id: int) -> Self:
@@ -47,7 +48,7 @@ class Upload:
         if choices.get("sheet", "") != request.POST.get("sheet_was", ""):
             # The columns that were chosen are another sheet's.
             choices = {key: value for key, value in choices.items() if key == "sheet"}
-        return cls(kind, user_id, kept[2], Reading(choices), token)
+        return cls(kind, user_id, kept[2], Reading(choices), token, kept[3])
 
     def keep(self) -> str:
         """Hold the list for an hour, and return its token. It is too long for a hidden field."""
@@ -55,6 +56,6 @@ class Upload:
             cache.add(counter := f"lists:{self.kind}", 0, None)
             slot = cache.incr(counter) % MAX_KEPT_LISTS
             self.token = f"{slot}.{secrets.token_hex(16)}"
-            kept = (self.token, self.user_id, self.data)
+            kept = (self.token, self.user_id, self.data, self.is_pasted)
             cache.set(f"list:{self.kind}:{slot}", kept, _KEPT_SECONDS)
         return self.token

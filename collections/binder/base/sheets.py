@@ -101,7 +101,7 @@ def _choose_sheet(
     fits: Callable[[Table], bool],
 ) -> list[Row]:
     likely = [name for name, rows in sheets.items() if rows]
-    options = {name: f"{name} ({str(sheets[name][0])[:40]})" for name in likely}
+    options = {name: f"{name} ({_start_of(sheets[name][0])})" for name in likely}
     if (chosen := reading.choices.get("sheet")) is not None:
         likely = [name for name in likely if folded(name) == folded(chosen)][:1]
         if not likely:
@@ -149,13 +149,14 @@ def _table(
     width: Callable[[Row], int] | None = None,
 ) -> Table:
     """With `width`, a row wider than the headings is a problem: a comma has split a cell."""
-    table = Table([], [], [], [])
+    table = Table([], [], [], [], [])
     heading: list[str] = []
     repeated, room = None, MAX_COLUMNS
     if rows and (place := _choose_headings(rows, heading_words, reading)) is not None:
         left_out, heading = rows[:place], rows[place].cells
         repeated, room = heading, width(rows[place]) if width else room
         if left_out:
+            table.titles.extend(left_out)
             table.warnings.append(f"Left out, as titles above the headings: {_quoted(left_out)}.")
         rows = rows[place + 1 :]
         for _ in range(2):
@@ -186,7 +187,7 @@ def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) 
     chosen = [reading.choices.get(key, "") for key in ("name", "email", "count")]
     place, is_sure = find_headings(rows, words, {*chosen, *"+".join(chosen).split("+")} - {"none"})
     places = {str(row.number): at for at, row in enumerate(rows[:TOP_ROWS])}
-    options = {number: f"Row {number}: {str(rows[at])[:50]}" for number, at in places.items()}
+    options = {number: f"Row {number}: {_start_of(rows[at])}" for number, at in places.items()}
     options = {"none": "The list has no headings"} | options
     taken = None if not is_sure else "none" if place is None else str(rows[place].number)
     taken = reading.choices.get("headings", taken)
@@ -206,6 +207,11 @@ def _merged(upper: list[str], lower: list[str]) -> list[str]:
         else:
             merged.append(f"{over} {bottom}".strip())
     return merged
+
+
+def _start_of(row: Row) -> str:
+    text = str(row)
+    return f"{text[:35]}…" if text[36:] else text
 
 
 def _quoted(rows: list[Row]) -> str:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from enum import Enum, auto
-from functools import lru_cache
 
 from binder.base.columns import (
     FILLER,
@@ -19,6 +17,15 @@ from binder.base.columns import (
 )
 from binder.base.list_choices import Decision, Reading
 from binder.base.refusals import invalid
+from binder.base.status_words import (
+    Says,
+    is_called_off,
+    is_plainly_ended,
+    is_refund,
+    is_zero,
+    meaning,
+    mentions_an_end,
+)
 from binder.base.words import folded
 
 MAX_STATUS_QUESTIONS = 20
@@ -30,51 +37,6 @@ _ROLE = Role(
 )
 
 
-class _Says(Enum):
-    YES = auto()
-    NO = auto()
-    IN = auto()
-    OUT = auto()
-    LIKELY = auto()
-    UNLIKELY = auto()
-    UNKNOWN = auto()
-
-
-_ENDED = (
-    r"cancel+ed|refunded|void(?:ed)?|declined|rejected|denied|failed|expired|withdr[ae]wn?|revoked"
-    r"|deleted|charged? ?back|not? (?:longer )?(?:attending|going|coming|playing|show)|dropped out"
-    r"|(?:cant|can ?not|wont|unable to|will not) (?:make it|come|go|attend|play|be there)"
-    r"|(?:backed|pulled|count me) out|not this (?:year|time)"
-    r"|storniert|erstattet|abgesagt|abgelehnt|abgelaufen"
-    r"|annulee?|remboursee?|refusee?|cancelad[oa]|geannuleerd"
-)
-_REFUND = r"(?:(?!no |partial )\w+ )?(?:refund|reversal)"
-_MEANINGS = {
-    _Says.YES: r"^(?:yes|yep|yeah|true|ja|oui|si)\b|^[xy]$",
-    _Says.NO: r"^(?:no|n|nope|false|nein|non|nee)(?:$| (?:i|we|he|she|they|sorry|thanks?|not)\b)",
-    _Says.LIKELY: (
-        r"\b(?:partial\w*|partly|pending|maybe|tentative\w*|unpaid|not (?:yet )?(?:paid|sure)"
-        r"|unsure|awaiting payment|on hold|probably|unconfirmed|not confirmed)\b"
-    ),
-    _Says.UNLIKELY: (
-        r"\b(?:wait ?list\w*|waiting list|invited|interested|needs ?action|unanswered"
-        r"|(?:no|not|not yet|awaiting) (?:respon|repl|answer)\w*)\b"
-    ),
-    _Says.OUT: (
-        rf"(?<!not )\b(?:{_ENDED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
-        r"|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed|dropped|spam"
-        r"|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
-    ),
-    _Says.IN: (
-        r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
-        r"(?:paid|complete|completed|approved|accept(?:s|ed)?|attend(?:ing|ed)|going|coming|ok|valid"
-        r"|confirmed|registered|checked ?in|active|enabled|success\w*|succeeded|processing|payment"
-        r"|(?:un)?fulfilled|booked|placed|issued|free|comp|captured|collected|settled|authori[sz]ed|unused"
-        r"|publish(?:ed)?|available|delivered|shipped|be there|count me in"
-        r"|entered|enrolled|present|owned|sale"
-        r"|bezahlt|bestatigt|zugesagt|payee?|confirmee?|validee?|pagado|confirmado|betaald)\b"
-    ),
-}
 _STATUS = vocabulary("status statut estado state outcome")
 _REPLY = vocabulary(
     "rsvp reply replied attending attend attendance coming going playing participating approved "
@@ -108,6 +70,12 @@ _OTHER_QUESTIONS = vocabulary(
 _TAKING_PART = vocabulary("see join joining come play there part still count compete fight")
 _AMOUNT = vocabulary("total amount gross net sales collected paid")
 _NOTHING = vocabulary("none n/a na - null nil")
+_NO_STATUS = (Says.YES, Says.NO, Says.UNKNOWN)
+_DENIALS = (["no"], ["not"])
+_NOTES = vocabulary(
+    "note notes comment comments remarks message description name title item product ticket type "
+    "tier method"
+)
 
 
 class Statuses:
@@ -135,7 +103,7 @@ class Statuses:
         others = [it for it in free if not it.words & _OTHER_MATTERS or "rsvp" in it.words]
         self._negative = [it for it in free if _is_negative(it, _NEGATIVE.union(negative))]
         # A declined newsletter is nothing to us, but a cancelled check-in may be.
-        asides = [it for it in free if it not in others and any(map(_is_called_off, it.cells))]
+        asides = [it for it in free if it not in others and any(map(is_called_off, it.cells))]
         found = [column for column in others if self._holds_statuses(column)] + asides
         self._amounts = [it for it in free if replies and it not in found and _has_repayments(it)]
         found += self._amounts
@@ -164,12 +132,12 @@ class Statuses:
     def against(self, row: Row) -> str | None:
         """Return what rules the row out, to follow "is marked", or None if it counts."""
         for column, cell, says in self._verdicts(row):
-            if says is _Says.OUT or not self._is_added.get(_key(cell, says), True):
-                is_plain = cell and _meaning(cell) in (_Says.OUT, _Says.UNLIKELY, _Says.LIKELY)
+            if says is Says.OUT or not self._is_added.get(_key(cell, says), True):
+                is_plain = cell and meaning(cell) in (Says.OUT, Says.UNLIKELY, Says.LIKELY)
                 return _shown(cell) if is_plain else f'{_shown(cell)} under "{column}"'
         return None
 
-    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, _Says]]:
+    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Says]]:
         is_partial = any(folded(row.at(it)).startswith("partial") for it in self.columns)
         for column in self.columns:
             cell = row.at(column)
@@ -178,34 +146,36 @@ class Statuses:
             ):
                 yield column, cell, self._verdict(column, cell)
             elif not cell and column in self._unanswered:
-                yield column, cell, _Says.UNKNOWN
+                yield column, cell, Says.UNKNOWN
 
-    def _verdict(self, column: Column, cell: str) -> _Says:
-        says = _Says.OUT if folded(cell) in self._ended else _meaning(cell)
+    def _verdict(self, column: Column, cell: str) -> Says:
+        if status_key(cell) in self._reading.choices:  # The user has the last word.
+            return Says.UNKNOWN
+        says = Says.OUT if folded(cell) in self._ended else meaning(cell)
         if column in self._amounts:
-            return _Says.OUT if is_refund(cell) else _Says.IN
+            return Says.OUT if is_refund(cell) else Says.IN
         if column in self._asides:
-            return _Says.UNKNOWN if _is_called_off(cell) else _Says.IN
+            return Says.UNKNOWN if is_called_off(cell) else Says.IN
         if column in self._negative:
-            if says is _Says.LIKELY:
+            if says is Says.LIKELY:
                 return says
-            is_nil = folded(cell) in _NOTHING or _is_zero(cell) or words_of(cell)[:1] in _DENIALS
-            is_fine = says is _Says.IN and not column.words & {"refund", "cancellation"}
-            return _Says.IN if is_nil or is_fine or says is _Says.NO else _Says.OUT
+            is_nil = folded(cell) in _NOTHING or is_zero(cell) or words_of(cell)[:1] in _DENIALS
+            is_fine = says is Says.IN and not column.words & {"refund", "cancellation"}
+            return Says.IN if is_nil or is_fine or says is Says.NO else Says.OUT
         if column not in self._stated:  # Such as notes, where "cancelled" may be about anything.
             if is_plainly_ended(cell) or folded(cell) in self._ended:
-                return _Says.OUT
-            return _Says.UNKNOWN if _mentions_an_end(cell) else _Says.IN
+                return Says.OUT
+            return Says.UNKNOWN if mentions_an_end(cell) else Says.IN
         if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS:
-            return _Says.OUT if _is_zero(cell) else _Says.IN
-        return {_Says.YES: _Says.IN, _Says.NO: _Says.OUT}.get(says, says)
+            return Says.OUT if is_zero(cell) else Says.IN
+        return {Says.YES: Says.IN, Says.NO: Says.OUT}.get(says, says)
 
     def _holds_statuses(self, column: Column) -> bool:
         return (
             column in self._negative
             or _is_headed(column)
             or self._is_mostly(column)
-            or any(_mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells))
+            or any(mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells))
         )
 
     def _is_mostly(self, column: Column) -> bool:
@@ -213,7 +183,7 @@ class Statuses:
         known = [
             cell
             for cell in column.sample
-            if _meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
+            if meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
         ]
         return len(known) * 2 >= len(column.sample) and not column.words & _NOTES
 
@@ -221,7 +191,7 @@ class Statuses:
         """Return the columns in which "No" may, or may not, mean that somebody is not coming."""
         asked = [column for column in found if _is_reply(column)]
         refusals = {
-            tuple(_meaning(row.at(column)) in (_Says.NO, _Says.OUT) for row in self._table.rows)
+            tuple(meaning(row.at(column)) in (Says.NO, Says.OUT) for row in self._table.rows)
             for column in asked
         }
         if len(refusals) > 1:  # Saturday and Sunday, say.
@@ -237,17 +207,17 @@ class Statuses:
             column
             for column in others
             if not column.words & _OTHER_QUESTIONS and column not in self._negative
-            if 0 < sum(_meaning(it) is _Says.YES for it in column.cells) < len(column.cells)
-            if sum(_meaning(it) in (_Says.YES, _Says.NO) for it in column.cells) * 2
+            if 0 < sum(meaning(it) is Says.YES for it in column.cells) < len(column.cells)
+            if sum(meaning(it) in (Says.YES, Says.NO) for it in column.cells) * 2
             >= len(column.cells)
         ]
 
     def _settle_unclear(self) -> None:
         """Decide once for each status that is neither plainly good nor plainly bad."""
-        unclear: dict[str, tuple[Column, str, _Says]] = {}
+        unclear: dict[str, tuple[Column, str, Says]] = {}
         for row in self._table.rows:
             verdicts = list(self._verdicts(row))
-            if all(says is not _Says.OUT for _, _, says in verdicts):
+            if all(says is not Says.OUT for _, _, says in verdicts):
                 for column, cell, says in verdicts:
                     if key := _key(cell, says):
                         unclear.setdefault(key, (column, cell, says))
@@ -258,7 +228,7 @@ class Statuses:
             return
         for key, (column, cell, says) in unclear.items():
             is_shared = column.cells.count(cell) == len(self._table.rows)
-            guess = {_Says.LIKELY: "add", _Says.UNLIKELY: "skip"}.get(says)
+            guess = {Says.LIKELY: "add", Says.UNLIKELY: "skip"}.get(says)
             taken = self._reading.choices.get(key, guess or ("add" if is_shared else None))
             label = f'Rows marked {_shown(cell)} under "{column}"'
             options = {"add": "Add them", "skip": "Skip them"}
@@ -270,26 +240,9 @@ class Statuses:
                 self.warnings.append(f"{label} are added.")
 
 
-_NO_STATUS = (_Says.YES, _Says.NO, _Says.UNKNOWN)
-_DENIALS = (["no"], ["not"])
-_NOTES = vocabulary(
-    "note notes comment comments remarks message description name title item product ticket type "
-    "tier method"
-)
-
-
-def _key(cell: str, says: _Says) -> str:
-    is_unclear = says in (_Says.LIKELY, _Says.UNLIKELY, _Says.UNKNOWN)
+def _key(cell: str, says: Says) -> str:
+    is_unclear = says in (Says.LIKELY, Says.UNLIKELY, Says.UNKNOWN)
     return status_key(cell) if is_unclear else ""
-
-
-def is_status(cell: str) -> bool:
-    """Whether a cell is a status or a reply, and nothing besides."""
-    text = " ".join(words_of(cell))
-    plain = (
-        r"yes|no|maybe|true|false|paid|unpaid|pending|going|attending|approved|confirmed|accepted"
-    )
-    return bool(re.fullmatch(rf"{plain}|completed|checked in|{_ENDED}", text))
 
 
 def status_key(status: str) -> str:
@@ -300,47 +253,9 @@ def _shown(cell: str) -> str:
     return f'"{" ".join(cell.split())[:60]}"' if cell else "blank"
 
 
-def _meaning(cell: str) -> _Says:
-    return _meaning_of_start(cell[:200])
-
-
-@lru_cache(maxsize=4096)
-def _meaning_of_start(cell: str) -> _Says:
-    text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
-        cell[:1], ""
-    )
-    found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
-    return next(found, _Says.UNKNOWN)
-
-
-def is_plainly_ended(cell: str) -> bool:
-    return bool(
-        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_ENDED}|{_REFUND})", " ".join(words_of(cell)))
-    )
-
-
-def _mentions_an_end(cell: str) -> bool:
-    text = " ".join(words_of(cell))
-    return bool(re.search(rf"(?<!not )\b(?:{_ENDED})\b|^{_REFUND}$", text))
-
-
-def is_refund(cell: str) -> bool:
-    """Whether it marks a till's row that takes back the payment in another."""
-    is_negative = re.match(r"[$€£]?-[$€£]?[0.,]*[1-9]", cell)
-    return bool(is_negative or re.fullmatch(_REFUND, " ".join(words_of(cell))))
-
-
 def _has_repayments(column: Column) -> bool:
     is_amount = bool(column.words) and column.words <= _AMOUNT
     return is_amount and 0 < sum(map(is_refund, column.cells)) < len(column.cells)
-
-
-def _is_called_off(cell: str) -> bool:
-    return bool(re.fullmatch("cancel+ed|refunded|void(?:ed)?", cell, re.IGNORECASE))
-
-
-def _is_zero(cell: str) -> bool:
-    return shape_of(cell) in (Shape.NUMBER, Shape.MONEY) and not re.search("[1-9]", cell)
 
 
 def _is_negative(column: Column, words: frozenset[str] = _NEGATIVE) -> bool:
@@ -365,15 +280,15 @@ def _is_reply(column: Column) -> bool:
 def _is_headed(column: Column) -> bool:
     """Whether its heading says that it holds statuses or replies. "State" may be Ohio."""
     if column.words & _STATUS and column.share(Shape.DATE) < 0.5:
-        is_known = any(_meaning(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
+        is_known = any(meaning(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
         return is_known or "state" not in column.words
     return _is_reply(column)
 
 
 def _has_answers(column: Column) -> bool:
-    return any(_meaning(cell) is not _Says.UNKNOWN or _is_zero(cell) for cell in column.sample)
+    return any(meaning(cell) is not Says.UNKNOWN or is_zero(cell) for cell in column.sample)
 
 
 def _has_ayes(column: Column) -> bool:
     """Whether some have said yes in it, so that an empty cell may mean no."""
-    return _is_reply(column) and any(_meaning(c) in (_Says.YES, _Says.IN) for c in column.sample)
+    return _is_reply(column) and any(meaning(c) in (Says.YES, Says.IN) for c in column.sample)

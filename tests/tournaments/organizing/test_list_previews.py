@@ -49,3 +49,11 @@ def test_another_sheet_forgets_the_columns_that_were_chosen(desk, preview):
     page = choose(desk, page, name="Email")
     assert "has no names" in page.text
     assert newcomers(choose(desk, page, sheet="Notes"))[0] == "Bring the banner"
+
+
+def test_a_pasted_list_stays_in_its_box_after_an_answer(desk, cup):
+    pasted = "Wren\tBuckler\nTam\tRicasso"
+    page = desk.post(entrants_of(cup, "import/"), {"pasted": pasted})
+    page = choose(desk, page, name="Column A + Column B")
+    assert newcomers(page) == ["Wren Buckler", "Tam Ricasso"]
+    assert page.context["form"]["pasted"].value() == pasted

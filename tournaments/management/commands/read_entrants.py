@@ -34,21 +34,25 @@ class Command(BaseCommand):
         for flag, (value, text) in _FLAGS.items():
             parser.add_argument(f"--{flag}", metavar=value, help=text)
         for deed in ("add", "skip"):
-            text = f"{deed} the rows with this unclear status; may be repeated"
+            text = f"{deed} the rows with this status; may be repeated"
             parser.add_argument(f"--{deed}", metavar="STATUS", action="append", help=text)
 
     def handle(self, *, file: str, **options: Any) -> None:
         choices = {flag: options[flag] for flag in _FLAGS if options[flag] is not None}
         choices |= {status_key(it): deed for deed in ("add", "skip") for it in options[deed] or []}
+        reading = Reading(choices)
         try:
             data = read_file(file, settings.FMSF_MAX_SHEET_BYTES + 1)
-            entrants, skipped, warnings = read_entrants(data, Reading(choices))
+            entrants, skipped, warnings = read_entrants(data, reading)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except Unclear as unclear:
             raise CommandError("\n".join(map(_asked, unclear.questions))) from unclear
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal
+        for key in choices.keys() - reading.decisions.keys():
+            if key.startswith(MARKED):
+                warnings.append(f'No row turns on the status "{key.removeprefix(MARKED)}".')
         for note in (*warnings, *(f"Skipped row {row}: {cause}" for row, _, cause in skipped)):
             self.stderr.write(note)
         if not entrants:
