@@ -30,7 +30,7 @@ class BoundedHeads(H11Protocol):
         if self.cycle is None or self.cycle.response_complete:
             self._start_waiting()
         while data and not self.transport.is_closing() and self in self.connections:
-            if self.conn.their_state in (h11.DONE, h11.MIGHT_SWITCH_PROTOCOL):
+            if self.conn.their_state not in (h11.IDLE, h11.SEND_BODY):
                 return super().data_received(data)  # It waits, unread, for the present answer.
             room = settings.FMSF_MAX_HEAD_BYTES - len(self.conn.trailing_data[0])
             if room <= 0:

@@ -50,7 +50,7 @@ def open_to(host: str, port: int) -> str:
     """Accept the names that this host goes by, and return the site's address."""
     settings.FMSF_LISTENS_ON = (host, port)
     if host in lan.EVERYWHERE:
-        settings.ALLOWED_HOSTS = AllowedHosts([*settings.ALLOWED_HOSTS, "0.0.0.0"])  # type: ignore[assignment]
+        settings.ALLOWED_HOSTS = AllowedHosts([*settings.ALLOWED_HOSTS, "0.0.0.0"])
         name = "127.0.0.1"
     else:
         name = f"[{host}]" if ":" in host else host
