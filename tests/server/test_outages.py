@@ -49,9 +49,12 @@ def test_nobody_loses_while_the_proxy_is_down_and_time_runs_on_afterwards(new_si
     with WeakSignal(site) as proxy, ExitStack() as sockets:
         behind = SimpleNamespace(port=int(proxy.url.rpartition(":")[2]))
         matches = [open_match(site, tokens, clock=clock) for clock in (LIMIT, 0)]
-        for match in matches:
-            players = [Player(behind, match, token, close_timeout=0) for token in tokens]
-            play_until_all_have_moved([sockets.enter_context(player) for player in players])
+        tables = [
+            [sockets.enter_context(Player(behind, match, t, close_timeout=0)) for t in tokens]
+            for match in matches
+        ]
+        for players in tables:
+            play_until_all_have_moved(players)
         proxy.loses = {"up", "down"}  # The server still holds every socket, and hears nothing.
         site.shell(CUPS)
         check_health(site, 2 * LIMIT + 2)

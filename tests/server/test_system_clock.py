@@ -26,11 +26,11 @@ def step(site, seconds):
 def test_windows_bots_clocks_and_sweeps_go_on_after_a_step_back(site):
     tokens = site.make_users("Robin", "Marian")
     timed = open_match(site, tokens, clock=5)
-    with seated(site, timed, tokens) as players:
-        play_until_all_have_moved(players)
     windowed = open_match(site, tokens, press_window=2)
     with_bots = open_match(site, tokens[:1], bots=2)
     with seated(site, windowed, tokens) as players, Player(site, with_bots, tokens[0]) as alone:
+        with seated(site, timed, tokens) as others:
+            play_until_all_have_moved(others)
         step(site, -HOUR)
         assert play(players, moves=1)["seq"] == 1
         assert play([alone], moves=3)["seq"] >= 3

@@ -120,5 +120,5 @@ def play_until_all_have_moved(players):
     """From then on, giving up or running out of time no longer calls the match off."""
     unmoved = {player.view["seat"] for player in players}
     while unmoved:
-        unmoved -= {move["seat"] for move in play(players, moves=1)["recent"]}
+        unmoved -= {move.get("seat") for move in play(players, moves=1)["recent"]}
     return players[0].view
