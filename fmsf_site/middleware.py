@@ -12,6 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.http import require_safe
 
 from fmsf_site.static_files import StaticFile, current_edition, find
+from games.replays.views import replay
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -69,7 +70,10 @@ class CompressPagesMiddleware(GZipMiddleware):
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
         is_page = response.get("Content-Type", "").startswith("text/html")
-        if is_page and request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site"):
+        is_ours = request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site")
+        # A replay is large, is often reached by a shared link, and holds no secret.
+        is_replay = request.resolver_match is not None and request.resolver_match.func is replay
+        if is_page and (is_ours or is_replay):
             return super().process_response(request, response)
         return response
 

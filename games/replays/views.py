@@ -1,6 +1,5 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from binder.base.refusals import Refusal
@@ -10,7 +9,6 @@ from games.replays.presenting import replay_of
 
 
 @require_safe
-@gzip_page  # Even for a link followed from another site: the page holds no secret.
 def replay(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id)
     try:
