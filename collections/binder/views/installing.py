@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from csp.utils import build_policy
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -16,20 +17,29 @@ SHELL = [
     "art/crest.svg",
     "art/emblems.svg",
     "css/binder.css",
+    "css/booth.css",
     "css/character.css",
     "css/controls.css",
     "css/frame.css",
     "css/tokens.css",
     "fonts/broadsword.woff2",
     "js/bidi.js",
+    "js/booth.js",
     "js/code-field.js",
     "js/dom.js",
+    "js/form-errors.js",
     "js/forms.js",
+    "js/no-signal.js",
     "js/offline/courier.js",
     "js/offline/page.js",
     "js/offline/pouch.js",
+    "js/offline/registration.js",
+    "js/wake-lock.js",
 ]
-"""Kept on the phone: all that the offline page needs, and so all that a code's link does."""
+"""Kept on the phone: all that the offline page, a code's link and the booth's page need."""
+
+WORKER = ["js/offline/pouch.js", "js/offline/worker.js"]
+"""Sent as one classic script, since Firefox before 147 cannot run a module as a service worker."""
 
 
 @require_safe
@@ -58,19 +68,25 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     """Served from the root, so that it covers the whole site. It changes when its files do."""
     version = hashlib.sha256(_offline_page().encode())
     for name in SHELL:
-        version.update(Path(str(finders.find(name))).read_bytes())
+        version.update(_read(name))
     options = {
         "version": version.hexdigest()[:16],
         "offlinePage": reverse("binder:offline"),
+        "boothPage": render_to_string("binder/booth.html"),
+        "policy": build_policy(),
         "shell": [static(name) for name in SHELL],
     }
-    script = f'import {{ serve }} from "{static("js/offline/worker.js")}";\n'
+    script = "".join(_read(name).decode() for name in WORKER)
     return HttpResponse(f"{script}serve({json.dumps(options)});\n", "text/javascript")
 
 
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_offline_page())
+
+
+def _read(name: str) -> bytes:
+    return Path(str(finders.find(name))).read_bytes()
 
 
 def _offline_page() -> str:

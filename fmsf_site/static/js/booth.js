@@ -1,30 +1,59 @@
 /** Shows the code of the moment. It holds half an hour of them, so it goes on without a signal. */
 
+import { hasWorker } from "./offline/registration.js";
+
 const REFRESH_MS = 10_000;
 const PATIENCE_MS = 20_000;
 const TICK_MS = 250;
+const SAVED = `booth ${location.pathname}`;
 
+const saved = load();
+// With no signal, the service worker sends this page with an empty booth.
+if (!document.getElementById("booth").dataset.source && saved.markup) {
+  document.getElementById("booth").outerHTML = saved.markup; // The site's own, as it sent it.
+}
 const booth = document.getElementById("booth");
+const markup = booth.outerHTML;
 const part = (name) => document.getElementById(name);
 const isWord = booth.dataset.kind === "word";
 
-let codes = [];
-let clockError = 0; // The site's clock counts, however this phone's is set.
+let codes = saved.codes ?? [];
+let clockError = saved.clockError ?? 0; // The site's clock counts, however this phone's is set.
 let stopped = "";
 let isReachable = true;
+let hasHeard = false;
 
 const now = () => Date.now() / 1000 + clockError;
 
+function load() {
+  try {
+    return JSON.parse(localStorage.getItem(SAVED)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function save() {
+  try {
+    if (stopped) localStorage.removeItem(SAVED);
+    else localStorage.setItem(SAVED, JSON.stringify({ markup, codes, clockError }));
+  } catch {
+    // This browser stores nothing. The codes still last while the page is open.
+  }
+}
+
 async function refresh() {
   try {
-    const after = isWord ? 0 : (codes.at(-1)?.from ?? 0);
+    const after = isWord || !hasHeard ? 0 : (codes.at(-1)?.from ?? 0);
     const signal = AbortSignal.timeout?.(PATIENCE_MS);
-    const response = await fetch(`${booth.dataset.source}?after=${after}`, { signal });
+    const response = await fetch(`${booth.dataset.source ?? "codes.json"}?after=${after}`, { signal });
+    if (!booth.dataset.source && response.status < 500) return location.reload();
     if (response.status === 404) stop("This link has been replaced. Ask the site's owner for the new one.");
     else if (response.status >= 500) throw new Error();
     else if (response.ok) take(await response.json());
     else stop((await response.json()).detail);
     isReachable = true;
+    save();
   } catch {
     isReachable = false;
   }
@@ -34,9 +63,9 @@ async function refresh() {
 
 function take(answer) {
   clockError = answer.now - Date.now() / 1000;
-  codes = isWord ? answer.codes : [...codes.filter((code) => code.until > now()), ...answer.codes];
-  stopped = "";
-  part("count").textContent = `${answer.redeemed} redeemed so far`;
+  codes = isWord || !hasHeard ? answer.codes : [...codes.filter((code) => code.until > now()), ...answer.codes];
+  [stopped, hasHeard] = ["", true];
+  part("count").textContent = ` · ${answer.redeemed} redeemed so far`;
 }
 
 function stop(reason) {
@@ -68,11 +97,9 @@ function whileIdle() {
   return codes[0]?.from ? "Its time has run out." : "It does not work until you start it.";
 }
 
-function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
-}
-
-document.addEventListener("visibilitychange", stayAwake);
-stayAwake();
+// Without the worker, as over plain HTTP, nothing could bring the page back.
+addEventListener("beforeunload", (event) => {
+  if (!isReachable && !isWord && codes.length && !hasWorker()) event.preventDefault();
+});
 setInterval(draw, TICK_MS);
 refresh();

@@ -18,5 +18,5 @@ function tell({ detail: { xhr, target, requestConfig } }) {
   const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   notice.textContent = (isExplained && isolated(xhr.responseText)) || NO_ANSWER;
   target.before(notice);
-  if (cause.type === "submit") notice.scrollIntoView({ block: "nearest" });
+  if (cause.type !== "input") notice.scrollIntoView({ block: "nearest" });
 }

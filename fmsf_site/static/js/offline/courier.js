@@ -5,32 +5,37 @@
  */
 
 import { element, show } from "../dom.js";
-import { entries, replace } from "./pouch.js";
+import { csrfToken } from "../forms.js";
+import "./pouch.js";
 
+const { entries, replace } = pouch;
 const RETRY_MS = 10_000;
 const WAIT_WHEN_TOLD_MS = 10 * 60_000;
 const PATIENCE_MS = 20_000;
 const THIS_PAGE = Math.random();
 const WORTH_WAITING = ["not-yet", "throttled", "guest"];
+const SHOWS_CARDS = /^\/(binder|cards\/[^/]+)\/$/;
 
 const region = document.getElementById("pouch");
-let [isSending, timer] = [false, null];
+let [isSending, isLeaving, timer] = [false, false, null];
 
-const csrfToken = () => document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+const secondsSince = (at) => Math.max(Math.ceil((Date.now() - at) / 1000), 0);
 const isUnanswered = (entry) => !entry.won && !entry.refused;
 
 export async function deliver() {
   await draw();
   if (isSending) return;
   isSending = true;
+  const won = [];
   try {
     for (const entry of (await entries()).filter(isUnanswered)) {
-      if (!(entry.retryAt > Date.now())) await send(entry);
+      if (!(entry.retryAt > Date.now())) won.push(...(await send(entry)));
     }
   } catch {
     // Still no signal. The codes stay where they are.
   }
   isSending = false;
+  leaveIfStale(won);
   clearTimeout(timer);
   if ((await draw()).some(isUnanswered)) timer = setTimeout(deliver, RETRY_MS);
 }
@@ -42,30 +47,45 @@ async function send({ text, at, signUp }) {
       "Content-Type": "application/json",
       "X-CSRFToken": csrfToken(),
     },
-    body: JSON.stringify({ text, offline_for: Math.max(Math.ceil((Date.now() - at) / 1000), 0) }),
+    body: JSON.stringify({ text, offline_for: secondsSince(at) }),
     signal: AbortSignal.timeout?.(PATIENCE_MS),
   });
-  if (response.status >= 500) return;
+  if (response.status >= 500) return [];
   dispatchEvent(new Event("signal"));
   if ([401, 403].includes(response.status)) {
-    return signUp || replace(text, [{ text, at, signUp: await leaveWaiting(text) }]);
+    if (!signUp) await replace(text, [{ text, at, signUp: await leaveWaiting(text, at) }]);
+    return [];
   }
   const answer = await response.json();
-  const results = answer.results ?? [{ code: text, ...answer }];
+  const results = (answer.results ?? [{ code: text, ...answer }]).filter((result) => !result.is_prose);
   await replace(text, results.map((result) => ({ text: result.code, at, ...fate(result) })));
+  return results.filter((result) => result.cards);
+}
+
+/** A page from before these cards came may say that there are none, or that their code ran out. */
+function leaveIfStale(won) {
+  const refused = document.querySelector("#code[aria-invalid]")?.defaultValue;
+  const mended = won.find(({ code }) => code === refused);
+  isLeaving = Boolean(mended) || (won.length > 0 && SHOWS_CARDS.test(location.pathname));
+  if (mended) location.replace(mended.url);
+  else if (isLeaving) location.reload();
 }
 
 /** Have the site hold a visitor's code too, as its form would. Returns where to sign up. */
-async function leaveWaiting(code) {
+async function leaveWaiting(code, at) {
   const signal = AbortSignal.timeout?.(PATIENCE_MS);
   if (!csrfToken()) await fetch("/redeem/", { signal });
-  const body = new URLSearchParams({ code, csrfmiddlewaretoken: csrfToken() });
+  const body = new URLSearchParams({ code, offline_for: secondsSince(at), csrfmiddlewaretoken: csrfToken() });
   const response = await fetch("/redeem/", { method: "POST", body, signal });
   return response.redirected ? response.url : "/accounts/signup/";
 }
 
-function fate({ cards, url, error, detail }) {
-  if (cards) return { won: { names: cards.map((card) => card.name).join(", "), url } };
+function fate({ cards, traded_away, url, error, detail }) {
+  if (cards) {
+    const names = (some) => some.map((card) => card.name).join(", ");
+    const traded = cards.filter(({ card }) => traded_away.includes(card));
+    return { won: { names: names(cards), traded: names(traded), url } };
+  }
   if (WORTH_WAITING.includes(error)) return { reason: detail, retryAt: Date.now() + WAIT_WHEN_TOLD_MS };
   return { refused: detail };
 }
@@ -74,7 +94,7 @@ async function draw() {
   // Good news is told on one page. Bad news stays until it is closed, since it holds the code.
   const kept = (await entries()).filter(({ toldOn = THIS_PAGE }) => toldOn === THIS_PAGE);
   show(region, kept.map(notice));
-  if (region.offsetParent && !document.hidden) {
+  if (region.offsetParent && !document.hidden && !isLeaving) {
     for (const entry of kept.filter(({ won }) => won)) await replace(entry.text, [{ ...entry, toldOn: THIS_PAGE }]);
   }
   return kept;
@@ -86,6 +106,7 @@ function notice({ text, won, refused, reason, signUp }) {
   const note = (tone, ...parts) => element("p", { class: `notice ${tone}` }, parts);
   if (won) {
     const see = element("a", { href: won.url, "data-clear": text }, "See it");
+    if (won.traded) return note("", "You had redeemed ", code, ` before, and have since traded ${won.traded} away. `, clear("Close"));
     return note("success", `Your saved code gave you ${won.names}. `, see, clear("Close"));
   }
   if (refused) return note("error", "Your saved code ", code, ` did not work. ${refused}`, clear("Close"));
@@ -104,9 +125,8 @@ region.addEventListener("click", async (event) => {
   else await draw();
 });
 
-// Browsers offer all this only over HTTPS, and on the machine that runs the site.
+// Only the service worker and its offline page put codes in the pouch.
 if (navigator.serviceWorker) {
-  navigator.serviceWorker.register("/service-worker.js", { type: "module" }).catch(() => {});
   const tryNow = () => deliver().catch(() => {}); // Private windows may have no storage.
   addEventListener("online", tryNow);
   document.addEventListener("visibilitychange", () => document.hidden || tryNow());

@@ -1,7 +1,7 @@
 /** The offline page, which stands in for whatever page could not be reached. */
 
 import { deliver } from "./courier.js";
-import { keep } from "./pouch.js";
+import "./pouch.js";
 
 const form = document.getElementById("keep");
 const field = form.elements.code;
@@ -15,7 +15,7 @@ form.addEventListener("submit", async (event) => {
   const text = field.value.trim();
   if (!text) return;
   try {
-    await keep(text, text === scanned.text ? scanned.at : Date.now());
+    await pouch.keep(text, text === scanned.text ? scanned.at : Date.now());
   } catch {
     document.getElementById("cannot-keep").hidden = false;
     return;

@@ -3,6 +3,8 @@
  *
  * An entry has its `text` and the time `at` which it was entered. Once the site has answered, it
  * also has `won`, or `refused`, or a reason to wait and the time to `retryAt`.
+ *
+ * This is also part of the service worker, which is no module, so it sets `pouch` and exports nothing.
  */
 
 const STORE = "codes";
@@ -27,21 +29,23 @@ async function inTransaction(mode, work) {
   });
 }
 
-export async function entries() {
+async function entries() {
   const all = await inTransaction("readonly", (store) => store.getAll());
   return all.sort((a, b) => a.at - b.at);
 }
 
 /** A code that is entered again keeps its first time, which may be what keeps it valid. */
-export function keep(text, at = Date.now()) {
+function keep(text, at = Date.now()) {
   return inTransaction("readwrite", (store) => {
     store.get(text).onsuccess = ({ target }) => store.put({ text, at: target.result?.at ?? at });
   });
 }
 
-export function replace(text, successors = []) {
+function replace(text, successors = []) {
   return inTransaction("readwrite", (store) => {
     store.delete(text);
     successors.forEach((entry) => store.put(entry));
   });
 }
+
+globalThis.pouch = { entries, keep, replace };

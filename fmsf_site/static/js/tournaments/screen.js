@@ -46,6 +46,5 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("resize", () => move(0));
 
-navigator.wakeLock?.request().catch(() => {});
 document.fonts.ready.then(() => step(0));
 follow(() => move(0));
