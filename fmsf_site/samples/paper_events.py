@@ -36,7 +36,7 @@ def _begin(slug: str, name: str, players: list[str], **settings: object) -> Tour
     if not is_new:
         return None
     Entrant.objects.bulk_create(
-        Entrant(tournament=cup, name=f"Demo {player}", club=CLUBS[number % len(CLUBS)])
+        Entrant(tournament=cup, name=f"{player} Demo", club=CLUBS[number % len(CLUBS)])
         for number, player in enumerate(players)
     )
     running.start_now(tournament_id=cup.pk)
