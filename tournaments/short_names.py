@@ -35,7 +35,7 @@ def shortened(names: Mapping[int, str]) -> dict[int, str]:
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for key, name in parts.items():
         alike[folded(name.with_letters(1))].append(key)
-    short = {}
+    short: dict[int, str] = {}
     for keys in alike.values():
         choices = ({key: parts[key].with_letters(n) for key in keys} for n in (1, 2, 3))
         short |= max(choices, key=lambda choice: len({*map(folded, choice.values())}))

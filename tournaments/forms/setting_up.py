@@ -68,10 +68,10 @@ class TournamentForm(forms.ModelForm[Tournament]):
         label="Who starts it, and each round", yes="The site, by itself", no="I do, with a tap"
     )
     full_names = YesOrNo(
-        label="Names that you type or import",
-        yes="Everybody sees them in full",
+        label="Entrants whom you type or import",
+        yes="Everybody sees full names",
         no='The public sees "Ada Q."',
-        help_text="Organizers always see them in full.",
+        help_text="Organizers always see full names.",
     )
     third_place = YesOrNo(label="A match for third place", yes="Yes", no="No")
     planned_rounds = _number("planned_rounds", 1, MOST_SWISS_ROUNDS, required=False)

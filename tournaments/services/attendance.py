@@ -13,8 +13,8 @@ from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import still_in
 
 NOBODY_CAME = (
-    "Nobody came to this round, so the tournament has paused itself and given no forfeits. "
-    "Resume it when the players are ready, and they get their full time to arrive again."
+    "Nobody came to this round, or a match was closed with no result. The tournament has paused "
+    "itself, and given no forfeits. Resume it when the players are ready."
 )
 _HAS_COME = Q(arrived=True) | Q(departure=Departure.RESIGNATION)
 
