@@ -91,7 +91,7 @@ def _wait_in_words(user_id: int) -> str:
         match__ended_at__gt=now - CALL_OFFS_WITHIN - CALL_OFF_WAIT,
     ).exclude(departure="")
     latest = called_off.order_by("-match__ended_at").values_list("match__ended_at", flat=True)
-    times = list(latest[:MAX_CALL_OFFS])
+    times = [at for at in latest[:MAX_CALL_OFFS] if at]
     if len(times) < MAX_CALL_OFFS or times[0] - times[-1] >= CALL_OFFS_WITHIN:
         return ""
     minutes = ceil((times[0] + CALL_OFF_WAIT - now) / timedelta(minutes=1))

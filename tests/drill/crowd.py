@@ -84,7 +84,8 @@ class Crowd:
                 )
             )
             match = view["result"]["sudden_death"]
-        if is_rated or view["rated"]:  # The same two players' later matches are not.
+        # Only the first three results of the same two players are rated.
+        if is_rated or (view["rated"] and view["result"]["winners"]):
             winners = [view["players"][seat]["name"] for seat in view["result"]["winners"]]
             self._diary.contests.append(Contest(view["game"], names, winners))
 

@@ -47,7 +47,7 @@ def cards_of(user):
 def play_a_round(cup, winner):
     for table in cup.tables.filter(ending=""):
         loser = table.match.seats.exclude(user=winner).first()
-        seating.leave(match_id=table.match_id, user_id=loser.user_id)
+        Table(table.match_id).until_moved(1 - loser.number).given_up_by(loser.number)
     advance(tournament_id=cup.pk)
 
 

@@ -16,7 +16,8 @@ from binder.queries import collector
 from binder.services import collecting
 from games.rules.registry import ENGINES
 from tournaments.boards import queries
-from tournaments.models import Entrant, Prize, Season, Standing, Tournament
+from tournaments.contestants import Named
+from tournaments.models import Prize, Season, Standing, Tournament
 from tournaments.services import prizes
 
 
@@ -54,8 +55,8 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
         fields = ["season", "name", "first_day", "last_day"]
 
 
-class PrizeSerializer(serializers.BaseSerializer[tuple[Prize, list[Entrant]]]):
-    def to_representation(self, offered: tuple[Prize, list[Entrant]]) -> dict[str, Any]:
+class PrizeSerializer(serializers.BaseSerializer[tuple[Prize, list[Named]]]):
+    def to_representation(self, offered: tuple[Prize, list[Named]]) -> dict[str, Any]:
         prize, winners = offered
         return {
             "card": prize.card.slug,
