@@ -1,7 +1,7 @@
 """The server is killed without warning, and goes on from what it had stored."""
 
 from tests.support.site import eventually
-from tests.support.sockets import open_match, play, seated, with_presses
+from tests.support.sockets import open_match, play, play_until_all_have_moved, seated, with_presses
 
 STORED = ["seq", "phase", "hand", "scores", "moves", "fight_stack"]
 
@@ -34,8 +34,10 @@ def test_the_sweep_plays_a_held_move_though_nobody_has_come_back(new_site):
 
 def test_a_result_whose_task_was_lost_still_reaches_the_bracket_and_the_leaderboard(new_site):
     site = new_site.start()
-    site.make_users("Robin", "Marian")
+    tokens = site.make_users("Robin", "Marian")
     match = site.schedule_cup("Robin", "Marian")
+    with seated(site, match, tokens) as players:
+        play_until_all_have_moved(players)
     site.kill()
     site.shell(
         "from tournaments.tasks import advance_tournament; advance_tournament.delay = id\n"

@@ -27,6 +27,7 @@ export function endedEarly(view) {
 }
 
 function whyCalledOff(view) {
+  if (!("may_abort" in view)) return ""; // A replay does not say for whom a bot played on.
   const seat = view.players.findIndex(({ bot, departure }) => departure && !bot);
   if (seat < 0) return "";
   const who = seat === view.seat ? "You" : shortName(view, seat);
