@@ -51,11 +51,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="code",
-            name="retired",
-            field=models.BooleanField(
-                db_default=False,
-                default=False,
-                help_text="A booth's link that was replaced gave it out.",
+            name="retired_at",
+            field=models.DateTimeField(
+                blank=True,
+                help_text="When the booth's link that gave it out was replaced.",
+                null=True,
             ),
         ),
         migrations.AddField(
@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="code",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("opens_at__isnull", False), ("retired", False)),
+                condition=models.Q(("opens_at__isnull", False), ("retired_at__isnull", True)),
                 fields=("batch", "opens_at"),
                 name="one_code_at_a_time",
             ),

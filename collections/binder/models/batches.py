@@ -99,15 +99,15 @@ class Code(models.Model):
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     revoked = models.BooleanField(default=False, db_default=False)
-    retired = models.BooleanField(
-        default=False, db_default=False, help_text="A booth's link that was replaced gave it out."
+    retired_at = models.DateTimeField(
+        null=True, blank=True, help_text="When the booth's link that gave it out was replaced."
     )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["batch", "opens_at"],
-                condition=models.Q(opens_at__isnull=False, retired=False),
+                condition=models.Q(opens_at__isnull=False, retired_at__isnull=True),
                 name="one_code_at_a_time",
             )
         ]
@@ -117,6 +117,10 @@ class Code(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("binder:code-link", args=[codes.for_a_link(str(self))])
+
+    def was_retired_before(self, seen_at: datetime | None) -> bool:
+        """Whether its link was replaced before the site saw it entered. None stands for now."""
+        return self.retired_at is not None and (seen_at is None or self.retired_at < seen_at)
 
     def runs_out_at(self) -> datetime | None:
         last_day = self.batch.valid_through

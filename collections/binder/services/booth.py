@@ -31,18 +31,16 @@ def set_up(*, batch: Batch, word: str = "") -> None:
 def replace_link(*, batch: Batch) -> None:
     """Give the performer's page a new link, and end the codes that the old one gave out.
 
-    A code that has been shown runs out now, so a fan who entered it before still gets the cards.
-    One that a phone only held for later is withdrawn.
+    A fan whose entry the site has already seen still gets the cards on signing up. A phone's word
+    that it had a code earlier counts no longer, since the link's holder could say the same.
     """
     batch.booth_key = secrets.token_urlsafe(16)
     batch.save(update_fields=["booth_key"])
     now = timezone.now()
-    open_codes = batch.codes.filter(closes_at__gt=now)
-    if batch.kind == Batch.Kind.WORD:
-        open_codes.update(closes_at=now)
-    else:
-        open_codes.filter(opens_at__gt=now).update(revoked=True)
-        open_codes.update(closes_at=now, retired=True)
+    given_out = batch.codes.filter(opens_at__isnull=False, retired_at=None)
+    given_out.filter(opens_at__gt=now).update(revoked=True)  # Held for later, and never shown.
+    given_out.filter(closes_at__gt=now).update(closes_at=now)
+    given_out.update(retired_at=now)
 
 
 def check_open(batch: Batch) -> None:
@@ -66,7 +64,7 @@ def coming_codes(*, batch: Batch) -> list[Code]:
     first = int(timezone.now().timestamp()) // step
     starts = [datetime.fromtimestamp((first + n) * step, UTC) for n in range(CODES_AHEAD)]
     coming = batch.codes.filter(
-        opens_at__in=starts, retired=False, batch__booth_key=batch.booth_key
+        opens_at__in=starts, retired_at=None, batch__booth_key=batch.booth_key
     ).order_by("opens_at")
     while missing := set(starts) - set(coming.values_list("opens_at", flat=True)):
         fresh = [
@@ -89,7 +87,8 @@ def announce(*, batch: Batch, user_id: int | None = None) -> None:
     word, now = batch.codes.get(), timezone.now()
     word.opens_at = word.opens_at or now
     word.closes_at = now + timedelta(minutes=batch.word_minutes)
-    word.save(update_fields=["opens_at", "closes_at"])
+    word.retired_at = None
+    word.save(update_fields=["opens_at", "closes_at", "retired_at"])
     what = f"{word}, for {batch.word_minutes} minutes"
     logbook.record(user_id=user_id, who="the booth", kind=Deed.Kind.ANNOUNCED, what=what)
 
