@@ -58,12 +58,16 @@ def address_of(page):
 
 @pytest.mark.usefixtures("batch")
 class TestAddress:
-    @pytest.mark.parametrize("file", ["slips.pdf", "codes.csv", "codes.txt"])
-    def test_with_none_set_every_file_asks_first(self, get, in_a_tent, file):
-        page = get(file)
+    @pytest.mark.parametrize("button", ["CSV", "Plain list"])
+    def test_with_none_set_a_lists_button_asks_first(self, get, admin_client, in_a_tent, button):
+        page = admin_client.get(link_to(button, get("change/")), follow=True)
         assert "Where should these lead?" in page.text
         assert str(Code.objects.get()) not in page.text
         assert not Deed.objects.filter(kind="downloaded").exists()
+
+    def test_a_program_that_fetches_a_list_gets_its_codes_and_no_dead_link(self, get, in_a_tent):
+        assert get("codes.txt").text == f"{Code.objects.get()}\n"
+        assert f"{Code.objects.get()},,The Duellist" in get("codes.csv").text
 
     def test_an_address_is_asked_for_once(self, get, admin_client, in_a_tent):
         question = address_of(get("slips.pdf", paper="a4"))
@@ -87,9 +91,9 @@ class TestAddress:
         ],
     )
     def test_an_address_that_is_dead_at_home_is_refused(self, get, admin_client, typed):
-        page = admin_client.post(address_of(get("codes.txt")), {"public_address": typed})
+        page = admin_client.post(address_of(get("slips.pdf")), {"public_address": typed})
         assert list(page.context["form"].errors) == ["public_address"]
-        assert "Where should these lead?" in get("codes.txt").text
+        assert "Where should these lead?" in get("slips.pdf").text
 
     def test_slips_for_this_network_say_so_and_the_next_print_asks_again(
         self, get, admin_client, in_a_tent

@@ -30,10 +30,14 @@ def parts(total: int) -> list[tuple[int, int]]:
 
 
 def respond(request: HttpRequest, batch: Batch, form: str) -> HttpResponse:
-    """Return the batch in one of its `FORMS`, or the page that has to come first."""
-    if (links := print_links.chosen(request)) is None:
+    """Return the batch in one of its `FORMS`, or the page that has to come first.
+
+    A program cannot answer a question, so a list that asks for no links can do without them.
+    """
+    links = print_links.chosen(request)
+    if links is None and (form == "pdf" or "links" in request.GET):
         return print_links.ask(request, back=_page_of(batch))
-    return FORMS[form](request, batch, links)
+    return FORMS[form](request, batch, links or PrintLinks(""))
 
 
 def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
