@@ -98,3 +98,22 @@ def test_a_missing_card_gives_no_past_date_for_a_faire(fan, make_card, clock, da
     faire.performers.add(Performer.objects.get())
     clock.now = datetime(2026, 5, day + 1, 5, tzinfo=UTC)
     assert f"Meet The Band at Faire, {words}<" in fan.get("/binder/").text
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown"),
+    [
+        (
+            "Ability: nothing → {'trigger': 'lead', 'effect': 'draw', 'number': 2, 'losing': True}",
+            "Ability: nothing → trigger lead, effect draw, number 2, losing<",
+        ),
+        (
+            "Rules: {'type': 'basic-move', 'effects': [{'do': 'draw', 'number': 1}]}",
+            "Rules: type basic-move, effects (do draw, number 1)<",
+        ),
+        ("Motto: {} [sic]", "Motto: {} [sic]"),
+    ],
+)
+def test_an_older_entry_is_shown_without_its_raw_dictionary(admin_client, stored, shown):
+    Deed.objects.create(who="Owner", kind="changed", what=f"character “Dagger”\n{stored}")
+    assert shown in admin_client.get("/admin/binder/deed/").text

@@ -1,5 +1,6 @@
 """What has happened: redemptions with their charts, trades, and the log."""
 
+import re
 from typing import Any
 
 from django.contrib import admin
@@ -14,6 +15,8 @@ from django.utils.html import format_html
 from binder import tallies
 from binder.base.admin import LatestFilter, ReadOnly
 from binder.models import Character, Deed, Redemption, Trade
+
+_RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
 
 
 class GivenCardFilter(admin.RelatedFieldListFilter):
@@ -98,5 +101,15 @@ class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
     def entry(self, deed: Deed) -> str:
         """One column, so that it reads on a phone."""
         when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
-        what = linebreaksbr(deed.what, autoescape=True)
+        what = linebreaksbr(_in_words(deed.what), autoescape=True)
         return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)
+
+
+def _in_words(what: str) -> str:
+    """Older entries hold a card's rules as a Python dictionary, and the log is never rewritten."""
+
+    def plain(line: re.Match[str]) -> str:
+        text = line[0].replace("{}", "nothing").replace("': True", "").replace("':", "")
+        return re.sub(r"[{}']", "", text).replace("[", "(").replace("]", ")").replace("_", " ")
+
+    return _RAW_DATA.sub(plain, what)
