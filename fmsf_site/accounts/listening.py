@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth.signals import user_logged_out
-from django.db.models.signals import post_save
+from django.core.exceptions import FieldDoesNotExist
+from django.db.models.signals import post_migrate, post_save
 from django.http import HttpRequest
 
+from binder.base.lookalikes import lookalike_key
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.tokens import revoke_all
 from games.services.dismissing import close_sockets
@@ -14,6 +17,20 @@ from games.services.dismissing import close_sockets
 def connect() -> None:
     post_save.connect(_follow_account, User)
     user_logged_out.connect(_follow_sign_out)
+    post_migrate.connect(_fill_lookalike_keys, apps.get_app_config("accounts"))
+
+
+def _fill_lookalike_keys(*, using: str, **signal: Any) -> None:
+    """Give a key to each account that has none. No migration does, since the rule may change."""
+    try:
+        user = signal.get("apps", apps).get_model("accounts.User")
+        user._meta.get_field("lookalike_key")
+    except (LookupError, FieldDoesNotExist):
+        return  # Migrated only to before there were keys.
+    users = user.objects.using(using)
+    names = users.filter(lookalike_key="").values_list("pk", "username")
+    keyed = [user(pk=pk, lookalike_key=lookalike_key(name)) for pk, name in names]
+    users.bulk_update(keyed, ["lookalike_key"], batch_size=300)
 
 
 def _follow_account(instance: User, created: bool, **_: Any) -> None:

@@ -1,9 +1,7 @@
 """Names in any script are welcome, and copies of other people's are not."""
 
-from importlib import import_module
-
 import pytest
-from django.apps import apps
+from django.core.management.sql import emit_post_migrate_signal
 from django.test import Client
 
 from binder.base.refusals import Refusal
@@ -87,6 +85,8 @@ class TestLookAlikes:
             ("\u0410\u0441\u0435", "Ace"),
             ("Nora", "\u039d\u03bfra"),
             ("Alice", "aIice"),
+            ("Ian", "lan"),
+            ("Lan", "1an"),
             ("Marian", "rnarian"),
             ("O'Neil", "O\u02bcNeil"),
             ("Zoë", "Zo\u0451"),
@@ -97,7 +97,15 @@ class TestLookAlikes:
         assert "looks too much like" in refusal(copy)
 
     @pytest.mark.parametrize(
-        ("name", "other"), [("Kai", "Kal"), ("José", "Jose"), ("nora", "vora"), ("राम", "रामा")]
+        ("name", "other"),
+        [
+            ("Kai", "Kal"),
+            ("Ian", "Lan"),
+            ("KAL", "KAI"),
+            ("José", "Jose"),
+            ("nora", "vora"),
+            ("राम", "रामा"),
+        ],
     )
     def test_names_that_can_be_told_apart_are_not(self, make_user, name, other):
         make_user(name)
@@ -130,7 +138,7 @@ class TestLookAlikes:
     def test_accounts_that_look_alike_already_go_on_after_an_upgrade(self, make_user, admin_client):
         twins = [make_user("Robin"), make_user(CYRILLIC_ROBIN), make_user("Y\u043eu")]
         User.objects.update(lookalike_key="")
-        import_module("fmsf_site.accounts.migrations.0005_lookalike_keys").fill_keys(apps, None)
+        emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
         for twin in twins:
             assert sign_in(Client(), twin.username).wsgi_request.user == twin
             assert (

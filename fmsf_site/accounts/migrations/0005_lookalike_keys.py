@@ -1,17 +1,6 @@
-"""Give each account the key by which its name's look-alikes are found."""
-
-from typing import Any
+"""Add the key by which a name's look-alikes are found. It is filled in after migrating."""
 
 from django.db import migrations, models
-
-from binder.base.lookalikes import lookalike_key
-
-
-def fill_keys(apps: Any, _: Any) -> None:
-    user = apps.get_model("accounts.User")
-    names = user.objects.values_list("pk", "username")
-    keyed = [user(pk=pk, lookalike_key=lookalike_key(name)) for pk, name in names]
-    user.objects.bulk_update(keyed, ["lookalike_key"], batch_size=300)
 
 
 class Migration(migrations.Migration):
@@ -33,5 +22,4 @@ class Migration(migrations.Migration):
                 verbose_name="name",
             ),
         ),
-        migrations.RunPython(fill_keys, migrations.RunPython.noop),
     ]
