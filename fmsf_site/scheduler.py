@@ -12,7 +12,8 @@ class SteadyScheduler(Scheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         now = self.app.now()
-        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+        entries = self.schedule.values()
+        if ahead := [entry for entry in entries if entry.last_run_at and entry.last_run_at > now]:
             for entry in ahead:
                 entry.last_run_at = now
             self.populate_heap()

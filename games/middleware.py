@@ -37,6 +37,7 @@ def note_contact(get_response: View) -> View:
 
 def _known_user(request: HttpRequest) -> int | None:
     """Return the user's id if the view has looked it up, since asking would cost a query."""
-    is_lazy = type(request.user) is SimpleLazyObject
-    user = getattr(request, "_cached_user", None) if is_lazy else request.user
-    return user.pk if user else None
+    user: object = request.user
+    if isinstance(user, SimpleLazyObject):
+        user = getattr(request, "_cached_user", None)
+    return getattr(user, "pk", None)

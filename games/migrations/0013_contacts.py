@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.utils.timezone
 from django.db import migrations, models
 
 
-def count_uptime_as_contact(apps, schema_editor):
+def count_uptime_as_contact(apps: Any, schema_editor: Any) -> None:
     """The waits that are under way keep the time that has already counted."""
     Contact = apps.get_model("games", "Contact")
     stretches = apps.get_model("games", "Uptime").objects.values_list("began_at", "seen_at")

@@ -1,6 +1,9 @@
 """Time counts against a player only while the site is hearing from somebody else."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from games import contacts, tasks
 from games.models import Contact, Match, Uptime
@@ -112,6 +115,14 @@ def test_what_was_heard_while_the_database_was_gone_counts_for_nothing(server, d
         clock.tick(2)
     server.run(2, contacts.VISITOR)
     assert (table.match.status, left(table)) == ("playing", [30, 30])
+
+
+def test_a_wait_that_spans_the_upgrade_keeps_the_time_that_had_counted(server, duel):
+    table = duel(clock=60)
+    server.run(20)
+    Contact.objects.all().delete()
+    import_module("games.migrations.0013_contacts").count_uptime_as_contact(apps, None)
+    assert left(table) == [60, 40 + LAG]
 
 
 class TestWhoIsHeard:

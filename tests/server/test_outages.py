@@ -72,6 +72,33 @@ def test_nobody_loses_while_the_proxy_is_down_and_time_runs_on_afterwards(new_si
     assert result["ending"] == "idle"
 
 
+A_DAY_PASSES = """
+from datetime import timedelta
+from django.utils import timezone
+long_ago = timezone.now() - timedelta(hours=25)
+Uptime.objects.update(began_at=long_ago)
+Match.objects.filter(pk={match!r}).update(attended_at=long_ago, turn_began_at=long_ago)
+"""
+TIDY = """
+from games.tasks import tidy
+tidy()
+print(*[match.ending or match.status for match in Match.objects.order_by("created_at")])
+"""
+
+
+def test_a_match_closes_after_a_day_unless_one_of_its_people_has_been_back(new_site):
+    site = new_site.start()
+    tokens = site.make_users("Robin", "Marian")
+    deserted, visited = open_match(site, tokens), open_match(site, tokens)
+    site.shell(A_DAY_PASSES.format(match=visited))
+    is_noted = (
+        f"print(Match.objects.filter(pk={visited!r}, attended_at__gt=F('created_at')).count())"
+    )
+    with Player(site, visited, tokens[0]):
+        eventually(lambda: site.shell(f"from django.db.models import F; {is_noted}") == "1\n")
+    assert site.shell(A_DAY_PASSES.format(match=deserted) + TIDY) == "aborted playing\n"
+
+
 class LanSite(Site):
     """It takes itself to be serving a network, though it can be reached only on loopback."""
 
