@@ -60,7 +60,7 @@ def _renamed(record: Record[int], ids: Mapping[int, str]) -> Record[str]:
         return tuple(ids[entrant] for entrant in entrants)
 
     def table(old: results.Table[int]) -> results.Table[str]:
-        came = old.came and each(old.came)
+        came = None if old.came is None else each(old.came)
         return results.Table(each(old.seats), each(old.winners), old.scores, old.ending, came)
 
     cut = record.cut
