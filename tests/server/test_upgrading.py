@@ -49,8 +49,10 @@ def test_a_match_in_play_goes_on_and_its_idle_limit_starts_at_the_upgrade(empty_
     with seated(
         site, "old", [site.manage("issue_token", name).strip() for name in "ab"]
     ) as players:
-        view = players[1].until(lambda view: view["idle_left"] is not None)
-        assert (view["awaited"], view["may_abort"], view["idle_left"] > 100) == ([1], True, True)
+        # Time runs once the site hears from somebody else, as it does from this visitor.
+        idle_left = eventually(lambda: site.get("/api/v1/matches/old/").json()["idle_left"])
+        view = players[1].view
+        assert (view["awaited"], view["may_abort"], idle_left > 100) == ([1], True, True)
         assert [player["departure"] for player in view["players"]] == [None, None, "resignation"]
         assert play(players)["result"]["ending"] in ("points", "deck")
 
