@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from binder import codes
-from binder.models import Copy, Redemption, WaitingCode
+from binder.models import Copy, Deed, Redemption, WaitingCode
 from binder.services import booth, trading
 from tests.support.site import PASSWORD
 
@@ -104,6 +104,13 @@ class TestWhatAVisitorCanStore:
         client.post("/redeem/", {"code": mint()})
         assert WaitingCode.objects.count() == 3
         assert "It is yours" in sign_in(client, user).text
+
+    def test_only_so_many_log_entries_by_starting_a_word(self, live, settings):
+        settings.FMSF_WORD_STARTS_AN_HOUR = 2
+        link = f"/booth/{live('Huzzah').booth_key}/"
+        pages = [Client().post(link, follow=True).text for _ in range(3)]
+        assert ["too often" in page for page in pages] == [False, False, True]
+        assert Deed.objects.filter(kind=Deed.Kind.ANNOUNCED).count() == 2
 
     def test_a_ticket_in_a_stored_session_is_still_honoured(self, client, user, mint):
         WaitingCode.objects.create(ticket="earlier", typed=mint())

@@ -234,7 +234,7 @@ def _check_usable(
     code: Code, entered_at: datetime | None, offline_for: timedelta, used: int
 ) -> None:
     batch, now = code.batch, timezone.now()
-    if batch.revoked or code.revoked:
+    if batch.revoked or code.revoked or code.was_retired_before(entered_at):
         detail = "That code has been withdrawn. Ask at the booth for a new one."
         raise Refusal("revoked", detail, HTTPStatus.GONE)
     if batch.valid_from and batch.event.day_at(now) < batch.valid_from:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from binder.base.counting import Count
 from binder.base.refusals import Refusal
 from binder.base.web import public_link
 from binder.models import Batch, Code
@@ -24,6 +25,7 @@ def booth(request: HttpRequest, key: str) -> HttpResponse:
     word = batch.codes.get() if batch.kind == Batch.Kind.WORD else None
     if request.method == "POST" and word:
         try:
+            _count_start(key)
             services.announce(batch=batch, user_id=request.user.pk)
         except Refusal as refusal:
             messages.error(request, refusal.detail)
@@ -55,6 +57,12 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
         ]
     count = batch.times_redeemed()
     return JsonResponse({"codes": shown, "redeemed": count, "now": timezone.now().timestamp()})
+
+
+def _count_start(key: str) -> None:
+    """Each start is logged for good, and whoever has the link needs no account."""
+    if Count(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
+        raise Refusal("throttled", "The word has been started too often this hour. Try it later.")
 
 
 def _shown(
