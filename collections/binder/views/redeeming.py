@@ -84,17 +84,17 @@ def _answer(request: HttpRequest, attempts: list[Attempt]) -> HttpResponse:
     prose = prose_among(attempts)
     redeemed = [outcome for _, outcome in attempts if isinstance(outcome, Redeemed)]
     refused = [(code, it) for code, it in attempts if isinstance(it, Refusal) and code not in prose]
-    if len(attempts) > 1:
-        if not all(is_new for _, is_new in redeemed):
+    if any(not is_new and not parted_with(won) for won, is_new in redeemed):
+        if len(attempts) - len(prose) > 1:
             messages.info(request, "Some of these you had redeemed before. They count once.")
+        else:
+            messages.info(request, "You have already redeemed this code, and its card is yours.")
+    if len(attempts) > 1:
         return _reveal(request, list(dict.fromkeys(won for won, _ in redeemed)), refused, prose)
     if refused:
         [(code, refusal)] = refused
         return _form(request, code, refusal.detail, refusal.status)
-    [(redemption, is_new)] = redeemed
-    if not is_new and not parted_with(redemption):
-        messages.info(request, "You have already redeemed this code, and its card is yours.")
-    return redirect(redemption)
+    return redirect(redeemed[0].redemption)
 
 
 def _reveal(
