@@ -171,7 +171,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
         self.message_user(
             request,
             f"The performer's page has a new link: open it on the booth's phone. The old link is "
-            f"dead, and {ended}. Fans keep their cards, and so do those who are signing up.",
+            f"dead, and {ended}. Fans keep their cards, and one who is signing up still gets them.",
         )
         return redirect("admin:binder_batch_change", pk)
 
