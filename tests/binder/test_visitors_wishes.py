@@ -33,3 +33,10 @@ def test_it_is_kept_as_long_as_a_card_would_be(client, card, clock):
     clock.tick(300 * 24 * 3600)
     tidying.forget_idle_guests()
     assert "lose your 1 wish" in client.get("/accounts/logout/").text
+
+
+def test_the_page_says_how_to_keep_it(client, card):
+    assert (
+        f'/accounts/login/?next=/cards/{card.slug}/">Sign in</a> or'
+        in wish_for(client, card.slug).text
+    )
