@@ -11,7 +11,8 @@ def record(
 ) -> None:
     """Add to the log. Call it inside the transaction of the deed, so that both happen or neither.
 
-    `who` stands in where nobody is signed in.
+    `who` stands in where nobody is signed in. If `what` names an account and there is no `about`,
+    `fmsf_site.accounts.mentions` has to know the sentence, to erase that name with the account.
     """
     if user_id is not None:
         who = get_user_model().objects.values_list("username", flat=True).get(pk=user_id)
