@@ -130,6 +130,18 @@ def fits(table: Table) -> bool:
     return bool(_candidates(table)) or any(map(_has_people, table.filled))
 
 
+def passed_over(table: Table, columns: EntrantColumns) -> list[Column]:
+    """Return the columns such as "Second player", whose people are not added."""
+    return [
+        column
+        for column in table.filled
+        if column.words & _ATTENDEE and not column.words & (_THING | _BYSTANDER | _BUYER | _TAG)
+        if column not in columns.names + columns.fallback
+        if _has_people(column) and any(" " in cell for cell in column.sample)
+        if not _agree(table, columns.names, [column])
+    ]
+
+
 def name_in(row: Row, columns: Sequence[Column]) -> str:
     """Put a row's name together from these columns, without any address typed beside it."""
     cells = {column: _without_address(row.at(column)) for column in columns}

@@ -9,27 +9,20 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from binder.base.columns import Problem, Row, Table, vocabulary
+from binder.base.columns import Column, Problem, Row, Table, vocabulary
 from binder.base.list_choices import Reading
 from binder.base.refusals import Refusal, invalid
 from binder.base.sheets import read_sheet
-from binder.base.status_words import Says, is_plainly_ended, is_refund, is_status, meaning
-from binder.base.statuses import Statuses
+from binder.base.status_words import is_refund
+from binder.base.statuses import MAX_STATUS_QUESTIONS, Statuses, is_added
 from binder.base.text_files import check_accents
 from binder.base.words import folded
-from tournaments import entrant_columns
+from tournaments import entrant_columns, entrant_lines
 from tournaments.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
 from tournaments.systems.checking import MOST_ENTRANTS
 
 LONGEST_NAME = 100
 
-_BULLET = re.compile(r"^(?:\d+[.)](?:\s+|$|(?=[^\W\d]))|(?:[-*•] ?)?\[[ x]?\]\s+|[-*•\u2013]\s+)")
-_TITLE = re.compile(
-    r"#+ .*|.*:|.*\b(?:sign[- ]?ups?|entrants|entries|players|roster|attendees|participants)\b.*",
-    re.IGNORECASE,
-)
-_REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013]\s(.+))")
-_GROUP = re.compile(r"#+ .*|.*:|.* \(\d+\)")
 _QUANTITY = vocabulary("quantity qty tickets")
 
 
@@ -58,22 +51,30 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     if not table.rows:
         return EntrantList([], table.problems, table.warnings)
     columns = entrant_columns.choose(table, reading)
-    statuses = Statuses(table, reading, taken=columns.about_people, replies=True)
+    others = entrant_columns.passed_over(table, columns)
+    statuses = Statuses(table, reading, taken=columns.about_people + others, replies=True)
     shown = columns.names + columns.fallback + columns.clubs
     accents = check_accents((cell for column in shown for cell in column.cells), reading)
+    reading.stop_for_questions()
+    written = {
+        row.number: _written(row, columns) for row in table.rows if not statuses.against(row)
+    }
+    no_entrants = entrant_lines.ruled_out(table, written, reading)
+    no_entrants |= _changed_minds(table, columns, statuses, reading)
     reading.stop_for_questions()
     if not any(_name(row, columns) for row in table.rows):
         raise invalid('That list has no names. Put the heading "Name" above them.')
 
     skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
-    refunds, grouped = _refunds(table, columns, statuses), dict(_ruled_out_by_group(table))
+    warnings += [f'The people under "{column}" are not added.' for column in others]
+    refunds = _refunds(table, columns, statuses)
     entrants: dict[tuple[str, str | None], Listed] = {}
     first_rows: dict[str, int] = {}
     for row in table.rows:
         try:
-            if row.number in grouped:
-                raise invalid(grouped[row.number])
-            _check(row, table, columns, statuses)
+            if row.number in no_entrants:
+                raise invalid(no_entrants[row.number])
+            _check(row, columns, statuses)
             entrant = _entrant(row, columns, warnings)
             name = folded(entrant.name)
             if refunds[name]:
@@ -90,15 +91,21 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
                 "e-mail addresses. They are taken for two people."
             )
     warnings += _doubts(table, columns, statuses, first_rows)
+    added = {entrant.row for entrant in entrants.values()}
+    warnings += statuses.notes([row for row in table.rows if row.number in added], columns.names)
     return EntrantList(list(entrants.values()), sorted(skipped), warnings)
 
 
 def _name(row: Row, columns: EntrantColumns) -> str:
+    return entrant_lines.without_status(_written(row, columns))
+
+
+def _written(row: Row, columns: EntrantColumns) -> str:
     name = name_in(row, columns.names) or name_in(row, columns.fallback)
-    return _tidy(_BULLET.sub("", name))
+    return _tidy(entrant_lines.BULLET.sub("", name))
 
 
-def _check(row: Row, table: Table, columns: EntrantColumns, statuses: Statuses) -> None:
+def _check(row: Row, columns: EntrantColumns, statuses: Statuses) -> None:
     """Raise a Refusal with the reason, if the row is to be skipped."""
     name = _name(row, columns)
     if not name:
@@ -109,15 +116,8 @@ def _check(row: Row, table: Table, columns: EntrantColumns, statuses: Statuses) 
         raise invalid(f'"{name}" is no name.')
     if mark := statuses.against(row):
         raise invalid(f"{name} is marked {_tidy(mark)}.")
-    if (found := _REMARK.fullmatch(name)) and is_plainly_ended(remark := found[2] or found[3]):
-        raise invalid(f'{found[1]} is marked "{remark}".')
     if sum(len(ADDRESS.findall(row.at(column))) for column in columns.names) > 1:
         raise invalid("It has several people in it. Put each on a line of their own.")
-    if not table.has_headings and len(row.cells) == 1 and row is not table.rows[-1]:
-        is_first, below = row is table.rows[0], table.rows[1].cells[0]
-        is_over_items = is_first and _BULLET.match(below) and not _BULLET.match(row.cells[0])
-        if is_over_items or (_TITLE.fullmatch(row.cells[0]) and (is_first or name.endswith(":"))):
-            raise invalid(f'"{name}" is taken for a title.')
 
 
 def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
@@ -130,27 +130,37 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
     return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:LONGEST_NAME])
 
 
-def _ruled_out_by_group(table: Table) -> Iterator[tuple[int, str]]:
-    """Give the reason for each line such as "Not coming:", and for each row under that one."""
-    against, before = "", 0
-    for row in [*table.titles, *table.rows]:
-        text = _tidy(row.cells[0])[:60] if len(row.cells) == 1 else ""
-        says, is_marked = meaning(text), _GROUP.fullmatch(text)
-        is_set_apart = row.number > before + 1 or row.number == 1 or text.isupper()
-        if (is_marked and says is not Says.UNKNOWN) or (is_set_apart and is_status(text)):
-            against = text if says in (Says.NO, Says.OUT, Says.UNLIKELY) else ""
-            yield row.number, f'"{text}" is taken for a title.'
-        elif text.endswith(":"):
-            against = ""
-        elif against:
-            yield row.number, f'It is listed under "{against}".'
-        before = row.number
+def _changed_minds(
+    table: Table, columns: EntrantColumns, statuses: Statuses, reading: Reading
+) -> dict[int, str]:
+    """Ask about each who is in by one row and out by their last, and give the skipped rows."""
+    rows = defaultdict[tuple[str, str], list[Row]](list)
+    for row in table.rows:
+        rows[folded(_name(row, columns)), folded(row.first_of(columns.emails))].append(row)
+    changed = [
+        (earlier, last, mark)
+        for (name, _), (*earlier, last) in rows.items()
+        if name and earlier and (mark := statuses.against(last))
+        if not all(map(statuses.against, earlier))
+        if not any(is_refund(last.at(column)) for column in _of_payments(statuses))
+    ]
+    reasons = {}
+    for earlier, last, mark in changed[:MAX_STATUS_QUESTIONS]:  # The rest get a note.
+        name = _name(last, columns)
+        if not is_added(reading, name, f"The entrant {name}, later marked {_tidy(mark)},"):
+            reason = f"{name} is marked {_tidy(mark)} in row {last.number}."
+            reasons |= {row.number: reason for row in earlier}
+    return reasons
+
+
+def _of_payments(statuses: Statuses) -> list[Column]:
+    return [column for column in statuses.columns if not column.words & {"status", "state"}]
 
 
 def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[str, list[int]]:
     """Return, by name, the rows in which a till took back the payment of another row."""
     refunds = defaultdict[str, list[int]](list)
-    kinds = [column for column in statuses.columns if not column.words & {"status", "state"}]
+    kinds = _of_payments(statuses)
     for row in table.rows:
         if any(is_refund(row.at(column)) for column in kinds):
             refunds[folded(_name(row, columns))].append(row.number)

@@ -25,6 +25,15 @@ _NOT_HELD = vocabulary(
     "price value paid cost is printed print max target deck decks"
 )
 HEADING_WORDS = _CARD | _COUNT | vocabulary("how number set total")
+_REMARK_ON_COPIES = re.compile(
+    r"\b(?:cop(?:y|ies)|spares?|doubles?|duplicates?|x ?\d+|\d+ ?x)\b"
+    r"|^(?:have |got )?(?:\d{1,2}|two|three|four|five)(?: of .*)?$",
+    re.IGNORECASE,
+)
+_COUNTED_NAME = [
+    re.compile(r"(?P<count>[0-9]{1,4}) ?[x\u00d7]? (?P<name>.+)", re.IGNORECASE),
+    re.compile(r"(?P<name>.+) [x\u00d7] ?(?P<count>[0-9]{1,4})", re.IGNORECASE),
+]
 _TICKS = {"yes": 1, "y": 1, "x": 1, "true": 1, "✓": 1, "✔": 1, "no": 0, "n": 0, "false": 0, "-": 0}
 
 
@@ -59,7 +68,7 @@ def choose_counts(table: Table, reading: Reading, cards: list[Column]) -> list[C
         guess = headed
     elif not table.has_headings and len(others) == 1 and cards and others[0].place > cards[0].place:
         guess = others
-    elif not headed and not numbers and not any(map(_has_ticks, others)):
+    elif not headed and not numbers and not any(map(_may_count, others)):
         is_unticked = any(it.words & _OWNED for it in table.columns if not it.cells)
         guess = None if is_unticked else []
     return choose_columns(table, reading, _COUNTS, guess, [headed, *([it] for it in headed)])
@@ -74,6 +83,12 @@ def blank_means(counts: Sequence[Column]) -> int:
 def count_in(row: Row, counts: Sequence[Column], blank: int) -> int:
     cells = [row.at(column) for column in counts if row.at(column)]
     return sum(map(_count, cells)) if cells else blank
+
+
+def split_count(cell: str, find: Find) -> tuple[str, int] | None:
+    """Return the name and the count of a typed line such as "3x Captain Marigold"."""
+    found = next(filter(None, (pattern.fullmatch(cell) for pattern in _COUNTED_NAME)), None)
+    return (found["name"], int(found["count"])) if found and not find(cell) else None
 
 
 def fits(table: Table, find: Find) -> bool:
@@ -110,6 +125,11 @@ def _has_ticks(column: Column) -> bool:
         _FINISH | _NOT_HELD | {"signed", "altered", "alter", "misprint", "proxy", "promo"}
     )
     return not is_about_the_card and all(folded(cell) in _TICKS for cell in column.sample)
+
+
+def _may_count(column: Column) -> bool:
+    """Whether it has ticks, or a remark such as "three copies" in any row."""
+    return _has_ticks(column) or any(map(_REMARK_ON_COPIES.search, column.cells))
 
 
 def _has_numbers(column: Column) -> bool:

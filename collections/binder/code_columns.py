@@ -6,10 +6,12 @@ from binder import codes
 from binder.base.columns import Column, Role, Shape, Table, choose_columns, shape_of, vocabulary
 from binder.base.list_choices import Reading
 from binder.base.refusals import invalid
+from binder.base.statuses import MAX_STATUS_QUESTIONS, is_added
 from binder.pasting import SHORTEST_CODE
 
 _CODES = Role("code", "Codes", "Which column has the codes?")
 
+_WORD = re.compile(r"(?:^|[ (])[A-Za-z][a-z]{2,}(?:[ ):]|$)")
 _CODE = vocabulary("code codes")
 _LIKE_A_CODE = vocabulary("voucher vouchers coupon coupons serial serials pin gutschein")
 _OTHER = vocabulary(
@@ -40,6 +42,22 @@ def choose_codes(table: Table, reading: Reading) -> Column | None:
     if len(chosen) > 1:
         raise invalid("Choose one column of codes.")
     return chosen[0] if chosen else None
+
+
+def titles(table: Table, column: Column, reading: Reading) -> set[int]:
+    """Ask about words that stand among codes, and return the rows that the user has skipped."""
+    if not _has_codes(column):
+        return set()
+    cells = {row.number: row.at(column) for row in table.rows}
+    odd = [
+        number
+        for number, cell in cells.items()
+        if _WORD.search(cell) and (" " in cell or not _is_like_a_code(cell))
+        if not cell.islower() or not re.search(r"\d", cell)
+    ]
+    if len(odd) > MAX_STATUS_QUESTIONS:  # Then they are codes of another sort.
+        return set()
+    return {n for n in odd if not is_added(reading, cells[n], f'The line "{cells[n][:60]}"')}
 
 
 def fits(table: Table) -> bool:

@@ -17,6 +17,10 @@ MOST_LINES = 300
 Line = tuple[int, str]
 """A line's number, and its text."""
 
+_SET_APART = (
+    "Are the cards under this line in the deck? If so, take the line out. "
+    'If not, write "Sideboard" in its place.'
+)
 _LINE_LENGTH = 200
 _BULLET = re.compile(r"^(?:[*•·]\s*|[-\u2013\u2014]\s+)")
 _COUNTED = [
@@ -82,14 +86,20 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
 
     filled, skipped, left_out = _without_sideboard(filled, names)
     title, counts, problems = "", Counter[str](), []
+    headings = [line for _, line in filled if _is_heading(line)]
     for index, (number, line) in enumerate(filled):
         if line.startswith(("#", "//")):
             is_title = index == 0 and not _is_heading(line)
             title = line.lstrip("#/ ") if is_title else title
+            if index and _is_strange(line, names) and index + 1 < len(filled):
+                skipped.append(line)
             continue
         readings, leads_a_group = _readings(line), _leads_a_group(filled[index + 1 :])
         known = [(card, name, count) for name, count in readings if (card := names.find(name))]
+        if headings == [line] and counts and _is_strange(line, names) and filled[index + 1 :]:
+            problems.append(Problem(number, line, _SET_APART))
         if _is_heading(line):
+            skipped += [line] if _is_strange(line, names) else []
             continue
         if known:
             entry, name, count = known[0]
@@ -101,7 +111,7 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
                 counts[entry.id] += int(count)
             else:
                 problems.append(Problem(number, line, "The count has to be from 0 to 99."))
-        elif nearest := names.nearest(readings[0][0]):
+        elif nearest := names.nearest(readings[0][0]) or names.ending(line):
             cause = f"No card has that name. Did you mean {nearest.name}?"
             problems.append(Problem(number, line, cause))
         elif len(readings) == 1 and leads_a_group:
@@ -123,6 +133,11 @@ class _Names:
 
     def has_card(self, line: str) -> bool:
         return any(self.find(name) for name, _ in _readings(line))
+
+    def ending(self, line: str) -> Entry | None:
+        """Return the card that ends a line such as "a couple of Lunges", which is no heading."""
+        words = line.split()
+        return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
 
     def nearest(self, written: str) -> Entry | None:
         near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
@@ -189,8 +204,16 @@ def _readings(line: str) -> list[tuple[str, str]]:
 
 
 def _is_heading(line: str) -> bool:
-    words = letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s")
-    return words in _HEADINGS or (line.endswith(":") and not line[0].isdigit())
+    return _is_known_heading(line) or (line.endswith(":") and not line[0].isdigit())
+
+
+def _is_known_heading(line: str) -> bool:
+    return letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
+
+
+def _is_strange(heading: str, names: _Names) -> bool:
+    """Whether it may head cards that are not in the deck, as "Still to get:" does."""
+    return not _is_known_heading(heading) and not names.has_card(heading.strip("#/: "))
 
 
 def _leads_a_group(following: list[Line]) -> bool:

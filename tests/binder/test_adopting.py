@@ -95,8 +95,8 @@ def test_rows_above_a_heading_are_not_left_out_in_silence():
 
 
 def test_the_preview_warns_of_odd_ones_out_and_of_short_codes():
-    odd, short = preview_codes(b"Spring print\n00123456\n00123457\n00123458").warnings
-    assert ("but not Spring print" in odd, "can be guessed" in short) == (True, True)
+    odd, short = preview_codes(b"123455\n00123456\n00123457\n00123458").warnings
+    assert ("but not 123455" in odd, "can be guessed" in short) == (True, True)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from binder.base.list_choices import Reading, Unclear
 from binder.base.list_uploads import MAX_KEPT_LISTS, Upload
+from binder.base.statuses import status_key
 from binder.models import Character
 from binder.services.adopting import preview_codes
 from binder.services.transferring import preview_cards
@@ -42,6 +43,8 @@ class TestCards:
         "data",
         [
             case("binder-owned.csv"),
+            "2x Captain Marigold\nCaptain Marigold",
+            "Captain Marigold x3",
             "Count,Tradelist Count,Name,Collector Number\n3,1,Captain Marigold,7",
             "Name,Item,Qty\nMy binder,Captain Marigold,3x",
             "Product,Owned\nCaptain Marigold,3\nBram the Bear,",
@@ -71,6 +74,17 @@ class TestCards:
             {"marigold": 3},
             {"marigold": 1},
         )
+
+    def test_a_count_in_a_remark_is_not_taken_for_one(self, counts):
+        with pytest.raises(Unclear, match="how many"):
+            counts("Card,Notes\nCaptain Marigold,three copies\nBram the Bear,bent")
+
+    def test_a_column_that_sorts_the_cards_is_asked_about(self, counts):
+        text = "Binder,Name,Qty\nMain,Captain Marigold,3\nSomeday,Bram the Bear,1"
+        with pytest.raises(Unclear, match="leave out"):
+            counts(text)
+        marks = {"marked:main": "add", "marked:someday": "skip"}
+        assert counts(text, status="Binder", **marks) == {"marigold": 3}
 
     def test_the_page_asks_and_then_reads_the_same_file_any_way(self, counts, fan, user):
         page = fan.post("/binder/import/", {"file": upload(case("binder-two-counts.csv"))})
@@ -110,6 +124,24 @@ class TestCodes:
             case("codes-discounts.csv") + f"FAIRE-DEAD1234,-100.0,percentage,{marks}".encode()
         )
         assert (found.spellings, [problem.row for problem in found.skipped]) == (CODES, [4])
+
+    @pytest.mark.parametrize(
+        ("heading", "good", "dead"),
+        [("Claimed by", "", "Tam"), ("Balance", "5.00", "0.00"), ("Ends", "1/1/2040", "1/1/2020")],
+    )
+    def test_a_column_that_sets_codes_apart_is_asked_about(self, heading, good, dead):
+        data = f"Code,{heading}\n{CODES[0]},{good}\n{CODES[1]},{dead}".encode()
+        with pytest.raises(Unclear, match="leave out"):
+            preview_codes(data)
+        choices = {"status": heading, status_key(good): "add", status_key(dead): "skip"}
+        assert preview_codes(data, Reading(choices)).spellings == CODES[:1]
+
+    @pytest.mark.parametrize("line", ["Spring print", "FAIRE-DEAD1234 (used)"])
+    def test_words_among_codes_are_asked_about(self, line):
+        data = "\n".join([line, *CODES]).encode()
+        with pytest.raises(Unclear, match="Should the line"):
+            preview_codes(data)
+        assert preview_codes(data, Reading({status_key(line): "skip"})).spellings == CODES
 
     def test_the_page_asks_between_a_serial_number_and_a_secret(self, admin_client):
         text = "Serial number,Scratch-off\n" + "".join(f"SN0{c[6]}0001,{c}\n" for c in CODES)

@@ -1,5 +1,6 @@
 """Lists in the shapes that shops, forms and ticket services export."""
 
+import contextlib
 import io
 import json
 from pathlib import Path
@@ -107,6 +108,11 @@ def test_any_column_of_statuses_or_replies_is_read(text):
     "text",
     [
         three("Need to borrow a deck?", "Yes", "No", "No"),
+        three("Do you have any allergies?", "Yes", "No", "No"),
+        three("May we take photographs?", "Yes", "No", "No"),
+        three("Ticket type", "Spring Cup - Adult", "Spring Cup - Child", "Spring Cup - Adult"),
+        three("Discount code,Fulfilled at", "KID,", ",2027-03-01 10:00", ","),
+        three("Weapon,City", "Foil,Salem", "Foil,Reno", "Sabre,Salem"),
         three("Checked in", "Yes", "No", "No"),
         three("Paid?", "Yes", "No", "Yes"),
         three("State", "OK", "Ohio", "NY"),
@@ -124,10 +130,8 @@ def test_an_everyday_column_rules_nobody_out_and_asks_nothing(text):
 @pytest.mark.parametrize(
     ("text", "key", "choice"),
     [
-        (three("Saturday", "Yes", "No", "Yes"), "status", "Saturday"),
         (three("Status", "paid", "kaput", "paid"), "marked:kaput", "skip"),
         (three("Stage", "Confirmed", "Ghosted", "Confirmed"), "marked:ghosted", "skip"),
-        (three("Status,Will we see you?", "ok,Yes", "ok,No", "ok,Yes"), "status", "column D"),
         (
             "Name,Player,Email\nWren Buckler,Novice,wren@example.org\n"
             "Tam Ricasso,Expert,tam@example.org",
@@ -176,6 +180,77 @@ def test_where_two_readings_are_plausible_it_asks_and_follows_the_answer(text, k
     assert sorted(people(text, **choices)) == sorted(BOTH)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        three("Saturday", "Yes", "No", "Yes"),
+        three("Status,Will we see you?", "ok,Yes", "ok,No", "ok,Yes"),
+        three("RSVP,Scratched", "Yes,No", "Yes,Yes", "Yes,No"),
+        three("Injured", "", "x", ""),
+        three("Cards", "x", "", "x"),
+        three("Transferred to", "", "Ada Quillon", ""),
+        three("Tickets", "1", "0", "1"),
+        three("Status,Lineitem name", "paid,Entry", "paid,T-shirt", "paid,Entry"),
+        three("Role", "Player", "Spectator", "Player"),
+        three("I would like to", "Duel", "Cheer", "Duel"),
+    ],
+)
+def test_a_column_that_sets_rows_apart_is_asked_about_and_so_is_what_it_means(text):
+    with pytest.raises(Unclear) as unclear:
+        read(text)
+    [(yes, _), (no, label)] = unclear.value.questions[0].offers
+    assert (label, len(people(text, status=no))) == ("No", 3)
+    wrens, gils = asked(text, status=yes)
+    assert people(text, status=yes, **{wrens: "add", gils: "skip"}) == BOTH
+
+
+def test_saying_no_to_a_doubtful_column_still_skips_the_refunds():
+    text = three("Status,Saturday", "paid,Yes", "refunded,Yes", "paid,No")
+    with pytest.raises(Unclear) as unclear:
+        read(text)
+    assert people(text, status=unclear.value.questions[0].offers[-1][0]) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0}\n{1}\n\nJudges\nGil Pommel",
+        "{0}\n{1}\nReserves:\nGil Pommel",
+        "1. {0} ✅\n2. {1}\nSubs\n1. Gil Pommel",
+        "{0} - paid\n{1} (paid)\nGil Pommel (broken wrist)",
+        "{0}\n{1}\nGil and Ada Pommel",
+        "{0}\n{1}\nThanks everyone!",
+        "Name,RSVP\n{0},Yes\n{1},Yes please\nGil Pommel,Yes but only to watch",
+        "Name,Coming?\nGil Pommel,Yes\n{0},Yes\n{1},Yes\nGil Pommel,No",
+    ],
+)
+def test_a_line_that_may_be_no_entrant_is_asked_about(text):
+    text = text.format("Wren Buckler", "Tam Ricasso")
+    skipped = dict.fromkeys(asked(text), "skip")
+    with contextlib.suppress(Unclear):
+        read_entrants(text.encode(), reading := Reading(skipped))
+    skipped |= {question.key: "skip" for question in reading.questions}
+    assert people(text, **skipped) == [("Wren Buckler", None), ("Tam Ricasso", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (three("Notes", "", "wrist", ""), 'Row 3, Gil Pommel, is added with the note "wrist".'),
+        (
+            three("Second player (if any)", "Ada Quillon", "", ""),
+            'The people under "Second player (if any)" are not added.',
+        ),
+        (
+            three("House", "Oak", "Elm", "Oak"),
+            'Rows are added whatever they have under "House": elm, oak.',
+        ),
+    ],
+)
+def test_what_only_a_person_can_judge_is_pointed_out(text, note):
+    assert read(text).warnings == [note]
+
+
 def test_an_unsettled_payment_is_added_with_a_note_and_can_be_skipped():
     text = three("Status", "paid", "pending", "paid")
     assert read(text).warnings == ['Rows marked "pending" under "Status" are added.']
@@ -210,6 +285,10 @@ class TestWorkbooks:
     def test_two_sheets_of_people_are_asked_about(self):
         data = sheets(Helpers=[["Name"], ["Gil Pommel"]], Sunday=self.LIST)
         assert (asked(data), people(data, sheet="sunday")) == (["sheet"], BOTH)
+
+    @pytest.mark.parametrize("case", ["hidden-first.xls", "hidden-first.ods"])
+    def test_older_and_open_workbooks_are_read_without_their_hidden_sheets(self, case):
+        assert people((MISREAD.parent / "workbooks" / case).read_bytes()) == BOTH
 
     def test_columns_past_the_fiftieth_are_read(self):
         rows = [line.split(",") for line in three("Status", "paid", "void", "paid").splitlines()]

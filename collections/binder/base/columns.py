@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -123,6 +123,11 @@ class Column:
     def is_repetitive(self) -> bool:
         return len(set(self.cells)) * 2 <= len(self.cells)
 
+    @property
+    def with_examples(self) -> str:
+        examples = list(dict.fromkeys(cell[:30] for cell in self.cells[:20]))
+        return f"{self} ({', '.join(examples[:2])}{'…' if examples[2:] else ''})"
+
     def __str__(self) -> str:
         return " ".join(self.heading.split())[:60] or self.key.replace("c", "C", 1)
 
@@ -177,6 +182,12 @@ def choose_columns(
     return list(taken or [])
 
 
+def offer_only(reading: Reading, role: Role, offers: Mapping[str, Sequence[Column]]) -> None:
+    """Ask about a role with just these choices, by their labels."""
+    options = {_value(columns): label for label, columns in offers.items()}
+    reading.record(Decision(role.key, role.label, role.question, options, None))
+
+
 def _named(table: Table, chosen: str, role: Role) -> list[Column]:
     """Find the columns that a choice names: by heading or as "column C", several joined by +."""
     by_name = {folded(column.key): column for column in table.columns}
@@ -199,8 +210,4 @@ def _value(columns: Sequence[Column]) -> str:
 
 
 def _label(columns: Sequence[Column]) -> str:
-    title = " + ".join(map(str, columns))
-    if len(columns) > 1:
-        return title
-    examples = list(dict.fromkeys(cell[:30] for cell in columns[0].cells[:20]))
-    return f"{title} ({', '.join(examples[:2])}{'…' if examples[2:] else ''})"
+    return " + ".join(map(str, columns)) if columns[1:] else columns[0].with_examples

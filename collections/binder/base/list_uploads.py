@@ -54,7 +54,10 @@ class Upload:
         """Hold the list for an hour, and return its token. It is too long for a hidden field."""
         if not self.token:
             cache.add(counter := f"lists:{self.kind}", 0, None)
-            slot = cache.incr(counter) % MAX_KEPT_LISTS
+            try:
+                slot = cache.incr(counter) % MAX_KEPT_LISTS
+            except ValueError:  # A full cache has dropped the counter again.
+                slot = 0
             self.token = f"{slot}.{secrets.token_hex(16)}"
             kept = (self.token, self.user_id, self.data, self.is_pasted)
             cache.set(f"list:{self.kind}:{slot}", kept, _KEPT_SECONDS)

@@ -75,7 +75,9 @@ def _meaning_of_start(cell: str) -> Says:
         cell[:1], ""
     )
     found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
-    return next(found, Says.UNKNOWN)
+    says = next(found, Says.UNKNOWN)
+    is_hedged = says in (Says.YES, Says.IN) and re.search(r"\b(?:but|only|just|if|unless)\b", text)
+    return Says.UNKNOWN if is_hedged else says
 
 
 def is_plainly_ended(cell: str) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator
+from enum import Enum, auto
 
+from binder.base import unread_columns
 from binder.base.columns import (
     FILLER,
     Column,
@@ -11,6 +13,7 @@ from binder.base.columns import (
     Shape,
     Table,
     choose_columns,
+    offer_only,
     shape_of,
     vocabulary,
     words_of,
@@ -26,6 +29,7 @@ from binder.base.status_words import (
     meaning,
     mentions_an_end,
 )
+from binder.base.unread_columns import MAX_KINDS, OTHER_MATTERS, OTHER_QUESTIONS
 from binder.base.words import folded
 
 MAX_STATUS_QUESTIONS = 20
@@ -33,9 +37,11 @@ MARKED = "marked:"
 """Begins the key of a decision about one status, which is "add" or "skip"."""
 
 _ROLE = Role(
-    "status", "Statuses", "Which column says whether a row counts?", "None: every row counts"
+    "status",
+    "Statuses",
+    "Does one of these columns say which rows to leave out?",
+    "None: every row counts",
 )
-
 
 _STATUS = vocabulary("status statut estado state outcome")
 _REPLY = vocabulary(
@@ -52,22 +58,9 @@ _NEGATIVE = vocabulary(
     "dropped deleted revoked expired disabled storniert"
 )
 _WITH_NEGATIVE = FILLER | vocabulary(
-    "at on date time utc amount total status state reason ticket order was has been out "
+    "at on date time utc amount total status state reason ticket order was has have been out "
     "attendee times count"
 )
-_OTHER_MATTERS = vocabulary(
-    "marketing newsletter email mail sms subscription subscribed consent photo photos waiver terms "
-    "policy membership gender dinner lunch feast meal diet dietary volunteer marital risk "
-    "check checked checkin scanned tax insurance rules conduct parent guardian workshop"
-)
-_OTHER_QUESTIONS = vocabulary(
-    "need deck cards shirt played experience own bring bringing borrow first "
-    "new before member agree over under age "
-    "primary guest host adult minor vegetarian vegan paid left handed beginner taxable gift "
-    "requires shipping "
-    "foil signed altered alter misprint proxy promo tradelist favourite favorite once applies opt"
-)
-_TAKING_PART = vocabulary("see join joining come play there part still count compete fight")
 _AMOUNT = vocabulary("total amount gross net sales collected paid")
 _NOTHING = vocabulary("none n/a na - null nil")
 _NO_STATUS = (Says.YES, Says.NO, Says.UNKNOWN)
@@ -76,14 +69,33 @@ _NOTES = vocabulary(
     "note notes comment comments remarks message description name title item product ticket type "
     "tier method"
 )
+_ANYTHING = "something"
+
+
+class _Way(Enum):
+    """How a column is read."""
+
+    STATUSES = auto()
+    REPLIES = auto()
+    """Like statuses, but an empty cell may be a no."""
+    NEGATIVE = auto()
+    """Headed like "Refunded", so that anything but a no rules the row out."""
+    NOTES = auto()
+    """Where "cancelled" may be about anything."""
+    ASIDE = auto()
+    """A declined newsletter is nothing to us, but a cancelled check-in may be."""
+    AMOUNTS = auto()
+    KINDS = auto()
+    """Chosen by the user, who has to say what each cell means."""
+    MARKS = auto()
+    """The same, with so many different cells that only an empty one or a nought stands out."""
 
 
 class Statuses:
     """Read a table's columns of statuses, and record in `reading` what has to be asked.
 
     `taken` are the columns that mean something else. `ended` are more words that rule a row out,
-    and `negative` more headings under which anything but a no does.
-    A plain "No" under an unknown heading is asked about only with `replies`.
+    and `negative` more headings under which anything but a no does. `replies` is for people.
     """
 
     def __init__(
@@ -99,117 +111,109 @@ class Statuses:
         self._table, self._reading, self._ended = table, reading, frozenset(ended)
         self._is_added: dict[str, bool] = {}
         self.warnings: list[str] = []
-        free = [column for column in table.filled if column not in taken]
-        others = [it for it in free if not it.words & _OTHER_MATTERS or "rsvp" in it.words]
-        self._negative = [it for it in free if _is_negative(it, _NEGATIVE.union(negative))]
-        # A declined newsletter is nothing to us, but a cancelled check-in may be.
-        asides = [it for it in free if it not in others and any(map(is_called_off, it.cells))]
-        found = [column for column in others if self._holds_statuses(column)] + asides
-        self._amounts = [it for it in free if replies and it not in found and _has_repayments(it)]
-        found += self._amounts
-        if any(map(_has_ayes, found)):
-            # Beside the real replies, "Attendance" may say who is required.
-            found = [it for it in found if not _is_reply(it) or _has_answers(it)]
-        doubtful = self._doubtful(found, others) if replies else []
-        guess = None if doubtful else found
-        offers = [[*(it for it in found if it not in doubtful), column] for column in doubtful]
-        self.columns = choose_columns(table, reading, _ROLE, guess, offers)
-        self._stated = {
-            column
-            for column in self.columns
-            if column in doubtful
-            or column not in found
-            or (column not in asides and (_is_headed(column) or self._is_mostly(column)))
+        self._free = [column for column in table.filled if column not in taken]
+        negative = _NEGATIVE.union(negative)
+        self._ways = {
+            column: way for column in self._free if (way := self._way(column, negative, replies))
         }
-        self._asides = asides
-        self._unanswered = [
-            column
-            for column in self.columns
-            if replies and _has_ayes(column) and column in self._stated
-        ]
-        self._settle_unclear()
+        if any(map(_has_ayes, self._ways)):
+            # Beside the real replies, "Attendance" may say who is required.
+            self._ways = {
+                it: way for it, way in self._ways.items() if not _is_reply(it) or _has_answers(it)
+            }
+        self.columns = found = list(self._ways)
+        doubtful = [] if "status" in reading.choices else self._doubtful(replies)
+        self.columns = choose_columns(table, reading, _ROLE, found)
+        self._ways = {it: self._ways.get(it) or _chosen_way(it) for it in self.columns}
+        if doubtful:
+            sure = [column for column in found if column not in doubtful]
+            offers = {f"Yes: {column.with_examples}": [*sure, column] for column in doubtful}
+            offers |= {"Yes: each of them": sure + doubtful} if doubtful[1:] else {}
+            offer_only(reading, _ROLE, offers | {"No": sure})
+        else:
+            self._settle_unclear()
 
     def against(self, row: Row) -> str | None:
         """Return what rules the row out, to follow "is marked", or None if it counts."""
         for column, cell, says in self._verdicts(row):
-            if says is Says.OUT or not self._is_added.get(_key(cell, says), True):
+            if says is Says.OUT or not self._is_added.get(self._key(column, cell, says), True):
                 is_plain = cell and meaning(cell) in (Says.OUT, Says.UNLIKELY, Says.LIKELY)
                 return _shown(cell) if is_plain else f'{_shown(cell)} under "{column}"'
         return None
 
+    def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
+        """Point out what the rows that are added say in columns that were not understood."""
+        unread = [it for it in self._free if self._ways.get(it) in (None, _Way.NOTES)]
+        return list(unread_columns.notes_on(unread, rows, named_by))
+
+    def _way(self, column: Column, negative: frozenset[str], replies: bool) -> _Way | None:
+        if _is_negative(column, negative):
+            return _Way.NEGATIVE
+        if column.words & OTHER_MATTERS and "rsvp" not in column.words:
+            return _Way.ASIDE if any(map(is_called_off, column.cells)) else None
+        if replies and _has_ayes(column):
+            return _Way.REPLIES
+        if _is_headed(column) or _is_mostly_statuses(column):
+            return _Way.STATUSES
+        if any(mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells)):
+            return _Way.NOTES
+        return _Way.AMOUNTS if replies and _has_repayments(column) else None
+
     def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Says]]:
         is_partial = any(folded(row.at(it)).startswith("partial") for it in self.columns)
-        for column in self.columns:
+        for column, way in self._ways.items():
             cell = row.at(column)
-            if cell and not (
-                is_partial and column in self._negative and shape_of(cell) != Shape.TEXT
-            ):
-                yield column, cell, self._verdict(column, cell)
-            elif not cell and column in self._unanswered:
-                yield column, cell, Says.UNKNOWN
+            if not cell:
+                if way in (_Way.REPLIES, _Way.KINDS, _Way.MARKS):
+                    yield column, cell, Says.UNKNOWN
+            elif way is _Way.MARKS:
+                yield column, "0" if is_zero(cell) else _ANYTHING, Says.UNKNOWN
+            elif not (is_partial and way is _Way.NEGATIVE and shape_of(cell) != Shape.TEXT):
+                yield column, cell, self._verdict(column, way, cell)
 
-    def _verdict(self, column: Column, cell: str) -> Says:
+    def _verdict(self, column: Column, way: _Way, cell: str) -> Says:
         if status_key(cell) in self._reading.choices:  # The user has the last word.
             return Says.UNKNOWN
         says = Says.OUT if folded(cell) in self._ended else meaning(cell)
-        if column in self._amounts:
-            return Says.OUT if is_refund(cell) else Says.IN
-        if column in self._asides:
-            return Says.UNKNOWN if is_called_off(cell) else Says.IN
-        if column in self._negative:
-            if says is Says.LIKELY:
-                return says
-            is_nil = folded(cell) in _NOTHING or is_zero(cell) or words_of(cell)[:1] in _DENIALS
-            is_fine = says is Says.IN and not column.words & {"refund", "cancellation"}
-            return Says.IN if is_nil or is_fine or says is Says.NO else Says.OUT
-        if column not in self._stated:  # Such as notes, where "cancelled" may be about anything.
-            if is_plainly_ended(cell) or folded(cell) in self._ended:
-                return Says.OUT
-            return Says.UNKNOWN if mentions_an_end(cell) else Says.IN
+        match way:
+            case _Way.KINDS:
+                return Says.OUT if is_plainly_ended(cell) else Says.UNKNOWN
+            case _Way.AMOUNTS:
+                return Says.OUT if is_refund(cell) else Says.IN
+            case _Way.ASIDE:
+                return Says.UNKNOWN if is_called_off(cell) else Says.IN
+            case _Way.NEGATIVE:
+                if says is Says.LIKELY:
+                    return says
+                is_nil = folded(cell) in _NOTHING or is_zero(cell) or words_of(cell)[:1] in _DENIALS
+                is_fine = says is Says.IN and not column.words & {"refund", "cancellation"}
+                return Says.IN if is_nil or is_fine or says is Says.NO else Says.OUT
+            case _Way.NOTES:
+                if is_plainly_ended(cell) or folded(cell) in self._ended:
+                    return Says.OUT
+                return Says.UNKNOWN if mentions_an_end(cell) else Says.IN
         if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS:
             return Says.OUT if is_zero(cell) else Says.IN
         return {Says.YES: Says.IN, Says.NO: Says.OUT}.get(says, says)
 
-    def _holds_statuses(self, column: Column) -> bool:
-        return (
-            column in self._negative
-            or _is_headed(column)
-            or self._is_mostly(column)
-            or any(mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells))
-        )
-
-    def _is_mostly(self, column: Column) -> bool:
-        """Whether its cells are statuses, whatever its heading says."""
-        known = [
-            cell
-            for cell in column.sample
-            if meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
-        ]
-        return len(known) * 2 >= len(column.sample) and not column.words & _NOTES
-
-    def _doubtful(self, found: list[Column], others: list[Column]) -> list[Column]:
-        """Return the columns in which "No" may, or may not, mean that somebody is not coming."""
-        asked = [column for column in found if _is_reply(column)]
+    def _doubtful(self, replies: bool) -> list[Column]:
+        """Return the columns that may, or may not, rule out a row that would otherwise count."""
+        asked = [column for column in self.columns if replies and _is_reply(column)]
         refusals = {
             tuple(meaning(row.at(column)) in (Says.NO, Says.OUT) for row in self._table.rows)
             for column in asked
         }
         if len(refusals) > 1:  # Saturday and Sunday, say.
             return asked
-        if asked:
-            return []
-        if any(
-            it not in self._negative and (_is_headed(it) or self._is_mostly(it)) for it in found
-        ):
-            # Those who have paid are coming, whatever else a shop has asked them.
-            others = [column for column in others if column.words & _TAKING_PART]
+        rows = [row for row in self._table.rows if not self.against(row)]
+        unread = [column for column in self._free if column not in self._ways]
+        if not replies:
+            return [it for it in unread if unread_columns.may_leave_out_things(it, rows)]
+        has_statuses = bool({_Way.STATUSES, _Way.REPLIES}.intersection(self._ways.values()))
         return [
             column
-            for column in others
-            if not column.words & _OTHER_QUESTIONS and column not in self._negative
-            if 0 < sum(meaning(it) is Says.YES for it in column.cells) < len(column.cells)
-            if sum(meaning(it) in (Says.YES, Says.NO) for it in column.cells) * 2
-            >= len(column.cells)
+            for column in unread
+            if unread_columns.may_leave_out_people(column, rows, has_statuses=has_statuses)
         ]
 
     def _settle_unclear(self) -> None:
@@ -219,7 +223,7 @@ class Statuses:
             verdicts = list(self._verdicts(row))
             if all(says is not Says.OUT for _, _, says in verdicts):
                 for column, cell, says in verdicts:
-                    if key := _key(cell, says):
+                    if key := self._key(column, cell, says):
                         unclear.setdefault(key, (column, cell, says))
         if len(unclear) > MAX_STATUS_QUESTIONS:
             if "status" in self._reading.choices:
@@ -229,28 +233,51 @@ class Statuses:
         for key, (column, cell, says) in unclear.items():
             is_shared = column.cells.count(cell) == len(self._table.rows)
             guess = {Says.LIKELY: "add", Says.UNLIKELY: "skip"}.get(says)
-            taken = self._reading.choices.get(key, guess or ("add" if is_shared else None))
-            label = f'Rows marked {_shown(cell)} under "{column}"'
-            options = {"add": "Add them", "skip": "Skip them"}
-            question = f"Should r{label[1:]} be added?"
-            taken = taken if taken in options else None
-            self._reading.record(Decision(key, label, question, options, taken))
-            self._is_added[key] = taken != "skip"
-            if taken == "add":
-                self.warnings.append(f"{label} are added.")
+            marked = f"marked {_shown(cell)}" if cell and cell != _ANYTHING else ""
+            rows = f'Rows {marked or "with " + (cell or "nothing")} under "{column}"'
+            guess = guess or ("add" if is_shared else None)
+            self._is_added[key] = is_added(self._reading, key, rows, guess)
+            if guess and self._is_added[key]:
+                self.warnings.append(f"{rows} are added.")
+
+    def _key(self, column: Column, cell: str, says: Says) -> str:
+        if says not in (Says.LIKELY, Says.UNLIKELY, Says.UNKNOWN):
+            return ""
+        # "Yes" may mean one thing here, and another in the next column.
+        is_local = self._ways[column] in (_Way.KINDS, _Way.MARKS) and len(self.columns) > 1
+        status = folded(cell)[:80] or "blank"
+        return f"{status} in {column.key}" if is_local else status
 
 
-def _key(cell: str, says: Says) -> str:
-    is_unclear = says in (Says.LIKELY, Says.UNLIKELY, Says.UNKNOWN)
-    return status_key(cell) if is_unclear else ""
+def is_added(reading: Reading, status: str, rows: str, guess: str | None = None) -> bool:
+    """Return whether some rows are added. With no choice and no `guess`, record a question."""
+    key, options = status_key(status), {"add": "Add", "skip": "Skip"}
+    taken = reading.choices.get(key, guess)
+    question = f"Should {rows[0].lower()}{rows[1:]} be added?"
+    reading.record(Decision(key, rows, question, options, taken if taken in options else None))
+    return taken != "skip"
 
 
 def status_key(status: str) -> str:
-    return MARKED + (folded(status)[:100] or "blank")
+    return MARKED + (folded(status)[:100].strip() or "blank")
 
 
 def _shown(cell: str) -> str:
     return f'"{" ".join(cell.split())[:60]}"' if cell else "blank"
+
+
+def _chosen_way(column: Column) -> _Way:
+    return _Way.KINDS if len(set(column.cells)) <= MAX_KINDS else _Way.MARKS
+
+
+def _is_mostly_statuses(column: Column) -> bool:
+    """Whether its cells are statuses, whatever its heading says."""
+    known = [
+        cell
+        for cell in column.sample
+        if meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
+    ]
+    return len(known) * 2 >= len(column.sample) and not column.words & _NOTES
 
 
 def _has_repayments(column: Column) -> bool:
@@ -274,7 +301,7 @@ def _is_reply(column: Column) -> bool:
     is_asked = column.words & _REPLY or column.words in ({"response"}, {"answer"})
     is_open = column.words & {"who", "how", "what", "which", "when", "why"}
     is_known = _has_answers(column)
-    return bool(is_asked) and not column.words & _OTHER_QUESTIONS and (is_known or not is_open)
+    return bool(is_asked) and not column.words & OTHER_QUESTIONS and (is_known or not is_open)
 
 
 def _is_headed(column: Column) -> bool:

@@ -55,6 +55,7 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeList:
     if not (column := code_columns.choose_codes(table, reading)):
         raise Unclear(reading.questions)
     statuses = Statuses(table, reading, taken=[column], ended=_SPENT, negative=_USED)
+    titles = code_columns.titles(table, column, reading)
     notes = check_accents(column.cells, reading) + table.warnings + statuses.warnings
     reading.stop_for_questions()
 
@@ -62,8 +63,11 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeList:
     for row in table.rows:
         if mark := statuses.against(row):
             skipped.append(Problem(row.number, row.at(column), f"It is marked {mark}."))
+        elif row.number in titles:
+            skipped.append(Problem(row.number, row.at(column), "You chose to skip it."))
         else:
             rows.append(row)
+    notes += statuses.notes(rows, [column])
     spellings = {row.number: _spelling(row.at(column)) for row in rows}
     texts = {number: codes.normalise(spelling) for number, spelling in spellings.items()}
     clashes = _clashes(texts.values())

@@ -94,15 +94,19 @@ def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) 
     blank = card_columns.blank_means(numbers)
     if len(numbers) == 1 and len(numbers[0].cells) < len(table.rows):
         warnings.append(f'Where "{numbers[0]}" is empty, the count is taken to be {blank}.')
+    added = []
     for row in table.rows:
         written = [row.at(column) for column in names if row.at(column)]
         text = written[-1] if written else ""
         if mark := statuses.against(row):
             warnings.append(f"Row {row.number} is skipped: {text[:60]} is marked {mark}.")
             continue
+        typed = None if numbers else card_columns.split_count(text, catalogue.named)
         try:
-            card = catalogue.find(written)
-            counts[card] += card_columns.count_in(row, numbers, blank)
+            card = catalogue.find([typed[0]] if typed else written)
+            count = typed[1] if typed else card_columns.count_in(row, numbers, blank)
+            counts[card] += count
+            added += [row] if count else []
             if counts[card] > settings.FMSF_MAX_PAPER_COPIES:
                 raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
         except Refusal as refusal:
@@ -113,7 +117,7 @@ def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) 
         for card, count in counts.items()
         if count
     ]
-    return CardList(lines, sorted(problems), warnings)
+    return CardList(lines, sorted(problems), warnings + statuses.notes(added, names[-1:]))
 
 
 @transaction.atomic

@@ -36,6 +36,15 @@ def test_a_list_reads_the_same_however_it_is_written(text):
     assert (pasted.counts, pasted.problems, pasted.skipped) == ({"lunge": 3}, [], [])
 
 
+@pytest.mark.parametrize("line", ["three Lunges", "Still to get:"])
+def test_a_line_that_may_change_the_deck_is_not_passed_over_as_a_heading(line):
+    assert [it.text for it in read(f"3 Parry\n{line}\n2 Riposte").problems] == [line]
+
+
+def test_an_unknown_heading_is_pointed_out():
+    assert read("Attacks:\n3 Lunge\nFor later:\n2 Parry").skipped == ["For later:"]
+
+
 def test_apostrophes_and_accents_do_not_count():
     text = "Director Didn\u2019t Hear\ndirector didnt hear\n2 Fleche\n2 Parries"
     assert read(text).counts == {"director-didnt-hear": 2, "fleche": 2, "parry": 2}
