@@ -157,7 +157,8 @@ def test_sudden_deaths_among_some_of_the_seats(ada, bo, cy):
 
 
 def test_a_leaver_loses_even_if_the_bot_in_their_seat_wins(ada, bo, cy):
-    table = Table.seating([ada, bo, cy]).given_up_by(0)
+    table = Table.seating([ada, bo, cy])
+    table.stack({**table.match.setup, "first": 0}).given_up_by(0)  # Before anybody has scored.
     award(match_id=table.id, seat=0)
     assert (totals(ada), history(ada)[0]["taken_over"]) == ((0, 0, 1), True)
     assert against(ada) == {"Bo": (0, 0, 1), "Cy": (0, 0, 1)}
