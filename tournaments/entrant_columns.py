@@ -65,11 +65,12 @@ _BYSTANDER = vocabulary(
     "emergency organizer organiser staff cashier employee host seller vendor coach captain partner "
     "opponent referred referrer invited sponsor kin doctor teacher performer created modified"
 )
-_THING = _CLUB | vocabulary(
-    "item lineitem product event ticket tournament school company organization organisation venue "
-    "file form campaign option variant variation deck character device location middle prefix "
-    "suffix group session category type class course country city street bank discount page store "
-    "shop business plan tax division weapon fee method domain source"
+_FOR_SALE = vocabulary("item lineitem product event ticket tournament")
+_THING = (_CLUB | _FOR_SALE) | vocabulary(
+    "school company organization organisation venue file form campaign option variant variation "
+    "deck character device location middle prefix suffix group session category type class course "
+    "country city street bank discount page store shop business plan tax division weapon fee "
+    "method domain source"
 )
 _GOODS = vocabulary(
     "entry ticket tickets admission pass registration tournament adult shirt donation fee"
@@ -121,7 +122,7 @@ def choose(table: Table, reading: Reading) -> EntrantColumns:
     emails = choose_columns(table, reading, _EMAILS, _emails(table, names))
     clubs = [it for it in table.filled if _is_club(it) and it not in names][:1]
     clubs = choose_columns(table, reading, _CLUBS, clubs)
-    others = [column for it in candidates for column in it.columns]
+    others = [column for it in candidates for column in it.columns if not _is_for_sale(column)]
     return EntrantColumns(names, fallback, emails, clubs, names + emails + clubs + others)
 
 
@@ -372,6 +373,11 @@ def _emails(table: Table, names: list[Column]) -> list[Column] | None:
             return None
     # The rest are of use only where the best has gaps.
     return found if len(best.cells) < len(table.rows) or not best.heading else [best]
+
+
+def _is_for_sale(column: Column) -> bool:
+    """Whether it is headed like "Event name", and so may say what a row has signed up for."""
+    return _whose(column) is _Whose.OTHER and bool(column.words & _FOR_SALE)
 
 
 def _is_club(column: Column) -> bool:

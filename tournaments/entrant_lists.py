@@ -144,7 +144,7 @@ def _changed_minds(
         if not all(map(statuses.against, earlier))
         if not any(is_refund(last.at(column)) for column in _of_payments(statuses))
     ]
-    reasons = {}
+    reasons: dict[int, str] = {}
     for earlier, last, mark in changed[:MAX_STATUS_QUESTIONS]:  # The rest get a note.
         name = _name(last, columns)
         if not is_added(reading, name, f"The entrant {name}, later marked {_tidy(mark)},"):

@@ -25,6 +25,12 @@ _NOT_HELD = vocabulary(
     "price value paid cost is printed print max target deck decks"
 )
 HEADING_WORDS = _CARD | _COUNT | vocabulary("how number set total")
+DETAILS = _FINISH | vocabulary(
+    "set edition rarity condition language finish printing signed altered alter misprint proxy "
+    "promo trade tradelist favourite favorite price value cost currency kind card number artist "
+    "performer link url created added modified won"
+)
+"""Headings that describe a card, and never say whether the fan has it."""
 _REMARK_ON_COPIES = re.compile(
     r"\b(?:cop(?:y|ies)|spares?|doubles?|duplicates?|x ?\d+|\d+ ?x)\b"
     r"|^(?:have |got )?(?:\d{1,2}|two|three|four|five)(?: of .*)?$",

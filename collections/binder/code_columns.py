@@ -11,6 +11,8 @@ from binder.pasting import SHORTEST_CODE
 
 _CODES = Role("code", "Codes", "Which column has the codes?")
 
+DETAILS = vocabulary("batch link url type currency once applies created added modified")
+"""Headings that never say whether a code is good, or what it gives."""
 _WORD = re.compile(r"(?:^|[ (])[A-Za-z][a-z]{2,}(?:[ ):]|$)")
 _CODE = vocabulary("code codes")
 _LIKE_A_CODE = vocabulary("voucher vouchers coupon coupons serial serials pin gutschein")

@@ -127,7 +127,13 @@ class TestCodes:
 
     @pytest.mark.parametrize(
         ("heading", "good", "dead"),
-        [("Claimed by", "", "Tam"), ("Balance", "5.00", "0.00"), ("Ends", "1/1/2040", "1/1/2020")],
+        [
+            ("Card", "Bram", "Marigold"),
+            ("Value", "5", "0"),
+            ("Claimed by", "", "Tam"),
+            ("Balance", "5.00", "0.00"),
+            ("Ends", "1/1/2040", "1/1/2020"),
+        ],
     )
     def test_a_column_that_sets_codes_apart_is_asked_about(self, heading, good, dead):
         data = f"Code,{heading}\n{CODES[0]},{good}\n{CODES[1]},{dead}".encode()

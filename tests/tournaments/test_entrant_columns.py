@@ -113,6 +113,8 @@ def test_any_column_of_statuses_or_replies_is_read(text):
         three("Ticket type", "Spring Cup - Adult", "Spring Cup - Child", "Spring Cup - Adult"),
         three("Discount code,Fulfilled at", "KID,", ",2027-03-01 10:00", ","),
         three("Weapon,City", "Foil,Salem", "Foil,Reno", "Sabre,Salem"),
+        three("Type", "Website Payment", "Mobile Payment", "Website Payment"),
+        three("Middle initial", "J", "", ""),
         three("Checked in", "Yes", "No", "No"),
         three("Paid?", "Yes", "No", "Yes"),
         three("State", "OK", "Ohio", "NY"),
@@ -131,6 +133,7 @@ def test_an_everyday_column_rules_nobody_out_and_asks_nothing(text):
     ("text", "key", "choice"),
     [
         (three("Status", "paid", "kaput", "paid"), "marked:kaput", "skip"),
+        (three("Parent payment", "Paid", "Failed", "Paid"), "marked:failed", "skip"),
         (three("Stage", "Confirmed", "Ghosted", "Confirmed"), "marked:ghosted", "skip"),
         (
             "Name,Player,Email\nWren Buckler,Novice,wren@example.org\n"
@@ -191,6 +194,9 @@ def test_where_two_readings_are_plausible_it_asks_and_follows_the_answer(text, k
         three("Transferred to", "", "Ada Quillon", ""),
         three("Tickets", "1", "0", "1"),
         three("Status,Lineitem name", "paid,Entry", "paid,T-shirt", "paid,Entry"),
+        three("Event name", "Spring Cup", "Archery", "Spring Cup"),
+        three("Event", "Cup 2027", "Cup 2026", "Cup 2027"),
+        three("In?", "👍", "👎", "👍"),
         three("Role", "Player", "Spectator", "Player"),
         three("I would like to", "Duel", "Cheer", "Duel"),
     ],

@@ -98,7 +98,9 @@ def is_refund(cell: str) -> bool:
 
 
 def is_called_off(cell: str) -> bool:
-    return bool(re.fullmatch("cancel+ed|refunded|void(?:ed)?", cell, re.IGNORECASE))
+    return bool(
+        re.fullmatch("cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell, re.IGNORECASE)
+    )
 
 
 def is_zero(cell: str) -> bool:

@@ -95,7 +95,8 @@ class Statuses:
     """Read a table's columns of statuses, and record in `reading` what has to be asked.
 
     `taken` are the columns that mean something else. `ended` are more words that rule a row out,
-    and `negative` more headings under which anything but a no does. `replies` is for people.
+    and `negative` more headings under which anything but a no does. `details` are headings
+    that only describe a card or a code. `replies` is for lists of people.
     """
 
     def __init__(
@@ -106,9 +107,12 @@ class Statuses:
         taken: Collection[Column],
         ended: Collection[str] = (),
         negative: Collection[str] = (),
+        details: Collection[str] = (),
         replies: bool = False,
     ) -> None:
         self._table, self._reading, self._ended = table, reading, frozenset(ended)
+        self._details = details
+        self._said: dict[tuple[Column, str], Says] = {}  # Most cells are said many times over.
         self._is_added: dict[str, bool] = {}
         self.warnings: list[str] = []
         self._free = [column for column in table.filled if column not in taken]
@@ -144,6 +148,7 @@ class Statuses:
     def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
         """Point out what the rows that are added say in columns that were not understood."""
         unread = [it for it in self._free if self._ways.get(it) in (None, _Way.NOTES)]
+        unread = [it for it in unread if it.words.isdisjoint(self._details)]
         return list(unread_columns.notes_on(unread, rows, named_by))
 
     def _way(self, column: Column, negative: frozenset[str], replies: bool) -> _Way | None:
@@ -160,7 +165,7 @@ class Statuses:
         return _Way.AMOUNTS if replies and _has_repayments(column) else None
 
     def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Says]]:
-        is_partial = any(folded(row.at(it)).startswith("partial") for it in self.columns)
+        is_partial = any(row.at(it)[:7].lower() == "partial" for it in self.columns)
         for column, way in self._ways.items():
             cell = row.at(column)
             if not cell:
@@ -169,7 +174,9 @@ class Statuses:
             elif way is _Way.MARKS:
                 yield column, "0" if is_zero(cell) else _ANYTHING, Says.UNKNOWN
             elif not (is_partial and way is _Way.NEGATIVE and shape_of(cell) != Shape.TEXT):
-                yield column, cell, self._verdict(column, way, cell)
+                if (column, cell) not in self._said:
+                    self._said[column, cell] = self._verdict(column, way, cell)
+                yield column, cell, self._said[column, cell]
 
     def _verdict(self, column: Column, way: _Way, cell: str) -> Says:
         if status_key(cell) in self._reading.choices:  # The user has the last word.
@@ -208,7 +215,9 @@ class Statuses:
         rows = [row for row in self._table.rows if not self.against(row)]
         unread = [column for column in self._free if column not in self._ways]
         if not replies:
-            return [it for it in unread if unread_columns.may_leave_out_things(it, rows)]
+            return [
+                it for it in unread if unread_columns.may_leave_out_things(it, rows, self._details)
+            ]
         has_statuses = bool({_Way.STATUSES, _Way.REPLIES}.intersection(self._ways.values()))
         return [
             column

@@ -3,7 +3,8 @@
 The words here are evidence that a column is harmless, so one that is missing costs a question.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 
 from binder.base.columns import FILLER, Column, Row, Shape, vocabulary, words_of
 from binder.base.status_words import Says, is_zero, meaning
@@ -28,15 +29,13 @@ _SMALL_WORDS = FILLER | vocabulary("i am m would like want as do doing attending
 _DETAILS = vocabulary(
     "city state province country zip currency method source size level rating weapon hand sex "
     "pronouns grade school phone billing device created modified updated referred discount coupon "
-    "hear favourite favorite"
-)
-_ABOUT_THINGS = vocabulary(
-    "set edition rarity condition language foil finish printing signed altered alter misprint "
-    "proxy promo trade tradelist favourite favorite price value cost currency kind card event "
-    "place source won artist performer batch link url once applies created added modified"
+    "hear favourite favorite middle prefix suffix"
 )
 _NOTES = vocabulary("note notes comment comments remark remarks message memo anything")
-_KINDS = vocabulary("item items lineitem product ticket role type event tournament description")
+_KINDS = vocabulary(
+    "item items lineitem product ticket role type event events tournament description activity "
+    "activities signing registering entering"
+)
 _PRICE_BANDS = FILLER | vocabulary(
     "adult child children kid kids youth teen student junior senior concession family member non "
     "early late bird earlybird regular standard general advance door online free paid price vip "
@@ -47,6 +46,7 @@ _TAKING_PART = vocabulary(
     "fight fighting fighter fencer participant entrant entry tournament spectator watch watching"
 )
 _DEADLINES = vocabulary("expires expiry expiration until end ends")
+_SIGN = re.compile(r"[^\w?-]{1,3}")
 _COUNTS = vocabulary("quantity qty tickets places seats")
 
 
@@ -68,7 +68,9 @@ def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool)
         return True
     if column.share(Shape.TEXT) < 0.5 or len(kinds) > MAX_KINDS:
         return False
-    words = [set(words_of(kind)) for kind in kinds if kind]
+    if column.words == {"type"} and all(meaning(kind) is Says.IN for kind in kinds):
+        return False  # Ways of paying.
+    words = [{*words_of(kind), *re.findall(r"\b20\d\d\b", kind)} for kind in kinds if kind]
     # Under "Item" or "I am a", the cell says what the whole row is.
     is_about_the_row = column.words & _KINDS or (column.words and column.words <= _SMALL_WORDS)
     if is_about_the_row and not column.words & {"order", "payment", "card", "id", "sku"}:
@@ -77,10 +79,10 @@ def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool)
     return not is_harmless and _has_few_kinds(column) and 0 < taking_part < len(words)
 
 
-def may_leave_out_things(column: Column, rows: list[Row]) -> bool:
+def may_leave_out_things(column: Column, rows: list[Row], details: Collection[str]) -> bool:
     """Whether it sets some cards or codes apart: by a mark, a gap, a nought, a kind or a date."""
     kinds = kinds_in(column, rows)
-    is_harmless = column.words & (_ABOUT_THINGS | _NOTES) or column.words == {"type"}
+    is_harmless = column.words & _NOTES.union(details) or column.words == {"type"}
     if len(kinds) < 2 or is_harmless:
         return False
     if column.words & _DEADLINES:
@@ -102,7 +104,7 @@ def notes_on(columns: Iterable[Column], rows: list[Row], named_by: list[Column])
             if more := len(noted[MAX_NOTES:]):
                 yield f'Look through the other {more:,} notes under "{column}" yourself.'
         elif _has_few_kinds(column) and not column.words & (
-            OTHER_MATTERS | OTHER_QUESTIONS | _DETAILS | _ABOUT_THINGS | _KINDS | {"status"}
+            OTHER_MATTERS | OTHER_QUESTIONS | _DETAILS | _KINDS | {"status"}
         ):
             said = ", ".join(kind[:30] for kind in sorted(kinds) if kind)
             yield f'Rows are added whatever they have under "{column}": {said}.'
@@ -122,7 +124,7 @@ def _are_ticks(kinds: set[str]) -> bool:
     filled = kinds - {""}
     if filled <= {"0", "1"}:
         return True
-    marks = [it for it in filled if meaning(it) in (Says.YES, Says.NO) or it in "*+\u2717\u2718"]
+    marks = [it for it in filled if meaning(it) in (Says.YES, Says.NO) or _SIGN.fullmatch(it)]
     is_lone_mark = len(filled) == 1 and len(min(filled)) <= 3 and not min(filled).isdigit()
     return is_lone_mark or len(marks) * 2 >= len(filled)
 

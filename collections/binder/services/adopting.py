@@ -54,7 +54,9 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeList:
         return CodeList([], table.problems, table.warnings, [])
     if not (column := code_columns.choose_codes(table, reading)):
         raise Unclear(reading.questions)
-    statuses = Statuses(table, reading, taken=[column], ended=_SPENT, negative=_USED)
+    statuses = Statuses(
+        table, reading, taken=[column], ended=_SPENT, negative=_USED, details=code_columns.DETAILS
+    )
     titles = code_columns.titles(table, column, reading)
     notes = check_accents(column.cells, reading) + table.warnings + statuses.warnings
     reading.stop_for_questions()

@@ -86,7 +86,9 @@ def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) 
     labels = [
         it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
     ]
-    statuses = Statuses(table, reading, taken=names + numbers + labels, ended=_GONE)
+    statuses = Statuses(
+        table, reading, taken=names + numbers + labels, ended=_GONE, details=card_columns.DETAILS
+    )
     accents = check_accents((cell for column in names for cell in column.cells), reading)
     reading.stop_for_questions()
 
