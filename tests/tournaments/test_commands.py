@@ -45,6 +45,21 @@ def test_standings_share_a_place_and_skip_the_next(run):
         ("C", 1, 3, {"buchholz": 0}),
         ("B", 3, 0, {"buchholz": 3}),
     ]
+    assert [row["final_place"] for row in answer["standings"]] == [None] * 3
+
+
+def test_a_no_show_keeps_their_place_and_has_no_final_place(run):
+    rounds = [
+        [{"seats": ["B", "C"], "winners": ["B"]}],
+        [{"seats": ["A", "B"], "winners": ["B"], "ending": "forfeit"}],
+    ]
+    record = {"system": "single", "entrants": ["A", "B", "C"], "rounds": rounds}
+    [answer] = run("standings", json.dumps(record))
+    assert [(row["id"], row["place"], row["final_place"]) for row in answer["standings"]] == [
+        ("B", 1, 1),
+        ("A", 2, None),
+        ("C", 3, 2),
+    ]
 
 
 @pytest.mark.parametrize("command", ["pair", "standings"])

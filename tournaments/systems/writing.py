@@ -1,6 +1,6 @@
 """Records and answers as JSON. An id that is neither text nor a number is written as it prints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from games.rules.protocol import Json
@@ -40,14 +40,15 @@ def write_draw(draw: Draw[Id]) -> Json:
     )
 
 
-def write_standings(standings: Iterable[Standing[Id]]) -> Json:
-    return {"standings": [*map(_standing, standings)]}
+def write_standings(standings: Iterable[Standing[Id]], final_places: Mapping[Id, int]) -> Json:
+    return {"standings": [_standing(row, final_places.get(row.id)) for row in standings]}
 
 
-def _standing(row: Standing[Id]) -> Json:
+def _standing(row: Standing[Id], final_place: int | None) -> Json:
     return {
         "id": _id(row.id),
-        "place": row.place if row.is_placed else None,
+        "place": row.place,
+        "final_place": final_place,
         "points": _number(row.points),
         "tiebreaks": {name: _number(value) for name, value in row.tiebreaks.items()},
         "why": row.why,

@@ -11,7 +11,7 @@ from tests.support.events import event, play_round
 from tournaments.systems.planning import check_start, suggested_rounds
 from tournaments.systems.reading import read
 from tournaments.systems.record import Cut, Impossible, Points, System
-from tournaments.systems.tournament import pair, standings
+from tournaments.systems.tournament import final_places, pair, standings
 from tournaments.systems.writing import write, write_draw, write_standings
 
 
@@ -163,7 +163,9 @@ def test_a_damaged_record_is_answered_or_refused_and_never_crashes(system, field
     except Malformed:
         return
     assert "tables" in write_draw(pair(damaged))
-    assert len(write_standings(standings(damaged))["standings"]) == len(damaged.entrants)
+    assert len(write_standings(standings(damaged), final_places(damaged))["standings"]) == len(
+        damaged.entrants
+    )
 
 
 def test_rounds_are_suggested_for_every_system():

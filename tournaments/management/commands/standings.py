@@ -1,7 +1,7 @@
 from games.management.jsonlines import JsonLinesCommand
 from games.rules.protocol import Json
 from tournaments.systems.reading import read
-from tournaments.systems.tournament import official_standings
+from tournaments.systems.tournament import final_places, standings
 from tournaments.systems.writing import write_standings
 
 
@@ -9,4 +9,5 @@ class Command(JsonLinesCommand):
     help = "Print the standings of each tournament record in a file. Needs no database."
 
     def answer(self, record: object) -> Json:
-        return write_standings(official_standings(read(record)))
+        tournament = read(record)
+        return write_standings(standings(tournament), final_places(tournament))
