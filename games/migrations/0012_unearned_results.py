@@ -41,9 +41,9 @@ def unrate_repeats(apps: Any, schema_editor: Any) -> None:
     in_order = counting.order_by(F("ended_at").asc(nulls_last=True), "pk")
     met: dict[tuple[str, ...], list[Any]] = defaultdict(list)
     repeats = []
-    for match_id, game, ended_at in in_order.values_list("pk", "game", "ended_at"):
+    for match_id, ended_at in in_order.values_list("pk", "ended_at"):
         at = ended_at or timezone.now()
-        pairs = [met[game, *pair] for pair in combinations(sorted(players[match_id]), 2)]
+        pairs = [met[pair] for pair in combinations(sorted(players[match_id]), 2)]
         if any(len(ends) >= RATED_RESULTS and at - ends[-RATED_RESULTS] < WITHIN for ends in pairs):
             repeats.append(match_id)
         else:

@@ -24,17 +24,15 @@ _COUNT_LOCK = 0x52415445
 """Any number that nothing else in the database locks."""
 
 
-def would_repeat(game: str, user_ids: Collection[int | None]) -> bool:
-    """Whether any two of these have had all their rated results together, in this game.
+def would_repeat(user_ids: Collection[int | None]) -> bool:
+    """Whether any two of these have had all their rated results together, in whichever games.
 
     A match in play counts as a result, so a table that begins as rated always stays so.
     """
     counting = Q(match__status=Match.Status.PLAYING) | Q(
         match__ended_at__gt=timezone.now() - RESULTS_WITHIN
     )
-    seats = Seat.objects.filter(
-        counting, user__in=user_ids, match__game=game, match__rated=True, match__settles=None
-    )
+    seats = Seat.objects.filter(counting, user__in=user_ids, match__rated=True, match__settles=None)
     seats = seats.exclude(match__ending=ABORTED).exclude(match__sudden_death__ending=ABORTED)
     tables = defaultdict(list)
     for match_id, user_id in seats.order_by("user_id").values_list("match", "user"):
@@ -46,7 +44,7 @@ def would_repeat(game: str, user_ids: Collection[int | None]) -> bool:
 def is_repeat_for(match: Match, user_id: int | None) -> bool:
     """Whether a table that was opened as rated is not, or would not be with this user at it."""
     if match.rated and match.status == Match.Status.OPEN:
-        return would_repeat(match.game, {user_id, *match.seats.values_list("user", flat=True)})
+        return would_repeat({user_id, *match.seats.values_list("user", flat=True)})
     return match.is_repeat
 
 

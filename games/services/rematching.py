@@ -121,7 +121,7 @@ def _terms(first: Match, seats: Collection[Seat]) -> tuple[bool, bool]:
     """Whether a rematch is rated, and whether it is unrated only for being a repeat."""
     if not (first.rated or first.is_repeat) or any(map(_is_bot, seats)):
         return False, False
-    is_repeat = would_repeat(first.game, [seat.user_id for seat in seats])
+    is_repeat = would_repeat([seat.user_id for seat in seats])
     return not is_repeat, is_repeat
 
 

@@ -26,8 +26,8 @@ make("tournaments.Standing", leaderboard=board, user=users["a"], **farmed)
 def played(names, day=0, *, moved=(0, 1), ending="points", winners=(0,), **table):
     at = datetime(2026, 5, 1, tzinfo=UTC) + timedelta(days=day)
     match = make(
-        "games.Match", game="fmsf", seat_count=2, status="over", ended_at=at, ending=ending,
-        winners=list(winners), scores=[0, 0], **{"rated": True} | table,
+        "games.Match", seat_count=2, status="over", ended_at=at, ending=ending,
+        winners=list(winners), scores=[0, 0], **{"game": "fmsf", "rated": True} | table,
     )
     for seq, seat in enumerate(moved):
         make("games.Move", match=match, seq=seq, record={"seat": seat, "do": "yield"})
@@ -47,6 +47,7 @@ played("ab", ending="resignation", moved=[1])
 
 for day in (0, 1, 2, 3, 6.9, 7, 7.5):
     played("cd", day)
+played("cd", 5, game="fencing")
 played("cd", 4.1, settles=played("cd", 4, winners=[0, 1]))
 
 played("ef", private=True)
@@ -78,6 +79,7 @@ def test_an_upgrade_takes_back_what_was_not_earned(empty_site):
         (1, 1, True),
         (1, 1, True),
     ]
+    assert site.shell("print(Match.objects.get(game='fencing').is_repeat)").strip() == "True"
     listed = {name: get(f"players/{ids[name]}/")["totals"]["fmsf"]["played"] for name in "abefg"}
     assert listed == {"a": 1, "b": 1, "e": 1, "f": 1, "g": 3}
     assert len(get(f"players/{ids['a']}/matches/")["results"]) == 1

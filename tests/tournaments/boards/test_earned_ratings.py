@@ -106,13 +106,18 @@ class TestTheSameTwoPlayers:
         assert rated == [0, 1, 2, 7, 8, 9, 14, 15]
         assert board() == {"Ann": (8, 8), "Bob": (0, 8)}
 
-    def test_other_opponents_games_and_tournaments_still_count(self, third, players, paper_cup):
+    def test_other_opponents_and_tournaments_still_count(self, third, players, paper_cup):
         ann, bob, cat, _ = players
         duel(bob, ann)
         duel(ann, cat)
-        duel(ann, bob, game="fencing")
         play_out(paper_cup([ann, bob]))
-        assert (board()["Ann"], board(game="fencing")["Ann"]) == ((5, 5), (1, 1))
+        assert board()["Ann"] == (5, 5)
+
+    def test_the_other_game_is_no_way_round(self, third, players):
+        ann, bob, cat, _ = players
+        duel(ann, bob, game="fencing")
+        duel(ann, cat, game="fencing")
+        assert board(game="fencing") == {"Ann": (1, 1), "Cat": (0, 1)}
 
     def test_a_third_seat_is_no_way_round(self, third, players):
         end(Table.seating(players[:3], rated=True).id, 0)
