@@ -12,6 +12,7 @@ from binder.base.words import folded, letters_of
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "sir", "dame", "lady", "lord"}
 _SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv", "esq", "phd"}
 _ASIDE = re.compile(r"\([^)]*\)?|\[[^\]]*\]?|\"[^\"]*\"|\u201c[^\u201d]*\u201d|(?<=\S)@\S*")
+_MARKS = re.compile(r"[()\[\]\"\u201c\u201d]|@\S*")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
 """Chinese, Japanese and Korean names are written with no space."""
 
@@ -57,10 +58,12 @@ def numbered(names: Mapping[int, str], taken: Collection[str]) -> dict[int, str]
 def _parts_of(name: str) -> _Parts:
     name = unicodedata.normalize("NFC", name)
     plain = _ASIDE.sub(" ", name).strip() or re.sub(r"@\S*", "", name)
+    if _ASIDE.match(name) and len(plain.split()) == 1:  # "(Red) Quill"
+        plain = _MARKS.sub(" ", name)
     plain = plain.strip(' "\u201c\u201d()[]')
     before, _, after = plain.partition(",")
     words, later = _words(before), _words(after.partition(",")[0])
-    if len(words) > 1 and not "".join(later)[:1].isupper():  # "Ada Quill, 9"
+    if len(words) > 1 and later and not _is_given_name(later[0], before):
         later = []
     number = words.pop() if len(words) > 1 and re.fullmatch(r"\d{1,4}", words[-1]) else ""
     if len(words) == 1 and not later:
@@ -78,7 +81,15 @@ def _parts_of(name: str) -> _Parts:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in text.split() if letters_of(word) not in ("", *_SUFFIXES)]
+    """Without suffixes. The first word is never one: "J.R. Quill"."""
+    words = [word for word in text.split() if letters_of(word)]
+    return words[:1] + [word for word in words[1:] if letters_of(word) not in _SUFFIXES]
+
+
+def _is_given_name(word: str, before: str) -> bool:
+    """Of the word after a comma. It is in "Van Quill, Ada", and not in "Ada Quill, age 9"."""
+    is_remark = word[0].islower() and not before.islower()
+    return word[0].isalpha() and not is_remark and letters_of(word) not in _SUFFIXES
 
 
 def _is_in_capitals(word: str) -> bool:

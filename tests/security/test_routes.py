@@ -124,6 +124,22 @@ def test_only_those_named_get_through(row, things, browsers, rows_by_route):
         assert (forged.response.status_code, forged.changed) in [(401, set()), (403, set())]
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        *(f"/tournaments/cup/?tab={tab}" for tab in ["tables", "standings", "players&q=ada"]),
+        *(f"/tournaments/cup/export/{form}/" for form in ["record", "csv", "tables"]),
+        *(f"/api/v1/tournaments/cup/{it}/" for it in ["entrants", "tables", "standings", "record"]),
+    ],
+)
+def test_the_surname_is_there_to_be_leaked(address, things, browsers):
+    """The control for the sweep of secrets, with the variants that have no row of their own."""
+    row, surname = Row("GET", address, []), things["walk_ups_surname"]
+    assert surname in browsers.attempt(row, "organizer").response.text
+    shown = browsers.attempt(row, "visitor").response.text
+    assert ("Ada Q." in shown, surname in shown) == (True, False)
+
+
 def test_a_page_does_nothing_for_a_method_without_a_row(browsers, rows_by_route):
     """Pages tell only POST from the other methods, so PUT stands for PATCH and DELETE too."""
     faults = []

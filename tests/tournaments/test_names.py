@@ -9,6 +9,7 @@ from binder.models import Character
 from tests.security.table import REQUESTS
 from tests.support import cups
 from tests.support.organizing import as_shown
+from tournaments.models import Tournament
 from tournaments.services import appointing, reports, running
 
 CHILDREN = [
@@ -80,7 +81,7 @@ def names_in_api(client, cup):
     return [entrant["name"] for entrant in answer["results"]]
 
 
-@pytest.mark.parametrize("set_up", ["swiss", "round-robin", "melee"])
+@pytest.mark.parametrize("set_up", cups.SET_UPS)
 def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_of, set_up):
     cup = make_paper_cup(CHILDREN, users=[user], started=False, **cups.SET_UPS[set_up])
     cup.prizes.create(card=Character.objects.create(name="Crown", slug="crown"), to_place=None)
@@ -88,7 +89,8 @@ def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_o
     assert leaks(entrant, cup, SURNAMES) == []
 
     running.start_now(tournament_id=cup.pk)
-    table = cup.tables.get(ending="", sides__entrant__user=user)
+    while not (table := cup.tables.filter(ending="", sides__entrant__user=user).first()):
+        cups.favourite_wins(cups.open_tables(cup)[0])
     rival = table.sides.filter(entrant__user=None).first().entrant_id
     assert f"{cup.get_absolute_url()}tables/{table.pk}/report/" in ways_out(cup)
     reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=user.pk, winners=[rival])
@@ -98,6 +100,26 @@ def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_o
     assert cup.entrants.filter(place=1, user=None).exists()
     assert leaks(client, cup, SURNAMES) == []
     assert len(leaks(client, cup, ["bo t."])) > 10
+    stored = str([*cup.tables.values("title", "reason"), Tournament.objects.get().record])
+    assert not [name for name in SURNAMES if name in stored.lower()]
+
+
+def test_a_match_beside_paper_tables_gives_no_surname(make_cup, make_user, client):
+    cup = make_cup([make_user(), make_user()], started=False)
+    cup.entrants.create(name="Bo Thistlewood")
+    cup.entrants.create(name="Di Oakeshott")
+    running.start_now(tournament_id=cup.pk)
+    for table in cups.open_tables(cup):
+        cups.favourite_wins(table)
+    [final] = cups.open_tables(cup)
+    assert "Bo T." in client.get(f"/api/v1/tournaments/{cup.slug}/tables/").text
+    match, player = final.match_id, cups.players_at(final)[0].user_id
+    addresses = [f"/matches/{match}/", f"/api/v1/matches/{match}/", f"/players/{player}/"]
+    cups.favourite_wins(final)
+    for address in [*addresses, f"/matches/{match}/replay/", f"/api/v1/matches/{match}/record/"]:
+        answer = client.get(address)
+        assert answer.status_code == 200, address
+        assert not [name for name in SURNAMES if name in answer.text.lower()], address
 
 
 def test_a_search_does_not_confirm_a_surname(make_paper_cup, client):
@@ -156,6 +178,8 @@ def test_the_organizer_can_choose_full_names_at_any_time(make_paper_cup, client,
         (["Quill, Ada", "THORN Bo", "CY LARK"], ["Ada Q.", "Bo T.", "CY L."]),
         (["Al Reed Jr.", "Bo Reed, III", "Dr. Cy Reed"], ["Al R.", "Bo R.", "Dr. Cy R."]),
         (["Al Reed (age 9)", "Bo Reed, 9", "Cy Reed 2"], ["Al R.", "Bo R.", "Cy R. 2"]),
+        (["J.R. Quill", "Reed, J.R.", '"Red" Thorn'], ["J.R. Q.", "J.R. R.", "Red T."]),
+        (["garcia lopez, ada", "Bo Reed, age 9"], ["ada L.", "Bo R."]),
         (["ada.quill@example.org", "Bo_Reed", "Cy R."], ["ada Q.", "Bo R.", "Cy R."]),
         (["Zoe\u0308 E\u0301tang", "आशा शर्मा", "王小明"], ["Zoë É.", "आशा श.", "王."]),
         (["Ada Smith", "Ada Stone", "Ada Reed"], ["Ada Sm.", "Ada St.", "Ada R."]),
