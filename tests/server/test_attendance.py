@@ -64,6 +64,16 @@ cup.save()
 for one, place in zip(people, [1, 2, 2]):
     one.place = place
     one.save()
+ada = people[0]
+ada.user_id = make("accounts.User", username="Ada").pk
+ada.save()
+crown = make("binder.Character", name="Crown", slug="crown")
+make("tournaments.Prize", tournament=cup, card_id=crown.pk, settled_version=cup.version)
+copy = make("binder.Copy", owner_id=ada.user_id, character_id=crown.pk, occasion="cup")
+given = {"card_id": crown.pk, "copy_id": copy.pk, "given_to_id": ada.user_id}
+make("tournaments.Award", entrant_id=ada.pk, number=1, **given)
+
+event("no-record", ["Fay", "Gus"], status="finished")
 
 cup, people, ids = event("left", ["Di", "Ed"], status="finished")
 forfeit = {"seats": ids, "winners": ids[:1], "ending": "forfeit"}
@@ -87,7 +97,9 @@ def test_stored_events_lose_unearned_places_and_surnames_and_regain_their_cut(em
     empty_site.shell(STORED)
     site = empty_site.start()
     entrants = [(entrant["name"], entrant["place"]) for entrant in results(site, "entrants")]
-    assert entrants == [("Ada Q.", None), ("Bo R.", None), ("Cy L.", None)]
+    assert entrants == [("Ada", None), ("Bo R.", None), ("Cy L.", None)]
+    eventually(lambda: site.shell("print(Award.objects.get().is_overturned)").strip() == "True")
+    assert site.shell("print(Copy.objects.won().get().owner)").strip() == "Ada"
     had_moved = site.get("/api/v1/tournaments/left/entrants/").json()["results"]
     assert [entrant["place"] for entrant in had_moved] == [1, 2]
     assert site.get("/api/v1/tournaments/late/record/").json()["cut"]["size"] == 6

@@ -79,6 +79,11 @@ class Award(models.Model):
     is_overturned = models.BooleanField(
         default=False, help_text="It is no longer deserved, and cannot be taken back."
     )
+    is_protected = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It was given under earlier rules, and today's have not confirmed it.",
+    )
 
     class Meta:
         constraints = [
@@ -94,5 +99,5 @@ class Award(models.Model):
 
     @property
     def can_be_taken_back(self) -> bool:
-        """Whoever has traded for a card keeps it."""
-        return self.copy is not None and self.copy.trade_id is None
+        """Whoever has traded for a card keeps it, and a change of the rules takes none."""
+        return not self.is_protected and self.copy is not None and self.copy.trade_id is None

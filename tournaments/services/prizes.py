@@ -80,6 +80,8 @@ def follow_places(tournament: Tournament) -> bool:
     for award in [*moves.to_overturn, *moves.to_uphold]:
         award.is_overturned = not award.is_overturned
         award.save(update_fields=["is_overturned"])
+    # Today's rules have confirmed these, so a correction moves them like any other.
+    _awards_of(tournament).filter(is_protected=True, is_overturned=False).update(is_protected=False)
     _log(tournament, moves)
     return any([moves.to_give, moves.to_take, moves.to_overturn, moves.to_uphold])
 
@@ -110,7 +112,10 @@ def would_move(
         *(f"{names} would lose the prize {card}." for card, names in _by_card(losing)),
         *(f"{names} would get the prize {card}." for card, names in _by_card(gaining)),
         *(
-            f"The prize {award.card} has left {award.winner}'s binder, so it cannot be taken back."
+            f"{award.winner} won the prize {award.card} under earlier rules, and would keep it."
+            if award.is_protected
+            else f"The prize {award.card} has left {award.winner}'s binder, "
+            "so it cannot be taken back."
             for award in then.to_overturn
         ),
         *(
@@ -222,6 +227,11 @@ def _by_card(prizes: Iterable[Award | Due]) -> list[tuple[Character, str]]:
 
 
 def _overturned(award: Award) -> str:
+    if award.is_protected:
+        return (
+            f"{award.winner} was given the prize {award.card} under earlier rules, and keeps it. "
+            "Anybody who is due it now gets a copy of their own."
+        )
     return (
         f"{award.winner} is no longer due the prize {award.card}, but it had left their binder. "
         "Whoever has it keeps it, and a new winner gets a copy of their own."
