@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from binder.base.columns import Row, Table
 from binder.base.list_choices import Reading
-from binder.base.status_words import Says, is_plainly_ended, is_status, meaning
+from binder.base.status_words import Says, is_plainly_ended, is_status, meaning, mentions_an_end
 from binder.base.statuses import MAX_STATUS_QUESTIONS, is_added
 
 BULLET = re.compile(r"^(?:\d+[.)](?:\s+|$|(?=[^\W\d]))|(?:[-*•] ?)?\[[ x]?\]\s+|[-*•\u2013]\s+)")
@@ -16,7 +16,7 @@ _ENTRANTS = re.compile(
 _REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013\u2014]\s(.+))")
 _MARKED_TITLE = re.compile(r"#+ .*|.*:")
 _COUNTED = re.compile(r".* \(\d+\)")
-_NO_PART_OF_A_NAME = re.compile(r"\s(?:and|&|/|x\d)(?:\s|$)|\+ ?\d|~|[!?\u274c]$|: |(?:\S+ ){5}")
+_NO_PART_OF_A_NAME = re.compile(r"\s(?:and|&|/|x\d)(?:\s|$)|\+ ?\d|~|[!?\u274c]$|: ")
 _AGAINST = (Says.NO, Says.OUT, Says.UNLIKELY)
 
 
@@ -38,7 +38,7 @@ def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dic
         is_doubtful = is_puzzling or says in (*_AGAINST, Says.LIKELY)
         if is_plainly_ended(remark):
             reasons[number] = f'{name} is marked "{remark}".'
-        elif is_doubtful or _NO_PART_OF_A_NAME.search(without_status(text)[:200]):
+        elif is_doubtful or _is_more_than_a_name(without_status(text)[:200]):
             odd[number] = text
     for number, text in odd.items():
         key, what = text, f'The line "{text[:60]}"'
@@ -47,6 +47,14 @@ def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dic
         if not is_added(reading, key, what):
             reasons[number] = "You chose to skip it."
     return reasons
+
+
+def _is_more_than_a_name(text: str) -> bool:
+    """Whether it has a sign, a status or a sentence in it. "Wren of the Oak" has none."""
+    is_small = [word.islower() for word in text.split()]
+    has_a_tail = is_small[:2] == [False, False] and is_small[-1]
+    is_sentence = has_a_tail or (sum(is_small) > 2 and len(is_small) > 4)
+    return is_sentence or mentions_an_end(text) or bool(_NO_PART_OF_A_NAME.search(text))
 
 
 def _split(written: str) -> tuple[str, str]:

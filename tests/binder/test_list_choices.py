@@ -45,6 +45,7 @@ class TestCards:
             case("binder-owned.csv"),
             "2x Captain Marigold\nCaptain Marigold",
             "Captain Marigold x3",
+            "Name,Variance,Qty\nCaptain Marigold,Normal,2\nCaptain Marigold,Foil,1",
             "Count,Tradelist Count,Name,Collector Number\n3,1,Captain Marigold,7",
             "Name,Item,Qty\nMy binder,Captain Marigold,3x",
             "Product,Owned\nCaptain Marigold,3\nBram the Bear,",
@@ -78,6 +79,12 @@ class TestCards:
     def test_a_count_in_a_remark_is_not_taken_for_one(self, counts):
         with pytest.raises(Unclear, match="how many"):
             counts("Card,Notes\nCaptain Marigold,three copies\nBram the Bear,bent")
+
+    def test_a_lone_cards_note_is_quoted(self, counts, user):
+        data = b"Card,Qty,Notes\nCaptain Marigold,3,lent to Tam"
+        assert preview_cards(user_id=user.pk, data=data).warnings == [
+            'Row 2, Captain Marigold, is added with the note "lent to Tam".'
+        ]
 
     def test_a_column_that_sorts_the_cards_is_asked_about(self, counts):
         text = "Binder,Name,Qty\nMain,Captain Marigold,3\nSomeday,Bram the Bear,1"

@@ -115,6 +115,7 @@ def test_any_column_of_statuses_or_replies_is_read(text):
         three("Weapon,City", "Foil,Salem", "Foil,Reno", "Sabre,Salem"),
         three("Type", "Website Payment", "Mobile Payment", "Website Payment"),
         three("Middle initial", "J", "", ""),
+        three("First time?,Left-handed", "Yes,No", "No,Yes", "No,No"),
         three("Checked in", "Yes", "No", "No"),
         three("Paid?", "Yes", "No", "Yes"),
         three("State", "OK", "Ohio", "NY"),
@@ -197,6 +198,9 @@ def test_where_two_readings_are_plausible_it_asks_and_follows_the_answer(text, k
         three("Event name", "Spring Cup", "Archery", "Spring Cup"),
         three("Event", "Cup 2027", "Cup 2026", "Cup 2027"),
         three("In?", "👍", "👎", "👍"),
+        three("Member type", "Fencer", "Coach", "Fencer"),
+        three("First reserve", "", "x", ""),
+        three("Event date", "6/6/2027", "7/6/2027", "6/6/2027"),
         three("Role", "Player", "Spectator", "Player"),
         three("I would like to", "Duel", "Cheer", "Duel"),
     ],
@@ -225,6 +229,7 @@ def test_saying_no_to_a_doubtful_column_still_skips_the_refunds():
         "1. {0} ✅\n2. {1}\nSubs\n1. Gil Pommel",
         "{0} - paid\n{1} (paid)\nGil Pommel (broken wrist)",
         "{0}\n{1}\nGil and Ada Pommel",
+        "{0}\n{1}\nGil Pommel sick",
         "{0}\n{1}\nThanks everyone!",
         "Name,RSVP\n{0},Yes\n{1},Yes please\nGil Pommel,Yes but only to watch",
         "Name,Coming?\nGil Pommel,Yes\n{0},Yes\n{1},Yes\nGil Pommel,No",
@@ -255,6 +260,11 @@ def test_a_line_that_may_be_no_entrant_is_asked_about(text):
 )
 def test_what_only_a_person_can_judge_is_pointed_out(text, note):
     assert read(text).warnings == [note]
+
+
+def test_a_long_name_is_no_sentence():
+    names = ["Sir Wren Buckler of the Green Oak", "Anna van der Berg", "tam ricasso"]
+    assert [name for name, _ in people("\n".join(names))] == names
 
 
 def test_an_unsettled_payment_is_added_with_a_note_and_can_be_skipped():

@@ -22,8 +22,9 @@ OTHER_MATTERS = vocabulary(
 OTHER_QUESTIONS = vocabulary(
     "need deck shirt played experience own bring bringing borrow first new before member agree "
     "over under age primary guest guests host adult minor vegetarian vegan paid left handed "
-    "beginner taxable gift requires shipping signed opt"
+    "beginner taxable gift requires shipping signed opt time"
 )
+_VAGUE = vocabulary("first left new before over under")
 _ASKS_FOR_SOMETHING_ELSE = vocabulary("have we any require")
 _SMALL_WORDS = FILLER | vocabulary("i am m would like want as do doing attending coming")
 _DETAILS = vocabulary(
@@ -36,6 +37,7 @@ _KINDS = vocabulary(
     "item items lineitem product ticket role type event events tournament description activity "
     "activities signing registering entering"
 )
+_OCCASIONS = vocabulary("event session slot day")
 _PRICE_BANDS = FILLER | vocabulary(
     "adult child children kid kids youth teen student junior senior concession family member non "
     "early late bird earlybird regular standard general advance door online free paid price vip "
@@ -55,7 +57,9 @@ def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool)
     kinds = kinds_in(column, rows)
     if len(kinds) < 2 or column.words & (OTHER_MATTERS | _NOTES):
         return False
-    is_harmless = bool(column.words & (OTHER_QUESTIONS | _DETAILS))
+    # In a heading as short as "First reserve", a word with many senses proves nothing.
+    telling = column.words if len(column.words) > 2 else column.words - _VAGUE
+    is_harmless = bool(telling & (OTHER_QUESTIONS | _DETAILS))
     if _are_ticks(kinds):
         # Whoever has paid or said yes is coming, whatever else the form has asked them.
         is_aside = len(column.words) > 2 and (
@@ -66,6 +70,8 @@ def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool)
         return any(map(is_zero, kinds))
     if "" in kinds and not is_harmless and any(map(_is_deed, column.words)):
         return True
+    if column.words & _OCCASIONS and column.words <= _OCCASIONS | {"date", "start", "time"}:
+        return len(kinds) <= MAX_KINDS
     if column.share(Shape.TEXT) < 0.5 or len(kinds) > MAX_KINDS:
         return False
     if column.words == {"type"} and all(meaning(kind) is Says.IN for kind in kinds):
@@ -74,7 +80,8 @@ def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool)
     # Under "Item" or "I am a", the cell says what the whole row is.
     is_about_the_row = column.words & _KINDS or (column.words and column.words <= _SMALL_WORDS)
     if is_about_the_row and not column.words & {"order", "payment", "card", "id", "sku"}:
-        return not is_harmless and not set.union(*words) - set.intersection(*words) <= _PRICE_BANDS
+        differences = set.union(*words) - set.intersection(*words)
+        return not column.words & _DETAILS and not differences <= _PRICE_BANDS
     taking_part = sum(bool(it & _TAKING_PART) for it in words)
     return not is_harmless and _has_few_kinds(column) and 0 < taking_part < len(words)
 
@@ -83,7 +90,7 @@ def may_leave_out_things(column: Column, rows: list[Row], details: Collection[st
     """Whether it sets some cards or codes apart: by a mark, a gap, a nought, a kind or a date."""
     kinds = kinds_in(column, rows)
     is_harmless = column.words & _NOTES.union(details) or column.words == {"type"}
-    if len(kinds) < 2 or is_harmless:
+    if len(kinds) < 2 or is_harmless or kinds.issubset(details):
         return False
     if column.words & _DEADLINES:
         return True
@@ -94,7 +101,7 @@ def may_leave_out_things(column: Column, rows: list[Row], details: Collection[st
 def notes_on(columns: Iterable[Column], rows: list[Row], named_by: list[Column]) -> Iterator[str]:
     """Quote what only a person can judge: remarks, and kinds that nothing explains."""
     for column in columns:
-        if column.share(Shape.TEXT) < 0.5 or len(kinds := kinds_in(column, rows)) < 2:
+        if column.share(Shape.TEXT) < 0.5:
             continue
         if column.words & _NOTES or not column.heading:
             noted = [row for row in rows if row.at(column)]
@@ -103,6 +110,8 @@ def notes_on(columns: Iterable[Column], rows: list[Row], named_by: list[Column])
                 yield f'Row {row.number}, {name}, is added with the note "{row.at(column)[:120]}".'
             if more := len(noted[MAX_NOTES:]):
                 yield f'Look through the other {more:,} notes under "{column}" yourself.'
+        elif len(kinds := kinds_in(column, rows)) < 2:
+            continue
         elif _has_few_kinds(column) and not column.words & (
             OTHER_MATTERS | OTHER_QUESTIONS | _DETAILS | _KINDS | {"status"}
         ):
