@@ -81,7 +81,7 @@ def _by_titles(
             or (is_first and below and not table.has_headings and _is_over_a_list(text, below))
         )
         is_lone_word = has_full_names and text.isalpha()
-        has_a_status = meaning(without_status(text)) is not Says.UNKNOWN
+        has_a_status = len(text) > 2 and meaning(without_status(text)) is not Says.UNKNOWN
         is_heading_like = is_lone_word or has_a_status or _ENTRANTS.search(text)
         may_be_title = (
             below

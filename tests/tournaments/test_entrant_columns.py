@@ -116,6 +116,7 @@ def test_any_column_of_statuses_or_replies_is_read(text):
         three("Type", "Website Payment", "Mobile Payment", "Website Payment"),
         three("Middle initial", "J", "", ""),
         three("First time?,Left-handed", "Yes,No", "No,Yes", "No,No"),
+        three("Over 18?", "Yes", "No", "No"),
         three("Checked in", "Yes", "No", "No"),
         three("Paid?", "Yes", "No", "Yes"),
         three("State", "OK", "Ohio", "NY"),
@@ -317,7 +318,8 @@ class TestEncodings:
         text = f"Name,Notes\n{name},I\u2019m paying £5"
         assert asked(text.encode("mac-roman")) == ["encoding"]
         assert people(text.encode("mac-roman"), encoding="mac-roman") == [(name, None)]
-        [note] = read(text.encode("cp1252")).warnings
+        note, quoted = read(text.encode("cp1252")).warnings
+        assert "I\u2019m paying £5" in quoted
         assert (f"Windows-1252: {name}" in note, "Mac Roman" in note) == (True, True)
 
     @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ OTHER_QUESTIONS = vocabulary(
     "over under age primary guest guests host adult minor vegetarian vegan paid left handed "
     "beginner taxable gift requires shipping signed opt time"
 )
-_VAGUE = vocabulary("first left new before over under")
+_VAGUE = vocabulary("first left new before")
 _ASKS_FOR_SOMETHING_ELSE = vocabulary("have we any require")
 _SMALL_WORDS = FILLER | vocabulary("i am m would like want as do doing attending coming")
 _DETAILS = vocabulary(
