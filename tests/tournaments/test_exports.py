@@ -47,7 +47,8 @@ def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_
     record = export(client, play_out(cup), "record")
     assert record.content.count(b"\n") == 1
     ids = [*AWKWARD[:3], "Sam (2)", "Sam (3)", *AWKWARD[5:]]
-    places = {r["id"]: r["place"] for r in answer_to("standings", record, tmp_path)["standings"]}
+    rows = answer_to("standings", record, tmp_path)["standings"]
+    places = {row["id"]: row["final_place"] for row in rows}
     assert places == dict(zip(ids, cup.entrants.values_list("place", flat=True), strict=True))
     assert client.get(f"/api/v1/tournaments/{cup.slug}/record/").json() == json.loads(record.text)
 
