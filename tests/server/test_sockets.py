@@ -231,7 +231,8 @@ def test_no_page_or_answer_about_a_running_match_changes_with_its_hidden_cards(s
         answers = [site.get(path) for path in [*pages, *routes]]
         seated = site.get(routes[0], headers={"Authorization": f"Token {tokens[0]}"})
         texts = [answer.text for answer in [*answers, seated]]
-        return [re.sub(r'"idle_left":[\d.]+,|value="\w{64}"', "", text) for text in texts]
+        timing = r'"idle_left":([\d.]+|null),|"paused":\[\d?\],'  # The restart stops the time.
+        return [re.sub(timing + r'|value="\w{64}"', "", text) for text in texts]
 
     before = read_all()
     assert json.loads(before[-1])["hand"]
