@@ -93,6 +93,17 @@ class TestPausing:
         assert Match.objects.filter(status="playing").count() == len(first_round)
         assert cups.play_out(cup).entrants.get(seed=1).place == 1
 
+    @pytest.mark.parametrize("cut", [{}, {"system": "swiss", "planned_rounds": 1, "cut": "single"}])
+    def test_those_whose_table_was_freed_are_not_told_of_a_bye(self, make_cup, client, cut):
+        cup = make_cup(4, **cut)
+        for table in cups.open_tables(cup) if cut else []:
+            cups.favourite_wins(table)
+        stop_waiting(cup)
+        client.force_login(cup.entrants.get(seed=2).user)
+        page = client.get(cup.get_absolute_url()).text
+        assert ("The tournament is paused" in page, "You have a bye" in page) == (True, False)
+        assert client.get("/api/v1/my-tables/").json()["results"] == []
+
     def test_the_organizer_is_told(self, make_cup, make_user, client):
         cup = make_cup(3)
         stop_waiting(cup)

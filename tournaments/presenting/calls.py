@@ -87,7 +87,10 @@ def _to_table(entry: Entrant, table: Table) -> Call:
 
 
 def _has_bye(entry: Entrant, latest: Table | None) -> bool:
-    """A bracket's byes have no tables: they go to those who have yet to sit down in it."""
+    """A bracket's byes have no tables: they go to those who have yet to sit down in it.
+
+    During a pause that proves nothing, since a round that nobody came to loses its tables.
+    """
     facts = Tournament.objects.filter(pk=entry.tournament_id).values_list(
         "record__dropped",
         "record__disqualified",
@@ -97,6 +100,8 @@ def _has_bye(entry: Entrant, latest: Table | None) -> bool:
     )
     *gone, in_cut = facts.get()
     if any(entry.pk in (entrants or []) for entrants in gone):
+        return False
+    if entry.tournament.paused and (in_cut or latest is None):
         return False
     if in_cut:
         return entry.pk in in_cut and not (latest and latest.in_cut)
