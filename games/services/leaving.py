@@ -92,12 +92,30 @@ def _depart(position: Position, number: int, departure: Departure) -> None:
     if position.match.seat_count == 2:
         finish(position, winners=[1 - number], ending=departure.value)
         return
-    clocks.charge(position, {number} & set(clocks.running(position)), now := timezone.now())
+    running, now = set(clocks.running(position)), timezone.now()
+    if _would_lose_excused_time(position, number):
+        clocks.charge(position, running, now)
+        position.begin_turn(now)
+    else:
+        clocks.charge(position, {number} & running, now)
     if position.expected() == [position.seats[number]]:  # The others' time starts only now.
         position.begin_turn(now)
     _hand_to_bot(position, number, departure)
     if not position.people():
         finish(position, winners=_leaders_besides(position, number), ending=departure.value)
+
+
+def _would_lose_excused_time(position: Position, leaver: int) -> bool:
+    """Return whether this leaves one person, whose time has stood still in the present wait.
+
+    Alone with bots, hearing from them is enough, and the whole wait would be counted that way.
+    """
+    others = [seat for seat in position.people() if seat.number != leaver]
+    return (
+        len(others) == 1
+        and others[0] in position.awaited_people()
+        and bool(position.excused(others[0].number))
+    )
 
 
 def _leaders_besides(position: Position, last_to_leave: int) -> list[int]:

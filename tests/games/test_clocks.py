@@ -276,6 +276,12 @@ class TestNoPersonLeft:
         assert (ending(table), table.match.due_at) == (("resignation", [1, 2]), None)
         assert not Match.objects.filter(status="playing").exists()
 
+    def test_bots_that_it_leaves_tied_play_no_sudden_death(self, user, clock):
+        table = Table.seating([user], decks.setup(*HANDS), bots=2, sudden_death=True)
+        table.given_up_by(0)
+        assert (table.match.needs_winner, table.match.winners) == (True, [1, 2])
+        assert Match.objects.count() == 1
+
     def test_or_as_they_run_out_of_time(self, seat, players):
         table = seat(3).play(STRIKE, YIELD, keep(2)).given_up_by(0).given_up_by(2)
         assert table.match.status == "playing"

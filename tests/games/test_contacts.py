@@ -7,9 +7,10 @@ from django.apps import apps
 
 from games import contacts, tasks
 from games.models import Contact, Match, Uptime
+from games.services import dismissing, leaving
 from games.services.duties import advance
 from games.services.tidying import note_attendance
-from tests.games.test_clocks import HANDS, LAG, STRIKE, YIELD, ending, keep, left
+from tests.games.test_clocks import BLOCK, HANDS, LAG, STRIKE, YIELD, ending, keep, left
 from tests.support import decks
 from tests.support.rounds import WebProcess
 from tests.support.tables import Table
@@ -75,6 +76,24 @@ def test_unless_they_are_alone_with_bots(server, user):
     table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1, clock=10).play(STRIKE)
     server.run(30, user.pk)
     assert table.match.ending == "clock"
+
+
+@pytest.mark.parametrize("limit", ["clock", "idle"])
+def test_time_that_stood_still_stays_uncounted_when_the_last_opponent_leaves(
+    server, players, settings, limit
+):
+    settings.FMSF_IDLE_LIMIT = settings.FMSF_IDLE_LIMIT_ALONE = 30
+    table = Table.seating(players[:2], decks.setup(*HANDS), bots=1, clock=30 * (limit == "clock"))
+    table.play(STRIKE, BLOCK)
+    server.run(10, players[1].pk)
+    server.run(60, players[0].pk)
+    assert table.view()["paused"] == [0]
+    leaving.leave(match_id=table.id, user_id=players[1].pk)
+    server.run(10, players[0].pk)
+    view = table.view(0)
+    assert (left(table)[0] if limit == "clock" else view["idle_left"]) >= 10
+    table.send(view["moves"][-1])
+    assert len(table.log) == 3
 
 
 def test_each_of_those_who_discard_together_goes_by_the_others(server, players):
@@ -201,6 +220,12 @@ class TestTheSystemClockStepsBack:
             tasks.sweep()
             clock.tick(2)
         assert len(table.log) == 2
+
+    def test_an_old_dismissal_does_not_keep_closing_sockets(self, players, clock):
+        dismissing.close_sockets(user_id=players[0].pk)
+        clock.tick(-HOUR)
+        dismissing.close_sockets(user_id=players[1].pk)
+        assert dismissing.dismissals() == [(players[1].pk, clock.now)]
 
     def test_a_clock_runs_on(self, server, duel, players, clock):
         table = duel(clock=30)
