@@ -11,6 +11,8 @@ from binder import codes
 SHORTEST_CODE, SHORTEST_WORD = 6, 4
 
 _IN_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
+_AS_PRINTED = re.compile(r"(?<![\w-])\w{4}-\w{4}-\w{4}(?![\w-])", re.ASCII)
+_TIME = re.compile(r"\d:\d\d")
 _TIME_DATE_OR_ADDRESS = re.compile(r"\d[:/.]\d|^\W*\+\d|://|@")
 
 
@@ -19,6 +21,7 @@ def split(pasted: str) -> list[str]:
     text = unicodedata.normalize("NFKC", pasted)
     if not codes.LINK.search(text) and _is_minted(text):
         return [text.strip()]
+    text = re.sub(r"[^\s,;]+", lambda word: _with_codes_set_apart(word[0]), text)
     found = [code for piece in re.split(r"[\r\n,;]", text) for code in _codes_in(piece.split())]
     by_text = {codes.normalise(code): code for code in found}
     return _less_surplus_phrases([code for text, code in by_text.items() if text])
@@ -28,6 +31,8 @@ def is_sure(piece: str) -> bool:
     """Whether it is a link or a minted code. Twelve letters of prose can pass for one by chance."""
     if codes.LINK.search(piece):
         return True
+    if _TIME.search(piece):
+        return False
     return _is_minted(piece) and (" " not in piece or _has_digit(piece) or piece.isupper())
 
 
@@ -60,6 +65,13 @@ def _less_surplus_phrases(pieces: list[str]) -> list[str]:
     return [piece for piece in pieces if piece in kept]
 
 
+def _with_codes_set_apart(word: str) -> str:
+    """Put spaces round a minted code that touches other text, as in "code:ABCD-EFGH-JKMN"."""
+    if codes.LINK.search(word) or _is_minted(word):
+        return word
+    return _AS_PRINTED.sub(lambda it: f" {it[0]} " if _is_minted(it[0]) else it[0], word)
+
+
 def _codes_in(words: list[str]) -> Iterator[str]:
     """Minted codes and links are certain. What lies between them is kept stretch by stretch."""
     stretch: list[str] = []
@@ -90,7 +102,8 @@ def _words_of_a_code(words: list[str]) -> int:
     if codes.LINK.search(words[0]):
         return 1
     for length, word in enumerate(words, 1):
-        if codes.LINK.search(word):
+        # A time stamp and the words round it would pass the check about one time in 32.
+        if codes.LINK.search(word) or _TIME.search(word):
             break
         if _is_minted("".join(words[:length])):
             return length

@@ -76,3 +76,19 @@ def test_a_known_code_buys_no_free_guesses_at_a_word(api, mint, live, known):
 def test_wrong_minted_codes_in_a_message_all_count(api):
     rows = several(api, "try these, " + ", ".join(codes.new_code() for _ in range(12)))
     assert [row["status"] for row in rows].count(404) == 10
+
+
+@pytest.mark.parametrize(
+    "message", ["Your code:{}. Enjoy!", "look👉{}👈", "here it is—{}—have fun", "try this...{}"]
+)
+def test_a_code_with_no_space_around_it_is_found(fan, mint, live, message):
+    live("Huzzah")
+    page = fan.post("/redeem/", {"code": message.format(mint())}, follow=True).text
+    assert ("It is yours" in page, "did not work" in page) == (True, False)
+
+
+@pytest.mark.parametrize("stamp", ["Today at 2:02 PM", "14:19:11] Pal B: we"])
+def test_a_time_stamp_that_passes_the_check_by_chance_is_no_code(api, mint, stamp):
+    assert not codes.typing_mistake(codes.normalise(stamp))
+    rows = several(api, f"{stamp}\n{(code := mint())}")
+    assert [row["code"] for row in rows if not row.get("is_prose")] == [code]

@@ -71,7 +71,9 @@ def redeem_all(
             outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
-        attempts.append(Attempt(codes.tidied(typed), outcome))
+        # Tidying would make a phrase that passes the check by chance look like a code.
+        shown = typed if is_message and pasting.is_phrase(typed) else codes.tidied(typed)
+        attempts.append(Attempt(shown, outcome))
     return attempts
 
 
