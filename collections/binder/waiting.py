@@ -55,8 +55,10 @@ def keep(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) 
         )
         WaitingCode.objects.filter(pk__lte=waiting.pk - settings.FMSF_MAX_WAITING_ENTRIES).delete()
     # The first time may be the one that was in time, but a word comes round again at the next show.
-    elif works_now(typed) or now - offline_for < waiting.entered_at - waiting.offline_for:
+    elif works_now(typed):
         held_by(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)
+    elif (kept_by_then := offline_for - (now - waiting.entered_at)) > waiting.offline_for:
+        held_by(ticket).filter(typed=typed).update(offline_for=kept_by_then)
     return ticket
 
 

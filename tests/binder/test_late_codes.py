@@ -38,6 +38,16 @@ class TestKeptOffline:
         assert ("It is yours" in page, "run out" in page) == (works, not works)
         assert not works or dates() == (entered, entered)
 
+    def test_sending_again_does_not_spoil_a_code_that_the_site_saw_in_time(
+        self, client, user, live, clock
+    ):
+        code = str(booth.coming_codes(batch=live(grace_hours=0))[0])
+        clock.tick(5)
+        client.post("/redeem/", {"code": code})
+        clock.tick(HOUR)
+        client.post("/redeem/", {"code": code, "offline_for": HOUR + 2})
+        assert "It is yours" in sign_in(client, user).text
+
     def test_a_code_that_was_entered_too_late_has_run_out(self, client, user, live, clock):
         code = str(booth.coming_codes(batch=live())[0])
         clock.tick(5 * HOUR)
