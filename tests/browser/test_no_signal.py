@@ -28,6 +28,13 @@ for kind, word in [("rotating", ""), ("word", "Huzzah")]:
     booth.set_up(batch=batch, word=word)
     print(f"/booth/{batch.booth_key}/")
 """
+GIVEN_AWAY = """
+from binder.services import redeeming, trading
+robin, tuck = User.objects.get(username="Robin"), User.objects.create_user("Tuck")
+card = redeeming.redeem(user_id=robin.pk, typed=code).redemption.cards.get()
+gift = trading.offer(user_id=robin.pk, to="Tuck", give=[card.slug], take=[])
+trading.accept(user_id=tuck.pk, trade_id=gift.pk)
+"""
 PAPER_EVENT = """
 from django.utils import timezone
 cup = Tournament.objects.create(
@@ -199,6 +206,16 @@ class TestAKeptCode:
         expect(fan.get_by_text("No cards yet")).to_have_count(0)
         expect(fan.locator("#pouch .notice")).to_contain_text(["gave you The Eager Squire"])
         expect(fan.locator("#pouch .notice")).to_have_count(1)
+
+    def test_whose_card_was_traded_away_is_not_said_to_give_it(self, site, visitor):
+        fan, code = visitor(), site.printed(r"/r/(\S+)")
+        sign_up(fan, "Robin")
+        site.shell(f"code = {code!r}{GIVEN_AWAY}")
+        self.keep(fan, code)
+        fan.context.set_offline(False)
+        notice = fan.locator("#pouch .notice")
+        expect(notice).to_contain_text("have since traded The Eager Squire away")
+        expect(notice).not_to_contain_text("gave you")
 
 
 def test_a_forms_error_is_brought_onto_the_screen(site, visitor):
