@@ -18,6 +18,7 @@ from bench.site import manage, serving
 
 RUNS = 3
 QUIET_SECONDS = 1.5
+PING_BYTES = 32
 STILL_BOTS = {"FMSF_BOT_PACE": "60"}  # A move is the cost of playing, and not of the page.
 TABLES = {
     "a duel": {"bots": 1},
@@ -49,8 +50,9 @@ class Meter(socketserver.ThreadingTCPServer):
         self.sent: list[int] = []
 
     def wait_for_quiet(self) -> None:
+        """Wait until the browser sends only answers to pings, which come every second."""
         before = None
-        while before != (before := len(self.sent)):
+        while before != (before := sum(size > PING_BYTES for size in self.sent)):
             time.sleep(QUIET_SECONDS)
 
 
