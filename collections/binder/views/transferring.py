@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
-from binder.base.list_choices import Reading, Unclear
-from binder.base.list_uploads import Upload
+from binder.base.list_choices import Reading
 from binder.base.refusals import Refusal
 from binder.base.sheets import CSV, write_csv
-from binder.base.web import act_on_post, download, public_link, read_upload, signed_in_id
+from binder.base.web import act_on_post, download, public_link, signed_in_id
 from binder.forms import ImportForm, UploadForm
 from binder.queries import collector
 from binder.services import collecting, transferring
+from binder.views.list_preview import list_preview
 
 
 @login_required
@@ -39,24 +39,8 @@ def import_cards(request: HttpRequest) -> HttpResponse:
     confirmed = ImportForm(request.POST)
     if confirmed.is_valid():
         return _save(request, **confirmed.cleaned_data)
-    is_file = request.method == "POST" and "kept" not in request.POST
-    form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
-    context: dict[str, object] = {"form": form}
-    try:
-        if "kept" in request.POST:
-            upload = Upload.resume(request, "cards", signed_in_id(request))
-        elif form.is_valid():
-            upload = Upload("cards", signed_in_id(request), read_upload(form.cleaned_data["file"]))
-        else:
-            upload = None
-        if upload:
-            context["upload"] = upload
-            context |= _preview(request, upload.data, upload.reading)
-    except Unclear:
-        pass  # The page asks.
-    except Refusal as refusal:
-        context["refusal"] = refusal.detail
-    status = HTTPStatus.BAD_REQUEST if form.errors or "refusal" in context else HTTPStatus.OK
+    context = list_preview(request, "cards", lambda it: _preview(request, it.data, it.reading))
+    status = HTTPStatus.BAD_REQUEST if context.get("is_invalid") else HTTPStatus.OK
     return render(request, "binder/import.html", context, status=status)
 
 

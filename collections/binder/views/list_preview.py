@@ -1,0 +1,34 @@
+"""The steps that the pages for importing cards and codes share."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest
+
+from binder.base.list_choices import Unclear
+from binder.base.list_uploads import Upload
+from binder.base.refusals import Refusal
+from binder.base.web import read_upload, signed_in_id
+from binder.forms import UploadForm
+
+Context = dict[str, object]
+
+
+def list_preview(request: HttpRequest, kind: str, preview: Callable[[Upload], Context]) -> Context:
+    """Return a page's context for the list that was just sent, or was kept to be read again."""
+    is_file = request.method == "POST" and "kept" not in request.POST
+    form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
+    context: Context = {"form": form}
+    try:
+        if "kept" in request.POST:
+            upload = Upload.resume(request, kind, signed_in_id(request))
+        elif form.is_valid():
+            upload = Upload(kind, signed_in_id(request), read_upload(form.cleaned_data["file"]))
+        else:
+            return context | {"is_invalid": bool(form.errors)}
+        context["upload"] = upload
+        context |= preview(upload)
+    except Unclear:
+        pass  # The page asks.
+    except Refusal as refusal:
+        context |= {"refusal": refusal.detail, "is_invalid": True}
+    return context
