@@ -42,6 +42,13 @@ def tell_players(match_id: str) -> None:
             tell_players(position.sudden_death_id)
 
 
+def tell_earlier_table(position: Position) -> None:
+    """If this is a rematch, tell the match that it follows, once the change is committed."""
+    if earlier := position.match.rematch_of_id:
+        # Not under this lock: whoever accepts takes the two in the other order.
+        transaction.on_commit(lambda: tell_players(earlier), robust=True)
+
+
 def bots_due_at(position: Position) -> datetime:
     """The same pause whatever the bot holds, so that its timing gives nothing away."""
     paced = position.match.turn_began_at + timedelta(seconds=settings.FMSF_BOT_PACE)

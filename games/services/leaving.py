@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db import transaction
 from django.utils import timezone
 
 from binder.base.refusals import Refusal
@@ -10,7 +9,7 @@ from games import clocks
 from games.bots import DEFAULT_LEVEL
 from games.models import ABORTED, Departure, Match
 from games.positions import Position
-from games.services.changing import locked, save, tell_players
+from games.services.changing import locked, save, tell_earlier_table
 from games.services.finishing import finish
 
 
@@ -30,9 +29,7 @@ def leave(*, match_id: str, user_id: int) -> None:
             if not position.people():
                 position.match.status = Match.Status.CLOSED
             save(position)
-            if earlier := position.match.rematch_of_id:
-                # Not under this lock: whoever accepts takes the two in the other order.
-                transaction.on_commit(lambda: tell_players(earlier), robust=True)
+            tell_earlier_table(position)
         elif position.may_call_off(number):
             _call_off(position, {number: Departure.RESIGNATION})
         else:

@@ -1,17 +1,15 @@
 """Quick pairing: a duel with whoever has waited longest."""
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games import kits, queries
 from games.models import DEFAULT_GAME, Match
+from games.services import locks
 from games.services.admitting import check_table_limit, lock_player
 from games.services.changing import locked, save
 from games.services.leaving import leave
 from games.services.seating import join, open_table
-
-QUEUE_LOCK = 0x464D5346
-"""Any number that nothing else in the database locks."""
 
 
 @transaction.atomic
@@ -20,7 +18,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
 
     A `deck` replaces the one that the player has been waiting with.
     """
-    _lock_queue()
+    locks.lock_until_commit(locks.QUEUE)
     lock_player(user_id)
     own = _own_table(user_id, game)
     if own and own.status == Match.Status.PLAYING:
@@ -59,7 +57,7 @@ def step_out(*, match_id: str, user_id: int) -> None:
 @transaction.atomic
 def resume(*, match_id: str, user_id: int) -> Match:
     """Go on with the search that began at this table. Gives the table at which to wait or play."""
-    _lock_queue()
+    locks.lock_until_commit(locks.QUEUE)
     lock_player(user_id)
     with locked(match_id) as position:
         match = position.match
@@ -81,10 +79,3 @@ def _own_table(user_id: int, game: str) -> Match | None:
     """Locked. It may have begun, since a second tap can arrive after the first has paired."""
     own = queries.matches_of(user_id).filter(quick=True, game=game).exclude(seats__bot__gt="")
     return own.select_for_update(of=["self"]).first()
-
-
-def _lock_queue() -> None:
-    """An empty queue has no row to lock. On SQLite, transactions take turns anyway."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [QUEUE_LOCK])

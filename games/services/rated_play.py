@@ -7,21 +7,18 @@ from http import HTTPStatus
 from itertools import combinations
 from math import ceil
 
-from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
 from binder.base.refusals import Refusal
 from games.models import ABORTED, Match, Seat
+from games.services import locks
 
 MAX_RATED_RESULTS = 3
 RESULTS_WITHIN = timedelta(days=7)
 MAX_CALL_OFFS = 3
 CALL_OFFS_WITHIN = timedelta(days=1)
 CALL_OFF_WAIT = timedelta(hours=1)
-
-_COUNT_LOCK = 0x52415445
-"""Any number that nothing else in the database locks."""
 
 
 def would_repeat(user_ids: Collection[int | None]) -> bool:
@@ -52,10 +49,7 @@ def unrate_if_repeat(match: Match) -> None:
     """Call it as a full table is dealt, in that transaction, after taking every other lock."""
     if not match.rated:
         return
-    # Two tables of the same players may fill at once. On SQLite, transactions take turns anyway.
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_COUNT_LOCK])
+    locks.lock_until_commit(locks.RATED_COUNT)  # Two tables of the same players may fill at once.
     if is_repeat_for(match, None):
         match.rated, match.is_repeat = False, True
         match.save(update_fields=["rated", "is_repeat"])

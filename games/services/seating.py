@@ -14,7 +14,7 @@ from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Matc
 from games.positions import Position
 from games.rules.registry import ENGINES
 from games.services.admitting import admit, lock_player
-from games.services.changing import locked, save, tell_players
+from games.services.changing import locked, save, tell_earlier_table
 from games.services.leaving import leave as leave  # It was released under this name.
 from games.services.rated_play import unrate_if_repeat
 from games.services.starting import create_match, deal_in
@@ -121,9 +121,7 @@ def _seat_bot(position: Position, number: int, *, level: str) -> None:
 def _sit(position: Position, number: int, **player: Any) -> None:
     position.seats[number] = position.match.seats.create(number=number, **player)
     position.match.turn_began_at = timezone.now()
-    if earlier := position.match.rematch_of_id:
-        # Not under this lock: whoever accepts takes the two in the other order.
-        transaction.on_commit(lambda: tell_players(earlier), robust=True)
+    tell_earlier_table(position)
     if position.empty_seats():
         save(position)
     else:
