@@ -1,10 +1,8 @@
 """Ask search engines not to index anything but the few pages that name no player."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponseBase
 
-View = Callable[[HttpRequest], HttpResponseBase]
+from fmsf_site.middleware import View
 
 INDEXED_VIEWS = {
     "home",
