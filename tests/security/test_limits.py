@@ -9,35 +9,148 @@ import pytest
 from fmsf_site import limits
 from tests.support.site import ROOT
 
+# Each row of the page, with its settings and constants in the order in which it states them.
+ROWS = {
+    "URL and headers": ["FMSF_MAX_HEAD_BYTES"],
+    "Sending a request": ["FMSF_REQUEST_SILENCE", "FMSF_REQUEST_TIME"],
+    "Form or API body": ["DATA_UPLOAD_MAX_MEMORY_SIZE", "DATA_UPLOAD_MAX_NUMBER_FIELDS"],
+    "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
+    "JSON nesting": ["binder.base.nesting.MOST_LEVELS"],
+    "Search text": ["binder.views.trading.LONGEST_SEARCH"],
+    "API requests per account": ["FMSF_API_REQUESTS", "FMSF_API_WINDOW"],
+    "Queued requests per address": ["FMSF_WAITING_PER_ADDRESS", "FMSF_SLOW_WAITING_PER_ADDRESS"],
+    "Picture": ["FMSF_MAX_PICTURE_BYTES", "FMSF_MAX_PICTURE_PIXELS", "binder.pixels.LONGEST_SIDE"],
+    "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
+    "Card list": ["binder.services.transferring.MOST_ROWS"],
+    "Entrant list": [
+        "tournaments.systems.checking.MOST_ENTRANTS",
+        "tournaments.entrant_lists.LONGEST_NAME",
+    ],
+    "Any list": ["binder.base.sheets.MAX_COLUMNS"],
+    "Workbook": ["binder.base.workbooks.MOST_PARTS", "binder.base.workbooks.MOST_GROWTH"],
+    "Import preview": [
+        "binder.base.statuses.MAX_STATUS_QUESTIONS",
+        "binder.base.unread_columns.MAX_KINDS",
+        "binder.base.unread_columns.MAX_NOTES",
+    ],
+    "Lists kept for previews": ["binder.base.list_uploads.MAX_KEPT_LISTS"],
+    "Unpacking an upload": [
+        "binder.base.confining.MOST_MEMORY",
+        "FMSF_UNPACKING_TIME",
+        "FMSF_UNPACKING_TIME_FOR_CODES",
+    ],
+    "Deck list": ["games.fencing.lists.MOST_LINES"],
+    "Record file": ["FMSF_MAX_RECORDS_BYTES", "FMSF_MAX_RECORD_BYTES"],
+    "Tournament record values": [
+        "tournaments.systems.reading._MOST_POINTS",
+        "tournaments.systems.reading._MOST_SCORE",
+        "tournaments.systems.reading._LONGEST_ID",
+    ],
+    "Backup": ["FMSF_MAX_BACKUP_ROW_BYTES", "FMSF_MAX_BACKUP_PACKING"],
+    "PDF of slips": ["FMSF_SLIPS_PER_FILE"],
+    "New accounts per address": [
+        "FMSF_SIGN_UPS_AN_HOUR_PER_ADDRESS",
+        "FMSF_GUESTS_AN_HOUR_PER_ADDRESS",
+    ],
+    "Absent guest": ["FMSF_GUEST_DAYS", "FMSF_GUEST_DAYS_WITH_CARDS"],
+    "Reset mails per recipient": ["FMSF_RESET_MAILS_AN_HOUR"],
+    "Password forms": ["FMSF_PASSWORD_CHANGES_A_MINUTE", "FMSF_CONFIRMATIONS_A_MINUTE"],
+    "API tokens": ["FMSF_TOKENS_EACH", "fmsf_site.accounts.models.MAX_TOKEN_NAME"],
+    "Data downloads": ["FMSF_DOWNLOADS_AN_HOUR"],
+    "Name reports": ["FMSF_REPORTS_A_DAY", "FMSF_REPORTS_A_DAY_BY_GUESTS"],
+    "Wrong guesses per account": ["FMSF_MISSES_PER_ACCOUNT", "FMSF_GUESSING_WINDOW"],
+    "Wrong guesses per address": ["FMSF_MISSES_PER_ADDRESS", "FMSF_MISSES_WHEN_SUSPECT"],
+    "Known browsers": ["FMSF_MISSES_BY_KNOWN_BROWSERS", "FMSF_ACCOUNTS_PER_BROWSER"],
+    "Pasted phrases tried as stage words": ["FMSF_MISSES_FOR_PHRASES"],
+    "Pasted codes": ["FMSF_CODES_AT_ONCE", "FMSF_MAX_PASTE"],
+    "Codes waiting for a visitor's sign-up": [
+        "FMSF_CODES_AT_ONCE",
+        "FMSF_MAX_WAITING_BYTES",
+        "binder.waiting.KEPT_FOR",
+        "FMSF_CODE_WAITS",
+    ],
+    "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
+    "Stated age of an offline code": ["binder.api.redeeming._LONGEST_WAIT"],
+    "Batch": ["FMSF_MAX_BATCH", "FMSF_MAX_GRACE_HOURS"],
+    "Imported code": ["binder.services.adopting.LONGEST"],
+    "Stage word": [
+        "binder.services.adopting.LONGEST",
+        "FMSF_MAX_WORD_MINUTES",
+        "FMSF_WORD_STARTS_AN_HOUR",
+    ],
+    "Rotating code": ["FMSF_ROTATION", "FMSF_ROTATING_CODE_LASTS"],
+    "Self-reported copies": ["FMSF_MAX_PAPER_COPIES"],
+    "Trade offer": ["FMSF_CARDS_PER_SIDE", "FMSF_OFFER_DAYS"],
+    "Unaccepted offers": ["FMSF_OFFERS_A_DAY", "FMSF_OFFERS_A_DAY_TO_ONE_FAN"],
+    "Suggested trade partners": ["binder.matching.MOST_MATCHES"],
+    "Seats": ["games.rules.registry.MOST_SEATS"],
+    "Unfinished tables": ["FMSF_TABLES_EACH"],
+    "Deserted open table": [
+        "FMSF_OPEN_TABLE_WAITS",
+        "FMSF_QUICK_TABLE_WAITS",
+        "games.services.tidying.KEPT_FOR",
+    ],
+    "Deserted match": ["FMSF_DESERTED_MATCH_WAITS"],
+    "Clock": ["FMSF_MIN_CLOCK", "FMSF_MAX_CLOCK", "FMSF_MAX_INCREMENT"],
+    "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
+    "Press window": ["FMSF_MAX_PRESS_WINDOW"],
+    "Rated results between two players": [
+        "games.services.rated_play.MAX_RATED_RESULTS",
+        "games.services.rated_play.RESULTS_WITHIN",
+    ],
+    "Rated matches called off": [
+        "games.services.rated_play.MAX_CALL_OFFS",
+        "games.services.rated_play.CALL_OFFS_WITHIN",
+        "games.services.rated_play.CALL_OFF_WAIT",
+    ],
+    "Decks": [
+        "FMSF_DECKS_EACH",
+        "FMSF_CARDS_IN_A_DRAFT",
+        "games.fencing.services.LONGEST_NAME",
+        "games.models.MAX_DECK_KEY",
+    ],
+    "Phrases": ["FMSF_PHRASES_AT_ONCE", "FMSF_PHRASES_A_MINUTE"],
+    "Socket message size": ["FMSF_MAX_MESSAGE_BYTES", "FMSF_MAX_FRAME_BYTES"],
+    "Socket messages per process": ["FMSF_MESSAGES_AT_ONCE", "FMSF_MESSAGES_A_SECOND"],
+    "Open sockets per process": ["FMSF_SOCKETS_EACH", "FMSF_SOCKETS_PER_ADDRESS"],
+    "Entrants": [
+        "tournaments.systems.checking.MOST_ENTRANTS",
+        "tournaments.systems.checking.MOST_ALL_PLAY_ALL",
+    ],
+    "Swiss": [
+        "tournaments.systems.checking.MOST_SWISS_ROUNDS",
+        "tournaments.systems.checking.LARGEST_TABLE",
+    ],
+    "Start": ["FMSF_MAX_YEARS_AHEAD"],
+    "Paper table": ["FMSF_PAPER_TABLE_MINUTES"],
+}
 PACKAGES = ["collections/binder", "fmsf_site", "games", "tournaments"]
 LIMIT = re.compile(r"^(_?(?:MOST|LONGEST|LARGEST|MAX)(?:_\w+)?)(?:: .+)? = ", re.MULTILINE)
-NOT_LIMITS = (
-    # The games' own rules.
-    "games.rules.",
-    # How much is worked on or drawn at once, which refuses nobody anything.
+RULES_AND_BOTS = ("games.rules.", "games.bots.")
+# How much is worked on or drawn at once, which refuses nobody anything.
+NOT_LIMITS = {
     "binder.tallies.MOST_BARS",
     "fmsf_site.accounts.tidying.MOST_AT_ONCE",
-    "games.bots.",
-    "tournaments.presenting.",
+    "tournaments.presenting.tabs.LARGEST_WHOLE_BRACKET",
     "tournaments.services.consequences.MOST_PLACES",
     "tournaments.services.copying._LONGEST_STEM",
     "tournaments.services.keeping_up.MOST_NEW_RESULTS",
     "tournaments.services.replaying.MOST_STEPS",
-    "tournaments.systems.swiss_",
-)
+    "tournaments.systems.swiss_pairs._MOST_CANDIDATES",
+    "tournaments.systems.swiss_tables._MOST_BRANCHES",
+}
 SIZES = {"KB": 2**10, "MB": 2**20, "GB": 2**30, "megapixel": 10**6}
 TIMES = {"second": 1, "minute": 60, "hour": 60 * 60, "day": 24 * 60 * 60}
 QUANTITY = re.compile(rf"(\d[\d,]*(?:\.\d+)?)(?: ({'|'.join(SIZES | TIMES)}))?")
 
 
-def stated():
-    """Each name in a last column, with the rest of its row."""
-    for line in (ROOT / "docs" / "limits.md").read_text(encoding="utf-8").splitlines():
-        if len(cells := line.split("|")[1:-1]) == 4:
-            yield from ((name, "|".join(cells[1:3])) for name in re.findall("`(.+?)`", cells[3]))
+def documented_rows():
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    tables = re.findall(r"(?m)^\| what \| limit \|\n.+\n((?:\|.+\n)+)", page)
+    return dict(re.findall(r"(?m)^\| (.+?) \| (.+) \|$", "".join(tables)))
 
 
-def in_the_code():
+def limits_in_the_code():
     yield from filter(str.isupper, vars(limits))
     for package in (ROOT / folder for folder in PACKAGES):
         for file in package.rglob("*.py"):
@@ -45,23 +158,31 @@ def in_the_code():
             yield from (f"{module}.{name}" for name in LIMIT.findall(file.read_text("utf-8")))
 
 
-def values_in(words, name):
+def value_of(name):
+    value = resolve_name(name) if "." in name else getattr(limits, name)
+    return value.total_seconds() if isinstance(value, timedelta) else value
+
+
+def values_in(quantities, name):
     """Times are in seconds, unless the setting's name has another unit."""
     own_unit = next((TIMES[unit] for unit in TIMES if f"_{unit.upper()}S" in name), 1)
-    for digits, unit in QUANTITY.findall(words):
+    for digits, unit in quantities:
         factor = TIMES[unit] / own_unit if unit in TIMES else SIZES.get(unit, 1)
         yield float(digits.replace(",", "")) * factor
 
 
 def test_every_limit_has_a_row():
-    unstated = {name for name in in_the_code() if not name.startswith(NOT_LIMITS)}
-    missing = unstated - dict(stated()).keys()
-    assert not missing, "Add these to docs/limits.md."
+    found = {name for name in limits_in_the_code() if not name.startswith(RULES_AND_BOTS)}
+    missing = found - NOT_LIMITS - {name for names in ROWS.values() for name in names}
+    assert not missing, "Add these to docs/limits.md, and to ROWS."
 
 
-@pytest.mark.parametrize(("name", "words"), [*stated()], ids=[name for name, _ in stated()])
-def test_its_row_has_its_value(name, words):
-    value = resolve_name(name) if "." in name else getattr(limits, name)
-    if isinstance(value, timedelta):
-        value = value.total_seconds()
-    assert value in values_in(words, name)
+def test_every_row_of_the_page_is_checked():
+    assert documented_rows().keys() == ROWS.keys()
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_a_row_states_the_values_in_the_code(row):
+    unread = iter(QUANTITY.findall(documented_rows()[row]))
+    for name in ROWS[row]:
+        assert value_of(name) in values_in(unread, name), name
