@@ -1,4 +1,4 @@
-"""One set of settings for a laptop in a tent and for many machines. See docs/hosting.md."""
+"""One set of settings for a laptop in a tent and for many machines. See docs/configuration.md."""
 
 from pathlib import Path
 from typing import Any
