@@ -17,7 +17,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from bench.figures import Figure
 from bench.site import manage, serving
-from games.bots.fmsf import easy
+from games.bots.fmsf.simple import easy
 from games.rules.protocol import Json
 
 MOVES = 300

@@ -11,7 +11,11 @@ from django.db import transaction
 from bench.ratings import RESULTS
 from fmsf_site.accounts.models import User
 from games.models import Match, Seat
-from tournaments.models import Entrant, Leaderboard, Season, Side, Standing, Table, Tournament
+from tournaments.models.boards import Leaderboard, Standing
+from tournaments.models.entrants import Entrant
+from tournaments.models.seasons import Season
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards
 
 PLAYERS = 5000

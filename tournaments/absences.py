@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 

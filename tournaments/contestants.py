@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
-from tournaments.models import Entrant, Tournament
-from tournaments.models.entrants import NAMELESS
+from tournaments.models.entrants import NAMELESS, Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.short_names import numbered, shortened
 
 

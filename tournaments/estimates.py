@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services.starting import first_record
 from tournaments.systems.planning import suggested_rounds
 from tournaments.systems.record import Record, System

@@ -4,7 +4,10 @@ from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tournaments.contestants import Named, as_shown
-from tournaments.models import Entrant, Side, Standing, Table, Tournament
+from tournaments.models.boards import Standing
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems import single
 from tournaments.systems.results import Result
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple, cast
 
 from tournaments.contestants import Named
-from tournaments.models import Table, Tournament
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems import reading, results, writing
 from tournaments.systems.record import Record
 from tournaments.systems.results import Where

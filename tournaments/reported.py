@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.rules.protocol import Json
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.seals import seal_of
 from tournaments.sittings import Sitting
 from tournaments.systems import results

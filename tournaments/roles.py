@@ -6,7 +6,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 
 Visitor = AbstractBaseUser | AnonymousUser
 

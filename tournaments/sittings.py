@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from games.rules.protocol import Json
-from tournaments.models import Side, Table
+from tournaments.models.tables import Side, Table
 from tournaments.records import Key
 
 

@@ -7,7 +7,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
-from tournaments.models import Leaderboard, Table, Tournament
+from tournaments.models.boards import Leaderboard
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.services import attendance, leaderboards, prizes, recurring, running
 
 logger = logging.getLogger(__name__)

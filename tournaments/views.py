@@ -11,7 +11,7 @@ from binder.base.web import act_on_post
 from games.forms import DeckForm
 from tournaments import queries
 from tournaments.boards.views import leaderboard as leaderboard
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import tabs
 from tournaments.presenting.calls import call_to
 from tournaments.presenting.prospects import prospects_of

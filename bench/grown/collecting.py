@@ -5,22 +5,12 @@ from random import Random
 
 from django.utils import timezone
 
-from binder.models import (
-    Batch,
-    Block,
-    CardSet,
-    Character,
-    Code,
-    Collector,
-    Copy,
-    Deed,
-    Event,
-    Performer,
-    Redemption,
-    Trade,
-    TradeCard,
-    Wish,
-)
+from binder.models.batches import Batch, Code, Redemption
+from binder.models.blocks import Block
+from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.models.collecting import Collector, Copy, Wish
+from binder.models.log import Deed
+from binder.models.trades import Trade, TradeCard
 from binder.services import booth, minting
 from fmsf_site.accounts.models import User
 

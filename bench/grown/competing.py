@@ -5,9 +5,13 @@ from random import Random
 
 from django.utils import timezone
 
-from binder.models import Character
+from binder.models.catalogue import Character
 from fmsf_site.accounts.models import User
-from tournaments.models import Entrant, Prize, PrizeCard, Season, Side, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.prizes import Prize, PrizeCard
+from tournaments.models.seasons import Season
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, results, running
 from tournaments.services.desk import desk_of
 

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from binder.models import Event
+from binder.models.catalogue import Event
 
 DAY = timedelta(days=1)
 KEPT_IN_THE_FEED = 365 * DAY

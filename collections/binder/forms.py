@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from binder.leafing import SHOWN, Filter
-from binder.models import Character
+from binder.models.catalogue import Character
 
 
 class FilterForm(forms.Form):

@@ -12,7 +12,8 @@ from django.db.models import Count, Q
 
 from binder import agenda
 from binder.base.words import contains_every_word
-from binder.models import CardSet, Character, Copy, Event, Wish
+from binder.models.catalogue import CardSet, Character, Event
+from binder.models.collecting import Copy, Wish
 
 POCKETS_A_PAGE = 24
 

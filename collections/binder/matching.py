@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from binder.base.blocks import kept_apart
-from binder.models import Character, Collector, Copy, Wish
+from binder.models.catalogue import Character
+from binder.models.collecting import Collector, Copy, Wish
 
 MOST_MATCHES = 20
 

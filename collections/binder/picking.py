@@ -7,7 +7,7 @@ from django.core.paginator import Page, Paginator
 from binder.base.words import contains_every_word
 from binder.leafing import POCKETS_A_PAGE, pockets_for
 from binder.matching import stall_of
-from binder.models import Character
+from binder.models.catalogue import Character
 
 
 class Choice(NamedTuple):

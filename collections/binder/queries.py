@@ -8,7 +8,9 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from binder.models import Character, Collector, Copy, Event, Redemption
+from binder.models.batches import Redemption
+from binder.models.catalogue import Character, Event
+from binder.models.collecting import Collector, Copy
 
 
 def binder_of(user_id: int) -> QuerySet[Character]:

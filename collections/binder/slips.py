@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from reportlab.pdfgen.canvas import Canvas
 
 from binder.base.paper import BOLD, PAPERS, PLAIN, cells, printable, write_line
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 from binder.print_links import PrintLinks
 from binder.qr import qr_for
 

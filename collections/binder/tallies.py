@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 from django.core.cache import cache
 from django.db.models import Max, QuerySet
 
-from binder.models import Character, Event, Redemption
+from binder.models.batches import Redemption
+from binder.models.catalogue import Character, Event
 
 MOST_BARS = 30
 COUNTED_AFRESH = 500

@@ -26,7 +26,7 @@ from binder.base.counting import Count
 from binder.base.guests import is_guest
 from binder.base.refusals import NotForGuests, Refusal, invalid
 from binder.base.web import client_address
-from binder.models import Redemption, WaitingCode
+from binder.models.batches import Redemption, WaitingCode
 from binder.services.adopting import LONGEST
 from binder.services.proofreading import unknown
 from binder.services.redeeming import Attempt, Redeemed, redeem_all, works_now

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from binder.base.api import read_body
 from binder.base.web import signed_in_id
-from binder.models import Block
+from binder.models.blocks import Block
 from binder.services import blocking
 from fmsf_site.accounts import deleting, exporting, reporting, tokens
 from fmsf_site.accounts.confirming import confirm

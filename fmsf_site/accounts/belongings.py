@@ -4,7 +4,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from binder.models import Copy, Wish
+from binder.models.collecting import Copy, Wish
 from games.fencing.models import Deck
 from games.models import Match, Seat
 

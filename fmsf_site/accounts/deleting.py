@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from binder.base.refusals import Refusal, not_found
-from binder.models import Deed, Trade
+from binder.models.log import Deed
+from binder.models.trades import Trade
 from binder.services import logbook
 from fmsf_site.accounts import erasing, logins, owner
 from fmsf_site.accounts.merging import lock_tournaments
 from fmsf_site.accounts.models import User
 from games.services import reseating
 from games.services.dismissing import close_sockets
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import field, registering
 
 

@@ -12,11 +12,15 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import F, Q, QuerySet
 
-from binder.models import Character, Deed, Event
+from binder.models.catalogue import Character, Event
+from binder.models.log import Deed
 from binder.services import logbook
 from fmsf_site.accounts.mentions import Mentions
 from fmsf_site.accounts.models import User, name_key
-from tournaments.models import Correction, Entrant, Table, Tournament
+from tournaments.models.corrections import Correction
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 
 
 def erase_traces(user: User) -> None:

@@ -17,11 +17,13 @@ from django.utils import timezone
 
 from binder.base.counting import Count
 from binder.base.refusals import Refusal
-from binder.models import Collector, Deed, Trade
+from binder.models.collecting import Collector
+from binder.models.log import Deed
+from binder.models.trades import Trade
 from fmsf_site.accounts.models import User
 from games.models import Match, Move
 from games.rules.protocol import Json
-from tournaments.models import Side
+from tournaments.models.tables import Side
 
 LEFT_OUT = {
     "Block.blocked": "Nobody is told that they are blocked.",

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from binder.base.web import signed_in_id
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from fmsf_site.accounts.merging import merge
 from fmsf_site.accounts.models import User

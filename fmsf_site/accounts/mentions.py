@@ -10,7 +10,7 @@ from functools import cached_property, reduce
 
 import regex
 
-from binder.models import Deed
+from binder.models.log import Deed
 
 Kind = Deed.Kind
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from binder.base.blocks import kept_apart
 from binder.base.guests import is_guest
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.fans import lock_binders
 from binder.services.moving import move_binder, move_blocks
@@ -14,7 +14,8 @@ from fmsf_site.accounts.models import User
 from games.fencing.models import Deck
 from games.models import Match
 from games.services import reseating
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards
 
 

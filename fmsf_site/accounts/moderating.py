@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 
 from binder.base.nicknames import GUEST_MARK, nicknames
 from binder.base.refusals import invalid, not_found
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from fmsf_site.accounts.models import NAME_TAKEN, FormerName, Report, User, name_key
 from fmsf_site.accounts.owner import an_owner_stays

@@ -8,12 +8,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from binder.models import Copy, Wish
+from binder.models.collecting import Copy, Wish
 from fmsf_site.accounts.models import User
 from games.fencing.models import Deck
 from games.models import Seat
 from games.services import reseating
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 
 MOST_AT_ONCE = 10_000
 

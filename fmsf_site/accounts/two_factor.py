@@ -12,7 +12,7 @@ from django.db import transaction
 
 from binder.base.guessing import Guesser, guesser_at
 from binder.base.refusals import Refusal
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.fans import lock_binders
 from fmsf_site.accounts import logins, tokens

@@ -12,7 +12,8 @@ from django.utils import timezone
 from fmsf_site.backups import shelf
 from games import uptime
 from games.models import Match, Uptime
-from tournaments.models import Table, Tournament
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.services import starting
 
 OUTAGES = (DatabaseError, OSError)

@@ -6,7 +6,8 @@ from random import Random
 from django.db import transaction
 from django.utils import timezone
 
-from binder.models import CardSet, Character, Code, Event, Performer
+from binder.models.batches import Code
+from binder.models.catalogue import CardSet, Character, Event, Performer
 from binder.services.minting import mint_batch
 from fmsf_site.accounts.models import User
 from fmsf_site.samples.paper_events import load_paper_events
@@ -15,7 +16,7 @@ from games.bots import BOTS, DEFAULT_LEVEL
 from games.models import Match
 from games.queries import decider_of
 from games.services.playing import submit_move
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, registering, running
 
 CHARACTERS = [

@@ -5,7 +5,9 @@ from random import Random
 
 from django.utils import timezone
 
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.services import results, running
 from tournaments.services.desk import desk_of
 

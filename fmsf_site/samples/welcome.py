@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from binder.models import Character, Code, Event
+from binder.models.batches import Code
+from binder.models.catalogue import Character, Event
 from binder.services.minting import mint_batch
 
 USES = 100

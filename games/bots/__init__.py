@@ -3,18 +3,28 @@
 from collections.abc import Callable
 from random import Random
 
-from games.bots import fencing, fmsf
+from games.bots.fencing import foreseeing as fencing_hard
+from games.bots.fencing import simple as fencing_easy
+from games.bots.fencing import thoughtful as fencing_medium
+from games.bots.fmsf import counting as fmsf_medium
+from games.bots.fmsf import simple as fmsf_easy
+from games.bots.fmsf import thoughtful as fmsf_hard
 from games.rules.protocol import AnyEngine, Json
 
 Bot = Callable[[Json, Random], Json]
 
 BOTS: dict[str, dict[str, Bot]] = {
-    "fmsf": {"random": fmsf.random, "easy": fmsf.easy, "medium": fmsf.medium, "hard": fmsf.hard},
+    "fmsf": {
+        "random": fmsf_easy.random,
+        "easy": fmsf_easy.easy,
+        "medium": fmsf_medium.medium,
+        "hard": fmsf_hard.hard,
+    },
     "fencing": {
-        "random": fencing.random,
-        "easy": fencing.easy,
-        "medium": fencing.medium,
-        "hard": fencing.hard,
+        "random": fencing_easy.random,
+        "easy": fencing_easy.easy,
+        "medium": fencing_medium.medium,
+        "hard": fencing_hard.hard,
     },
 }
 """By game, then by level."""

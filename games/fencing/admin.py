@@ -9,13 +9,13 @@ from django.template.loader import render_to_string
 
 from binder.admin.previewing import CardAdmin
 from binder.base.words import letters_of
-from binder.models import CardSet, Character, Performer
+from binder.models.catalogue import CardSet, Character, Performer
 from games.fencing import promoting
 from games.fencing.card_form import RulesField
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.models import OwnCard
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards import face
+from games.rules.fencing.cards.words import face
 
 
 def _drawings() -> list[Any]:

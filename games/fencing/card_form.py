@@ -7,9 +7,9 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from games.rules.fencing.cards import face, read_card
 from games.rules.fencing.cards import vocabulary as v
-from games.rules.fencing.cards.words import condition_words, one
+from games.rules.fencing.cards.reading import read_card
+from games.rules.fencing.cards.words import condition_words, face, one
 from games.rules.protocol import Json, Malformed
 
 YES = "yes"

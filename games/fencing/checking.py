@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from binder.models import Copy
+from binder.models.collecting import Copy
 from games.fencing.catalogue import HEADINGS, Catalogue, Entry, catalogue
 from games.rules.fencing import decks
-from games.rules.fencing.cards import PLAY_TYPES
+from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 
 Counts = Mapping[str, int]
 

@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from binder.models import CardSet, Character, Performer
+from binder.models.catalogue import CardSet, Character, Performer
 from games.fencing.models import OwnCard
-from games.rules.fencing.cards import face
+from games.rules.fencing.cards.words import face
 
 
 def collectible_slug(slug: str) -> str:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from binder import unprintable
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, download, public_link, signed_in_id
-from binder.models import Character
+from binder.models.catalogue import Character
 from games.fencing import lists, services
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.checking import Checker

@@ -6,7 +6,8 @@ from django.contrib.auth import get_user_model
 from django.db.models import Q
 
 from binder.base.refusals import not_found
-from binder.models import Block, Trade
+from binder.models.blocks import Block
+from binder.models.trades import Trade
 from games.models import Seat
 
 FORMER_PLAYER = "Former player"

@@ -1,6 +1,7 @@
 """The Characters that each seat brings to a table."""
 
-from binder.models import Character, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy
 from games.models import CharacterPool, Match, Seat
 from games.positions import Position
 from games.rules.protocol import Json

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from binder.base.guests import as_guest_if_need_be
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
-from binder.models import Character
+from binder.models.catalogue import Character
 from games import kits, listing, queries
 from games.choosing import chosen_game, game_tabs
 from games.forms import DuelForm, GameForm, QuickForm, TableForm

@@ -1,6 +1,7 @@
 import pytest
 
-from binder.models import Batch, Character, Event
+from binder.models.batches import Batch
+from binder.models.catalogue import Character, Event
 from binder.services import booth
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem

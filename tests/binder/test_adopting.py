@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 from binder.services.adopting import preview_codes
 from tests.support.files import picture, upload, workbook
 

@@ -6,7 +6,10 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from binder import tallies
-from binder.models import Batch, Code, Copy, Deed, Event, Redemption
+from binder.models.batches import Batch, Code, Redemption
+from binder.models.catalogue import Event
+from binder.models.collecting import Copy
+from binder.models.log import Deed
 from binder.services import trading
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem

@@ -4,7 +4,8 @@ from binder import matching
 from binder.base.blocks import kept_apart
 from binder.base.guests import make_guest
 from binder.base.refusals import Refusal
-from binder.models import Block, Trade
+from binder.models.blocks import Block
+from binder.models.trades import Trade
 from binder.services import collecting
 from binder.services.blocking import block, unblock
 from binder.services.trading import accept, offer

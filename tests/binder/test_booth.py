@@ -6,7 +6,9 @@ from functools import partial
 
 import pytest
 
-from binder.models import Batch, Copy, Deed
+from binder.models.batches import Batch
+from binder.models.collecting import Copy
+from binder.models.log import Deed
 from binder.services import booth
 from binder.services.redeeming import redeem
 from tests.support.races import at_once

@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 
 from binder.base.refusals import Refusal
-from binder.models import Batch, Copy
+from binder.models.batches import Batch
+from binder.models.collecting import Copy
 from binder.services import booth
 from binder.services.redeeming import redeem
 from tests.support.guests import sign_up

@@ -5,7 +5,7 @@ from datetime import timedelta
 import icalendar
 import pytest
 
-from binder.models import Event, Performer
+from binder.models.catalogue import Event, Performer
 
 
 @pytest.fixture

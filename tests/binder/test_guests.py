@@ -3,7 +3,9 @@ import pytest
 from binder import codes
 from binder.base.guests import make_guest
 from binder.base.refusals import Refusal
-from binder.models import Collector, Trade, WaitingCode
+from binder.models.batches import WaitingCode
+from binder.models.collecting import Collector
+from binder.models.trades import Trade
 from binder.services import booth
 from binder.services.redeeming import redeem
 from tests.support.guests import new_guest, sign_in, sign_up

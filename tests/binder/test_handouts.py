@@ -10,7 +10,9 @@ import pytest
 import zxingcpp
 
 from binder import codes
-from binder.models import Batch, Code, Copy, Deed
+from binder.models.batches import Batch, Code
+from binder.models.collecting import Copy
+from binder.models.log import Deed
 from binder.services.adopting import import_codes, preview_codes
 from binder.services.minting import mint_batch
 from tests.support.files import AWKWARD_NAMES

@@ -6,7 +6,9 @@ from django.test import Client
 from django.utils import timezone
 
 from binder import codes
-from binder.models import Copy, Deed, Redemption, WaitingCode
+from binder.models.batches import Redemption, WaitingCode
+from binder.models.collecting import Copy
+from binder.models.log import Deed
 from binder.services import booth, trading
 from tests.support.site import PASSWORD
 

@@ -10,7 +10,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
 from binder.leafing import POCKETS_A_PAGE
-from binder.models import CardSet, Copy, Event, Performer
+from binder.models.catalogue import CardSet, Event, Performer
+from binder.models.collecting import Copy
 from tests.support.files import AWKWARD_NAMES
 
 

@@ -7,7 +7,7 @@ import pytest
 from binder.base.list_choices import Reading, Unclear
 from binder.base.list_uploads import MAX_KEPT_LISTS, Upload
 from binder.base.statuses import status_key
-from binder.models import Character
+from binder.models.catalogue import Character
 from binder.services.adopting import preview_codes
 from binder.services.transferring import preview_cards
 from tests.support.files import upload

@@ -10,7 +10,9 @@ from django.utils import timezone
 
 from binder.admin.long_lists import Menu, Ticks
 from binder.leafing import POCKETS_A_PAGE, Filter, leaves, pockets_of, progress_of
-from binder.models import CardSet, Copy, Event, Trade, Wish
+from binder.models.catalogue import CardSet, Event
+from binder.models.collecting import Copy, Wish
+from binder.models.trades import Trade
 from binder.views.calendar import EVENTS_A_PAGE
 from binder.views.trading import OFFERS_A_PAGE, PAST_TRADES_SHOWN
 from tests.support.files import AWKWARD_NAMES

@@ -4,7 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from binder import codes
-from binder.models import Batch, Character, Code
+from binder.models.batches import Batch, Code
+from binder.models.catalogue import Character
 from binder.services.minting import mint_batch
 
 pytestmark = pytest.mark.usefixtures("card", "event")

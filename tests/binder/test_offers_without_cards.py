@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from binder.models import Trade
+from binder.models.trades import Trade
 from binder.services import awarding, correcting, trading
 from fmsf_site.accounts import moderating
 from tests.support.guests import browser_of

@@ -4,7 +4,9 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from binder.models import Character, Code, Deed, Event, Performer, Redemption
+from binder.models.batches import Code, Redemption
+from binder.models.catalogue import Character, Event, Performer
+from binder.models.log import Deed
 from binder.services.redeeming import redeem
 from tests.support.files import picture, upload
 

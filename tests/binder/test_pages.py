@@ -3,7 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from binder.models import Copy, Redemption
+from binder.models.batches import Redemption
+from binder.models.collecting import Copy
 from binder.services.redeeming import redeem
 from tests.support.site import PASSWORD
 

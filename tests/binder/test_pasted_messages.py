@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 
 from binder import codes
-from binder.models import Batch, Copy
+from binder.models.batches import Batch
+from binder.models.collecting import Copy
 from binder.services import booth
 from binder.services.adopting import import_codes
 from tests.support.site import PASSWORD

@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 from binder import tasks
 from binder.base import confining
 from binder.base.refusals import Refusal
-from binder.models import Character, Performer, Picture
+from binder.models.catalogue import Character, Performer, Picture
 from binder.services import pictures
 from tests.support.files import picture, upload
 

@@ -9,7 +9,8 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from binder.models import Batch, Code, Deed
+from binder.models.batches import Batch, Code
+from binder.models.log import Deed
 from binder.services.adopting import import_codes
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem

@@ -8,7 +8,8 @@ import pytest
 from django.db import connection
 
 from binder import codes
-from binder.models import Character, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy
 from binder.services import redeeming
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem

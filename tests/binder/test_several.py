@@ -7,7 +7,8 @@ import pytest
 from django.test import Client
 
 from binder import codes
-from binder.models import Batch, Copy
+from binder.models.batches import Batch
+from binder.models.collecting import Copy
 from binder.services import booth
 from binder.services.minting import mint_batch
 

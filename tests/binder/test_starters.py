@@ -6,8 +6,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from binder import starters
-from binder.abilities import wording
-from binder.models import Character
+from binder.abilities.words import wording
+from binder.models.catalogue import Character
 
 
 def test_a_migrated_site_has_eight_fighters_and_eight_supports_each_drawn_and_different(db):

@@ -8,7 +8,9 @@ from django.db import connection
 from django.test import Client
 
 from binder.base.refusals import Refusal
-from binder.models import Copy, Deed, Trade, Wish
+from binder.models.collecting import Copy, Wish
+from binder.models.log import Deed
+from binder.models.trades import Trade
 from binder.services import collecting, correcting, trading
 from tests.support.races import at_once
 

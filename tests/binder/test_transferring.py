@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from binder.models import Copy
+from binder.models.collecting import Copy
 from binder.services.transferring import import_cards
 from tests.support.files import AWKWARD_NAMES, upload, workbook
 from tests.support.races import at_once

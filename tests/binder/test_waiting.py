@@ -6,7 +6,8 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from binder import tasks, waiting
-from binder.models import Copy, WaitingCode
+from binder.models.batches import WaitingCode
+from binder.models.collecting import Copy
 from binder.services import booth
 from tests.support.site import PASSWORD
 

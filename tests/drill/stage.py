@@ -13,11 +13,11 @@ def set_the_stage():
     from django.core.management import call_command
     from django.utils import timezone
 
-    from binder.models import Character, Event
+    from binder.models.catalogue import Character, Event
     from binder.services.minting import mint_batch
     from fmsf_site.accounts.models import User
     from fmsf_site.accounts.tokens import issue_token
-    from tournaments.models import Tournament
+    from tournaments.models.tournaments import Tournament
 
     call_command("migrate", verbosity=0)
     users = {name: User.objects.create_user(name) for name in cast.EVERYBODY}

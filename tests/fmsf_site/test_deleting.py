@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 
 from binder.base.refusals import Refusal
-from binder.models import Copy, Deed, Trade
+from binder.models.collecting import Copy
+from binder.models.log import Deed
+from binder.models.trades import Trade
 from binder.services import logbook, redeeming, trading
 from fmsf_site.accounts import deleting, moderating
 from fmsf_site.accounts.models import User
@@ -28,7 +30,7 @@ from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
 from tests.support.two_step import app_code, with_two_steps
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import enrolling, leaderboards, running
 from tournaments.services.desk import lock
 from tournaments.services.rated_results import rated_results

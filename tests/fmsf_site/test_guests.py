@@ -12,7 +12,9 @@ from binder.base import guests, nicknames
 from binder.base.blocks import kept_apart
 from binder.base.guests import make_guest
 from binder.base.refusals import Refusal
-from binder.models import Batch, Character, Deed, Redemption
+from binder.models.batches import Batch, Redemption
+from binder.models.catalogue import Character
+from binder.models.log import Deed
 from binder.services import collecting
 from binder.services.blocking import block
 from binder.services.redeeming import redeem
@@ -32,7 +34,7 @@ from tests.support.lifetime import cup_of
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.desk import lock
 from tournaments.services.registering import register
 from tournaments.services.running import advance, start_now

@@ -2,14 +2,18 @@
 
 import pytest
 
-from binder.models import Character, Code, Deed
+from binder.models.batches import Code
+from binder.models.catalogue import Character
+from binder.models.log import Deed
 from binder.services import correcting, redeeming, trading
 from fmsf_site.accounts import deleting, moderating, reporting
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code
 from tests.support.lifetime import cup_of
 from tests.support.organizing import send, settings_of
-from tournaments.models import Correction, Prize, Tournament
+from tournaments.models.corrections import Correction
+from tournaments.models.prizes import Prize
+from tournaments.models.tournaments import Tournament
 from tournaments.services import appointing, enrolling, proposals
 from tournaments.services.correcting import Correct
 

@@ -4,7 +4,7 @@ from django.test import Client
 
 from binder.base.guests import make_guest
 from binder.base.refusals import Refusal
-from binder.models import Deed
+from binder.models.log import Deed
 from fmsf_site.accounts import moderating, recovery, reporting
 from fmsf_site.accounts.models import Report, User
 from games.services.seating import open_table

@@ -4,7 +4,7 @@ import pytest
 
 from games.models import Seat
 from games.services.starting import start_match
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 
 
 @pytest.mark.parametrize(

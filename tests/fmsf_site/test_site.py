@@ -8,10 +8,10 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from django.urls import reverse
 
-from binder.models import Character, Event
+from binder.models.catalogue import Character, Event
 from fmsf_site.accounts.models import User
 from tests.support.site import ROOT
-from tournaments.models import Standing
+from tournaments.models.boards import Standing
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from django.contrib.auth import SESSION_KEY
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import redeeming
 from fmsf_site.accounts import owner, recovery, two_factor
 from fmsf_site.accounts.models import User

@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
-from binder.models import Character, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy
 from binder.starters import STARTERS
 from games import queries
-from games.bots.fmsf import easy
+from games.bots.fmsf.simple import easy
 from games.models import Match, Seat
 from games.rules.protocol import Illegal
 from games.rules.records import replay

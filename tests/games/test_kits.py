@@ -3,7 +3,8 @@
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Character, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy
 from games import positions
 from games.bots import BOTS
 from games.kits import PROVIDERS

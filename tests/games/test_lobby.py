@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Block
+from binder.models.blocks import Block
 from fmsf_site.accounts.models import User
 from games.bots import BOTS
 from games.models import Departure, Match

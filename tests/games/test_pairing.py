@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from binder.models import Block
+from binder.models.blocks import Block
 from games.models import Match
 from games.rules.fencing.decks import STARTER_DECKS
 from games.services import seating

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Block
+from binder.models.blocks import Block
 from games import queries
 from games.models import Departure, Match
 from games.rules.fencing.decks import STARTER_DECKS

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Character, Event
+from binder.models.catalogue import Character, Event
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem
 from games.models import Match

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 from binder import codes
 from binder.base.refusals import Refusal
-from binder.models import Character
+from binder.models.catalogue import Character
 from binder.services.adopting import preview_codes
 from binder.services.transferring import preview_cards
 from games.fencing import lists

@@ -14,7 +14,7 @@ from django.utils import timezone
 from tests.security import world
 from tests.security.table import PEOPLE, REQUESTS, Row, people_in
 from tests.security.trying import Browsers
-from tournaments.models import Entrant
+from tournaments.models.entrants import Entrant
 
 pytestmark = pytest.mark.django_db
 

@@ -10,7 +10,9 @@ from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
 from binder.base.guests import make_guest
-from binder.models import Batch, CardSet, Character, Code, Deed, Event, Performer, WaitingCode
+from binder.models.batches import Batch, Code, WaitingCode
+from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.models.log import Deed
 from binder.queries import collector
 from binder.services import blocking, booth, collecting, minting, pictures, redeeming, trading
 from fmsf_site.accounts import owner, recovery, reporting, tokens
@@ -23,7 +25,10 @@ from games.services import leaving, rematching, seating
 from tests.support import cups, files, two_step
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD
-from tournaments.models import Correction, PrizeCard, Season, Tournament
+from tournaments.models.corrections import Correction
+from tournaments.models.prizes import PrizeCard
+from tournaments.models.seasons import Season
+from tournaments.models.tournaments import Tournament
 from tournaments.reported import reports_at
 from tournaments.services import (
     appointing,

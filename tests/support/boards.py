@@ -5,7 +5,8 @@ from dataclasses import replace
 from django.core.cache.backends.dummy import DummyCache
 
 from tests.support.cups import record_of
-from tournaments.models import SeasonStanding, Standing
+from tournaments.models.boards import Standing
+from tournaments.models.seasons import SeasonStanding
 from tournaments.services import leaderboards, replaying
 from tournaments.services.desk import desk_of
 from tournaments.systems.corrections import correct

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from django.test import Client
 from django.utils.timezone import now
 
-from binder.models import Character, Collector
+from binder.models.catalogue import Character
+from binder.models.collecting import Collector
 from binder.services import blocking, collecting, minting, redeeming, trading
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.tokens import issue_token
@@ -19,7 +20,8 @@ from games.models import Match
 from games.services import leaving, playing, seating
 from tests.support import cups
 from tests.support.site import PASSWORD
-from tournaments.models import Prize, Tournament
+from tournaments.models.prizes import Prize
+from tournaments.models.tournaments import Tournament
 from tournaments.services import claiming, registering, reports, results, running
 
 _CLIENT = Client()  # One for all, since each loads the middleware anew.

@@ -1,7 +1,7 @@
 """Tournaments played through the services."""
 
 from tournaments import records
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import results
 
 SET_UPS = {

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards import PLAY_TYPES
+from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 from games.rules.fencing.moves import Discard
 
 

@@ -6,7 +6,9 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.utils.timezone import now
 
-from binder.models import Batch, Character, Collector, WaitingCode
+from binder.models.batches import Batch, WaitingCode
+from binder.models.catalogue import Character
+from binder.models.collecting import Collector
 from binder.services import booth, collecting, minting, redeeming, trading
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.recovery import reset_path
@@ -15,7 +17,7 @@ from games import positions
 from games.fencing import services as decks
 from games.models import Match
 from games.services import leaving, playing, seating
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import registering, running
 
 pack = load_demo()

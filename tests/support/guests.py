@@ -3,7 +3,7 @@
 from django.test import Client
 
 from binder.base.guests import make_guest
-from binder.models import Character, Event
+from binder.models.catalogue import Character, Event
 from binder.services.minting import mint_batch
 from tests.support.site import PASSWORD
 

@@ -18,7 +18,8 @@ from games.services import seating
 from tests.support.cups import play_out, players_at
 from tests.support.guests import browser_of, new_code, sign_in, sign_up
 from tests.support.tables import Table
-from tournaments.models import Prize, Tournament
+from tournaments.models.prizes import Prize
+from tournaments.models.tournaments import Tournament
 from tournaments.services import claiming, enrolling, proposals, registering, running
 from tournaments.services.correcting import Correct
 

@@ -7,7 +7,7 @@ from random import Random
 from binder.base.refusals import Refusal
 from games.models import Match
 from tests.support import cups
-from tournaments.models import Correction
+from tournaments.models.corrections import Correction
 from tournaments.services import correcting, field, pacing, proposals, results, seating
 from tournaments.systems import changes, reading, writing
 from tournaments.systems.results import Ending

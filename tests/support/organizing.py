@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from binder.models import Deed
+from binder.models.log import Deed
 
 ADMIN = "/admin/tournaments/tournament/"
 

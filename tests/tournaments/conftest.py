@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.registering import register
 from tournaments.services.running import advance, start_now
 

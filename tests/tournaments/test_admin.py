@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 
 ADMIN = "/admin/tournaments/"
 FORM = {

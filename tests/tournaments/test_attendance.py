@@ -2,7 +2,8 @@
 
 import pytest
 
-from binder.models import Character, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy
 from games.models import Match
 from games.services import arriving, finishing, leaving
 from games.services.changing import locked

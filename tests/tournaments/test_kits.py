@@ -19,7 +19,7 @@ from tests.support.pistes import (
     stacked,
 )
 from tests.support.tables import Table
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import standings_of
 from tournaments.services import leaderboards
 from tournaments.services.running import advance, start_now

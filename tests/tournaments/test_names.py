@@ -5,11 +5,11 @@ import json
 import pytest
 from django.test import Client
 
-from binder.models import Character
+from binder.models.catalogue import Character
 from tests.security.table import REQUESTS
 from tests.support import cups
 from tests.support.organizing import as_shown
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import appointing, reports, running
 
 CHILDREN = [

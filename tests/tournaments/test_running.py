@@ -10,7 +10,7 @@ from games.services import arriving, duties, leaving, seating
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.tables import Table
-from tournaments.models import Standing
+from tournaments.models.boards import Standing
 from tournaments.services import leaderboards
 from tournaments.services.registering import register, withdraw
 from tournaments.services.running import advance, award_table

@@ -5,7 +5,7 @@ import pytest
 from tests.support.boards import overturn
 from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
 from tournaments.control.overview import LightOverview, Overview
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import as_json, brackets, rounds, standings
 from tournaments.presenting.scene import LightScene, Scene
 from tournaments.presenting.state import TOURNAMENTS_KEPT

@@ -1,5 +1,1 @@
-from tournaments.admin import prizes, seasons
-from tournaments.admin.tables import TableAdmin
-from tournaments.admin.tournaments import EntrantInline, TournamentAdmin
-
-__all__ = ["EntrantInline", "TableAdmin", "TournamentAdmin", "prizes", "seasons"]
+from tournaments.admin import prizes, seasons, tables, tournaments

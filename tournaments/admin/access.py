@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from binder.admin.logged import LoggedAdmin
 from tournaments import roles
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.desk import lock
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.setting_up import still_tunable
 
 Fieldsets = list[tuple[str | None, Any]]

@@ -6,8 +6,9 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from binder.admin.logged import LoggedAdmin
-from binder.models import Character
-from tournaments.models import Prize, PrizeCard, Tournament
+from binder.models.catalogue import Character
+from tournaments.models.prizes import Prize, PrizeCard
+from tournaments.models.tournaments import Tournament
 from tournaments.roles import may_run
 from tournaments.services import prizes
 from tournaments.services.desk import lock

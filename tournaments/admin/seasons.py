@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from binder.admin.logged import LoggedAdmin
-from tournaments.models import Season
+from tournaments.models.seasons import Season
 
 
 @admin.register(Season)

@@ -9,12 +9,12 @@ from django.utils.timesince import timesince
 from binder.base.admin import ROWS_A_PAGE, LatestFilter
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from games import positions
 from games.queries import decider_of
-from tournaments.forms import AwardForm
-from tournaments.models import Table
+from tournaments.forms.awarding import AwardForm
+from tournaments.models.tables import Table
 from tournaments.services import running
 
 

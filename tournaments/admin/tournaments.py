@@ -12,13 +12,15 @@ from django.views.decorators.http import require_POST
 from binder.base.admin import ReadOnly
 from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
-from binder.models import Deed
+from binder.models.log import Deed
 from tournaments import roles
 from tournaments.admin import layout
 from tournaments.admin.access import OwnTournamentsAdmin
 from tournaments.admin.prizes import PrizeInline
-from tournaments.forms import TournamentForm, wording
-from tournaments.models import Entrant, Tournament
+from tournaments.forms import wording
+from tournaments.forms.setting_up import TournamentForm
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.presets import PRESETS
 from tournaments.services import copying, recurring, running, setting_up
 from tournaments.systems.record import Points

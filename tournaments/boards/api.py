@@ -17,7 +17,10 @@ from binder.services import collecting
 from games.rules.registry import ENGINES
 from tournaments.boards import queries
 from tournaments.contestants import Named
-from tournaments.models import Prize, Season, Standing, Tournament
+from tournaments.models.boards import Standing
+from tournaments.models.prizes import Prize
+from tournaments.models.seasons import Season
+from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 
 

@@ -7,7 +7,8 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models.signals import post_delete, post_save
 
-from tournaments.models import Season, Tournament
+from tournaments.models.seasons import Season
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, prizes
 from tournaments.signals import places_changed
 

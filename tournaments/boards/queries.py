@@ -9,8 +9,10 @@ from django.http import Http404
 from django.utils import timezone
 
 from binder.base.paging import Lazily
-from binder.models import Collector, Copy
-from tournaments.models import Season, SeasonStanding, Standing, Tournament
+from binder.models.collecting import Collector, Copy
+from tournaments.models.boards import Standing
+from tournaments.models.seasons import Season, SeasonStanding
+from tournaments.models.tournaments import Tournament
 from tournaments.seals import seal_of
 from tournaments.services.leaderboards import lines_of
 from tournaments.services.rated_results import results_at

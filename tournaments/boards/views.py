@@ -10,7 +10,7 @@ from binder.base.web import act_on_post
 from binder.services import collecting
 from games.choosing import chosen_game, game_tabs
 from tournaments.boards import queries
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.ratings import PROVISIONAL_BELOW
 
 PAGE_SIZE = 50

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.roles import may_run
 
 View = Callable[..., HttpResponse]

@@ -15,7 +15,7 @@ from binder.base.refusals import not_found
 from binder.base.web import signed_in_id
 from tournaments.control import serializers
 from tournaments.control.overview import LightOverview
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import tables_of
 from tournaments.roles import may_run
 from tournaments.services import proposals

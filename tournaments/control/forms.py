@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 
 from tournaments.contestants import as_shown
-from tournaments.models import Table, Tournament
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 

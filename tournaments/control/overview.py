@@ -12,11 +12,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from binder.base.words import contains_every_word
-from binder.models import Deed
+from binder.models.log import Deed
 from games.models import Match, Seat
 from tournaments.contestants import Named
 from tournaments.control.forms import fields_for
-from tournaments.models import Correction, Side, Table, Tournament
+from tournaments.models.corrections import Correction
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.scene import LightScene, Scene
 from tournaments.queries import champions_of, tables_of
 from tournaments.reported import fullest, reports_at

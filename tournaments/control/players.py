@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, signed_in_id
 from tournaments.control.forms import ResultForm
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import tables_of
 from tournaments.services import field, reports
 

@@ -9,7 +9,7 @@ from binder.base.web import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import CorrectionForm
 from tournaments.control.overview import LightOverview
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import tables_of
 from tournaments.services import correcting, field, proposals, seating
 from tournaments.services.proposals import Proposal

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from games.rules.protocol import Json
 from tournaments.control.overview import Overview
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.reported import reports_at
 from tournaments.sittings import Sitting
 from tournaments.systems.results import Ending

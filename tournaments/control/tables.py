@@ -10,7 +10,8 @@ from binder.base.web import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import OrganizersResultForm
 from tournaments.control.overview import LightOverview, result_of
-from tournaments.models import Table, Tournament
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import tables_of
 from tournaments.services import results, seating
 

@@ -12,7 +12,7 @@ from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from tournaments.control.access import back, for_organizers, once_begun
 from tournaments.control.overview import LightOverview
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import pacing, running
 from tournaments.systems.tournament import current_stage
 

@@ -10,7 +10,8 @@ from rest_framework.views import APIView
 from binder.base.api import read_body
 from binder.base.web import client_address, signed_in_id
 from games.models import MAX_DECK_KEY
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in, claiming, registering
 
 

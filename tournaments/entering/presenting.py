@@ -3,7 +3,8 @@ from typing import Any
 from binder.base.refusals import Refusal
 from games import kits
 from games.forms import DeckForm
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in, registering
 
 

@@ -9,7 +9,7 @@ from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, client_address
 from games.forms import DeckForm
 from tournaments.entering.presenting import my_entry
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in, claiming
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from tournaments.models import Side, Table
+from tournaments.models.tables import Side, Table
 
 
 class AwardForm(forms.ModelForm[Table]):

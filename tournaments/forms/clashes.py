@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.record import Points, System
 from tournaments.systems.words import counted
 

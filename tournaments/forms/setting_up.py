@@ -14,7 +14,8 @@ from tournaments import estimates, records
 from tournaments.forms import wording
 from tournaments.forms.clashes import clashes
 from tournaments.forms.fields import LocalTimeField, OrganizersField, TiebreaksField, YesOrNo
-from tournaments.models import Recurrence, Tournament
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
 from tournaments.services import copying, setting_up
 from tournaments.systems.checking import (
     LARGEST_TABLE,

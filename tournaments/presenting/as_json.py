@@ -7,7 +7,8 @@ from typing import Any
 from games.queries import decider_of
 from games.rules.protocol import Json
 from tournaments.contestants import Named, as_shown
-from tournaments.models import Entrant, Side, Table
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
 from tournaments.presenting.calls import Call, players_at
 from tournaments.presenting.exports import as_number
 from tournaments.presenting.scene import Scene

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from tournaments.contestants import Named
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.presenting.scene import Scene
 from tournaments.reasons import with_names
 

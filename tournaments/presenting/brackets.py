@@ -8,7 +8,9 @@ from math import ceil
 from typing import NamedTuple
 
 from tournaments import records
-from tournaments.models import Entrant, Side, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.boxes import Box, Line, Round
 from tournaments.presenting.scene import Scene
 from tournaments.presenting.state import State, once_per_state

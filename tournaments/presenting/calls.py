@@ -6,7 +6,9 @@ from django.db.models import F
 
 from games.queries import decider_of
 from tournaments.contestants import Named, as_shown
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.freshness import digest
 from tournaments.reported import reports_at
 from tournaments.services import checking_in

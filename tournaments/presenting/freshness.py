@@ -4,7 +4,7 @@ import hashlib
 
 from django.db.models import Count, Max
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in
 
 

@@ -1,6 +1,7 @@
 """How a tournament that has begun stands, for everybody and for one player."""
 
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.scene import Scene
 from tournaments.systems import swiss
 from tournaments.systems.elimination import Bracket

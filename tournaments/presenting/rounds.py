@@ -8,7 +8,7 @@ from django.db.models import Case, When
 from django.utils.text import slugify
 
 from tournaments.contestants import Named
-from tournaments.models import Side, Table
+from tournaments.models.tables import Side, Table
 from tournaments.presenting.boxes import Box, box_of
 from tournaments.presenting.scene import Scene
 from tournaments.sittings import Sitting

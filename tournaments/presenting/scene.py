@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 
 from binder.base.words import unaccented
 from tournaments.contestants import Named, contestants_of
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.state import State, once_per_state, state_of
 from tournaments.queries import entrants_of
 from tournaments.sittings import Sitting, sittings_of

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from tournaments import records
 from tournaments.contestants import Named
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.tournament import current_stage
 
 TOURNAMENTS_KEPT = 16

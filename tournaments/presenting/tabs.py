@@ -9,7 +9,8 @@ from django.utils.text import slugify
 
 from binder.base.words import folded
 from tournaments.contestants import Named
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import brackets, pools, rounds, standings
 from tournaments.presenting.scene import Scene
 from tournaments.presenting.state import State, once_per_state

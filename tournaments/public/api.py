@@ -16,7 +16,7 @@ from binder.base.api import read_query
 from binder.base.refusals import Refusal
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import as_json, exports
 from tournaments.presenting.calls import calls_to
 from tournaments.presenting.scene import LightScene, Scene

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from binder.base.sheets import CSV, write_csv
 from binder.base.web import download
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import brackets, exports, pools, rounds, standings, tabs
 from tournaments.presenting.scene import LightScene, Scene
 from tournaments.public.live import heading_of

@@ -7,8 +7,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tournaments.models import Tournament
-from tournaments.presenting import fingerprint
+from tournaments.models.tournaments import Tournament
+from tournaments.presenting.freshness import fingerprint
 from tournaments.presenting.prospects import progress_of
 from tournaments.presenting.scene import LightScene
 from tournaments.queries import champions_of

@@ -9,7 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.queries import opener_id
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.calls import calls_to, stamp_of
 from tournaments.queries import current_entries
 from tournaments.services import checking_in

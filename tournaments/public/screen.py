@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from binder.base.web import public_link
 from binder.qr import qr_for
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting import brackets, pools, rounds, standings, tabs
 from tournaments.presenting.scene import Scene
 from tournaments.public.live import live_page

@@ -14,7 +14,8 @@ from binder.base.refusals import Refusal
 from binder.base.web import signed_in_id
 from binder.base.words import folded
 from tournaments.control.access import for_organizers
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.roster import previews
 from tournaments.roster.forms import LateForm, ListForm, WalkUpForm
 from tournaments.services import checking_in, enrolling, field, registering

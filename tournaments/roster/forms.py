@@ -4,7 +4,8 @@ from django import forms
 
 from binder.base.web import read_upload
 from tournaments.entrant_lists import LONGEST_NAME
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.checking import MOST_ENTRANTS
 
 

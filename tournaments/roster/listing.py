@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from binder.base.paging import Lazily
 from binder.base.words import contains_every_word
-from tournaments.models import Entrant, Tournament
-from tournaments.models.entrants import NAMELESS
+from tournaments.models.entrants import NAMELESS, Entrant
+from tournaments.models.tournaments import Tournament
 
 
 class Line(NamedTuple):

@@ -10,7 +10,7 @@ from binder.base.list_choices import Reading
 from binder.base.refusals import invalid
 from binder.base.words import folded
 from tournaments.entrant_lists import read_entrants
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import enrolling, registering
 from tournaments.services.enrolling import WalkUp
 

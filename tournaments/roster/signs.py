@@ -12,7 +12,8 @@ from binder.base.web import public_link
 from binder.print_links import PrintLinks
 from binder.qr import qr_for
 from tournaments.control.access import for_organizers
-from tournaments.models import Claim, Tournament
+from tournaments.models.claims import Claim
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in, claiming
 
 SLIPS_A_PAGE = 64

@@ -10,7 +10,8 @@ from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
 from tournaments.contestants import as_shown
 from tournaments.control.access import for_organizers
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.roster import listing
 from tournaments.roster.forms import EntrantForm, LateForm, SeedForm, SeedingForm
 from tournaments.roster.signs import slip_for

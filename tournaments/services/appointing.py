@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group, Permission
 from django.db import transaction
 
 from binder.base.refusals import Refusal, not_found
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 
 GROUP = "Organizers"

@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import ABORTED, Departure, Seat
-from tournaments.models import Side, Table, Tournament
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import still_in
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from binder.base.refusals import Refusal
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import registering
 
 

@@ -9,9 +9,11 @@ from binder import codes
 from binder.base.guessing import Guesser
 from binder.base.guests import refuse_guest
 from binder.base.refusals import Refusal, not_found
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
-from tournaments.models import Claim, Entrant, Tournament
+from tournaments.models.claims import Claim
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, registering
 from tournaments.services.desk import lock
 from tournaments.services.enrolling import entrant_of, log

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.utils.text import slugify
 
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.prizes import copy_prizes
 
 _ITS_OWN = {"id", "slug", "starts_at"}

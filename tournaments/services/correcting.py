@@ -8,10 +8,11 @@ from typing import cast
 from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
-from binder.models import Deed
+from binder.models.log import Deed
 from games.rules.protocol import Json
 from tournaments.absences import absent_at, absentees, mark_absent
-from tournaments.models import Correction, Table
+from tournaments.models.corrections import Correction
+from tournaments.models.tables import Table
 from tournaments.records import facts_of, key_of
 from tournaments.services.desk import Desk
 from tournaments.services.proposals import Plan

@@ -11,13 +11,16 @@ from functools import cached_property
 from django.db import transaction
 
 from binder.base.refusals import Refusal, invalid, not_found
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.fans import lock_binders
 from games.rules.protocol import Malformed
 from tournaments import records
 from tournaments.contestants import contestants_of
-from tournaments.models import Award, Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.prizes import Award
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import entrants_of
 from tournaments.reasons import draw_with_marks
 from tournaments.services import attendance

@@ -11,9 +11,10 @@ from django.utils import timezone
 from binder.base.lookalikes import look_alike
 from binder.base.refusals import Refusal, not_found
 from binder.base.words import folded
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services.desk import lock
 from tournaments.services.registering import check_limit, settle, while_open
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
-from tournaments.models import Entrant
+from tournaments.models.entrants import Entrant
 from tournaments.services import attendance
 from tournaments.services.desk import Desk, desk_of
 from tournaments.services.proposals import Plan

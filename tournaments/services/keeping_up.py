@@ -12,7 +12,8 @@ from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.utils import timezone
 
-from tournaments.models import Leaderboard, Season
+from tournaments.models.boards import Leaderboard
+from tournaments.models.seasons import Season
 from tournaments.services.rated_results import Dated, Mark, count_until, dated_results
 from tournaments.services.replaying import Replay
 

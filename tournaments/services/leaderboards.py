@@ -16,7 +16,8 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F
 
-from tournaments.models import Leaderboard, SeasonStanding, Standing
+from tournaments.models.boards import Leaderboard, Standing
+from tournaments.models.seasons import SeasonStanding
 from tournaments.services.keeping_up import Progress, Replays, go_on, seasons_of
 from tournaments.services.rated_results import Player, dated_results, latest_mark
 from tournaments.services.replaying import OutOfTime, replay

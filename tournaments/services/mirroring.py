@@ -13,7 +13,9 @@ from binder.base.refusals import Refusal
 from games.services.finishing import award, call_off
 from games.services.leaving import leave
 from tournaments.absences import absent_at, absentees
-from tournaments.models import Entrant, Side, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.records import Fact, Key, facts_of, key_of
 from tournaments.services import leaderboards
 from tournaments.services.online import open_match

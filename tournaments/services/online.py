@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from games.models import Departure, Match, Seat
 from games.queries import decider_of, outcome_of
 from games.services.starting import start_match
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 

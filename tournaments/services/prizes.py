@@ -8,13 +8,17 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from binder.models import Character, Deed
+from binder.models.catalogue import Character
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.awarding import give_prize, withdraw_prize
 from binder.services.fans import lock_binders
 from tournaments import records
 from tournaments.contestants import Named, as_shown
-from tournaments.models import Award, Entrant, Prize, Side, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.prizes import Award, Prize
+from tournaments.models.tables import Side
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import entrants_of
 from tournaments.services.desk import lock
 from tournaments.systems.record import Record

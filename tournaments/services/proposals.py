@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from binder.base.refusals import Refusal
-from binder.models import Deed
-from tournaments.models import Table
+from binder.models.log import Deed
+from tournaments.models.tables import Table
 from tournaments.seals import seal_of
 from tournaments.services import consequences
 from tournaments.services.desk import Desk, desk_of

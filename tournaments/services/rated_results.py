@@ -15,7 +15,9 @@ from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from games.models import ABORTED, Departure, Match, Seat
-from tournaments.models import Entrant, Side, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
 from tournaments.systems.results import Result
 
 Player = int | str

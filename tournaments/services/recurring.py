@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
-from tournaments.models import Recurrence, Tournament
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
 from tournaments.services import copying
 
 Every = Recurrence.Every

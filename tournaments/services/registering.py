@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from binder.base.guests import refuse_guest
 from binder.base.refusals import Refusal
 from games import kits
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services.desk import lock
 from tournaments.systems.checking import MOST_ALL_PLAY_ALL, MOST_ENTRANTS
 

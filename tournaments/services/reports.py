@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from binder.base.refusals import Refusal, not_found
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.reported import Report, as_stored, fullest, reports_at
 from tournaments.services.desk import Desk, desk_of
 from tournaments.services.results import in_words, open_table, result_for

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from binder.base.refusals import Refusal, invalid
 from tournaments.absences import absentees, mark_absent
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.services.desk import Desk, desk_of
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending

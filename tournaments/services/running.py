@@ -6,7 +6,8 @@ from django.utils import timezone
 from binder.base.refusals import Refusal, invalid
 from games.rules.protocol import Malformed
 from games.services.finishing import award
-from tournaments.models import Side, Tournament
+from tournaments.models.tables import Side
+from tournaments.models.tournaments import Tournament
 from tournaments.services import results, starting
 from tournaments.services.desk import desk_of, lock
 from tournaments.systems.results import Ending

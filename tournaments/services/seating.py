@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from binder.base.refusals import Refusal, not_found
 from games.services.finishing import call_off
-from tournaments.models import Table
+from tournaments.models.tables import Table
 from tournaments.reasons import draw_with_marks
 from tournaments.records import key_of
 from tournaments.services.desk import Desk, desk_of

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from tournaments import records
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, registering
 from tournaments.services.desk import desk_of
 from tournaments.systems import swiss

@@ -12,7 +12,8 @@ from binder.base.refusals import Refusal
 from games import contacts, kits, uptime
 from games.rules.protocol import Json
 from tournaments import records
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.queries import standings_of
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds

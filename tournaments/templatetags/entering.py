@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from tournaments.entering.presenting import my_entry
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 
 register = template.Library()
 

@@ -4,7 +4,7 @@ from django import template
 from django.db.models import QuerySet
 
 from tournaments import roles
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services.appointing import GROUP
 
 register = template.Library()

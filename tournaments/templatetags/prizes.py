@@ -1,7 +1,8 @@
 from django import template
 
 from tournaments.contestants import Named
-from tournaments.models import Prize, Tournament
+from tournaments.models.prizes import Prize
+from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 
 register = template.Library()

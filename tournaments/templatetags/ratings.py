@@ -4,7 +4,7 @@ from django import template
 
 from tournaments.boards.chart import chart_of
 from tournaments.boards.queries import history_of
-from tournaments.models import Standing
+from tournaments.models.boards import Standing
 
 register = template.Library()
 

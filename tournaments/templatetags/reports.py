@@ -3,7 +3,9 @@ from typing import Any
 from django import template
 
 from tournaments import records
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
 from tournaments.presenting.calls import players_at
 from tournaments.reported import reports_at
 from tournaments.services.results import in_words

@@ -6,8 +6,9 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from binder.abilities import BadAbility, read, wording
+from binder.abilities.reading import BadAbility, read
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES, TRIGGERS
+from binder.abilities.words import wording
 
 Options = list[tuple[str, str]]
 

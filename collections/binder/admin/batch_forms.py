@@ -9,7 +9,8 @@ from django.core.cache import cache
 
 from binder.admin.long_lists import Menu, Ticks
 from binder.base.refusals import Refusal
-from binder.models import Batch, Character
+from binder.models.batches import Batch
+from binder.models.catalogue import Character
 from binder.services import adopting, booth
 from binder.services.minting import mint_codes
 

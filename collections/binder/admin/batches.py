@@ -29,7 +29,8 @@ from binder.admin.lookup import RedemptionInline as RedemptionInline
 from binder.base.admin import LatestFilter
 from binder.base.refusals import Refusal
 from binder.base.web import public_link
-from binder.models import Batch, Deed, Redemption
+from binder.models.batches import Batch, Redemption
+from binder.models.log import Deed
 from binder.models.site_settings import lasting_address
 from binder.qr import qr_for
 from binder.services import booth

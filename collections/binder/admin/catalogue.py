@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from binder.admin.characters import CharacterAdmin as CharacterAdmin
 from binder.admin.logged import LoggedAdmin
 from binder.admin.long_lists import Ticks
-from binder.models import CardSet, Character, Event, Performer
+from binder.models.catalogue import CardSet, Character, Event, Performer
 
 
 @admin.register(Event)

@@ -13,7 +13,7 @@ from binder.admin.ability_field import AbilityField
 from binder.admin.previewing import CardAdmin
 from binder.base.refusals import Refusal
 from binder.base.words import folded
-from binder.models import CardSet, Character, Performer, Picture
+from binder.models.catalogue import CardSet, Character, Performer, Picture
 from binder.services import pictures
 
 ACCEPTED = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"

@@ -14,7 +14,7 @@ from django.urls import reverse
 from binder import codes, print_links, unprintable
 from binder.base.sheets import CSV, write_csv
 from binder.base.web import download
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 from binder.print_links import PrintLinks
 
 # A spreadsheet leaves it alone if it starts with a letter, unless it is a date or a truth value.

@@ -8,7 +8,7 @@ from django.utils.choices import flatten_choices
 
 from binder.base.admin import ROWS_A_PAGE
 from binder.base.web import signed_in_id
-from binder.models import Deed
+from binder.models.log import Deed
 from binder.services import logbook
 
 M = TypeVar("M", bound=Model)

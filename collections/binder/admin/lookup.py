@@ -18,7 +18,7 @@ from binder import codes
 from binder.base.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import signed_in_id
-from binder.models import Code, Redemption
+from binder.models.batches import Code, Redemption
 from binder.services import correcting
 from binder.services.redeeming import refusal_for
 

@@ -9,7 +9,7 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from binder.admin.logged import LoggedAdmin, M
-from binder.models import Performer
+from binder.models.catalogue import Performer
 
 
 class CardAdmin(LoggedAdmin[M]):

@@ -14,7 +14,10 @@ from django.utils.html import format_html
 
 from binder import tallies
 from binder.base.admin import LatestFilter, ReadOnly
-from binder.models import Character, Deed, Redemption, Trade
+from binder.models.batches import Redemption
+from binder.models.catalogue import Character
+from binder.models.log import Deed
+from binder.models.trades import Trade
 
 _RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
 

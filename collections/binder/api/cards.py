@@ -13,7 +13,8 @@ from binder import agenda
 from binder.base.api import read_query
 from binder.base.web import signed_in_id
 from binder.leafing import SHOWN, Filter, Leaf, Pocket, pockets_of, progress_of
-from binder.models import Character, Collector, Copy, Event
+from binder.models.catalogue import Character, Event
+from binder.models.collecting import Collector, Copy
 from binder.queries import binder_of, copies_of, provenance
 
 

@@ -17,7 +17,7 @@ from binder.base.list_choices import Reading, Unclear
 from binder.base.refusals import Refusal
 from binder.base.sheets import CSV, write_csv
 from binder.base.web import download, public_link, signed_in_id
-from binder.models import Character
+from binder.models.catalogue import Character
 from binder.queries import collector
 from binder.services import collecting, transferring
 from binder.services.fans import cards_named

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from binder import matching
 from binder.base.api import read_body
 from binder.base.web import signed_in_id
-from binder.models import Character, Trade
+from binder.models.catalogue import Character
+from binder.models.trades import Trade
 from binder.services import trading
 
 

@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from binder.models import Block
+from binder.models.blocks import Block
 
 
 def kept_apart(user_id: int | None) -> set[int]:

@@ -11,7 +11,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 
-from binder import abilities
+from binder.abilities.words import wording
 from binder.base.zones import site_zone, zone_choices
 
 
@@ -134,7 +134,7 @@ class Character(models.Model):
 
     @property
     def wording(self) -> str:
-        return str(self.guest_face.get("text") or abilities.wording(self.ability))
+        return str(self.guest_face.get("text") or wording(self.ability))
 
     @property
     def picture_url(self) -> str:

@@ -15,7 +15,7 @@ from binder.base.refusals import Refusal, invalid
 from binder.base.sheets import read_sheet
 from binder.base.statuses import Statuses
 from binder.base.text_files import check_accents
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 from binder.pasting import SHORTEST_CODE, SHORTEST_WORD
 from binder.services.minting import insert_codes
 

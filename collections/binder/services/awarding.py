@@ -1,6 +1,7 @@
 """Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
 
-from binder.models import Character, Copy, Wish
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy, Wish
 from binder.services.trading import lapse_offers_of
 
 

@@ -3,7 +3,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from binder.base.refusals import invalid
-from binder.models import Block, Trade
+from binder.models.blocks import Block
+from binder.models.trades import Trade
 from binder.services.fans import fan_numbered, lock_binders
 
 

@@ -11,7 +11,8 @@ from django.utils.formats import date_format
 
 from binder import codes
 from binder.base.refusals import Refusal, not_found
-from binder.models import Batch, Code, Deed
+from binder.models.batches import Batch, Code
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.adopting import import_codes
 

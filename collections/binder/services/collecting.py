@@ -7,7 +7,8 @@ from django.db import transaction
 
 from binder.base.guests import refuse_guest
 from binder.base.refusals import invalid
-from binder.models import Character, Collector, Copy, Wish
+from binder.models.catalogue import Character
+from binder.models.collecting import Collector, Copy, Wish
 from binder.services.fans import lock_binders
 
 

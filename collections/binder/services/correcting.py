@@ -6,7 +6,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from binder.base.refusals import Refusal, not_found
-from binder.models import Code, Deed
+from binder.models.batches import Code
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.fans import lock_binders
 from binder.services.redeeming import hand_over, lock_and_find_earlier

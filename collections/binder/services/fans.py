@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ObjectDoesNotExist
 
 from binder.base.refusals import not_found
-from binder.models import Character
+from binder.models.catalogue import Character
 
 
 def fan_named(name: str) -> AbstractBaseUser:

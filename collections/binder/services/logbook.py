@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 
-from binder.models import Deed
+from binder.models.log import Deed
 
 
 def record(

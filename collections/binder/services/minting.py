@@ -5,7 +5,8 @@ from django.db import connection, transaction
 
 from binder import codes
 from binder.base.refusals import invalid
-from binder.models import Batch, Character, Code, Event
+from binder.models.batches import Batch, Code
+from binder.models.catalogue import Character, Event
 
 _ROWS_AT_ONCE = 300  # Three values each, and an old SQLite takes 999.
 

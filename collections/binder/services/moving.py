@@ -2,7 +2,9 @@
 
 from django.db.models import Count
 
-from binder.models import Block, Copy, Redemption, Wish
+from binder.models.batches import Redemption
+from binder.models.blocks import Block
+from binder.models.collecting import Copy, Wish
 from binder.services.blocking import block
 from binder.services.redeeming import lock_and_find_earlier
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from binder.base.confining import Damaged, TooMuch, confined
 from binder.base.refusals import invalid
-from binder.models import Picture
+from binder.models.catalogue import Picture
 from binder.pixels import FORMATS as FORMATS
 from binder.pixels import LONGEST_SIDE as LONGEST_SIDE
 from binder.pixels import as_webp

@@ -9,7 +9,7 @@ from django.conf import settings
 from binder import codes, pasting
 from binder.base.guessing import Guesser, TooManyGuesses
 from binder.base.refusals import Refusal, invalid
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 
 
 def codes_meant(pasted: str, guesser: Guesser) -> list[str]:

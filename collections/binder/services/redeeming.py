@@ -15,7 +15,10 @@ from binder.base.guessing import Guesser, Guests
 from binder.base.guests import is_guest, refuse_guest
 from binder.base.refusals import Refusal, not_found
 from binder.base.writing import atomic_in_turn
-from binder.models import Batch, Character, Code, Copy, Deed, Redemption, Wish
+from binder.models.batches import Batch, Code, Redemption
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy, Wish
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.adopting import LONGEST
 from binder.services.proofreading import codes_meant, read_code, unknown

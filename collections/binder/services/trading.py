@@ -12,7 +12,11 @@ from django.utils import timezone
 from binder.base.blocks import kept_apart
 from binder.base.guests import is_guest, refuse_guest
 from binder.base.refusals import Refusal, invalid, not_found
-from binder.models import Block, Character, Copy, Deed, Trade, TradeCard, Wish
+from binder.models.blocks import Block
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy, Wish
+from binder.models.log import Deed
+from binder.models.trades import Trade, TradeCard
 from binder.services import logbook
 from binder.services.fans import cards_named, fan_named, lock_binders
 

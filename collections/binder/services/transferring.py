@@ -18,7 +18,7 @@ from binder.base.statuses import Statuses
 from binder.base.text_files import check_accents
 from binder.base.words import folded, letters_of
 from binder.leafing import pockets_of
-from binder.models import Character
+from binder.models.catalogue import Character
 from binder.queries import copies_of, provenance
 from binder.services.collecting import set_paper_copies
 from binder.services.fans import lock_binders

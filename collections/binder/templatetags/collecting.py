@@ -6,7 +6,8 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import waiting
-from binder.models import Character, Event, Trade
+from binder.models.catalogue import Character, Event
+from binder.models.trades import Trade
 
 register = template.Library()
 

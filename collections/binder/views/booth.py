@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from binder.base.counting import Count
 from binder.base.refusals import Refusal
 from binder.base.web import public_link
-from binder.models import Batch, Code
+from binder.models.batches import Batch, Code
 from binder.qr import qr_for
 from binder.services import booth as services
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from binder import agenda
 from binder.base.web import public_link
 from binder.leafing import pockets_for
-from binder.models import Character
+from binder.models.catalogue import Character
 from binder.models.site_settings import lasting_address
 
 EVENTS_A_PAGE = 20

@@ -11,7 +11,8 @@ from binder.base.guests import as_guest_if_need_be
 from binder.base.web import act_on_post, signed_in_id
 from binder.forms import FilterForm, PaperForm
 from binder.leafing import SHOWN, Filter, leaves, opened_at, pockets_of
-from binder.models import CardSet, Character, Collector, Picture
+from binder.models.catalogue import CardSet, Character, Picture
+from binder.models.collecting import Collector
 from binder.queries import copies_of, provenance
 from binder.services import collecting
 

@@ -18,8 +18,8 @@ from django.views.decorators.http import require_http_methods
 from binder import print_links
 from binder.base import lan
 from binder.base.web import signed_in_id
-from binder.models import Deed, SiteSettings
-from binder.models.site_settings import lasting_address
+from binder.models.log import Deed
+from binder.models.site_settings import SiteSettings, lasting_address
 from binder.services import logbook
 
 _LOCAL_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")

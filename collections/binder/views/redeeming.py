@@ -13,7 +13,8 @@ from binder import codes, waiting
 from binder.api.redeeming import WaitSerializer
 from binder.base.refusals import Refusal, invalid
 from binder.base.web import client_address, signed_in_id
-from binder.models import Character, Redemption
+from binder.models.batches import Redemption
+from binder.models.catalogue import Character
 from binder.queries import cards_given_by
 from binder.services.proofreading import proofread_paste
 from binder.services.redeeming import Attempt, Redeemed, parted_with, prose_among, redeem_all

@@ -9,7 +9,8 @@ from binder.base.guests import is_guest
 from binder.base.refusals import Refusal
 from binder.base.web import act_on_post, signed_in_id
 from binder.leafing import POCKETS_A_PAGE, pockets_of
-from binder.models import Character, Trade
+from binder.models.catalogue import Character
+from binder.models.trades import Trade
 from binder.picking import Choice as Choice
 from binder.queries import collector
 from binder.services import collecting, trading

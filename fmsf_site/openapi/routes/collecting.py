@@ -1,5 +1,5 @@
 from binder.api import cards, collecting, redeeming
-from binder.models import Character
+from binder.models.catalogue import Character
 from fmsf_site.openapi.route import Route, explained
 from fmsf_site.openapi.shapes import (
     DAY,

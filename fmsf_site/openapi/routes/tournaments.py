@@ -16,7 +16,8 @@ from fmsf_site.openapi.shapes import (
     word,
 )
 from tournaments.entering.api import CheckInSerializer, ClaimSerializer, EntrySerializer
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.public.api import TableFilters, TournamentFilters
 from tournaments.systems.results import Ending
 

@@ -1,7 +1,8 @@
 """A position rebuilt from a view, on which a bot can try moves with the engine's own rules."""
 
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards import Card, read_card
+from games.rules.fencing.cards.card import Card
+from games.rules.fencing.cards.reading import read_card
 from games.rules.fencing.moves import SEATS, Play
 from games.rules.fencing.pile import Laid
 from games.rules.fencing.state import Fencer, State, without

@@ -3,7 +3,7 @@
 from random import Random
 
 from games.bots.fencing.imagining import UNSEEN
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.in_force import InForce, holds
 from games.rules.fencing.ruling import Ruling
 from games.rules.fencing.state import Cards, Fencer, State, opponent

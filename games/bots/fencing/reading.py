@@ -4,7 +4,7 @@ from collections import Counter
 from math import exp
 
 from games.bots.fencing.imagining import BASE_CARDS, read_faces
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.state import HAND_SIZE
 from games.rules.protocol import Json
 

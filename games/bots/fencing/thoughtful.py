@@ -6,7 +6,7 @@ from games.bots.fencing.discarding import discards
 from games.bots.fencing.imagining import after_laying, imagine
 from games.bots.fencing.judging import RELIC, Judge, best_of
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards import read_card
+from games.rules.fencing.cards.reading import read_card
 from games.rules.fencing.exchange import foresee
 from games.rules.fencing.laying import Laying
 from games.rules.fencing.moves import Play

@@ -5,7 +5,7 @@ from math import sqrt, tanh
 
 from games.bots.fencing.imagining import UNSEEN
 from games.bots.fencing.judging import FEW_WEAPONS, FRESH_CARD, TOUCH, YELLOW_CARD, Judge
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.ruling import Ruling
 from games.rules.fencing.state import HAND_SIZE, Fencer, State, opponent
 

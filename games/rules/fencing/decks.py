@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from games.rules.fencing.cards import PLAY_TYPES
+from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 from games.rules.fencing.starter_decks import STARTER_DECKS, StarterDeck
 from games.rules.protocol import Json
 

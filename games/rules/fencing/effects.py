@@ -4,7 +4,7 @@ What is noted never depends on a hidden card, because the same notes say what wo
 passed now. Cards only ever move from draw pile to hand to discards, which is why bouts end.
 """
 
-from games.rules.fencing.cards import Effect
+from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.ruling import Ruling
 from games.rules.fencing.state import DIRECTOR_SIZE, Cards, Event, State, opponent, without
 

@@ -1,7 +1,7 @@
 """The end of an exchange: penalties, then the touch, then other effects."""
 
 from games.rules.fencing import effects
-from games.rules.fencing.cards import Effect
+from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.cards.vocabulary import PENALTIES
 from games.rules.fencing.pile import Laid, standing
 from games.rules.fencing.ruling import Ruling

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container
 
-from games.rules.fencing.cards import Rule
+from games.rules.fencing.cards.card import Rule
 from games.rules.fencing.cards.vocabulary import LONG_EXCHANGE
 from games.rules.fencing.pile import Pile
 from games.rules.fencing.state import HAND_SIZE, Fencer, State, opponent

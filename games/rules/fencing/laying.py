@@ -1,6 +1,7 @@
 """Which card may be played where, and why not."""
 
-from games.rules.fencing.cards import Card, words
+from games.rules.fencing.cards import words
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.vocabulary import KINDS
 from games.rules.fencing.in_force import InForce, holds
 from games.rules.fencing.moves import Discard, Move, Pass, Play

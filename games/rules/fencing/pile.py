@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 
 
 class Laid(NamedTuple):

@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from games.rules.fencing.base_set import BASE_SET, CORE
-from games.rules.fencing.cards import PLAY_TYPES, Card, face, read_card
+from games.rules.fencing.cards.card import Card
+from games.rules.fencing.cards.reading import read_card
+from games.rules.fencing.cards.vocabulary import PLAY_TYPES
+from games.rules.fencing.cards.words import face
 from games.rules.fencing.in_force import InForce
 from games.rules.fencing.moves import SEATS
 from games.rules.fencing.state import DIRECTOR_SIZE, TOUCHES_TO_WIN, Cards, Ending, Fencer, State

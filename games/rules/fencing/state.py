@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.moves import Move
 from games.rules.fencing.pile import Pile
 from games.rules.protocol import Json

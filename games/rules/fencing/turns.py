@@ -3,7 +3,7 @@
 from collections import Counter
 
 from games.rules.fencing import exchange
-from games.rules.fencing.cards import Card
+from games.rules.fencing.cards.card import Card
 from games.rules.fencing.in_force import InForce
 from games.rules.fencing.laying import Laying
 from games.rules.fencing.moves import SEATS, Discard, Move, Pass, Play

@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from binder.base.refusals import Refusal
-from binder.models import Character, Event, Performer
+from binder.models.catalogue import Character, Event, Performer
 from fmsf_site.accounts import owner
 from fmsf_site.backups import archive, emptiness, schema
 from fmsf_site.samples.welcome import welcome_code

@@ -15,7 +15,7 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from binder.models import Character, Picture
+from binder.models.catalogue import Character, Picture
 from fmsf_site.accounts import two_factor
 from fmsf_site.accounts.models import User
 from fmsf_site.backups import logins, schema, tables
@@ -29,7 +29,10 @@ from tests.support.guests import sign_in
 from tests.support.lifetime import live_a_life
 from tests.support.rounds import WebProcess
 from tests.support.two_step import app_code, with_two_steps
-from tournaments.models import Entrant, Leaderboard, Recurrence, Tournament
+from tournaments.models.boards import Leaderboard
+from tournaments.models.entrants import Entrant
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in
 
 AWKWARD = 'Zoë 🗡\t"a"\\N\r\n\\.\u2028%s null '

@@ -17,7 +17,7 @@ from fmsf_site.operating import health
 from games.models import Match
 from games.uptime import Pulse
 from tests.support.tables import Table
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import running
 
 pytestmark = pytest.mark.django_db

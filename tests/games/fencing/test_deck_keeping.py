@@ -4,7 +4,7 @@ import pytest
 from django.utils.html import escape
 
 from binder.base.refusals import Refusal
-from binder.models import Character, Event
+from binder.models.catalogue import Character, Event
 from binder.services import collecting, trading
 from binder.services.minting import mint_batch
 from binder.services.redeeming import redeem

@@ -1,7 +1,7 @@
 import pytest
 
-from binder.models import Character
-from tournaments.models import PrizeCard
+from binder.models.catalogue import Character
+from tournaments.models.prizes import PrizeCard
 from tournaments.services.running import start_now
 
 

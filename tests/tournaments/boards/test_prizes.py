@@ -9,7 +9,9 @@ from django.test import Client
 from django.urls import reverse
 
 from binder.base.guests import make_guest
-from binder.models import Character, Copy, Deed, Wish
+from binder.models.catalogue import Character
+from binder.models.collecting import Copy, Wish
+from binder.models.log import Deed
 from binder.services import trading
 from fmsf_site.accounts.merging import merge
 from games.services import arriving, duties
@@ -18,7 +20,8 @@ from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.guests import browser_of
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tournaments import tasks
-from tournaments.models import Award, Prize, PrizeCard, Tournament
+from tournaments.models.prizes import Award, Prize, PrizeCard
+from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 from tournaments.services.desk import lock
 from tournaments.services.running import advance

@@ -21,7 +21,9 @@ from tests.support.endings import end
 from tests.support.races import at_once
 from tests.support.tables import Table
 from tournaments import tasks
-from tournaments.models import Leaderboard, Season, SeasonStanding, Standing, Tournament
+from tournaments.models.boards import Leaderboard, Standing
+from tournaments.models.seasons import Season, SeasonStanding
+from tournaments.models.tournaments import Tournament
 from tournaments.services import leaderboards, replaying, results
 from tournaments.services.rated_results import Dated, rated_results
 from tournaments.systems.ratings import rate

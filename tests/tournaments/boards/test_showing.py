@@ -5,13 +5,15 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from binder.models import Character, Collector, Copy
+from binder.models.catalogue import Character
+from binder.models.collecting import Collector, Copy
 from tests.support.boards import board, overturn
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_guest
 from tournaments.boards import queries, views
 from tournaments.boards.chart import chart_of
-from tournaments.models import Season, Tournament
+from tournaments.models.seasons import Season
+from tournaments.models.tournaments import Tournament
 from tournaments.services.replaying import Step
 
 COLLECTORS = "/leaderboard/collectors/"

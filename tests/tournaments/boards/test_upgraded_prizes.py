@@ -6,10 +6,10 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from binder.models import Copy
+from binder.models.collecting import Copy
 from binder.services.awarding import give_prize
 from tests.support.cups import enter_win, open_tables, play_out
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes, results
 from tournaments.systems.results import Ending
 

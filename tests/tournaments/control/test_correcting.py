@@ -3,12 +3,13 @@ from functools import partial
 import pytest
 
 from binder.base.refusals import Refusal
-from binder.models import Deed
+from binder.models.log import Deed
 from games.models import Match
 from games.services import arriving, duties
 from tests.support import cups
 from tests.support.races import at_once
-from tournaments.models import Correction, Side
+from tournaments.models.corrections import Correction
+from tournaments.models.tables import Side
 from tournaments.services import pacing, proposals, running
 from tournaments.services.correcting import Correct, Undo
 from tournaments.services.rated_results import rated_results

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from games.services import arriving
 from tests.support import cups
-from tournaments.models import Correction
+from tournaments.models.corrections import Correction
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from binder.models import SiteSettings
+from binder.models.site_settings import SiteSettings
 from tests.support.organizing import entrants_of
 
 SITE, TENT = "https://cards.example.org", "http://192.168.1.20:8000"

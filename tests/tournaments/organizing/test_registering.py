@@ -5,7 +5,8 @@ import pytest
 from binder.base.refusals import Refusal
 from tests.support.organizing import entrants_of, send, settings_of, statuses
 from tests.support.races import at_once
-from tournaments.models import Entrant, Tournament
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
 from tournaments.services import checking_in, running
 from tournaments.services.registering import register, withdraw
 

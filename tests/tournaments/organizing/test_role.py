@@ -8,11 +8,11 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
 
 from binder.base.guests import make_guest
-from binder.models import Code
+from binder.models.batches import Code
 from fmsf_site.accounts.models import User
 from fmsf_site.samples.demo import load_demo
 from tests.support.organizing import ADMIN, entrants_of, logged, send, settings_of
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.roles import may_run
 
 OPEN_TO_ORGANIZERS = {

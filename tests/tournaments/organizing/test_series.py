@@ -5,12 +5,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from binder.models import Character
+from binder.models.catalogue import Character
 from fmsf_site.celery import app
 from tests.support.organizing import ADMIN, send, settings_of
 from tests.support.races import at_once
 from tournaments import tasks
-from tournaments.models import PrizeCard, Recurrence, Tournament
+from tournaments.models.prizes import PrizeCard
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
 from tournaments.services import recurring, running
 
 ZONE = "America/New_York"

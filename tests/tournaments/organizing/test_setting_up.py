@@ -6,7 +6,7 @@ from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.organizing import ADMIN, as_shown, logged, send, settings_of
 from tournaments.admin.layout import SETTINGS
 from tournaments.estimates import estimate
-from tournaments.models import Tournament
+from tournaments.models.tournaments import Tournament
 from tournaments.presets import PRESETS
 from tournaments.services import running
 

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from binder import codes
 from binder.base.guests import make_guest
 from binder.base.refusals import Refusal
-from binder.models import Character
+from binder.models.catalogue import Character
 from tests.support.cups import play_out, record_of
 from tests.support.organizing import as_shown, entrants_of, logged, send, statuses
 from tests.support.races import at_once

@@ -6,7 +6,8 @@ from django.db import transaction
 
 from binder import codes
 from binder.base.commands import refusals_as_errors
-from binder.models import Character, Deed, Event
+from binder.models.catalogue import Character, Event
+from binder.models.log import Deed
 from binder.services import logbook
 from binder.services.minting import mint_batch
 

@@ -1,6 +1,6 @@
 """The "characters" part of a set-up: every card's data and text, and who has brought which."""
 
-from binder import abilities
+from binder.abilities.reading import BadAbility, read
 from games.rules.fmsf.characters.cast import KINDS, Cast, Character
 from games.rules.fmsf.characters.picks import entitlement
 from games.rules.protocol import Json, Malformed
@@ -41,8 +41,8 @@ def _read_character(face: object) -> Character:
     if not isinstance(face, dict) or not isinstance(face.get("name"), str):
         raise Malformed('Each Character has to be an object with a "name".')
     try:
-        ability = abilities.read(face.get("ability", {}))
-    except abilities.BadAbility as problem:
+        ability = read(face.get("ability", {}))
+    except BadAbility as problem:
         raise Malformed(f"A Character cannot be played. {problem}") from problem
     return Character(word(face, "kind", KINDS, "fighter or support"), ability, face)
 

@@ -4,8 +4,9 @@ from random import Random
 import pytest
 
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards import face, read_card
 from games.rules.fencing.cards import vocabulary as v
+from games.rules.fencing.cards.reading import read_card
+from games.rules.fencing.cards.words import face
 from games.rules.protocol import Malformed
 from tests.support.fencing_cards import random_card
 from tests.support.fencing_scripts import Bout, fence
