@@ -7,7 +7,7 @@ from random import Random
 
 from bench.engine import engine, play_easily
 from bench.figures import Figure
-from binder.starters import STARTERS, Starter
+from binder.services.starter_cards import STARTERS, Starter
 from games.bots.selfplay import starter_cast
 
 DUELS_A_PAIR = 180

@@ -19,7 +19,7 @@ CSRF_TOKEN = "a" * 32
 
 SIGN_IN_A_CROWD = f"""
 from django.test import Client
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services.tokens import issue_token
 for number in range({CROWD}):
     fan = User.objects.create_user(f"fan{{number}}")
     (phone := Client()).force_login(fan)

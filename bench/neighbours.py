@@ -17,7 +17,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from bench.figures import Figure
 from bench.site import manage, serving
-from games.bots.fmsf.simple import easy
+from games.bots.fmsf.easy import easy
 from games.rules.protocol import Json
 
 MOVES = 300
@@ -25,7 +25,7 @@ PAUSE = 0.05
 BOT_TABLES = 20
 FLOOD = 200_000
 SIGN_IN = (
-    "from fmsf_site.accounts.tokens import issue_token\n"
+    "from fmsf_site.accounts.services.tokens import issue_token\n"
     "print(*(issue_token(user=User.objects.create_user(name)) for name in 'abc'))"
 )
 

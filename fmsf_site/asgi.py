@@ -6,12 +6,12 @@ import django
 from channels.routing import ProtocolTypeRouter
 from django.db import connection
 
-from fmsf_site.server.pages import Pages
+from fmsf_site.server.http_handler import Pages
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 django.setup(set_prefix=False)
 
-from fmsf_site.sockets import sockets  # noqa: E402  (It needs the apps to be loaded.)
+from fmsf_site.server.socket_auth import sockets  # noqa: E402  (It needs the apps to be loaded.)
 
 if connection.vendor == "postgresql":
     # Commands go without the pool, which hides why a connection fails.

@@ -19,7 +19,7 @@ app.autodiscover_tasks(
         "tournaments",
         "fmsf_site.accounts",
         "fmsf_site.backups",
-        "fmsf_site.operating",
+        "fmsf_site.monitoring",
     ]
 )
 # Celery's current application is kept for each thread, and requests run on many.

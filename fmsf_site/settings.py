@@ -7,9 +7,10 @@ from urllib.parse import unquote, urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from fmsf_site import CHECKOUT, limits
+from fmsf_site import CHECKOUT
 from fmsf_site import environment as env
-from fmsf_site.limits import *  # noqa: F403
+from fmsf_site.core import limits
+from fmsf_site.core.limits import *  # noqa: F403
 
 # Lets annotations such as ModelAdmin[Character] run.
 django_stubs_ext.monkeypatch()
@@ -43,6 +44,7 @@ TIME_ZONE = env.TIME_ZONE
 INSTALLED_APPS = [
     "fmsf_site",
     "fmsf_site.accounts",
+    "fmsf_site.core",
     "tournaments",
     "games",
     "games.fencing",
@@ -65,26 +67,26 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "fmsf_site.operating.middleware.observe_requests",
+    "fmsf_site.monitoring.middleware.observe_requests",
     "django.middleware.security.SecurityMiddleware",
-    "fmsf_site.middleware.static_files",
-    "fmsf_site.robots.noindex_by_default",
-    "fmsf_site.operating.middleware.insist_on_https",
-    "fmsf_site.middleware.CompressPagesMiddleware",
+    "fmsf_site.core.middleware.static_files",
+    "fmsf_site.core.robots.noindex_by_default",
+    "fmsf_site.monitoring.middleware.insist_on_https",
+    "fmsf_site.core.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "fmsf_site.csrf.EarlierTokenMiddleware",
+    "fmsf_site.core.csrf.EarlierTokenMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "fmsf_site.middleware.RefuseNulMiddleware",
-    "fmsf_site.middleware.RefuseBadSelectionMiddleware",
+    "fmsf_site.core.middleware.RefuseNulMiddleware",
+    "fmsf_site.core.middleware.RefuseBadSelectionMiddleware",
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
     "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
-    "fmsf_site.text_direction.IsolateNamesMiddleware",
+    "fmsf_site.core.bidi.IsolateNamesMiddleware",
     "games.middleware.note_contact",
 ]
 
@@ -107,7 +109,7 @@ STATIC_URL = "/static/"
 STATIC_ROOT = FMSF_DATA_DIR / "static"  # For a proxy that would rather serve them itself.
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "fmsf_site.static_files.EditionStorage"},
+    "staticfiles": {"BACKEND": "fmsf_site.core.static_files.EditionStorage"},
 }
 
 _handlers = {
@@ -118,15 +120,18 @@ _handlers = {
     }
 }
 if FMSF_ERRORS_TO:
-    _handlers["mail"] = {"class": "fmsf_site.operating.alerts.MailErrors", "formatter": "plain"}
+    _handlers["mail"] = {
+        "class": "fmsf_site.monitoring.error_mail.MailErrors",
+        "formatter": "plain",
+    }
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "fmsf_site.operating.logs.Plain"},
-        "json": {"()": "fmsf_site.operating.logs.JsonLines"},
+        "plain": {"()": "fmsf_site.monitoring.log_formats.Plain"},
+        "json": {"()": "fmsf_site.monitoring.log_formats.JsonLines"},
     },
-    "filters": {"outages": {"()": "fmsf_site.operating.brevity.InOneLine"}},
+    "filters": {"outages": {"()": "fmsf_site.monitoring.log_filters.InOneLine"}},
     "handlers": _handlers,
     "root": {"handlers": list(_handlers), "level": "WARNING"},
     "loggers": {
@@ -208,7 +213,7 @@ MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 
 DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"
 if env.SMTP:
-    EMAIL_BACKEND = "fmsf_site.operating.mail.Backend"
+    EMAIL_BACKEND = "fmsf_site.monitoring.mail.Backend"
     EMAIL_HOST = env.SMTP.hostname
     EMAIL_USE_SSL = env.SMTP.scheme == "smtps"
     EMAIL_PORT = env.SMTP.port or (465 if EMAIL_USE_SSL else 587)
@@ -221,19 +226,19 @@ else:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "fmsf_site.accounts.tokens.TokenAuthentication",
+        "fmsf_site.accounts.services.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": [
-        "fmsf_site.api.BoundedJSONParser",
+        "fmsf_site.core.api.BoundedJSONParser",
         "rest_framework.parsers.FormParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
-    "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.pacing.AccountPace"],
+    "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.core.throttles.AccountPace"],
     "PAGE_SIZE": 100,
-    "EXCEPTION_HANDLER": "fmsf_site.api.handle_exception",
+    "EXCEPTION_HANDLER": "fmsf_site.core.api.handle_exception",
     "DEFAULT_SCHEMA_CLASS": "fmsf_site.openapi.generating.DescribedSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -246,7 +251,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "DISABLE_DOCSTRING_DESCRIPTIONS": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "PARSER_WHITELIST": ["fmsf_site.api.BoundedJSONParser"],
+    "PARSER_WHITELIST": ["fmsf_site.core.api.BoundedJSONParser"],
     "SORT_OPERATIONS": "fmsf_site.openapi.generating.in_written_order",
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
@@ -267,7 +272,7 @@ if FMSF_REDIS_URL:
     _timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5}
     CACHES = {
         "default": {
-            "BACKEND": "fmsf_site.caching.RedisOrMemory",
+            "BACKEND": "fmsf_site.core.cache.RedisOrMemory",
             "LOCATION": FMSF_REDIS_URL,
             "KEY_PREFIX": _prefix,
             "OPTIONS": {**_timeouts, "socket_timeout": 2},
@@ -300,11 +305,11 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "fmsf_site.scheduler:SteadyScheduler"
+CELERY_BEAT_SCHEDULER = "fmsf_site.server.scheduler:SteadyScheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
-        "fmsf_site.operating.tasks.heartbeat": 5,
+        "fmsf_site.monitoring.tasks.heartbeat": 5,
         "games.tasks.sweep": 2,
         "games.tasks.tidy": 60,
         "games.tasks.total_up": 60 * 60,

@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from fmsf_site import backstage, views
-from fmsf_site.accounts.guests import not_for_guests
-from fmsf_site.operating.views import health_page, metrics
+from fmsf_site import admin_site, views
+from fmsf_site.accounts.services.sign_in import not_for_guests
+from fmsf_site.monitoring.views import health_page, metrics
 
 admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
 admin.site.index_title = "Backstage"
@@ -20,9 +20,9 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.fencing.urls")),
     path("", include("tournaments.urls")),
-    path("admin/login/", not_for_guests("account_login")(backstage.login)),
+    path("admin/login/", not_for_guests("account_login")(admin_site.login)),
     path("admin/health/", health_page, name="health"),
-    path("admin/r/<path:content_type_id>/<path:object_id>/", backstage.view_on_site),
+    path("admin/r/<path:content_type_id>/<path:object_id>/", admin_site.view_on_site),
     path("admin/", admin.site.urls),
 ]
 

@@ -9,9 +9,9 @@ from django.shortcuts import render
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
-from fmsf_site import outages
-from games.queries import matches_of
-from tournaments.queries import current_tournaments
+from fmsf_site.core import outages
+from games.matches.queries import matches_of
+from tournaments.presenters.tournaments import current_tournaments
 
 SHOWN_AT_HOME = 3
 

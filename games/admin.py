@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from binder.base.admin import ReadOnly
+from fmsf_site.core.admin import ReadOnly
 from games.models import Match
 
 

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.functional import SimpleLazyObject
 
-from games import contacts
+from games.matches import contacts
 
 View = Callable[[HttpRequest], HttpResponseBase]
 

@@ -46,7 +46,7 @@ DECLINED = "declined"
 
 
 class Match(models.Model):
-    """A set-up and a log of moves. Changed only through games.services."""
+    """A set-up and a log of moves. Changed only through services."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -168,9 +168,8 @@ class Seat(models.Model):
     kit = models.JSONField(
         default=dict, editable=False, help_text="That deck as it was then. Secret until the end."
     )
-    is_totalled = models.BooleanField(
-        default=False, db_default=False, editable=False, help_text="See games.profiles.totalling."
-    )
+    # Whether the player's running totals include this match.
+    is_totalled = models.BooleanField(default=False, db_default=False, editable=False)
     listed_at = models.DateTimeField(
         null=True, editable=False, help_text="The match's end, once it is in its player's history."
     )
@@ -270,7 +269,7 @@ class RunningTotal(models.Model):
 
 
 class Uptime(models.Model):
-    """A stretch of time in which a web process was serving. See games.uptime."""
+    """A stretch of time in which a web process was serving. See games.matches.uptime."""
 
     began_at = models.DateTimeField()
     seen_at = models.DateTimeField(db_index=True)
@@ -280,7 +279,7 @@ class Uptime(models.Model):
 
 
 class Contact(models.Model):
-    """A stretch of time in which a web process was hearing from people. See games.contacts."""
+    """A stretch of time in which a web process was hearing from people."""
 
     began_at = models.DateTimeField()
     heard_at = models.DateTimeField(db_index=True)
@@ -293,7 +292,7 @@ class Contact(models.Model):
 
 
 class Dismissal(models.Model):
-    """Word to every web process to close a user's sockets. See games.services.dismissing."""
+    """Word to every web process to close a user's sockets."""
 
     user_id = models.BigIntegerField(help_text="No foreign key: the account may be gone.")
     at = models.DateTimeField(db_index=True)

@@ -1,11 +1,11 @@
 from celery import shared_task
 from django.utils import timezone
 
-from games import uptime
+from games.matches import uptime
+from games.matches.services import cleanup
+from games.matches.services.timers import advance
 from games.models import Match
-from games.profiles import totalling
-from games.services import tidying
-from games.services.duties import advance
+from games.profiles import totals
 
 
 @shared_task
@@ -28,15 +28,15 @@ def sweep() -> None:
 
 @shared_task
 def tidy() -> None:
-    tidying.tidy()
+    cleanup.tidy()
 
 
 @shared_task
 def total_up() -> None:
-    for user_id in totalling.far_behind():
+    for user_id in totals.far_behind():
         catch_up.delay(user_id)
 
 
 @shared_task
 def catch_up(user_id: int) -> None:
-    totalling.catch_up(user_id)
+    totals.catch_up(user_id)

@@ -1,9 +1,19 @@
 from django.urls import include, path
 
-from games.api.finding import Matches, Quick
-from games.api.tables import Abort, Bots, ComeBack, Decline, Join, Leave, MatchView, Record, Rematch
-from games.views.finding import lobby, lobby_lists, play_bot, quick, rules
-from games.views.tables import (
+from games.lobby.api import Matches, Quick
+from games.lobby.views import lobby, lobby_lists, play_bot, quick, rules
+from games.matches.api import (
+    Abort,
+    Bots,
+    ComeBack,
+    Decline,
+    Join,
+    Leave,
+    MatchView,
+    Record,
+    Rematch,
+)
+from games.matches.views import (
     abort,
     add_bots,
     character_cards,

@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.tokens import issue_token, user_for_token
+from fmsf_site.accounts.services.tokens import issue_token, user_for_token
 from tests.support.site import PASSWORD, Site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -9,12 +9,12 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        from tournaments.boards import listening
-        from tournaments.services.claiming import forget_claims
-        from tournaments.services.rated_results import leave_stand_in
+        from tournaments.leaderboards import receivers
+        from tournaments.leaderboards.services.rated_results import leave_stand_in
+        from tournaments.services.claims import forget_claims
         from tournaments.tasks import follow_match
 
         contest_finished.connect(follow_match)
         pre_delete.connect(forget_claims, settings.AUTH_USER_MODEL)
         pre_delete.connect(leave_stand_in, settings.AUTH_USER_MODEL)
-        listening.connect()
+        receivers.connect()

@@ -7,23 +7,24 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
-from tournaments.models.boards import Leaderboard
+from tournaments.leaderboards.services import refresh
+from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.services import attendance, leaderboards, prizes, recurring, running
+from tournaments.services import advance, attendance, prizes, recurrences
 
 logger = logging.getLogger(__name__)
 
 
 @shared_task
 def advance_tournament(tournament_id: int) -> None:
-    running.advance(tournament_id=tournament_id)
+    advance.advance(tournament_id=tournament_id)
     _refresh_stale_leaderboards()
 
 
 @shared_task
 def refresh_leaderboard(game: str) -> None:
-    leaderboards.refresh_in_turn(game=game)
+    refresh.refresh_in_turn(game=game)
 
 
 @shared_task
@@ -52,9 +53,9 @@ def sweep() -> None:
 
 @shared_task
 def continue_series() -> None:
-    for pk in list(recurring.due().values_list("tournament", flat=True)):
+    for pk in list(recurrences.due().values_list("tournament", flat=True)):
         try:
-            recurring.make_next(tournament_id=pk)
+            recurrences.make_next(tournament_id=pk)
         except Exception:  # One series must not hold up the others.
             logger.exception("The series of tournament %s could not go on.", pk)
 
@@ -64,7 +65,7 @@ def follow_match(match: Match, **_: Any) -> None:
     while match.settles:
         match = match.settles
     if match.rated:
-        leaderboards.mark_stale(game=match.game, only_adds=True)
+        refresh.mark_stale(game=match.game, only_adds=True)
         transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
     elif table := Table.objects.filter(match=match).first():
         transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)

@@ -1,14 +1,14 @@
 from django.urls import include, path
 
-from tournaments import views
+from tournaments.public import views
 
 app_name = "tournaments"
 
 urlpatterns = [
-    path("", include("tournaments.boards.urls")),
+    path("", include("tournaments.leaderboards.urls")),
     path("", include("tournaments.public.urls")),
     path("", include("tournaments.control.urls")),
-    path("", include("tournaments.entering.urls")),
+    path("", include("tournaments.registration.urls")),
     path("", include("tournaments.roster.urls")),
     path("tournaments/", views.tournament_list, name="list"),
     path("tournaments/<slug:slug>/", views.tournament_page, name="tournament"),

@@ -8,10 +8,10 @@ from django.utils import timezone
 from binder.models.batches import Batch, Code, Redemption
 from binder.models.blocks import Block
 from binder.models.catalogue import CardSet, Character, Event, Performer
-from binder.models.collecting import Collector, Copy, Wish
+from binder.models.collections import Collector, Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
-from binder.services import booth, minting
+from binder.services import batches, booth
 from fmsf_site.accounts.models import User
 
 CODES_A_FAN = 20
@@ -26,7 +26,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     gives = {}
     for number in range(max(size // 10, 2)):
         event, card = events[number % len(events)], cards[number % len(cards)]
-        batch = minting.mint_batch(event=event, characters=[card], count=10 * CODES_A_FAN)
+        batch = batches.mint_batch(event=event, characters=[card], count=10 * CODES_A_FAN)
         gives[batch.pk] = card
     won = _redeem([*fans * REDEEMED_BY_A_FAN, *[viewer] * (size // 4)], gives, rng)
 

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from fmsf_site.accounts.models import User
 from games.fencing.models import Deck
+from games.lobby.services import tables
+from games.matches.services.endings import award
 from games.models import Match, Seat
-from games.profiles.totalling import catch_up
-from games.services import seating
-from games.services.finishing import award
+from games.profiles.totals import catch_up
 
 FOR_THE_WHOLE_RUN = timedelta(hours=1)
 """Added to the times by which the lobby tells that a table is alive."""
@@ -23,7 +23,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     _finished([[viewer, rng.choice(rivals)] for _ in range(2 * size)], rng)
     _finished([rng.sample(fans, 2) for _ in range(size)], rng)
 
-    played, running = (seating.open_table(user_id=viewer.pk, bots=1) for _ in range(2))
+    played, running = (tables.open_table(user_id=viewer.pk, bots=1) for _ in range(2))
     award(match_id=played.pk, seat=0)
     ahead = timezone.now() + FOR_THE_WHOLE_RUN
     alive = {"setup": Match.objects.get(pk=running.pk).setup}

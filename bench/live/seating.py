@@ -14,8 +14,8 @@ from django.utils import timezone
 @transaction.atomic
 def deal(count: int) -> list[dict[str, object]]:
     from fmsf_site.accounts.models import ApiToken, User, digest
+    from games.matches.services.start import start_match
     from games.models import Match, Seat
-    from games.services.starting import start_match
 
     keys = [secrets.token_hex(12) for _ in range(2 * count)]
     users = User.objects.bulk_create(User(username=key, name_key=key) for key in keys)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from binder.leafing import SHOWN, Filter
 from binder.models.catalogue import Character
+from binder.presenters.pockets import SHOWN, Filter
 
 
 class FilterForm(forms.Form):

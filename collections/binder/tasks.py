@@ -1,10 +1,9 @@
 from celery import shared_task
 
-from binder import waiting
-from binder.services import pictures
+from binder.services import pending_codes, pictures
 
 
 @shared_task
 def tidy() -> None:
-    waiting.forget_old()
+    pending_codes.forget_old()
     pictures.forget_unused()

@@ -7,12 +7,13 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.mail import EmailMessage
 from django.http import HttpRequest
 
-from binder import waiting
-from binder.base import bidi
-from binder.base.web import public_link
-from fmsf_site.accounts import guests, names
+from binder.services import pending_codes
+from fmsf_site.accounts import names
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
+from fmsf_site.accounts.services import sign_in
+from fmsf_site.core import bidi
+from fmsf_site.core.http import public_link
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -34,14 +35,14 @@ class AccountAdapter(DefaultAccountAdapter):
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         """A guest signs up on the row that they have, so all that is theirs stays so."""
         super().save_user(request, user, form, commit=False)
-        guest_id = guests.guest_id(request)
-        if upgraded := guest_id and guests.sign_up(guest_id=guest_id, details=user):
+        guest_id = sign_in.guest_id(request)
+        if upgraded := guest_id and sign_in.sign_up(guest_id=guest_id, details=user):
             return upgraded
         user.save()
         return user
 
     def login(self, request: HttpRequest, user: Any) -> None:
-        guests.sign_in(request, user)
+        sign_in.sign_in(request, user)
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         super().set_password(user, password)
@@ -50,7 +51,9 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)
         path = link.removeprefix(self.request.build_absolute_uri("/"))
-        if onward := waiting.path_for(self.request):  # The mail may be read in another browser.
+        if onward := pending_codes.path_for(
+            self.request
+        ):  # The mail may be read in another browser.
             path += f"?{urlencode({'next': onward})}"
         return public_link(self.request, path)
 
@@ -66,10 +69,10 @@ class AccountAdapter(DefaultAccountAdapter):
             return False
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
-        return waiting.news_path(request) or str(super().get_login_redirect_url(request))
+        return pending_codes.news_path(request) or str(super().get_login_redirect_url(request))
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
-        return waiting.news_path(request) or str(super().get_signup_redirect_url(request))
+        return pending_codes.news_path(request) or str(super().get_signup_redirect_url(request))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         # The page's header shows who is signed in, and a phone has no room to say it twice.

@@ -14,14 +14,15 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from binder.admin.lookup import RedemptionInline
-from binder.base.admin import ReadOnly
-from binder.base.refusals import Refusal, invalid
-from binder.base.web import public_link, signed_in_id
-from fmsf_site.accounts import deleting, moderating, recovery, reporting, tokens
+from binder.admin.codes import RedemptionInline
 from fmsf_site.accounts.models import ApiToken, Report, User
-from fmsf_site.accounts.owner import an_owner_stays
-from tournaments.services import appointing
+from fmsf_site.accounts.services import moderation, recovery, reports, tokens
+from fmsf_site.accounts.services.owners import an_owner_stays
+from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import public_link, signed_in_id
+from fmsf_site.userdata import deletion
+from tournaments.services import organizers
 
 # An account has one address, on its own page.
 admin.site.unregister(allauth_admin.EmailAddress)  # type: ignore[attr-defined]
@@ -70,9 +71,9 @@ class UserAdmin(auth_admin.UserAdmin[User]):
             # The form's fields have to do all that the buttons do.
             who = {"user_id": signed_in_id(request), "player_id": obj.pk}
             if "username" in form.changed_data:
-                obj.has_new_name = moderating.rename(**who, name=obj.username).has_new_name
+                obj.has_new_name = moderation.rename(**who, name=obj.username).has_new_name
             if "is_active" in form.changed_data:
-                (moderating.reinstate if obj.is_active else moderating.suspend)(**who)
+                (moderation.reinstate if obj.is_active else moderation.suspend)(**who)
             super().save_model(request, obj, form, change)
         recovery.forget_old_addresses(user=obj)
 
@@ -89,7 +90,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         if obj.pk == signed_in_id(request):  # That page asks for the password.
             raise invalid("Delete your own account from your account page.")
-        deleting.delete_account(user_id=obj.pk, by=signed_in_id(request))
+        deletion.delete_account(user_id=obj.pk, by=signed_in_id(request))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset.order_by("pk"):
@@ -165,7 +166,7 @@ class ReportAdmin(ReadOnly, admin.ModelAdmin[Report]):
     search_fields = ["name", "reporter__username"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": "Reported names", "cases": reporting.open_cases()}
+        context = {"title": "Reported names", "cases": reports.open_cases()}
         return super().changelist_view(request, context)
 
 
@@ -173,16 +174,16 @@ def _moderate(request: HttpRequest, player_id: int) -> str:
     who = {"user_id": signed_in_id(request), "player_id": player_id}
     match request.POST.get("do"):
         case "rename":
-            player = moderating.rename(**who, name=request.POST.get("name", ""))
+            player = moderation.rename(**who, name=request.POST.get("name", ""))
             return f"They are now called {player}, and will be told on their next visit."
         case "suspend":
-            return f"{moderating.suspend(**who)} is suspended."
+            return f"{moderation.suspend(**who)} is suspended."
         case "reinstate":
-            return f"{moderating.reinstate(**who)} can sign in again."
+            return f"{moderation.reinstate(**who)} can sign in again."
         case "dismiss":
-            return f"{moderating.dismiss(**who)} keeps that name."
+            return f"{moderation.dismiss(**who)} keeps that name."
         case "appoint":
-            return f"{appointing.appoint(**who)} can now set up and run tournaments of their own."
+            return f"{organizers.appoint(**who)} can now set up and run tournaments of their own."
         case "stand-down":
-            return f"{appointing.stand_down(**who)} is no longer an organizer."
+            return f"{organizers.stand_down(**who)} is no longer an organizer."
     raise invalid("Choose what to do with the account.")

@@ -9,14 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_body
-from binder.base.web import signed_in_id
 from binder.models.blocks import Block
-from binder.services import blocking
-from fmsf_site.accounts import deleting, exporting, reporting, tokens
-from fmsf_site.accounts.confirming import confirm
-from fmsf_site.accounts.known_browsers import browser_id
+from binder.services import blocks
 from fmsf_site.accounts.models import MAX_TOKEN_NAME, ApiToken, Report, User
+from fmsf_site.accounts.services import reports, tokens
+from fmsf_site.accounts.services.confirmation import confirm
+from fmsf_site.accounts.services.known_browsers import browser_id
+from fmsf_site.core.api import read_body
+from fmsf_site.core.http import signed_in_id
+from fmsf_site.userdata import deletion, export
 from games.profiles.players import known_player
 
 _NOT_TO_BE_KEPT = {"Cache-Control": "no-store"}
@@ -51,37 +52,37 @@ class Blocks(ListAPIView[Block]):
     serializer_class = BlockSerializer
 
     def get_queryset(self) -> QuerySet[Block]:
-        return blocking.blocks_by(signed_in_id(self.request))
+        return blocks.blocks_by(signed_in_id(self.request))
 
 
 class OneBlock(APIView):
     def put(self, request: Request, player_id: int) -> Response:
         me = signed_in_id(request)
         # Not just anybody, since the list of blocks gives names.
-        blocking.block(user_id=me, player_id=known_player(player_id, viewer_id=me).pk)
+        blocks.block(user_id=me, player_id=known_player(player_id, viewer_id=me).pk)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def delete(self, request: Request, player_id: int) -> Response:
-        blocking.unblock(user_id=signed_in_id(request), player_id=player_id)
+        blocks.unblock(user_id=signed_in_id(request), player_id=player_id)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class Reports(APIView):
     def post(self, request: Request) -> Response:
-        reporting.report(user_id=signed_in_id(request), **read_body(ReportSerializer, request))
+        reports.report(user_id=signed_in_id(request), **read_body(ReportSerializer, request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class OwnData(APIView):
     def get(self, request: Request) -> Response:
-        return Response(exporting.export(user=_user(request)), headers=_NOT_TO_BE_KEPT)
+        return Response(export.export(user=_user(request)), headers=_NOT_TO_BE_KEPT)
 
 
 class DeleteAccount(APIView):
     def post(self, request: Request) -> Response:
         user, proof = _user(request), read_body(ProofSerializer, request)
         confirm(user=user, browser=_browser(request), **proof)
-        deleting.delete_account(user_id=user.pk, by=user.pk)
+        deletion.delete_account(user_id=user.pk, by=user.pk)
         logout(request._request)
         return Response(status=HTTPStatus.NO_CONTENT)
 

@@ -6,6 +6,6 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from fmsf_site.accounts import listening
+        from fmsf_site.accounts import receivers
 
-        listening.connect()
+        receivers.connect()

@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
 
-from binder.base.guessing import Guesser, TooManyGuesses, guesser_at
-from binder.base.web import client_address
-from fmsf_site.accounts.known_browsers import browser_id
 from fmsf_site.accounts.models import SUSPENDED, User, name_key
+from fmsf_site.accounts.services.known_browsers import browser_id
+from fmsf_site.core.guess_limits import Guesser, TooManyGuesses, guesser_at
+from fmsf_site.core.http import client_address
 
 
 def password_guesser(name: str, address: str = "", browser: str = "") -> Guesser:

@@ -6,9 +6,9 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
-from binder.base.counting import Count
-from binder.base.web import client_address
 from fmsf_site.accounts.models import User
+from fmsf_site.core.http import client_address
+from fmsf_site.core.rate_limits import Count
 
 PASSWORD_HELP = "At least 8 characters. Three words that you will remember work well."
 EMAIL_HELP = (

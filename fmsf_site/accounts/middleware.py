@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-from fmsf_site.accounts import known_browsers
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import known_browsers
 
 
 class GuestVisitMiddleware(MiddlewareMixin):

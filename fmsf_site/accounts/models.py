@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
-from binder.base.lookalikes import look_alike, lookalike_key
 from fmsf_site.accounts import names
+from fmsf_site.core.lookalikes import look_alike, lookalike_key
 
 MAX_TOKEN_NAME = 60
 NAME_TAKEN = "Somebody already has that name. Try another."

@@ -6,9 +6,9 @@ import regex
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from binder.base.bidi import CONTROLS
-from binder.base.lookalikes import look_alike
-from binder.base.nicknames import passes_for_a_guest
+from fmsf_site.accounts.nicknames import passes_for_a_guest
+from fmsf_site.core.bidi import CONTROLS
+from fmsf_site.core.lookalikes import look_alike
 
 _SHAPE = regex.compile(
     r"""

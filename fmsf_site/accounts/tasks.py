@@ -1,10 +1,10 @@
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
-from fmsf_site.accounts import tidying
+from fmsf_site.userdata import guest_expiry
 
 
 @shared_task
 def tidy() -> None:
-    tidying.forget_idle_guests()
+    guest_expiry.forget_idle_guests()
     SessionStore.clear_expired()

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from django.conf import settings
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 
 FORMAT = 1
 DRAFTS = ".fmsf-*.part"

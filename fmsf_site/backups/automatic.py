@@ -8,14 +8,14 @@ from django.core.management.base import CommandError
 from django.db import connection
 from django.utils import timezone
 
-from binder.base.refusals import Refusal
-from fmsf_site.backups import emptiness, schema, shelf
-from fmsf_site.backups.taking import back_up
+from fmsf_site.backups import empty_site, folder, schema
+from fmsf_site.backups.create import back_up
+from fmsf_site.core.errors import Refusal
 
 
 def nightly() -> Path | None:
     """An empty site takes none, which could push out the very backup that it is waiting for."""
-    if not emptiness.own_data(schema.models_after(schema.applied())):
+    if not empty_site.own_data(schema.models_after(schema.applied())):
         return None
     return _shelve("nightly", among="nightly")
 
@@ -36,15 +36,15 @@ def before_migrating() -> None:
 
 
 def _shelve(occasion: str, *, among: str, once: bool = False) -> Path:
-    path = shelf.path_for(occasion, timezone.now())
+    path = folder.path_for(occasion, timezone.now())
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        shelf.clear_drafts()
+        folder.clear_drafts()
         back_up(path=path)
         if once:  # A migration that fails at every start must not push out the older backups.
-            shelf.prune(occasion, newest=path, keep=1)
+            folder.prune(occasion, newest=path, keep=1)
         if settings.FMSF_BACKUPS_KEPT:
-            shelf.prune(among, newest=path, keep=settings.FMSF_BACKUPS_KEPT)
+            folder.prune(among, newest=path, keep=settings.FMSF_BACKUPS_KEPT)
     except OSError as error:
         raise Refusal("unwritable", f"Cannot use {path.parent}: {error.strerror}.") from error
     return path

@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 
 Migrations = frozenset[tuple[str, str]]
 """Each as its app and its name."""

@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import Model
 
-from binder.base.refusals import Refusal
 from fmsf_site.backups import sequences, values
 from fmsf_site.backups.archive import damaged
+from fmsf_site.core.errors import Refusal
 
 ROWS_AT_ONCE = 250
 """Few enough that a table of pictures fits in memory."""

@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from fmsf_site import CHECKOUT
-from fmsf_site.backups import shelf
+from fmsf_site.backups import folder
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +42,8 @@ def _last_night() -> datetime:
 
 
 def _is_shelved(night: datetime) -> bool:
-    first, last = (shelf.path_for("nightly", moment) for moment in (night, timezone.now()))
-    return any(first <= path <= last for path in shelf.backups("nightly"))
+    first, last = (folder.path_for("nightly", moment) for moment in (night, timezone.now()))
+    return any(first <= path <= last for path in folder.backups("nightly"))
 
 
 def _back_up(claim: str) -> None:

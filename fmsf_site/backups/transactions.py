@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from django.db import OperationalError, connection, transaction
 
-from binder.base.refusals import Refusal
-from fmsf_site.server.storage import MIGRATION_LOCK
+from fmsf_site.core.errors import Refusal
+from fmsf_site.server.startup import MIGRATION_LOCK
 
 PATIENCE = 30
 

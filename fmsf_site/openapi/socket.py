@@ -2,7 +2,7 @@
 
 from fmsf_site.openapi.matches import MOVE, SEATS, TIMES, VIEW
 from fmsf_site.openapi.shapes import TEXT, WHOLE, Shape, either, one_of, thing, word
-from games.phrases import PHRASES
+from games.matches.phrases import PHRASES
 
 _PHRASE = one_of(PHRASES)
 

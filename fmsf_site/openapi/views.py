@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from fmsf_site.middleware import send_file
-from fmsf_site.static_files import StaticFile
+from fmsf_site.core.middleware import send_file
+from fmsf_site.core.static_files import StaticFile
 
 
 @require_safe

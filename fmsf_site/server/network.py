@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from binder.base import lan
+from fmsf_site.core import lan
 
 
 def claim_port(host: str, port: int) -> socket.socket:

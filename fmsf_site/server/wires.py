@@ -14,7 +14,7 @@ from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import OPEN, SERVER, Protocol
 
 from fmsf_site.server.handshakes import BadHandshake, Handshake, logger
-from games import contacts
+from games.matches import contacts
 
 Event = dict[str, Any]
 

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from random import Random
 
-from games.bots.fencing import foreseeing as fencing_hard
-from games.bots.fencing import simple as fencing_easy
-from games.bots.fencing import thoughtful as fencing_medium
-from games.bots.fmsf import counting as fmsf_medium
-from games.bots.fmsf import simple as fmsf_easy
-from games.bots.fmsf import thoughtful as fmsf_hard
+from games.bots.fencing import easy, hard, medium
+from games.bots.fmsf import easy as fmsf_easy
+from games.bots.fmsf import hard as fmsf_hard
+from games.bots.fmsf import medium as fmsf_medium
 from games.rules.protocol import AnyEngine, Json
 
 Bot = Callable[[Json, Random], Json]
@@ -21,10 +19,10 @@ BOTS: dict[str, dict[str, Bot]] = {
         "hard": fmsf_hard.hard,
     },
     "fencing": {
-        "random": fencing_easy.random,
-        "easy": fencing_easy.easy,
-        "medium": fencing_medium.medium,
-        "hard": fencing_hard.hard,
+        "random": easy.random,
+        "easy": easy.easy,
+        "medium": medium.medium,
+        "hard": hard.hard,
     },
 }
 """By game, then by level."""

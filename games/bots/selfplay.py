@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from binder.starters import STARTERS, Starter
+from binder.services.starter_cards import STARTERS, Starter
 from games.bots import Bot, view_for_bot
 from games.rules.protocol import AnyEngine, Json, Result
 

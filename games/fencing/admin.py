@@ -7,15 +7,15 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from binder.admin.previewing import CardAdmin
-from binder.base.words import letters_of
+from binder.admin.card_preview import CardAdmin
 from binder.models.catalogue import CardSet, Character, Performer
-from games.fencing import promoting
+from fmsf_site.core.text import letters_of
+from games.fencing import promo_cards
 from games.fencing.card_form import RulesField
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.models import OwnCard
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards.words import face
+from games.rules.fencing.cards.card_text import face
 
 
 def _drawings() -> list[Any]:
@@ -66,7 +66,7 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
 
     def clean_slug(self) -> str:
         slug = self._unused(self.cleaned_data["slug"])
-        if Character.objects.filter(slug=promoting.collectible_slug(slug)).exists():
+        if Character.objects.filter(slug=promo_cards.collectible_slug(slug)).exists():
             raise forms.ValidationError("A Character's slug is in the way. Choose another.")
         return slug
 
@@ -106,7 +106,7 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
         obj.save()
         if form.cleaned_data["is_promotional"]:
             where = {field: form.cleaned_data[field] for field in ("performer", "card_set")}
-            promoting.promote(card=obj, **where)
+            promo_cards.promote(card=obj, **where)
 
     def text(self, card: OwnCard) -> str:
         return str(face(card.data)["text"])

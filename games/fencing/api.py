@@ -8,11 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_body
-from binder.base.web import signed_in_id
-from games.fencing import lists, services
+from fmsf_site.core.api import read_body
+from fmsf_site.core.http import signed_in_id
+from games.fencing import deck_lists, services
 from games.fencing.catalogue import Entry, catalogue
-from games.fencing.checking import Checker
+from games.fencing.deck_checks import Checker
 from games.rules.protocol import Json
 
 
@@ -64,7 +64,7 @@ class Decks(APIView):
         if "copy_of" in body:
             deck = services.copy(user_id=user_id, key=body["copy_of"])
         elif "list" in body:
-            pasted = lists.read_list(body["list"], catalogue())
+            pasted = deck_lists.read_list(body["list"], catalogue())
             deck = services.create_from(user_id=user_id, pasted=pasted, name=body["name"])
             skipped, left_out = pasted.skipped, pasted.left_out
         else:
@@ -98,5 +98,5 @@ def _described(deck: services.Shown, checker: Checker) -> Json:
         "shared": deck.stored is None or deck.stored.is_shared,
         "counts": deck.counts,
         "problems": checker.problems(deck.counts),
-        "list": lists.write_list(deck.name, deck.counts, checker.cards),
+        "list": deck_lists.write_list(deck.name, deck.counts, checker.cards),
     }

@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games.rules.fencing.cards import vocabulary as v
-from games.rules.fencing.cards.reading import read_card
-from games.rules.fencing.cards.words import condition_words, face, one
+from games.rules.fencing.cards.card_text import condition_words, face, one
+from games.rules.fencing.cards.parser import read_card
 from games.rules.protocol import Json, Malformed
 
 YES = "yes"

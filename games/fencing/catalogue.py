@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from binder.base.words import contains_every_word
+from fmsf_site.core.text import contains_every_word
 from games.fencing.models import OwnCard
 from games.rules.fencing.base_set import BASE_SET, PUBLISHED_NAMES, PUBLISHED_TEXTS
+from games.rules.fencing.cards.card_text import face
 from games.rules.fencing.cards.vocabulary import TYPES
-from games.rules.fencing.cards.words import face
 from games.rules.fencing.decks import most_copies
 from games.rules.protocol import Json
 

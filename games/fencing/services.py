@@ -5,11 +5,11 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder.base.refusals import Refusal, invalid, not_found
 from binder.services.fans import lock_binders
+from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.fencing.catalogue import catalogue
-from games.fencing.checking import Counts
-from games.fencing.lists import Pasted
+from games.fencing.deck_checks import Counts
+from games.fencing.deck_lists import Pasted
 from games.fencing.models import Deck
 from games.rules.fencing.decks import STARTER_DECKS
 

@@ -10,13 +10,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder import unprintable
-from binder.base.refusals import Refusal
-from binder.base.web import act_on_post, download, public_link, signed_in_id
 from binder.models.catalogue import Character
-from games.fencing import lists, services
+from binder.views import unprintable
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
+from games.fencing import deck_lists, services
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
-from games.fencing.checking import Checker
+from games.fencing.deck_checks import Checker
 from games.fencing.forms import BuilderForm, PasteForm
 from games.fencing.models import Deck
 
@@ -53,7 +53,7 @@ def deck(request: HttpRequest, key: str) -> HttpResponse:
         "groups": [(name, [(it, shown.counts[it.id]) for it in group]) for name, group in groups],
         "problems": checker.problems(shown.counts),
         "make_up": checker.make_up(shown.counts),
-        "text": lists.write_list(shown.name, shown.counts, checker.cards),
+        "text": deck_lists.write_list(shown.name, shown.counts, checker.cards),
         "link": public_link(request, reverse("fencing:deck", args=[key])),
     }
     return render(request, "games/fencing/decks/deck.html", context)
@@ -61,19 +61,21 @@ def deck(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
-    from games.fencing import printing  # Seldom needed, and slow to load.
+    from games.fencing.deck_pdf import (
+        PAPERS,
+        as_pdf,
+        texts_on,  # Seldom needed, and slow to load.
+    )
 
     shown, cards, paper = _look_at(request, key), catalogue(), request.GET.get("paper", "letter")
     groups = by_type(cards[card] for card in shown.counts if card in cards)
     faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
-    if paper not in printing.PAPERS or not faces:
+    if paper not in PAPERS or not faces:
         raise Http404
     back = reverse("fencing:deck", args=[key])
-    if page := unprintable.warning(request, printing.texts_on(faces), back=back):
+    if page := unprintable.warning(request, texts_on(faces), back=back):
         return page
-    return download(
-        printing.as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"
-    )
+    return download(as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf")
 
 
 @login_required
@@ -90,7 +92,7 @@ def copy(request: HttpRequest, key: str) -> HttpResponse:
 def paste(request: HttpRequest) -> HttpResponse:
     form, pasted = PasteForm(request.POST or None), None
     if form.is_valid():
-        pasted = lists.read_list(form.cleaned_data["text"], catalogue())
+        pasted = deck_lists.read_list(form.cleaned_data["text"], catalogue())
         try:
             name = form.cleaned_data["name"]
             made = services.create_from(user_id=signed_in_id(request), pasted=pasted, name=name)

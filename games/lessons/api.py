@@ -3,10 +3,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_body
-from binder.base.web import signed_in_id
-from games.api.serializers import seated_at
+from fmsf_site.core.api import read_body
+from fmsf_site.core.http import signed_in_id
 from games.lessons import services
+from games.matches.serializers import seated_at
 
 
 class LessonSerializer(serializers.Serializer[None]):

@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from binder.base.refusals import invalid
-from games import queries
+from fmsf_site.core.errors import invalid
 from games.bots import DEFAULT_LEVEL
 from games.lessons.scripts import LESSONS
+from games.lobby.services.admission import lock_player
+from games.matches import queries
+from games.matches.services.start import start_match
 from games.models import DEFAULT_GAME, Match, Seat
-from games.services.admitting import lock_player
-from games.services.starting import start_match
 
 
 @transaction.atomic

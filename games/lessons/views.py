@@ -1,10 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from binder.base.guests import as_guest_if_need_be
-from binder.base.web import signed_in_id
-from games.choosing import chosen_game, game_tabs
+from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.core.http import signed_in_id
 from games.lessons import services
+from games.lobby.game_tabs import chosen_game, game_tabs
 
 
 @as_guest_if_need_be

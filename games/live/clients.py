@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from binder.base.refusals import Refusal
-from games.live.allowances import Allowance
+from fmsf_site.core.errors import Refusal
+from games.live.rate_limits import Allowance
 from games.live.relay import FORGET_SECONDS, relay
 from games.live.sockets import TOO_MANY_SOCKETS, Socket
 from games.rules.protocol import Json

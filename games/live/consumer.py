@@ -12,20 +12,20 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import timezone
 
-from binder.base.blocks import kept_apart
-from binder.base.refusals import Refusal
-from games import queries
+from binder.presenters.blocks import kept_apart
+from fmsf_site.core.errors import Refusal
 from games.live.clients import clients
+from games.live.hub import hub
 from games.live.messages import MoveMessage, Ping, Say, read_message
-from games.live.reading import read
 from games.live.room import Room
-from games.live.rooms import hub
+from games.live.room_loader import read
 from games.live.sockets import HANDS_BACK, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
-from games.presenting import times_of
+from games.matches import queries
+from games.matches.presenters import times_of
+from games.matches.services.arrivals import arrive, expected_seat
+from games.matches.services.moves import Held
 from games.rules.protocol import Json, Refused
-from games.services.arriving import arrive, expected_seat
-from games.services.playing import Held
 
 logger = logging.getLogger(__name__)
 

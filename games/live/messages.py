@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from games.phrases import PHRASES
+from games.matches.phrases import PHRASES
+from games.rules.json_fields import whole_number
 from games.rules.protocol import Json, Malformed
-from games.rules.reading import whole_number
 
 
 class MoveMessage(NamedTuple):

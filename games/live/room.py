@@ -8,22 +8,22 @@ from functools import partial
 
 from django.utils import timezone
 
-from games import clocks, contacts, positions, uptime
-from games.live import hearsay
-from games.live.company import Company
-from games.live.reading import read
+from games.live import remote_updates
+from games.live.chat import Talk
+from games.live.presence import Company
 from games.live.relay import relay
-from games.live.storing.writer import writer
-from games.live.talk import Talk
+from games.live.room_loader import read
+from games.live.storage.writer import writer
 from games.live.threads import in_thread
+from games.matches import clocks, contacts, positions, uptime
+from games.matches.bot_pool import thinkers
+from games.matches.positions import Position
+from games.matches.presenters import Views
+from games.matches.services import fast_moves, timers
+from games.matches.services.fast_moves import Step, step_for_player
+from games.matches.services.moves import Held, seat_in_play, submit_move
 from games.models import Match
-from games.positions import Position
-from games.presenting import Views
 from games.rules.protocol import Json
-from games.services import duties, stepping
-from games.services.playing import Held, seat_in_play, submit_move
-from games.services.stepping import Step, step_for_player
-from games.thinking import thinkers
 
 logger = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ class Room:
         self._is_storing, is_stored = True, False
         try:
             if step.has_sequel:
-                is_stored = await in_thread(stepping.store_ending, step)
+                is_stored = await in_thread(fast_moves.store_ending, step)
                 return is_stored  # Like every locked change, it is announced and read back.
             if not (is_stored := await writer.store(step)):
                 return False
@@ -119,13 +119,13 @@ class Room:
         positions.remember(step.after)
         self.offer(step.after)
         if processes := self.company.elsewhere:  # They read an ending back for themselves.
-            word = hearsay.word_of(step) if step.after.is_playing else None
+            word = remote_updates.word_of(step) if step.after.is_playing else None
             relay.pass_to(processes, step.after.match.id, word)
         return True
 
     def hear(self, process: str, word: Json) -> None:
         if word["about"] == "step":
-            if position := hearsay.follow(self.position, word):
+            if position := remote_updates.follow(self.position, word):
                 positions.remember(position)
                 self.offer(position)
             self.catch_up_with(word["version"])
@@ -212,20 +212,20 @@ class Room:
 
     async def _step_for_a_bot(self) -> bool:
         position = self.position
-        if self._is_stale or not (questions := duties.questions_due(position, timezone.now())):
+        if self._is_stale or not (questions := timers.questions_due(position, timezone.now())):
             return False
         choice = await asyncio.wrap_future(thinkers.ask(questions[0]))
-        move = duties.bots_move(position, questions[0], choice)
+        move = timers.bots_move(position, questions[0], choice)
         async with self._turns:
-            return await self._take(stepping.step_for(position, move, at=timezone.now()))
+            return await self._take(fast_moves.step_for(position, move, at=timezone.now()))
 
     async def _advance(self, match_id: str) -> None:
         """Like duties.advance, but no thread waits while a bot thinks."""
         async with self._turns:
-            questions = await in_thread(duties.do_what_is_due, match_id=match_id)
+            questions = await in_thread(timers.do_what_is_due, match_id=match_id)
         if answers := [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]:
             async with self._turns:
-                await in_thread(duties.play_for_bots, match_id=match_id, answers=answers)
+                await in_thread(timers.play_for_bots, match_id=match_id, answers=answers)
 
     def _seconds_until_due(self) -> float | None:
         due_at, now = self.position.match.due_at, timezone.now()

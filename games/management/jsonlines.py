@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from binder.base.nesting import TOO_DEEP, is_too_deep
+from fmsf_site.core.json_depth import TOO_DEEP, is_too_deep
 from games.rules.protocol import Json, Malformed
 
 

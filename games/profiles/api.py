@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_query
+from fmsf_site.core.api import read_query
 from games.profiles.careers import Career
 from games.profiles.history import Played
 from games.profiles.players import Opponent, player_of

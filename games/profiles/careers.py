@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Sum, When
 
-from binder.base.paging import Lazily
+from fmsf_site.core.pagination import Lazily
 from games.models import Departure, RunningTotal, Seat
 from games.profiles.history import Played, history_of
 from games.profiles.players import FORMER_KEY, Opponent
-from games.profiles.totalling import catch_up
+from games.profiles.totals import catch_up
 from games.rules.registry import ENGINES
 
 _SUMS = {"wins": Sum("won"), "draws": Sum("drawn"), "losses": Sum("lost")}

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from django.contrib.auth import get_user_model
 from django.db.models import Q
 
-from binder.base.refusals import not_found
 from binder.models.blocks import Block
 from binder.models.trades import Trade
+from fmsf_site.core.errors import not_found
 from games.models import Seat
 
 FORMER_PLAYER = "Former player"

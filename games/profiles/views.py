@@ -4,8 +4,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.base.refusals import Refusal
-from games.choosing import chosen_game
+from fmsf_site.core.errors import Refusal
+from games.lobby.game_tabs import chosen_game
 from games.profiles.careers import Career
 from games.profiles.players import player_of
 from games.rules.registry import ENGINES

@@ -5,8 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games import positions
-from games.replays.presenting import replay_of
+from games.matches import positions
+from games.replays.presenters import replay_of
 
 
 @method_decorator(gzip_page, name="dispatch")

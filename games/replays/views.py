@@ -2,10 +2,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from binder.base.refusals import Refusal
-from binder.base.web import public_link
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import public_link
 from games.models import Match
-from games.replays.presenting import replay_of
+from games.replays.presenters import replay_of
 
 
 @require_safe

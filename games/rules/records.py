@@ -1,7 +1,7 @@
 """Match records: a set-up and its moves, enough to play the match again anywhere."""
 
+from games.rules.json_fields import word
 from games.rules.protocol import Json, Malformed, Refused
-from games.rules.reading import word
 from games.rules.registry import ENGINES
 
 FORMAT = 1

@@ -1,7 +1,7 @@
 from django import template
 
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards.words import face
+from games.rules.fencing.cards.card_text import face
 from games.rules.protocol import Json
 
 register = template.Library()

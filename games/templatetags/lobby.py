@@ -1,8 +1,8 @@
 from django import template
 from django.http import HttpRequest
 
-from games import queries
 from games.bots import BOTS, DESCRIPTIONS
+from games.matches import queries
 from games.models import Match
 
 register = template.Library()

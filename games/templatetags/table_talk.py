@@ -1,6 +1,6 @@
 from django import template
 
-from games.phrases import PHRASES
+from games.matches.phrases import PHRASES
 
 register = template.Library()
 

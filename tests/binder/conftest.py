@@ -3,8 +3,8 @@ import pytest
 from binder.models.batches import Batch
 from binder.models.catalogue import Character, Event
 from binder.services import booth
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
+from binder.services.batches import mint_batch
+from binder.services.redemptions import redeem
 
 
 @pytest.fixture

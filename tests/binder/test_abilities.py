@@ -3,9 +3,9 @@ import re
 import pytest
 from django import forms
 
-from binder.abilities.reading import BadAbility, read
+from binder.abilities.card_text import wording
+from binder.abilities.parser import BadAbility, read
 from binder.abilities.vocabulary import EFFECTS, TRIGGERS
-from binder.abilities.words import wording
 from binder.admin.ability_field import AbilityField
 from tests.support.abilities import accepted
 

@@ -6,9 +6,9 @@ from datetime import date
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.batches import Batch, Code
-from binder.services.adopting import preview_codes
+from binder.services.code_import import preview_codes
+from fmsf_site.core.errors import Refusal
 from tests.support.files import picture, upload, workbook
 
 pytestmark = pytest.mark.django_db

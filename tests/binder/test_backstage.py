@@ -5,14 +5,14 @@ from datetime import UTC, date, datetime
 import pytest
 from django.contrib.auth.models import Permission
 
-from binder import tallies
 from binder.models.batches import Batch, Code, Redemption
 from binder.models.catalogue import Event
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.models.log import Deed
-from binder.services import trading
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
+from binder.presenters import redemption_counts
+from binder.services import trades
+from binder.services.batches import mint_batch
+from binder.services.redemptions import redeem
 
 
 @pytest.fixture
@@ -64,8 +64,8 @@ class TestLookingUp:
     def test_a_card_that_was_traded_on_stays_with_its_new_owner(self, correct, make_user, mint):
         first, second = make_user(), make_user()
         redemption, _ = redeem(user_id=first.pk, typed=mint())
-        gift = trading.offer(user_id=first.pk, to=second.username, give=["duellist"], take=[])
-        trading.accept(user_id=second.pk, trade_id=gift.pk)
+        gift = trades.offer(user_id=first.pk, to=second.username, give=["duellist"], take=[])
+        trades.accept(user_id=second.pk, trade_id=gift.pk)
         assert "traded on" in correct(take_back=redemption.pk)
         assert Copy.objects.get().owner == second
 
@@ -135,7 +135,7 @@ def test_the_charts_stay_right_where_earlier_counts_are_remembered(
         charts = admin_client.get("/admin/binder/redemption/").context["charts"]
         return [sum(bar.number for bar in bars) for _, bars, _ in charts]
 
-    monkeypatch.setattr(tallies, "COUNTED_AFRESH", 2)
+    monkeypatch.setattr(redemption_counts, "COUNTED_AFRESH", 2)
     code = mint(uses=5)
     for so_far in range(1, 6):
         redeem(user_id=make_user().pk, typed=code)

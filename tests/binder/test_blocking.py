@@ -1,14 +1,14 @@
 import pytest
 
-from binder import matching
-from binder.base.blocks import kept_apart
-from binder.base.guests import make_guest
-from binder.base.refusals import Refusal
 from binder.models.blocks import Block
 from binder.models.trades import Trade
-from binder.services import collecting
-from binder.services.blocking import block, unblock
-from binder.services.trading import accept, offer
+from binder.presenters import trade_matches
+from binder.presenters.blocks import kept_apart
+from binder.services import collections
+from binder.services.blocks import block, unblock
+from binder.services.trades import accept, offer
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core.errors import Refusal
 from tests.support.guests import browser_of
 from tests.support.races import at_once
 
@@ -62,13 +62,13 @@ def test_open_offers_between_the_two_lapse_for_good(user, pest, make_user):
 
 @pytest.mark.parametrize("wisher_blocks", [True, False])
 def test_wishlists_stop_matching(user, pest, card, wisher_blocks):
-    collecting.set_wish(user_id=user.pk, character=card, wanted=True)
+    collections.set_wish(user_id=user.pk, character=card, wanted=True)
     for fan in (user, pest):
-        collecting.set_matching(user_id=fan.pk, matching=True)
-    assert [match.name for match in matching.matches_for(user.pk)] == ["Pest"]
+        collections.set_matching(user_id=fan.pk, matching=True)
+    assert [match.name for match in trade_matches.matches_for(user.pk)] == ["Pest"]
     blocker, blocked = (user, pest) if wisher_blocks else (pest, user)
     block(user_id=blocker.pk, player_id=blocked.pk)
-    assert matching.matches_for(user.pk) == []
+    assert trade_matches.matches_for(user.pk) == []
 
 
 @pytest.mark.django_db(transaction=True)

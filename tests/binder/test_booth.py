@@ -7,10 +7,10 @@ from functools import partial
 import pytest
 
 from binder.models.batches import Batch
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.models.log import Deed
 from binder.services import booth
-from binder.services.redeeming import redeem
+from binder.services.redemptions import redeem
 from tests.support.races import at_once
 
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from binder.base.refusals import Refusal
 from binder.models.batches import Batch
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.services import booth
-from binder.services.redeeming import redeem
+from binder.services.redemptions import redeem
+from fmsf_site.core.errors import Refusal
 from tests.support.guests import sign_up
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from binder import codes, pasting
+from binder import code_extraction, codes
 
 CODE = "JTWM-T524-3WYZ"
 bodies = st.text(codes.ALPHABET, min_size=11, max_size=11)
@@ -102,4 +102,6 @@ A, B = CODE, codes.printed(completed("KX7M2PQ9RST"))
     ],
 )
 def test_the_codes_in_pasted_text_are_found_once_each(pasted, found):
-    assert list(map(codes.normalise, pasting.split(pasted))) == list(map(codes.normalise, found))
+    assert list(map(codes.normalise, code_extraction.split(pasted))) == list(
+        map(codes.normalise, found)
+    )

@@ -1,13 +1,13 @@
 import pytest
 
 from binder import codes
-from binder.base.guests import make_guest
-from binder.base.refusals import Refusal
 from binder.models.batches import WaitingCode
-from binder.models.collecting import Collector
+from binder.models.collections import Collector
 from binder.models.trades import Trade
 from binder.services import booth
-from binder.services.redeeming import redeem
+from binder.services.redemptions import redeem
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core.errors import Refusal
 from tests.support.guests import new_guest, sign_in, sign_up
 from tests.support.races import at_once
 

@@ -11,10 +11,10 @@ import zxingcpp
 
 from binder import codes
 from binder.models.batches import Batch, Code
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.models.log import Deed
-from binder.services.adopting import import_codes, preview_codes
-from binder.services.minting import mint_batch
+from binder.services.batches import mint_batch
+from binder.services.code_import import import_codes, preview_codes
 from tests.support.files import AWKWARD_NAMES
 
 SITE = "https://cards.example.org"

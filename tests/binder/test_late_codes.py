@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from binder import codes
 from binder.models.batches import Redemption, WaitingCode
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.models.log import Deed
-from binder.services import booth, trading
+from binder.services import booth, trades
 from tests.support.site import PASSWORD
 
 HOUR = 3600
@@ -136,8 +136,8 @@ def test_a_card_that_was_traded_away_is_not_called_yours(api, fan, user, make_us
     code, friend = mint(), make_user()
     url = api.post("/api/v1/redemptions/", {"code": code}).data["url"]
     assert api.post("/api/v1/redemptions/", {"code": code}).data["traded_away"] == []
-    gift = trading.offer(user_id=user.pk, to=friend.username, give=["duellist"], take=[])
-    trading.accept(user_id=friend.pk, trade_id=gift.pk)
+    gift = trades.offer(user_id=user.pk, to=friend.username, give=["duellist"], take=[])
+    trades.accept(user_id=friend.pk, trade_id=gift.pk)
     for page in [
         fan.get(url),
         fan.post("/redeem/", {"code": code}, follow=True),

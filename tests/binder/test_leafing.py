@@ -9,9 +9,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from binder.leafing import POCKETS_A_PAGE
 from binder.models.catalogue import CardSet, Event, Performer
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
+from binder.presenters.pockets import POCKETS_A_PAGE
 from tests.support.files import AWKWARD_NAMES
 
 

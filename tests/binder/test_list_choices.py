@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from binder.base.list_choices import Reading, Unclear
-from binder.base.list_uploads import MAX_KEPT_LISTS, Upload
-from binder.base.statuses import status_key
 from binder.models.catalogue import Character
-from binder.services.adopting import preview_codes
-from binder.services.transferring import preview_cards
+from binder.services.binder_csv import preview_cards
+from binder.services.code_import import preview_codes
+from fmsf_site.core.spreadsheets.choices import Reading, Unclear
+from fmsf_site.core.spreadsheets.statuses import status_key
+from fmsf_site.core.spreadsheets.uploads import MAX_KEPT_LISTS, Upload
 from tests.support.files import upload
 from tests.support.list_choices import choose
 

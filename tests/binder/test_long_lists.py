@@ -8,13 +8,13 @@ from django import forms
 from django.test.html import parse_html
 from django.utils import timezone
 
-from binder.admin.long_lists import Menu, Ticks
-from binder.leafing import POCKETS_A_PAGE, Filter, leaves, pockets_of, progress_of
+from binder.admin.widgets import Menu, Ticks
 from binder.models.catalogue import CardSet, Event
-from binder.models.collecting import Copy, Wish
+from binder.models.collections import Copy, Wish
 from binder.models.trades import Trade
+from binder.presenters.pockets import POCKETS_A_PAGE, Filter, leaves, pockets_of, progress_of
 from binder.views.calendar import EVENTS_A_PAGE
-from binder.views.trading import OFFERS_A_PAGE, PAST_TRADES_SHOWN
+from binder.views.trades import OFFERS_A_PAGE, PAST_TRADES_SHOWN
 from tests.support.files import AWKWARD_NAMES
 
 NEW_TRADE = "/trades/new/?with=Bo"

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from binder import codes
 from binder.models.batches import Batch, Code
 from binder.models.catalogue import Character
-from binder.services.minting import mint_batch
+from binder.services.batches import mint_batch
 
 pytestmark = pytest.mark.usefixtures("card", "event")
 

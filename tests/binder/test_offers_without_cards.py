@@ -6,8 +6,8 @@ import pytest
 from django.apps import apps
 
 from binder.models.trades import Trade
-from binder.services import awarding, correcting, trading
-from fmsf_site.accounts import moderating
+from binder.services import code_corrections, prizes, trades
+from fmsf_site.accounts.services import moderation
 from tests.support.guests import browser_of
 
 
@@ -17,11 +17,11 @@ def fans(make_user):
 
 
 def offer(proposer, recipient, give, take=()):
-    return trading.offer(user_id=proposer.pk, to=recipient.username, give=give, take=take)
+    return trades.offer(user_id=proposer.pk, to=recipient.username, give=give, take=take)
 
 
 def give_away(giver, taker):
-    trading.accept(user_id=taker.pk, trade_id=offer(giver, taker, ["duellist"]).pk)
+    trades.accept(user_id=taker.pk, trade_id=offer(giver, taker, ["duellist"]).pk)
 
 
 def status(trade):
@@ -62,9 +62,9 @@ def test_only_when_too_few_copies_are_left(fans, card, win):
 
 def test_when_a_prize_is_taken_back(fans, card):
     ann, bo, _ = fans
-    prize = awarding.give_prize(user_id=ann.pk, card=card, occasion="Cup")
+    prize = prizes.give_prize(user_id=ann.pk, card=card, occasion="Cup")
     trade = offer(ann, bo, ["duellist"])
-    awarding.withdraw_prize(prize)
+    prizes.withdraw_prize(prize)
     assert status(trade) == "lapsed"
 
 
@@ -72,7 +72,7 @@ def test_when_a_codes_card_is_taken_back(fans, card, win):
     ann, bo, cy = fans
     win(ann, card)
     trade, won = offer(ann, bo, ["duellist"]), ann.redemptions.get()
-    correcting.take_back(user_id=cy.pk, code=won.code, redemption_id=won.pk)
+    code_corrections.take_back(user_id=cy.pk, code=won.code, redemption_id=won.pk)
     assert status(trade) == "lapsed"
 
 
@@ -80,9 +80,9 @@ def test_it_does_not_come_back_with_a_suspended_fan(fans, card, win):
     ann, bo, cy = fans
     win(ann, card)
     trade = offer(ann, bo, ["duellist"])
-    moderating.suspend(user_id=cy.pk, player_id=bo.pk)
+    moderation.suspend(user_id=cy.pk, player_id=bo.pk)
     give_away(ann, cy)
-    moderating.reinstate(user_id=cy.pk, player_id=bo.pk)
+    moderation.reinstate(user_id=cy.pk, player_id=bo.pk)
     assert status(trade) == "lapsed"
 
 

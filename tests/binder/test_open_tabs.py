@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from binder.models.collecting import Copy, Wish
+from binder.models.collections import Copy, Wish
 from tests.support.site import PASSWORD
 
 OWN = {"Origin": "http://testserver"}

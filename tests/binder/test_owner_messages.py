@@ -7,7 +7,7 @@ import pytest
 from binder.models.batches import Code, Redemption
 from binder.models.catalogue import Character, Event, Performer
 from binder.models.log import Deed
-from binder.services.redeeming import redeem
+from binder.services.redemptions import redeem
 from tests.support.files import picture, upload
 
 CARD = {"name": "Dagger", "slug": "dagger", "kind": "fighter", "emblem": "rose", "colour": "red"}

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from binder.models.batches import Redemption
-from binder.models.collecting import Copy
-from binder.services.redeeming import redeem
+from binder.models.collections import Copy
+from binder.services.redemptions import redeem
 from tests.support.site import PASSWORD
 
 

@@ -11,9 +11,9 @@ import zxingcpp
 
 from binder.models.batches import Batch, Code
 from binder.models.log import Deed
-from binder.services.adopting import import_codes
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
+from binder.services.batches import mint_batch
+from binder.services.code_import import import_codes
+from binder.services.redemptions import redeem
 
 SITE, TENT = "https://cards.example.org", "http://192.168.1.20:8000"
 

@@ -9,10 +9,10 @@ from django.db import connection
 
 from binder import codes
 from binder.models.catalogue import Character
-from binder.models.collecting import Copy
-from binder.services import redeeming
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
+from binder.models.collections import Copy
+from binder.services import redemptions
+from binder.services.batches import mint_batch
+from binder.services.redemptions import redeem
 from tests.support.races import at_once
 from tests.support.site import eventually
 
@@ -117,15 +117,15 @@ class TestRaces:
     def test_control_without_the_lock_two_fans_both_pass_the_check(
         self, make_user, mint, monkeypatch
     ):
-        both_checked, check = Barrier(2, timeout=30), redeeming._check_usable
+        both_checked, check = Barrier(2, timeout=30), redemptions._check_usable
 
         def check_and_wait(*arguments):
             check(*arguments)
             both_checked.wait()
             raise InterruptedError
 
-        monkeypatch.setattr(redeeming, "_check_usable", check_and_wait)
-        monkeypatch.setattr(redeeming, "_lock", lambda code: None)
+        monkeypatch.setattr(redemptions, "_check_usable", check_and_wait)
+        monkeypatch.setattr(redemptions, "_lock", lambda code: None)
         if connection.vendor == "sqlite":
             monkeypatch.setitem(connection.settings_dict["OPTIONS"], "transaction_mode", "DEFERRED")
         code = mint()

@@ -8,9 +8,9 @@ from django.test import Client
 
 from binder import codes
 from binder.models.batches import Batch
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.services import booth
-from binder.services.minting import mint_batch
+from binder.services.batches import mint_batch
 
 SUNDAY = date(2026, 5, 10)
 HOUR = 3600

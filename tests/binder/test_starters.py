@@ -5,9 +5,9 @@ from django.contrib.staticfiles import finders
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from binder import starters
-from binder.abilities.words import wording
+from binder.abilities.card_text import wording
 from binder.models.catalogue import Character
+from binder.services import starter_cards
 
 
 def test_a_migrated_site_has_eight_fighters_and_eight_supports_each_drawn_and_different(db):
@@ -24,7 +24,7 @@ def test_installing_again_brings_the_set_up_to_date_and_spares_the_owners_cards(
     Character.objects.filter(slug="starter-piper").update(is_starter=False)
     Character.objects.filter(slug="starter-cook").update(is_starter=False, name="Mine")
     before = Character.objects.count()
-    starters.install(apps, "default")
+    starter_cards.install(apps, "default")
     assert Character.objects.count() == before
     assert Character.objects.get(slug="starter-herald").ability["effect"] == "lead"
     assert Character.objects.get(slug="starter-piper").is_starter
@@ -34,4 +34,4 @@ def test_installing_again_brings_the_set_up_to_date_and_spares_the_owners_cards(
 def test_a_database_migrated_back_to_before_sets_is_left_alone(db, django_assert_num_queries):
     old = MigrationLoader(connection).project_state(("binder", "0001_initial")).apps
     with django_assert_num_queries(0):
-        starters.install(old, "default")
+        starter_cards.install(old, "default")

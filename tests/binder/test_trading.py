@@ -7,11 +7,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from binder.base.refusals import Refusal
-from binder.models.collecting import Copy, Wish
+from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade
-from binder.services import collecting, correcting, trading
+from binder.services import code_corrections, collections
+from binder.services import trades as trade_services
+from fmsf_site.core.errors import Refusal
 from tests.support.races import at_once
 
 
@@ -26,8 +27,8 @@ def fan_with(make_user, cards, win):
         fan = make_user(name)
         win(fan, *(cards[slug] for slug in owns.split()))
         for slug in wishes.split():
-            collecting.set_wish(user_id=fan.pk, character=cards[slug], wanted=True)
-        collecting.set_matching(user_id=fan.pk, matching=matching)
+            collections.set_wish(user_id=fan.pk, character=cards[slug], wanted=True)
+        collections.set_matching(user_id=fan.pk, matching=matching)
         return fan
 
     return make
@@ -38,13 +39,13 @@ def held(fan):
 
 
 def offer(proposer, recipient, give, take=""):
-    return trading.offer(
+    return trade_services.offer(
         user_id=proposer.pk, to=recipient.username, give=give.split(), take=take.split()
     )
 
 
 def accepting(trade):
-    return partial(trading.accept, user_id=trade.recipient_id, trade_id=trade.pk)
+    return partial(trade_services.accept, user_id=trade.recipient_id, trade_id=trade.pk)
 
 
 def test_a_trade_moves_nothing_until_it_is_accepted_and_then_everything(api_as, fan_with):
@@ -98,14 +99,14 @@ def test_a_traded_card_names_its_event_only_if_that_was_public_and_is_over(
 )
 def test_a_bad_offer_is_refused(api_as, fan_with, cards, body, error):
     ann, _ = fan_with("Ann", "axe"), fan_with("Bo")
-    collecting.set_paper_copies(user_id=ann.pk, character=cards["club"], count=2)
+    collections.set_paper_copies(user_id=ann.pk, character=cards["club"], count=2)
     answer = api_as(ann).post("/api/v1/trades/", {"to": "Bo", "give": ["axe"], **body})
     assert (answer.data["error"], Trade.objects.count()) == (error, 0)
 
 
 def test_a_trade_that_one_side_cannot_keep_moves_no_card(fan_with, cards):
     ann, bo = fan_with("Ann", "axe"), fan_with("Bo", "bow")
-    collecting.set_paper_copies(user_id=bo.pk, character=cards["club"], count=1)
+    collections.set_paper_copies(user_id=bo.pk, character=cards["club"], count=1)
     with pytest.raises(Refusal, match="You do not have a copy of Club that can be traded"):
         accepting(offer(ann, bo, "axe", "bow club"))()
     assert (held(ann), held(bo)) == ("axe", "bow club")
@@ -174,7 +175,7 @@ def test_an_offer_shows_on_its_recipients_home_page_alone(client, fan_with):
 def test_offers_cannot_be_used_to_pester(fan_with):
     ann, bo = fan_with("Ann", "axe"), fan_with("Bo")
     for _ in range(5):
-        trading.decline(user_id=bo.pk, trade_id=offer(ann, bo, "axe").pk)
+        trade_services.decline(user_id=bo.pk, trade_id=offer(ann, bo, "axe").pk)
     with pytest.raises(Refusal, match="a lot of offers"):
         offer(ann, bo, "axe")
     assert offer(ann, fan_with("Cy"), "axe").status == "open"
@@ -193,7 +194,7 @@ class TestMatching:
         fan_with("Mutual", "bow bow", wishes="axe", matching=True)
         fan_with("Private", "bow bow", wishes="axe")
         only_one = fan_with("Only one", "bow", wishes="axe", matching=True)
-        collecting.set_paper_copies(user_id=only_one.pk, character=cards["bow"], count=3)
+        collections.set_paper_copies(user_id=only_one.pk, character=cards["bow"], count=3)
         assert self.matches(api_as(me)) == [
             ("Mutual", ["bow"], ["axe"]),
             ("Generous", ["bow", "club"], []),
@@ -239,8 +240,8 @@ class TestRaces:
             both_found_it.wait()
             raise InterruptedError
 
-        monkeypatch.setattr(trading, "_move", wait_instead_of_moving)
-        monkeypatch.setattr(trading, "lock_binders", lambda *fans: None)
+        monkeypatch.setattr(trade_services, "_move", wait_instead_of_moving)
+        monkeypatch.setattr(trade_services, "lock_binders", lambda *fans: None)
         if connection.vendor == "sqlite":
             monkeypatch.setitem(connection.settings_dict["OPTIONS"], "transaction_mode", "DEFERRED")
         assert list(map(type, at_once(*map(accepting, trades)))) == [InterruptedError] * 2
@@ -248,13 +249,17 @@ class TestRaces:
     def test_accepting_and_withdrawing_at_once_end_one_way(self, fan_with):
         ann, bo = fan_with("Ann", "axe"), fan_with("Bo")
         trade = offer(ann, bo, "axe")
-        at_once(accepting(trade), partial(trading.withdraw, user_id=ann.pk, trade_id=trade.pk))
+        at_once(
+            accepting(trade), partial(trade_services.withdraw, user_id=ann.pk, trade_id=trade.pk)
+        )
         assert (Trade.objects.get().status, held(bo)) in [("accepted", "axe"), ("withdrawn", "")]
 
     def test_a_card_is_either_traded_or_taken_back(self, fan_with):
         ann, bo = fan_with("Ann", "axe"), fan_with("Bo", "bow")
         won = ann.redemptions.get()
-        taking = partial(correcting.take_back, user_id=ann.pk, code=won.code, redemption_id=won.pk)
+        taking = partial(
+            code_corrections.take_back, user_id=ann.pk, code=won.code, redemption_id=won.pk
+        )
         at_once(accepting(offer(ann, bo, "axe", "bow")), taking)
         assert (held(ann), held(bo)) in [("bow", "axe"), ("", "bow")]
 

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
-from binder.models.collecting import Copy
-from binder.services.transferring import import_cards
+from binder.models.collections import Copy
+from binder.services.binder_csv import import_cards
 from tests.support.files import AWKWARD_NAMES, upload, workbook
 from tests.support.races import at_once
 

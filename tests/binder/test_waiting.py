@@ -5,10 +5,10 @@ import pytest
 from django.test import Client, RequestFactory
 from django.utils import timezone
 
-from binder import tasks, waiting
+from binder import tasks
 from binder.models.batches import WaitingCode
-from binder.models.collecting import Copy
-from binder.services import booth
+from binder.models.collections import Copy
+from binder.services import booth, pending_codes
 from tests.support.site import PASSWORD
 
 
@@ -75,7 +75,7 @@ def test_a_session_that_holds_the_code_itself_is_still_honoured(client, user, mi
     client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
     request = RequestFactory().get("/")
     request.session = client.session
-    assert waiting.take_outcome(request) == {
+    assert pending_codes.take_outcome(request) == {
         "url": Copy.objects.get().redemption.get_absolute_url()
     }
 

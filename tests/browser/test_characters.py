@@ -4,8 +4,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from binder.abilities.card_text import wording
 from binder.abilities.vocabulary import EFFECTS
-from binder.abilities.words import wording
 from tests.support import decks
 from tests.support.browsing import (
     DESKTOP,

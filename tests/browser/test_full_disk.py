@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from fmsf_site.outages import NOT_SAVED
+from fmsf_site.core.outages import NOT_SAVED
 from tests.support import failing
 from tests.support.browsing import PHONE, press
 

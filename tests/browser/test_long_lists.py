@@ -8,7 +8,7 @@ from tests.support.touring import Tour
 STILL_PHONE = PHONE | {"reduced_motion": "reduce"}
 FIELD = """
 from django.utils import timezone
-from tournaments.services.running import start_now
+from tournaments.services.advance import start_now
 cup = Tournament.objects.create(
     name="Grand Cup", slug="grand", starts_at=timezone.now() + timezone.timedelta(hours=1),
     online=False, unattended=False, system="swiss", seeding="organizer",

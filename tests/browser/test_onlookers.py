@@ -17,7 +17,7 @@ for rank in range(1, 41):
     cup.entrants.create(user=user, name="" if user else f"Walk-up {rank}", rank=rank)
 """
 START = """
-from tournaments.services.running import start_now
+from tournaments.services.advance import start_now
 start_now(tournament_id=Tournament.objects.get().pk)
 """
 UPSET = """
@@ -27,8 +27,8 @@ winner = table.sides.last().entrant_id
 enter(tournament_id=table.tournament_id, table_id=table.pk, winners=[winner])
 """
 NO_SHOW = """
-from games.services.arriving import go_on_without_the_absent
-from games.services.changing import locked
+from games.matches.services.arrivals import go_on_without_the_absent
+from games.matches.services.transaction import locked
 with locked(Match.objects.get().pk) as position:
     go_on_without_the_absent(position)
 """

@@ -12,7 +12,7 @@ LIST = "Name;Club\nMarian;Sherwood\nTuck;Fountains\nZoë Scarlet;Sherwood\n".enc
 SET_UP = """
 import json
 from django.utils import timezone
-from fmsf_site.samples.demo import load_demo
+from fmsf_site.demo.sample_data import load_demo
 load_demo()
 cup = Tournament.objects.create(
     name="Tent Cup", slug="tent", starts_at=timezone.now() + timezone.timedelta(hours=1),

@@ -14,9 +14,9 @@ def set_the_stage():
     from django.utils import timezone
 
     from binder.models.catalogue import Character, Event
-    from binder.services.minting import mint_batch
+    from binder.services.batches import mint_batch
     from fmsf_site.accounts.models import User
-    from fmsf_site.accounts.tokens import issue_token
+    from fmsf_site.accounts.services.tokens import issue_token
     from tournaments.models.tournaments import Tournament
 
     call_command("migrate", verbosity=0)

@@ -7,8 +7,8 @@ from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from fmsf_site.accounts import owner, recovery
 from fmsf_site.accounts.models import ApiToken, User
+from fmsf_site.accounts.services import owners, recovery
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
 
@@ -154,14 +154,14 @@ class TestWaysBack:
 
 class TestOwner:
     def test_the_link_makes_one_owner(self):
-        first, second = owner.invite_owner(), owner.invite_owner()
+        first, second = owners.invite_owner(), owners.invite_owner()
         assert sign_up("Owner", first).client.get("/admin/").status_code == 200
         assert [sign_up("Usurper", link).status_code for link in (first, second)] == [410, 410]
         User.objects.all().delete()
         assert sign_up("Usurper", second).status_code == 410
 
     def test_a_guessed_link_or_a_bad_form_spends_nothing(self):
-        link = owner.invite_owner()
+        link = owners.invite_owner()
         assert sign_up("Usurper", "/setup/guess/").status_code == 410
         assert sign_up("Owner", link, password1="short").context["form"].errors
         sign_up("Owner", link)
@@ -169,7 +169,7 @@ class TestOwner:
 
     @pytest.mark.django_db(transaction=True)
     def test_links_opened_at_once_make_one_owner(self):
-        pages = at_once(*[partial(sign_up, f"Owner {n}", owner.invite_owner()) for n in range(4)])
+        pages = at_once(*[partial(sign_up, f"Owner {n}", owners.invite_owner()) for n in range(4)])
         assert sorted(page.status_code for page in pages) == [200, 410, 410, 410]
         assert User.objects.count() == 1
 

@@ -3,16 +3,17 @@ from itertools import product
 import pytest
 from django.test import Client
 
-from binder.base.refusals import Refusal
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from binder.models.log import Deed
 from binder.models.trades import Trade
-from binder.services import logbook, redeeming, trading
-from fmsf_site.accounts import deleting, moderating
+from binder.services import log, redemptions, trades
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import moderation
+from fmsf_site.core.errors import Refusal
+from fmsf_site.userdata import deletion
+from games.lobby.services.tables import open_table
 from games.models import Dismissal
-from games.profiles.totalling import catch_up
-from games.services.seating import open_table
+from games.profiles.totals import catch_up
 from tests.support.boards import every_line, every_line_afresh
 from tests.support.careers import check_career
 from tests.support.cups import check_rows_agree_with_record, open_tables, play_out
@@ -30,10 +31,11 @@ from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
 from tests.support.two_step import app_code, with_two_steps
+from tournaments.leaderboards.services import refresh
+from tournaments.leaderboards.services.rated_results import rated_results
 from tournaments.models.tournaments import Tournament
-from tournaments.services import enrolling, leaderboards, running
-from tournaments.services.desk import lock
-from tournaments.services.rated_results import rated_results
+from tournaments.services import advance, roster
+from tournaments.services.transaction import lock
 
 PAGE, API, USERS = "/accounts/delete/", "/api/v1/account/delete/", "/admin/accounts/user/"
 SURE = {"for_good": "on", "password": PASSWORD}
@@ -50,7 +52,7 @@ def owner(make_user):
 
 
 def delete(user):
-    deleting.delete_account(user_id=user.pk, by=user.pk)
+    deletion.delete_account(user_id=user.pk, by=user.pk)
 
 
 def exists(user):
@@ -92,12 +94,12 @@ class TestWhatGoes:
         assert "do not go together" in sign_in(Client(), NAME).text
 
     def test_the_log_keeps_every_entry_and_all_that_is_not_their_name(self, make_user, owner):
-        logbook.record(user_id=owner.pk, kind="added", what="Character “Robin”")
+        log.record(user_id=owner.pk, kind="added", what="Character “Robin”")
         robin = make_user("Robin")
         for other in ("Robina", "Robin Hood"):
-            moderating.suspend(user_id=owner.pk, player_id=make_user(other).pk)
-        redeeming.redeem(user_id=robin.pk, typed=new_code("robin"))
-        cup_of(walk_ups=[enrolling.WalkUp("Robin")], by=owner, started=False)
+            moderation.suspend(user_id=owner.pk, player_id=make_user(other).pk)
+        redemptions.redeem(user_id=robin.pk, typed=new_code("robin"))
+        cup_of(walk_ups=[roster.WalkUp("Robin")], by=owner, started=False)
         before = list(Deed.objects.order_by("pk").values_list("what", flat=True))
         delete(robin)
         *after, last = Deed.objects.order_by("pk")
@@ -106,7 +108,7 @@ class TestWhatGoes:
 
     def test_a_guest_needs_no_password(self, db):
         guest, phone = new_guest()
-        redeeming.redeem(user_id=guest.pk, typed=new_code())
+        redemptions.redeem(user_id=guest.pk, typed=new_code())
         assert "who has 1 card" in phone.get(PAGE).text
         phone.post(PAGE, {})
         assert exists(guest)
@@ -117,7 +119,7 @@ class TestWhatGoes:
         Table.seating([life.hero, life.ann])
         cup_of(life.hero, life.bob, by=life.owner)
         before = list(every_row())
-        monkeypatch.setattr(deleting, "close_sockets", lambda **_: 1 / 0)
+        monkeypatch.setattr(deletion, "close_sockets", lambda **_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             delete(life.hero)
         assert list(every_row()) == before
@@ -129,7 +131,7 @@ class TestWhatStays:
         record = ann.get(f"/api/v1/matches/{life.won.id}/record/").json()
         places = list(life.cup.entrants.values_list("pk", "place"))
         cards = list(life.ann.copies.values())
-        leaderboards.mark_stale(game="fmsf")
+        refresh.mark_stale(game="fmsf")
         rated = ratings(every_line(), life.ann, life.bob)
         assert len(rated[0]) == 2
 
@@ -199,7 +201,7 @@ class TestWhatStays:
         delete(user)
         while tables := open_tables(cup):
             assert not tables[0].sides.filter(entrant=entry).exists()
-            running.award_table(side=tables[0].sides.first())
+            advance.award_table(side=tables[0].sides.first())
         check_rows_agree_with_record(cup)
         assert Tournament.objects.get(pk=cup.pk).status == "finished"
 
@@ -234,7 +236,7 @@ class TestWhoMay:
         other = make_user(is_staff=True, is_superuser=True, is_active=False)
         assert "only owner" in browser_of(owner).post(PAGE, SURE).text
         assert api_as(owner).post(API, {"password": PASSWORD}).json()["error"] == "last-owner"
-        moderating.reinstate(user_id=owner.pk, player_id=other.pk)
+        moderation.reinstate(user_id=owner.pk, player_id=other.pk)
         browser_of(owner).post(PAGE, SURE)
         assert not exists(owner)
 
@@ -267,9 +269,9 @@ class TestRaces:
     @pytest.mark.parametrize("deleted_first", [False, True])
     def test_a_trade_goes_through_whole_or_not_at_all(self, make_user, deleted_first):
         giver, taker = make_user("Giver"), make_user()
-        redeeming.redeem(user_id=giver.pk, typed=new_code())
-        trade = trading.offer(user_id=giver.pk, to=taker.username, give=["duellist"], take=[])
-        steps = [lambda: trading.accept(user_id=taker.pk, trade_id=trade.pk), lambda: delete(giver)]
+        redemptions.redeem(user_id=giver.pk, typed=new_code())
+        trade = trades.offer(user_id=giver.pk, to=taker.username, give=["duellist"], take=[])
+        steps = [lambda: trades.accept(user_id=taker.pk, trade_id=trade.pk), lambda: delete(giver)]
         first, second = reversed(steps) if deleted_first else steps
         outcomes = while_held(lambda: (yield first()), second)
         assert outcomes[0] is None
@@ -279,27 +281,27 @@ class TestRaces:
 
     def test_an_offer_to_them_is_refused(self, user, make_user):
         giver = make_user()
-        redeeming.redeem(user_id=giver.pk, typed=new_code())
+        redemptions.redeem(user_id=giver.pk, typed=new_code())
         offer = {"user_id": giver.pk, "to": user.username, "give": ["duellist"], "take": []}
-        outcomes = while_held(lambda: (yield delete(user)), lambda: trading.offer(**offer))
+        outcomes = while_held(lambda: (yield delete(user)), lambda: trades.offer(**offer))
         assert (outcomes[0], outcomes[1].code) == (None, "not-found")
 
     @pytest.mark.parametrize("deleted_first", [False, True])
     def test_a_code_is_spent_only_on_an_account_that_is_there(self, make_user, deleted_first):
         fan, code = make_user("Fanny"), new_code()
-        steps = [lambda: redeeming.redeem(user_id=fan.pk, typed=code), lambda: delete(fan)]
+        steps = [lambda: redemptions.redeem(user_id=fan.pk, typed=code), lambda: delete(fan)]
         first, second = reversed(steps) if deleted_first else steps
         outcomes = while_held(lambda: (yield first()), second)
         assert outcomes[0] is None
         assert isinstance(outcomes[1], Refusal) if deleted_first else outcomes[1] is None
-        assert (redeeming.works_now(code), tables_holding("Fanny")) == (deleted_first, set())
+        assert (redemptions.works_now(code), tables_holding("Fanny")) == (deleted_first, set())
 
     def test_it_waits_for_a_round_that_is_seating_them(self, user, make_user, owner):
         cup = cup_of(user, make_user(), by=owner, started=False)
 
         def start_slowly():
             yield lock(cup.pk)
-            running.start_now(tournament_id=cup.pk)
+            advance.start_now(tournament_id=cup.pk)
 
         assert while_held(start_slowly, lambda: delete(user)) == [None, None]
         assert Tournament.objects.get(pk=cup.pk).status == "finished"

@@ -2,9 +2,9 @@ import json
 
 from allauth.mfa.models import Authenticator
 
-from binder.services import redeeming
-from fmsf_site.accounts import exporting
+from binder.services import redemptions
 from fmsf_site.accounts.models import User
+from fmsf_site.userdata import export
 from tests.support.boards import board
 from tests.support.guests import new_code, new_guest
 from tests.support.lifetime import DESK_EMAIL, EMAIL, NAME, live_a_life
@@ -20,7 +20,7 @@ def test_every_relation_to_a_user_is_exported_or_left_out_for_a_reason():
         for each in User._meta.get_fields(include_hidden=True)
         if each.auto_created and (each.one_to_many or each.one_to_one)
     }
-    assert relations == exporting.COVERED | set(exporting.LEFT_OUT)
+    assert relations == export.COVERED | set(export.LEFT_OUT)
 
 
 def test_it_holds_what_they_have_done_and_nothing_secret(make_user, api_as):
@@ -68,7 +68,7 @@ def test_an_unfinished_match_shows_no_card(user, make_user, api):
 def test_a_guest_can_download_too_but_not_without_end(db, settings):
     settings.FMSF_DOWNLOADS_AN_HOUR = 2
     guest, phone = new_guest()
-    redeeming.redeem(user_id=guest.pk, typed=new_code())
+    redemptions.redeem(user_id=guest.pk, typed=new_code())
     assert PAGE in phone.get("/accounts/").text
     assert phone.post(PAGE).json()["cards"][0]["card"] == "Duellist"
     assert phone.get(API).json()["account"]["is_guest"]

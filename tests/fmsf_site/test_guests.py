@@ -8,25 +8,25 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from binder.base import guests, nicknames
-from binder.base.blocks import kept_apart
-from binder.base.guests import make_guest
-from binder.base.refusals import Refusal
 from binder.models.batches import Batch, Redemption
 from binder.models.catalogue import Character
 from binder.models.log import Deed
-from binder.services import collecting
-from binder.services.blocking import block
-from binder.services.redeeming import redeem
-from fmsf_site.accounts import owner, recovery, tasks
-from fmsf_site.accounts.merging import merge
+from binder.presenters.blocks import kept_apart
+from binder.services import collections
+from binder.services.blocks import block
+from binder.services.redemptions import redeem
+from fmsf_site.accounts import nicknames, tasks
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import guests, owners, recovery
+from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.celery import app
+from fmsf_site.core.errors import Refusal
+from fmsf_site.userdata.guest_merge import merge
 from games.fencing.models import Deck
+from games.lobby.services import tables
+from games.lobby.services.admission import lock_player
+from games.matches.services.departures import leave
 from games.models import Match
-from games.services import seating
-from games.services.admitting import lock_player
-from games.services.leaving import leave
 from tests.support.boards import board
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
@@ -35,9 +35,9 @@ from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.services.desk import lock
-from tournaments.services.registering import register
-from tournaments.services.running import advance, start_now
+from tournaments.services.advance import advance, start_now
+from tournaments.services.registration import register
+from tournaments.services.transaction import lock
 
 pytestmark = pytest.mark.django_db
 DAY = 24 * 60 * 60
@@ -178,7 +178,7 @@ class TestSigningUp:
 
     def test_a_guest_can_become_the_owner(self):
         guest, browser = new_guest()
-        sign_up(browser, "Owner", owner.invite_owner())
+        sign_up(browser, "Owner", owners.invite_owner())
         assert User.objects.get(is_superuser=True, is_guest=False) == guest
         assert browser.get("/admin/").status_code == 200
 
@@ -208,7 +208,7 @@ class TestSigningIn:
         Deck.objects.create(owner=guest, name="Mine")
         starters = list(Character.objects.exclude(slug="duellist")[:2])
         for fan, card in [(guest, starters[0]), (guest, starters[1]), (user, starters[0])]:
-            collecting.set_wish(user_id=fan.pk, character=card, wanted=True)
+            collections.set_wish(user_id=fan.pk, character=card, wanted=True)
         news = sign_in(browser, user.username).text
         assert "You brought 2 matches, 1 card, 1 deck and 1 wish" in news
         owned = [user.seats, user.copies, user.redemptions, user.decks, user.wishes]
@@ -248,8 +248,8 @@ class TestSigningIn:
     @pytest.mark.parametrize(("theirs", "guests", "after"), [(2, 3, 3), (3, 1, 3), (99, 99, 99)])
     def test_the_higher_count_of_paper_cards_stands(self, user, theirs, guests, after):
         guest, card = make_guest(), Character.objects.first()
-        collecting.set_paper_copies(user_id=user.pk, character=card, count=theirs)
-        collecting.set_paper_copies(user_id=guest.pk, character=card, count=guests)
+        collections.set_paper_copies(user_id=user.pk, character=card, count=theirs)
+        collections.set_paper_copies(user_id=guest.pk, character=card, count=guests)
         assert card.name in merge(guest_id=guest.pk, user_id=user.pk)[-1]
         assert user.copies.count() == after
 
@@ -356,7 +356,7 @@ class TestSigningIn:
     @pytest.mark.django_db(transaction=True)
     def test_it_waits_for_a_blocked_player_who_is_coming_to_the_guests_table(self, user, make_user):
         guest, pest, is_locked = make_guest(), make_user(), threading.Event()
-        table = seating.open_table(user_id=guest.pk)
+        table = tables.open_table(user_id=guest.pk)
         block(user_id=guest.pk, player_id=pest.pk)
 
         @transaction.atomic
@@ -366,7 +366,7 @@ class TestSigningIn:
             if connection.vendor == "postgresql":
                 until_somebody_waits_for_a_lock()
             with pytest.raises(Refusal, match="not available"):
-                seating.join(match_id=table.pk, user_id=pest.pk)
+                tables.join(match_id=table.pk, user_id=pest.pk)
 
         def sign_in_meanwhile():
             assert is_locked.wait(60)

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from fmsf_site.accounts import moderating, recovery
+from fmsf_site.accounts.services import moderation, recovery
 from tests.support.guests import browser_of, sign_in, sign_up
 from tests.support.site import PASSWORD
 from tests.support.two_step import app_code, with_two_steps
@@ -70,7 +70,7 @@ def test_a_familys_phone_is_known_to_each_of_them_and_to_nobody_else(make_user):
 
 def test_it_stays_known_when_the_account_is_renamed(user, admin_user):
     phone = known_phone(user.username)
-    moderating.rename(user_id=admin_user.pk, player_id=user.pk, name="Marian")
+    moderation.rename(user_id=admin_user.pk, player_id=user.pk, name="Marian")
     lock_out("Marian")
     assert is_in(sign_in(phone, user.username).client)
 

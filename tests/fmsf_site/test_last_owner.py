@@ -3,8 +3,8 @@
 import pytest
 from django.core.management import call_command
 
-from fmsf_site.accounts import moderating
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import moderation
 from tests.support.guests import browser_of
 from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
@@ -70,8 +70,8 @@ class TestRaces:
     def test_two_owners_cannot_suspend_each_other(self, make_owner):
         one, other = make_owner(), make_owner()
         outcomes = while_held(
-            lambda: (yield moderating.suspend(user_id=one.pk, player_id=other.pk)),
-            lambda: moderating.suspend(user_id=other.pk, player_id=one.pk),
+            lambda: (yield moderation.suspend(user_id=one.pk, player_id=other.pk)),
+            lambda: moderation.suspend(user_id=other.pk, player_id=one.pk),
         )
         assert owners().get() == one
         assert outcomes[1].code == "last-owner"

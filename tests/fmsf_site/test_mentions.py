@@ -5,8 +5,9 @@ import pytest
 from binder.models.batches import Code
 from binder.models.catalogue import Character
 from binder.models.log import Deed
-from binder.services import correcting, redeeming, trading
-from fmsf_site.accounts import deleting, moderating, reporting
+from binder.services import code_corrections, redemptions, trades
+from fmsf_site.accounts.services import moderation, reports
+from fmsf_site.userdata import deletion
 from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code
 from tests.support.lifetime import cup_of
@@ -14,8 +15,8 @@ from tests.support.organizing import send, settings_of
 from tournaments.models.corrections import Correction
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
-from tournaments.services import appointing, enrolling, proposals
-from tournaments.services.correcting import Correct
+from tournaments.services import organizers, proposals, roster
+from tournaments.services.corrections import Correct
 
 
 @pytest.fixture
@@ -30,21 +31,21 @@ def log():
 def delete(user):
     """The log afterwards, with * for the mark."""
     mark = f"Former player {user.pk}"
-    deleting.delete_account(user_id=user.pk, by=user.pk)
+    deletion.delete_account(user_id=user.pk, by=user.pk)
     return [what.replace(mark, "*") for what in log()[:-1]]
 
 
 @pytest.mark.parametrize("renamed", ["nobody", "the fan", "the card"])
 def test_a_card_keeps_its_name(make_user, owner, renamed):
     robin, code = make_user("Robin"), Code.objects.get(text=new_code("robin").replace("-", ""))
-    correcting.give(user_id=owner.pk, code=code, fan_name="Robin")
-    correcting.take_back(user_id=owner.pk, code=code, redemption_id=code.redemptions.get().pk)
-    redeeming.redeem(user_id=robin.pk, typed=code.text)
-    gift = trading.offer(user_id=robin.pk, to="Owner", give=["robin"], take=[])
-    trading.accept(user_id=owner.pk, trade_id=gift.pk)
+    code_corrections.give(user_id=owner.pk, code=code, fan_name="Robin")
+    code_corrections.take_back(user_id=owner.pk, code=code, redemption_id=code.redemptions.get().pk)
+    redemptions.redeem(user_id=robin.pk, typed=code.text)
+    gift = trades.offer(user_id=robin.pk, to="Owner", give=["robin"], take=[])
+    trades.accept(user_id=owner.pk, trade_id=gift.pk)
     browser_of(owner).post("/admin/binder/performer/add/", {"name": "Robin"})
     if renamed == "the fan":
-        moderating.rename(user_id=owner.pk, player_id=robin.pk, name="Marian")
+        moderation.rename(user_id=owner.pk, player_id=robin.pk, name="Marian")
     elif renamed == "the card":
         Character.objects.filter(slug="robin").update(name="Marian")
     before = log()
@@ -64,10 +65,10 @@ def test_the_logs_own_words_stay(make_user, owner, name):
     fan, other = make_user(name), make_user("रामा")
     for player in (other, fan):
         who = {"user_id": owner.pk, "player_id": player.pk}
-        reporting.report(**who, reason="rude")
-        moderating.dismiss(**who)
-        appointing.appoint(**who)
-    moderating.rename(user_id=owner.pk, player_id=other.pk, name="Marian")
+        reports.report(**who, reason="rude")
+        moderation.dismiss(**who)
+        organizers.appoint(**who)
+    moderation.rename(user_id=owner.pk, player_id=other.pk, name="Marian")
     assert delete(fan) == [
         *["the reports of रामा", "रामा is an organizer", "the reports of *", "* is an organizer"],
         "रामा to Marian",
@@ -78,7 +79,7 @@ def test_the_logs_own_words_stay(make_user, owner, name):
 def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
     def history_after(name):
         fan = make_user(name)
-        walk_ups = [enrolling.WalkUp("Bo")]
+        walk_ups = [roster.WalkUp("Bo")]
         cup = cup_of(fan, walk_ups=walk_ups, by=owner, online=False, system="single", rated=False)
         card, _ = Character.objects.get_or_create(slug="herald", name="Herald")
         Prize.objects.create(tournament=cup, card=card, to_place=1)
@@ -100,7 +101,7 @@ def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
 
 def test_an_organizer_goes_from_a_tournaments_settings_and_its_description_stays(make_user, owner):
     robin, cup = make_user("Robin"), cup_of(by=owner, started=False)
-    appointing.appoint(user_id=owner.pk, player_id=robin.pk)
+    organizers.appoint(user_id=owner.pk, player_id=robin.pk)
     send(browser_of(owner), settings_of(cup), run_by="Robin", description="Win a Robin")
     lines = delete(robin)[1].splitlines()
     assert {"Run by: nothing → *", "Description: nothing → Win a Robin"} <= set(lines)

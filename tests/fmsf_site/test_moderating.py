@@ -2,12 +2,12 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
 
-from binder.base.guests import make_guest
-from binder.base.refusals import Refusal
 from binder.models.log import Deed
-from fmsf_site.accounts import moderating, recovery, reporting
 from fmsf_site.accounts.models import Report, User
-from games.services.seating import open_table
+from fmsf_site.accounts.services import moderation, recovery, reports
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core.errors import Refusal
+from games.lobby.services.tables import open_table
 from tests.support.guests import browser_of, sign_in, sign_up
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
@@ -39,7 +39,7 @@ def moderate(admin_client, rogue):
 
 
 def report(reporter, player):
-    reporting.report(user_id=reporter.pk, player_id=player.pk, reason="rude")
+    reports.report(user_id=reporter.pk, player_id=player.pk, reason="rude")
 
 
 def log():
@@ -183,7 +183,7 @@ class TestRenaming:
     def test_two_players_cannot_be_given_one_name_at_once(self, admin_user, user, rogue):
         outcomes = at_once(
             *[
-                lambda it=it: moderating.rename(
+                lambda it=it: moderation.rename(
                     user_id=admin_user.pk, player_id=it.pk, name="Robin"
                 )
                 for it in (user, rogue)

@@ -4,10 +4,10 @@ import pytest
 from django.core.management.sql import emit_post_migrate_signal
 from django.test import Client
 
-from binder.base.refusals import Refusal
-from binder.services import redeeming
-from fmsf_site.accounts import moderating
+from binder.services import redemptions
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import moderation
+from fmsf_site.core.errors import Refusal
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
 from tests.support.organizing import send
 from tests.support.site import PASSWORD
@@ -45,7 +45,7 @@ class TestScripts:
         sign_up(Client(), name)
         assert User.objects.latest("pk").username == name
         assert is_in(sign_in(Client(), name).client)
-        redeeming.redeem(user_id=user.pk, typed=new_code())
+        redemptions.redeem(user_id=user.pk, typed=new_code())
         assert api.post("/api/v1/trades/", {"to": name, "give": ["duellist"]}).data["with"] == name
 
     def test_the_owner_can_give_one_in_each_way(self, admin_client, admin_user, user):
@@ -53,7 +53,7 @@ class TestScripts:
         form = {"username": first, "password1": PASSWORD, "password2": PASSWORD}
         send(admin_client, f"{USERS}add/", **form)
         send(admin_client, f"{USERS}{user.pk}/change/", username=second)
-        moderating.rename(user_id=admin_user.pk, player_id=admin_user.pk, name=third)
+        moderation.rename(user_id=admin_user.pk, player_id=admin_user.pk, name=third)
         assert set(User.objects.values_list("username", flat=True)) == {first, second, third}
 
     def test_a_joiner_need_not_be_typed_to_sign_in(self):
@@ -115,7 +115,7 @@ class TestLookAlikes:
         owner = make_user("Robin")
         assert "looks too much like" in refusal(CYRILLIC_ROBIN, new_guest()[1])
         with pytest.raises(Refusal, match="looks too much like"):
-            moderating.rename(user_id=owner.pk, player_id=user.pk, name=CYRILLIC_ROBIN)
+            moderation.rename(user_id=owner.pk, player_id=user.pk, name=CYRILLIC_ROBIN)
         for page in ["add/", f"{user.pk}/change/"]:
             assert (
                 "looks too much" in send(admin_client, USERS + page, username=CYRILLIC_ROBIN).text

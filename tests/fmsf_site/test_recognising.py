@@ -7,8 +7,8 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from fmsf_site.accounts.recognising import users_for_sessions
-from fmsf_site.accounts.tokens import issue_token, revoke_all, users_for_tokens
+from fmsf_site.accounts.services.sessions import users_for_sessions
+from fmsf_site.accounts.services.tokens import issue_token, revoke_all, users_for_tokens
 
 
 def login_of(user):

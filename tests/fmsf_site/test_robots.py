@@ -2,8 +2,8 @@
 
 import pytest
 
+from games.matches.services.start import start_match
 from games.models import Seat
-from games.services.starting import start_match
 from tournaments.models.tournaments import Tournament
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from binder.models.catalogue import Character, Event
 from fmsf_site.accounts.models import User
 from tests.support.site import ROOT
-from tournaments.models.boards import Standing
+from tournaments.models.leaderboards import Standing
 
 
 @pytest.fixture

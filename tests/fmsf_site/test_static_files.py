@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 from django.templatetags.static import static
 
-from fmsf_site.static_files import Edition, StaticFile
+from fmsf_site.core.static_files import Edition, StaticFile
 from tests.support.site import ROOT
 
 STATIC = ROOT / "fmsf_site" / "static"

@@ -3,8 +3,8 @@
 import pytest
 from django.test import Client
 
-from binder.base.bidi import isolated_html
-from binder.services import redeeming, trading
+from binder.services import redemptions, trades
+from fmsf_site.core.bidi import isolated_html
 from tests.support.guests import browser_of, new_code
 
 SARAH, DAVID = "שרה", "דוד"
@@ -39,9 +39,9 @@ def test_a_typed_override_is_dropped():
 
 def test_pages_messages_and_the_log_have_it_and_data_does_not(make_user, api_as, admin_client):
     sarah, david = make_user(SARAH), make_user(DAVID)
-    redeeming.redeem(user_id=sarah.pk, typed=new_code())
-    gift = trading.offer(user_id=sarah.pk, to=DAVID, give=["duellist"], take=[])
-    trading.accept(user_id=david.pk, trade_id=gift.pk)
+    redemptions.redeem(user_id=sarah.pk, typed=new_code())
+    gift = trades.offer(user_id=sarah.pk, to=DAVID, give=["duellist"], take=[])
+    trades.accept(user_id=david.pk, trade_id=gift.pk)
     assert f"to [{SARAH}] for" in bracketed(admin_client.get("/admin/binder/deed/").text)
     phone = browser_of(david)
     page = phone.get(gift.get_absolute_url())

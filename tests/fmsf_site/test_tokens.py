@@ -10,8 +10,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from fmsf_site.accounts import recovery
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services import recovery
+from fmsf_site.accounts.services.tokens import issue_token
 from games.models import Dismissal
 from tests.support.guests import browser_of, new_guest, sign_in, sign_up
 from tests.support.lifetime import tables_holding

@@ -7,9 +7,9 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from binder.models.log import Deed
-from binder.services import redeeming
-from fmsf_site.accounts import owner, recovery, two_factor
+from binder.services import redemptions
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import owners, recovery, two_factor
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
@@ -154,12 +154,12 @@ class TestNoWayRound:
 
     def test_an_owners_invitation(self, boss, client):
         User.objects.update(is_superuser=False)
-        assert "already has that name" in sign_up(client, "Boss", owner.invite_owner()).text
+        assert "already has that name" in sign_up(client, "Boss", owners.invite_owner()).text
         assert not who(client)
 
     def test_a_guest_brings_their_cards_only_after_the_second_step(self, boss):
         guest, phone = new_guest()
-        redeeming.redeem(user_id=guest.pk, typed=new_code())
+        redemptions.redeem(user_id=guest.pk, typed=new_code())
         assert "One more step" in sign_in(phone, "Boss").text
         assert (who(phone), boss.copies.count()) == (guest.pk, 0)
         answer(phone, app_code())

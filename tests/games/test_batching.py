@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from games.live.batching import Batches
+from games.live.batches import Batches
 
 
 class Doubler:

@@ -5,17 +5,18 @@ from random import Random
 import pytest
 
 from binder.models.catalogue import Character
-from binder.models.collecting import Copy
-from binder.starters import STARTERS
-from games import queries
-from games.bots.fmsf.simple import easy
+from binder.models.collections import Copy
+from binder.services.starter_cards import STARTERS
+from games.bots.fmsf.easy import easy
+from games.matches import queries
+from games.matches.services import endings
+from games.matches.services.departures import leave
+from games.matches.services.start import start_match
+from games.matches.services.timers import advance
+from games.matches.services.transaction import locked
 from games.models import Match, Seat
 from games.rules.protocol import Illegal
 from games.rules.records import replay
-from games.services import finishing, seating
-from games.services.changing import locked
-from games.services.playing import advance
-from games.services.starting import start_match
 from tests.support import decks
 from tests.support.casts import cast
 from tests.support.tables import Table
@@ -125,7 +126,7 @@ def test_the_server_throws_between_equal_claims_and_no_player_can(players):
 def test_sudden_death_is_played_with_characters_too(players):
     table = Table.seating(players[:2], characters="starter", sudden_death=True)
     with locked(table.id) as position:
-        finishing.finish(position, winners=[0, 1], ending="deck")
+        endings.finish(position, winners=[0, 1], ending="deck")
     assert Table(table.match.sudden_death.pk).view()["phase"] == "pick"
 
 
@@ -144,7 +145,7 @@ def test_a_bot_picks_for_a_player_who_has_left(players, clock):
     seats = [Seat(user=player) for player in players]
     table = Table(start_match(players=seats, game="fmsf", characters="starter", occasion="Cup").pk)
     [leader] = table.view()["awaited"]
-    seating.leave(match_id=table.id, user_id=table.user_at(leader))
+    leave(match_id=table.id, user_id=table.user_at(leader))
     clock.tick(5)
     advance(match_id=table.id)
     assert [move["do"] for move in table.log] == ["pick"]

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 from games import tasks
+from games.matches.services import departures
+from games.matches.services.timers import advance
 from games.models import Match, Uptime
 from games.rules.protocol import Refused
-from games.services import leaving
-from games.services.duties import advance
 from games.signals import match_finished
 from tests.support import decks
 from tests.support.races import at_once
@@ -122,7 +122,7 @@ class TestClocks:
             "departure": "clock",
         }
         with pytest.raises(Refusal, match="No seat is being kept"):
-            leaving.come_back(match_id=table.id, user_id=players[1].pk)
+            departures.come_back(match_id=table.id, user_id=players[1].pk)
 
     def test_a_bot_has_no_clock_to_lose_on(self, user, clock):
         table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1, clock=10).play(STRIKE)
@@ -236,37 +236,37 @@ class TestIdleLimit:
         assert [table.view(n)["may_return"] for n in range(3)] == [False, True, False]
         assert table.view(1)["hand"] == []
         for _ in range(2):
-            leaving.come_back(match_id=table.id, user_id=players[1].pk)
+            departures.come_back(match_id=table.id, user_id=players[1].pk)
         view = table.view(1)
         assert (view["seat"], view["players"][1]["bot"], view["may_return"]) == (1, None, False)
 
     def test_coming_back_before_the_bot_has_moved_starts_a_new_wait(self, seat, players):
         table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(180 + LAG)
-        leaving.come_back(match_id=table.id, user_id=players[1].pk)
+        departures.come_back(match_id=table.id, user_id=players[1].pk)
         table.wait(1 + LAG)
         assert (table.view(1)["seat"], table.view()["idle_left"]) == (1, 179)
 
     def test_coming_back_leaves_a_whole_wait_to_somebody_who_had_an_hour(self, seat, players):
         table = seat(3).play(STRIKE, YIELD, keep(1), keep(2))
-        leaving.leave(match_id=table.id, user_id=players[2].pk)
+        departures.leave(match_id=table.id, user_id=players[2].pk)
         table.match.seats.filter(number=1).update(bot="easy", departure="idle")
         table.wait(600)
-        leaving.come_back(match_id=table.id, user_id=players[1].pk)
+        departures.come_back(match_id=table.id, user_id=players[1].pk)
         table.wait(1)
         assert (table.view(0)["seat"], table.view()["idle_left"]) == (0, 179 + LAG)
 
     def test_a_seat_that_is_being_kept_can_be_given_up(self, seat, players):
         table = seat(3).play(STRIKE, YIELD, keep(2))
         table.wait(181)
-        leaving.leave(match_id=table.id, user_id=players[1].pk)
+        departures.leave(match_id=table.id, user_id=players[1].pk)
         view = table.view(1)
         assert (view["may_return"], view["players"][1]["departure"]) == (False, "resignation")
 
     def test_somebody_who_gave_up_cannot(self, seat, players):
         table = seat(3).play(STRIKE).given_up_by(1)
         with pytest.raises(Refusal, match="No seat is being kept"):
-            leaving.come_back(match_id=table.id, user_id=players[1].pk)
+            departures.come_back(match_id=table.id, user_id=players[1].pk)
 
 
 class TestNoPersonLeft:
@@ -308,7 +308,7 @@ class TestAborting:
     def test_it_goes_by_the_players_own_first_move(self, seat, players, count, how):
         table = seat(count, clock=60 * (how == "clock")).play(STRIKE)
         assert [table.view(n)["may_abort"] for n in (0, 1)] == [False, True]
-        if by_choice := getattr(leaving, how, None):
+        if by_choice := getattr(departures, how, None):
             by_choice(match_id=table.id, user_id=players[1].pk)
         table.wait(181)
         assert ending(table) == ("aborted", [])
@@ -325,7 +325,7 @@ class TestAborting:
         setup, moves = decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
         sequel = Table(tie.view()["result"]["sudden_death"])
-        leaving.leave(match_id=sequel.id, user_id=players[0].pk)
+        departures.leave(match_id=sequel.id, user_id=players[0].pk)
         assert ending(sequel) == ("resignation", [1])
 
     def test_after_it_the_player_is_told_to_give_up(self, seat, players, client):

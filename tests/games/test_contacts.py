@@ -5,11 +5,12 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from games import contacts, tasks
+from games import tasks
+from games.matches import contacts
+from games.matches.services import departures, socket_revocation
+from games.matches.services.cleanup import note_attendance
+from games.matches.services.timers import advance
 from games.models import Contact, Match, Uptime
-from games.services import dismissing, leaving
-from games.services.duties import advance
-from games.services.tidying import note_attendance
 from tests.games.test_clocks import BLOCK, HANDS, LAG, STRIKE, YIELD, ending, keep, left
 from tests.support import decks
 from tests.support.rounds import WebProcess
@@ -88,7 +89,7 @@ def test_time_that_stood_still_stays_uncounted_when_the_last_opponent_leaves(
     server.run(10, players[1].pk)
     server.run(60, players[0].pk)
     assert table.view()["paused"] == [0]
-    leaving.leave(match_id=table.id, user_id=players[1].pk)
+    departures.leave(match_id=table.id, user_id=players[1].pk)
     server.run(10, players[0].pk)
     view = table.view(0)
     assert (left(table)[0] if limit == "clock" else view["idle_left"]) >= 10
@@ -222,10 +223,10 @@ class TestTheSystemClockStepsBack:
         assert len(table.log) == 2
 
     def test_an_old_dismissal_does_not_keep_closing_sockets(self, players, clock):
-        dismissing.close_sockets(user_id=players[0].pk)
+        socket_revocation.close_sockets(user_id=players[0].pk)
         clock.tick(-HOUR)
-        dismissing.close_sockets(user_id=players[1].pk)
-        assert dismissing.dismissals() == [(players[1].pk, clock.now)]
+        socket_revocation.close_sockets(user_id=players[1].pk)
+        assert socket_revocation.dismissals() == [(players[1].pk, clock.now)]
 
     def test_a_clock_runs_on(self, server, duel, players, clock):
         table = duel(clock=30)

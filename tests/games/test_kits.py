@@ -2,19 +2,19 @@
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character
-from binder.models.collecting import Copy
-from games import positions
+from binder.models.collections import Copy
+from fmsf_site.core.errors import Refusal
 from games.bots import BOTS
-from games.kits import PROVIDERS
+from games.lobby.services import tables
+from games.matches import positions
+from games.matches.decks import PROVIDERS
+from games.matches.queries import outcome_of
+from games.matches.services.timers import advance
 from games.models import Match
-from games.queries import outcome_of
 from games.rules.fencing.decks import STARTER_DECKS
 from games.rules.records import replay
 from games.rules.registry import ENGINES
-from games.services import seating
-from games.services.playing import advance
 from tests.support.pistes import (
     LEVEL_AT_TIME,
     PUBLISHED_EXAMPLE,
@@ -34,7 +34,7 @@ def deck(user):
 
 
 def open_bout(user, **table):
-    return Table(seating.open_table(user_id=user.pk, game="fencing", **table).pk)
+    return Table(tables.open_table(user_id=user.pk, game="fencing", **table).pk)
 
 
 def test_every_game_with_kits_has_a_provider():
@@ -44,21 +44,21 @@ def test_every_game_with_kits_has_a_provider():
 class TestSittingDown:
     def test_each_seat_is_dealt_the_deck_that_it_chose(self, user, deck, make_user):
         table = open_bout(user, deck=deck.pk)
-        seating.join(match_id=table.id, user_id=make_user().pk, deck=STARTERS[1])
+        tables.join(match_id=table.id, user_id=make_user().pk, deck=STARTERS[1])
         assert dealt(table.match.setup, 0) == dealt_from(deck.counts)
         assert dealt(table.match.setup, 1) == dealt_from(STARTER_DECKS[STARTERS[1]].counts)
 
     def test_the_deck_is_copied_then_and_not_at_the_start(self, user, deck):
         table = open_bout(user, deck=deck.pk)
         spoil(deck)
-        seating.add_bots(match_id=table.id, user_id=user.pk)
+        tables.add_bots(match_id=table.id, user_id=user.pk)
         assert dealt(table.match.setup, 0) == dealt_from(deck.counts)
 
     def test_an_illegal_deck_is_refused_with_all_that_is_wrong(self, user, deck, make_user):
         spoil(deck)
         table = open_bout(make_user())
         with pytest.raises(Refusal, match=r"play cards.*Directors.*weapons"):
-            seating.join(match_id=table.id, user_id=user.pk, deck=deck.pk)
+            tables.join(match_id=table.id, user_id=user.pk, deck=deck.pk)
         assert (table.match.status, table.match.seats.count()) == ("open", 1)
 
     def test_the_rules_say_who_starts_and_there_is_no_press_window(self, user):
@@ -78,7 +78,7 @@ class TestSittingDown:
 class TestALevelBout:
     def level(self, user, opponent, **settings):
         table = open_bout(user, **settings)
-        seating.join(match_id=table.id, user_id=opponent.pk)
+        tables.join(match_id=table.id, user_id=opponent.pk)
         return table.stack(stacked()).play(*LEVEL_AT_TIME)
 
     def test_is_a_draw(self, user, make_user):
@@ -87,7 +87,7 @@ class TestALevelBout:
 
     def test_or_goes_to_sudden_death_with_the_same_decks(self, user, deck, make_user, client):
         table = open_bout(user, deck=deck.pk, sudden_death=True)
-        seating.join(match_id=table.id, user_id=make_user().pk)
+        tables.join(match_id=table.id, user_id=make_user().pk)
         spoil(deck)
         table.stack(stacked()).play(*LEVEL_AT_TIME)
         decider = Table(table.view()["result"]["sudden_death"])

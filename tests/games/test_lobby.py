@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.blocks import Block
 from fmsf_site.accounts.models import User
+from fmsf_site.core.errors import Refusal
 from games.bots import BOTS
+from games.lobby.services import tables
 from games.models import Departure, Match
 from games.rules.registry import ENGINES
-from games.services import seating
 from tests.support.races import at_once
 from tests.support.tables import Table
 
@@ -67,14 +67,14 @@ class TestSettings:
         assert Match.objects.values_list("clock", "increment", "characters").get() == opened
 
     def test_a_rated_table_takes_no_guest_and_no_bot_and_draws_lots(self, user, make_user):
-        match, guest = seating.open_table(user_id=user.pk, rated=True), make_user(is_guest=True)
+        match, guest = tables.open_table(user_id=user.pk, rated=True), make_user(is_guest=True)
         with pytest.raises(Refusal, match="Sign up to play rated"):
-            seating.open_table(user_id=guest.pk, rated=True)
+            tables.open_table(user_id=guest.pk, rated=True)
         with pytest.raises(Refusal, match="Sign up to play rated"):
-            seating.join(match_id=match.pk, user_id=guest.pk)
+            tables.join(match_id=match.pk, user_id=guest.pk)
         with pytest.raises(Refusal, match="no bots"):
-            seating.add_bots(match_id=match.pk, user_id=user.pk)
-        seating.join(match_id=match.pk, user_id=make_user().pk)
+            tables.add_bots(match_id=match.pk, user_id=user.pk)
+        tables.join(match_id=match.pk, user_id=make_user().pk)
         assert Match.objects.get().first_lead["by"] == "lots"
 
 
@@ -97,13 +97,13 @@ class TestVisitors:
         assert [seat.user.is_guest for seat in Match.objects.get().seats.all()] == [True, True]
 
     def test_following_links_makes_no_guest_and_no_table(self, client, user):
-        table = seating.open_table(user_id=user.pk).get_absolute_url()
+        table = tables.open_table(user_id=user.pk).get_absolute_url()
         for path in ["/play/", "/play/bot/", "/play/quick/", LISTS, table, table + "join/"]:
             assert client.get(path, follow=True).status_code == 200
         assert (User.objects.count(), Match.objects.get().seats.count()) == (1, 1)
 
     def test_a_rated_table_asks_them_to_sign_up(self, client, user):
-        page = client.get(seating.open_table(user_id=user.pk, rated=True).get_absolute_url()).text
+        page = client.get(tables.open_table(user_id=user.pk, rated=True).get_absolute_url()).text
         assert ("Sign up to play" in page, "Take a seat" in page) == (True, False)
 
     def test_a_lesson_is_urged_on_them_until_they_have_finished_a_match(self, client, players):
@@ -116,20 +116,20 @@ class TestVisitors:
 
 class TestLists:
     def test_a_private_table_is_reached_only_by_its_link(self, client, api, players):
-        match = seating.open_table(user_id=players[0].pk, private=True)
+        match = tables.open_table(user_id=players[0].pk, private=True)
         assert (listed(api), match.pk in client.get("/play/").text) == ([], False)
-        seating.join(match_id=match.pk, user_id=players[1].pk)
+        tables.join(match_id=match.pk, user_id=players[1].pk)
         assert (listed(api, "running"), match.pk in client.get("/play/").text) == ([], False)
 
     def test_the_api_lists_what_the_lobby_does(self, api, user, players):
-        own = seating.open_table(user_id=user.pk, private=True)
-        waiting, running = seating.open_table(user_id=players[0].pk), Table.seating(players)
+        own = tables.open_table(user_id=user.pk, private=True)
+        waiting, running = tables.open_table(user_id=players[0].pk), Table.seating(players)
         lists = [listed(api, show) for show in ("mine", "open", "running")]
         assert lists == [[own.pk], [waiting.pk], [running.id]]
         assert api.get("/api/v1/matches/?show=secrets").status_code == 400
 
     def test_the_page_drops_a_table_whose_host_has_gone(self, client, api, user, clock):
-        match = seating.open_table(user_id=user.pk, clock=120, increment=3, rated=True)
+        match = tables.open_table(user_id=user.pk, clock=120, increment=3, rated=True)
         Match.objects.update(attended_at=clock.now)
         page = client.get("/play/")
         assert [text in page.text for text in (match.pk, "2 min + 3 s", "<b>Rated")] == [True] * 3
@@ -148,10 +148,10 @@ class TestLists:
             return answer.status_code != 204
 
         assert not has_news()
-        table = Table(seating.open_table(user_id=players[0].pk, seats=3, press_window=0).pk)
+        table = Table(tables.open_table(user_id=players[0].pk, seats=3, press_window=0).pk)
         assert [has_news(), has_news()] == [True, False]
         for player in players[1:]:
-            seating.join(match_id=table.id, user_id=player.pk)
+            tables.join(match_id=table.id, user_id=player.pk)
             assert has_news()
         table.send(table.view(table.view()["awaited"][0])["moves"][0])
         assert not has_news()
@@ -168,8 +168,8 @@ class TestLists:
         self, client, api_as, players, blocker
     ):
         Block.objects.create(blocker=players[blocker], blocked=players[1 - blocker])
-        match = seating.open_table(user_id=players[2].pk, seats=3)
-        seating.join(match_id=match.pk, user_id=players[0].pk)
+        match = tables.open_table(user_id=players[2].pk, seats=3)
+        tables.join(match_id=match.pk, user_id=players[0].pk)
         client.force_login(players[1])
         api = api_as(players[1])
         assert (listed(api), match.pk in client.get("/play/").text) == ([], False)
@@ -186,7 +186,7 @@ class TestLimit:
     def test_it_holds_until_a_table_is_left(self, api, client, user, players):
         first = api.post("/api/v1/matches/", {}).data["id"]
         api.post("/api/v1/matches/", {"bots": 1})
-        other = seating.open_table(user_id=players[0].pk)
+        other = tables.open_table(user_id=players[0].pk)
         for route in ["", "quick/", f"{other.pk}/join/"]:
             answer = api.post(f"/api/v1/matches/{route}", {})
             assert (answer.status_code, answer.data["error"]) == (429, "too-many-tables")
@@ -199,5 +199,5 @@ class TestLimit:
 
     @pytest.mark.django_db(transaction=True)
     def test_it_holds_in_a_race(self, user):
-        at_once(*[partial(seating.open_table, user_id=user.pk)] * 6)
+        at_once(*[partial(tables.open_table, user_id=user.pk)] * 6)
         assert Match.objects.count() == 2

@@ -3,10 +3,10 @@ from functools import partial
 import pytest
 
 from binder.models.blocks import Block
+from games.lobby.services import tables
+from games.lobby.services.quick_pairing import pair
 from games.models import Match
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import seating
-from games.services.pairing import pair
 from tests.support.guests import browser_of
 from tests.support.races import at_once
 
@@ -22,7 +22,7 @@ def test_two_who_ask_meet_and_asking_twice_changes_nothing(api_as, players):
 
 
 def test_only_quick_tables_of_the_same_game_are_joined(players):
-    seating.open_table(user_id=players[0].pk)
+    tables.open_table(user_id=players[0].pk)
     pair(user_id=players[1].pk, game="fencing")
     assert pair(user_id=players[2].pk).status == Match.Status.OPEN
 

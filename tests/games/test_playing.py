@@ -4,11 +4,12 @@ from functools import partial
 import pytest
 from django.db import IntegrityError, transaction
 
-from games import positions, queries
+from games.matches import positions, queries
+from games.matches.services.endings import award
+from games.matches.services.moves import submit_move
+from games.matches.services.timers import advance
 from games.models import Move
 from games.rules.protocol import Refused
-from games.services.finishing import award
-from games.services.playing import advance, submit_move
 from games.signals import match_finished
 from tests.support import decks
 from tests.support.races import at_once

@@ -8,16 +8,17 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from binder.services import collecting
-from fmsf_site.accounts.deleting import delete_account
-from fmsf_site.accounts.merging import merge
+from binder.services import collections
 from fmsf_site.accounts.models import User
+from fmsf_site.userdata.deletion import delete_account
+from fmsf_site.userdata.guest_merge import merge
 from games import tasks
 from games.lessons.services import start_lesson
+from games.lobby.services import tables
+from games.matches.services import departures
+from games.matches.services.endings import award
 from games.models import Match
-from games.profiles.totalling import LONG_BACKLOG, catch_up, far_behind
-from games.services import leaving, seating
-from games.services.finishing import award
+from games.profiles.totals import LONG_BACKLOG, catch_up, far_behind
 from tests.support import pistes
 from tests.support.careers import check_career
 from tests.support.guests import browser_of
@@ -141,7 +142,7 @@ def test_a_tie_counts_once_and_only_when_its_sudden_death_is_decided(ada, bo):
     tie = Table.seating([ada, bo], pistes.stacked(), game="fencing", sudden_death=True)
     tie.play(*pistes.LEVEL_AT_TIME)
     assert history(ada) == []
-    leaving.leave(match_id=tie.match.sudden_death.pk, user_id=ada.pk)
+    departures.leave(match_id=tie.match.sudden_death.pk, user_id=ada.pk)
     [match] = history(bo)
     assert (match["id"], match["result"], match["sudden_death"]) == (tie.id, "won", True)
     assert (totals(ada, "fencing"), against(ada)) == ((0, 0, 1), {"Bo": (0, 0, 1)})
@@ -172,14 +173,14 @@ def test_coming_back_for_the_sudden_death_is_not_leaving(ada, bo, cy):
 
 
 def test_aborted_guided_and_running_matches_count_for_nothing(ada, bo):
-    leaving.abort(match_id=Table.seating([ada, bo]).id, user_id=bo.pk)
+    departures.abort(match_id=Table.seating([ada, bo]).id, user_id=bo.pk)
     played((ada, 5), ("easy", 0), guided=True)
     Table.seating([ada, bo])
     assert (totals(ada), history(ada), against(ada)) == ((0, 0, 0), [], {})
 
 
 def test_a_private_match_shows_only_to_those_who_played_in_it(ada, bo, cy, api_as, client):
-    seating.open_table(user_id=ada.pk)
+    tables.open_table(user_id=ada.pk)
     tie = played((ada, 4), (bo, 4), private=True, ending="deck")
     played((ada, 1), (bo, 0), settles=tie, private=True)
     for api in (None, api_as(cy)):
@@ -212,7 +213,7 @@ def test_counting_through_ids_finds_nobody_who_has_not_played_in_public(ada, bo,
 
 
 def test_whoever_joins_the_collectors_board_has_a_profile(ada, bo):
-    collecting.set_on_board(user_id=ada.pk, on_board=True)
+    collections.set_on_board(user_id=ada.pk, on_board=True)
     assert answers_about(ada, bo) == {200, 204}
 
 

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games import positions, replaying
+from games.lobby.services.tables import open_table
+from games.matches import engine_state, positions
+from games.matches.presenters import view_of
 from games.models import Match, Move, Uptime
-from games.presenting import view_of
-from games.services import seating
 from tests.support.tables import Table
 
 
@@ -32,7 +32,7 @@ def tables(make_user):
         return [make_user(), make_user()]
 
     return [
-        Table(seating.open_table(user_id=make_user().pk, seats=3, press_window=0).pk),
+        Table(open_table(user_id=make_user().pk, seats=3, press_window=0).pk),
         Table.seating([make_user()], bots=2),
         Table.seating(two()),
         played(Table.seating(two()), 1),
@@ -51,7 +51,7 @@ def test_every_view_is_the_same(tables, now, is_remembered):
     together = positions.load_many([table.id for table in tables])
     assert together[tables[2].id].silences
     for table in tables:
-        replaying._cache.pop(table.id, None)
+        engine_state._cache.pop(table.id, None)
         alone = positions.load(table.id)
         for user_id in (None, *(seat.user_id for seat in alone.seats.values())):
             assert view_of(together[table.id], user_id) == view_of(alone, user_id)

@@ -2,13 +2,14 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.blocks import Block
-from games import queries
+from fmsf_site.core.errors import Refusal
+from games.lobby.services import tables
+from games.lobby.services.rematches import decline, rematch
+from games.matches import queries
+from games.matches.services import departures
 from games.models import Departure, Match
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import leaving, seating
-from games.services.rematching import decline, rematch
 from tests.support.endings import end
 from tests.support.guests import browser_of
 from tests.support.races import at_once
@@ -74,10 +75,10 @@ def test_only_the_same_players_get_its_seats(duel, players):
     offer = rematch(match_id=duel, user_id=players[1].pk)
     assert not queries.open_tables()
     with pytest.raises(Refusal, match="kept for the same players"):
-        seating.join(match_id=offer.pk, user_id=players[2].pk)
+        tables.join(match_id=offer.pk, user_id=players[2].pk)
     with pytest.raises(Refusal, match="Only its players"):
         rematch(match_id=duel, user_id=players[2].pk)
-    assert seating.join(match_id=offer.pk, user_id=players[0].pk) == 0
+    assert tables.join(match_id=offer.pk, user_id=players[0].pk) == 0
 
 
 def test_an_offer_that_was_withdrawn_can_be_made_again(duel, api_as, players):
@@ -145,7 +146,7 @@ def test_the_old_table_says_that_a_rematch_is_on_offer_only_to_those_who_can_acc
 
     offer = rematch(match_id=first, user_id=players[0].pk)
     assert told() == [False, True]
-    leaving.leave(match_id=offer.pk, user_id=players[0].pk)
+    departures.leave(match_id=offer.pk, user_id=players[0].pk)
     assert told() == [False, False]
     assert "was withdrawn" in browser_of(players[1]).get(offer.get_absolute_url()).text
     for user in players[:2]:

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 from rest_framework.test import APIClient
 
+from games.matches.services import departures
+from games.matches.services.endings import award
+from games.matches.services.timers import advance
 from games.models import Match
 from games.replays.frames import frames_of
 from games.rules import records
 from games.rules.fmsf.cards import cards_for
-from games.services import leaving
-from games.services.finishing import award
-from games.services.playing import advance
 from tests.support import casts, decks, pistes
 from tests.support.tables import Table
 
@@ -39,7 +39,7 @@ def fetch(table):
 
 
 def give_up(table, seat):
-    leaving.leave(match_id=table.id, user_id=table.user_at(seat))
+    departures.leave(match_id=table.id, user_id=table.user_at(seat))
     return table
 
 
@@ -78,7 +78,7 @@ def test_a_running_match_gives_nothing_even_to_its_players(duel, players, client
 
 def test_a_table_that_never_began_and_an_unknown_match_have_no_replay(user, client, api):
     table = api.post("/api/v1/matches/").json()["id"]
-    leaving.leave(match_id=table, user_id=user.pk)
+    departures.leave(match_id=table, user_id=user.pk)
     assert "closed before its match began" in client.get(f"/matches/{table}/replay/").text
     assert client.get("/matches/nothing/replay/").status_code == 404
     assert api.get("/api/v1/matches/nothing/replay/").json()["error"] == "not-found"

@@ -3,33 +3,34 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character, Event
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
+from binder.services.batches import mint_batch
+from binder.services.redemptions import redeem
+from fmsf_site.core.errors import Refusal
+from games.lobby.services import tables
+from games.matches.services.departures import leave
 from games.models import Match
-from games.services import seating
 from tests.support.races import at_once
 from tests.support.tables import Table
 
 
 @pytest.fixture
 def table(user):
-    return Table(seating.open_table(user_id=user.pk, seats=3).pk)
+    return Table(tables.open_table(user_id=user.pk, seats=3).pk)
 
 
 def test_the_match_starts_when_the_last_seat_is_taken(table, players):
-    assert seating.join(match_id=table.id, user_id=players[0].pk) == 1
-    assert seating.join(match_id=table.id, user_id=players[0].pk) == 1
+    assert tables.join(match_id=table.id, user_id=players[0].pk) == 1
+    assert tables.join(match_id=table.id, user_id=players[0].pk) == 1
     assert table.view(1)["phase"] == "waiting"
-    assert seating.join(match_id=table.id, user_id=players[1].pk) == 2
+    assert tables.join(match_id=table.id, user_id=players[1].pk) == 2
     assert table.view(1)["phase"] == "lead"
 
 
 @pytest.mark.django_db(transaction=True)
 def test_of_several_who_reach_for_the_last_seat_one_sits_and_the_others_are_told(user, players):
-    match = seating.open_table(user_id=user.pk)
-    outcomes = at_once(*[partial(seating.join, match_id=match.pk, user_id=p.pk) for p in players])
+    match = tables.open_table(user_id=user.pk)
+    outcomes = at_once(*[partial(tables.join, match_id=match.pk, user_id=p.pk) for p in players])
     assert sorted(str(getattr(outcome, "code", outcome)) for outcome in outcomes) == [
         "1",
         "full",
@@ -38,21 +39,21 @@ def test_of_several_who_reach_for_the_last_seat_one_sits_and_the_others_are_told
 
 
 def test_any_empty_seat_takes_a_bot(table, user, players):
-    assert seating.add_bots(match_id=table.id, user_id=user.pk, seat=2) == [2]
+    assert tables.add_bots(match_id=table.id, user_id=user.pk, seat=2) == [2]
     with pytest.raises(Refusal, match="not empty"):
-        seating.add_bots(match_id=table.id, user_id=user.pk, seat=2)
+        tables.add_bots(match_id=table.id, user_id=user.pk, seat=2)
     with pytest.raises(Refusal, match="no seat"):
-        seating.add_bots(match_id=table.id, user_id=players[0].pk)
-    assert seating.add_bots(match_id=table.id, user_id=user.pk) == [1]
+        tables.add_bots(match_id=table.id, user_id=players[0].pk)
+    assert tables.add_bots(match_id=table.id, user_id=user.pk) == [1]
     assert [player["bot"] for player in table.view()["players"]] == [None, "easy", "easy"]
 
 
 def test_a_table_closes_when_the_last_person_leaves_it(table, user, players):
-    seating.add_bots(match_id=table.id, user_id=user.pk, seat=1)
-    seating.leave(match_id=table.id, user_id=user.pk)
+    tables.add_bots(match_id=table.id, user_id=user.pk, seat=1)
+    leave(match_id=table.id, user_id=user.pk)
     assert table.match.status == Match.Status.CLOSED
     with pytest.raises(Refusal, match="has left"):
-        seating.join(match_id=table.id, user_id=players[0].pk)
+        tables.join(match_id=table.id, user_id=players[0].pk)
 
 
 class TestFirstLead:

@@ -9,16 +9,16 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from fmsf_site.accounts.deleting import delete_account
-from games import positions
-from games.live import hearsay, threads
+from fmsf_site.userdata.deletion import delete_account
+from games.live import remote_updates, threads
 from games.live.room import Room
-from games.live.storing.writer import writer
+from games.live.storage.writer import writer
+from games.matches import positions
+from games.matches.presenters import view_of
+from games.matches.services import fast_moves
+from games.matches.services.moves import MOVED_ON, Held
 from games.models import Match, Move
-from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
-from games.services import stepping
-from games.services.playing import MOVED_ON, Held
 from games.signals import match_finished
 from tests.support.tables import Table
 
@@ -49,7 +49,7 @@ def one_thread(monkeypatch):
 def any_step(position, rng=None):
     seat = position.awaited()[0]
     move = (rng or Random(0)).choice(view_of(position, seat.user_id)["moves"])
-    return stepping.step_for_player(
+    return fast_moves.step_for_player(
         position, user_id=seat.user_id, seq=position.match.seq, data=move, arrived_at=timezone.now()
     )
 
@@ -83,7 +83,7 @@ def test_after_each_step_the_database_holds_the_position_that_was_shown(
         assert (row_of(position), position.state) == (row_of(stored), stored.state)
         assert view_of(position, players[0].pk) == view_of(stored, players[0].pk)
         if position.is_playing:
-            elsewhere = hearsay.follow(elsewhere, hearsay.word_of(step))
+            elsewhere = remote_updates.follow(elsewhere, remote_updates.word_of(step))
             assert (row_of(elsewhere), elsewhere.state) == (row_of(stored), stored.state)
     assert (table.match.status, table.match.due_at) == ("over", None)
     assert table.match.winners == list(position.engine.result(position.state).winners)
@@ -141,7 +141,7 @@ def test_a_rated_match_ends_through_finish_and_only_once(players, store):
     Match.objects.filter(pk=table.id).update(rated=True)
     step = last_step(table, store)
     assert step.has_sequel
-    assert [stepping.store_ending(step), stepping.store_ending(step)] == [True, False]
+    assert [fast_moves.store_ending(step), fast_moves.store_ending(step)] == [True, False]
     assert table.match.status == "over"
 
 
@@ -154,7 +154,7 @@ def test_a_listener_hears_of_every_ending_inside_its_transaction(players, store)
     match_finished.connect(listener)
     try:
         table = Table.seating(players[:2])
-        assert stepping.store_ending(last_step(table, store))
+        assert fast_moves.store_ending(last_step(table, store))
     finally:
         match_finished.disconnect(listener)
     assert heard == [(table.id, True)]

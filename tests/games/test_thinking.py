@@ -3,10 +3,10 @@
 import pytest
 
 from games.bots import BOTS
+from games.matches.bot_pool import Thinkers, answer
+from games.matches.services import departures
+from games.matches.services.timers import advance, do_what_is_due, play_for_bots
 from games.models import Match
-from games.services import leaving
-from games.services.duties import advance, do_what_is_due, play_for_bots
-from games.thinking import Thinkers, answer
 from tests.support import decks
 from tests.support.tables import Table
 
@@ -40,7 +40,7 @@ def test_an_answer_is_dropped_if_a_press_came_first(table, answers):
 
 
 def test_an_answer_is_dropped_if_the_match_has_ended(table, answers, user):
-    leaving.leave(match_id=table.id, user_id=user.pk)
+    departures.leave(match_id=table.id, user_id=user.pk)
     play_for_bots(match_id=table.id, answers=answers)
     assert table.log == [STRIKE]
 

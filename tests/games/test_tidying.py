@@ -1,7 +1,8 @@
-from games import uptime
+from games.lobby.services import tables
+from games.matches import uptime
+from games.matches.services.cleanup import note_attendance
+from games.matches.services.departures import leave
 from games.models import Match, Uptime
-from games.services import seating
-from games.services.tidying import note_attendance
 from games.tasks import tidy
 
 DAY = 24 * 60 * 60
@@ -14,7 +15,7 @@ def statuses(*matches):
 
 def test_a_table_is_closed_once_its_players_have_stayed_away(players, clock):
     quick, invited, attended = [
-        seating.open_table(user_id=player.pk, quick=player is players[0]) for player in players
+        tables.open_table(user_id=player.pk, quick=player is players[0]) for player in players
     ]
     clock.tick(11 * 60)
     tidy()
@@ -26,9 +27,9 @@ def test_a_table_is_closed_once_its_players_have_stayed_away(players, clock):
 
 
 def test_closed_tables_are_forgotten_and_played_ones_are_kept(user, clock):
-    closed, played = [seating.open_table(user_id=user.pk, bots=bots) for bots in (0, 1)]
+    closed, played = [tables.open_table(user_id=user.pk, bots=bots) for bots in (0, 1)]
     for match in (closed, played):
-        seating.leave(match_id=match.pk, user_id=user.pk)
+        leave(match_id=match.pk, user_id=user.pk)
     clock.tick(31 * DAY)
     tidy()
     assert statuses(closed, played) == [None, "over"]

@@ -47,9 +47,9 @@ os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings", "OPENBLAS_NUM_THREADS
 import django; django.setup()
 from django.conf import settings
 from django.core.management import call_command
-from binder.base.sheets import read_sheet
+from fmsf_site.core.spreadsheets.sheets import read_sheet
 from binder.services.pictures import _re_encode
-from fmsf_site.api import BoundedJSONParser
+from fmsf_site.core.api import BoundedJSONParser
 
 readers = {
     "list": lambda file: read_sheet(file.read_bytes(), {"card"}, most_rows=5000),
@@ -106,8 +106,8 @@ def test_unpacking_stays_within_its_memory(answers):
 
 def test_without_the_systems_cap_a_process_that_grows_too_large_ends_itself():
     code = (
-        "import time; from binder.base import confining; confining.MOST_MEMORY = 50 * 2**20\n"
-        "confining.watch_memory(); print('small', flush=True)\n"
+        "import time; from fmsf_site.core import sandbox; sandbox.MOST_MEMORY = 50 * 2**20\n"
+        "sandbox.watch_memory(); print('small', flush=True)\n"
         "big = b'x' * 60 * 2**20; time.sleep(60)"
     )
     done = subprocess.run(

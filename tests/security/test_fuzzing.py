@@ -18,11 +18,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from binder import codes
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character
-from binder.services.adopting import preview_codes
-from binder.services.transferring import preview_cards
-from games.fencing import lists
+from binder.services.binder_csv import preview_cards
+from binder.services.code_import import preview_codes
+from fmsf_site.core.errors import Refusal
+from games.fencing import deck_lists
 from games.fencing.catalogue import catalogue
 from games.fencing.services import starters
 from games.live.messages import MoveMessage, Ping, Say, read_message
@@ -35,7 +35,7 @@ from tests.support.fencing_cards import random_kit, random_set
 from tests.support.junk import AWKWARD, damaged, garbled, places_in, replaced
 from tests.support.site import ROOT
 from tests.support.sockets import open_match, seated
-from tournaments.entrant_lists import LONGEST_NAME, read_entrants
+from tournaments.roster.entrant_lists import LONGEST_NAME, read_entrants
 from tournaments.systems import changes, pools
 from tournaments.systems.record import Cut
 from tournaments.systems.tournament import pair
@@ -183,9 +183,9 @@ def test_a_garbled_file_of_records_is_answered_or_refused(encoding, data):
 @given(data=st.data())
 def test_a_garbled_deck_list_gives_known_cards_and_problems(db, data):
     cards = catalogue()
-    good = [lists.write_list(deck.name, deck.counts, cards) for deck in starters()]
+    good = [deck_lists.write_list(deck.name, deck.counts, cards) for deck in starters()]
     text = data.draw(garbled(st.sampled_from([*good, "Lunge x3\n- 2x Parry\nFoil (1)"])))
-    pasted = lists.read_list(text, cards)
+    pasted = deck_lists.read_list(text, cards)
     assert all(card in cards and count > 0 for card, count in pasted.counts.items())
     assert_can_be_shown(pasted)
 

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from fmsf_site import limits
+from fmsf_site.core import limits
 from tests.support.site import ROOT
 
 # Each row of the page, with its settings and constants in the order in which it states them.
@@ -15,31 +15,34 @@ ROWS = {
     "Sending a request": ["FMSF_REQUEST_SILENCE", "FMSF_REQUEST_TIME"],
     "Form or API body": ["DATA_UPLOAD_MAX_MEMORY_SIZE", "DATA_UPLOAD_MAX_NUMBER_FIELDS"],
     "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
-    "JSON nesting": ["binder.base.nesting.MOST_LEVELS"],
-    "Search text": ["binder.views.trading.LONGEST_SEARCH"],
+    "JSON nesting": ["fmsf_site.core.json_depth.MOST_LEVELS"],
+    "Search text": ["binder.views.trades.LONGEST_SEARCH"],
     "API requests per account": ["FMSF_API_REQUESTS", "FMSF_API_WINDOW"],
     "Queued requests per address": ["FMSF_WAITING_PER_ADDRESS", "FMSF_SLOW_WAITING_PER_ADDRESS"],
-    "Picture": ["FMSF_MAX_PICTURE_BYTES", "FMSF_MAX_PICTURE_PIXELS", "binder.pixels.LONGEST_SIDE"],
+    "Picture": ["FMSF_MAX_PICTURE_BYTES", "FMSF_MAX_PICTURE_PIXELS", "binder.images.LONGEST_SIDE"],
     "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
-    "Card list": ["binder.services.transferring.MOST_ROWS"],
+    "Card list": ["binder.services.binder_csv.MOST_ROWS"],
     "Entrant list": [
-        "tournaments.systems.checking.MOST_ENTRANTS",
-        "tournaments.entrant_lists.LONGEST_NAME",
+        "tournaments.systems.validation.MOST_ENTRANTS",
+        "tournaments.roster.entrant_lists.LONGEST_NAME",
     ],
-    "Any list": ["binder.base.sheets.MAX_COLUMNS"],
-    "Workbook": ["binder.base.workbooks.MOST_PARTS", "binder.base.workbooks.MOST_GROWTH"],
+    "Any list": ["fmsf_site.core.spreadsheets.sheets.MAX_COLUMNS"],
+    "Workbook": [
+        "fmsf_site.core.spreadsheets.workbooks.MOST_PARTS",
+        "fmsf_site.core.spreadsheets.workbooks.MOST_GROWTH",
+    ],
     "Import preview": [
-        "binder.base.statuses.MAX_STATUS_QUESTIONS",
-        "binder.base.unread_columns.MAX_KINDS",
-        "binder.base.unread_columns.MAX_NOTES",
+        "fmsf_site.core.spreadsheets.statuses.MAX_STATUS_QUESTIONS",
+        "fmsf_site.core.spreadsheets.unread_columns.MAX_KINDS",
+        "fmsf_site.core.spreadsheets.unread_columns.MAX_NOTES",
     ],
-    "Lists kept for previews": ["binder.base.list_uploads.MAX_KEPT_LISTS"],
+    "Lists kept for previews": ["fmsf_site.core.spreadsheets.uploads.MAX_KEPT_LISTS"],
     "Unpacking an upload": [
-        "binder.base.confining.MOST_MEMORY",
+        "fmsf_site.core.sandbox.MOST_MEMORY",
         "FMSF_UNPACKING_TIME",
         "FMSF_UNPACKING_TIME_FOR_CODES",
     ],
-    "Deck list": ["games.fencing.lists.MOST_LINES"],
+    "Deck list": ["games.fencing.deck_lists.MOST_LINES"],
     "Record file": ["FMSF_MAX_RECORDS_BYTES", "FMSF_MAX_RECORD_BYTES"],
     "Tournament record values": [
         "tournaments.systems.reading._MOST_POINTS",
@@ -66,15 +69,15 @@ ROWS = {
     "Codes waiting for a visitor's sign-up": [
         "FMSF_CODES_AT_ONCE",
         "FMSF_MAX_WAITING_BYTES",
-        "binder.waiting.KEPT_FOR",
+        "binder.services.pending_codes.KEPT_FOR",
         "FMSF_CODE_WAITS",
     ],
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
-    "Stated age of an offline code": ["binder.api.redeeming._LONGEST_WAIT"],
+    "Stated age of an offline code": ["binder.api.redemptions._LONGEST_WAIT"],
     "Batch": ["FMSF_MAX_BATCH", "FMSF_MAX_GRACE_HOURS"],
-    "Imported code": ["binder.services.adopting.LONGEST"],
+    "Imported code": ["binder.services.code_import.LONGEST"],
     "Stage word": [
-        "binder.services.adopting.LONGEST",
+        "binder.services.code_import.LONGEST",
         "FMSF_MAX_WORD_MINUTES",
         "FMSF_WORD_STARTS_AN_HOUR",
     ],
@@ -82,26 +85,26 @@ ROWS = {
     "Self-reported copies": ["FMSF_MAX_PAPER_COPIES"],
     "Trade offer": ["FMSF_CARDS_PER_SIDE", "FMSF_OFFER_DAYS"],
     "Unaccepted offers": ["FMSF_OFFERS_A_DAY", "FMSF_OFFERS_A_DAY_TO_ONE_FAN"],
-    "Suggested trade partners": ["binder.matching.MOST_MATCHES"],
+    "Suggested trade partners": ["binder.presenters.trade_matches.MOST_MATCHES"],
     "Seats": ["games.rules.registry.MOST_SEATS"],
     "Unfinished tables": ["FMSF_TABLES_EACH"],
     "Deserted open table": [
         "FMSF_OPEN_TABLE_WAITS",
         "FMSF_QUICK_TABLE_WAITS",
-        "games.services.tidying.KEPT_FOR",
+        "games.matches.services.cleanup.KEPT_FOR",
     ],
     "Deserted match": ["FMSF_DESERTED_MATCH_WAITS"],
     "Clock": ["FMSF_MIN_CLOCK", "FMSF_MAX_CLOCK", "FMSF_MAX_INCREMENT"],
     "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
     "Press window": ["FMSF_MAX_PRESS_WINDOW"],
     "Rated results between two players": [
-        "games.services.rated_play.MAX_RATED_RESULTS",
-        "games.services.rated_play.RESULTS_WITHIN",
+        "games.lobby.services.rated_play.MAX_RATED_RESULTS",
+        "games.lobby.services.rated_play.RESULTS_WITHIN",
     ],
     "Rated matches called off": [
-        "games.services.rated_play.MAX_CALL_OFFS",
-        "games.services.rated_play.CALL_OFFS_WITHIN",
-        "games.services.rated_play.CALL_OFF_WAIT",
+        "games.lobby.services.rated_play.MAX_CALL_OFFS",
+        "games.lobby.services.rated_play.CALL_OFFS_WITHIN",
+        "games.lobby.services.rated_play.CALL_OFF_WAIT",
     ],
     "Decks": [
         "FMSF_DECKS_EACH",
@@ -114,12 +117,12 @@ ROWS = {
     "Socket messages per process": ["FMSF_MESSAGES_AT_ONCE", "FMSF_MESSAGES_A_SECOND"],
     "Open sockets per process": ["FMSF_SOCKETS_EACH", "FMSF_SOCKETS_PER_ADDRESS"],
     "Entrants": [
-        "tournaments.systems.checking.MOST_ENTRANTS",
-        "tournaments.systems.checking.MOST_ALL_PLAY_ALL",
+        "tournaments.systems.validation.MOST_ENTRANTS",
+        "tournaments.systems.validation.MOST_ALL_PLAY_ALL",
     ],
     "Swiss": [
-        "tournaments.systems.checking.MOST_SWISS_ROUNDS",
-        "tournaments.systems.checking.LARGEST_TABLE",
+        "tournaments.systems.validation.MOST_SWISS_ROUNDS",
+        "tournaments.systems.validation.LARGEST_TABLE",
     ],
     "Start": ["FMSF_MAX_YEARS_AHEAD"],
     "Paper table": ["FMSF_PAPER_TABLE_MINUTES"],
@@ -129,13 +132,13 @@ LIMIT = re.compile(r"^(_?(?:MOST|LONGEST|LARGEST|MAX)(?:_\w+)?)(?:: .+)? = ", re
 RULES_AND_BOTS = ("games.rules.", "games.bots.")
 # How much is worked on or drawn at once, which refuses nobody anything.
 NOT_LIMITS = {
-    "binder.tallies.MOST_BARS",
-    "fmsf_site.accounts.tidying.MOST_AT_ONCE",
-    "tournaments.presenting.tabs.LARGEST_WHOLE_BRACKET",
+    "binder.presenters.redemption_counts.MOST_BARS",
+    "fmsf_site.userdata.guest_expiry.MOST_AT_ONCE",
+    "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
     "tournaments.services.consequences.MOST_PLACES",
-    "tournaments.services.copying._LONGEST_STEM",
-    "tournaments.services.keeping_up.MOST_NEW_RESULTS",
-    "tournaments.services.replaying.MOST_STEPS",
+    "tournaments.services.copies._LONGEST_STEM",
+    "tournaments.leaderboards.services.incremental_ratings.MOST_NEW_RESULTS",
+    "tournaments.leaderboards.services.rating_updates.MOST_STEPS",
     "tournaments.systems.swiss_pairs._MOST_CANDIDATES",
     "tournaments.systems.swiss_tables._MOST_BRANCHES",
 }

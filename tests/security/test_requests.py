@@ -12,12 +12,12 @@ import pytest
 import uvicorn
 from django.test import Client
 
-from binder.base.refusals import Refusal
-from fmsf_site import pacing
 from fmsf_site.accounts.models import User
-from fmsf_site.server.heads import BoundedHeads
-from fmsf_site.server.lanes import Lane
-from fmsf_site.server.pages import Pages
+from fmsf_site.core import throttles
+from fmsf_site.core.errors import Refusal
+from fmsf_site.server.header_limits import BoundedHeads
+from fmsf_site.server.http_handler import Pages
+from fmsf_site.server.thread_pools import Lane
 from tests.support.files import upload
 from tests.support.guests import sign_up
 from tests.support.site import PATIENCE, eventually
@@ -109,8 +109,8 @@ def test_one_address_waits_its_turn_and_holds_up_no_other():
 def test_an_account_that_floods_the_api_is_slowed_and_no_other(
     api, api_as, make_user, settings, monkeypatch
 ):
-    monkeypatch.setattr(pacing, "BATCH", 5)
-    monkeypatch.setattr(pacing, "_untold", {})
+    monkeypatch.setattr(throttles, "BATCH", 5)
+    monkeypatch.setattr(throttles, "_untold", {})
     settings.FMSF_API_REQUESTS = 10
     answers = [api.get("/api/v1/blocks/") for _ in range(17)]
     assert [answer.status_code for answer in answers] == [200] * 14 + [429] * 3

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from fmsf_site import sockets
+from fmsf_site.server import socket_auth
 from tests.security.table import PEOPLE, SOCKETS
 from tests.support.site import PATIENCE, ROOT
 
@@ -30,9 +30,9 @@ print(json.dumps({"duel": duel, "sessions": sessions}))
 def test_every_socket_has_a_row():
     paths = [row.filled_in({"duel": "duel"}).address.lstrip("/") for row in SOCKETS]
     reached = {
-        next(route for route in sockets.routes if route.pattern.match(path)) for path in paths
+        next(route for route in socket_auth.routes if route.pattern.match(path)) for path in paths
     }
-    assert reached == set(sockets.routes), "Add the others to tests/security/routes.txt."
+    assert reached == set(socket_auth.routes), "Add the others to tests/security/routes.txt."
 
 
 def test_only_those_named_watch_and_move(new_site):

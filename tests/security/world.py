@@ -9,19 +9,21 @@ from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
-from binder.base.guests import make_guest
 from binder.models.batches import Batch, Code, WaitingCode
 from binder.models.catalogue import CardSet, Character, Event, Performer
 from binder.models.log import Deed
-from binder.queries import collector
-from binder.services import blocking, booth, collecting, minting, pictures, redeeming, trading
-from fmsf_site.accounts import owner, recovery, reporting, tokens
+from binder.presenters.copies import collector
+from binder.services import batches, blocks, booth, collections, pictures, redemptions, trades
 from fmsf_site.accounts.models import Report, User
+from fmsf_site.accounts.services import owners, recovery, tokens
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.accounts.services.reports import report
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
+from games.lobby.services import rematches, tables
+from games.matches.services import departures
 from games.models import Departure, Seat
-from games.profiles import totalling
-from games.services import leaving, rematching, seating
+from games.profiles import totals
 from tests.support import cups, files, two_step
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD
@@ -29,19 +31,19 @@ from tournaments.models.corrections import Correction
 from tournaments.models.prizes import PrizeCard
 from tournaments.models.seasons import Season
 from tournaments.models.tournaments import Tournament
-from tournaments.reported import reports_at
+from tournaments.presenters.reports import reports_at
 from tournaments.services import (
-    appointing,
-    checking_in,
-    claiming,
-    correcting,
-    field,
+    advance,
+    check_in,
+    claims,
+    corrections,
+    entrant_status,
+    organizers,
     proposals,
-    registering,
+    registration,
     reports,
-    running,
 )
-from tournaments.services.seating import Swap
+from tournaments.services.seat_changes import Swap
 
 
 def build():
@@ -55,7 +57,7 @@ def build():
     things |= _tournaments(fan, marian, people["organizer"], people["other-organizer"])
     things |= _unused_rows()
     for user in people.values():  # Or else the first look at a profile would do it.
-        totalling.catch_up(user.pk)
+        totals.catch_up(user.pk)
     return things
 
 
@@ -68,7 +70,7 @@ def cast():
     }
     User.objects.filter(username="owner").update(is_staff=True, is_superuser=True)
     for name in ["organizer", "other-organizer"]:
-        appointing.appoint(user_id=people["owner"].pk, player_id=people[name].pk)
+        organizers.appoint(user_id=people["owner"].pk, player_id=people[name].pk)
     return people | {"guest": make_guest()}
 
 
@@ -84,15 +86,15 @@ def _confirmed(user):
 
 
 def match_of(host, opponent, **table):
-    match = seating.open_table(user_id=host.pk, press_window=0, **table)
-    seating.join(match_id=match.pk, user_id=opponent.pk)
+    match = tables.open_table(user_id=host.pk, press_window=0, **table)
+    tables.join(match_id=match.pk, user_id=opponent.pk)
     return match.pk
 
 
 def _accounts(fan, marian, hermit, pest):
     User.objects.filter(pk=fan.pk).update(email="fan@example.org", has_new_name=True)
-    blocking.block(user_id=fan.pk, player_id=pest.pk)
-    reporting.report(user_id=fan.pk, player_id=pest.pk, reason="rude")
+    blocks.block(user_id=fan.pk, player_id=pest.pk)
+    report(user_id=fan.pk, player_id=pest.pk, reason="rude")
     token = tokens.make(user_id=fan.pk, name="Robot of mine")
     return {
         "marian": marian.pk,
@@ -109,7 +111,7 @@ def _accounts(fan, marian, hermit, pest):
         "password_hash": fan.password,
         "app_code": two_step.app_code(),
         "recovery_code": recovery.issue_recovery_code(user=marian),
-        "invitation": owner.invite_owner().split("/")[2],
+        "invitation": owners.invite_owner().split("/")[2],
         "report": Report.objects.get().pk,
     }
 
@@ -122,17 +124,17 @@ def _collections(fan, marian, hermit):
     )
 
     def mint(card, count):
-        return list(minting.mint_batch(event=event, characters=[card], count=count).codes.all())
+        return list(batches.mint_batch(event=event, characters=[card], count=count).codes.all())
 
     for user, card in [(fan, thorn), (marian, warden)]:
         for code in mint(card, 3):
-            redeeming.redeem(user_id=user.pk, typed=code.text)
+            redemptions.redeem(user_id=user.pk, typed=code.text)
     fresh, printed = mint(queen, 2)
     stage = Batch.objects.create(event=event, kind=Batch.Kind.WORD, uses=100, word_minutes=10)
     stage.characters.add(queen)
     booth.set_up(batch=stage, word="Huzzah")
-    collecting.set_wish(user_id=fan.pk, character=warden, wanted=True)
-    collecting.set_on_board(user_id=fan.pk, on_board=True)
+    collections.set_wish(user_id=fan.pk, character=warden, wanted=True)
+    collections.set_on_board(user_id=fan.pk, on_board=True)
     return {
         "event": event.pk,
         "card": queen.pk,
@@ -148,30 +150,30 @@ def _collections(fan, marian, hermit):
         "stage_batch": stage.pk,
         "unshared_binder": _share_key(fan, still=False),
         "shared_binder": _share_key(marian, still=True),
-        "offer_to_fan": trading.offer(user_id=marian.pk, to="fan", give=["warden"], take=[]).pk,
-        "offer_by_fan": trading.offer(user_id=fan.pk, to="hermit", give=["thorn"], take=[]).pk,
+        "offer_to_fan": trades.offer(user_id=marian.pk, to="fan", give=["warden"], take=[]).pk,
+        "offer_by_fan": trades.offer(user_id=fan.pk, to="hermit", give=["thorn"], take=[]).pk,
         "deed": Deed.objects.first().pk,
     }
 
 
 def _share_key(user, *, still):
-    collecting.set_sharing(user_id=user.pk, sharing=True)
+    collections.set_sharing(user_id=user.pk, sharing=True)
     key = collector(user.pk).share_key
-    collecting.set_sharing(user_id=user.pk, sharing=still)
+    collections.set_sharing(user_id=user.pk, sharing=still)
     return key
 
 
 def _tables(fan, marian):
     finished, melee = match_of(fan, marian), match_of(fan, marian, seats=3, bots=1)
-    leaving.leave(match_id=finished, user_id=fan.pk)
+    departures.leave(match_id=finished, user_id=fan.pk)
     Seat.objects.filter(match=melee, user=fan).update(bot="easy", departure=Departure.IDLE)
     return {
         "duel": match_of(fan, marian, private=True),
         "melee": melee,
         "finished": finished,
-        "rematch": rematching.rematch(match_id=finished, user_id=marian.pk).pk,
-        "open_table": seating.open_table(user_id=marian.pk).pk,
-        "fans_table": seating.open_table(user_id=fan.pk).pk,
+        "rematch": rematches.rematch(match_id=finished, user_id=marian.pk).pk,
+        "open_table": tables.open_table(user_id=marian.pk).pk,
+        "fans_table": tables.open_table(user_id=fan.pk).pk,
     }
 
 
@@ -189,24 +191,24 @@ def _tournaments(fan, marian, organizer, other_organizer):
     later = _paper_event("later", organizer, [], walk_ups=2)
     walk_up = later.entrants.first()
     for slug, runner in [("rival", other_organizer), ("resting", organizer)]:
-        running.start_now(tournament_id=(event := _paper_event(slug, runner, [], walk_ups=4)).pk)
+        advance.start_now(tournament_id=(event := _paper_event(slug, runner, [], walk_ups=4)).pk)
     cups.play_out(event)
     return _cup(fan, marian, organizer) | {
         "tomorrow": f"{timezone.now() + timedelta(days=1):%Y-%m-%dT%H:%M}",
         "soon": soon.pk,
-        "sign": checking_in.sign_key(soon),
+        "sign": check_in.sign_key(soon),
         "later": later.pk,
         "walk_up": walk_up.pk,
         "walk_ups_email": walk_up.email,
-        "claim": str(*claiming.claims_for([walk_up])),
+        "claim": str(*claims.claims_for([walk_up])),
     }
 
 
 def _cup(fan, marian, organizer):
     """In its first round, which has a report, a corrected result and a drop."""
     cup = _paper_event("cup", organizer, [fan], walk_ups=6)
-    last = registering.register(tournament_id=cup.pk, user_id=marian.pk)
-    running.start_now(tournament_id=cup.pk)
+    last = registration.register(tournament_id=cup.pk, user_id=marian.pk)
+    advance.start_now(tournament_id=cup.pk)
     entrant = cup.entrants.get(user=fan)
     [opponent] = set(cups.players_at(cup.tables.get(sides__entrant=entrant))) - {entrant}
     if opponent != last:
@@ -215,8 +217,8 @@ def _cup(fan, marian, organizer):
     decided, next_door, _ = cup.tables.filter(struck=False).exclude(pk=table.pk)
     winner, loser = cups.players_at(decided)
     cups.enter_win(decided, loser)
-    proposals.carry_out(correcting.Correct(decided.pk, [winner.pk]), tournament_id=cup.pk)
-    proposals.carry_out(field.Drop(loser.pk), tournament_id=cup.pk)
+    proposals.carry_out(corrections.Correct(decided.pk, [winner.pk]), tournament_id=cup.pk)
+    proposals.carry_out(entrant_status.Drop(loser.pk), tournament_id=cup.pk)
     reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=marian.pk, winners=[last.pk])
     table.refresh_from_db()
     return {
@@ -244,7 +246,7 @@ def _paper_event(slug, organizer, users, *, walk_ups=0, **fields):
     )
     event.organizers.add(organizer)
     for user in users:
-        registering.register(tournament_id=event.pk, user_id=user.pk)
+        registration.register(tournament_id=event.pk, user_id=user.pk)
     for number in range(walk_ups):
         event.entrants.create(name=f"Walk-up {number}", email=f"{slug}@example.org")
     return event

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from binder.base.web import network_of
+from fmsf_site.core.http import network_of
 from tests.support.site import PATIENCE, Site
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import httpx
 import pytest
 
-from fmsf_site.outages import NOT_SAVED, NOT_SHOWN
+from fmsf_site.core.outages import NOT_SAVED, NOT_SHOWN
 from tests.support import failing
 from tests.support.own_services import Postgres
 from tests.support.races import at_once

@@ -6,8 +6,8 @@ import sys
 import ifaddr
 import pytest
 
-from binder.base import lan
-from binder.base.web import public_link
+from fmsf_site.core import lan
+from fmsf_site.core.http import public_link
 from tests.support.site import ROOT, eventually
 
 # The server, with its adapters read from a file. Requests still go only to loopback.

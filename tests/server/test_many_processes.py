@@ -9,7 +9,7 @@ import pytest
 from django.conf import settings
 from websockets.exceptions import ConnectionClosed
 
-from games.live.company import SETTLE_SECONDS
+from games.live.presence import SETTLE_SECONDS
 from tests.support.own_services import Redis
 from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
 from tests.support.sockets import (
@@ -63,7 +63,9 @@ def test_a_change_that_redis_never_carried_is_still_shown(shared_services):
     tokens = site.make_users("Robin", "Marian")
     match = open_match(site, tokens)
     with Player(site, match, tokens[0]) as player:
-        code = f"from games.services.finishing import award; award(match_id={match!r}, seat=0)"
+        code = (
+            f"from games.matches.services.endings import award; award(match_id={match!r}, seat=0)"
+        )
         assert site.run("shell", "-c", code, REDIS_URL="").returncode == 0
         assert player.receive("view")["result"]["ending"] == "organizer"
 

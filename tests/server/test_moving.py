@@ -14,9 +14,9 @@ pytestmark = pytest.mark.no_database
 
 CROWD = """
 import json
-from binder.services.minting import mint_batch
+from binder.services.batches import mint_batch
 from django.test import Client
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services.tokens import issue_token
 event, card = Event.objects.get(), Character.objects.get(slug="eager-squire")
 codes = mint_batch(event=event, characters=[card], count=5000).codes.values_list("text", flat=True)
 users = [User.objects.create_user(name) for name in ["Ann", "Bob", "Cy"]]

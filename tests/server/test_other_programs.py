@@ -87,7 +87,7 @@ import asyncio, json
 from asgiref.testing import ApplicationCommunicator
 from fmsf_site.asgi import application
 from games import positions
-from games.live.rooms import hub
+from games.live.hub import hub
 
 async def main(position):
     headers = [(b"authorization", b"Token " + token.encode())]

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from binder.base import lan
+from fmsf_site.core import lan
 from tests.support import decks
 from tests.support.site import COMMAND, PATIENCE
 

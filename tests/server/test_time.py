@@ -2,7 +2,7 @@
 
 import time
 
-from games.clocks import LAG
+from games.matches.clocks import LAG
 from tests.support.site import eventually
 from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
 

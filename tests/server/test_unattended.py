@@ -11,7 +11,7 @@ from threading import Event
 import httpx
 from websockets.exceptions import WebSocketException
 
-from games.bots.fmsf.simple import easy
+from games.bots.fmsf.easy import easy
 from tests.support.site import eventually
 from tests.support.sockets import Player
 

@@ -11,7 +11,7 @@ from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from fmsf_site.server import wires
-from fmsf_site.server.heads import BoundedHeads
+from fmsf_site.server.header_limits import BoundedHeads
 from tests.support.site import PATIENCE, eventually
 
 MOST = 100_000

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import product
 
-from binder.abilities.reading import BadAbility, read
+from binder.abilities.parser import BadAbility, read
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from django.core.cache.backends.dummy import DummyCache
 
 from tests.support.cups import record_of
-from tournaments.models.boards import Standing
+from tournaments.leaderboards.services import rating_updates, refresh
+from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import SeasonStanding
-from tournaments.services import leaderboards, replaying
-from tournaments.services.desk import desk_of
+from tournaments.services.transaction import desk_of
 from tournaments.systems.corrections import correct
 
 
@@ -35,7 +35,7 @@ def overturn(cup, index=-1):
 
 def board(season=None, game="fmsf"):
     """Each name with its wins and matches, best first, after a refresh."""
-    leaderboards.refresh(game=game)
+    refresh.refresh(game=game)
     lines = SeasonStanding.objects.filter(season=season) if season else Standing.objects
     return {
         str(line.user): (line.won, line.played) for line in lines.filter(leaderboard__game=game)
@@ -43,7 +43,7 @@ def board(season=None, game="fmsf"):
 
 
 def every_line():
-    leaderboards.refresh(game="fmsf")
+    refresh.refresh(game="fmsf")
     figures = ["user", "rank", "rating", "played", "won", "opponents"]
     return (
         sorted(Standing.objects.values_list(*figures, "history")),
@@ -54,7 +54,7 @@ def every_line():
 def every_line_afresh(monkeypatch):
     Standing.objects.all().delete()
     SeasonStanding.objects.all().delete()
-    leaderboards.mark_stale(game="fmsf")
+    refresh.mark_stale(game="fmsf")
     with monkeypatch.context() as patch:
-        patch.setattr(replaying, "cache", DummyCache("", {}))
+        patch.setattr(rating_updates, "cache", DummyCache("", {}))
         return every_line()

@@ -9,20 +9,22 @@ from django.test import Client
 from django.utils.timezone import now
 
 from binder.models.catalogue import Character
-from binder.models.collecting import Collector
-from binder.services import blocking, collecting, minting, redeeming, trading
+from binder.models.collections import Collector
+from binder.services import batches, blocks, collections, redemptions, trades
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.tokens import issue_token
-from fmsf_site.samples.demo import load_demo
-from games import positions
+from fmsf_site.accounts.services.tokens import issue_token
+from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
+from games.lobby.services import tables
+from games.matches import positions
+from games.matches.services import departures
+from games.matches.services.moves import submit_move
 from games.models import Match
-from games.services import leaving, playing, seating
 from tests.support import cups
 from tests.support.site import PASSWORD
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
-from tournaments.services import claiming, registering, reports, results, running
+from tournaments.services import advance, claims, registration, reports, results
 
 _CLIENT = Client()  # One for all, since each loads the middleware anew.
 
@@ -73,14 +75,14 @@ def good_calls():
 def _collecting(robin, marian, pack):
     thorn, warden = (Character.objects.get(slug=f"demo-{name}") for name in ["thorn", "warden"])
     for fan, spare, wish in [(robin, thorn, warden), (marian, warden, thorn)]:
-        batch = minting.mint_batch(event=pack.batch.event, characters=[spare], count=3)
+        batch = batches.mint_batch(event=pack.batch.event, characters=[spare], count=3)
         for code in batch.codes.all():
-            redeeming.redeem(user_id=fan.pk, typed=code.text)
-        collecting.set_wish(user_id=fan.pk, character=wish, wanted=True)
-        collecting.set_paper_copies(user_id=fan.pk, character=spare, count=1)
+            redemptions.redeem(user_id=fan.pk, typed=code.text)
+        collections.set_wish(user_id=fan.pk, character=wish, wanted=True)
+        collections.set_paper_copies(user_id=fan.pk, character=spare, count=1)
         for choice in ["matching", "sharing", "on_board"]:
-            getattr(collecting, f"set_{choice}")(user_id=fan.pk, **{choice: True})
-    trade = trading.offer(user_id=marian.pk, to="Robin", give=[warden.slug], take=[thorn.slug])
+            getattr(collections, f"set_{choice}")(user_id=fan.pk, **{choice: True})
+    trade = trades.offer(user_id=marian.pk, to="Robin", give=[warden.slug], take=[thorn.slug])
     sheet = {"csv": "card,count\ndemo-queen,2\n"}
 
     yield robin("POST redemptions/", {"code": pack.text, "offline_for": 5})
@@ -119,9 +121,9 @@ def _decks(robin):
 
 def _matches(robin, marian):
     def table(*, moves=None, **settings):
-        match = seating.open_table(user_id=robin.pk, press_window=0, **settings)
+        match = tables.open_table(user_id=robin.pk, press_window=0, **settings)
         if moves is not None:
-            seating.join(match_id=match.pk, user_id=marian.pk)
+            tables.join(match_id=match.pk, user_id=marian.pk)
             _play(match.pk, moves)
         return match.pk
 
@@ -129,7 +131,7 @@ def _matches(robin, marian):
     running = [table(moves=12, characters="all"), table(moves=12, game="fencing")]
     over = [table(moves=12, characters="all"), table(moves=12, game="fencing")]
     for match in Match.objects.filter(pk__in=over, status="playing"):
-        leaving.leave(match_id=match.pk, user_id=marian.pk)
+        departures.leave(match_id=match.pk, user_id=marian.pk)
     played_out = Match.objects.filter(ending__in=["points", "deck"]).earliest("created_at").pk
     idle = table(seats=3, bots=1, moves=0)
     Match.objects.get(pk=idle).seats.filter(user=robin.pk).update(bot="easy", departure="idle")
@@ -164,7 +166,7 @@ def _play(match_id, moves):
         if not position.is_playing:
             break
         seat = position.engine.awaited(position.state)[0]
-        playing.submit_move(
+        submit_move(
             match_id=match_id,
             user_id=position.seats[seat].user_id,
             seq=position.match.seq,
@@ -175,14 +177,14 @@ def _play(match_id, moves):
 
 def _entering(robin, owner):
     foil = Tournament.objects.get(slug="demo-foil")
-    registering.register(tournament_id=foil.pk, user_id=robin.pk)
+    registration.register(tournament_id=foil.pk, user_id=robin.pk)
     soon = Tournament.objects.get(slug="demo-open")
     soon.check_in_minutes, soon.starts_at = 60, now() + timedelta(minutes=50)
     soon.save()
     for name in ["Much", "Tuck"]:
-        registering.register(tournament_id=foil.pk, user_id=Caller(name).pk)
+        registration.register(tournament_id=foil.pk, user_id=Caller(name).pk)
     Prize.objects.create(tournament=foil, card=Character.objects.get(slug="demo-queen"))
-    [claim] = claiming.claims_for(Tournament.objects.get(slug="demo-pools").entrants.all()[:1])
+    [claim] = claims.claims_for(Tournament.objects.get(slug="demo-pools").entrants.all()[:1])
 
     yield robin("GET tournaments/")
     for slug in ["demo-cup", "demo-swiss", "demo-pools"]:
@@ -204,7 +206,7 @@ def _paper_swiss(slug, *players):
     cup = Tournament.objects.create(name=slug, slug=slug, starts_at=now(), **settings)
     for player in players:
         cup.entrants.create(user_id=player.pk)
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     return cup
 
 
@@ -270,7 +272,7 @@ def _sealed(proposal):
 
 def _players(robin, marian):
     veteran = User.objects.get(username="Demo Fox").pk
-    blocking.block(user_id=robin.pk, player_id=veteran)
+    blocks.block(user_id=robin.pk, player_id=veteran)
     for user_id in [veteran, robin.pk]:
         for part in ["", "matches/", "opponents/"]:
             yield robin(f"GET players/{{user_id}}/{part}", user_id=user_id)

@@ -1,8 +1,7 @@
 """Tournaments played through the services."""
 
-from tournaments import records
 from tournaments.models.tournaments import Tournament
-from tournaments.services import results
+from tournaments.services import records, results
 
 SET_UPS = {
     "single": {"third_place": True, "best_of": 3},

@@ -1,5 +1,5 @@
-from games.services.changing import locked
-from games.services.finishing import finish
+from games.matches.services.endings import finish
+from games.matches.services.transaction import locked
 
 
 def end(match_id, *winners, ending="points"):

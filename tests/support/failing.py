@@ -13,8 +13,8 @@ from tests.support.site import Site, eventually
 _FURNISH = """
 import json, uuid
 from django.test import Client
-from binder.services.minting import mint_batch
-from fmsf_site.accounts.tokens import issue_token
+from binder.services.batches import mint_batch
+from fmsf_site.accounts.services.tokens import issue_token
 
 key = uuid.uuid4().hex[:8]
 owner = User.objects.create_superuser(f"Owner{key}", password="three red herrings")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from games.rules.fencing import decks
 from games.rules.fencing.base_set import BASE_SET, CORE
 from games.rules.fencing.cards import vocabulary as v
-from games.rules.fencing.cards.reading import read_card
+from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 from games.rules.protocol import Malformed
 

@@ -8,17 +8,18 @@ from django.utils.timezone import now
 
 from binder.models.batches import Batch, WaitingCode
 from binder.models.catalogue import Character
-from binder.models.collecting import Collector
-from binder.services import booth, collecting, minting, redeeming, trading
+from binder.models.collections import Collector
+from binder.services import batches, booth, collections, redemptions, trades
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.recovery import reset_path
-from fmsf_site.samples.demo import load_demo
-from games import positions
+from fmsf_site.accounts.services.recovery import reset_path
+from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
+from games.lobby.services import tables
+from games.matches import positions
+from games.matches.services import departures, moves
 from games.models import Match
-from games.services import leaving, playing, seating
 from tournaments.models.tournaments import Tournament
-from tournaments.services import registering, running
+from tournaments.services import advance, registration
 
 pack = load_demo()
 faire = pack.batch.event
@@ -29,15 +30,15 @@ queen, thorn, warden = (
 
 def collector(name, *, spare, wish):
     fan = User.objects.create_user(name, password="three red herrings")
-    spares = minting.mint_batch(event=faire, characters=[spare], count=2).codes.all()
+    spares = batches.mint_batch(event=faire, characters=[spare], count=2).codes.all()
     for code in [pack, *spares]:
-        redeeming.redeem(user_id=fan.pk, typed=code.text)
-    collecting.set_wish(user_id=fan.pk, character=wish, wanted=True)
-    collecting.set_paper_copies(user_id=fan.pk, character=queen, count=1)
-    collecting.set_matching(user_id=fan.pk, matching=True)
-    collecting.set_sharing(user_id=fan.pk, sharing=True)
+        redemptions.redeem(user_id=fan.pk, typed=code.text)
+    collections.set_wish(user_id=fan.pk, character=wish, wanted=True)
+    collections.set_paper_copies(user_id=fan.pk, character=queen, count=1)
+    collections.set_matching(user_id=fan.pk, matching=True)
+    collections.set_sharing(user_id=fan.pk, sharing=True)
     for cup in Tournament.objects.filter(slug__in=["demo-open", "demo-foil"]):
-        registering.register(tournament_id=cup.pk, user_id=fan.pk)
+        registration.register(tournament_id=cup.pk, user_id=fan.pk)
     return fan
 
 
@@ -49,19 +50,19 @@ def booth_key(kind, word=""):
 
 
 def resigned_bout(loser, winner):
-    match = seating.open_table(user_id=loser.pk, game="fencing")
-    seating.join(match_id=match.pk, user_id=winner.pk)
+    match = tables.open_table(user_id=loser.pk, game="fencing")
+    tables.join(match_id=match.pk, user_id=winner.pk)
     for _ in range(6):
         table = positions.load(match.pk)
         seat = table.engine.awaited(table.state)[0]
-        playing.submit_move(
+        moves.submit_move(
             match_id=match.pk,
             user_id=table.seats[seat].user_id,
             seq=table.match.seq,
             data=table.engine.legal_moves(table.state, seat)[0].record(),
             arrived_at=now(),
         )
-    leaving.leave(match_id=match.pk, user_id=loser.pk)
+    departures.leave(match_id=match.pk, user_id=loser.pk)
     return match.pk
 
 
@@ -70,8 +71,8 @@ marian = collector("Marian of the Greenwood", spare=warden, wish=thorn)
 under_way = Tournament.objects.get(slug="demo-open")
 under_way.starts_at = now()
 under_way.save()
-running.advance(tournament_id=under_way.pk)
-offer = trading.offer(user_id=marian.pk, to="Robin", give=[warden.slug], take=[thorn.slug])
+advance.advance(tournament_id=under_way.pk)
+offer = trades.offer(user_id=marian.pk, to="Robin", give=[warden.slug], take=[thorn.slug])
 waiting = WaitingCode.objects.create(ticket="ticket", typed=pack.text)
 (phone := Client()).force_login(robin)
 
@@ -89,11 +90,11 @@ keys = {
     "draft": decks.create(user_id=robin.pk, name="Draft", counts={"lunge": 3, "foil": 1}).pk,
     "finished": Match.objects.exclude(status="playing").first().pk,
     "finished_bout": resigned_bout(marian, robin),
-    "open_table": seating.open_table(user_id=marian.pk, seats=3).pk,
-    "own_table": seating.open_table(user_id=robin.pk, seats=4).pk,
-    "melee": seating.open_table(user_id=robin.pk, seats=8, bots=7, clock=300).pk,
-    "cast": seating.open_table(user_id=robin.pk, bots=1, characters="all").pk,
-    "bout": seating.open_table(user_id=robin.pk, game="fencing", bots=1).pk,
+    "open_table": tables.open_table(user_id=marian.pk, seats=3).pk,
+    "own_table": tables.open_table(user_id=robin.pk, seats=4).pk,
+    "melee": tables.open_table(user_id=robin.pk, seats=8, bots=7, clock=300).pk,
+    "cast": tables.open_table(user_id=robin.pk, bots=1, characters="all").pk,
+    "bout": tables.open_table(user_id=robin.pk, game="fencing", bots=1).pk,
     "error_pages": [render_to_string(f"{status}.html") for status in (400, 429, 500, 503)],
 }
 print(json.dumps(keys))

@@ -6,11 +6,11 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from binder.base.guests import make_guest
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.accounts.services.tokens import issue_token
 from tests.support.calls import Caller
 from tests.support.described import assert_described, query_names
-from tournaments.services import appointing
+from tournaments.services import organizers
 
 _CHECKS = [
     not_a_server_error,
@@ -54,7 +54,7 @@ def blends(cases, call):
 def other_people():
     """The token of each kind of user, none of whom has a part in the good calls."""
     owner, organizer = Caller("Oswin", is_staff=True, is_superuser=True), Caller("Orla")
-    appointing.appoint(user_id=owner.pk, player_id=organizer.pk)
+    organizers.appoint(user_id=owner.pk, player_id=organizer.pk)
     return {
         "a visitor": None,
         "a guest": issue_token(user=make_guest()),

@@ -2,9 +2,9 @@
 
 from django.test import Client
 
-from binder.base.guests import make_guest
 from binder.models.catalogue import Character, Event
-from binder.services.minting import mint_batch
+from binder.services.batches import mint_batch
+from fmsf_site.accounts.services.guests import make_guest
 from tests.support.site import PASSWORD
 
 

@@ -8,20 +8,20 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from binder.services import blocking, collecting, redeeming, trading
-from fmsf_site.accounts import moderating, reporting
+from binder.services import blocks, collections, redemptions, trades
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services import moderation, reports
+from fmsf_site.accounts.services.tokens import issue_token
 from games.fencing import services as decks
+from games.lobby.services import tables
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import seating
 from tests.support.cups import play_out, players_at
 from tests.support.guests import browser_of, new_code, sign_in, sign_up
 from tests.support.tables import Table
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
-from tournaments.services import claiming, enrolling, proposals, registering, running
-from tournaments.services.correcting import Correct
+from tournaments.services import advance, claims, proposals, registration, roster
+from tournaments.services.corrections import Correct
 
 NAME, OLD_NAME, DESK_NAME = "Zéphyr O'Quill", "Émile Xanadu", "Yolanda Vex"
 EMAIL, DESK_EMAIL = "zq@example.org", "vex@example.org"
@@ -33,11 +33,11 @@ def cup_of(*users, walk_ups=(), by, started=True, **fields):
     starts_at = timezone.now() + timedelta(days=1)
     cup = Tournament.objects.create(name="Cup", slug=slug, starts_at=starts_at, **fields)
     for user in users:
-        registering.register(tournament_id=cup.pk, user_id=user.pk)
+        registration.register(tournament_id=cup.pk, user_id=user.pk)
     if walk_ups:
-        enrolling.add(tournament_id=cup.pk, walk_ups=walk_ups, by=by.pk)
+        roster.add(tournament_id=cup.pk, walk_ups=walk_ups, by=by.pk)
     if started:
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
     return Tournament.objects.get(pk=cup.pk)
 
 
@@ -53,41 +53,41 @@ def live_a_life(make_user):
 
     code, second_code = new_code("duellist"), new_code("herald")
     for each in (code, second_code):
-        card = redeeming.redeem(user_id=hero.pk, typed=each).redemption.cards.get()
-    gift = trading.offer(user_id=hero.pk, to="Ann", give=["duellist"], take=[])
-    trading.accept(user_id=ann.pk, trade_id=gift.pk)
-    offer = trading.offer(user_id=hero.pk, to="Ann", give=["herald"], take=[])
-    collecting.set_sharing(user_id=hero.pk, sharing=True)
+        card = redemptions.redeem(user_id=hero.pk, typed=each).redemption.cards.get()
+    gift = trades.offer(user_id=hero.pk, to="Ann", give=["duellist"], take=[])
+    trades.accept(user_id=ann.pk, trade_id=gift.pk)
+    offer = trades.offer(user_id=hero.pk, to="Ann", give=["herald"], take=[])
+    collections.set_sharing(user_id=hero.pk, sharing=True)
 
     won = Table.seating([hero, ann], rated=True).win_for(0)
     for loser, winner in [(hero, bob), (ann, hero), (ann, bob), (bob, hero)]:
         resigned(loser, winner, rated=True)
-    reporting.report(user_id=ann.pk, player_id=hero.pk, reason="personal")
-    reporting.report(user_id=hero.pk, player_id=bob.pk, reason="rude")
-    moderating.rename(user_id=owner.pk, player_id=hero.pk, name=NAME)
+    reports.report(user_id=ann.pk, player_id=hero.pk, reason="personal")
+    reports.report(user_id=hero.pk, player_id=bob.pk, reason="rude")
+    moderation.rename(user_id=owner.pk, player_id=hero.pk, name=NAME)
     links = {"action": "make_reset_links", "_selected_action": hero.pk}
     browser_of(owner).post("/admin/accounts/user/", links)
     hero.refresh_from_db()
 
     counts = dict(next(iter(STARTER_DECKS.values())).counts)
     deck = decks.create(user_id=hero.pk, name=f"{NAME}'s best", counts=counts)
-    bout = seating.open_table(user_id=hero.pk, game="fencing", deck=deck.pk)
-    seating.join(match_id=bout.pk, user_id=ann.pk)
+    bout = tables.open_table(user_id=hero.pk, game="fencing", deck=deck.pk)
+    tables.join(match_id=bout.pk, user_id=ann.pk)
     Table(bout.pk).given_up_by(0)
 
-    walk_up = enrolling.WalkUp(DESK_NAME, DESK_EMAIL, "The Yolanda Club")
+    walk_up = roster.WalkUp(DESK_NAME, DESK_EMAIL, "The Yolanda Club")
     cup = cup_of(ann, bob, walk_ups=[walk_up], by=owner, online=False, system="round-robin")
     Prize.objects.create(tournament=cup, card=card, to_place=None)
     entry = play_out(cup).entrants.get(name=DESK_NAME)
     table = next(each for each in cup.tables.filter(ending="played") if entry in players_at(each))
     loser = table.sides.get(won=False).entrant_id
     proposals.carry_out(Correct(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
-    claiming.claim(user_id=hero.pk, code=claiming.claims_for([entry])[0].code)
+    claims.claim(user_id=hero.pk, code=claims.claims_for([entry])[0].code)
     play_out(cup_of(hero, ann, bob, by=owner, online=False, system="swiss"))
 
-    collecting.set_wish(user_id=hero.pk, character=card, wanted=True)
-    blocking.block(user_id=hero.pk, player_id=make_user("Pest").pk)
-    blocking.block(user_id=make_user("Grump").pk, player_id=hero.pk)
+    collections.set_wish(user_id=hero.pk, character=card, wanted=True)
+    blocks.block(user_id=hero.pk, player_id=make_user("Pest").pk)
+    blocks.block(user_id=make_user("Grump").pk, player_id=hero.pk)
     token, phone = issue_token(user=hero, name="My bot"), Client()
     sign_in(phone, NAME)
     people = {"hero": hero, "ann": ann, "bob": bob, "owner": owner}

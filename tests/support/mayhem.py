@@ -4,11 +4,18 @@ import json
 from collections import Counter
 from random import Random
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 from games.models import Match
 from tests.support import cups
 from tournaments.models.corrections import Correction
-from tournaments.services import correcting, field, pacing, proposals, results, seating
+from tournaments.services import (
+    corrections,
+    entrant_status,
+    pauses,
+    proposals,
+    results,
+    seat_changes,
+)
 from tournaments.systems import changes, reading, writing
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import current_stage, is_over, official_standings
@@ -46,7 +53,7 @@ class Mayhem:
             self.check()
 
     def finish(self):
-        pacing.set_paused(paused=False, **self.where)
+        pauses.set_paused(paused=False, **self.where)
         for _ in range(100):
             if cups.play_out(self.cup).status == "finished":
                 break
@@ -81,52 +88,52 @@ class Mayhem:
         odds = {"replay": 0.25, "reseed": 0.5, "bring_back": 0.7}
         flags = {flag: self.chance.random() < share for flag, share in odds.items()}
         before = self.record
-        self._propose(correcting.Correct(table.pk, **self._outcome(table), **flags))
+        self._propose(corrections.Correct(table.pk, **self._outcome(table), **flags))
         if self.chance.random() < 0.2:
             self.check()
-            self._propose(correcting.Undo(Correction.objects.latest("pk").pk))
+            self._propose(corrections.Undo(Correction.objects.latest("pk").pk))
             assert self.record == before
 
     def undo(self):
         standing = Correction.objects.filter(table__tournament=self.cup, undone_at=None)
         if correction := self._any(standing):
-            self._propose(correcting.Undo(correction.pk, reseed=self.chance.random() < 0.5))
+            self._propose(corrections.Undo(correction.pk, reseed=self.chance.random() < 0.5))
 
     def go_ahead(self):
-        if step := pacing.step_due(self.record):
-            pacing.go_ahead(step=step.key, **self.where)
+        if step := pauses.step_due(self.record):
+            pauses.go_ahead(step=step.key, **self.where)
 
     def drop(self):
-        self._propose(field.Drop(self._any(self.record.entrants)))
+        self._propose(entrant_status.Drop(self._any(self.record.entrants)))
 
     def disqualify(self):
-        self._propose(field.Disqualify(self._any(self.record.entrants)))
+        self._propose(entrant_status.Disqualify(self._any(self.record.entrants)))
 
     def bring_back(self):
         if entrant := self._any(sorted(changes.departed(self.record))):
             played = set(self.cup.tables.filter(ending="played", struck=False))
-            self._propose(field.BringBack(entrant))
+            self._propose(entrant_status.BringBack(entrant))
             assert played == set(self.cup.tables.filter(ending="played", struck=False))
 
     def enter_late(self):
         entrant = self.cup.entrants.create(name=f"Latecomer {self.cup.entrants.count()}")
         flags = {flag: self.chance.random() < 0.5 for flag in ("with_byes", "plays_this_round")}
-        field.enter_late(entrant_id=entrant.pk, **flags, **self.where)
+        entrant_status.enter_late(entrant_id=entrant.pk, **flags, **self.where)
 
     def swap(self):
         busy = sorted(current_stage(self.record).busy)
         if one := self._any(busy):
-            self._propose(seating.Swap(one, self._any([*busy, *self.record.entrants])))
+            self._propose(seat_changes.Swap(one, self._any([*busy, *self.record.entrants])))
 
     def pair_again(self):
-        self._propose(seating.PairAgain())
+        self._propose(seat_changes.PairAgain())
 
     def move_a_table(self):
         if table := self._any(cups.open_tables(self.cup)):
-            seating.move_table(table_id=table.pk, online=not table.match_id, **self.where)
+            seat_changes.move_table(table_id=table.pk, online=not table.match_id, **self.where)
 
     def pause_or_resume(self):
-        pacing.set_paused(paused=self.chance.random() < 0.3, **self.where)
+        pauses.set_paused(paused=self.chance.random() < 0.3, **self.where)
 
     def _propose(self, proposal):
         """The preview has to hold, and to name every table that then opens."""

@@ -10,7 +10,7 @@ from tests.support.sockets import Player
 _SIGN_IN = """
 import json
 from django.test import Client
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services.tokens import issue_token
 
 def keys_of(name):
     user, client = User.objects.create_user(name), Client()

@@ -1,6 +1,6 @@
 """What a web process stores on its rounds, for tests that move the clock themselves."""
 
-from games import contacts, uptime
+from games.matches import contacts, uptime
 
 
 class WebProcess:

@@ -190,7 +190,7 @@ class Site:
     def make_users(self, *names):
         """Their API tokens."""
         code = (
-            "import json; from fmsf_site.accounts.tokens import issue_token\n"
+            "import json; from fmsf_site.accounts.services.tokens import issue_token\n"
             f"users = [User.objects.create_user(name) for name in {names!r}]\n"
             "print(json.dumps([issue_token(user=user) for user in users]))"
         )

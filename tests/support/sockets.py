@@ -6,7 +6,7 @@ from random import Random
 
 from websockets.sync.client import connect
 
-from games.bots.fmsf.simple import easy
+from games.bots.fmsf.easy import easy
 from tests.support.site import PATIENCE
 
 

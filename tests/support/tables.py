@@ -2,12 +2,13 @@
 
 from django.utils import timezone
 
-from games import positions, replaying
+from games.lobby.services import tables
+from games.matches import engine_state, positions
+from games.matches.presenters import view_of
+from games.matches.services import departures
+from games.matches.services.moves import submit_move
 from games.models import Match
-from games.presenting import view_of
 from games.rules.fmsf.cards import cards_for
-from games.services import leaving, seating
-from games.services.playing import submit_move
 
 
 class Table:
@@ -17,16 +18,16 @@ class Table:
     @classmethod
     def seating(cls, users, setup=None, press_window=0, **options):
         seats = len(users) + options.get("bots", 0)
-        match = seating.open_table(
+        match = tables.open_table(
             user_id=users[0].pk, seats=seats, press_window=press_window, **options
         )
         for user in users[1:]:
-            seating.join(match_id=match.pk, user_id=user.pk)
+            tables.join(match_id=match.pk, user_id=user.pk)
         return cls(match.pk).stack(setup) if setup else cls(match.pk)
 
     def stack(self, setup):
         Match.objects.filter(pk=self.id).update(setup=setup, due_at=None)
-        replaying._cache.pop(self.id, None)
+        engine_state._cache.pop(self.id, None)
         return self
 
     @property
@@ -68,7 +69,7 @@ class Table:
 
     def given_up_by(self, seat):
         """After a move of their own, so that the match is not called off."""
-        leaving.leave(match_id=self.until_moved(seat).id, user_id=self.user_at(seat))
+        departures.leave(match_id=self.until_moved(seat).id, user_id=self.user_at(seat))
         return self
 
     def win_for(self, winner):

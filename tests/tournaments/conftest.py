@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services.registering import register
-from tournaments.services.running import advance, start_now
+from tournaments.services.advance import advance, start_now
+from tournaments.services.registration import register
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@
 import pytest
 
 from binder.models.catalogue import Character
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
+from games.matches.services import arrivals, departures, endings
+from games.matches.services.transaction import locked
 from games.models import Match
-from games.services import arriving, finishing, leaving
-from games.services.changing import locked
 from tests.support import cups
 from tournaments import tasks
-from tournaments.services import field, pacing, results, running
+from tournaments.services import advance, entrant_status, pauses, results
 from tournaments.systems.results import Ending
 
 SYSTEMS = {name: {"system": name} for name in ["single", "double", "swiss", "round-robin", "pool"]}
@@ -39,15 +39,15 @@ def sweep(monkeypatch):
 
 def come(table, *seats):
     for seat in seats:
-        arriving.arrive(match_id=table.match_id, user_id=cups.players_at(table)[seat].user_id)
+        arrivals.arrive(match_id=table.match_id, user_id=cups.players_at(table)[seat].user_id)
 
 
 def stop_waiting(cup):
     """The time to arrive runs out at every open table."""
     for table in cups.open_tables(cup):
         with locked(table.match_id) as position:
-            arriving.go_on_without_the_absent(position)
-    running.advance(tournament_id=cup.pk)
+            arrivals.go_on_without_the_absent(position)
+    advance.advance(tournament_id=cup.pk)
     cup.refresh_from_db()
 
 
@@ -62,11 +62,11 @@ def nobody_came(table):
 
 
 def leave_the_event(table, user_id):
-    field.leave(tournament_id=table.tournament_id, user_id=user_id)
+    entrant_status.leave(tournament_id=table.tournament_id, user_id=user_id)
 
 
 def give_up(table, user_id):
-    leaving.leave(match_id=table.match_id, user_id=user_id)
+    departures.leave(match_id=table.match_id, user_id=user_id)
 
 
 def places(cup):
@@ -89,7 +89,7 @@ class TestPausing:
         assert cups.record_of(cup).dropped == ()
         cups.check_rows_agree_with_record(cup)
 
-        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        pauses.set_paused(tournament_id=cup.pk, paused=False)
         assert {frozenset(table.seats) for table in cups.open_tables(cup)} == first_round
         assert Match.objects.filter(status="playing").count() == len(first_round)
         assert cups.play_out(cup).entrants.get(seed=1).place == 1
@@ -167,23 +167,23 @@ class TestPausing:
     @pytest.mark.parametrize("unattended", [True, False])
     def test_a_match_that_is_closed_with_no_result_puts_nobody_out(self, make_cup, unattended):
         cup = make_cup(4, started=False, unattended=unattended)
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         closed, other = cups.open_tables(cup)
         seats = {closed.seats, other.seats}
         for table in (closed, other):
             come(table, 0, 1)
-        finishing.call_off(match_id=closed.match_id)
-        running.advance(tournament_id=cup.pk)
+        endings.call_off(match_id=closed.match_id)
+        advance.advance(tournament_id=cup.pk)
         cup.refresh_from_db()
         assert (cup.paused, forfeits(cup), cups.open_tables(cup)) == (True, 0, [other])
-        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        pauses.set_paused(tournament_id=cup.pk, paused=False)
         assert {table.seats for table in cups.open_tables(cup)} == seats
 
     def test_resuming_gives_a_full_time_to_arrive(self, make_cup, clock, sweep):
         cup = make_cup(3)
         clock.tick(601)
         sweep()
-        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        pauses.set_paused(tournament_id=cup.pk, paused=False)
         clock.tick(599)
         sweep()
         cup.refresh_from_db()
@@ -216,7 +216,7 @@ class TestPlaces:
         [table] = cups.open_tables(cup)
         come(table, *[0, 1][not has_come :])
         leave(table, cups.players_at(table)[1].user_id)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert places(cup) == [1 if has_come else None, 2]
 
     def test_a_knockout_that_nobody_won_does_not_place_everybody_first(self, make_cup):

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.cups import favourite_wins, open_tables, players_at
 from tournaments.services import reports
-from tournaments.services.desk import desk_of
+from tournaments.services.transaction import desk_of
 from tournaments.systems import changes
 
 NOTICE = "/my-table/notice/"

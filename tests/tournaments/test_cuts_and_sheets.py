@@ -8,7 +8,7 @@ import pytest
 
 from binder.models.catalogue import Character
 from tests.support import cups
-from tournaments.services import field, prizes, results
+from tournaments.services import entrant_status, prizes, results
 from tournaments.systems.results import Ending
 
 
@@ -52,7 +52,7 @@ def test_who_leaves_after_being_knocked_out_has_finished(make_cup, make_user):
     users = [make_user(name) for name in ["Al", "Bo", "Cy", "Di"]]
     cup = make_cup(users, online=False)
     cups.favourite_wins(cups.open_tables(cup)[0])
-    field.leave(tournament_id=cup.pk, user_id=users[3].pk)
+    entrant_status.leave(tournament_id=cup.pk, user_id=users[3].pk)
     assert finishers(cups.play_out(cup)) == ["Al", "Bo", "Cy", "Di"]
 
 
@@ -61,7 +61,7 @@ def test_a_top_8_is_a_top_8_after_late_entries(client, make_paper_cup, system):
     cup = make_paper_cup(4, system=system, planned_rounds=4, cut="single", cut_size=8)
     for number in range(6):
         late = cup.entrants.create(name=f"Late {number}", status="absent")
-        field.enter_late(tournament_id=cup.pk, entrant_id=late.pk)
+        entrant_status.enter_late(tournament_id=cup.pk, entrant_id=late.pk)
     record = cups.record_of(cups.play_out(cup))
     assert len(record.cut.bracket.entrants) == 8
     assert record.planned_rounds == (4 if system == "swiss" else None)

@@ -5,15 +5,15 @@ from random import Random
 
 import pytest
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
+from games.matches.services import arrivals, departures, timers
 from games.models import Match
-from games.services import arriving, duties, leaving
 from tests.support import cups, decks
 from tests.support.races import at_once
 from tests.support.rounds import WebProcess
 from tests.support.tables import Table
-from tournaments.services import pacing, running
-from tournaments.services.desk import desk_of
+from tournaments.services import advance, pauses
+from tournaments.services.transaction import desk_of
 from tournaments.systems import changes
 from tournaments.systems.results import Ending
 
@@ -54,12 +54,12 @@ def test_an_impossible_set_up_is_called_off_with_its_reason(make_cup):
 def test_paper_and_online_tables_mix_in_one_round(make_cup, clock):
     cup = make_cup(3, system="swiss", started=False)
     cup.entrants.create(name="A walk-up")
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     online, paper = sorted(cups.open_tables(cup), key=lambda table: table.match is None)
     assert (paper.match, "A walk-up" in map(str, cups.players_at(paper))) == (None, True)
     cups.favourite_wins(paper)
     Table(online.match_id).win_for(0)
-    running.advance(tournament_id=cup.pk)
+    advance.advance(tournament_id=cup.pk)
     assert [table.title for table in cups.open_tables(cup)] == ["Round 2"] * 2
 
 
@@ -73,7 +73,7 @@ def test_a_swiss_game_may_be_drawn(make_cup):
     cup = make_cup(2, system="swiss")
     setup, moves = decks.tied_game()
     Table(cup.tables.get().match_id).stack(setup).play(*moves)
-    running.advance(tournament_id=cup.pk)
+    advance.advance(tournament_id=cup.pk)
     assert [entrant.place for entrant in cup.entrants.all()] == [1, 1]
 
 
@@ -102,14 +102,14 @@ class TestNoShows:
         def let_pass(cup, seconds):
             clock.tick(seconds)
             for table in cups.open_tables(cup):
-                duties.advance(match_id=table.match_id)
-            running.advance(tournament_id=cup.pk)
+                timers.advance(match_id=table.match_id)
+            advance.advance(tournament_id=cup.pk)
 
         return let_pass
 
     def come(self, table, *seats):
         for seat in seats:
-            arriving.arrive(match_id=table.match_id, user_id=cups.players_at(table)[seat].user_id)
+            arrivals.arrive(match_id=table.match_id, user_id=cups.players_at(table)[seat].user_id)
 
     def test_when_both_fail_to_appear_the_bracket_moves_on(self, make_cup, wait):
         cup = make_cup(4)
@@ -146,14 +146,14 @@ class TestNoShows:
         self.come(table, 0, 1)
         wait(cup, 601)
         assert Table(table.match_id).view()["players"][2]["departure"] == "no-show"
-        running.award_table(side=table.sides.get(seat=2))
+        advance.award_table(side=table.sides.get(seat=2))
         assert not table.sides.get(seat=2).won
 
     def test_a_larger_table_that_everybody_has_left_is_a_double_forfeit(self, make_cup, wait):
         cup = make_cup(3, system="swiss", table_size=3, planned_rounds=1)
         [table] = cups.open_tables(cup)
         for entrant in cups.players_at(table):
-            leaving.leave(match_id=table.match_id, user_id=entrant.user_id)
+            departures.leave(match_id=table.match_id, user_id=entrant.user_id)
         while cups.open_tables(cup):
             wait(cup, 5)
         assert cup.tables.get().ending == "double-forfeit"
@@ -180,8 +180,8 @@ class TestDrops:
         self.drop(cup, first)
         assert (cups.open_tables(cup), cups.players_at(table)) == ([table], [second, third])
         assert Table(table.match_id).view()["players"][0]["bot"]
-        leaving.leave(match_id=table.match_id, user_id=second.user_id)
-        running.award_table(side=table.sides.get(entrant=third))
+        departures.leave(match_id=table.match_id, user_id=second.user_id)
+        advance.award_table(side=table.sides.get(entrant=third))
         assert cup.entrants.get(place=1) == third
 
     def test_the_wait_for_an_absentee_who_is_dropped_costs_the_others_nothing(
@@ -192,10 +192,10 @@ class TestDrops:
         match = Table(table.match_id).stack({**table.match.setup, "first": 0})
         *present, absent = cups.players_at(table)
         for entrant in present:
-            arriving.arrive(match_id=table.match_id, user_id=entrant.user_id)
+            arrivals.arrive(match_id=table.match_id, user_id=entrant.user_id)
         clock.tick(300)
         self.drop(cup, absent)
-        duties.advance(match_id=table.match_id)
+        timers.advance(match_id=table.match_id)
         departures = [player["departure"] for player in match.view()["players"]]
         assert departures == [None, None, "resignation"]
 
@@ -206,7 +206,7 @@ class TestDrops:
         table.match.seats.filter(number=0).update(arrived=True, bot="easy", departure="idle")
         self.drop(cup, idler)
         with pytest.raises(Refusal, match="No seat is being kept"):
-            leaving.come_back(match_id=table.match_id, user_id=idler.user_id)
+            departures.come_back(match_id=table.match_id, user_id=idler.user_id)
 
     @pytest.mark.parametrize("set_up", [s for s, _ in FORMATS.values()], ids=FORMATS)
     def test_any_format_finishes_with_drops_on_the_way(self, make_cup, set_up):
@@ -226,18 +226,18 @@ class TestWithAnOrganizer:
         set_up = {"system": "swiss", "planned_rounds": 2, "cut": "single", "cut_size": 4}
         cup = make_cup(4, online=False, unattended=False, **set_up)
         assert cup.status == "registering"
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         for step in ("round-2", "cut"):
             assert cups.play_out(cup).status == "running"
-            pacing.go_ahead(tournament_id=cup.pk, step=step)
+            pauses.go_ahead(tournament_id=cup.pk, step=step)
         assert cups.play_out(cup).status == "finished"
 
     @pytest.mark.django_db(transaction=True)
     def test_two_organizers_who_tap_together_get_one_round(self, make_cup):
         cup = make_cup(4, system="swiss", online=False, unattended=False)
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         cups.play_out(cup)
-        answers = at_once(*[partial(pacing.go_ahead, tournament_id=cup.pk, step="round-2")] * 4)
+        answers = at_once(*[partial(pauses.go_ahead, tournament_id=cup.pk, step="round-2")] * 4)
         assert [answer.code for answer in answers if answer] == ["done"] * 3
         assert cup.tables.count() == 4
 
@@ -253,7 +253,7 @@ class TestCheckIn:
 
     def test_the_waiting_list_takes_the_place_of_whoever_did_not_check_in(self, cup, clock):
         clock.tick(60)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         entrants = cup.entrants.order_by("pk").values_list("status", "seed")
         assert list(entrants) == [("absent", None), ("entered", 1), ("entered", 2), ("entered", 3)]
 
@@ -263,11 +263,11 @@ class TestCheckIn:
         pulse = WebProcess()
         for _ in range(35):
             pulse.beat()
-            running.advance(tournament_id=cup.pk)
+            advance.advance(tournament_id=cup.pk)
             clock.tick(2)
         assert not cup.tables.exists()
         pulse.beat()
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert cup.tables.exists()
 
 

@@ -9,10 +9,10 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
-from binder.base.list_choices import Reading, Unclear
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.spreadsheets.choices import Reading, Unclear
 from tests.support.files import workbook
-from tournaments.entrant_lists import read_entrants
+from tournaments.roster.entrant_lists import read_entrants
 
 MISREAD = Path(__file__).parents[1] / "cases" / "misread"
 BOTH = [("Wren Buckler", "wren@example.org"), ("Tam Ricasso", "tam@example.org")]

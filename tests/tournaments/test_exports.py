@@ -8,7 +8,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.support.cups import favourite_wins, open_tables, play_out
-from tournaments.services.desk import desk_of
+from tournaments.services.transaction import desk_of
 from tournaments.systems import changes
 from tournaments.systems.results import Table
 

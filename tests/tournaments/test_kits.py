@@ -7,8 +7,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from games.matches.services.departures import leave
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import seating
 from tests.support.pistes import (
     LEVEL_AT_TIME,
     STARTERS,
@@ -19,10 +19,10 @@ from tests.support.pistes import (
     stacked,
 )
 from tests.support.tables import Table
+from tournaments.leaderboards.services import refresh
 from tournaments.models.tournaments import Tournament
-from tournaments.queries import standings_of
-from tournaments.services import leaderboards
-from tournaments.services.running import advance, start_now
+from tournaments.presenters.tournaments import standings_of
+from tournaments.services.advance import advance, start_now
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_level_bout_goes_to_sudden_death(make_cup):
     table = Table(cup.tables.get().match_id).stack(stacked()).play(*LEVEL_AT_TIME)
     advance(tournament_id=cup.pk)
     assert cup.tables.get().ending == ""
-    seating.leave(match_id=table.view()["result"]["sudden_death"], user_id=table.user_at(0))
+    leave(match_id=table.view()["result"]["sudden_death"], user_id=table.user_at(0))
     advance(tournament_id=cup.pk)
     assert cup.entrants.get(place=1).user_id == table.user_at(1)
 
@@ -106,7 +106,7 @@ def test_each_game_has_its_own_leaderboard(cup, client, user):
     start_now(tournament_id=cup.pk)
     play_a_round(cup, user)
     play_a_round(cup, user)
-    leaderboards.refresh(game="fencing")
+    refresh.refresh(game="fencing")
     assert standings_of("fencing").first().user == user
     boards = [client.get(f"/leaderboard/{query}") for query in ("", "?game=fencing")]
     assert [len(board.context["standings"]) for board in boards] == [0, 4]

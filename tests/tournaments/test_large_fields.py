@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from tests.support.cups import enter_win, open_tables, players_at
 from tournaments.control import views as control
-from tournaments.presenting import tabs
+from tournaments.presenters import tabs
 from tournaments.roster import views as roster
 
 NAMES = [f"Squire {number:02}" for number in range(tabs.ROWS_A_PAGE + 1)]

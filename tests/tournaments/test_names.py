@@ -10,7 +10,7 @@ from tests.security.table import REQUESTS
 from tests.support import cups
 from tests.support.organizing import as_shown
 from tournaments.models.tournaments import Tournament
-from tournaments.services import appointing, reports, running
+from tournaments.services import advance, organizers, reports
 
 CHILDREN = [
     "Ada Quillfeather",
@@ -35,7 +35,7 @@ def browser_of():
 def organizer_of(make_user, browser_of):
     def appoint(cup):
         user = make_user()
-        appointing.appoint(user_id=user.pk, player_id=user.pk)
+        organizers.appoint(user_id=user.pk, player_id=user.pk)
         cup.organizers.add(user)
         return browser_of(user)
 
@@ -88,7 +88,7 @@ def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_o
     entrant = browser_of(user)
     assert leaks(entrant, cup, SURNAMES) == []
 
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     while not (table := cup.tables.filter(ending="", sides__entrant__user=user).first()):
         cups.favourite_wins(cups.open_tables(cup)[0])
     rival = table.sides.filter(entrant__user=None).first().entrant_id
@@ -108,7 +108,7 @@ def test_a_match_beside_paper_tables_gives_no_surname(make_cup, make_user, clien
     cup = make_cup([make_user(), make_user()], started=False)
     cup.entrants.create(name="Bo Thistlewood")
     cup.entrants.create(name="Di Oakeshott")
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     for table in cups.open_tables(cup):
         cups.favourite_wins(table)
     [final] = cups.open_tables(cup)

@@ -16,10 +16,10 @@ from tests.support.cups import (
     players_at,
     record_of,
 )
-from tournaments.presenting import brackets
-from tournaments.presenting.scene import Scene
+from tournaments.presenters import brackets
+from tournaments.presenters.scene import Scene
 from tournaments.services import results
-from tournaments.services.desk import desk_of
+from tournaments.services.transaction import desk_of
 from tournaments.systems import changes
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import champions

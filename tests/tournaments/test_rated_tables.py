@@ -5,10 +5,10 @@ import pytest
 from games.models import ABORTED, Departure
 from tests.support.endings import end
 from tests.support.tables import Table
-from tournaments.queries import standings_of
-from tournaments.services import leaderboards
-from tournaments.services.rated_results import rated_results
-from tournaments.services.running import advance
+from tournaments.leaderboards.services import refresh
+from tournaments.leaderboards.services.rated_results import rated_results
+from tournaments.presenters.tournaments import standings_of
+from tournaments.services.advance import advance
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def players(make_user):
 
 
 def board(game="fmsf"):
-    leaderboards.refresh(game=game)
+    refresh.refresh(game=game)
     return {str(line.user): (line.won, line.played) for line in standings_of(game)}
 
 

@@ -1,4 +1,4 @@
-from tournaments.models.boards import Leaderboard
+from tournaments.models.leaderboards import Leaderboard
 
 
 def test_the_leaderboard_and_a_rated_players_profile_lead_to_each_other(user, client):

@@ -2,18 +2,19 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 from games.live.relay import relay
+from games.matches.queries import decider_of
+from games.matches.services import arrivals, departures, timers
+from games.matches.services.departures import leave
 from games.models import Match
-from games.queries import decider_of
-from games.services import arriving, duties, leaving, seating
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.tables import Table
-from tournaments.models.boards import Standing
-from tournaments.services import leaderboards
-from tournaments.services.registering import register, withdraw
-from tournaments.services.running import advance, award_table
+from tournaments.leaderboards.services import refresh
+from tournaments.models.leaderboards import Standing
+from tournaments.services.advance import advance, award_table
+from tournaments.services.registration import register, withdraw
 from tournaments.tasks import advance_tournament
 
 
@@ -29,7 +30,7 @@ def win(cup, seed):
 
 
 def board():
-    leaderboards.refresh(game="fmsf")
+    refresh.refresh(game="fmsf")
     return [(row.user.username, row.won, row.played) for row in Standing.objects.all()]
 
 
@@ -124,7 +125,7 @@ class TestLeaderboard:
         cup = make_cup(2)
         table = Table(cup.tables.get().match_id)
         table.stack({**table.match.setup, "first": 1}).until_moved(1)
-        seating.leave(match_id=table.id, user_id=table.user_at(0))
+        leave(match_id=table.id, user_id=table.user_at(0))
         advance(tournament_id=cup.pk)
         assert (cup.tables.get().ending, cup.entrants.get(place=1).seed) == ("forfeit", 2)
         assert board() == []
@@ -158,10 +159,10 @@ def test_a_player_who_never_comes_has_ten_minutes_and_then_forfeits(make_cup, cl
     cup = make_cup(2)
     table = cup.tables.get()
     with pytest.raises(Refusal, match="has to be played"):
-        leaving.abort(match_id=table.match_id, user_id=cup.entrants.first().user_id)
-    arriving.arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
+        departures.abort(match_id=table.match_id, user_id=cup.entrants.first().user_id)
+    arrivals.arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
     for seconds, ending in [(599, ""), (2, "forfeit")]:
         clock.tick(seconds)
-        duties.advance(match_id=table.match_id)
+        timers.advance(match_id=table.match_id)
         advance(tournament_id=cup.pk)
         assert cup.tables.get().ending == ending

@@ -6,10 +6,10 @@ from tests.support.boards import overturn
 from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
 from tournaments.control.overview import LightOverview, Overview
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting import as_json, brackets, rounds, standings
-from tournaments.presenting.scene import LightScene, Scene
-from tournaments.presenting.state import TOURNAMENTS_KEPT
-from tournaments.services import field
+from tournaments.presenters import as_json, brackets, rounds, standings
+from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.state import TOURNAMENTS_KEPT
+from tournaments.services import entrant_status
 from tournaments.systems import tournament as systems
 
 
@@ -72,7 +72,7 @@ CHANGES = {
     "a walk-up's name": lambda cup, user: cup.entrants.filter(seed=2).update(name="Zed"),
     "a club": lambda cup, user: cup.entrants.update(club="Sherwood"),
     "a deleted account": lambda cup, user: user.delete(),
-    "a drop": lambda cup, user: field.leave(tournament_id=cup.pk, user_id=user.pk),
+    "a drop": lambda cup, user: entrant_status.leave(tournament_id=cup.pk, user_id=user.pk),
     "calling off": lambda cup, user: Tournament.objects.update(status="called-off"),
 }
 

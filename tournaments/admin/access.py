@@ -4,18 +4,18 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from binder.admin.logged import LoggedAdmin
-from tournaments import roles
+from binder.admin.audit import LoggedAdmin
 from tournaments.models.tournaments import Tournament
-from tournaments.services.desk import lock
+from tournaments.services import permissions
+from tournaments.services.transaction import lock
 
 
 class OwnTournamentsAdmin(LoggedAdmin[Tournament]):
     """Django's permissions reach every tournament, and an organizer's role only their own."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        if roles.is_organizer(request.user) and not super().has_view_permission(request):
-            return roles.run_by(request.user)
+        if permissions.is_organizer(request.user) and not super().has_view_permission(request):
+            return permissions.run_by(request.user)
         return super().get_queryset(request)
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Tournament | None:
@@ -40,6 +40,6 @@ class OwnTournamentsAdmin(LoggedAdmin[Tournament]):
 
 
 def _organizes(request: HttpRequest, tournament: Tournament | None = None) -> bool:
-    if not roles.is_organizer(request.user):
+    if not permissions.is_organizer(request.user):
         return False
     return tournament is None or tournament.organizers.filter(pk=request.user.pk).exists()

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services.setting_up import still_tunable
+from tournaments.services.settings_changes import still_tunable
 
 Fieldsets = list[tuple[str | None, Any]]
 

@@ -5,13 +5,13 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 
-from binder.admin.logged import LoggedAdmin
+from binder.admin.audit import LoggedAdmin
 from binder.models.catalogue import Character
 from tournaments.models.prizes import Prize, PrizeCard
 from tournaments.models.tournaments import Tournament
-from tournaments.roles import may_run
 from tournaments.services import prizes
-from tournaments.services.desk import lock
+from tournaments.services.permissions import may_run
+from tournaments.services.transaction import lock
 
 
 @admin.register(PrizeCard)

@@ -6,16 +6,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.timesince import timesince
 
-from binder.base.admin import ROWS_A_PAGE, LatestFilter
-from binder.base.refusals import Refusal
-from binder.base.web import signed_in_id
 from binder.models.log import Deed
-from binder.services import logbook
-from games import positions
-from games.queries import decider_of
-from tournaments.forms.awarding import AwardForm
+from binder.services import log
+from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
+from games.matches import positions
+from games.matches.queries import decider_of
+from tournaments.admin.forms.award import AwardForm
 from tournaments.models.tables import Table
-from tournaments.services import running
+from tournaments.services import advance
 
 
 @admin.register(Table)
@@ -81,9 +81,9 @@ class TableAdmin(admin.ModelAdmin[Table]):
             return redirect("admin:tournaments_table_changelist")
 
     def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
-        running.award_table(side=(side := form.cleaned_data["winner"]))
+        advance.award_table(side=(side := form.cleaned_data["winner"]))
         what = f"{obj.tournament}: sent {side} through at {str(obj).lower()}"
-        logbook.record(
+        log.record(
             user_id=signed_in_id(request),
             kind=Deed.Kind.CHANGED,
             what=what,

@@ -9,20 +9,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from binder.base.admin import ReadOnly
-from binder.base.refusals import Refusal
-from binder.base.web import signed_in_id
 from binder.models.log import Deed
-from tournaments import roles
+from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
 from tournaments.admin import layout
 from tournaments.admin.access import OwnTournamentsAdmin
+from tournaments.admin.forms import labels
+from tournaments.admin.forms.tournament import TournamentForm
+from tournaments.admin.presets import PRESETS
 from tournaments.admin.prizes import PrizeInline
-from tournaments.forms import wording
-from tournaments.forms.setting_up import TournamentForm
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presets import PRESETS
-from tournaments.services import copying, recurring, running, setting_up
+from tournaments.services import advance, copies, permissions, recurrences, settings_changes
 from tournaments.systems.record import Points
 
 
@@ -85,7 +84,7 @@ class TournamentAdmin(OwnTournamentsAdmin):
 
     def _draft(self, request: HttpRequest) -> Tournament:
         if source := self._source(request):
-            return copying.draft_like(source)
+            return copies.draft_like(source)
         preset = PRESETS.get(request.GET.get("preset", ""))
         return Tournament(name=preset.title, **preset.settings) if preset else Tournament()
 
@@ -111,24 +110,26 @@ class TournamentAdmin(OwnTournamentsAdmin):
         super().save_related(request, form, formsets, change)
         tournament, by = form.instance, signed_in_id(request)
         if not change and (source := self._source(request)):
-            copying.bring_along(source=source, to=tournament)
+            copies.bring_along(source=source, to=tournament)
         if not change or "run_by" in form.changes:
             tournament.organizers.set(form.cleaned_data["run_by"])
-        if roles.is_organizer(request.user) and not roles.may_run(request.user, tournament):
+        if permissions.is_organizer(request.user) and not permissions.may_run(
+            request.user, tournament
+        ):
             tournament.organizers.add(by)  # Nobody can shut themselves out.
         if "repeat" in form.fields and {"repeat", "starts_at", "time_zone"} & form.changes.keys():
-            recurring.repeat(tournament=tournament, every=form.cleaned_data["repeat"])
+            recurrences.repeat(tournament=tournament, every=form.cleaned_data["repeat"])
         if tournament.has_begun and "system" in request.POST:
             late = "It had started meanwhile, so its start and its format stay as they were."
             self.message_user(request, late, messages.WARNING)
         tournament.refresh_from_db(fields=["version"])
-        setting_up.follow_settings(tournament=tournament, changed=form.changes, by=by)
+        settings_changes.follow_settings(tournament=tournament, changed=form.changes, by=by)
         if any(formset.has_changed() for formset in formsets):
             prizes = "; ".join(map(str, tournament.prizes.all())) or "none"
             self.record(request, Deed.Kind.CHANGED, f"{tournament}: the prizes are now {prizes}")
 
     def response_post_save_add(self, request: HttpRequest, obj: Tournament) -> Any:
-        if roles.may_run(request.user, obj):
+        if permissions.may_run(request.user, obj):
             return redirect("tournaments:entrants", obj.slug)
         return super().response_post_save_add(request, obj)
 
@@ -165,13 +166,13 @@ class TournamentAdmin(OwnTournamentsAdmin):
 
     @admin.display(description="Tie-breaks")
     def tie_breaks(self, tournament: Tournament) -> str:
-        return wording.tiebreaks_in_words(tournament.tiebreaks) or "The usual ones"
+        return labels.tiebreaks_in_words(tournament.tiebreaks) or "The usual ones"
 
     @admin.action(description="Start now", permissions=["change"])
     def start_now(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> None:
-        for tournament in tournaments.filter(pk__in=roles.run_by(request.user)):
+        for tournament in tournaments.filter(pk__in=permissions.run_by(request.user)):
             try:
-                running.start_now(tournament_id=tournament.pk, by=signed_in_id(request))
+                advance.start_now(tournament_id=tournament.pk, by=signed_in_id(request))
             except Refusal as refusal:
                 self.message_user(request, f"{tournament}: {refusal.detail}", messages.ERROR)
             else:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournaments.models.tournaments import Tournament
-from tournaments.roles import may_run
+from tournaments.services.permissions import may_run
 
 View = Callable[..., HttpResponse]
 

@@ -10,15 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_body
-from binder.base.refusals import not_found
-from binder.base.web import signed_in_id
+from fmsf_site.core.api import read_body
+from fmsf_site.core.errors import not_found
+from fmsf_site.core.http import signed_in_id
 from tournaments.control import serializers
 from tournaments.control.overview import LightOverview
 from tournaments.models.tournaments import Tournament
-from tournaments.queries import tables_of
-from tournaments.roles import may_run
+from tournaments.presenters.tournaments import tables_of
 from tournaments.services import proposals
+from tournaments.services.permissions import may_run
 from tournaments.services.proposals import Proposal
 
 

@@ -3,9 +3,9 @@ from typing import Any
 
 from django import forms
 
-from tournaments.contestants import as_shown
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import as_shown
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 

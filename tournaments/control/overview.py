@@ -11,21 +11,21 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from binder.base.words import contains_every_word
 from binder.models.log import Deed
+from fmsf_site.core.text import contains_every_word
 from games.models import Match, Seat
-from tournaments.contestants import Named
 from tournaments.control.forms import fields_for
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting.scene import LightScene, Scene
-from tournaments.queries import champions_of, tables_of
-from tournaments.reported import fullest, reports_at
-from tournaments.services import pacing, prizes, starting
+from tournaments.presenters.entrants import Named
+from tournaments.presenters.reports import fullest, reports_at
+from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.tables import Sitting
+from tournaments.presenters.tournaments import champions_of, tables_of
+from tournaments.services import pauses, prizes, start
 from tournaments.services.results import in_words
-from tournaments.sittings import Sitting
-from tournaments.systems import changes, results, returning
+from tournaments.systems import changes, reinstatement, results
 from tournaments.systems.record import Record, System
 from tournaments.systems.words import counted, listed
 
@@ -70,11 +70,11 @@ class Overview:
 
     @cached_property
     def starters(self) -> int:
-        return len(starting.starters(self.tournament))
+        return len(start.starters(self.tournament))
 
     @cached_property
-    def step(self) -> pacing.Step | None:
-        return pacing.step_due(self.record)
+    def step(self) -> pauses.Step | None:
+        return pauses.step_due(self.record)
 
     @property
     def champions(self) -> str:
@@ -137,7 +137,7 @@ class Overview:
     @cached_property
     def players(self) -> list[Player]:
         states = dict.fromkeys(changes.departed(self.record), "Dropped")
-        states |= dict.fromkeys(returning.disqualified(self.record), "Disqualified")
+        states |= dict.fromkeys(reinstatement.disqualified(self.record), "Disqualified")
         sought = (one for one in self._scene.players if contains_every_word(str(one), self.search))
         return [Player(one, states.get(one.pk, "")) for one in sought]
 

@@ -5,12 +5,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from binder.base.refusals import Refusal
-from binder.base.web import act_on_post, signed_in_id
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import act_on_post, signed_in_id
 from tournaments.control.forms import ResultForm
 from tournaments.models.tournaments import Tournament
-from tournaments.queries import tables_of
-from tournaments.services import field, reports
+from tournaments.presenters.tournaments import tables_of
+from tournaments.services import entrant_status, reports
 
 
 @login_required
@@ -50,5 +50,5 @@ def leave(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
     if request.method != "POST":
         return render(request, "tournaments/control/leave.html", {"tournament": tournament})
-    act_on_post(request, field.leave, tournament_id=tournament.pk)
+    act_on_post(request, entrant_status.leave, tournament_id=tournament.pk)
     return redirect(tournament)

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from games.rules.protocol import Json
 from tournaments.control.overview import Overview
 from tournaments.models.tables import Table
-from tournaments.reported import reports_at
-from tournaments.sittings import Sitting
+from tournaments.presenters.reports import reports_at
+from tournaments.presenters.tables import Sitting
 from tournaments.systems.results import Ending
 
 

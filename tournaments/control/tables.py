@@ -5,15 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from binder.base.refusals import Refusal
-from binder.base.web import signed_in_id
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import OrganizersResultForm
 from tournaments.control.overview import LightOverview, result_of
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.queries import tables_of
-from tournaments.services import results, seating
+from tournaments.presenters.tournaments import tables_of
+from tournaments.services import results, seat_changes
 
 
 @once_begun
@@ -54,7 +54,7 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
 @require_POST
 def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
     try:
-        seating.move_table(
+        seat_changes.move_table(
             tournament_id=tournament.pk,
             table_id=table_id,
             online=request.POST.get("to") == "online",

@@ -1,7 +1,15 @@
 from django.urls import include, path
 
-from tournaments.control import api, players, proposing, serializers, tables, views
-from tournaments.services import correcting, field, pacing, reports, results, running, seating
+from tournaments.control import api, players, proposals, serializers, tables, views
+from tournaments.services import (
+    advance,
+    corrections,
+    entrant_status,
+    pauses,
+    reports,
+    results,
+    seat_changes,
+)
 
 _TABLE = "tables/<int:table_id>/"
 _ENTRANT = "players/<int:entrant_id>/"
@@ -12,16 +20,16 @@ _organizers_pages = [
     path("results/", views.results, name="control-results"),
     path("players/", views.players, name="control-players"),
     path("history/", views.history, name="control-history"),
-    path("pair-again/", proposing.pair_again, name="pair-again"),
+    path("pair-again/", proposals.pair_again, name="pair-again"),
     path(_TABLE, tables.result, name="control-table"),
     path(f"{_TABLE}move/", tables.move, name="move-table"),
-    path(f"{_TABLE}correct/", proposing.correct, name="correct"),
-    path(f"{_CORRECTION}undo/", proposing.undo, name="undo"),
+    path(f"{_TABLE}correct/", proposals.correct, name="correct"),
+    path(f"{_CORRECTION}undo/", proposals.undo, name="undo"),
     path(_ENTRANT, views.player, name="control-player"),
-    path(f"{_ENTRANT}drop/", proposing.drop, name="drop"),
-    path(f"{_ENTRANT}disqualify/", proposing.disqualify, name="disqualify"),
-    path(f"{_ENTRANT}bring-back/", proposing.bring_back, name="bring-back"),
-    path(f"{_ENTRANT}swap/", proposing.swap, name="swap"),
+    path(f"{_ENTRANT}drop/", proposals.drop, name="drop"),
+    path(f"{_ENTRANT}disqualify/", proposals.disqualify, name="disqualify"),
+    path(f"{_ENTRANT}bring-back/", proposals.bring_back, name="bring-back"),
+    path(f"{_ENTRANT}swap/", proposals.swap, name="swap"),
 ]
 
 _players_pages = [
@@ -36,20 +44,20 @@ _api = [
     path(f"{_TABLE}report/", api.Report.as_view(service=reports.report, body=serializers.Played)),
     path(f"{_TABLE}confirm/", _deed(service=reports.confirm, body=serializers.Confirmation)),
     path(f"{_TABLE}dispute/", _deed(service=reports.dispute)),
-    path("leave/", _deed(service=field.leave)),
+    path("leave/", _deed(service=entrant_status.leave)),
     path("control/", api.Control.as_view()),
-    path("start/", _order(service=running.start_now)),
-    path("go-ahead/", _order(service=pacing.go_ahead, body=serializers.Step)),
-    path("pause/", _order(service=pacing.set_paused, body=serializers.Pause)),
+    path("start/", _order(service=advance.start_now)),
+    path("go-ahead/", _order(service=pauses.go_ahead, body=serializers.Step)),
+    path("pause/", _order(service=pauses.set_paused, body=serializers.Pause)),
     path(f"{_TABLE}result/", _order(service=results.enter, body=serializers.Result)),
-    path(f"{_TABLE}move/", _order(service=seating.move_table, body=serializers.Move)),
-    path(f"{_TABLE}correct/", _proposal(proposal=correcting.Correct, body=serializers.Correction)),
-    path(f"{_CORRECTION}undo/", _proposal(proposal=correcting.Undo, body=serializers.Undo)),
-    path(f"{_ENTRANT}drop/", _proposal(proposal=field.Drop)),
-    path(f"{_ENTRANT}disqualify/", _proposal(proposal=field.Disqualify)),
-    path(f"{_ENTRANT}bring-back/", _proposal(proposal=field.BringBack)),
-    path(f"{_ENTRANT}swap/", _proposal(proposal=seating.Swap, body=serializers.Swap)),
-    path("pair-again/", _proposal(proposal=seating.PairAgain)),
+    path(f"{_TABLE}move/", _order(service=seat_changes.move_table, body=serializers.Move)),
+    path(f"{_TABLE}correct/", _proposal(proposal=corrections.Correct, body=serializers.Correction)),
+    path(f"{_CORRECTION}undo/", _proposal(proposal=corrections.Undo, body=serializers.Undo)),
+    path(f"{_ENTRANT}drop/", _proposal(proposal=entrant_status.Drop)),
+    path(f"{_ENTRANT}disqualify/", _proposal(proposal=entrant_status.Disqualify)),
+    path(f"{_ENTRANT}bring-back/", _proposal(proposal=entrant_status.BringBack)),
+    path(f"{_ENTRANT}swap/", _proposal(proposal=seat_changes.Swap, body=serializers.Swap)),
+    path("pair-again/", _proposal(proposal=seat_changes.PairAgain)),
 ]
 
 urlpatterns = [

@@ -8,12 +8,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from binder.base.refusals import Refusal
-from binder.base.web import signed_in_id
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import back, for_organizers, once_begun
 from tournaments.control.overview import LightOverview
 from tournaments.models.tournaments import Tournament
-from tournaments.services import pacing, running
+from tournaments.services import advance, pauses
 from tournaments.systems.tournament import current_stage
 
 LATEST = 5
@@ -97,11 +97,11 @@ def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     by, step = signed_in_id(request), request.POST.get("step", "")
     try:
         if step == "start":
-            running.start_now(tournament_id=tournament.pk, by=by)
+            advance.start_now(tournament_id=tournament.pk, by=by)
         elif step in ("pause", "resume"):
-            pacing.set_paused(tournament_id=tournament.pk, paused=step == "pause", by=by)
+            pauses.set_paused(tournament_id=tournament.pk, paused=step == "pause", by=by)
         else:
-            pacing.go_ahead(tournament_id=tournament.pk, step=step, by=by)
+            pauses.go_ahead(tournament_id=tournament.pk, step=step, by=by)
     except Refusal as refusal:
         messages.error(request, refusal.detail)
     return back(tournament)

@@ -6,7 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import binder.base.zones
+import fmsf_site.core.time_zones
 import games.rules.registry
 
 
@@ -64,8 +64,8 @@ class Migration(migrations.Migration):
                 (
                     "time_zone",
                     models.CharField(
-                        choices=binder.base.zones.zone_choices,
-                        default=binder.base.zones.site_zone,
+                        choices=fmsf_site.core.time_zones.zone_choices,
+                        default=fmsf_site.core.time_zones.site_zone,
                         max_length=64,
                     ),
                 ),

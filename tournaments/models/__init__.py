@@ -1,10 +1,10 @@
-"""Tournaments, their entrants and tables, leaderboards and prizes. Django finds the models by these imports."""
+"""Tournaments, entrants, tables, leaderboards and prizes. Django finds them by these imports."""
 
 from tournaments.models import (
-    boards,
     claims,
     corrections,
     entrants,
+    leaderboards,
     prizes,
     recurrences,
     seasons,

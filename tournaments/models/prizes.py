@@ -4,7 +4,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 
 from binder.models.catalogue import Character
-from binder.models.collecting import Copy
+from binder.models.collections import Copy
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 
-from tournaments.models.boards import Leaderboard, Line
+from tournaments.models.leaderboards import Leaderboard, Line
 
 
 class Season(models.Model):

@@ -2,15 +2,15 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Match
-from tournaments import reasons
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
+from tournaments.services import pairing_reasons
 
 
 class Table(models.Model):
     """Where a table of the tournament's record is played, and a copy of its result to query.
 
-    Only tournaments.services.mirroring writes these, but for a player's report.
+    Only tournaments.services.table_sync writes these, but for a player's report.
     """
 
     class Ending(models.TextChoices):
@@ -68,7 +68,9 @@ class Table(models.Model):
 
     @property
     def why(self) -> str:
-        return reasons.with_names(self.reason, {s.entrant_id: s.entrant for s in self.sides.all()})
+        return pairing_reasons.with_names(
+            self.reason, {s.entrant_id: s.entrant for s in self.sides.all()}
+        )
 
 
 class Side(models.Model):

@@ -7,7 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
-from binder.base.zones import site_zone, zone_choices
+from fmsf_site.core.time_zones import site_zone, zone_choices
 from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool
 from games.rules.protocol import AnyEngine
 from games.rules.registry import ENGINES, game_choices

@@ -12,16 +12,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.base.api import read_query
-from binder.base.refusals import Refusal
+from fmsf_site.core.api import read_query
+from fmsf_site.core.errors import Refusal
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting import as_json, exports
-from tournaments.presenting.calls import calls_to
-from tournaments.presenting.scene import LightScene, Scene
-from tournaments.queries import current_entries, with_turnout
-from tournaments.roles import may_run, may_see_entrants
+from tournaments.presenters import as_json, exports
+from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.table_calls import calls_to
+from tournaments.presenters.tournaments import current_entries, with_turnout
+from tournaments.services.permissions import may_run, may_see_entrants
 
 
 class TournamentFilters(serializers.Serializer[None]):

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting.freshness import fingerprint
-from tournaments.presenting.prospects import progress_of
-from tournaments.presenting.scene import LightScene
-from tournaments.queries import champions_of
-from tournaments.roles import may_run
+from tournaments.presenters.fingerprints import fingerprint
+from tournaments.presenters.progress import progress_of
+from tournaments.presenters.scene import LightScene
+from tournaments.presenters.tournaments import champions_of
+from tournaments.services.permissions import may_run
 
 
 def live_page(

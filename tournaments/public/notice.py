@@ -8,12 +8,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.queries import opener_id
+from games.matches.queries import opener_id
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting.calls import calls_to, stamp_of
-from tournaments.queries import current_entries
-from tournaments.services import checking_in
+from tournaments.presenters.table_calls import calls_to, stamp_of
+from tournaments.presenters.tournaments import current_entries
+from tournaments.services import check_in
 
 SECONDS_IN_PLAY = 3
 SECONDS_BEFORE = 20
@@ -45,5 +45,5 @@ def notice_context(entries: list[Entrant], *, match: str, cup: str) -> dict[str,
 
 
 def _seconds_to_wait(tournament: Tournament) -> int:
-    is_in_play = tournament.has_begun or checking_in.is_open(tournament)
+    is_in_play = tournament.has_begun or check_in.is_open(tournament)
     return SECONDS_IN_PLAY if is_in_play else SECONDS_BEFORE

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.base.web import public_link
-from binder.qr import qr_for
+from fmsf_site.core.http import public_link
+from fmsf_site.core.qr import qr_for
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting import brackets, pools, rounds, standings, tabs
-from tournaments.presenting.scene import Scene
+from tournaments.presenters import brackets, pools, rounds, standings, tabs
+from tournaments.presenters.scene import Scene
 from tournaments.public.live import live_page
 
 LEADERS = 48

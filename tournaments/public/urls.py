@@ -1,12 +1,12 @@
 from django.urls import path
 
-from tournaments.public import api, files, notice, screen
+from tournaments.public import api, downloads, notice, screen
 
 urlpatterns = [
     path("my-table/notice/", notice.notice, name="notice"),
     path("tournaments/<slug:slug>/screen/", screen.screen, name="screen"),
-    path("tournaments/<slug:slug>/print/<slug:what>/", files.sheets, name="print"),
-    path("tournaments/<slug:slug>/export/<slug:form>/", files.export, name="export"),
+    path("tournaments/<slug:slug>/print/<slug:what>/", downloads.sheets, name="print"),
+    path("tournaments/<slug:slug>/export/<slug:form>/", downloads.export, name="export"),
     path("api/v1/my-tables/", api.MyTables.as_view()),
     path("api/v1/tournaments/", api.Tournaments.as_view()),
     path("api/v1/tournaments/<slug:slug>/", api.OneTournament.as_view()),

@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
-from binder.base.web import read_upload
-from tournaments.entrant_lists import LONGEST_NAME
+from fmsf_site.core.http import read_upload
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.systems.checking import MOST_ENTRANTS
+from tournaments.roster.entrant_lists import LONGEST_NAME
+from tournaments.systems.validation import MOST_ENTRANTS
 
 
 class DetailsForm(forms.Form):

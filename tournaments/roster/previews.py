@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from django.core import signing
 
-from binder.base.columns import Problem
-from binder.base.list_choices import Reading
-from binder.base.refusals import invalid
-from binder.base.words import folded
-from tournaments.entrant_lists import read_entrants
+from fmsf_site.core.errors import invalid
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.text import folded
 from tournaments.models.tournaments import Tournament
-from tournaments.services import enrolling, registering
-from tournaments.services.enrolling import WalkUp
+from tournaments.roster.entrant_lists import read_entrants
+from tournaments.services import registration, roster
+from tournaments.services.roster import WalkUp
 
 
 class Preview(NamedTuple):
@@ -27,15 +27,15 @@ class Preview(NamedTuple):
 
 def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
     listed, skipped, warnings = read_entrants(data, reading)
-    names = enrolling.names_in(tournament)
+    names = roster.names_in(tournament)
     rows = {
         each.row: WalkUp(each.name, each.email or "", each.club, names[folded(each.name)])
         for each in listed
     }
     newcomers = {row: walk_up for row, walk_up in rows.items() if not walk_up.namesakes}
     doubles = {row: walk_up for row, walk_up in rows.items() if walk_up.namesakes}
-    registering.check_limit(tournament, newcomers=len(newcomers))
-    if (room := registering.room_in(tournament)) is not None and len(newcomers) > room:
+    registration.check_limit(tournament, newcomers=len(newcomers))
+    if (room := registration.room_in(tournament)) is not None and len(newcomers) > room:
         over = len(newcomers) - room
         warnings.append(f"The cap is {tournament.cap}, so the last {over} go on the waiting list.")
     sealed = signing.dumps(rows, salt=_salt(tournament), compress=True)

@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from binder import print_links
-from binder.base.web import public_link
-from binder.print_links import PrintLinks
-from binder.qr import qr_for
+from binder.presenters import print_links
+from binder.presenters.print_links import PrintLinks
+from fmsf_site.core.http import public_link
+from fmsf_site.core.qr import qr_for
 from tournaments.control.access import for_organizers
 from tournaments.models.claims import Claim
 from tournaments.models.tournaments import Tournament
-from tournaments.services import checking_in, claiming
+from tournaments.services import check_in, claims
 
 SLIPS_A_PAGE = 64
 
@@ -26,7 +26,7 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         return print_links.ask(request, back=_entrants_page(tournament), is_sign=True)
     path = tournament.get_absolute_url()
     if tournament.check_in_minutes:
-        key = checking_in.sign_key(tournament)
+        key = check_in.sign_key(tournament)
         path = reverse("tournaments:check-in", args=[tournament.slug], query={"key": key})
     link = links.to(path)
     context = {"tournament": tournament, "link": link, "links": links, "qr": qr_for(link)}
@@ -40,7 +40,7 @@ def claim_slips(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     links = print_links.chosen(request) if page else PrintLinks("")
     if links is None:
         return print_links.ask(request, back=_entrants_page(tournament))
-    slips = [_slip(claim, links) for claim in claiming.claims_for(list(page))]
+    slips = [_slip(claim, links) for claim in claims.claims_for(list(page))]
     context = {"tournament": tournament, "page": page, "slips": slips, "links": links}
     return render(request, "tournaments/roster/claims.html", context)
 

@@ -6,16 +6,16 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from binder.base.refusals import Refusal, invalid
-from binder.base.web import signed_in_id
-from tournaments.contestants import as_shown
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import for_organizers
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.roster import listing
+from tournaments.presenters.entrants import as_shown
+from tournaments.roster import presenters
 from tournaments.roster.forms import EntrantForm, LateForm, SeedForm, SeedingForm
 from tournaments.roster.signs import slip_for
-from tournaments.services import claiming, enrolling, field
+from tournaments.services import claims, entrant_status, roster
 
 PAGE_SIZE = 50
 
@@ -28,8 +28,8 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, refusal.detail)
         return redirect(request.get_full_path())
-    search, everybody = request.GET.get("q", ""), listing.lines_of(tournament)
-    found = listing.sought(tournament, everybody, search)
+    search, everybody = request.GET.get("q", ""), presenters.lines_of(tournament)
+    found = presenters.sought(tournament, everybody, search)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = as_shown([entrant for _, entrant in page])
     context = {
@@ -41,7 +41,7 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "waiting": sum(line.status == Entrant.Status.WAITING for line in everybody),
         "here": tournament.entrants.exclude(checked_in_at=None).count(),
         "form": SeedingForm(initial={"seeding": tournament.seeding}),
-        "is_ranking": listing.is_ranking(tournament),
+        "is_ranking": presenters.is_ranking(tournament),
     }
     return render(request, "tournaments/roster/entrants.html", context)
 
@@ -61,11 +61,11 @@ def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -
             return redirect("tournaments:entrants", tournament.slug)
     context: dict[str, Any] = {"tournament": tournament, "entrant": entrant, "form": form}
     if entrant.name and not entrant.user_id:
-        context["slip"] = slip_for(request, *claiming.claims_for([entrant]))
+        context["slip"] = slip_for(request, *claims.claims_for([entrant]))
     if tournament.system == Tournament.System.SWISS:
         context["late_form"] = LateForm()
-    if listing.is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
-        rank = enrolling.in_organizers_order(tournament).index(entrant) + 1
+    if presenters.is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
+        rank = roster.in_organizers_order(tournament).index(entrant) + 1
         context["seed_form"] = SeedForm(initial={"rank": rank})
     return render(request, "tournaments/roster/entrant.html", context)
 
@@ -73,11 +73,11 @@ def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -
 def _act_on_list(request: HttpRequest, where: dict[str, Any]) -> None:
     match request.POST.get("do", "").split():
         case ["in" | "out" as way, number] if number.isdecimal() and len(number) < 19:
-            enrolling.tick(**where, entrant_id=int(number), here=way == "in")
+            roster.tick(**where, entrant_id=int(number), here=way == "in")
         case ["everybody"]:
-            enrolling.tick(**where, entrant_id=None, here=True)
+            roster.tick(**where, entrant_id=None, here=True)
         case ["seeding"]:
-            enrolling.seed_by(**where, **_read(SeedingForm(request.POST)))
+            roster.seed_by(**where, **_read(SeedingForm(request.POST)))
         case _:
             raise invalid("Choose what to do.")
 
@@ -85,17 +85,17 @@ def _act_on_list(request: HttpRequest, where: dict[str, Any]) -> None:
 def _act_on_one(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) -> None:
     match request.POST.get("do"):
         case "save":
-            enrolling.edit(**who, **form.cleaned_data)
+            roster.edit(**who, **form.cleaned_data)
         case "seed":
-            enrolling.move(**who, **_read(SeedForm(request.POST)))
+            roster.move(**who, **_read(SeedForm(request.POST)))
         case "let-in":
-            enrolling.let_in(**who)
+            roster.let_in(**who)
         case "enter-late":
-            field.enter_late(**who, **_read(LateForm(request.POST)))
+            entrant_status.enter_late(**who, **_read(LateForm(request.POST)))
         case "take-back":
-            claiming.take_back(**who)
+            claims.take_back(**who)
         case "remove":
-            enrolling.remove(**who)
+            roster.remove(**who)
         case _:
             raise invalid("Choose what to do.")
 

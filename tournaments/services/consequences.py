@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tournaments.records import Fact, Key, facts_of
+from tournaments.presenters.tables import sittings_of
 from tournaments.services import prizes
-from tournaments.services.desk import Desk, goes_on_alone
+from tournaments.services.records import Fact, Key, facts_of
 from tournaments.services.results import in_words
-from tournaments.sittings import sittings_of
+from tournaments.services.transaction import Desk, goes_on_alone
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System

@@ -10,17 +10,17 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from binder.models.catalogue import Character
 from binder.models.log import Deed
-from binder.services import logbook
-from binder.services.awarding import give_prize, withdraw_prize
+from binder.services import log
 from binder.services.fans import lock_binders
-from tournaments import records
-from tournaments.contestants import Named, as_shown
+from binder.services.prizes import give_prize, withdraw_prize
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award, Prize
 from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
-from tournaments.queries import entrants_of
-from tournaments.services.desk import lock
+from tournaments.presenters.entrants import Named, as_shown
+from tournaments.presenters.tournaments import entrants_of
+from tournaments.services import records
+from tournaments.services.transaction import lock
 from tournaments.systems.record import Record
 from tournaments.systems.tournament import left_early, never_came
 from tournaments.systems.words import listed
@@ -249,7 +249,7 @@ def _log(tournament: Tournament, moves: Moves) -> None:
         *map(_overturned, moves.to_overturn),
     ]
     for deed in deeds:
-        logbook.record(
+        log.record(
             user_id=None,
             who="The site",
             kind=Deed.Kind.CHANGED,

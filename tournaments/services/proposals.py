@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from binder.base.refusals import Refusal
 from binder.models.log import Deed
+from fmsf_site.core.errors import Refusal
 from tournaments.models.tables import Table
-from tournaments.seals import seal_of
 from tournaments.services import consequences
-from tournaments.services.desk import Desk, desk_of
+from tournaments.services.form_tokens import seal_of
+from tournaments.services.transaction import Desk, desk_of
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record
 

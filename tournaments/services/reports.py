@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from binder.base.refusals import Refusal, not_found
+from fmsf_site.core.errors import Refusal, not_found
 from tournaments.models.tables import Table
-from tournaments.reported import Report, as_stored, fullest, reports_at
-from tournaments.services.desk import Desk, desk_of
+from tournaments.presenters.reports import Report, as_stored, fullest, reports_at
 from tournaments.services.results import in_words, open_table, result_for
+from tournaments.services.transaction import Desk, desk_of
 from tournaments.systems import changes
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from binder.base.refusals import Refusal, invalid
-from tournaments.absences import absentees, mark_absent
+from fmsf_site.core.errors import Refusal, invalid
 from tournaments.models.tables import Table
-from tournaments.services.desk import Desk, desk_of
+from tournaments.services.absences import absentees, mark_absent
+from tournaments.services.transaction import Desk, desk_of
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import is_over

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tournaments.systems import swiss
-from tournaments.systems.checking import check
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Ending, Id, Table
 from tournaments.systems.slots import Gap, Swap
 from tournaments.systems.tournament import current_stage, cut_reached, is_over
+from tournaments.systems.validation import check
 
 
 def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:

@@ -6,12 +6,12 @@ from typing import Generic
 
 from tournaments.systems import cuts
 from tournaments.systems.changes import only_ready_playing
-from tournaments.systems.checking import check
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Impossible, Record
 from tournaments.systems.results import Id, Table, Where
 from tournaments.systems.slots import Spot
 from tournaments.systems.tournament import standings
+from tournaments.systems.validation import check
 
 
 @dataclass(frozen=True)

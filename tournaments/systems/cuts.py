@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tournaments.systems import elimination, league
+from tournaments.systems import elimination, points_standings
 from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Cut, Record, System
 from tournaments.systems.results import Id
@@ -48,7 +48,7 @@ def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
     bracket = bracket_of(record, cut)
     finishes = {row.id: row for row in elimination.standings(bracket)}
     is_open = not elimination.is_over(bracket)
-    disqualified, first_stage = _disqualified(record), league.standings(record)
+    disqualified, first_stage = _disqualified(record), points_standings.standings(record)
 
     def judge(row: Standing[Id]) -> tuple[int, int, str]:
         if row.id in disqualified:
@@ -71,7 +71,7 @@ def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
 
 def _contenders(record: Record[Id]) -> list[Standing[Id]]:
     gone = record.gone | (record.cut.bracket.gone if record.cut else set())
-    return [row for row in league.standings(record) if row.id not in gone]
+    return [row for row in points_standings.standings(record) if row.id not in gone]
 
 
 def _disqualified(record: Record[Id]) -> set[Id]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import inf
 from typing import Generic
 
-from tournaments.systems import double, single
+from tournaments.systems import double_elimination, single_elimination
 from tournaments.systems.brackets import SECOND_FINAL, Results, fill
 from tournaments.systems.ledger import Ledger
 from tournaments.systems.pairings import Draw, Pairing
@@ -129,9 +129,9 @@ def _other(slot: Slot[Id], side: Id | Gap) -> list[Id]:
 
 def _layout(record: Record[Id]) -> dict[Spot, Fixture]:
     if record.system is System.DOUBLE:
-        layout = double.layout(len(record.entrants))
+        layout = double_elimination.layout(len(record.entrants))
     else:
-        layout = single.layout(len(record.entrants), third_place=record.third_place)
+        layout = single_elimination.layout(len(record.entrants), third_place=record.third_place)
     fixtures = {fixture.spot: fixture for fixture in layout}
     for swap in record.swaps:
         _swap(fixtures, swap)

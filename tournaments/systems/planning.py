@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from tournaments.systems import pools, round_robin, single
-from tournaments.systems.checking import check
+from tournaments.systems import pools, round_robin, single_elimination
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Id
+from tournaments.systems.validation import check
 from tournaments.systems.words import counted
 
 
@@ -20,7 +20,7 @@ def suggested_rounds(
         # Most of a larger table loses, and one more round tells them apart.
         return enough + (table_size > 2)
     if system.is_bracket:
-        return single.depth(entrants) * (2 if system is System.DOUBLE else 1)
+        return single_elimination.depth(entrants) * (2 if system is System.DOUBLE else 1)
     drawn = pools.draw(range(entrants), pool_size or entrants)
     return max(len(round_robin.schedule(pool)) for pool in drawn)
 

@@ -6,13 +6,13 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from games.rules.json_fields import whole_number
 from games.rules.protocol import Json, Malformed
-from games.rules.reading import whole_number
 from tournaments.systems import pools
-from tournaments.systems.checking import MOST_ENTRANTS, at, check
 from tournaments.systems.record import Cut, Number, Points, Record, System
 from tournaments.systems.results import Ending, Table, Where
 from tournaments.systems.slots import Part, Swap
+from tournaments.systems.validation import MOST_ENTRANTS, at, check
 
 FORMAT = 1
 

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from math import lcm
 from typing import Generic
 
-from tournaments.systems import league, pools, swiss_pairs, swiss_tables
+from tournaments.systems import points_standings, pools, swiss_pairs, swiss_tables
 from tournaments.systems.lookahead import Field
 from tournaments.systems.pairings import Draw, Pairing
 from tournaments.systems.record import Record
@@ -48,7 +48,7 @@ class _Round(Generic[Id]):
 
     def __init__(self, record: Record[Id], number: int, waiting: list[Id]) -> None:
         self.record, self.number, gone = record, number, record.gone
-        before = league.standings(replace(record, rounds=record.rounds[: number - 1]))
+        before = points_standings.standings(replace(record, rounds=record.rounds[: number - 1]))
         self.rows = [row for row in before if row.id not in gone]
         ranks = {row.id: rank for rank, row in enumerate(self.rows)}
         self.waiting = sorted(ranks[entrant] for entrant in waiting)

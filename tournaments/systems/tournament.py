@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tournaments.systems import cuts, elimination, league, round_robin, swiss
+from tournaments.systems import cuts, elimination, points_standings, round_robin, swiss
 from tournaments.systems.pairings import Draw
 from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Cut, Record, System
@@ -22,14 +22,18 @@ def pair(record: Record[Id]) -> Draw[Id]:
 def standings(record: Record[Id]) -> list[Standing[Id]]:
     if cut := cut_reached(record):
         return cuts.standings(record, cut)
-    return elimination.standings(record) if record.system.is_bracket else league.standings(record)
+    return (
+        elimination.standings(record)
+        if record.system.is_bracket
+        else points_standings.standings(record)
+    )
 
 
 def places_of(record: Record[Id]) -> dict[Id, int]:
     """As in `standings`, and in their order, for less work where no reasons are needed."""
     if cut_reached(record) or record.system.is_bracket:
         return {row.id: row.place for row in standings(record)}
-    return league.places(record)
+    return points_standings.places(record)
 
 
 def official_standings(record: Record[Id]) -> list[Standing[Id]]:

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import template
 
+from tournaments.presenters.tournaments import current_entries
 from tournaments.public.notice import notice_context
-from tournaments.queries import current_entries
 
 register = template.Library()
 

@@ -1,8 +1,8 @@
 from django import template
 
-from tournaments.contestants import Named
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import Named
 from tournaments.services import prizes
 
 register = template.Library()

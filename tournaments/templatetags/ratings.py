@@ -2,9 +2,9 @@ from typing import Any
 
 from django import template
 
-from tournaments.boards.chart import chart_of
-from tournaments.boards.queries import history_of
-from tournaments.models.boards import Standing
+from tournaments.leaderboards.chart import chart_of
+from tournaments.leaderboards.presenters import history_of
+from tournaments.models.leaderboards import Standing
 
 register = template.Library()
 

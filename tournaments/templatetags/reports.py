@@ -2,12 +2,12 @@ from typing import Any
 
 from django import template
 
-from tournaments import records
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenting.calls import players_at
-from tournaments.reported import reports_at
+from tournaments.presenters.reports import reports_at
+from tournaments.presenters.table_calls import players_at
+from tournaments.services import records
 from tournaments.services.results import in_words
 from tournaments.systems.changes import departed
 

@@ -1,1 +1,1 @@
-from binder.admin import batches, catalogue, characters, lookup, reports
+from binder.admin import batches, catalogue, characters, codes, reports

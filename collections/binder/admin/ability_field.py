@@ -6,9 +6,9 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from binder.abilities.reading import BadAbility, read
+from binder.abilities.card_text import wording
+from binder.abilities.parser import BadAbility, read
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES, TRIGGERS
-from binder.abilities.words import wording
 
 Options = list[tuple[str, str]]
 

@@ -7,12 +7,12 @@ from django import forms
 from django.conf import settings
 from django.core.cache import cache
 
-from binder.admin.long_lists import Menu, Ticks
-from binder.base.refusals import Refusal
+from binder.admin.widgets import Menu, Ticks
 from binder.models.batches import Batch
 from binder.models.catalogue import Character
-from binder.services import adopting, booth
-from binder.services.minting import mint_codes
+from binder.services import booth, code_import
+from binder.services.batches import mint_codes
+from fmsf_site.core.errors import Refusal
 
 _CARDS = ["event", "characters", "pack_size"]
 _TERMS = ["uses", "valid_from", "valid_through", "grace_hours", "label"]
@@ -98,7 +98,7 @@ class ImportForm(NewBatchForm):
         return super().clean()
 
     def fill(self) -> str:
-        adopting.import_codes(batch=self.instance, spellings=self._spellings)
+        code_import.import_codes(batch=self.instance, spellings=self._spellings)
         return f"{len(self._spellings):,} codes are imported, and listed below."
 
 
@@ -124,7 +124,7 @@ class WordForm(NewBatchForm):
     kind, title = Batch.Kind.WORD, "Set up a stage word"
 
     word = forms.CharField(
-        max_length=adopting.LONGEST,
+        max_length=code_import.LONGEST,
         help_text="Easy to hear and to spell. Case, spaces and accents do not count.",
     )
     uses = forms.IntegerField(
@@ -139,7 +139,7 @@ class WordForm(NewBatchForm):
 
     def clean_word(self) -> str:
         try:
-            return adopting.check_word(self.cleaned_data["word"])
+            return code_import.check_word(self.cleaned_data["word"])
         except Refusal as refusal:
             raise forms.ValidationError(refusal.detail) from refusal
 

@@ -15,7 +15,8 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from binder.admin import handouts
+from binder.admin import batch_downloads
+from binder.admin.audit import LoggedAdmin
 from binder.admin.batch_forms import (
     NEW_BATCH_FORMS,
     MintForm,
@@ -23,18 +24,15 @@ from binder.admin.batch_forms import (
     TermsForm,
     remember_list,
 )
-from binder.admin.logged import LoggedAdmin
-from binder.admin.lookup import CodeAdmin as CodeAdmin
-from binder.admin.lookup import RedemptionInline as RedemptionInline
-from binder.base.admin import LatestFilter
-from binder.base.refusals import Refusal
-from binder.base.web import public_link
 from binder.models.batches import Batch, Redemption
 from binder.models.log import Deed
 from binder.models.site_settings import lasting_address
-from binder.qr import qr_for
 from binder.services import booth
 from binder.views import code_import
+from fmsf_site.core.admin import LatestFilter
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import public_link
+from fmsf_site.core.qr import qr_for
 
 CODES_SHOWN = 50
 
@@ -156,7 +154,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
         batch = get_object_or_404(Batch, pk=pk)
         if not self.has_view_permission(request, batch):
             raise PermissionDenied
-        response = handouts.respond(request, batch, form)
+        response = batch_downloads.respond(request, batch, form)
         if response.status_code == HTTPStatus.OK:
             self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {form.upper()}")
         return response
@@ -190,5 +188,5 @@ def _handing_out(request: HttpRequest, batch: Batch) -> dict[str, object]:
         "site": lasting_address(),
         "is_site_fixed": bool(settings.FMSF_PUBLIC_URL),
         "total": total,
-        "parts": handouts.parts(total),
+        "parts": batch_downloads.parts(total),
     }

@@ -6,9 +6,8 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from binder.admin.characters import CharacterAdmin as CharacterAdmin
-from binder.admin.logged import LoggedAdmin
-from binder.admin.long_lists import Ticks
+from binder.admin.audit import LoggedAdmin
+from binder.admin.widgets import Ticks
 from binder.models.catalogue import CardSet, Character, Event, Performer
 
 

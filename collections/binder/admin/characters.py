@@ -10,11 +10,11 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.ability_field import AbilityField
-from binder.admin.previewing import CardAdmin
-from binder.base.refusals import Refusal
-from binder.base.words import folded
+from binder.admin.card_preview import CardAdmin
 from binder.models.catalogue import CardSet, Character, Performer, Picture
 from binder.services import pictures
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.text import folded
 
 ACCEPTED = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
 _WAYS_ON = "The card is not saved yet. Choose another picture, or save again to do without it."

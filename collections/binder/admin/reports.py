@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 
-from binder import tallies
-from binder.base.admin import LatestFilter, ReadOnly
 from binder.models.batches import Redemption
 from binder.models.catalogue import Character
 from binder.models.log import Deed
 from binder.models.trades import Trade
+from binder.presenters import redemption_counts
+from fmsf_site.core.admin import LatestFilter, ReadOnly
 
 _RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
 
@@ -52,9 +52,9 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
             if listing.queryset.query.has_filters():
                 shown = shown.filter(pk__in=listing.queryset.order_by().values("pk"))
             charts = {
-                "By event": tallies.by_event(shown),
-                "By card": tallies.by_card(shown),
-                "By day": tallies.by_day(shown),
+                "By event": redemption_counts.by_event(shown),
+                "By card": redemption_counts.by_card(shown),
+                "By day": redemption_counts.by_day(shown),
             }
             response.context_data["charts"] = [
                 (title, bars, max(bar.number for bar in bars))

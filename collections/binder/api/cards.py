@@ -9,13 +9,13 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
 
-from binder import agenda
-from binder.base.api import read_query
-from binder.base.web import signed_in_id
-from binder.leafing import SHOWN, Filter, Leaf, Pocket, pockets_of, progress_of
 from binder.models.catalogue import Character, Event
-from binder.models.collecting import Collector, Copy
-from binder.queries import binder_of, copies_of, provenance
+from binder.models.collections import Collector, Copy
+from binder.presenters import calendar
+from binder.presenters.copies import binder_of, copies_of, provenance
+from binder.presenters.pockets import SHOWN, Filter, Leaf, Pocket, pockets_of, progress_of
+from fmsf_site.core.api import read_query
+from fmsf_site.core.http import signed_in_id
 
 
 class CardSerializer(serializers.ModelSerializer[Character]):
@@ -118,7 +118,7 @@ class Events(ListAPIView[Any]):
     serializer_class = EventSerializer
 
     def get_queryset(self) -> Any:
-        return agenda.coming_events(self.request.query_params.get("performer", ""))
+        return calendar.coming_events(self.request.query_params.get("performer", ""))
 
 
 class Binder(ListAPIView[Character]):

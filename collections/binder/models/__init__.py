@@ -1,3 +1,3 @@
 """Cards, codes, collections and trades. Django finds the models by these imports."""
 
-from binder.models import batches, blocks, catalogue, collecting, log, site_settings, trades
+from binder.models import batches, blocks, catalogue, collections, log, site_settings, trades

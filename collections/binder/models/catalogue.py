@@ -11,8 +11,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 
-from binder.abilities.words import wording
-from binder.base.zones import site_zone, zone_choices
+from binder.abilities.card_text import wording
+from fmsf_site.core.time_zones import site_zone, zone_choices
 
 
 class CardSet(models.Model):

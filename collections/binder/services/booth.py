@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import codes
-from binder.base.refusals import Refusal, not_found
 from binder.models.batches import Batch, Code
 from binder.models.log import Deed
-from binder.services import logbook
-from binder.services.adopting import import_codes
+from binder.services import log
+from binder.services.code_import import import_codes
+from fmsf_site.core.errors import Refusal, not_found
 
 CODES_AHEAD = 60
 """The booth's phone holds this many, so that it goes on without a signal."""
@@ -91,7 +91,7 @@ def announce(*, batch: Batch, user_id: int | None = None) -> None:
     word.retired_at = None
     word.save(update_fields=["opens_at", "closes_at", "retired_at"])
     what = f"{word}, for {batch.word_minutes} minutes"
-    logbook.record(user_id=user_id, who="the booth", kind=Deed.Kind.ANNOUNCED, what=what)
+    log.record(user_id=user_id, who="the booth", kind=Deed.Kind.ANNOUNCED, what=what)
 
 
 def _lock_link(batch: Batch) -> bool:

@@ -7,8 +7,8 @@ from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ObjectDoesNotExist
 
-from binder.base.refusals import not_found
 from binder.models.catalogue import Character
+from fmsf_site.core.errors import not_found
 
 
 def fan_named(name: str) -> AbstractBaseUser:

@@ -7,12 +7,10 @@ from typing import IO
 from django.conf import settings
 from django.utils import timezone
 
-from binder.base.confining import Damaged, TooMuch, confined
-from binder.base.refusals import invalid
+from binder.images import as_webp
 from binder.models.catalogue import Picture
-from binder.pixels import FORMATS as FORMATS
-from binder.pixels import LONGEST_SIDE as LONGEST_SIDE
-from binder.pixels import as_webp
+from fmsf_site.core.errors import invalid
+from fmsf_site.core.sandbox import Damaged, TooMuch, confined
 
 KINDS = "JPEG, HEIC, PNG, WebP or GIF"
 

@@ -10,12 +10,12 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from binder.base.counting import Count
-from binder.base.refusals import Refusal
-from binder.base.web import public_link
 from binder.models.batches import Batch, Code
-from binder.qr import qr_for
 from binder.services import booth as services
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import public_link
+from fmsf_site.core.qr import qr_for
+from fmsf_site.core.rate_limits import Count
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

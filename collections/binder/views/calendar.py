@@ -6,11 +6,11 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from binder import agenda
-from binder.base.web import public_link
-from binder.leafing import pockets_for
 from binder.models.catalogue import Character
 from binder.models.site_settings import lasting_address
+from binder.presenters.calendar import as_ical, coming_events, recent_and_coming_events
+from binder.presenters.pockets import pockets_for
+from fmsf_site.core.http import public_link
 
 EVENTS_A_PAGE = 20
 
@@ -18,7 +18,7 @@ EVENTS_A_PAGE = 20
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
     performer = request.GET.get("performer", "")
-    coming = agenda.coming_events(performer, with_performers=False)
+    coming = coming_events(performer, with_performers=False)
     place = next((n for n, event in enumerate(coming) if event.slug == request.GET.get("event")), 0)
     page = Paginator(coming, EVENTS_A_PAGE).get_page(
         request.GET.get("page") or place // EVENTS_A_PAGE + 1
@@ -45,6 +45,6 @@ def calendar(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def feed(request: HttpRequest) -> HttpResponse:
-    events = agenda.recent_and_coming_events(request.GET.get("performer", ""))
-    ical = agenda.as_ical(events, lasting_address())
+    events = recent_and_coming_events(request.GET.get("performer", ""))
+    ical = as_ical(events, lasting_address())
     return HttpResponse(ical, "text/calendar; charset=utf-8")

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from django.http import HttpRequest
 
-from binder.base.list_uploads import Upload
-from binder.services import adopting
+from binder.services import code_import
 from binder.views.list_preview import Context, list_preview
+from fmsf_site.core.spreadsheets.uploads import Upload
 
 
 def preview_context(request: HttpRequest, remember: Callable[[list[str]], str]) -> Context:
     """`remember` holds a good list for the next form, and returns its key."""
 
     def preview(upload: Upload) -> Context:
-        found = adopting.preview_codes(upload.data, upload.reading)
+        found = code_import.preview_codes(upload.data, upload.reading)
         if found.spellings and not found.problems:
             return {"list": found, "key": remember(found.spellings)}
         return {"list": found}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from django.http import HttpRequest
 
-from binder.base.list_choices import Unclear
-from binder.base.list_uploads import Upload
-from binder.base.refusals import Refusal
-from binder.base.web import read_upload, signed_in_id
 from binder.forms import UploadForm
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import read_upload, signed_in_id
+from fmsf_site.core.spreadsheets.choices import Unclear
+from fmsf_site.core.spreadsheets.uploads import Upload
 
 Context = dict[str, object]
 

@@ -15,12 +15,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from binder import print_links
-from binder.base import lan
-from binder.base.web import signed_in_id
 from binder.models.log import Deed
 from binder.models.site_settings import SiteSettings, lasting_address
-from binder.services import logbook
+from binder.presenters import print_links
+from binder.services import log
+from fmsf_site.core import lan
+from fmsf_site.core.http import signed_in_id
 
 _LOCAL_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
@@ -82,7 +82,7 @@ def _save(request: HttpRequest, address: str) -> None:
     row = SiteSettings.get_solo()
     if address != row.public_address:
         what = f"the address to print: {row.public_address or 'nothing'} → {address or 'nothing'}"
-        logbook.record(user_id=signed_in_id(request), kind=Deed.Kind.CHANGED, what=what)
+        log.record(user_id=signed_in_id(request), kind=Deed.Kind.CHANGED, what=what)
         row.public_address = address
         row.save()
 

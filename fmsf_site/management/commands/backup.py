@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from binder.base.commands import refusals_as_errors
 from fmsf_site.backups import automatic
-from fmsf_site.backups.taking import back_up
+from fmsf_site.backups.create import back_up
+from fmsf_site.core.commands import refusals_as_errors
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from fmsf_site.operating import health
+from fmsf_site.monitoring import health
 
 _KNOWN_THROUGH_REDIS = ("beat", "worker", "mail")
 

@@ -3,10 +3,10 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
-from binder.base.refusals import Refusal
 from fmsf_site.backups import automatic, schema
 from fmsf_site.backups.transactions import alone
-from fmsf_site.server.storage import is_behind
+from fmsf_site.core.errors import Refusal
+from fmsf_site.server.startup import is_behind
 
 
 class Command(migrate.Command):

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
-from binder.base.refusals import Refusal
-from fmsf_site.backups.restoring import restore
+from fmsf_site.backups.restore import restore
+from fmsf_site.core.errors import Refusal
 
 
 class Command(BaseCommand):

@@ -5,9 +5,9 @@ from django.contrib.staticfiles.management.commands import runserver
 from django.core.management.base import CommandError
 from django.utils import autoreload
 
-from fmsf_site.server import network, storage
-from fmsf_site.server.web import Server
-from fmsf_site.server.workers import embedded_celery
+from fmsf_site.server import network, startup
+from fmsf_site.server.embedded_celery import embedded_celery
+from fmsf_site.server.uvicorn_server import Server
 
 
 class Command(runserver.Command):
@@ -22,7 +22,7 @@ class Command(runserver.Command):
         self.check_migrations()
         host = "0.0.0.0" if self.addr == "0" else self.addr
         try:
-            folder = storage.claim_data_folder()
+            folder = startup.claim_data_folder()
             listener = network.claim_port(host, int(self.port))
         except CommandError as error:
             self.stderr.write(str(error))

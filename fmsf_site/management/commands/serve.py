@@ -9,10 +9,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site import __version__
-from fmsf_site.server import network, storage
-from fmsf_site.server.greeting import announce_new_addresses, greeting, log_line
-from fmsf_site.server.web import Server
-from fmsf_site.server.workers import embedded_celery
+from fmsf_site.server import network, startup
+from fmsf_site.server.banner import announce_new_addresses, greeting, log_line
+from fmsf_site.server.embedded_celery import embedded_celery
+from fmsf_site.server.uvicorn_server import Server
 
 logger = logging.getLogger(__name__)
 
@@ -40,9 +40,9 @@ class Command(BaseCommand):
         if no_celery and not settings.FMSF_REDIS_URL:
             raise CommandError("--no-celery needs REDIS_URL, or no worker could hear of a task.")
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        with storage.claim_data_folder(), network.claim_port(host, port) as listener:
-            storage.check_redis()
-            storage.migrate()
+        with startup.claim_data_folder(), network.claim_port(host, port) as listener:
+            startup.check_redis()
+            startup.migrate()
             address = network.open_to(host, listener.getsockname()[1])
             if settings.FMSF_LOG_FORMAT == "json":  # A log is no place for the greeting's secrets.
                 server = Server(on_ready=partial(logger.info, log_line(address)))

@@ -1,4 +1,4 @@
-from binder.api import cards, collecting, redeeming
+from binder.api import cards, collections, redemptions
 from binder.models.catalogue import Character
 from fmsf_site.openapi.route import Route, explained
 from fmsf_site.openapi.shapes import (
@@ -80,7 +80,7 @@ ROUTES = {
         WON("The card is yours."),
         status=201,
         also={200: WON("You have redeemed this code before.")},
-        body=explained(redeeming.CodeSerializer, offline_for=_OFFLINE_FOR),
+        body=explained(redemptions.CodeSerializer, offline_for=_OFFLINE_FOR),
         refusals={
             400: "`blank`: it holds no letter or digit.",
             403: "`guest`: you are a guest, and half of its uses are gone.",
@@ -93,7 +93,7 @@ ROUTES = {
     "POST redemptions/several/": Route(
         "Redeem each code in a text",
         all_of(either(WON.plus(**_ATTEMPT), ERROR.plus(**_ATTEMPT, is_prose=_PROSE))),
-        body=explained(redeeming.PasteSerializer, offline_for=_OFFLINE_FOR),
+        body=explained(redemptions.PasteSerializer, offline_for=_OFFLINE_FOR),
     ),
     "GET cards/": Route(
         "List every card",
@@ -115,11 +115,11 @@ ROUTES = {
         "List your copies, and how you came by each", page_of(COPY), query={"card": "A slug."}
     ),
     "PUT binder/paper/{slug}/": Route(
-        "Set how many self-reported copies of a card you have", body=collecting.PaperSerializer()
+        "Set how many self-reported copies of a card you have", body=collections.PaperSerializer()
     ),
     "GET binder/choices/": Route("See who can find your binder", CHOICES),
     "PATCH binder/choices/": Route(
-        "Choose who can find your binder", CHOICES, body=collecting.ChoicesSerializer()
+        "Choose who can find your binder", CHOICES, body=collections.ChoicesSerializer()
     ),
     "GET binder/shared/{key}/": Route(
         "List a shared binder's cards", page_of(OWNED), about="`key` is the last part of its link."
@@ -130,7 +130,7 @@ ROUTES = {
         PREVIEW("Without `confirm`, a preview."),
         also={201: thing(added=WHOLE)("With `confirm`, it is saved.")},
         body=explained(
-            collecting.ImportSerializer,
+            collections.ImportSerializer,
             overlap="What to do about cards that you have already.",
             owned="The preview's. With it, a request that arrives twice does not add twice.",
             choices='How to read the list, such as `{"count": "Foil Qty"}`. `name`, `count` and '

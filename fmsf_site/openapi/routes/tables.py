@@ -14,12 +14,12 @@ from fmsf_site.openapi.shapes import (
     page_of,
     thing,
 )
-from games.api import serializers
 from games.bots import BOTS
 from games.lessons.api import LessonSerializer
+from games.lobby.services.tables import USUAL_POOL
+from games.matches import serializers
 from games.models import CharacterPool
 from games.rules.registry import MOST_SEATS
-from games.services.seating import USUAL_POOL
 
 TABLE = thing(
     id=TEXT,

@@ -15,10 +15,10 @@ from fmsf_site.openapi.shapes import (
     thing,
     word,
 )
-from tournaments.entering.api import CheckInSerializer, ClaimSerializer, EntrySerializer
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.public.api import TableFilters, TournamentFilters
+from tournaments.registration.api import CheckInSerializer, ClaimSerializer, EntrySerializer
 from tournaments.systems.results import Ending
 
 STATUS = one_of(Tournament.Status.values)

@@ -1,4 +1,4 @@
-from binder.api.trading import OfferSerializer
+from binder.api.trades import OfferSerializer
 from fmsf_site.openapi.route import Route, explained
 from fmsf_site.openapi.shapes import FLAG, MOMENT, TEXT, WHOLE, many, page_of, thing, word
 

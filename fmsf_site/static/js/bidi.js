@@ -1,7 +1,7 @@
 // @ts-check
 /**
  * Keeps right-to-left names from reordering the sentences that scripts write, by putting each
- * between Unicode's isolates. The server does the same for pages, in `binder/base/bidi.py`.
+ * between Unicode's isolates. The server does the same for pages, in `core/bidi.py`.
  */
 
 const LETTERS =

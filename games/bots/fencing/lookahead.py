@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from games.bots.fencing.imagining import after_laying
-from games.bots.fencing.judging import Judge
-from games.bots.fencing.reading import Held, chance_of_any, one_fewer
+from games.bots.fencing.evaluation import Judge
+from games.bots.fencing.opponent_model import Held, chance_of_any, one_fewer
+from games.bots.fencing.simulation import after_laying
 from games.rules.fencing.exchange import foresee
-from games.rules.fencing.laying import Laying
+from games.rules.fencing.legal_moves import Laying
 from games.rules.fencing.moves import Play
 from games.rules.fencing.state import State, opponent
 

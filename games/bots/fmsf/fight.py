@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from games.bots.fmsf.attacks import Attack
-from games.bots.fmsf.guessing import Answer, Rival, usual_answer
 from games.bots.fmsf.hands import worth_of_card, worth_of_hand
 from games.bots.fmsf.memory import HAND_SIZE, Cards
-from games.bots.fmsf.outlook import Outlook
+from games.bots.fmsf.opponent_model import Answer, Rival, usual_answer
+from games.bots.fmsf.win_chance import Outlook
 
 _LEFT_OUT = 0.1
 """In points, what it costs to watch two other seats fight on."""

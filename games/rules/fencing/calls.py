@@ -1,6 +1,6 @@
 """The Director's words, as one seat or a spectator hears them."""
 
-from games.rules.fencing.cards.words import count_cards, one, sentence
+from games.rules.fencing.cards.card_text import count_cards, one, sentence
 from games.rules.fencing.moves import SEATS
 from games.rules.fencing.pile import cancellations
 from games.rules.fencing.state import Call, Event, State, opponent

@@ -5,7 +5,7 @@ passed now. Cards only ever move from draw pile to hand to discards, which is wh
 """
 
 from games.rules.fencing.cards.card import Effect
-from games.rules.fencing.ruling import Ruling
+from games.rules.fencing.director import Ruling
 from games.rules.fencing.state import DIRECTOR_SIZE, Cards, Event, State, opponent, without
 
 

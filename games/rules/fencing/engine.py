@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from games.rules.fencing import laying, moves, setting_up, turns, view
+from games.rules.fencing import legal_moves as fencing_legal_moves
+from games.rules.fencing import moves, setup, turns, view
 from games.rules.fencing.moves import SEATS, Move
 from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.fencing.state import State
@@ -19,9 +20,9 @@ class Fencing:
     has_interruptions = False
     decides_first = True
 
-    start = staticmethod(setting_up.start)
+    start = staticmethod(setup.start)
     read_move = staticmethod(moves.read_move)
-    legal_moves = staticmethod(laying.legal_moves)
+    legal_moves = staticmethod(fencing_legal_moves.legal_moves)
     view_for = staticmethod(view.view_for)
     memory_for = staticmethod(view.memory_for)
 
@@ -29,7 +30,7 @@ class Fencing:
         self, *, seats: int, first: int, sudden_death: bool, rng: Random, kits: Sequence[Json] = ()
     ) -> Json:
         kits = kits or [rng.choice(list(STARTER_DECKS.values())).kit() for _ in SEATS]
-        return {**setting_up.shuffle(kits, rng), **({"to": 1} if sudden_death else {})}
+        return {**setup.shuffle(kits, rng), **({"to": 1} if sudden_death else {})}
 
     def publish(self, setup: Json, moves: list[Json]) -> Json:
         return setup

@@ -3,8 +3,8 @@
 from games.rules.fencing import effects
 from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.cards.vocabulary import PENALTIES
+from games.rules.fencing.director import Ruling
 from games.rules.fencing.pile import Laid, standing
-from games.rules.fencing.ruling import Ruling
 from games.rules.fencing.state import State, opponent
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from games.rules.json_fields import whole_number, word
 from games.rules.protocol import Json, Malformed
-from games.rules.reading import whole_number, word
 
 SEATS = range(2)
 

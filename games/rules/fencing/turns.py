@@ -4,11 +4,11 @@ from collections import Counter
 
 from games.rules.fencing import exchange
 from games.rules.fencing.cards.card import Card
+from games.rules.fencing.director import Ruling
 from games.rules.fencing.in_force import InForce
-from games.rules.fencing.laying import Laying
+from games.rules.fencing.legal_moves import Laying
 from games.rules.fencing.moves import SEATS, Discard, Move, Pass, Play
 from games.rules.fencing.pile import Laid
-from games.rules.fencing.ruling import Ruling
 from games.rules.fencing.state import Ending, State, opponent, without
 from games.rules.protocol import Illegal
 

@@ -3,7 +3,7 @@
 from games.rules.fencing.calls import Voice
 from games.rules.fencing.exchange import foresee
 from games.rules.fencing.in_force import InForce
-from games.rules.fencing.laying import Laying, legal_moves
+from games.rules.fencing.legal_moves import Laying, legal_moves
 from games.rules.fencing.moves import SEATS, Discard, Move, Play
 from games.rules.fencing.pile import Pile, cancellations
 from games.rules.fencing.state import DIRECTOR_SIZE, Call, Fencer, State, opponent

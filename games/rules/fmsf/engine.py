@@ -10,8 +10,8 @@ from games.rules.fmsf.cards import COPIES, cards_for
 from games.rules.fmsf.characters import advanced, moments, picks, setups
 from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
 from games.rules.fmsf.state import HAND_SIZE, POINTS_TO_WIN, State
+from games.rules.json_fields import card_list, whole_number
 from games.rules.protocol import Json, Malformed, Result
-from games.rules.reading import card_list, whole_number
 
 
 class FiveMinuteSwordFight:

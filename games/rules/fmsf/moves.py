@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from games.rules.fmsf.cards import COPIES, LINES
+from games.rules.json_fields import card_list, whole_number, word
 from games.rules.protocol import Json, Malformed
-from games.rules.reading import card_list, whole_number, word
 from games.rules.throws import Throw, read_rounds
 
 SEAT_COUNTS = range(2, 9)

@@ -9,7 +9,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from fmsf_site.backups import automatic, schema, shelf, tasks
+from fmsf_site.backups import automatic, schema, tasks
+from fmsf_site.backups.folder import backups, latest, path_for
 from fmsf_site.celery import app
 from tests.support.backups import rows_of
 
@@ -42,7 +43,7 @@ def beat(monkeypatch, tmp_path):
 
 
 def shelve(occasion, moment):
-    path = shelf.path_for(occasion, moment)
+    path = path_for(occasion, moment)
     path.parent.mkdir(exist_ok=True)
     path.touch()
     return path
@@ -81,7 +82,7 @@ def test_a_failure_is_logged_and_tried_again_later(beat, caplog, monkeypatch):
 def test_they_can_be_turned_off(beat, settings, transactional_db):
     settings.FMSF_BACKUPS_KEPT = 0
     automatic.before_migrating()
-    assert (beat(), shelf.latest()) == (0, None)
+    assert (beat(), latest()) == (0, None)
 
 
 def test_only_the_oldest_of_its_kind_go(transactional_db, make_user, folder, clock, settings):
@@ -94,14 +95,14 @@ def test_only_the_oldest_of_its_kind_go(transactional_db, make_user, folder, clo
     for path, age in [(by_hand, 99), (abandoned, 25), (under_way, 1)]:
         path.touch()
         os.utime(path, (0, clock.now.timestamp() - age * HOUR))
-    assert (automatic.nightly(), shelf.latest()) == (None, yesterday)  # The site is empty.
+    assert (automatic.nightly(), latest()) == (None, yesterday)  # The site is empty.
 
     make_user("Robin")
     call_command("backup", "--nightly")
 
     tonight = folder / "fmsf-2026-05-10T120000Z-nightly.backup"
     assert set(folder.iterdir()) == {yesterday, tonight, upgrade, by_hand, under_way}
-    assert shelf.latest() == tonight
+    assert latest() == tonight
     assert [row["username"] for row in rows_of(tonight, "accounts.user")] == ["Robin"]
 
 
@@ -110,8 +111,8 @@ def test_a_migration_that_keeps_failing_pushes_out_no_older_backup(transactional
     for _ in range(2):
         clock.tick(1)
         automatic.before_migrating()
-    assert shelf.backups("*")[0] == earlier
-    assert len(shelf.backups("*")) == (2 if connection.vendor == "sqlite" else 1)
+    assert backups("*")[0] == earlier
+    assert len(backups("*")) == (2 if connection.vendor == "sqlite" else 1)
 
 
 def test_sqlite_is_not_migrated_without_its_backup(transactional_db, folder):

@@ -11,12 +11,12 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character, Event, Performer
-from fmsf_site.accounts import owner
-from fmsf_site.backups import archive, emptiness, schema
-from fmsf_site.samples.welcome import welcome_code
-from games import uptime
+from fmsf_site.accounts.services import owners
+from fmsf_site.backups import archive, empty_site, schema
+from fmsf_site.core.errors import Refusal
+from fmsf_site.demo.welcome_code import welcome_code
+from games.matches import uptime
 from tests.support.backups import file_of, lines_of, rows_of, sealed
 
 
@@ -125,15 +125,15 @@ def test_a_site_that_is_in_use_is_left_alone(everything, move, make_user):
 def test_a_site_is_empty_until_somebody_puts_something_there(db, client):
     models = schema.models_after(schema.applied())
     client.post("/redeem/", {"code": welcome_code(create=True).text})
-    owner.invite_owner()
+    owners.invite_owner()
     uptime.Pulse().beat()
-    assert emptiness.own_data(models) == []
-    assert models.keys() >= emptiness.HOUSEKEEPING
+    assert empty_site.own_data(models) == []
+    assert models.keys() >= empty_site.HOUSEKEEPING
 
     call_command("mint_codes", event="welcome", card="eager-squire", count=1)
     Character.objects.create(name="Dame Dagger", slug="dagger")
     Event.objects.create(name="Party", slug="party")
-    assert {"characters", "codes", "events"} <= set(emptiness.own_data(models))
+    assert {"characters", "codes", "events"} <= set(empty_site.own_data(models))
 
 
 def test_a_backup_replaces_only_a_backup_and_only_when_it_is_whole(

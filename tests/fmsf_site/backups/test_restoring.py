@@ -16,24 +16,25 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from binder.models.catalogue import Character, Picture
-from fmsf_site.accounts import two_factor
 from fmsf_site.accounts.models import User
-from fmsf_site.backups import logins, schema, tables
-from fmsf_site.samples.demo import load_demo
-from fmsf_site.samples.welcome import welcome_code
-from games import positions
+from fmsf_site.accounts.services import two_factor
+from fmsf_site.backups import schema, sessions, tables
+from fmsf_site.demo.sample_data import load_demo
+from fmsf_site.demo.welcome_code import welcome_code
+from games.lobby.services.tables import join, open_table
+from games.matches import positions
+from games.matches.services import socket_revocation, timers
 from games.models import Match, Move
-from games.profiles import totalling
-from games.services import dismissing, duties, seating
+from games.profiles import totals
 from tests.support.guests import sign_in
 from tests.support.lifetime import live_a_life
 from tests.support.rounds import WebProcess
 from tests.support.two_step import app_code, with_two_steps
-from tournaments.models.boards import Leaderboard
 from tournaments.models.entrants import Entrant
+from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
-from tournaments.services import checking_in
+from tournaments.services import check_in
 
 AWKWARD = 'Zoë 🗡\t"a"\\N\r\n\\.\u2028%s null '
 
@@ -65,8 +66,8 @@ def test_every_row_comes_back_as_it_was(everything, move, user):
 def test_so_does_all_that_a_player_has_done(everything, move, make_user):
     life = live_a_life(make_user)
     with_two_steps(life.owner)
-    totalling.catch_up(life.hero.pk)
-    dismissing.close_sockets(user_id=life.bob.pk)
+    totals.catch_up(life.hero.pk)
+    socket_revocation.close_sockets(user_id=life.bob.pk)
     before = everything()
     kinds = ["mfa.Authenticator", "accounts.ApiToken", "games.RunningTotal", "games.Dismissal"]
     assert all(before[kind] for kind in kinds)
@@ -112,7 +113,7 @@ def test_logins_tokens_and_printed_signs_outlive_the_secret_key(move, make_user,
     cup = Tournament.objects.create(
         name="Cup", slug="cup", starts_at=timezone.now(), online=False, check_in_minutes=30
     )
-    printed = checking_in.sign_key(cup)
+    printed = check_in.sign_key(cup)
 
     call_command("restore", move())
 
@@ -122,15 +123,15 @@ def test_logins_tokens_and_printed_signs_outlive_the_secret_key(move, make_user,
 
 def test_a_sign_from_before_signs_had_their_own_keys_keeps_its_key(db):
     Tournament.objects.create(pk=7, name="Cup", slug="cup", starts_at=timezone.now())
-    with logins.signing_with("the old key"):
+    with sessions.signing_with("the old key"):
         import_module("tournaments.migrations.0014_printed_signs").keep_printed_keys(apps, None)
-    assert checking_in.sign_key(Tournament.objects.get()) == "d416b9eae64fb5a5"
+    assert check_in.sign_key(Tournament.objects.get()) == "d416b9eae64fb5a5"
 
 
 def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock):
     WebProcess().beat()
-    match = seating.open_table(user_id=make_user().pk, press_window=0)
-    seating.join(match_id=match.pk, user_id=make_user().pk)
+    match = open_table(user_id=make_user().pk, press_window=0)
+    join(match_id=match.pk, user_id=make_user().pk)
     backup = move()
     clock.tick(7 * 24 * 60 * 60)
     new_server = WebProcess()
@@ -141,7 +142,7 @@ def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock
     call_command("restore", backup)
 
     new_server.beat()
-    duties.advance(match_id=match.pk)
+    timers.advance(match_id=match.pk)
     assert positions.load(match.pk).is_playing
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.bots.fmsf.simple import easy
+from games.bots.fmsf.easy import easy
 from games.rules.registry import ENGINES
 from tests.support import decks
 from tests.support.casts import Game, cast, random_cast

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from games.bots import BOTS, DEFAULT_LEVEL, view_for_bot
-from games.bots.fencing.reading import Reading
+from games.bots.fencing.opponent_model import Reading
 from games.rules.fencing.base_set import BASE_SET
 from tests.support.fencing_cards import random_kit, random_set
 from tests.support.fencing_scripts import FILLER, Bout, engine

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from games.bots import BOTS, view_for_bot
-from games.bots.fmsf.guessing import guess
 from games.bots.fmsf.memory import Memory
+from games.bots.fmsf.opponent_model import guess
 from tests.support.casts import Game, cast, engine
 
 SIDE_BLOCKS = "high/side side/side low/side diagonal/side low/side"

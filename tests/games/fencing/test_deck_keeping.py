@@ -3,17 +3,17 @@
 import pytest
 from django.utils.html import escape
 
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character, Event
-from binder.services import collecting, trading
-from binder.services.minting import mint_batch
-from binder.services.redeeming import redeem
-from games.fencing import kits, services
+from binder.services import collections, trades
+from binder.services.batches import mint_batch
+from binder.services.redemptions import redeem
+from fmsf_site.core.errors import Refusal
+from games.fencing import services, table_decks
 from games.fencing.catalogue import catalogue
 from games.fencing.models import Deck, OwnCard
+from games.lobby.services import tables
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.decks import STARTER_DECKS
-from games.services import seating
 
 pytestmark = pytest.mark.django_db
 
@@ -44,11 +44,11 @@ class TestDecks:
         ]:
             assert any(words in problem for problem in made["problems"])
         with pytest.raises(Refusal) as refused:
-            kits.bring(user.pk, made["id"])
+            table_decks.bring(user.pk, made["id"])
         assert all(problem in refused.value.detail for problem in made["problems"])
-        assert [key for key, _ in kits.choices(user.pk)] == list(STARTER_DECKS)
+        assert [key for key, _ in table_decks.choices(user.pk)] == list(STARTER_DECKS)
         assert api.patch(f"{DECKS}{made['id']}/", {"counts": LEGAL}).data["problems"] == []
-        assert kits.bring(user.pk, made["id"])["counts"] == LEGAL
+        assert table_decks.bring(user.pk, made["id"])["counts"] == LEGAL
 
     @pytest.mark.parametrize(
         "body",
@@ -75,12 +75,12 @@ class TestDecks:
     ):
         card = OwnCard.objects.create(slug="stick", name="Stick", rules={"type": "director"})
         first = services.create(user_id=user.pk, name="", counts={**LEGAL, "stick": 1})
-        match = seating.open_table(user_id=user.pk, game="fencing", deck=first.pk)
+        match = tables.open_table(user_id=user.pk, game="fencing", deck=first.pk)
         card.rules = {"type": "weapon"}
         card.save()
         other = make_user()
         second = services.create(user_id=other.pk, name="", counts={**LEGAL, "foil": 0, "stick": 3})
-        seating.join(match_id=match.pk, user_id=other.pk, deck=second.pk)
+        tables.join(match_id=match.pk, user_id=other.pk, deck=second.pk)
         match.refresh_from_db()
         cards, [weapon] = match.setup["cards"], set(match.setup["weapons"][1])
         assert (cards["stick"]["type"], cards[weapon]["type"]) == ("director", "weapon")
@@ -111,7 +111,7 @@ class TestDecks:
         client.force_login(other)
         client.post(f"{page}build/", {"copies-lunge": 1})
         with pytest.raises(Refusal):
-            kits.bring(other.pk, deck.pk)
+            table_decks.bring(other.pk, deck.pk)
         assert api.get(path).data["counts"] == LEGAL
         assert (api.delete(path).status_code, api.get(path).status_code) == (204, 404)
 
@@ -159,7 +159,7 @@ class TestOwnCards:
         assert escape(JAB["name"]) in client.get("/fencing/cards/").text
         deck = services.create(user_id=user.pk, name="", counts={**LEGAL, "jab": 3})
         kit, path = (
-            kits.bring(user.pk, deck.pk),
+            table_decks.bring(user.pk, deck.pk),
             f"/admin/fencing/owncard/{OwnCard.objects.get().pk}",
         )
         admin_client.post(f"{path}/change/", {**JAB, "flavour": "Ouch."})
@@ -190,14 +190,14 @@ class TestOwnCards:
         admin_client.post(ADD, {**JAB, "is_promotional": "on"})
         card, deck = Character.objects.get(kind="fencing"), {**LEGAL, "jab": 1}
         key = services.create(user_id=user.pk, name="", counts=deck).pk
-        collecting.set_paper_copies(user_id=user.pk, character=card, count=1)
+        collections.set_paper_copies(user_id=user.pk, character=card, count=1)
         with pytest.raises(Refusal, match="your binder has none"):
-            kits.bring(user.pk, key)
+            table_decks.bring(user.pk, key)
 
         event = Event.objects.create(name="Open", slug="open")
         code = mint_batch(event=event, characters=[card], count=1).codes.get()
         redeem(user_id=user.pk, typed=code.text)
-        assert kits.bring(user.pk, key)["counts"] == deck
+        assert table_decks.bring(user.pk, key)["counts"] == deck
         path = f"/admin/fencing/owncard/{OwnCard.objects.get().pk}"
         admin_client.post(f"{path}/change/", {**JAB, "rules_laying_counts_as": "lunge"})
         assert admin_client.post(f"{path}/delete/", {"post": "yes"}).status_code == 403
@@ -205,6 +205,6 @@ class TestOwnCards:
         assert 'text="Opens only. An attack. Counts as a Lunge."' in client.get("/binder/").text
 
         friend = make_user()
-        gift = trading.offer(user_id=user.pk, to=friend.username, give=[card.slug], take=[])
-        trading.accept(user_id=friend.pk, trade_id=gift.pk)
-        assert key not in dict(kits.choices(user.pk))
+        gift = trades.offer(user_id=user.pk, to=friend.username, give=[card.slug], take=[])
+        trades.accept(user_id=friend.pk, trade_id=gift.pk)
+        assert key not in dict(table_decks.choices(user.pk))

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from games.fencing.catalogue import catalogue
-from games.fencing.lists import read_list, write_list
+from games.fencing.deck_lists import read_list, write_list
 from games.fencing.models import OwnCard
 from games.rules.fencing.decks import STARTER_DECKS
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 from fmsf_site.accounts.models import User
-from games import queries
-from games.lessons.coaching import LEFT_EARLY
+from games.lessons.coach import LEFT_EARLY
 from games.lessons.scripts import LESSONS
 from games.lessons.scripts.lesson import BOT, LEARNER
 from games.lessons.services import start_lesson
+from games.matches import queries
+from games.matches.services import departures
+from games.matches.services.timers import advance
 from games.models import Match
 from games.rules import records
 from games.rules.protocol import Illegal
-from games.services import leaving
-from games.services.duties import advance
 from tests.support.tables import Table
 
 each_game = pytest.mark.parametrize("game", LESSONS)
@@ -97,7 +97,7 @@ def test_starting_again_goes_on_from_the_same_step_until_the_lesson_is_over(user
     assert lesson_table(user).id == table.id
     assert lesson_table(user, "fencing").id != table.id
 
-    leaving.leave(match_id=table.id, user_id=user.pk)
+    departures.leave(match_id=table.id, user_id=user.pk)
     view = table.view(LEARNER)
     assert (view["lesson"]["say"], view["moves"]) == (LEFT_EARLY, [])
     assert not queries.has_finished_a_match(user.pk, "fmsf")

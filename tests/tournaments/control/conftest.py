@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.services import running
+from tournaments.services import advance
 
 
 @pytest.fixture
@@ -9,7 +9,7 @@ def make_event(make_cup):
 
     def make(users, **fields):
         cup = make_cup(users, started=False, **{"online": False, "unattended": False, **fields})
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         cup.refresh_from_db()
         return cup
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.mayhem import Mayhem
-from tournaments.services import running
+from tournaments.services import advance
 
 FORMATS = {
     "single": {"system": "single", "third_place": True},
@@ -22,7 +22,7 @@ STEPS = 45
 def test_results_drops_late_entries_swaps_corrections_and_undos_mix(make_cup, system, seed):
     set_up = {"online": seed % 3 == 1, "unattended": seed % 2 == 1, **FORMATS[system]}
     cup = make_cup(5 + seed % 3, started=False, **set_up)
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     organizer = Mayhem(cup, f"{system} {seed}")
     for _ in range(STEPS):
         organizer.step()

@@ -2,17 +2,17 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
 from binder.models.log import Deed
+from fmsf_site.core.errors import Refusal
+from games.matches.services import arrivals, timers
 from games.models import Match
-from games.services import arriving, duties
 from tests.support import cups
 from tests.support.races import at_once
+from tournaments.leaderboards.services.rated_results import rated_results
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side
-from tournaments.services import pacing, proposals, running
-from tournaments.services.correcting import Correct, Undo
-from tournaments.services.rated_results import rated_results
+from tournaments.services import advance, pauses, proposals
+from tournaments.services.corrections import Correct, Undo
 
 
 def preview(cup, proposal):
@@ -220,7 +220,7 @@ class TestInASwiss:
     @pytest.fixture
     def cup(self, make_event):
         cup = cups.play_out(make_event(4, system="swiss", planned_rounds=2))
-        pacing.go_ahead(tournament_id=cup.pk, step="round-2")
+        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
         return cup
 
     def test_later_tables_stay_and_the_places_move(self, cup):
@@ -251,7 +251,7 @@ class TestAfterACut:
     @pytest.fixture
     def cup(self, make_event):
         cup = cups.play_out(make_event(4, system="round-robin", cut="single", cut_size=2))
-        pacing.go_ahead(tournament_id=cup.pk, step="cut")
+        pauses.go_ahead(tournament_id=cup.pk, step="cut")
         return cups.play_out(cup)
 
     def test_the_bracket_keeps_its_seeds_unless_the_organizer_says(self, cup):
@@ -274,11 +274,11 @@ class TestOfANoShow:
         """Seed 3 never came to meet seed 1, and was dropped."""
         cup = make_cup(4, system="swiss")
         missed = table_of(cup, 1, 3)
-        arriving.arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
+        arrivals.arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
         cups.favourite_wins(table_of(cup, 2, 4))
         clock.tick(601)
-        duties.advance(match_id=missed.match_id)
-        running.advance(tournament_id=cup.pk)
+        timers.advance(match_id=missed.match_id)
+        advance.advance(tournament_id=cup.pk)
         return cup
 
     def test_it_offers_to_take_the_drop_back_and_the_game_is_rated(self, cup):

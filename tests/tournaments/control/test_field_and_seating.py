@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 from games.models import Match
 from tests.support import cups
 from tests.support.races import at_once
 from tests.support.tables import Table
-from tournaments.services import field, pacing, proposals, results, running, seating
-from tournaments.services.correcting import Correct
+from tournaments.services import advance, entrant_status, pauses, proposals, results, seat_changes
+from tournaments.services.corrections import Correct
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import standings
 
@@ -36,7 +36,7 @@ def play_round(cup):
 
 def come_late(cup, **choices):
     entrant = cup.entrants.create(name="Tuck")
-    field.enter_late(tournament_id=cup.pk, entrant_id=entrant.pk, **choices)
+    entrant_status.enter_late(tournament_id=cup.pk, entrant_id=entrant.pk, **choices)
     return entrant.pk
 
 
@@ -65,7 +65,7 @@ def rows(cup):
 )
 def test_the_preview_of_a_drop_says_what_becomes_of_the_table(make_event, set_up, told):
     cup = make_event(4, **set_up)
-    assert make(cup, field.Drop(seed(cup, 1))).consequences == told
+    assert make(cup, entrant_status.Drop(seed(cup, 1))).consequences == told
 
 
 class TestComingAndGoing:
@@ -79,7 +79,7 @@ class TestComingAndGoing:
         after = rows(cup)
         assert (after.pop(late)[0], after) == (points, before)
         assert tables < set(cup.tables.filter(struck=False))
-        pacing.go_ahead(tournament_id=cup.pk, step="round-2")
+        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
         assert cup.tables.filter(title="Round 2", sides__entrant=late).exists()
 
     def test_a_latecomer_who_plays_this_round_meets_whoever_had_the_bye(self, make_event):
@@ -87,33 +87,33 @@ class TestComingAndGoing:
         late = come_late(cup, plays_this_round=True)
         assert playing(cup) == [[1, 2], [3, 4]]
         with pytest.raises(Refusal, match="already"):
-            field.enter_late(tournament_id=cup.pk, entrant_id=late)
+            entrant_status.enter_late(tournament_id=cup.pk, entrant_id=late)
 
     def test_a_drop_after_round_2_leaves_tables_and_tie_breaks_alone(self, make_event):
         cup = cups.play_out(make_event(6, system="swiss"))
-        pacing.go_ahead(tournament_id=cup.pk, step="round-2")
+        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
         before = rows(cups.play_out(cup))
-        make(cup, field.Drop(seed(cup, 2)))
+        make(cup, entrant_status.Drop(seed(cup, 2)))
         assert rows(cup) == before
-        pacing.go_ahead(tournament_id=cup.pk, step="round-3")
+        pauses.go_ahead(tournament_id=cup.pk, step="round-3")
         assert not cup.tables.filter(title="Round 3", sides__entrant=seed(cup, 2)).exists()
 
     def test_a_drop_that_is_taken_back_costs_the_rounds_that_were_missed(self, make_event):
         cup = cups.play_out(make_event(5, system="swiss"))
-        make(cup, field.Drop(seed(cup, 1)))
-        pacing.go_ahead(tournament_id=cup.pk, step="round-2")
-        make(cups.play_out(cup), field.BringBack(seed(cup, 1)))
+        make(cup, entrant_status.Drop(seed(cup, 1)))
+        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        make(cups.play_out(cup), entrant_status.BringBack(seed(cup, 1)))
         own = cup.tables.filter(sides__entrant=seed(cup, 1))
         assert [table.ending for table in own] == ["played", "forfeit"]
-        assert pacing.step_due(cups.record_of(cup)).key == "round-3"
+        assert pauses.step_due(cups.record_of(cup)).key == "round-3"
 
     def test_a_bracket_moves_on_from_a_disqualification_and_from_taking_it_back(self, make_event):
         cup = make_event(8)
         cups.favourite_wins(cups.open_tables(cup)[0])
-        make(cup, field.Disqualify(seed(cup, 1)))
+        make(cup, entrant_status.Disqualify(seed(cup, 1)))
         cups.play_out(cup)
         assert (cup.entrants.get(place=1).seed, cup.entrants.get(place=8).seed) == (2, 1)
-        make(cup, field.BringBack(seed(cup, 1)))
+        make(cup, entrant_status.BringBack(seed(cup, 1)))
         assert (cup.entrants.get(place=1).seed, cup.entrants.get(seed=1).place) == (2, 3)
 
     def test_when_nobody_comes_to_a_paper_table_the_bracket_moves_on(self, make_event):
@@ -127,22 +127,22 @@ class TestComingAndGoing:
     def test_a_player_who_leaves_forfeits_their_table_once(self, make_cup):
         cup = make_cup(4)
         for _ in range(2):
-            field.leave(tournament_id=cup.pk, user_id=cup.entrants.get(seed=1).user_id)
+            entrant_status.leave(tournament_id=cup.pk, user_id=cup.entrants.get(seed=1).user_id)
         assert cup.tables.get(ending="forfeit").sides.get(won=True).entrant.seed == 4
 
 
 class TestGoingOn:
     def test_a_stale_tap_opens_no_later_round(self, make_event):
         cup = cups.play_out(make_event(8, system="swiss"))
-        pacing.go_ahead(tournament_id=cup.pk, step="round-2")
+        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
         with pytest.raises(Refusal, match="done already"):
-            pacing.go_ahead(tournament_id=cups.play_out(cup).pk, step="round-2")
+            pauses.go_ahead(tournament_id=cups.play_out(cup).pk, step="round-2")
         assert not cups.open_tables(cup)
 
     @pytest.mark.django_db(transaction=True)
     def test_two_organizers_who_tap_together_get_one_round(self, make_event):
         cup = cups.play_out(make_event(4, system="swiss"))
-        answers = at_once(*[partial(pacing.go_ahead, tournament_id=cup.pk, step="round-2")] * 3)
+        answers = at_once(*[partial(pauses.go_ahead, tournament_id=cup.pk, step="round-2")] * 3)
         assert (answers.count(None), cup.tables.count()) == (1, 4)
 
     @pytest.mark.django_db(transaction=True)
@@ -154,20 +154,20 @@ class TestGoingOn:
 
     def test_a_round_that_a_bye_completes_is_followed_by_the_next(self, make_cup):
         cup = make_cup(4, system="swiss", online=False)
-        pacing.set_paused(tournament_id=cup.pk, paused=True)
+        pauses.set_paused(tournament_id=cup.pk, paused=True)
         play_round(cup)
         missed = cup.tables.get(sides__entrant=come_late(cup))
         make(cup, Correct(missed.pk, replay=True))
-        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        pauses.set_paused(tournament_id=cup.pk, paused=False)
         assert [table.title for table in cups.open_tables(cup)] == ["Round 2"] * 2
 
     def test_a_pause_takes_results_and_opens_no_table(self, make_cup):
         cup = make_cup(4, online=False)
-        pacing.set_paused(tournament_id=cup.pk, paused=True)
+        pauses.set_paused(tournament_id=cup.pk, paused=True)
         play_round(cup)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert playing(cup) == []
-        pacing.set_paused(tournament_id=cup.pk, paused=False)
+        pauses.set_paused(tournament_id=cup.pk, paused=False)
         assert playing(cup) == [[1, 2]]
 
 
@@ -177,18 +177,18 @@ class TestByHand:
         done = cups.open_tables(cup)[0]
         cups.favourite_wins(done)
         come_late(cup)
-        make(cup, seating.PairAgain())
+        make(cup, seat_changes.PairAgain())
         assert list(cup.tables.filter(struck=False).exclude(ending="")) == [done]
         assert len(cups.open_tables(cup)) == 3
         with pytest.raises(Refusal, match="the same tables"):
-            make(cup, seating.PairAgain())
+            make(cup, seat_changes.PairAgain())
 
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_two_players_swap_in_a_tournament_that_runs_itself(self, make_cup, system):
         cup = make_cup(8, system=system, pool_size=4)
         first, *_, last = sorted(cups.open_tables(cup), key=lambda table: table.station)
         (one, stays), (other, also_stays) = cups.players_at(first), cups.players_at(last)
-        swap = seating.Swap(one.pk, other.pk)
+        swap = seat_changes.Swap(one.pk, other.pk)
         seal = make(cup, swap).seal
         now = {table.station: set(cups.players_at(table)) for table in cups.open_tables(cup)}
         assert (now[first.station], now[last.station]) == ({other, stays}, {one, also_stays})
@@ -198,37 +198,37 @@ class TestByHand:
 
     def test_the_bye_can_be_swapped(self, make_cup):
         cup = make_cup(3, system="swiss")
-        make(cup, seating.Swap(seed(cup, 1), seed(cup, 3)))
+        make(cup, seat_changes.Swap(seed(cup, 1), seed(cup, 3)))
         assert playing(cup) == [[2, 3]]
         assert cups.seeds_at(cup.tables.get(ending="bye", struck=False)) == [1]
 
     def test_a_rematch_is_pointed_out(self, make_cup):
         cup = make_cup(4, system="swiss")
         play_round(cup)
-        told = make(cup, seating.Swap(seed(cup, 2), seed(cup, 3))).consequences
+        told = make(cup, seat_changes.Swap(seed(cup, 2), seed(cup, 3))).consequences
         assert "fan1 and fan3 have met before." in told
 
     def test_somebody_who_has_played_in_the_round_cannot_be_swapped(self, make_event):
         cup = make_event(4, system="swiss")
         cups.favourite_wins(cups.open_tables(cup)[0])
         with pytest.raises(Refusal, match="fan1 has a result in this round"):
-            make(cup, seating.Swap(seed(cup, 1), seed(cup, 2)))
+            make(cup, seat_changes.Swap(seed(cup, 1), seed(cup, 2)))
 
     def test_a_table_moves_to_paper_and_back(self, make_cup):
         cup = make_cup(2)
         [table] = cups.open_tables(cup)
-        move = partial(seating.move_table, tournament_id=cup.pk, table_id=table.pk)
+        move = partial(seat_changes.move_table, tournament_id=cup.pk, table_id=table.pk)
         move(online=False)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert (Match.objects.get().ending, cups.open_tables(cup)[0].match) == ("aborted", None)
         move(online=True)
         move(online=True)
         Table(Match.objects.get(status="playing").pk).win_for(1)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert cup.entrants.get(place=1).seed == 2
 
     def test_a_walk_up_cannot_be_moved_online(self, make_event):
         cup = make_event(3, system="swiss")
         table = cup.tables.get(sides__entrant=come_late(cup, plays_this_round=True))
         with pytest.raises(Refusal, match="Tuck has no account"):
-            seating.move_table(tournament_id=cup.pk, table_id=table.pk, online=True)
+            seat_changes.move_table(tournament_id=cup.pk, table_id=table.pk, online=True)

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
-from games.services import arriving
+from games.matches.services import arrivals
 from tests.support import cups
 from tournaments.models.corrections import Correction
 
@@ -74,7 +74,7 @@ def test_it_shows_what_is_late(phone, make_cup, clock):
     cup.entrants.filter(user__username="fan1").update(on_paper=True)
     phone.post(link("control", cup), {"step": "start"})
     online = cup.tables.exclude(match=None).get()
-    arriving.arrive(match_id=online.match_id, user_id=cups.players_at(online)[0].user_id)
+    arrivals.arrive(match_id=online.match_id, user_id=cups.players_at(online)[0].user_id)
     assert "Needs you" not in control(phone, cup)
     clock.tick(15 * 60)
     page = control(phone, cup)

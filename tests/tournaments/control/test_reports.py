@@ -2,11 +2,11 @@ from functools import partial
 
 import pytest
 
-from binder.base.refusals import Refusal
+from fmsf_site.core.errors import Refusal
 from tests.support import cups
 from tests.support.races import at_once
 from tournaments.control.overview import Overview
-from tournaments.reported import reports_at
+from tournaments.presenters.reports import reports_at
 from tournaments.services import reports
 
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
-from tournaments.services import appointing
+from tournaments.services import organizers
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,7 @@ def client_of():
 def make_organizer(make_user):
     def make(name):
         user = make_user(name)
-        appointing.appoint(user_id=user.pk, player_id=user.pk)
+        organizers.appoint(user_id=user.pk, player_id=user.pk)
         user.refresh_from_db()
         return user
 

@@ -7,13 +7,13 @@ from django.contrib.auth.models import Permission
 from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
 
-from binder.base.guests import make_guest
 from binder.models.batches import Code
 from fmsf_site.accounts.models import User
-from fmsf_site.samples.demo import load_demo
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.demo.sample_data import load_demo
 from tests.support.organizing import ADMIN, entrants_of, logged, send, settings_of
 from tournaments.models.tournaments import Tournament
-from tournaments.roles import may_run
+from tournaments.services.permissions import may_run
 
 OPEN_TO_ORGANIZERS = {
     "admin/printing/address/",

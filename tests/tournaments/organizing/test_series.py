@@ -13,7 +13,7 @@ from tournaments import tasks
 from tournaments.models.prizes import PrizeCard
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
-from tournaments.services import recurring, running
+from tournaments.services import advance, recurrences
 
 ZONE = "America/New_York"
 
@@ -102,7 +102,7 @@ def test_the_next_is_made_once_when_this_one_starts(series, clock, card, organiz
 
 @pytest.mark.django_db(transaction=True)
 def test_sweeps_that_fire_together_make_one(make_cup, clock):
-    recurring.repeat(tournament=make_cup(0, started=False), every="week")
+    recurrences.repeat(tournament=make_cup(0, started=False), every="week")
     clock.tick(60)
     assert at_once(*[tasks.continue_series] * 4) == [None] * 4
     assert (Tournament.objects.count(), Recurrence.objects.get().tournament) == (2, latest())
@@ -111,11 +111,11 @@ def test_sweeps_that_fire_together_make_one(make_cup, clock):
 def test_a_series_that_fails_holds_up_no_other(make_cup, clock, caplog):
     broken, sound = make_cup(0, started=False), make_cup(0, started=False)
     for cup in (broken, sound):
-        recurring.repeat(tournament=cup, every="week")
+        recurrences.repeat(tournament=cup, every="week")
     Tournament.objects.filter(pk=broken.pk).update(time_zone="Nowhere/Now")
     clock.tick(60)
     tasks.continue_series()
-    assert (Tournament.objects.count(), recurring.due().get().tournament) == (3, broken)
+    assert (Tournament.objects.count(), recurrences.due().get().tournament) == (3, broken)
     assert f"tournament {broken.pk} could not go on" in caplog.text
 
 
@@ -123,7 +123,7 @@ def test_an_early_start_does_not_move_the_series(series):
     first = series()
     for name in "AB":
         first.entrants.create(name=name)
-    running.start_now(tournament_id=first.pk)
+    advance.start_now(tournament_id=first.pk)
     tasks.continue_series()
     assert local_start(latest()) == "01-12 19:00 EST"
 

@@ -5,10 +5,10 @@ import pytest
 from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.organizing import ADMIN, as_shown, logged, send, settings_of
 from tournaments.admin.layout import SETTINGS
-from tournaments.estimates import estimate
+from tournaments.admin.presets import PRESETS
 from tournaments.models.tournaments import Tournament
-from tournaments.presets import PRESETS
-from tournaments.services import running
+from tournaments.presenters.estimates import estimate
+from tournaments.services import advance
 
 ADD = ADMIN + "add/"
 START = {"name": "Cup", "starts_at": "2030-07-04T15:00", "time_zone": "America/New_York"}
@@ -23,7 +23,7 @@ def test_a_preset_and_a_start_make_an_event_that_can_start(desk, organizer, key)
     assert {name: getattr(cup, name) for name in PRESETS[key].settings} == PRESETS[key].settings
     for number in range(5):
         cup.entrants.create(name=f"Walker {number}", checked_in_at=cup.starts_at)
-    running.start_now(tournament_id=cup.pk)
+    advance.start_now(tournament_id=cup.pk)
     assert open_tables(cup)
 
 
@@ -102,7 +102,7 @@ def test_on_the_night_that_the_clocks_change_it_starts_as_announced(desk, clock,
     clock.now = datetime(*moment, tzinfo=UTC)
     for seconds, status in [(-1, "registering"), (1, "running")]:
         clock.tick(seconds)
-        running.advance(tournament_id=cup.pk)
+        advance.advance(tournament_id=cup.pk)
         assert Tournament.objects.get().status == status
 
 
@@ -147,7 +147,7 @@ class TestAfterTheStart:
     def test_a_form_from_before_it_changes_no_fixed_setting(self, desk, own_cup):
         cup = own_cup(4, system="swiss")
         form = as_shown(desk.get(settings_of(cup))) | {"system": "double", "win": 9, "name": "New"}
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         record = record_of(cup)
         assert "started meanwhile" in desk.post(settings_of(cup), form, follow=True).text
         cup.refresh_from_db()

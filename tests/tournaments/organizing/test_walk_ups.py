@@ -9,14 +9,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from binder import codes
-from binder.base.guests import make_guest
-from binder.base.refusals import Refusal
 from binder.models.catalogue import Character
+from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core.errors import Refusal
 from tests.support.cups import play_out, record_of
 from tests.support.organizing import as_shown, entrants_of, logged, send, statuses
 from tests.support.races import at_once
-from tournaments.queries import standings_of
-from tournaments.services import claiming, leaderboards, running
+from tournaments.leaderboards.services import refresh
+from tournaments.presenters.tournaments import standings_of
+from tournaments.services import advance
+from tournaments.services import claims as claim_services
 
 CASES = Path(__file__).parents[2] / "cases/entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -88,7 +90,7 @@ class TestLists:
         send(desk, entrants_of(cup, "add/"), name="Bo")
         assert "Bo is on the list already" in confirm(desk, cup, page).text
         page = preview(desk, cup, "Cy")
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         assert "has closed" in confirm(desk, cup, page).text
         assert names(cup) == ["fan1", "fan2", "Bo"]
 
@@ -139,7 +141,7 @@ class TestOneAtATime:
         act(desk, last, "seed", rank=1)
         act(desk, second, "seed", rank=99)
         act(desk, third, "save", on_paper="on", club="Salle")
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         seeded = cup.entrants.exclude(seed=None)
         assert list(map(str, seeded)) == ["fan6", "fan3", "fan4", "fan2"]
         assert (seeded[1].club, seeded[1].sides.get().table.match) == ("Salle", None)
@@ -151,17 +153,17 @@ class TestClaims:
         cup = own_cup(online=False)
         for name in ["Ann", "Bo"]:
             cup.entrants.create(name=name)
-        running.start_now(tournament_id=cup.pk)
+        advance.start_now(tournament_id=cup.pk)
         return cup
 
     @pytest.fixture
     def claims(self, cup):
-        return claiming.claims_for(list(cup.entrants.all()))
+        return claim_services.claims_for(list(cup.entrants.all()))
 
     def test_the_rating_and_the_prize_follow(self, desk, cup, client, user):
         cup.prizes.create(card=Character.objects.create(name="Queen", slug="queen"))
         play_out(cup)
-        leaderboards.refresh(game=cup.game)
+        refresh.refresh(game=cup.game)
         claim = desk.get(entrants_of(cup, "claims/?links=none")).context["slips"][0]["claim"]
         assert str(claim) in desk.get(entrants_of(cup, f"{claim.entrant_id}/")).text
         assert "Ann" not in client.post(claim.get_absolute_url()).text
@@ -170,7 +172,7 @@ class TestClaims:
         assert not user.entries.exists()
         for _ in range(2):
             client.post(claim.get_absolute_url())
-        leaderboards.refresh(game=cup.game)
+        refresh.refresh(game=cup.game)
         assert (user.entries.get().place, user.copies.count()) == (1, 1)
         assert standings_of(cup.game).get().user == user
 
@@ -182,13 +184,13 @@ class TestClaims:
         self, cup, claims, client, user, make_user
     ):
         cup.entrants.update(email="private@example.org")
-        entrant = claiming.claim(user_id=user.pk, code=claims[0].code)
+        entrant = claim_services.claim(user_id=user.pk, code=claims[0].code)
         user.delete()
         entrant.refresh_from_db()
         assert (str(entrant), entrant.email) == ("Former player", "")
         assert "Ann" not in client.get(f"/api/v1/tournaments/{cup.slug}/tables/").text
         with pytest.raises(Refusal, match="No entry has that code"):
-            claiming.claim(user_id=make_user().pk, code=claims[0].code)
+            claim_services.claim(user_id=make_user().pk, code=claims[0].code)
 
     def test_one_entry_has_one_account_and_one_account_one_entry(
         self, claims, api, api_as, make_user
@@ -201,7 +203,7 @@ class TestClaims:
         assert claim(api_as(make_user()), claims[0]) == "claimed"
 
     def test_somebody_who_began_on_paper_stays_there(self, claims, user):
-        assert not claiming.claim(user_id=user.pk, code=claims[0].code).can_play_online
+        assert not claim_services.claim(user_id=user.pk, code=claims[0].code).can_play_online
 
     def test_guessing_is_limited(self, claims, client_of, api, user, settings):
         phone = client_of(user)
@@ -213,7 +215,9 @@ class TestClaims:
 
 @pytest.mark.django_db(transaction=True)
 def test_of_many_who_claim_one_entry_at_once_one_gets_it(make_cup, make_user):
-    (claim,) = claiming.claims_for([make_cup(0, started=False).entrants.create(name="Ann")])
+    (claim,) = claim_services.claims_for([make_cup(0, started=False).entrants.create(name="Ann")])
     users = [make_user() for _ in range(4)]
-    outcomes = at_once(*(lambda u=u: claiming.claim(user_id=u.pk, code=claim.code) for u in users))
+    outcomes = at_once(
+        *(lambda u=u: claim_services.claim(user_id=u.pk, code=claim.code) for u in users)
+    )
     assert [each.code for each in outcomes if isinstance(each, Refusal)] == ["claimed"] * 3

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.events import beat, both_absent, event, meetings, places, play_out, play_round
-from tournaments.systems import changes, double
+from tournaments.systems import changes, double_elimination
 from tournaments.systems.record import Impossible
 from tournaments.systems.results import Ending, Table
 from tournaments.systems.slots import LoserOf, Part
@@ -38,7 +38,7 @@ def test_places_in_double_elimination_go_by_the_losers_round():
 def first_possible_rematch(entrants):
     """The first losers' round into which both players of one winners' match can come."""
     behind = {}
-    for fixture in double.layout(entrants):
+    for fixture in double_elimination.layout(entrants):
         sides = [
             set() if isinstance(source, int) else behind[source.spot] for source in fixture.sources
         ]
@@ -60,7 +60,7 @@ def first_possible_rematch(entrants):
 def test_no_other_crossing_puts_a_rematch_off_for_longer(depth, monkeypatch):
     ours, others = first_possible_rematch(2**depth), set()
     for flips in product(*(range(2**bits) for bits in reversed(range(depth - 1)))):
-        monkeypatch.setattr(double, "crossings", lambda _, flips=flips: flips)
+        monkeypatch.setattr(double_elimination, "crossings", lambda _, flips=flips: flips)
         others.add(first_possible_rematch(2**depth))
     assert ours == max(others) > min(others)
 

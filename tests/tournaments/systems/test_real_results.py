@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from tests.support.events import event, meetings, places, play_out, play_round, real_results, rows
-from tournaments.systems import changes, cuts, league
-from tournaments.systems.checking import check
+from tournaments.systems import changes, cuts, points_standings
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Cut
 from tournaments.systems.results import Table
 from tournaments.systems.slots import Gap
 from tournaments.systems.tournament import is_over, pair
+from tournaments.systems.validation import check
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_every_pool_row_is_reproduced(melun):
         record = as_record(pool_round)
         assert is_over(record)
         for pool, fencers in zip(pool_round["pools"], record.pools, strict=True):
-            ours = {row.id: row for row in league.standings(record, among=fencers)}
+            ours = {row.id: row for row in points_standings.standings(record, among=fencers)}
             for row in pool["rows"]:
                 expected.append((row["place"], row["V"], row["TS"] - row["TR"], row["TS"]))
                 ratio, difference, scored = ours[row["id"]].tiebreaks.values()

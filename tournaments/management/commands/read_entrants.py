@@ -5,11 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from binder.base.list_choices import Decision, Reading, Unclear
-from binder.base.refusals import Refusal
-from binder.base.statuses import MARKED, status_key
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.spreadsheets.choices import Decision, Reading, Unclear
+from fmsf_site.core.spreadsheets.statuses import MARKED, status_key
 from games.management.jsonlines import read_file
-from tournaments.entrant_lists import read_entrants
+from tournaments.roster.entrant_lists import read_entrants
 
 _FLAGS = {
     "name": (

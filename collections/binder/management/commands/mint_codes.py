@@ -5,11 +5,11 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from binder import codes
-from binder.base.commands import refusals_as_errors
 from binder.models.catalogue import Character, Event
 from binder.models.log import Deed
-from binder.services import logbook
-from binder.services.minting import mint_batch
+from binder.services import log
+from binder.services.batches import mint_batch
+from fmsf_site.core.commands import refusals_as_errors
 
 Named = TypeVar("Named", Character, Event)
 
@@ -32,7 +32,7 @@ class Command(BaseCommand):
                 event=_find(Event, event), characters=[character], count=count, uses=uses
             )
             what = f"{batch}\n{count} codes for {character}, with {uses} uses each"
-            logbook.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
+            log.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
         texts = batch.codes.order_by("pk").values_list("text", flat=True)
         self.stdout.write("\n".join(map(codes.printed, texts)))
 

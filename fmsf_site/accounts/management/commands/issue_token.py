@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from fmsf_site.accounts.management.naming import user_named
+from fmsf_site.accounts.management.users import user_named
 from fmsf_site.accounts.models import MAX_TOKEN_NAME
-from fmsf_site.accounts.tokens import issue_token
+from fmsf_site.accounts.services.tokens import issue_token
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from fmsf_site.accounts.api import TokenSerializer
-from fmsf_site.accounts.management.naming import user_named
+from fmsf_site.accounts.management.users import user_named
 
 
 class Command(BaseCommand):

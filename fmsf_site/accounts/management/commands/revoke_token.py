@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from binder.base.commands import refusals_as_errors
-from fmsf_site.accounts import tokens
-from fmsf_site.accounts.management.naming import user_named
+from fmsf_site.accounts.management.users import user_named
+from fmsf_site.accounts.services import tokens
+from fmsf_site.core.commands import refusals_as_errors
 
 
 class Command(BaseCommand):

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from games.rules.fmsf import options, play
+from games.rules.fmsf import legal_moves as fmsf_legal_moves
+from games.rules.fmsf import play
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, STRIKES
 from games.rules.fmsf.characters import fights, moments, picks, uses
 from games.rules.fmsf.characters.cast import Moment
@@ -55,7 +56,7 @@ def rules(state: State, move: Move) -> None:
 def legal_moves(state: State, seat: int) -> list[Move]:
     if state.phase == "pick":
         return picks.legal_picks(state.cast, seat)
-    moves = options.legal_moves(state, seat)
+    moves = fmsf_legal_moves.legal_moves(state, seat)
     if not state.cast.each:
         return moves
     if _must_hold_presses(state, seat):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from binder.abilities.reading import Ability
+from binder.abilities.parser import Ability
 from binder.abilities.vocabulary import LIMITS
 from games.rules.protocol import Json
 

@@ -1,6 +1,6 @@
 """The small print that narrows an ability."""
 
-from binder.abilities.reading import Ability
+from binder.abilities.parser import Ability
 
 
 def holds(ability: Ability, seat: int, line: str, scores: tuple[int, ...]) -> bool:

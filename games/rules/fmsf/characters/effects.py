@@ -6,7 +6,7 @@ above five, so the deal after a Grapple always comes out even.
 
 from collections.abc import Callable
 
-from binder.abilities.reading import Ability
+from binder.abilities.parser import Ability
 from games.rules.fmsf import play
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
 from games.rules.fmsf.characters import fights

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from binder.abilities.reading import Ability
+from binder.abilities.parser import Ability
 from binder.abilities.vocabulary import EFFECTS
 from games.rules import throws
 from games.rules.fmsf import play

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from games.rules.assignment import share_out
 from games.rules.fmsf.characters.cast import KINDS, Cast, Picked
 from games.rules.fmsf.moves import Decline, Move, Pick
 from games.rules.fmsf.state import State
-from games.rules.matching import share_out
 from games.rules.protocol import Illegal
 
 

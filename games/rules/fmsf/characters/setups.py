@@ -1,10 +1,10 @@
 """The "characters" part of a set-up: every card's data and text, and who has brought which."""
 
-from binder.abilities.reading import BadAbility, read
+from binder.abilities.parser import BadAbility, read
 from games.rules.fmsf.characters.cast import KINDS, Cast, Character
 from games.rules.fmsf.characters.picks import entitlement
+from games.rules.json_fields import whole_number, word
 from games.rules.protocol import Json, Malformed
-from games.rules.reading import whole_number, word
 
 
 def read_cast(data: object, seats: int) -> Cast:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
-from binder.abilities.reading import Ability
+from binder.abilities.parser import Ability
 from games.rules.fmsf import play
 from games.rules.fmsf.cards import LINES
 from games.rules.fmsf.characters import effects

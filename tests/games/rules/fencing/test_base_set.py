@@ -3,7 +3,7 @@
 import pytest
 
 from games.rules.fencing.base_set import BASE_SET, CORE
-from games.rules.fencing.cards.words import face
+from games.rules.fencing.cards.card_text import face
 from tests.support.fencing_scripts import FILLER, FOILS, Bout, fence, refusal
 
 TEXTS = {}

@@ -5,8 +5,8 @@ import pytest
 
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards import vocabulary as v
-from games.rules.fencing.cards.reading import read_card
-from games.rules.fencing.cards.words import face
+from games.rules.fencing.cards.card_text import face
+from games.rules.fencing.cards.parser import read_card
 from games.rules.protocol import Malformed
 from tests.support.fencing_cards import random_card
 from tests.support.fencing_scripts import Bout, fence

@@ -1,0 +1,78 @@
+from typing import Any, Protocol, TypeVar, runtime_checkable
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.utils.choices import flatten_choices
+
+from binder.models.log import Deed
+from binder.services import log
+from fmsf_site.core.admin import ROWS_A_PAGE
+from fmsf_site.core.http import signed_in_id
+
+M = TypeVar("M", bound=Model)
+
+
+@runtime_checkable
+class Worded(Protocol):
+    """A form field whose value is data, and which says it in words for the log."""
+
+    def in_words(self, value: Any) -> str: ...
+
+
+class LoggedAdmin(admin.ModelAdmin[M]):
+    """Django's own history says which fields changed. The log also says to what."""
+
+    list_per_page = ROWS_A_PAGE
+    unlogged_fields: tuple[str, ...] = ()
+
+    def record(self, request: HttpRequest, kind: Deed.Kind, what: str) -> None:
+        log.record(user_id=signed_in_id(request), kind=kind, what=what)
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        if add:
+            names = [name for name in _filled(form) if name not in self.unlogged_fields]
+            facts = [f"{form[name].label}: {_shown(form, name)}" for name in names]
+            self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *facts]))
+        elif names := [name for name in form.changed_data if name not in self.unlogged_fields]:
+            facts = [f"{form[name].label}: {_change(form, name)}" for name in names]
+            self.record(request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *facts]))
+        return super().construct_change_message(request, form, formsets, add)
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        for row in queryset:
+            self.record(request, Deed.Kind.DELETED, self._name(row))
+        return super().log_deletions(request, queryset)
+
+    def _name(self, row: Model) -> str:
+        return f"{self.opts.verbose_name} “{row}”"
+
+
+def _filled(form: forms.ModelForm[Any]) -> list[str]:
+    shown = [bound for bound in form if not bound.is_hidden or isinstance(bound.field, Worded)]
+    return [bound.name for bound in shown if form.cleaned_data.get(bound.name)]
+
+
+def _change(form: forms.ModelForm[Any], name: str) -> str:
+    before, after = _shown(form, name, before=True), _shown(form, name)
+    return "replaced" if before == after else f"{before} → {after}"
+
+
+def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> str:
+    value, field = (form.initial if before else form.cleaned_data).get(name), form.fields[name]
+    if value and isinstance(field, Worded):
+        return field.in_words(value)
+    if isinstance(value, list | QuerySet):
+        value = ", ".join(map(str, value))
+    elif before and isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
+        value = field.queryset.filter(pk=value).first()
+    elif value and isinstance(field, forms.ChoiceField) and isinstance(value, str):
+        choices: Any = field.choices
+        labels: dict[Any, Any] = dict(flatten_choices(choices))
+        value = labels.get(value, value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value in field.empty_values else str(value)

@@ -1,0 +1,151 @@
+"""Looking up a fan's code, and putting it right."""
+
+import difflib
+import sys
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from binder import codes
+from binder.models.batches import Code, Redemption
+from binder.services import code_corrections
+from binder.services.redemptions import refusal_for
+from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import signed_in_id
+
+REDEMPTIONS_SHOWN = 100
+A_FANS_REDEMPTIONS_SHOWN = 20
+
+
+@admin.register(Code)
+class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
+    list_display = ["__str__", "batch", "state"]
+    list_select_related = ["batch__event"]
+    list_filter = [("batch__event", LatestFilter)]
+    list_per_page = ROWS_A_PAGE
+    show_full_result_count = False
+    ordering = ["-pk"]
+    search_fields = ["text"]
+    search_help_text = (
+        "A code typed any way, its start, or its link. One slip in it does no harm. "
+        "Or a fan's name, for the codes that they have redeemed."
+    )
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Code], search_term: str
+    ) -> tuple[QuerySet[Code], bool]:
+        if not search_term:
+            return queryset, False
+        text = codes.normalise(search_term)
+        meant = codes.meant_by(text) | codes.meant_by_wrong_length(text)
+        fits = Q(text__in=meant) | (_starts_with(text) if text else Q())
+        with suppress(Refusal):
+            theirs = Redemption.objects.filter(user=code_corrections.account_named(search_term).pk)
+            fits |= Q(pk__in=theirs.values("code"))
+        found = queryset.filter(fits)
+        return found if found.exists() else queryset.filter(text__in=_spelt_like(text)), False
+
+    @admin.display(description="A fan is told")
+    def state(self, code: Code) -> str:
+        refusal = refusal_for(code)
+        return refusal.detail if refusal else "It works."
+
+    def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        code, name = kwargs["obj"], request.GET.get("fan", "")
+        redemptions = code.redemptions.select_related("user").prefetch_related("cards")
+        found = redemptions.filter(user__username__icontains=name) if name else redemptions
+        context |= {
+            "title": "Code",
+            "state": self.state(code),
+            "used": redemptions.count(),
+            "redemptions": found.order_by("-pk")[:REDEMPTIONS_SHOWN],
+            "may_correct": _may_correct(request),
+        }
+        return super().render_change_form(request, context, **kwargs)
+
+    def get_urls(self) -> list[URLPattern]:
+        correct = self.admin_site.admin_view(require_POST(self.correct))
+        return [path("<int:pk>/correct/", correct, name="binder_code_correct"), *super().get_urls()]
+
+    def correct(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not _may_correct(request):
+            raise PermissionDenied
+        code = get_object_or_404(Code, pk=pk)
+        try:
+            self.message_user(request, _correct(request, code))
+        except Refusal as refusal:
+            self.message_user(request, refusal.detail, messages.ERROR)
+        return redirect("admin:binder_code_change", pk)
+
+
+class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
+    """A fan's latest codes, on their account's page. The list of redemptions finds the rest."""
+
+    model = Redemption
+    verbose_name_plural = "latest redemptions"
+    fields = ["code", "redeemed_at", "gave"]
+    readonly_fields = ["gave"]
+
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        theirs = Redemption.objects.filter(user=obj.pk) if obj else Redemption.objects.none()
+        self._latest = theirs.order_by("-pk").values("pk")[:A_FANS_REDEMPTIONS_SHOWN]
+        return super().get_formset(request, obj, **kwargs)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
+        latest = super().get_queryset(request).filter(pk__in=self._latest).order_by("-pk")
+        return latest.select_related("code", "user").prefetch_related("cards")
+
+    @admin.display(description="Cards")
+    def gave(self, redemption: Redemption) -> str:
+        return ", ".join(map(str, redemption.cards.all()))
+
+
+def _starts_with(text: str) -> Q:
+    if connection.vendor == "sqlite":  # Whose LIKE ignores case, and so cannot use the index.
+        return Q(text__gte=text, text__lt=text + chr(sys.maxunicode))
+    return Q(text__startswith=text)
+
+
+def _spelt_like(text: str) -> list[str]:
+    """Words and imported codes have no check character, but a slip leaves one half whole."""
+    half = len(text) // 2
+    halves = _starts_with(text[:half]) | Q(text__endswith=text[half + 1 :])
+    near = Code.objects.exclude(spelling="").filter(halves).values_list("text", flat=True)
+    return difflib.get_close_matches(text[:64], near, n=10, cutoff=0.75)
+
+
+def _may_correct(request: HttpRequest) -> bool:
+    return request.user.has_perm("binder.change_code")
+
+
+def _correct(request: HttpRequest, code: Code) -> str:
+    user_id = signed_in_id(request)
+    match request.POST.dict():
+        case {"give_to": str(name)}:
+            code_corrections.give(user_id=user_id, code=code, fan_name=name)
+            return "The cards are in that fan's binder."
+        case {"take_back": str(number)} if number.isdecimal() and len(number) < 19:
+            code_corrections.take_back(user_id=user_id, code=code, redemption_id=int(number))
+            return f"The cards are taken back. {_whether_it_works(code)}"
+        case {"revoked": ("yes" | "no") as revoked}:
+            code_corrections.set_revoked(user_id=user_id, code=code, revoked=revoked == "yes")
+            if revoked == "yes":
+                return "The code is withdrawn."
+            return f"It is restored. {_whether_it_works(code)}"
+    raise invalid("Choose what to do with the code.")
+
+
+def _whether_it_works(code: Code) -> str:
+    code.refresh_from_db()
+    if refusal := refusal_for(code):
+        return f"The code still does not work, and a fan who enters it is told: {refusal.detail}"
+    return "The code can be used again."

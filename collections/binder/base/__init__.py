@@ -1,1 +1,0 @@
-"""Small parts that every app builds on. They live here because binder is the bottom layer."""

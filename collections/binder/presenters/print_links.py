@@ -1,0 +1,47 @@
+"""The address that goes on slips, signs and code lists, which outlast a laptop's own address."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from binder.models.site_settings import lasting_address
+from fmsf_site.core import lan
+
+
+class PrintLinks(NamedTuple):
+    site: str
+    """With no slash at its end. Empty for codes with no link."""
+    is_local: bool = False
+    """Whether it is an address on the local network."""
+
+    def to(self, path: str) -> str:
+        return self.site and self.site + path
+
+
+def chosen(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
+    """Return the links that the query chooses, or else the public ones. None means `ask` first.
+
+    A sign is scanned on the spot. While a laptop serves a tent, the address that was saved for
+    later may not lead to it, so that has to be chosen too.
+    """
+    choice = request.GET.get("links")
+    if choice == "network":
+        return PrintLinks(local_address(request), is_local=bool(lan.url()))
+    if choice == "none" and not is_sign:
+        return PrintLinks("")
+    is_in_doubt = is_sign and choice != "public" and lan.url() and not settings.FMSF_PUBLIC_URL
+    address = lasting_address()
+    return PrintLinks(address) if address and not is_in_doubt else None
+
+
+def ask(request: HttpRequest, *, back: str, is_sign: bool = False) -> HttpResponse:
+    """Send the user to choose, and from there to what they had asked for."""
+    query = {"next": request.get_full_path(), "back": back} | ({"sign": "1"} if is_sign else {})
+    return redirect(reverse("binder:print-address", query=query))
+
+
+def local_address(request: HttpRequest) -> str:
+    return lan.url() or request.build_absolute_uri("/").removesuffix("/")

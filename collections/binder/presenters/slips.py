@@ -1,0 +1,83 @@
+"""Codes on paper: twelve slips to a page, to cut out. Lengths are in points."""
+
+import io
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from django.utils.formats import date_format
+from reportlab.pdfgen.canvas import Canvas
+
+from binder.models.batches import Batch, Code
+from binder.presenters.print_links import PrintLinks
+from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
+from fmsf_site.core.qr import qr_for
+
+__all__ = ["PAPERS", "as_pdf", "texts_on"]
+
+COLUMNS, ROWS = 2, 6
+MARGIN = 36
+QR_SIDE = 104
+
+
+def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -> bytes:
+    pdf = io.BytesIO()
+    page_width, page_height = PAPERS[paper]
+    canvas = Canvas(pdf, PAPERS[paper])
+    canvas.setTitle(str(batch))
+    width, height = (page_width - 2 * MARGIN) / COLUMNS, (page_height - 2 * MARGIN) / ROWS
+    prize, terms = printable(_prize(batch)) or "A Character Card", _terms(batch)
+    how, where = _directions(links)
+    indent = QR_SIDE + 4 if links.site else 16
+
+    for code in cells(canvas, codes, PAPERS[paper], (width, height), columns=COLUMNS, rows=ROWS):
+        if links.site:
+            _qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
+        canvas.translate(indent, height / 2)
+        room = width - indent - 8
+        write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, room)
+        write_line(canvas, prize, BOLD, 12, 21, room)
+        write_line(canvas, how, PLAIN, 8.5, 8, room)
+        write_line(canvas, where, PLAIN, 8.5, -2, room, may_cut=False)
+        write_line(canvas, str(code), BOLD, 17, -20, room, may_cut=False)
+        write_line(canvas, batch.event.name, PLAIN, 8, -33, room)
+        write_line(canvas, terms, PLAIN, 8, -43, room)
+    canvas.save()
+    return pdf.getvalue()
+
+
+def texts_on(batch: Batch) -> list[str]:
+    """Return the owner's own words that every slip carries."""
+    return [_prize(batch), batch.event.name]
+
+
+def _directions(links: PrintLinks) -> tuple[str, str]:
+    if not links.site:
+        return "On the game's website,", "type this code to get it"
+    how = (
+        "On our Wi-Fi, scan it or type it at" if links.is_local else "Scan it, or type this code at"
+    )
+    return how, urlsplit(links.site).netloc
+
+
+def _prize(batch: Batch) -> str:
+    cards = list(batch.characters.all())
+    if len(cards) == 1:
+        return cards[0].name
+    count = min(batch.pack_size or len(cards), len(cards))
+    return "A surprise Character Card" if count == 1 else f"A pack of {count} Character Cards"
+
+
+def _terms(batch: Batch) -> str:
+    days = [("from", batch.valid_from), ("through", batch.valid_through)]
+    terms = " ".join(f"{word} {date_format(day, 'M j, Y')}" for word, day in days if day)
+    return f"Batch {batch.pk}" + (terms and f" · Works {terms}")
+
+
+def _qr_code(canvas: Canvas, link: str, *, bottom: float) -> None:
+    qr = qr_for(link)
+    canvas.saveState()
+    canvas.translate(2, bottom + QR_SIDE)
+    canvas.scale(QR_SIDE / qr.size, -QR_SIDE / qr.size)
+    # One path, so that no printer leaves a hairline between the rows.
+    canvas.addLiteral("".join(f"{x} {y} {length} 1 re " for x, y, length in qr.bars) + "f")
+    canvas.restoreState()

@@ -1,0 +1,76 @@
+"""Whose spares fit whose wishes. It tells only of fans who have opted in, and only to such fans."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from binder.models.catalogue import Character
+from binder.models.collections import Collector, Copy, Wish
+from binder.presenters.blocks import kept_apart
+
+MOST_MATCHES = 20
+
+
+class Match(NamedTuple):
+    name: str
+    they_have: list[Character]
+    """Their spares that this fan wishes for."""
+    they_want: list[Character]
+    """This fan's spares that they wish for."""
+
+
+class Stall(NamedTuple):
+    """What one fan may see of another's binder, as ids of Characters."""
+
+    spares: set[int]
+    wishes: set[int]
+
+
+def matches_for(user_id: int) -> list[Match]:
+    """Fans with a spare from this fan's wishlist, those who want something in return first."""
+    if not _have_opted_in(user_id):
+        return []
+    my_spares = _spares_of(user_id)
+    fans = Collector.objects.filter(matching=True, user__is_active=True)
+    others = fans.exclude(user__in={user_id, *kept_apart(user_id)})
+    # Few piles have a spare, so those are found first, from an index alone.
+    wished = Wish.objects.filter(user=user_id).values("character")
+    spares = Copy.objects.filter(character__in=wished).spares()
+    having = others.filter(user__in={owner for _, owner in spares})
+    names = dict(having.values_list("user", "user__username"))
+    they_have, they_want = defaultdict(list), defaultdict(list)
+    for card, owner in spares:
+        if owner in names:
+            they_have[names[owner]].append(card)
+    for owner, card in Wish.objects.filter(user__in=names).values_list("user", "character"):
+        if card in my_spares:
+            they_want[names[owner]].append(card)
+
+    def fit(name: str) -> tuple[int, int, str]:
+        return -min(len(they_have[name]), len(they_want[name])), -len(they_have[name]), name
+
+    best = sorted(they_have, key=fit)[:MOST_MATCHES]
+    cards = Character.objects.only("name", "slug").in_bulk(
+        {pk for name in best for pk in they_have[name] + they_want[name]}
+    )
+
+    def named(ids: list[int]) -> list[Character]:
+        return sorted((cards[pk] for pk in ids), key=str)
+
+    return [Match(name, named(they_have[name]), named(they_want[name])) for name in best]
+
+
+def stall_of(*, owner_id: int, seen_by: int) -> Stall:
+    return _stall(owner_id) if _have_opted_in(owner_id, seen_by) else Stall(set(), set())
+
+
+def _have_opted_in(*user_ids: int) -> bool:
+    return Collector.objects.filter(user__in=user_ids, matching=True).count() == len(user_ids)
+
+
+def _stall(user_id: int) -> Stall:
+    wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
+    return Stall(_spares_of(user_id), set(wishes))
+
+
+def _spares_of(user_id: int) -> set[int]:
+    return {card for card, _ in Copy.objects.filter(owner=user_id).spares()}

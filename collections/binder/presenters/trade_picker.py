@@ -1,0 +1,63 @@
+"""Choosing the cards of a trade, from lists that may be too long for one page."""
+
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+
+from binder.models.catalogue import Character
+from binder.presenters.pockets import POCKETS_A_PAGE, pockets_for
+from binder.presenters.trade_matches import stall_of
+from fmsf_site.core.text import contains_every_word
+
+
+class Choice(NamedTuple):
+    character: Character
+    note: str
+    is_ticked: bool
+
+
+class Shelf(NamedTuple):
+    """One page of a list. What is ticked is on every page, and stays through any search."""
+
+    name: str
+    ticked: list[Choice]
+    """Those from other pages."""
+    page: Page[Choice]
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [*self.ticked, *self.page]
+
+
+def choices_for(
+    *, user_id: int, partner_id: int, give: list[str], take: list[str]
+) -> dict[str, list[Choice]]:
+    """The lists by their names. Each begins with what is wished for, and then goes by name."""
+    theirs = stall_of(owner_id=partner_id, seen_by=user_id)
+    pockets = pockets_for(user_id, Character.objects.order_by("name", "pk"))
+    to_give, their_spares, others = [], [], []
+    for pocket in sorted(pockets, key=lambda it: it.character.pk not in theirs.wishes):
+        if pocket.won:
+            card = pocket.character
+            note = f"You have {pocket.won}" if pocket.spares else "Your only copy"
+            wanted = ". They want it" if card.pk in theirs.wishes else ""
+            to_give.append(Choice(card, note + wanted, card.slug in give))
+    for pocket in sorted(pockets, key=lambda it: not it.is_wished):
+        card = pocket.character
+        note = "On your wishlist" if pocket.is_wished else "" if pocket.count else "New to you"
+        if card.pk in theirs.spares:
+            their_spares.append(Choice(card, note, card.slug in take))
+        elif not card.is_starter or pocket.is_wished:
+            others.append(Choice(card, note, card.slug in take))
+    return {"to_give": to_give, "their_spares": their_spares, "others": others}
+
+
+def shelved(name: str, choices: list[Choice], *, search: str, number: str) -> Shelf:
+    """Pages are cut before the ticked are set apart, so that a tick moves no card to another."""
+    found = [
+        choice
+        for choice in choices
+        if contains_every_word(f"{choice.character} {choice.character.performer}", search)
+    ]
+    page = Paginator(found, POCKETS_A_PAGE).get_page(number)
+    return Shelf(name, [one for one in choices if one.is_ticked and one not in page], page)

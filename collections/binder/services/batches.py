@@ -1,0 +1,48 @@
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db import connection, transaction
+
+from binder import codes
+from binder.models.batches import Batch, Code
+from binder.models.catalogue import Character, Event
+from fmsf_site.core.errors import invalid
+
+_ROWS_AT_ONCE = 300  # Three values each, and an old SQLite takes 999.
+
+
+@transaction.atomic
+def mint_batch(*, event: Event, characters: list[Character], count: int, uses: int = 1) -> Batch:
+    _check_range("uses", uses)
+    batch = Batch.objects.create(event=event, uses=uses)
+    batch.characters.set(characters)
+    mint_codes(batch=batch, count=count)
+    return batch
+
+
+@transaction.atomic
+def mint_codes(*, batch: Batch, count: int) -> None:
+    _check_range("codes", count)
+    # A code that exists already is skipped, and made up for on the next pass.
+    while missing := count - batch.codes.count():
+        insert_codes(batch, [(codes.new_code(), "") for _ in range(missing)])
+
+
+def insert_codes(batch: Batch, rows: Sequence[tuple[str, str]]) -> None:
+    """Store each text with its spelling, and skip those that exist.
+
+    Not bulk_create: that takes several times as long, and on SQLite nobody can redeem meanwhile.
+    """
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            cursor.execute(
+                f"INSERT INTO {Code._meta.db_table} (batch_id, text, spelling) "
+                f"VALUES {', '.join(['(%s, %s, %s)'] * len(some))} ON CONFLICT DO NOTHING",
+                [value for row in some for value in (batch.pk, *row)],
+            )
+
+
+def _check_range(what: str, number: int) -> None:
+    if not 1 <= number <= settings.FMSF_MAX_BATCH:
+        raise invalid(f"The number of {what} has to be from 1 to {settings.FMSF_MAX_BATCH:,}.")

@@ -1,0 +1,190 @@
+"""A binder as a spreadsheet, out and in. What comes in is self-reported."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+
+from binder.models.catalogue import Character
+from binder.presenters.copies import copies_of, provenance
+from binder.presenters.pockets import pockets_of
+from binder.services import binder_csv_columns
+from binder.services.collections import set_paper_copies
+from binder.services.fans import lock_binders
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.spreadsheets.sheets import read_sheet
+from fmsf_site.core.spreadsheets.statuses import Statuses
+from fmsf_site.core.spreadsheets.text_files import check_accents
+from fmsf_site.core.text import folded, letters_of
+
+MOST_ROWS = 5000
+_GONE = ["sold", "traded", "lost", "wishlist", "wanted", "want", "missing", "need", "not owned"]
+
+Overlap = Literal["add", "top-up"]
+
+
+@dataclass
+class Line:
+    character: Character
+    count: int
+    owned: int
+    on_paper: int
+
+    def adds(self, overlap: Overlap | None) -> int:
+        return max(self.count - self.owned, 0) if overlap == "top-up" else self.count
+
+
+class CardList(NamedTuple):
+    lines: list[Line]
+    problems: list[Problem]
+    warnings: list[str]
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether the binder holds some of these already, as after importing the same file."""
+        return any(line.owned for line in self.lines)
+
+    @property
+    def owned(self) -> int:
+        return sum(line.owned for line in self.lines)
+
+
+def export_rows(user_id: int) -> Iterator[list[object]]:
+    yield ["card", "name", "type", "set", "count", "source", "event", "place", "won"]
+    alike = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
+    for (card, origin), count in alike.items():
+        event = origin.event
+        where = [
+            event.name if event else origin.occasion or None,
+            event and event.place,
+            origin.won_on,
+        ]
+        yield [card.slug, card.name, card.kind, card.card_set or "", count, origin.source, *where]
+
+
+def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) -> CardList:
+    """What importing a file would add, and what stands in its way. Changes nothing."""
+    reading, catalogue, counts = reading or Reading(), _Catalogue(), Counter[Character]()
+    table = read_sheet(
+        data,
+        binder_csv_columns.HEADING_WORDS,
+        most_rows=MOST_ROWS,
+        reading=reading,
+        fits=lambda table: binder_csv_columns.fits(table, catalogue.named),
+    )
+    if not table.rows:
+        return CardList([], table.problems, table.warnings)
+    names = binder_csv_columns.choose_cards(table, reading, catalogue.named)
+    numbers = binder_csv_columns.choose_counts(table, reading, names)
+    # A set, or the event at which a card was won, may be called anything.
+    labels = [
+        it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
+    ]
+    statuses = Statuses(
+        table,
+        reading,
+        taken=names + numbers + labels,
+        ended=_GONE,
+        details=binder_csv_columns.DETAILS,
+    )
+    accents = check_accents((cell for column in names for cell in column.cells), reading)
+    reading.stop_for_questions()
+
+    problems, warnings = table.problems, accents + table.warnings + statuses.warnings
+    blank = binder_csv_columns.blank_means(numbers)
+    if len(numbers) == 1 and len(numbers[0].cells) < len(table.rows):
+        warnings.append(f'Where "{numbers[0]}" is empty, the count is taken to be {blank}.')
+    added = []
+    for row in table.rows:
+        written = [row.at(column) for column in names if row.at(column)]
+        text = written[-1] if written else ""
+        if mark := statuses.against(row):
+            warnings.append(f"Row {row.number} is skipped: {text[:60]} is marked {mark}.")
+            continue
+        typed = None if numbers else binder_csv_columns.split_count(text, catalogue.named)
+        try:
+            card = catalogue.find([typed[0]] if typed else written)
+            count = typed[1] if typed else binder_csv_columns.count_in(row, numbers, blank)
+            counts[card] += count
+            added += [row] if count else []
+            if counts[card] > settings.FMSF_MAX_PAPER_COPIES:
+                raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
+        except Refusal as refusal:
+            problems.append(Problem(row.number, text, refusal.detail))
+    pockets = {pocket.character: pocket for pocket in pockets_of(user_id)}
+    lines = [
+        Line(card, count, pockets[card].count, pockets[card].on_paper)
+        for card, count in counts.items()
+        if count
+    ]
+    return CardList(lines, sorted(problems), warnings + statuses.notes(added, names[-1:]))
+
+
+@transaction.atomic
+def import_cards(
+    *,
+    user_id: int,
+    data: bytes,
+    overlap: Overlap | None = None,
+    owned: int | None = None,
+    reading: Reading | None = None,
+) -> int:
+    """Log a file's cards, all or none, and return how many that was.
+
+    `owned` is what the preview showed. It stops a request that is sent twice from adding twice.
+    """
+    lock_binders(user_id)
+    cards = preview_cards(user_id=user_id, data=data, reading=reading)
+    if cards.problems:
+        raise invalid(" ".join(["Nothing was imported.", *map(str, cards.problems[:20])]))
+    if owned not in (None, cards.owned):
+        raise Refusal("changed", "Your binder has changed since the preview. Look again.")
+    if cards.overlaps and not overlap:
+        raise Refusal("would-double", "Your binder has some of these cards already.")
+    for line in cards.lines:
+        count = line.on_paper + line.adds(overlap)
+        set_paper_copies(user_id=user_id, character=line.character, count=count)
+    return sum(line.adds(overlap) for line in cards.lines)
+
+
+class _Catalogue:
+    def __init__(self) -> None:
+        self._by_slug = {card.slug: card for card in Character.objects.all()}
+        self._by_name: defaultdict[str, list[Character]] = defaultdict(list)
+        for card in self._by_slug.values():
+            for name in {_key(card.name), _key(card.slug)}:
+                self._by_name[name].append(card)
+        self._hints_left = 50  # Each takes a pass over every name.
+
+    def named(self, cell: str) -> list[Character] | None:
+        return [self._by_slug[cell]] if cell in self._by_slug else self._by_name.get(_key(cell))
+
+    def find(self, cells: list[str]) -> Character:
+        """By the first cell that names one card: a spreadsheet may have mangled another."""
+        if not cells:
+            raise invalid("It names no card.")
+        found = min(filter(None, map(self.named, cells)), key=len, default=None)
+        if not found:
+            raise invalid(f"No card has that name.{self._hint(_key(cells[-1]))}")
+        if len(found) > 1:
+            slugs = " or ".join(card.slug for card in found)
+            raise invalid(f"Several cards have that name. Write {slugs} instead.")
+        return found[0]
+
+    def _hint(self, name: str) -> str:
+        self._hints_left -= 1
+        if self._hints_left < 0:
+            return ""
+        near = difflib.get_close_matches(name[:60], self._by_name, n=1)
+        return f" Did you mean {self._by_name[near[0]][0]}?" if near else ""
+
+
+def _key(name: str) -> str:
+    """Case, accents, punctuation and a leading "The" do not count."""
+    return letters_of(folded(name).removeprefix("the ")) or folded(name)

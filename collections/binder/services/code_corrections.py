@@ -1,0 +1,67 @@
+"""The owner puts a code right."""
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import transaction
+
+from binder.models.batches import Code
+from binder.models.log import Deed
+from binder.services import log
+from binder.services.fans import lock_binders
+from binder.services.redemptions import hand_over, lock_and_find_earlier
+from binder.services.trades import lapse_offers_of
+from fmsf_site.core.errors import Refusal, not_found
+
+
+def account_named(name: str) -> AbstractBaseUser:
+    """Find a fan for the owner, who unlike other fans sees the suspended too."""
+    try:
+        return get_user_model().objects.get_by_natural_key(name.replace("\0", ""))
+    except ObjectDoesNotExist:
+        raise not_found("Nobody here has that name. Check its spelling.") from None
+
+
+@transaction.atomic
+def give(*, user_id: int, code: Code, fan_name: str) -> None:
+    """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
+    lock_binders(account_named(fan_name).pk)
+    fan = account_named(fan_name)  # Again, in case the account went while that waited.
+    if not fan.is_active:
+        raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
+    if lock_and_find_earlier(code, fan.pk):
+        raise Refusal("used", f"{fan} has already redeemed this code.")
+    _, cards = hand_over(code, fan.pk)
+    _record(user_id, f"{code}: gave {cards} to {fan}")
+
+
+@transaction.atomic
+def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
+    """Take the cards out of the fan's binder, and give the code its use back."""
+    redemptions = code.redemptions.filter(pk=redemption_id)
+    lock_binders(*redemptions.values_list("user_id", flat=True))
+    redemption = redemptions.first()
+    if redemption is None:
+        raise not_found("That has been taken back already.")
+    if redemption.copies.exclude(owner=redemption.user).exists():
+        raise Refusal(
+            "traded",
+            "A card from this code has been traded on, and its new owner keeps it. "
+            "You can still give the code's cards to the right fan.",
+        )
+    cards = ", ".join(map(str, redemption.cards.all()))
+    _record(user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}")
+    gone = list(redemption.copies.all())
+    redemption.copies.all().delete()
+    lapse_offers_of(gone)
+    redemption.delete()
+
+
+@transaction.atomic
+def set_revoked(*, user_id: int, code: Code, revoked: bool) -> None:
+    if Code.objects.filter(pk=code.pk).exclude(revoked=revoked).update(revoked=revoked):
+        _record(user_id, f"{code}: {'withdrew' if revoked else 'restored'} it")
+
+
+def _record(user_id: int, what: str) -> None:
+    log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)

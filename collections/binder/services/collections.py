@@ -1,0 +1,56 @@
+"""A fan's own choices: wishes, paper cards, and what others may see."""
+
+import secrets
+
+from django.conf import settings
+from django.db import transaction
+
+from binder.models.catalogue import Character
+from binder.models.collections import Collector, Copy, Wish
+from binder.services.fans import lock_binders
+from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core.errors import invalid
+
+
+def set_wish(*, user_id: int, character: Character, wanted: bool) -> None:
+    if wanted:
+        Wish.objects.get_or_create(user_id=user_id, character=character)
+    else:
+        Wish.objects.filter(user_id=user_id, character=character).delete()
+
+
+@transaction.atomic
+def set_paper_copies(*, user_id: int, character: Character, count: int) -> None:
+    """The number itself and not a step, so that a request sent twice counts once."""
+    most = settings.FMSF_MAX_PAPER_COPIES
+    if not 0 <= count <= most:
+        raise invalid(f"You can log 0 to {most} paper copies of {character}.")
+    lock_binders(user_id)
+    fields = {"owner_id": user_id, "character": character, "self_reported": True}
+    logged = list(Copy.objects.filter(**fields).order_by("pk").values_list("pk", flat=True))
+    Copy.objects.filter(pk__in=logged[count:]).delete()
+    Copy.objects.bulk_create(Copy(**fields) for _ in range(count - len(logged)))
+
+
+def set_matching(*, user_id: int, matching: bool) -> None:
+    if matching:
+        refuse_guest(user_id, "trade")
+    Collector.objects.update_or_create(user_id=user_id, defaults={"matching": matching})
+
+
+def set_on_board(*, user_id: int, on_board: bool) -> None:
+    if on_board:
+        refuse_guest(user_id, "join the collectors' board")
+    Collector.objects.update_or_create(user_id=user_id, defaults={"on_board": on_board})
+
+
+def set_sharing(*, user_id: int, sharing: bool) -> None:
+    """A link that has been turned off never works again."""
+    if sharing:
+        refuse_guest(user_id, "share your binder")
+    Collector.objects.get_or_create(user_id=user_id)
+    mine = Collector.objects.filter(user_id=user_id)
+    if sharing:
+        mine.filter(share_key="").update(share_key=secrets.token_urlsafe(12))
+    else:
+        mine.update(share_key="")

@@ -1,0 +1,61 @@
+"""A guest's binder moves into the account that they have signed in to."""
+
+from django.db.models import Count
+
+from binder.models.batches import Redemption
+from binder.models.blocks import Block
+from binder.models.collections import Copy, Wish
+from binder.services.blocks import block
+from binder.services.redemptions import lock_and_find_earlier
+
+
+def move_binder(*, guest_id: int, user_id: int) -> list[str]:
+    """Call it with both binders locked. Returns the cards left out, as the account's already."""
+    doubles = _move_won_cards(guest_id, user_id) + _move_paper_cards(guest_id, user_id)
+    _move_prizes(guest_id, user_id)
+    wished = Wish.objects.filter(user_id=user_id).values("character")
+    Wish.objects.filter(user_id=guest_id).exclude(character__in=wished).update(user_id=user_id)
+    return doubles
+
+
+def move_blocks(*, guest_id: int, user_id: int) -> None:
+    """Both ways, so that signing in is no way out of a block."""
+    for other in Block.objects.filter(blocker_id=guest_id).exclude(blocked_id=user_id):
+        block(user_id=user_id, player_id=other.blocked_id)
+    for other in Block.objects.filter(blocked_id=guest_id).exclude(blocker_id=user_id):
+        block(user_id=other.blocker_id, player_id=user_id)
+
+
+def _move_won_cards(guest_id: int, user_id: int) -> list[str]:
+    """A code works once for each fan, and these two turn out to be one fan."""
+    doubles: list[str] = []
+    redemptions = Redemption.objects.filter(user_id=guest_id).select_related("code__batch")
+    for redemption in redemptions.order_by("code__batch", "code"):
+        if lock_and_find_earlier(redemption.code, user_id):
+            doubles += map(str, redemption.cards.all())
+        else:
+            Redemption.objects.filter(pk=redemption.pk).update(user_id=user_id)
+            redemption.copies.update(owner_id=user_id)
+            Wish.objects.filter(user_id=user_id, character__in=redemption.cards.all()).delete()
+    return doubles
+
+
+def _move_prizes(guest_id: int, user_id: int) -> None:
+    prizes = Copy.objects.filter(owner_id=guest_id).exclude(occasion="")
+    Wish.objects.filter(user_id=user_id, character__in=prizes.values("character")).delete()
+    prizes.update(owner_id=user_id)
+
+
+def _move_paper_cards(guest_id: int, user_id: int) -> list[str]:
+    """Both lists count the same paper, so the higher count stands."""
+    on_paper = Copy.objects.filter(self_reported=True)
+    piles = on_paper.filter(owner_id=user_id).values_list("character").annotate(Count("pk"))
+    logged, doubles, new = dict(piles), [], []
+    for copy in on_paper.filter(owner_id=guest_id).select_related("character"):
+        if logged.get(copy.character_id):
+            logged[copy.character_id] -= 1
+            doubles.append(str(copy.character))
+        else:
+            new.append(copy.pk)
+    on_paper.filter(pk__in=new).update(owner_id=user_id)
+    return doubles

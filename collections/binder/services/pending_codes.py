@@ -1,0 +1,211 @@
+"""A visitor's codes, kept until they have signed up or signed in. So are some of a guest's.
+
+Their ticket is in a cookie, so that a visitor costs no stored session, or in a guest's session. It
+is also in the address to go on to, which is all that another browser gets when somebody leaves a
+chat app's own, or follows a link in a mail.
+"""
+
+import re
+import secrets
+from contextlib import suppress
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve, reverse
+from django.utils import timezone
+
+from binder import code_extraction, codes
+from binder.models.batches import Redemption, WaitingCode
+from binder.services.code_import import LONGEST
+from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
+from binder.services.typos import unknown
+from fmsf_site.accounts.services.guests import is_guest
+from fmsf_site.core.errors import NotForGuests, Refusal, invalid
+from fmsf_site.core.http import client_address
+from fmsf_site.core.rate_limits import Count
+
+KEPT_FOR = timedelta(days=30)
+
+_TICKET = "waiting_ticket"
+_ATTEMPTS = "waiting_attempts"
+_BEFORE_TICKETS = "waiting_code"  # Sessions last a year, and some still hold the code itself.
+
+
+def keep(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) -> str:
+    """Store what was entered, and return its ticket.
+
+    Right and wrong codes are stored alike, since any difference would answer a guess.
+    """
+    ticket = _in_use(_own_tickets(request)) or secrets.token_urlsafe(12)
+    typed = _worth_keeping(code.replace("\0", ""))
+    if held_by(ticket).exclude(typed=typed).count() >= settings.FMSF_CODES_AT_ONCE:
+        raise invalid("Many codes are waiting for you already. Sign up or sign in to go on.")
+    now, waiting = timezone.now(), held_by(ticket).filter(typed=typed).first()
+    if waiting is None:
+        _count_entry(request)
+        waiting = WaitingCode.objects.create(
+            ticket=ticket, typed=typed, entered_at=now, offline_for=offline_for
+        )
+        WaitingCode.objects.filter(pk__lte=waiting.pk - settings.FMSF_MAX_WAITING_ENTRIES).delete()
+    # The first time may be the one that was in time, but a word comes round again at the next show.
+    elif works_now(typed):
+        held_by(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)
+    elif (kept_by_then := offline_for - (now - waiting.entered_at)) > waiting.offline_for:
+        held_by(ticket).filter(typed=typed).update(offline_for=kept_by_then)
+    return ticket
+
+
+def keep_for_guest(
+    request: HttpRequest, typed: str, attempts: list[Attempt], offline_for: timedelta = timedelta()
+) -> None:
+    """Keep what was refused only because a guest entered it. Whole, since it may be one phrase."""
+    if _is_put_off(attempts):
+        request.session[_TICKET] = keep(request, typed, offline_for)
+
+
+def give_ticket(response: HttpResponse, ticket: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_signed_cookie(
+        _TICKET, ticket, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax"
+    )
+
+
+def held_by(ticket: str) -> QuerySet[WaitingCode]:
+    return WaitingCode.objects.filter(ticket=ticket)
+
+
+def path_for(request: HttpRequest) -> str | None:
+    """Where this visitor's codes wait, if any do."""
+    ticket = _in_use([*_own_tickets(request), _ticket_in_address(request)])
+    return reverse("binder:waiting", args=[ticket]) if ticket else None
+
+
+def redeem_waiting_code(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> None:
+    """Runs on signing in, so that here too only a POST spends a code."""
+    if is_guest(user.pk):  # They were promised the card for an account, and only came to play.
+        return
+    if earlier := request.session.pop(_BEFORE_TICKETS, None):
+        _redeem(request, user.pk, earlier[0], datetime.fromisoformat(earlier[1]))
+    for ticket in {*_own_tickets(request), _ticket_in_address(request)}:
+        if ticket:
+            claim(request, user.pk, ticket)
+    request.session.pop(_TICKET, None)
+
+
+def claim(request: HttpRequest, user_id: int, ticket: str) -> None:
+    for waiting in held_by(ticket):
+        attempts = _redeem(request, user_id, waiting.typed, waiting.entered_at, waiting.offline_for)
+        if not _is_put_off(attempts):
+            waiting.delete()
+
+
+def news_path(request: HttpRequest) -> str | None:
+    """Where a user who has just signed in hears of their codes, if any were waiting."""
+    return reverse("binder:waiting") if _ATTEMPTS in request.session else None
+
+
+def take_attempts(request: HttpRequest) -> list[Attempt]:
+    """How the codes fared that were redeemed as this user signed in."""
+    attempts = []
+    for code, outcome in request.session.pop(_ATTEMPTS, []):
+        is_refusal = isinstance(outcome, list)
+        # The phone may have sent a refused code again by now, with the time that it had kept it.
+        which = (
+            {"user": request.session.get(SESSION_KEY), "code__text": codes.normalise(code)}
+            if is_refusal
+            else {"pk": outcome}
+        )
+        if redemption := Redemption.objects.filter(**which).first():
+            attempts.append(Attempt(code, Redeemed(redemption, is_new=True)))
+        elif is_refusal:
+            attempts.append(Attempt(code, Refusal(outcome[0], outcome[1], HTTPStatus.OK)))
+    return attempts
+
+
+def take_outcome(request: HttpRequest) -> dict[str, str]:
+    """The first card's `url`, or its `code` and `error`. Kept for programs that call it."""
+    for code, outcome in take_attempts(request):
+        if isinstance(outcome, Refusal):
+            return {"code": code, "error": outcome.detail}
+        return {"url": outcome.redemption.get_absolute_url()}
+    return {}
+
+
+def forget_old() -> None:
+    WaitingCode.objects.filter(entered_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _own_tickets(request: HttpRequest) -> list[str | None]:
+    return [request.session.get(_TICKET), request.get_signed_cookie(_TICKET, None)]
+
+
+def _in_use(tickets: list[str | None]) -> str | None:
+    return next((ticket for ticket in tickets if ticket and held_by(ticket).exists()), None)
+
+
+def _worth_keeping(pasted: str) -> str:
+    """Short text whole, since it may be one word. Of longer text, only what could be a code."""
+    if len(pasted.encode()) <= 2 * LONGEST:
+        return pasted
+    pieces = code_extraction.likeliest_first(code_extraction.split(pasted))
+    if len(codes.normalise(pasted)) <= LONGEST and not codes.LINK.search(pasted):
+        pieces = [re.sub(r"(\W)\W+", r"\1 ", pasted)]
+    lines: list[str] = []
+    for piece in pieces:
+        if len(codes.normalise(piece)) > LONGEST:
+            continue
+        line = f"/r/{codes.normalise(piece)}" if codes.LINK.search(piece) else piece
+        if len("\n".join([*lines, line]).encode()) <= settings.FMSF_MAX_WAITING_BYTES:
+            lines.append(line)
+        elif not code_extraction.is_phrase(piece):
+            raise invalid("That is too much to keep for you. Sign up or sign in, then enter it.")
+    if not lines:
+        raise unknown(pasted)
+    return "\n".join(lines)
+
+
+def _count_entry(request: HttpRequest) -> None:
+    entries = Count(f"waiting codes from {client_address(request)!r}", window=60 * 60)
+    if entries.add() > settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS:
+        detail = "Too many codes from your network are waiting. Sign up or sign in, then enter it."
+        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def _redeem(
+    request: HttpRequest,
+    user_id: int,
+    typed: str,
+    entered_at: datetime,
+    offline_for: timedelta = timedelta(),
+) -> list[Attempt]:
+    attempts = redeem_all(
+        user_id=user_id,
+        pasted=typed,
+        address=client_address(request),
+        entered_at=entered_at,
+        offline_for=offline_for,
+    )
+    request.session[_ATTEMPTS] = request.session.get(_ATTEMPTS, []) + [
+        (code, [it.code, it.detail] if isinstance(it, Refusal) else it.redemption.pk)
+        for code, it in attempts
+    ]
+    return attempts
+
+
+def _is_put_off(attempts: list[Attempt]) -> bool:
+    return any(isinstance(outcome, NotForGuests) for _, outcome in attempts)
+
+
+def _ticket_in_address(request: HttpRequest) -> str | None:
+    with suppress(Resolver404, ValueError):
+        onward = resolve(urlsplit(request.POST.get("next") or request.GET.get("next", "")).path)
+        if onward.view_name == "binder:waiting":
+            return onward.kwargs.get("ticket")
+    return None

@@ -1,0 +1,16 @@
+"""Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
+
+from binder.models.catalogue import Character
+from binder.models.collections import Copy, Wish
+from binder.services.trades import lapse_offers_of
+
+
+def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
+    Wish.objects.filter(user_id=user_id, character=card).delete()
+    return Copy.objects.create(owner_id=user_id, character=card, occasion=occasion)
+
+
+def withdraw_prize(copy: Copy) -> None:
+    """Call it with the owner's binder locked."""
+    copy.delete()
+    lapse_offers_of([copy])

@@ -1,0 +1,275 @@
+from datetime import datetime, time, timedelta
+from http import HTTPStatus
+from random import SystemRandom
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.db import connection
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from binder import code_extraction, codes
+from binder.models.batches import Batch, Code, Redemption
+from binder.models.catalogue import Character
+from binder.models.collections import Copy, Wish
+from binder.models.log import Deed
+from binder.services import log
+from binder.services.code_import import LONGEST
+from binder.services.typos import codes_meant, read_code, unknown
+from fmsf_site.accounts.services.guests import is_guest, refuse_guest
+from fmsf_site.core.errors import Refusal, not_found
+from fmsf_site.core.guess_limits import Guesser, Guests
+from fmsf_site.core.transactions import atomic_in_turn
+
+
+class Redeemed(NamedTuple):
+    redemption: Redemption
+    is_new: bool
+
+
+class Attempt(NamedTuple):
+    code: str
+    outcome: Redeemed | Refusal
+
+
+def redeem(
+    *,
+    user_id: int,
+    typed: str,
+    address: str = "",
+    entered_at: datetime | None = None,
+    offline_for: timedelta = timedelta(),
+) -> Redeemed:
+    """Put a code's cards in the user's binder. Asking again gives the same answer, and no more.
+
+    A code has not run out for having had to wait, and its cards are dated from its entry. The site
+    itself saw it `entered_at` an earlier time, or a phone says that it had been `offline_for` so
+    long by then, which is believed only during the batch's grace period.
+    """
+    return _redeem(user_id, _guesser(user_id, address), typed, entered_at, offline_for)
+
+
+def redeem_all(
+    *,
+    user_id: int,
+    pasted: str,
+    address: str = "",
+    entered_at: datetime | None = None,
+    offline_for: timedelta = timedelta(),
+) -> list[Attempt]:
+    """Redeem each code in some text. One that is refused holds up no other."""
+    guesser = _guesser(user_id, address)
+    # In this order, slips and phrases cannot use up the guesses ahead of a right code.
+    found = code_extraction.likeliest_first(codes_meant(pasted, guesser))
+    is_message = len(found) > 1 and any(map(code_extraction.is_phrase, found))
+    attempts: list[Attempt] = []
+    for typed in found:
+        outcome: Redeemed | Refusal
+        try:
+            if is_message and not code_extraction.is_sure(typed):
+                _check_worth_a_guess(typed, pasted, guesser, attempts)
+            outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
+        except Refusal as refusal:
+            outcome = refusal
+        # Tidying would make a phrase that passes the check by chance look like a code.
+        shown = typed if is_message and code_extraction.is_phrase(typed) else codes.tidied(typed)
+        attempts.append(Attempt(shown, outcome))
+    return attempts
+
+
+def prose_among(attempts: list[Attempt]) -> list[str]:
+    """The phrases of a message around a code. It is no failure that they gave no card."""
+    phrases = [
+        code
+        for code, outcome in attempts
+        if isinstance(outcome, Refusal)
+        and outcome.code in ("unknown", "throttled")
+        and code_extraction.is_phrase(code)
+    ]
+    return phrases if len(phrases) < len(attempts) else []
+
+
+def parted_with(redemption: Redemption) -> set[int]:
+    """The ids of the Characters that it gave, and whose copies the fan has since traded away."""
+    held = redemption.copies.filter(owner=redemption.user_id).values("character")
+    return set(redemption.cards.exclude(pk__in=held).values_list("pk", flat=True))
+
+
+def refusal_for(code: Code) -> Refusal | None:
+    """What a fan who entered this code now would be told, unless it works."""
+    try:
+        _check_usable(code, None, timedelta(), code.redemptions.count())
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def works_now(typed: str) -> bool:
+    """This is no guess only as long as the answer is shown to nobody."""
+    code = Code.objects.filter(text=codes.normalise(typed)).first()
+    return code is not None and refusal_for(code) is None
+
+
+def lock_and_find_earlier(code: Code, user_id: int) -> Redemption | None:
+    _lock(code)
+    return _earlier(code, user_id)
+
+
+def hand_over(code: Code, user_id: int) -> tuple[Redemption, str]:
+    """Spend one use of a locked code. Also returns the names of the cards, for the log."""
+    return _give(code, user_id, _draw(code.batch), timezone.now())
+
+
+def _guesser(user_id: int, address: str) -> Guesser:
+    if is_guest(user_id):
+        return Guests("code", address=address)
+    return Guesser("code", account=user_id, address=address)
+
+
+def _check_worth_a_guess(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
+    """Refuse part of a message, without looking it up, unless the fan has guesses to spare.
+
+    Any phrase may be a stage word, so every look-up has to count, or words could be guessed for
+    free beside a known code. Leaving the rest untried is what keeps the fan from being locked out.
+    """
+    guesser.check()
+    has_sure_code = any(code_extraction.is_sure(code) for code, _ in earlier)
+    misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
+    if not Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists():
+        if codes.typing_mistake(codes.normalise(typed)):
+            raise unknown(typed)
+    elif not has_sure_code and not misses and len(codes.normalise(pasted)) <= LONGEST:
+        return  # The whole text has been looked up as one word, and that has yet to count.
+    has_its_code = has_sure_code or misses < len(earlier)
+    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else guesser.allowance() // 2
+    if guesser.misses() >= spare:
+        detail = "That was left out of the message. If it is a code or a word, enter it by itself."
+        raise Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
+
+
+def _redeem(
+    user_id: int, guesser: Guesser, typed: str, entered_at: datetime | None, offline_for: timedelta
+) -> Redeemed:
+    found = Code.objects.select_related("batch__event").filter(text=read_code(typed))
+    code = next(iter(found), None)
+    guesser.judge(right=code is not None)
+    if code is None:
+        raise unknown(typed)
+    cards = _draw(code.batch)  # Here, since a crowd waits for whatever is done under the lock.
+
+    with atomic_in_turn():
+        name, as_guest = _lock_fan(user_id)
+        _lock(code)
+        used = Redemption.objects.filter(code=code.pk).count()
+        if (used or code.batch.is_live) and (earlier := _earlier(code, user_id)):
+            return Redeemed(earlier, is_new=False)
+        _check_usable(code, entered_at, offline_for, used)
+        # A new guest costs one tap, so one person must not be able to use up a shared code so.
+        if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
+            refuse_guest(user_id, "get one of the last cards from this code")
+        when = _time_of_entry(code, entered_at, offline_for)
+        redemption, names = _give(code, user_id, cards, when)
+        log.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
+    return Redeemed(redemption, is_new=True)
+
+
+def _earlier(code: Code, user_id: int) -> Redemption | None:
+    which = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
+    return min(Redemption.objects.filter(user=user_id, **which), key=lambda it: it.pk, default=None)
+
+
+def _draw(batch: Batch) -> list[tuple[int, str]]:
+    """The ids and names of the cards that one use gives."""
+    cards = list(Character.objects.filter(batches=batch.pk).values_list("pk", "name"))
+    if batch.pack_size:
+        return SystemRandom().sample(cards, min(batch.pack_size, len(cards)))
+    return cards
+
+
+def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedelta) -> datetime:
+    """When the fan entered it, but no earlier than it could have worked."""
+    batch, now = code.batch, timezone.now()
+    seen_at = entered_at or now
+    # An imported code is in fans' hands before its batch exists.
+    earliest = [min(batch.minted_at, seen_at - timedelta(hours=batch.grace_hours))]
+    if batch.valid_from:
+        earliest.append(
+            datetime.combine(batch.valid_from, time.min, ZoneInfo(batch.event.time_zone))
+        )
+    if code.opens_at:
+        earliest.append(code.opens_at)
+    return min(max(seen_at - offline_for, *earliest), now)
+
+
+def _give(
+    code: Code, user_id: int, cards: list[tuple[int, str]], when: datetime
+) -> tuple[Redemption, str]:
+    ids = [pk for pk, _ in cards]
+    redemption = Redemption.objects.create(code=code, user_id=user_id, redeemed_at=when)
+    given = Redemption.cards.through
+    given.objects.bulk_create(given(redemption_id=redemption.pk, character_id=pk) for pk in ids)
+    Copy.objects.bulk_create(
+        Copy(owner_id=user_id, character_id=pk, redemption=redemption, gained_at=when) for pk in ids
+    )
+    Wish.objects.filter(user_id=user_id, character__in=ids).delete()
+    return redemption, ", ".join(name for _, name in cards)
+
+
+def _lock_fan(user_id: int) -> tuple[str, bool]:
+    """Their name, and whether they are a guest. Another tab may be ending their account."""
+    account = get_user_model().objects.filter(pk=user_id).select_for_update(no_key=True)
+    if rows := list(account.values_list("username", "is_guest")):
+        return rows[0]
+    raise not_found("That account is gone. Sign in again: the code has not been used.")
+
+
+def _lock(code: Code) -> None:
+    if not connection.features.has_select_for_update:
+        return  # SQLite has locked the whole database as the transaction began.
+    if code.batch.is_live:
+        Batch.objects.select_for_update(no_key=True).get(pk=code.batch_id)
+    else:
+        Code.objects.select_for_update(no_key=True).get(pk=code.pk)
+
+
+def _check_usable(
+    code: Code, entered_at: datetime | None, offline_for: timedelta, used: int
+) -> None:
+    batch, now = code.batch, timezone.now()
+    if batch.revoked or code.revoked or code.was_retired_before(entered_at):
+        detail = "That code has been withdrawn. Ask at the booth for a new one."
+        raise Refusal("revoked", detail, HTTPStatus.GONE)
+    if batch.valid_from and batch.event.day_at(now) < batch.valid_from:
+        raise Refusal("not-yet", f"That code works from {date_format(batch.valid_from)}. Keep it!")
+    if batch.is_live and (code.opens_at is None or now < code.opens_at):
+        raise Refusal("not-yet", "That does not work yet. Wait until it is announced.")
+
+    end = code.runs_out_at()
+    if end and end < now:
+        waits, grace = (
+            timedelta(seconds=settings.FMSF_CODE_WAITS),
+            timedelta(hours=batch.grace_hours),
+        )
+        seen_at = entered_at or now
+        was_entered_in_time = seen_at - offline_for <= end
+        was_seen_in_time = seen_at - end <= grace and now - seen_at <= waits
+        # The grace period is for a phone with no signal, and not for a slow sign-up.
+        is_in_grace = bool(offline_for) and now - end <= grace
+        if not (was_entered_in_time and (was_seen_in_time or is_in_grace)):
+            raise Refusal("expired", _how_it_ran_out(code, end), HTTPStatus.GONE)
+
+    if used >= batch.uses:
+        who = "Somebody else has" if batch.uses == 1 else "Too many people have"
+        raise Refusal("used", f"{who} already used that code.")
+
+
+def _how_it_ran_out(code: Code, end: datetime) -> str:
+    if end != code.closes_at:
+        return (
+            f"That code has run out. Its last day was {date_format(code.batch.event.day_at(end))}."
+        )
+    if code.batch.kind == Batch.Kind.WORD:
+        return "That word has run out. It works only for a short time after it is announced."
+    return "That code has run out. Scan the one that the booth is showing now."

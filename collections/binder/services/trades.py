@@ -1,0 +1,182 @@
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import transaction
+from django.db.models import Case, Count, Q, When
+from django.utils import timezone
+
+from binder.models.blocks import Block
+from binder.models.catalogue import Character
+from binder.models.collections import Copy, Wish
+from binder.models.log import Deed
+from binder.models.trades import Trade, TradeCard
+from binder.presenters.blocks import kept_apart
+from binder.services import log
+from binder.services.fans import cards_named, fan_named, lock_binders
+from fmsf_site.accounts.services.guests import is_guest, refuse_guest
+from fmsf_site.core.errors import Refusal, invalid, not_found
+
+
+def partner_named(*, user_id: int, name: str) -> AbstractBaseUser:
+    refuse_guest(user_id, "trade")
+    partner = fan_named(name)
+    if partner.pk == user_id:
+        raise invalid("That is your own name. Choose another fan.")
+    _check_reachable(user_id, partner)
+    return partner
+
+
+@transaction.atomic
+def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) -> Trade:
+    """Offer cards for cards, by their slugs, or for nothing. The same offer again is that offer.
+
+    Whether the other fan has what is asked for is not checked, since their binder is private.
+    """
+    recipient = partner_named(user_id=user_id, name=to)
+    if not give:
+        raise invalid("Choose at least one card to give.")
+    if max(len(give), len(take)) > settings.FMSF_CARDS_PER_SIDE:
+        raise invalid(f"A trade has at most {settings.FMSF_CARDS_PER_SIDE} cards on each side.")
+    offered, asked = cards_named(sorted(give)), cards_named(sorted(take))
+    if both := set(offered) & set(asked):
+        raise invalid(f"{both.pop()} is on both sides of the trade.")
+
+    lock_binders(user_id, recipient.pk)
+    partner_named(user_id=user_id, name=to)  # A block or a deletion may have come first.
+    to_them = Trade.objects.filter(proposer_id=user_id, recipient_id=recipient.pk)
+    for earlier in to_them.open().with_cards():
+        if (earlier.offered, earlier.asked) == (offered, asked):
+            return earlier
+    _copies_to_give(user_id, offered, "You do")
+    _check_pace(user_id, recipient.pk)
+    trade = Trade.objects.create(proposer_id=user_id, recipient_id=recipient.pk)
+    TradeCard.objects.bulk_create(
+        TradeCard(trade=trade, character=card, is_asked=card in asked) for card in offered + asked
+    )
+    return trade
+
+
+@transaction.atomic
+def accept(*, user_id: int, trade_id: int) -> None:
+    """Every card changes hands, or none does."""
+    trade = _locked(trade_id, Trade.Outcome.ACCEPTED, recipient_id=user_id)
+    if trade is None:
+        return
+    assert trade.proposer
+    offered = _copies_to_give(trade.proposer.pk, trade.offered, f"{trade.proposer} does")
+    asked = _copies_to_give(user_id, trade.asked, "You do")
+    _move(offered, trade, to=user_id)
+    _move(asked, trade, to=trade.proposer.pk)
+    _close(trade, Trade.Outcome.ACCEPTED)
+    lapse_offers_of(offered + asked)
+    gave, got = (", ".join(map(str, cards)) or "nothing" for cards in (trade.asked, trade.offered))
+    what = f"{gave} to {trade.proposer} for {got}"
+    log.record(user_id=user_id, kind=Deed.Kind.TRADED, what=what)
+
+
+@transaction.atomic
+def decline(*, user_id: int, trade_id: int) -> None:
+    if trade := _locked(trade_id, Trade.Outcome.DECLINED, recipient_id=user_id):
+        _close(trade, Trade.Outcome.DECLINED)
+
+
+@transaction.atomic
+def withdraw(*, user_id: int, trade_id: int) -> None:
+    if trade := _locked(trade_id, Trade.Outcome.WITHDRAWN, proposer_id=user_id):
+        _close(trade, Trade.Outcome.WITHDRAWN)
+
+
+def lapse_offers_of(gone: Sequence[Copy]) -> None:
+    """Close the offers that these copies' former owners can no longer keep.
+
+    Call it with their binders locked, once the copies have left.
+    """
+    lost = {(copy.owner_id, copy.character_id) for copy in gone}
+    fans = {fan for fan, _ in lost}
+    theirs = Trade.objects.filter(Q(proposer__in=fans) | Q(recipient__in=fans))
+    # Not `open()`: an offer that waits out a suspension must not come back without its card.
+    unanswered = theirs.filter(outcome="", lapses_at__gt=timezone.now())
+    cards = TradeCard.objects.filter(trade__in=unanswered)
+    giver = Case(When(is_asked=True, then="trade__recipient"), default="trade__proposer")
+    needs = cards.order_by().values_list("trade", giver, "character").annotate(count=Count("*"))
+    broken = [
+        trade_id
+        for trade_id, fan, card, count in needs
+        if (fan, card) in lost
+        and Copy.objects.won().filter(owner=fan, character=card).count() < count
+    ]
+    # Locked in one order, since two trades between other fans may close the same offers.
+    for trade in unanswered.filter(pk__in=broken).order_by("pk").select_for_update(no_key=True):
+        _close(trade, Trade.Outcome.CARD_GONE)
+
+
+ANSWERS = {"accept": accept, "decline": decline, "withdraw": withdraw}
+
+
+def _check_reachable(user_id: int, partner: AbstractBaseUser) -> None:
+    if Block.objects.filter(blocker_id=user_id, blocked_id=partner.pk).exists():
+        raise Refusal("blocked", f"You have blocked {partner}. Unblock them to trade.")
+    if is_guest(partner.pk) or partner.pk in kept_apart(user_id):
+        # One wording for both, since nobody is told that they are blocked.
+        raise Refusal("unavailable", f"{partner} is not taking offers.")
+
+
+def _locked(trade_id: int, outcome: Trade.Outcome, **party: int) -> Trade | None:
+    """The open trade with both binders locked, or None if it has had this outcome already."""
+    trades = Trade.objects.filter(pk=trade_id, **party)
+    parties = trades.values_list("proposer_id", "recipient_id").first()
+    if parties is None:
+        raise not_found("You have no such offer to answer.")
+    lock_binders(*parties)
+    trade = trades.with_cards().get()
+    if trade.outcome == outcome:
+        return None
+    if trade.has_lost_a_card:
+        raise Refusal("missing", "That offer has lapsed, because one of its cards has gone.")
+    if trade.status != "open":
+        raise Refusal("closed", f"That offer is no longer open: it is {trade.status}.")
+    return trade
+
+
+def _close(trade: Trade, outcome: Trade.Outcome) -> None:
+    trade.outcome = outcome
+    trade.save(update_fields=["outcome"])
+
+
+def _copies_to_give(owner_id: int, cards: list[Character], subject: str) -> list[Copy]:
+    """The newest copies go, so that a fan keeps the one from the day that they met the card."""
+    copies = []
+    for card, count in Counter(cards).items():
+        owned = Copy.objects.won().filter(owner_id=owner_id, character=card)
+        found = list(owned.order_by("-gained_at", "-pk")[:count])
+        if len(found) < count:
+            amount = "a copy" if count == 1 else f"{count} copies"
+            detail = f"{subject} not have {amount} of {card} that can be traded."
+            raise Refusal("missing", detail)
+        copies += found
+    return copies
+
+
+def _move(copies: list[Copy], trade: Trade, *, to: int) -> None:
+    Copy.objects.filter(pk__in=[copy.pk for copy in copies]).update(
+        owner_id=to, trade=trade, gained_at=timezone.now()
+    )
+    Wish.objects.filter(user_id=to, character__in=[copy.character_id for copy in copies]).delete()
+
+
+def _check_pace(user_id: int, recipient_id: int) -> None:
+    """Offers are the only way to reach another fan, so they must not become a way to pester."""
+    today = Trade.objects.filter(
+        proposer_id=user_id, offered_at__gt=timezone.now() - timedelta(days=1)
+    ).exclude(outcome=Trade.Outcome.ACCEPTED)
+    if today.filter(recipient_id=recipient_id).count() >= settings.FMSF_OFFERS_A_DAY_TO_ONE_FAN:
+        detail = "You have sent this fan a lot of offers today. Try again tomorrow."
+    elif today.count() >= settings.FMSF_OFFERS_A_DAY:
+        detail = "You have sent a lot of offers today. Try again tomorrow."
+    else:
+        return
+    raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)

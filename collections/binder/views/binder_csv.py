@@ -1,0 +1,71 @@
+"""Sharing a binder, and taking it in and out as a spreadsheet."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_safe
+
+from binder.forms import ImportForm, UploadForm
+from binder.presenters.copies import collector
+from binder.services import binder_csv, collections
+from binder.views.list_preview import list_preview
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
+
+
+@login_required
+def sharing(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        act_on_post(request, collections.set_sharing, sharing="on" in request.POST)
+        return redirect("binder:sharing")
+    path = collector(signed_in_id(request)).get_absolute_url()
+    return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})
+
+
+@require_safe
+@login_required
+def export(request: HttpRequest) -> HttpResponse:
+    return download(write_csv(binder_csv.export_rows(signed_in_id(request))), "binder.csv", CSV)
+
+
+@login_required
+def import_cards(request: HttpRequest) -> HttpResponse:
+    confirmed = ImportForm(request.POST)
+    if confirmed.is_valid():
+        return _save(request, **confirmed.cleaned_data)
+    context = list_preview(request, "cards", lambda it: _preview(request, it.data, it.reading))
+    status = HTTPStatus.BAD_REQUEST if context.get("is_invalid") else HTTPStatus.OK
+    return render(request, "binder/import.html", context, status=status)
+
+
+def _preview(request: HttpRequest, data: bytes, reading: Reading) -> dict[str, object]:
+    cards = binder_csv.preview_cards(user_id=signed_in_id(request), data=data, reading=reading)
+    rows = "".join(f"{line.character.slug},{line.count}\n" for line in cards.lines)
+    return {
+        "form": UploadForm(),
+        "cards": cards,
+        "total": sum(line.count for line in cards.lines),
+        "missing": sum(line.adds("top-up") for line in cards.lines),
+        "confirm": ImportForm(initial={"rows": f"card,count\n{rows}", "owned": cards.owned}),
+    }
+
+
+def _save(
+    request: HttpRequest, *, rows: str, owned: int, overlap: binder_csv.Overlap
+) -> HttpResponse:
+    user_id, data = signed_in_id(request), rows.encode()
+    try:
+        added = binder_csv.import_cards(user_id=user_id, data=data, overlap=overlap, owned=owned)
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+        if refusal.code != "changed":
+            return redirect("binder:import")
+        return render(request, "binder/import.html", _preview(request, data, Reading()))
+    messages.success(request, f"{added} self-reported card{pluralize(added)} added.")
+    return redirect("binder:binder")

@@ -1,0 +1,50 @@
+"""Names that the site makes up."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from functools import cache
+
+from fmsf_site.core.lookalikes import lookalike_key
+from fmsf_site.core.text import unaccented
+
+# Nobody can sign up with brackets in their name, so only a guest has this.
+GUEST_MARK = " (guest)"
+
+_MANNERS = """
+    Able Agile Bold Brave Brisk Calm Clever Daring Deft Eager Fair Fleet Gentle Glad Grand Happy
+    Hardy Jaunty Jolly Keen Kind Lively Loyal Lucky Merry Mighty Nimble Noble Plucky Proud Quick
+    Ready Royal Spry Steady Sunny Swift True Wise Witty
+""".split()  # noqa: SIM905
+_BEASTS = """
+    Badger Bear Bison Crane Deer Dove Dragon Eagle Elk Falcon Ferret Finch Fox Gecko Hare Hawk
+    Heron Ibis Koala Lark Lion Llama Lynx Marten Moose Newt Otter Owl Panda Puffin Raven Robin
+    Seal Stag Stoat Swan Tiger Wolf Wren Yak
+""".split()  # noqa: SIM905
+
+
+def nicknames() -> Iterator[str]:
+    """Names without end, to try until one is free. They grow a number as the short ones run out."""
+    for _ in range(3):
+        yield _nickname()
+    digits = 2
+    while True:
+        yield f"{_nickname()} {secrets.randbelow(10**digits)}"
+        digits = min(digits + 1, 8)
+
+
+def passes_for_a_guest(name: str) -> bool:
+    """Whether it looks like a guest's name in all but its punctuation and its number."""
+    key = "".join(filter(str.isalnum, unaccented(lookalike_key(name))))
+    return bool(_guests_names().fullmatch(key))
+
+
+@cache
+def _guests_names() -> re.Pattern[str]:
+    manners, beasts = ("|".join(map(lookalike_key, words)) for words in (_MANNERS, _BEASTS))
+    number = rf"[\d{lookalike_key('01')}]*"
+    return re.compile(f"{number}(?:{manners}){number}(?:{beasts}){number}guest{number}")
+
+
+def _nickname() -> str:
+    return f"{secrets.choice(_MANNERS)} {secrets.choice(_BEASTS)}"

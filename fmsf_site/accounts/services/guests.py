@@ -1,0 +1,73 @@
+"""Guests: players who have not signed up. A guest is an account that only one browser can open."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from http import HTTPStatus
+from typing import Concatenate, ParamSpec
+
+from django.conf import settings
+from django.contrib.auth import get_user_model, login
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
+from fmsf_site.core.errors import NotForGuests, Refusal
+from fmsf_site.core.http import client_address
+from fmsf_site.core.rate_limits import Count
+
+P = ParamSpec("P")
+View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+
+
+def is_guest(user_id: int | None) -> bool:
+    return (
+        user_id is not None and get_user_model().objects.filter(pk=user_id, is_guest=True).exists()
+    )
+
+
+def refuse_guest(user_id: int | None, doing: str) -> None:
+    """`doing` finishes the sentence "Sign up to …"."""
+    if is_guest(user_id):
+        detail = f"Sign up to {doing}. You keep your matches and cards."
+        raise NotForGuests("guest", detail, HTTPStatus.FORBIDDEN)
+
+
+def make_guest(*, address: str = "") -> AbstractBaseUser:
+    made = Count(f"guests from {address!r}", window=60 * 60)
+    if made.add() > settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS:
+        detail = "Too many guests have come from your network in the last hour. Sign up to go on."
+        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
+    names = nicknames()
+    while True:
+        with suppress(IntegrityError), transaction.atomic():  # The name is taken.
+            return get_user_model().objects.create(
+                username=next(names) + GUEST_MARK, password=make_password(None), is_guest=True
+            )
+
+
+def sign_in_as_guest(request: HttpRequest) -> None:
+    guest = make_guest(address=client_address(request))
+    csrf_secret = request.META.get("CSRF_COOKIE")
+    login(request, guest)  # type: ignore[arg-type]
+    if csrf_secret:  # Signing in changes it, which would break the page that Back leads to.
+        request.META["CSRF_COOKIE"] = csrf_secret
+
+
+def as_guest_if_need_be(view: View[P]) -> View[P]:
+    """A visitor who posts to this view becomes a guest first. A GET may still be anonymous."""
+
+    @wraps(view)
+    def welcoming(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if request.method == "POST" and not request.user.is_authenticated:
+            try:
+                sign_in_as_guest(request)
+            except Refusal as refusal:
+                context = {"refusal": refusal}
+                return render(request, "account/no_guests.html", context, status=refusal.status)
+        return view(request, *args, **kwargs)
+
+    return welcoming

@@ -1,0 +1,63 @@
+"""Ways back into an account whose password is forgotten."""
+
+from http import HTTPStatus
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth.hashers import make_password
+from django.urls import reverse
+
+from binder import codes
+from fmsf_site.accounts.backends import password_guesser
+from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
+from fmsf_site.accounts.services import tokens
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.guess_limits import guesser_at
+
+RECOVERY_CODE_LENGTH = 16
+
+
+def issue_recovery_code(*, user: User) -> str:
+    """A new code, in place of any earlier one."""
+    code = codes.new_code(RECOVERY_CODE_LENGTH)
+    user.recovery_digest = digest(code)
+    user.save(update_fields=["recovery_digest"])
+    return codes.printed(code)
+
+
+def cancel_recovery_code(*, user: User) -> None:
+    user.recovery_digest = ""
+    user.save(update_fields=["recovery_digest"])
+
+
+def recover(
+    *, name: str, code: str, new_password: str, address: str = "", browser: str = ""
+) -> User:
+    """Spend a recovery code on a new password, which ends the account's logins and tokens."""
+    name = User.objects.present_name(name)
+    holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
+    is_right = holder.exists()
+    guesser = guesser_at("recovery", account=name_key(name), address=address, browser=browser)
+    guesser.judge(right=is_right)
+    if holder.filter(is_active=False).exists():
+        raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
+    # The update repeats the condition, so of two requests with one code, only one gets through.
+    if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
+        detail = "That name and recovery code do not go together. Check both."
+        raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
+    password_guesser(name).forgive()
+    user = User.objects.get_by_natural_key(name)
+    tokens.revoke_all(user_id=user.pk)
+    return user
+
+
+def reset_path(*, user: User) -> str:
+    """Where the user can choose a new password, once, within three days."""
+    keys = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return reverse("account_reset_password_from_key", kwargs=keys)
+
+
+def forget_old_addresses(*, user: User) -> None:
+    """allauth keeps its own list, and would send a reset link to any address on it."""
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()

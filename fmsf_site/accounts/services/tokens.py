@@ -1,0 +1,82 @@
+"""API tokens. Only their digests are stored."""
+
+import secrets
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import OperationalError, transaction
+from django.utils import timezone
+from rest_framework import authentication, exceptions
+
+from binder.services.fans import lock_binders
+from fmsf_site.accounts.models import ApiToken, User, digest
+from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core.errors import Refusal, not_found
+from games.matches.services.socket_revocation import close_sockets
+
+USE_NOTED_EVERY = timedelta(hours=1)
+
+
+class NewToken(NamedTuple):
+    row: ApiToken
+    secret: str
+
+
+def issue_token(*, user: User, name: str = "") -> str:
+    """For the host, who has no limit."""
+    return _issue(user.pk, name).secret
+
+
+@transaction.atomic
+def make(*, user_id: int, name: str) -> NewToken:
+    refuse_guest(user_id, "make an API token")
+    lock_binders(user_id)
+    if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_EACH:
+        detail = f"You can have {settings.FMSF_TOKENS_EACH} tokens. Revoke one first."
+        raise Refusal("too-many-tokens", detail)
+    return _issue(user_id, name)
+
+
+@transaction.atomic
+def revoke(*, user_id: int, token_id: int) -> None:
+    deleted, _ = ApiToken.objects.filter(user_id=user_id, pk=token_id).delete()
+    if not deleted:
+        raise not_found("There is no such token. It may have been revoked already.")
+    close_sockets(user_id=user_id)
+
+
+@transaction.atomic
+def revoke_all(*, user_id: int) -> None:
+    """It closes their sockets too, even if they had no token."""
+    ApiToken.objects.filter(user_id=user_id).delete()
+    close_sockets(user_id=user_id)
+
+
+def user_for_token(token: str) -> User | None:
+    return users_for_tokens([token])[0]
+
+
+def users_for_tokens(tokens: list[str]) -> list[User | None]:
+    digests, now = [digest(token) for token in tokens], timezone.now()
+    rows = ApiToken.objects.filter(digest__in=digests, user__is_active=True).select_related("user")
+    found = {row.digest: row for row in rows.order_by()}
+    lately = now - USE_NOTED_EVERY
+    if unnoted := [r.pk for r in found.values() if not r.last_used_at or r.last_used_at < lately]:
+        with suppress(OperationalError):  # A full disk is no reason to turn a reader away.
+            ApiToken.objects.filter(pk__in=unnoted).update(last_used_at=now)
+    return [found[each].user if each in found else None for each in digests]
+
+
+def _issue(user_id: int, name: str) -> NewToken:
+    secret = secrets.token_hex(20)
+    row = ApiToken.objects.create(user_id=user_id, name=name, digest=digest(secret))
+    return NewToken(row, secret)
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        if user := user_for_token(key):
+            return user, None
+        raise exceptions.AuthenticationFailed("That token is not valid.")

@@ -1,0 +1,40 @@
+"""A site is empty while it holds only what it made by itself."""
+
+from django.db.models import Q
+
+from binder.services import starter_cards
+from fmsf_site.backups.schema import Models
+from fmsf_site.demo import welcome_code
+
+HOUSEKEEPING = {
+    "accounts.ownerinvitation",
+    "auth.permission",
+    "binder.waitingcode",
+    "contenttypes.contenttype",
+    "games.contact",
+    "games.dismissal",
+    "games.matches.uptime",
+    "sessions.session",
+    "tournaments.leaderboard",
+}
+"""Tables that fill without anybody having an account. Any table not named here counts as data."""
+
+_OWN_CARDS = [welcome_code.CARD_SLUG, *(starter.slug for starter in starter_cards.STARTERS)]
+_BUILT_IN = {
+    "binder.cardset": Q(slug=starter_cards.SET_SLUG),
+    "binder.character": Q(slug__in=_OWN_CARDS),
+    "binder.event": Q(slug=welcome_code.EVENT_SLUG),
+    "binder.batch": Q(event__slug=welcome_code.EVENT_SLUG, uses=welcome_code.USES),
+    "binder.batch_characters": Q(character__slug=welcome_code.CARD_SLUG),
+    "binder.code": Q(batch__event__slug=welcome_code.EVENT_SLUG, batch__uses=welcome_code.USES),
+}
+
+
+def own_data(models: Models) -> list[str]:
+    """The kinds of thing that people have put there, such as `users`."""
+    labels = sorted(models.keys() - HOUSEKEEPING, key=lambda one: (one != "accounts.user", one))
+    return [
+        str(models[label]._meta.verbose_name_plural)
+        for label in labels
+        if models[label]._base_manager.exclude(_BUILT_IN.get(label, Q())).exists()
+    ]

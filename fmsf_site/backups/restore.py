@@ -1,0 +1,104 @@
+"""Putting a backup into an empty site: all of it, or nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import IntegrityError, connection
+
+from fmsf_site.backups import archive, empty_site, schema, sessions, tables
+from fmsf_site.backups.transactions import alone
+from fmsf_site.core.errors import Refusal
+
+
+class Manifest(NamedTuple):
+    made_at: datetime
+    secret_key: str
+    migrations: schema.Migrations
+
+
+def restore(*, path: Path) -> datetime:
+    """When the backup was made."""
+    with archive.reading(path) as lines:
+        manifest = _manifest(lines)
+        present = schema.applied()
+        old = schema.models_after(present)
+        _check_empty(old)  # Before any lock, so that a site in use is not held up.
+        with alone():
+            if present != schema.applied():  # A server has just started, and migrated.
+                present = schema.applied()
+                old = schema.models_after(present)
+            _check_empty(old)
+            if present == manifest.migrations:
+                _fill(old, lines)
+            else:
+                schema.rebuild(old=old, migrations=manifest.migrations)
+                _fill(schema.models_after(manifest.migrations), lines)
+            # As they would have run on the old site.
+            with sessions.signing_with(manifest.secret_key):
+                schema.catch_up()
+            sessions.sign_again(old_key=manifest.secret_key)
+    ContentType.objects.clear_cache()
+    return manifest.made_at
+
+
+def _manifest(lines: Iterator[Any]) -> Manifest:
+    with _expecting_a_backup():
+        first: dict[str, Any] = next(lines, {})
+        manifest = Manifest(
+            datetime.fromisoformat(first["made_at"]),
+            str(first["secret_key"]),
+            frozenset((app, name) for app, name in first["migrations"]),
+        )
+    if not manifest.migrations <= schema.known():
+        raise archive.too_new()
+    if not (manifest.secret_key and schema.is_whole(manifest.migrations)):
+        raise archive.damaged("its key or some of its migrations are missing")
+    return manifest
+
+
+def _check_empty(models: schema.Models) -> None:
+    if kinds := empty_site.own_data(models):
+        raise Refusal(
+            "not-empty",
+            f"This site is not empty: it has {kinds[0]}. "
+            "Restore into a new data folder, or a new database.",
+        )
+
+
+def _fill(models: schema.Models, lines: Iterator[Any]) -> None:
+    names = [model._meta.db_table for model in models.values()]
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), names, reset_sequences=True)
+    )
+    unfilled = dict(models)
+    with _expecting_a_backup():
+        for heading in lines:
+            tables.load(unfilled.pop(heading["table"]), heading, lines)
+    if unfilled:
+        raise archive.damaged(f"it lacks the table {min(unfilled)}")
+    try:
+        connection.check_constraints()
+    except IntegrityError as error:
+        raise archive.damaged(str(error).partition("\n")[0].rstrip(".")) from error
+
+
+@contextmanager
+def _expecting_a_backup() -> Iterator[None]:
+    """A checksum can be right for a file that some other program wrote."""
+    try:
+        yield
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        ArithmeticError,
+        RecursionError,
+        ValidationError,
+    ) as error:
+        raise archive.damaged("its lines are not those of a backup") from error

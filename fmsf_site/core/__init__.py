@@ -1,0 +1,1 @@
+"""Parts that every app builds on. Nothing here imports an app."""

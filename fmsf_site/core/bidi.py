@@ -1,0 +1,65 @@
+"""Keep right-to-left names from reordering the English sentences that they stand in.
+
+The site's own words are English, so all right-to-left text is a user's. Each run of it is put
+between Unicode's isolates on its way to a reader, and never stored so. `js/bidi.js` does the same
+for text that scripts write.
+"""
+
+import re
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+_RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
+CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+_CONTROL = re.compile(f"[{CONTROLS}]")
+_NEEDS_CARE = re.compile(f"[{_RTL}{CONTROLS}]")
+# A word takes in any initial before it. Otherwise a full stop and a space end a run, as commas do.
+_WORD = rf"(?:[{_RTL}]\. )?[{_RTL}][{_RTL}\u0300-\u036f\u200c\u200d0-9]*"
+_JOIN = r"""(?:['\u2019"]|&#x27;|&quot;) ?|[-. _@+]"""
+_RUN = re.compile(f"{_WORD}(?:(?:{_JOIN}){_WORD})*")
+
+_TAG_BODY = r"""(?:[^>"']|"[^"]*"|'[^']*')*+"""
+_MARKUP = re.compile(
+    rf"""
+        <!--.*?-->
+      | <(?P<raw>script|style|textarea)\b.*?</(?P=raw)>
+      | <(?P<prose>div|p|i)\b[^<>]*\ dir="auto".*?</(?P=prose)>
+      | <{_TAG_BODY}>
+      | (?P<text>[^<]+)
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+
+
+def without_controls(text: str) -> str:
+    """Drop the invisible characters that set the direction of text."""
+    return _CONTROL.sub("", text)
+
+
+def isolated(text: str) -> str:
+    """Plain text with its right-to-left runs isolated, and with no other direction controls."""
+    return _RUN.sub("\u2068\\g<0>\u2069", without_controls(text))
+
+
+def isolated_html(page: str) -> str:
+    """Isolate a page's text, but not what a form sends back or a script reads.
+
+    A div, p or i with `dir="auto"` is left alone too. That is for a user's own paragraphs.
+    """
+    if not _NEEDS_CARE.search(page):
+        return page
+    return _MARKUP.sub(lambda part: isolated(part[0]) if part["text"] else part[0], page)
+
+
+class IsolateNamesMiddleware(MiddlewareMixin):
+    """Isolate the right-to-left text of every page, so that no template or message has to."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        is_page = response.get("Content-Type", "").startswith("text/html")
+        if is_page and isinstance(response, HttpResponse) and not response.content.isascii():
+            response.content = isolated_html(response.text)
+        return response

@@ -1,0 +1,61 @@
+"""Between a request and a service."""
+
+from collections.abc import Callable
+from ipaddress import IPv6Address, IPv6Network
+from typing import IO
+from urllib.parse import urljoin, urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+
+from fmsf_site.core import lan
+from fmsf_site.core.errors import Refusal
+
+
+def signed_in_id(request: HttpRequest) -> int:
+    """For views that require a login."""
+    assert request.user.pk is not None
+    return int(request.user.pk)
+
+
+def act_on_post(request: HttpRequest, service: Callable[..., object], **details: object) -> None:
+    """Call a service as the signed-in user. A refusal shows on the next page."""
+    # A GET is somebody coming back from signing in, so nothing is done.
+    if request.method == "POST":
+        try:
+            service(user_id=signed_in_id(request), **details)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+
+
+def client_address(request: HttpRequest | None) -> str:
+    # uvicorn has already put a trusted proxy's X-Forwarded-For here.
+    return network_of(request.META.get("REMOTE_ADDR", "")) if request else ""
+
+
+def network_of(address: str) -> str:
+    """What limits count as one address. An IPv6 client can choose any within its /64."""
+    try:
+        ip = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or IPv6Network((ip.packed, 64), strict=False))
+
+
+def public_link(request: HttpRequest, path: str) -> str:
+    """A link to hand to somebody else, who cannot reach this machine as 127.0.0.1."""
+    here = request.build_absolute_uri("/")
+    if urlsplit(here).hostname in (*lan.LOOPBACK_NAMES, *lan.EVERYWHERE):
+        here = lan.url() or here
+    return urljoin(settings.FMSF_PUBLIC_URL or here, path)
+
+
+def download(content: bytes, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def read_upload(upload: IO[bytes]) -> bytes:
+    """A list's file, or just enough of it to show that it is too large."""
+    return upload.read(settings.FMSF_MAX_SHEET_BYTES + 1)

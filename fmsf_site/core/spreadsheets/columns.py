@@ -1,0 +1,213 @@
+"""A list's rows and columns, and what their cells look like."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from fmsf_site.core.errors import invalid
+from fmsf_site.core.spreadsheets.choices import Decision, Reading
+from fmsf_site.core.text import folded, unaccented
+
+_SAMPLE = 300
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FILLER = vocabulary(
+    "a an the of for and or is are s your you my our what whats please enter optional required "
+    "full here be will to in this response answer question q field text de du votre ihr dein"
+)
+"""Words that add nothing to a heading."""
+
+
+class Shape(Enum):
+    """What a cell looks like. It has the first shape that fits."""
+
+    EMAIL = r"(?:mailto:)?<?[^\s@]+@[^\s@.]+\.[^\s@]+"
+    NUMBER = r"[-+]?\d+(?:[.,]\d+)?|[x\u00d7] ?\d{1,3}|\d{1,3} ?[x\u00d7]"
+    DATE = (
+        r"(?:[a-z]{3,9},? )?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d"
+        rf"|\d\d?(?:st|nd|rd|th)?[- ]{_MONTH}[- ,]+\d\d|{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d\d).*"
+    )
+    MONEY = r"[-(]?(?:[$€£¥]|usd|eur|gbp) ?-?[\d., ]+\)?|-?[\d., ]+(?:[$€£¥%]|usd|eur|gbp)"
+    PHONE = r"[+(]?\d[\d ()./-]{6,}"
+    LINK = r"https?://\S+"
+    REFERENCE = r"#[a-z-]*\d[\w-]*|(?=\S*\d\S*\d\S*\d|\S*\d[a-z]+\d|[a-z]{1,4}[-_]\d)[\w.-]+"
+    TEXT = r".*"
+
+
+_SHAPES = {shape: re.compile(shape.value, re.IGNORECASE | re.DOTALL) for shape in Shape}
+
+
+def shape_of(cell: str) -> Shape:
+    return next(shape for shape, pattern in _SHAPES.items() if pattern.fullmatch(cell[:100]))
+
+
+def words_of(text: str) -> list[str]:
+    """Split "firstName", "E-Mail" or "Name2" into plain lower-case words."""
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", text[:200])
+    text = re.sub(r"\be[- ]mail", "email", unaccented(text)).replace("n't", "nt")
+    return re.findall(r"[^\W\d_]+", text)
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    not_text: set[int]
+    """The places at which a workbook holds a number or a date."""
+
+    def at(self, column: "Column") -> str:
+        return self.cells[column.place] if column.place < len(self.cells) else ""
+
+    def first_of(self, columns: Iterable["Column"]) -> str:
+        return next(filter(None, map(self.at, columns)), "")
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self.cells))
+
+
+class Problem(NamedTuple):
+    row: int
+    text: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.cause}"
+
+
+@dataclass(eq=False)
+class Column:
+    place: int
+    heading: str
+    cells: list[str]
+    """Those that are filled."""
+
+    @cached_property
+    def key(self) -> str:
+        """Its name in a spreadsheet, such as "column C"."""
+        letters, rest = "", self.place + 1
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"column {letters}"
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Its heading's, less any remark in brackets. "Name (First)" has no remark."""
+        remark = (
+            r"\((?!(?:first|last|given|family|middle|prefix|suffix|billing|shipping)\b)[^()]*\)"
+        )
+        bare = re.sub(remark, " ", self.heading, flags=re.IGNORECASE)
+        return frozenset(words_of(bare) or words_of(self.heading))
+
+    @property
+    def sample(self) -> list[str]:
+        return self.cells[:: len(self.cells) // _SAMPLE + 1]
+
+    @cached_property
+    def _shapes(self) -> Counter[Shape]:
+        return Counter(map(shape_of, self.sample))
+
+    def share(self, *shapes: Shape) -> float:
+        """How much of what is filled has one of these shapes, from 0 to 1."""
+        return sum(self._shapes[shape] for shape in shapes) / (self._shapes.total() or 1)
+
+    @property
+    def is_repetitive(self) -> bool:
+        return len(set(self.cells)) * 2 <= len(self.cells)
+
+    @property
+    def with_examples(self) -> str:
+        examples = list(dict.fromkeys(cell[:30] for cell in self.cells[:20]))
+        return f"{self} ({', '.join(examples[:2])}{'…' if examples[2:] else ''})"
+
+    def __str__(self) -> str:
+        return " ".join(self.heading.split())[:60] or self.key.replace("c", "C", 1)
+
+
+class Table(NamedTuple):
+    columns: list[Column]
+    rows: list[Row]
+    """Those under the headings, less blank ones."""
+    problems: list[Problem]
+    warnings: list[str]
+    titles: list[Row]
+    """The rows above the headings."""
+
+    @property
+    def filled(self) -> list[Column]:
+        return [column for column in self.columns if column.cells]
+
+    @property
+    def has_headings(self) -> bool:
+        return any(column.heading for column in self.columns)
+
+
+class Role(NamedTuple):
+    """What an import wants a column for."""
+
+    key: str
+    label: str
+    question: str
+    without: str = ""
+    """What to call having no such column, where that is allowed."""
+
+
+def choose_columns(
+    table: Table,
+    reading: Reading,
+    role: Role,
+    guess: Sequence[Column] | None,
+    offers: Iterable[Sequence[Column]] = (),
+) -> list[Column]:
+    """Return the user's columns for a role, or else `guess`. With neither, record a question.
+
+    `offers` are the likely choices, which are listed first, and may have several columns each.
+    """
+    chosen = reading.choices.get(role.key)
+    taken = guess if chosen is None else _named(table, chosen, role)
+    groups = [*offers, taken or [], *([column] for column in table.filled)]
+    options = {_value(group): _label(group) for group in groups if group}
+    if role.without:
+        options["none"] = role.without
+    value = None if taken is None else _value(taken)
+    reading.record(Decision(role.key, role.label, role.question, options, value))
+    return list(taken or [])
+
+
+def offer_only(reading: Reading, role: Role, offers: Mapping[str, Sequence[Column]]) -> None:
+    """Ask about a role with just these choices, by their labels."""
+    options = {_value(columns): label for label, columns in offers.items()}
+    reading.record(Decision(role.key, role.label, role.question, options, None))
+
+
+def _named(table: Table, chosen: str, role: Role) -> list[Column]:
+    """Find the columns that a choice names: by heading or as "column C", several joined by +."""
+    by_name = {folded(column.key): column for column in table.columns}
+    for column in [*table.columns[::-1], *table.filled[::-1]]:
+        by_name[folded(column.heading)] = column
+    by_name.pop("", None)
+    if folded(chosen) in by_name:
+        return [by_name[folded(chosen)]]
+    if role.without and folded(chosen) in ("", "none"):
+        return []
+    try:
+        return list(dict.fromkeys(by_name[folded(part)] for part in chosen.split("+")))
+    except KeyError:
+        known = ", ".join(f'"{column}"' for column in table.filled[:60])
+        raise invalid(f'That list has no column "{chosen[:60]}". It has {known}.') from None
+
+
+def _value(columns: Sequence[Column]) -> str:
+    return "+".join(column.key for column in columns) or "none"
+
+
+def _label(columns: Sequence[Column]) -> str:
+    return " + ".join(map(str, columns)) if columns[1:] else columns[0].with_examples

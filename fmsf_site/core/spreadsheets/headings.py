@@ -1,0 +1,91 @@
+"""Which row of a list holds its headings, if any does."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from fmsf_site.core.spreadsheets.columns import FILLER, Row, Shape, shape_of, words_of
+from fmsf_site.core.text import folded
+
+TOP_ROWS = 20
+"""The headings are looked for in so many rows."""
+
+
+class Found(NamedTuple):
+    place: int | None
+    """Among the rows, or None for a list without headings."""
+    is_sure: bool
+
+
+def find_headings(rows: list[Row], known: Collection[str], named: Collection[str]) -> Found:
+    """Find them by their `known` words, or by how they differ from the cells below them.
+
+    `named` are headings that the user has typed.
+    """
+    top, typed = rows[:TOP_ROWS], set(map(folded, named))
+
+    def plain(place: int) -> int:
+        """Count the cells that are headings and nothing else. "Player" may also be a row's role."""
+        row, below = top[place], rows[place + 1 : place + 4]
+        return sum(
+            (is_heading(cell, known) or folded(cell) in typed)
+            and not any(it.cells[at : at + 1] == [cell] and it.cells != row.cells for it in below)
+            for at, cell in enumerate(row.cells)
+            if cell
+        )
+
+    counts = {p: plain(p) for p, row in enumerate(top) if Shape.EMAIL not in _shapes(row)}
+    candidates = [place for place, count in counts.items() if count]
+    candidates = [place for place in candidates if _is_all_text(top[place])] or candidates
+    if candidates:
+        # Of two, the wider, since a title may read like a heading.
+        place = max(candidates, key=lambda place: (len(top[place].cells), counts[place]))
+        width = len(top[place].cells)
+        alike = sum(len(row.cells) >= width for row in top[:place])
+        is_set_apart = top[place].number > top[place - 1].number + 1
+        return Found(place, counts[place] > 1 or alike < (3 if width == 1 or is_set_apart else 1))
+
+    widths = sorted(len(row.cells) for row in top)
+    place = next(p for p, row in enumerate(top) if len(row.cells) >= widths[len(widths) // 2])
+    if not _is_all_text(top[place]) or len(top[place].cells) < 2:
+        return Found(None, is_sure=True)
+    hints = sum(
+        cell.endswith("?") or any(word in known for word in words_of(cell))
+        for cell in top[place].cells
+    )
+    signs = hints + _contrasts(top[place], rows[place + 1 :])
+    return Found(place if signs else None, is_sure=signs != 1)
+
+
+def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bool:
+    """Whether the row under the headings is more of them, as survey services write."""
+    if not below or not _is_all_text(row):
+        return False
+    cells = list(filter(None, row.cells))
+    is_survey = any(folded(cell) in ("response", "open-ended response") for cell in cells)
+    is_known = sum(is_heading(cell, known) for cell in cells) >= min(len(cells), 2)
+    is_unlike = len(below[0].cells) == 1 or not _is_all_text(below[0])
+    return is_survey or (is_known and is_unlike) or _contrasts(row, below) > 2
+
+
+def is_heading(cell: str, known: Collection[str]) -> bool:
+    words = set(words_of(cell)) - FILLER
+    is_numbered = any(map(str.isdigit, cell))  # "Player 1" and "CODE-0001" may be cells.
+    return bool(words) and not is_numbered and all(word in known for word in words)
+
+
+def _shapes(row: Row) -> set[Shape]:
+    return {shape_of(cell) for cell in row.cells if cell}
+
+
+def _is_all_text(row: Row) -> bool:
+    return _shapes(row) == {Shape.TEXT}
+
+
+def _contrasts(row: Row, below: list[Row]) -> int:
+    """Count the columns in which this row has words, over numbers, dates or addresses alone."""
+    count = 0
+    for place, cell in enumerate(row.cells):
+        under = [text for it in below[:TOP_ROWS] for text in it.cells[place : place + 1] if text]
+        shapes = [shape_of(text) for text in under]
+        count += bool(cell) and shapes.count(Shape.TEXT) * 2 < len(shapes)
+    return count

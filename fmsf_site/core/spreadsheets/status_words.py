@@ -1,0 +1,107 @@
+"""What one cell says as a status or a reply: "Paid", "refunded", "Sorry, can't make it"."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from fmsf_site.core.spreadsheets.columns import Shape, shape_of, words_of
+
+
+class Says(Enum):
+    """Whether a row counts. What a plain yes or no means depends on the heading."""
+
+    YES = auto()
+    NO = auto()
+    IN = auto()
+    OUT = auto()
+    LIKELY = auto()
+    UNLIKELY = auto()
+    UNKNOWN = auto()
+
+
+_ENDED = (
+    r"cancel+ed|refunded|void(?:ed)?|declined|rejected|denied|failed|expired|withdr[ae]wn?|revoked"
+    r"|deleted|charged? ?back|not? (?:longer )?(?:attending|going|coming|playing|show)|dropped out"
+    r"|(?:cant|can ?not|wont|unable to|will not) (?:make it|come|go|attend|play|be there)"
+    r"|(?:backed|pulled|count me) out|not this (?:year|time)"
+    r"|storniert|erstattet|abgesagt|abgelehnt|abgelaufen"
+    r"|annulee?|remboursee?|refusee?|cancelad[oa]|geannuleerd"
+)
+_REFUND = r"(?:(?!no |partial )\w+ )?(?:refund|reversal)"
+_MEANINGS = {
+    Says.YES: r"^(?:yes|yep|yeah|true|ja|oui|si)\b|^[xy]$",
+    Says.NO: r"^(?:no|n|nope|false|nein|non|nee)(?:$| (?:i|we|he|she|they|sorry|thanks?|not)\b)",
+    Says.LIKELY: (
+        r"\b(?:partial\w*|partly|pending|maybe|tentative\w*|unpaid|not (?:yet )?(?:paid|sure)"
+        r"|unsure|awaiting payment|on hold|probably|unconfirmed|not confirmed)\b"
+    ),
+    Says.UNLIKELY: (
+        r"\b(?:wait ?list\w*|waiting list|invited|interested|needs ?action|unanswered"
+        r"|(?:no|not|not yet|awaiting) (?:respon|repl|answer)\w*)\b"
+    ),
+    Says.OUT: (
+        rf"(?<!not )\b(?:{_ENDED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
+        r"|ended|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed|dropped|spam"
+        r"|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
+    ),
+    Says.IN: (
+        r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
+        r"(?:paid|complete|completed|approved|accept(?:s|ed)?|attend(?:ing|ed)|going|coming|ok|valid"
+        r"|confirmed|registered|checked ?in|active|enabled|success\w*|succeeded|processing|payment"
+        r"|(?:un)?fulfilled|booked|placed|issued|free|comp|captured|collected|settled|authori[sz]ed|unused"
+        r"|publish(?:ed)?|available|delivered|(?:un)?shipped|be there|count me in"
+        r"|entered|enrolled|present|owned|sale"
+        r"|bezahlt|bestatigt|zugesagt|payee?|confirmee?|validee?|pagado|confirmado|betaald)\b"
+    ),
+}
+
+
+def is_status(cell: str) -> bool:
+    """Whether a cell is a status or a reply, and nothing besides."""
+    text = " ".join(words_of(cell))
+    plain = (
+        r"yes|no|maybe|true|false|paid|unpaid|pending|going|attending|approved|confirmed|accepted"
+    )
+    return bool(re.fullmatch(rf"{plain}|completed|checked in|{_ENDED}", text))
+
+
+def meaning(cell: str) -> Says:
+    return _meaning_of_start(cell[:200])
+
+
+@lru_cache(maxsize=4096)
+def _meaning_of_start(cell: str) -> Says:
+    text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
+        cell[:1], ""
+    )
+    found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
+    says = next(found, Says.UNKNOWN)
+    is_hedged = says in (Says.YES, Says.IN) and re.search(r"\b(?:but|only|just|if|unless)\b", text)
+    return Says.UNKNOWN if is_hedged else says
+
+
+def is_plainly_ended(cell: str) -> bool:
+    return bool(
+        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_ENDED}|{_REFUND})", " ".join(words_of(cell)))
+    )
+
+
+def mentions_an_end(cell: str) -> bool:
+    text = " ".join(words_of(cell))
+    return bool(re.search(rf"(?<!not )\b(?:{_ENDED})\b|^{_REFUND}$", text))
+
+
+def is_refund(cell: str) -> bool:
+    """Whether it marks a till's row that takes back the payment in another."""
+    is_negative = re.match(r"[$€£]?-[$€£]?[0.,]*[1-9]", cell)
+    return bool(is_negative or re.fullmatch(_REFUND, " ".join(words_of(cell))))
+
+
+def is_called_off(cell: str) -> bool:
+    return bool(
+        re.fullmatch("cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell, re.IGNORECASE)
+    )
+
+
+def is_zero(cell: str) -> bool:
+    return shape_of(cell) in (Shape.NUMBER, Shape.MONEY) and not re.search("[1-9]", cell)

@@ -1,0 +1,64 @@
+"""A list between one preview and the next, so that it can be read another way without a new upload.
+
+`binder/_list_choices.html` shows an `Upload`, and posts what `Upload.resume` takes.
+"""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Self
+
+from django.core.cache import cache
+from django.http import HttpRequest
+
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.text_files import ENCODINGS
+
+MAX_KEPT_LISTS = 50
+"""Of each kind. The oldest makes way, so that uploads cannot fill the cache."""
+
+_KEPT_SECONDS = 60 * 60
+_CHOICE = "choose:"
+
+
+@dataclass
+class Upload:
+    kind: str
+    user_id: int
+    data: bytes
+    reading: Reading = field(default_factory=Reading)
+    token: str = ""
+    is_pasted: bool = False
+
+    @classmethod
+    def resume(cls, request: HttpRequest, kind: str, user_id: int) -> Self:
+        """Return the list that the form is about, with the choices made in it."""
+        token = request.POST.get("kept", "")
+        slot = token.partition(".")[0][:9]
+        kept = cache.get(f"list:{kind}:{slot}") if slot.isdecimal() else None
+        if not kept or kept[:2] != (token, user_id):
+            raise Refusal("lapsed", "The preview has lapsed. Give the list again.")
+        choices = {
+            name.removeprefix(_CHOICE): value
+            for name, value in request.POST.dict().items()
+            if name.startswith(_CHOICE) and value
+        }
+        if choices.get("encoding") not in ENCODINGS:
+            choices.pop("encoding", None)
+        if choices.get("sheet", "") != request.POST.get("sheet_was", ""):
+            # The columns that were chosen are another sheet's.
+            choices = {key: value for key, value in choices.items() if key == "sheet"}
+        return cls(kind, user_id, kept[2], Reading(choices), token, kept[3])
+
+    def keep(self) -> str:
+        """Hold the list for an hour, and return its token. It is too long for a hidden field."""
+        if not self.token:
+            cache.add(counter := f"lists:{self.kind}", 0, None)
+            try:
+                slot = cache.incr(counter) % MAX_KEPT_LISTS
+            except ValueError:  # A full cache has dropped the counter again.
+                slot = 0
+            self.token = f"{slot}.{secrets.token_hex(16)}"
+            kept = (self.token, self.user_id, self.data, self.is_pasted)
+            cache.set(f"list:{self.kind}:{slot}", kept, _KEPT_SECONDS)
+        return self.token

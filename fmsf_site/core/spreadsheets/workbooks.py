@@ -1,0 +1,86 @@
+"""The visible sheets of a workbook. `sheets` runs this confined, so it uses no Django."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from fmsf_site.core.sandbox import Damaged, TooMuch
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+Record = tuple[int, Sequence[object]]
+"""A row's number, and its cells."""
+
+MOST_PARTS = 1000
+MOST_GROWTH = 10
+"""A workbook may unpack to this many times the size that its file may have."""
+
+BLANKS = " \t\r\n\u00a0\u200b\ufeff"
+_ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_WORD_AS_FORMULA = re.compile(
+    rb'<c( r="\w+")[^<>]*><f>(?![A-Z]{1,3}\d+<)([\w \x80-\xff]+)</f>'
+    rb"(?:<v ?/>|<v>(?:#NAME\?)?</v>)?</c>"
+)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def check_label(data: bytes, most_bytes: int) -> None:
+    """Turns away, without unpacking it, a workbook that says itself that it is too large."""
+    if not data.startswith(_ZIP):
+        return
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            sizes = [part.file_size for part in archive.infolist()]
+    except Exception as error:
+        raise Damaged from error
+    if len(sizes) > MOST_PARTS or sum(sizes) > most_bytes * MOST_GROWTH:
+        raise TooMuch
+
+
+def first_rows(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
+    """Return up to `count` filled rows of each visible sheet that has any, by the sheet's name."""
+    # The server itself never needs it.
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(_with_words_kept(data)))
+    sheets: dict[str, list[Record]] = {}
+    room = most_bytes * MOST_GROWTH
+    for sheet in book.sheets_metadata:
+        if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
+            continue
+        for number, cells in _filled_rows(book.get_sheet_by_name(sheet.name)):
+            # A long text is stored once, however many cells show it, and an empty cell not at all.
+            room -= len(cells) + sum(len(cell) for cell in cells if isinstance(cell, str))
+            if room < 0:
+                raise TooMuch
+            sheets.setdefault(sheet.name, []).append((number, cells))
+            if len(sheets[sheet.name]) == count:
+                break
+    return sheets
+
+
+def _filled_rows(sheet: "CalamineSheet") -> Iterator[Record]:
+    top, left = sheet.start or (0, 0)
+    for number, cells in enumerate(sheet.to_python(), top + 1):
+        if filled := [place for place, cell in enumerate(cells) if str(cell).strip(BLANKS)]:
+            yield number, [""] * left + cells[: filled[-1] + 1]
+
+
+def _with_words_kept(data: bytes) -> bytes:
+    """Make text again of a name such as =Parry, which Excel saves as a formula with no value."""
+    if not data.startswith(_ZIP):
+        return data
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
+        for part in old.infolist():
+            with old.open(part) as opened:
+                content = opened.read(part.file_size + 1)  # No more than its label admits to.
+            text = rb'<c\1 t="inlineStr"><is><t>=\2</t></is></c>'
+            new.writestr(part.filename, _WORD_AS_FORMULA.sub(text, content))
+    return copy.getvalue()

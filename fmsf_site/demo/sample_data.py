@@ -1,0 +1,121 @@
+"""Enough data to see every page in use. It goes in through the same services as real data."""
+
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from binder.models.batches import Code
+from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.services.batches import mint_batch
+from fmsf_site.accounts.models import User
+from fmsf_site.demo.paper_events import load_paper_events
+from games.bots import BOTS, DEFAULT_LEVEL
+from games.matches import positions
+from games.matches.queries import decider_of
+from games.matches.services.moves import submit_move
+from games.models import Match
+from tournaments.leaderboards.services import refresh
+from tournaments.models.tournaments import Tournament
+from tournaments.services import advance, registration
+
+CHARACTERS = [
+    ("demo-fighter", "The Crimson Duellist", "fighter", "swords", "red", "After you. I insist."),
+    ("demo-queen", "The Errant Queen", "fighter", "crown", "purple", "I fight my own battles."),
+    ("demo-thorn", "The Knight of Thorns", "fighter", "rose", "green", "Mind the pointy bits."),
+    ("demo-warden", "The Night Warden", "fighter", "tower", "black", "None shall pass, please."),
+    ("demo-minstrel", "The Loud Minstrel", "support", "lute", "blue", "Forty more verses!"),
+    ("demo-fool", "The Wise Fool", "support", "jester", "red", "Look behind you!"),
+]
+ABILITIES = {
+    "demo-fighter": {"trigger": "strike", "effect": "pin", "line": "low"},
+    "demo-queen": {"trigger": "yield", "effect": "lead", "limit": "twice"},
+    "demo-thorn": {"trigger": "block", "effect": "heavy", "limit": "once"},
+    "demo-warden": {"trigger": "pressed", "effect": "draw", "number": 2},
+    "demo-minstrel": {"trigger": "lead", "effect": "swap", "number": 2, "limit": "twice"},
+    "demo-fool": {"trigger": "struck", "effect": "deflect", "limit": "discard"},
+}
+PERFORMERS = {"fighter": "The Demo Troupe", "support": "The Demo Band"}
+PLAYERS = ["Demo Badger", "Demo Fox", "Demo Hare", "Demo Heron", "Demo Otter", "Demo Wren"]
+
+
+@transaction.atomic
+def load_demo() -> Code:
+    """Load whatever is missing, and return a code for a pack of the sample cards."""
+    code = _cards_and_event()
+    _finished_tournament()
+    load_paper_events()
+    Tournament.objects.get_or_create(
+        slug="demo-open",
+        defaults={"name": "Demo Open", "starts_at": timezone.now() + timedelta(days=7)},
+    )
+    Tournament.objects.get_or_create(
+        slug="demo-foil",
+        defaults={
+            "name": "Demo Foil Cup",
+            "game": "fencing",
+            "starts_at": timezone.now() + timedelta(days=14),
+        },
+    )
+    return code
+
+
+def _cards_and_event() -> Code:
+    card_set, _ = CardSet.objects.get_or_create(slug="demo", defaults={"name": "Demo Season"})
+    cards = [_card(card_set, *row) for row in CHARACTERS]
+    event = _event("demo-faire", "Demo Faire", "The village green", days_ahead=0)
+    _event("demo-revels", "Demo Revels", "The castle yard", days_ahead=30)
+    packs = event.batches.filter(characters=cards[0]).filter(characters=cards[-1])
+    batch = packs.first() or mint_batch(
+        event=event, characters=[cards[0], cards[1], cards[-1]], count=1, uses=100
+    )
+    return batch.codes.earliest("pk")
+
+
+def _card(card_set: CardSet, slug: str, *row: str) -> Character:
+    face = dict(zip(["name", "kind", "emblem", "colour", "motto"], row, strict=True))
+    more = {"card_set": card_set, "ability": ABILITIES[slug], "performer": PERFORMERS[face["kind"]]}
+    return Character.objects.get_or_create(slug=slug, defaults={**face, **more})[0]
+
+
+def _event(slug: str, name: str, place: str, *, days_ahead: int) -> Event:
+    day = timezone.localdate() + timedelta(days=days_ahead)
+    event, is_new = Event.objects.get_or_create(
+        slug=slug, defaults={"name": name, "place": place, "first_day": day, "last_day": day}
+    )
+    if is_new:
+        event.performers.set(Performer.objects.filter(name__in=PERFORMERS.values()))
+    return event
+
+
+def _finished_tournament() -> None:
+    cup, is_new = Tournament.objects.get_or_create(
+        slug="demo-cup",
+        defaults={"name": "Demo Cup", "starts_at": timezone.now(), "press_window": 0},
+    )
+    if not is_new:
+        return
+    for name in PLAYERS:
+        # A real fan who happens to have one of these names is left out of it.
+        if not User.objects.named(name).exists():
+            user = User.objects.create_user(name, password=None)
+            registration.register(tournament_id=cup.pk, user_id=user.pk)
+    advance.advance(tournament_id=cup.pk)
+    while (table := cup.tables.filter(ending="").first()) and table.match:
+        _play_out(decider_of(table.match))
+        advance.advance(tournament_id=cup.pk)
+    refresh.refresh(game=cup.game)
+
+
+def _play_out(match: Match) -> None:
+    choose, rng = BOTS[match.game][DEFAULT_LEVEL], Random()
+    while (position := positions.load(match.pk)).is_playing:
+        seat = position.engine.awaited(position.state)[0]
+        submit_move(
+            match_id=match.pk,
+            user_id=position.seats[seat].user_id,
+            seq=position.match.seq,
+            data=choose(position.engine.view_for(position.state, seat), rng),
+            arrived_at=timezone.now(),
+        )

@@ -1,0 +1,43 @@
+"""The code that a new site prints, so that its first visitor has a card to win."""
+
+from django.db import transaction
+
+from binder.models.batches import Code
+from binder.models.catalogue import Character, Event
+from binder.services.batches import mint_batch
+
+USES = 100
+EVENT_SLUG = "welcome"
+CARD_SLUG = "eager-squire"
+
+
+@transaction.atomic
+def welcome_code(*, create: bool) -> Code | None:
+    if create:
+        event, is_new = Event.objects.get_or_create(
+            slug=EVENT_SLUG,
+            defaults={
+                "name": "Opening Day",
+                "is_faire": False,
+                "has_show": False,
+                "is_public": False,
+            },
+        )
+        if is_new:
+            mint_batch(event=event, characters=[_squire()], count=1, uses=USES)
+    codes = Code.objects.filter(batch__event__slug=EVENT_SLUG, batch__revoked=False)
+    return codes.order_by("pk").first()
+
+
+def _squire() -> Character:
+    squire, _ = Character.objects.get_or_create(
+        slug=CARD_SLUG,
+        defaults={
+            "name": "The Eager Squire",
+            "emblem": Character.Emblem.HELM,
+            "colour": Character.Colour.BLUE,
+            "motto": "Which end do I hold?",
+            "ability": {"trigger": "struck", "effect": "swap", "number": 1, "limit": "twice"},
+        },
+    )
+    return squire

@@ -1,0 +1,79 @@
+"""Who may open a socket, and as whom."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+from channels.security.websocket import WebsocketDenier
+from django.conf import settings
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+from django.urls import re_path
+from django.utils import timezone
+
+from fmsf_site.accounts.services.sessions import users_for_sessions
+from fmsf_site.accounts.services.tokens import users_for_tokens
+from games.live.batches import Batches
+from games.live.consumer import MatchConsumer
+from games.live.threads import threaded
+
+LOGINS_AT_A_TIME = 200
+
+deny: Any = WebsocketDenier.as_asgi()
+_tokens = Batches(threaded(users_for_tokens), most=LOGINS_AT_A_TIME)
+_sessions = Batches(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
+
+
+class Gate:
+    """Turns away other sites' pages, and signs a socket in by its token or its cookie.
+
+    Channels' own middleware and router would keep some 8 KB for as long as the socket is open.
+    """
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
+        # Before the login is read, so that a dismissal cannot fall between the two.
+        scope["signed_in_at"] = timezone.now()
+        scope["user"] = await _admit(scope["headers"])
+        return await (deny if scope["user"] is None else self.inner)(scope, receive, send)
+
+
+async def _admit(raw_headers: list[tuple[bytes, bytes]]) -> AbstractBaseUser | AnonymousUser | None:
+    headers = {name.decode("latin1"): value.decode("latin1") for name, value in raw_headers}
+    if "origin" in headers and not _is_own(headers["origin"], headers.get("host", "")):
+        return None
+
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "token":
+        return await _tokens.ask(token.strip())
+
+    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    if key is None:
+        return AnonymousUser()
+    return await _sessions.ask(key) if "origin" in headers else None
+
+
+def _is_own(origin: str, host: str) -> bool:
+    """The port has to match too: a page on another port of this machine gets our cookies."""
+    if origin.lower() in settings.CSRF_TRUSTED_ORIGINS:
+        return True
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return False
+    return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
+
+
+def match_socket(scope: Any, receive: Any, send: Any) -> Awaitable[object]:
+    return MatchConsumer()(scope, receive, send)
+
+
+def _route(scope: Any, receive: Any, send: Any) -> Any:
+    found = next(filter(None, (route.resolve(scope["path"].lstrip("/")) for route in routes)))
+    scope["url_route"] = {"args": found.args, "kwargs": found.kwargs}
+    return found.func(scope, receive, send)
+
+
+_MATCH: Any = match_socket
+routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", _MATCH), re_path(r"", deny)]
+sockets = Gate(_route)

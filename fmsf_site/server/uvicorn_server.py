@@ -1,0 +1,100 @@
+"""uvicorn, set up for this site."""
+
+import asyncio
+import gc
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+from django.conf import settings
+
+from fmsf_site.server.header_limits import BoundedHeads
+from fmsf_site.server.wires import Wire, cut_dead_lines, probe_lines
+from games.matches.bot_pool import thinkers
+
+ACCEPTED_AT_A_TIME = 64
+
+
+class Server(uvicorn.Server):
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        from fmsf_site.asgi import application
+
+        super().__init__(
+            uvicorn.Config(
+                application,
+                lifespan="off",
+                loop=event_loop(),
+                http=BoundedHeads,
+                ws=Wire,
+                ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
+                log_config=None,
+                access_log=settings.DEBUG,
+                server_header=False,
+                backlog=16_384,  # The system may allow fewer. Past it, a client waits for seconds.
+                timeout_graceful_shutdown=3,
+            )
+        )
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        from games.live.hub import hub
+
+        _allow_many_sockets()
+        _calm_the_collector()
+        await super().startup(sockets and [each for one in sockets for each in _widened(one)])
+        self._line_checker = asyncio.create_task(cut_dead_lines(self.server_state))
+        self._line_prober = asyncio.create_task(probe_lines(self.server_state))
+        hub.start()
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from games.live.hub import hub
+        from games.live.storage.writer import writer
+
+        for listener in [*self.servers, *(sockets or ())]:
+            listener.close()
+        for line in list(self.server_state.connections):
+            if isinstance(line, BoundedHeads):  # A proxy keeps some open, and would use them.
+                line.shutdown()
+        handing_over = asyncio.create_task(hub.hand_over())
+        while not (handing_over.done() or self.force_exit):
+            await asyncio.wait([handing_over], timeout=0.1)
+        handing_over.cancel()
+        await super().shutdown(sockets)
+        await writer.close()
+        thinkers.close()  # uvicorn ends by its signal, so no exit handler would.
+
+
+def event_loop() -> str:
+    """Name the event loop for uvicorn: uvloop, or on Windows its port, winloop.
+
+    Neither of Python's own loops will do on Windows. The default one stops listening for good
+    when a phone hangs up while it is being accepted, and psycopg refuses it. The other fails at
+    512 sockets.
+    """
+    return "winloop:new_event_loop" if sys.platform == "win32" else "auto"
+
+
+def _widened(listener: socket.socket) -> list[socket.socket]:
+    """uvloop accepts one connection for each descriptor in a turn, and a busy turn is long."""
+    copies = 0 if sys.platform == "win32" else ACCEPTED_AT_A_TIME - 1
+    return [listener, *(listener.dup() for _ in range(copies))]
+
+
+def _allow_many_sockets() -> None:
+    """A process usually starts with room for 1,024 open files, and may ask for more."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):  # macOS has a lower limit than it admits to.
+            wanted = 65_536 if most == resource.RLIM_INFINITY else most
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+
+
+def _calm_the_collector() -> None:
+    """A full collection stops every table, so it is made rare, and skips what start-up made."""
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 50)

@@ -1,1 +1,0 @@
-"""Broadsword, the site's display face. Rebuild it with `python -m fmsf_site.typeface`."""

@@ -1,0 +1,51 @@
+"""Guests who have not come back are forgotten."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from binder.models.collections import Copy, Wish
+from fmsf_site.accounts.models import User
+from games.fencing.models import Deck
+from games.matches.services import account_changes
+from games.models import Seat
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+
+MOST_AT_ONCE = 10_000
+
+
+def forget_idle_guests() -> None:
+    """Other people keep their matches against them, and their codes stay used."""
+    for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MOST_AT_ONCE]):
+        with transaction.atomic():
+            if guest := _idle_guests().select_for_update().filter(pk=guest_id).first():
+                account_changes.forget_lone_matches(user_id=guest_id)
+                guest.delete()
+
+
+def _idle_guests() -> QuerySet[User]:
+    def unseen_for(days: int) -> Q:
+        return Q(seen_at__lt=timezone.now() - timedelta(days=days))
+
+    them = OuterRef("pk")
+    collects = (
+        Exists(Copy.objects.filter(owner=them))
+        | Exists(Deck.objects.filter(owner=them))
+        | Exists(Wish.objects.filter(user=them))
+    )
+    to_come = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
+    return (
+        User.objects.filter(is_guest=True)
+        .alias(seen_at=Coalesce("last_login", "date_joined"))
+        .filter(unseen_for(settings.FMSF_GUEST_DAYS))
+        .filter(~collects | unseen_for(settings.FMSF_GUEST_DAYS_WITH_CARDS))
+        .exclude(
+            Exists(Seat.objects.filter(user=them, match__status__in=account_changes.UNFINISHED))
+        )
+        .exclude(Exists(Entrant.objects.filter(user=them, tournament__status__in=to_come)))
+    )

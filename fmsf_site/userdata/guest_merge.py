@@ -1,0 +1,81 @@
+"""A guest turns out to have an account, and brings along all that it can hold."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from binder.models.log import Deed
+from binder.presenters.blocks import kept_apart
+from binder.services import log
+from binder.services.fans import lock_binders
+from binder.services.guest_merge import move_binder, move_blocks
+from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services.guests import is_guest
+from fmsf_site.userdata.belongings import belongings_of
+from games.fencing.models import Deck
+from games.matches.services import account_changes
+from games.models import Match
+from tournaments.leaderboards.services import refresh
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+
+
+@transaction.atomic
+def merge(*, guest_id: int, user_id: int) -> list[str]:
+    """Ends the guest. Returns what to tell the player: what came along, and what could not."""
+    # Moving a block locks its other party too, and users have to be locked before matches.
+    lock_binders(guest_id, user_id, *kept_apart(guest_id))
+    if not is_guest(guest_id):
+        return []
+    # These first: a round or a sudden death that is seating the guest has to get at their row.
+    lock_tournaments(guest_id)
+    account_changes.lock_tables(user_id=guest_id)
+    # The stronger lock also holds back whatever another tab is adding for the guest.
+    guest = User.objects.select_for_update().get(pk=guest_id)
+    had = belongings_of(guest_id)
+    rivalries = _move_entries(guest_id, user_id)
+    stayed = account_changes.move_seats(
+        guest_id=guest_id, user_id=user_id, except_at=_matches_in(rivalries)
+    )
+    doubles = move_binder(guest_id=guest_id, user_id=user_id)
+    move_blocks(guest_id=guest_id, user_id=user_id)
+    Deck.objects.filter(owner=guest).update(owner_id=user_id)
+    guest.awards.update(given_to_id=user_id)
+    guest.reports_made.update(reporter_id=user_id)
+
+    news = []
+    if came := had.without(belongings_of(guest_id)):
+        news.append(f"You brought {came} from your time as a guest.")
+        log.record(user_id=user_id, kind=Deed.Kind.BROUGHT, what=f"{came} from {guest}")
+    if doubles:
+        cards = ", ".join(dict.fromkeys(doubles))
+        news.append(f"You had redeemed or logged these before, so they count once: {cards}.")
+    if stayed:
+        news.append("Where you and the guest both had a seat, you keep this account's.")
+    for tournament in rivalries:
+        news.append(f"You were entered in {tournament} twice, and keep this account's place.")
+    guest.delete()
+    return news
+
+
+def lock_tournaments(user_id: int) -> list[Tournament]:
+    entered = Entrant.objects.filter(user_id=user_id).values("tournament")
+    return list(Tournament.objects.select_for_update().filter(pk__in=entered).order_by("pk"))
+
+
+def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:
+    """Returns the tournaments that both had entered, where the guest's entry cannot move."""
+    locked = lock_tournaments(guest_id)
+    rivalries = [each for each in locked if each.entrants.filter(user_id=user_id).exists()]
+    entries = Entrant.objects.filter(user_id=guest_id)
+    entries.exclude(tournament__in=rivalries).update(user_id=user_id)
+    entries.filter(tournament__in=[each for each in rivalries if not each.has_begun]).delete()
+    # One that was made rated after the guest had entered. Their results now begin to count.
+    for game in sorted({each.game for each in locked if each.rated}):
+        refresh.mark_stale(game=game)
+    return rivalries
+
+
+def _matches_in(tournaments: list[Tournament]) -> set[str]:
+    played_there = Q(tournament_table__tournament__in=tournaments)
+    settling = Q(settles__tournament_table__tournament__in=tournaments)
+    return set(Match.objects.filter(played_there | settling).values_list("pk", flat=True))

@@ -1,0 +1,57 @@
+"""Downloading one's data, and deleting it."""
+
+import json
+
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services import owners
+from fmsf_site.accounts.views.confirmation import ConfirmingForm, refusals_on
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import download, signed_in_id
+from fmsf_site.userdata import deletion, export
+from fmsf_site.userdata.belongings import belongings_of
+
+
+class DeletingForm(ConfirmingForm):
+    for_good = forms.BooleanField(label="I know that this cannot be undone")
+
+
+@never_cache
+@login_required
+def download_data(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "account/data.html")
+    try:
+        data = export.export(user=User.objects.get(pk=signed_in_id(request)))
+    except Refusal as refusal:
+        return render(request, "account/data.html", {"refusal": refusal}, status=refusal.status)
+    text = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
+    return download(text.encode(), "my-data.json", "application/json")
+
+
+@never_cache
+@login_required
+@sensitive_post_parameters()
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = DeletingForm(request)
+    user = form.user
+    if form.is_valid():
+        with refusals_on(form):
+            deletion.delete_account(user_id=user.pk, by=user.pk)
+            auth.logout(request)
+            messages.success(request, "Your account is deleted. Thank you for playing.")
+            return redirect("home")
+    context = {
+        "form": form,
+        "belongings": belongings_of(user.pk),
+        "is_last_owner": owners.is_last_owner(user.pk),
+    }
+    return render(request, "account/delete.html", context)

@@ -1,0 +1,42 @@
+"""The bot that reads its opponent, and looks to the end of the exchange before it lays a card."""
+
+from random import Random
+
+from games.bots.fencing.discards import discards
+from games.bots.fencing.evaluation import best_of
+from games.bots.fencing.fine_evaluation import KeenJudge
+from games.bots.fencing.lookahead import Lookahead, ruled
+from games.bots.fencing.opponent_model import Reading
+from games.bots.fencing.simulation import after_laying, imagine
+from games.rules.fencing.director import Ruling
+from games.rules.fencing.moves import Play
+from games.rules.fencing.state import opponent
+from games.rules.protocol import Json
+
+_MOST_PLAYS = 4
+
+
+def hard(view: Json, rng: Random) -> Json:
+    *plays, rest = view["moves"]
+    if not plays and rest["do"] == "pass":
+        return dict(rest)
+    me = rest["seat"]
+    reading, state = Reading(view, opponent(me)), imagine(view, me)
+    state.cards = {**reading.cards, **state.cards}
+    judge = KeenJudge(state)
+
+    options, steps = [] if state.pile else discards(judge), []
+    for play in plays:
+        after = after_laying(state, Play(me, play["card"], play.get("on")))
+        if after.pile:
+            steps.append((ruled(judge, after), play))
+        else:  # A Relic, which nobody answers.
+            options.append((judge.position(Ruling(after)), play))
+
+    steps = sorted(steps, key=lambda each: each[0].worth)[-_MOST_PLAYS:]
+    if state.just_passed:
+        options.append((ruled(judge, state).worth, rest))
+    elif state.pile:
+        steps.append((ruled(judge, state).passed(), rest))
+    worths = Lookahead(judge, reading.held).worths([step for step, _ in steps])
+    return best_of([*options, *zip(worths, (move for _, move in steps), strict=True)], rng)

@@ -1,0 +1,54 @@
+"""The bot that guesses at its rivals' hands, and tries each move against every guess."""
+
+from random import Random
+
+from games.bots.fmsf.attacks import attack_of, cards_of
+from games.bots.fmsf.characters import character_move
+from games.bots.fmsf.fight import Fight, Stack
+from games.bots.fmsf.hands import ranked, without
+from games.bots.fmsf.memory import HAND_SIZE, Memory
+from games.bots.fmsf.opponent_model import Rival, guess
+from games.bots.fmsf.win_chance import Outlook
+from games.rules.protocol import Json
+
+_FIGHTS = 400
+"""One for each move and each guess. This is what bounds the time that a move takes."""
+_MOST_GUESSES = 100
+_MOST_TARGETS = 3
+
+
+def hard(view: Json, rng: Random) -> Json:
+    if move := character_move(view, rng):
+        return move
+    moves: list[Json] = [move for move in view["moves"] if move["do"] != "use"]
+    if len(moves) == 1 and view["phase"] != "discard":
+        return moves[0]
+    memory = Memory(view)
+    outlook = Outlook(view, memory)
+    if view["phase"] == "discard":
+        return {**moves[0], "cards": _discards(view, outlook)}
+
+    tried = len(moves) * min(_MOST_TARGETS / len(memory.hands), 1)
+    guesses = min(int(_FIGHTS / tried), _MOST_GUESSES)
+    rivals = {seat: guess(memory, seat, guesses, rng) for seat in memory.hands}
+    weakest = sorted(rivals, key=lambda seat: rivals[seat].worth)[:_MOST_TARGETS]
+    moves = [move for move in moves if "target" not in move or move["target"] in weakest]
+    return max(moves, key=lambda move: _chance_after(move, view, outlook, rivals))
+
+
+def _discards(view: Json, outlook: Outlook) -> list[str]:
+    hand = tuple(view["hand"])
+    deck = view["deck_size"] - sum(HAND_SIZE - size for size in view["hand_sizes"])
+    count, _ = outlook.best_discard(outlook.scores, hand, deck)
+    return [card for _, card in ranked(hand)[:count]]
+
+
+def _chance_after(move: Json, view: Json, outlook: Outlook, rivals: dict[int, Rival]) -> float:
+    seat = move["target"] if "target" in move else view["live"]["owner"]
+    fight, stack = Fight(outlook, seat, view["deck_size"]), Stack().plus(view["fight_stack"])
+    hand = without(tuple(view["hand"]), cards_of(move))
+    if move["do"] == "yield":
+        return fight.point(seat, hand, rivals[seat], stack)
+    if move["do"] == "grapple":
+        return fight.grapple(hand, rivals[seat], stack, is_mine=True)
+    return fight.attack(attack_of(view, move), hand, rivals[seat], stack.plus(cards_of(move)))

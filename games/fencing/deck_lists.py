@@ -1,0 +1,222 @@
+"""A deck as text, to paste into a message and out of one."""
+
+import difflib
+import re
+import unicodedata
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.text import letters_of
+from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
+from games.fencing.deck_checks import Counts
+
+MOST_LINES = 300
+
+Line = tuple[int, str]
+"""A line's number, and its text."""
+
+_SET_APART = (
+    "Are the cards under this line in the deck? If so, take the line out. "
+    'If not, write "Sideboard" in its place.'
+)
+_LINE_LENGTH = 200
+_BULLET = re.compile(r"^(?:[*•·]\s*|[-\u2013\u2014]\s+)")
+_COUNTED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in [
+        r"(?P<count>-?\d+(?:\.\d+)?)\s*[x\u00d7*,;:-]?\s+(?P<name>.+)",
+        r"(?P<count>\d+)[x\u00d7*,;]?(?P<name>[^\d.)].*)",
+        r"(?P<name>.+?)[\s,;:(]+[x\u00d7*]?\s*(?P<count>\d+)\s*[x\u00d7]?\)?",
+        r"[x\u00d7](?P<count>\d+)\s+(?P<name>.+)",
+    ]
+]
+_NUMBERED = re.compile(r"#?([0-9]{1,3})(?:\)|\.(?!\d))\s*")
+_BETWEEN_CARDS = re.compile(r"[,;|/+&]| and ")
+_SIDEBOARD = re.compile(
+    r"(?:side ?(?:board|deck)?|sb|maybe ?(?:board)?|considering|reserves?|spares?|extras?|bench"
+    r"|wish ?list|cuts|not in (?:the )?deck)(?: cards)?\W*(?:\d+(?: cards)?\W*)?",
+    re.IGNORECASE,
+)
+_MAIN_DECK = re.compile(r"(?:main ?(?:board|deck)?|(?:play )?deck)[\W\d]*", re.IGNORECASE)
+_HEADINGS = {
+    letters_of(heading).removesuffix("s")
+    for heading in [
+        *HEADINGS.values(),
+        "play cards",
+        "play deck",
+        "deck",
+        "main deck",
+        "total",
+        "attacks",
+    ]
+}
+
+
+class Pasted(NamedTuple):
+    name: str
+    counts: dict[str, int]
+    problems: list[Problem]
+    skipped: list[str]
+    """Lines that were taken for headings without plainly being so."""
+    left_out: list[str]
+    """The lines of a sideboard, which the game does not have."""
+
+
+def write_list(name: str, counts: Counts, cards: Catalogue) -> str:
+    lines = [f"# {name}"]
+    for heading, entries in by_type(cards[card] for card in counts if card in cards):
+        lines += ["", f"{heading} ({sum(counts[entry.id] for entry in entries)})"]
+        lines += [f"{counts[entry.id]} {entry.name}" for entry in entries]
+    return "\n".join(lines) + "\n"
+
+
+def read_list(text: str, cards: Catalogue) -> Pasted:
+    names = _Names(cards)
+    lines = [_tidied(line) for line in text.splitlines()]
+    filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
+    filled = [
+        (number, part)
+        for number, line in _unnumbered(filled[: MOST_LINES + 1])
+        for part in _cards_in(line, names)
+    ]
+    if len(filled) > MOST_LINES:
+        return Pasted("", {}, [Problem(*filled[MOST_LINES], "The list is far too long.")], [], [])
+
+    filled, skipped, left_out = _without_sideboard(filled, names)
+    title, counts, problems = "", Counter[str](), []
+    headings = [line for _, line in filled if _is_heading(line)]
+    for index, (number, line) in enumerate(filled):
+        if line.startswith(("#", "//")):
+            is_title = index == 0 and not _is_heading(line)
+            title = line.lstrip("#/ ") if is_title else title
+            if index and _is_strange(line, names) and index + 1 < len(filled):
+                skipped.append(line)
+            continue
+        readings, leads_a_group = _readings(line), _leads_a_group(filled[index + 1 :])
+        known = [(card, name, count) for name, count in readings if (card := names.find(name))]
+        if headings == [line] and counts and _is_strange(line, names) and filled[index + 1 :]:
+            problems.append(Problem(number, line, _SET_APART))
+        if _is_heading(line):
+            skipped += [line] if _is_strange(line, names) else []
+            continue
+        if known:
+            entry, name, count = known[0]
+            # "Parries" or "Lunges (12)" over a group of them is no card of its own.
+            is_plural = letters_of(name) not in (letters_of(entry.name), letters_of(entry.id))
+            if is_plural and leads_a_group and (name == line or line.endswith(")")):
+                skipped.append(line)
+            elif re.fullmatch(r"[0-9]{1,2}", count):
+                counts[entry.id] += int(count)
+            else:
+                problems.append(Problem(number, line, "The count has to be from 0 to 99."))
+        elif nearest := names.nearest(readings[0][0]) or names.ending(line):
+            cause = f"No card has that name. Did you mean {nearest.name}?"
+            problems.append(Problem(number, line, cause))
+        elif len(readings) == 1 and leads_a_group:
+            skipped.append(line)
+        else:
+            problems.append(Problem(number, line, "No card has that name."))
+    return Pasted(title, dict(+counts), problems, skipped, left_out)
+
+
+class _Names:
+    def __init__(self, cards: Catalogue) -> None:
+        self._entries = {letters_of(e.id): e for e in cards.values()}
+        self._entries |= {letters_of(e.name): e for e in cards.values()}
+
+    def find(self, written: str) -> Entry | None:
+        name = letters_of(written)
+        forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
+        return next((self._entries[form] for form in forms if form in self._entries), None)
+
+    def has_card(self, line: str) -> bool:
+        return any(self.find(name) for name, _ in _readings(line))
+
+    def ending(self, line: str) -> Entry | None:
+        """Return the card that ends a line such as "a couple of Lunges", which is no heading."""
+        words = line.split()
+        return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
+
+    def nearest(self, written: str) -> Entry | None:
+        near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
+        return self._entries[near[0]] if near else None
+
+
+def _tidied(line: str) -> str:
+    line = unicodedata.normalize("NFKC", line)
+    line = _BULLET.sub("", "".join(filter(str.isprintable, " ".join(line.split()))))
+    return "" if line.startswith("```") and " " not in line else line
+
+
+def _unnumbered(lines: list[Line]) -> list[Line]:
+    """Take "1.", "2." and so on off the lines, if they count upwards and so are no counts."""
+    places = [int(found[1]) for _, line in lines if (found := _NUMBERED.match(line))]
+    if any(place not in (1, before + 1) for before, place in pairwise([0, *places])):
+        return lines
+    return [
+        (number, line[found.end() :] if (found := _NUMBERED.match(line)) else line)
+        for number, line in lines
+    ]
+
+
+def _cards_in(line: str, names: _Names) -> list[str]:
+    """Split a line such as "3 Lunge, 3 Parry". "Lunge,3" is one card, and stays whole."""
+    if line.startswith(("#", "//")) or names.has_card(line[:_LINE_LENGTH]):
+        return [line[:_LINE_LENGTH]]
+    parts = [part.strip()[:_LINE_LENGTH] for part in _BETWEEN_CARDS.split(line) if letters_of(part)]
+    is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MOST_LINES]))
+    if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
+        return parts
+    return [line[:_LINE_LENGTH]]
+
+
+def _without_sideboard(lines: list[Line], names: _Names) -> tuple[list[Line], list[str], list[str]]:
+    """Return the deck's own lines, the headings of sideboards, and the lines under those."""
+    deck, headings, left_out = [], [], []
+    is_aside = has_groups = is_first = False
+    for number, line in lines:
+        bare = line.strip("#/[]=*_- ")
+        label, _, rest = bare.partition(":")
+        if _SIDEBOARD.fullmatch(bare) and not names.has_card(line):
+            is_aside = is_first = True
+            headings.append(line)
+        elif _SIDEBOARD.fullmatch(label) and not names.has_card(line):  # "SB: 2 Riposte"
+            left_out.append(rest.strip())
+            is_aside = is_aside or label.lower() != "sb"
+        elif not is_aside:
+            deck.append((number, line))
+        else:
+            # A sideboard may have groups of its own. If not, the next group is the deck's again.
+            has_groups, is_first = _is_heading(line) if is_first else has_groups, False
+            if _MAIN_DECK.fullmatch(bare) or (_is_heading(line) and not has_groups):
+                is_aside = False
+            elif not _is_heading(line):
+                left_out.append(line)
+    return deck, headings, left_out
+
+
+def _readings(line: str) -> list[tuple[str, str]]:
+    """Each name and count that a line may mean. The last takes it for a name alone."""
+    matches = filter(None, (pattern.fullmatch(line) for pattern in _COUNTED))
+    return [*((match["name"], match["count"]) for match in matches), (line, "1")]
+
+
+def _is_heading(line: str) -> bool:
+    return _is_known_heading(line) or (line.endswith(":") and not line[0].isdigit())
+
+
+def _is_known_heading(line: str) -> bool:
+    return letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
+
+
+def _is_strange(heading: str, names: _Names) -> bool:
+    """Whether it may head cards that are not in the deck, as "Still to get:" does."""
+    return not _is_known_heading(heading) and not names.has_card(heading.strip("#/: "))
+
+
+def _leads_a_group(following: list[Line]) -> bool:
+    """Whether the next line has a number, and is not written as a heading with one may be."""
+    line = following[0][1] if following else ""
+    return _is_heading(line) or (len(_readings(line)) > 1 and not line.endswith(")"))

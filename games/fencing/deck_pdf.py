@@ -1,0 +1,77 @@
+"""A deck on paper: nine cards to a page, the size of playing cards. Lengths are in points."""
+
+import io
+from collections.abc import Sequence
+from html import escape
+
+from reportlab.lib.colors import HexColor, white
+from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph
+
+from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
+from games.rules.protocol import Json
+
+__all__ = ["PAPERS", "as_pdf", "texts_on"]
+
+WIDTH, HEIGHT = 63 * mm, 88 * mm
+INSET = 3 * mm
+BAND = 11 * mm
+
+# Those of css/fencing-card.css.
+_HUES = {
+    "basic-move": "#1d4386",
+    "action": "#17503a",
+    "dirty-trick": "#5a2a78",
+    "relic": "#7a4d00",
+    "director": "#1c1611",
+    "weapon": "#46525e",
+}
+
+
+def as_pdf(title: str, faces: Sequence[Json], paper: str) -> bytes:
+    pdf = io.BytesIO()
+    canvas = Canvas(pdf, PAPERS[paper])
+    canvas.setTitle(title)
+    for face in cells(canvas, faces, PAPERS[paper], (WIDTH, HEIGHT), columns=3, rows=3):
+        _card(canvas, face)
+    canvas.save()
+    return pdf.getvalue()
+
+
+def texts_on(faces: Sequence[Json]) -> list[str]:
+    return [face[part] for face in faces for part in ("name", "text", "flavour")]
+
+
+def _card(canvas: Canvas, face: Json) -> None:
+    hue, room, top = HexColor(_HUES[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
+    canvas.setStrokeColor(hue)
+    canvas.setFillColor(hue)
+    canvas.setLineWidth(1.5)
+    canvas.rect(INSET, INSET, WIDTH - 2 * INSET, HEIGHT - 2 * INSET)
+    canvas.rect(INSET, top - BAND, WIDTH - 2 * INSET, BAND, fill=1)
+
+    # At the top left, where a hand of cards shows them.
+    canvas.translate(2 * INSET, 0)
+    write_line(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, room)
+    canvas.setFillColor(white)
+    write_line(canvas, face["name"], BOLD, 16, top - BAND + 10, room)
+    _paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, room=room)
+    _paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, room=room)
+
+
+def _paragraph(
+    canvas: Canvas, text: str, *, size: float, bottom: float, height: float, room: float
+) -> None:
+    """In the middle of its box, and as large as fits."""
+    while True:
+        style = ParagraphStyle("", fontName=PLAIN, fontSize=size, leading=size * 1.2)
+        style.alignment = TA_CENTER
+        paragraph = Paragraph(escape(printable(text)), style)
+        _, needed = paragraph.wrap(room, height)
+        if needed <= height:
+            paragraph.drawOn(canvas, 0, bottom + (height - needed) / 2)
+            return
+        size *= 0.9

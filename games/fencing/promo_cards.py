@@ -1,0 +1,26 @@
+"""A promotional card is also a card of the binder's, so codes, wishes and trades work as ever."""
+
+from django.db import transaction
+
+from binder.models.catalogue import CardSet, Character, Performer
+from games.fencing.models import OwnCard
+from games.rules.fencing.cards.card_text import face
+
+
+def collectible_slug(slug: str) -> str:
+    return f"fencing-{slug}"
+
+
+@transaction.atomic
+def promote(
+    *, card: OwnCard, performer: Performer | None = None, card_set: CardSet | None = None
+) -> Character:
+    """Make the card promotional, or bring its face in binders up to date."""
+    collectible = card.collectible or Character(slug=collectible_slug(card.slug))
+    collectible.kind, collectible.guest_face = Character.Kind.FENCING, face(card.data)
+    collectible.name, collectible.motto = card.name, card.flavour
+    collectible.performer, collectible.card_set = str(performer or ""), card_set
+    collectible.save()
+    card.collectible = collectible
+    card.save(update_fields=["collectible"])
+    return collectible

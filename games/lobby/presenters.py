@@ -1,0 +1,43 @@
+"""What the lobby lists, and a cheap way to tell whether that has changed."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.matches import queries
+from games.models import Match
+
+LISTED = 20
+WATCHABLE = 8
+
+
+def lists_for(user_id: int | None) -> dict[str, Any]:
+    """The context of games/_lobby_lists.html."""
+    lists = {name: list(matches) for name, matches in _lists(user_id).items()}
+    shown = [[(it.pk, it.status, it.version) for it in matches] for matches in lists.values()]
+    return {"stamp": _digest(shown), **lists}
+
+
+def stamp(user_id: int | None = None) -> str:
+    """Changes as the tables in this user's lists come, fill and go, and not with a move."""
+    lists = _lists(user_id).values()
+    return _digest([matches.values_list("pk", "status", "version") for matches in lists])
+
+
+def _lists(user_id: int | None) -> dict[str, QuerySet[Match]]:
+    mine = queries.matches_of(user_id)
+    return {
+        "my_matches": mine[:LISTED],
+        "open_tables": queries.attended_tables(user_id).exclude(pk__in=mine)[:LISTED],
+        "running_matches": queries.running_matches(user_id).exclude(pk__in=mine)[:WATCHABLE],
+    }
+
+
+def _digest(lists: Iterable[Iterable[tuple[str, str, int]]]) -> str:
+    shown = [
+        [(pk, status == Match.Status.OPEN and version) for pk, status, version in rows]
+        for rows in lists
+    ]
+    return sha256(repr(shown).encode()).hexdigest()[:16]

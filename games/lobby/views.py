@@ -1,0 +1,105 @@
+"""The pages that lead to a table."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from binder.models.catalogue import Character
+from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
+from games.lobby import presenters
+from games.lobby.forms import DuelForm, GameForm, QuickForm, TableForm
+from games.lobby.game_tabs import chosen_game, game_tabs
+from games.lobby.services import quick_pairing, tables
+from games.matches import decks, queries
+from games.models import Match
+from games.rules.protocol import AnyEngine
+
+
+@as_guest_if_need_be
+def lobby(request: HttpRequest) -> HttpResponse:
+    game = chosen_game(request)
+    form = _table_form(request, TableForm, game)
+    if match := _open_table(request, form, game=game.name):
+        return redirect(match)
+    if not request.user.is_authenticated or request.user.is_guest:
+        del form.fields["rated"]
+    context = {**game_tabs(game), **presenters.lists_for(request.user.pk), "form": form}
+    return render(request, "games/lobby.html", context)
+
+
+@require_safe
+@never_cache
+def lobby_lists(request: HttpRequest) -> HttpResponse:
+    """For the lobby's script, which says what it has `seen`."""
+    if presenters.stamp(request.user.pk) == request.GET.get("seen"):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "games/_lobby_lists.html", presenters.lists_for(request.user.pk))
+
+
+@as_guest_if_need_be
+def play_bot(request: HttpRequest) -> HttpResponse:
+    game = chosen_game(request)
+    form = _table_form(request, DuelForm, game)
+    if match := _open_table(request, form, game=game.name, bots=1):
+        return redirect(match)
+    return render(request, f"games/{game.name}/bot.html", {"form": form, "game": game})
+
+
+@as_guest_if_need_be
+def quick(request: HttpRequest) -> HttpResponse:
+    game = chosen_game(request)
+    form = QuickForm(request.POST, engine=game, user_id=request.user.pk)
+    if request.method == "POST" and form.is_valid():
+        try:
+            user_id = signed_in_id(request)
+            if table := form.cleaned_data.pop("table"):
+                return redirect(quick_pairing.resume(match_id=table, user_id=user_id))
+            return redirect(
+                quick_pairing.pair(user_id=user_id, game=game.name, **form.cleaned_data)
+            )
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return redirect(reverse("games:lobby", query={"game": game.name}))
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    game = chosen_game(request)
+    context = {
+        **game_tabs(game),
+        "my_match": queries.matches_of(request.user.pk).filter(game=game.name).first(),
+        "starters": Character.objects.filter(is_starter=True).order_by("kind", "name"),
+    }
+    return render(request, f"games/{game.name}/rules.html", context)
+
+
+def _table_form(request: HttpRequest, kind: type[GameForm], game: AnyEngine) -> GameForm:
+    user_id = request.user.pk
+    if request.method == "POST":
+        return kind(request.POST, engine=game, user_id=user_id)
+    form = kind(engine=game, user_id=user_id, initial={"private": "private" in request.GET})
+    if "deck" in form.fields and (deck := request.GET.get("deck")):
+        try:
+            form.preselect(deck, name=decks.bring(game.name, user_id, deck)["name"])
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return form
+
+
+def _open_table(request: HttpRequest, form: GameForm, **table: Any) -> Match | None:
+    """Without a match, the form has the reason."""
+    if not form.is_valid():
+        return None
+    try:
+        return tables.open_table(user_id=signed_in_id(request), **table, **form.cleaned_data)
+    except Refusal as refusal:
+        form.add_error(None, refusal.detail)
+        return None

@@ -1,0 +1,102 @@
+"""How long a table waits for a person: by their clock once it runs, or else by the idle limit.
+
+Neither runs for a bot, in the Press window, or while the site hears from nobody else.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+
+from games.matches import contacts
+from games.matches.positions import Position
+from games.matches.uptime import BEAT
+from games.models import Departure
+
+LAG = timedelta(seconds=0.5)
+"""Free on every turn, for the way to a phone and back."""
+
+
+class Deadline(NamedTuple):
+    at: datetime
+    seat: int
+    departure: Departure
+
+
+def running(position: Position) -> list[int]:
+    """The seats whose clocks run. None does until everybody has come and somebody has moved."""
+    if not (position.match.clock and position.match.under_way) or position.expected():
+        return []
+    return [seat.number for seat in position.awaited_people()]
+
+
+def left(position: Position, now: datetime) -> list[float]:
+    """Each seat's seconds."""
+    return _less_time_used(position, running(position), now)
+
+
+def charge(position: Position, seats: Iterable[int], now: datetime) -> None:
+    """Take this turn's time off these clocks, as they stop."""
+    position.match.clocks = _less_time_used(position, list(seats), now)
+
+
+def deadlines(position: Position) -> list[Deadline]:
+    """The earliest first."""
+    if expected := position.expected():
+        return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in expected]
+    limit, found = _idle_limit(position), []
+    for seat in position.awaited_people():
+        seconds = position.match.clocks[seat.number] if limit is None else limit
+        at = _counted_from(position, seat.number) + timedelta(seconds=seconds)
+        found.append(
+            Deadline(at, seat.number, Departure.CLOCK if limit is None else Departure.IDLE)
+        )
+    return sorted(found)
+
+
+def passed(position: Position, now: datetime) -> list[Deadline]:
+    return [deadline for deadline in deadlines(position) if deadline.at <= now]
+
+
+def confirmed(position: Position, now: datetime) -> list[Deadline]:
+    """The passed deadlines after which the site has heard from somebody else."""
+    return [
+        deadline
+        for deadline in passed(position, now)
+        if contacts.has_heard(since=deadline.at, besides=position.discounted_caller(deadline.seat))
+    ]
+
+
+def is_ahead(position: Position, now: datetime) -> bool:
+    """Whether the turn began in the future, as it has after the system clock steps back."""
+    return position.is_playing and position.match.turn_began_at > now + BEAT
+
+
+def no_show_at(position: Position) -> datetime:
+    match = position.match
+    excused = max(position.excused(seat.number) for seat in position.expected())
+    return match.created_at + timedelta(seconds=match.time_to_arrive) + excused
+
+
+def _idle_limit(position: Position) -> float | None:
+    """The seconds for one move, or None where only the clock counts."""
+    match = position.match
+    if match.clock and match.under_way:
+        return None
+    is_alone = len(position.people()) == 1
+    limit: float = settings.FMSF_IDLE_LIMIT_ALONE if is_alone else settings.FMSF_IDLE_LIMIT
+    # An arranged match would be lost, not called off, so a whole clock has to pass.
+    return max(limit, match.clock) if match.is_arranged else limit
+
+
+def _counted_from(position: Position, seat: int) -> datetime:
+    return position.window_closes_at() + position.excused(seat) + LAG
+
+
+def _less_time_used(position: Position, seats: list[int], now: datetime) -> list[float]:
+    left = list(position.match.clocks)
+    for seat in seats:
+        used = max((now - _counted_from(position, seat)).total_seconds(), 0)
+        left[seat] = round(max(left[seat] - used, 0), 3)
+    return left

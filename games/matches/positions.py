@@ -1,0 +1,219 @@
+"""A match as it stands now, rebuilt from its log."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from typing import Any
+
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal, not_found
+from games.matches import contacts, engine_state, queries
+from games.models import Departure, Match, Seat
+from games.rules.protocol import AnyEngine, Json, Move
+
+_PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
+_NO_SILENCES: Mapping[int, contacts.Silence] = {}
+_SHOWN_OF_A_SEAT = [
+    *("match", "number", "bot", "arrived", "departure"),
+    *("user__username", "user__is_active"),
+]
+
+
+@dataclass(slots=True)
+class Position:
+    match: Match
+    seats: dict[int, Seat]
+    state: Any = field(default=None, repr=False)
+    """The engine's state, with every secret in it. None until the match starts."""
+    throws: Json | None = None
+    """The latest rock, paper, scissors between Presses."""
+    moved: frozenset[int] = frozenset()
+    """The seats that have made a move."""
+    sudden_death_id: str | None = None
+    rematch_id: str | None = None
+    silences: Mapping[int, contacts.Silence] = field(default_factory=lambda: _NO_SILENCES)
+    """By seat, where there is any: the part of the present wait that does not count against it."""
+    reckoned_at: datetime = field(default_factory=lambda: timezone.now())
+    """When `silences` was right."""
+
+    def draft(self) -> "Position":
+        """A copy to make a move on. It shares the seats, and whatever else no move changes."""
+        match = Match.__new__(Match)  # copy.copy takes ten times as long.
+        match.__dict__ = self.match.__dict__.copy()
+        match.clocks = match.clocks.copy()
+        draft = Position(match, self.seats, self.state, self.throws, self.moved)
+        draft.silences, draft.reckoned_at = self.silences, self.reckoned_at
+        return draft
+
+    def apply(self, move: Move) -> None:
+        """Play a move in memory. The clocks and the version are left to the caller."""
+        self.state = self.engine.apply(self.state, move)
+        self.moved = engine_state.with_mover(self.moved, move.seat)
+        self.match.seq += 1
+
+    @property
+    def engine(self) -> AnyEngine:
+        return self.match.engine
+
+    @property
+    def is_playing(self) -> bool:
+        return self.match.status == _PLAYING
+
+    def may_call_off(self, seat: int) -> bool:
+        """Whether this seat's leaving would call the match off, as it does before its own move."""
+        return seat not in self.moved and self.is_playing and not self.match.is_arranged
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        """The seat that this user plays, if any."""
+        for number, seat in self.seats.items():
+            if seat.user_id == user_id and not seat.bot and (user := seat.user) and user.is_active:
+                return number
+        return None
+
+    def own_seat(self, user_id: int) -> int:
+        seat = self.seat_of(user_id)
+        if seat is None:
+            raise Refusal("not-seated", "You have no seat at this table.", HTTPStatus.FORBIDDEN)
+        return seat
+
+    def seat_kept_for(self, user_id: int | None) -> Seat | None:
+        """The seat that a bot plays only because this user was idle."""
+        idle = [seat for seat in self.seats.values() if seat.departure == Departure.IDLE]
+        kept = [seat for seat in idle if seat.user and seat.user.pk == user_id]
+        return kept[0] if kept and self.is_playing else None
+
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats.values() if not seat.bot]
+
+    def expected(self) -> list[Seat]:
+        """The people who have yet to come to a match that has been dealt for them."""
+        absent = [seat for seat in self.seats.values() if not (seat.arrived or seat.bot)]
+        return absent if absent and self.is_playing else []
+
+    def waiting_since(self) -> datetime:
+        return self.match.created_at if self.expected() else self.match.turn_began_at
+
+    def empty_seats(self) -> list[int]:
+        return [number for number in range(self.match.seat_count) if number not in self.seats]
+
+    def awaited(self) -> list[Seat]:
+        numbers = self.engine.awaited(self.state) if self.is_playing else ()
+        return [self.seats[number] for number in numbers]
+
+    def awaited_bots(self) -> list[Seat]:
+        return [seat for seat in self.awaited() if seat.bot]
+
+    def awaited_people(self) -> list[Seat]:
+        return [seat for seat in self.awaited() if not seat.bot]
+
+    def timed_people(self) -> list[Seat]:
+        """Those whom the table is waiting for, to come or to move."""
+        return self.expected() or self.awaited_people()
+
+    def excused(self, seat: int) -> timedelta:
+        """How much of the present wait does not count against this seat."""
+        return self.silences[seat].length if seat in self.silences else timedelta()
+
+    def paused(self) -> list[int]:
+        """The seats whose time stands still, because the site is hearing from nobody else."""
+        silent = {number for number, silence in self.silences.items() if silence.goes_on}
+        return (
+            [seat.number for seat in self.timed_people() if seat.number in silent] if silent else []
+        )
+
+    def discounted_caller(self, seat: int) -> int | None:
+        """The user whom it is not enough to hear, for this seat's time to run.
+
+        Somebody who is alone with bots has no opponent to be heard, so their own line is enough.
+        """
+        return self.seats[seat].user_id if len(self.people()) > 1 else None
+
+    def begin_turn(self, now: datetime) -> None:
+        self.match.turn_began_at = self.reckoned_at = now
+        self.silences = _NO_SILENCES
+
+    def window_left(self, now: datetime) -> float:
+        """Seconds until the Press window closes, and 0 when none is open."""
+        if not self.match.press_window or self.window_closes_at() == self.match.turn_began_at:
+            return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
+        left = (self.window_closes_at() - now).total_seconds()
+        return min(max(left, 0), self.match.press_window)
+
+    def window_closes_at(self) -> datetime:
+        """The end of the Press window. Where there is none, that is as the turn begins."""
+        match = self.match
+        if match.press_window and self.is_playing and self.engine.invites_interruption(self.state):
+            return match.turn_began_at + timedelta(seconds=match.press_window)
+        return match.turn_began_at
+
+
+def load(match_id: str, *, lock: bool = False) -> Position:
+    matches = Match.objects.select_for_update() if lock else Match.objects.all()
+    match = matches.filter(pk=match_id).first()
+    if match is None:
+        raise not_found("There is no such match.")
+    seats = match.seats.select_related("user").defer("kit")
+    position = Position(match, {seat.number: seat for seat in seats})
+    if match.setup:
+        [backlog] = engine_state.backlogs([match])
+        _, position.state, position.throws, position.moved = backlog.play()
+    _look_around([position])
+    return position
+
+
+def load_many(match_ids: Collection[str]) -> dict[str, Position]:
+    """In as few queries as one takes. Those that are missing, or cannot be replayed, are left out.
+
+    Of a seat's user, only what a view shows is read.
+    """
+    matches = list(Match.objects.filter(pk__in=match_ids).order_by())
+    found = {match.pk: Position(match, {}) for match in matches}
+    seats = Seat.objects.filter(match__in=list(found)).select_related("user")
+    for seat in seats.only(*_SHOWN_OF_A_SEAT):
+        found[seat.match_id].seats[seat.number] = seat
+    for backlog in engine_state.backlogs([match for match in matches if match.setup]):
+        position = found.pop(backlog.match.pk)
+        with suppress(Exception):
+            _, position.state, position.throws, position.moved = backlog.play()
+            found[backlog.match.pk] = position
+    _look_around(found.values())
+    return found
+
+
+def remember(position: Position) -> None:
+    """Only one that has been committed."""
+    match = position.match
+    replayed = engine_state.Replayed(match.seq, position.state, position.throws, position.moved)
+    engine_state.remember(match.id, replayed)
+
+
+def _look_around(positions: Collection[Position]) -> None:
+    """Fill in what is not the match's own: outages, and the matches that follow it."""
+    playing = [position for position in positions if position.is_playing]
+    now = timezone.now()
+    stretches = contacts.stretches_for([position.waiting_since() for position in playing], now)
+    if stretches is not None:
+        for position in playing:
+            position.silences = _silences_of(position, stretches, now)
+    for position in positions:
+        if len((match := position.match).winners) > 1:
+            sequel = Match.objects.filter(settles=match)
+            position.sudden_death_id = sequel.values_list("pk", flat=True).first()
+        if match.status == Match.Status.OVER:
+            rematches = queries.unfinished_rematches(match)
+            position.rematch_id = rematches.values_list("pk", flat=True).first()
+
+
+def _silences_of(
+    position: Position, stretches: list[contacts.Stretch], now: datetime
+) -> Mapping[int, contacts.Silence]:
+    silences, since = {}, position.waiting_since()
+    for seat in position.people():
+        besides = position.discounted_caller(seat.number)
+        silence = contacts.silence_in(stretches, since=since, now=now, besides=besides)
+        if silence.length:
+            silences[seat.number] = silence
+    return silences or _NO_SILENCES

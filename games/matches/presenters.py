@@ -1,0 +1,122 @@
+"""The view of a match that goes to a browser or an API client."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from games.lessons.coach import coached
+from games.matches import clocks
+from games.matches.positions import Position
+from games.models import Departure, Match, Seat
+from games.rules.protocol import Json
+
+
+def view_of(position: Position, user_id: int | None) -> Json:
+    return Views(position).of(user_id)
+
+
+def times_of(position: Position, now: datetime) -> Json:
+    """The fields of a view that count down."""
+    expected, paused = position.expected(), position.paused()
+    return {
+        "window_left": round(position.window_left(now), 3),
+        "clock": _clock(position, paused, now) if position.match.clock else None,
+        "idle_left": _idle_left(position, paused, now),
+        "expected": _expected(position, expected, now) if expected else None,
+        "paused": paused,
+    }
+
+
+class Views:
+    """A match as it looks just now. What everybody sees of it is worked out once."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        match, now = position.match, timezone.now()
+        self._common: Json = {
+            "type": "view",
+            "id": match.id,
+            "game": match.game,
+            "status": match.status,
+            "version": match.version,
+            "seq": match.seq,
+            "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
+            "press_window": match.press_window,
+            "characters": match.characters,
+            **times_of(position, now),
+            "rated": match.rated,
+            "repeat": match.is_repeat,
+            "private": match.private,
+            "first_lead": match.first_lead or None,
+            "throws": position.throws,
+            "result": None,
+            "lesson": None,
+        }
+
+    def of(self, user_id: int | None) -> Json:
+        position, match = self.position, self.position.match
+        seat = position.seat_of(user_id)
+        view = self._common | {
+            "seat": seat,
+            "may_abort": seat is not None and position.may_call_off(seat),
+            "may_return": seat is None and position.seat_kept_for(user_id) is not None,
+            "rematch": position.rematch_id and _rematch_for(position, user_id),
+        }
+        if position.state is None:
+            view |= {"phase": "waiting", "scores": [0] * match.seat_count, "hand": [], "moves": []}
+        else:
+            view |= position.engine.view_for(position.state, seat)
+        if match.status == Match.Status.OVER:
+            # The engine knows nothing of a resignation or an organizer's ruling.
+            view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
+        return view | coached(position, seat) if match.guided else view
+
+
+def _rematch_for(position: Position, user_id: int | None) -> str | None:
+    has_played = user_id is not None and any(s.user_id == user_id for s in position.seats.values())
+    return position.rematch_id if has_played else None
+
+
+def _player(seat: Seat | None) -> Json | None:
+    if seat is None:
+        return None
+    return {
+        "id": seat.user_id,
+        "name": str(seat),
+        "bot": seat.bot or None,
+        "departure": seat.departure or None,
+    }
+
+
+def _clock(position: Position, paused: list[int], now: datetime) -> Json:
+    match = position.match
+    return {
+        "seconds": match.clock,
+        "increment": match.increment,
+        "left": clocks.left(position, now) or [match.clock] * match.seat_count,
+        "running": [seat for seat in clocks.running(position) if seat not in paused],
+    }
+
+
+def _idle_left(position: Position, paused: list[int], now: datetime) -> float | None:
+    for deadline in clocks.deadlines(position):
+        if deadline.departure == Departure.IDLE and deadline.seat not in paused:
+            return _seconds_until(deadline.at, now)
+    return None
+
+
+def _expected(position: Position, seats: list[Seat], now: datetime) -> Json:
+    left = _seconds_until(clocks.no_show_at(position), now)
+    return {"seats": [seat.number for seat in seats], "left": left}
+
+
+def _seconds_until(moment: datetime, now: datetime) -> float:
+    return round(max((moment - now).total_seconds(), 0), 1)
+
+
+def _result(position: Position) -> Json:
+    return {
+        "winners": position.match.winners,
+        "ending": position.match.ending,
+        "sudden_death": position.sudden_death_id,
+    }

@@ -1,0 +1,69 @@
+"""Closing the tables and matches that their people have gone from."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.matches import uptime
+from games.matches.services.endings import finish
+from games.matches.services.transaction import locked, save, tell_players
+from games.models import ABORTED, Contact, Match, Uptime
+
+KEPT_FOR = timedelta(days=30)
+CONTACTS_KEPT_FOR = timedelta(days=3)
+SETTLING_TIME = timedelta(seconds=30)
+"""After a start, a sleep or a step of the system clock, for those who are there to be noticed."""
+
+
+def note_attendance(*, match_ids: Collection[str]) -> None:
+    """A player is at each of these tables."""
+    if match_ids:
+        Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
+
+
+def tidy() -> None:
+    now = timezone.now()
+    # The system clock may have stepped back.
+    Match.objects.filter(status=Match.Status.OPEN, attended_at__gt=now + uptime.BEAT).update(
+        attended_at=now
+    )
+    if not uptime.downtime_since(now - SETTLING_TIME):
+        _close_abandoned_tables(now)
+        _close_deserted_matches(now)
+    Match.objects.filter(status=Match.Status.CLOSED, attended_at__lt=now - KEPT_FOR).delete()
+    Uptime.objects.filter(seen_at__lt=(uptime.last_seen() or now) - KEPT_FOR).delete()
+    Contact.objects.filter(heard_at__lt=now - CONTACTS_KEPT_FOR).delete()
+
+
+def _close_deserted_matches(now: datetime) -> None:
+    """With no result: on a site that hears from nobody, no time limit would ever end them."""
+    long_ago = now - timedelta(seconds=settings.FMSF_DESERTED_MATCH_WAITS)
+    deserted = Match.objects.filter(
+        status=Match.Status.PLAYING, attended_at__lt=long_ago, turn_began_at__lt=long_ago
+    )
+    for match_id in list(deserted.values_list("pk", flat=True)):
+        with locked(match_id) as position:
+            if deserted.filter(pk=match_id).exists():
+                finish(position, winners=[], ending=ABORTED)
+
+
+def _close_abandoned_tables(now: datetime) -> None:
+    for match_id in list(_abandoned(now).values_list("pk", flat=True)):
+        with locked(match_id) as position:
+            if not _abandoned(now).filter(pk=match_id).exists():
+                continue
+            position.match.status = Match.Status.CLOSED
+            save(position)
+        if earlier := position.match.rematch_of_id:  # Its players still see the offer.
+            tell_players(earlier)
+
+
+def _abandoned(now: datetime) -> QuerySet[Match]:
+    return Match.objects.filter(
+        Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_OPEN_TABLE_WAITS))
+        | Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_QUICK_TABLE_WAITS), quick=True),
+        status=Match.Status.OPEN,
+    )

@@ -1,0 +1,140 @@
+"""Leaving a table, by choice or by running out of time, and coming back to it."""
+
+from collections.abc import Mapping, Sequence
+
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal
+from games.bots import DEFAULT_LEVEL
+from games.matches import clocks
+from games.matches.positions import Position
+from games.matches.services.endings import finish
+from games.matches.services.transaction import locked, save, tell_earlier_table
+from games.models import ABORTED, Departure, Match
+
+
+def leave(*, match_id: str, user_id: int) -> None:
+    """Stand up before the start, or give up after it.
+
+    Before the player's own first move that calls the match off. Later a duel is lost, and at a
+    larger table a bot plays on.
+    """
+    with locked(match_id) as position:
+        if kept := position.seat_kept_for(user_id):
+            _hand_to_bot(position, kept.number, Departure.RESIGNATION)
+            return
+        number = position.own_seat(user_id)
+        if position.match.status == Match.Status.OPEN:
+            position.seats.pop(number).delete()
+            if not position.people():
+                position.match.status = Match.Status.CLOSED
+            save(position)
+            tell_earlier_table(position)
+        elif position.may_call_off(number):
+            _call_off(position, {number: Departure.RESIGNATION})
+        else:
+            _check_is_playing(position)
+            _depart(position, number, Departure.RESIGNATION)
+
+
+def abort(*, match_id: str, user_id: int) -> None:
+    """Call a match off before one's own first move. It counts for nothing."""
+    with locked(match_id) as position:
+        number = position.own_seat(user_id)
+        _check_is_playing(position)
+        if position.match.is_arranged:
+            raise Refusal("arranged", "This match has to be played, or given up.")
+        if not position.may_call_off(number):
+            raise Refusal("under-way", "You have made your first move. You can still give up.")
+        _call_off(position, {number: Departure.RESIGNATION})
+
+
+def come_back(*, match_id: str, user_id: int) -> None:
+    """Take one's seat back from the bot that has kept it warm. Asking twice does no harm."""
+    with locked(match_id) as position:
+        _check_is_playing(position)
+        if position.seat_of(user_id) is not None:
+            return
+        seat = position.seat_kept_for(user_id)
+        if seat is None:
+            raise Refusal("no-way-back", "No seat is being kept for you here. You can watch.")
+        # The present wait may be past the idle limit: it cost them their seat, or it is that of
+        # somebody who has had the longer limit for being alone.
+        if seat in position.awaited() or len(position.people()) == 1:
+            clocks.charge(position, clocks.running(position), now := timezone.now())
+            position.begin_turn(now)
+        seat.bot = seat.departure = ""
+        seat.save(update_fields=["bot", "departure"])
+        save(position)
+
+
+def call_time(position: Position, passed: Sequence[clocks.Deadline]) -> None:
+    """Call a locked match off, or go on without the player whose deadline was the first."""
+    if unmoved := {
+        late.seat: late.departure for late in passed if position.may_call_off(late.seat)
+    }:
+        _call_off(position, unmoved)
+    else:
+        _depart(position, passed[0].seat, passed[0].departure)
+
+
+def _call_off(position: Position, causes: Mapping[int, Departure]) -> None:
+    for number, departure in causes.items():
+        position.seats[number].departure = departure
+        position.seats[number].save(update_fields=["departure"])
+    finish(position, winners=[], ending=ABORTED)
+
+
+def _depart(position: Position, number: int, departure: Departure) -> None:
+    if position.match.seat_count == 2:
+        finish(position, winners=[1 - number], ending=departure.value)
+        return
+    running, now = set(clocks.running(position)), timezone.now()
+    if _would_lose_excused_time(position, number):
+        clocks.charge(position, running, now)
+        position.begin_turn(now)
+    else:
+        clocks.charge(position, {number} & running, now)
+    if position.expected() == [position.seats[number]]:  # The others' time starts only now.
+        position.begin_turn(now)
+    _hand_to_bot(position, number, departure)
+    if not position.people():
+        finish(position, winners=_leaders_besides(position, number), ending=departure.value)
+
+
+def _would_lose_excused_time(position: Position, leaver: int) -> bool:
+    """Return whether this leaves one person, whose time has stood still in the present wait.
+
+    Alone with bots, hearing from them is enough, and the whole wait would be counted that way.
+    """
+    others = [seat for seat in position.people() if seat.number != leaver]
+    return (
+        len(others) == 1
+        and others[0] in position.awaited_people()
+        and bool(position.excused(others[0].number))
+    )
+
+
+def _leaders_besides(position: Position, last_to_leave: int) -> list[int]:
+    """Who wins a table that its last person has left. Bots of its own come before stand-ins."""
+    scores = position.engine.view_for(position.state, None)["scores"]
+    ranks = {
+        number: (not seat.departure, scores[number])
+        for number, seat in position.seats.items()
+        if number != last_to_leave
+    }
+    return [number for number, rank in ranks.items() if rank == max(ranks.values())]
+
+
+def _hand_to_bot(position: Position, number: int, departure: Departure) -> None:
+    seat = position.seats[number]
+    seat.bot, seat.departure = DEFAULT_LEVEL, departure
+    seat.save(update_fields=["bot", "departure"])
+    save(position)
+
+
+def _check_is_playing(position: Position) -> None:
+    if position.match.status == Match.Status.OPEN:
+        raise Refusal("not-begun", "This match has not begun.")
+    if not position.is_playing:
+        raise Refusal("over", "This match is already over.")

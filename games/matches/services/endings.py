@@ -1,0 +1,90 @@
+"""How a match ends."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal
+from games.matches import clocks
+from games.matches.positions import Position
+from games.matches.services.start import start_match
+from games.matches.services.transaction import locked, save
+from games.models import ABORTED, Match
+from games.signals import contest_finished, match_finished
+
+RESULT_FIELDS = ("status", "ended_at", "ending", "winners", "scores")
+
+
+def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
+    """End a locked match. If it is tied and needs a winner, sudden death starts at once."""
+    match = position.match
+    conclude(position, winners=winners, ending=ending)
+    if match.press_window:
+        match.held_moves.all().delete()
+    save(position, *RESULT_FIELDS)
+    if _needs_settling(position, winners):
+        start_match(
+            players=[position.seats[seat] for seat in match.winners],
+            settles=match,
+            game=match.game,
+            press_window=match.press_window,
+            characters=match.characters,
+            needs_winner=True,
+            casual=match.casual,
+            clock=match.clock,
+            increment=match.increment,
+            rated=match.rated,
+            private=match.private,
+            occasion=match.occasion,
+            occasion_path=match.occasion_path,
+        )
+    match_finished.send(sender=Match, match=match)
+    if _is_contest(match):
+        contest_finished.send(sender=Match, match=match)
+
+
+def conclude(position: Position, *, winners: Sequence[int], ending: str) -> None:
+    """In memory alone. That is all there is to an ending that has no sequel."""
+    match = position.match
+    match.ended_at = timezone.now()
+    clocks.charge(position, clocks.running(position), match.ended_at)
+    match.status = Match.Status.OVER
+    match.ending = ending
+    match.winners = sorted(winners)
+    match.scores = position.engine.view_for(position.state, None)["scores"]
+
+
+def has_sequel(position: Position, winners: Sequence[int]) -> bool:
+    """Whether `finish` would do more than store the result."""
+    is_heard = _is_contest(position.match) or match_finished.has_listeners(Match)
+    return is_heard or _needs_settling(position, winners)
+
+
+def award(*, match_id: str, seat: int) -> None:
+    """End a match, or the sudden death that has followed it, on an organizer's word."""
+    with locked(match_id) as position:
+        if position.is_playing:
+            finish(position, winners=[seat], ending="organizer")
+        elif position.sudden_death_id and seat in position.match.winners:
+            award(match_id=position.sudden_death_id, seat=position.match.winners.index(seat))
+        else:
+            raise Refusal("over", "That match has already been decided at the table.")
+
+
+def call_off(*, match_id: str) -> None:
+    """Abort a match, or its sudden death, if it is still being played."""
+    with locked(match_id) as position:
+        if position.is_playing:
+            finish(position, winners=[], ending=ABORTED)
+        elif position.sudden_death_id:
+            call_off(match_id=position.sudden_death_id)
+
+
+def _needs_settling(position: Position, winners: Sequence[int]) -> bool:
+    """A tie among bots alone stands, since no table runs without a person."""
+    is_tied = position.match.needs_winner and len(winners) > 1
+    return is_tied and any(not position.seats[seat].bot for seat in winners)
+
+
+def _is_contest(match: Match) -> bool:
+    return match.rated or match.is_arranged

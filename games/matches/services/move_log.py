@@ -1,0 +1,67 @@
+"""Adding a move to a match's log, with all that follows from it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils import timezone
+
+from games import models
+from games.lessons.coach import scripted_move
+from games.matches import clocks
+from games.matches.positions import Position
+from games.matches.services.endings import finish
+from games.matches.services.transaction import chance, save
+from games.rules.protocol import Json, Move
+
+
+def play(position: Position, move: Move, *, at: datetime, rounds: Sequence[object] = ()) -> None:
+    """In a locked match. `at` is when the move counts as made, and `rounds` are throws it won."""
+    store(position, make(position, move, at=at), rounds)
+
+
+def make(position: Position, move: Move, *, at: datetime) -> list[Json]:
+    """Play a move in memory alone. Gives its record, and those of chance's moves after it."""
+    match, engine = position.match, position.engine
+    running = clocks.running(position)
+    left = clocks.left(position, at) if running else []
+
+    records = [_apply(position, move)]
+    while dealt := scripted_move(position, None) or engine.chance_move(position.state, chance):
+        records.append(_apply(position, dealt))
+
+    is_new_turn = not engine.simultaneous_moves(position.state)
+    for seat in running:
+        if seat == move.seat:
+            match.clocks[seat] = left[seat] + match.increment
+        elif is_new_turn:
+            match.clocks[seat] = left[seat]
+    starts_clocks = not match.under_way and any(s.number == move.seat for s in position.people())
+    if is_new_turn or starts_clocks:
+        position.begin_turn(timezone.now())
+    match.under_way |= starts_clocks
+    return records
+
+
+def store(position: Position, records: list[Json], rounds: Sequence[object] = ()) -> None:
+    """What `make` has just done to a locked match."""
+    match = position.match
+    log = [
+        models.Move(match_id=match.pk, seq=seq, record=record)
+        for seq, record in enumerate(records, match.seq - len(records))
+    ]
+    log[0].throws = list(rounds)
+    models.Move.objects.bulk_create(log)
+    if result := position.engine.result(position.state):
+        finish(position, winners=result.winners, ending=result.ended)
+    else:
+        save(position)
+
+
+def is_current(position: Position, seq: int) -> bool:
+    """Whether a move made on the view numbered `seq` may still be played."""
+    return seq >= position.match.seq - position.engine.simultaneous_moves(position.state)
+
+
+def _apply(position: Position, move: Move) -> Json:
+    position.apply(move)
+    return move.record()

@@ -1,0 +1,106 @@
+"""A player's move: checked, then played, or held until the Press window closes."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.lessons.coach import keep_to_the_script
+from games.matches import clocks
+from games.matches.positions import Position
+from games.matches.services import move_log
+from games.matches.services.arrivals import expected_seat, note_arrival
+from games.matches.services.transaction import locked
+from games.models import Match
+from games.rules.protocol import Illegal, Json, Move
+
+MOVED_ON = "The game moved on before your move arrived. Look again."
+
+QUEUE_GRACE = timedelta(seconds=0.15)
+"""If a move was kept waiting by a busy database, its rivals may be in the queue behind it."""
+
+
+class Held(NamedTuple):
+    """A move that will be played as number `seq`, or not at all."""
+
+    seq: int
+    record: Json
+
+
+def submit_move(
+    *, match_id: str, user_id: int | None, seq: int, data: Json, arrived_at: datetime
+) -> Held | None:
+    """Play a move made on the view numbered `seq`, or hold it. Raises Refused.
+
+    The window and the clock go by `arrived_at`, since a move may have had to wait for the lock.
+    """
+    with locked(match_id) as position:
+        seat, move = seat_in_play(position, user_id), checked_move(position, user_id, seq, data)
+        position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
+        _check_is_in_time(position, seat, arrived_at)
+        if newcomer := expected_seat(position, user_id):
+            note_arrival(newcomer)
+        if position.window_left(arrived_at):
+            return _hold(position, seat, move)
+        if position.match.held_moves.exists():  # The window is over, and about to be closed.
+            raise Illegal(MOVED_ON)
+        move_log.play(position, move, at=arrived_at)
+    return None
+
+
+def checked_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
+    """This user's own move, made on a current view. The rules have yet to be asked."""
+    move = _read_own_move(position, seat_in_play(position, user_id), data)
+    _check_view_is_current(position, seq)
+    keep_to_the_script(position, move)
+    return move
+
+
+def seat_in_play(position: Position, user_id: int | None) -> int:
+    seat = position.seat_of(user_id)
+    if seat is None:
+        raise Illegal("You are watching, and have no seat at this table.")
+    if position.match.status == Match.Status.OPEN:
+        raise Illegal("The match starts when every seat is taken.")
+    if not position.is_playing:
+        raise Illegal("The match is over.")
+    return seat
+
+
+def _read_own_move(position: Position, seat: int, data: Json) -> Move:
+    move: Move = position.engine.read_move({"seat": seat, **data})
+    if move.seat is None:
+        raise Illegal("Only the server deals, and throws rock, paper, scissors.")
+    if move.seat != seat:
+        raise Illegal("You can move only for your own seat.")
+    return move
+
+
+def _check_view_is_current(position: Position, seq: int) -> None:
+    if seq > position.match.seq:
+        raise Illegal("That move was made on a view that this match has not reached.")
+    if not move_log.is_current(position, seq):
+        raise Illegal(MOVED_ON)
+
+
+def _check_is_in_time(position: Position, seat: int, arrived_at: datetime) -> None:
+    """Once a deadline has passed it stands, though the server has yet to act on it."""
+    if late := [deadline.seat for deadline in clocks.passed(position, arrived_at)]:
+        raise Illegal("Your time ran out before your move arrived." if seat in late else MOVED_ON)
+
+
+def _hold(position: Position, seat: int, move: Move) -> Held:
+    match = position.match
+    _, is_first = match.held_moves.get_or_create(
+        seat=seat,
+        interrupts=position.engine.interrupts(move),
+        defaults={"record": move.record()},
+    )
+    if not is_first:
+        raise Illegal("Your move is already waiting for the Press window to close.")
+    # Not save(): even the fact that somebody has moved is secret until the window closes.
+    due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
+    # It has to change, since that is what stops a step that is being stored just now.
+    match.due_at = due_at - timedelta(microseconds=1) if due_at == match.due_at else due_at
+    match.save(update_fields=["due_at"])
+    return Held(match.seq, move.record())

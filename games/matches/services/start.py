@@ -1,0 +1,79 @@
+"""Shuffling, and deciding who leads."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from binder.presenters.copies import last_visits
+from games.matches.positions import Position
+from games.matches.services.characters import characters_for
+from games.matches.services.transaction import chance, save
+from games.models import Match, Seat
+from games.rules import throws
+from games.rules.protocol import Json
+
+
+def create_match(**table: Any) -> Match:
+    match = Match(created_at=timezone.now(), **table)
+    if not match.engine.has_interruptions:
+        match.press_window = 0
+    match.save(force_insert=True)
+    return match
+
+
+@transaction.atomic
+def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:
+    """Start a match between known players, who come as seats to be copied, kits and all."""
+    match = create_match(seat_count=len(players), **table)
+    seats = {
+        number: match.seats.create(
+            number=number,
+            user_id=player.user_id,
+            bot=player.bot,
+            arrived=player.arrived,
+            departure=player.departure,
+            deck=player.deck,
+            kit=player.kit,
+        )
+        for number, player in enumerate(players)
+    }
+    deal_in(Position(match, seats), stacked)
+    return match
+
+
+def deal_in(position: Position, stacked: Json | None = None) -> None:
+    """Start play at a full table. A lesson brings a `stacked` set-up, in place of a shuffle."""
+    match, engine = position.match, position.engine
+    lead = None if engine.decides_first or stacked else _first_lead(position)
+    match.setup = stacked or engine.shuffle(
+        seats=match.seat_count,
+        first=lead["seat"] if lead else 0,
+        sudden_death=match.settles_id is not None,
+        rng=chance,
+        kits=[seat.kit for seat in match.seats.all()] if engine.has_kits else (),
+    )
+    if match.has_characters:
+        match.setup["characters"] = characters_for(position)
+    position.state = engine.start(match.setup)
+    match.first_lead = lead or {"seat": engine.awaited(position.state)[0], "by": "rules"}
+    match.status = Match.Status.PLAYING
+    match.clocks = [match.clock] * match.seat_count if match.clock else []
+    position.begin_turn(timezone.now())
+    save(position, "setup", "first_lead")
+
+
+def _first_lead(position: Position) -> Json:
+    if not position.match.casual:
+        return {"seat": chance.choice(list(position.seats)), "by": "lots"}
+
+    visits = last_visits(seat.user_id for seat in position.seats.values() if seat.user_id)
+    claims = {number: visits[seat.user_id] for number, seat in position.seats.items()}
+    for kind in ("faire", "show"):
+        latest = max(getattr(claim, kind) for claim in claims.values())
+        claims = {seat: claim for seat, claim in claims.items() if getattr(claim, kind) == latest}
+        if len(claims) == 1:
+            return {"seat": next(iter(claims)), "by": kind}
+    contest = throws.settle(claims, chance)
+    return {"seat": contest.winner, "by": "throws"}

@@ -1,0 +1,154 @@
+"""A table's page, and what its buttons do."""
+
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from binder.presenters.blocks import kept_apart
+from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import act_on_post, public_link, signed_in_id
+from fmsf_site.core.qr import qr_for
+from games.lobby.forms import BotForm, DeckForm, GameForm, LevelForm
+from games.lobby.services import quick_pairing, rated_play, rematches, tables
+from games.matches import positions, queries
+from games.matches.presenters import view_of
+from games.matches.services import departures
+from games.models import Match, Seat
+
+BOT_OFFERED_AFTER = 10
+"""Seconds for which quick pairing waits before it suggests a bot."""
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, match_id: str) -> HttpResponse:
+    """`my_seat` is also that of a user for whom a bot plays on, who no longer `is_seated`."""
+    position = _position_or_404(match_id)
+    match, user_id, taken = position.match, request.user.pk, position.seats.values()
+    bots = [seat for seat in taken if seat.bot]
+    context = {
+        "match": match,
+        "is_seated": position.seat_of(user_id) is not None,
+        "my_seat": next((seat for seat in taken if user_id and seat.user_id == user_id), None),
+        "seats": [position.seats.get(number) for number in range(match.seat_count)],
+        "bot_opponent": bots[0] if bots and match.seat_count == 2 else None,
+        "link": public_link(request, match.get_absolute_url()),
+    }
+    if position.state is None:
+        return render(request, "games/waiting.html", context | _waiting(request, position))
+    if context["my_seat"] and not (match.occasion or match.guided):
+        context["rematch"] = rematches.prospect(match, signed_in_id(request))
+    # The page holds no cards. They come over the socket.
+    folder = "lessons" if match.guided and context["is_seated"] else match.game
+    return render(request, f"games/{folder}/table.html", context)
+
+
+@require_safe
+@never_cache
+def character_cards(request: HttpRequest, match_id: str) -> HttpResponse:
+    """The Characters that this user's view names, drawn for the table's script."""
+    view = view_of(_position_or_404(match_id), request.user.pk)
+    faces = view["cast"]["cards"] if "cast" in view else {}
+    return render(request, "games/_character_cards.html", {"faces": list(faces.items())})
+
+
+@as_guest_if_need_be
+def join(request: HttpRequest, match_id: str) -> HttpResponse:
+    form = _form_at_table(request, DeckForm, match_id)
+    if form.is_valid():
+        act_on_post(request, tables.join, match_id=match_id, **form.cleaned_data)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
+    form = _form_at_table(request, BotForm, match_id)
+    if form.is_valid():
+        act_on_post(request, tables.add_bots, match_id=match_id, **form.cleaned_data)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def leave(request: HttpRequest, match_id: str) -> HttpResponse:
+    if "for_now" in request.POST:  # From quick pairing's page, as it goes. Nobody reads the answer.
+        with suppress(Refusal):
+            quick_pairing.step_out(match_id=match_id, user_id=signed_in_id(request))
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    act_on_post(request, departures.leave, match_id=match_id)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def abort(request: HttpRequest, match_id: str) -> HttpResponse:
+    act_on_post(request, departures.abort, match_id=match_id)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def come_back(request: HttpRequest, match_id: str) -> HttpResponse:
+    act_on_post(request, departures.come_back, match_id=match_id)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def rematch(request: HttpRequest, match_id: str) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            return redirect(rematches.rematch(match_id=match_id, user_id=signed_in_id(request)))
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return redirect("games:table", match_id)
+
+
+@login_required
+def decline(request: HttpRequest, match_id: str) -> HttpResponse:
+    game = _position_or_404(match_id).match.game
+    act_on_post(request, rematches.decline, match_id=match_id)
+    return redirect(reverse("games:lobby", query={"game": game}))
+
+
+def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, Any]:
+    match, user_id = position.match, request.user.pk
+    is_seated = position.seat_of(user_id) is not None
+    earlier = Seat.objects.filter(match=match.rematch_of_id).select_related("user").defer("kit")
+    kept_for = {seat.number: seat for seat in earlier}
+    waited = (timezone.now() - match.created_at).total_seconds()
+    company = {seat.user_id for seat in position.seats.values()}
+    return {
+        "form": (LevelForm if is_seated else DeckForm)(engine=match.engine, user_id=user_id),
+        "places": [(position.seats.get(n), kept_for.get(n)) for n in range(match.seat_count)],
+        "is_expected": any(user_id and seat.user_id == user_id for seat in kept_for.values()),
+        "earlier_tables": _earlier_tables(match),
+        "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
+        "is_repeat": rated_play.is_repeat_for(match, user_id),
+        "is_unavailable": not is_seated and bool(kept_apart(user_id) & company),
+        "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
+        "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),
+    }
+
+
+def _earlier_tables(match: Match) -> set[str]:
+    """Where the players of a rematch will be, if they have not gone."""
+    first = match.rematch_of
+    return {first.pk, queries.decider_of(first).pk} if first else set()
+
+
+def _form_at_table(request: HttpRequest, kind: type[GameForm], match_id: str) -> GameForm:
+    return kind(request.POST, engine=_position_or_404(match_id).engine, user_id=request.user.pk)
+
+
+def _position_or_404(match_id: str) -> positions.Position:
+    try:
+        return positions.load(match_id)
+    except Refusal as refusal:
+        raise Http404 from refusal

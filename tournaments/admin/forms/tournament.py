@@ -1,0 +1,251 @@
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.conf import settings
+from django.http import QueryDict
+from django.utils import timezone
+
+from fmsf_site.core.time_zones import zone_choices
+from games.rules.protocol import Malformed
+from tournaments.admin.forms.conflicts import clashes
+from tournaments.admin.forms.fields import LocalTimeField, OrganizersField, TiebreaksField, YesOrNo
+from tournaments.admin.forms.labels import HELP, LABELS, USUAL_TIEBREAKS
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters import estimates
+from tournaments.services import copies, records, settings_changes
+from tournaments.systems.record import Points
+from tournaments.systems.validation import (
+    LARGEST_TABLE,
+    MOST_ALL_PLAY_ALL,
+    MOST_ENTRANTS,
+    MOST_SWISS_ROUNDS,
+)
+
+TYPING_TIME = timedelta(minutes=10)
+"""An organizer who means "now" needs a while to fill in the form."""
+
+USUAL_POINTS = Points()._asdict()
+
+
+def _number(name: str, least: int, most: int, *, required: bool = True) -> forms.Field:
+    return forms.IntegerField(
+        label=LABELS[name],
+        help_text=HELP.get(name, Tournament._meta.get_field(name).help_text),  # type: ignore[union-attr]
+        min_value=least,
+        max_value=most,
+        required=required,
+    )
+
+
+def _points(label: str) -> forms.Field:
+    return forms.DecimalField(label=label, min_value=-1000, max_value=1000, decimal_places=3)
+
+
+class TournamentForm(forms.ModelForm[Tournament]):
+    """Reads and shows the start on the tournament's own clock, whatever the server's says.
+
+    A setting that is not sent at all stays as it was.
+    """
+
+    starts_at = LocalTimeField(help_text="On the clock in the time zone below.")
+    turnout = forms.IntegerField(
+        label="Players you expect",
+        min_value=2,
+        max_value=MOST_ENTRANTS,
+        required=False,
+        help_text="Only for the estimate.",
+    )
+    online = YesOrNo(
+        label="Where it is played",
+        yes="On the site",
+        no="On paper",
+        help_text="Whoever has no account plays on paper in either case.",
+    )
+    unattended = YesOrNo(
+        label="Who starts it, and each round", yes="The site, by itself", no="I do, with a tap"
+    )
+    full_names = YesOrNo(
+        label="Entrants whom you type or import",
+        yes="Everybody sees full names",
+        no='The public sees "Ada Q."',
+        help_text="Organizers always see full names.",
+    )
+    third_place = YesOrNo(label="A match for third place", yes="Yes", no="No")
+    planned_rounds = _number("planned_rounds", 1, MOST_SWISS_ROUNDS, required=False)
+    table_size = forms.TypedChoiceField(
+        label=LABELS["table_size"],
+        help_text=HELP["table_size"],
+        choices=[(size, size) for size in range(2, LARGEST_TABLE + 1)],
+        coerce=int,
+    )
+    # Pools of two would leave somebody alone whenever the turnout is odd.
+    pool_size = _number("pool_size", 3, MOST_ALL_PLAY_ALL)
+    cut_size = _number("cut_size", 2, MOST_ENTRANTS, required=False)
+    cap = _number("cap", 2, MOST_ENTRANTS, required=False)
+    check_in_minutes = _number("check_in_minutes", 0, 24 * 60)
+    clock = _number("clock", 0, settings.FMSF_MAX_CLOCK)
+    increment = _number("increment", 0, settings.FMSF_MAX_INCREMENT)
+    win = _points("Points for a win")
+    draw = _points("Points for a draw")
+    loss = _points("Points for a loss")
+    bye = _points("Points for a bye")
+    tiebreaks = TiebreaksField(
+        label="Tie-breaks, in order",
+        required=False,
+        help_text=f"The usual ones are these. {USUAL_TIEBREAKS}",
+    )
+    repeat = forms.ChoiceField(
+        label="Happens again",
+        choices=[("", "No"), *Recurrence.Every.choices],
+        required=False,
+        help_text="When this one starts, the next is made, with the same settings and prizes.",
+    )
+    run_by = OrganizersField(
+        required=False, max_length=1000, help_text="Its organizers, with commas between them."
+    )
+
+    draft: Tournament | None = None
+    """What a new tournament starts from: a preset, or a copy."""
+
+    class Meta:
+        labels = LABELS
+        help_texts = HELP
+        widgets = {"description": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if self.draft:
+            kwargs["instance"] = self.draft
+        super().__init__(*args, **kwargs)
+        if (offered := self._meta.fields) is not None:
+            self.fields = {name: field for name, field in self.fields.items() if name in offered}
+        self.initial = {**self.initial, **self._as_it_is(), **(kwargs.get("initial") or {})}
+        if "time_zone" in self.fields:
+            self.fields["time_zone"].show_hidden_initial = False
+        if "slug" in self.fields:
+            self.fields["slug"].required = False
+        if isinstance(run_by := self.fields.get("run_by"), OrganizersField):
+            run_by.already = self.initial["run_by"]
+        if self.is_bound:
+            self._fill_in_what_was_not_sent()
+        start = self.fields.get("starts_at")
+        zone = self.instance.time_zone
+        if (
+            isinstance(start, LocalTimeField)
+            and self.instance.pk
+            and self.data.get("time_zone") == zone
+        ):
+            start.as_it_was = self.instance.starts_at.astimezone(ZoneInfo(zone))
+
+    def _as_it_is(self) -> dict[str, Any]:
+        tournament = self.instance
+        points = USUAL_POINTS | tournament.points
+        values = {name: Decimal(str(value)) for name, value in points.items()}
+        return values | (self._as_it_was_saved() if tournament.pk else {"run_by": []})
+
+    def _as_it_was_saved(self) -> dict[str, Any]:
+        tournament = self.instance
+        start = timezone.make_naive(tournament.starts_at, ZoneInfo(tournament.time_zone))
+        series = Recurrence.objects.filter(tournament=tournament)
+        return {
+            "starts_at": start.replace(second=0, microsecond=0),
+            "repeat": series.values_list("every", flat=True).first() or "",
+            "run_by": list(tournament.organizers.order_by("pk")),
+            **settings_changes.still_tunable(tournament),
+        }
+
+    def _fill_in_what_was_not_sent(self) -> None:
+        data: Any = self.data.copy() if isinstance(self.data, QueryDict) else dict(self.data)
+        for name, field in self.fields.items():
+            value = field.prepare_value(self.initial.get(name))
+            if value is not None and field.widget.value_omitted_from_data(data, self.files, name):
+                if isinstance(value, list):
+                    data.update({f"{name}_{place}": part for place, part in enumerate(value)})
+                else:
+                    data[name] = str(value)
+        self.data = data
+
+    def full_clean(self) -> None:
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in dict(zone_choices()) else None):
+            super().full_clean()
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The new value of each setting that has changed."""
+        return {name: self.cleaned_data.get(name) for name in self.changed_data}
+
+    def clean_starts_at(self) -> datetime:
+        starts_at: datetime = self.cleaned_data["starts_at"]
+        if "starts_at" in self.changed_data and starts_at < timezone.now() - TYPING_TIME:
+            raise forms.ValidationError(
+                f"That time has passed. In this time zone it is now {timezone.localtime():%H:%M} "
+                f"on {timezone.localtime():%d %B %Y}."
+            )
+        if starts_at > timezone.now() + timedelta(days=365 * settings.FMSF_MAX_YEARS_AHEAD):
+            raise forms.ValidationError("That is too far ahead. Check the year.")
+        return starts_at
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"] or self.instance.slug
+        return slug or copies.free_slug(self.data.get("name", "").replace("\0", ""))
+
+    def clean_planned_rounds(self) -> int | None:
+        rounds: int | None = self.cleaned_data["planned_rounds"]
+        return rounds or (self.initial["planned_rounds"] if self.instance.has_begun else None)
+
+    def clean(self) -> dict[str, Any]:
+        typed = self.cleaned_data
+        # The record's may have been cut down to the turnout, which a copy should not inherit.
+        for name in settings_changes.still_tunable(self.instance).keys() - self.changed_data:
+            typed[name] = getattr(self.instance, name)
+        if USUAL_POINTS.keys() <= typed.keys():
+            self.instance.points = {
+                name: int(typed[name]) if typed[name] % 1 == 0 else float(typed[name])
+                for name, usual in USUAL_POINTS.items()
+                if typed[name] != usual
+            }
+        return typed
+
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]  # It is where the instance takes the settings.
+        if self.problems():
+            return
+        found = list(clashes(self.instance))
+        try:
+            self._rehearse()
+        except Malformed as problem:
+            found = found or [("", str(problem))]
+        for name, reason in found:
+            self.add_error(name if name in self.fields else None, reason)
+
+    def problems(self) -> list[str]:
+        """What is wrong with the settings, whatever is still missing from the name or the start."""
+        return [
+            f"{self[name].label}: {error}" if name in self.fields else str(error)
+            for name, errors in self.errors.items()
+            if name not in ("name", "slug", "starts_at", "time_zone", "run_by")
+            for error in errors
+        ]
+
+    def _rehearse(self) -> None:
+        tournament = self.instance
+        if tournament.has_begun:
+            settings_changes.retuned(records.record_of(tournament, []), self.changes)
+        else:
+            estimates.rehearse(tournament, estimates.likely_turnout(tournament))
+
+    def estimate(self) -> estimates.Estimate | None:
+        """For the settings as they are shown. None where they are impossible."""
+        if self.instance.has_begun or self.problems():
+            return None
+        turnout = self.cleaned_data.get("turnout") if self.is_bound else None
+        try:
+            return estimates.estimate(
+                self.instance, turnout or estimates.likely_turnout(self.instance)
+            )
+        except Malformed:
+            return None

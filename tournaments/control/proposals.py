@@ -1,0 +1,119 @@
+"""Pages that preview a change when they are opened, and make it when they are sent."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import signed_in_id
+from tournaments.control.access import back, once_begun
+from tournaments.control.forms import CorrectionForm
+from tournaments.control.overview import LightOverview
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.tournaments import tables_of
+from tournaments.services import corrections, entrant_status, proposals, seat_changes
+from tournaments.services.proposals import Proposal
+
+
+@once_begun
+def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
+    table = tables_of(tournament).exclude(ending="").filter(pk=table_id).first()
+    if table is None:
+        messages.warning(request, "That result has been taken out.")
+        return back(tournament)
+    form = CorrectionForm(request.GET or None, table=table)
+    if form.is_valid():
+        try:
+            proposal = corrections.Correct(
+                table_id,
+                reseed="reseed" in request.GET,
+                bring_back="bring_back" in request.GET,
+                **form.result(),
+            )
+            return _propose(request, tournament, proposal, "Correct the result")
+        except Refusal as refusal:
+            form.add_error(None, refusal.detail)
+    [(_, words)] = LightOverview(tournament).in_words([table])
+    context = {"tournament": tournament, "table": table, "form": form, "words": words}
+    return render(request, "tournaments/control/correct.html", context)
+
+
+@once_begun
+def undo(request: HttpRequest, tournament: Tournament, correction_id: int) -> HttpResponse:
+    proposal = corrections.Undo(correction_id, reseed="reseed" in request.GET)
+    return _propose_or_go_back(request, tournament, proposal, "Undo the correction")
+
+
+@once_begun
+def drop(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    return _propose_or_go_back(request, tournament, entrant_status.Drop(entrant_id), "Drop them")
+
+
+@once_begun
+def disqualify(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    return _propose_or_go_back(
+        request, tournament, entrant_status.Disqualify(entrant_id), "Disqualify them"
+    )
+
+
+@once_begun
+def bring_back(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    return _propose_or_go_back(
+        request, tournament, entrant_status.BringBack(entrant_id), "Take it back"
+    )
+
+
+@once_begun
+def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+    try:
+        proposal = seat_changes.Swap(entrant_id, int(request.GET.get("other", "")))
+    except ValueError:
+        return _refused(request, tournament, invalid("Choose whom to swap them with."))
+    return _propose_or_go_back(request, tournament, proposal, "Swap them")
+
+
+@once_begun
+def pair_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    return _propose_or_go_back(
+        request, tournament, seat_changes.PairAgain(), "Pair the round again"
+    )
+
+
+def _propose_or_go_back(
+    request: HttpRequest, tournament: Tournament, proposal: Proposal, verb: str
+) -> HttpResponse:
+    try:
+        return _propose(request, tournament, proposal, verb)
+    except Refusal as refusal:
+        return _refused(request, tournament, refusal)
+
+
+def _refused(request: HttpRequest, tournament: Tournament, refusal: Refusal) -> HttpResponse:
+    messages.error(request, refusal.detail)
+    return back(tournament)
+
+
+def _propose(
+    request: HttpRequest, tournament: Tournament, proposal: Proposal, verb: str
+) -> HttpResponse:
+    if request.method == "POST":
+        seal, by = request.POST.get("seal", ""), signed_in_id(request)
+        try:
+            done = proposals.carry_out(proposal, tournament_id=tournament.pk, seal=seal, by=by)
+        except proposals.Outdated as refusal:
+            messages.error(request, refusal.detail)
+        else:
+            messages.success(request, f"Done. {done.summary}")
+            return back(tournament)
+    preview = proposals.preview(proposal, tournament_id=tournament.pk)
+    offers = [_offer(request, flag, words) for flag, words in preview.offers.items()]
+    context = {"tournament": tournament, "preview": preview, "verb": verb, "offers": offers}
+    return render(request, "tournaments/control/preview.html", context)
+
+
+def _offer(request: HttpRequest, flag: str, words: str) -> dict[str, object]:
+    """With a link to the preview of the other choice."""
+    query = request.GET.copy()
+    if not (is_taken := bool(query.pop(flag, None))):
+        query[flag] = "yes"
+    return {"words": words, "is_taken": is_taken, "query": query.urlencode()}

@@ -1,0 +1,153 @@
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from django.contrib.auth import get_user_model
+from django.core.cache import cache
+from django.db.models import Count, Q, QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from binder.models.collections import Collector, Copy
+from fmsf_site.core.pagination import Lazily
+from tournaments.leaderboards.services.rated_results import results_at
+from tournaments.leaderboards.services.rating_updates import Step, replay
+from tournaments.leaderboards.services.refresh import lines_of
+from tournaments.models.leaderboards import Standing
+from tournaments.models.seasons import Season, SeasonStanding
+from tournaments.models.tournaments import Tournament
+from tournaments.services.form_tokens import seal_of
+
+_KEPT_SECONDS = 60 * 60
+
+_Line = TypeVar("_Line")
+
+
+class Board(Lazily[_Line]):
+    """Users' ids, best first. Only the lines that are shown are read."""
+
+    def __init__(self, order: list[int], read: Callable[[list[int]], list[_Line]]) -> None:
+        super().__init__(count=lambda: len(order), read=lambda some: read(order[some]))
+        self._order = order
+
+    def find(self, user_id: int | None) -> tuple[_Line | None, int]:
+        if user_id is None or user_id not in self._order:
+            return None, 0
+        ahead = self._order.index(user_id)
+        return next(iter(self[ahead : ahead + 1]), None), ahead
+
+
+def seasons() -> list[Season]:
+    """This year, the years with results, and the owner's seasons that have begun. Latest first."""
+    today = timezone.localdate(timezone=timezone.get_default_timezone())
+    slugs = SeasonStanding.objects.order_by().values_list("season", flat=True).distinct()
+    years = {today.year, *(int(slug) for slug in slugs if slug.isdigit())}
+    begun = [*Season.objects.filter(first_day__lte=today), *map(Season.of_year, years)]
+    return sorted(begun, key=lambda season: season.first_day, reverse=True)
+
+
+def season_named(slug: str) -> Season | None:
+    """None stands for all time."""
+    if not slug:
+        return None
+    if found := next((season for season in seasons() if season.slug == slug), None):
+        return found
+    raise Http404
+
+
+def ratings(game: str, season: Season | None = None) -> QuerySet[Any]:
+    """A suspended player goes at once, and the ranks close up at the next refresh."""
+    lines: QuerySet[Any] = (
+        SeasonStanding.objects.filter(season=season.slug)
+        if season
+        else Standing.objects.defer("history")
+    )
+    listed = lines.filter(leaderboard__game=game, user__is_active=True)
+    return listed.select_related("user").order_by("rank", "user_id")
+
+
+def event_board(tournament: Tournament) -> Board[Standing]:
+    """From this tournament's results alone."""
+    lines = _event_lines(tournament)
+
+    def read(user_ids: list[int]) -> list[Standing]:
+        users = get_user_model().objects.in_bulk(user_ids)
+        return [Standing(user=users[pk], **lines[pk]) for pk in user_ids if pk in users]
+
+    return Board(sorted(lines, key=lambda user_id: lines[user_id]["rank"]), read)
+
+
+def ratings_at(tournament: Tournament) -> list[Standing]:
+    return list(event_board(tournament))
+
+
+def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
+    """They are cached with a seal of all that they came from, so none is ever out of date."""
+    columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
+    entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
+    seal = seal_of(tournament.version, tournament.rated, tournament.record, entrants)
+    lines: dict[int, dict[str, Any]]
+    kept_for, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
+    if kept_for != seal:
+        skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
+        lines = lines_of(skills, {user_id for user_id, is_active, *_ in entrants if is_active})
+        cache.set(key, (seal, lines), _KEPT_SECONDS)
+    return lines
+
+
+def rated_tournaments(game: str) -> QuerySet[Tournament]:
+    begun = [Tournament.Status.RUNNING, Tournament.Status.FINISHED]
+    return Tournament.objects.filter(game=game, rated=True, status__in=begun).defer("record")
+
+
+def history_of(standing: Standing) -> list[Step]:
+    return [Step(*step) for step in standing.history]
+
+
+class CollectorLine(NamedTuple):
+    rank: int
+    user_id: int
+    name: str
+    different: int
+    copies: int
+
+
+def collectors_board() -> Board[CollectorLine]:
+    """The most different cards first, and among equals the most copies."""
+    fans = Collector.objects.filter(on_board=True, user__is_active=True, user__is_guest=False)
+    piles = Copy.objects.won().filter(owner__in=fans.values("user")).values_list("owner")
+    counted = piles.annotate(different=Count("character", distinct=True), copies=Count("*"))
+    merits: dict[int, Any] = dict.fromkeys(sorted(fans.values_list("user", flat=True)), (0, 0))
+    merits |= {owner: (different, copies) for owner, different, copies in counted}
+    order = sorted(merits, key=merits.__getitem__, reverse=True)
+    ascending = sorted(merits.values())
+
+    def read(user_ids: list[int]) -> list[CollectorLine]:
+        users = get_user_model().objects.filter(pk__in=user_ids)
+        names = dict(users.values_list("pk", "username"))
+        return [
+            CollectorLine(
+                len(order) - bisect_right(ascending, merits[pk]) + 1, pk, names[pk], *merits[pk]
+            )
+            for pk in user_ids
+            if pk in names
+        ]
+
+    return Board(order, read)
+
+
+def collectors() -> list[CollectorLine]:
+    return list(collectors_board())
+
+
+def find(lines: QuerySet[Any] | list[Any] | Board[Any], user_id: int | None) -> tuple[Any, int]:
+    """A user's line on a board, or None, and how many lines come before it."""
+    if isinstance(lines, Board):
+        return lines.find(user_id)
+    if isinstance(lines, list):
+        found = ((line, n) for n, line in enumerate(lines) if line.user_id == user_id)
+        return next(found, (None, 0))
+    if user_id is None or (mine := lines.filter(user_id=user_id).first()) is None:
+        return None, 0
+    ahead = Q(rank__lt=mine.rank) | Q(rank=mine.rank, user_id__lt=user_id)
+    return mine, lines.filter(ahead).count()

@@ -1,0 +1,181 @@
+"""Keeping the stored leaderboards up with the results.
+
+A refresh computes with no lock held, and writes only the lines that differ, a few at a time. The
+board stays stale until the last is written, and also if it has been marked again meanwhile.
+"""
+
+import math
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import F
+
+from tournaments.leaderboards.services.incremental_ratings import (
+    Progress,
+    Replays,
+    go_on,
+    seasons_of,
+)
+from tournaments.leaderboards.services.rated_results import Player, dated_results, latest_mark
+from tournaments.leaderboards.services.rating_updates import OutOfTime, replay
+from tournaments.models.leaderboards import Leaderboard, Standing
+from tournaments.models.seasons import SeasonStanding
+from tournaments.systems.ranking import shared_places
+from tournaments.systems.ratings import PROVISIONAL_BELOW, Skill
+
+TURN_SECONDS = 4
+"""Of replaying, before a worker goes back to its other tasks."""
+LOST_AFTER_SECONDS = 30
+LINES_AT_ONCE = 200
+
+Lines = dict[tuple[Any, ...], dict[str, Any]]
+"""The figures of each line, by whatever tells it from the others."""
+
+_FIGURES = ["rank", "rating", "played", "won", "opponents"]
+
+
+class _Overtaken(Exception):
+    """Another refresh has begun to write."""
+
+
+def mark_stale(*, game: str, only_adds: bool = False) -> None:
+    """`only_adds` promises that no earlier result has changed, which spares reading them."""
+    Leaderboard.objects.get_or_create(game=game)
+    Leaderboard.objects.filter(game=game).update(
+        is_stale=True, changes=F("changes") + 1, additions=F("additions") + int(only_adds)
+    )
+
+
+def mark_all_stale() -> None:
+    for game in Leaderboard.objects.order_by("game").values_list("game", flat=True):
+        mark_stale(game=game)
+
+
+def refresh_in_turn(*, game: str) -> None:
+    """For Celery, which may have one worker: work for a while, and then rest for as long."""
+    key, began = f"refreshing:{game}", time.monotonic()
+    if cache.add(key, True, LOST_AFTER_SECONDS):
+        try:
+            refresh(game=game, seconds=TURN_SECONDS)
+        finally:
+            cache.set(key, True, int(time.monotonic() - began))
+
+
+def refresh(*, game: str, seconds: float = math.inf) -> None:
+    """Bring a stale leaderboard up to date, or as far towards it as `seconds` of replaying go."""
+    board = Leaderboard.objects.filter(game=game, is_stale=True).first()
+    if board is None:
+        return
+    with suppress(OutOfTime, _Overtaken):
+        progress, touched = _bring_up(board, seconds)
+        all_time, by_season = _compute(progress.replays, touched)
+        board.writer = uuid.uuid4()
+        unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
+        # Stale again, in case a refresh that knew more has finished meanwhile.
+        Leaderboard.objects.filter(pk=board.pk).update(writer=board.writer, is_stale=True)
+        _write(board, Standing, ["user_id"], [*_FIGURES, "history"], all_time)
+        _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season, touched)
+        progress.keep(board)
+        unchanged.filter(writer=board.writer).update(is_stale=False)
+
+
+def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
+    """The figures of those users who are to be listed. The others take up no rank.
+
+    Provisional players rank below all the rest, whatever their ratings.
+    """
+    ratings = {user_id: skills[user_id].rating for user_id in sorted(listed) if user_id in skills}
+    settled = {
+        pk: it for pk, it in ratings.items() if len(skills[pk].opponents) >= PROVISIONAL_BELOW
+    }
+    provisional = {pk: it for pk, it in ratings.items() if pk not in settled}
+    below = {pk: len(settled) + rank for pk, rank in shared_places(provisional).items()}
+    return {
+        user_id: {
+            "rank": rank,
+            "rating": ratings[user_id],
+            "played": skills[user_id].played,
+            "won": skills[user_id].won,
+            "opponents": len(skills[user_id].opponents),
+        }
+        for user_id, rank in (shared_places(settled) | below).items()
+    }
+
+
+def _bring_up(board: Leaderboard, seconds: float) -> tuple[Progress, list[str] | None]:
+    """With the seasons whose lines may have changed, or None for all."""
+    game, mark = board.game, latest_mark(board.game)
+    if gone_on := go_on(board, mark):
+        return gone_on
+    results, deadline = dated_results(game, None, mark.at), time.thread_time() + seconds
+    ever = replay(game, results, with_histories=True, deadline=deadline)
+    seasons = {
+        slug: ever
+        if len(within) == len(results)
+        else replay(f"{game}:{slug}", within, deadline=deadline)
+        for slug, within in seasons_of(results).items()
+    }
+    return Progress.begun(board, Replays(ever, seasons), mark), None
+
+
+def _compute(replays: Replays, touched: list[str] | None) -> tuple[Lines, Lines]:
+    ever = replays.ever
+    members = get_user_model().objects.filter(is_active=True, is_guest=False)
+    listed = set(members.values_list("pk", flat=True))
+    all_time: Lines = {
+        (user_id,): line | {"history": list(map(list, ever.histories[user_id]))}
+        for user_id, line in lines_of(ever.skills, listed).items()
+    }
+    by_season: Lines = {
+        (slug, user_id): line
+        for slug, season_so_far in replays.seasons.items()
+        if touched is None or slug in touched
+        for user_id, line in lines_of(season_so_far.skills, listed).items()
+    }
+    return all_time, by_season
+
+
+def _write(
+    board: Leaderboard,
+    model: Any,
+    keys: list[str],
+    figures: list[str],
+    wanted: Lines,
+    seasons: list[str] | None = None,
+) -> None:
+    lines = model.objects.filter(leaderboard=board)
+    if seasons is not None:
+        lines = lines.filter(season__in=seasons)
+    rows = lines.order_by().values("pk", *keys, *figures)
+    stored = {tuple(row.pop(key) for key in keys): (row.pop("pk"), row) for row in rows}
+    gone = [pk for key, (pk, _) in stored.items() if key not in wanted]
+    changed = [
+        model(leaderboard=board, **dict(zip(keys, key, strict=True)), **line)
+        for key, line in wanted.items()
+        if key not in stored or stored[key][1] != line
+    ]
+    for start in range(0, max(len(gone), len(changed)), LINES_AT_ONCE):
+        some = slice(start, start + LINES_AT_ONCE)
+        with _as_writer(board):
+            model.objects.filter(pk__in=gone[some]).delete()
+            model.objects.bulk_create(
+                changed[some],
+                update_conflicts=True,
+                unique_fields=["leaderboard", *keys],
+                update_fields=figures,
+            )
+
+
+@contextmanager
+def _as_writer(board: Leaderboard) -> Iterator[None]:
+    with transaction.atomic():
+        mine = Leaderboard.objects.filter(pk=board.pk, writer=board.writer)
+        if not mine.select_for_update(no_key=True).first():
+            raise _Overtaken
+        yield

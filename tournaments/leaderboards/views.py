@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from binder.services import collections
+from fmsf_site.core.http import act_on_post
+from games.lobby.game_tabs import chosen_game, game_tabs
+from tournaments.leaderboards import presenters
+from tournaments.models.tournaments import Tournament
+from tournaments.systems.ratings import PROVISIONAL_BELOW
+
+PAGE_SIZE = 50
+LATEST_EVENTS = 5
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    game, season = chosen_game(request), presenters.season_named(request.GET.get("season", ""))
+    context = {
+        **game_tabs(game),
+        **_paged(request, presenters.ratings(game.name, season)),
+        "season": season,
+        "seasons": presenters.seasons(),
+        "events": presenters.rated_tournaments(game.name)[:LATEST_EVENTS],
+    }
+    return render(request, "tournaments/leaderboard.html", context)
+
+
+@require_safe
+def event_board(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    context = {"tournament": tournament, **_paged(request, presenters.event_board(tournament))}
+    return render(request, "tournaments/boards/event.html", context)
+
+
+@require_safe
+def collectors(request: HttpRequest) -> HttpResponse:
+    context = _paged(request, presenters.collectors_board())
+    return render(request, "tournaments/boards/collectors.html", context)
+
+
+@login_required
+def join_collectors(request: HttpRequest) -> HttpResponse:
+    act_on_post(request, collections.set_on_board, on_board="on" in request.POST)
+    return redirect("tournaments:collectors")
+
+
+def _paged(request: HttpRequest, lines: Any) -> dict[str, Any]:
+    """One page of a board, and the reader's own line wherever it is."""
+    mine, ahead = presenters.find(lines, request.user.pk)
+    return {
+        "standings": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),
+        "mine": mine,
+        "my_page": ahead // PAGE_SIZE + 1,
+        "provisional_below": PROVISIONAL_BELOW,
+    }

@@ -1,0 +1,131 @@
+"""The box that shows one table, or one match of a bracket."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from tournaments.models.tables import Table
+from tournaments.presenters.entrants import Named
+from tournaments.presenters.scene import Scene
+from tournaments.services.pairing_reasons import with_names
+
+_ENDINGS = {
+    "resignation": "By resignation",
+    "clock": "On time",
+    "idle": "The other left",
+    "organizer": "By the organizer's ruling",
+}
+
+
+class Line(NamedTuple):
+    entrant: Named | None
+    is_bye: bool
+    won: bool
+    score: int | None
+    awaits: str = ""
+    """Who will take a line that is still empty."""
+    seed: int | None = None
+
+
+class Link(NamedTuple):
+    words: str
+    url: str
+
+
+class Box(NamedTuple):
+    lines: list[Line]
+    table: Table | None
+    """The latest, in a series."""
+    why: str = ""
+    key: str = ""
+    """Stays the same from one update of the page to the next."""
+    series: Sequence[Table] = ()
+    remark: str = ""
+    meetings: range = range(0)
+    """In a bracket, which of all its players' tables together are played here."""
+
+    @property
+    def players(self) -> frozenset[int]:
+        return frozenset(line.entrant.pk for line in self.lines if line.entrant)
+
+    @property
+    def is_live(self) -> bool:
+        return self.table is not None and not self.table.ending
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether somebody is known to play here, now or later."""
+        return any(line.entrant for line in self.lines) and not any(line.won for line in self.lines)
+
+    @property
+    def is_bye(self) -> bool:
+        return any(line.is_bye for line in self.lines)
+
+    @property
+    def is_void(self) -> bool:
+        return all(line.is_bye for line in self.lines)
+
+    @property
+    def note(self) -> str:
+        """What the scores alone do not tell."""
+        table = self.table
+        if table is None:
+            return self.remark
+        if not table.ending:
+            return "Watch" if table.match else f"Table {table.station}"
+        if table.ending == Table.Ending.DOUBLE_FORFEIT:
+            return "Nobody played"
+        if table.ending == Table.Ending.FORFEIT:
+            return "By forfeit" if len(self.lines) > 1 else "Missed the round"
+        if sum(line.won for line in self.lines) > 1:
+            return "A draw"
+        if table.match is None:
+            return ""
+        if len(table.match.winners) > 1:
+            return "By sudden death"
+        return _ENDINGS.get(table.match.ending, "")
+
+    @property
+    def replay(self) -> str:
+        return replay_of(self.table) if self.table and not self.series else ""
+
+    @property
+    def games(self) -> list[Link]:
+        """The finished games of a series, with their scores in the order of the lines."""
+        order = [line.entrant for line in self.lines if line.entrant]
+        return [Link(_score(game, order), replay_of(game)) for game in self.series if game.ending]
+
+
+class Round(NamedTuple):
+    name: str
+    boxes: list[Box]
+
+    @property
+    def is_live(self) -> bool:
+        return any(box.is_live for box in self.boxes)
+
+    @property
+    def has_only_byes(self) -> bool:
+        return all(box.is_bye for box in self.boxes)
+
+
+def box_of(scene: Scene, table: Table) -> Box:
+    lines = [
+        Line(scene.entrants[side.entrant_id], False, side.won, side.score)
+        for side in table.sides.all()
+    ]
+    if table.ending == Table.Ending.BYE:
+        lines.append(Line(None, True, False, None))
+    return Box(lines, table, with_names(table.reason, scene.entrants), f"table-{table.pk}")
+
+
+def replay_of(table: Table) -> str:
+    was_played = table.ending == Table.Ending.PLAYED and table.match and table.match.seq
+    return reverse("games:replay", args=[table.match_id]) if was_played else ""
+
+
+def _score(game: Table, order: list[Named]) -> str:
+    sides = {side.entrant_id: side for side in game.sides.all()}
+    marks = ((sides[one.pk].score, "W" if sides[one.pk].won else "L") for one in order)
+    return "\N{EN DASH}".join(letter if score is None else str(score) for score, letter in marks)

@@ -1,0 +1,174 @@
+"""A bracket, as trees of boxes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from math import ceil
+from typing import NamedTuple
+
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.boxes import Box, Line, Round
+from tournaments.presenters.scene import Scene
+from tournaments.presenters.state import State, once_per_state
+from tournaments.services import records
+from tournaments.systems.brackets import SECOND_FINAL
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import System
+from tournaments.systems.slots import Gap, LoserOf, Part, Slot, Source
+
+_NAMES = {Part.WINNERS: "Winners' bracket", Part.LOSERS: "Losers' bracket", Part.FINALS: "Finals"}
+
+
+class Tree(NamedTuple):
+    name: str
+    rounds: list[Round]
+    section: str = ""
+    """Which piece of a larger tree this is."""
+
+    @property
+    def title(self) -> str:
+        return self.section or self.name
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for one in self.rounds for box in one.boxes]
+
+    @property
+    def columns(self) -> list[tuple[Round, str]]:
+        """Each round, and how lines lead from it to the next."""
+        sizes = [len(one.boxes) for one in self.rounds]
+        ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
+        return list(zip(self.rounds, [*ways, ""], strict=True))
+
+    def redrawn(self, draw: Callable[[Box], Box]) -> "Tree":
+        return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
+
+
+def trees_of(scene: Scene) -> list[Tree]:
+    """None until there is a bracket."""
+    return with_tables(scene, outlines_of(scene.state))
+
+
+@once_per_state
+def outlines_of(state: State) -> list[Tree]:
+    """The trees as the record alone has them: no box has its table yet."""
+    if not state.stage.system.is_bracket:
+        return []
+    drawing = _Drawing(state)
+    parts: dict[Part, list[Round]] = {part: [] for part in Part}
+    for (part, _), group in groupby(drawing.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
+        slots = list(group)
+        parts[part].append(Round(drawing.bracket.title(slots[0]), [*map(drawing.box, slots)]))
+    names = _NAMES if state.stage.system is System.DOUBLE else {}
+    return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
+
+
+def with_tables(scene: Scene, outlines: list[Tree]) -> list[Tree]:
+    """Only the tables of those who meet in these trees are read."""
+    if not outlines:
+        return []
+    players = {min(box.players) for tree in outlines for box in tree.boxes if box.meetings}
+    theirs = Side.objects.filter(entrant__in=players).values("table")
+    met: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
+    for table in scene.tables(in_cut=scene.is_past_cut, pk__in=theirs).order_by("meeting"):
+        met[records.key_of(table).entrants].append(table)
+
+    def filled_in(box: Box) -> Box:
+        if not (tables := met[box.players][box.meetings.start : box.meetings.stop]):
+            return box
+        return box._replace(table=tables[-1], series=tables if scene.stage.best_of > 1 else ())
+
+    return [tree.redrawn(filled_in) for tree in outlines]
+
+
+def drawn_bracket(tournament: Tournament, entrants: list[Entrant]) -> list[Round]:
+    return [one for tree in trees_of(Scene(tournament, entrants)) for one in tree.rounds]
+
+
+def cut_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
+    """Pieces that are at most so many boxes tall, a power of two, and so many rounds wide."""
+    return [piece for tree in trees for piece in _pieces(tree, boxes, rounds)]
+
+
+def _pieces(tree: Tree, tallest: int, widest: int) -> Iterator[Tree]:
+    left = tree.rounds
+    while left:
+        count = max(len(left[0].boxes) // tallest, 1)
+        even_width = ceil(len(left) / ceil(len(left) / widest)) if count == 1 else widest
+        taken = [one for one in left[:even_width] if len(one.boxes) >= count]
+        for index in range(count):
+            section = f"From {left[0].name}" + (f" ({index + 1} of {count})" if count > 1 else "")
+            rounds = [_share(one, index, count) for one in taken]
+            yield Tree(tree.name, rounds, "" if rounds == tree.rounds else section)
+        # The last rounds are shown together as soon as they fit, even if that repeats some.
+        too_tall = sum(len(one.boxes) > tallest for one in taken)
+        left = left[too_tall or len(taken) :]
+
+
+def _share(whole: Round, index: int, count: int) -> Round:
+    size = len(whole.boxes) // count
+    return Round(whole.name, whole.boxes[index * size : (index + 1) * size])
+
+
+class _Drawing:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.bracket = Bracket(state.stage)
+        self._seeds = {one: seed for seed, one in enumerate(state.stage.entrants, start=1)}
+        self._meetings: Counter[frozenset[int]] = Counter()
+
+    def box(self, slot: Slot[int]) -> Box:
+        """Slots have to come in order, since the same two may meet again."""
+        earlier = self._meetings[players := frozenset(slot.entrants)]
+        self._meetings[players] += len(slot.games) + slot.is_ready
+        sources = self.bracket.fixtures[slot.spot].sources
+        return Box(
+            [self._line(slot, *side) for side in zip(slot.sides, sources, strict=True)],
+            None,
+            why=self._why(slot),
+            key="-".join(map(str, slot.spot)),
+            remark=_remark(slot),
+            meetings=range(earlier, self._meetings[players]),
+        )
+
+    def _line(self, slot: Slot[int], side: int | Gap, source: Source) -> Line:
+        if side is Gap.NOBODY:
+            return Line(None, True, False, None)
+        if side is Gap.UNDECIDED:
+            return Line(None, False, False, None, self._awaited(source))
+        won, score = side == slot.winner, self._score(slot, side)
+        return Line(self.state.entrants[side], False, won, score, seed=self._seeds[side])
+
+    def _score(self, slot: Slot[int], side: int) -> int | None:
+        if not slot.games:
+            return None
+        if self.state.stage.best_of > 1:
+            return slot.wins(side)
+        (game,) = slot.games.values()
+        return game.scores[game.seats.index(side)] if game.scores else None
+
+    def _awaited(self, source: Source) -> str:
+        if isinstance(source, LoserOf) and source.spot.part is Part.WINNERS:
+            return f"Loser in {self.bracket.fixtures[source.spot].title}"
+        return "To be decided"
+
+    def _why(self, slot: Slot[int]) -> str:
+        if len(slot.entrants) == 2:
+            return self.bracket.why(replace(slot, games={}))
+        if not slot.entrants or Gap.NOBODY not in slot.sides:
+            return ""
+        name = self.state.record.listed(slot.entrants)
+        if (slot.part, slot.round) == (Part.WINNERS, 1):
+            return f"{name} has a bye: the bracket has spare places, and the best seeds get them."
+        return f"{name} has a bye, since nobody comes through to meet them."
+
+
+def _remark(slot: Slot[int]) -> str:
+    if slot.spot == SECOND_FINAL and not slot.entrants:
+        return "If needed"
+    if len(slot.entrants) < 2:
+        return ""
+    return "Waiting to begin" if slot.is_ready else "Walkover"

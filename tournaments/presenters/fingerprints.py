@@ -1,0 +1,22 @@
+"""Telling whether a page is out of date, without drawing it."""
+
+import hashlib
+
+from django.db.models import Count, Max
+
+from tournaments.models.tournaments import Tournament
+from tournaments.services import check_in
+
+
+def fingerprint(tournament: Tournament) -> str:
+    """Changes whenever the page would, so that a phone which asks again is rarely sent it."""
+    facts: list[object] = [tournament.version, tournament.status, tournament.starts_at]
+    facts += [tournament.name, tournament.description, tournament.full_names]
+    if not tournament.has_begun:
+        entrants = tournament.entrants.aggregate(Count("pk"), Max("pk"), Count("checked_in_at"))
+        facts += [entrants, tournament.cap, check_in.is_open(tournament)]
+    return digest(facts)
+
+
+def digest(facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]

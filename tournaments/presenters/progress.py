@@ -1,0 +1,48 @@
+"""How a tournament that has begun stands, for everybody and for one player."""
+
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.scene import Scene
+from tournaments.systems import swiss
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.record import System
+from tournaments.systems.slots import Gap
+from tournaments.systems.tournament import still_in
+
+
+def progress_of(scene: Scene) -> str:
+    if scene.tournament.status != Tournament.Status.RUNNING:
+        return scene.tournament.get_status_display()
+    if scene.tournament.paused:
+        return "Paused"
+    if scene.stage.system is System.SWISS:
+        number = swiss.current_round(scene.record)[0]
+        words = f"Round {number} of {scene.record.planned_rounds}"
+        return words if scene.record.playing else f"{words} is next"
+    return scene.tournament.get_status_display()
+
+
+def prospects_of(scene: Scene, me: Entrant) -> str:
+    """For a player who has no table."""
+    record, stage = scene.record, scene.stage
+    if me.pk not in record.entrants:
+        return "It began without you. Ask the organizer whether you can still join."
+    if me.pk in (*record.disqualified, *stage.disqualified):
+        return "You were disqualified."
+    if me.place:
+        return f"You finished in place {me.place} of {len(record.entrants)}. Well fought!"
+    if scene.tournament.status == Tournament.Status.FINISHED:
+        return "It is over. You played no game in it, so you have no place."
+    if me.pk in (*record.dropped, *stage.dropped):
+        return "You have been dropped, and will not be paired again."
+    if me.pk not in stage.entrants:
+        return "You did not make the cut. Well fought! You can watch the bracket below."
+    if scene.tournament.paused and me.pk in still_in(record):
+        return "The tournament is paused. We will tell you on any page when you have a table."
+    if not stage.system.is_bracket:
+        return "You have no table just now. We will tell you on any page when you do."
+    winners = {slot.winner for slot in Bracket(stage).slots.values() if me.pk in slot.sides}
+    if Gap.UNDECIDED not in winners:
+        return "You are out. Well fought! You can watch the other matches below."
+    state = "through" if winners <= {me.pk, Gap.UNDECIDED} else "still in"
+    return f"You are {state}. We will tell you on any page when your next match is ready."

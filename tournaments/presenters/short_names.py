@@ -1,0 +1,106 @@
+"""Typed names as the public sees them: "Ada Quill" is "Ada Q.". Many entrants are children."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from fmsf_site.core.text import folded, letters_of
+
+_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "sir", "dame", "lady", "lord"}
+_SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv", "esq", "phd"}
+_ASIDE = re.compile(r"\([^)]*\)?|\[[^\]]*\]?|\"[^\"]*\"|\u201c[^\u201d]*\u201d|(?<=\S)@\S*")
+_MARKS = re.compile(r"[()\[\]\"\u201c\u201d]|@\S*")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
+"""Chinese, Japanese and Korean names are written with no space."""
+
+
+class _Parts(NamedTuple):
+    given: str
+    family: list[str]
+    """Its letters, each with its marks."""
+    number: str
+
+    def with_letters(self, letters: int) -> str:
+        """Never more than the first half of the family name."""
+        start = "".join(self.family[: min(letters, max(len(self.family) // 2, 1))])
+        initial = f"{start[:1].upper()}{start[1:].lower()}." if start else ""
+        return " ".join(filter(None, [self.given, initial, self.number]))
+
+
+def shortened(names: Mapping[int, str]) -> dict[int, str]:
+    """Each as a given name and an initial, with up to three letters where that parts two."""
+    parts = {key: _parts_of(name) for key, name in names.items()}
+    alike: defaultdict[str, list[int]] = defaultdict(list)
+    for key, name in parts.items():
+        alike[folded(name.with_letters(1))].append(key)
+    short: dict[int, str] = {}
+    for keys in alike.values():
+        choices = ({key: parts[key].with_letters(n) for key in keys} for n in (1, 2, 3))
+        short |= max(choices, key=lambda choice: len({*map(folded, choice.values())}))
+    return short
+
+
+def numbered(names: Mapping[int, str], taken: Collection[str]) -> dict[int, str]:
+    """Number those that match one another or a `taken` name, in the order of their keys."""
+    uses = Counter(map(folded, [*names.values(), *taken]))
+    numbers: defaultdict[str, count[int]] = defaultdict(lambda: count(1))
+    distinct = dict(names)
+    for key, name in sorted(names.items()):
+        if uses[folded(name)] > 1:
+            tries = (f"{name} ({number})" for number in numbers[folded(name)])
+            distinct[key] = next(free for free in tries if folded(free) not in uses)
+    return distinct
+
+
+def _parts_of(name: str) -> _Parts:
+    name = unicodedata.normalize("NFC", name)
+    plain = _ASIDE.sub(" ", name).strip() or re.sub(r"@\S*", "", name)
+    if _ASIDE.match(name) and len(plain.split()) == 1:  # "(Red) Quill"
+        plain = _MARKS.sub(" ", name)
+    plain = plain.strip(' "\u201c\u201d()[]')
+    before, _, after = plain.partition(",")
+    words, later = _words(before), _words(after.partition(",")[0])
+    if len(words) > 1 and later and not _is_given_name(later[0], before):
+        later = []
+    number = words.pop() if len(words) > 1 and re.fullmatch(r"\d{1,4}", words[-1]) else ""
+    if len(words) == 1 and not later:
+        if _UNSPACED.fullmatch(words[0]):
+            return _Parts("", [words[0][0]], number)
+        words = re.findall(r"[^._]+", words[0])
+    if later:  # "Quill, Ada"
+        words = later + words
+    elif len(words) > 1 and _is_in_capitals(words[0]) and not words[-1].isupper():  # "QUILL Ada"
+        words = sorted(words, key=_is_in_capitals)
+    if len(words) < 2:
+        return _Parts("".join(words) or name, [], number)
+    has_title = len(words) > 2 and letters_of(words[0]) in _TITLES
+    return _Parts(" ".join(words[: 1 + has_title]), _letters(words[-1]), number)
+
+
+def _words(text: str) -> list[str]:
+    """Without suffixes. The first word is never one: "J.R. Quill"."""
+    words = [word for word in text.split() if letters_of(word)]
+    return words[:1] + [word for word in words[1:] if letters_of(word) not in _SUFFIXES]
+
+
+def _is_given_name(word: str, before: str) -> bool:
+    """Of the word after a comma. It is in "Van Quill, Ada", and not in "Ada Quill, age 9"."""
+    is_remark = word[0].islower() and not before.islower()
+    return word[0].isalpha() and not is_remark and letters_of(word) not in _SUFFIXES
+
+
+def _is_in_capitals(word: str) -> bool:
+    return word.isupper() and "." not in word and len(word) > 1
+
+
+def _letters(word: str) -> list[str]:
+    letters: list[str] = []
+    for char in word:
+        if char.isalnum():
+            letters.append(char)
+        elif letters and unicodedata.category(char).startswith("M"):
+            letters[-1] += char
+    return letters

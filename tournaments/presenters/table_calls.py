@@ -1,0 +1,113 @@
+"""What a player is told on any page of the site. It is asked for often, so it reads little."""
+
+from typing import NamedTuple
+
+from django.db.models import F
+
+from games.matches.queries import decider_of
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import Named, as_shown
+from tournaments.presenters.fingerprints import digest
+from tournaments.presenters.reports import reports_at
+from tournaments.services import check_in
+from tournaments.systems.words import listed
+
+
+class Call(NamedTuple):
+    entry: Entrant
+    kind: str
+    """`check-in`, `online`, `paper`, `confirm` or `bye`."""
+    words: str
+    action: str
+    url: str
+    table: Table | None = None
+    opponents: str = ""
+
+    @property
+    def key(self) -> str:
+        """By which a phone remembers that it was closed."""
+        return digest([self.entry.pk, self.words, self.table and self.table.pk])
+
+
+def stamp_of(entries: list[Entrant]) -> str:
+    """Changes whenever their calls might."""
+    return digest(
+        [
+            (
+                e.pk,
+                e.status,
+                e.checked_in_at,
+                e.tournament.version,
+                check_in.is_open(e.tournament),
+            )
+            for e in entries
+        ]
+    )
+
+
+def calls_to(entries: list[Entrant]) -> list[Call]:
+    return [call for entry in entries if (call := call_to(entry))]
+
+
+def call_to(entry: Entrant) -> Call | None:
+    tournament = entry.tournament
+    page = tournament.get_absolute_url()
+    if check_in.is_open(tournament) and not entry.checked_in_at:
+        return Call(entry, "check-in", "Check-in is open.", "Check in", page)
+    if tournament.status != Tournament.Status.RUNNING or entry.status != Entrant.Status.ENTERED:
+        return None
+    tables = tournament.tables.filter(struck=False, sides__entrant=entry)
+    table = tables.order_by(F("finished_at").desc(nulls_first=True), "-pk").first()
+    if table and not table.ending:
+        return _to_table(entry, table)
+    if _has_bye(entry, table):
+        return Call(entry, "bye", "You have a bye, so you sit this round out.", "See it", page)
+    return None
+
+
+def players_at(table: Table) -> dict[int, Named]:
+    """By their ids, as the public sees them."""
+    sides = table.sides.select_related("entrant__user").defer("entrant__kit")
+    return as_shown([side.entrant for side in sides])
+
+
+def _to_table(entry: Entrant, table: Table) -> Call:
+    opponents = listed([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
+    url = f"{entry.tournament.get_absolute_url()}#my-call"
+    if table.match:
+        kind, words, action = "online", f"You play {opponents} online.", "Go to your table"
+        url = decider_of(table.match).get_absolute_url()
+    elif not table.disputed and any(entry.pk in said.confirmers for said in reports_at(table)):
+        kind, action = "confirm", "Check it"
+        words = f"Is the result of your game with {opponents} right?"
+    else:
+        kind, action = "paper", "Your table"
+        words = f"You play {opponents} at table {table.station}."
+    return Call(entry, kind, words, action, url, table, opponents)
+
+
+def _has_bye(entry: Entrant, latest: Table | None) -> bool:
+    """A bracket's byes have no tables: they go to those who have yet to sit down in it.
+
+    During a pause that proves nothing, since a round that nobody came to loses its tables.
+    """
+    facts = Tournament.objects.filter(pk=entry.tournament_id).values_list(
+        "record__dropped",
+        "record__disqualified",
+        "record__cut__dropped",
+        "record__cut__disqualified",
+        "record__cut__entrants",
+    )
+    *gone, in_cut = facts.get()
+    if any(entry.pk in (entrants or []) for entrants in gone):
+        return False
+    if entry.tournament.paused and (in_cut or latest is None):
+        return False
+    if in_cut:
+        return entry.pk in in_cut and not (latest and latest.in_cut)
+    if latest is None:
+        return entry.tournament.system in (Tournament.System.SINGLE, Tournament.System.DOUBLE)
+    in_play = entry.tournament.tables.filter(ending="", round=latest.round)
+    return latest.ending == Table.Ending.BYE and in_play.exists()

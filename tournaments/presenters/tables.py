@@ -1,0 +1,47 @@
+"""Tables as plain values, for whatever has to read a whole round of them."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.rules.protocol import Json
+from tournaments.models.tables import Side, Table
+from tournaments.services.records import Key
+
+
+class Sitting(NamedTuple):
+    """A table, and who sits at it."""
+
+    pk: int
+    title: str
+    station: int
+    match_id: str | None
+    ending: str
+    in_cut: bool
+    meeting: int
+    opened_at: datetime
+    report: Json
+    disputed: bool
+    seats: tuple[int, ...]
+    """Entrants' ids."""
+
+    @property
+    def sides(self) -> QuerySet[Side]:
+        """As a table has them, for the price of a query."""
+        return Side.objects.filter(table=self.pk)
+
+    @property
+    def key(self) -> Key:
+        return Key(self.in_cut, frozenset(self.seats), self.meeting)
+
+
+def sittings_of(tables: QuerySet[Table]) -> list[Sitting]:
+    """A table that opens between the two queries is left out."""
+    sides = Side.objects.filter(table__in=tables.order_by().values("pk"))
+    seats: defaultdict[int, list[int]] = defaultdict(list)
+    for table_id, entrant_id in sides.values_list("table", "entrant"):
+        seats[table_id].append(entrant_id)
+    rows = tables.values_list(*Sitting._fields[:-1])
+    return [Sitting._make([*row, tuple(seats[row[0]])]) for row in rows if row[0] in seats]

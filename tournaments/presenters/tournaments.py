@@ -1,0 +1,86 @@
+from collections.abc import Iterable
+
+from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from tournaments.models.entrants import Entrant
+from tournaments.models.leaderboards import Standing
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import Named, as_shown
+from tournaments.systems import single_elimination
+from tournaments.systems.results import Result
+
+_CURRENT = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
+
+
+def current_tournaments() -> QuerySet[Tournament]:
+    """Each with a count of those who have `entered`."""
+    return with_turnout(Tournament.objects.filter(status__in=_CURRENT)).order_by("starts_at")
+
+
+def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    # A subquery, so that a page of tournaments does not count the entrants of them all.
+    theirs = Entrant.objects.filter(tournament=OuterRef("pk"), status=Entrant.Status.ENTERED)
+    entered = theirs.order_by().values("tournament").annotate(all=Count("pk")).values("all")
+    return tournaments.defer("record").annotate(entered=Coalesce(Subquery(entered), 0))
+
+
+def current_entries(user_id: int | None) -> list[Entrant]:
+    """Every page asks. Most users never enter, and the full query is dear even to build."""
+    if user_id is None or not Entrant.objects.filter(user=user_id).exists():
+        return []
+    entries = Entrant.objects.filter(user=user_id, tournament__status__in=_CURRENT)
+    entries = entries.exclude(status=Entrant.Status.ABSENT).select_related("tournament")
+    return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
+
+
+def champions() -> QuerySet[Entrant]:
+    return Entrant.objects.filter(place=1).select_related("user").defer("kit")
+
+
+def champions_of(tournament: Tournament, *, full_names: bool = False) -> list[Named]:
+    is_over = tournament.status == Tournament.Status.FINISHED
+    first = list(champions().filter(tournament=tournament)) if is_over else []
+    return list(as_shown(first, full_names=full_names).values())
+
+
+def past_tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
+
+
+def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[Named]]]:
+    """Each with its champions, as the public sees them."""
+    won: dict[int, tuple[Tournament, list[Named]]] = {one.pk: (one, []) for one in tournaments}
+    shown = as_shown(first := list(champions().filter(tournament__in=won)))
+    for entrant in first:
+        won[entrant.tournament_id][1].append(shown[entrant.pk])
+    return list(won.values())
+
+
+def tables_of(tournament: Tournament) -> QuerySet[Table]:
+    sides = Prefetch("sides", Side.objects.select_related("entrant__user").defer("entrant__kit"))
+    return tournament.tables.filter(struck=False).prefetch_related(sides)
+
+
+def entrants_of(tournament: Tournament) -> list[Entrant]:
+    """In seed order, once the tournament has begun."""
+    return list(tournament.entrants.select_related("user").defer("kit"))
+
+
+def bracket_of(
+    entrants: list[Entrant], tables: Iterable[Table]
+) -> single_elimination.Bracket[Entrant]:
+    results = [
+        Result(
+            seats=tuple(side.entrant for side in table.sides.all()),
+            winners=tuple(side.entrant for side in table.sides.all() if side.won),
+        )
+        for table in tables
+        if table.ending
+    ]
+    return single_elimination.bracket(entrants, results)
+
+
+def standings_of(game: str) -> QuerySet[Standing]:
+    return Standing.objects.filter(leaderboard__game=game).select_related("user")

@@ -1,0 +1,33 @@
+from typing import Any
+
+from fmsf_site.core.errors import Refusal
+from games.lobby.forms import DeckForm
+from games.matches import decks
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.services import check_in, registration
+
+
+def my_entry(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
+    """Where a visitor stands before the start, and what they can do about it."""
+    me = tournament.entrants.filter(user_id=user_id).first() if user_id else None
+    form = DeckForm(engine=tournament.engine, user_id=user_id)
+    return {
+        "tournament": tournament,
+        "me": me,
+        "form": form,
+        "room": registration.room_in(tournament),
+        "place_in_queue": me and registration.place_in_queue(me),
+        "check_in_is_open": check_in.is_open(tournament),
+        **(_my_deck(me, form) if me and tournament.engine.has_kits else {}),
+    }
+
+
+def _my_deck(me: Entrant, form: DeckForm) -> dict[str, str]:
+    try:
+        name = decks.bring(me.tournament.game, me.user_id, me.deck)["name"]
+    except Refusal as refusal:
+        return {"deck_trouble": refusal.detail}
+    if me.deck:
+        form.preselect(me.deck, name=name)
+    return {"deck_name": name}

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from tournaments.registration import api, views
+
+urlpatterns = [
+    path("tournaments/<slug:slug>/check-in/", views.check_in, name="check-in"),
+    path("claim/", views.claim, name="claim"),
+    path("claim/<slug:code>/", views.claim, name="claim"),
+    path("api/v1/tournaments/<slug:slug>/entry/", api.Entry.as_view(), name="api-entry"),
+    path("api/v1/tournaments/<slug:slug>/check-in/", api.CheckIn.as_view(), name="api-check-in"),
+    path("api/v1/claims/", api.Claims.as_view(), name="api-claims"),
+]

@@ -1,0 +1,57 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import act_on_post, client_address
+from games.lobby.forms import DeckForm
+from tournaments.models.tournaments import Tournament
+from tournaments.registration.presenters import my_entry
+from tournaments.services import check_in as check_in_services
+from tournaments.services import claims
+
+
+class ClaimForm(forms.Form):
+    code = forms.CharField(
+        label="Your claim code",
+        max_length=100,
+        help_text="An organizer shows it to you, or gives it to you on a slip.",
+        widget=forms.TextInput({"class": "code", "autocomplete": "off", "spellcheck": "false"}),
+    )
+
+
+def check_in(request: HttpRequest, slug: str) -> HttpResponse:
+    """Where the sign leads. Opening it does nothing, since cameras and chat apps open links."""
+    tournament = get_object_or_404(Tournament, slug=slug)
+    key = request.GET.get("key", "")
+    if request.method == "POST" and request.user.is_authenticated:
+        form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
+        if form.is_valid():
+            details = {"tournament_id": tournament.pk, "key": key, **form.cleaned_data}
+            act_on_post(request, check_in_services.check_in, **details)
+        return redirect(tournament)
+    context = my_entry(tournament, request.user.pk)
+    context["has_scanned"] = check_in_services.accepts(tournament, key)
+    return render(request, "tournaments/entering/check_in.html", context)
+
+
+def claim(request: HttpRequest, code: str = "") -> HttpResponse:
+    """Shows whose entry a code is for, and takes it on a POST."""
+    code = code or request.GET.get("code", "")
+    form = ClaimForm({"code": code} if code else None)
+    context: dict[str, Any] = {"form": form}
+    if request.user.is_authenticated and form.is_valid():
+        service = claims.claim if request.method == "POST" else claims.look_up
+        try:
+            entrant = service(user_id=request.user.pk, code=code, address=client_address(request))
+        except Refusal as refusal:
+            form.add_error("code", refusal.detail)
+        else:
+            if entrant.user_id:
+                messages.success(request, f"The entry of {entrant.name} is yours.")
+                return redirect(entrant.tournament)
+            context["entrant"] = entrant
+    return render(request, "tournaments/entering/claim.html", context)

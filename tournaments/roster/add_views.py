@@ -1,0 +1,111 @@
+"""Entrants without accounts: one at a time, or from a list."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.spreadsheets.choices import Unclear
+from fmsf_site.core.spreadsheets.uploads import Upload
+from fmsf_site.core.text import folded
+from tournaments.control.access import for_organizers
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.roster import previews
+from tournaments.roster.forms import LateForm, ListForm, WalkUpForm
+from tournaments.services import check_in, entrant_status, registration, roster
+
+
+@for_organizers
+def add_one(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    initial = {"checked_in": check_in.is_open(tournament)}
+    form = WalkUpForm(request.POST or None, tournament=tournament, initial=initial)
+    if form.is_valid():
+        try:
+            entrant = _add(tournament, form.cleaned_data, by=signed_in_id(request))
+        except Refusal as refusal:
+            form = _refused(form, tournament, refusal)
+        else:
+            is_waiting = entrant.status == Entrant.Status.WAITING
+            where = "on the waiting list" if is_waiting else "entered"
+            messages.success(request, f"{entrant} is {where}.")
+            return redirect(request.path)
+    return render(request, "tournaments/roster/add.html", {"tournament": tournament, "form": form})
+
+
+@for_organizers
+def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    is_list = request.method == "POST" and not {"sealed", "kept"} & request.POST.keys()
+    form = ListForm(request.POST, request.FILES) if is_list else ListForm()
+    context: dict[str, Any] = {"tournament": tournament, "form": form}
+    try:
+        if "sealed" in request.POST:
+            count = _import(request, tournament)
+            messages.success(request, f"Added {count} entrant{pluralize(count)}.")
+            return redirect("tournaments:entrants", tournament.slug)
+        if "kept" in request.POST:
+            upload = Upload.resume(request, "entrants", signed_in_id(request))
+            if upload.is_pasted:
+                form.initial["pasted"] = upload.data.decode()
+        elif form.is_valid():
+            upload = Upload("entrants", signed_in_id(request), form.cleaned_data["list"])
+            upload.is_pasted = not request.FILES
+        else:
+            upload = None
+        if upload:
+            context["upload"] = upload
+            context["preview"] = previews.preview(tournament, upload.data, upload.reading)
+    except Unclear:
+        pass  # The page asks.
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+    return render(request, "tournaments/roster/import.html", context)
+
+
+@transaction.atomic
+def _add(tournament: Tournament, typed: dict[str, Any], *, by: int) -> Entrant:
+    walk_up = roster.WalkUp(
+        typed["name"], typed["email"], typed.get("club", ""), typed["namesakes"] or 0
+    )
+    (entrant,) = roster.add(
+        tournament_id=tournament.pk,
+        walk_ups=[walk_up],
+        checked_in=typed.get("checked_in", False),
+        by=by,
+    )
+    if entrant.status == Entrant.Status.ABSENT:
+        choices = {name: typed.get(name, False) for name in LateForm.base_fields}
+        entrant_status.enter_late(
+            tournament_id=tournament.pk, entrant_id=entrant.pk, by=by, **choices
+        )
+    return entrant
+
+
+def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> WalkUpForm:
+    """After a warning of a namesake, the form remembers that it has been given."""
+    if refusal.code != "double":
+        form.add_error(None, refusal.detail)
+        return form
+    namesakes = roster.names_in(tournament)[folded(form.cleaned_data["name"])]
+    form = WalkUpForm(form.cleaned_data | {"namesakes": namesakes}, tournament=tournament)
+    form.add_error("name", f"{refusal.detail} If this is somebody else, tap Add again.")
+    return form
+
+
+@transaction.atomic
+def _import(request: HttpRequest, tournament: Tournament) -> int:
+    registration.while_open(tournament.pk)
+    ticked = request.POST.getlist("double")
+    walk_ups = previews.chosen(tournament, request.POST["sealed"], doubles=ticked)
+    roster.add(
+        tournament_id=tournament.pk,
+        walk_ups=walk_ups,
+        checked_in="checked_in" in request.POST,
+        by=signed_in_id(request),
+    )
+    return len(walk_ups)

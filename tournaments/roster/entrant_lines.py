@@ -1,0 +1,117 @@
+"""The lines of a typed list that are more than a name: titles, remarks and stray sentences."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.columns import Row, Table
+from fmsf_site.core.spreadsheets.status_words import (
+    Says,
+    is_plainly_ended,
+    is_status,
+    meaning,
+    mentions_an_end,
+)
+from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, is_added
+
+BULLET = re.compile(r"^(?:\d+[.)](?:\s+|$|(?=[^\W\d]))|(?:[-*•] ?)?\[[ x]?\]\s+|[-*•\u2013]\s+)")
+
+_ENTRANTS = re.compile(
+    r"\b(?:sign[- ]?ups?|entrants|entries|players|roster|attendees|participants)\b", re.IGNORECASE
+)
+_REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013\u2014]\s(.+))")
+_MARKED_TITLE = re.compile(r"#+ .*|.*:")
+_COUNTED = re.compile(r".* \(\d+\)")
+_NO_PART_OF_A_NAME = re.compile(r"\s(?:and|&|/|x\d)(?:\s|$)|\+ ?\d|~|[!?\u274c]$|: ")
+_AGAINST = (Says.NO, Says.OUT, Says.UNLIKELY)
+
+
+def without_status(written: str) -> str:
+    """Take a remark such as "(paid)" off a name."""
+    name, remark = _split(written)
+    return (written if meaning(remark) is Says.UNKNOWN else name).rstrip(" ✓✔✅\ufe0f")
+
+
+def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dict[int, str]:
+    """Return, by row, why a line is no entrant. `written` has the name of each row that counts."""
+    reasons = dict(_by_titles(table, written, reading))
+    names = {number: name for number, name in written.items() if number not in reasons}
+    odd = {}
+    for number, text in names.items():
+        name, remark = _split(text)
+        says = meaning(remark)
+        is_puzzling = says is Says.UNKNOWN and remark[:1].islower()  # A club would have a capital.
+        is_doubtful = is_puzzling or says in (*_AGAINST, Says.LIKELY)
+        if is_plainly_ended(remark):
+            reasons[number] = f'{name} is marked "{remark}".'
+        elif is_doubtful or _is_more_than_a_name(without_status(text)[:200]):
+            odd[number] = text
+    for number, text in odd.items():
+        key, what = text, f'The line "{text[:60]}"'
+        if len(odd) > MAX_STATUS_QUESTIONS:
+            key, what = "odd lines", f'Lines such as "{odd[next(iter(odd))][:60]}"'
+        if not is_added(reading, key, what):
+            reasons[number] = "You chose to skip it."
+    return reasons
+
+
+def _is_more_than_a_name(text: str) -> bool:
+    """Whether it has a sign, a status or a sentence in it. "Wren of the Oak" has none."""
+    is_small = [word.islower() for word in text.split()]
+    has_a_tail = is_small[:2] == [False, False] and is_small[-1]
+    is_sentence = has_a_tail or (sum(is_small) > 2 and len(is_small) > 4)
+    return is_sentence or mentions_an_end(text) or bool(_NO_PART_OF_A_NAME.search(text))
+
+
+def _split(written: str) -> tuple[str, str]:
+    found = _REMARK.fullmatch(written[:200])
+    return (found[1], found[2] or found[3]) if found else (written, "")
+
+
+def _by_titles(
+    table: Table, written: Mapping[int, str], reading: Reading
+) -> Iterator[tuple[int, str]]:
+    """Give the reason for each title, and for each row under one such as "Not coming:"."""
+    rows = [*table.titles, *table.rows]
+    has_full_names = sum(" " in name for name in written.values()) * 2 > len(written)
+    against, before, asked = "", 0, 0
+    for row, below in zip(rows, [*rows[1:], None], strict=True):
+        text = " ".join(row.cells[0].split())[:60] if len(row.cells) == 1 else ""
+        says, is_first, is_after_gap = meaning(text), not before, row.number > before + 1
+        before = row.number
+        may_ask = asked < MAX_STATUS_QUESTIONS and row.number in written
+        is_title = bool(
+            _MARKED_TITLE.fullmatch(text)
+            or (_COUNTED.fullmatch(text) and says is not Says.UNKNOWN)
+            or ((is_first or is_after_gap or text.isupper()) and is_status(text))
+            or (is_first and below and not table.has_headings and _is_over_a_list(text, below))
+        )
+        is_lone_word = has_full_names and text.isalpha()
+        has_a_status = len(text) > 2 and meaning(without_status(text)) is not Says.UNKNOWN
+        is_heading_like = is_lone_word or has_a_status or _ENTRANTS.search(text)
+        may_be_title = (
+            below
+            and text
+            and (_is_over_items(text, below) or ((is_first or is_after_gap) and is_heading_like))
+        )
+        if not is_title and may_ask and may_be_title:
+            asked += 1
+            is_title = not is_added(reading, text, f'The line "{text}"')
+        if not is_title:
+            if against:
+                yield row.number, f'It is listed under "{against}".'
+            continue
+        yield row.number, f'"{text}" is taken for a title.'
+        against = text if says in _AGAINST else ""
+        is_explained = says is not Says.UNKNOWN or is_first or _ENTRANTS.search(text)
+        if not is_explained and may_ask and below:
+            asked += 1
+            against = "" if is_added(reading, f"under {text}", f'Those under "{text}"') else text
+
+
+def _is_over_items(text: str, below: Row) -> bool:
+    return bool(BULLET.match(below.cells[0]) and not BULLET.match(text))
+
+
+def _is_over_a_list(text: str, below: Row) -> bool:
+    return bool(text and (_is_over_items(text, below) or _ENTRANTS.search(text)))

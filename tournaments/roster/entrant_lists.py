@@ -1,0 +1,199 @@
+"""Entrants out of a ticket shop's export, a form's answers, a spreadsheet or a pasted list."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.columns import Column, Problem, Row, Table, vocabulary
+from fmsf_site.core.spreadsheets.sheets import read_sheet
+from fmsf_site.core.spreadsheets.status_words import is_refund
+from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, Statuses, is_added
+from fmsf_site.core.spreadsheets.text_files import check_accents
+from fmsf_site.core.text import folded
+from tournaments.roster import entrant_columns, entrant_lines
+from tournaments.roster.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
+from tournaments.systems.validation import MOST_ENTRANTS
+
+LONGEST_NAME = 100
+
+_QUANTITY = vocabulary("quantity qty tickets")
+
+
+class Listed(NamedTuple):
+    row: int
+    name: str
+    email: str | None
+    club: str
+
+
+class EntrantList(NamedTuple):
+    entrants: list[Listed]
+    skipped: list[Problem]
+    warnings: list[str]
+
+
+def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
+    """Whom an import would add, in the file's order.
+
+    Raises Unclear if the user has to choose between readings, or Refusal if it is no such list.
+    """
+    reading = reading or Reading()
+    table = read_sheet(
+        data, HEADING_WORDS, most_rows=MOST_ENTRANTS, reading=reading, fits=entrant_columns.fits
+    )
+    if not table.rows:
+        return EntrantList([], table.problems, table.warnings)
+    columns = entrant_columns.choose(table, reading)
+    others = entrant_columns.passed_over(table, columns)
+    statuses = Statuses(table, reading, taken=columns.about_people + others, replies=True)
+    shown = columns.names + columns.fallback + columns.clubs
+    accents = check_accents((cell for column in shown for cell in column.cells), reading)
+    reading.stop_for_questions()
+    written = {
+        row.number: _written(row, columns) for row in table.rows if not statuses.against(row)
+    }
+    no_entrants = entrant_lines.ruled_out(table, written, reading)
+    no_entrants |= _changed_minds(table, columns, statuses, reading)
+    reading.stop_for_questions()
+    if not any(_name(row, columns) for row in table.rows):
+        raise invalid('That list has no names. Put the heading "Name" above them.')
+
+    skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
+    warnings += [f'The people under "{column}" are not added.' for column in others]
+    refunds = _refunds(table, columns, statuses)
+    entrants: dict[tuple[str, str | None], Listed] = {}
+    first_rows: dict[str, int] = {}
+    for row in table.rows:
+        try:
+            if row.number in no_entrants:
+                raise invalid(no_entrants[row.number])
+            _check(row, columns, statuses)
+            entrant = _entrant(row, columns, warnings)
+            name = folded(entrant.name)
+            if refunds[name]:
+                raise invalid(f"{entrant.name} has a refund in row {refunds[name].pop()}.")
+            if (first := entrants.setdefault((name, entrant.email), entrant)) is not entrant:
+                raise invalid(f"{entrant.name} is in row {first.row} already.")
+        except Refusal as refusal:
+            cells = filter(None, [_name(row, columns), row.first_of(columns.emails)])
+            skipped.append(Problem(row.number, ", ".join(cells) or str(row), refusal.detail))
+            continue
+        if (namesake := first_rows.setdefault(name, row.number)) != row.number:
+            warnings.append(
+                f"Rows {namesake} and {row.number} both have {entrant.name}, with different "
+                "e-mail addresses. They are taken for two people."
+            )
+    warnings += _doubts(table, columns, statuses, first_rows)
+    added = {entrant.row for entrant in entrants.values()}
+    warnings += statuses.notes([row for row in table.rows if row.number in added], columns.names)
+    return EntrantList(list(entrants.values()), sorted(skipped), warnings)
+
+
+def _name(row: Row, columns: EntrantColumns) -> str:
+    return entrant_lines.without_status(_written(row, columns))
+
+
+def _written(row: Row, columns: EntrantColumns) -> str:
+    name = name_in(row, columns.names) or name_in(row, columns.fallback)
+    return _tidy(entrant_lines.BULLET.sub("", name))
+
+
+def _check(row: Row, columns: EntrantColumns, statuses: Statuses) -> None:
+    """Raise a Refusal with the reason, if the row is to be skipped."""
+    name = _name(row, columns)
+    if not name:
+        raise invalid("It has no name.")
+    if len(name) > LONGEST_NAME:
+        raise invalid(f"The name is longer than {LONGEST_NAME} characters.")
+    if re.fullmatch(r"#\d+|n/a|tb[acd]|[-?]+|anonymous|info requested", name, re.IGNORECASE):
+        raise invalid(f'"{name}" is no name.')
+    if mark := statuses.against(row):
+        raise invalid(f"{name} is marked {_tidy(mark)}.")
+    if sum(len(ADDRESS.findall(row.at(column))) for column in columns.names) > 1:
+        raise invalid("It has several people in it. Put each on a line of their own.")
+
+
+def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
+    name = _name(row, columns)
+    cells = [row.at(column) for column in columns.emails]
+    email = next(filter(None, map(_address, cells)), None)
+    written = [row.at(it) for it in columns.emails if it not in columns.names]
+    if any(written) and not email:
+        warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
+    return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:LONGEST_NAME])
+
+
+def _changed_minds(
+    table: Table, columns: EntrantColumns, statuses: Statuses, reading: Reading
+) -> dict[int, str]:
+    """Ask about each who is in by one row and out by their last, and give the skipped rows."""
+    rows = defaultdict[tuple[str, str], list[Row]](list)
+    for row in table.rows:
+        rows[folded(_name(row, columns)), folded(row.first_of(columns.emails))].append(row)
+    changed = [
+        (earlier, last, mark)
+        for (name, _), (*earlier, last) in rows.items()
+        if name and earlier and (mark := statuses.against(last))
+        if not all(map(statuses.against, earlier))
+        if not any(is_refund(last.at(column)) for column in _of_payments(statuses))
+    ]
+    reasons: dict[int, str] = {}
+    for earlier, last, mark in changed[:MAX_STATUS_QUESTIONS]:  # The rest get a note.
+        name = _name(last, columns)
+        if not is_added(reading, name, f"The entrant {name}, later marked {_tidy(mark)},"):
+            reason = f"{name} is marked {_tidy(mark)} in row {last.number}."
+            reasons |= {row.number: reason for row in earlier}
+    return reasons
+
+
+def _of_payments(statuses: Statuses) -> list[Column]:
+    return [column for column in statuses.columns if not column.words & {"status", "state"}]
+
+
+def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[str, list[int]]:
+    """Return, by name, the rows in which a till took back the payment of another row."""
+    refunds = defaultdict[str, list[int]](list)
+    kinds = _of_payments(statuses)
+    for row in table.rows:
+        if any(is_refund(row.at(column)) for column in kinds):
+            refunds[folded(_name(row, columns))].append(row.number)
+    return refunds
+
+
+def _doubts(
+    table: Table, columns: EntrantColumns, statuses: Statuses, added: dict[str, int]
+) -> Iterator[str]:
+    """Point out who is in by one row and out by another, and orders for several people."""
+    counts = [column for column in table.filled if column.words & _QUANTITY]
+    for row in table.rows:
+        name = _name(row, columns)
+        if (first := added.get(folded(name))) is None:
+            continue
+        if mark := statuses.against(row):
+            yield f"{name} is added, though row {row.number} is marked {_tidy(mark)}."
+        elif first == row.number and re.fullmatch(r"[2-9]|[1-9][0-9]", row.first_of(counts)):
+            yield f"Row {first} has a quantity of {row.first_of(counts)}, and adds only {name}."
+
+
+def _address(written: str) -> str | None:
+    if not (found := ADDRESS.search(_tidy(written))):
+        return None
+    try:
+        validate_email(found[1])
+    except ValidationError:
+        return None
+    return found[1].lower()
+
+
+def _tidy(text: str) -> str:
+    """One line, without control characters. Joiners stay, since some scripts spell with them."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    kept = (c for c in text if c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf"))
+    return "".join(kept).strip()

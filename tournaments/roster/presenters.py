@@ -1,0 +1,50 @@
+"""The organizer's list of entrants, of which only the page that is shown is read in full."""
+
+from typing import NamedTuple
+
+from fmsf_site.core.pagination import Lazily
+from fmsf_site.core.text import contains_every_word
+from tournaments.models.entrants import NAMELESS, Entrant
+from tournaments.models.tournaments import Tournament
+
+
+class Line(NamedTuple):
+    pk: int
+    status: str
+    rank: int | None
+    words: str
+    """What it can be found by."""
+
+
+def is_ranking(tournament: Tournament) -> bool:
+    return not tournament.has_begun and tournament.seeding == Tournament.Seeding.ORGANIZER
+
+
+def lines_of(tournament: Tournament) -> list[Line]:
+    """Those with a place come first."""
+    columns = ["pk", "status", "rank", "user__username", "name", "club", "email"]
+    rows = tournament.entrants.values_list(*columns)
+    lines = [
+        Line(pk, status, rank, f"{username or name or NAMELESS} {name} {club} {email}")
+        for pk, status, rank, username, name, club, email in rows
+    ]
+    entered = [line for line in lines if line.status == Entrant.Status.ENTERED]
+    if is_ranking(tournament):
+        entered.sort(key=lambda line: (line.rank is None, line.rank))
+    return entered + [line for line in lines if line.status != Entrant.Status.ENTERED]
+
+
+def sought(tournament: Tournament, lines: list[Line], search: str) -> Lazily[tuple[int, Entrant]]:
+    """Each with their number in the whole list."""
+    found = [
+        (number, line.pk)
+        for number, line in enumerate(lines, start=1)
+        if contains_every_word(line.words, search)
+    ]
+
+    def read(some: slice) -> list[tuple[int, Entrant]]:
+        everybody = tournament.entrants.select_related("user").defer("kit")
+        shown = everybody.in_bulk([pk for _, pk in found[some]])
+        return [(number, shown[pk]) for number, pk in found[some] if pk in shown]
+
+    return Lazily(count=lambda: len(found), read=read)

@@ -1,0 +1,55 @@
+"""Players say that they are here. Where there is a check-in, only those start."""
+
+from http import HTTPStatus
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from fmsf_site.core.errors import Refusal
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.services import registration
+
+
+@transaction.atomic
+def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "") -> Entrant:
+    """Registers a player who has not yet. A `deck` replaces an earlier one.
+
+    On paper it takes the sign's `key`.
+    """
+    tournament = registration.while_open(tournament_id)
+    if not tournament.check_in_minutes:
+        raise Refusal("no-check-in", "This tournament has no check-in. Registering is enough.")
+    if not is_open(tournament):
+        raise Refusal("too-early", "Check-in has not opened yet.")
+    if not accepts(tournament, key):
+        detail = "Scan the check-in sign where the tournament is played, or ask an organizer."
+        raise Refusal("needs-sign", detail, HTTPStatus.FORBIDDEN)
+    entrant = tournament.entrants.filter(user_id=user_id).first()
+    if entrant is None or deck not in ("", entrant.deck):
+        entrant = registration.register(tournament_id=tournament_id, user_id=user_id, deck=deck)
+    if entrant.checked_in_at is None:
+        entrant.checked_in_at = timezone.now()
+        entrant.save(update_fields=["checked_in_at"])
+        tournament.refresh_from_db(fields=["version"])
+        registration.settle(tournament)
+    return entrant
+
+
+def is_open(tournament: Tournament) -> bool:
+    """It closes when the tournament starts, which may be later than was announced."""
+    return (
+        tournament.status == Tournament.Status.REGISTERING
+        and tournament.check_in_minutes > 0
+        and timezone.now() >= tournament.check_in_opens_at
+    )
+
+
+def sign_key(tournament: Tournament) -> str:
+    """Only the sign has it, so that nobody checks in to a paper event from home."""
+    return tournament.sign_key
+
+
+def accepts(tournament: Tournament, key: str) -> bool:
+    return tournament.online or constant_time_compare(key, sign_key(tournament))

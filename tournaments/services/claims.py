@@ -1,0 +1,100 @@
+"""A walk-up takes their entry, and whatever came of it, into an account."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Model
+
+from binder import codes
+from binder.models.log import Deed
+from binder.services.log import record
+from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core.errors import Refusal, not_found
+from fmsf_site.core.guess_limits import Guesser
+from tournaments.leaderboards.services import refresh
+from tournaments.models.claims import Claim
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.services import registration
+from tournaments.services.roster import entrant_of, log
+from tournaments.services.transaction import lock
+from tournaments.signals import places_changed
+
+UNKNOWN = "No entry has that code. Check it letter by letter, or ask an organizer."
+
+
+def claims_for(walk_ups: Sequence[Entrant]) -> list[Claim]:
+    """A code is made when it is first shown, and stays the same."""
+    fresh = [Claim(entrant=entrant, code=codes.new_code()) for entrant in walk_ups]
+    Claim.objects.bulk_create(fresh, ignore_conflicts=True)
+    claims = Claim.objects.filter(entrant__in=walk_ups).select_related("entrant")
+    return list(claims.order_by("entrant__name", "pk"))
+
+
+def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
+    """The entry that this user would get. Asking counts as a guess."""
+    refuse_guest(user_id, "claim your results")
+    entrants = Entrant.objects.select_related("tournament")
+    entrant = entrants.filter(claim__code=codes.normalise(code)).first()
+    Guesser("claim", account=user_id, address=address).judge(right=entrant is not None)
+    if entrant is None:
+        raise not_found(UNKNOWN)
+    _check_may_have(entrant, user_id)
+    return entrant
+
+
+def claim(*, user_id: int, code: str, address: str = "") -> Entrant:
+    found = look_up(user_id=user_id, code=code, address=address)
+    with transaction.atomic():
+        tournament = lock(found.tournament_id)
+        entrant = tournament.entrants.filter(claim__code=codes.normalise(code)).first()
+        if entrant is None:
+            raise not_found(UNKNOWN)
+        _check_may_have(entrant, user_id)
+        if entrant.user_id is None:
+            _hand_over(tournament, entrant, user_id)
+            what = f"{tournament}: claimed the entry of {entrant.name}"
+            record(user_id=user_id, kind=Deed.Kind.CHANGED, what=what, about=tournament.log_key)
+    return entrant
+
+
+@transaction.atomic
+def take_back(*, tournament_id: int, entrant_id: int, by: int) -> None:
+    """For a code that went to the wrong person. The entry gets a new one."""
+    tournament = lock(tournament_id)
+    entrant = entrant_of(tournament, entrant_id)
+    if not (entrant.user_id and entrant.name):
+        raise Refusal("not-claimed", "Nobody has claimed this entry.")
+    if entrant.sides.exclude(table__match=None).exists():
+        raise Refusal("played", f"{entrant} has played online with this entry, and keeps it.")
+    log(tournament, f"took the entry of {entrant.name} back from {entrant}", by=by)
+    Claim.objects.filter(entrant=entrant).delete()
+    if not tournament.has_begun:
+        entrant.deck = ""
+    _hand_over(tournament, entrant, None)
+
+
+def forget_claims(instance: Model, **_: object) -> None:
+    """Hears of an account that is being deleted. Its entries do not become walk-ups' again."""
+    Claim.objects.filter(entrant__user=instance.pk).delete()
+    Entrant.objects.filter(user=instance.pk).update(name="", email="")
+
+
+def _check_may_have(entrant: Entrant, user_id: int) -> None:
+    if entrant.user_id not in (None, user_id):
+        raise Refusal("claimed", "Somebody has claimed that entry. Ask an organizer about it.")
+    if entrant.tournament.entrants.filter(user_id=user_id).exclude(pk=entrant.pk).exists():
+        detail = f"You are entered in {entrant.tournament} already, and can have only one entry."
+        raise Refusal("entered", detail)
+
+
+def _hand_over(tournament: Tournament, entrant: Entrant, user_id: int | None) -> None:
+    entrant.user_id = user_id
+    # Somebody who has been playing on paper is not expecting their next table on a phone.
+    entrant.on_paper |= tournament.has_begun
+    entrant.save(update_fields=["user", "on_paper", "deck"])
+    registration.settle(tournament)
+    if tournament.has_begun:
+        refresh.mark_stale(game=tournament.game)
+    if tournament.status == Tournament.Status.FINISHED:
+        places_changed.send(sender=Tournament, tournament=tournament)

@@ -1,0 +1,124 @@
+"""Who is in a tournament that has begun."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal, not_found
+from tournaments.models.entrants import Entrant
+from tournaments.services import attendance
+from tournaments.services.proposals import Plan
+from tournaments.services.start import fix_deck, grown_to_fit
+from tournaments.services.transaction import Desk, desk_of
+from tournaments.systems import changes, reinstatement
+from tournaments.systems.record import System
+from tournaments.systems.results import Ending
+from tournaments.systems.tournament import current_stage
+
+
+def enter_late(
+    *,
+    tournament_id: int,
+    entrant_id: int,
+    with_byes: bool = False,
+    plays_this_round: bool = False,
+    by: int | None = None,
+) -> None:
+    """For an entrant who has a row, and was not there at the start."""
+    with desk_of(tournament_id, by=by) as desk:
+        if (entrant := desk.entrants.get(entrant_id)) is None:
+            raise not_found("There is no such entrant.")
+        if entrant_id in desk.record.entrants:
+            raise Refusal("entered", f"{entrant} is in the tournament already.")
+        record = changes.enter_late(
+            desk.record, entrant_id, with_byes=with_byes, plays_this_round=plays_this_round
+        )
+        desk.record = record = grown_to_fit(desk.tournament, record)
+        entrant.seed, entrant.status = len(record.entrants), Entrant.Status.ENTERED
+        entrant.checked_in_at = entrant.checked_in_at or timezone.now()
+        fix_deck(entrant, desk.tournament.game)
+        entrant.save(
+            update_fields=["seed", "status", "checked_in_at", "deck", "kit", "deck_trouble"]
+        )
+        missed = ""
+        if record.system is System.SWISS:
+            missed = f", with {'a bye' if with_byes else 'a loss'} for each round missed"
+            if plays_this_round and record.playing and not desk.tournament.paused:
+                byes = [table.seats[0] for table in record.rounds[-1] if table.ending is Ending.BYE]
+                desk.record = changes.unpair(record, byes)
+                desk.open_tables()
+        desk.log(f"entered {entrant} late{missed}")
+
+
+def leave(*, tournament_id: int, user_id: int) -> None:
+    """A player drops out, and forfeits the table that they are at. Safe to repeat."""
+    with desk_of(tournament_id, by=user_id) as desk:
+        me = next((pk for pk in desk.record.entrants if desk.entrants[pk].user_id == user_id), None)
+        if me is None:
+            raise not_found("You are not playing in this tournament.")
+        if me not in changes.departed(desk.record):
+            desk.record = desk.without(me)
+            desk.log("left the tournament")
+
+
+@dataclass(frozen=True)
+class Drop:
+    entrant_id: int
+
+    def plan(self, desk: Desk) -> Plan:
+        name = _name_of(desk, self.entrant_id)
+        if self.entrant_id in changes.departed(desk.record):
+            raise Refusal("left", f"{name} has left already.")
+        record = desk.without(self.entrant_id)
+        summary = f"{name} is dropped, and gets no more games."
+        return Plan(record, summary, f"dropped {name}.", notes=_pool_notes(desk, name))
+
+
+@dataclass(frozen=True)
+class Disqualify:
+    entrant_id: int
+
+    def plan(self, desk: Desk) -> Plan:
+        name = _name_of(desk, self.entrant_id)
+        if self.entrant_id in reinstatement.disqualified(desk.record):
+            raise Refusal("left", f"{name} has been disqualified already.")
+        arrivals = attendance.arrivals(desk.tournament)
+        record = changes.disqualify(desk.record, self.entrant_id, arrivals=arrivals)
+        summary = f"{name} is disqualified, and comes last."
+        return Plan(record, summary, f"disqualified {name}.", notes=_pool_notes(desk, name))
+
+
+@dataclass(frozen=True)
+class BringBack:
+    """Takes back a disqualification if there is one, and otherwise a drop."""
+
+    entrant_id: int
+
+    def plan(self, desk: Desk) -> Plan:
+        name, before = _name_of(desk, self.entrant_id), desk.record
+        if self.entrant_id not in changes.departed(before):
+            raise Refusal("here", f"{name} is in the tournament.")
+        what = (
+            "disqualification" if self.entrant_id in reinstatement.disqualified(before) else "drop"
+        )
+        record = reinstatement.bring_back(before, self.entrant_id)
+        notes = []
+        if self.entrant_id in changes.departed(record):
+            notes.append(f"{name} had also been dropped, and stays so.")
+        elif self.entrant_id not in current_stage(record).entrants:
+            notes.append(f"The cut has been made without {name}.")
+        summary = (
+            f"The {what} of {name} is taken back. Any forfeit of theirs stays until you correct it."
+        )
+        return Plan(record, summary, f"took back the {what} of {name}.", notes=notes)
+
+
+def _name_of(desk: Desk, entrant_id: int) -> str:
+    if entrant_id not in desk.record.entrants:
+        raise not_found("There is no such entrant.")
+    return desk.record.name(entrant_id)
+
+
+def _pool_notes(desk: Desk, name: str) -> list[str]:
+    in_pools = current_stage(desk.record).system is System.POOL
+    return [f"The bouts of {name} no longer count for anybody in the pool."] if in_pools else []

@@ -1,0 +1,64 @@
+"""Between a tournament's rows and the record that `systems` work on. Its ids are entrants' pks."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+from tournaments.models.tables import Table
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import Named
+from tournaments.systems import reading, results, writing
+from tournaments.systems.record import Record
+from tournaments.systems.results import Where
+
+
+class Key(NamedTuple):
+    """What a table's row and its place in the record have in common."""
+
+    in_cut: bool
+    entrants: frozenset[int]
+    meeting: int
+
+
+class Fact(NamedTuple):
+    """A table of the record. One that is being played has no result and no place yet."""
+
+    seats: tuple[int, ...]
+    result: results.Table[int] | None = None
+    where: Where | None = None
+
+
+def record_of(tournament: Tournament, entrants: Iterable[Named]) -> Record[int]:
+    """For a tournament that has begun. `entrants` give it today's names."""
+    record = _read(json.dumps(tournament.record))
+    return replace(record, names={entrant.pk: str(entrant) for entrant in entrants})
+
+
+@lru_cache(maxsize=16)
+def _read(text: str) -> Record[int]:
+    """Checking a record costs far more than comparing it, and every page and visit asks again."""
+    return cast(Record[int], reading.read(json.loads(text)))
+
+
+def store(tournament: Tournament, record: Record[int]) -> None:
+    """Without names, which change, and go when an account does."""
+    tournament.record = writing.write(replace(record, names={}))
+
+
+def facts_of(record: Record[int]) -> dict[Key, Fact]:
+    facts = {}
+    for in_cut, stage in enumerate([record, record.cut.bracket] if record.cut else [record]):
+        meetings: Counter[frozenset[int]] = Counter()
+        played = [Fact(table.seats, table, where) for where, table in stage.tables()]
+        for fact in [*played, *map(Fact, stage.playing)]:
+            meetings[entrants := frozenset(fact.seats)] += 1
+            facts[Key(bool(in_cut), entrants, meetings[entrants])] = fact
+    return facts
+
+
+def key_of(table: Table) -> Key:
+    entrants = frozenset(side.entrant_id for side in table.sides.all())
+    return Key(table.in_cut, entrants, table.meeting)

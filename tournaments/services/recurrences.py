@@ -1,0 +1,83 @@
+"""A series has one tournament to come. When its time is up, the next is made."""
+
+import calendar
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from binder.models.log import Deed
+from binder.services import log
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.tournaments import Tournament
+from tournaments.services import copies
+
+Every = Recurrence.Every
+
+
+def repeat(*, tournament: Tournament, every: str) -> None:
+    """Count a series from this locked tournament's start. With no `every`, stop it."""
+    if not every:
+        Recurrence.objects.filter(tournament=tournament).delete()
+        return
+    start = tournament.starts_at.astimezone(ZoneInfo(tournament.time_zone))
+    when = {"first_day": start.date(), "latest_day": start.date(), "time": start.time()}
+    Recurrence.objects.update_or_create(tournament=tournament, defaults={"every": every, **when})
+
+
+def due() -> QuerySet[Recurrence]:
+    is_open = Q(tournament__status=Tournament.Status.REGISTERING)
+    return Recurrence.objects.filter(~is_open | Q(tournament__starts_at__lte=timezone.now()))
+
+
+@transaction.atomic
+def make_next(*, tournament_id: int) -> Tournament | None:
+    """Safe to repeat: the recurrence moves on to the new tournament, so this one has none."""
+    latest = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
+    recurrence = due().filter(tournament=tournament_id).first()
+    if latest is None or recurrence is None:
+        return None
+    day, starts_at = next_start(recurrence, ZoneInfo(latest.time_zone))
+    tournament = copies.draft_like(latest)
+    tournament.slug, tournament.starts_at = copies.free_slug(latest.name, f"-{day}"), starts_at
+    tournament.save()
+    copies.bring_along(source=latest, to=tournament)
+    recurrence.tournament, recurrence.latest_day = tournament, day
+    recurrence.save()
+    what = f"{tournament}: the next of its series, on {day:%d %B %Y}"
+    log.record(user_id=None, who="The site", kind=Deed.Kind.ADDED, what=what)
+    return tournament
+
+
+def next_start(recurrence: Recurrence, zone: ZoneInfo) -> tuple[date, datetime]:
+    """Days that passed while the site was down are left out.
+
+    A time that the clocks skip becomes the hour after, and of one that they repeat it is the first.
+    """
+    starts = (
+        (day, datetime.combine(day, recurrence.time, zone).astimezone(UTC))
+        for day in _days(recurrence.first_day, recurrence.every)
+        if day > recurrence.latest_day
+    )
+    return next((day, start) for day, start in starts if start > timezone.now())
+
+
+def _days(first: date, every: str) -> Iterator[date]:
+    for step in count(1):
+        if every in (Every.WEEK, Every.FORTNIGHT):
+            yield first + timedelta(weeks=step * (2 if every == Every.FORTNIGHT else 1))
+            continue
+        years, month = divmod(first.month - 1 + step, 12)
+        days = _days_of(first.year + years, month + 1)
+        index = first.day - 1
+        if every == Every.MONTH_BY_WEEKDAY:
+            days, index = [day for day in days if day.weekday() == first.weekday()], index // 7
+        yield days[min(index, len(days) - 1)]  # Not every month has a 31st, or a fifth Saturday.
+
+
+def _days_of(year: int, month: int) -> list[date]:
+    return [date(year, month, day + 1) for day in range(calendar.monthrange(year, month)[1])]

@@ -1,0 +1,92 @@
+"""Taking a place, or a place in the queue for one, and giving it up."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core.errors import Refusal
+from games.matches import decks
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.services.transaction import lock
+from tournaments.systems.validation import MOST_ALL_PLAY_ALL, MOST_ENTRANTS
+
+
+@transaction.atomic
+def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
+    """Registering again changes the deck, and keeps the place in the queue."""
+    tournament = while_open(tournament_id)
+    if tournament.rated:
+        refuse_guest(user_id, "enter a rated tournament")
+    decks.bring(tournament.game, user_id, deck)  # Only a check: the copy is taken at the start.
+    entrant = tournament.entrants.filter(user_id=user_id).first()
+    if entrant is None:
+        check_limit(tournament, newcomers=1)
+        entrant = Entrant(tournament=tournament, user_id=user_id, status=Entrant.Status.WAITING)
+    entrant.deck = deck
+    entrant.save()
+    settle(tournament)
+    entrant.refresh_from_db(fields=["status"])
+    return entrant
+
+
+@transaction.atomic
+def withdraw(*, tournament_id: int, user_id: int) -> None:
+    tournament = while_open(tournament_id)
+    deleted, _ = tournament.entrants.filter(user_id=user_id).delete()
+    if deleted:  # Or anybody could make every phone that follows it fetch the page again.
+        settle(tournament)
+
+
+def while_open(tournament_id: int) -> Tournament:
+    """Locked, so that a place is given once, and nobody slips in while the first round is drawn."""
+    tournament = lock(tournament_id)
+    if tournament.status != Tournament.Status.REGISTERING:
+        raise Refusal("closed", "Registration for this tournament has closed.")
+    return tournament
+
+
+def settle(tournament: Tournament) -> None:
+    """Ends every change to a locked tournament's entrants.
+
+    Everybody joins at the back of the waiting list, and this gives free places to its front.
+    """
+    if not tournament.has_begun:
+        next_in = list(waiting_list(tournament).values_list("pk", flat=True)[: room_in(tournament)])
+        Entrant.objects.filter(pk__in=next_in).update(status=Entrant.Status.ENTERED)
+    tournament.version += 1
+    tournament.save(update_fields=["version"])
+
+
+def room_in(tournament: Tournament) -> int | None:
+    """How many places are free. None without a cap."""
+    if tournament.cap is None:
+        return None
+    taken = _able_to_play(tournament).filter(status=Entrant.Status.ENTERED).count()
+    return max(tournament.cap - taken, 0)
+
+
+def waiting_list(tournament: Tournament) -> QuerySet[Entrant]:
+    waiting = _able_to_play(tournament).filter(status=Entrant.Status.WAITING)
+    return waiting.order_by("registered_at", "pk")
+
+
+def place_in_queue(entrant: Entrant) -> int | None:
+    """1 for the first on the waiting list, and None for one who is not on it."""
+    if entrant.status != Entrant.Status.WAITING:
+        return None
+    queue = waiting_list(entrant.tournament).values_list("pk", flat=True)
+    return next((place for place, pk in enumerate(queue, start=1) if pk == entrant.pk), None)
+
+
+def check_limit(tournament: Tournament, *, newcomers: int) -> None:
+    is_all_play_all = tournament.system == Tournament.System.ROUND_ROBIN
+    most = MOST_ALL_PLAY_ALL if is_all_play_all else MOST_ENTRANTS
+    if (now := tournament.entrants.count()) + newcomers > most:
+        detail = f"This tournament can have {most:,} entrants, waiting or not, and has {now:,}."
+        raise Refusal("full", detail)
+
+
+def _able_to_play(tournament: Tournament) -> QuerySet[Entrant]:
+    """A suspended or deleted account keeps nobody out."""
+    return tournament.entrants.exclude(user__is_active=False).exclude(user=None, name="")

@@ -1,0 +1,173 @@
+"""What an organizer does to the list of entrants."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from binder.models.log import Deed
+from binder.services.log import record
+from fmsf_site.core.errors import Refusal, not_found
+from fmsf_site.core.lookalikes import look_alike
+from fmsf_site.core.text import folded
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.services.registration import check_limit, settle, while_open
+from tournaments.services.transaction import lock
+
+
+class WalkUp(NamedTuple):
+    name: str
+    email: str = ""
+    club: str = ""
+    namesakes: int = 0
+    """How many entrants of this name the organizer knows of, and takes for other people."""
+
+
+@transaction.atomic
+def add(
+    *, tournament_id: int, walk_ups: Sequence[WalkUp], checked_in: bool = False, by: int
+) -> list[Entrant]:
+    """All of them or none. A name or an address that an account has too links nobody to it.
+
+    After the start they are only listed, until `field.enter_late` brings them in.
+    """
+    tournament = lock(tournament_id)
+    if tournament.status == Tournament.Status.FINISHED:
+        raise Refusal("closed", "This tournament is over.")
+    check_limit(tournament, newcomers=len(walk_ups))
+    names = names_in(tournament)
+    for walk_up in walk_ups:
+        if names[folded(walk_up.name)] > walk_up.namesakes:
+            raise Refusal("double", f"{walk_up.name} is on the list already. Nobody was added.")
+    now = timezone.now()
+    added = Entrant.objects.bulk_create(
+        Entrant(
+            tournament=tournament,
+            name=walk_up.name,
+            email=walk_up.email,
+            club=walk_up.club,
+            status=Entrant.Status.ABSENT if tournament.has_begun else Entrant.Status.WAITING,
+            registered_at=now,
+            checked_in_at=now if checked_in else None,
+        )
+        for walk_up in walk_ups
+    )
+    log(tournament, f"added {_listed(added)}", by=by, kind=Deed.Kind.ADDED)
+    settle(tournament)
+    return list(tournament.entrants.filter(pk__in=[entrant.pk for entrant in added]))
+
+
+@transaction.atomic
+def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> None:
+    """`details` are some of: name, email, club and on_paper."""
+    tournament = lock(tournament_id)
+    entrant = entrant_of(tournament, entrant_id)
+    changed = {field: new for field, new in details.items() if getattr(entrant, field) != new}
+    if "name" in changed:
+        _refuse_namesake(tournament, entrant, str(changed["name"]))
+    if changed:
+        # An address could never be taken out of the log again.
+        facts = [
+            "e-mail address" if field == "email" else f"{field.replace('_', ' ')} to {new!r}"
+            for field, new in changed.items()
+        ]
+        log(tournament, f"changed {entrant}: {', '.join(facts)}", by=by)
+        tournament.entrants.filter(pk=entrant_id).update(**changed)
+        settle(tournament)
+
+
+@transaction.atomic
+def remove(*, tournament_id: int, entrant_id: int, by: int) -> None:
+    tournament = lock(tournament_id)
+    entrant = entrant_of(tournament, entrant_id)
+    if tournament.has_begun and entrant.status == Entrant.Status.ENTERED:
+        raise Refusal("begun", f"It has begun, so drop {entrant} on the control page instead.")
+    log(tournament, f"removed {entrant}", by=by, kind=Deed.Kind.DELETED)
+    entrant.delete()
+    settle(tournament)
+
+
+@transaction.atomic
+def let_in(*, tournament_id: int, entrant_id: int, by: int) -> None:
+    """From anywhere on the waiting list, and over the cap."""
+    tournament = while_open(tournament_id)
+    entrant = entrant_of(tournament, entrant_id)
+    tournament.entrants.filter(pk=entrant_id).update(status=Entrant.Status.ENTERED)
+    log(tournament, f"let {entrant} in from the waiting list", by=by)
+    settle(tournament)
+
+
+@transaction.atomic
+def tick(*, tournament_id: int, entrant_id: int | None, here: bool, by: int) -> None:
+    """Check one entrant in or out, or everybody. An organizer need not wait for the opening."""
+    tournament = while_open(tournament_id)
+    entrants = tournament.entrants.filter(checked_in_at__isnull=here).select_related("user")
+    if entrant_id is not None:
+        entrants = entrants.filter(pk=entrant_of(tournament, entrant_id).pk)
+    if names := _listed(entrants):
+        entrants.update(checked_in_at=timezone.now() if here else None)
+        log(tournament, f"checked {'in' if here else 'out'} {names}", by=by)
+        settle(tournament)
+
+
+@transaction.atomic
+def seed_by(*, tournament_id: int, seeding: Tournament.Seeding, by: int) -> None:
+    tournament = while_open(tournament_id)
+    tournament.seeding = seeding
+    tournament.save(update_fields=["seeding"])
+    log(tournament, f"set the seeds to be {seeding.label.lower()}", by=by)
+    settle(tournament)
+
+
+@transaction.atomic
+def move(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
+    """Put an entrant at this place in the organizer's order. The others make room."""
+    tournament = while_open(tournament_id)
+    entrant = entrant_of(tournament, entrant_id)
+    order = [other for other in in_organizers_order(tournament) if other != entrant]
+    order.insert(max(min(rank - 1, len(order)), 0), entrant)
+    moved = [(place, each) for place, each in enumerate(order, start=1) if each.rank != place]
+    for place, each in moved:
+        each.rank = place
+    Entrant.objects.bulk_update([each for _, each in moved], ["rank"], batch_size=100)
+    log(tournament, f"made {entrant} seed {entrant.rank}", by=by)
+    settle(tournament)
+
+
+def in_organizers_order(tournament: Tournament) -> list[Entrant]:
+    """Those with a place. Whoever has not been ranked comes last, as they registered."""
+    entered = tournament.entrants.filter(status=Entrant.Status.ENTERED).select_related("user")
+    return sorted(entered.defer("kit"), key=lambda entrant: (entrant.rank is None, entrant.rank))
+
+
+def names_in(tournament: Tournament) -> Counter[str]:
+    """A claimed entry goes by its account's name, and by the one that it was listed under."""
+    both = tournament.entrants.values_list("name", "user__username")
+    return Counter(name for pair in both for name in {folded(each) for each in pair if each})
+
+
+def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
+    entrant = tournament.entrants.filter(pk=entrant_id).first()
+    if entrant is None:
+        raise not_found("That entrant is no longer on the list.")
+    return entrant
+
+
+def log(tournament: Tournament, what: str, *, by: int, kind: Deed.Kind = Deed.Kind.CHANGED) -> None:
+    record(user_id=by, kind=kind, what=f"{tournament}: {what}", about=tournament.log_key)
+
+
+def _refuse_namesake(tournament: Tournament, entrant: Entrant, name: str) -> None:
+    others = tournament.entrants.exclude(pk=entrant.pk).values_list("name", "user__username")
+    for other in filter(None, chain.from_iterable(others)):
+        if folded(other) == folded(name) or look_alike(other, name):
+            detail = f"{other} is on the list already. Add something to tell the two apart."
+            raise Refusal("double", detail)
+
+
+def _listed(entrants: Iterable[Entrant]) -> str:
+    return ", ".join(map(str, entrants))

@@ -1,0 +1,117 @@
+"""An organizer's changes to who sits where."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal, not_found
+from games.matches.services.endings import call_off
+from tournaments.models.tables import Table
+from tournaments.services.online_tables import open_match
+from tournaments.services.pairing_reasons import draw_with_marks
+from tournaments.services.proposals import Plan
+from tournaments.services.records import key_of
+from tournaments.services.results import open_table
+from tournaments.services.transaction import Desk, desk_of
+from tournaments.systems import changes, manual_pairings
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import current_stage
+
+
+@dataclass(frozen=True)
+class Swap:
+    entrant_id: int
+    other: int
+
+    def plan(self, desk: Desk) -> Plan:
+        before = desk.record
+        if not {self.entrant_id, self.other} <= set(before.entrants):
+            raise not_found("There is no such entrant.")
+        record = manual_pairings.exchange(before, self.entrant_id, self.other)
+        stage, names = current_stage(record), before.listed([self.entrant_id, self.other])
+        is_live = stage.system.is_bracket and not desk.tournament.paused
+        stations = {self._swapped(table): table.station for table in _open_tables(desk)}
+
+        def keep_stations() -> None:
+            """Only the two have to change chairs."""
+            tables = _open_tables(desk)
+            if all(key_of(table).entrants in stations for table in tables):
+                for table in tables:
+                    table.station = stations[key_of(table).entrants]
+                Table.objects.bulk_update(tables, ["station"], batch_size=100)
+
+        return Plan(
+            record,
+            summary=f"{names} change places.",
+            deed=f"swapped {names}.",
+            notes=_rematches(before, record),
+            pairings=draw_with_marks(record).pairings if is_live else (),
+            shown=[stage.swaps, stage.pools],
+            follow_up=keep_stations,
+        )
+
+    def _swapped(self, table: Table) -> frozenset[int]:
+        other_way = {self.entrant_id: self.other, self.other: self.entrant_id}
+        return frozenset(other_way.get(seat, seat) for seat in key_of(table).entrants)
+
+
+@dataclass(frozen=True)
+class PairAgain:
+    def plan(self, desk: Desk) -> Plan:
+        record = manual_pairings.free_the_round(desk.record)
+        draw, number = draw_with_marks(record), len(record.rounds)
+        after = changes.start(record, draw.tables)
+        same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, desk.record.playing)}
+        if same_tables and after.seated_last() == desk.record.seated_last():
+            raise Refusal("same", "Pairing again would give the same tables.")
+
+        def warn() -> None:
+            desk.tournament.warnings = list(draw.warnings)
+
+        return Plan(
+            record,
+            summary=f"Round {number} is paired again. The games that have been played are kept.",
+            deed=f"paired round {number} again.",
+            notes=list(draw.warnings),
+            pairings=draw.pairings,
+            follow_up=warn,
+        )
+
+
+def move_table(*, tournament_id: int, table_id: int, online: bool, by: int | None = None) -> None:
+    """Between paper and the site. The game starts again. Safe to repeat."""
+    with desk_of(tournament_id, by=by) as desk:
+        table = open_table(desk, table_id)
+        if online == bool(match_id := table.match_id):
+            return
+        table.match = None
+        if online:
+            _put_online(desk, table)
+        table.opened_at, table.report, table.disputed = timezone.now(), {}, False
+        table.save(update_fields=["match", "opened_at", "report", "disputed"])
+        if match_id:
+            call_off(match_id=match_id)
+        place = "the site" if online else "paper"
+        desk.log(f"moved table {table.station} ({table.title}) to {place}")
+
+
+def _put_online(desk: Desk, table: Table) -> None:
+    sides = list(table.sides.select_related("entrant"))
+    for seat, side in enumerate(sides):
+        if side.entrant.user_id is None:
+            raise Refusal("no-account", f"{side.entrant} has no account, so plays on paper.")
+        side.seat = seat  # Somebody who left a larger table has left a gap.
+        side.save(update_fields=["seat"])
+    table.match = open_match(desk.tournament, table, [side.entrant for side in sides])
+
+
+def _open_tables(desk: Desk) -> list[Table]:
+    return list(desk.tournament.tables.filter(ending="").prefetch_related("sides"))
+
+
+def _rematches(before: Record[int], after: Record[int]) -> list[str]:
+    if current_stage(after).system is not System.SWISS:
+        return []
+    new = [set(seats) for seats in after.playing if seats not in before.playing]
+    met = (seats & set(table.seats) for seats in new for _, table in after.tables())
+    return [f"{after.listed(sorted(seats))} have met before." for seats in met if len(seats) > 1]

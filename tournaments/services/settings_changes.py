@@ -1,0 +1,73 @@
+"""What follows from a change to a tournament's settings."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.leaderboards.services import refresh
+from tournaments.models.tournaments import Tournament
+from tournaments.services import records, registration
+from tournaments.services.transaction import desk_of
+from tournaments.systems import swiss
+from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.validation import check
+from tournaments.systems.words import counted
+
+
+def follow_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: int) -> None:
+    """For a locked tournament that has just been saved with these new values."""
+    if tournament.status == Tournament.Status.CALLED_OFF and tournament.starts_at > timezone.now():
+        tournament.status, tournament.warnings = Tournament.Status.REGISTERING, []
+        tournament.save(update_fields=["status", "warnings"])
+    registration.settle(tournament)
+    if "rated" in changed:
+        refresh.mark_stale(game=tournament.game)
+    if tournament.status == Tournament.Status.RUNNING:
+        with desk_of(tournament.pk, by=by) as desk:
+            desk.record = retuned(desk.record, changed)
+        tournament.refresh_from_db()
+
+
+def still_tunable(tournament: Tournament) -> dict[str, Any]:
+    """The settings in the record that can change while its first stage lasts, as they are now."""
+    if tournament.status != Tournament.Status.RUNNING:
+        return {}
+    record = records.record_of(tournament, [])
+    if record.system.is_bracket or (record.cut and record.cut.bracket.entrants):
+        return {}
+    settings: dict[str, Any] = {"tiebreaks": list(record.tiebreaks or ())}
+    if record.system is System.SWISS:
+        settings["planned_rounds"] = record.planned_rounds
+    if record.cut:
+        settings["cut_size"] = record.cut.size
+    return settings
+
+
+def retuned(record: Record[int], changed: Mapping[str, Any]) -> Record[int]:
+    """Raises Impossible."""
+    if changed.keys().isdisjoint(["tiebreaks", "planned_rounds", "cut_size"]):
+        return record
+    if record.cut and record.cut.bracket.entrants:
+        raise Impossible("The cut has been made, so the first stage stays as it was.")
+    entrants = len(record.entrants)
+    if "tiebreaks" in changed:
+        record = replace(record, tiebreaks=tuple(changed["tiebreaks"]) or None)
+    if rounds := changed.get("planned_rounds"):
+        _check_rounds(record, rounds)
+        record = replace(record, planned_rounds=rounds)
+    if record.cut and "cut_size" in changed:
+        if ((size := changed["cut_size"]) or 0) > entrants:
+            raise Impossible(f"A cut to {size} needs that many entrants, and there are {entrants}.")
+        record = replace(record, cut=replace(record.cut, size=size))
+    return check(record)
+
+
+def _check_rounds(record: Record[int], rounds: int) -> None:
+    number, _ = swiss.current_round(record)
+    if rounds < (begun := number if record.playing else len(record.rounds)):
+        raise Impossible(f"Round {begun} has begun, so there cannot be fewer.")
+    entrants = len(record.entrants)
+    if record.table_size == 2 and rounds > (most := entrants - 1 + entrants % 2):
+        raise Impossible(f"{entrants} entrants can play {counted(most, 'round')} with no rematch.")

@@ -1,0 +1,228 @@
+"""Making the rows of a tournament's tables, and their matches, agree with its record."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+
+from django.db.models import Max
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal
+from games.matches.services.departures import leave
+from games.matches.services.endings import award, call_off
+from tournaments.leaderboards.services import refresh
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Side, Table
+from tournaments.models.tournaments import Tournament
+from tournaments.services.absences import absent_at, absentees
+from tournaments.services.online_tables import open_match
+from tournaments.services.records import Fact, Key, facts_of, key_of
+from tournaments.systems import results, swiss
+from tournaments.systems.cuts import bracket_of
+from tournaments.systems.elimination import Bracket
+from tournaments.systems.pairings import Pairing
+from tournaments.systems.record import Record, System
+
+BY_HAND = "The organizer seated them."
+
+
+class Mirror:
+    def __init__(
+        self, tournament: Tournament, pairings: Iterable[Pairing[int]], *, undoing: bool = False
+    ) -> None:
+        self._tournament = tournament
+        self._undoing = undoing
+        self._pairings = {frozenset(pairing.seats): pairing for pairing in pairings}
+        self._rows: defaultdict[Key, list[Table]] = defaultdict(list)
+
+    def follow(self, before: Record[int], after: Record[int], moved: Table | None = None) -> None:
+        """Only the tables that differ are read. `moved` has been taken out, or put back."""
+        old, new = facts_of(before), facts_of(after)
+        gone = [key for key in old if key not in new]
+        changed = [key for key in new if key not in old or old[key].result != new[key].result]
+        self._load([*gone, *changed, *([key_of(moved)] if moved else [])])
+        if moved:
+            changed += [key for key in self._renumber(moved, new) if key not in changed]
+        for key in gone:
+            # At a larger table, the others play on when somebody drops out.
+            smaller = (k for k in changed if k.entrants < key.entrants and not new[k].result)
+            if not old[key].result and (rest := next(smaller, None)):
+                self._shrink(key, to=rest)
+            else:
+                self._strike(key)
+        to_open = [key for key in changed if not self._update(key, new[key])]
+        for key in to_open:
+            self._open(key, new[key], self._pairing_for(after, key, new[key]))
+        if any(facts[key].result for facts in (old, new) for key in {*gone, *changed} & {*facts}):
+            rewrites = any(old[key].result for key in {*gone, *changed} & {*old})
+            refresh.mark_stale(game=self._tournament.game, only_adds=not rewrites)
+
+    def _load(self, keys: list[Key]) -> None:
+        sides = Side.objects.filter(entrant__in={min(key.entrants) for key in keys})
+        tables = self._tournament.tables.filter(pk__in=sides.values("table"))
+        for table in tables.prefetch_related("sides"):
+            self._rows[key_of(table)].append(table)
+
+    def _renumber(self, moved: Table, facts: dict[Key, Fact]) -> list[Key]:
+        """Later meetings of its players change their numbers, and have to keep their matches.
+
+        The records alone cannot tell which went, since two games may end alike.
+        """
+        theirs = key_of(moved)[:2]
+        rows = [row for key in self._rows if key[:2] == theirs for row in self._rows[key]]
+        keys = [key for key in facts if key[:2] == theirs]
+        unmatched = deque(keys)
+        for row in sorted(rows, key=lambda row: (row.meeting, row != moved)):
+            counts = self._undoing if row == moved else not row.struck
+            if counts and unmatched and _stands_for(row, facts[unmatched[0]]):
+                self._rows[key_of(row)].remove(row)
+                self._rows[key := unmatched.popleft()].append(row)
+                row.meeting, row.struck = key.meeting, False
+                row.save(update_fields=["meeting", "struck"])
+            elif not row.struck:
+                self._strike_row(row)
+        return keys
+
+    def _standing(self, key: Key) -> Table | None:
+        return next((table for table in self._rows[key] if not table.struck), None)
+
+    def _update(self, key: Key, fact: Fact) -> bool:
+        """Whether a row that exists could be made to show this fact."""
+        table = self._standing(key)
+        if table and table.ending and not fact.result:  # It is to be played again.
+            self._strike(key)
+            return False
+        if self._undoing and fact.result and not (table and table.ending):
+            struck = [row for row in self._rows[key] if row.struck and _shows(row, fact.result)]
+            if struck:  # The old row keeps its match and its time.
+                self._strike(key)
+                table = struck[-1]
+        if table and fact.result:
+            _write(table, fact.result)
+        return table is not None
+
+    def _strike(self, key: Key) -> None:
+        if table := self._standing(key):
+            self._strike_row(table)
+
+    def _strike_row(self, table: Table) -> None:
+        if table.ending:
+            table.struck = True
+            table.save(update_fields=["struck"])
+            return
+        self._rows[key_of(table)].remove(table)
+        table.delete()
+        if table.match_id:
+            call_off(match_id=table.match_id)
+
+    def _shrink(self, key: Key, *, to: Key) -> None:
+        if (table := self._standing(key)) is None:
+            return
+        for side in table.sides.exclude(entrant__in=to.entrants).select_related("entrant"):
+            side.delete()
+            if table.match_id and side.entrant.user_id:
+                with suppress(Refusal):  # A bot has their seat already.
+                    leave(match_id=table.match_id, user_id=side.entrant.user_id)
+        table.meeting, table.report, table.disputed = to.meeting, {}, False
+        table.save(update_fields=["meeting", "report", "disputed"])
+        self._rows[to].append(table)
+
+    def _open(self, key: Key, fact: Fact, pairing: Pairing[int]) -> None:
+        round_number, number = self._next_number(key.in_cut, pairing.title)
+        table = Table(
+            tournament=self._tournament,
+            round=round_number,
+            number=number,
+            title=pairing.title,
+            reason=pairing.why,
+            in_cut=key.in_cut,
+            meeting=key.meeting,
+            station=0 if fact.result else next(self._free_stations),
+            opened_at=timezone.now(),
+        )
+        if not fact.result and self._tournament.online:
+            players = Entrant.objects.in_bulk(fact.seats)
+            if all(player.can_play_online for player in players.values()):
+                table.match = open_match(self._tournament, table, [players[n] for n in fact.seats])
+        table.save()
+        Side.objects.bulk_create(
+            Side(table=table, seat=seat, entrant_id=one) for seat, one in enumerate(fact.seats)
+        )
+        if fact.result:
+            _write(table, fact.result)
+
+    def _pairing_for(self, record: Record[int], key: Key, fact: Fact) -> Pairing[int]:
+        if pairing := self._pairings.get(key.entrants):
+            return pairing
+        stage = bracket_of(record, record.cut) if record.cut and key.in_cut else record
+        if stage.system.is_bracket:
+            bracket = Bracket(stage)
+            spot = bracket.spots[fact.where] if fact.where else bracket.ready()[key.entrants].spot
+            title = bracket.fixtures[spot].title
+        elif stage.system is System.SWISS:
+            title = f"Round {fact.where.round if fact.where else swiss.current_round(stage)[0]}"
+        elif stage.system is System.POOL:
+            pools = enumerate(stage.groups, start=1)
+            title = next(f"Pool {number}" for number, pool in pools if fact.seats[0] in pool)
+        else:
+            title = "Round robin"
+        return Pairing(fact.seats, title, BY_HAND if len(fact.seats) > 1 else "They came late.")
+
+    def _next_number(self, in_cut: bool, title: str) -> tuple[int, int]:
+        """Rounds are numbered as they first open, and tables within their round."""
+        latest = self._latest
+        new_round = max((number for number, _ in latest.values()), default=0) + 1
+        round_number, number = latest.get((in_cut, title), (new_round, 0))
+        latest[in_cut, title] = round_number, number + 1
+        return latest[in_cut, title]
+
+    @cached_property
+    def _latest(self) -> dict[tuple[bool, str], tuple[int, int]]:
+        rounds = self._tournament.tables.order_by().values_list("in_cut", "title", "round")
+        rows = rounds.annotate(last=Max("number"))
+        return {(in_cut, title): (number, last) for in_cut, title, number, last in rows}
+
+    @cached_property
+    def _free_stations(self) -> Iterator[int]:
+        taken = set(self._tournament.tables.filter(ending="").values_list("station", flat=True))
+        return (station for station in count(1) if station not in taken)
+
+
+def _as_sides(result: results.Table[int]) -> dict[int, tuple[int | None, bool]]:
+    scores = dict(zip(result.seats, result.scores, strict=False))
+    return {seat: (scores.get(seat), seat in result.winners) for seat in result.seats}
+
+
+def _shows(table: Table, result: results.Table[int]) -> bool:
+    sides = {side.entrant_id: (side.score, side.won) for side in table.sides.all()}
+    return (table.ending, sides) == (result.ending, _as_sides(result))
+
+
+def _stands_for(table: Table, fact: Fact) -> bool:
+    return _shows(table, fact.result) if fact.result else not table.ending
+
+
+def _write(table: Table, result: results.Table[int]) -> None:
+    sides, wanted = list(table.sides.all()), _as_sides(result)
+    absent = absent_at(table)
+    if table.ending and not _shows(table, result):  # It has been corrected.
+        absent = absentees(result, absent)
+    for side in sides:
+        side.score, side.won = wanted[side.entrant_id]
+        side.absent = side.entrant_id in absent
+    Side.objects.bulk_update(sides, ["score", "won", "absent"])
+    if table.match_id and not table.ending:
+        _end_match(table.match_id, winners=[side.seat for side in sides if side.won])
+    table.ending, table.finished_at = result.ending.value, table.finished_at or timezone.now()
+    table.struck, table.report, table.disputed = False, {}, False
+    table.save(update_fields=["ending", "finished_at", "struck", "report", "disputed"])
+
+
+def _end_match(match_id: str, *, winners: list[int]) -> None:
+    """If it is still being played, since its result has come from elsewhere."""
+    if len(winners) == 1:
+        with suppress(Refusal):
+            award(match_id=match_id, seat=winners[0])
+    call_off(match_id=match_id)
