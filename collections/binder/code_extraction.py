@@ -8,7 +8,7 @@ from django.conf import settings
 
 from binder import codes
 
-SHORTEST_CODE, SHORTEST_WORD = 6, 4
+MIN_CODE_LENGTH, SHORTEST_WORD = 6, 4
 
 _IN_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
 _AS_PRINTED = re.compile(r"(?<![\w-])\w{4}-\w{4}-\w{4}(?![\w-])", re.ASCII)
@@ -115,7 +115,7 @@ def _is_minted(written: str) -> bool:
 
 
 def _looks_printed(word: str) -> bool:
-    return _has_digit(word) and len(codes.normalise(word)) >= SHORTEST_CODE
+    return _has_digit(word) and len(codes.normalise(word)) >= MIN_CODE_LENGTH
 
 
 def _has_digit(text: str) -> bool:

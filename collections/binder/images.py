@@ -6,7 +6,7 @@ import struct
 from PIL import Image, ImageCms
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "HEIF"]
-LONGEST_SIDE = 720
+MAX_SIDE_PIXELS = 720
 
 
 def as_webp(data: bytes, most_pixels: int) -> bytes | None:
@@ -22,14 +22,16 @@ def as_webp(data: bytes, most_pixels: int) -> bytes | None:
         return None
     if picture.width * picture.height > most_pixels:
         return None
-    picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-    if max(picture.size) > 4 * LONGEST_SIDE:  # Each step below makes a copy, so make those small.
-        picture.thumbnail((4 * LONGEST_SIDE,) * 2, Image.Resampling.NEAREST, reducing_gap=None)
+    picture.draft(None, (MAX_SIDE_PIXELS, MAX_SIDE_PIXELS))
+    if (
+        max(picture.size) > 4 * MAX_SIDE_PIXELS
+    ):  # Each step below makes a copy, so make those small.
+        picture.thumbnail((4 * MAX_SIDE_PIXELS,) * 2, Image.Resampling.NEAREST, reducing_gap=None)
     picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):  # 16 bits of grey, which converting would clip.
         picture = picture.point(lambda grey: grey / 256)
     picture = as_srgb(picture)
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    picture.thumbnail((MAX_SIDE_PIXELS, MAX_SIDE_PIXELS))
     picture.info.clear()
     encoded = io.BytesIO()
     picture.save(encoded, "WEBP", quality=80)

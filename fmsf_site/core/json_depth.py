@@ -1,12 +1,12 @@
 """JSON that parses can still be too deep to print, compare or store."""
 
-MOST_LEVELS = 32
-TOO_DEEP = f"The JSON is nested too deeply: the limit is {MOST_LEVELS} levels."
+MAX_LEVELS = 32
+TOO_DEEP = f"The JSON is nested too deeply: the limit is {MAX_LEVELS} levels."
 
 
 def is_too_deep(value: object) -> bool:
     level = [value]
-    for _ in range(MOST_LEVELS):
+    for _ in range(MAX_LEVELS):
         level = [inner for outer in level for inner in _nested_in(outer)]
     return bool(level)
 

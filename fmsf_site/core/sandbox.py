@@ -15,7 +15,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-MOST_MEMORY = 512 * 2**20
+MAX_MEMORY = 512 * 2**20
 _PATIENCE = 6
 """On a busy machine, a second of work may take this many to pass."""
 
@@ -61,7 +61,7 @@ def serve(seconds: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        for kind, most in [(resource.RLIMIT_AS, MOST_MEMORY), (resource.RLIMIT_CPU, seconds)]:
+        for kind, most in [(resource.RLIMIT_AS, MAX_MEMORY), (resource.RLIMIT_CPU, seconds)]:
             with suppress(ValueError):  # It has a lower one already, or macOS will not have it.
                 resource.setrlimit(kind, (most, most))
     sys.stdout.buffer.write(_answer(sys.stdin.buffer.read()))
@@ -72,7 +72,7 @@ def watch_memory() -> None:
     import psutil
 
     def watch() -> None:
-        while psutil.Process().memory_info().rss <= MOST_MEMORY:
+        while psutil.Process().memory_info().rss <= MAX_MEMORY:
             time.sleep(0.02)
         os._exit(2)
 

@@ -16,12 +16,12 @@ from games.models import Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 
-MOST_AT_ONCE = 10_000
+MAX_AT_ONCE = 10_000
 
 
 def forget_idle_guests() -> None:
     """Other people keep their matches against them, and their codes stay used."""
-    for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MOST_AT_ONCE]):
+    for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MAX_AT_ONCE]):
         with transaction.atomic():
             if guest := _idle_guests().select_for_update().filter(pk=guest_id).first():
                 account_changes.forget_lone_matches(user_id=guest_id)

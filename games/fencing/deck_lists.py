@@ -12,7 +12,7 @@ from fmsf_site.core.text import letters_of
 from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
 from games.fencing.deck_checks import Counts
 
-MOST_LINES = 300
+MAX_LINES = 300
 
 Line = tuple[int, str]
 """A line's number, and its text."""
@@ -78,11 +78,11 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
     filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
     filled = [
         (number, part)
-        for number, line in _unnumbered(filled[: MOST_LINES + 1])
+        for number, line in _unnumbered(filled[: MAX_LINES + 1])
         for part in _cards_in(line, names)
     ]
-    if len(filled) > MOST_LINES:
-        return Pasted("", {}, [Problem(*filled[MOST_LINES], "The list is far too long.")], [], [])
+    if len(filled) > MAX_LINES:
+        return Pasted("", {}, [Problem(*filled[MAX_LINES], "The list is far too long.")], [], [])
 
     filled, skipped, left_out = _without_sideboard(filled, names)
     title, counts, problems = "", Counter[str](), []
@@ -166,7 +166,7 @@ def _cards_in(line: str, names: _Names) -> list[str]:
     if line.startswith(("#", "//")) or names.has_card(line[:_LINE_LENGTH]):
         return [line[:_LINE_LENGTH]]
     parts = [part.strip()[:_LINE_LENGTH] for part in _BETWEEN_CARDS.split(line) if letters_of(part)]
-    is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MOST_LINES]))
+    is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MAX_LINES]))
     if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
         return parts
     return [line[:_LINE_LENGTH]]

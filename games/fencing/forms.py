@@ -3,13 +3,13 @@ from typing import Any
 from django import forms
 
 from games.fencing.catalogue import Catalogue
-from games.fencing.services import LONGEST_NAME, Seen
+from games.fencing.services import MAX_NAME_LENGTH, Seen
 
 _DAMAGED = "This page is damaged. Reload it."
 
 
 class PasteForm(forms.Form):
-    name = forms.CharField(label="Name (optional)", max_length=LONGEST_NAME, required=False)
+    name = forms.CharField(label="Name (optional)", max_length=MAX_NAME_LENGTH, required=False)
     text = forms.CharField(
         label="The list",
         strip=False,
@@ -20,7 +20,7 @@ class PasteForm(forms.Form):
 class BuilderForm(forms.Form):
     """`seen` has, by field, the values that the page was given or has sent since its last save."""
 
-    name = forms.CharField(max_length=LONGEST_NAME, required=False)
+    name = forms.CharField(max_length=MAX_NAME_LENGTH, required=False)
     seen = forms.JSONField(required=False, error_messages={"invalid": _DAMAGED})
 
     def __init__(self, data: Any, cards: Catalogue) -> None:

@@ -13,7 +13,7 @@ from games.fencing.deck_lists import Pasted
 from games.fencing.models import Deck
 from games.rules.fencing.decks import STARTER_DECKS
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 
 
 class Shown(NamedTuple):
@@ -85,14 +85,14 @@ def create_from(*, user_id: int, pasted: Pasted, name: str = "") -> Deck:
         raise invalid(" ".join(f"Line {it.row}: {it.cause}" for it in pasted.problems))
     if not pasted.counts:
         raise invalid("That list has no cards in it.")
-    return create(user_id=user_id, name=name or pasted.name[:LONGEST_NAME], counts=pasted.counts)
+    return create(user_id=user_id, name=name or pasted.name[:MAX_NAME_LENGTH], counts=pasted.counts)
 
 
 def copy(*, user_id: int, key: str) -> Deck:
     original, cards = look_at(user_id=user_id, key=key), catalogue()
     counts = {card: count for card, count in original.counts.items() if card in cards}
     return create(
-        user_id=user_id, name=f"{original.name[: LONGEST_NAME - 7]} (copy)", counts=counts
+        user_id=user_id, name=f"{original.name[: MAX_NAME_LENGTH - 7]} (copy)", counts=counts
     )
 
 
@@ -161,8 +161,8 @@ def _own(user_id: int, key: str) -> Deck:
 
 def _name(name: str) -> str:
     name = "".join(filter(str.isprintable, " ".join(name.split())))
-    if len(name) > LONGEST_NAME:
-        raise invalid(f"A deck's name has at most {LONGEST_NAME} characters.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise invalid(f"A deck's name has at most {MAX_NAME_LENGTH} characters.")
     return name or "My deck"
 
 

@@ -6,7 +6,7 @@ from games.rules.protocol import AnyEngine
 
 _GAMES: list[AnyEngine] = [FiveMinuteSwordFight(), Fencing()]
 ENGINES = {engine.name: engine for engine in _GAMES}
-MOST_SEATS = max(engine.seat_counts[-1] for engine in _GAMES)
+MAX_SEATS = max(engine.seat_counts[-1] for engine in _GAMES)
 
 
 def game_choices() -> list[tuple[str, str]]:

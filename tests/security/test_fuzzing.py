@@ -35,7 +35,7 @@ from tests.support.fencing_cards import random_kit, random_set
 from tests.support.junk import AWKWARD, damaged, garbled, places_in, replaced
 from tests.support.site import ROOT
 from tests.support.sockets import open_match, seated
-from tournaments.roster.entrant_lists import LONGEST_NAME, read_entrants
+from tournaments.roster.entrant_lists import MAX_NAME_LENGTH, read_entrants
 from tournaments.systems import changes, pools
 from tournaments.systems.record import Cut
 from tournaments.systems.tournament import pair
@@ -200,7 +200,7 @@ def entrant_lists():
 def test_a_garbled_entrant_list_gives_names_or_is_refused(data):
     with suppress(Refusal):
         listed = read_entrants(data)
-        assert all(0 < len(entrant.name) <= LONGEST_NAME for entrant in listed.entrants)
+        assert all(0 < len(entrant.name) <= MAX_NAME_LENGTH for entrant in listed.entrants)
         assert_can_be_shown(listed)
 
 

@@ -15,21 +15,25 @@ ROWS = {
     "Sending a request": ["FMSF_REQUEST_SILENCE", "FMSF_REQUEST_TIME"],
     "Form or API body": ["DATA_UPLOAD_MAX_MEMORY_SIZE", "DATA_UPLOAD_MAX_NUMBER_FIELDS"],
     "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
-    "JSON nesting": ["fmsf_site.core.json_depth.MOST_LEVELS"],
-    "Search text": ["binder.views.trades.LONGEST_SEARCH"],
+    "JSON nesting": ["fmsf_site.core.json_depth.MAX_LEVELS"],
+    "Search text": ["binder.views.trades.MAX_SEARCH_LENGTH"],
     "API requests per account": ["FMSF_API_REQUESTS", "FMSF_API_WINDOW"],
     "Queued requests per address": ["FMSF_WAITING_PER_ADDRESS", "FMSF_SLOW_WAITING_PER_ADDRESS"],
-    "Picture": ["FMSF_MAX_PICTURE_BYTES", "FMSF_MAX_PICTURE_PIXELS", "binder.images.LONGEST_SIDE"],
+    "Picture": [
+        "FMSF_MAX_PICTURE_BYTES",
+        "FMSF_MAX_PICTURE_PIXELS",
+        "binder.images.MAX_SIDE_PIXELS",
+    ],
     "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
-    "Card list": ["binder.services.binder_csv.MOST_ROWS"],
+    "Card list": ["binder.services.binder_csv.MAX_ROWS"],
     "Entrant list": [
-        "tournaments.systems.validation.MOST_ENTRANTS",
-        "tournaments.roster.entrant_lists.LONGEST_NAME",
+        "tournaments.systems.validation.MAX_ENTRANTS",
+        "tournaments.roster.entrant_lists.MAX_NAME_LENGTH",
     ],
     "Any list": ["fmsf_site.core.spreadsheets.sheets.MAX_COLUMNS"],
     "Workbook": [
-        "fmsf_site.core.spreadsheets.workbooks.MOST_PARTS",
-        "fmsf_site.core.spreadsheets.workbooks.MOST_GROWTH",
+        "fmsf_site.core.spreadsheets.workbooks.MAX_PARTS",
+        "fmsf_site.core.spreadsheets.workbooks.MAX_GROWTH",
     ],
     "Import preview": [
         "fmsf_site.core.spreadsheets.statuses.MAX_STATUS_QUESTIONS",
@@ -38,16 +42,16 @@ ROWS = {
     ],
     "Lists kept for previews": ["fmsf_site.core.spreadsheets.uploads.MAX_KEPT_LISTS"],
     "Unpacking an upload": [
-        "fmsf_site.core.sandbox.MOST_MEMORY",
+        "fmsf_site.core.sandbox.MAX_MEMORY",
         "FMSF_UNPACKING_TIME",
         "FMSF_UNPACKING_TIME_FOR_CODES",
     ],
-    "Deck list": ["games.fencing.deck_lists.MOST_LINES"],
+    "Deck list": ["games.fencing.deck_lists.MAX_LINES"],
     "Record file": ["FMSF_MAX_RECORDS_BYTES", "FMSF_MAX_RECORD_BYTES"],
     "Tournament record values": [
-        "tournaments.systems.reading._MOST_POINTS",
-        "tournaments.systems.reading._MOST_SCORE",
-        "tournaments.systems.reading._LONGEST_ID",
+        "tournaments.systems.reading._MAX_POINTS",
+        "tournaments.systems.reading._MAX_SCORE",
+        "tournaments.systems.reading._MAX_ID_LENGTH",
     ],
     "Backup": ["FMSF_MAX_BACKUP_ROW_BYTES", "FMSF_MAX_BACKUP_PACKING"],
     "PDF of slips": ["FMSF_SLIPS_PER_FILE"],
@@ -73,7 +77,7 @@ ROWS = {
         "FMSF_CODE_WAITS",
     ],
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
-    "Stated age of an offline code": ["binder.api.redemptions._LONGEST_WAIT"],
+    "Stated age of an offline code": ["binder.api.redemptions._MAX_WAIT_SECONDS"],
     "Batch": ["FMSF_MAX_BATCH", "FMSF_MAX_GRACE_HOURS"],
     "Imported code": ["binder.services.code_import.LONGEST"],
     "Stage word": [
@@ -85,8 +89,8 @@ ROWS = {
     "Self-reported copies": ["FMSF_MAX_PAPER_COPIES"],
     "Trade offer": ["FMSF_CARDS_PER_SIDE", "FMSF_OFFER_DAYS"],
     "Unaccepted offers": ["FMSF_OFFERS_A_DAY", "FMSF_OFFERS_A_DAY_TO_ONE_FAN"],
-    "Suggested trade partners": ["binder.presenters.trade_matches.MOST_MATCHES"],
-    "Seats": ["games.rules.registry.MOST_SEATS"],
+    "Suggested trade partners": ["binder.presenters.trade_matches.MAX_MATCHES"],
+    "Seats": ["games.rules.registry.MAX_SEATS"],
     "Unfinished tables": ["FMSF_TABLES_EACH"],
     "Deserted open table": [
         "FMSF_OPEN_TABLE_WAITS",
@@ -109,7 +113,7 @@ ROWS = {
     "Decks": [
         "FMSF_DECKS_EACH",
         "FMSF_CARDS_IN_A_DRAFT",
-        "games.fencing.services.LONGEST_NAME",
+        "games.fencing.services.MAX_NAME_LENGTH",
         "games.models.MAX_DECK_KEY",
     ],
     "Phrases": ["FMSF_PHRASES_AT_ONCE", "FMSF_PHRASES_A_MINUTE"],
@@ -117,11 +121,11 @@ ROWS = {
     "Socket messages per process": ["FMSF_MESSAGES_AT_ONCE", "FMSF_MESSAGES_A_SECOND"],
     "Open sockets per process": ["FMSF_SOCKETS_EACH", "FMSF_SOCKETS_PER_ADDRESS"],
     "Entrants": [
-        "tournaments.systems.validation.MOST_ENTRANTS",
-        "tournaments.systems.validation.MOST_ALL_PLAY_ALL",
+        "tournaments.systems.validation.MAX_ENTRANTS",
+        "tournaments.systems.validation.MAX_ALL_PLAY_ALL",
     ],
     "Swiss": [
-        "tournaments.systems.validation.MOST_SWISS_ROUNDS",
+        "tournaments.systems.validation.MAX_SWISS_ROUNDS",
         "tournaments.systems.validation.LARGEST_TABLE",
     ],
     "Start": ["FMSF_MAX_YEARS_AHEAD"],
@@ -132,15 +136,15 @@ LIMIT = re.compile(r"^(_?(?:MOST|LONGEST|LARGEST|MAX)(?:_\w+)?)(?:: .+)? = ", re
 RULES_AND_BOTS = ("games.rules.", "games.bots.")
 # How much is worked on or drawn at once, which refuses nobody anything.
 NOT_LIMITS = {
-    "binder.presenters.redemption_counts.MOST_BARS",
-    "fmsf_site.userdata.guest_expiry.MOST_AT_ONCE",
+    "binder.presenters.redemption_counts.MAX_BARS",
+    "fmsf_site.userdata.guest_expiry.MAX_AT_ONCE",
     "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
-    "tournaments.services.consequences.MOST_PLACES",
-    "tournaments.services.copies._LONGEST_STEM",
-    "tournaments.leaderboards.services.incremental_ratings.MOST_NEW_RESULTS",
-    "tournaments.leaderboards.services.rating_updates.MOST_STEPS",
-    "tournaments.systems.swiss_pairs._MOST_CANDIDATES",
-    "tournaments.systems.swiss_tables._MOST_BRANCHES",
+    "tournaments.services.consequences.MAX_PLACES",
+    "tournaments.services.copies._MAX_STEM_LENGTH",
+    "tournaments.leaderboards.services.incremental_ratings.MAX_NEW_RESULTS",
+    "tournaments.leaderboards.services.rating_updates.MAX_STEPS",
+    "tournaments.systems.swiss_pairs._MAX_CANDIDATES",
+    "tournaments.systems.swiss_tables._MAX_BRANCHES",
 }
 SIZES = {"KB": 2**10, "MB": 2**20, "GB": 2**30, "megapixel": 10**6}
 TIMES = {"second": 1, "minute": 60, "hour": 60 * 60, "day": 24 * 60 * 60}

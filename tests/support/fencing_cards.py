@@ -56,10 +56,10 @@ def _filled(data):
 def random_kit(rng, cards=BASE_SET):
     """A legal deck of these cards, beside a dozen Lunges."""
     cards = {"lunge": BASE_SET["lunge"], **cards}
-    counts = Counter(lunge=decks.FEWEST_OPENERS)
-    room = {"dirty-trick": decks.MOST_DIRTY_TRICKS, "relic": decks.MOST_RELICS}
+    counts = Counter(lunge=decks.MIN_OPENERS)
+    room = {"dirty-trick": decks.MAX_DIRTY_TRICKS, "relic": decks.MAX_RELICS}
     for types, wanted in (
-        (PLAY_TYPES, rng.choice(decks.PLAY_CARDS) - decks.FEWEST_OPENERS),
+        (PLAY_TYPES, rng.choice(decks.PLAY_CARDS) - decks.MIN_OPENERS),
         (["director"], rng.choice(decks.DIRECTORS)),
         (["weapon"], rng.choice(decks.WEAPONS)),
     ):

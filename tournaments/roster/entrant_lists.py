@@ -19,9 +19,9 @@ from fmsf_site.core.spreadsheets.text_files import check_accents
 from fmsf_site.core.text import folded
 from tournaments.roster import entrant_columns, entrant_lines
 from tournaments.roster.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
-from tournaments.systems.validation import MOST_ENTRANTS
+from tournaments.systems.validation import MAX_ENTRANTS
 
-LONGEST_NAME = 100
+MAX_NAME_LENGTH = 100
 
 _QUANTITY = vocabulary("quantity qty tickets")
 
@@ -46,7 +46,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     """
     reading = reading or Reading()
     table = read_sheet(
-        data, HEADING_WORDS, most_rows=MOST_ENTRANTS, reading=reading, fits=entrant_columns.fits
+        data, HEADING_WORDS, most_rows=MAX_ENTRANTS, reading=reading, fits=entrant_columns.fits
     )
     if not table.rows:
         return EntrantList([], table.problems, table.warnings)
@@ -110,8 +110,8 @@ def _check(row: Row, columns: EntrantColumns, statuses: Statuses) -> None:
     name = _name(row, columns)
     if not name:
         raise invalid("It has no name.")
-    if len(name) > LONGEST_NAME:
-        raise invalid(f"The name is longer than {LONGEST_NAME} characters.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise invalid(f"The name is longer than {MAX_NAME_LENGTH} characters.")
     if re.fullmatch(r"#\d+|n/a|tb[acd]|[-?]+|anonymous|info requested", name, re.IGNORECASE):
         raise invalid(f'"{name}" is no name.')
     if mark := statuses.against(row):
@@ -127,7 +127,7 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
     written = [row.at(it) for it in columns.emails if it not in columns.names]
     if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
-    return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:LONGEST_NAME])
+    return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:MAX_NAME_LENGTH])
 
 
 def _changed_minds(

@@ -5,13 +5,13 @@ from django import forms
 from fmsf_site.core.http import read_upload
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.roster.entrant_lists import LONGEST_NAME
-from tournaments.systems.validation import MOST_ENTRANTS
+from tournaments.roster.entrant_lists import MAX_NAME_LENGTH
+from tournaments.systems.validation import MAX_ENTRANTS
 
 
 class DetailsForm(forms.Form):
     name = forms.CharField(
-        max_length=LONGEST_NAME,
+        max_length=MAX_NAME_LENGTH,
         help_text='The public sees "Ada Q." for "Ada Quill", unless Settings say otherwise.',
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words"}),
     )
@@ -74,7 +74,7 @@ class EntrantForm(DetailsForm):
 
 
 class SeedForm(forms.Form):
-    rank = forms.IntegerField(label="Seed", min_value=1, max_value=MOST_ENTRANTS)
+    rank = forms.IntegerField(label="Seed", min_value=1, max_value=MAX_ENTRANTS)
 
 
 class SeedingForm(forms.Form):

@@ -22,7 +22,7 @@ from tournaments.systems.tournament import (
 )
 from tournaments.systems.words import counted
 
-MOST_PLACES = 10
+MAX_PLACES = 10
 
 _Facts = dict[Key, Fact]
 
@@ -107,7 +107,7 @@ def _places(before: Record[int], old: dict[int, int], new: dict[int, int]) -> li
         for one in new | old
         if new.get(one) != old.get(one)
     ]
-    if len(moves) > MOST_PLACES:
-        rest = counted(len(moves) - MOST_PLACES, "more player moves", "more players move")
-        moves[MOST_PLACES:] = [f"Further down, {rest}."]
+    if len(moves) > MAX_PLACES:
+        rest = counted(len(moves) - MAX_PLACES, "more player moves", "more players move")
+        moves[MAX_PLACES:] = [f"Further down, {rest}."]
     return moves

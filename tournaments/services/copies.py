@@ -9,7 +9,7 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services.prizes import copy_prizes
 
 _ITS_OWN = {"id", "slug", "starts_at"}
-_LONGEST_STEM = 44
+_MAX_STEM_LENGTH = 44
 """Leaves room in a slug for a number."""
 
 
@@ -25,7 +25,7 @@ def bring_along(*, source: Tournament, to: Tournament) -> None:
 
 
 def free_slug(name: str, ending: str = "") -> str:
-    start = slugify(name)[: _LONGEST_STEM - len(ending)].strip("-") or "tournament"
+    start = slugify(name)[: _MAX_STEM_LENGTH - len(ending)].strip("-") or "tournament"
     stem = start + ending
     taken = set(Tournament.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

@@ -9,7 +9,7 @@ from games.matches import decks
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services.transaction import lock
-from tournaments.systems.validation import MOST_ALL_PLAY_ALL, MOST_ENTRANTS
+from tournaments.systems.validation import MAX_ALL_PLAY_ALL, MAX_ENTRANTS
 
 
 @transaction.atomic
@@ -81,7 +81,7 @@ def place_in_queue(entrant: Entrant) -> int | None:
 
 def check_limit(tournament: Tournament, *, newcomers: int) -> None:
     is_all_play_all = tournament.system == Tournament.System.ROUND_ROBIN
-    most = MOST_ALL_PLAY_ALL if is_all_play_all else MOST_ENTRANTS
+    most = MAX_ALL_PLAY_ALL if is_all_play_all else MAX_ENTRANTS
     if (now := tournament.entrants.count()) + newcomers > most:
         detail = f"This tournament can have {most:,} entrants, waiting or not, and has {now:,}."
         raise Refusal("full", detail)

@@ -18,7 +18,7 @@ _LUCK = 25 / 6
 """How far one match's play strays from a player's skill."""
 _DRIFT = 25 / 300
 """How far a skill may move between two matches."""
-_LEAST_DOUBT_KEPT = 0.0001
+_MIN_DOUBT_KEPT = 0.0001
 
 
 @dataclass
@@ -64,7 +64,7 @@ def take_in(skills: dict[Id, Skill], result: Result[Id]) -> None:
             lesson += chance * (1 - chance)
         doubt = doubts[seat]
         skill.mu += surprise * doubt / spread
-        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _LEAST_DOUBT_KEPT))
+        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _MIN_DOUBT_KEPT))
         skill.played += 1
         skill.won += winners == (seat,)
         for other in seats:

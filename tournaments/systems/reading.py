@@ -12,7 +12,7 @@ from tournaments.systems import pools
 from tournaments.systems.record import Cut, Number, Points, Record, System
 from tournaments.systems.results import Ending, Table, Where
 from tournaments.systems.slots import Part, Swap
-from tournaments.systems.validation import MOST_ENTRANTS, at, check
+from tournaments.systems.validation import MAX_ENTRANTS, at, check
 
 FORMAT = 1
 
@@ -21,10 +21,10 @@ Name = str | int
 
 _T = TypeVar("_T")
 _Word = TypeVar("_Word", bound=StrEnum)
-_COUNTS = range(1, MOST_ENTRANTS + 1)
-_MOST_POINTS = 1000
-_MOST_SCORE = 10**6
-_LONGEST_ID = 200
+_COUNTS = range(1, MAX_ENTRANTS + 1)
+_MAX_POINTS = 1000
+_MAX_SCORE = 10**6
+_MAX_ID_LENGTH = 200
 
 
 def read(data: object) -> Record[Name]:
@@ -103,8 +103,8 @@ def _table(where: Where, data: object) -> Table[Name]:
         fields = _object(data, "A table")
         seats = _ids(fields.get("seats"), '"seats"')
         scores = _list(fields.get("scores", []), '"scores"')
-        if not all(_is_number(score, _MOST_SCORE) and score == int(score) for score in scores):
-            raise Malformed(f'"scores" has to hold whole numbers, up to {_MOST_SCORE:,}.')
+        if not all(_is_number(score, _MAX_SCORE) and score == int(score) for score in scores):
+            raise Malformed(f'"scores" has to hold whole numbers, up to {_MAX_SCORE:,}.')
         usual = Ending.BYE if len(seats) == 1 else Ending.PLAYED
         ending = _word({"ending": usual, **fields}, "ending", Ending)
         winners = _ids(fields.get("winners", []), '"winners"')
@@ -117,8 +117,8 @@ def _points(fields: Json) -> Points:
         raise Malformed('"points" can have only "win", "draw", "loss" and "bye".')
     points: dict[str, Number] = {}
     for name, value in fields.items():
-        if not _is_number(value, _MOST_POINTS) or round(value, 3) != value:
-            limits = f"up to {_MOST_POINTS:,}, with at most three decimals"
+        if not _is_number(value, _MAX_POINTS) or round(value, 3) != value:
+            limits = f"up to {_MAX_POINTS:,}, with at most three decimals"
             raise Malformed(f'The points for a "{name}" have to be a number {limits}.')
         points[name] = int(value) if value == int(value) else Fraction(str(value))
     return Points(**points)
@@ -143,7 +143,7 @@ def _texts(fields: Json, field: str, entrants: tuple[Name, ...]) -> dict[Name, s
 
 def _ids(value: object, what: str) -> tuple[Name, ...]:
     ids = _list(value, what)
-    if not all(type(one) in (str, int) and 0 < len(str(one)) <= _LONGEST_ID for one in ids):
+    if not all(type(one) in (str, int) and 0 < len(str(one)) <= _MAX_ID_LENGTH for one in ids):
         raise Malformed(f"{what} has to hold ids: whole numbers, or short texts.")
     return tuple(ids)
 

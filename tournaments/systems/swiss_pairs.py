@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournaments.systems.lookahead import Field, Search
 from tournaments.systems.matching import Pair, cheapest, from_cheapest
 
-_MOST_CANDIDATES = 1000
+_MAX_CANDIDATES = 1000
 """More than all the pairings of ten people."""
 
 
@@ -96,7 +96,7 @@ def _closest_that_lasts(line: _Line, rounds: int, search: Search) -> tuple[list[
         return (pairs, False) if 2 * len(pairs) == people else None
     if (fallback := search.opening(field, line.people, rounds)) is None:
         return None
-    candidates = islice(from_cheapest(line.costs(people), people), _MOST_CANDIDATES)
+    candidates = islice(from_cheapest(line.costs(people), people), _MAX_CANDIDATES)
     for passed_over, pairs in enumerate(candidates):
         if pairs == sorted(fallback) or search.lasts(field.after(pairs), rounds):
             return pairs, passed_over > 0

@@ -13,7 +13,7 @@ _NEARBY = 8
 _STEPS_EACH = 25
 _TABOO = 7
 _EXHAUSTIVE_UP_TO = 24
-_MOST_BRANCHES = 60_000
+_MAX_BRANCHES = 60_000
 """Enough for every seating of twelve people."""
 
 
@@ -109,7 +109,7 @@ class _Room:
                 others = planned.copy()
                 others.remove(size)
                 for company in combinations(left[1:], size - 1):
-                    if (branches := branches + 1) > _MOST_BRANCHES:
+                    if (branches := branches + 1) > _MAX_BRANCHES:
                         return
                     table = [left[0], *company]
                     if (so_far := cost + self.total([table])) < least:

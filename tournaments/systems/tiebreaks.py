@@ -10,7 +10,7 @@ from tournaments.systems.ledger import Ledger
 from tournaments.systems.record import Number, System
 from tournaments.systems.results import Id
 
-LEAST_SHARE = Fraction(33, 100)
+MIN_SHARE = Fraction(33, 100)
 
 
 def points(ledger: Ledger[Id], entrant: Id) -> Number:
@@ -126,7 +126,7 @@ def _share(ledger: Ledger[Id], entrant: Id) -> Number:
 @lru_cache(maxsize=1024)
 def _share_of(won: Number, possible: Number) -> Number:
     """A whole field has only a few different ones."""
-    return max(LEAST_SHARE, Fraction(won, possible))
+    return max(MIN_SHARE, Fraction(won, possible))
 
 
 def _points_of(ledger: Ledger[Id], entrants: list[Id]) -> Number:

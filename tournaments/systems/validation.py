@@ -12,9 +12,9 @@ from tournaments.systems.results import Ending, Id, Table
 from tournaments.systems.tiebreaks import TIEBREAKS
 from tournaments.systems.words import counted
 
-MOST_ENTRANTS = 4096
-MOST_ALL_PLAY_ALL = 200
-MOST_SWISS_ROUNDS = 100
+MAX_ENTRANTS = 4096
+MAX_ALL_PLAY_ALL = 200
+MAX_SWISS_ROUNDS = 100
 LARGEST_TABLE = 6
 
 
@@ -42,8 +42,8 @@ def at(place: object) -> Iterator[None]:
 
 def _check_settings(record: Record[Id]) -> None:
     system, points = record.system, record.points
-    if system is System.SWISS and not 1 <= (record.planned_rounds or 0) <= MOST_SWISS_ROUNDS:
-        raise Impossible(f'A Swiss needs "planned_rounds", from 1 to {MOST_SWISS_ROUNDS}.')
+    if system is System.SWISS and not 1 <= (record.planned_rounds or 0) <= MAX_SWISS_ROUNDS:
+        raise Impossible(f'A Swiss needs "planned_rounds", from 1 to {MAX_SWISS_ROUNDS}.')
     if not 2 <= record.table_size <= LARGEST_TABLE:
         raise Impossible(f"A table seats from 2 to {LARGEST_TABLE}.")
     if record.table_size > 2 and system is not System.SWISS:
@@ -65,8 +65,8 @@ def _check_settings(record: Record[Id]) -> None:
 
 
 def _check_entrants(record: Record[Id]) -> None:
-    if len(record.entrants) > MOST_ENTRANTS:
-        raise Impossible(f"A tournament has at most {MOST_ENTRANTS:,} entrants.")
+    if len(record.entrants) > MAX_ENTRANTS:
+        raise Impossible(f"A tournament has at most {MAX_ENTRANTS:,} entrants.")
     _once_each(record, record.entrants, "is entered twice")
     _known(record, record.gone, set(record.entrants), "has left, but is not an entrant")
     pooled = [entrant for pool in record.groups for entrant in pool]
@@ -74,8 +74,8 @@ def _check_entrants(record: Record[Id]) -> None:
     _known(record, pooled, set(record.entrants), "is in a pool, but is not an entrant")
     _known(record, record.entrants, set(pooled), "is in no pool")
     all_play_all = record.system in (System.ROUND_ROBIN, System.POOL)
-    if all_play_all and max(map(len, record.groups)) > MOST_ALL_PLAY_ALL:
-        raise Impossible(f"A round robin or a pool has at most {MOST_ALL_PLAY_ALL} entrants.")
+    if all_play_all and max(map(len, record.groups)) > MAX_ALL_PLAY_ALL:
+        raise Impossible(f"A round robin or a pool has at most {MAX_ALL_PLAY_ALL} entrants.")
 
 
 def _check_tables(record: Record[Id]) -> None:

@@ -14,7 +14,7 @@ from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
 
-_LONGEST_WAIT = 10 * 365 * 24 * 60 * 60
+_MAX_WAIT_SECONDS = 10 * 365 * 24 * 60 * 60
 
 
 class AnyTextField(serializers.CharField):
@@ -27,7 +27,7 @@ class AnyTextField(serializers.CharField):
 
 class WaitSerializer(serializers.Serializer[None]):
     # A length of time rather than a moment, since a phone's clock may be set wrong.
-    offline_for = serializers.IntegerField(min_value=0, max_value=_LONGEST_WAIT, default=0)
+    offline_for = serializers.IntegerField(min_value=0, max_value=_MAX_WAIT_SECONDS, default=0)
 
     def validate_offline_for(self, seconds: int) -> timedelta:
         return timedelta(seconds=seconds)

@@ -13,7 +13,7 @@ from django.db.models import Max, QuerySet
 from binder.models.batches import Redemption
 from binder.models.catalogue import Character, Event
 
-MOST_BARS = 30
+MAX_BARS = 30
 COUNTED_AFRESH = 500
 """At most so many of the latest. The counts of the earlier ones are remembered."""
 
@@ -40,7 +40,7 @@ def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
     """The latest days that had any, each counted where its event was. A gap is one empty bar."""
     days = _counted(redemptions, _days)
     bars: list[Bar] = []
-    for day in sorted(days)[-MOST_BARS:]:
+    for day in sorted(days)[-MAX_BARS:]:
         if bars and day - timedelta(days=1) not in days:
             bars.append(Bar("…", 0))
         bars.append(Bar(day, days[day]))
@@ -76,6 +76,6 @@ def _days(redemptions: QuerySet[Redemption]) -> Counter[date]:
 
 
 def _largest(counts: Counter[int], kind: type[Event | Character]) -> list[Bar]:
-    named = kind.objects.filter(pk__in=[pk for pk, _ in counts.most_common(MOST_BARS)])
+    named = kind.objects.filter(pk__in=[pk for pk, _ in counts.most_common(MAX_BARS)])
     bars = [Bar(name, counts[pk]) for pk, name in named.values_list("pk", "name")]
     return sorted(bars, key=lambda bar: (-bar.number, bar.label))

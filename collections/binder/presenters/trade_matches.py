@@ -7,7 +7,7 @@ from binder.models.catalogue import Character
 from binder.models.collections import Collector, Copy, Wish
 from binder.presenters.blocks import kept_apart
 
-MOST_MATCHES = 20
+MAX_MATCHES = 20
 
 
 class Match(NamedTuple):
@@ -48,7 +48,7 @@ def matches_for(user_id: int) -> list[Match]:
     def fit(name: str) -> tuple[int, int, str]:
         return -min(len(they_have[name]), len(they_want[name])), -len(they_have[name]), name
 
-    best = sorted(they_have, key=fit)[:MOST_MATCHES]
+    best = sorted(they_have, key=fit)[:MAX_MATCHES]
     cards = Character.objects.only("name", "slug").in_bulk(
         {pk for name in best for pk in they_have[name] + they_want[name]}
     )

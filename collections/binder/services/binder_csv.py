@@ -23,7 +23,7 @@ from fmsf_site.core.spreadsheets.statuses import Statuses
 from fmsf_site.core.spreadsheets.text_files import check_accents
 from fmsf_site.core.text import folded, letters_of
 
-MOST_ROWS = 5000
+MAX_ROWS = 5000
 _GONE = ["sold", "traded", "lost", "wishlist", "wanted", "want", "missing", "need", "not owned"]
 
 Overlap = Literal["add", "top-up"]
@@ -74,7 +74,7 @@ def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) 
     table = read_sheet(
         data,
         binder_csv_columns.HEADING_WORDS,
-        most_rows=MOST_ROWS,
+        most_rows=MAX_ROWS,
         reading=reading,
         fits=lambda table: binder_csv_columns.fits(table, catalogue.named),
     )

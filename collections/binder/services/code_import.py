@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from binder import codes
-from binder.code_extraction import SHORTEST_CODE, SHORTEST_WORD
+from binder.code_extraction import MIN_CODE_LENGTH, SHORTEST_WORD
 from binder.models.batches import Batch, Code
 from binder.services import code_import_columns
 from binder.services.batches import insert_codes
@@ -83,7 +83,9 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeList:
     good = []
     for row in rows:
         spelling, text = spellings[row.number], texts[row.number]
-        cause = _spoilt(row, column) or _badly_formed(spelling, SHORTEST_CODE) or clashes.get(text)
+        cause = (
+            _spoilt(row, column) or _badly_formed(spelling, MIN_CODE_LENGTH) or clashes.get(text)
+        )
         if not cause and (first := first_rows.setdefault(text, row.number)) != row.number:
             cause = f"It reads the same as the code in row {first}."
         if cause:

@@ -3,7 +3,7 @@
 import re
 
 from binder import codes
-from binder.code_extraction import SHORTEST_CODE
+from binder.code_extraction import MIN_CODE_LENGTH
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.spreadsheets.choices import Reading
 from fmsf_site.core.spreadsheets.columns import (
@@ -84,4 +84,4 @@ def _is_like_a_code(cell: str) -> bool:
     if shape_of(cell) in (Shape.EMAIL, Shape.DATE, Shape.MONEY, Shape.LINK):
         return False
     is_odd = cell.isupper() or (re.search(r"\d", cell) and not re.search(r"[a-z]{3} |\.\d", cell))
-    return bool(is_odd) and len(codes.normalise(cell)) >= SHORTEST_CODE
+    return bool(is_odd) and len(codes.normalise(cell)) >= MIN_CODE_LENGTH

@@ -17,7 +17,7 @@ from fmsf_site.core.http import act_on_post, signed_in_id
 
 PAST_TRADES_SHOWN = 20
 OFFERS_A_PAGE = 10
-LONGEST_SEARCH = 100
+MAX_SEARCH_LENGTH = 100
 
 
 @login_required
@@ -46,7 +46,7 @@ def new_trade(request: HttpRequest) -> HttpResponse:
             status = refusal.status
 
     lists = trade_picker.choices_for(user_id=user_id, partner_id=partner.pk, give=give, take=take)
-    search = chosen.get("q", "")[:LONGEST_SEARCH].strip()
+    search = chosen.get("q", "")[:MAX_SEARCH_LENGTH].strip()
     turned, _, number = chosen.get("look", "").partition(" ")
     is_asking = search or turned == "others" or any(one.is_ticked for one in lists["others"])
     context = {

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 Record = tuple[int, Sequence[object]]
 """A row's number, and its cells."""
 
-MOST_PARTS = 1000
-MOST_GROWTH = 10
+MAX_PARTS = 1000
+MAX_GROWTH = 10
 """A workbook may unpack to this many times the size that its file may have."""
 
 BLANKS = " \t\r\n\u00a0\u200b\ufeff"
@@ -39,7 +39,7 @@ def check_label(data: bytes, most_bytes: int) -> None:
             sizes = [part.file_size for part in archive.infolist()]
     except Exception as error:
         raise Damaged from error
-    if len(sizes) > MOST_PARTS or sum(sizes) > most_bytes * MOST_GROWTH:
+    if len(sizes) > MAX_PARTS or sum(sizes) > most_bytes * MAX_GROWTH:
         raise TooMuch
 
 
@@ -50,7 +50,7 @@ def first_rows(data: bytes, count: int, most_bytes: int) -> dict[str, list[Recor
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(_with_words_kept(data)))
     sheets: dict[str, list[Record]] = {}
-    room = most_bytes * MOST_GROWTH
+    room = most_bytes * MAX_GROWTH
     for sheet in book.sheets_metadata:
         if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
             continue

@@ -19,7 +19,7 @@ from games.lessons.api import LessonSerializer
 from games.lobby.services.tables import USUAL_POOL
 from games.matches import serializers
 from games.models import CharacterPool
-from games.rules.registry import MOST_SEATS
+from games.rules.registry import MAX_SEATS
 
 TABLE = thing(
     id=TEXT,
@@ -97,7 +97,7 @@ ROUTES = {
             serializers.TableSerializer,
             game=_GAME,
             deck=DECK,
-            seats=WHOLE.between(2, MOST_SEATS)("2 by default. Fencing has 2."),
+            seats=WHOLE.between(2, MAX_SEATS)("2 by default. Fencing has 2."),
             press_window=NUMBER.between(0, settings.FMSF_MAX_PRESS_WINDOW)(
                 "Seconds: 1 by default, and 0 for none. Fencing always has 0."
             ),
@@ -113,7 +113,7 @@ ROUTES = {
             rated="Counts for the leaderboard. Such a table has no guests or bots, always has a "
             "clock, and draws lots for the lead. It starts unrated if two of its players have had "
             "three rated results in seven days: see `repeat` in its view.",
-            bots=WHOLE.between(0, MOST_SEATS - 1)(
+            bots=WHOLE.between(0, MAX_SEATS - 1)(
                 "How many of the last seats go to bots. Each brings a random starter deck."
             ),
             level=_LEVEL("The bots' level: `easy` by default."),

@@ -12,7 +12,7 @@ def discards(judge: Judge) -> list[tuple[float, Json]]:
     hand = judge.state.fencers[judge.me].hand
     gone: Cards = ()
     options = [_discard(judge, gone)]
-    while hand and len(gone) < turns.MOST_DISCARDS:
+    while hand and len(gone) < turns.MAX_DISCARDS:
         worst = max((judge.hand(without(hand, card)), card) for card in set(hand))[1]
         hand, gone = without(hand, worst), (*gone, worst)
         options.append(_discard(judge, gone))

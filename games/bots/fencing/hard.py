@@ -13,7 +13,7 @@ from games.rules.fencing.moves import Play
 from games.rules.fencing.state import opponent
 from games.rules.protocol import Json
 
-_MOST_PLAYS = 4
+_MAX_PLAYS = 4
 
 
 def hard(view: Json, rng: Random) -> Json:
@@ -33,7 +33,7 @@ def hard(view: Json, rng: Random) -> Json:
         else:  # A Relic, which nobody answers.
             options.append((judge.position(Ruling(after)), play))
 
-    steps = sorted(steps, key=lambda each: each[0].worth)[-_MOST_PLAYS:]
+    steps = sorted(steps, key=lambda each: each[0].worth)[-_MAX_PLAYS:]
     if state.just_passed:
         options.append((ruled(judge, state).worth, rest))
     elif state.pile:

@@ -22,7 +22,7 @@ _USUAL_SHARES = {
 """Of a deck. Each card stands for all that do much the same."""
 _PREJUDICE = 25
 """How many cards have to be seen before they count for as much as the usual shares."""
-_MOST_KINDS = 8
+_MAX_KINDS = 8
 _HOARD = 1.3
 """Answers are kept while other cards go, so a hand holds more than its share of them."""
 _BLUFF = 0.1
@@ -55,7 +55,7 @@ class Reading:
             for card in [*_USUAL_SHARES, *laid]
             if self.cards[card].on
         }
-        return dict(sorted(shares.items(), key=lambda each: -each[1])[:_MOST_KINDS])
+        return dict(sorted(shares.items(), key=lambda each: -each[1])[:_MAX_KINDS])
 
     def _watch(self, move: Json, facing: Card | None) -> None:
         self._to_draw += move.get("count", "card" in move)

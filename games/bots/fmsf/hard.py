@@ -13,8 +13,8 @@ from games.rules.protocol import Json
 
 _FIGHTS = 400
 """One for each move and each guess. This is what bounds the time that a move takes."""
-_MOST_GUESSES = 100
-_MOST_TARGETS = 3
+_MAX_GUESSES = 100
+_MAX_TARGETS = 3
 
 
 def hard(view: Json, rng: Random) -> Json:
@@ -28,10 +28,10 @@ def hard(view: Json, rng: Random) -> Json:
     if view["phase"] == "discard":
         return {**moves[0], "cards": _discards(view, outlook)}
 
-    tried = len(moves) * min(_MOST_TARGETS / len(memory.hands), 1)
-    guesses = min(int(_FIGHTS / tried), _MOST_GUESSES)
+    tried = len(moves) * min(_MAX_TARGETS / len(memory.hands), 1)
+    guesses = min(int(_FIGHTS / tried), _MAX_GUESSES)
     rivals = {seat: guess(memory, seat, guesses, rng) for seat in memory.hands}
-    weakest = sorted(rivals, key=lambda seat: rivals[seat].worth)[:_MOST_TARGETS]
+    weakest = sorted(rivals, key=lambda seat: rivals[seat].worth)[:_MAX_TARGETS]
     moves = [move for move in moves if "target" not in move or move["target"] in weakest]
     return max(moves, key=lambda move: _chance_after(move, view, outlook, rivals))
 

@@ -11,20 +11,20 @@ __all__ = ["STARTER_DECKS", "StarterDeck", "most_copies", "problems"]
 PLAY_CARDS = range(40, 61)
 DIRECTORS = range(3, 7)
 WEAPONS = range(3, 6)
-FEWEST_OPENERS = 12
+MIN_OPENERS = 12
 """Attacks that can open an exchange."""
-MOST_DIRTY_TRICKS = 15
-MOST_RELICS = 4
-MOST_COPIES = 3
-MOST_DIRECTOR_COPIES = 1
+MAX_DIRTY_TRICKS = 15
+MAX_RELICS = 4
+MAX_COPIES = 3
+MAX_DIRECTOR_COPIES = 1
 STAPLES = ("lunge", "parry", "riposte")
-MOST_STAPLE_COPIES = 12
+MAX_STAPLE_COPIES = 12
 
 
 def most_copies(card: str, data: Json) -> int:
     if card in STAPLES:
-        return MOST_STAPLE_COPIES
-    return MOST_DIRECTOR_COPIES if data["type"] == "director" else MOST_COPIES
+        return MAX_STAPLE_COPIES
+    return MAX_DIRECTOR_COPIES if data["type"] == "director" else MAX_COPIES
 
 
 def problems(counts: Mapping[str, int], cards: Mapping[str, Json]) -> list[str]:
@@ -39,9 +39,9 @@ def problems(counts: Mapping[str, int], cards: Mapping[str, Json]) -> list[str]:
         *_size("play cards", total(*PLAY_TYPES), PLAY_CARDS[0], PLAY_CARDS[-1]),
         *_size("Directors", total("director"), DIRECTORS[0], DIRECTORS[-1]),
         *_size("weapons", total("weapon"), WEAPONS[0], WEAPONS[-1]),
-        *_size("attacks that can open", openers, fewest=FEWEST_OPENERS),
-        *_size("Dirty Tricks", total("dirty-trick"), most=MOST_DIRTY_TRICKS),
-        *_size("Relics", total("relic"), most=MOST_RELICS),
+        *_size("attacks that can open", openers, fewest=MIN_OPENERS),
+        *_size("Dirty Tricks", total("dirty-trick"), most=MAX_DIRTY_TRICKS),
+        *_size("Relics", total("relic"), most=MAX_RELICS),
         *(problem for card, count in counts.items() for problem in _copies(card, count, cards)),
     ]
 

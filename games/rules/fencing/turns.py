@@ -12,8 +12,8 @@ from games.rules.fencing.pile import Laid
 from games.rules.fencing.state import Ending, State, opponent, without
 from games.rules.protocol import Illegal
 
-MOST_DISCARDS = 4
-MOST_IDLE_TURNS = 4
+MAX_DISCARDS = 4
+MAX_IDLE_TURNS = 4
 
 
 def apply(before: State, move: Move) -> State:
@@ -85,8 +85,8 @@ def discard(state: State, move: Discard) -> Ruling:
     fencer = state.fencers[move.seat]
     if state.pile:
         raise Illegal("You cannot discard during an exchange. Lay a card, or pass.")
-    if len(move.cards) > MOST_DISCARDS:
-        raise Illegal(f"You may discard {MOST_DISCARDS} cards at most.")
+    if len(move.cards) > MAX_DISCARDS:
+        raise Illegal(f"You may discard {MAX_DISCARDS} cards at most.")
     if Counter(move.cards) - Counter(fencer.hand):
         raise Illegal("You can discard only cards that you hold.")
     fencer.discard(move.cards)
@@ -107,7 +107,7 @@ def _end_turn(ruling: Ruling) -> None:
     for seat, fencer in enumerate(state.fencers):
         fencer.draw_up_to(InForce(state, seat).hand_size + ruling.extra_cards[seat])
     state.turn = state.to_act = ruling.next_turn
-    if state.idle_turns == MOST_IDLE_TURNS or not all(fencer.deck for fencer in state.fencers):
+    if state.idle_turns == MAX_IDLE_TURNS or not all(fencer.deck for fencer in state.fencers):
         state.ending = _at_time(state)
 
 

@@ -7,7 +7,7 @@ from games.rules.fencing.legal_moves import Laying, legal_moves
 from games.rules.fencing.moves import SEATS, Discard, Move, Play
 from games.rules.fencing.pile import Pile, cancellations
 from games.rules.fencing.state import DIRECTOR_SIZE, Call, Fencer, State, opponent
-from games.rules.fencing.turns import MOST_DISCARDS, MOST_IDLE_TURNS
+from games.rules.fencing.turns import MAX_DISCARDS, MAX_IDLE_TURNS
 from games.rules.protocol import Json
 
 RECENT_MOVES = 12
@@ -24,7 +24,7 @@ def view_for(state: State, seat: int | None) -> Json:
         "hand": [] if seat is None else list(fencers[seat].hand),
         "moves": [move.record() for move in moves],
         "why_not": _why_not(state, moves) if moves else {},
-        "most_discards": MOST_DISCARDS,
+        "most_discards": MAX_DISCARDS,
         "discard_warning": _discard_warning(state) if moves and not state.pile else "",
         "awaited": list(state.awaited()),
         "turn": state.turn,
@@ -77,7 +77,7 @@ def _discard_warning(state: State) -> str:
         f"{state.cards[source].name}: discard at least {rule.number}, or be penalised."
         for source, rule in InForce(state, state.to_act).every("passivity")
     ]
-    if state.idle_turns == MOST_IDLE_TURNS - 1:
+    if state.idle_turns == MAX_IDLE_TURNS - 1:
         warnings.append("If you discard nothing now, the bout runs to time.")
     return " ".join(warnings)
 

@@ -20,9 +20,9 @@ from tournaments.services import copies, records, settings_changes
 from tournaments.systems.record import Points
 from tournaments.systems.validation import (
     LARGEST_TABLE,
-    MOST_ALL_PLAY_ALL,
-    MOST_ENTRANTS,
-    MOST_SWISS_ROUNDS,
+    MAX_ALL_PLAY_ALL,
+    MAX_ENTRANTS,
+    MAX_SWISS_ROUNDS,
 )
 
 TYPING_TIME = timedelta(minutes=10)
@@ -55,7 +55,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
     turnout = forms.IntegerField(
         label="Players you expect",
         min_value=2,
-        max_value=MOST_ENTRANTS,
+        max_value=MAX_ENTRANTS,
         required=False,
         help_text="Only for the estimate.",
     )
@@ -75,7 +75,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
         help_text="Organizers always see full names.",
     )
     third_place = YesOrNo(label="A match for third place", yes="Yes", no="No")
-    planned_rounds = _number("planned_rounds", 1, MOST_SWISS_ROUNDS, required=False)
+    planned_rounds = _number("planned_rounds", 1, MAX_SWISS_ROUNDS, required=False)
     table_size = forms.TypedChoiceField(
         label=LABELS["table_size"],
         help_text=HELP["table_size"],
@@ -83,9 +83,9 @@ class TournamentForm(forms.ModelForm[Tournament]):
         coerce=int,
     )
     # Pools of two would leave somebody alone whenever the turnout is odd.
-    pool_size = _number("pool_size", 3, MOST_ALL_PLAY_ALL)
-    cut_size = _number("cut_size", 2, MOST_ENTRANTS, required=False)
-    cap = _number("cap", 2, MOST_ENTRANTS, required=False)
+    pool_size = _number("pool_size", 3, MAX_ALL_PLAY_ALL)
+    cut_size = _number("cut_size", 2, MAX_ENTRANTS, required=False)
+    cap = _number("cap", 2, MAX_ENTRANTS, required=False)
     check_in_minutes = _number("check_in_minutes", 0, 24 * 60)
     clock = _number("clock", 0, settings.FMSF_MAX_CLOCK)
     increment = _number("increment", 0, settings.FMSF_MAX_INCREMENT)

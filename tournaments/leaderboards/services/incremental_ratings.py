@@ -17,7 +17,7 @@ from tournaments.leaderboards.services.rating_updates import Replay
 from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.seasons import Season
 
-MOST_NEW_RESULTS = 5000
+MAX_NEW_RESULTS = 5000
 """More than this are replayed in turns."""
 
 _KEPT_FOR = timedelta(days=1)
@@ -66,7 +66,7 @@ def go_on(board: Leaderboard, mark: Mark) -> tuple[Progress, list[str]] | None:
     if not progress or (progress.writer, progress.rewrites) != (board.writer, board.rewrites):
         return None
     before = progress.mark
-    if mark.results - before.results > MOST_NEW_RESULTS:
+    if mark.results - before.results > MAX_NEW_RESULTS:
         return None
     news = dated_results(board.game, before.at, mark.at)
     # Counted last, so that a latecomer which is in `mark` cannot go unnoticed.

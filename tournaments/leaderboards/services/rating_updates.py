@@ -16,7 +16,7 @@ from django.core.cache import cache
 from tournaments.leaderboards.services.rated_results import Dated, Player
 from tournaments.systems.ratings import Skill, take_in
 
-MOST_STEPS = 64
+MAX_STEPS = 64
 """Of a history, not counting its first and last."""
 
 _KEPT_SECONDS = 24 * 60 * 60
@@ -83,4 +83,4 @@ def _note(history: list[tuple[int, str, int]], day: str, skill: Skill) -> None:
 
 
 def _stride(played: int) -> int:
-    return 1 << (max(played - 1, 0) // MOST_STEPS).bit_length()
+    return 1 << (max(played - 1, 0) // MAX_STEPS).bit_length()

@@ -75,7 +75,7 @@ def _printed(data: Json) -> Json:
 
 
 def _targets(data: Json) -> list[str]:
-    targets = _short_list(data, "on", v.MOST_TARGETS)
+    targets = _short_list(data, "on", v.MAX_TARGETS)
     for kind in targets:
         _check_choice(kind, "on", v.KINDS)
     return targets
