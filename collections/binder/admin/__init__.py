@@ -1,1 +1,1 @@
-from binder.admin import batches, catalogue, characters, codes, reports
+from binder.admin import audit, batches, characters, codes, events, redemptions, trades

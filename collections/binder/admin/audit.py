@@ -1,14 +1,19 @@
+import re
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import linebreaksbr
+from django.utils import timezone
 from django.utils.choices import flatten_choices
+from django.utils.formats import date_format
+from django.utils.html import format_html
 
 from binder.models.log import Deed
 from binder.services import log
-from fmsf_site.core.admin import ROWS_A_PAGE
+from fmsf_site.core.admin import ROWS_A_PAGE, ReadOnly
 from fmsf_site.core.http import signed_in_id
 
 M = TypeVar("M", bound=Model)
@@ -76,3 +81,34 @@ def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> st
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "nothing" if value in field.empty_values else str(value)
+
+
+_RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
+
+
+@admin.register(Deed)
+class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
+    list_display = fields = ("entry",)
+    list_display_links = None
+    list_filter = ["kind", "at"]
+    search_fields = ["who", "what"]
+    show_full_result_count = False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "The log"})
+
+    def entry(self, deed: Deed) -> str:
+        """One column, so that it reads on a phone."""
+        when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
+        what = linebreaksbr(_in_words(deed.what), autoescape=True)
+        return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)
+
+
+def _in_words(what: str) -> str:
+    """Older entries hold a card's rules as a Python dictionary, and the log is never rewritten."""
+
+    def plain(line: re.Match[str]) -> str:
+        text = line[0].replace("{}", "nothing").replace("': True", "").replace("':", "")
+        return re.sub(r"[{}']", "", text).replace("[", "(").replace("]", ")").replace("_", " ")
+
+    return _RAW_DATA.sub(plain, what)

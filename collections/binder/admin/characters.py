@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.ability_field import AbilityField
+from binder.admin.audit import LoggedAdmin
 from binder.admin.card_preview import CardAdmin
 from binder.models.catalogue import CardSet, Character, Performer, Picture
 from binder.services import pictures
@@ -135,3 +136,28 @@ class CharacterAdmin(CardAdmin[Character]):
             "picture": form.instance.picture_id or "",
             "refusal": form.refusal,
         }
+
+
+@admin.register(Performer)
+class PerformerAdmin(LoggedAdmin[Performer]):
+    search_fields = ["name"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Performer | None = None) -> bool:
+        has_cards = obj is not None and Character.objects.filter(performer=obj.name).exists()
+        return not has_cards and super().has_delete_permission(request, obj)
+
+
+@admin.register(CardSet)
+class CardSetAdmin(LoggedAdmin[CardSet]):
+    search_fields = ["name"]
+    prepopulated_fields = {"slug": ["name"]}
+
+    def has_change_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
+        return not _is_the_starter_set(obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
+        return not _is_the_starter_set(obj) and super().has_delete_permission(request, obj)
+
+
+def _is_the_starter_set(card_set: CardSet | None) -> bool:
+    return card_set is not None and card_set.characters.filter(is_starter=True).exists()

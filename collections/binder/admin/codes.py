@@ -23,7 +23,6 @@ from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
 
 REDEMPTIONS_SHOWN = 100
-A_FANS_REDEMPTIONS_SHOWN = 20
 
 
 @admin.register(Code)
@@ -87,28 +86,6 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         return redirect("admin:binder_code_change", pk)
 
 
-class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
-    """A fan's latest codes, on their account's page. The list of redemptions finds the rest."""
-
-    model = Redemption
-    verbose_name_plural = "latest redemptions"
-    fields = ["code", "redeemed_at", "gave"]
-    readonly_fields = ["gave"]
-
-    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
-        theirs = Redemption.objects.filter(user=obj.pk) if obj else Redemption.objects.none()
-        self._latest = theirs.order_by("-pk").values("pk")[:A_FANS_REDEMPTIONS_SHOWN]
-        return super().get_formset(request, obj, **kwargs)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
-        latest = super().get_queryset(request).filter(pk__in=self._latest).order_by("-pk")
-        return latest.select_related("code", "user").prefetch_related("cards")
-
-    @admin.display(description="Cards")
-    def gave(self, redemption: Redemption) -> str:
-        return ", ".join(map(str, redemption.cards.all()))
-
-
 def _starts_with(text: str) -> Q:
     if connection.vendor == "sqlite":  # Whose LIKE ignores case, and so cannot use the index.
         return Q(text__gte=text, text__lt=text + chr(sys.maxunicode))
@@ -149,3 +126,6 @@ def _whether_it_works(code: Code) -> str:
     if refusal := refusal_for(code):
         return f"The code still does not work, and a fan who enters it is told: {refusal.detail}"
     return "The code can be used again."
+
+
+from binder.admin.redemptions import RedemptionInline  # noqa: E402, F401

@@ -1,6 +1,6 @@
 """Codes, and their use."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -78,7 +78,7 @@ class Batch(models.Model):
             raise ValidationError({"valid_through": "The last day comes before the first."})
 
     def times_redeemed(self) -> int:
-        return Redemption.objects.filter(code__batch=self).count()
+        return self.codes.filter(redemptions__isnull=False).count()
 
     def has_run_out(self) -> bool:
         today = self.event.day_at(timezone.now())
@@ -128,41 +128,4 @@ class Code(models.Model):
         return min(filter(None, ends), default=None)
 
 
-class Redemption(models.Model):
-    code = models.ForeignKey(Code, models.PROTECT, related_name="redemptions")
-    # A deleted account does not give its use of the code back.
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="redemptions"
-    )
-    redeemed_at = models.DateTimeField(default=timezone.now)
-    cards = models.ManyToManyField(
-        Character, related_name="redemptions", help_text="What it gave, wherever that is now."
-    )
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["code", "user"], name="redeemed_once_each")]
-
-    def __str__(self) -> str:
-        return f"{self.code} by {self.user}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("binder:reveal", args=[self.pk])
-
-
-class WaitingCode(models.Model):
-    """What a visitor entered, until they sign in with its ticket in any browser."""
-
-    ticket = models.CharField(max_length=32, db_index=True)
-    typed = models.TextField()
-    entered_at = models.DateTimeField(default=timezone.now)
-    offline_for = models.DurationField(
-        default=timedelta(),
-        db_default=timedelta(),
-        help_text="How long a phone says that it had kept the code by then.",
-    )
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"Waiting code {self.pk}"
+from binder.models.redemptions import Redemption, WaitingCode  # noqa: E402, F401

@@ -1,18 +1,13 @@
 """What the owner enters: Characters, their sets and performers, and events."""
 
-import uuid
-from datetime import date, datetime, time
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 
 from binder.abilities.card_text import wording
-from fmsf_site.core.time_zones import site_zone, zone_choices
 
 
 class CardSet(models.Model):
@@ -149,67 +144,4 @@ class Character(models.Model):
         return {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
 
 
-class Event(models.Model):
-    CALENDAR_FIELDS = ("name", "slug", "place", "first_day", "last_day", "website", "is_public")
-    """A change to one of these, or to the performers, is a revision for calendar apps."""
-
-    name = models.CharField(max_length=100)
-    slug = models.SlugField(unique=True, help_text="Names the event in links and commands.")
-    place = models.CharField(max_length=100, blank=True)
-    first_day = models.DateField(default=timezone.localdate)
-    last_day = models.DateField(default=timezone.localdate)
-    time_zone = models.CharField(
-        max_length=64,
-        choices=zone_choices,
-        default=site_zone,
-        help_text="The days on which its codes work are counted in this zone.",
-    )
-    is_faire = models.BooleanField(
-        "is a faire", default=True, help_text="Whoever was at a faire last leads first."
-    )
-    has_show = models.BooleanField(
-        "has a Swords of Valour show",
-        default=True,
-        help_text="Among equals, whoever saw a show last leads first.",
-    )
-    performers = models.ManyToManyField(
-        Performer,
-        blank=True,
-        related_name="events",
-        help_text="Who will be there. Fans who miss one of their cards are pointed to this event.",
-    )
-    is_public = models.BooleanField("on the public calendar", default=True)
-    website = models.URLField(blank=True)
-    calendar_uid = models.CharField(max_length=300, default=uuid.uuid4, editable=False)
-    revision = models.PositiveIntegerField(default=0, editable=False)
-    revised_at = models.DateTimeField(default=timezone.now, editable=False)
-
-    class Meta:
-        ordering = ["-first_day", "name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @transaction.atomic
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        row = Event.objects.filter(pk=self.pk)
-        before = row.select_for_update(no_key=True).first()
-        if before:  # A change of performers may have revised the row since this was read.
-            self.revision, self.revised_at = before.revision, before.revised_at
-        super().save(*args, **kwargs)
-        if before:
-            unchanged = {name: getattr(before, name) for name in self.CALENDAR_FIELDS}
-            row.exclude(**unchanged).update(revision=self.revision + 1, revised_at=timezone.now())
-
-    def get_absolute_url(self) -> str:
-        return reverse("binder:calendar", query={"event": self.slug}, fragment=self.slug)
-
-    def clean(self) -> None:
-        if self.first_day and self.last_day and self.last_day < self.first_day:
-            raise ValidationError({"last_day": "The last day comes before the first."})
-
-    def day_at(self, moment: datetime) -> date:
-        return moment.astimezone(ZoneInfo(self.time_zone)).date()
-
-    def end_of(self, day: date) -> datetime:
-        return datetime.combine(day, time.max, ZoneInfo(self.time_zone))
+from binder.models.events import Event  # noqa: E402, F401

@@ -1,12 +1,15 @@
 """The public calendar: where the performers will be."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from binder.models.batches import Redemption
 from binder.models.catalogue import Event
 
 DAY = timedelta(days=1)
@@ -87,3 +90,26 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
                 )
         feed.add_component(entry)
     return bytes(feed.to_ical())
+
+
+class LastVisits(NamedTuple):
+    faire: date = date.min
+    show: date = date.min
+
+
+def last_visits(user_ids: Iterable[int]) -> defaultdict[int | None, LastVisits]:
+    """When each fan was last at a faire and at a show, going by the codes that they redeemed."""
+    visits: defaultdict[int | None, LastVisits] = defaultdict(LastVisits)
+    now = timezone.now()
+    redemptions = Redemption.objects.filter(user_id__in=user_ids)
+    for redemption in redemptions.select_related("code__batch__event"):
+        event = redemption.code.batch.event
+        day = min(event.last_day, event.day_at(now))
+        if day < event.first_day:
+            continue
+        faire, show = visits[redemption.user_id]
+        visits[redemption.user_id] = LastVisits(
+            faire=max(faire, day) if event.is_faire else faire,
+            show=max(show, day) if event.has_show else show,
+        )
+    return visits

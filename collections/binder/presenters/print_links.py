@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import reverse
+from django.http import HttpRequest
 
 from binder.models.site_settings import lasting_address
 from fmsf_site.core import lan
@@ -37,11 +35,8 @@ def chosen(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
     return PrintLinks(address) if address and not is_in_doubt else None
 
 
-def ask(request: HttpRequest, *, back: str, is_sign: bool = False) -> HttpResponse:
-    """Send the user to choose, and from there to what they had asked for."""
-    query = {"next": request.get_full_path(), "back": back} | ({"sign": "1"} if is_sign else {})
-    return redirect(reverse("binder:print-address", query=query))
-
-
 def local_address(request: HttpRequest) -> str:
     return lan.url() or request.build_absolute_uri("/").removesuffix("/")
+
+
+from binder.views.print_address import ask  # noqa: E402, F401

@@ -10,22 +10,12 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
 from binder.forms import ImportForm, UploadForm
-from binder.presenters.copies import collector
-from binder.services import binder_csv, collections
+from binder.services import binder_csv
 from binder.views.list_preview import list_preview
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
+from fmsf_site.core.http import download, signed_in_id
 from fmsf_site.core.spreadsheets.choices import Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
-
-
-@login_required
-def sharing(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        act_on_post(request, collections.set_sharing, sharing="on" in request.POST)
-        return redirect("binder:sharing")
-    path = collector(signed_in_id(request)).get_absolute_url()
-    return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})
 
 
 @require_safe

@@ -1,20 +1,19 @@
 """The binder, its cards, and its shared page."""
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.forms import FilterForm, PaperForm
-from binder.models.catalogue import CardSet, Character, Picture
+from binder.models.catalogue import CardSet, Character
 from binder.models.collections import Collector
-from binder.presenters import calendar
-from binder.presenters.copies import copies_of, provenance
+from binder.presenters.copies import collector
 from binder.presenters.pockets import SHOWN, Filter, leaves, opened_at, pockets_of
 from binder.services import collections
 from fmsf_site.accounts.services.guests import as_guest_if_need_be
-from fmsf_site.core.http import act_on_post, signed_in_id
+from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 
 
 @require_safe
@@ -49,23 +48,6 @@ def shared(request: HttpRequest, key: str) -> HttpResponse:
     return response
 
 
-@require_safe
-def card(request: HttpRequest, slug: str) -> HttpResponse:
-    user_id = request.user.pk
-    pockets = pockets_of(user_id, slug=slug)
-    if not pockets:
-        raise Http404
-    character = pockets[0].character
-    won = copies_of(user_id).filter(character=character, self_reported=False) if user_id else []
-    context = {
-        "pocket": pockets[0],
-        "character": character,
-        "origins": [provenance(copy) for copy in won],
-        "events": calendar.coming_events(character.performer) if character.performer else [],
-    }
-    return render(request, "binder/card.html", context)
-
-
 @as_guest_if_need_be
 @login_required
 def wish(request: HttpRequest, slug: str) -> HttpResponse:
@@ -82,7 +64,10 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(character)
 
 
-@require_safe
-@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
-def picture(request: HttpRequest, digest: str) -> HttpResponse:
-    return HttpResponse(bytes(get_object_or_404(Picture, digest=digest).webp), "image/webp")
+@login_required
+def sharing(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        act_on_post(request, collections.set_sharing, sharing="on" in request.POST)
+        return redirect("binder:sharing")
+    path = collector(signed_in_id(request)).get_absolute_url()
+    return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})

@@ -105,3 +105,9 @@ def _with_links(page: str, choice: str) -> str:
     parameters = QueryDict(query, mutable=True)
     parameters["links"] = choice
     return f"{path}?{parameters.urlencode()}"
+
+
+def ask(request: HttpRequest, *, back: str, is_sign: bool = False) -> HttpResponse:
+    """Send the user to choose, and from there to what they had asked for."""
+    query = {"next": request.get_full_path(), "back": back} | ({"sign": "1"} if is_sign else {})
+    return redirect(reverse("binder:print-address", query=query))

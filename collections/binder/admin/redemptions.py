@@ -1,25 +1,15 @@
-"""What has happened: redemptions with their charts, trades, and the log."""
-
-import re
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
-from django.template.defaultfilters import linebreaksbr
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import format_html
 
 from binder.models.batches import Redemption
 from binder.models.catalogue import Character
-from binder.models.log import Deed
-from binder.models.trades import Trade
 from binder.presenters import redemption_counts
 from fmsf_site.core.admin import LatestFilter, ReadOnly
-
-_RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
 
 
 class GivenCardFilter(admin.RelatedFieldListFilter):
@@ -75,44 +65,26 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
         return redemption.code.batch.event.name
 
 
-@admin.register(Trade)
-class TradeAdmin(ReadOnly, admin.ModelAdmin[Trade]):
-    list_display = fields = ("offered_at", "proposer", "offers", "recipient", "asks", "status")
-    search_fields = ["proposer__username", "recipient__username"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Trade]:
-        return Trade.objects.with_cards()
-
-    def offers(self, trade: Trade) -> str:
-        return ", ".join(map(str, trade.offered))
-
-    def asks(self, trade: Trade) -> str:
-        return ", ".join(map(str, trade.asked))
+A_FANS_REDEMPTIONS_SHOWN = 20
 
 
-@admin.register(Deed)
-class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
-    list_display = fields = ("entry",)
-    list_display_links = None
-    list_filter = ["kind", "at"]
-    search_fields = ["who", "what"]
-    show_full_result_count = False
+class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
+    """A fan's latest codes, on their account's page. The list of redemptions finds the rest."""
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "The log"})
+    model = Redemption
+    verbose_name_plural = "latest redemptions"
+    fields = ["code", "redeemed_at", "gave"]
+    readonly_fields = ["gave"]
 
-    def entry(self, deed: Deed) -> str:
-        """One column, so that it reads on a phone."""
-        when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
-        what = linebreaksbr(_in_words(deed.what), autoescape=True)
-        return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        theirs = Redemption.objects.filter(user=obj.pk) if obj else Redemption.objects.none()
+        self._latest = theirs.order_by("-pk").values("pk")[:A_FANS_REDEMPTIONS_SHOWN]
+        return super().get_formset(request, obj, **kwargs)
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
+        latest = super().get_queryset(request).filter(pk__in=self._latest).order_by("-pk")
+        return latest.select_related("code", "user").prefetch_related("cards")
 
-def _in_words(what: str) -> str:
-    """Older entries hold a card's rules as a Python dictionary, and the log is never rewritten."""
-
-    def plain(line: re.Match[str]) -> str:
-        text = line[0].replace("{}", "nothing").replace("': True", "").replace("':", "")
-        return re.sub(r"[{}']", "", text).replace("[", "(").replace("]", ")").replace("_", " ")
-
-    return _RAW_DATA.sub(plain, what)
+    @admin.display(description="Cards")
+    def gave(self, redemption: Redemption) -> str:
+        return ", ".join(map(str, redemption.cards.all()))

@@ -1,0 +1,49 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from binder.models.batches import Code
+from binder.models.catalogue import Character
+
+
+class Redemption(models.Model):
+    code = models.ForeignKey(Code, models.PROTECT, related_name="redemptions")
+    # A deleted account does not give its use of the code back.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="redemptions"
+    )
+    redeemed_at = models.DateTimeField(default=timezone.now)
+    cards = models.ManyToManyField(
+        Character, related_name="redemptions", help_text="What it gave, wherever that is now."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["code", "user"], name="redeemed_once_each")]
+
+    def __str__(self) -> str:
+        return f"{self.code} by {self.user}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("binder:reveal", args=[self.pk])
+
+
+class WaitingCode(models.Model):
+    """What a visitor entered, until they sign in with its ticket in any browser."""
+
+    ticket = models.CharField(max_length=32, db_index=True)
+    typed = models.TextField()
+    entered_at = models.DateTimeField(default=timezone.now)
+    offline_for = models.DurationField(
+        default=timedelta(),
+        db_default=timedelta(),
+        help_text="How long a phone says that it had kept the code by then.",
+    )
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Waiting code {self.pk}"
