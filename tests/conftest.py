@@ -1,15 +1,19 @@
+import gc
 import itertools
+import os
+import shutil
 import uuid
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.tokens import issue_token, user_for_token
-from tests.support.site import PASSWORD, Site
+from tests.support.site import PASSWORD, SQLITE, Site, schema_template
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -33,10 +37,30 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks through every module and test.
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Begin with a copy of the tables, so that `migrate` has only its last touches to add."""
+    test_database = connection.settings_dict["TEST"]
+    if connection.vendor == "sqlite":
+        shutil.copy(schema_template(SQLITE), test_database["NAME"])
+    else:
+        test_database["TEMPLATE"] = schema_template(os.environ["DATABASE_URL"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Django would delete the copied file. It goes with its temporary folder instead."""
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture(autouse=True)

@@ -11,5 +11,5 @@ def services():
 
 @pytest.fixture
 def shared_services(tmp_path, services):
-    with Site.fresh(tmp_path, *services, migrated=False) as site:
+    with Site.fresh(tmp_path, *services) as site:
         yield site

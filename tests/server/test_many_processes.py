@@ -2,7 +2,7 @@
 
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
@@ -22,15 +22,28 @@ from tests.support.sockets import (
 )
 
 
-@pytest.fixture
-def pair(shared_services):
-    """Two servers, started at the same moment on an empty database."""
-    with Site(shared_services.folder, shared_services.env) as second:
-        servers = [site.launch(*COMMAND, "serve", "--port=0") for site in (shared_services, second)]
+@contextmanager
+def two_servers(first):
+    with Site(first.folder, first.env) as second:
+        servers = [site.launch(*COMMAND, "serve", "--port=0") for site in (first, second)]
         yield [server.wait_until_ready() for server in servers]
 
 
-def test_players_on_different_servers_play_one_match(pair):
+@pytest.fixture
+def pair(shared_services):
+    with two_servers(shared_services) as servers:
+        yield servers
+
+
+@pytest.fixture
+def racing_pair(tmp_path, services):
+    """Two servers, started at the same moment on an empty database."""
+    with Site.fresh(tmp_path, *services, migrated=False) as site, two_servers(site) as servers:
+        yield servers
+
+
+def test_players_on_different_servers_play_one_match(racing_pair):
+    pair = racing_pair
     tokens = pair[0].make_users("Robin", "Marian")
     with seated(pair, open_match(pair[0], tokens), tokens) as players:
         assert play(players)["result"]

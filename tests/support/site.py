@@ -1,6 +1,7 @@
 """The real server, as a process on loopback with a data folder and a database of its own."""
 
 import atexit
+import hashlib
 import json
 import os
 import re
@@ -13,8 +14,9 @@ import sys
 import tempfile
 import time
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -22,6 +24,9 @@ import httpx
 import psycopg
 import pytest
 import redis
+from filelock import FileLock
+
+from tests.support.fork_server import ForkServer
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "three red herrings"
@@ -34,6 +39,16 @@ COMMAND = shlex.split(os.environ.get("FMSF_TEST_COMMAND", "")) or [
     sys.executable,
     str(ROOT / "manage.py"),
 ]
+PLAIN_HTTP = {"trust_env": False, "timeout": PATIENCE, "verify": False}
+"""Options for httpx, which would otherwise load every root certificate for each request."""
+
+# Unlike the command `migrate`, this adds no permissions or starter cards.
+_APPLY_MIGRATIONS = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+executor = MigrationExecutor(connection)
+executor.migrate(executor.loader.graph.leaf_nodes())
+"""
 
 
 def eventually(probe, seconds=PATIENCE):
@@ -72,19 +87,61 @@ def scratch_database(server_url, redis_url, template="template1"):
 
 
 @cache
-def migrated_database(postgres_url):
-    """Made once and copied for each site: the name of one on that server, or an SQLite file."""
+def schema_template(postgres_url):
+    """A database with empty tables: the name of one on that server, or an SQLite file.
+
+    Migrating takes ten seconds, so it is kept between runs, under a digest of the migrations.
+    """
+    sources = [
+        path.read_bytes()
+        for package in ("collections", "fmsf_site", "games", "tournaments")
+        for path in (ROOT / package).glob("**/migrations/*.py")
+    ]
+    sources += [version(library).encode() for library in ("django", "django-allauth")]
+    name = f"fmsf_schema_{hashlib.sha256(b''.join(sorted(sources))).hexdigest()[:12]}"
+    (kept := ROOT / ".pytest_cache" / "databases").mkdir(parents=True, exist_ok=True)
+    with FileLock(kept / "lock"), tempfile.TemporaryDirectory() as folder:
+        if postgres_url == SQLITE:
+            if not (kept / name).exists():
+                with Site.fresh(Path(folder), SQLITE, migrated=False) as site:
+                    site.shell(_APPLY_MIGRATIONS)
+                Path(shutil.copy(site.database, kept / "draft")).replace(kept / name)
+            return kept / name
+        with psycopg.connect(postgres_url, autocommit=True) as server:
+            if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
+                with Site.fresh(Path(folder), postgres_url, migrated=False) as site:
+                    site.shell(_APPLY_MIGRATIONS)
+                    with suppress(psycopg.errors.DuplicateDatabase):  # By another checkout.
+                        server.execute(f"CREATE DATABASE {name} TEMPLATE {site.database}")
+        return name
+
+
+@cache
+def site_template(postgres_url):
+    """The same with what `migrate` adds, made once in each process and copied for each site."""
     kept = ExitStack()
     atexit.register(kept.close)
     folder = Path(kept.enter_context(tempfile.TemporaryDirectory(prefix="fmsf-test-")))
-    site = kept.enter_context(Site.fresh(folder, postgres_url, migrated=False))
-    site.manage("migrate")
-    if postgres_url != SQLITE:
-        return urlsplit(site.env["DATABASE_URL"]).path.lstrip("/")
-    return folder / "data" / "fmsf.sqlite3"
+    site = kept.enter_context(Site.fresh(folder, postgres_url, template=schema_template))
+    site.manage("migrate", "--skip-checks")
+    return site.database
+
+
+@cache
+def fork_server():
+    """None where commands have to be started in the usual way."""
+    python = Path(COMMAND[0]).with_name("python")
+    if sys.platform != "linux" or not python.is_file() or not Path(COMMAND[-1]).is_file():
+        return None
+    server = ForkServer(python, COMMAND[-1])
+    atexit.register(server.close)
+    return server
 
 
 class Site:
+    forks = True
+    """Whether its commands come from the fork server, rather than each from a new Python."""
+
     def __init__(self, folder, env):
         self.folder = folder
         self.env = env
@@ -94,7 +151,9 @@ class Site:
 
     @classmethod
     @contextmanager
-    def fresh(cls, folder, postgres_url=None, redis_url=None, *, migrated=True):
+    def fresh(
+        cls, folder, postgres_url=None, redis_url=None, *, migrated=True, template=site_template
+    ):
         """On whichever database the tests themselves run on, unless told otherwise."""
         env = {
             name: value
@@ -107,12 +166,12 @@ class Site:
         postgres_url = postgres_url or os.environ.get("DATABASE_URL", "")
         with ExitStack() as stack:
             if postgres_url.startswith("postgres"):
-                template = migrated_database(postgres_url) if migrated else "template1"
-                database = scratch_database(postgres_url, redis_url, template)
+                original = template(postgres_url) if migrated else "template1"
+                database = scratch_database(postgres_url, redis_url, original)
                 env["DATABASE_URL"] = stack.enter_context(database)
             elif migrated:
                 (folder / "data").mkdir(parents=True)
-                shutil.copy(migrated_database(SQLITE), folder / "data")
+                shutil.copy(template(SQLITE), folder / "data" / "fmsf.sqlite3")
             yield stack.enter_context(cls(folder, env))
 
     def __enter__(self):
@@ -127,14 +186,24 @@ class Site:
         return f"http://127.0.0.1:{self.port}"
 
     @property
+    def database(self):
+        """Its name on PostgreSQL, or its file."""
+        name = urlsplit(self.env.get("DATABASE_URL", "")).path.lstrip("/")
+        return name or self.folder / "data" / "fmsf.sqlite3"
+
+    @property
     def output(self):
         return self._log.read_text(encoding="utf-8") if self._log.exists() else ""
 
-    def launch(self, *arguments):
+    def _spawn(self, command, env, **output):
+        is_ours = list(command[: len(COMMAND)]) == COMMAND
+        if self.forks and is_ours and (server := fork_server()):
+            return server.start(command[len(COMMAND) :], env=env, cwd=self.folder, **output)
+        return subprocess.Popen(command, env=env, cwd=self.folder, **output)
+
+    def launch(self, *command):
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                arguments, env=self.env, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
-            )
+            self.process = self._spawn(command, self.env, stdout=log, stderr=log)
         return self
 
     def start(self, *flags):
@@ -170,14 +239,16 @@ class Site:
             self.process.send_signal(signal.SIGCONT)
 
     def run(self, *arguments, **env):
-        return subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            env=self.env | env,
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-        )
+        command = [*COMMAND, *map(str, arguments)]
+        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+            process = self._spawn(command, self.env | env, stdout=out, stderr=err)
+            try:
+                status = process.wait(2 * PATIENCE)
+            finally:
+                process.kill()
+            out.seek(0)
+            err.seek(0)
+            return subprocess.CompletedProcess(command, status, out.read(), err.read())
 
     def manage(self, *arguments):
         done = self.run(*arguments)
@@ -197,15 +268,14 @@ class Site:
         return json.loads(self.shell(code))
 
     def get(self, path, **options):
-        return httpx.get(self.url + path, trust_env=False, timeout=PATIENCE, **options)
+        return httpx.get(self.url + path, **PLAIN_HTTP, **options)
 
     def post(self, path, token, **body):
         return httpx.post(
             f"{self.url}/api/v1/{path}",
             json=body,
             headers={"Authorization": f"Token {token}"},
-            trust_env=False,
-            timeout=PATIENCE,
+            **PLAIN_HTTP,
         )
 
     def printed(self, pattern):

@@ -1,0 +1,136 @@
+"""Start the site's commands by forking a process that has already imported the libraries.
+
+That saves most of the two seconds that each start takes. Nothing that reads a setting is imported
+before the fork, so a child sets Django up from its own environment, as a new process would.
+"""
+
+import gc
+import importlib
+import json
+import os
+import runpy
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+PRELOADED = """
+    celery.apps.worker celery.beat celery.fixups.django celery.worker.consumer channels.layers
+    confusable_homoglyphs.confusables django.contrib.admin django.core.management.commands.migrate
+    django.db.backends.postgresql.base django.db.backends.sqlite3.base django.test filelock h11
+    ifaddr kombu.transport.redis PIL.Image platformdirs prometheus_client psycopg_pool
+    pygments.lexers redis.asyncio regex requests segno uvicorn uvloop websockets.server yaml
+    games.bots games.rules.registry tournaments.systems.tournament
+"""
+MAX_MESSAGE_BYTES = 2**20
+
+
+class ForkServer:
+    """The tests' end. The server and its children end when this process does."""
+
+    def __init__(self, python, script):
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._lock = Lock()
+        with theirs:
+            self._process = subprocess.Popen([python, "-P", __file__, script], stdin=theirs)
+
+    def start(self, arguments, *, env, cwd, stdout, stderr):
+        request = {"arguments": list(arguments), "env": env, "cwd": str(cwd)}
+        return ForkedProcess(self, arguments, self.ask(request, stdout.fileno(), stderr.fileno()))
+
+    def ask(self, request, *files):
+        with self._lock:
+            socket.send_fds(self._socket, [json.dumps(request).encode()], files)
+            return json.loads(self._socket.recv(MAX_MESSAGE_BYTES))
+
+    def close(self):
+        self._socket.close()
+        self._process.wait()
+
+
+class ForkedProcess:
+    """As much of `subprocess.Popen` as the tests use."""
+
+    def __init__(self, server, args, pid):
+        self._server, self.args, self.pid, self.returncode = server, args, pid, None
+
+    def poll(self):
+        if self.returncode is None:
+            self.returncode = self._server.ask({"poll": self.pid})
+        return self.returncode
+
+    def wait(self, timeout=None):
+        began = time.monotonic()
+        while self.poll() is None:
+            if timeout is not None and time.monotonic() - began > timeout:
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            time.sleep(0.02)
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+
+def _preload():
+    gc.disable()
+    for name in PRELOADED.split():
+        with suppress(ImportError):
+            importlib.import_module(name)
+    # A million rounds take half a second for each sign-up and sign-in.
+    importlib.import_module("django.contrib.auth.hashers").PBKDF2PasswordHasher.iterations = 1
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+
+
+def _fork_on_request(tests):
+    """Answer the tests until they end. Only a child returns, with its request and its files."""
+    running = set()
+    with suppress(ConnectionError, KeyboardInterrupt):
+        while (received := socket.recv_fds(tests, MAX_MESSAGE_BYTES, 2))[0]:
+            request, files = json.loads(received[0]), received[1]
+            if "poll" in request:
+                pid, status = os.waitpid(request["poll"], os.WNOHANG)
+                answer = os.waitstatus_to_exitcode(status) if pid else None
+                running.discard(pid)
+            elif answer := os.fork():
+                running.add(answer)
+            else:
+                return request, files
+            for file in files:
+                os.close(file)
+            tests.send(json.dumps(answer).encode())
+    for pid in running:
+        os.kill(pid, signal.SIGKILL)
+    os._exit(0)
+
+
+def main(script):
+    sys.path.insert(0, str(Path(script).parent))
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    _preload()
+    with socket.socket(fileno=os.dup(0)) as tests:
+        request, files = _fork_on_request(tests)
+    for number, file in enumerate([os.open(os.devnull, os.O_RDONLY), *files]):
+        os.dup2(file, number)
+        os.close(file)
+    os.chdir(request["cwd"])
+    os.environ.clear()
+    os.environ.update(request["env"])
+    sys.argv = [script, *request["arguments"]]
+    runpy.run_path(script, run_name="__main__")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
