@@ -4,9 +4,9 @@ from collections.abc import Callable
 from random import Random
 
 from games.bots.fencing import easy, hard, medium
+from games.bots.fmsf import easy as fmsf_easy
 from games.bots.fmsf import hard as fmsf_hard
 from games.bots.fmsf import medium as fmsf_medium
-from games.bots.fmsf.easy import easy as fmsf_easy
 from games.rules.protocol import AnyEngine, Json
 
 Bot = Callable[[Json, Random], Json]
