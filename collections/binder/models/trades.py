@@ -15,6 +15,16 @@ def lapse_time() -> datetime:
     return timezone.now() + timedelta(days=settings.FMSF_OFFER_DAYS)
 
 
+class Side(NamedTuple):
+    """A trade from where one of its two fans stands."""
+
+    trade: "Trade"
+    is_mine: bool
+    partner: str
+    gives: list[Character]
+    takes: list[Character]
+
+
 class TradeQuerySet(models.QuerySet["Trade"]):
     def of(self, user_id: int) -> "TradeQuerySet":
         return self.filter(models.Q(proposer_id=user_id) | models.Q(recipient_id=user_id))
@@ -59,7 +69,7 @@ class Trade(models.Model):
         partner = self.recipient if user_id == self.proposer_id else self.proposer
         return str(partner or "a former player")
 
-    def seen_by(self, user_id: int) -> "Side":
+    def seen_by(self, user_id: int) -> Side:
         is_mine = user_id == self.proposer_id
         gives, takes = (self.offered, self.asked) if is_mine else (self.asked, self.offered)
         return Side(self, is_mine, self.partner_of(user_id), gives, takes)
@@ -85,16 +95,6 @@ class Trade(models.Model):
     @property
     def asked(self) -> list[Character]:
         return [card.character for card in self.cards.all() if card.is_asked]
-
-
-class Side(NamedTuple):
-    """A trade from where one of its two fans stands."""
-
-    trade: Trade
-    is_mine: bool
-    partner: str
-    gives: list[Character]
-    takes: list[Character]
 
 
 class TradeCard(models.Model):

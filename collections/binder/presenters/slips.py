@@ -12,8 +12,6 @@ from binder.presenters.print_links import PrintLinks
 from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
 from fmsf_site.core.qr import qr_for
 
-__all__ = ["PAPERS", "as_pdf", "texts_on"]
-
 COLUMNS, ROWS = 2, 6
 MARGIN = 36
 QR_SIDE = 104
