@@ -5,11 +5,13 @@ from random import Random
 
 from django.utils import timezone
 
-from binder.models.batches import Batch, Code, Redemption
+from binder.models.batches import Batch, Code
 from binder.models.blocks import Block
-from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.models.cards import CardSet, Character, Performer
 from binder.models.collections import Collector, Copy, Wish
+from binder.models.events import Event
 from binder.models.log import Deed
+from binder.models.redemptions import Redemption
 from binder.models.trades import Trade, TradeCard
 from binder.services import batches, booth
 from fmsf_site.accounts.models import User

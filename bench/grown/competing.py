@@ -5,7 +5,7 @@ from random import Random
 
 from django.utils import timezone
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.accounts.models import User
 from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant

@@ -13,9 +13,9 @@ class BinderConfig(AppConfig):
 
     def ready(self) -> None:
         from binder import receivers
-        from binder.services.pending_codes import redeem_waiting_code
+        from binder.services.pending_codes import redeem_on_login
 
-        user_logged_in.connect(redeem_waiting_code)
+        user_logged_in.connect(redeem_on_login)
         receivers.connect()
         post_migrate.connect(_install_starters, sender=self)
 

@@ -10,24 +10,24 @@ from binder import codes
 
 MIN_CODE_LENGTH, SHORTEST_WORD = 6, 4
 
-_IN_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
-_AS_PRINTED = re.compile(r"(?<![\w-])\w{4}-\w{4}-\w{4}(?![\w-])", re.ASCII)
+_THREE_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
+_FORMATTED_CODE = re.compile(r"(?<![\w-])\w{4}-\w{4}-\w{4}(?![\w-])", re.ASCII)
 _TIME = re.compile(r"\d:\d\d")
 _TIME_DATE_OR_ADDRESS = re.compile(r"\d[:/.]\d|^\W*\+\d|://|@")
 
 
-def split(pasted: str) -> list[str]:
+def extract_codes(pasted: str) -> list[str]:
     """Each code once, as it was written. Whatever might be a code is kept, to get its answer."""
     text = unicodedata.normalize("NFKC", pasted)
     if not codes.LINK.search(text) and _is_minted(text):
         return [text.strip()]
-    text = re.sub(r"[^\s,;]+", lambda word: _with_codes_set_apart(word[0]), text)
+    text = re.sub(r"[^\s,;]+", lambda word: _separate_codes(word[0]), text)
     found = [code for piece in re.split(r"[\r\n,;]", text) for code in _codes_in(piece.split())]
     by_text = {codes.normalise(code): code for code in found}
-    return _less_surplus_phrases([code for text, code in by_text.items() if text])
+    return _drop_surplus_phrases([code for text, code in by_text.items() if text])
 
 
-def is_sure(piece: str) -> bool:
+def is_certain_code(piece: str) -> bool:
     """Whether it is a link or a minted code. Twelve letters of prose can pass for one by chance."""
     if codes.LINK.search(piece):
         return True
@@ -38,11 +38,11 @@ def is_sure(piece: str) -> bool:
 
 def is_phrase(piece: str) -> bool:
     """Whether it reads like part of a message. It may still be a stage word."""
-    if is_sure(piece):
+    if is_certain_code(piece):
         return False
     if " " in piece:
-        return not (_has_digit(piece) and _IN_GROUPS.fullmatch(piece))
-    return not _looks_printed(piece) or bool(_TIME_DATE_OR_ADDRESS.search(piece))
+        return not (_has_digit(piece) and _THREE_GROUPS.fullmatch(piece))
+    return not _looks_like_code(piece) or bool(_TIME_DATE_OR_ADDRESS.search(piece))
 
 
 def likeliest_first(pieces: list[str]) -> list[str]:
@@ -51,12 +51,12 @@ def likeliest_first(pieces: list[str]) -> list[str]:
     def rank(piece: str) -> tuple[int, ...]:
         if is_phrase(piece):
             return 2, _has_digit(piece), len(piece.split())
-        return (0,) if is_sure(piece) else (1,)
+        return (0,) if is_certain_code(piece) else (1,)
 
     return sorted(pieces, key=rank)
 
 
-def _less_surplus_phrases(pieces: list[str]) -> list[str]:
+def _drop_surplus_phrases(pieces: list[str]) -> list[str]:
     """A long message is not too many codes. A long list is left whole, to be refused."""
     count = sum(not is_phrase(piece) for piece in pieces)
     if not 0 < 2 * count <= len(pieces) or count > settings.FMSF_CODES_AT_ONCE:
@@ -65,11 +65,11 @@ def _less_surplus_phrases(pieces: list[str]) -> list[str]:
     return [piece for piece in pieces if piece in kept]
 
 
-def _with_codes_set_apart(word: str) -> str:
+def _separate_codes(word: str) -> str:
     """Put spaces round a minted code that touches other text, as in "code:ABCD-EFGH-JKMN"."""
     if codes.LINK.search(word) or _is_minted(word):
         return word
-    return _AS_PRINTED.sub(lambda it: f" {it[0]} " if _is_minted(it[0]) else it[0], word)
+    return _FORMATTED_CODE.sub(lambda it: f" {it[0]} " if _is_minted(it[0]) else it[0], word)
 
 
 def _codes_in(words: list[str]) -> Iterator[str]:
@@ -77,7 +77,7 @@ def _codes_in(words: list[str]) -> Iterator[str]:
     stretch: list[str] = []
     start, is_alone = 0, True
     while start < len(words):
-        if length := _words_of_a_code(words[start : start + codes.LENGTH]):
+        if length := _code_word_count(words[start : start + codes.LENGTH]):
             yield from _other_codes_in(stretch, is_alone=False)
             yield " ".join(words[start : start + length])
             stretch, is_alone = [], False
@@ -91,13 +91,13 @@ def _codes_in(words: list[str]) -> Iterator[str]:
 
 def _other_codes_in(words: list[str], *, is_alone: bool) -> Iterator[str]:
     """Codes that were printed elsewhere, or else the whole stretch, which may be a stage word."""
-    if printed := [word for word in words if _looks_printed(word)]:
+    if printed := [word for word in words if _looks_like_code(word)]:
         yield from printed
     elif is_alone or len(codes.normalise("".join(words))) >= SHORTEST_WORD:
         yield " ".join(words)
 
 
-def _words_of_a_code(words: list[str]) -> int:
+def _code_word_count(words: list[str]) -> int:
     """How many of the first words make up a link or a minted code, if any do."""
     if codes.LINK.search(words[0]):
         return 1
@@ -111,10 +111,10 @@ def _words_of_a_code(words: list[str]) -> int:
 
 
 def _is_minted(written: str) -> bool:
-    return not codes.typing_mistake(codes.normalise(written))
+    return not codes.typo_message(codes.normalise(written))
 
 
-def _looks_printed(word: str) -> bool:
+def _looks_like_code(word: str) -> bool:
     return _has_digit(word) and len(codes.normalise(word)) >= MIN_CODE_LENGTH
 
 

@@ -13,49 +13,54 @@ ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 """Crockford's base 32, which leaves out I, L, O and U."""
 
 LENGTH = 12
-GROUP = 4
+GROUP_LENGTH = 4
 LINK = re.compile(r"/r/([^/?#]*)", re.IGNORECASE)
 
 _LETTERS = ALPHABET[10:]
-_SPELLING = ALPHABET.encode() * 8  # A character for each byte, every one equally often.
+_BYTE_TO_CHARACTER = ALPHABET.encode() * 8  # A character for each byte, every one equally often.
 _LOOKALIKES = str.maketrans("OIL", "011")
 _GF32_MODULUS = 0b100101
 
 
 def new_code(length: int = LENGTH) -> str:
     # The first character is a letter, so that no spreadsheet takes a code for a number.
-    body = secrets.choice(_LETTERS) + secrets.token_bytes(length - 2).translate(_SPELLING).decode()
+    body = (
+        secrets.choice(_LETTERS)
+        + secrets.token_bytes(length - 2).translate(_BYTE_TO_CHARACTER).decode()
+    )
     return body + _check_character(body)
 
 
 def normalise(typed: str) -> str:
     """The stored form of what somebody typed or pasted: a code, or its whole link."""
     # Decomposing sets accents apart from their letters, so they go with the punctuation.
-    text = unicodedata.normalize("NFKD", out_of_its_link(typed))
+    text = unicodedata.normalize("NFKD", strip_link(typed))
     return "".join(filter(str.isalnum, text)).upper().translate(_LOOKALIKES)
 
 
-def out_of_its_link(typed: str) -> str:
+def strip_link(typed: str) -> str:
     link = LINK.search(unicodedata.normalize("NFKC", typed))
     return unquote(link[1]) if link else typed
 
 
-def tidied(typed: str) -> str:
+def display_form(typed: str) -> str:
     """For showing back to whoever typed it. Only a minted code has one right spelling."""
     code = normalise(typed)
-    return out_of_its_link(typed).strip() if typing_mistake(code) else printed(code)
+    return strip_link(typed).strip() if typo_message(code) else format_code(code)
 
 
-def printed(code: str) -> str:
-    return "-".join(code[start : start + GROUP] for start in range(0, len(code), GROUP))
+def format_code(code: str) -> str:
+    return "-".join(
+        code[start : start + GROUP_LENGTH] for start in range(0, len(code), GROUP_LENGTH)
+    )
 
 
-def for_a_link(written: str) -> str:
+def url_safe(written: str) -> str:
     """A code as it was written, less whatever would break an address."""
     return re.sub(r"[\W_]+", "-", written).strip("-")
 
 
-def typing_mistake(code: str) -> str | None:
+def typo_message(code: str) -> str | None:
     """What is wrong with a normalised code, as far as its text alone can tell."""
     if len(code) != LENGTH:
         return (
@@ -67,7 +72,7 @@ def typing_mistake(code: str) -> str | None:
     return None
 
 
-def meant_by(slip: str) -> set[str]:
+def typo_corrections(slip: str) -> set[str]:
     """The well-formed codes that are one wrong character, or one swap, away from a slip."""
     if len(slip) != LENGTH:
         return set()
@@ -79,12 +84,12 @@ def meant_by(slip: str) -> set[str]:
     known = "".join(character if character in ALPHABET else "0" for character in slip)
     error = ALPHABET.index(_check_character(known[:-1])) ^ ALPHABET.index(known[-1])
     for place in strangers or range(LENGTH):
-        right = ALPHABET[ALPHABET.index(known[place]) ^ _weighed(place).index(error)]
+        right = ALPHABET[ALPHABET.index(known[place]) ^ _checksum_terms(place).index(error)]
         meant.add(slip[:place] + right + slip[place + 1 :])
-    return {code for code in meant if code != slip and not typing_mistake(code)}
+    return {code for code in meant if code != slip and not typo_message(code)}
 
 
-def meant_by_wrong_length(slip: str) -> set[str]:
+def length_corrections(slip: str) -> set[str]:
     """Return the well-formed codes from which a slip has dropped a character, or has one extra."""
     if len(slip) == LENGTH - 1:
         meant = {slip[:n] + dropped + slip[n:] for n in range(LENGTH) for dropped in ALPHABET}
@@ -92,11 +97,11 @@ def meant_by_wrong_length(slip: str) -> set[str]:
         meant = {slip[:n] + slip[n + 1 :] for n in range(len(slip))}
     else:
         return set()
-    return {code for code in meant if not typing_mistake(code)}
+    return {code for code in meant if not typo_message(code)}
 
 
 @cache
-def _weighed(place: int) -> list[int]:
+def _checksum_terms(place: int) -> list[int]:
     """What each character adds to the sum in this place."""
     if place == LENGTH - 1:
         return list(range(len(ALPHABET)))

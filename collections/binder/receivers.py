@@ -6,7 +6,8 @@ from django.db.models import F, QuerySet
 from django.db.models.signals import m2m_changed, pre_delete, pre_save
 from django.utils import timezone
 
-from binder.models.catalogue import Event, Performer
+from binder.models.cards import Performer
+from binder.models.events import Event
 
 
 def connect() -> None:

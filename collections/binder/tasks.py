@@ -5,5 +5,5 @@ from binder.services import pending_codes, pictures
 
 @shared_task
 def tidy() -> None:
-    pending_codes.forget_old()
-    pictures.forget_unused()
+    pending_codes.delete_expired()
+    pictures.delete_unused()

@@ -8,14 +8,14 @@ from binder.services.trades import ANSWERS
 from binder.views import (
     binder_csv,
     booth,
-    calendar,
     cards,
+    events,
     offline,
-    pockets,
     print_address,
     redemptions,
     trades,
 )
+from binder.views.collections import binder, paper, shared, sharing, wish
 
 app_name = "binder"
 
@@ -50,21 +50,21 @@ urlpatterns = [
     # Printed on paper, so it stays for good. Phones may type it with a capital or a slash.
     path("r/<str:code>", redemptions.redeem_code, name="code-link"),
     re_path(r"^[rR]/(?P<code>[^/]*)/?$", redemptions.redeem_code),
-    path("binder/", pockets.binder, name="binder"),
+    path("binder/", binder, name="binder"),
     path("binder/new/<int:pk>/", redemptions.reveal, name="reveal"),
-    path("binder/sharing/", pockets.sharing, name="sharing"),
-    path("binder/shared/<slug:key>/", pockets.shared, name="shared"),
+    path("binder/sharing/", sharing, name="sharing"),
+    path("binder/shared/<slug:key>/", shared, name="shared"),
     path("binder/export.csv", binder_csv.export, name="export"),
     path("binder/import/", binder_csv.import_cards, name="import"),
     path("cards/<slug:slug>/", cards.card, name="card"),
-    path("cards/<slug:slug>/wish/", pockets.wish, name="wish"),
-    path("cards/<slug:slug>/paper/", pockets.paper, name="paper"),
+    path("cards/<slug:slug>/wish/", wish, name="wish"),
+    path("cards/<slug:slug>/paper/", paper, name="paper"),
     path("pictures/<slug:digest>.webp", cards.picture, name="picture"),
     path("trades/", trades.trades, name="trades"),
     path("trades/new/", trades.new_trade, name="new-trade"),
     path("trades/<int:pk>/", trades.trade, name="trade"),
-    path("events/", calendar.calendar, name="calendar"),
-    path("events.ics", calendar.feed, name="feed"),
+    path("events/", events.calendar, name="calendar"),
+    path("events.ics", events.feed, name="feed"),
     path("booth/<slug:key>/", booth.booth, name="booth"),
     path("booth/<slug:key>/codes.json", booth.booth_codes, name="booth-codes"),
     path("admin/printing/address/", print_address.print_address, name="print-address"),

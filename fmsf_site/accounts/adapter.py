@@ -51,7 +51,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)
         path = link.removeprefix(self.request.build_absolute_uri("/"))
-        if onward := pending_codes.path_for(
+        if onward := pending_codes.pending_path(
             self.request
         ):  # The mail may be read in another browser.
             path += f"?{urlencode({'next': onward})}"
@@ -69,10 +69,10 @@ class AccountAdapter(DefaultAccountAdapter):
             return False
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
-        return pending_codes.news_path(request) or str(super().get_login_redirect_url(request))
+        return pending_codes.results_path(request) or str(super().get_login_redirect_url(request))
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
-        return pending_codes.news_path(request) or str(super().get_signup_redirect_url(request))
+        return pending_codes.results_path(request) or str(super().get_signup_redirect_url(request))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         # The page's header shows who is signed in, and a phone has no room to say it twice.

@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from binder.admin.codes import RedemptionInline
+from binder.admin.redemptions import RedemptionInline
 from fmsf_site.accounts.models import ApiToken, Report, User
 from fmsf_site.accounts.services import moderation, recovery, reports, tokens
 from fmsf_site.accounts.services.owners import an_owner_stays

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from binder.models.batches import Code
-from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.models.cards import CardSet, Character, Performer
+from binder.models.events import Event
 from binder.services.batches import mint_batch
 from fmsf_site.accounts.models import User
 from fmsf_site.demo.paper_events import load_paper_events

@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from binder.models.batches import Code
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.services.batches import mint_batch
 
 USES = 100

@@ -12,7 +12,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import F, Q, QuerySet
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.models.log import Deed
 from binder.services import log
 from fmsf_site.accounts.models import User, name_key
@@ -51,7 +52,7 @@ def _erase_from_log(user: User, names: set[str], mark: str) -> None:
     lately = Deed.objects.filter(at__gte=user.date_joined)
     log.replace_author(lately.filter(who__in=names), mark)
     mentions, entries = _mentions(names, mark), lately.filter(_holds("what", names))
-    log.reword(
+    log.replace_text(
         entries.filter(about=""), lambda entry: mentions.erase_from_entry(entry.kind, entry.what)
     )
     # Tournaments that they have left. Those that they are in come next.
@@ -62,7 +63,7 @@ def _erase_from_log(user: User, names: set[str], mark: str) -> None:
 
 
 def _erase_from_history(entries: QuerySet[Deed], mentions: Mentions) -> None:
-    log.reword(entries, lambda entry: mentions.erase_from_history(entry.what))
+    log.replace_text(entries, lambda entry: mentions.erase_from_history(entry.what))
 
 
 def _erase_from_tournament(tournament: Tournament, names: set[str], mark: str) -> None:

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import Q
 
+from binder.models.blocks import blocked_either_way
 from binder.models.log import Deed
-from binder.presenters.blocks import kept_apart
 from binder.services import log
 from binder.services.fans import lock_binders
 from binder.services.guest_merge import move_binder, move_blocks
@@ -23,7 +23,7 @@ from tournaments.models.tournaments import Tournament
 def merge(*, guest_id: int, user_id: int) -> list[str]:
     """Ends the guest. Returns what to tell the player: what came along, and what could not."""
     # Moving a block locks its other party too, and users have to be locked before matches.
-    lock_binders(guest_id, user_id, *kept_apart(guest_id))
+    lock_binders(guest_id, user_id, *blocked_either_way(guest_id))
     if not is_guest(guest_id):
         return []
     # These first: a round or a sudden death that is seating the guest has to get at their row.

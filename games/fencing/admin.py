@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.card_preview import CardAdmin
-from binder.models.catalogue import CardSet, Character, Performer
+from binder.models.cards import CardSet, Character, Performer
 from fmsf_site.core.text import letters_of
 from games.fencing import promo_cards
 from games.fencing.card_form import RulesField

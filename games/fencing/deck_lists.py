@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import letters_of
 from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
 from games.fencing.deck_checks import Counts
@@ -57,7 +57,7 @@ _HEADINGS = {
 class Pasted(NamedTuple):
     name: str
     counts: dict[str, int]
-    problems: list[Problem]
+    problems: list[RowProblem]
     skipped: list[str]
     """Lines that were taken for headings without plainly being so."""
     left_out: list[str]
@@ -82,7 +82,7 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
         for part in _cards_in(line, names)
     ]
     if len(filled) > MAX_LINES:
-        return Pasted("", {}, [Problem(*filled[MAX_LINES], "The list is far too long.")], [], [])
+        return Pasted("", {}, [RowProblem(*filled[MAX_LINES], "The list is far too long.")], [], [])
 
     filled, skipped, left_out = _without_sideboard(filled, names)
     title, counts, problems = "", Counter[str](), []
@@ -97,7 +97,7 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
         readings, leads_a_group = _readings(line), _leads_a_group(filled[index + 1 :])
         known = [(card, name, count) for name, count in readings if (card := names.find(name))]
         if headings == [line] and counts and _is_strange(line, names) and filled[index + 1 :]:
-            problems.append(Problem(number, line, _SET_APART))
+            problems.append(RowProblem(number, line, _SET_APART))
         if _is_heading(line):
             skipped += [line] if _is_strange(line, names) else []
             continue
@@ -110,14 +110,14 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
             elif re.fullmatch(r"[0-9]{1,2}", count):
                 counts[entry.id] += int(count)
             else:
-                problems.append(Problem(number, line, "The count has to be from 0 to 99."))
+                problems.append(RowProblem(number, line, "The count has to be from 0 to 99."))
         elif nearest := names.nearest(readings[0][0]) or names.ending(line):
             cause = f"No card has that name. Did you mean {nearest.name}?"
-            problems.append(Problem(number, line, cause))
+            problems.append(RowProblem(number, line, cause))
         elif len(readings) == 1 and leads_a_group:
             skipped.append(line)
         else:
-            problems.append(Problem(number, line, "No card has that name."))
+            problems.append(RowProblem(number, line, "No card has that name."))
     return Pasted(title, dict(+counts), problems, skipped, left_out)
 
 

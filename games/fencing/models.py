@@ -3,7 +3,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from games.models import ID_ALPHABET
 from games.rules.protocol import Json
 

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from binder.models.catalogue import CardSet, Character, Performer
+from binder.models.cards import CardSet, Character, Performer
 from games.fencing.models import OwnCard
 from games.rules.fencing.cards.card_text import face
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.views import unprintable
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
@@ -73,7 +73,7 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     if paper not in PAPERS or not faces:
         raise Http404
     back = reverse("fencing:deck", args=[key])
-    if page := unprintable.warning(request, texts_on(faces), back=back):
+    if page := unprintable.unprintable_warning(request, texts_on(faces), back=back):
         return page
     return download(as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf")
 

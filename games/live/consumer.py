@@ -12,7 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import timezone
 
-from binder.presenters.blocks import kept_apart
+from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
 from games.live.clients import clients
 from games.live.hub import hub
@@ -140,7 +140,9 @@ class MatchConsumer(AsyncWebsocketConsumer):
         elif not self.room.talk.has_breath(seat):
             await self._send({"type": "hushed", "reason": "Wait a little before you say more."})
         else:
-            self.room.talk.say(seat, phrase, unheard_by=await in_thread(kept_apart, self.user_id))
+            self.room.talk.say(
+                seat, phrase, unheard_by=await in_thread(blocked_either_way, self.user_id)
+            )
 
     def stir(self) -> None:
         if not (self._showing or self.is_dismissed):

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import as_guest_if_need_be
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from binder.presenters.blocks import kept_apart
+from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
 from games.models import Departure, Match, Move, Seat
 from games.rules import records
@@ -123,6 +123,6 @@ def _with_players() -> QuerySet[Match]:
 
 def _shown_to(user_id: int | None) -> QuerySet[Match]:
     public = _with_players().filter(private=False, guided=False)
-    apart = kept_apart(user_id)
+    apart = blocked_either_way(user_id)
     theirs = Seat.objects.filter(user__in=apart, is_totalled=False)
     return public.exclude(pk__in=theirs.values("match")) if apart else public

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.presenters.blocks import kept_apart
+from binder.models.blocks import blocked_either_way
 from fmsf_site.accounts.services.guests import as_guest_if_need_be
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
@@ -131,7 +131,7 @@ def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, An
         "earlier_tables": _earlier_tables(match),
         "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
         "is_repeat": rated_play.is_repeat_for(match, user_id),
-        "is_unavailable": not is_seated and bool(kept_apart(user_id) & company),
+        "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & company),
         "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
         "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),
     }

@@ -1,7 +1,8 @@
 import pytest
 
 from binder.models.batches import Batch
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.services import booth
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem

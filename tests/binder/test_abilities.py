@@ -3,8 +3,8 @@ import re
 import pytest
 from django import forms
 
-from binder.abilities.card_text import wording
-from binder.abilities.parser import BadAbility, read
+from binder.abilities.card_text import describe_ability
+from binder.abilities.parser import InvalidAbility, parse_ability
 from binder.abilities.vocabulary import EFFECTS, TRIGGERS
 from binder.admin.ability_field import AbilityField
 from tests.support.abilities import accepted
@@ -14,8 +14,8 @@ SWAP = {"trigger": "struck", "effect": "swap", "number": 2, "limit": "twice"}
 
 
 def test_a_card_may_have_no_ability():
-    assert read({}) is None
-    assert wording({}) == ""
+    assert parse_ability({}) is None
+    assert describe_ability({}) == ""
 
 
 @pytest.mark.parametrize(
@@ -34,11 +34,11 @@ def test_a_card_may_have_no_ability():
     ],
 )
 def test_the_wording_comes_from_the_data(ability, words):
-    assert wording(ability) == words
+    assert describe_ability(ability) == words
 
 
 def test_every_ability_has_words_of_its_own_that_fit_a_card():
-    wordings = [wording(ability) for ability in accepted()]
+    wordings = [describe_ability(ability) for ability in accepted()]
     assert len(set(wordings)) == len(wordings)
     assert max(map(len, wordings)) <= 110
     assert not any(re.search(r"[{}]|None", words) for words in wordings)
@@ -68,8 +68,8 @@ def test_every_trigger_and_effect_can_be_used():
     ],
 )
 def test_a_senseless_or_unsafe_ability_is_refused_with_the_reason(data, reason):
-    with pytest.raises(BadAbility, match=reason):
-        read(data)
+    with pytest.raises(InvalidAbility, match=reason):
+        parse_ability(data)
 
 
 class CardForm(forms.Form):

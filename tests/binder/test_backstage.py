@@ -5,11 +5,12 @@ from datetime import UTC, date, datetime
 import pytest
 from django.contrib.auth.models import Permission
 
-from binder.models.batches import Batch, Code, Redemption
-from binder.models.catalogue import Event
+from binder.models.batches import Batch, Code
 from binder.models.collections import Copy
+from binder.models.events import Event
 from binder.models.log import Deed
-from binder.presenters import redemption_counts
+from binder.models.redemptions import Redemption
+from binder.presenters import redemption_charts
 from binder.services import trades
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
@@ -135,7 +136,7 @@ def test_the_charts_stay_right_where_earlier_counts_are_remembered(
         charts = admin_client.get("/admin/binder/redemption/").context["charts"]
         return [sum(bar.number for bar in bars) for _, bars, _ in charts]
 
-    monkeypatch.setattr(redemption_counts, "COUNTED_AFRESH", 2)
+    monkeypatch.setattr(redemption_charts, "MAX_UNCACHED", 2)
     code = mint(uses=5)
     for so_far in range(1, 6):
         redeem(user_id=make_user().pk, typed=code)

@@ -1,9 +1,8 @@
 import pytest
 
-from binder.models.blocks import Block
+from binder.models.blocks import Block, blocked_either_way
 from binder.models.trades import Trade
 from binder.presenters import trade_matches
-from binder.presenters.blocks import kept_apart
 from binder.services import collections
 from binder.services.blocks import block, unblock
 from binder.services.trades import accept, offer
@@ -35,10 +34,10 @@ def refusal_of(giver, taker):
 
 def test_a_block_keeps_both_apart_until_each_has_lifted_theirs(user, pest, make_user):
     block(user_id=user.pk, player_id=pest.pk)
-    assert [kept_apart(it) for it in (user.pk, pest.pk)] == [{pest.pk}, {user.pk}]
-    assert kept_apart(make_user().pk) == kept_apart(None) == set()
+    assert [blocked_either_way(it) for it in (user.pk, pest.pk)] == [{pest.pk}, {user.pk}]
+    assert blocked_either_way(make_user().pk) == blocked_either_way(None) == set()
     unblock(user_id=pest.pk, player_id=user.pk)
-    assert kept_apart(pest.pk) == {user.pk}
+    assert blocked_either_way(pest.pk) == {user.pk}
     unblock(user_id=user.pk, player_id=pest.pk)
     assert gift(pest, user).status == "open"
 

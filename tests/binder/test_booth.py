@@ -37,7 +37,7 @@ class TestRotating:
         assert post(api_as(make_user()), now["text"], offline_for=60) == (201, None)
 
     def test_a_fan_who_stays_at_the_booth_gets_the_card_once(self, api, live, clock):
-        first, second = booth.coming_codes(batch=live())[:2]
+        first, second = booth.upcoming_codes(batch=live())[:2]
         assert post(api, first) == (201, None)
         clock.tick(30)
         assert post(api, second) == (200, None)
@@ -64,14 +64,14 @@ class TestRotating:
 
     @pytest.mark.django_db(transaction=True)
     def test_two_codes_sent_at_once_give_one_card(self, user, live, clock):
-        codes = booth.coming_codes(batch=live())[:2]
+        codes = booth.upcoming_codes(batch=live())[:2]
         clock.tick(30)
         calls = [partial(redeem, user_id=user.pk, typed=code.text) for code in codes] * 5
         assert Counter(outcome.is_new for outcome in at_once(*calls)) == {True: 1, False: 9}
 
     @pytest.mark.django_db(transaction=True)
     def test_phones_that_ask_at_once_agree(self, live, clock):
-        first, *others = at_once(*[partial(booth.coming_codes, batch=live())] * 5)
+        first, *others = at_once(*[partial(booth.upcoming_codes, batch=live())] * 5)
         assert (len(first), others) == (booth.CODES_AHEAD, [first] * 4)
 
 

@@ -38,8 +38,8 @@ def test_no_code_from_the_old_link_works_and_the_new_link_has_its_own(
     live, replace, outcome, clock
 ):
     batch = live()
-    old = booth.coming_codes(batch=batch)
-    new = booth.coming_codes(batch=replace(batch))
+    old = booth.upcoming_codes(batch=batch)
+    new = booth.upcoming_codes(batch=replace(batch))
     assert (len(new), set(old) & set(new)) == (booth.CODES_AHEAD, set())
     clock.tick(1)
     assert [outcome(old[0]), outcome(new[0])] == ["revoked", "given"]
@@ -50,7 +50,7 @@ def test_no_code_from_the_old_link_works_and_the_new_link_has_its_own(
 
 def test_only_an_entry_that_the_site_saw_before_still_counts(live, replace, outcome, clock):
     batch = live()
-    code, scanned_at = booth.coming_codes(batch=batch)[0], clock.now
+    code, scanned_at = booth.upcoming_codes(batch=batch)[0], clock.now
     assert outcome(code) == "given"
     clock.tick(1)
     replace(batch)
@@ -68,7 +68,7 @@ def test_a_visitor_who_was_heard_gets_the_card_and_a_later_claim_does_not(
     batch = live(word)
     if word:
         booth.announce(batch=batch)
-    code = batch.codes.get() if word else booth.coming_codes(batch=batch)[0]
+    code = batch.codes.get() if word else booth.upcoming_codes(batch=batch)[0]
     honest, holder = Client(), Client()
     clock.tick(3600)
     honest.post("/redeem/", {"code": code.text, "offline_for": 3600})
@@ -83,7 +83,7 @@ def test_a_visitor_who_was_heard_gets_the_card_and_a_later_claim_does_not(
 
 def test_replacing_gives_an_earlier_code_no_more_time(live, replace, outcome, clock):
     batch = live()
-    code = booth.coming_codes(batch=batch)[0]
+    code = booth.upcoming_codes(batch=batch)[0]
     clock.tick(3600)
     replace(batch)
     assert outcome(code, entered_at=clock.now - timedelta(seconds=5)) == "expired"
@@ -91,8 +91,8 @@ def test_replacing_gives_an_earlier_code_no_more_time(live, replace, outcome, cl
 
 def test_a_request_that_began_with_the_old_link_gets_no_new_codes(live, replace, clock):
     stale = live()
-    booth.coming_codes(batch=replace(replace(stale)))
-    assert booth.coming_codes(batch=stale) == []
+    booth.upcoming_codes(batch=replace(replace(stale)))
+    assert booth.upcoming_codes(batch=stale) == []
 
 
 def test_a_running_word_stops_until_the_new_link_starts_it(live, replace, outcome, clock):

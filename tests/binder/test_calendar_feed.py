@@ -5,7 +5,8 @@ from datetime import timedelta
 import icalendar
 import pytest
 
-from binder.models.catalogue import Event, Performer
+from binder.models.cards import Performer
+from binder.models.events import Event
 
 
 @pytest.fixture

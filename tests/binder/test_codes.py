@@ -11,20 +11,20 @@ bodies = st.text(codes.ALPHABET, min_size=11, max_size=11)
 
 
 def completed(body):
-    [code] = [body + last for last in codes.ALPHABET if not codes.typing_mistake(body + last)]
+    [code] = [body + last for last in codes.ALPHABET if not codes.typo_message(body + last)]
     return code
 
 
 def test_a_code_that_is_already_on_paper_stays_valid():
-    assert codes.typing_mistake(codes.normalise(CODE)) is None
+    assert codes.typo_message(codes.normalise(CODE)) is None
 
 
 def test_new_codes_are_valid_distinct_and_start_with_a_letter():
     minted = {codes.new_code() for _ in range(1000)}
     assert len(minted) == 1000
     for code in minted:
-        assert re.fullmatch(r"[A-Z]\w{3}-\w{4}-\w{4}", codes.printed(code))
-        assert codes.typing_mistake(code) is None
+        assert re.fullmatch(r"[A-Z]\w{3}-\w{4}-\w{4}", codes.format_code(code))
+        assert codes.typo_message(code) is None
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,11 @@ def test_one_wrong_character_or_two_swapped_never_make_another_valid_code(body):
     wrong = {code[:n] + other + code[n + 1 :] for n in range(12) for other in codes.ALPHABET}
     swapped = {code[:n] + code[n + 1] + code[n] + code[n + 2 :] for n in range(11)}
     for slip in (wrong | swapped) - {code}:
-        assert "mistyped" in codes.typing_mistake(slip)
+        assert "mistyped" in codes.typo_message(slip)
 
 
 def test_a_code_of_the_wrong_length_says_how_long_it_is():
-    assert "this has 11" in codes.typing_mistake(codes.normalise(CODE[:-1]))
+    assert "this has 11" in codes.typo_message(codes.normalise(CODE[:-1]))
 
 
 @settings(max_examples=30)
@@ -66,15 +66,15 @@ def test_a_slip_leads_back_to_the_code_that_was_meant(body, place, other):
     wrong = {code[:n] + other + code[n + 1 :] for n in (place, 11)}
     swapped = code[:place] + code[place + 1] + code[place] + code[place + 2 :]
     for slip in {*wrong, swapped} - {code}:
-        assert code in codes.meant_by(slip)
-    assert codes.meant_by(code) == set()
+        assert code in codes.typo_corrections(slip)
+    assert codes.typo_corrections(code) == set()
 
 
 def test_accents_do_not_count_in_a_word():
     assert codes.normalise("¡Olé!") == codes.normalise("http://x/r/Ol%C3%A9") == "01E"
 
 
-A, B = CODE, codes.printed(completed("KX7M2PQ9RST"))
+A, B = CODE, codes.format_code(completed("KX7M2PQ9RST"))
 
 
 @pytest.mark.parametrize(
@@ -102,6 +102,6 @@ A, B = CODE, codes.printed(completed("KX7M2PQ9RST"))
     ],
 )
 def test_the_codes_in_pasted_text_are_found_once_each(pasted, found):
-    assert list(map(codes.normalise, code_extraction.split(pasted))) == list(
+    assert list(map(codes.normalise, code_extraction.extract_codes(pasted))) == list(
         map(codes.normalise, found)
     )

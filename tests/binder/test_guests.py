@@ -1,8 +1,8 @@
 import pytest
 
 from binder import codes
-from binder.models.batches import WaitingCode
 from binder.models.collections import Collector
+from binder.models.redemptions import WaitingCode
 from binder.models.trades import Trade
 from binder.services import booth
 from binder.services.redemptions import redeem

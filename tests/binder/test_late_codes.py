@@ -6,9 +6,9 @@ from django.test import Client
 from django.utils import timezone
 
 from binder import codes
-from binder.models.batches import Redemption, WaitingCode
 from binder.models.collections import Copy
 from binder.models.log import Deed
+from binder.models.redemptions import Redemption, WaitingCode
 from binder.services import booth, trades
 from tests.support.site import PASSWORD
 
@@ -32,7 +32,7 @@ class TestKeptOffline:
     def test_a_visitors_code_counts_from_its_entry(
         self, client, user, live, clock, hours_offline, hours_waiting, works
     ):
-        code, entered = str(booth.coming_codes(batch=live())[0]), timezone.now()
+        code, entered = str(booth.upcoming_codes(batch=live())[0]), timezone.now()
         clock.tick(hours_offline * HOUR)
         client.post("/redeem/", {"code": code, "offline_for": hours_offline * HOUR})
         clock.tick(hours_waiting * HOUR)
@@ -43,7 +43,7 @@ class TestKeptOffline:
     def test_sending_again_does_not_spoil_a_code_that_the_site_saw_in_time(
         self, client, user, live, clock
     ):
-        code = str(booth.coming_codes(batch=live(grace_hours=0))[0])
+        code = str(booth.upcoming_codes(batch=live(grace_hours=0))[0])
         clock.tick(5)
         client.post("/redeem/", {"code": code})
         clock.tick(HOUR)
@@ -51,7 +51,7 @@ class TestKeptOffline:
         assert "It is yours" in sign_in(client, user).text
 
     def test_a_code_that_was_entered_too_late_has_run_out(self, client, user, live, clock):
-        code = str(booth.coming_codes(batch=live())[0])
+        code = str(booth.upcoming_codes(batch=live())[0])
         clock.tick(5 * HOUR)
         client.post("/redeem/", {"code": code, "offline_for": 4 * HOUR})
         assert "run out" in sign_in(client, user).text
@@ -59,7 +59,7 @@ class TestKeptOffline:
     def test_a_refusal_is_not_shown_once_the_phone_has_got_the_card(
         self, client, api, user, live, clock
     ):
-        code = str(booth.coming_codes(batch=live())[0])
+        code = str(booth.upcoming_codes(batch=live())[0])
         clock.tick(HOUR)
         client.post("/redeem/", {"code": code})
         news = client.post("/accounts/login/", {"login": user.username, "password": PASSWORD}).url
@@ -73,7 +73,7 @@ class TestKeptOffline:
         assert dates() == (entered, entered)
 
     def test_but_not_from_before_it_could_have_worked(self, api, live, clock):
-        code = booth.coming_codes(batch=live())[0]
+        code = booth.upcoming_codes(batch=live())[0]
         api.post("/api/v1/redemptions/", {"code": str(code), "offline_for": 1000 * HOUR})
         assert dates() == (code.opens_at, code.opens_at)
 

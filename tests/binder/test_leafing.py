@@ -9,9 +9,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from binder.models.catalogue import CardSet, Event, Performer
+from binder.models.cards import CardSet, Performer
 from binder.models.collections import Copy
-from binder.presenters.pockets import POCKETS_A_PAGE
+from binder.models.events import Event
+from binder.presenters.pockets import POCKETS_PER_PAGE
 from tests.support.files import AWKWARD_NAMES
 
 
@@ -36,7 +37,7 @@ def gig(name, performer, days_ahead, today=None, **fields):
 
 
 def test_a_large_binder_comes_in_pages_that_keep_the_filter(client, user, make_card, win):
-    cards = [make_card(f"knight-{number:02}") for number in range(2 * POCKETS_A_PAGE)]
+    cards = [make_card(f"knight-{number:02}") for number in range(2 * POCKETS_PER_PAGE)]
     win(user, *cards)
     client.force_login(user)
     pages = [client.get("/binder/", {"show": "owned", "page": number}) for number in (1, 2)]

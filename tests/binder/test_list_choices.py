@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.services.binder_csv import preview_cards
 from binder.services.code_import import preview_codes
-from fmsf_site.core.spreadsheets.choices import Reading, Unclear
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 from fmsf_site.core.spreadsheets.statuses import status_key
-from fmsf_site.core.spreadsheets.uploads import MAX_KEPT_LISTS, Upload
+from fmsf_site.core.spreadsheets.uploads import MAX_CACHED_UPLOADS, Upload
 from tests.support.files import upload
 from tests.support.list_choices import choose
 
@@ -69,7 +69,7 @@ class TestCards:
         ],
     )
     def test_a_column_of_numbers_is_never_passed_over(self, counts, data, choice):
-        with pytest.raises(Unclear, match="how many"):
+        with pytest.raises(AmbiguousList, match="how many"):
             counts(data)
         assert (counts(data, count=choice), counts(data, count="none")) == (
             {"marigold": 3},
@@ -77,7 +77,7 @@ class TestCards:
         )
 
     def test_a_count_in_a_remark_is_not_taken_for_one(self, counts):
-        with pytest.raises(Unclear, match="how many"):
+        with pytest.raises(AmbiguousList, match="how many"):
             counts("Card,Notes\nCaptain Marigold,three copies\nBram the Bear,bent")
 
     def test_a_lone_cards_note_is_quoted(self, counts, user):
@@ -88,7 +88,7 @@ class TestCards:
 
     def test_a_column_that_sorts_the_cards_is_asked_about(self, counts):
         text = "Binder,Name,Qty\nMain,Captain Marigold,3\nSomeday,Bram the Bear,1"
-        with pytest.raises(Unclear, match="leave out"):
+        with pytest.raises(AmbiguousList, match="leave out"):
             counts(text)
         marks = {"marked:main": "add", "marked:someday": "skip"}
         assert counts(text, status="Binder", **marks) == {"marigold": 3}
@@ -115,7 +115,7 @@ class TestCards:
         page = fan.post("/binder/import/", {"file": upload(case("binder-owned.csv"))})
         assert "has lapsed" in choose(admin_client, page).text
         assert "Add 3 cards" in choose(fan, page).text
-        for _ in range(MAX_KEPT_LISTS):
+        for _ in range(MAX_CACHED_UPLOADS):
             Upload("cards", 0, b"another").keep()
         assert "has lapsed" in choose(fan, page).text
 
@@ -144,7 +144,7 @@ class TestCodes:
     )
     def test_a_column_that_sets_codes_apart_is_asked_about(self, heading, good, dead):
         data = f"Code,{heading}\n{CODES[0]},{good}\n{CODES[1]},{dead}".encode()
-        with pytest.raises(Unclear, match="leave out"):
+        with pytest.raises(AmbiguousList, match="leave out"):
             preview_codes(data)
         choices = {"status": heading, status_key(good): "add", status_key(dead): "skip"}
         assert preview_codes(data, Reading(choices)).spellings == CODES[:1]
@@ -152,7 +152,7 @@ class TestCodes:
     @pytest.mark.parametrize("line", ["Spring print", "FAIRE-DEAD1234 (used)"])
     def test_words_among_codes_are_asked_about(self, line):
         data = "\n".join([line, *CODES]).encode()
-        with pytest.raises(Unclear, match="Should the line"):
+        with pytest.raises(AmbiguousList, match="Should the line"):
             preview_codes(data)
         assert preview_codes(data, Reading({status_key(line): "skip"})).spellings == CODES
 

@@ -8,17 +8,24 @@ from django import forms
 from django.test.html import parse_html
 from django.utils import timezone
 
-from binder.admin.widgets import Menu, Ticks
-from binder.models.catalogue import CardSet, Event
+from binder.admin.widgets import FastCheckboxes, FastSelect
+from binder.models.cards import CardSet
 from binder.models.collections import Copy, Wish
+from binder.models.events import Event
 from binder.models.trades import Trade
-from binder.presenters.pockets import POCKETS_A_PAGE, Filter, leaves, pockets_of, progress_of
-from binder.views.calendar import EVENTS_A_PAGE
-from binder.views.trades import OFFERS_A_PAGE, PAST_TRADES_SHOWN
+from binder.presenters.pockets import (
+    POCKETS_PER_PAGE,
+    PocketFilter,
+    group_by_set,
+    pockets_of,
+    set_progress,
+)
+from binder.views.events import EVENTS_PER_PAGE
+from binder.views.trades import MAX_PAST_TRADES, OFFERS_PER_PAGE
 from tests.support.files import AWKWARD_NAMES
 
 NEW_TRADE = "/trades/new/?with=Bo"
-SLUGS = [f"knight-{number:02}" for number in range(POCKETS_A_PAGE + 1)]
+SLUGS = [f"knight-{number:02}" for number in range(POCKETS_PER_PAGE + 1)]
 
 
 @pytest.fixture
@@ -77,7 +84,7 @@ def test_open_offers_come_in_pages_and_earlier_ones_are_the_latest(fan, user, bo
         trades = [Trade.objects.create(proposer=bo, recipient=user, **fields) for _ in range(count)]
         return trades[::-1]
 
-    past, offers = made(PAST_TRADES_SHOWN + 1, outcome="declined"), made(OFFERS_A_PAGE + 1)
+    past, offers = made(MAX_PAST_TRADES + 1, outcome="declined"), made(OFFERS_PER_PAGE + 1)
     pages = [fan.get("/trades/", {"page": number}) for number in ("x", 99)]
     assert [side.trade for page in pages for side in page.context["open"]] == offers
     assert [side.trade for side in pages[0].context["past"]] == past[:-1]
@@ -85,7 +92,7 @@ def test_open_offers_come_in_pages_and_earlier_ones_are_the_latest(fan, user, bo
 
 
 def test_the_calendar_comes_in_pages_and_an_events_link_opens_its_own(client, db):
-    days = [timezone.localdate() + timedelta(days=n + 2) for n in range(EVENTS_A_PAGE + 1)]
+    days = [timezone.localdate() + timedelta(days=n + 2) for n in range(EVENTS_PER_PAGE + 1)]
     events = [
         Event.objects.create(name="Faire", slug=f"faire-{day}", first_day=day, last_day=day)
         for day in days
@@ -106,8 +113,8 @@ def test_the_progress_of_sets_is_counted_as_the_binder_has_it(user, make_card):
         Copy.objects.bulk_create(
             Copy(owner=user, character=card, self_reported=True) for card in cards[:owned] * 2
         )
-    whole = leaves(pockets_of(user.pk), Filter())
-    assert progress_of(user.pk) == [leaf._replace(pockets=[]) for leaf in whole]
+    whole = group_by_set(pockets_of(user.pk), PocketFilter())
+    assert set_progress(user.pk) == [leaf._replace(pockets=[]) for leaf in whole]
 
 
 CHOICES = list(enumerate([*AWKWARD_NAMES, '"><b>']))
@@ -116,7 +123,7 @@ CHOICES = list(enumerate([*AWKWARD_NAMES, '"><b>']))
 def test_a_menu_is_drawn_as_djangos_own_is():
     ours, theirs = (
         kind(choices=[("", "---"), *CHOICES]).render("event", 1, {"id": "it", "required": True})
-        for kind in (Menu, forms.Select)
+        for kind in (FastSelect, forms.Select)
     )
     assert parse_html(ours) == parse_html(theirs)
 
@@ -124,6 +131,6 @@ def test_a_menu_is_drawn_as_djangos_own_is():
 def test_ticks_are_drawn_as_djangos_own_are():
     ours, theirs = (
         kind(choices=CHOICES).render("cards", [0, 2], {"disabled": True})
-        for kind in (Ticks, forms.CheckboxSelectMultiple)
+        for kind in (FastCheckboxes, forms.CheckboxSelectMultiple)
     )
     assert parse_html(ours) == parse_html(f'<div class="ticks">{theirs}</div>')

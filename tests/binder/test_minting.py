@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from binder import codes
 from binder.models.batches import Batch, Code
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.services.batches import mint_batch
 
 pytestmark = pytest.mark.usefixtures("card", "event")

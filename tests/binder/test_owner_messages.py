@@ -4,9 +4,11 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from binder.models.batches import Code, Redemption
-from binder.models.catalogue import Character, Event, Performer
+from binder.models.batches import Code
+from binder.models.cards import Character, Performer
+from binder.models.events import Event
 from binder.models.log import Deed
+from binder.models.redemptions import Redemption
 from binder.services.redemptions import redeem
 from tests.support.files import picture, upload
 

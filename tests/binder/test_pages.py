@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from binder.models.batches import Redemption
 from binder.models.collections import Copy
+from binder.models.redemptions import Redemption
 from binder.services.redemptions import redeem
 from tests.support.site import PASSWORD
 

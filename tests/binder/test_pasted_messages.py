@@ -90,6 +90,6 @@ def test_a_code_with_no_space_around_it_is_found(fan, mint, live, message):
 
 @pytest.mark.parametrize("stamp", ["Today at 2:02 PM", "14:19:11] Pal B: we"])
 def test_a_time_stamp_that_passes_the_check_by_chance_is_no_code(api, mint, stamp):
-    assert not codes.typing_mistake(codes.normalise(stamp))
+    assert not codes.typo_message(codes.normalise(stamp))
     rows = several(api, f"{stamp}\n{(code := mint())}")
     assert [row["code"] for row in rows if not row.get("is_prose")] == [code]

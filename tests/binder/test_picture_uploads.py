@@ -8,7 +8,7 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from binder.models.catalogue import Character, Picture
+from binder.models.cards import Character, Picture
 from binder.services import pictures
 from tests.support.files import picture, upload
 

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from binder import codes
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.services import redemptions
 from binder.services.batches import mint_batch
@@ -125,7 +125,7 @@ class TestRaces:
             raise InterruptedError
 
         monkeypatch.setattr(redemptions, "_check_usable", check_and_wait)
-        monkeypatch.setattr(redemptions, "_lock", lambda code: None)
+        monkeypatch.setattr(redemptions, "_lock_code", lambda code: None)
         if connection.vendor == "sqlite":
             monkeypatch.setitem(connection.settings_dict["OPTIONS"], "transaction_mode", "DEFERRED")
         code = mint()

@@ -5,15 +5,15 @@ from django.contrib.staticfiles import finders
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from binder.abilities.card_text import wording
-from binder.models.catalogue import Character
+from binder.abilities.card_text import describe_ability
+from binder.models.cards import Character
 from binder.services import starter_cards
 
 
 def test_a_migrated_site_has_eight_fighters_and_eight_supports_each_drawn_and_different(db):
     cards = Character.objects.filter(is_starter=True, card_set__slug="starter", performer="")
     assert Counter(card.kind for card in cards) == {"fighter": 8, "support": 8}
-    assert len({wording(card.ability) for card in cards} - {""}) == 16
+    assert len({describe_ability(card.ability) for card in cards} - {""}) == 16
     for card in cards:
         card.full_clean()
         assert finders.find(f"art/starters/{card.drawing}.svg")

@@ -240,7 +240,7 @@ class TestRaces:
             both_found_it.wait()
             raise InterruptedError
 
-        monkeypatch.setattr(trade_services, "_move", wait_instead_of_moving)
+        monkeypatch.setattr(trade_services, "_move_copies", wait_instead_of_moving)
         monkeypatch.setattr(trade_services, "lock_binders", lambda *fans: None)
         if connection.vendor == "sqlite":
             monkeypatch.setitem(connection.settings_dict["OPTIONS"], "transaction_mode", "DEFERRED")

@@ -6,8 +6,8 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from binder import tasks
-from binder.models.batches import WaitingCode
 from binder.models.collections import Copy
+from binder.models.redemptions import WaitingCode
 from binder.services import booth, pending_codes
 from tests.support.site import PASSWORD
 
@@ -29,7 +29,7 @@ def sign_in(client, user, **more):
 def test_a_rotating_code_waits_for_a_sign_up_in_another_browser_though_it_runs_out(
     client, live, clock
 ):
-    address = scan(client, str(booth.coming_codes(batch=live())[0]))
+    address = scan(client, str(booth.upcoming_codes(batch=live())[0]))
     clock.tick(20 * 60)
     other = Client()
     assert "Your code is waiting" in other.get(address).text

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from binder.abilities.card_text import wording
+from binder.abilities.card_text import describe_ability
 from binder.abilities.vocabulary import EFFECTS
 from tests.support import decks
 from tests.support.browsing import (
@@ -38,7 +38,7 @@ def open_table(page, characters):
 def characters():
     characters = cast("f0 s0", "f1 s1", f0=PEEK, s0=HERALD, f1=SWAP, s1=HERALD)
     for card in characters["cards"].values():
-        card |= {"wording": wording(card["ability"]), "colour": "red", "emblem": "helm"}
+        card |= {"wording": describe_ability(card["ability"]), "colour": "red", "emblem": "helm"}
     characters["cards"]["f1"]["name"] = "<b>F1</b>"
     return characters
 
@@ -71,7 +71,7 @@ def test_two_players_pick_use_and_throw_for_their_characters(site, visitor, char
     pick(marian, "S1")
 
     robin.get_by_role("button", name="Read <b>F1</b> and S1").click()
-    expect(robin.get_by_role("dialog")).to_contain_text(wording(SWAP))
+    expect(robin.get_by_role("dialog")).to_contain_text(describe_ability(SWAP))
     press(robin, "Back to the fight")
 
     expect(marian.locator("#abilities .usable")).to_be_in_viewport(ratio=1)

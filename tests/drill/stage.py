@@ -13,7 +13,8 @@ def set_the_stage():
     from django.core.management import call_command
     from django.utils import timezone
 
-    from binder.models.catalogue import Character, Event
+    from binder.models.cards import Character
+    from binder.models.events import Event
     from binder.services.batches import mint_batch
     from fmsf_site.accounts.models import User
     from fmsf_site.accounts.services.tokens import issue_token

@@ -8,10 +8,11 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from binder.models.batches import Batch, Redemption
-from binder.models.catalogue import Character
+from binder.models.batches import Batch
+from binder.models.blocks import blocked_either_way
+from binder.models.cards import Character
 from binder.models.log import Deed
-from binder.presenters.blocks import kept_apart
+from binder.models.redemptions import Redemption
 from binder.services import collections
 from binder.services.blocks import block
 from binder.services.redemptions import redeem
@@ -300,7 +301,7 @@ class TestSigningIn:
         for blocker, blocked in [(guest, pest), (victim, guest), (guest, user), (user, guest)]:
             block(user_id=blocker.pk, player_id=blocked.pk)
         merge(guest_id=guest.pk, user_id=user.pk)
-        assert kept_apart(user.pk) == {pest.pk, victim.pk}
+        assert blocked_either_way(user.pk) == {pest.pk, victim.pk}
 
     def test_a_recovery_code_and_a_reset_link_bring_things_along_too(self, user):
         (first, by_code), (second, by_link) = new_guest(), new_guest()

@@ -3,7 +3,7 @@
 import pytest
 
 from binder.models.batches import Code
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.log import Deed
 from binder.services import code_corrections, redemptions, trades
 from fmsf_site.accounts.services import moderation, reports
@@ -38,7 +38,7 @@ def delete(user):
 @pytest.mark.parametrize("renamed", ["nobody", "the fan", "the card"])
 def test_a_card_keeps_its_name(make_user, owner, renamed):
     robin, code = make_user("Robin"), Code.objects.get(text=new_code("robin").replace("-", ""))
-    code_corrections.give(user_id=owner.pk, code=code, fan_name="Robin")
+    code_corrections.give_cards(user_id=owner.pk, code=code, fan_name="Robin")
     code_corrections.take_back(user_id=owner.pk, code=code, redemption_id=code.redemptions.get().pk)
     redemptions.redeem(user_id=robin.pk, typed=code.text)
     gift = trades.offer(user_id=robin.pk, to="Owner", give=["robin"], take=[])

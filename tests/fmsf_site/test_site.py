@@ -8,7 +8,8 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from django.urls import reverse
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from fmsf_site.accounts.models import User
 from tests.support.site import ROOT
 from tournaments.models.leaderboards import Standing

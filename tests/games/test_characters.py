@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.services.starter_cards import STARTERS
 from games.bots.fmsf.easy import easy

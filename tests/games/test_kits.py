@@ -2,7 +2,7 @@
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from fmsf_site.core.errors import Refusal
 from games.bots import BOTS

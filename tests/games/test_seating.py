@@ -3,7 +3,8 @@ from functools import partial
 
 import pytest
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
 from fmsf_site.core.errors import Refusal

@@ -52,7 +52,7 @@ from binder.services.pictures import _re_encode
 from fmsf_site.core.api import BoundedJSONParser
 
 readers = {
-    "list": lambda file: read_sheet(file.read_bytes(), {"card"}, most_rows=5000),
+    "list": lambda file: read_sheet(file.read_bytes(), {"card"}, max_rows=5000),
     "picture": lambda file: _re_encode(file.read_bytes()),
     "body": lambda file: BoundedJSONParser().parse(file.open("rb")),
     "record": lambda file: call_command("replay", file, stdout=io.StringIO()),

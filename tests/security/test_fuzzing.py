@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from binder import codes
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.services.binder_csv import preview_cards
 from binder.services.code_import import preview_codes
 from fmsf_site.core.errors import Refusal
@@ -63,8 +63,8 @@ def as_from_a_form(text):
 @given(garbled(TYPED))
 def test_a_garbled_code_is_read_and_any_suggestion_is_a_valid_code(typed):
     code = codes.normalise(typed)
-    assert_can_be_shown([code, codes.typing_mistake(code), codes.for_a_link(typed)])
-    assert all(codes.typing_mistake(meant) is None for meant in codes.meant_by(code))
+    assert_can_be_shown([code, codes.typo_message(code), codes.url_safe(typed)])
+    assert all(codes.typo_message(meant) is None for meant in codes.typo_corrections(code))
 
 
 @settings(fuzzed, max_examples=40)

@@ -37,10 +37,10 @@ ROWS = {
     ],
     "Import preview": [
         "fmsf_site.core.spreadsheets.statuses.MAX_STATUS_QUESTIONS",
-        "fmsf_site.core.spreadsheets.unread_columns.MAX_KINDS",
-        "fmsf_site.core.spreadsheets.unread_columns.MAX_NOTES",
+        "fmsf_site.core.spreadsheets.unused_columns.MAX_CATEGORIES",
+        "fmsf_site.core.spreadsheets.unused_columns.MAX_NOTES",
     ],
-    "Lists kept for previews": ["fmsf_site.core.spreadsheets.uploads.MAX_KEPT_LISTS"],
+    "Lists kept for previews": ["fmsf_site.core.spreadsheets.uploads.MAX_CACHED_UPLOADS"],
     "Unpacking an upload": [
         "fmsf_site.core.sandbox.MAX_MEMORY",
         "FMSF_UNPACKING_TIME",
@@ -73,7 +73,7 @@ ROWS = {
     "Codes waiting for a visitor's sign-up": [
         "FMSF_CODES_AT_ONCE",
         "FMSF_MAX_WAITING_BYTES",
-        "binder.services.pending_codes.KEPT_FOR",
+        "binder.services.pending_codes.MAX_AGE",
         "FMSF_CODE_WAITS",
     ],
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
@@ -136,7 +136,7 @@ LIMIT = re.compile(r"^(_?(?:MOST|LONGEST|LARGEST|MAX)(?:_\w+)?)(?:: .+)? = ", re
 RULES_AND_BOTS = ("games.rules.", "games.bots.")
 # How much is worked on or drawn at once, which refuses nobody anything.
 NOT_LIMITS = {
-    "binder.presenters.redemption_counts.MAX_BARS",
+    "binder.presenters.redemption_charts.MAX_BARS",
     "fmsf_site.userdata.guest_expiry.MAX_AT_ONCE",
     "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
     "tournaments.services.consequences.MAX_PLACES",

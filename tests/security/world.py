@@ -9,10 +9,12 @@ from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
-from binder.models.batches import Batch, Code, WaitingCode
-from binder.models.catalogue import CardSet, Character, Event, Performer
+from binder.models.batches import Batch, Code
+from binder.models.cards import CardSet, Character, Performer
+from binder.models.events import Event
 from binder.models.log import Deed
-from binder.presenters.copies import collector
+from binder.models.redemptions import WaitingCode
+from binder.presenters.collections import collector_of
 from binder.services import batches, blocks, booth, collections, pictures, redemptions, trades
 from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import owners, recovery, tokens
@@ -158,7 +160,7 @@ def _collections(fan, marian, hermit):
 
 def _share_key(user, *, still):
     collections.set_sharing(user_id=user.pk, sharing=True)
-    key = collector(user.pk).share_key
+    key = collector_of(user.pk).share_key
     collections.set_sharing(user_id=user.pk, sharing=still)
     return key
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import product
 
-from binder.abilities.parser import BadAbility, read
+from binder.abilities.parser import InvalidAbility, parse_ability
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES
 
 
@@ -22,7 +22,7 @@ def accepted():
     for effect in EFFECTS:
         for trigger, *values in product(EFFECTS[effect].triggers, *parts.values()):
             details = {part: value for part, value in zip(parts, values, strict=True) if value}
-            with suppress(BadAbility):
-                read(data := {"trigger": trigger, "effect": effect, **details})
+            with suppress(InvalidAbility):
+                parse_ability(data := {"trigger": trigger, "effect": effect, **details})
                 found.append(data)
     return found

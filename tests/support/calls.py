@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.test import Client
 from django.utils.timezone import now
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Collector
 from binder.services import batches, blocks, collections, redemptions, trades
 from fmsf_site.accounts.models import User

@@ -6,9 +6,10 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.utils.timezone import now
 
-from binder.models.batches import Batch, WaitingCode
-from binder.models.catalogue import Character
+from binder.models.batches import Batch
+from binder.models.cards import Character
 from binder.models.collections import Collector
+from binder.models.redemptions import WaitingCode
 from binder.services import batches, booth, collections, redemptions, trades
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.recovery import reset_path

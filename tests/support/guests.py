@@ -2,7 +2,8 @@
 
 from django.test import Client
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.services.batches import mint_batch
 from fmsf_site.accounts.services.guests import make_guest
 from tests.support.site import PASSWORD

@@ -2,7 +2,7 @@
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from games.matches.services import arrivals, departures, endings
 from games.matches.services.transaction import locked

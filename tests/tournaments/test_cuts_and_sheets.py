@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from tests.support import cups
 from tournaments.services import entrant_status, prizes, results
 from tournaments.systems.results import Ending

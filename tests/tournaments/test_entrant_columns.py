@@ -10,7 +10,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.spreadsheets.choices import Reading, Unclear
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 from tests.support.files import workbook
 from tournaments.roster.entrant_lists import read_entrants
 
@@ -28,7 +28,7 @@ def people(data, **choices):
 
 
 def asked(data, **choices):
-    with pytest.raises(Unclear) as unclear:
+    with pytest.raises(AmbiguousList) as unclear:
         read(data, **choices)
     return [decision.key for decision in unclear.value.questions]
 
@@ -207,7 +207,7 @@ def test_where_two_readings_are_plausible_it_asks_and_follows_the_answer(text, k
     ],
 )
 def test_a_column_that_sets_rows_apart_is_asked_about_and_so_is_what_it_means(text):
-    with pytest.raises(Unclear) as unclear:
+    with pytest.raises(AmbiguousList) as unclear:
         read(text)
     [(yes, _), (no, label)] = unclear.value.questions[0].offers
     assert (label, len(people(text, status=no))) == ("No", 3)
@@ -217,7 +217,7 @@ def test_a_column_that_sets_rows_apart_is_asked_about_and_so_is_what_it_means(te
 
 def test_saying_no_to_a_doubtful_column_still_skips_the_refunds():
     text = three("Status,Saturday", "paid,Yes", "refunded,Yes", "paid,No")
-    with pytest.raises(Unclear) as unclear:
+    with pytest.raises(AmbiguousList) as unclear:
         read(text)
     assert people(text, status=unclear.value.questions[0].offers[-1][0]) == BOTH
 
@@ -239,7 +239,7 @@ def test_saying_no_to_a_doubtful_column_still_skips_the_refunds():
 def test_a_line_that_may_be_no_entrant_is_asked_about(text):
     text = text.format("Wren Buckler", "Tam Ricasso")
     skipped = dict.fromkeys(asked(text), "skip")
-    with contextlib.suppress(Unclear):
+    with contextlib.suppress(AmbiguousList):
         read_entrants(text.encode(), reading := Reading(skipped))
     skipped |= {question.key: "skip" for question in reading.questions}
     assert people(text, **skipped) == [("Wren Buckler", None), ("Tam Ricasso", None)]
@@ -326,7 +326,7 @@ class TestEncodings:
         ("name", "encoding"), [("Łukasz", "cp1250"), ("Иван", "cp1251"), ("剣士", "cp932")]
     )
     def test_another_alphabet_is_never_garbled_in_silence(self, name, encoding):
-        with pytest.raises(Unclear) as unclear:
+        with pytest.raises(AmbiguousList) as unclear:
             read(f"Name\n{name}".encode(encoding))
         assert unclear.value.questions[0].options[encoding].endswith(name)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from django.test import Client
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from tests.security.table import REQUESTS
 from tests.support import cups
 from tests.support.organizing import as_shown

@@ -4,7 +4,7 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from binder.admin.audit import LoggedAdmin
+from binder.admin.log import LoggedAdmin
 from tournaments.models.tournaments import Tournament
 from tournaments.services import permissions
 from tournaments.services.transaction import lock

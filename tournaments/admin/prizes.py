@@ -5,8 +5,8 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 
-from binder.admin.audit import LoggedAdmin
-from binder.models.catalogue import Character
+from binder.admin.log import LoggedAdmin
+from binder.models.cards import Character
 from tournaments.models.prizes import Prize, PrizeCard
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from binder.admin.audit import LoggedAdmin
+from binder.admin.log import LoggedAdmin
 from tournaments.models.seasons import Season
 
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from binder.presenters.copies import collector
+from binder.presenters.collections import collector_of
 from binder.services import collections
 from fmsf_site.core.http import signed_in_id
 from games.rules.registry import ENGINES
@@ -112,7 +112,7 @@ class Collectors(_Board):
 
 class Joining(APIView):
     def get(self, request: Request) -> Response:
-        return Response({"on_board": collector(signed_in_id(request)).on_board})
+        return Response({"on_board": collector_of(signed_in_id(request)).on_board})
 
     def put(self, request: Request) -> Response:
         collections.set_on_board(user_id=signed_in_id(request), on_board=True)

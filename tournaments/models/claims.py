@@ -12,7 +12,7 @@ class Claim(models.Model):
     code = models.CharField(max_length=codes.LENGTH, unique=True)
 
     def __str__(self) -> str:
-        return codes.printed(self.code)
+        return codes.format_code(self.code)
 
     def get_absolute_url(self) -> str:
         return reverse("tournaments:claim", args=[str(self)])

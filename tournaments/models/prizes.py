@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.db import models
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
-from fmsf_site.core.spreadsheets.choices import Unclear
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList
 from fmsf_site.core.spreadsheets.uploads import Upload
 from fmsf_site.core.text import folded
 from tournaments.control.access import for_organizers
@@ -60,7 +60,7 @@ def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         if upload:
             context["upload"] = upload
             context["preview"] = previews.preview(tournament, upload.data, upload.reading)
-    except Unclear:
+    except AmbiguousList:
         pass  # The page asks.
     except Refusal as refusal:
         messages.error(request, refusal.detail)

@@ -12,11 +12,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import (
-    FILLER,
+from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.status_words import is_status
+from fmsf_site.core.spreadsheets.tables import (
+    FILLER_WORDS,
     Column,
-    Role,
+    ColumnRole,
     Row,
     Shape,
     Table,
@@ -25,22 +26,23 @@ from fmsf_site.core.spreadsheets.columns import (
     vocabulary,
     words_of,
 )
-from fmsf_site.core.spreadsheets.status_words import is_status
 from fmsf_site.core.text import folded
 
 ADDRESS = re.compile(
     r"(?<![^\s<>(),;:])(?:mailto:)?([^\s<>(),;:@]+@[^\s<>(),;:@.]+\.[^\s<>(),;:@]+)", re.IGNORECASE
 )
 
-_NAMES = Role("name", "Names", "Which column has the entrants' names?")
-_SPARE = Role(
+_NAMES = ColumnRole("name", "Names", "Which column has the entrants' names?")
+_SPARE = ColumnRole(
     "fallback",
     "Where a name is missing",
     "Some rows have no name. Which column has theirs?",
     "None: skip those rows",
 )
-_EMAILS = Role("email", "E-mail addresses", "Which column has their e-mail addresses?", "None")
-_CLUBS = Role("club", "Clubs", "Which column has their clubs?", "None")
+_EMAILS = ColumnRole(
+    "email", "E-mail addresses", "Which column has their e-mail addresses?", "None"
+)
+_CLUBS = ColumnRole("club", "Clubs", "Which column has their clubs?", "None")
 
 _NAME = vocabulary("name names fullname who nom nombre naam nome")
 _FIRST = vocabulary("first firstname fname given forename vorname prenom voornaam")
@@ -164,7 +166,7 @@ def _without_address(cell: str) -> str:
 
 def _part(column: Column) -> str | None:
     """Say which part of a name its heading promises, if any."""
-    return _part_said(column.words - FILLER)
+    return _part_said(column.words - FILLER_WORDS)
 
 
 @lru_cache(maxsize=1024)
@@ -185,7 +187,7 @@ def _part_said(words: frozenset[str]) -> str | None:
 
 def _owner(column: Column) -> frozenset[str]:
     said = _NAME - {"who"} | _FIRST | _LAST | _EMAIL | _WITH_EMAIL
-    return column.words - FILLER - said
+    return column.words - FILLER_WORDS - said
 
 
 def _whose(column: Column) -> _Whose:

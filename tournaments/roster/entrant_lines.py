@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import Row, Table
+from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.status_words import (
-    Says,
-    is_plainly_ended,
+    Meaning,
+    is_cancellation,
     is_status,
-    meaning,
-    mentions_an_end,
+    meaning_of,
+    mentions_cancellation,
 )
-from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, is_added
+from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, decide_status
+from fmsf_site.core.spreadsheets.tables import Row, Table
 
 BULLET = re.compile(r"^(?:\d+[.)](?:\s+|$|(?=[^\W\d]))|(?:[-*•] ?)?\[[ x]?\]\s+|[-*•\u2013]\s+)")
 
@@ -23,13 +23,13 @@ _REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013\u2014]\s(.+))")
 _MARKED_TITLE = re.compile(r"#+ .*|.*:")
 _COUNTED = re.compile(r".* \(\d+\)")
 _NO_PART_OF_A_NAME = re.compile(r"\s(?:and|&|/|x\d)(?:\s|$)|\+ ?\d|~|[!?\u274c]$|: ")
-_AGAINST = (Says.NO, Says.OUT, Says.UNLIKELY)
+_AGAINST = (Meaning.NO, Meaning.OUT, Meaning.UNLIKELY)
 
 
 def without_status(written: str) -> str:
     """Take a remark such as "(paid)" off a name."""
     name, remark = _split(written)
-    return (written if meaning(remark) is Says.UNKNOWN else name).rstrip(" ✓✔✅\ufe0f")
+    return (written if meaning_of(remark) is Meaning.UNKNOWN else name).rstrip(" ✓✔✅\ufe0f")
 
 
 def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dict[int, str]:
@@ -39,10 +39,12 @@ def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dic
     odd = {}
     for number, text in names.items():
         name, remark = _split(text)
-        says = meaning(remark)
-        is_puzzling = says is Says.UNKNOWN and remark[:1].islower()  # A club would have a capital.
-        is_doubtful = is_puzzling or says in (*_AGAINST, Says.LIKELY)
-        if is_plainly_ended(remark):
+        says = meaning_of(remark)
+        is_puzzling = (
+            says is Meaning.UNKNOWN and remark[:1].islower()
+        )  # A club would have a capital.
+        is_doubtful = is_puzzling or says in (*_AGAINST, Meaning.LIKELY)
+        if is_cancellation(remark):
             reasons[number] = f'{name} is marked "{remark}".'
         elif is_doubtful or _is_more_than_a_name(without_status(text)[:200]):
             odd[number] = text
@@ -50,7 +52,7 @@ def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dic
         key, what = text, f'The line "{text[:60]}"'
         if len(odd) > MAX_STATUS_QUESTIONS:
             key, what = "odd lines", f'Lines such as "{odd[next(iter(odd))][:60]}"'
-        if not is_added(reading, key, what):
+        if not decide_status(reading, key, what):
             reasons[number] = "You chose to skip it."
     return reasons
 
@@ -60,7 +62,7 @@ def _is_more_than_a_name(text: str) -> bool:
     is_small = [word.islower() for word in text.split()]
     has_a_tail = is_small[:2] == [False, False] and is_small[-1]
     is_sentence = has_a_tail or (sum(is_small) > 2 and len(is_small) > 4)
-    return is_sentence or mentions_an_end(text) or bool(_NO_PART_OF_A_NAME.search(text))
+    return is_sentence or mentions_cancellation(text) or bool(_NO_PART_OF_A_NAME.search(text))
 
 
 def _split(written: str) -> tuple[str, str]:
@@ -77,17 +79,17 @@ def _by_titles(
     against, before, asked = "", 0, 0
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         text = " ".join(row.cells[0].split())[:60] if len(row.cells) == 1 else ""
-        says, is_first, is_after_gap = meaning(text), not before, row.number > before + 1
+        says, is_first, is_after_gap = meaning_of(text), not before, row.number > before + 1
         before = row.number
         may_ask = asked < MAX_STATUS_QUESTIONS and row.number in written
         is_title = bool(
             _MARKED_TITLE.fullmatch(text)
-            or (_COUNTED.fullmatch(text) and says is not Says.UNKNOWN)
+            or (_COUNTED.fullmatch(text) and says is not Meaning.UNKNOWN)
             or ((is_first or is_after_gap or text.isupper()) and is_status(text))
             or (is_first and below and not table.has_headings and _is_over_a_list(text, below))
         )
         is_lone_word = has_full_names and text.isalpha()
-        has_a_status = len(text) > 2 and meaning(without_status(text)) is not Says.UNKNOWN
+        has_a_status = len(text) > 2 and meaning_of(without_status(text)) is not Meaning.UNKNOWN
         is_heading_like = is_lone_word or has_a_status or _ENTRANTS.search(text)
         may_be_title = (
             below
@@ -96,17 +98,19 @@ def _by_titles(
         )
         if not is_title and may_ask and may_be_title:
             asked += 1
-            is_title = not is_added(reading, text, f'The line "{text}"')
+            is_title = not decide_status(reading, text, f'The line "{text}"')
         if not is_title:
             if against:
                 yield row.number, f'It is listed under "{against}".'
             continue
         yield row.number, f'"{text}" is taken for a title.'
         against = text if says in _AGAINST else ""
-        is_explained = says is not Says.UNKNOWN or is_first or _ENTRANTS.search(text)
+        is_explained = says is not Meaning.UNKNOWN or is_first or _ENTRANTS.search(text)
         if not is_explained and may_ask and below:
             asked += 1
-            against = "" if is_added(reading, f"under {text}", f'Those under "{text}"') else text
+            against = (
+                "" if decide_status(reading, f"under {text}", f'Those under "{text}"') else text
+            )
 
 
 def _is_over_items(text: str, below: Row) -> bool:

@@ -10,12 +10,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import Column, Problem, Row, Table, vocabulary
+from fmsf_site.core.spreadsheets.csv_files import check_accents
+from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.status_words import is_refund
-from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, Statuses, is_added
-from fmsf_site.core.spreadsheets.text_files import check_accents
+from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, StatusFilter, decide_status
+from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table, vocabulary
 from fmsf_site.core.text import folded
 from tournaments.roster import entrant_columns, entrant_lines
 from tournaments.roster.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
@@ -35,7 +35,7 @@ class Listed(NamedTuple):
 
 class EntrantList(NamedTuple):
     entrants: list[Listed]
-    skipped: list[Problem]
+    skipped: list[RowProblem]
     warnings: list[str]
 
 
@@ -46,13 +46,13 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     """
     reading = reading or Reading()
     table = read_sheet(
-        data, HEADING_WORDS, most_rows=MAX_ENTRANTS, reading=reading, fits=entrant_columns.fits
+        data, HEADING_WORDS, max_rows=MAX_ENTRANTS, reading=reading, fits=entrant_columns.fits
     )
     if not table.rows:
         return EntrantList([], table.problems, table.warnings)
     columns = entrant_columns.choose(table, reading)
     others = entrant_columns.passed_over(table, columns)
-    statuses = Statuses(table, reading, taken=columns.about_people + others, replies=True)
+    statuses = StatusFilter(table, reading, taken=columns.about_people + others, replies=True)
     shown = columns.names + columns.fallback + columns.clubs
     accents = check_accents((cell for column in shown for cell in column.cells), reading)
     reading.stop_for_questions()
@@ -83,7 +83,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
                 raise invalid(f"{entrant.name} is in row {first.row} already.")
         except Refusal as refusal:
             cells = filter(None, [_name(row, columns), row.first_of(columns.emails)])
-            skipped.append(Problem(row.number, ", ".join(cells) or str(row), refusal.detail))
+            skipped.append(RowProblem(row.number, ", ".join(cells) or str(row), refusal.detail))
             continue
         if (namesake := first_rows.setdefault(name, row.number)) != row.number:
             warnings.append(
@@ -105,7 +105,7 @@ def _written(row: Row, columns: EntrantColumns) -> str:
     return _tidy(entrant_lines.BULLET.sub("", name))
 
 
-def _check(row: Row, columns: EntrantColumns, statuses: Statuses) -> None:
+def _check(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
     """Raise a Refusal with the reason, if the row is to be skipped."""
     name = _name(row, columns)
     if not name:
@@ -131,7 +131,7 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
 
 
 def _changed_minds(
-    table: Table, columns: EntrantColumns, statuses: Statuses, reading: Reading
+    table: Table, columns: EntrantColumns, statuses: StatusFilter, reading: Reading
 ) -> dict[int, str]:
     """Ask about each who is in by one row and out by their last, and give the skipped rows."""
     rows = defaultdict[tuple[str, str], list[Row]](list)
@@ -147,17 +147,17 @@ def _changed_minds(
     reasons: dict[int, str] = {}
     for earlier, last, mark in changed[:MAX_STATUS_QUESTIONS]:  # The rest get a note.
         name = _name(last, columns)
-        if not is_added(reading, name, f"The entrant {name}, later marked {_tidy(mark)},"):
+        if not decide_status(reading, name, f"The entrant {name}, later marked {_tidy(mark)},"):
             reason = f"{name} is marked {_tidy(mark)} in row {last.number}."
             reasons |= {row.number: reason for row in earlier}
     return reasons
 
 
-def _of_payments(statuses: Statuses) -> list[Column]:
+def _of_payments(statuses: StatusFilter) -> list[Column]:
     return [column for column in statuses.columns if not column.words & {"status", "state"}]
 
 
-def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[str, list[int]]:
+def _refunds(table: Table, columns: EntrantColumns, statuses: StatusFilter) -> dict[str, list[int]]:
     """Return, by name, the rows in which a till took back the payment of another row."""
     refunds = defaultdict[str, list[int]](list)
     kinds = _of_payments(statuses)
@@ -168,7 +168,7 @@ def _refunds(table: Table, columns: EntrantColumns, statuses: Statuses) -> dict[
 
 
 def _doubts(
-    table: Table, columns: EntrantColumns, statuses: Statuses, added: dict[str, int]
+    table: Table, columns: EntrantColumns, statuses: StatusFilter, added: dict[str, int]
 ) -> Iterator[str]:
     """Point out who is in by one row and out by another, and orders for several people."""
     counts = [column for column in table.filled if column.words & _QUANTITY]

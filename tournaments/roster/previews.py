@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.core import signing
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import folded
 from tournaments.models.tournaments import Tournament
 from tournaments.roster.entrant_lists import read_entrants
@@ -20,7 +20,7 @@ class Preview(NamedTuple):
     """By their rows."""
     doubles: dict[int, WalkUp]
     """Those whose names are on the tournament's list already."""
-    skipped: list[Problem]
+    skipped: list[RowProblem]
     warnings: list[str]
     sealed: str
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from binder.presenters import print_links
 from binder.presenters.print_links import PrintLinks
+from binder.views.print_address import ask_for_address
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
 from tournaments.control.access import for_organizers
@@ -22,8 +23,8 @@ SLIPS_A_PAGE = 64
 @for_organizers
 def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     """Where there is no check-in, it leads to registering."""
-    if (links := print_links.chosen(request, is_sign=True)) is None:
-        return print_links.ask(request, back=_entrants_page(tournament), is_sign=True)
+    if (links := print_links.links_for(request, is_sign=True)) is None:
+        return ask_for_address(request, back=_entrants_page(tournament), is_sign=True)
     path = tournament.get_absolute_url()
     if tournament.check_in_minutes:
         key = check_in.sign_key(tournament)
@@ -37,9 +38,9 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def claim_slips(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     walk_ups = tournament.entrants.filter(user=None).exclude(name="").order_by("name", "pk")
     page = Paginator(walk_ups, SLIPS_A_PAGE).get_page(request.GET.get("page"))
-    links = print_links.chosen(request) if page else PrintLinks("")
+    links = print_links.links_for(request) if page else PrintLinks("")
     if links is None:
-        return print_links.ask(request, back=_entrants_page(tournament))
+        return ask_for_address(request, back=_entrants_page(tournament))
     slips = [_slip(claim, links) for claim in claims.claims_for(list(page))]
     context = {"tournament": tournament, "page": page, "slips": slips, "links": links}
     return render(request, "tournaments/roster/claims.html", context)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.fans import lock_binders

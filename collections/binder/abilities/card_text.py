@@ -1,25 +1,25 @@
 """What is printed on the card."""
 
-from binder.abilities.parser import Ability, read
+from binder.abilities.parser import Ability, parse_ability
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, PRIZES, TRIGGERS
 
 
-def wording(data: object) -> str:
+def describe_ability(data: object) -> str:
     """Empty for a card with no ability. Raises BadAbility."""
-    ability = read(data)
+    ability = parse_ability(data)
     if ability is None:
         return ""
-    sentence = f"{_when(ability)}, {_what(ability)}."
+    sentence = f"{_trigger_text(ability)}, {_effect_text(ability)}."
     return f"{sentence} {LIMITS[ability.limit].words}" if ability.limit else sentence
 
 
-def _when(ability: Ability) -> str:
+def _trigger_text(ability: Ability) -> str:
     trigger = TRIGGERS[ability.trigger]
     when = trigger.words_on_line.format(line=LINES[ability.line]) if ability.line else trigger.words
     return f"{when} while losing" if ability.losing else when
 
 
-def _what(ability: Ability) -> str:
+def _effect_text(ability: Ability) -> str:
     is_choice = TRIGGERS[ability.trigger].is_choice
     what = EFFECTS[ability.effect].words.format(
         cards="a card" if ability.number == 1 else f"up to {ability.number} cards",

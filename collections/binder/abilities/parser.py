@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES, TRIGGERS
 
 
-class BadAbility(ValueError):
+class InvalidAbility(ValueError):
     """The message is written for whoever is entering the card."""
 
 
@@ -22,16 +22,16 @@ class Ability(NamedTuple):
     limit: str = ""
 
 
-def read(data: object) -> Ability | None:
+def parse_ability(data: object) -> Ability | None:
     """None for {}, which is a card with no ability. Raises BadAbility."""
     if not isinstance(data, dict):
-        raise BadAbility("An ability has to be a JSON object.")
+        raise InvalidAbility("An ability has to be a JSON object.")
     if not data:
         return None
     if not set(data) <= set(Ability._fields):
-        raise BadAbility(f"An ability has only these parts: {', '.join(Ability._fields)}.")
+        raise InvalidAbility(f"An ability has only these parts: {', '.join(Ability._fields)}.")
     if "trigger" not in data or "effect" not in data:
-        raise BadAbility("An ability needs both a trigger (when) and an effect (what happens).")
+        raise InvalidAbility("An ability needs both a trigger (when) and an effect (what happens).")
     _check_part(data, "trigger", TRIGGERS)
     _check_part(data, "effect", EFFECTS)
     _check_part(data, "number", NUMBERS)
@@ -40,7 +40,7 @@ def read(data: object) -> Ability | None:
     _check_part(data, "losing", (True, False))
     _check_part(data, "limit", LIMITS)
     ability = Ability(**data)
-    _check_fit(ability)
+    _check_combination(ability)
     return ability
 
 
@@ -48,22 +48,22 @@ def _check_part(data: dict[str, Any], part: str, known: Collection[object]) -> N
     # By type too: to Python, true is a 1.
     if part in data and not any(type(data[part]) is type(k) and data[part] == k for k in known):
         choices = ", ".join(str(choice).lower() for choice in known)
-        raise BadAbility(f'An ability\'s "{part}" has to be one of: {choices}.')
+        raise InvalidAbility(f'An ability\'s "{part}" has to be one of: {choices}.')
 
 
-def _check_fit(ability: Ability) -> None:
+def _check_combination(ability: Ability) -> None:
     trigger, effect = TRIGGERS[ability.trigger], EFFECTS[ability.effect]
     if ability.trigger not in effect.triggers:
         fitting = " or ".join(f"“{TRIGGERS[name].words}”" for name in effect.triggers)
-        raise BadAbility(f"“{effect.label}” does not go with “{trigger.words}”. Try {fitting}.")
+        raise InvalidAbility(f"“{effect.label}” does not go with “{trigger.words}”. Try {fitting}.")
     for part in ("number", "prize"):
         if bool(getattr(ability, part)) != (effect.takes == part):
             needs = "needs a" if effect.takes == part else "takes no"
-            raise BadAbility(f"“{effect.label}” {needs} {part}.")
+            raise InvalidAbility(f"“{effect.label}” {needs} {part}.")
     if ability.line and not trigger.words_on_line:
-        raise BadAbility(f"“{trigger.words}” cannot be narrowed to one line.")
+        raise InvalidAbility(f"“{trigger.words}” cannot be narrowed to one line.")
     if trigger.is_choice and not ability.limit:
-        raise BadAbility(
+        raise InvalidAbility(
             "The player chooses when to use this ability, so it needs a limit on how often. "
             "Without one, a turn might never end."
         )

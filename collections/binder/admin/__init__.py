@@ -1,1 +1,1 @@
-from binder.admin import audit, batches, characters, codes, events, redemptions, trades
+from binder.admin import batches, cards, codes, events, log, redemptions, trades

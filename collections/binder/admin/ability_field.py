@@ -6,8 +6,8 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from binder.abilities.card_text import wording
-from binder.abilities.parser import BadAbility, read
+from binder.abilities.card_text import describe_ability
+from binder.abilities.parser import InvalidAbility, parse_ability
 from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES, TRIGGERS
 
 Options = list[tuple[str, str]]
@@ -25,7 +25,7 @@ _PARTS: dict[str, tuple[str, Options]] = {
     ),
 }
 
-_FITS = {
+_COMPATIBILITY = {
     "triggers": {
         name: {"hasLine": bool(trigger.words_on_line), "needsLimit": trigger.is_choice}
         for name, trigger in TRIGGERS.items()
@@ -56,7 +56,7 @@ class AbilityWidget(forms.MultiWidget):
             {"key": part, "label": label, "options": options, "chosen": chosen}
             for (part, (label, options)), chosen in zip(_PARTS.items(), values, strict=True)
         ]
-        context = {"name": name, "parts": parts, "fits": _FITS}
+        context = {"name": name, "parts": parts, "fits": _COMPATIBILITY}
         return render_to_string("admin/binder/character/_ability.html", context)
 
 
@@ -84,13 +84,13 @@ class AbilityField(forms.MultiValueField):
         if "losing" in chosen:
             chosen["losing"] = True
         try:
-            read(chosen)
-        except BadAbility as problem:
+            parse_ability(chosen)
+        except InvalidAbility as problem:
             raise forms.ValidationError(str(problem), code="invalid") from problem
         return chosen
 
     def in_words(self, value: Any) -> str:
-        return wording(value)
+        return describe_ability(value)
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:

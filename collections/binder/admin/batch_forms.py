@@ -7,22 +7,22 @@ from django import forms
 from django.conf import settings
 from django.core.cache import cache
 
-from binder.admin.widgets import Menu, Ticks
+from binder.admin.widgets import FastCheckboxes, FastSelect
 from binder.models.batches import Batch
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.services import booth, code_import
 from binder.services.batches import mint_codes
 from fmsf_site.core.errors import Refusal
 
-_CARDS = ["event", "characters", "pack_size"]
-_TERMS = ["uses", "valid_from", "valid_through", "grace_hours", "label"]
-_PREVIEW_KEPT = 60 * 60
+_CARD_FIELDS = ["event", "characters", "pack_size"]
+_TERM_FIELDS = ["uses", "valid_from", "valid_through", "grace_hours", "label"]
+_PREVIEW_SECONDS = 60 * 60
 
 
-def remember_list(spellings: list[str]) -> str:
+def cache_code_list(spellings: list[str]) -> str:
     """Hold a previewed list while its form is filled in. It is too long for a hidden field."""
     key = secrets.token_hex(16)
-    cache.set(f"code-list:{key}", spellings, _PREVIEW_KEPT)
+    cache.set(f"code-list:{key}", spellings, _PREVIEW_SECONDS)
     return key
 
 
@@ -31,8 +31,8 @@ class TermsForm(forms.ModelForm[Batch]):
 
     class Meta:
         model = Batch
-        fields = [*_TERMS, "revoked"]
-        widgets = {"event": Menu}
+        fields = [*_TERM_FIELDS, "revoked"]
+        widgets = {"event": FastSelect}
 
     def clean_grace_hours(self) -> int:
         hours: int | None = self.cleaned_data["grace_hours"]
@@ -47,7 +47,7 @@ class NewBatchForm(TermsForm):
 
     characters = forms.ModelMultipleChoiceField(
         Character.objects.order_by("is_starter", "name"),
-        widget=Ticks,
+        widget=FastCheckboxes,
         help_text="Tick several for a pack.",
     )
 
@@ -76,7 +76,7 @@ class MintForm(NewBatchForm):
     )
 
     class Meta(NewBatchForm.Meta):
-        fields = [*_CARDS, "count", *_TERMS]
+        fields = [*_CARD_FIELDS, "count", *_TERM_FIELDS]
 
     def fill(self) -> str:
         mint_codes(batch=self.instance, count=self.cleaned_data["count"])
@@ -89,7 +89,7 @@ class ImportForm(NewBatchForm):
     code_list = forms.RegexField(r"^[0-9a-f]{32}\Z", widget=forms.HiddenInput)
 
     class Meta(NewBatchForm.Meta):
-        fields = [*_CARDS, *_TERMS, "code_list"]
+        fields = [*_CARD_FIELDS, *_TERM_FIELDS, "code_list"]
 
     def clean(self) -> dict[str, Any] | None:
         self._spellings = cache.get(f"code-list:{self.cleaned_data.get('code_list')}")
@@ -113,7 +113,7 @@ class RotatingForm(NewBatchForm):
     )
 
     class Meta(NewBatchForm.Meta):
-        fields = [*_CARDS, *_TERMS]
+        fields = [*_CARD_FIELDS, *_TERM_FIELDS]
 
     def fill(self) -> str:
         booth.set_up(batch=self.instance)
@@ -135,11 +135,11 @@ class WordForm(NewBatchForm):
     )
 
     class Meta(NewBatchForm.Meta):
-        fields = ["word", "word_minutes", *_CARDS, *_TERMS]
+        fields = ["word", "word_minutes", *_CARD_FIELDS, *_TERM_FIELDS]
 
     def clean_word(self) -> str:
         try:
-            return code_import.check_word(self.cleaned_data["word"])
+            return code_import.clean_stage_word(self.cleaned_data["word"])
         except Refusal as refusal:
             raise forms.ValidationError(refusal.detail) from refusal
 

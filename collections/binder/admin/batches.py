@@ -16,17 +16,18 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from binder.admin import batch_downloads
-from binder.admin.audit import LoggedAdmin
 from binder.admin.batch_forms import (
     NEW_BATCH_FORMS,
     MintForm,
     NewBatchForm,
     TermsForm,
-    remember_list,
+    cache_code_list,
 )
-from binder.models.batches import Batch, Redemption
+from binder.admin.log import LoggedAdmin
+from binder.models.batches import Batch
 from binder.models.log import Deed
-from binder.models.site_settings import lasting_address
+from binder.models.redemptions import Redemption
+from binder.models.site_settings import public_site_url
 from binder.services import booth
 from binder.views import code_import
 from fmsf_site.core.admin import LatestFilter
@@ -34,7 +35,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
 
-CODES_SHOWN = 50
+MAX_CODES_SHOWN = 50
 
 
 @admin.register(Batch)
@@ -62,12 +63,12 @@ class BatchAdmin(LoggedAdmin[Batch]):
         self, request: HttpRequest, obj: Batch | None = None, change: bool = False, **kwargs: Any
     ) -> type[forms.ModelForm[Batch]]:
         if obj is None:
-            kwargs["form"] = _new_form(request)
+            kwargs["form"] = _add_form_class(request)
         return super().get_form(request, obj, change, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Batch | None = None) -> Any:
         if obj is None:
-            return _new_form(request).Meta.fields
+            return _add_form_class(request).Meta.fields
         minutes = ["word_minutes"] if obj.kind == Batch.Kind.WORD else []
         return ["event", "cards", *minutes, *TermsForm.Meta.fields]
 
@@ -79,7 +80,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         try:
-            return super().add_view(request, form_url, {"title": _new_form(request).title})
+            return super().add_view(request, form_url, {"title": _add_form_class(request).title})
         except Refusal as refusal:  # The same word or list was saved a moment ago.
             self.message_user(request, f"{refusal.detail} Nothing was saved.", messages.ERROR)
             return redirect("admin:binder_batch_changelist")
@@ -98,7 +99,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
 
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         if batch := kwargs.get("obj"):
-            context |= {"title": batch.get_kind_display(), **_handing_out(request, batch)}
+            context |= {"title": batch.get_kind_display(), **_distribution_context(request, batch)}
             context["its_codes"] = "" if batch.is_live else self.its_codes(batch)
         return super().render_change_form(request, context, **kwargs)
 
@@ -107,7 +108,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return f"{batch.pack_size} by lot from: {names}" if batch.pack_size else names
 
     def its_codes(self, batch: Batch) -> str:
-        first = batch.codes.order_by("pk")[:CODES_SHOWN].values_list("pk", flat=True)
+        first = batch.codes.order_by("pk")[:MAX_CODES_SHOWN].values_list("pk", flat=True)
         shown = batch.codes.filter(pk__in=list(first)).annotate(used=Count("redemptions"))
         context = {"batch": batch, "codes": shown.order_by("pk"), "total": batch.codes.count()}
         return render_to_string("admin/binder/batch/_codes.html", context)
@@ -147,7 +148,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
             "title": "Import codes",
             "opts": self.opts,
         }
-        context |= code_import.preview_context(request, remember_list)
+        context |= code_import.preview_context(request, cache_code_list)
         return render(request, "admin/binder/batch/import.html", context)
 
     def download(self, request: HttpRequest, pk: int, form: str = "txt") -> HttpResponse:
@@ -175,18 +176,18 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return redirect("admin:binder_batch_change", pk)
 
 
-def _new_form(request: HttpRequest) -> type[NewBatchForm]:
+def _add_form_class(request: HttpRequest) -> type[NewBatchForm]:
     return NEW_BATCH_FORMS.get(request.GET.get("kind", ""), MintForm)
 
 
-def _handing_out(request: HttpRequest, batch: Batch) -> dict[str, object]:
+def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, object]:
     if batch.is_live:
         link = public_link(request, reverse("binder:booth", args=[batch.booth_key]))
         return {"link": link, "qr": qr_for(link)}
     total = batch.codes.count()
     return {
-        "site": lasting_address(),
+        "site": public_site_url(),
         "is_site_fixed": bool(settings.FMSF_PUBLIC_URL),
         "total": total,
-        "parts": batch_downloads.parts(total),
+        "parts": batch_downloads.slip_ranges(total),
     }

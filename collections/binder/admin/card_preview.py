@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from binder.admin.audit import LoggedAdmin, M
-from binder.models.catalogue import Performer
+from binder.admin.log import LoggedAdmin, M
+from binder.models.cards import Performer
 
 
 class CardAdmin(LoggedAdmin[M]):

@@ -15,14 +15,15 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from binder import codes
-from binder.models.batches import Code, Redemption
+from binder.models.batches import Code
+from binder.models.redemptions import Redemption
 from binder.services import code_corrections
 from binder.services.redemptions import refusal_for
 from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
 
-REDEMPTIONS_SHOWN = 100
+MAX_REDEMPTIONS_SHOWN = 100
 
 
 @admin.register(Code)
@@ -45,13 +46,13 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         if not search_term:
             return queryset, False
         text = codes.normalise(search_term)
-        meant = codes.meant_by(text) | codes.meant_by_wrong_length(text)
+        meant = codes.typo_corrections(text) | codes.length_corrections(text)
         fits = Q(text__in=meant) | (_starts_with(text) if text else Q())
         with suppress(Refusal):
             theirs = Redemption.objects.filter(user=code_corrections.account_named(search_term).pk)
             fits |= Q(pk__in=theirs.values("code"))
         found = queryset.filter(fits)
-        return found if found.exists() else queryset.filter(text__in=_spelt_like(text)), False
+        return found if found.exists() else queryset.filter(text__in=_similar_texts(text)), False
 
     @admin.display(description="A fan is told")
     def state(self, code: Code) -> str:
@@ -66,7 +67,7 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
             "title": "Code",
             "state": self.state(code),
             "used": redemptions.count(),
-            "redemptions": found.order_by("-pk")[:REDEMPTIONS_SHOWN],
+            "redemptions": found.order_by("-pk")[:MAX_REDEMPTIONS_SHOWN],
             "may_correct": _may_correct(request),
         }
         return super().render_change_form(request, context, **kwargs)
@@ -80,7 +81,7 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
             raise PermissionDenied
         code = get_object_or_404(Code, pk=pk)
         try:
-            self.message_user(request, _correct(request, code))
+            self.message_user(request, _apply_correction(request, code))
         except Refusal as refusal:
             self.message_user(request, refusal.detail, messages.ERROR)
         return redirect("admin:binder_code_change", pk)
@@ -92,7 +93,7 @@ def _starts_with(text: str) -> Q:
     return Q(text__startswith=text)
 
 
-def _spelt_like(text: str) -> list[str]:
+def _similar_texts(text: str) -> list[str]:
     """Words and imported codes have no check character, but a slip leaves one half whole."""
     half = len(text) // 2
     halves = _starts_with(text[:half]) | Q(text__endswith=text[half + 1 :])
@@ -104,24 +105,24 @@ def _may_correct(request: HttpRequest) -> bool:
     return request.user.has_perm("binder.change_code")
 
 
-def _correct(request: HttpRequest, code: Code) -> str:
+def _apply_correction(request: HttpRequest, code: Code) -> str:
     user_id = signed_in_id(request)
     match request.POST.dict():
         case {"give_to": str(name)}:
-            code_corrections.give(user_id=user_id, code=code, fan_name=name)
+            code_corrections.give_cards(user_id=user_id, code=code, fan_name=name)
             return "The cards are in that fan's binder."
         case {"take_back": str(number)} if number.isdecimal() and len(number) < 19:
             code_corrections.take_back(user_id=user_id, code=code, redemption_id=int(number))
-            return f"The cards are taken back. {_whether_it_works(code)}"
+            return f"The cards are taken back. {_status_message(code)}"
         case {"revoked": ("yes" | "no") as revoked}:
             code_corrections.set_revoked(user_id=user_id, code=code, revoked=revoked == "yes")
             if revoked == "yes":
                 return "The code is withdrawn."
-            return f"It is restored. {_whether_it_works(code)}"
+            return f"It is restored. {_status_message(code)}"
     raise invalid("Choose what to do with the code.")
 
 
-def _whether_it_works(code: Code) -> str:
+def _status_message(code: Code) -> str:
     code.refresh_from_db()
     if refusal := refusal_for(code):
         return f"The code still does not work, and a fan who enters it is told: {refusal.detail}"

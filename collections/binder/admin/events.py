@@ -3,9 +3,9 @@ from typing import Any
 from django.contrib import admin
 from django.db import models
 
-from binder.admin.audit import LoggedAdmin
-from binder.admin.widgets import Ticks
-from binder.models.catalogue import Event
+from binder.admin.log import LoggedAdmin
+from binder.admin.widgets import FastCheckboxes
+from binder.models.events import Event
 
 
 @admin.register(Event)
@@ -16,7 +16,7 @@ class EventAdmin(LoggedAdmin[Event]):
     fields = ["name", "slug", "place", "first_day", "last_day", "time_zone", "performers"]
     fields += ["website", "is_public", "is_faire", "has_show"]
     formfield_overrides = {
-        models.ManyToManyField: {"widget": Ticks},
+        models.ManyToManyField: {"widget": FastCheckboxes},
         models.URLField: {"assume_scheme": "https"},
     }
 

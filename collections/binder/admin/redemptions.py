@@ -6,9 +6,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from binder.models.batches import Redemption
-from binder.models.catalogue import Character
-from binder.presenters import redemption_counts
+from binder.models.cards import Character
+from binder.models.redemptions import Redemption
+from binder.presenters import redemption_charts
 from fmsf_site.core.admin import LatestFilter, ReadOnly
 
 
@@ -42,9 +42,9 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
             if listing.queryset.query.has_filters():
                 shown = shown.filter(pk__in=listing.queryset.order_by().values("pk"))
             charts = {
-                "By event": redemption_counts.by_event(shown),
-                "By card": redemption_counts.by_card(shown),
-                "By day": redemption_counts.by_day(shown),
+                "By event": redemption_charts.by_event(shown),
+                "By card": redemption_charts.by_card(shown),
+                "By day": redemption_charts.by_day(shown),
             }
             response.context_data["charts"] = [
                 (title, bars, max(bar.number for bar in bars))
@@ -65,7 +65,7 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
         return redemption.code.batch.event.name
 
 
-A_FANS_REDEMPTIONS_SHOWN = 20
+MAX_INLINE_REDEMPTIONS = 20
 
 
 class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
@@ -78,7 +78,7 @@ class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
         theirs = Redemption.objects.filter(user=obj.pk) if obj else Redemption.objects.none()
-        self._latest = theirs.order_by("-pk").values("pk")[:A_FANS_REDEMPTIONS_SHOWN]
+        self._latest = theirs.order_by("-pk").values("pk")[:MAX_INLINE_REDEMPTIONS]
         return super().get_formset(request, obj, **kwargs)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:

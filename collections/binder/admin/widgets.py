@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 
-class Ticks(forms.CheckboxSelectMultiple):
+class FastCheckboxes(forms.CheckboxSelectMultiple):
     """A long list gets a search box."""
 
     class Media:
@@ -21,21 +21,24 @@ class Ticks(forms.CheckboxSelectMultiple):
         box = f"<input{flatatt({**attrs, 'type': 'checkbox', 'name': name})}"
         lines = "".join(
             f"<div><label>{box} {its}> {label}</label></div>"
-            for its, label in _escaped(self, value, "checked")
+            for its, label in _escaped_choices(self, value, "checked")
         )
         return format_html('<div class="ticks"><div{}>{}</div></div>', frame, mark_safe(lines))
 
 
-class Menu(forms.Select):
+class FastSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         attrs = flatatt({**self.build_attrs(self.attrs, attrs), "name": name})
         lines = "".join(
-            f"<option {its}>{label}</option>" for its, label in _escaped(self, value, "selected")
+            f"<option {its}>{label}</option>"
+            for its, label in _escaped_choices(self, value, "selected")
         )
         return format_html("<select{}>{}</select>", attrs, mark_safe(lines))
 
 
-def _escaped(widget: Ticks | Menu, value: Any, mark: str) -> list[tuple[str, str]]:
+def _escaped_choices(
+    widget: FastCheckboxes | FastSelect, value: Any, mark: str
+) -> list[tuple[str, str]]:
     """The attributes and the label of each choice, as HTML."""
     chosen = widget.format_value(value) or []
     choices = ((str(key), str(label)) for key, label in widget.choices)

@@ -9,11 +9,19 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
-from binder.presenters import calendar
-from binder.presenters.copies import binder_of, copies_of, provenance
-from binder.presenters.pockets import SHOWN, Filter, Leaf, Pocket, pockets_of, progress_of
+from binder.models.events import Event
+from binder.presenters import events
+from binder.presenters.collections import copies_of, owned_cards, provenance
+from binder.presenters.pockets import (
+    SHOW_FILTERS,
+    Pocket,
+    PocketFilter,
+    SetSection,
+    pockets_of,
+    set_progress,
+)
 from fmsf_site.core.api import read_query
 from fmsf_site.core.http import signed_in_id
 
@@ -67,7 +75,7 @@ class PocketSerializer(serializers.BaseSerializer[Pocket]):
         }
 
 
-class LeafSerializer(serializers.Serializer[Leaf]):
+class LeafSerializer(serializers.Serializer[SetSection]):
     set = serializers.CharField(source="card_set.slug", default=None)
     name = serializers.CharField(source="card_set.name", default=None)
     owned = serializers.IntegerField()
@@ -90,7 +98,7 @@ class CopySerializer(serializers.BaseSerializer[Copy]):
 
 class FilterSerializer(serializers.Serializer[None]):
     q = serializers.CharField(required=False, allow_blank=True, max_length=100)
-    show = serializers.ChoiceField(list(SHOWN), required=False)
+    show = serializers.ChoiceField(list(SHOW_FILTERS), required=False)
     kind = serializers.ChoiceField(Character.Kind.choices, required=False)
     set = serializers.SlugField(required=False)
 
@@ -100,7 +108,7 @@ class Cards(ListAPIView[Any]):
     serializer_class = PocketSerializer
 
     def get_queryset(self) -> Any:
-        wanted = Filter(**read_query(FilterSerializer, self.request))
+        wanted = PocketFilter(**read_query(FilterSerializer, self.request))
         pockets = list(filter(wanted.admits, pockets_of(self.request.user.pk)))
         prefetch_related_objects([it.meet_at for it in pockets if it.meet_at], "performers")
         return pockets
@@ -110,7 +118,7 @@ class Sets(ListAPIView[Any]):
     serializer_class = LeafSerializer
 
     def get_queryset(self) -> Any:
-        return progress_of(signed_in_id(self.request))
+        return set_progress(signed_in_id(self.request))
 
 
 class Events(ListAPIView[Any]):
@@ -118,14 +126,14 @@ class Events(ListAPIView[Any]):
     serializer_class = EventSerializer
 
     def get_queryset(self) -> Any:
-        return calendar.coming_events(self.request.query_params.get("performer", ""))
+        return events.upcoming_events(self.request.query_params.get("performer", ""))
 
 
 class Binder(ListAPIView[Character]):
     serializer_class = OwnedCardSerializer
 
     def get_queryset(self) -> QuerySet[Character]:
-        return binder_of(signed_in_id(self.request))
+        return owned_cards(signed_in_id(self.request))
 
 
 class SharedBinder(Binder):
@@ -133,7 +141,7 @@ class SharedBinder(Binder):
 
     def get_queryset(self) -> QuerySet[Character]:
         sharing = Collector.objects.filter(user__is_active=True)
-        return binder_of(get_object_or_404(sharing, share_key=self.kwargs["key"]).pk)
+        return owned_cards(get_object_or_404(sharing, share_key=self.kwargs["key"]).pk)
 
 
 class Copies(ListAPIView[Copy]):

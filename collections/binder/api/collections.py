@@ -12,14 +12,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
-from binder.models.catalogue import Character
-from binder.presenters.copies import collector
+from binder.models.cards import Character
+from binder.presenters.collections import collector_of
 from binder.services import binder_csv, collections
 from binder.services.fans import cards_named
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, public_link, signed_in_id
-from fmsf_site.core.spreadsheets.choices import Reading, Unclear
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
 
@@ -70,7 +70,7 @@ class Paper(APIView):
 
 class Choices(APIView):
     def get(self, request: Request) -> Response:
-        mine = collector(signed_in_id(request))
+        mine = collector_of(signed_in_id(request))
         link = public_link(request, mine.get_absolute_url()) if mine.share_key else None
         return Response({"shared": bool(link), "link": link, "matching": mine.matching})
 
@@ -94,7 +94,7 @@ class Import(APIView):
     def post(self, request: Request) -> Response:
         try:
             return self._import(request)
-        except Unclear as unclear:
+        except AmbiguousList as unclear:
             asked = [
                 f'{it.question} Set "{it.key}" in `choices` to one of: {it.listed()}.'
                 for it in unclear.questions

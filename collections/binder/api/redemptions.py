@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
-from binder.presenters.copies import cards_given_by
-from binder.services.redemptions import Redeemed, parted_with, prose_among, redeem, redeem_all
+from binder.presenters.collections import cards_given_by
+from binder.services.redemptions import Redeemed, prose_among, redeem, redeem_all, traded_away_ids
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
@@ -74,7 +74,7 @@ class SeveralRedemptions(APIView):
 
 def _won(redeemed: Redeemed) -> dict[str, Any]:
     given = list(cards_given_by(redeemed.redemption))
-    gone = set() if redeemed.is_new else parted_with(redeemed.redemption)
+    gone = set() if redeemed.is_new else traded_away_ids(redeemed.redemption)
     cards = [CardSerializer(card).data for card in given]
     return {
         **cards[0],

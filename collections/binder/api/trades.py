@@ -7,7 +7,7 @@ from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.trades import Trade
 from binder.presenters import trade_matches
 from binder.services import trades
@@ -36,8 +36,8 @@ class TradeSerializer(serializers.BaseSerializer[Trade]):
         }
 
 
-class MatchSerializer(serializers.BaseSerializer[trade_matches.Match]):
-    def to_representation(self, match: trade_matches.Match) -> dict[str, Any]:
+class MatchSerializer(serializers.BaseSerializer[trade_matches.TradeMatch]):
+    def to_representation(self, match: trade_matches.TradeMatch) -> dict[str, Any]:
         return {
             "name": match.name,
             "they_have": _slugs(match.they_have),

@@ -3,7 +3,7 @@
 from binder.models import (
     batches,
     blocks,
-    catalogue,
+    cards,
     collections,
     events,
     log,

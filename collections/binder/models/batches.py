@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from binder import codes
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 
 
 class Batch(models.Model):
@@ -113,10 +114,10 @@ class Code(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.spelling or codes.printed(self.text)
+        return self.spelling or codes.format_code(self.text)
 
     def get_absolute_url(self) -> str:
-        return reverse("binder:code-link", args=[codes.for_a_link(str(self))])
+        return reverse("binder:code-link", args=[codes.url_safe(str(self))])
 
     def was_retired_before(self, seen_at: datetime | None) -> bool:
         """Whether its link was replaced before the site saw it entered. None stands for now."""

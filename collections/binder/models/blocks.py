@@ -1,5 +1,8 @@
+"""What a block means to the rest of the site."""
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 
@@ -21,3 +24,11 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker} blocks {self.blocked}"
+
+
+def blocked_either_way(user_id: int | None) -> set[int]:
+    """Whom this player has blocked, and who has blocked them."""
+    if user_id is None:
+        return set()
+    blocks = Block.objects.filter(Q(blocker_id=user_id) | Q(blocked_id=user_id))
+    return {each for pair in blocks.values_list("blocker", "blocked") for each in pair} - {user_id}

@@ -5,8 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from binder.models.batches import Redemption
-from binder.models.catalogue import Character
+from binder.models.cards import Character
+from binder.models.redemptions import Redemption
 from binder.models.trades import Trade
 
 

@@ -10,7 +10,7 @@ def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
     raise TypeError("The log can only be added to.")
 
 
-class AppendOnly(models.QuerySet["Deed"]):
+class AppendOnlyQuerySet(models.QuerySet["Deed"]):
     update = delete = _refuse
 
 
@@ -40,7 +40,7 @@ class Deed(models.Model):
         max_length=40, blank=True, db_index=True, help_text="Gathers the history of one thing."
     )
 
-    objects = AppendOnly.as_manager()
+    objects = AppendOnlyQuerySet.as_manager()
 
     class Meta:
         verbose_name = "log entry"

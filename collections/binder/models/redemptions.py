@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from binder.models.batches import Code
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 
 
 class Redemption(models.Model):

@@ -17,7 +17,7 @@ class SiteSettings(SingletonModel):
         return "Site settings"
 
 
-def lasting_address() -> str:
+def public_site_url() -> str:
     """Return the address at which fans reach the site from home, or "" if none is set."""
     saved = SiteSettings.objects.values_list("public_address", flat=True)
     return settings.FMSF_PUBLIC_URL or saved.first() or ""

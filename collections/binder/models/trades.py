@@ -8,14 +8,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 
 
 def lapse_time() -> datetime:
     return timezone.now() + timedelta(days=settings.FMSF_OFFER_DAYS)
 
 
-class Side(NamedTuple):
+class TradeSide(NamedTuple):
     """A trade from where one of its two fans stands."""
 
     trade: "Trade"
@@ -69,10 +69,10 @@ class Trade(models.Model):
         partner = self.recipient if user_id == self.proposer_id else self.proposer
         return str(partner or "a former player")
 
-    def seen_by(self, user_id: int) -> Side:
+    def seen_by(self, user_id: int) -> TradeSide:
         is_mine = user_id == self.proposer_id
         gives, takes = (self.offered, self.asked) if is_mine else (self.asked, self.offered)
-        return Side(self, is_mine, self.partner_of(user_id), gives, takes)
+        return TradeSide(self, is_mine, self.partner_of(user_id), gives, takes)
 
     @property
     def status(self) -> str:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q
 
-from binder.models.catalogue import CardSet, Character, Event
+from binder.models.cards import CardSet, Character
 from binder.models.collections import Copy, Wish
-from binder.presenters import calendar
+from binder.models.events import Event
+from binder.presenters import events
 from fmsf_site.core.text import contains_every_word
 
-POCKETS_A_PAGE = 24
+POCKETS_PER_PAGE = 24
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Pocket:
         return self.character.is_starter and not self.count
 
 
-SHOWN: dict[str, Callable[[Pocket], object]] = {
+SHOW_FILTERS: dict[str, Callable[[Pocket], object]] = {
     "all": lambda pocket: True,
     "owned": lambda pocket: pocket.count,
     "missing": lambda pocket: not pocket.count,
@@ -48,7 +49,7 @@ SHOWN: dict[str, Callable[[Pocket], object]] = {
 }
 
 
-class Filter(NamedTuple):
+class PocketFilter(NamedTuple):
     q: str = ""
     show: str = ""
     kind: str = ""
@@ -63,14 +64,14 @@ class Filter(NamedTuple):
             return False
         if self.set and self.set != (card.card_set and card.card_set.slug):
             return False
-        return bool(SHOWN[self.show or "all"](pocket)) and (not self.q or self._finds(card))
+        return bool(SHOW_FILTERS[self.show or "all"](pocket)) and (not self.q or self._finds(card))
 
     def _finds(self, card: Character) -> bool:
         words = [card.name, card.performer, card.motto, card.wording, str(card.card_set or "")]
         return contains_every_word(" ".join(words), self.q)
 
 
-class Leaf(NamedTuple):
+class SetSection(NamedTuple):
     """One set. Its progress is that of the whole set, whichever pockets are shown."""
 
     card_set: CardSet | None
@@ -84,14 +85,16 @@ def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
     cards = list(
         Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
     )
-    meetings = calendar.next_meetings(among={card.performer for card in cards} if which else None)
-    pockets = pockets_for(user_id, cards)
+    meetings = events.next_event_by_performer(
+        among={card.performer for card in cards} if which else None
+    )
+    pockets = pockets_for_cards(user_id, cards)
     for pocket in pockets:
         pocket.meet_at = meetings.get(pocket.character.performer)
     return pockets
 
 
-def pockets_for(user_id: int | None, cards: Collection[Character]) -> list[Pocket]:
+def pockets_for_cards(user_id: int | None, cards: Collection[Character]) -> list[Pocket]:
     """As `pockets_of`, with no word of where to meet the performers."""
     have, wished = Counter[tuple[int, bool]](), set[int]()
     if user_id:
@@ -114,9 +117,9 @@ def pockets_for(user_id: int | None, cards: Collection[Character]) -> list[Pocke
     ]
 
 
-def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
+def group_by_set(pockets: list[Pocket], wanted: PocketFilter) -> list[SetSection]:
     def order(pocket: Pocket) -> tuple[bool, bool, str, int]:
-        return _order(pocket.character.is_starter, pocket.character.card_set)
+        return _set_order(pocket.character.is_starter, pocket.character.card_set)
 
     found = []
     for _, group in groupby(sorted(pockets, key=order), order):
@@ -125,31 +128,33 @@ def leaves(pockets: list[Pocket], wanted: Filter) -> list[Leaf]:
         whole.sort(key=lambda pocket: (not pocket.count, pocket.character.kind))
         if shown := list(filter(wanted.admits, whole)):
             owned = sum(bool(pocket.count) for pocket in whole)
-            found.append(Leaf(whole[0].character.card_set, shown, owned, len(whole)))
+            found.append(SetSection(whole[0].character.card_set, shown, owned, len(whole)))
     return found
 
 
-def progress_of(user_id: int) -> list[Leaf]:
-    """A fan's whole binder as `leaves` has it, but with no pockets, so that no card is read."""
+def set_progress(user_id: int) -> list[SetSection]:
+    """A fan's whole binder as `group_by_set` has it, but with no pockets, so that no card is read."""
     owned = Q(pk__in=Copy.objects.filter(owner=user_id).values("character"))
     groups = Character.objects.order_by().values_list("is_starter", "card_set")
     sets = CardSet.objects.in_bulk()
     counted = groups.annotate(owned=Count("pk", filter=owned), total=Count("pk"))
     found = {
-        _order(is_starter, sets.get(set_id)): Leaf(sets.get(set_id), [], *counts)
+        _set_order(is_starter, sets.get(set_id)): SetSection(sets.get(set_id), [], *counts)
         for is_starter, set_id, *counts in counted
     }
     return [found[place] for place in sorted(found)]
 
 
-def _order(is_starter: bool, card_set: CardSet | None) -> tuple[bool, bool, str, int]:
+def _set_order(is_starter: bool, card_set: CardSet | None) -> tuple[bool, bool, str, int]:
     return is_starter, not card_set, str(card_set), card_set.pk if card_set else 0
 
 
-def opened_at(found: list[Leaf], number: str | None) -> tuple[Page[tuple[int, Pocket]], list[Leaf]]:
+def paginate_sections(
+    found: list[SetSection], number: str | None
+) -> tuple[Page[tuple[int, Pocket]], list[SetSection]]:
     """One page of a binder, and its leaves with only that page's pockets."""
     pockets = [(place, pocket) for place, leaf in enumerate(found) for pocket in leaf.pockets]
-    page = Paginator(pockets, POCKETS_A_PAGE, orphans=POCKETS_A_PAGE // 4).get_page(number)
+    page = Paginator(pockets, POCKETS_PER_PAGE, orphans=POCKETS_PER_PAGE // 4).get_page(number)
     return page, [
         found[place]._replace(pockets=[pocket for _, pocket in some])
         for place, some in groupby(page, itemgetter(0))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.http import HttpRequest
 
-from binder.models.site_settings import lasting_address
+from binder.models.site_settings import public_site_url
 from fmsf_site.core import lan
 
 
@@ -19,8 +19,8 @@ class PrintLinks(NamedTuple):
         return self.site and self.site + path
 
 
-def chosen(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
-    """Return the links that the query chooses, or else the public ones. None means `ask` first.
+def links_for(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
+    """Return the links that the query chooses, or else the public ones. None means `ask_for_address` first.
 
     A sign is scanned on the spot. While a laptop serves a tent, the address that was saved for
     later may not lead to it, so that has to be chosen too.
@@ -31,7 +31,7 @@ def chosen(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
     if choice == "none" and not is_sign:
         return PrintLinks("")
     is_in_doubt = is_sign and choice != "public" and lan.url() and not settings.FMSF_PUBLIC_URL
-    address = lasting_address()
+    address = public_site_url()
     return PrintLinks(address) if address and not is_in_doubt else None
 
 
@@ -39,4 +39,4 @@ def local_address(request: HttpRequest) -> str:
     return lan.url() or request.build_absolute_uri("/").removesuffix("/")
 
 
-from binder.views.print_address import ask  # noqa: E402, F401
+from binder.views.print_address import ask_for_address  # noqa: E402, F401

@@ -23,13 +23,13 @@ def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -
     canvas = Canvas(pdf, PAPERS[paper])
     canvas.setTitle(str(batch))
     width, height = (page_width - 2 * MARGIN) / COLUMNS, (page_height - 2 * MARGIN) / ROWS
-    prize, terms = printable(_prize(batch)) or "A Character Card", _terms(batch)
+    prize, terms = printable(_prize_text(batch)) or "A Character Card", _terms_text(batch)
     how, where = _directions(links)
     indent = QR_SIDE + 4 if links.site else 16
 
     for code in cells(canvas, codes, PAPERS[paper], (width, height), columns=COLUMNS, rows=ROWS):
         if links.site:
-            _qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
+            _draw_qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
         canvas.translate(indent, height / 2)
         room = width - indent - 8
         write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, room)
@@ -43,9 +43,9 @@ def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -
     return pdf.getvalue()
 
 
-def texts_on(batch: Batch) -> list[str]:
+def owner_texts(batch: Batch) -> list[str]:
     """Return the owner's own words that every slip carries."""
-    return [_prize(batch), batch.event.name]
+    return [_prize_text(batch), batch.event.name]
 
 
 def _directions(links: PrintLinks) -> tuple[str, str]:
@@ -57,7 +57,7 @@ def _directions(links: PrintLinks) -> tuple[str, str]:
     return how, urlsplit(links.site).netloc
 
 
-def _prize(batch: Batch) -> str:
+def _prize_text(batch: Batch) -> str:
     cards = list(batch.characters.all())
     if len(cards) == 1:
         return cards[0].name
@@ -65,13 +65,13 @@ def _prize(batch: Batch) -> str:
     return "A surprise Character Card" if count == 1 else f"A pack of {count} Character Cards"
 
 
-def _terms(batch: Batch) -> str:
+def _terms_text(batch: Batch) -> str:
     days = [("from", batch.valid_from), ("through", batch.valid_through)]
     terms = " ".join(f"{word} {date_format(day, 'M j, Y')}" for word, day in days if day)
     return f"Batch {batch.pk}" + (terms and f" · Works {terms}")
 
 
-def _qr_code(canvas: Canvas, link: str, *, bottom: float) -> None:
+def _draw_qr_code(canvas: Canvas, link: str, *, bottom: float) -> None:
     qr = qr_for(link)
     canvas.saveState()
     canvas.translate(2, bottom + QR_SIDE)

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from binder.models.catalogue import Character
+from binder.models.blocks import blocked_either_way
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
-from binder.presenters.blocks import kept_apart
 
 MAX_MATCHES = 20
 
 
-class Match(NamedTuple):
+class TradeMatch(NamedTuple):
     name: str
     they_have: list[Character]
     """Their spares that this fan wishes for."""
@@ -18,20 +18,20 @@ class Match(NamedTuple):
     """This fan's spares that they wish for."""
 
 
-class Stall(NamedTuple):
+class TradeLists(NamedTuple):
     """What one fan may see of another's binder, as ids of Characters."""
 
     spares: set[int]
     wishes: set[int]
 
 
-def matches_for(user_id: int) -> list[Match]:
+def matches_for(user_id: int) -> list[TradeMatch]:
     """Fans with a spare from this fan's wishlist, those who want something in return first."""
     if not _have_opted_in(user_id):
         return []
     my_spares = _spares_of(user_id)
     fans = Collector.objects.filter(matching=True, user__is_active=True)
-    others = fans.exclude(user__in={user_id, *kept_apart(user_id)})
+    others = fans.exclude(user__in={user_id, *blocked_either_way(user_id)})
     # Few piles have a spare, so those are found first, from an index alone.
     wished = Wish.objects.filter(user=user_id).values("character")
     spares = Copy.objects.filter(character__in=wished).spares()
@@ -56,20 +56,20 @@ def matches_for(user_id: int) -> list[Match]:
     def named(ids: list[int]) -> list[Character]:
         return sorted((cards[pk] for pk in ids), key=str)
 
-    return [Match(name, named(they_have[name]), named(they_want[name])) for name in best]
+    return [TradeMatch(name, named(they_have[name]), named(they_want[name])) for name in best]
 
 
-def stall_of(*, owner_id: int, seen_by: int) -> Stall:
-    return _stall(owner_id) if _have_opted_in(owner_id, seen_by) else Stall(set(), set())
+def visible_trade_lists(*, owner_id: int, seen_by: int) -> TradeLists:
+    return _stall(owner_id) if _have_opted_in(owner_id, seen_by) else TradeLists(set(), set())
 
 
 def _have_opted_in(*user_ids: int) -> bool:
     return Collector.objects.filter(user__in=user_ids, matching=True).count() == len(user_ids)
 
 
-def _stall(user_id: int) -> Stall:
+def _stall(user_id: int) -> TradeLists:
     wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
-    return Stall(_spares_of(user_id), set(wishes))
+    return TradeLists(_spares_of(user_id), set(wishes))
 
 
 def _spares_of(user_id: int) -> set[int]:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from binder.models.catalogue import Character
-from binder.presenters.pockets import POCKETS_A_PAGE, pockets_for
-from binder.presenters.trade_matches import stall_of
+from binder.models.cards import Character
+from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_for_cards
+from binder.presenters.trade_matches import visible_trade_lists
 from fmsf_site.core.text import contains_every_word
 
 
@@ -16,7 +16,7 @@ class Choice(NamedTuple):
     is_ticked: bool
 
 
-class Shelf(NamedTuple):
+class ChoicePage(NamedTuple):
     """One page of a list. What is ticked is on every page, and stays through any search."""
 
     name: str
@@ -33,8 +33,8 @@ def choices_for(
     *, user_id: int, partner_id: int, give: list[str], take: list[str]
 ) -> dict[str, list[Choice]]:
     """The lists by their names. Each begins with what is wished for, and then goes by name."""
-    theirs = stall_of(owner_id=partner_id, seen_by=user_id)
-    pockets = pockets_for(user_id, Character.objects.order_by("name", "pk"))
+    theirs = visible_trade_lists(owner_id=partner_id, seen_by=user_id)
+    pockets = pockets_for_cards(user_id, Character.objects.order_by("name", "pk"))
     to_give, their_spares, others = [], [], []
     for pocket in sorted(pockets, key=lambda it: it.character.pk not in theirs.wishes):
         if pocket.won:
@@ -52,12 +52,12 @@ def choices_for(
     return {"to_give": to_give, "their_spares": their_spares, "others": others}
 
 
-def shelved(name: str, choices: list[Choice], *, search: str, number: str) -> Shelf:
+def paginate_choices(name: str, choices: list[Choice], *, search: str, number: str) -> ChoicePage:
     """Pages are cut before the ticked are set apart, so that a tick moves no card to another."""
     found = [
         choice
         for choice in choices
         if contains_every_word(f"{choice.character} {choice.character.performer}", search)
     ]
-    page = Paginator(found, POCKETS_A_PAGE).get_page(number)
-    return Shelf(name, [one for one in choices if one.is_ticked and one not in page], page)
+    page = Paginator(found, POCKETS_PER_PAGE).get_page(number)
+    return ChoicePage(name, [one for one in choices if one.is_ticked and one not in page], page)

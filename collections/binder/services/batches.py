@@ -5,10 +5,11 @@ from django.db import connection, transaction
 
 from binder import codes
 from binder.models.batches import Batch, Code
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from fmsf_site.core.errors import invalid
 
-_ROWS_AT_ONCE = 300  # Three values each, and an old SQLite takes 999.
+_ROWS_PER_INSERT = 300  # Three values each, and an old SQLite takes 999.
 
 
 @transaction.atomic
@@ -34,8 +35,8 @@ def insert_codes(batch: Batch, rows: Sequence[tuple[str, str]]) -> None:
     Not bulk_create: that takes several times as long, and on SQLite nobody can redeem meanwhile.
     """
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            some = rows[start : start + _ROWS_PER_INSERT]
             cursor.execute(
                 f"INSERT INTO {Code._meta.db_table} (batch_id, text, spelling) "
                 f"VALUES {', '.join(['(%s, %s, %s)'] * len(some))} ON CONFLICT DO NOTHING",

@@ -9,28 +9,38 @@ from typing import Literal, NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder.models.catalogue import Character
-from binder.presenters.copies import copies_of, provenance
+from binder.models.cards import Character
+from binder.presenters.collections import copies_of, provenance
 from binder.presenters.pockets import pockets_of
 from binder.services import binder_csv_columns
 from binder.services.collections import set_paper_copies
 from binder.services.fans import lock_binders
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import Problem
+from fmsf_site.core.spreadsheets.csv_files import check_accents
+from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
-from fmsf_site.core.spreadsheets.statuses import Statuses
-from fmsf_site.core.spreadsheets.text_files import check_accents
+from fmsf_site.core.spreadsheets.statuses import StatusFilter
+from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import folded, letters_of
 
 MAX_ROWS = 5000
-_GONE = ["sold", "traded", "lost", "wishlist", "wanted", "want", "missing", "need", "not owned"]
+_NOT_OWNED_STATUSES = [
+    "sold",
+    "traded",
+    "lost",
+    "wishlist",
+    "wanted",
+    "want",
+    "missing",
+    "need",
+    "not owned",
+]
 
 Overlap = Literal["add", "top-up"]
 
 
 @dataclass
-class Line:
+class ImportLine:
     character: Character
     count: int
     owned: int
@@ -40,9 +50,9 @@ class Line:
         return max(self.count - self.owned, 0) if overlap == "top-up" else self.count
 
 
-class CardList(NamedTuple):
-    lines: list[Line]
-    problems: list[Problem]
+class CardImportPreview(NamedTuple):
+    lines: list[ImportLine]
+    problems: list[RowProblem]
     warnings: list[str]
 
     @property
@@ -68,36 +78,38 @@ def export_rows(user_id: int) -> Iterator[list[object]]:
         yield [card.slug, card.name, card.kind, card.card_set or "", count, origin.source, *where]
 
 
-def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) -> CardList:
+def preview_cards(
+    *, user_id: int, data: bytes, reading: Reading | None = None
+) -> CardImportPreview:
     """What importing a file would add, and what stands in its way. Changes nothing."""
-    reading, catalogue, counts = reading or Reading(), _Catalogue(), Counter[Character]()
+    reading, catalogue, counts = reading or Reading(), _CardIndex(), Counter[Character]()
     table = read_sheet(
         data,
         binder_csv_columns.HEADING_WORDS,
-        most_rows=MAX_ROWS,
+        max_rows=MAX_ROWS,
         reading=reading,
-        fits=lambda table: binder_csv_columns.fits(table, catalogue.named),
+        fits=lambda table: binder_csv_columns.has_cards(table, catalogue.named),
     )
     if not table.rows:
-        return CardList([], table.problems, table.warnings)
-    names = binder_csv_columns.choose_cards(table, reading, catalogue.named)
-    numbers = binder_csv_columns.choose_counts(table, reading, names)
+        return CardImportPreview([], table.problems, table.warnings)
+    names = binder_csv_columns.choose_card_columns(table, reading, catalogue.named)
+    numbers = binder_csv_columns.choose_count_columns(table, reading, names)
     # A set, or the event at which a card was won, may be called anything.
     labels = [
         it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
     ]
-    statuses = Statuses(
+    statuses = StatusFilter(
         table,
         reading,
         taken=names + numbers + labels,
-        ended=_GONE,
-        details=binder_csv_columns.DETAILS,
+        ended=_NOT_OWNED_STATUSES,
+        details=binder_csv_columns.DETAIL_WORDS,
     )
     accents = check_accents((cell for column in names for cell in column.cells), reading)
     reading.stop_for_questions()
 
     problems, warnings = table.problems, accents + table.warnings + statuses.warnings
-    blank = binder_csv_columns.blank_means(numbers)
+    blank = binder_csv_columns.count_for_blank(numbers)
     if len(numbers) == 1 and len(numbers[0].cells) < len(table.rows):
         warnings.append(f'Where "{numbers[0]}" is empty, the count is taken to be {blank}.')
     added = []
@@ -116,14 +128,14 @@ def preview_cards(*, user_id: int, data: bytes, reading: Reading | None = None) 
             if counts[card] > settings.FMSF_MAX_PAPER_COPIES:
                 raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
         except Refusal as refusal:
-            problems.append(Problem(row.number, text, refusal.detail))
+            problems.append(RowProblem(row.number, text, refusal.detail))
     pockets = {pocket.character: pocket for pocket in pockets_of(user_id)}
     lines = [
-        Line(card, count, pockets[card].count, pockets[card].on_paper)
+        ImportLine(card, count, pockets[card].count, pockets[card].on_paper)
         for card, count in counts.items()
         if count
     ]
-    return CardList(lines, sorted(problems), warnings + statuses.notes(added, names[-1:]))
+    return CardImportPreview(lines, sorted(problems), warnings + statuses.notes(added, names[-1:]))
 
 
 @transaction.atomic
@@ -153,17 +165,19 @@ def import_cards(
     return sum(line.adds(overlap) for line in cards.lines)
 
 
-class _Catalogue:
+class _CardIndex:
     def __init__(self) -> None:
         self._by_slug = {card.slug: card for card in Character.objects.all()}
         self._by_name: defaultdict[str, list[Character]] = defaultdict(list)
         for card in self._by_slug.values():
-            for name in {_key(card.name), _key(card.slug)}:
+            for name in {_name_key(card.name), _name_key(card.slug)}:
                 self._by_name[name].append(card)
         self._hints_left = 50  # Each takes a pass over every name.
 
     def named(self, cell: str) -> list[Character] | None:
-        return [self._by_slug[cell]] if cell in self._by_slug else self._by_name.get(_key(cell))
+        return (
+            [self._by_slug[cell]] if cell in self._by_slug else self._by_name.get(_name_key(cell))
+        )
 
     def find(self, cells: list[str]) -> Character:
         """By the first cell that names one card: a spreadsheet may have mangled another."""
@@ -171,7 +185,7 @@ class _Catalogue:
             raise invalid("It names no card.")
         found = min(filter(None, map(self.named, cells)), key=len, default=None)
         if not found:
-            raise invalid(f"No card has that name.{self._hint(_key(cells[-1]))}")
+            raise invalid(f"No card has that name.{self._hint(_name_key(cells[-1]))}")
         if len(found) > 1:
             slugs = " or ".join(card.slug for card in found)
             raise invalid(f"Several cards have that name. Write {slugs} instead.")
@@ -185,6 +199,6 @@ class _Catalogue:
         return f" Did you mean {self._by_name[near[0]][0]}?" if near else ""
 
 
-def _key(name: str) -> str:
+def _name_key(name: str) -> str:
     """Case, accents, punctuation and a leading "The" do not count."""
     return letters_of(folded(name).removeprefix("the ")) or folded(name)

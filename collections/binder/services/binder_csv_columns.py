@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.columns import (
-    FILLER,
+from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.tables import (
+    FILLER_WORDS,
     Column,
-    Role,
+    ColumnRole,
     Row,
     Shape,
     Table,
@@ -17,24 +17,26 @@ from fmsf_site.core.spreadsheets.columns import (
 )
 from fmsf_site.core.text import folded
 
-Find = Callable[[str], object]
+CardLookup = Callable[[str], object]
 """Return the card or cards that a cell names, or None."""
 
-_CARDS = Role("name", "Cards", "Which column has the cards' names?")
-_COUNTS = Role(
+_CARD_ROLE = ColumnRole("name", "Cards", "Which column has the cards' names?")
+_COUNT_ROLE = ColumnRole(
     "count", "Counts", "Which column says how many you have?", "None: each row is one copy"
 )
 
-_CARD = vocabulary("name names card cards character characters title slug")
-_OWNED = vocabulary("owned own have got collected")
-_COUNT = _OWNED | vocabulary("count copies quantity qty amount many anzahl menge quantite cantidad")
-_FINISH = vocabulary("regular normal foil foils holo holos nonfoil")
-_NOT_HELD = vocabulary(
+_CARD_WORDS = vocabulary("name names card cards character characters title slug")
+_OWNED_WORDS = vocabulary("owned own have got collected")
+_COUNT_WORDS = _OWNED_WORDS | vocabulary(
+    "count copies quantity qty amount many anzahl menge quantite cantidad"
+)
+_FINISH_WORDS = vocabulary("regular normal foil foils holo holos nonfoil")
+_NOT_OWNED_WORDS = vocabulary(
     "wish wishlist want wanted wants need needed missing trade tradelist sale sell sold spare "
     "price value paid cost is printed print max target deck decks"
 )
-HEADING_WORDS = _CARD | _COUNT | vocabulary("how number set total")
-DETAILS = _FINISH | vocabulary(
+HEADING_WORDS = _CARD_WORDS | _COUNT_WORDS | vocabulary("how number set total")
+DETAIL_WORDS = _FINISH_WORDS | vocabulary(
     "set edition rarity condition language finish printing signed altered alter misprint proxy "
     "promo trade tradelist favourite favorite price value cost currency kind card number artist "
     "performer link url created added modified won"
@@ -52,29 +54,35 @@ _COUNTED_NAME = [
 _TICKS = {"yes": 1, "y": 1, "x": 1, "true": 1, "✓": 1, "✔": 1, "no": 0, "n": 0, "false": 0, "-": 0}
 
 
-def choose_cards(table: Table, reading: Reading, find: Find) -> list[Column]:
+def choose_card_columns(table: Table, reading: Reading, find: CardLookup) -> list[Column]:
     """Return the columns that name cards, in the order in which to try them."""
-    hits = {column: _hits(column, find) for column in table.filled}
-    headed = [it for it in table.filled if it.words & _CARD and it.words - FILLER <= _CARD]
+    hits = {column: _count_card_names(column, find) for column in table.filled}
+    headed = [
+        it
+        for it in table.filled
+        if it.words & _CARD_WORDS and it.words - FILLER_WORDS <= _CARD_WORDS
+    ]
     most = max(hits.values(), default=0)
     found = [it for it in table.filled if hits[it] and (hits[it] * 2 > most or it in headed)]
     guess: list[Column] | None = [it for it in found if it in headed] or found
     if not guess:  # Every row will be named as a problem.
         guess = (headed or [it for it in table.filled if it.share(Shape.TEXT)] or table.filled)[:1]
-    elif any(_names_several(row, guess, find) for row in table.rows) and not _is_export(guess):
+    elif any(_names_different_cards(row, guess, find) for row in table.rows) and not _is_export(
+        guess
+    ):
         guess = None
-    return choose_columns(table, reading, _CARDS, guess)
+    return choose_columns(table, reading, _CARD_ROLE, guess)
 
 
-def choose_counts(table: Table, reading: Reading, cards: list[Column]) -> list[Column]:
+def choose_count_columns(table: Table, reading: Reading, cards: list[Column]) -> list[Column]:
     """Return the columns to add up. A column of numbers is never passed over without asking."""
     others = [column for column in table.filled if column not in cards]
     numbers = [column for column in others if _has_numbers(column)]
     headed = [
         column
         for column in others
-        if column.words & _COUNT or (column.words & _FINISH and column in numbers)
-        if not column.words & _NOT_HELD and column.share(Shape.MONEY, Shape.DATE) < 0.5
+        if column.words & _COUNT_WORDS or (column.words & _FINISH_WORDS and column in numbers)
+        if not column.words & _NOT_OWNED_WORDS and column.share(Shape.MONEY, Shape.DATE) < 0.5
     ]
     # A column of noughts adds nothing to another.
     headed = [it for it in headed if set(it.cells) != {"0"}] or headed[:1]
@@ -83,34 +91,34 @@ def choose_counts(table: Table, reading: Reading, cards: list[Column]) -> list[C
         guess = headed
     elif not table.has_headings and len(others) == 1 and cards and others[0].place > cards[0].place:
         guess = others
-    elif not headed and not numbers and not any(map(_may_count, others)):
-        is_unticked = any(it.words & _OWNED for it in table.columns if not it.cells)
+    elif not headed and not numbers and not any(map(_may_hold_counts, others)):
+        is_unticked = any(it.words & _OWNED_WORDS for it in table.columns if not it.cells)
         guess = None if is_unticked else []
-    return choose_columns(table, reading, _COUNTS, guess, [headed, *([it] for it in headed)])
+    return choose_columns(table, reading, _COUNT_ROLE, guess, [headed, *([it] for it in headed)])
 
 
-def blank_means(counts: Sequence[Column]) -> int:
+def count_for_blank(counts: Sequence[Column]) -> int:
     """An empty quantity is one copy. In a checklist, or beside another count, it is none."""
-    is_checklist = any(column.words & _OWNED or _has_ticks(column) for column in counts)
+    is_checklist = any(column.words & _OWNED_WORDS or _has_ticks(column) for column in counts)
     return 0 if is_checklist or len(counts) > 1 else 1
 
 
 def count_in(row: Row, counts: Sequence[Column], blank: int) -> int:
     cells = [row.at(column) for column in counts if row.at(column)]
-    return sum(map(_count, cells)) if cells else blank
+    return sum(map(_parse_count, cells)) if cells else blank
 
 
-def split_count(cell: str, find: Find) -> tuple[str, int] | None:
+def split_count(cell: str, find: CardLookup) -> tuple[str, int] | None:
     """Return the name and the count of a typed line such as "3x Captain Marigold"."""
     found = next(filter(None, (pattern.fullmatch(cell) for pattern in _COUNTED_NAME)), None)
     return (found["name"], int(found["count"])) if found and not find(cell) else None
 
 
-def fits(table: Table, find: Find) -> bool:
-    return any(_hits(column, find) for column in table.filled)
+def has_cards(table: Table, find: CardLookup) -> bool:
+    return any(_count_card_names(column, find) for column in table.filled)
 
 
-def _count(cell: str) -> int:
+def _parse_count(cell: str) -> int:
     if written := re.fullmatch(
         r"[+x\u00d7]? ?([0-9]{1,4})(?:[.,]00?| ?(?:[x\u00d7]|cop(?:y|ies)))?", folded(cell)
     ):
@@ -120,11 +128,11 @@ def _count(cell: str) -> int:
     raise invalid(f"The count has to be a whole number, and is {cell[:20]}.")
 
 
-def _hits(column: Column, find: Find) -> int:
+def _count_card_names(column: Column, find: CardLookup) -> int:
     return sum(bool(find(cell)) for cell in column.cells)
 
 
-def _names_several(row: Row, columns: list[Column], find: Find) -> bool:
+def _names_different_cards(row: Row, columns: list[Column], find: CardLookup) -> bool:
     cards = [card for column in columns if (card := find(row.at(column)))]
     return any(card != cards[0] for card in cards)
 
@@ -137,12 +145,14 @@ def _is_export(columns: list[Column]) -> bool:
 def _has_ticks(column: Column) -> bool:
     """Whether it may be a checklist's ticks. "Foil" and the like are about the card instead."""
     is_about_the_card = column.words & (
-        _FINISH | _NOT_HELD | {"signed", "altered", "alter", "misprint", "proxy", "promo"}
+        _FINISH_WORDS
+        | _NOT_OWNED_WORDS
+        | {"signed", "altered", "alter", "misprint", "proxy", "promo"}
     )
     return not is_about_the_card and all(folded(cell) in _TICKS for cell in column.sample)
 
 
-def _may_count(column: Column) -> bool:
+def _may_hold_counts(column: Column) -> bool:
     """Whether it has ticks, or a remark such as "three copies" in any row."""
     return _has_ticks(column) or any(map(_REMARK_ON_COPIES.search, column.cells))
 

@@ -55,7 +55,7 @@ def check_open(batch: Batch) -> None:
         raise Refusal("expired", detail, HTTPStatus.GONE)
 
 
-def coming_codes(*, batch: Batch) -> list[Code]:
+def upcoming_codes(*, batch: Batch) -> list[Code]:
     """The code to show now, and those after it. Every phone at the booth gets the same ones.
 
     There are none if the link has been replaced since `batch` was read.

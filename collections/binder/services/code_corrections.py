@@ -9,7 +9,7 @@ from binder.models.batches import Code
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.fans import lock_binders
-from binder.services.redemptions import hand_over, lock_and_find_earlier
+from binder.services.redemptions import lock_and_find_redemption, redeem_unchecked
 from binder.services.trades import lapse_offers_of
 from fmsf_site.core.errors import Refusal, not_found
 
@@ -23,16 +23,16 @@ def account_named(name: str) -> AbstractBaseUser:
 
 
 @transaction.atomic
-def give(*, user_id: int, code: Code, fan_name: str) -> None:
+def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
     lock_binders(account_named(fan_name).pk)
     fan = account_named(fan_name)  # Again, in case the account went while that waited.
     if not fan.is_active:
         raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
-    if lock_and_find_earlier(code, fan.pk):
+    if lock_and_find_redemption(code, fan.pk):
         raise Refusal("used", f"{fan} has already redeemed this code.")
-    _, cards = hand_over(code, fan.pk)
-    _record(user_id, f"{code}: gave {cards} to {fan}")
+    _, cards = redeem_unchecked(code, fan.pk)
+    _log_correction(user_id, f"{code}: gave {cards} to {fan}")
 
 
 @transaction.atomic
@@ -50,7 +50,9 @@ def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
             "You can still give the code's cards to the right fan.",
         )
     cards = ", ".join(map(str, redemption.cards.all()))
-    _record(user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}")
+    _log_correction(
+        user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}"
+    )
     gone = list(redemption.copies.all())
     redemption.copies.all().delete()
     lapse_offers_of(gone)
@@ -60,8 +62,8 @@ def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
 @transaction.atomic
 def set_revoked(*, user_id: int, code: Code, revoked: bool) -> None:
     if Code.objects.filter(pk=code.pk).exclude(revoked=revoked).update(revoked=revoked):
-        _record(user_id, f"{code}: {'withdrew' if revoked else 'restored'} it")
+        _log_correction(user_id, f"{code}: {'withdrew' if revoked else 'restored'} it")
 
 
-def _record(user_id: int, what: str) -> None:
+def _log_correction(user_id: int, what: str) -> None:
     log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)

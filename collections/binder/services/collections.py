@@ -5,7 +5,7 @@ import secrets
 from django.conf import settings
 from django.db import transaction
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
 from binder.services.fans import lock_binders
 from fmsf_site.accounts.services.guests import refuse_guest

@@ -7,7 +7,7 @@ from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ObjectDoesNotExist
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.core.errors import not_found
 
 

@@ -2,11 +2,11 @@
 
 from django.db.models import Count
 
-from binder.models.batches import Redemption
 from binder.models.blocks import Block
 from binder.models.collections import Copy, Wish
+from binder.models.redemptions import Redemption
 from binder.services.blocks import block
-from binder.services.redemptions import lock_and_find_earlier
+from binder.services.redemptions import lock_and_find_redemption
 
 
 def move_binder(*, guest_id: int, user_id: int) -> list[str]:
@@ -31,7 +31,7 @@ def _move_won_cards(guest_id: int, user_id: int) -> list[str]:
     doubles: list[str] = []
     redemptions = Redemption.objects.filter(user_id=guest_id).select_related("code__batch")
     for redemption in redemptions.order_by("code__batch", "code"):
-        if lock_and_find_earlier(redemption.code, user_id):
+        if lock_and_find_redemption(redemption.code, user_id):
             doubles += map(str, redemption.cards.all())
         else:
             Redemption.objects.filter(pk=redemption.pk).update(user_id=user_id)

@@ -20,10 +20,10 @@ def record(
 
 
 def replace_author(entries: QuerySet[Deed], who: str) -> None:
-    """This and `reword` are the only changes that the log allows: a deleted account's name goes."""
+    """This and `replace_text` are the only changes that the log allows: a deleted account's name goes."""
     Deed._base_manager.filter(pk__in=entries.values("pk")).update(who=who)
 
 
-def reword(entries: QuerySet[Deed], erase: Callable[[Deed], str]) -> None:
+def replace_text(entries: QuerySet[Deed], erase: Callable[[Deed], str]) -> None:
     reworded = [Deed(pk=entry.pk, what=erase(entry)) for entry in entries]
     Deed._base_manager.bulk_update(reworded, ["what"], batch_size=100)

@@ -22,99 +22,99 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils import timezone
 
 from binder import code_extraction, codes
-from binder.models.batches import Redemption, WaitingCode
+from binder.models.redemptions import Redemption, WaitingCode
 from binder.services.code_import import LONGEST
 from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
-from binder.services.typos import unknown
+from binder.services.typos import unknown_code
 from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
 from fmsf_site.core.http import client_address
 from fmsf_site.core.rate_limits import Count
 
-KEPT_FOR = timedelta(days=30)
+MAX_AGE = timedelta(days=30)
 
-_TICKET = "waiting_ticket"
-_ATTEMPTS = "waiting_attempts"
-_BEFORE_TICKETS = "waiting_code"  # Sessions last a year, and some still hold the code itself.
+_TICKET_KEY = "waiting_ticket"
+_ATTEMPTS_KEY = "waiting_attempts"
+_LEGACY_CODE_KEY = "waiting_code"  # Sessions last a year, and some still hold the code itself.
 
 
-def keep(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) -> str:
+def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) -> str:
     """Store what was entered, and return its ticket.
 
     Right and wrong codes are stored alike, since any difference would answer a guess.
     """
-    ticket = _in_use(_own_tickets(request)) or secrets.token_urlsafe(12)
-    typed = _worth_keeping(code.replace("\0", ""))
-    if held_by(ticket).exclude(typed=typed).count() >= settings.FMSF_CODES_AT_ONCE:
+    ticket = _first_in_use(_own_tickets(request)) or secrets.token_urlsafe(12)
+    typed = _trim_for_storage(code.replace("\0", ""))
+    if for_ticket(ticket).exclude(typed=typed).count() >= settings.FMSF_CODES_AT_ONCE:
         raise invalid("Many codes are waiting for you already. Sign up or sign in to go on.")
-    now, waiting = timezone.now(), held_by(ticket).filter(typed=typed).first()
+    now, waiting = timezone.now(), for_ticket(ticket).filter(typed=typed).first()
     if waiting is None:
-        _count_entry(request)
+        _throttle(request)
         waiting = WaitingCode.objects.create(
             ticket=ticket, typed=typed, entered_at=now, offline_for=offline_for
         )
         WaitingCode.objects.filter(pk__lte=waiting.pk - settings.FMSF_MAX_WAITING_ENTRIES).delete()
     # The first time may be the one that was in time, but a word comes round again at the next show.
     elif works_now(typed):
-        held_by(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)
+        for_ticket(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)
     elif (kept_by_then := offline_for - (now - waiting.entered_at)) > waiting.offline_for:
-        held_by(ticket).filter(typed=typed).update(offline_for=kept_by_then)
+        for_ticket(ticket).filter(typed=typed).update(offline_for=kept_by_then)
     return ticket
 
 
-def keep_for_guest(
+def store_for_guest(
     request: HttpRequest, typed: str, attempts: list[Attempt], offline_for: timedelta = timedelta()
 ) -> None:
     """Keep what was refused only because a guest entered it. Whole, since it may be one phrase."""
-    if _is_put_off(attempts):
-        request.session[_TICKET] = keep(request, typed, offline_for)
+    if _needs_account(attempts):
+        request.session[_TICKET_KEY] = store(request, typed, offline_for)
 
 
-def give_ticket(response: HttpResponse, ticket: str) -> None:
+def set_ticket_cookie(response: HttpResponse, ticket: str) -> None:
     secure = settings.SESSION_COOKIE_SECURE
     response.set_signed_cookie(
-        _TICKET, ticket, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax"
+        _TICKET_KEY, ticket, max_age=MAX_AGE, secure=secure, httponly=True, samesite="Lax"
     )
 
 
-def held_by(ticket: str) -> QuerySet[WaitingCode]:
+def for_ticket(ticket: str) -> QuerySet[WaitingCode]:
     return WaitingCode.objects.filter(ticket=ticket)
 
 
-def path_for(request: HttpRequest) -> str | None:
+def pending_path(request: HttpRequest) -> str | None:
     """Where this visitor's codes wait, if any do."""
-    ticket = _in_use([*_own_tickets(request), _ticket_in_address(request)])
+    ticket = _first_in_use([*_own_tickets(request), _ticket_in_next_url(request)])
     return reverse("binder:waiting", args=[ticket]) if ticket else None
 
 
-def redeem_waiting_code(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> None:
+def redeem_on_login(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> None:
     """Runs on signing in, so that here too only a POST spends a code."""
     if is_guest(user.pk):  # They were promised the card for an account, and only came to play.
         return
-    if earlier := request.session.pop(_BEFORE_TICKETS, None):
+    if earlier := request.session.pop(_LEGACY_CODE_KEY, None):
         _redeem(request, user.pk, earlier[0], datetime.fromisoformat(earlier[1]))
-    for ticket in {*_own_tickets(request), _ticket_in_address(request)}:
+    for ticket in {*_own_tickets(request), _ticket_in_next_url(request)}:
         if ticket:
-            claim(request, user.pk, ticket)
-    request.session.pop(_TICKET, None)
+            redeem_ticket(request, user.pk, ticket)
+    request.session.pop(_TICKET_KEY, None)
 
 
-def claim(request: HttpRequest, user_id: int, ticket: str) -> None:
-    for waiting in held_by(ticket):
+def redeem_ticket(request: HttpRequest, user_id: int, ticket: str) -> None:
+    for waiting in for_ticket(ticket):
         attempts = _redeem(request, user_id, waiting.typed, waiting.entered_at, waiting.offline_for)
-        if not _is_put_off(attempts):
+        if not _needs_account(attempts):
             waiting.delete()
 
 
-def news_path(request: HttpRequest) -> str | None:
+def results_path(request: HttpRequest) -> str | None:
     """Where a user who has just signed in hears of their codes, if any were waiting."""
-    return reverse("binder:waiting") if _ATTEMPTS in request.session else None
+    return reverse("binder:waiting") if _ATTEMPTS_KEY in request.session else None
 
 
-def take_attempts(request: HttpRequest) -> list[Attempt]:
+def pop_attempts(request: HttpRequest) -> list[Attempt]:
     """How the codes fared that were redeemed as this user signed in."""
     attempts = []
-    for code, outcome in request.session.pop(_ATTEMPTS, []):
+    for code, outcome in request.session.pop(_ATTEMPTS_KEY, []):
         is_refusal = isinstance(outcome, list)
         # The phone may have sent a refused code again by now, with the time that it had kept it.
         which = (
@@ -131,30 +131,30 @@ def take_attempts(request: HttpRequest) -> list[Attempt]:
 
 def take_outcome(request: HttpRequest) -> dict[str, str]:
     """The first card's `url`, or its `code` and `error`. Kept for programs that call it."""
-    for code, outcome in take_attempts(request):
+    for code, outcome in pop_attempts(request):
         if isinstance(outcome, Refusal):
             return {"code": code, "error": outcome.detail}
         return {"url": outcome.redemption.get_absolute_url()}
     return {}
 
 
-def forget_old() -> None:
-    WaitingCode.objects.filter(entered_at__lt=timezone.now() - KEPT_FOR).delete()
+def delete_expired() -> None:
+    WaitingCode.objects.filter(entered_at__lt=timezone.now() - MAX_AGE).delete()
 
 
 def _own_tickets(request: HttpRequest) -> list[str | None]:
-    return [request.session.get(_TICKET), request.get_signed_cookie(_TICKET, None)]
+    return [request.session.get(_TICKET_KEY), request.get_signed_cookie(_TICKET_KEY, None)]
 
 
-def _in_use(tickets: list[str | None]) -> str | None:
-    return next((ticket for ticket in tickets if ticket and held_by(ticket).exists()), None)
+def _first_in_use(tickets: list[str | None]) -> str | None:
+    return next((ticket for ticket in tickets if ticket and for_ticket(ticket).exists()), None)
 
 
-def _worth_keeping(pasted: str) -> str:
+def _trim_for_storage(pasted: str) -> str:
     """Short text whole, since it may be one word. Of longer text, only what could be a code."""
     if len(pasted.encode()) <= 2 * LONGEST:
         return pasted
-    pieces = code_extraction.likeliest_first(code_extraction.split(pasted))
+    pieces = code_extraction.likeliest_first(code_extraction.extract_codes(pasted))
     if len(codes.normalise(pasted)) <= LONGEST and not codes.LINK.search(pasted):
         pieces = [re.sub(r"(\W)\W+", r"\1 ", pasted)]
     lines: list[str] = []
@@ -167,11 +167,11 @@ def _worth_keeping(pasted: str) -> str:
         elif not code_extraction.is_phrase(piece):
             raise invalid("That is too much to keep for you. Sign up or sign in, then enter it.")
     if not lines:
-        raise unknown(pasted)
+        raise unknown_code(pasted)
     return "\n".join(lines)
 
 
-def _count_entry(request: HttpRequest) -> None:
+def _throttle(request: HttpRequest) -> None:
     entries = Count(f"waiting codes from {client_address(request)!r}", window=60 * 60)
     if entries.add() > settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS:
         detail = "Too many codes from your network are waiting. Sign up or sign in, then enter it."
@@ -192,18 +192,18 @@ def _redeem(
         entered_at=entered_at,
         offline_for=offline_for,
     )
-    request.session[_ATTEMPTS] = request.session.get(_ATTEMPTS, []) + [
+    request.session[_ATTEMPTS_KEY] = request.session.get(_ATTEMPTS_KEY, []) + [
         (code, [it.code, it.detail] if isinstance(it, Refusal) else it.redemption.pk)
         for code, it in attempts
     ]
     return attempts
 
 
-def _is_put_off(attempts: list[Attempt]) -> bool:
+def _needs_account(attempts: list[Attempt]) -> bool:
     return any(isinstance(outcome, NotForGuests) for _, outcome in attempts)
 
 
-def _ticket_in_address(request: HttpRequest) -> str | None:
+def _ticket_in_next_url(request: HttpRequest) -> str | None:
     with suppress(Resolver404, ValueError):
         onward = resolve(urlsplit(request.POST.get("next") or request.GET.get("next", "")).path)
         if onward.view_name == "binder:waiting":

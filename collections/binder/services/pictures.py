@@ -8,11 +8,11 @@ from django.conf import settings
 from django.utils import timezone
 
 from binder.images import as_webp
-from binder.models.catalogue import Picture
+from binder.models.cards import Picture
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.sandbox import Damaged, TooMuch, confined
 
-KINDS = "JPEG, HEIC, PNG, WebP or GIF"
+FORMAT_NAMES = "JPEG, HEIC, PNG, WebP or GIF"
 
 
 def store(upload: IO[bytes]) -> Picture:
@@ -25,7 +25,7 @@ def store(upload: IO[bytes]) -> Picture:
     return picture
 
 
-def forget_unused() -> None:
+def delete_unused() -> None:
     """A preview stores its picture at once. This drops those that no card has taken up."""
     yesterday = timezone.now() - timedelta(days=1)
     Picture.objects.filter(characters=None, uploaded_at__lt=yesterday).defer("webp").delete()
@@ -38,7 +38,7 @@ def _re_encode(data: bytes) -> bytes:
     except TooMuch:
         raise invalid("That picture is too large to unpack. Save a smaller copy of it.") from None
     except Damaged as error:  # A WebP for which there is no room looks damaged too.
-        detail = f"That is not a whole {KINDS} picture, or is too large to unpack."
+        detail = f"That is not a whole {FORMAT_NAMES} picture, or is too large to unpack."
         raise invalid(detail) from error
     if webp is None:
         raise invalid(f"That picture has more than {most // 10**6} megapixels.")

@@ -1,6 +1,6 @@
 """Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.services.trades import lapse_offers_of
 

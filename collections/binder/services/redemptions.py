@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import code_extraction, codes
-from binder.models.batches import Batch, Code, Redemption
-from binder.models.catalogue import Character
+from binder.models.batches import Batch, Code
+from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
+from binder.models.redemptions import Redemption
 from binder.services import log
 from binder.services.code_import import LONGEST
-from binder.services.typos import codes_meant, read_code, unknown
+from binder.services.typos import normalise_or_refuse, split_entry, unknown_code
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.guess_limits import Guesser, Guests
@@ -62,19 +63,21 @@ def redeem_all(
     """Redeem each code in some text. One that is refused holds up no other."""
     guesser = _guesser(user_id, address)
     # In this order, slips and phrases cannot use up the guesses ahead of a right code.
-    found = code_extraction.likeliest_first(codes_meant(pasted, guesser))
+    found = code_extraction.likeliest_first(split_entry(pasted, guesser))
     is_message = len(found) > 1 and any(map(code_extraction.is_phrase, found))
     attempts: list[Attempt] = []
     for typed in found:
         outcome: Redeemed | Refusal
         try:
-            if is_message and not code_extraction.is_sure(typed):
-                _check_worth_a_guess(typed, pasted, guesser, attempts)
+            if is_message and not code_extraction.is_certain_code(typed):
+                _check_spare_guesses(typed, pasted, guesser, attempts)
             outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
         # Tidying would make a phrase that passes the check by chance look like a code.
-        shown = typed if is_message and code_extraction.is_phrase(typed) else codes.tidied(typed)
+        shown = (
+            typed if is_message and code_extraction.is_phrase(typed) else codes.display_form(typed)
+        )
         attempts.append(Attempt(shown, outcome))
     return attempts
 
@@ -91,7 +94,7 @@ def prose_among(attempts: list[Attempt]) -> list[str]:
     return phrases if len(phrases) < len(attempts) else []
 
 
-def parted_with(redemption: Redemption) -> set[int]:
+def traded_away_ids(redemption: Redemption) -> set[int]:
     """The ids of the Characters that it gave, and whose copies the fan has since traded away."""
     held = redemption.copies.filter(owner=redemption.user_id).values("character")
     return set(redemption.cards.exclude(pk__in=held).values_list("pk", flat=True))
@@ -112,14 +115,14 @@ def works_now(typed: str) -> bool:
     return code is not None and refusal_for(code) is None
 
 
-def lock_and_find_earlier(code: Code, user_id: int) -> Redemption | None:
-    _lock(code)
-    return _earlier(code, user_id)
+def lock_and_find_redemption(code: Code, user_id: int) -> Redemption | None:
+    _lock_code(code)
+    return _find_redemption(code, user_id)
 
 
-def hand_over(code: Code, user_id: int) -> tuple[Redemption, str]:
+def redeem_unchecked(code: Code, user_id: int) -> tuple[Redemption, str]:
     """Spend one use of a locked code. Also returns the names of the cards, for the log."""
-    return _give(code, user_id, _draw(code.batch), timezone.now())
+    return _create_redemption(code, user_id, _draw_cards(code.batch), timezone.now())
 
 
 def _guesser(user_id: int, address: str) -> Guesser:
@@ -128,18 +131,18 @@ def _guesser(user_id: int, address: str) -> Guesser:
     return Guesser("code", account=user_id, address=address)
 
 
-def _check_worth_a_guess(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
+def _check_spare_guesses(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
     """Refuse part of a message, without looking it up, unless the fan has guesses to spare.
 
     Any phrase may be a stage word, so every look-up has to count, or words could be guessed for
     free beside a known code. Leaving the rest untried is what keeps the fan from being locked out.
     """
     guesser.check()
-    has_sure_code = any(code_extraction.is_sure(code) for code, _ in earlier)
+    has_sure_code = any(code_extraction.is_certain_code(code) for code, _ in earlier)
     misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
     if not Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists():
-        if codes.typing_mistake(codes.normalise(typed)):
-            raise unknown(typed)
+        if codes.typo_message(codes.normalise(typed)):
+            raise unknown_code(typed)
     elif not has_sure_code and not misses and len(codes.normalise(pasted)) <= LONGEST:
         return  # The whole text has been looked up as one word, and that has yet to count.
     has_its_code = has_sure_code or misses < len(earlier)
@@ -152,35 +155,37 @@ def _check_worth_a_guess(typed: str, pasted: str, guesser: Guesser, earlier: lis
 def _redeem(
     user_id: int, guesser: Guesser, typed: str, entered_at: datetime | None, offline_for: timedelta
 ) -> Redeemed:
-    found = Code.objects.select_related("batch__event").filter(text=read_code(typed))
+    found = Code.objects.select_related("batch__event").filter(text=normalise_or_refuse(typed))
     code = next(iter(found), None)
     guesser.judge(right=code is not None)
     if code is None:
-        raise unknown(typed)
-    cards = _draw(code.batch)  # Here, since a crowd waits for whatever is done under the lock.
+        raise unknown_code(typed)
+    cards = _draw_cards(
+        code.batch
+    )  # Here, since a crowd waits for whatever is done under the lock.
 
     with atomic_in_turn():
         name, as_guest = _lock_fan(user_id)
-        _lock(code)
+        _lock_code(code)
         used = Redemption.objects.filter(code=code.pk).count()
-        if (used or code.batch.is_live) and (earlier := _earlier(code, user_id)):
+        if (used or code.batch.is_live) and (earlier := _find_redemption(code, user_id)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
         # A new guest costs one tap, so one person must not be able to use up a shared code so.
         if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
             refuse_guest(user_id, "get one of the last cards from this code")
         when = _time_of_entry(code, entered_at, offline_for)
-        redemption, names = _give(code, user_id, cards, when)
+        redemption, names = _create_redemption(code, user_id, cards, when)
         log.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
     return Redeemed(redemption, is_new=True)
 
 
-def _earlier(code: Code, user_id: int) -> Redemption | None:
+def _find_redemption(code: Code, user_id: int) -> Redemption | None:
     which = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
     return min(Redemption.objects.filter(user=user_id, **which), key=lambda it: it.pk, default=None)
 
 
-def _draw(batch: Batch) -> list[tuple[int, str]]:
+def _draw_cards(batch: Batch) -> list[tuple[int, str]]:
     """The ids and names of the cards that one use gives."""
     cards = list(Character.objects.filter(batches=batch.pk).values_list("pk", "name"))
     if batch.pack_size:
@@ -203,7 +208,7 @@ def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedel
     return min(max(seen_at - offline_for, *earliest), now)
 
 
-def _give(
+def _create_redemption(
     code: Code, user_id: int, cards: list[tuple[int, str]], when: datetime
 ) -> tuple[Redemption, str]:
     ids = [pk for pk, _ in cards]
@@ -225,7 +230,7 @@ def _lock_fan(user_id: int) -> tuple[str, bool]:
     raise not_found("That account is gone. Sign in again: the code has not been used.")
 
 
-def _lock(code: Code) -> None:
+def _lock_code(code: Code) -> None:
     if not connection.features.has_select_for_update:
         return  # SQLite has locked the whole database as the transaction began.
     if code.batch.is_live:
@@ -258,14 +263,14 @@ def _check_usable(
         # The grace period is for a phone with no signal, and not for a slow sign-up.
         is_in_grace = bool(offline_for) and now - end <= grace
         if not (was_entered_in_time and (was_seen_in_time or is_in_grace)):
-            raise Refusal("expired", _how_it_ran_out(code, end), HTTPStatus.GONE)
+            raise Refusal("expired", _expiry_message(code, end), HTTPStatus.GONE)
 
     if used >= batch.uses:
         who = "Somebody else has" if batch.uses == 1 else "Too many people have"
         raise Refusal("used", f"{who} already used that code.")
 
 
-def _how_it_ran_out(code: Code, end: datetime) -> str:
+def _expiry_message(code: Code, end: datetime) -> str:
     if end != code.closes_at:
         return (
             f"That code has run out. Its last day was {date_format(code.batch.event.day_at(end))}."

@@ -9,12 +9,11 @@ from django.db import transaction
 from django.db.models import Case, Count, Q, When
 from django.utils import timezone
 
-from binder.models.blocks import Block
-from binder.models.catalogue import Character
+from binder.models.blocks import Block, blocked_either_way
+from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
-from binder.presenters.blocks import kept_apart
 from binder.services import log
 from binder.services.fans import cards_named, fan_named, lock_binders
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
@@ -52,7 +51,7 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
         if (earlier.offered, earlier.asked) == (offered, asked):
             return earlier
     _copies_to_give(user_id, offered, "You do")
-    _check_pace(user_id, recipient.pk)
+    _throttle_offers(user_id, recipient.pk)
     trade = Trade.objects.create(proposer_id=user_id, recipient_id=recipient.pk)
     TradeCard.objects.bulk_create(
         TradeCard(trade=trade, character=card, is_asked=card in asked) for card in offered + asked
@@ -63,14 +62,14 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
 @transaction.atomic
 def accept(*, user_id: int, trade_id: int) -> None:
     """Every card changes hands, or none does."""
-    trade = _locked(trade_id, Trade.Outcome.ACCEPTED, recipient_id=user_id)
+    trade = _lock_open_trade(trade_id, Trade.Outcome.ACCEPTED, recipient_id=user_id)
     if trade is None:
         return
     assert trade.proposer
     offered = _copies_to_give(trade.proposer.pk, trade.offered, f"{trade.proposer} does")
     asked = _copies_to_give(user_id, trade.asked, "You do")
-    _move(offered, trade, to=user_id)
-    _move(asked, trade, to=trade.proposer.pk)
+    _move_copies(offered, trade, to=user_id)
+    _move_copies(asked, trade, to=trade.proposer.pk)
     _close(trade, Trade.Outcome.ACCEPTED)
     lapse_offers_of(offered + asked)
     gave, got = (", ".join(map(str, cards)) or "nothing" for cards in (trade.asked, trade.offered))
@@ -80,13 +79,13 @@ def accept(*, user_id: int, trade_id: int) -> None:
 
 @transaction.atomic
 def decline(*, user_id: int, trade_id: int) -> None:
-    if trade := _locked(trade_id, Trade.Outcome.DECLINED, recipient_id=user_id):
+    if trade := _lock_open_trade(trade_id, Trade.Outcome.DECLINED, recipient_id=user_id):
         _close(trade, Trade.Outcome.DECLINED)
 
 
 @transaction.atomic
 def withdraw(*, user_id: int, trade_id: int) -> None:
-    if trade := _locked(trade_id, Trade.Outcome.WITHDRAWN, proposer_id=user_id):
+    if trade := _lock_open_trade(trade_id, Trade.Outcome.WITHDRAWN, proposer_id=user_id):
         _close(trade, Trade.Outcome.WITHDRAWN)
 
 
@@ -120,12 +119,12 @@ ANSWERS = {"accept": accept, "decline": decline, "withdraw": withdraw}
 def _check_reachable(user_id: int, partner: AbstractBaseUser) -> None:
     if Block.objects.filter(blocker_id=user_id, blocked_id=partner.pk).exists():
         raise Refusal("blocked", f"You have blocked {partner}. Unblock them to trade.")
-    if is_guest(partner.pk) or partner.pk in kept_apart(user_id):
+    if is_guest(partner.pk) or partner.pk in blocked_either_way(user_id):
         # One wording for both, since nobody is told that they are blocked.
         raise Refusal("unavailable", f"{partner} is not taking offers.")
 
 
-def _locked(trade_id: int, outcome: Trade.Outcome, **party: int) -> Trade | None:
+def _lock_open_trade(trade_id: int, outcome: Trade.Outcome, **party: int) -> Trade | None:
     """The open trade with both binders locked, or None if it has had this outcome already."""
     trades = Trade.objects.filter(pk=trade_id, **party)
     parties = trades.values_list("proposer_id", "recipient_id").first()
@@ -161,14 +160,14 @@ def _copies_to_give(owner_id: int, cards: list[Character], subject: str) -> list
     return copies
 
 
-def _move(copies: list[Copy], trade: Trade, *, to: int) -> None:
+def _move_copies(copies: list[Copy], trade: Trade, *, to: int) -> None:
     Copy.objects.filter(pk__in=[copy.pk for copy in copies]).update(
         owner_id=to, trade=trade, gained_at=timezone.now()
     )
     Wish.objects.filter(user_id=to, character__in=[copy.character_id for copy in copies]).delete()
 
 
-def _check_pace(user_id: int, recipient_id: int) -> None:
+def _throttle_offers(user_id: int, recipient_id: int) -> None:
     """Offers are the only way to reach another fan, so they must not become a way to pester."""
     today = Trade.objects.filter(
         proposer_id=user_id, offered_at__gt=timezone.now() - timedelta(days=1)

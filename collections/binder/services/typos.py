@@ -12,8 +12,8 @@ from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.guess_limits import Guesser, TooManyGuesses
 
 
-def codes_meant(pasted: str, guesser: Guesser) -> list[str]:
-    found = _read_codes(pasted)
+def split_entry(pasted: str, guesser: Guesser) -> list[str]:
+    found = _extract_within_limits(pasted)
     if _may_be_one_code(pasted, found):
         with suppress(TooManyGuesses):  # The number of answers would tell whether it is.
             guesser.check()
@@ -21,12 +21,12 @@ def codes_meant(pasted: str, guesser: Guesser) -> list[str]:
     return found
 
 
-def proofread(typed: str, address: str = "") -> str:
+def _check_code(typed: str, address: str = "") -> str:
     """Catch a visitor's slip before they sign up, without telling which minted codes exist."""
-    text = read_code(typed)
-    if not codes.typing_mistake(text):
+    text = normalise_or_refuse(typed)
+    if not codes.typo_message(text):
         return text
-    if _has_other_codes():
+    if has_unminted_codes():
         # These have no check character, so saying "mistyped" answers a guess. Once the visitors
         # at an address have had their share of answers, they hear only after signing in.
         exists = _exists(text)
@@ -36,32 +36,35 @@ def proofread(typed: str, address: str = "") -> str:
             return text
         if exists:
             return text
-    raise unknown(typed)
+    raise unknown_code(typed)
 
 
-def proofread_paste(pasted: str, address: str = "") -> None:
+def check_for_typos(pasted: str, address: str = "") -> None:
     """Several codes get their answers after signing in, since one slip should not stop them all."""
-    found = _read_codes(pasted)
+    found = _extract_within_limits(pasted)
     if len(found) == 1:
         try:
-            proofread(found[0], address)
+            _check_code(found[0], address)
         except Refusal:
             if not _may_be_one_code(pasted, found):
                 raise
-            proofread(pasted, address)
+            _check_code(pasted, address)
 
 
-def read_code(typed: str) -> str:
+def normalise_or_refuse(typed: str) -> str:
     if text := codes.normalise(typed):
         return text
     raise Refusal("blank", "Type the code that you were given.", HTTPStatus.BAD_REQUEST)
 
 
-def _read_codes(pasted: str) -> list[str]:
-    read_code(pasted)
+def _extract_within_limits(pasted: str) -> list[str]:
+    normalise_or_refuse(pasted)
     most = settings.FMSF_CODES_AT_ONCE
     length = len(unicodedata.normalize("NFKD", pasted))
-    if length > settings.FMSF_MAX_PASTE or len(found := code_extraction.split(pasted)) > most:
+    if (
+        length > settings.FMSF_MAX_PASTE
+        or len(found := code_extraction.extract_codes(pasted)) > most
+    ):
         raise invalid(f"That is too much for one go. Enter at most {most} codes at a time.")
     return found or [pasted]
 
@@ -72,11 +75,11 @@ def _may_be_one_code(pasted: str, found: list[str]) -> bool:
     return was_split and not codes.LINK.search(pasted)
 
 
-def unknown(typed: str) -> Refusal:
+def unknown_code(typed: str) -> Refusal:
     text = codes.normalise(typed)
-    detail = codes.typing_mistake(text) or "No card has that code on this site."
+    detail = codes.typo_message(text) or "No card has that code on this site."
     is_like_a_minted_one = abs(len(text) - codes.LENGTH) <= 1 and any(map(str.isdigit, typed))
-    if codes.typing_mistake(text) and not is_like_a_minted_one and _has_other_codes():
+    if codes.typo_message(text) and not is_like_a_minted_one and has_unminted_codes():
         detail = "That code or word looks mistyped. Check its spelling, and try again."
     return Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
 
@@ -85,5 +88,5 @@ def _exists(text: str) -> bool:
     return Code.objects.filter(text=text).exists()
 
 
-def _has_other_codes() -> bool:
+def has_unminted_codes() -> bool:
     return Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists()

@@ -5,13 +5,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.models.trades import Trade
 from binder.services import pending_codes
 
 register = template.Library()
 
-_ROOM_FOR_A_LETTER = {"name": 1.6, "wording": 1, "motto": 0.6, "performer": 0.6}
+_LETTER_WEIGHTS = {"name": 1.6, "wording": 1, "motto": 0.6, "performer": 0.6}
 _TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}
 
 
@@ -19,7 +20,7 @@ _TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}
 def type_size(card: Character | dict[str, Any]) -> str:
     """The more there is to read on a card, or on its face, the smaller it is set."""
     face = card if isinstance(card, dict) else card.face()
-    letters = sum(len(face.get(part, "")) * weight for part, weight in _ROOM_FOR_A_LETTER.items())
+    letters = sum(len(face.get(part, "")) * weight for part, weight in _LETTER_WEIGHTS.items())
     return next((size for size, most in _TYPE_SIZES.items() if letters <= most), "type-tiny")
 
 
@@ -51,9 +52,9 @@ def offers_waiting(request: HttpRequest) -> int:
 
 @register.filter
 def has_waiting_code(request: HttpRequest) -> bool:
-    return pending_codes.path_for(request) is not None
+    return pending_codes.pending_path(request) is not None
 
 
 @register.filter
 def waiting_path(request: HttpRequest) -> str:
-    return pending_codes.path_for(request) or ""
+    return pending_codes.pending_path(request) or ""

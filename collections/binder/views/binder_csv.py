@@ -9,12 +9,12 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
-from binder.forms import ImportForm, UploadForm
+from binder.forms import ConfirmImportForm, UploadForm
 from binder.services import binder_csv
-from binder.views.list_preview import list_preview
+from binder.views.import_preview import preview_context
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, signed_in_id
-from fmsf_site.core.spreadsheets.choices import Reading
+from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
 
@@ -26,10 +26,10 @@ def export(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def import_cards(request: HttpRequest) -> HttpResponse:
-    confirmed = ImportForm(request.POST)
+    confirmed = ConfirmImportForm(request.POST)
     if confirmed.is_valid():
         return _save(request, **confirmed.cleaned_data)
-    context = list_preview(request, "cards", lambda it: _preview(request, it.data, it.reading))
+    context = preview_context(request, "cards", lambda it: _preview(request, it.data, it.reading))
     status = HTTPStatus.BAD_REQUEST if context.get("is_invalid") else HTTPStatus.OK
     return render(request, "binder/import.html", context, status=status)
 
@@ -42,7 +42,7 @@ def _preview(request: HttpRequest, data: bytes, reading: Reading) -> dict[str, o
         "cards": cards,
         "total": sum(line.count for line in cards.lines),
         "missing": sum(line.adds("top-up") for line in cards.lines),
-        "confirm": ImportForm(initial={"rows": f"card,count\n{rows}", "owned": cards.owned}),
+        "confirm": ConfirmImportForm(initial={"rows": f"card,count\n{rows}", "owned": cards.owned}),
     }
 
 

@@ -25,7 +25,7 @@ def booth(request: HttpRequest, key: str) -> HttpResponse:
     word = batch.codes.get() if batch.kind == Batch.Kind.WORD else None
     if request.method == "POST" and word:
         try:
-            _count_start(key)
+            _throttle_announcements(key)
             services.announce(batch=batch, user_id=request.user.pk)
         except Refusal as refusal:
             messages.error(request, refusal.detail)
@@ -45,27 +45,29 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
         return JsonResponse(refusal.as_json(), status=refusal.status)
     if batch.kind == Batch.Kind.WORD:
         word = batch.codes.get()
-        shown = [_shown(request, word, until=word.closes_at, seconds=batch.word_minutes * 60)]
+        shown = [
+            _code_as_json(request, word, until=word.closes_at, seconds=batch.word_minutes * 60)
+        ]
     else:
         step = timedelta(seconds=settings.FMSF_ROTATION)
         after = request.GET.get("after", "")
         known = float(after) if after.isdecimal() else 0
         shown = [
-            _shown(request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION)
-            for code in services.coming_codes(batch=batch)
+            _code_as_json(request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION)
+            for code in services.upcoming_codes(batch=batch)
             if code.opens_at and code.opens_at.timestamp() > known
         ]
     count = batch.times_redeemed()
     return JsonResponse({"codes": shown, "redeemed": count, "now": timezone.now().timestamp()})
 
 
-def _count_start(key: str) -> None:
+def _throttle_announcements(key: str) -> None:
     """Each start is logged for good, and whoever has the link needs no account."""
     if Count(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
         raise Refusal("throttled", "The word has been started too often this hour. Try it later.")
 
 
-def _shown(
+def _code_as_json(
     request: HttpRequest, code: Code, *, until: datetime | None, seconds: int
 ) -> dict[str, object]:
     qr = qr_for(public_link(request, code.get_absolute_url()))

@@ -3,9 +3,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from binder.models.catalogue import Picture
-from binder.presenters import calendar
-from binder.presenters.copies import copies_of, provenance
+from binder.models.cards import Picture
+from binder.presenters import events
+from binder.presenters.collections import copies_of, provenance
 from binder.presenters.pockets import pockets_of
 
 
@@ -21,7 +21,7 @@ def card(request: HttpRequest, slug: str) -> HttpResponse:
         "pocket": pockets[0],
         "character": character,
         "origins": [provenance(copy) for copy in won],
-        "events": calendar.coming_events(character.performer) if character.performer else [],
+        "events": events.upcoming_events(character.performer) if character.performer else [],
     }
     return render(request, "binder/card.html", context)
 

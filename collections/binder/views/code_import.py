@@ -5,7 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest
 
 from binder.services import code_import
-from binder.views.list_preview import Context, list_preview
+from binder.views.import_preview import Context
+from binder.views.import_preview import preview_context as list_preview
 from fmsf_site.core.spreadsheets.uploads import Upload
 
 

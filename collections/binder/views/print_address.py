@@ -16,13 +16,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from binder.models.log import Deed
-from binder.models.site_settings import SiteSettings, lasting_address
+from binder.models.site_settings import SiteSettings, public_site_url
 from binder.presenters import print_links
 from binder.services import log
 from fmsf_site.core import lan
 from fmsf_site.core.http import signed_in_id
 
-_LOCAL_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
+_LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 class AddressForm(forms.Form):
@@ -53,7 +53,7 @@ class AddressForm(forms.Form):
 @never_cache
 @staff_member_required
 def print_address(request: HttpRequest) -> HttpResponse:
-    saved, wanted = lasting_address(), _own_page(request, "next")
+    saved, wanted = public_site_url(), _safe_path(request, "next")
     may_set = request.user.has_perm("binder.change_sitesettings") and not settings.FMSF_PUBLIC_URL
     form = AddressForm(
         request.POST if request.method == "POST" else None, initial={"public_address": saved}
@@ -61,9 +61,9 @@ def print_address(request: HttpRequest) -> HttpResponse:
     form.fields["public_address"].required = not saved
     if form.is_bound and not may_set:
         raise PermissionDenied
-    back = _own_page(request, "back") or reverse("admin:index")
+    back = _safe_path(request, "back") or reverse("admin:index")
     if form.is_valid():
-        _save(request, form.cleaned_data["public_address"])
+        _save_address(request, form.cleaned_data["public_address"])
         return redirect(_with_links(wanted, "public") if wanted else back)
     context = {
         "form": form if may_set else None,
@@ -78,7 +78,7 @@ def print_address(request: HttpRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _save(request: HttpRequest, address: str) -> None:
+def _save_address(request: HttpRequest, address: str) -> None:
     row = SiteSettings.get_solo()
     if address != row.public_address:
         what = f"the address to print: {row.public_address or 'nothing'} → {address or 'nothing'}"
@@ -91,10 +91,10 @@ def _is_public(host: str) -> bool:
     try:
         return ip_address(host).is_global
     except ValueError:
-        return not f".{host}".rstrip(".").endswith(_LOCAL_ENDINGS)
+        return not f".{host}".rstrip(".").endswith(_LOCAL_SUFFIXES)
 
 
-def _own_page(request: HttpRequest, name: str) -> str:
+def _safe_path(request: HttpRequest, name: str) -> str:
     path = request.GET.get(name, "")
     is_own = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
     return path if is_own and path.isprintable() else ""
@@ -107,7 +107,7 @@ def _with_links(page: str, choice: str) -> str:
     return f"{path}?{parameters.urlencode()}"
 
 
-def ask(request: HttpRequest, *, back: str, is_sign: bool = False) -> HttpResponse:
+def ask_for_address(request: HttpRequest, *, back: str, is_sign: bool = False) -> HttpResponse:
     """Send the user to choose, and from there to what they had asked for."""
     query = {"next": request.get_full_path(), "back": back} | ({"sign": "1"} if is_sign else {})
     return redirect(reverse("binder:print-address", query=query))

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from binder import codes
 from binder.api.redemptions import WaitSerializer
-from binder.models.batches import Redemption
-from binder.models.catalogue import Character
-from binder.presenters.copies import cards_given_by
+from binder.models.cards import Character
+from binder.models.redemptions import Redemption
+from binder.presenters.collections import cards_given_by
 from binder.services import pending_codes
-from binder.services.redemptions import Attempt, Redeemed, parted_with, prose_among, redeem_all
-from binder.services.typos import proofread_paste
+from binder.services.redemptions import Attempt, Redeemed, prose_among, redeem_all, traded_away_ids
+from binder.services.typos import check_for_typos
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import client_address, signed_in_id
 
@@ -25,7 +25,7 @@ from fmsf_site.core.http import client_address, signed_in_id
 def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
     """The form, and a code's link. Chat apps open links, so opening one spends nothing."""
     if request.method != "POST":
-        return _form(request, codes.tidied(code))
+        return _render_form(request, codes.display_form(code))
     typed, address = request.POST.get("code", code), client_address(request)
     try:
         offline_for = _offline_for(request)
@@ -36,14 +36,14 @@ def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
                 address=address,
                 offline_for=offline_for,
             )
-            pending_codes.keep_for_guest(request, typed, attempts, offline_for)
-            return _answer(request, attempts)
-        proofread_paste(typed, address)
-        ticket = pending_codes.keep(request, typed, offline_for)
+            pending_codes.store_for_guest(request, typed, attempts, offline_for)
+            return _respond_to_attempts(request, attempts)
+        check_for_typos(typed, address)
+        ticket = pending_codes.store(request, typed, offline_for)
     except Refusal as refusal:
-        return _form(request, typed, refusal.detail, refusal.status)
+        return _render_form(request, typed, refusal.detail, refusal.status)
     response = redirect_to_login(reverse("binder:waiting", args=[ticket]), "account_signup")
-    pending_codes.give_ticket(response, ticket)
+    pending_codes.set_ticket_cookie(response, ticket)
     return response
 
 
@@ -53,10 +53,10 @@ def waiting_code(request: HttpRequest, ticket: str = "") -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
     if request.method == "POST":
-        pending_codes.claim(request, signed_in_id(request), ticket)
-    if attempts := pending_codes.take_attempts(request):
-        return _answer(request, attempts)
-    if pending_codes.held_by(ticket).exists():  # This browser was signed in already.
+        pending_codes.redeem_ticket(request, signed_in_id(request), ticket)
+    if attempts := pending_codes.pop_attempts(request):
+        return _respond_to_attempts(request, attempts)
+    if pending_codes.for_ticket(ticket).exists():  # This browser was signed in already.
         return render(request, "binder/waiting.html")
     return redirect("binder:binder")
 
@@ -68,7 +68,7 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
     shown = mine.select_related("code__batch__event").only(
         "code__batch__event__name", "code__batch__event__place"
     )
-    return _reveal(request, [get_object_or_404(shown, pk=pk)])
+    return _render_reveal(request, [get_object_or_404(shown, pk=pk)])
 
 
 def _offline_for(request: HttpRequest) -> timedelta:
@@ -82,24 +82,26 @@ def _offline_for(request: HttpRequest) -> timedelta:
     return offline_for
 
 
-def _answer(request: HttpRequest, attempts: list[Attempt]) -> HttpResponse:
+def _respond_to_attempts(request: HttpRequest, attempts: list[Attempt]) -> HttpResponse:
     prose = prose_among(attempts)
     redeemed = [outcome for _, outcome in attempts if isinstance(outcome, Redeemed)]
     refused = [(code, it) for code, it in attempts if isinstance(it, Refusal) and code not in prose]
-    if any(not is_new and not parted_with(won) for won, is_new in redeemed):
+    if any(not is_new and not traded_away_ids(won) for won, is_new in redeemed):
         if len(attempts) - len(prose) > 1:
             messages.info(request, "Some of these you had redeemed before. They count once.")
         else:
             messages.info(request, "You have already redeemed this code, and its card is yours.")
     if len(attempts) > 1:
-        return _reveal(request, list(dict.fromkeys(won for won, _ in redeemed)), refused, prose)
+        return _render_reveal(
+            request, list(dict.fromkeys(won for won, _ in redeemed)), refused, prose
+        )
     if refused:
         [(code, refusal)] = refused
-        return _form(request, code, refusal.detail, refusal.status)
+        return _render_form(request, code, refusal.detail, refusal.status)
     return redirect(redeemed[0].redemption)
 
 
-def _reveal(
+def _render_reveal(
     request: HttpRequest,
     won: list[Redemption],
     refused: Sequence[tuple[str, Refusal]] = (),
@@ -108,7 +110,7 @@ def _reveal(
     held: list[Character] = []
     traded: list[Character] = []
     for redemption in won:
-        gone = parted_with(redemption)
+        gone = traded_away_ids(redemption)
         for card in cards_given_by(redemption):
             (traded if card.pk in gone else held).append(card)
     context = {
@@ -122,5 +124,7 @@ def _reveal(
     return render(request, "binder/reveal.html", context)
 
 
-def _form(request: HttpRequest, code: str, error: str = "", status: int = 200) -> HttpResponse:
+def _render_form(
+    request: HttpRequest, code: str, error: str = "", status: int = 200
+) -> HttpResponse:
     return render(request, "binder/redeem.html", {"code": code, "error": error}, status=status)

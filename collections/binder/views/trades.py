@@ -4,19 +4,19 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.trades import Trade
 from binder.presenters import trade_matches, trade_picker
-from binder.presenters.copies import collector
-from binder.presenters.pockets import POCKETS_A_PAGE, pockets_of
+from binder.presenters.collections import collector_of
+from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_of
 from binder.services import collections
 from binder.services import trades as trade_services
 from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, signed_in_id
 
-PAST_TRADES_SHOWN = 20
-OFFERS_A_PAGE = 10
+MAX_PAST_TRADES = 20
+OFFERS_PER_PAGE = 10
 MAX_SEARCH_LENGTH = 100
 
 
@@ -53,13 +53,13 @@ def new_trade(request: HttpRequest) -> HttpResponse:
         **lists,
         "partner": partner,
         "shelves": {
-            key: trade_picker.shelved(
+            key: trade_picker.paginate_choices(
                 key, choices, search=search, number=number if key == turned else ""
             )
             for key, choices in lists.items()
         },
         "search": search,
-        "is_long": any(len(choices) > POCKETS_A_PAGE for choices in lists.values()),
+        "is_long": any(len(choices) > POCKETS_PER_PAGE for choices in lists.values()),
         "show_others": is_asking or not lists["their_spares"],
     }
     return render(request, "binder/new_trade.html", context, status=status)
@@ -85,14 +85,14 @@ def _overview(request: HttpRequest, name: str = "", refusal: Refusal | None = No
     mine = Trade.objects.of(user_id).with_cards()
     closed = Trade.objects.of(user_id).exclude(pk__in=mine.open())
     # The latest are picked by their ids alone, so that the others' fans are never read.
-    past = Trade.objects.filter(pk__in=closed.values("pk")[:PAST_TRADES_SHOWN]).with_cards()
-    page = Paginator(mine.open(), OFFERS_A_PAGE).get_page(request.GET.get("page"))
+    past = Trade.objects.filter(pk__in=closed.values("pk")[:MAX_PAST_TRADES]).with_cards()
+    page = Paginator(mine.open(), OFFERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "open": [offer.seen_by(user_id) for offer in page],
         "past": [offer.seen_by(user_id) for offer in past],
         "wishes": Character.objects.filter(wishes__user_id=user_id).only("name", "slug"),
-        "is_matching": collector(user_id).matching,
+        "is_matching": collector_of(user_id).matching,
         "matches": trade_matches.matches_for(user_id),
         "name": name,
         "refusal": refusal,

@@ -13,7 +13,7 @@ class Problem(NamedTuple):
     missing: str
 
 
-def warning(
+def unprintable_warning(
     request: HttpRequest, texts: Iterable[str], *, back: str, may_omit: bool = True
 ) -> HttpResponse | None:
     """Return the page, or None if all can be printed or the user has agreed to do without."""

@@ -23,7 +23,7 @@ def issue_recovery_code(*, user: User) -> str:
     code = codes.new_code(RECOVERY_CODE_LENGTH)
     user.recovery_digest = digest(code)
     user.save(update_fields=["recovery_digest"])
-    return codes.printed(code)
+    return codes.format_code(code)
 
 
 def cancel_recovery_code(*, user: User) -> None:

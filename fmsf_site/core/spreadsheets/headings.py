@@ -3,25 +3,25 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from fmsf_site.core.spreadsheets.columns import FILLER, Row, Shape, shape_of, words_of
+from fmsf_site.core.spreadsheets.tables import FILLER_WORDS, Row, Shape, shape_of, words_of
 from fmsf_site.core.text import folded
 
-TOP_ROWS = 20
+MAX_HEADING_ROW = 20
 """The headings are looked for in so many rows."""
 
 
-class Found(NamedTuple):
+class HeadingRow(NamedTuple):
     place: int | None
     """Among the rows, or None for a list without headings."""
     is_sure: bool
 
 
-def find_headings(rows: list[Row], known: Collection[str], named: Collection[str]) -> Found:
+def find_headings(rows: list[Row], known: Collection[str], named: Collection[str]) -> HeadingRow:
     """Find them by their `known` words, or by how they differ from the cells below them.
 
     `named` are headings that the user has typed.
     """
-    top, typed = rows[:TOP_ROWS], set(map(folded, named))
+    top, typed = rows[:MAX_HEADING_ROW], set(map(folded, named))
 
     def plain(place: int) -> int:
         """Count the cells that are headings and nothing else. "Player" may also be a row's role."""
@@ -42,18 +42,20 @@ def find_headings(rows: list[Row], known: Collection[str], named: Collection[str
         width = len(top[place].cells)
         alike = sum(len(row.cells) >= width for row in top[:place])
         is_set_apart = top[place].number > top[place - 1].number + 1
-        return Found(place, counts[place] > 1 or alike < (3 if width == 1 or is_set_apart else 1))
+        return HeadingRow(
+            place, counts[place] > 1 or alike < (3 if width == 1 or is_set_apart else 1)
+        )
 
     widths = sorted(len(row.cells) for row in top)
     place = next(p for p, row in enumerate(top) if len(row.cells) >= widths[len(widths) // 2])
     if not _is_all_text(top[place]) or len(top[place].cells) < 2:
-        return Found(None, is_sure=True)
+        return HeadingRow(None, is_sure=True)
     hints = sum(
         cell.endswith("?") or any(word in known for word in words_of(cell))
         for cell in top[place].cells
     )
-    signs = hints + _contrasts(top[place], rows[place + 1 :])
-    return Found(place if signs else None, is_sure=signs != 1)
+    signs = hints + _count_contrasts(top[place], rows[place + 1 :])
+    return HeadingRow(place if signs else None, is_sure=signs != 1)
 
 
 def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bool:
@@ -64,11 +66,11 @@ def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bo
     is_survey = any(folded(cell) in ("response", "open-ended response") for cell in cells)
     is_known = sum(is_heading(cell, known) for cell in cells) >= min(len(cells), 2)
     is_unlike = len(below[0].cells) == 1 or not _is_all_text(below[0])
-    return is_survey or (is_known and is_unlike) or _contrasts(row, below) > 2
+    return is_survey or (is_known and is_unlike) or _count_contrasts(row, below) > 2
 
 
 def is_heading(cell: str, known: Collection[str]) -> bool:
-    words = set(words_of(cell)) - FILLER
+    words = set(words_of(cell)) - FILLER_WORDS
     is_numbered = any(map(str.isdigit, cell))  # "Player 1" and "CODE-0001" may be cells.
     return bool(words) and not is_numbered and all(word in known for word in words)
 
@@ -81,11 +83,13 @@ def _is_all_text(row: Row) -> bool:
     return _shapes(row) == {Shape.TEXT}
 
 
-def _contrasts(row: Row, below: list[Row]) -> int:
+def _count_contrasts(row: Row, below: list[Row]) -> int:
     """Count the columns in which this row has words, over numbers, dates or addresses alone."""
     count = 0
     for place, cell in enumerate(row.cells):
-        under = [text for it in below[:TOP_ROWS] for text in it.cells[place : place + 1] if text]
+        under = [
+            text for it in below[:MAX_HEADING_ROW] for text in it.cells[place : place + 1] if text
+        ]
         shapes = [shape_of(text) for text in under]
         count += bool(cell) and shapes.count(Shape.TEXT) * 2 < len(shapes)
     return count

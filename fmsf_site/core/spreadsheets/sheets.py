@@ -11,18 +11,18 @@ from django.conf import settings
 
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.sandbox import Damaged, TooMuch, confined
-from fmsf_site.core.spreadsheets import text_files, workbooks
-from fmsf_site.core.spreadsheets.choices import Decision, Reading
-from fmsf_site.core.spreadsheets.columns import Column, Problem, Row, Table
-from fmsf_site.core.spreadsheets.headings import TOP_ROWS, continues_headings, find_headings
+from fmsf_site.core.spreadsheets import csv_files, workbooks
+from fmsf_site.core.spreadsheets.decisions import Decision, Reading
+from fmsf_site.core.spreadsheets.headings import MAX_HEADING_ROW, continues_headings, find_headings
+from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table
 from fmsf_site.core.spreadsheets.workbooks import BLANKS, Record
 from fmsf_site.core.text import folded
 
 CSV = "text/csv; charset=utf-8"
 MAX_COLUMNS = 1000
 
-_BYTES_A_ROW = 200
-_RULE = re.compile(r"(?:[-=:_ ]{3,})?")
+_BYTES_PER_ROW = 200
+_RULED_LINE = re.compile(r"(?:[-=:_ ]{3,})?")
 _FOOTER = re.compile(
     r"(?:grand |sub ?)?totals?(?: \w+)?:?(?: ?\d+(?: \w+)?)?|\d+ (?:rows|records|results)"
     r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| at| from|:) ?.*"
@@ -43,7 +43,7 @@ def read_sheet(
     data: bytes,
     heading_words: Collection[str],
     *,
-    most_rows: int,
+    max_rows: int,
     reading: Reading | None = None,
     fits: Callable[[Table], bool] = lambda table: True,
 ) -> Table:
@@ -52,46 +52,49 @@ def read_sheet(
     Raises Unclear if the user has to say which sheet it is, or where its headings are.
     """
     reading = reading or Reading()
-    most_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, most_rows * _BYTES_A_ROW))
+    most_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, max_rows * _BYTES_PER_ROW))
     if len(data) > most_bytes:
         raise invalid(f"That file is larger than {most_bytes // 2**20} MB.")
-    enough, width = most_rows + 2 * TOP_ROWS, None
+    enough, width = max_rows + 2 * MAX_HEADING_ROW, None
     if workbooks.is_workbook(data):
-        sheets = {name: _rows(it, enough) for name, it in _sheets(data, enough, most_bytes).items()}
+        sheets = {
+            name: _filled_rows(it, enough)
+            for name, it in _read_workbook(data, enough, most_bytes).items()
+        }
         rows = _choose_sheet(sheets, heading_words, reading, fits)
     elif "sheet" in reading.choices:
         raise invalid("That file is no workbook, so it has no sheets to choose from.")
     else:
-        text = text_files.decode(data, reading)
-        rows = _rows(text_files.records(text), enough)
-        width = _width_in(text)
-    table = _table(rows, heading_words, reading, width)
+        text = csv_files.decode(data, reading)
+        rows = _filled_rows(csv_files.read_records(text), enough)
+        width = _width_counter(text)
+    table = _build_table(rows, heading_words, reading, width)
     reading.stop_for_questions()
     if not table.rows and not table.problems:
         raise invalid("That file has no rows to import.")
-    if len(rows) == enough or len(table.rows) + len(table.problems) > most_rows:
-        raise invalid(f"That file has more than {most_rows:,} rows.")
+    if len(rows) == enough or len(table.rows) + len(table.problems) > max_rows:
+        raise invalid(f"That file has more than {max_rows:,} rows.")
     if len(table.rows) * len(table.filled) > most_bytes:  # No CSV of that size has so many.
         raise invalid("That list has too many columns for its length. Leave some out.")
     return table
 
 
-def _width_in(text: str) -> Callable[[Row], int]:
+def _width_counter(text: str) -> Callable[[Row], int]:
     """Count a row's cells as they were written, with the empty ones at its end."""
-    return lambda row: next(len(it) for n, it in text_files.records(text) if n == row.number)
+    return lambda row: next(len(it) for n, it in csv_files.read_records(text) if n == row.number)
 
 
-def _sheets(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
+def _read_workbook(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
     seconds = settings.FMSF_UNPACKING_TIME
     if most_bytes > 2**20:
         seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
-        workbooks.check_label(data, most_bytes)
+        workbooks.check_declared_size(data, most_bytes)
         return confined(workbooks.first_rows, data, count, most_bytes, seconds=seconds)
     except (TooMuch, Damaged) as error:
         if isinstance(error, TooMuch) or "Cell limit exceeded" in str(error):  # calamine's own.
             raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
-        raise text_files.unreadable() from error
+        raise csv_files.unreadable_file() from error
 
 
 def _choose_sheet(
@@ -101,14 +104,17 @@ def _choose_sheet(
     fits: Callable[[Table], bool],
 ) -> list[Row]:
     likely = [name for name, rows in sheets.items() if rows]
-    options = {name: f"{name} ({_start_of(sheets[name][0])})" for name in likely}
+    options = {name: f"{name} ({_preview_of(sheets[name][0])})" for name in likely}
     if (chosen := reading.choices.get("sheet")) is not None:
         likely = [name for name in likely if folded(name) == folded(chosen)][:1]
         if not likely:
             known = ", ".join(f'"{name}"' for name in options) or "none"
             raise invalid(f'No visible sheet with rows is called "{chosen[:60]}". It has {known}.')
     elif len(likely) > 1:
-        tops = {n: _table(sheets[n][: 3 * TOP_ROWS], heading_words, Reading()) for n in likely}
+        tops = {
+            n: _build_table(sheets[n][: 3 * MAX_HEADING_ROW], heading_words, Reading())
+            for n in likely
+        }
         likely = [name for name, top in tops.items() if top.rows and fits(top)] or likely
     if not likely:
         return []
@@ -118,14 +124,18 @@ def _choose_sheet(
     return sheets[likely[0]]
 
 
-def _rows(records: Iterable[Record], count: int) -> list[Row]:
+def _filled_rows(records: Iterable[Record], count: int) -> list[Row]:
     """Return the first `count` that are not blank, nor a line ruled under the headings."""
-    rows = (_row(number, cells) for number, cells in records if any(cell != "" for cell in cells))
-    return list(islice((row for row in rows if not all(map(_RULE.fullmatch, row.cells))), count))
+    rows = (
+        _build_row(number, cells) for number, cells in records if any(cell != "" for cell in cells)
+    )
+    return list(
+        islice((row for row in rows if not all(map(_RULED_LINE.fullmatch, row.cells))), count)
+    )
 
 
-def _row(number: int, cells: Sequence[object]) -> Row:
-    texts = list(map(_text, cells))
+def _build_row(number: int, cells: Sequence[object]) -> Row:
+    texts = list(map(_cell_text, cells))
     while texts and not texts[-1]:
         texts.pop()
     if len(texts) > MAX_COLUMNS:
@@ -133,7 +143,7 @@ def _row(number: int, cells: Sequence[object]) -> Row:
     return Row(number, texts, {at for at, cell in enumerate(cells) if not isinstance(cell, str)})
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():  # A workbook has no other kind of number.
         return str(int(cell))
     text = str(cell).strip(BLANKS)
@@ -142,7 +152,7 @@ def _text(cell: object) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
 
-def _table(
+def _build_table(
     rows: list[Row],
     heading_words: Collection[str],
     reading: Reading,
@@ -162,7 +172,7 @@ def _table(
         for _ in range(2):
             if rows and continues_headings(rows[0], rows[1:], heading_words):
                 table.warnings.append(f"Taken for more headings: {_quoted(rows[:1])}.")
-                heading, rows = _merged(heading, rows[0].cells), rows[1:]
+                heading, rows = _merge_headings(heading, rows[0].cells), rows[1:]
     if rows[1:] and _FOOTER.fullmatch(next(filter(None, rows[-1].cells))):
         table.warnings.append(f"Left out, as a line under the list: {_quoted(rows[-1:])}.")
         rows = rows[:-1]
@@ -170,7 +180,7 @@ def _table(
     cells = defaultdict[int, list[str]](list)
     for row in rows:
         if len(row.cells) > room:
-            table.problems.append(Problem(row.number, str(row), _TOO_WIDE))
+            table.problems.append(RowProblem(row.number, str(row), _TOO_WIDE))
         elif row.cells != repeated:  # Pasting two lists together repeats the heading.
             table.rows.append(row)
             for at, cell in enumerate(row.cells):
@@ -186,18 +196,18 @@ def _table(
 def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) -> int | None:
     chosen = [reading.choices.get(key, "") for key in ("name", "email", "count")]
     place, is_sure = find_headings(rows, words, {*chosen, *"+".join(chosen).split("+")} - {"none"})
-    places = {str(row.number): at for at, row in enumerate(rows[:TOP_ROWS])}
-    options = {number: f"Row {number}: {_start_of(rows[at])}" for number, at in places.items()}
+    places = {str(row.number): at for at, row in enumerate(rows[:MAX_HEADING_ROW])}
+    options = {number: f"Row {number}: {_preview_of(rows[at])}" for number, at in places.items()}
     options = {"none": "The list has no headings"} | options
     taken = None if not is_sure else "none" if place is None else str(rows[place].number)
     taken = reading.choices.get("headings", taken)
     if taken is not None and taken not in options:
-        raise invalid(f"The headings have to be in one of the first {TOP_ROWS} filled rows.")
+        raise invalid(f"The headings have to be in one of the first {MAX_HEADING_ROW} filled rows.")
     reading.record(Decision("headings", "Headings", "Which row has the headings?", options, taken))
     return place if taken is None else places.get(taken)
 
 
-def _merged(upper: list[str], lower: list[str]) -> list[str]:
+def _merge_headings(upper: list[str], lower: list[str]) -> list[str]:
     """Join two rows of headings. One in the upper row may stand over several in the lower."""
     merged, over = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
@@ -209,7 +219,7 @@ def _merged(upper: list[str], lower: list[str]) -> list[str]:
     return merged
 
 
-def _start_of(row: Row) -> str:
+def _preview_of(row: Row) -> str:
     text = str(row)
     return f"{text[:35]}…" if text[36:] else text
 

@@ -4,10 +4,10 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from fmsf_site.core.spreadsheets.columns import Shape, shape_of, words_of
+from fmsf_site.core.spreadsheets.tables import Shape, shape_of, words_of
 
 
-class Says(Enum):
+class Meaning(Enum):
     """Whether a row counts. What a plain yes or no means depends on the heading."""
 
     YES = auto()
@@ -19,7 +19,7 @@ class Says(Enum):
     UNKNOWN = auto()
 
 
-_ENDED = (
+_CANCELLED = (
     r"cancel+ed|refunded|void(?:ed)?|declined|rejected|denied|failed|expired|withdr[ae]wn?|revoked"
     r"|deleted|charged? ?back|not? (?:longer )?(?:attending|going|coming|playing|show)|dropped out"
     r"|(?:cant|can ?not|wont|unable to|will not) (?:make it|come|go|attend|play|be there)"
@@ -29,22 +29,22 @@ _ENDED = (
 )
 _REFUND = r"(?:(?!no |partial )\w+ )?(?:refund|reversal)"
 _MEANINGS = {
-    Says.YES: r"^(?:yes|yep|yeah|true|ja|oui|si)\b|^[xy]$",
-    Says.NO: r"^(?:no|n|nope|false|nein|non|nee)(?:$| (?:i|we|he|she|they|sorry|thanks?|not)\b)",
-    Says.LIKELY: (
+    Meaning.YES: r"^(?:yes|yep|yeah|true|ja|oui|si)\b|^[xy]$",
+    Meaning.NO: r"^(?:no|n|nope|false|nein|non|nee)(?:$| (?:i|we|he|she|they|sorry|thanks?|not)\b)",
+    Meaning.LIKELY: (
         r"\b(?:partial\w*|partly|pending|maybe|tentative\w*|unpaid|not (?:yet )?(?:paid|sure)"
         r"|unsure|awaiting payment|on hold|probably|unconfirmed|not confirmed)\b"
     ),
-    Says.UNLIKELY: (
+    Meaning.UNLIKELY: (
         r"\b(?:wait ?list\w*|waiting list|invited|interested|needs ?action|unanswered"
         r"|(?:no|not|not yet|awaiting) (?:respon|repl|answer)\w*)\b"
     ),
-    Says.OUT: (
-        rf"(?<!not )\b(?:{_ENDED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
+    Meaning.OUT: (
+        rf"(?<!not )\b(?:{_CANCELLED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
         r"|ended|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed|dropped|spam"
         r"|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
     ),
-    Says.IN: (
+    Meaning.IN: (
         r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
         r"(?:paid|complete|completed|approved|accept(?:s|ed)?|attend(?:ing|ed)|going|coming|ok|valid"
         r"|confirmed|registered|checked ?in|active|enabled|success\w*|succeeded|processing|payment"
@@ -62,33 +62,35 @@ def is_status(cell: str) -> bool:
     plain = (
         r"yes|no|maybe|true|false|paid|unpaid|pending|going|attending|approved|confirmed|accepted"
     )
-    return bool(re.fullmatch(rf"{plain}|completed|checked in|{_ENDED}", text))
+    return bool(re.fullmatch(rf"{plain}|completed|checked in|{_CANCELLED}", text))
 
 
-def meaning(cell: str) -> Says:
+def meaning_of(cell: str) -> Meaning:
     return _meaning_of_start(cell[:200])
 
 
 @lru_cache(maxsize=4096)
-def _meaning_of_start(cell: str) -> Says:
+def _meaning_of_start(cell: str) -> Meaning:
     text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
         cell[:1], ""
     )
     found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
-    says = next(found, Says.UNKNOWN)
-    is_hedged = says in (Says.YES, Says.IN) and re.search(r"\b(?:but|only|just|if|unless)\b", text)
-    return Says.UNKNOWN if is_hedged else says
+    says = next(found, Meaning.UNKNOWN)
+    is_hedged = says in (Meaning.YES, Meaning.IN) and re.search(
+        r"\b(?:but|only|just|if|unless)\b", text
+    )
+    return Meaning.UNKNOWN if is_hedged else says
 
 
-def is_plainly_ended(cell: str) -> bool:
+def is_cancellation(cell: str) -> bool:
     return bool(
-        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_ENDED}|{_REFUND})", " ".join(words_of(cell)))
+        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_CANCELLED}|{_REFUND})", " ".join(words_of(cell)))
     )
 
 
-def mentions_an_end(cell: str) -> bool:
+def mentions_cancellation(cell: str) -> bool:
     text = " ".join(words_of(cell))
-    return bool(re.search(rf"(?<!not )\b(?:{_ENDED})\b|^{_REFUND}$", text))
+    return bool(re.search(rf"(?<!not )\b(?:{_CANCELLED})\b|^{_REFUND}$", text))
 
 
 def is_refund(cell: str) -> bool:
@@ -97,7 +99,7 @@ def is_refund(cell: str) -> bool:
     return bool(is_negative or re.fullmatch(_REFUND, " ".join(words_of(cell))))
 
 
-def is_called_off(cell: str) -> bool:
+def is_cancellation_word(cell: str) -> bool:
     return bool(
         re.fullmatch("cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell, re.IGNORECASE)
     )

@@ -5,46 +5,50 @@ from collections.abc import Collection, Iterator
 from enum import Enum, auto
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets import unread_columns
-from fmsf_site.core.spreadsheets.choices import Decision, Reading
-from fmsf_site.core.spreadsheets.columns import (
-    FILLER,
+from fmsf_site.core.spreadsheets import unused_columns
+from fmsf_site.core.spreadsheets.decisions import Decision, Reading
+from fmsf_site.core.spreadsheets.status_words import (
+    Meaning,
+    is_cancellation,
+    is_cancellation_word,
+    is_refund,
+    is_zero,
+    meaning_of,
+    mentions_cancellation,
+)
+from fmsf_site.core.spreadsheets.tables import (
+    FILLER_WORDS,
     Column,
-    Role,
+    ColumnRole,
     Row,
     Shape,
     Table,
+    ask_with_options,
     choose_columns,
-    offer_only,
     shape_of,
     vocabulary,
     words_of,
 )
-from fmsf_site.core.spreadsheets.status_words import (
-    Says,
-    is_called_off,
-    is_plainly_ended,
-    is_refund,
-    is_zero,
-    meaning,
-    mentions_an_end,
+from fmsf_site.core.spreadsheets.unused_columns import (
+    MAX_CATEGORIES,
+    OTHER_QUESTION_WORDS,
+    OTHER_TOPIC_WORDS,
 )
-from fmsf_site.core.spreadsheets.unread_columns import MAX_KINDS, OTHER_MATTERS, OTHER_QUESTIONS
 from fmsf_site.core.text import folded
 
 MAX_STATUS_QUESTIONS = 20
-MARKED = "marked:"
+STATUS_KEY_PREFIX = "marked:"
 """Begins the key of a decision about one status, which is "add" or "skip"."""
 
-_ROLE = Role(
+_ROLE = ColumnRole(
     "status",
     "Statuses",
     "Does one of these columns say which rows to leave out?",
     "None: every row counts",
 )
 
-_STATUS = vocabulary("status statut estado state outcome")
-_REPLY = vocabulary(
+_STATUS_WORDS = vocabulary("status statut estado state outcome")
+_REPLY_WORDS = vocabulary(
     "rsvp reply replied attending attend attendance coming going playing participating approved "
     "approval confirmed accepted valid active enabled zusage teilnahme"
 )
@@ -53,26 +57,26 @@ _INVITATION = re.compile(
     r"(?:come|play|enter|join|compete|attend|(?:take|taking) part|there|make it)"
     r"(?: us| in)?(?:$| (?:on|at|this|the tournament|the event)\b)"
 )
-_NEGATIVE = vocabulary(
+_NEGATIVE_WORDS = vocabulary(
     "cancelled canceled cancellation cancel refunded refund refunds void voided declined withdrawn "
     "dropped deleted revoked expired disabled storniert"
 )
-_WITH_NEGATIVE = FILLER | vocabulary(
+_NEGATIVE_QUALIFIERS = FILLER_WORDS | vocabulary(
     "at on date time utc amount total status state reason ticket order was has have been out "
     "attendee times count"
 )
-_AMOUNT = vocabulary("total amount gross net sales collected paid")
-_NOTHING = vocabulary("none n/a na - null nil")
-_NO_STATUS = (Says.YES, Says.NO, Says.UNKNOWN)
+_AMOUNT_WORDS = vocabulary("total amount gross net sales collected paid")
+_NULL_CELLS = vocabulary("none n/a na - null nil")
+_NO_STATUS = (Meaning.YES, Meaning.NO, Meaning.UNKNOWN)
 _DENIALS = (["no"], ["not"])
-_NOTES = vocabulary(
+_NOTE_WORDS = vocabulary(
     "note notes comment comments remarks message description name title item product ticket type "
     "tier method"
 )
-_ANYTHING = "something"
+_ANY_VALUE = "something"
 
 
-class _Way(Enum):
+class _ColumnType(Enum):
     """How a column is read."""
 
     STATUSES = auto()
@@ -91,7 +95,7 @@ class _Way(Enum):
     """The same, with so many different cells that only an empty one or a nought stands out."""
 
 
-class Statuses:
+class StatusFilter:
     """Read a table's columns of statuses, and record in `reading` what has to be asked.
 
     `taken` are the columns that mean something else. `ended` are more words that rule a row out,
@@ -112,15 +116,15 @@ class Statuses:
     ) -> None:
         self._table, self._reading, self._ended = table, reading, frozenset(ended)
         self._details = details
-        self._said: dict[tuple[Column, str], Says] = {}  # Most cells are said many times over.
+        self._said: dict[tuple[Column, str], Meaning] = {}  # Most cells are said many times over.
         self._is_added: dict[str, bool] = {}
         self.warnings: list[str] = []
         self._free = [column for column in table.filled if column not in taken]
-        negative = _NEGATIVE.union(negative)
+        negative = _NEGATIVE_WORDS.union(negative)
         self._ways = {
             column: way for column in self._free if (way := self._way(column, negative, replies))
         }
-        if any(map(_has_ayes, self._ways)):
+        if any(map(_has_yes_replies, self._ways)):
             # Beside the real replies, "Attendance" may say who is required.
             self._ways = {
                 it: way for it, way in self._ways.items() if not _is_reply(it) or _has_answers(it)
@@ -128,86 +132,94 @@ class Statuses:
         self.columns = found = list(self._ways)
         doubtful = [] if "status" in reading.choices else self._doubtful(replies)
         self.columns = choose_columns(table, reading, _ROLE, found)
-        self._ways = {it: self._ways.get(it) or _chosen_way(it) for it in self.columns}
+        self._ways = {it: self._ways.get(it) or _type_of_chosen(it) for it in self.columns}
         if doubtful:
             sure = [column for column in found if column not in doubtful]
             offers = {f"Yes: {column.with_examples}": [*sure, column] for column in doubtful}
             offers |= {"Yes: each of them": sure + doubtful} if doubtful[1:] else {}
-            offer_only(reading, _ROLE, offers | {"No": sure})
+            ask_with_options(reading, _ROLE, offers | {"No": sure})
         else:
             self._settle_unclear()
 
     def against(self, row: Row) -> str | None:
         """Return what rules the row out, to follow "is marked", or None if it counts."""
         for column, cell, says in self._verdicts(row):
-            if says is Says.OUT or not self._is_added.get(self._key(column, cell, says), True):
-                is_plain = cell and meaning(cell) in (Says.OUT, Says.UNLIKELY, Says.LIKELY)
-                return _shown(cell) if is_plain else f'{_shown(cell)} under "{column}"'
+            if says is Meaning.OUT or not self._is_added.get(self._key(column, cell, says), True):
+                is_plain = cell and meaning_of(cell) in (
+                    Meaning.OUT,
+                    Meaning.UNLIKELY,
+                    Meaning.LIKELY,
+                )
+                return _quoted(cell) if is_plain else f'{_quoted(cell)} under "{column}"'
         return None
 
     def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
         """Point out what the rows that are added say in columns that were not understood."""
-        unread = [it for it in self._free if self._ways.get(it) in (None, _Way.NOTES)]
+        unread = [it for it in self._free if self._ways.get(it) in (None, _ColumnType.NOTES)]
         unread = [it for it in unread if it.words.isdisjoint(self._details)]
-        return list(unread_columns.notes_on(unread, rows, named_by))
+        return list(unused_columns.warnings_for(unread, rows, named_by))
 
-    def _way(self, column: Column, negative: frozenset[str], replies: bool) -> _Way | None:
+    def _way(self, column: Column, negative: frozenset[str], replies: bool) -> _ColumnType | None:
         if _is_negative(column, negative):
-            return _Way.NEGATIVE
-        if column.words & OTHER_MATTERS and "rsvp" not in column.words:
-            return _Way.ASIDE if any(map(is_called_off, column.cells)) else None
-        if replies and _has_ayes(column):
-            return _Way.REPLIES
-        if _is_headed(column) or _is_mostly_statuses(column):
-            return _Way.STATUSES
-        if any(mentions_an_end(it) or folded(it) in self._ended for it in set(column.cells)):
-            return _Way.NOTES
-        return _Way.AMOUNTS if replies and _has_repayments(column) else None
+            return _ColumnType.NEGATIVE
+        if column.words & OTHER_TOPIC_WORDS and "rsvp" not in column.words:
+            return _ColumnType.ASIDE if any(map(is_cancellation_word, column.cells)) else None
+        if replies and _has_yes_replies(column):
+            return _ColumnType.REPLIES
+        if _has_status_heading(column) or _is_mostly_statuses(column):
+            return _ColumnType.STATUSES
+        if any(mentions_cancellation(it) or folded(it) in self._ended for it in set(column.cells)):
+            return _ColumnType.NOTES
+        return _ColumnType.AMOUNTS if replies and _has_refunds(column) else None
 
-    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Says]]:
+    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Meaning]]:
         is_partial = any(row.at(it)[:7].lower() == "partial" for it in self.columns)
         for column, way in self._ways.items():
             cell = row.at(column)
             if not cell:
-                if way in (_Way.REPLIES, _Way.KINDS, _Way.MARKS):
-                    yield column, cell, Says.UNKNOWN
-            elif way is _Way.MARKS:
-                yield column, "0" if is_zero(cell) else _ANYTHING, Says.UNKNOWN
-            elif not (is_partial and way is _Way.NEGATIVE and shape_of(cell) != Shape.TEXT):
+                if way in (_ColumnType.REPLIES, _ColumnType.KINDS, _ColumnType.MARKS):
+                    yield column, cell, Meaning.UNKNOWN
+            elif way is _ColumnType.MARKS:
+                yield column, "0" if is_zero(cell) else _ANY_VALUE, Meaning.UNKNOWN
+            elif not (is_partial and way is _ColumnType.NEGATIVE and shape_of(cell) != Shape.TEXT):
                 if (column, cell) not in self._said:
                     self._said[column, cell] = self._verdict(column, way, cell)
                 yield column, cell, self._said[column, cell]
 
-    def _verdict(self, column: Column, way: _Way, cell: str) -> Says:
+    def _verdict(self, column: Column, way: _ColumnType, cell: str) -> Meaning:
         if status_key(cell) in self._reading.choices:  # The user has the last word.
-            return Says.UNKNOWN
-        says = Says.OUT if folded(cell) in self._ended else meaning(cell)
+            return Meaning.UNKNOWN
+        says = Meaning.OUT if folded(cell) in self._ended else meaning_of(cell)
         match way:
-            case _Way.KINDS:
-                return Says.OUT if is_plainly_ended(cell) else Says.UNKNOWN
-            case _Way.AMOUNTS:
-                return Says.OUT if is_refund(cell) else Says.IN
-            case _Way.ASIDE:
-                return Says.UNKNOWN if is_called_off(cell) else Says.IN
-            case _Way.NEGATIVE:
-                if says is Says.LIKELY:
+            case _ColumnType.KINDS:
+                return Meaning.OUT if is_cancellation(cell) else Meaning.UNKNOWN
+            case _ColumnType.AMOUNTS:
+                return Meaning.OUT if is_refund(cell) else Meaning.IN
+            case _ColumnType.ASIDE:
+                return Meaning.UNKNOWN if is_cancellation_word(cell) else Meaning.IN
+            case _ColumnType.NEGATIVE:
+                if says is Meaning.LIKELY:
                     return says
-                is_nil = folded(cell) in _NOTHING or is_zero(cell) or words_of(cell)[:1] in _DENIALS
-                is_fine = says is Says.IN and not column.words & {"refund", "cancellation"}
-                return Says.IN if is_nil or is_fine or says is Says.NO else Says.OUT
-            case _Way.NOTES:
-                if is_plainly_ended(cell) or folded(cell) in self._ended:
-                    return Says.OUT
-                return Says.UNKNOWN if mentions_an_end(cell) else Says.IN
-        if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS:
-            return Says.OUT if is_zero(cell) else Says.IN
-        return {Says.YES: Says.IN, Says.NO: Says.OUT}.get(says, says)
+                is_nil = (
+                    folded(cell) in _NULL_CELLS or is_zero(cell) or words_of(cell)[:1] in _DENIALS
+                )
+                is_fine = says is Meaning.IN and not column.words & {"refund", "cancellation"}
+                return Meaning.IN if is_nil or is_fine or says is Meaning.NO else Meaning.OUT
+            case _ColumnType.NOTES:
+                if is_cancellation(cell) or folded(cell) in self._ended:
+                    return Meaning.OUT
+                return Meaning.UNKNOWN if mentions_cancellation(cell) else Meaning.IN
+        if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS_WORDS:
+            return Meaning.OUT if is_zero(cell) else Meaning.IN
+        return {Meaning.YES: Meaning.IN, Meaning.NO: Meaning.OUT}.get(says, says)
 
     def _doubtful(self, replies: bool) -> list[Column]:
         """Return the columns that may, or may not, rule out a row that would otherwise count."""
         asked = [column for column in self.columns if replies and _is_reply(column)]
         refusals = {
-            tuple(meaning(row.at(column)) in (Says.NO, Says.OUT) for row in self._table.rows)
+            tuple(
+                meaning_of(row.at(column)) in (Meaning.NO, Meaning.OUT) for row in self._table.rows
+            )
             for column in asked
         }
         if len(refusals) > 1:  # Saturday and Sunday, say.
@@ -216,21 +228,23 @@ class Statuses:
         unread = [column for column in self._free if column not in self._ways]
         if not replies:
             return [
-                it for it in unread if unread_columns.may_leave_out_things(it, rows, self._details)
+                it for it in unread if unused_columns.may_exclude_items(it, rows, self._details)
             ]
-        has_statuses = bool({_Way.STATUSES, _Way.REPLIES}.intersection(self._ways.values()))
+        has_statuses = bool(
+            {_ColumnType.STATUSES, _ColumnType.REPLIES}.intersection(self._ways.values())
+        )
         return [
             column
             for column in unread
-            if unread_columns.may_leave_out_people(column, rows, has_statuses=has_statuses)
+            if unused_columns.may_exclude_people(column, rows, has_statuses=has_statuses)
         ]
 
     def _settle_unclear(self) -> None:
         """Decide once for each status that is neither plainly good nor plainly bad."""
-        unclear: dict[str, tuple[Column, str, Says]] = {}
+        unclear: dict[str, tuple[Column, str, Meaning]] = {}
         for row in self._table.rows:
             verdicts = list(self._verdicts(row))
-            if all(says is not Says.OUT for _, _, says in verdicts):
+            if all(says is not Meaning.OUT for _, _, says in verdicts):
                 for column, cell, says in verdicts:
                     if key := self._key(column, cell, says):
                         unclear.setdefault(key, (column, cell, says))
@@ -241,24 +255,26 @@ class Statuses:
             return
         for key, (column, cell, says) in unclear.items():
             is_shared = column.cells.count(cell) == len(self._table.rows)
-            guess = {Says.LIKELY: "add", Says.UNLIKELY: "skip"}.get(says)
-            marked = f"marked {_shown(cell)}" if cell and cell != _ANYTHING else ""
+            guess = {Meaning.LIKELY: "add", Meaning.UNLIKELY: "skip"}.get(says)
+            marked = f"marked {_quoted(cell)}" if cell and cell != _ANY_VALUE else ""
             rows = f'Rows {marked or "with " + (cell or "nothing")} under "{column}"'
             guess = guess or ("add" if is_shared else None)
-            self._is_added[key] = is_added(self._reading, key, rows, guess)
+            self._is_added[key] = decide_status(self._reading, key, rows, guess)
             if guess and self._is_added[key]:
                 self.warnings.append(f"{rows} are added.")
 
-    def _key(self, column: Column, cell: str, says: Says) -> str:
-        if says not in (Says.LIKELY, Says.UNLIKELY, Says.UNKNOWN):
+    def _key(self, column: Column, cell: str, says: Meaning) -> str:
+        if says not in (Meaning.LIKELY, Meaning.UNLIKELY, Meaning.UNKNOWN):
             return ""
         # "Yes" may mean one thing here, and another in the next column.
-        is_local = self._ways[column] in (_Way.KINDS, _Way.MARKS) and len(self.columns) > 1
+        is_local = (
+            self._ways[column] in (_ColumnType.KINDS, _ColumnType.MARKS) and len(self.columns) > 1
+        )
         status = folded(cell)[:80] or "blank"
         return f"{status} in {column.key}" if is_local else status
 
 
-def is_added(reading: Reading, status: str, rows: str, guess: str | None = None) -> bool:
+def decide_status(reading: Reading, status: str, rows: str, guess: str | None = None) -> bool:
     """Return whether some rows are added. With no choice and no `guess`, record a question."""
     key, options = status_key(status), {"add": "Add", "skip": "Skip"}
     taken = reading.choices.get(key, guess)
@@ -268,15 +284,15 @@ def is_added(reading: Reading, status: str, rows: str, guess: str | None = None)
 
 
 def status_key(status: str) -> str:
-    return MARKED + (folded(status)[:100].strip() or "blank")
+    return STATUS_KEY_PREFIX + (folded(status)[:100].strip() or "blank")
 
 
-def _shown(cell: str) -> str:
+def _quoted(cell: str) -> str:
     return f'"{" ".join(cell.split())[:60]}"' if cell else "blank"
 
 
-def _chosen_way(column: Column) -> _Way:
-    return _Way.KINDS if len(set(column.cells)) <= MAX_KINDS else _Way.MARKS
+def _type_of_chosen(column: Column) -> _ColumnType:
+    return _ColumnType.KINDS if len(set(column.cells)) <= MAX_CATEGORIES else _ColumnType.MARKS
 
 
 def _is_mostly_statuses(column: Column) -> bool:
@@ -284,21 +300,21 @@ def _is_mostly_statuses(column: Column) -> bool:
     known = [
         cell
         for cell in column.sample
-        if meaning(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
+        if meaning_of(cell) not in _NO_STATUS and len(words_of(cell)) <= 2 and cell[2:]
     ]
-    return len(known) * 2 >= len(column.sample) and not column.words & _NOTES
+    return len(known) * 2 >= len(column.sample) and not column.words & _NOTE_WORDS
 
 
-def _has_repayments(column: Column) -> bool:
-    is_amount = bool(column.words) and column.words <= _AMOUNT
+def _has_refunds(column: Column) -> bool:
+    is_amount = bool(column.words) and column.words <= _AMOUNT_WORDS
     return is_amount and 0 < sum(map(is_refund, column.cells)) < len(column.cells)
 
 
-def _is_negative(column: Column, words: frozenset[str] = _NEGATIVE) -> bool:
+def _is_negative(column: Column, words: frozenset[str] = _NEGATIVE_WORDS) -> bool:
     """Whether it is headed like "Refunded", so that anything but a no rules the row out."""
-    if column.words & _REPLY and column.words & {"not", "cannot", "cant", "unable"}:
+    if column.words & _REPLY_WORDS and column.words & {"not", "cannot", "cant", "unable"}:
         return len(column.words) <= 3
-    return bool(column.words & words) and column.words <= words | _WITH_NEGATIVE
+    return bool(column.words & words) and column.words <= words | _NEGATIVE_QUALIFIERS
 
 
 def _is_reply(column: Column) -> bool:
@@ -307,24 +323,26 @@ def _is_reply(column: Column) -> bool:
         return False
     if _INVITATION.search(" ".join(words_of(column.heading))):
         return True
-    is_asked = column.words & _REPLY or column.words in ({"response"}, {"answer"})
+    is_asked = column.words & _REPLY_WORDS or column.words in ({"response"}, {"answer"})
     is_open = column.words & {"who", "how", "what", "which", "when", "why"}
     is_known = _has_answers(column)
-    return bool(is_asked) and not column.words & OTHER_QUESTIONS and (is_known or not is_open)
+    return bool(is_asked) and not column.words & OTHER_QUESTION_WORDS and (is_known or not is_open)
 
 
-def _is_headed(column: Column) -> bool:
+def _has_status_heading(column: Column) -> bool:
     """Whether its heading says that it holds statuses or replies. "State" may be Ohio."""
-    if column.words & _STATUS and column.share(Shape.DATE) < 0.5:
-        is_known = any(meaning(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
+    if column.words & _STATUS_WORDS and column.share(Shape.DATE) < 0.5:
+        is_known = any(meaning_of(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
         return is_known or "state" not in column.words
     return _is_reply(column)
 
 
 def _has_answers(column: Column) -> bool:
-    return any(meaning(cell) is not Says.UNKNOWN or is_zero(cell) for cell in column.sample)
+    return any(meaning_of(cell) is not Meaning.UNKNOWN or is_zero(cell) for cell in column.sample)
 
 
-def _has_ayes(column: Column) -> bool:
+def _has_yes_replies(column: Column) -> bool:
     """Whether some have said yes in it, so that an empty cell may mean no."""
-    return _is_reply(column) and any(meaning(c) in (Says.YES, Says.IN) for c in column.sample)
+    return _is_reply(column) and any(
+        meaning_of(c) in (Meaning.YES, Meaning.IN) for c in column.sample
+    )

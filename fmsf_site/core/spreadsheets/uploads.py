@@ -11,14 +11,14 @@ from django.core.cache import cache
 from django.http import HttpRequest
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.spreadsheets.choices import Reading
-from fmsf_site.core.spreadsheets.text_files import ENCODINGS
+from fmsf_site.core.spreadsheets.csv_files import ENCODINGS
+from fmsf_site.core.spreadsheets.decisions import Reading
 
-MAX_KEPT_LISTS = 50
+MAX_CACHED_UPLOADS = 50
 """Of each kind. The oldest makes way, so that uploads cannot fill the cache."""
 
-_KEPT_SECONDS = 60 * 60
-_CHOICE = "choose:"
+_CACHE_SECONDS = 60 * 60
+_CHOICE_PREFIX = "choose:"
 
 
 @dataclass
@@ -39,9 +39,9 @@ class Upload:
         if not kept or kept[:2] != (token, user_id):
             raise Refusal("lapsed", "The preview has lapsed. Give the list again.")
         choices = {
-            name.removeprefix(_CHOICE): value
+            name.removeprefix(_CHOICE_PREFIX): value
             for name, value in request.POST.dict().items()
-            if name.startswith(_CHOICE) and value
+            if name.startswith(_CHOICE_PREFIX) and value
         }
         if choices.get("encoding") not in ENCODINGS:
             choices.pop("encoding", None)
@@ -55,10 +55,10 @@ class Upload:
         if not self.token:
             cache.add(counter := f"lists:{self.kind}", 0, None)
             try:
-                slot = cache.incr(counter) % MAX_KEPT_LISTS
+                slot = cache.incr(counter) % MAX_CACHED_UPLOADS
             except ValueError:  # A full cache has dropped the counter again.
                 slot = 0
             self.token = f"{slot}.{secrets.token_hex(16)}"
             kept = (self.token, self.user_id, self.data, self.is_pasted)
-            cache.set(f"list:{self.kind}:{slot}", kept, _KEPT_SECONDS)
+            cache.set(f"list:{self.kind}:{slot}", kept, _CACHE_SECONDS)
         return self.token

@@ -30,7 +30,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def check_label(data: bytes, most_bytes: int) -> None:
+def check_declared_size(data: bytes, most_bytes: int) -> None:
     """Turns away, without unpacking it, a workbook that says itself that it is too large."""
     if not data.startswith(_ZIP):
         return
@@ -48,7 +48,7 @@ def first_rows(data: bytes, count: int, most_bytes: int) -> dict[str, list[Recor
     # The server itself never needs it.
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(_with_words_kept(data)))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(_restore_text_formulas(data)))
     sheets: dict[str, list[Record]] = {}
     room = most_bytes * MAX_GROWTH
     for sheet in book.sheets_metadata:
@@ -72,7 +72,7 @@ def _filled_rows(sheet: "CalamineSheet") -> Iterator[Record]:
             yield number, [""] * left + cells[: filled[-1] + 1]
 
 
-def _with_words_kept(data: bytes) -> bytes:
+def _restore_text_formulas(data: bytes) -> bytes:
     """Make text again of a name such as =Parry, which Excel saves as a formula with no value."""
     if not data.startswith(_ZIP):
         return data

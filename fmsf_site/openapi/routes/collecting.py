@@ -1,5 +1,5 @@
 from binder.api import cards, collections, redemptions
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.openapi.route import Route, explained
 from fmsf_site.openapi.shapes import (
     DAY,

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from django.conf import settings
 from django.contrib.auth import get_user_model
 
-from binder.presenters.blocks import kept_apart
+from binder.models.blocks import blocked_either_way
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core.errors import Refusal
 from games.lobby.services.rated_play import check_wait
@@ -40,7 +40,7 @@ def check_table_limit(user_id: int) -> None:
 
 
 def check_company(user_id: int, seats: Iterable[Seat]) -> None:
-    if kept_apart(user_id) & {seat.user_id for seat in seats}:
+    if blocked_either_way(user_id) & {seat.user_id for seat in seats}:
         raise unavailable()
 
 

@@ -1,6 +1,6 @@
 """The Characters that each seat brings to a table."""
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy
 from games.matches.positions import Position
 from games.models import CharacterPool, Match, Seat

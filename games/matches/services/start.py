@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from binder.presenters.copies import last_visits
+from binder.presenters.events import last_visits
 from games.matches.positions import Position
 from games.matches.services.characters import characters_for
 from games.matches.services.transaction import chance, save

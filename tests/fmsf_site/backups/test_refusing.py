@@ -11,7 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from binder.models.catalogue import Character, Event, Performer
+from binder.models.cards import Character, Performer
+from binder.models.events import Event
 from fmsf_site.accounts.services import owners
 from fmsf_site.backups import archive, empty_site, schema
 from fmsf_site.core.errors import Refusal

@@ -3,7 +3,8 @@
 import pytest
 from django.utils.html import escape
 
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.services import collections, trades
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem

@@ -1,6 +1,6 @@
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from tournaments.models.prizes import PrizeCard
 from tournaments.services.advance import start_now
 

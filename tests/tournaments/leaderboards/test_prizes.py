@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.services import trades

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
 from tests.support.boards import board, overturn
 from tests.support.cups import play_out

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.celery import app
 from tests.support.organizing import ADMIN, send, settings_of
 from tests.support.races import at_once

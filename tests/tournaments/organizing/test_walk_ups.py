@@ -9,7 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from binder import codes
-from binder.models.catalogue import Character
+from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
 from tests.support.cups import play_out, record_of

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.spreadsheets.choices import Decision, Reading, Unclear
-from fmsf_site.core.spreadsheets.statuses import MARKED, status_key
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Decision, Reading
+from fmsf_site.core.spreadsheets.statuses import STATUS_KEY_PREFIX, status_key
 from games.management.jsonlines import read_file
 from tournaments.roster.entrant_lists import read_entrants
 
@@ -46,13 +46,15 @@ class Command(BaseCommand):
             entrants, skipped, warnings = read_entrants(data, reading)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
-        except Unclear as unclear:
+        except AmbiguousList as unclear:
             raise CommandError("\n".join(map(_asked, unclear.questions))) from unclear
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal
         for key in choices.keys() - reading.decisions.keys():
-            if key.startswith(MARKED):
-                warnings.append(f'No row turns on the status "{key.removeprefix(MARKED)}".')
+            if key.startswith(STATUS_KEY_PREFIX):
+                warnings.append(
+                    f'No row turns on the status "{key.removeprefix(STATUS_KEY_PREFIX)}".'
+                )
         for note in (*warnings, *(f"Skipped row {row}: {cause}" for row, _, cause in skipped)):
             self.stderr.write(note)
         if not entrants:
@@ -63,6 +65,6 @@ class Command(BaseCommand):
 
 
 def _asked(decision: Decision) -> str:
-    if (status := decision.key.removeprefix(MARKED)) != decision.key:
+    if (status := decision.key.removeprefix(STATUS_KEY_PREFIX)) != decision.key:
         return f'{decision.question} Say so with --add "{status}" or --skip "{status}".'
     return f"{decision.question} Say so with --{decision.key}: {decision.listed()}."

@@ -5,7 +5,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from binder import codes
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.batches import mint_batch
@@ -27,17 +28,17 @@ class Command(BaseCommand):
 
     def handle(self, *, event: str, card: str, count: int, uses: int, **options: Any) -> None:
         with refusals_as_errors(), transaction.atomic():
-            character = _find(Character, card)
+            character = _find_by_slug(Character, card)
             batch = mint_batch(
-                event=_find(Event, event), characters=[character], count=count, uses=uses
+                event=_find_by_slug(Event, event), characters=[character], count=count, uses=uses
             )
             what = f"{batch}\n{count} codes for {character}, with {uses} uses each"
             log.record(user_id=None, who="mint_codes", kind=Deed.Kind.ADDED, what=what)
         texts = batch.codes.order_by("pk").values_list("text", flat=True)
-        self.stdout.write("\n".join(map(codes.printed, texts)))
+        self.stdout.write("\n".join(map(codes.format_code, texts)))
 
 
-def _find(model: type[Named], slug: str) -> Named:
+def _find_by_slug(model: type[Named], slug: str) -> Named:
     if found := model.objects.filter(slug=slug).first():
         return found
     known = ", ".join(model.objects.values_list("slug", flat=True)[:20]) or "none yet"

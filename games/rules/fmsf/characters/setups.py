@@ -1,6 +1,6 @@
 """The "characters" part of a set-up: every card's data and text, and who has brought which."""
 
-from binder.abilities.parser import BadAbility, read
+from binder.abilities.parser import InvalidAbility, parse_ability
 from games.rules.fmsf.characters.cast import KINDS, Cast, Character
 from games.rules.fmsf.characters.picks import entitlement
 from games.rules.json_fields import whole_number, word
@@ -41,8 +41,8 @@ def _read_character(face: object) -> Character:
     if not isinstance(face, dict) or not isinstance(face.get("name"), str):
         raise Malformed('Each Character has to be an object with a "name".')
     try:
-        ability = read(face.get("ability", {}))
-    except BadAbility as problem:
+        ability = parse_ability(face.get("ability", {}))
+    except InvalidAbility as problem:
         raise Malformed(f"A Character cannot be played. {problem}") from problem
     return Character(word(face, "kind", KINDS, "fighter or support"), ability, face)
 

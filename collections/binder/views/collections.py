@@ -6,11 +6,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.forms import FilterForm, PaperForm
-from binder.models.catalogue import CardSet, Character
+from binder.forms import FilterForm, PaperCopiesForm
+from binder.models.cards import CardSet, Character
 from binder.models.collections import Collector
-from binder.presenters.copies import collector
-from binder.presenters.pockets import SHOWN, Filter, leaves, opened_at, pockets_of
+from binder.presenters.collections import collector_of
+from binder.presenters.pockets import (
+    SHOW_FILTERS,
+    PocketFilter,
+    group_by_set,
+    paginate_sections,
+    pockets_of,
+)
 from binder.services import collections
 from fmsf_site.accounts.services.guests import as_guest_if_need_be
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
@@ -20,13 +26,13 @@ from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 @login_required
 def binder(request: HttpRequest) -> HttpResponse:
     pockets, wanted = pockets_of(signed_in_id(request)), FilterForm(request.GET).wanted()
-    page, shown = opened_at(leaves(pockets, wanted), request.GET.get("page"))
+    page, shown = paginate_sections(group_by_set(pockets, wanted), request.GET.get("page"))
     context = {
         "page": page,
         "leaves": shown,
         "wanted": wanted,
         "is_filtered": wanted.q or wanted.kind or wanted.set or wanted.show not in ("", "all"),
-        "shows": list(SHOWN),
+        "shows": list(SHOW_FILTERS),
         "kinds": Character.Kind.choices,
         "sets": CardSet.objects.filter(characters__isnull=False).distinct(),
         "owned": [pocket.character for pocket in pockets if pocket.count],
@@ -40,8 +46,8 @@ def binder(request: HttpRequest) -> HttpResponse:
 def shared(request: HttpRequest, key: str) -> HttpResponse:
     """Cards alone. Where and when they were won would tell a stranger where a child has been."""
     owner = get_object_or_404(Collector, share_key=key, user__is_active=True).user
-    owned = leaves(pockets_of(owner.pk), Filter(show="owned"))
-    page, shown = opened_at(owned, request.GET.get("page"))
+    owned = group_by_set(pockets_of(owner.pk), PocketFilter(show="owned"))
+    page, shown = paginate_sections(owned, request.GET.get("page"))
     context = {"owner": owner, "page": page, "leaves": shown}
     response = render(request, "binder/shared.html", context)
     response["X-Robots-Tag"] = "noindex"
@@ -58,7 +64,7 @@ def wish(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    character, form = get_object_or_404(Character, slug=slug), PaperForm(request.POST)
+    character, form = get_object_or_404(Character, slug=slug), PaperCopiesForm(request.POST)
     if form.is_valid():
         act_on_post(request, collections.set_paper_copies, character=character, **form.cleaned_data)
     return redirect(character)
@@ -69,5 +75,5 @@ def sharing(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         act_on_post(request, collections.set_sharing, sharing="on" in request.POST)
         return redirect("binder:sharing")
-    path = collector(signed_in_id(request)).get_absolute_url()
+    path = collector_of(signed_in_id(request)).get_absolute_url()
     return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})

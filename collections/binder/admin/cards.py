@@ -10,15 +10,17 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.ability_field import AbilityField
-from binder.admin.audit import LoggedAdmin
 from binder.admin.card_preview import CardAdmin
-from binder.models.catalogue import CardSet, Character, Performer, Picture
+from binder.admin.log import LoggedAdmin
+from binder.models.cards import CardSet, Character, Performer, Picture
 from binder.services import pictures
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.text import folded
 
-ACCEPTED = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
-_WAYS_ON = "The card is not saved yet. Choose another picture, or save again to do without it."
+_ACCEPTED_TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
+_PICTURE_ADVICE = (
+    "The card is not saved yet. Choose another picture, or save again to do without it."
+)
 
 
 class PictureField(forms.ModelChoiceField[Picture]):
@@ -34,8 +36,8 @@ class CharacterForm(forms.ModelForm[Character]):
     upload = forms.FileField(
         label="Picture",
         required=False,
-        widget=forms.FileInput({"accept": ACCEPTED}),
-        help_text=f"{pictures.KINDS}, up to {settings.FMSF_MAX_PICTURE_BYTES // 2**20} MB. "
+        widget=forms.FileInput({"accept": _ACCEPTED_TYPES}),
+        help_text=f"{pictures.FORMAT_NAMES}, up to {settings.FMSF_MAX_PICTURE_BYTES // 2**20} MB. "
         "It is shrunk, and its location data is dropped. Without one, the card shows its emblem.",
     )
     remove_picture = forms.BooleanField(label="Remove the picture", required=False)
@@ -82,7 +84,7 @@ class CharacterForm(forms.ModelForm[Character]):
         self.data["upload_refusal"] = ""
         if self.refusal:
             self.errors.pop("upload", None)
-            self.add_error("upload", f"{self.refusal} {_WAYS_ON}")
+            self.add_error("upload", f"{self.refusal} {_PICTURE_ADVICE}")
         return super().clean()
 
     def _hold(self, picture: Picture | None) -> None:
@@ -153,11 +155,11 @@ class CardSetAdmin(LoggedAdmin[CardSet]):
     prepopulated_fields = {"slug": ["name"]}
 
     def has_change_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
-        return not _is_the_starter_set(obj) and super().has_change_permission(request, obj)
+        return not _is_starter_set(obj) and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
-        return not _is_the_starter_set(obj) and super().has_delete_permission(request, obj)
+        return not _is_starter_set(obj) and super().has_delete_permission(request, obj)
 
 
-def _is_the_starter_set(card_set: CardSet | None) -> bool:
+def _is_starter_set(card_set: CardSet | None) -> bool:
     return card_set is not None and card_set.characters.filter(is_starter=True).exists()

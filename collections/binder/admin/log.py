@@ -20,7 +20,7 @@ M = TypeVar("M", bound=Model)
 
 
 @runtime_checkable
-class Worded(Protocol):
+class DescribableField(Protocol):
     """A form field whose value is data, and which says it in words for the log."""
 
     def in_words(self, value: Any) -> str: ...
@@ -39,11 +39,11 @@ class LoggedAdmin(admin.ModelAdmin[M]):
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
         if add:
-            names = [name for name in _filled(form) if name not in self.unlogged_fields]
-            facts = [f"{form[name].label}: {_shown(form, name)}" for name in names]
+            names = [name for name in _filled_fields(form) if name not in self.unlogged_fields]
+            facts = [f"{form[name].label}: {_describe_value(form, name)}" for name in names]
             self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *facts]))
         elif names := [name for name in form.changed_data if name not in self.unlogged_fields]:
-            facts = [f"{form[name].label}: {_change(form, name)}" for name in names]
+            facts = [f"{form[name].label}: {_describe_change(form, name)}" for name in names]
             self.record(request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *facts]))
         return super().construct_change_message(request, form, formsets, add)
 
@@ -56,19 +56,21 @@ class LoggedAdmin(admin.ModelAdmin[M]):
         return f"{self.opts.verbose_name} “{row}”"
 
 
-def _filled(form: forms.ModelForm[Any]) -> list[str]:
-    shown = [bound for bound in form if not bound.is_hidden or isinstance(bound.field, Worded)]
+def _filled_fields(form: forms.ModelForm[Any]) -> list[str]:
+    shown = [
+        bound for bound in form if not bound.is_hidden or isinstance(bound.field, DescribableField)
+    ]
     return [bound.name for bound in shown if form.cleaned_data.get(bound.name)]
 
 
-def _change(form: forms.ModelForm[Any], name: str) -> str:
-    before, after = _shown(form, name, before=True), _shown(form, name)
+def _describe_change(form: forms.ModelForm[Any], name: str) -> str:
+    before, after = _describe_value(form, name, before=True), _describe_value(form, name)
     return "replaced" if before == after else f"{before} → {after}"
 
 
-def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> str:
+def _describe_value(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> str:
     value, field = (form.initial if before else form.cleaned_data).get(name), form.fields[name]
-    if value and isinstance(field, Worded):
+    if value and isinstance(field, DescribableField):
         return field.in_words(value)
     if isinstance(value, list | QuerySet):
         value = ", ".join(map(str, value))
@@ -83,7 +85,7 @@ def _shown(form: forms.ModelForm[Any], name: str, *, before: bool = False) -> st
     return "nothing" if value in field.empty_values else str(value)
 
 
-_RAW_DATA = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
+_DICT_REPR = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
 
 
 @admin.register(Deed)
@@ -100,15 +102,15 @@ class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
     def entry(self, deed: Deed) -> str:
         """One column, so that it reads on a phone."""
         when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
-        what = linebreaksbr(_in_words(deed.what), autoescape=True)
+        what = linebreaksbr(_without_dict_reprs(deed.what), autoescape=True)
         return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)
 
 
-def _in_words(what: str) -> str:
+def _without_dict_reprs(what: str) -> str:
     """Older entries hold a card's rules as a Python dictionary, and the log is never rewritten."""
 
     def plain(line: re.Match[str]) -> str:
         text = line[0].replace("{}", "nothing").replace("': True", "").replace("':", "")
         return re.sub(r"[{}']", "", text).replace("[", "(").replace("]", ")").replace("_", " ")
 
-    return _RAW_DATA.sub(plain, what)
+    return _DICT_REPR.sub(plain, what)

@@ -52,10 +52,10 @@ class Reading:
 
     def stop_for_questions(self) -> None:
         if self.questions:
-            raise Unclear(self.questions)
+            raise AmbiguousList(self.questions)
 
 
-class Unclear(Refusal):
+class AmbiguousList(Refusal):
     """The list can be read in more than one way."""
 
     def __init__(self, questions: list[Decision]) -> None:

@@ -6,27 +6,27 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from binder.models.catalogue import Character
-from binder.models.site_settings import lasting_address
-from binder.presenters.calendar import as_ical, coming_events, recent_and_coming_events
-from binder.presenters.pockets import pockets_for
+from binder.models.cards import Character
+from binder.models.site_settings import public_site_url
+from binder.presenters.events import as_ical, feed_events, upcoming_events
+from binder.presenters.pockets import pockets_for_cards
 from fmsf_site.core.http import public_link
 
-EVENTS_A_PAGE = 20
+EVENTS_PER_PAGE = 20
 
 
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
     performer = request.GET.get("performer", "")
-    coming = coming_events(performer, with_performers=False)
+    coming = upcoming_events(performer, with_performers=False)
     place = next((n for n, event in enumerate(coming) if event.slug == request.GET.get("event")), 0)
-    page = Paginator(coming, EVENTS_A_PAGE).get_page(
-        request.GET.get("page") or place // EVENTS_A_PAGE + 1
+    page = Paginator(coming, EVENTS_PER_PAGE).get_page(
+        request.GET.get("page") or place // EVENTS_PER_PAGE + 1
     )
     prefetch_related_objects(events := list(page), "performers")
     casts = [{who.name for who in event.performers.all()} for event in events]
     cards = Character.objects.filter(performer__in=set().union(*casts)).order_by("name", "pk")
-    pockets = pockets_for(request.user.pk, cards)
+    pockets = pockets_for_cards(request.user.pk, cards)
     entries = [
         (event, [it for it in pockets if it.character.performer in names])
         for event, names in zip(events, casts, strict=True)
@@ -45,6 +45,6 @@ def calendar(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def feed(request: HttpRequest) -> HttpResponse:
-    events = recent_and_coming_events(request.GET.get("performer", ""))
-    ical = as_ical(events, lasting_address())
+    events = feed_events(request.GET.get("performer", ""))
+    ical = as_ical(events, public_site_url())
     return HttpResponse(ical, "text/calendar; charset=utf-8")

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator
 
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.spreadsheets.choices import Decision, Reading
+from fmsf_site.core.spreadsheets.decisions import Decision, Reading
 from fmsf_site.core.spreadsheets.workbooks import Record
 
 ENCODINGS = {
@@ -29,24 +29,24 @@ ENCODINGS = {
 }
 """Those that a page offers, by Python's names for them."""
 
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_NARROW = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
 _ACCENTED_CELL = re.compile(rb'[^\0-\x1f",;|\x80-\xff]{0,15}[\x80-\xff][^\0-\x1f",;|]{0,20}')
 _WORD = re.compile(r"[^\0-@\[-`{-\x7f\s\u2013\u2014]+")
-_SNIFFING = threading.Lock()  # clevercsv changes a global limit while it works.
+_SNIFFER_LOCK = threading.Lock()  # clevercsv changes a global limit while it works.
 
 
 def decode(data: bytes, reading: Reading) -> str:
     """Return the file's text, and record its encoding in `reading`."""
     chosen = reading.choices.get("encoding")
     try:
-        encoding = codecs.lookup(chosen or _encoding_of(data)).name
-        reading.record(_decision(data, encoding))
+        encoding = codecs.lookup(chosen or _detect_encoding(data)).name
+        reading.record(_encoding_decision(data, encoding))
         text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a")
     except (LookupError, ValueError):
         raise invalid(f"That file cannot be read as {chosen}. Choose another encoding.") from None
     if "\0" in text or text.startswith("%PDF"):
-        raise unreadable()
+        raise unreadable_file()
     return text
 
 
@@ -65,18 +65,20 @@ def check_accents(cells: Iterable[str], reading: Reading) -> list[str]:
     words = {word for word in words if not word.isascii() and re.search(r"[^\W\d]", word)}
     if words and (
         decision.taken != "cp1252"
-        or not all(map(_is_word, words))
-        or all(_is_word(word.encode("cp1252").decode("mac-roman")) for word in words)
+        or not all(map(_is_western_word, words))
+        or all(_is_western_word(word.encode("cp1252").decode("mac-roman")) for word in words)
     ):
         decision.taken = None
     return [f"{note} If they look wrong, choose another encoding, such as Mac Roman."]
 
 
-def records(text: str) -> Iterator[Record]:
+def read_records(text: str) -> Iterator[Record]:
     # A chat app's code fence, and Excel's note of the separator, are no rows of the list.
     text = re.sub(r'(?im)^```\w*(?=\r|$)|\A"?sep=.\"?', "", text)
     lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=_separator_of(text), skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines, delimiter=_detect_delimiter(text), skipinitialspace=True, strict=True
+    )
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
@@ -86,34 +88,34 @@ def records(text: str) -> Iterator[Record]:
         raise invalid(detail) from None
 
 
-def unreadable() -> Refusal:
+def unreadable_file() -> Refusal:
     return invalid("That file cannot be read as a list. Save it as CSV, or as an .xlsx workbook.")
 
 
-def _encoding_of(data: bytes) -> str:
+def _detect_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes  # Slow to load, and few requests need it.
 
     # Names and codes are no prose, so no reading is turned down for looking unlike it.
     # Nearly any bytes then pass for UTF-16, which without its mark has to show by its zeros.
-    allowed = _WIDE if data.count(0) * 10 > len(data) else _NARROW
+    allowed = _WIDE_ENCODINGS if data.count(0) * 10 > len(data) else _NARROW_ENCODINGS
     matches = from_bytes(data, cp_isolation=allowed, threshold=100)
     possible = [name for match in matches for name in match.could_be_from_charset]
     if not possible:
-        raise unreadable()
-    return next((name for name in _NARROW if name in possible), possible[0])
+        raise unreadable_file()
+    return next((name for name in _NARROW_ENCODINGS if name in possible), possible[0])
 
 
-def _separator_of(text: str) -> str:
+def _detect_delimiter(text: str) -> str:
     from clevercsv import Sniffer  # Slow to load, and few requests need it.
 
     # It is shown the layout alone: trying each mark in a stranger's text as an escape is slow.
     layout = re.sub(r'[^,;\t|"\r\n]+', "x", text[:50_000])[:5000]
-    with _SNIFFING:
+    with _SNIFFER_LOCK:
         dialect = Sniffer().sniff(layout, delimiters=",;\t|")
     return (dialect and dialect.delimiter) or ","
 
 
-def _decision(data: bytes, encoding: str) -> Decision:
+def _encoding_decision(data: bytes, encoding: str) -> Decision:
     """Offer each encoding with some of the file's own words in it, which anybody can judge."""
     cells = [] if b"\0" in data else _ACCENTED_CELL.findall(data.removeprefix(codecs.BOM_UTF8))[:2]
     options = {}
@@ -132,7 +134,7 @@ def _decodes(data: bytes, encoding: str) -> bool:
     return True
 
 
-def _is_word(word: str) -> bool:
+def _is_western_word(word: str) -> bool:
     """Whether it is spelt as a Western name can be: "Zoë" is, and "ZoÎ" and "£ukasz" are not."""
     word = word.lstrip("\u2018\u201c\u201e«¿¡").rstrip("\u2019\u201c\u201d»…®™")
     parts = re.split(r"[\u2019\u00b4]|(?<=[a-z])(?=[A-Z])", word)

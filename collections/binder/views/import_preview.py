@@ -7,13 +7,15 @@ from django.http import HttpRequest
 from binder.forms import UploadForm
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import read_upload, signed_in_id
-from fmsf_site.core.spreadsheets.choices import Unclear
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList
 from fmsf_site.core.spreadsheets.uploads import Upload
 
 Context = dict[str, object]
 
 
-def list_preview(request: HttpRequest, kind: str, preview: Callable[[Upload], Context]) -> Context:
+def preview_context(
+    request: HttpRequest, kind: str, preview: Callable[[Upload], Context]
+) -> Context:
     """Return a page's context for the list that was just sent, or was kept to be read again."""
     is_file = request.method == "POST" and "kept" not in request.POST
     form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
@@ -27,7 +29,7 @@ def list_preview(request: HttpRequest, kind: str, preview: Callable[[Upload], Co
             return context | {"is_invalid": bool(form.errors)}
         context["upload"] = upload
         context |= preview(upload)
-    except Unclear:
+    except AmbiguousList:
         pass  # The page asks.
     except Refusal as refusal:
         context |= {"refusal": refusal.detail, "is_invalid": True}

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from binder.models.batches import Redemption
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
+from binder.models.events import Event
+from binder.models.redemptions import Redemption
 
 
-def binder_of(user_id: int) -> QuerySet[Character]:
+def owned_cards(user_id: int) -> QuerySet[Character]:
     """The Characters that a fan owns, each with its `count` of copies, `on_paper` among them."""
     owned = Character.objects.filter(copies__owner_id=user_id)
     on_paper = Count("copies__character", filter=Q(copies__self_reported=True))
@@ -61,8 +62,8 @@ def provenance(copy: Copy) -> Provenance:
     return Provenance("trade", event if is_history else None, day, partner)
 
 
-def collector(user_id: int) -> Collector:
+def collector_of(user_id: int) -> Collector:
     return Collector.objects.filter(user_id=user_id).first() or Collector(user_id=user_id)
 
 
-from binder.presenters.calendar import last_visits  # noqa: E402, F401
+from binder.presenters.events import last_visits  # noqa: E402, F401

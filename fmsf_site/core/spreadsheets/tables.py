@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.choices import Decision, Reading
+from fmsf_site.core.spreadsheets.decisions import Decision, Reading
 from fmsf_site.core.text import folded, unaccented
 
-_SAMPLE = 300
+_SAMPLE_SIZE = 300
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 
 
@@ -20,7 +20,7 @@ def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-FILLER = vocabulary(
+FILLER_WORDS = vocabulary(
     "a an the of for and or is are s your you my our what whats please enter optional required "
     "full here be will to in this response answer question q field text de du votre ihr dein"
 )
@@ -73,7 +73,7 @@ class Row(NamedTuple):
         return ", ".join(filter(None, self.cells))
 
 
-class Problem(NamedTuple):
+class RowProblem(NamedTuple):
     row: int
     text: str
     cause: str
@@ -109,7 +109,7 @@ class Column:
 
     @property
     def sample(self) -> list[str]:
-        return self.cells[:: len(self.cells) // _SAMPLE + 1]
+        return self.cells[:: len(self.cells) // _SAMPLE_SIZE + 1]
 
     @cached_property
     def _shapes(self) -> Counter[Shape]:
@@ -136,7 +136,7 @@ class Table(NamedTuple):
     columns: list[Column]
     rows: list[Row]
     """Those under the headings, less blank ones."""
-    problems: list[Problem]
+    problems: list[RowProblem]
     warnings: list[str]
     titles: list[Row]
     """The rows above the headings."""
@@ -150,7 +150,7 @@ class Table(NamedTuple):
         return any(column.heading for column in self.columns)
 
 
-class Role(NamedTuple):
+class ColumnRole(NamedTuple):
     """What an import wants a column for."""
 
     key: str
@@ -163,7 +163,7 @@ class Role(NamedTuple):
 def choose_columns(
     table: Table,
     reading: Reading,
-    role: Role,
+    role: ColumnRole,
     guess: Sequence[Column] | None,
     offers: Iterable[Sequence[Column]] = (),
 ) -> list[Column]:
@@ -172,23 +172,25 @@ def choose_columns(
     `offers` are the likely choices, which are listed first, and may have several columns each.
     """
     chosen = reading.choices.get(role.key)
-    taken = guess if chosen is None else _named(table, chosen, role)
+    taken = guess if chosen is None else _find_columns(table, chosen, role)
     groups = [*offers, taken or [], *([column] for column in table.filled)]
-    options = {_value(group): _label(group) for group in groups if group}
+    options = {_option_value(group): _option_label(group) for group in groups if group}
     if role.without:
         options["none"] = role.without
-    value = None if taken is None else _value(taken)
+    value = None if taken is None else _option_value(taken)
     reading.record(Decision(role.key, role.label, role.question, options, value))
     return list(taken or [])
 
 
-def offer_only(reading: Reading, role: Role, offers: Mapping[str, Sequence[Column]]) -> None:
+def ask_with_options(
+    reading: Reading, role: ColumnRole, offers: Mapping[str, Sequence[Column]]
+) -> None:
     """Ask about a role with just these choices, by their labels."""
-    options = {_value(columns): label for label, columns in offers.items()}
+    options = {_option_value(columns): label for label, columns in offers.items()}
     reading.record(Decision(role.key, role.label, role.question, options, None))
 
 
-def _named(table: Table, chosen: str, role: Role) -> list[Column]:
+def _find_columns(table: Table, chosen: str, role: ColumnRole) -> list[Column]:
     """Find the columns that a choice names: by heading or as "column C", several joined by +."""
     by_name = {folded(column.key): column for column in table.columns}
     for column in [*table.columns[::-1], *table.filled[::-1]]:
@@ -205,9 +207,9 @@ def _named(table: Table, chosen: str, role: Role) -> list[Column]:
         raise invalid(f'That list has no column "{chosen[:60]}". It has {known}.') from None
 
 
-def _value(columns: Sequence[Column]) -> str:
+def _option_value(columns: Sequence[Column]) -> str:
     return "+".join(column.key for column in columns) or "none"
 
 
-def _label(columns: Sequence[Column]) -> str:
+def _option_label(columns: Sequence[Column]) -> str:
     return " + ".join(map(str, columns)) if columns[1:] else columns[0].with_examples

@@ -7,7 +7,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 
-from binder.abilities.card_text import wording
+from binder.abilities.card_text import describe_ability
 
 
 class CardSet(models.Model):
@@ -129,7 +129,7 @@ class Character(models.Model):
 
     @property
     def wording(self) -> str:
-        return str(self.guest_face.get("text") or wording(self.ability))
+        return str(self.guest_face.get("text") or describe_ability(self.ability))
 
     @property
     def picture_url(self) -> str:

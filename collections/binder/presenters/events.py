@@ -9,12 +9,12 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from binder.models.batches import Redemption
-from binder.models.catalogue import Event
+from binder.models.events import Event
+from binder.models.redemptions import Redemption
 
 DAY = timedelta(days=1)
-KEPT_IN_THE_FEED = 365 * DAY
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+FEED_HISTORY = 365 * DAY
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 def public_events(performer: str = "") -> QuerySet[Event]:
@@ -24,7 +24,7 @@ def public_events(performer: str = "") -> QuerySet[Event]:
     return events.prefetch_related("performers")
 
 
-def coming_events(performer: str = "", *, with_performers: bool = True) -> list[Event]:
+def upcoming_events(performer: str = "", *, with_performers: bool = True) -> list[Event]:
     """Those that are not over yet, each by its own time zone."""
     now = timezone.now()
     events = public_events(performer).filter(last_day__gte=now.date() - DAY)
@@ -33,7 +33,7 @@ def coming_events(performer: str = "", *, with_performers: bool = True) -> list[
     return [event for event in events if event.day_at(now) <= event.last_day]
 
 
-def next_meetings(among: Collection[str] | None = None) -> dict[str, Event]:
+def next_event_by_performer(among: Collection[str] | None = None) -> dict[str, Event]:
     """Each performer's next event, by their name."""
     now = timezone.now()
     bookings = Event.performers.through.objects.filter(
@@ -48,8 +48,8 @@ def next_meetings(among: Collection[str] | None = None) -> dict[str, Event]:
     return {name: events[pk] for name, pk in pairs if pk in coming}
 
 
-def recent_and_coming_events(performer: str = "") -> QuerySet[Event]:
-    return public_events(performer).filter(last_day__gte=timezone.now().date() - KEPT_IN_THE_FEED)
+def feed_events(performer: str = "") -> QuerySet[Event]:
+    return public_events(performer).filter(last_day__gte=timezone.now().date() - FEED_HISTORY)
 
 
 def as_ical(events: Iterable[Event], site: str) -> bytes:
@@ -86,7 +86,10 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
         for name, value in fields.items():
             if value:
                 entry.add(
-                    name, _CONTROLS.sub(" ", value).strip() if isinstance(value, str) else value
+                    name,
+                    _CONTROL_CHARACTERS.sub(" ", value).strip()
+                    if isinstance(value, str)
+                    else value,
                 )
         feed.add_component(entry)
     return bytes(feed.to_ical())

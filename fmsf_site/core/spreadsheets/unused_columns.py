@@ -6,126 +6,139 @@ The words here are evidence that a column is harmless, so one that is missing co
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from fmsf_site.core.spreadsheets.columns import FILLER, Column, Row, Shape, vocabulary, words_of
-from fmsf_site.core.spreadsheets.status_words import Says, is_zero, meaning
+from fmsf_site.core.spreadsheets.status_words import Meaning, is_zero, meaning_of
+from fmsf_site.core.spreadsheets.tables import (
+    FILLER_WORDS,
+    Column,
+    Row,
+    Shape,
+    vocabulary,
+    words_of,
+)
 from fmsf_site.core.text import folded
 
-MAX_KINDS = 12
+MAX_CATEGORIES = 12
 """A column with more different cells than this does not sort its rows into kinds."""
 MAX_NOTES = 30
 
-OTHER_MATTERS = vocabulary(
+OTHER_TOPIC_WORDS = vocabulary(
     "marketing newsletter email mail sms subscription subscribed consent photo photos waiver terms "
     "policy membership gender dinner lunch feast meal diet dietary volunteer marital risk "
     "check checked checkin scanned tax insurance rules conduct parent guardian workshop"
 )
-OTHER_QUESTIONS = vocabulary(
+OTHER_QUESTION_WORDS = vocabulary(
     "need deck shirt played experience own bring bringing borrow first new before member agree "
     "over under age primary guest guests host adult minor vegetarian vegan paid left handed "
     "beginner taxable gift requires shipping signed opt time"
 )
-_VAGUE = vocabulary("first left new before")
-_ASKS_FOR_SOMETHING_ELSE = vocabulary("have we any require")
-_SMALL_WORDS = FILLER | vocabulary("i am m would like want as do doing attending coming")
-_DETAILS = vocabulary(
+_VAGUE_WORDS = vocabulary("first left new before")
+_SIDE_QUESTION_WORDS = vocabulary("have we any require")
+_SMALL_WORDS = FILLER_WORDS | vocabulary("i am m would like want as do doing attending coming")
+_DETAIL_WORDS = vocabulary(
     "city state province country zip currency method source size level rating weapon hand sex "
     "pronouns grade school phone billing device created modified updated referred discount coupon "
     "hear favourite favorite middle prefix suffix"
 )
-_NOTES = vocabulary("note notes comment comments remark remarks message memo anything")
-_KINDS = vocabulary(
+_NOTE_WORDS = vocabulary("note notes comment comments remark remarks message memo anything")
+_CATEGORY_WORDS = vocabulary(
     "item items lineitem product ticket role type event events tournament description activity "
     "activities signing registering entering"
 )
-_OCCASIONS = vocabulary("event session slot day")
-_PRICE_BANDS = FILLER | vocabulary(
+_OCCASION_WORDS = vocabulary("event session slot day")
+_PRICE_BAND_WORDS = FILLER_WORDS | vocabulary(
     "adult child children kid kids youth teen student junior senior concession family member non "
     "early late bird earlybird regular standard general advance door online free paid price vip "
     "under over entry admission registration ticket fee player"
 )
-_TAKING_PART = vocabulary(
+_PARTICIPATION_WORDS = vocabulary(
     "see join joining come play playing player there part still count compete competing competitor "
     "fight fighting fighter fencer participant entrant entry tournament spectator watch watching"
 )
-_DEADLINES = vocabulary("expires expiry expiration until end ends")
+_DEADLINE_WORDS = vocabulary("expires expiry expiration until end ends")
 _SIGN = re.compile(r"[^\w?-]{1,3}")
-_COUNTS = vocabulary("quantity qty tickets places seats")
+_COUNT_WORDS = vocabulary("quantity qty tickets places seats")
 
 
-def may_leave_out_people(column: Column, rows: list[Row], *, has_statuses: bool) -> bool:
+def may_exclude_people(column: Column, rows: list[Row], *, has_statuses: bool) -> bool:
     """Whether it sets some rows apart, in a way that may mean that they are not entering."""
-    kinds = kinds_in(column, rows)
-    if len(kinds) < 2 or column.words & (OTHER_MATTERS | _NOTES):
+    kinds = _distinct_values(column, rows)
+    if len(kinds) < 2 or column.words & (OTHER_TOPIC_WORDS | _NOTE_WORDS):
         return False
     # In a heading as short as "First reserve", a word with many senses proves nothing.
-    telling = column.words if len(column.words) > 2 else column.words - _VAGUE
-    is_harmless = bool(telling & (OTHER_QUESTIONS | _DETAILS))
+    telling = column.words if len(column.words) > 2 else column.words - _VAGUE_WORDS
+    is_harmless = bool(telling & (OTHER_QUESTION_WORDS | _DETAIL_WORDS))
     if _are_ticks(kinds):
         # Whoever has paid or said yes is coming, whatever else the form has asked them.
-        is_aside = len(column.words) > 2 and (
-            has_statuses or column.words & _ASKS_FOR_SOMETHING_ELSE
-        )
-        return not is_harmless and (not is_aside or bool(column.words & _TAKING_PART))
-    if column.words & _COUNTS:
+        is_aside = len(column.words) > 2 and (has_statuses or column.words & _SIDE_QUESTION_WORDS)
+        return not is_harmless and (not is_aside or bool(column.words & _PARTICIPATION_WORDS))
+    if column.words & _COUNT_WORDS:
         return any(map(is_zero, kinds))
-    if "" in kinds and not is_harmless and any(map(_is_deed, column.words)):
+    if "" in kinds and not is_harmless and any(map(_is_past_participle, column.words)):
         return True
-    if column.words & _OCCASIONS and column.words <= _OCCASIONS | {"date", "start", "time"}:
-        return len(kinds) <= MAX_KINDS
-    if column.share(Shape.TEXT) < 0.5 or len(kinds) > MAX_KINDS:
+    if column.words & _OCCASION_WORDS and column.words <= _OCCASION_WORDS | {
+        "date",
+        "start",
+        "time",
+    }:
+        return len(kinds) <= MAX_CATEGORIES
+    if column.share(Shape.TEXT) < 0.5 or len(kinds) > MAX_CATEGORIES:
         return False
-    if column.words == {"type"} and all(meaning(kind) is Says.IN for kind in kinds):
+    if column.words == {"type"} and all(meaning_of(kind) is Meaning.IN for kind in kinds):
         return False  # Ways of paying.
     words = [{*words_of(kind), *re.findall(r"\b20\d\d\b", kind)} for kind in kinds if kind]
     # Under "Item" or "I am a", the cell says what the whole row is.
-    is_about_the_row = column.words & _KINDS or (column.words and column.words <= _SMALL_WORDS)
+    is_about_the_row = column.words & _CATEGORY_WORDS or (
+        column.words and column.words <= _SMALL_WORDS
+    )
     if is_about_the_row and not column.words & {"order", "payment", "card", "id", "sku"}:
         differences = set.union(*words) - set.intersection(*words)
-        return not column.words & _DETAILS and not differences <= _PRICE_BANDS
-    taking_part = sum(bool(it & _TAKING_PART) for it in words)
-    return not is_harmless and _has_few_kinds(column) and 0 < taking_part < len(words)
+        return not column.words & _DETAIL_WORDS and not differences <= _PRICE_BAND_WORDS
+    taking_part = sum(bool(it & _PARTICIPATION_WORDS) for it in words)
+    return not is_harmless and _has_few_values(column) and 0 < taking_part < len(words)
 
 
-def may_leave_out_things(column: Column, rows: list[Row], details: Collection[str]) -> bool:
+def may_exclude_items(column: Column, rows: list[Row], details: Collection[str]) -> bool:
     """Whether it sets some cards or codes apart: by a mark, a gap, a nought, a kind or a date."""
-    kinds = kinds_in(column, rows)
-    is_harmless = column.words & _NOTES.union(details) or column.words == {"type"}
+    kinds = _distinct_values(column, rows)
+    is_harmless = column.words & _NOTE_WORDS.union(details) or column.words == {"type"}
     if len(kinds) < 2 or is_harmless or kinds.issubset(details):
         return False
-    if column.words & _DEADLINES:
+    if column.words & _DEADLINE_WORDS:
         return True
     is_marked = "" in kinds or _are_ticks(kinds) or any(map(is_zero, kinds))
-    return is_marked or (column.share(Shape.TEXT) >= 0.5 and _has_few_kinds(column))
+    return is_marked or (column.share(Shape.TEXT) >= 0.5 and _has_few_values(column))
 
 
-def notes_on(columns: Iterable[Column], rows: list[Row], named_by: list[Column]) -> Iterator[str]:
+def warnings_for(
+    columns: Iterable[Column], rows: list[Row], named_by: list[Column]
+) -> Iterator[str]:
     """Quote what only a person can judge: remarks, and kinds that nothing explains."""
     for column in columns:
         if column.share(Shape.TEXT) < 0.5:
             continue
-        if column.words & _NOTES or not column.heading:
+        if column.words & _NOTE_WORDS or not column.heading:
             noted = [row for row in rows if row.at(column)]
             for row in noted[:MAX_NOTES]:
                 name = " ".join(dict.fromkeys(row.at(it)[:40] for it in named_by))
                 yield f'Row {row.number}, {name}, is added with the note "{row.at(column)[:120]}".'
             if more := len(noted[MAX_NOTES:]):
                 yield f'Look through the other {more:,} notes under "{column}" yourself.'
-        elif len(kinds := kinds_in(column, rows)) < 2:
+        elif len(kinds := _distinct_values(column, rows)) < 2:
             continue
-        elif _has_few_kinds(column) and not column.words & (
-            OTHER_MATTERS | OTHER_QUESTIONS | _DETAILS | _KINDS | {"status"}
+        elif _has_few_values(column) and not column.words & (
+            OTHER_TOPIC_WORDS | OTHER_QUESTION_WORDS | _DETAIL_WORDS | _CATEGORY_WORDS | {"status"}
         ):
             said = ", ".join(kind[:30] for kind in sorted(kinds) if kind)
             yield f'Rows are added whatever they have under "{column}": {said}.'
 
 
-def kinds_in(column: Column, rows: list[Row]) -> set[str]:
+def _distinct_values(column: Column, rows: list[Row]) -> set[str]:
     """Return its different cells in these rows, the empty one among them."""
     return set(map(folded, {row.at(column) for row in rows}))
 
 
-def _has_few_kinds(column: Column) -> bool:
-    return len(set(column.cells)) <= min(MAX_KINDS, max(len(column.cells) - 1, 2))
+def _has_few_values(column: Column) -> bool:
+    return len(set(column.cells)) <= min(MAX_CATEGORIES, max(len(column.cells) - 1, 2))
 
 
 def _are_ticks(kinds: set[str]) -> bool:
@@ -133,11 +146,13 @@ def _are_ticks(kinds: set[str]) -> bool:
     filled = kinds - {""}
     if filled <= {"0", "1"}:
         return True
-    marks = [it for it in filled if meaning(it) in (Says.YES, Says.NO) or _SIGN.fullmatch(it)]
+    marks = [
+        it for it in filled if meaning_of(it) in (Meaning.YES, Meaning.NO) or _SIGN.fullmatch(it)
+    ]
     is_lone_mark = len(filled) == 1 and len(min(filled)) <= 3 and not min(filled).isdigit()
     return is_lone_mark or len(marks) * 2 >= len(filled)
 
 
-def _is_deed(word: str) -> bool:
+def _is_past_participle(word: str) -> bool:
     """Whether a heading's word says that something befell a row, such as "Scratched"."""
-    return len(word) > 4 and word.endswith("ed") and meaning(word) is not Says.IN
+    return len(word) > 4 and word.endswith("ed") and meaning_of(word) is not Meaning.IN

@@ -10,16 +10,17 @@ from zoneinfo import ZoneInfo
 from django.core.cache import cache
 from django.db.models import Max, QuerySet
 
-from binder.models.batches import Redemption
-from binder.models.catalogue import Character, Event
+from binder.models.cards import Character
+from binder.models.events import Event
+from binder.models.redemptions import Redemption
 
 MAX_BARS = 30
-COUNTED_AFRESH = 500
+MAX_UNCACHED = 500
 """At most so many of the latest. The counts of the earlier ones are remembered."""
 
-_REMEMBERED_SECONDS = 60 * 60
+_CACHE_SECONDS = 60 * 60
 
-Counting = Callable[[QuerySet[Redemption]], Counter[Any]]
+_CountFunction = Callable[[QuerySet[Redemption]], Counter[Any]]
 
 
 class Bar(NamedTuple):
@@ -28,17 +29,17 @@ class Bar(NamedTuple):
 
 
 def by_event(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    return _largest(_counted(redemptions, _events), Event)
+    return _largest_bars(_count_with_cache(redemptions, _count_events), Event)
 
 
 def by_card(redemptions: QuerySet[Redemption]) -> list[Bar]:
     """A pack counts once for each of its cards."""
-    return _largest(_counted(redemptions, _cards), Character)
+    return _largest_bars(_count_with_cache(redemptions, _count_cards), Character)
 
 
 def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
     """The latest days that had any, each counted where its event was. A gap is one empty bar."""
-    days = _counted(redemptions, _days)
+    days = _count_with_cache(redemptions, _count_days)
     bars: list[Bar] = []
     for day in sorted(days)[-MAX_BARS:]:
         if bars and day - timedelta(days=1) not in days:
@@ -47,35 +48,35 @@ def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
     return bars
 
 
-def _counted(redemptions: QuerySet[Redemption], count: Counting) -> Counter[Any]:
+def _count_with_cache(redemptions: QuerySet[Redemption], count: _CountFunction) -> Counter[Any]:
     redemptions = redemptions.order_by()
     latest = Redemption.objects.aggregate(pk=Max("pk", default=0))["pk"]
-    line = latest - latest % COUNTED_AFRESH
+    line = latest - latest % MAX_UNCACHED
     afresh, earlier = count(redemptions.filter(pk__gte=line)), redemptions.filter(pk__lt=line)
     if not (number := earlier.count()):  # A filter that nothing can fit has no SQL.
         return afresh
     # With their number, since a redemption can be taken back.
     question = repr([count.__name__, earlier.query.sql_with_params(), number])
     key = f"tally:{hashlib.sha256(question.encode()).hexdigest()}"
-    known: Any = cache.get_or_set(key, lambda: count(earlier), _REMEMBERED_SECONDS)
+    known: Any = cache.get_or_set(key, lambda: count(earlier), _CACHE_SECONDS)
     return afresh + Counter(known)
 
 
-def _events(redemptions: QuerySet[Redemption]) -> Counter[int]:
+def _count_events(redemptions: QuerySet[Redemption]) -> Counter[int]:
     return Counter(redemptions.values_list("code__batch__event", flat=True))
 
 
-def _cards(redemptions: QuerySet[Redemption]) -> Counter[int]:
+def _count_cards(redemptions: QuerySet[Redemption]) -> Counter[int]:
     given = Redemption.cards.through.objects.filter(redemption__in=redemptions)
     return Counter(given.values_list("character", flat=True))
 
 
-def _days(redemptions: QuerySet[Redemption]) -> Counter[date]:
+def _count_days(redemptions: QuerySet[Redemption]) -> Counter[date]:
     rows = redemptions.values_list("redeemed_at", "code__batch__event__time_zone")
     return Counter(at.astimezone(ZoneInfo(zone)).date() for at, zone in rows.iterator())
 
 
-def _largest(counts: Counter[int], kind: type[Event | Character]) -> list[Bar]:
+def _largest_bars(counts: Counter[int], kind: type[Event | Character]) -> list[Bar]:
     named = kind.objects.filter(pk__in=[pk for pk, _ in counts.most_common(MAX_BARS)])
     bars = [Bar(name, counts[pk]) for pk, name in named.values_list("pk", "name")]
     return sorted(bars, key=lambda bar: (-bar.number, bar.label))
