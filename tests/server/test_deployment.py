@@ -195,7 +195,9 @@ def test_a_web_process_answers_to_its_services_name(web, client, settings, monke
 
 
 def test_each_setting_in_the_guide_can_be_given_in_dot_env_unless_compose_decides_it():
-    rows = re.findall(r"^\| (`FMSF_.+?) \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
+    rows = re.findall(
+        r"^\| (`FMSF_.+?) \|", (ROOT / "docs/configuration.md").read_text(), re.MULTILINE
+    )
     in_the_guide = set(re.findall(r"FMSF_\w+", " ".join(rows)))
     offered = set(re.findall(r"#(FMSF_\w+)=", (ROOT / "deploy/example.env").read_text()))
     decided = {"FMSF_PUBLIC_URL", "FMSF_DATA_DIR", "FMSF_BACKUP_DIR", "FMSF_LOG_FORMAT"}
