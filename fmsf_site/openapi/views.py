@@ -1,4 +1,4 @@
-"""The docs' page, the schema that it shows, and Swagger UI, which draws it."""
+"""The API's reference page, its OpenAPI schema, and Swagger UI, which draws it."""
 
 import json
 from functools import cache
@@ -7,10 +7,9 @@ from importlib.resources import files
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
-
-from fmsf_site.core.middleware import send_file
-from fmsf_site.core.static_files import StaticFile
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import conditional_page, require_safe
 
 
 @require_safe
@@ -20,25 +19,26 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
+@cache_control(no_cache=True)
+@conditional_page
 def schema(request: HttpRequest) -> HttpResponse:
-    return send_file(request, _schema())
+    return HttpResponse(_schema_json(), content_type="application/json")
 
 
 @require_safe
+@gzip_page
+@cache_control(no_cache=True)
+@conditional_page
 def swagger_ui(request: HttpRequest, name: str) -> HttpResponse:
-    return send_file(request, _swagger_file(name))
+    """Serve a file of Swagger UI. The package's 9 MB are kept out of the site's static files."""
+    folder = files("drf_spectacular_sidecar") / "static/drf_spectacular_sidecar/swagger-ui-dist"
+    media_type = "text/css" if name.endswith(".css") else "text/javascript"
+    return HttpResponse((folder / name).read_bytes(), content_type=f"{media_type}; charset=utf-8")
 
 
 @cache
-def _schema() -> StaticFile:
+def _schema_json() -> str:
     from drf_spectacular.generators import SchemaGenerator
 
-    described = SchemaGenerator().get_schema(public=True)
-    return StaticFile("openapi.json", json.dumps(described).encode())
-
-
-@cache
-def _swagger_file(name: str) -> StaticFile:
-    """As static files, the package's 9 MB would be in every process's memory from its start."""
-    folder = files("drf_spectacular_sidecar") / "static/drf_spectacular_sidecar/swagger-ui-dist"
-    return StaticFile(name, (folder / name).read_bytes())
+    return json.dumps(SchemaGenerator().get_schema(public=True))

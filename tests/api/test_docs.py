@@ -39,11 +39,8 @@ def test_swagger_ui_comes_from_the_site_compressed_and_is_not_sent_twice(client)
 
 
 def test_the_docs_cost_nothing_until_somebody_reads_them():
-    code = (
-        "import sys, fmsf_site.asgi, fmsf_site.urls, fmsf_site.core.static_files as static\n"
-        "print(*sys.modules, *static.current_edition().files)"
-    )
+    code = "import sys, fmsf_site.asgi, fmsf_site.urls; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert "fmsf_site.openapi.views" in loaded
-    for heavy in ["drf_spectacular.openapi", "fmsf_site.openapi.routes", "swagger-ui"]:
+    for heavy in ["drf_spectacular.openapi", "fmsf_site.openapi.routes"]:
         assert heavy not in loaded
