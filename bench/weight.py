@@ -31,7 +31,7 @@ TABLES = {
 SEAT_A_PLAYER = """
 import json, uuid
 from django.test import Client
-from games.lobby.services.tables import open_table
+from games.matches.services.tables import open_table
 player = User.objects.create_user(uuid.uuid4().hex[:12])
 (phone := Client()).force_login(player)
 print(phone.cookies["sessionid"].value, open_table(user_id=player.pk, **json.loads({!r})).pk)

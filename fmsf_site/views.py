@@ -10,7 +10,7 @@ from django.views import defaults
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core import outages
-from games.matches.queries import matches_of
+from games.matches.queries import unfinished_matches_of
 from tournaments.presenters.tournaments import current_tournaments
 
 SHOWN_AT_HOME = 3
@@ -20,7 +20,7 @@ SHOWN_AT_HOME = 3
 def home(request: HttpRequest) -> HttpResponse:
     user_id, tournaments = request.user.pk, current_tournaments()
     context = {
-        "my_matches": matches_of(user_id)[:SHOWN_AT_HOME],
+        "my_matches": unfinished_matches_of(user_id)[:SHOWN_AT_HOME],
         "tournaments": tournaments[:SHOWN_AT_HOME],
         "is_entrant": user_id and tournaments.filter(entrants__user_id=user_id).exists(),
     }

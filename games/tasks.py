@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from games.matches import uptime
 from games.matches.services import cleanup
-from games.matches.services.timers import advance
+from games.matches.services.ticks import advance
 from games.models import Match
 from games.profiles import totals
 
@@ -28,15 +28,15 @@ def sweep() -> None:
 
 @shared_task
 def tidy() -> None:
-    cleanup.tidy()
+    cleanup.clean_up()
 
 
 @shared_task
 def total_up() -> None:
-    for user_id in totals.far_behind():
+    for user_id in totals.players_far_behind():
         catch_up.delay(user_id)
 
 
 @shared_task
 def catch_up(user_id: int) -> None:
-    totals.catch_up(user_id)
+    totals.update_totals(user_id)

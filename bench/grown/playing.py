@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from fmsf_site.accounts.models import User
 from games.fencing.models import Deck
-from games.lobby.services import tables
+from games.matches.services import tables
 from games.matches.services.endings import award
 from games.models import Match, Seat
-from games.profiles.totals import catch_up
+from games.profiles.totals import update_totals
 
 FOR_THE_WHOLE_RUN = timedelta(hours=1)
 """Added to the times by which the lobby tells that a table is alive."""
@@ -31,7 +31,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     _seat([rng.sample(fans, 2) for _ in range(size // 2)], status="playing", **alive)
     _seat([[fan] for fan in fans[::20]], attended_at=ahead)
 
-    catch_up(viewer.pk)  # As the hourly task would have.
+    update_totals(viewer.pk)  # As the hourly task would have.
 
     owners = [*fans[::2], *[viewer] * min(size // 100 + 1, settings.FMSF_DECKS_EACH)]
     decks = Deck.objects.bulk_create(

@@ -39,7 +39,7 @@ def prepare(size: int) -> list[str]:
     for name, address in visits.addresses(keys).items():
         if browser.get(address).status_code == 200:
             _jobs[name] = partial(browser.get, address)
-    _jobs["The lobby's poll"] = partial(presenters.stamp, viewer.pk)
+    _jobs["The lobby's poll"] = partial(presenters.current_stamp, viewer.pk)
     _jobs["The sweep for matches"] = game_tasks.sweep
     _jobs["The sweep for tournaments"] = tournament_tasks.sweep
     _jobs.update({f"{name}{FRESH}": _jobs[name] for name in AFTER_A_RESULT})

@@ -18,7 +18,7 @@ from fmsf_site.accounts.services.known_browsers import browser_id
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.userdata import deletion, export
-from games.profiles.players import known_player
+from games.profiles.players import get_visible_player
 
 _NOT_TO_BE_KEPT = {"Cache-Control": "no-store"}
 
@@ -59,7 +59,7 @@ class OneBlock(APIView):
     def put(self, request: Request, player_id: int) -> Response:
         me = signed_in_id(request)
         # Not just anybody, since the list of blocks gives names.
-        blocks.block(user_id=me, player_id=known_player(player_id, viewer_id=me).pk)
+        blocks.block(user_id=me, player_id=get_visible_player(player_id, viewer_id=me).pk)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def delete(self, request: Request, player_id: int) -> Response:

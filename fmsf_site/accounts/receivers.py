@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.tokens import revoke_all
 from fmsf_site.core.lookalikes import lookalike_key
-from games.matches.services.socket_revocation import close_sockets
+from games.live.revocation import close_sockets
 
 
 def connect() -> None:

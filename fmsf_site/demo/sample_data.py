@@ -14,7 +14,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.demo.paper_events import load_paper_events
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import positions
-from games.matches.queries import decider_of
+from games.matches.queries import deciding_match
 from games.matches.services.moves import submit_move
 from games.models import Match
 from tournaments.leaderboards.services import refresh
@@ -104,7 +104,7 @@ def _finished_tournament() -> None:
             registration.register(tournament_id=cup.pk, user_id=user.pk)
     advance.advance(tournament_id=cup.pk)
     while (table := cup.tables.filter(ending="").first()) and table.match:
-        _play_out(decider_of(table.match))
+        _play_out(deciding_match(table.match))
         advance.advance(tournament_id=cup.pk)
     refresh.refresh(game=cup.game)
 

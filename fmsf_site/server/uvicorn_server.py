@@ -12,7 +12,7 @@ from django.conf import settings
 
 from fmsf_site.server.header_limits import BoundedHeads
 from fmsf_site.server.wires import Wire, cut_dead_lines, probe_lines
-from games.matches.bot_pool import thinkers
+from games.matches.bot_pool import bot_pool
 
 ACCEPTED_AT_A_TIME = 64
 
@@ -64,7 +64,7 @@ class Server(uvicorn.Server):
         handing_over.cancel()
         await super().shutdown(sockets)
         await writer.close()
-        thinkers.close()  # uvicorn ends by its signal, so no exit handler would.
+        bot_pool.close()  # uvicorn ends by its signal, so no exit handler would.
 
 
 def event_loop() -> str:

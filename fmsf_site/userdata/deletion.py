@@ -11,8 +11,8 @@ from fmsf_site.accounts.services.sessions import end_logins, logins_of
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.userdata import erasure
 from fmsf_site.userdata.guest_merge import lock_tournaments
-from games.matches.services import account_changes
-from games.matches.services.socket_revocation import close_sockets
+from games import account_changes
+from games.live.revocation import close_sockets
 from tournaments.models.tournaments import Tournament
 from tournaments.services import entrant_status, registration
 

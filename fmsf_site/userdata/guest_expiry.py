@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from binder.models.collections import Copy, Wish
 from fmsf_site.accounts.models import User
+from games import account_changes
 from games.fencing.models import Deck
-from games.matches.services import account_changes
 from games.models import Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
@@ -24,7 +24,7 @@ def forget_idle_guests() -> None:
     for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MAX_AT_ONCE]):
         with transaction.atomic():
             if guest := _idle_guests().select_for_update().filter(pk=guest_id).first():
-                account_changes.forget_lone_matches(user_id=guest_id)
+                account_changes.delete_solo_matches(user_id=guest_id)
                 guest.delete()
 
 

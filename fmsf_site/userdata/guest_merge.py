@@ -11,8 +11,8 @@ from binder.services.guest_merge import move_binder, move_blocks
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.userdata.belongings import belongings_of
+from games import account_changes
 from games.fencing.models import Deck
-from games.matches.services import account_changes
 from games.models import Match
 from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant

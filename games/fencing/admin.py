@@ -11,9 +11,9 @@ from binder.admin.card_preview import CardAdmin
 from binder.models.cards import CardSet, Character, Performer
 from fmsf_site.core.text import letters_of
 from games.fencing import promo_cards
-from games.fencing.card_form import RulesField
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.models import OwnCard
+from games.fencing.rules_field import RulesField
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card_text import face
 
@@ -106,7 +106,7 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
         obj.save()
         if form.cleaned_data["is_promotional"]:
             where = {field: form.cleaned_data[field] for field in ("performer", "card_set")}
-            promo_cards.promote(card=obj, **where)
+            promo_cards.make_promotional(card=obj, **where)
 
     def text(self, card: OwnCard) -> str:
         return str(face(card.data)["text"])

@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from games.fencing import deck_lists, services
-from games.fencing.catalogue import Entry, catalogue
-from games.fencing.deck_checks import Checker
+from games.fencing.catalogue import CatalogueCard, catalogue
+from games.fencing.deck_checks import DeckChecker
 from games.rules.protocol import Json
 
 
@@ -34,8 +34,8 @@ class NewDeckSerializer(serializers.Serializer[None]):
         return body
 
 
-class CardSerializer(serializers.BaseSerializer[Entry]):
-    def to_representation(self, entry: Entry) -> Json:
+class CardSerializer(serializers.BaseSerializer[CatalogueCard]):
+    def to_representation(self, entry: CatalogueCard) -> Json:
         more = {"most": entry.most, "promotional": bool(entry.collectible_id)}
         return {"id": entry.id, **entry.face, **more, "credit": entry.credit, "data": entry.data}
 
@@ -53,7 +53,7 @@ class Decks(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get(self, request: Request) -> Response:
-        checker = Checker(request.user.pk)
+        checker = DeckChecker(request.user.pk)
         decks = [*services.starters(), *services.decks_of(request.user.pk)]
         return Response({"results": [_described(deck, checker) for deck in decks], "next": None})
 
@@ -64,12 +64,12 @@ class Decks(APIView):
         if "copy_of" in body:
             deck = services.copy(user_id=user_id, key=body["copy_of"])
         elif "list" in body:
-            pasted = deck_lists.read_list(body["list"], catalogue())
-            deck = services.create_from(user_id=user_id, pasted=pasted, name=body["name"])
+            pasted = deck_lists.parse_list(body["list"], catalogue())
+            deck = services.create_from_list(user_id=user_id, pasted=pasted, name=body["name"])
             skipped, left_out = pasted.skipped, pasted.left_out
         else:
             deck = services.create(user_id=user_id, **body)
-        described = _described(services.shown(deck), Checker(user_id))
+        described = _described(services.info_of(deck), DeckChecker(user_id))
         return Response({**described, "skipped": skipped, "left_out": left_out}, HTTPStatus.CREATED)
 
 
@@ -77,8 +77,8 @@ class OneDeck(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get(self, request: Request, key: str) -> Response:
-        deck = services.look_at(user_id=request.user.pk, key=key)
-        return Response(_described(deck, Checker(request.user.pk)))
+        deck = services.get_visible(user_id=request.user.pk, key=key)
+        return Response(_described(deck, DeckChecker(request.user.pk)))
 
     def patch(self, request: Request, key: str) -> Response:
         changes = read_body(ChangesSerializer, request)
@@ -90,7 +90,7 @@ class OneDeck(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-def _described(deck: services.Shown, checker: Checker) -> Json:
+def _described(deck: services.DeckInfo, checker: DeckChecker) -> Json:
     return {
         "id": deck.key,
         "name": deck.name,
@@ -98,5 +98,5 @@ def _described(deck: services.Shown, checker: Checker) -> Json:
         "shared": deck.stored is None or deck.stored.is_shared,
         "counts": deck.counts,
         "problems": checker.problems(deck.counts),
-        "list": deck_lists.write_list(deck.name, deck.counts, checker.cards),
+        "list": deck_lists.format_list(deck.name, deck.counts, checker.cards),
     }

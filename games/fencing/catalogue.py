@@ -16,7 +16,7 @@ HEADINGS = {kind: f"{name[0].upper()}{name[1:]}s" for kind, name in TYPES.items(
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueCard:
     id: str
     data: Json
     face: Json
@@ -48,15 +48,17 @@ class Entry:
         return contains_every_word(" ".join(words), search)
 
 
-Catalogue = dict[str, Entry]
+Catalogue = dict[str, CatalogueCard]
 
 
 def catalogue() -> Catalogue:
-    own = [Entry(c.slug, c.data, face(c.data), c.collectible_id) for c in OwnCard.objects.all()]
+    own = [
+        CatalogueCard(c.slug, c.data, face(c.data), c.collectible_id) for c in OwnCard.objects.all()
+    ]
     return {entry.id: entry for entry in [*_base_set(), *own]}
 
 
-def by_type(entries: Iterable[Entry]) -> list[tuple[str, list[Entry]]]:
+def by_type(entries: Iterable[CatalogueCard]) -> list[tuple[str, list[CatalogueCard]]]:
     """Under the headings that have any, each in the order of the alphabet."""
     entries = sorted(entries, key=lambda entry: entry.name.casefold())
     groups = [(name, [it for it in entries if it.type == kind]) for kind, name in HEADINGS.items()]
@@ -64,5 +66,5 @@ def by_type(entries: Iterable[Entry]) -> list[tuple[str, list[Entry]]]:
 
 
 @cache
-def _base_set() -> list[Entry]:
-    return [Entry(card, data, face(data)) for card, data in BASE_SET.items()]
+def _base_set() -> list[CatalogueCard]:
+    return [CatalogueCard(card, data, face(data)) for card, data in BASE_SET.items()]

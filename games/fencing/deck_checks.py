@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from binder.models.collections import Copy
-from games.fencing.catalogue import HEADINGS, Catalogue, Entry, catalogue
+from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, catalogue
 from games.rules.fencing import decks
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 
 Counts = Mapping[str, int]
 
 
-class Share(NamedTuple):
+class Subtotal(NamedTuple):
     label: str
     number: int
     allowed: range | None = None
@@ -23,13 +23,13 @@ class Share(NamedTuple):
         return self.allowed is not None and self.number not in self.allowed
 
 
-class MakeUp(NamedTuple):
-    sizes: list[Share]
-    types: list[Share]
-    roles: list[Share]
+class Breakdown(NamedTuple):
+    sizes: list[Subtotal]
+    types: list[Subtotal]
+    roles: list[Subtotal]
 
 
-class Checker:
+class DeckChecker:
     """Knows the cards and one player's binder, so that it checks any number of decks at no cost."""
 
     def __init__(self, user_id: int | None) -> None:
@@ -37,7 +37,7 @@ class Checker:
         won = Copy.objects.won().filter(owner=user_id) if user_id else Copy.objects.none()
         self._won = Counter(won.values_list("character", flat=True))
 
-    def owned(self, entry: Entry) -> int | None:
+    def owned(self, entry: CatalogueCard) -> int | None:
         """None for a card that everyone may use."""
         return self._won[entry.collectible_id] if entry.collectible_id else None
 
@@ -51,10 +51,10 @@ class Checker:
                 )
         return found
 
-    def held(self, counts: Counts) -> list[tuple[Entry, int]]:
+    def held(self, counts: Counts) -> list[tuple[CatalogueCard, int]]:
         return [(self.cards[card], count) for card, count in counts.items() if card in self.cards]
 
-    def make_up(self, counts: Counts) -> MakeUp:
+    def breakdown(self, counts: Counts) -> Breakdown:
         held = self.held(counts)
 
         def of(*types: str) -> int:
@@ -63,16 +63,16 @@ class Checker:
         def that(*parts: str) -> int:
             return sum(count for entry, count in held if all(map(entry.data.get, parts)))
 
-        return MakeUp(
+        return Breakdown(
             sizes=[
-                Share("Play cards", of(*PLAY_TYPES), decks.PLAY_CARDS),
-                Share("Directors", of("director"), decks.DIRECTORS),
-                Share("Weapons", of("weapon"), decks.WEAPONS),
+                Subtotal("Play cards", of(*PLAY_TYPES), decks.PLAY_CARDS),
+                Subtotal("Directors", of("director"), decks.DIRECTORS),
+                Subtotal("Weapons", of("weapon"), decks.WEAPONS),
             ],
-            types=[Share(HEADINGS[kind], of(kind), type=kind) for kind in PLAY_TYPES],
+            types=[Subtotal(HEADINGS[kind], of(kind), type=kind) for kind in PLAY_TYPES],
             roles=[
-                Share("Attacks that open", that("attack", "opens")),
-                Share("Attacks that answer", that("attack", "on")),
-                Share("Cards that cancel", that("cancels")),
+                Subtotal("Attacks that open", that("attack", "opens")),
+                Subtotal("Attacks that answer", that("attack", "on")),
+                Subtotal("Cards that cancel", that("cancels")),
             ],
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import letters_of
-from games.fencing.catalogue import HEADINGS, Catalogue, Entry, by_type
+from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, by_type
 from games.fencing.deck_checks import Counts
 
 MAX_LINES = 300
@@ -17,13 +17,13 @@ MAX_LINES = 300
 Line = tuple[int, str]
 """A line's number, and its text."""
 
-_SET_APART = (
+_UNCLEAR_HEADING = (
     "Are the cards under this line in the deck? If so, take the line out. "
     'If not, write "Sideboard" in its place.'
 )
-_LINE_LENGTH = 200
+_MAX_LINE_LENGTH = 200
 _BULLET = re.compile(r"^(?:[*•·]\s*|[-\u2013\u2014]\s+)")
-_COUNTED = [
+_COUNT_PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in [
         r"(?P<count>-?\d+(?:\.\d+)?)\s*[x\u00d7*,;:-]?\s+(?P<name>.+)",
@@ -33,7 +33,7 @@ _COUNTED = [
     ]
 ]
 _NUMBERED = re.compile(r"#?([0-9]{1,3})(?:\)|\.(?!\d))\s*")
-_BETWEEN_CARDS = re.compile(r"[,;|/+&]| and ")
+_CARD_SEPARATOR = re.compile(r"[,;|/+&]| and ")
 _SIDEBOARD = re.compile(
     r"(?:side ?(?:board|deck)?|sb|maybe ?(?:board)?|considering|reserves?|spares?|extras?|bench"
     r"|wish ?list|cuts|not in (?:the )?deck)(?: cards)?\W*(?:\d+(?: cards)?\W*)?",
@@ -54,7 +54,7 @@ _HEADINGS = {
 }
 
 
-class Pasted(NamedTuple):
+class ParsedList(NamedTuple):
     name: str
     counts: dict[str, int]
     problems: list[RowProblem]
@@ -64,7 +64,7 @@ class Pasted(NamedTuple):
     """The lines of a sideboard, which the game does not have."""
 
 
-def write_list(name: str, counts: Counts, cards: Catalogue) -> str:
+def format_list(name: str, counts: Counts, cards: Catalogue) -> str:
     lines = [f"# {name}"]
     for heading, entries in by_type(cards[card] for card in counts if card in cards):
         lines += ["", f"{heading} ({sum(counts[entry.id] for entry in entries)})"]
@@ -72,17 +72,19 @@ def write_list(name: str, counts: Counts, cards: Catalogue) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read_list(text: str, cards: Catalogue) -> Pasted:
-    names = _Names(cards)
-    lines = [_tidied(line) for line in text.splitlines()]
+def parse_list(text: str, cards: Catalogue) -> ParsedList:
+    names = _CardIndex(cards)
+    lines = [_normalize(line) for line in text.splitlines()]
     filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
     filled = [
         (number, part)
-        for number, line in _unnumbered(filled[: MAX_LINES + 1])
-        for part in _cards_in(line, names)
+        for number, line in _strip_numbering(filled[: MAX_LINES + 1])
+        for part in _split_cards(line, names)
     ]
     if len(filled) > MAX_LINES:
-        return Pasted("", {}, [RowProblem(*filled[MAX_LINES], "The list is far too long.")], [], [])
+        return ParsedList(
+            "", {}, [RowProblem(*filled[MAX_LINES], "The list is far too long.")], [], []
+        )
 
     filled, skipped, left_out = _without_sideboard(filled, names)
     title, counts, problems = "", Counter[str](), []
@@ -91,15 +93,15 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
         if line.startswith(("#", "//")):
             is_title = index == 0 and not _is_heading(line)
             title = line.lstrip("#/ ") if is_title else title
-            if index and _is_strange(line, names) and index + 1 < len(filled):
+            if index and _is_unfamiliar(line, names) and index + 1 < len(filled):
                 skipped.append(line)
             continue
-        readings, leads_a_group = _readings(line), _leads_a_group(filled[index + 1 :])
+        readings, leads_a_group = _names_and_counts(line), _leads_a_group(filled[index + 1 :])
         known = [(card, name, count) for name, count in readings if (card := names.find(name))]
-        if headings == [line] and counts and _is_strange(line, names) and filled[index + 1 :]:
-            problems.append(RowProblem(number, line, _SET_APART))
+        if headings == [line] and counts and _is_unfamiliar(line, names) and filled[index + 1 :]:
+            problems.append(RowProblem(number, line, _UNCLEAR_HEADING))
         if _is_heading(line):
-            skipped += [line] if _is_strange(line, names) else []
+            skipped += [line] if _is_unfamiliar(line, names) else []
             continue
         if known:
             entry, name, count = known[0]
@@ -118,39 +120,39 @@ def read_list(text: str, cards: Catalogue) -> Pasted:
             skipped.append(line)
         else:
             problems.append(RowProblem(number, line, "No card has that name."))
-    return Pasted(title, dict(+counts), problems, skipped, left_out)
+    return ParsedList(title, dict(+counts), problems, skipped, left_out)
 
 
-class _Names:
+class _CardIndex:
     def __init__(self, cards: Catalogue) -> None:
         self._entries = {letters_of(e.id): e for e in cards.values()}
         self._entries |= {letters_of(e.name): e for e in cards.values()}
 
-    def find(self, written: str) -> Entry | None:
+    def find(self, written: str) -> CatalogueCard | None:
         name = letters_of(written)
         forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
         return next((self._entries[form] for form in forms if form in self._entries), None)
 
     def has_card(self, line: str) -> bool:
-        return any(self.find(name) for name, _ in _readings(line))
+        return any(self.find(name) for name, _ in _names_and_counts(line))
 
-    def ending(self, line: str) -> Entry | None:
+    def ending(self, line: str) -> CatalogueCard | None:
         """Return the card that ends a line such as "a couple of Lunges", which is no heading."""
         words = line.split()
         return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
 
-    def nearest(self, written: str) -> Entry | None:
+    def nearest(self, written: str) -> CatalogueCard | None:
         near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
         return self._entries[near[0]] if near else None
 
 
-def _tidied(line: str) -> str:
+def _normalize(line: str) -> str:
     line = unicodedata.normalize("NFKC", line)
     line = _BULLET.sub("", "".join(filter(str.isprintable, " ".join(line.split()))))
     return "" if line.startswith("```") and " " not in line else line
 
 
-def _unnumbered(lines: list[Line]) -> list[Line]:
+def _strip_numbering(lines: list[Line]) -> list[Line]:
     """Take "1.", "2." and so on off the lines, if they count upwards and so are no counts."""
     places = [int(found[1]) for _, line in lines if (found := _NUMBERED.match(line))]
     if any(place not in (1, before + 1) for before, place in pairwise([0, *places])):
@@ -161,18 +163,22 @@ def _unnumbered(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _cards_in(line: str, names: _Names) -> list[str]:
+def _split_cards(line: str, names: _CardIndex) -> list[str]:
     """Split a line such as "3 Lunge, 3 Parry". "Lunge,3" is one card, and stays whole."""
-    if line.startswith(("#", "//")) or names.has_card(line[:_LINE_LENGTH]):
-        return [line[:_LINE_LENGTH]]
-    parts = [part.strip()[:_LINE_LENGTH] for part in _BETWEEN_CARDS.split(line) if letters_of(part)]
+    if line.startswith(("#", "//")) or names.has_card(line[:_MAX_LINE_LENGTH]):
+        return [line[:_MAX_LINE_LENGTH]]
+    parts = [
+        part.strip()[:_MAX_LINE_LENGTH] for part in _CARD_SEPARATOR.split(line) if letters_of(part)
+    ]
     is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MAX_LINES]))
     if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
         return parts
-    return [line[:_LINE_LENGTH]]
+    return [line[:_MAX_LINE_LENGTH]]
 
 
-def _without_sideboard(lines: list[Line], names: _Names) -> tuple[list[Line], list[str], list[str]]:
+def _without_sideboard(
+    lines: list[Line], names: _CardIndex
+) -> tuple[list[Line], list[str], list[str]]:
     """Return the deck's own lines, the headings of sideboards, and the lines under those."""
     deck, headings, left_out = [], [], []
     is_aside = has_groups = is_first = False
@@ -197,9 +203,9 @@ def _without_sideboard(lines: list[Line], names: _Names) -> tuple[list[Line], li
     return deck, headings, left_out
 
 
-def _readings(line: str) -> list[tuple[str, str]]:
+def _names_and_counts(line: str) -> list[tuple[str, str]]:
     """Each name and count that a line may mean. The last takes it for a name alone."""
-    matches = filter(None, (pattern.fullmatch(line) for pattern in _COUNTED))
+    matches = filter(None, (pattern.fullmatch(line) for pattern in _COUNT_PATTERNS))
     return [*((match["name"], match["count"]) for match in matches), (line, "1")]
 
 
@@ -211,7 +217,7 @@ def _is_known_heading(line: str) -> bool:
     return letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
 
 
-def _is_strange(heading: str, names: _Names) -> bool:
+def _is_unfamiliar(heading: str, names: _CardIndex) -> bool:
     """Whether it may head cards that are not in the deck, as "Still to get:" does."""
     return not _is_known_heading(heading) and not names.has_card(heading.strip("#/: "))
 
@@ -219,4 +225,4 @@ def _is_strange(heading: str, names: _Names) -> bool:
 def _leads_a_group(following: list[Line]) -> bool:
     """Whether the next line has a number, and is not written as a heading with one may be."""
     line = following[0][1] if following else ""
-    return _is_heading(line) or (len(_readings(line)) > 1 and not line.endswith(")"))
+    return _is_heading(line) or (len(_names_and_counts(line)) > 1 and not line.endswith(")"))

@@ -36,7 +36,7 @@ def as_pdf(title: str, faces: Sequence[Json], paper: str) -> bytes:
     canvas = Canvas(pdf, PAPERS[paper])
     canvas.setTitle(title)
     for face in cells(canvas, faces, PAPERS[paper], (WIDTH, HEIGHT), columns=3, rows=3):
-        _card(canvas, face)
+        _draw_card(canvas, face)
     canvas.save()
     return pdf.getvalue()
 
@@ -45,7 +45,7 @@ def texts_on(faces: Sequence[Json]) -> list[str]:
     return [face[part] for face in faces for part in ("name", "text", "flavour")]
 
 
-def _card(canvas: Canvas, face: Json) -> None:
+def _draw_card(canvas: Canvas, face: Json) -> None:
     hue, room, top = HexColor(_HUES[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
     canvas.setStrokeColor(hue)
     canvas.setFillColor(hue)
@@ -58,11 +58,11 @@ def _card(canvas: Canvas, face: Json) -> None:
     write_line(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, room)
     canvas.setFillColor(white)
     write_line(canvas, face["name"], BOLD, 16, top - BAND + 10, room)
-    _paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, room=room)
-    _paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, room=room)
+    _draw_paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, room=room)
+    _draw_paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, room=room)
 
 
-def _paragraph(
+def _draw_paragraph(
     canvas: Canvas, text: str, *, size: float, bottom: float, height: float, room: float
 ) -> None:
     """In the middle of its box, and as large as fits."""

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from games.fencing.catalogue import Catalogue
-from games.fencing.services import MAX_NAME_LENGTH, Seen
+from games.fencing.services import MAX_NAME_LENGTH, SeenValues
 
 _DAMAGED = "This page is damaged. Reload it."
 
@@ -35,11 +35,11 @@ class BuilderForm(forms.Form):
                 error_messages=dict.fromkeys(["invalid", "min_value", "max_value"], wrong),
             )
 
-    def clean_seen(self) -> Seen | None:
+    def clean_seen(self) -> SeenValues | None:
         if (seen := self.cleaned_data["seen"]) is None:
             return None
         try:
-            return Seen(
+            return SeenValues(
                 names=list(map(str, seen["name"])),
                 counts={
                     card: set(map(int, seen.get(f"copies-{card}", [0]))) for card in self._cards

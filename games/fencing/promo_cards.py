@@ -12,7 +12,7 @@ def collectible_slug(slug: str) -> str:
 
 
 @transaction.atomic
-def promote(
+def make_promotional(
     *, card: OwnCard, performer: Performer | None = None, card_set: CardSet | None = None
 ) -> Character:
     """Make the card promotional, or bring its face in binders up to date."""

@@ -9,14 +9,14 @@ from binder.services.fans import lock_binders
 from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.fencing.catalogue import catalogue
 from games.fencing.deck_checks import Counts
-from games.fencing.deck_lists import Pasted
+from games.fencing.deck_lists import ParsedList
 from games.fencing.models import Deck
 from games.rules.fencing.decks import STARTER_DECKS
 
 MAX_NAME_LENGTH = 40
 
 
-class Shown(NamedTuple):
+class DeckInfo(NamedTuple):
     """A starter deck or a stored one, as somebody may look at it."""
 
     key: str
@@ -26,14 +26,14 @@ class Shown(NamedTuple):
     stored: Deck | None = None
 
 
-class Seen(NamedTuple):
+class SeenValues(NamedTuple):
     """The values that one page of the builder was given, or has sent since its last save."""
 
     names: list[str]
     counts: dict[str, set[int]]
 
 
-class Merged(NamedTuple):
+class MergeResult(NamedTuple):
     deck: Deck
     taken_name: str | None
     taken_counts: Counts
@@ -42,25 +42,27 @@ class Merged(NamedTuple):
     """What to tell the user of changes made elsewhere."""
 
 
-def starters() -> list[Shown]:
-    return [Shown(key, deck.name, deck.counts, deck.style) for key, deck in STARTER_DECKS.items()]
+def starters() -> list[DeckInfo]:
+    return [
+        DeckInfo(key, deck.name, deck.counts, deck.style) for key, deck in STARTER_DECKS.items()
+    ]
 
 
-def decks_of(user_id: int | None) -> list[Shown]:
-    return list(map(shown, Deck.objects.filter(owner=user_id))) if user_id else []
+def decks_of(user_id: int | None) -> list[DeckInfo]:
+    return list(map(info_of, Deck.objects.filter(owner=user_id))) if user_id else []
 
 
-def shown(deck: Deck) -> Shown:
-    return Shown(deck.pk, deck.name, deck.counts, stored=deck)
+def info_of(deck: Deck) -> DeckInfo:
+    return DeckInfo(deck.pk, deck.name, deck.counts, stored=deck)
 
 
-def look_at(*, user_id: int | None, key: str) -> Shown:
+def get_visible(*, user_id: int | None, key: str) -> DeckInfo:
     if starter := next((deck for deck in starters() if deck.key == key), None):
         return starter
     deck = Deck.objects.filter(pk=key, owner__is_active=True).first() if key.isalnum() else None
     if deck is None or not (deck.is_shared or deck.owner_id == user_id):
         raise not_found("There is no such deck, or it is not shared.")
-    return shown(deck)
+    return info_of(deck)
 
 
 def is_deleted(key: str) -> bool:
@@ -70,7 +72,7 @@ def is_deleted(key: str) -> bool:
 @transaction.atomic
 def create(*, user_id: int, name: str, counts: Counts) -> Deck:
     """The very same deck again is that deck, so a request sent twice makes one."""
-    name, counts = _name(name), _counts(counts)
+    name, counts = _clean_name(name), _clean_counts(counts)
     lock_binders(user_id)
     own = list(Deck.objects.filter(owner=user_id))
     if twin := next((deck for deck in own if (deck.name, deck.counts) == (name, counts)), None):
@@ -80,7 +82,7 @@ def create(*, user_id: int, name: str, counts: Counts) -> Deck:
     return Deck.objects.create(owner_id=user_id, name=name, counts=counts)
 
 
-def create_from(*, user_id: int, pasted: Pasted, name: str = "") -> Deck:
+def create_from_list(*, user_id: int, pasted: ParsedList, name: str = "") -> Deck:
     if pasted.problems:
         raise invalid(" ".join(f"Line {it.row}: {it.cause}" for it in pasted.problems))
     if not pasted.counts:
@@ -89,7 +91,7 @@ def create_from(*, user_id: int, pasted: Pasted, name: str = "") -> Deck:
 
 
 def copy(*, user_id: int, key: str) -> Deck:
-    original, cards = look_at(user_id=user_id, key=key), catalogue()
+    original, cards = get_visible(user_id=user_id, key=key), catalogue()
     counts = {card: count for card, count in original.counts.items() if card in cards}
     return create(
         user_id=user_id, name=f"{original.name[: MAX_NAME_LENGTH - 7]} (copy)", counts=counts
@@ -105,13 +107,13 @@ def change(
     shared: bool | None = None,
 ) -> Deck:
     changes = {
-        "name": None if name is None else _name(name),
-        "counts": None if counts is None else _counts(counts),
+        "name": None if name is None else _clean_name(name),
+        "counts": None if counts is None else _clean_counts(counts),
         "is_shared": shared,
     }
     changes = {field: value for field, value in changes.items() if value is not None}
     with transaction.atomic():
-        deck = _own(user_id, key)
+        deck = _lock_own_deck(user_id, key)
         for field, value in changes.items():
             setattr(deck, field, value)
         deck.save()
@@ -119,15 +121,17 @@ def change(
 
 
 @transaction.atomic
-def merge(*, user_id: int, key: str, name: str, counts: Counts, seen: Seen | None) -> Merged:
+def merge(
+    *, user_id: int, key: str, name: str, counts: Counts, seen: SeenValues | None
+) -> MergeResult:
     """Save what one page of the builder has changed, and keep what was changed elsewhere.
 
     Where both changed the same thing this page wins, and the news gives the other value.
     """
-    deck, name, counts = _own(user_id, key), _name(name), dict(counts)
+    deck, name, counts = _lock_own_deck(user_id, key), _clean_name(name), dict(counts)
     taken_name, taken_counts, kept, replaced = None, {}, [], []
     if seen:
-        names = set(map(_name, seen.names))
+        names = set(map(_clean_name, seen.names))
         if names == {name} != {deck.name}:
             name = taken_name = deck.name
             kept.append(f"the name “{name}”")
@@ -145,28 +149,28 @@ def merge(*, user_id: int, key: str, name: str, counts: Counts, seen: Seen | Non
     if news:
         news.insert(0, "This deck was also changed in another tab or on another device.")
     deck = change(user_id=user_id, key=key, name=name, counts=counts)
-    return Merged(deck, taken_name, taken_counts, news)
+    return MergeResult(deck, taken_name, taken_counts, news)
 
 
 @transaction.atomic
 def delete(*, user_id: int, key: str) -> None:
-    _own(user_id, key).delete()
+    _lock_own_deck(user_id, key).delete()
 
 
-def _own(user_id: int, key: str) -> Deck:
+def _lock_own_deck(user_id: int, key: str) -> Deck:
     if deck := Deck.objects.select_for_update().filter(owner=user_id, pk=key).first():
         return deck
     raise not_found("You have no such deck.")
 
 
-def _name(name: str) -> str:
+def _clean_name(name: str) -> str:
     name = "".join(filter(str.isprintable, " ".join(name.split())))
     if len(name) > MAX_NAME_LENGTH:
         raise invalid(f"A deck's name has at most {MAX_NAME_LENGTH} characters.")
     return name or "My deck"
 
 
-def _counts(counts: Counts) -> dict[str, int]:
+def _clean_counts(counts: Counts) -> dict[str, int]:
     cards, most = catalogue(), settings.FMSF_CARDS_IN_A_DRAFT
     if unknown := [card[:40] for card in counts if card not in cards]:
         raise invalid(f"These are not cards: {ascii(unknown[:10])[1:-1]}.")

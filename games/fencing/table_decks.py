@@ -4,7 +4,7 @@ from http import HTTPStatus
 from random import SystemRandom
 
 from fmsf_site.core.errors import Refusal, invalid
-from games.fencing.deck_checks import Checker
+from games.fencing.deck_checks import DeckChecker
 from games.fencing.models import Deck
 from games.rules.fencing.base_set import CORE
 from games.rules.fencing.decks import STARTER_DECKS
@@ -15,7 +15,7 @@ def choices(user_id: int | None) -> list[tuple[str, str]]:
     """The starter decks, and then those of the user's own that are ready to play."""
     offered = [(slug, deck.name) for slug, deck in STARTER_DECKS.items()]
     if user_id and (own := Deck.objects.filter(owner=user_id)):
-        checker = Checker(user_id)
+        checker = DeckChecker(user_id)
         offered += [(deck.pk, deck.name) for deck in own if not checker.problems(deck.counts)]
     return offered
 
@@ -31,7 +31,7 @@ def bring(user_id: int | None, key: str = "") -> Json:
     deck = Deck.objects.filter(owner=user_id, pk=key).first() if user_id and key.isalnum() else None
     if deck is None:
         raise invalid(f"The deck has to be one of your own, or one of: {', '.join(STARTER_DECKS)}.")
-    checker = Checker(user_id)
+    checker = DeckChecker(user_id)
     if problems := checker.problems(deck.counts):
         detail = " ".join([f"{deck.name} cannot be played yet.", *problems])
         raise Refusal("illegal-deck", detail, HTTPStatus.BAD_REQUEST)

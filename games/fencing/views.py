@@ -16,7 +16,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
 from games.fencing import deck_lists, services
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
-from games.fencing.deck_checks import Checker
+from games.fencing.deck_checks import DeckChecker
 from games.fencing.forms import BuilderForm, PasteForm
 from games.fencing.models import Deck
 
@@ -36,7 +36,7 @@ def gallery(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def decks(request: HttpRequest) -> HttpResponse:
-    checker = Checker(request.user.pk)
+    checker = DeckChecker(request.user.pk)
     own = [(deck, checker.problems(deck.counts)) for deck in services.decks_of(request.user.pk)]
     context = {"own": own, "starters": services.starters()}
     return render(request, "games/fencing/decks/list.html", context)
@@ -45,15 +45,15 @@ def decks(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def deck(request: HttpRequest, key: str) -> HttpResponse:
-    shown, checker = _look_at(request, key), Checker(request.user.pk)
+    shown, checker = _deck_or_404(request, key), DeckChecker(request.user.pk)
     groups = by_type(entry for entry, _ in checker.held(shown.counts))
     context = {
         "deck": shown,
         "is_own": shown.stored and shown.stored.owner_id == request.user.pk,
         "groups": [(name, [(it, shown.counts[it.id]) for it in group]) for name, group in groups],
         "problems": checker.problems(shown.counts),
-        "make_up": checker.make_up(shown.counts),
-        "text": deck_lists.write_list(shown.name, shown.counts, checker.cards),
+        "breakdown": checker.breakdown(shown.counts),
+        "text": deck_lists.format_list(shown.name, shown.counts, checker.cards),
         "link": public_link(request, reverse("fencing:deck", args=[key])),
     }
     return render(request, "games/fencing/decks/deck.html", context)
@@ -67,7 +67,11 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
         texts_on,  # Seldom needed, and slow to load.
     )
 
-    shown, cards, paper = _look_at(request, key), catalogue(), request.GET.get("paper", "letter")
+    shown, cards, paper = (
+        _deck_or_404(request, key),
+        catalogue(),
+        request.GET.get("paper", "letter"),
+    )
     groups = by_type(cards[card] for card in shown.counts if card in cards)
     faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
     if paper not in PAPERS or not faces:
@@ -80,22 +84,24 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
 
 @login_required
 def new_deck(request: HttpRequest) -> HttpResponse:
-    return _start_building(request, reverse("fencing:decks"), services.create, name="", counts={})
+    return _create_and_build(request, reverse("fencing:decks"), services.create, name="", counts={})
 
 
 @login_required
 def copy(request: HttpRequest, key: str) -> HttpResponse:
-    return _start_building(request, reverse("fencing:deck", args=[key]), services.copy, key=key)
+    return _create_and_build(request, reverse("fencing:deck", args=[key]), services.copy, key=key)
 
 
 @login_required
 def paste(request: HttpRequest) -> HttpResponse:
     form, pasted = PasteForm(request.POST or None), None
     if form.is_valid():
-        pasted = deck_lists.read_list(form.cleaned_data["text"], catalogue())
+        pasted = deck_lists.parse_list(form.cleaned_data["text"], catalogue())
         try:
             name = form.cleaned_data["name"]
-            made = services.create_from(user_id=signed_in_id(request), pasted=pasted, name=name)
+            made = services.create_from_list(
+                user_id=signed_in_id(request), pasted=pasted, name=name
+            )
         except Refusal as refusal:
             if not pasted.problems:
                 form.add_error("text", refusal.detail)
@@ -119,10 +125,10 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
     """The builder saves as it goes, and gets the check alone. Its button gets the deck's page."""
     if request.POST.get("seen") and "check" not in request.GET and services.is_deleted(key):
         return _save_as_new(request)
-    user_id, shown = signed_in_id(request), _look_at(request, key)
+    user_id, shown = signed_in_id(request), _deck_or_404(request, key)
     if not shown.stored or shown.stored.owner_id != user_id:
         return redirect("fencing:deck", key)
-    checker, name, counts, unsaved = Checker(user_id), shown.name, shown.counts, []
+    checker, name, counts, unsaved = DeckChecker(user_id), shown.name, shown.counts, []
     news, taken = "", {}
     if request.method == "POST":
         form = BuilderForm(request.POST, checker.cards)
@@ -133,7 +139,11 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
                 merged = services.merge(
                     user_id=user_id, key=key, name=name, counts=counts, seen=seen
                 )
-                counts, news, taken = merged.deck.counts, " ".join(merged.news), _taken(merged)
+                counts, news, taken = (
+                    merged.deck.counts,
+                    " ".join(merged.news),
+                    _fields_changed_elsewhere(merged),
+                )
         except Refusal as refusal:
             unsaved = [refusal.detail]
         if not unsaved and "check" not in request.GET:
@@ -145,11 +155,11 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
         "key": key,
         "name": name,
         "unsaved": unsaved,
-        "seen": request.POST.get("seen") or _seen(shown),
+        "seen": request.POST.get("seen") or _initial_seen(shown),
         "news": news,
         "taken": json.dumps(taken),
         "problems": checker.problems(counts),
-        "make_up": checker.make_up(counts),
+        "breakdown": checker.breakdown(counts),
         "types": HEADINGS,
         "groups": [
             (heading, [(it, counts.get(it.id, 0), checker.owned(it)) for it in entries])
@@ -172,13 +182,13 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("fencing:decks")
 
 
-def _seen(deck: services.Shown) -> str:
+def _initial_seen(deck: services.DeckInfo) -> str:
     """The builder's `seen` field, as the page opens."""
     counts = {f"copies-{card}": [count] for card, count in deck.counts.items()}
     return json.dumps({"name": [deck.name], **counts})
 
 
-def _taken(merged: services.Merged) -> dict[str, object]:
+def _fields_changed_elsewhere(merged: services.MergeResult) -> dict[str, object]:
     """The fields that the builder's script has to bring up to date."""
     fields: dict[str, object] = {f"copies-{card}": n for card, n in merged.taken_counts.items()}
     return fields | {"name": merged.taken_name} if merged.taken_name else fields
@@ -190,17 +200,17 @@ def _save_as_new(request: HttpRequest) -> HttpResponse:
     for complaint in form.complaints():
         messages.error(request, complaint)
     draft = {"name": form.cleaned_data.get("name", ""), "counts": form.counts()}
-    return _start_building(request, reverse("fencing:decks"), services.create, **draft)
+    return _create_and_build(request, reverse("fencing:decks"), services.create, **draft)
 
 
-def _look_at(request: HttpRequest, key: str) -> services.Shown:
+def _deck_or_404(request: HttpRequest, key: str) -> services.DeckInfo:
     try:
-        return services.look_at(user_id=request.user.pk, key=key)
+        return services.get_visible(user_id=request.user.pk, key=key)
     except Refusal as refusal:
         raise Http404 from refusal
 
 
-def _start_building(
+def _create_and_build(
     request: HttpRequest, back: str, make: Callable[..., Deck], **details: object
 ) -> HttpResponse:
     # A GET is somebody coming back from signing in, so nothing is done.

@@ -5,8 +5,8 @@ from django.db import transaction
 from fmsf_site.core.errors import invalid
 from games.bots import DEFAULT_LEVEL
 from games.lessons.scripts import LESSONS
-from games.lobby.services.admission import lock_player
 from games.matches import queries
+from games.matches.services.admission import lock_player
 from games.matches.services.start import start_match
 from games.models import DEFAULT_GAME, Match, Seat
 
@@ -17,7 +17,9 @@ def start_lesson(*, user_id: int, game: str = DEFAULT_GAME) -> Match:
     if game not in LESSONS:
         raise invalid(f"The game has to be one of: {', '.join(LESSONS)}.")
     lock_player(user_id)
-    return queries.matches_of(user_id).filter(game=game, guided=True).first() or start_match(
+    return queries.unfinished_matches_of(user_id).filter(
+        game=game, guided=True
+    ).first() or start_match(
         players=[Seat(user_id=user_id), Seat(bot=DEFAULT_LEVEL)],
         stacked=LESSONS[game].setup,
         game=game,

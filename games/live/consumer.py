@@ -22,9 +22,9 @@ from games.live.room_loader import read
 from games.live.sockets import HANDS_BACK, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
 from games.matches import queries
-from games.matches.presenters import times_of
-from games.matches.services.arrivals import arrive, expected_seat
-from games.matches.services.moves import Held
+from games.matches.presenters import countdowns_of
+from games.matches.services.arrivals import absent_seat_of, arrive
+from games.matches.services.moves import HeldReceipt
 from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
     room: Room
     pinged_at = math.inf
     is_dismissed = False
-    held: tuple[Held, ...] = ()
+    held: tuple[HeldReceipt, ...] = ()
     _unsent: tuple[Json, ...] = ()
     _shown_version, _shown_presence = -1, ""
     _shown_paused: tuple[int, ...] = ()
@@ -84,7 +84,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         address, _ = self.scope.get("client") or ("", 0)
         try:
             position = await read(self.match_id)
-            if self.user_id and expected_seat(position, self.user_id):
+            if self.user_id and absent_seat_of(position, self.user_id):
                 await in_thread(arrive, match_id=self.match_id, user_id=self.user_id)
                 position = await read(self.match_id)
         except Refusal:
@@ -178,7 +178,9 @@ class MatchConsumer(AsyncWebsocketConsumer):
                         await self._return_outrun_moves()
                 elif (paused := tuple(room.position.paused())) != self._shown_paused:
                     self._shown_paused = paused
-                    await self._send({"type": "time", **times_of(room.position, timezone.now())})
+                    await self._send(
+                        {"type": "time", **countdowns_of(room.position, timezone.now())}
+                    )
                 elif room.company.presence != self._shown_presence:
                     self._shown_presence = room.company.presence
                     await self.send(self._shown_presence)

@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from games.live.clients import TOPIC, clients
 from games.live.relay import relay
+from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room
 from games.live.sockets import RESTARTING, SIGNED_OUT
 from games.live.threads import on_rounds
 from games.matches import contacts, queries, uptime
-from games.matches.bot_pool import thinkers
+from games.matches.bot_pool import bot_pool
 from games.matches.positions import Position
-from games.matches.services.cleanup import note_attendance
-from games.matches.services.socket_revocation import dismissals
+from games.matches.services.cleanup import mark_attended
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ class Hub:
 
     def start(self) -> None:
         """From now on this process counts as serving. Calling it again does nothing."""
-        thinkers.are_apart = True
+        bot_pool.uses_processes = True
         if self._checker is None:
             self._checker = asyncio.create_task(self._check_forever())
             relay.on_joining = self._introduce_all
@@ -150,7 +150,7 @@ class Hub:
         await on_rounds(uptime.pulse.beat)
         await on_rounds(contacts.listener.store)
         if rooms:
-            for user_id, at in await on_rounds(dismissals):
+            for user_id, at in await on_rounds(recent_dismissals):
                 for socket in clients.sockets_of(user_id):
                     # A login in the future is from before the system clock stepped back.
                     if not at < socket.signed_in_at <= timezone.now():
@@ -162,7 +162,7 @@ class Hub:
         for room in rooms.values():
             room.keep_time()
         if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
-            await on_rounds(note_attendance, match_ids=attended)
+            await on_rounds(mark_attended, match_ids=attended)
         for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
             rooms[match_id].compare_with(version)
 

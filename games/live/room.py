@@ -16,12 +16,12 @@ from games.live.room_loader import read
 from games.live.storage.writer import writer
 from games.live.threads import in_thread
 from games.matches import clocks, contacts, positions, uptime
-from games.matches.bot_pool import thinkers
+from games.matches.bot_pool import bot_pool
 from games.matches.positions import Position
-from games.matches.presenters import Views
-from games.matches.services import fast_moves, timers
+from games.matches.presenters import ViewBuilder
+from games.matches.services import fast_moves, ticks
 from games.matches.services.fast_moves import Step, step_for_player
-from games.matches.services.moves import Held, seat_in_play, submit_move
+from games.matches.services.moves import HeldReceipt, require_seat, submit_move
 from games.models import Match
 from games.rules.protocol import Json
 
@@ -48,7 +48,7 @@ class Room:
         self._loop = asyncio.get_running_loop()
         self._turns = asyncio.Lock()
         """Moves and deadlines go in the order of their coming, whichever path each takes."""
-        self._views: Views | None = None
+        self._views: ViewBuilder | None = None
         self._changed: asyncio.Event | None = None
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
@@ -83,10 +83,10 @@ class Room:
                 self._changed.set()
                 self._changed = None
 
-    async def submit(self, *, user_id: int | None, seq: int, data: Json) -> Held | None:
+    async def submit(self, *, user_id: int | None, seq: int, data: Json) -> HeldReceipt | None:
         """Like `submit_move`, but by the fast path if it can. Raises Refused."""
         now = timezone.now()
-        seat_in_play(self.position, user_id)  # A spectator never gets to hold anybody up.
+        require_seat(self.position, user_id)  # A spectator never gets to hold anybody up.
         async with self._turns:
             step = step_for_player(
                 self.position, user_id=user_id, seq=seq, data=data, arrived_at=now
@@ -103,11 +103,14 @@ class Room:
         if step is None:
             return False
         before = step.before
-        if any(_silence_for(before, s, before.reckoned_at).length for s in clocks.running(before)):
+        if any(
+            _silence_for(before, s, before.silences_as_of).length
+            for s in clocks.running_seats(before)
+        ):
             return False  # It has to be taken off the clock.
         self._is_storing, is_stored = True, False
         try:
-            if step.has_sequel:
+            if step.needs_follow_up:
                 is_stored = await in_thread(fast_moves.store_ending, step)
                 return is_stored  # Like every locked change, it is announced and read back.
             if not (is_stored := await writer.store(step)):
@@ -116,7 +119,7 @@ class Room:
             self._is_storing = False
             if not is_stored:
                 self.refresh()
-        positions.remember(step.after)
+        positions.cache_state(step.after)
         self.offer(step.after)
         if processes := self.company.elsewhere:  # They read an ending back for themselves.
             word = remote_updates.word_of(step) if step.after.is_playing else None
@@ -126,7 +129,7 @@ class Room:
     def hear(self, process: str, word: Json) -> None:
         if word["about"] == "step":
             if position := remote_updates.follow(self.position, word):
-                positions.remember(position)
+                positions.cache_state(position)
                 self.offer(position)
             self.catch_up_with(word["version"])
         elif word["about"] == "roll":
@@ -171,7 +174,7 @@ class Room:
     def view_for(self, user_id: int | None) -> Json:
         """The sockets that are shown a change in one turn of the loop share the work."""
         if self._views is None or self._views.position is not self.position:
-            self._views = Views(self.position)
+            self._views = ViewBuilder(self.position)
             self._loop.call_soon(setattr, self, "_views", None)
         return self._views.of(user_id)
 
@@ -212,27 +215,27 @@ class Room:
 
     async def _step_for_a_bot(self) -> bool:
         position = self.position
-        if self._is_stale or not (questions := timers.questions_due(position, timezone.now())):
+        if self._is_stale or not (questions := ticks.bot_turns_due(position, timezone.now())):
             return False
-        choice = await asyncio.wrap_future(thinkers.ask(questions[0]))
-        move = timers.bots_move(position, questions[0], choice)
+        choice = await asyncio.wrap_future(bot_pool.ask(questions[0]))
+        move = ticks.bot_move(position, questions[0], choice)
         async with self._turns:
             return await self._take(fast_moves.step_for(position, move, at=timezone.now()))
 
     async def _advance(self, match_id: str) -> None:
         """Like duties.advance, but no thread waits while a bot thinks."""
         async with self._turns:
-            questions = await in_thread(timers.do_what_is_due, match_id=match_id)
-        if answers := [(q, await asyncio.wrap_future(thinkers.ask(q))) for q in questions]:
+            questions = await in_thread(ticks.tick, match_id=match_id)
+        if answers := [(q, await asyncio.wrap_future(bot_pool.ask(q))) for q in questions]:
             async with self._turns:
-                await in_thread(timers.play_for_bots, match_id=match_id, answers=answers)
+                await in_thread(ticks.play_bot_moves, match_id=match_id, answers=answers)
 
     def _seconds_until_due(self) -> float | None:
         due_at, now = self.position.match.due_at, timezone.now()
-        if clocks.is_ahead(self.position, now):
+        if clocks.turn_began_in_future(self.position, now):
             return 0
         return max((due_at - now).total_seconds(), 0) if due_at else None
 
 
 def _silence_for(position: Position, seat: int, since: datetime) -> contacts.Silence:
-    return contacts.listener.silence_since(since, besides=position.discounted_caller(seat))
+    return contacts.listener.silence_since(since, besides=position.ignored_user(seat))

@@ -4,7 +4,7 @@ import sys
 
 from games.live.batches import Batches
 from games.live.threads import in_thread, threaded
-from games.matches import engine_state, positions
+from games.matches import positions, state_cache
 from games.matches.positions import Position
 
 MATCHES_AT_A_TIME = 200
@@ -32,7 +32,7 @@ def _lighten(position: Position) -> None:
         for name, value in vars(match).items()
         if name != "setup" or match.guided
     }
-    match.first_lead = engine_state.with_shared_words(match.first_lead)
+    match.first_lead = state_cache.intern_strings(match.first_lead)
 
 
 _batches = Batches(threaded(_read_together), most=MATCHES_AT_A_TIME)

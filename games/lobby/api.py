@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body, read_query
 from fmsf_site.core.http import signed_in_id
-from games.lobby.services import quick_pairing, tables
+from games.lobby import quick_pairing
 from games.matches import queries
 from games.matches.serializers import (
     MATCH_COLUMNS,
@@ -22,12 +22,13 @@ from games.matches.serializers import (
     described,
     seated_at,
 )
+from games.matches.services import tables
 from games.models import Match
 
 LISTS = {
     "open": queries.open_tables,
     "running": queries.running_matches,
-    "mine": queries.matches_of,
+    "mine": queries.unfinished_matches_of,
 }
 
 

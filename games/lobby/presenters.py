@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from games.matches import queries
 from games.models import Match
 
-LISTED = 20
-WATCHABLE = 8
+MAX_LISTED = 20
+MAX_WATCHABLE = 8
 
 
 def lists_for(user_id: int | None) -> dict[str, Any]:
@@ -20,18 +20,18 @@ def lists_for(user_id: int | None) -> dict[str, Any]:
     return {"stamp": _digest(shown), **lists}
 
 
-def stamp(user_id: int | None = None) -> str:
+def current_stamp(user_id: int | None = None) -> str:
     """Changes as the tables in this user's lists come, fill and go, and not with a move."""
     lists = _lists(user_id).values()
     return _digest([matches.values_list("pk", "status", "version") for matches in lists])
 
 
 def _lists(user_id: int | None) -> dict[str, QuerySet[Match]]:
-    mine = queries.matches_of(user_id)
+    mine = queries.unfinished_matches_of(user_id)
     return {
-        "my_matches": mine[:LISTED],
-        "open_tables": queries.attended_tables(user_id).exclude(pk__in=mine)[:LISTED],
-        "running_matches": queries.running_matches(user_id).exclude(pk__in=mine)[:WATCHABLE],
+        "my_matches": mine[:MAX_LISTED],
+        "open_tables": queries.attended_tables(user_id).exclude(pk__in=mine)[:MAX_LISTED],
+        "running_matches": queries.running_matches(user_id).exclude(pk__in=mine)[:MAX_WATCHABLE],
     }
 
 

@@ -14,11 +14,11 @@ from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import as_guest_if_need_be
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
-from games.lobby import presenters
-from games.lobby.forms import DuelForm, GameForm, QuickForm, TableForm
+from games.lobby import presenters, quick_pairing
 from games.lobby.game_tabs import chosen_game, game_tabs
-from games.lobby.services import quick_pairing, tables
 from games.matches import decks, queries
+from games.matches.forms import BotDuelForm, GameForm, QuickPairingForm, TableForm
+from games.matches.services import tables
 from games.models import Match
 from games.rules.protocol import AnyEngine
 
@@ -39,7 +39,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @never_cache
 def lobby_lists(request: HttpRequest) -> HttpResponse:
     """For the lobby's script, which says what it has `seen`."""
-    if presenters.stamp(request.user.pk) == request.GET.get("seen"):
+    if presenters.current_stamp(request.user.pk) == request.GET.get("seen"):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return render(request, "games/_lobby_lists.html", presenters.lists_for(request.user.pk))
 
@@ -47,7 +47,7 @@ def lobby_lists(request: HttpRequest) -> HttpResponse:
 @as_guest_if_need_be
 def play_bot(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
-    form = _table_form(request, DuelForm, game)
+    form = _table_form(request, BotDuelForm, game)
     if match := _open_table(request, form, game=game.name, bots=1):
         return redirect(match)
     return render(request, f"games/{game.name}/bot.html", {"form": form, "game": game})
@@ -56,7 +56,7 @@ def play_bot(request: HttpRequest) -> HttpResponse:
 @as_guest_if_need_be
 def quick(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
-    form = QuickForm(request.POST, engine=game, user_id=request.user.pk)
+    form = QuickPairingForm(request.POST, engine=game, user_id=request.user.pk)
     if request.method == "POST" and form.is_valid():
         try:
             user_id = signed_in_id(request)
@@ -75,7 +75,7 @@ def rules(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     context = {
         **game_tabs(game),
-        "my_match": queries.matches_of(request.user.pk).filter(game=game.name).first(),
+        "my_match": queries.unfinished_matches_of(request.user.pk).filter(game=game.name).first(),
         "starters": Character.objects.filter(is_starter=True).order_by("kind", "name"),
     }
     return render(request, f"games/{game.name}/rules.html", context)

@@ -9,11 +9,10 @@ from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
-from games.lobby.services import rated_play, rematches, tables
 from games.matches import positions, queries
 from games.matches.presenters import view_of
 from games.matches.serializers import BotSerializer, SeatSerializer, seated_at
-from games.matches.services import departures
+from games.matches.services import departures, rated_limits, rematches, tables
 
 
 class MatchView(APIView):
@@ -21,7 +20,7 @@ class MatchView(APIView):
 
     def get(self, request: Request, match_id: str) -> Response:
         position, user_id = positions.load(match_id), request.user.pk
-        is_repeat = rated_play.is_repeat_for(position.match, user_id)
+        is_repeat = rated_limits.is_repeat_for(position.match, user_id)
         return Response(view_of(position, user_id) | {"repeat": is_repeat})
 
 

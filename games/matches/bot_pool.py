@@ -19,7 +19,7 @@ from games.rules.protocol import Json
 logger = logging.getLogger(__name__)
 
 
-class Question(NamedTuple):
+class BotTurn(NamedTuple):
     """A bot's turn, with all that it may know."""
 
     game: str
@@ -29,7 +29,7 @@ class Question(NamedTuple):
     view: Json
 
 
-def answer(question: Question) -> Json:
+def choose_move(question: BotTurn) -> Json:
     bots, chance = BOTS[question.game], SystemRandom()
     try:
         return bots[question.level](question.view, chance)
@@ -38,32 +38,32 @@ def answer(question: Question) -> Json:
         return bots[DEFAULT_LEVEL](question.view, chance)
 
 
-class Thinkers:
+class BotPool:
     def __init__(self) -> None:
-        self.are_apart = False
+        self.uses_processes = False
         """Set by a server. A worker or a command has no sockets to keep waiting."""
         self._pool: ProcessPoolExecutor | None = None
         self._lock = Lock()
 
-    def ask(self, question: Question) -> Future[Json]:
-        if not (self.are_apart and question.level in THOUGHTFUL):
+    def ask(self, question: BotTurn) -> Future[Json]:
+        if not (self.uses_processes and question.level in THOUGHTFUL):
             at_once: Future[Json] = Future()
-            at_once.set_result(answer(question))
+            at_once.set_result(choose_move(question))
             return at_once
         with self._lock:
             if self._pool:
                 with suppress(BrokenExecutor):
-                    return self._pool.submit(answer, question)
+                    return self._pool.submit(choose_move, question)
             self._pool = ProcessPoolExecutor(
                 max_workers=min(max((os.cpu_count() or 1) - 1, 1), 4),
                 mp_context=multiprocessing.get_context("spawn"),
                 initializer=_end_with_the_server,
             )
-            return self._pool.submit(answer, question)
+            return self._pool.submit(choose_move, question)
 
     def close(self) -> None:
         with self._lock:
-            pool, self._pool, self.are_apart = self._pool, None, False
+            pool, self._pool, self.uses_processes = self._pool, None, False
         if pool:
             pool.shutdown()
 
@@ -80,4 +80,4 @@ def _end_with_the_server() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-thinkers = Thinkers()
+bot_pool = BotPool()

@@ -14,7 +14,7 @@ from games.matches.positions import Position
 from games.matches.uptime import BEAT
 from games.models import Departure
 
-LAG = timedelta(seconds=0.5)
+LAG_ALLOWANCE = timedelta(seconds=0.5)
 """Free on every turn, for the way to a phone and back."""
 
 
@@ -24,7 +24,7 @@ class Deadline(NamedTuple):
     departure: Departure
 
 
-def running(position: Position) -> list[int]:
+def running_seats(position: Position) -> list[int]:
     """The seats whose clocks run. None does until everybody has come and somebody has moved."""
     if not (position.match.clock and position.match.under_way) or position.expected():
         return []
@@ -33,12 +33,12 @@ def running(position: Position) -> list[int]:
 
 def left(position: Position, now: datetime) -> list[float]:
     """Each seat's seconds."""
-    return _less_time_used(position, running(position), now)
+    return _clocks_less_this_turn(position, running_seats(position), now)
 
 
 def charge(position: Position, seats: Iterable[int], now: datetime) -> None:
     """Take this turn's time off these clocks, as they stop."""
-    position.match.clocks = _less_time_used(position, list(seats), now)
+    position.match.clocks = _clocks_less_this_turn(position, list(seats), now)
 
 
 def deadlines(position: Position) -> list[Deadline]:
@@ -48,27 +48,27 @@ def deadlines(position: Position) -> list[Deadline]:
     limit, found = _idle_limit(position), []
     for seat in position.awaited_people():
         seconds = position.match.clocks[seat.number] if limit is None else limit
-        at = _counted_from(position, seat.number) + timedelta(seconds=seconds)
+        at = _counting_starts_at(position, seat.number) + timedelta(seconds=seconds)
         found.append(
             Deadline(at, seat.number, Departure.CLOCK if limit is None else Departure.IDLE)
         )
     return sorted(found)
 
 
-def passed(position: Position, now: datetime) -> list[Deadline]:
+def passed_deadlines(position: Position, now: datetime) -> list[Deadline]:
     return [deadline for deadline in deadlines(position) if deadline.at <= now]
 
 
-def confirmed(position: Position, now: datetime) -> list[Deadline]:
+def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
     """The passed deadlines after which the site has heard from somebody else."""
     return [
         deadline
-        for deadline in passed(position, now)
-        if contacts.has_heard(since=deadline.at, besides=position.discounted_caller(deadline.seat))
+        for deadline in passed_deadlines(position, now)
+        if contacts.has_heard(since=deadline.at, besides=position.ignored_user(deadline.seat))
     ]
 
 
-def is_ahead(position: Position, now: datetime) -> bool:
+def turn_began_in_future(position: Position, now: datetime) -> bool:
     """Whether the turn began in the future, as it has after the system clock steps back."""
     return position.is_playing and position.match.turn_began_at > now + BEAT
 
@@ -90,13 +90,13 @@ def _idle_limit(position: Position) -> float | None:
     return max(limit, match.clock) if match.is_arranged else limit
 
 
-def _counted_from(position: Position, seat: int) -> datetime:
-    return position.window_closes_at() + position.excused(seat) + LAG
+def _counting_starts_at(position: Position, seat: int) -> datetime:
+    return position.window_closes_at() + position.excused(seat) + LAG_ALLOWANCE
 
 
-def _less_time_used(position: Position, seats: list[int], now: datetime) -> list[float]:
+def _clocks_less_this_turn(position: Position, seats: list[int], now: datetime) -> list[float]:
     left = list(position.match.clocks)
     for seat in seats:
-        used = max((now - _counted_from(position, seat)).total_seconds(), 0)
+        used = max((now - _counting_starts_at(position, seat)).total_seconds(), 0)
         left[seat] = round(max(left[seat] - used, 0), 3)
     return left

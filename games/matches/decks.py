@@ -8,7 +8,7 @@ from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 
 
-class Provider(Protocol):
+class DeckProvider(Protocol):
     def choices(self, user_id: int | None) -> list[tuple[str, str]]:
         """The key and name of each deck that this user can bring, the default first."""
 
@@ -16,7 +16,7 @@ class Provider(Protocol):
         """A checked copy of a deck. A bot has no user. Raises Refusal with all that is wrong."""
 
 
-PROVIDERS: dict[str, Provider] = {"fencing": table_decks}
+PROVIDERS: dict[str, DeckProvider] = {"fencing": table_decks}
 """One for each engine that has kits."""
 
 

@@ -10,13 +10,13 @@ from typing import Any
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal, not_found
-from games.matches import contacts, engine_state, queries
+from games.matches import contacts, queries, state_cache
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json, Move
 
 _PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
 _NO_SILENCES: Mapping[int, contacts.Silence] = {}
-_SHOWN_OF_A_SEAT = [
+_SEAT_VIEW_FIELDS = [
     *("match", "number", "bot", "arrived", "departure"),
     *("user__username", "user__is_active"),
 ]
@@ -36,7 +36,7 @@ class Position:
     rematch_id: str | None = None
     silences: Mapping[int, contacts.Silence] = field(default_factory=lambda: _NO_SILENCES)
     """By seat, where there is any: the part of the present wait that does not count against it."""
-    reckoned_at: datetime = field(default_factory=lambda: timezone.now())
+    silences_as_of: datetime = field(default_factory=lambda: timezone.now())
     """When `silences` was right."""
 
     def draft(self) -> "Position":
@@ -45,13 +45,13 @@ class Position:
         match.__dict__ = self.match.__dict__.copy()
         match.clocks = match.clocks.copy()
         draft = Position(match, self.seats, self.state, self.throws, self.moved)
-        draft.silences, draft.reckoned_at = self.silences, self.reckoned_at
+        draft.silences, draft.silences_as_of = self.silences, self.silences_as_of
         return draft
 
     def apply(self, move: Move) -> None:
         """Play a move in memory. The clocks and the version are left to the caller."""
         self.state = self.engine.apply(self.state, move)
-        self.moved = engine_state.with_mover(self.moved, move.seat)
+        self.moved = state_cache.with_mover(self.moved, move.seat)
         self.match.seq += 1
 
     @property
@@ -62,7 +62,7 @@ class Position:
     def is_playing(self) -> bool:
         return self.match.status == _PLAYING
 
-    def may_call_off(self, seat: int) -> bool:
+    def may_abort(self, seat: int) -> bool:
         """Whether this seat's leaving would call the match off, as it does before its own move."""
         return seat not in self.moved and self.is_playing and not self.match.is_arranged
 
@@ -124,7 +124,7 @@ class Position:
             [seat.number for seat in self.timed_people() if seat.number in silent] if silent else []
         )
 
-    def discounted_caller(self, seat: int) -> int | None:
+    def ignored_user(self, seat: int) -> int | None:
         """The user whom it is not enough to hear, for this seat's time to run.
 
         Somebody who is alone with bots has no opponent to be heard, so their own line is enough.
@@ -132,7 +132,7 @@ class Position:
         return self.seats[seat].user_id if len(self.people()) > 1 else None
 
     def begin_turn(self, now: datetime) -> None:
-        self.match.turn_began_at = self.reckoned_at = now
+        self.match.turn_began_at = self.silences_as_of = now
         self.silences = _NO_SILENCES
 
     def window_left(self, now: datetime) -> float:
@@ -158,9 +158,9 @@ def load(match_id: str, *, lock: bool = False) -> Position:
     seats = match.seats.select_related("user").defer("kit")
     position = Position(match, {seat.number: seat for seat in seats})
     if match.setup:
-        [backlog] = engine_state.backlogs([match])
+        [backlog] = state_cache.load_backlogs([match])
         _, position.state, position.throws, position.moved = backlog.play()
-    _look_around([position])
+    _load_related([position])
     return position
 
 
@@ -172,25 +172,25 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
     matches = list(Match.objects.filter(pk__in=match_ids).order_by())
     found = {match.pk: Position(match, {}) for match in matches}
     seats = Seat.objects.filter(match__in=list(found)).select_related("user")
-    for seat in seats.only(*_SHOWN_OF_A_SEAT):
+    for seat in seats.only(*_SEAT_VIEW_FIELDS):
         found[seat.match_id].seats[seat.number] = seat
-    for backlog in engine_state.backlogs([match for match in matches if match.setup]):
+    for backlog in state_cache.load_backlogs([match for match in matches if match.setup]):
         position = found.pop(backlog.match.pk)
         with suppress(Exception):
             _, position.state, position.throws, position.moved = backlog.play()
             found[backlog.match.pk] = position
-    _look_around(found.values())
+    _load_related(found.values())
     return found
 
 
-def remember(position: Position) -> None:
+def cache_state(position: Position) -> None:
     """Only one that has been committed."""
     match = position.match
-    replayed = engine_state.Replayed(match.seq, position.state, position.throws, position.moved)
-    engine_state.remember(match.id, replayed)
+    replayed = state_cache.Snapshot(match.seq, position.state, position.throws, position.moved)
+    state_cache.store(match.id, replayed)
 
 
-def _look_around(positions: Collection[Position]) -> None:
+def _load_related(positions: Collection[Position]) -> None:
     """Fill in what is not the match's own: outages, and the matches that follow it."""
     playing = [position for position in positions if position.is_playing]
     now = timezone.now()
@@ -212,7 +212,7 @@ def _silences_of(
 ) -> Mapping[int, contacts.Silence]:
     silences, since = {}, position.waiting_since()
     for seat in position.people():
-        besides = position.discounted_caller(seat.number)
+        besides = position.ignored_user(seat.number)
         silence = contacts.silence_in(stretches, since=since, now=now, besides=besides)
         if silence.length:
             silences[seat.number] = silence

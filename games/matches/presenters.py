@@ -4,18 +4,18 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.lessons.coach import coached
 from games.matches import clocks
+from games.matches.coach import lesson_fields
 from games.matches.positions import Position
 from games.models import Departure, Match, Seat
 from games.rules.protocol import Json
 
 
 def view_of(position: Position, user_id: int | None) -> Json:
-    return Views(position).of(user_id)
+    return ViewBuilder(position).of(user_id)
 
 
-def times_of(position: Position, now: datetime) -> Json:
+def countdowns_of(position: Position, now: datetime) -> Json:
     """The fields of a view that count down."""
     expected, paused = position.expected(), position.paused()
     return {
@@ -27,7 +27,7 @@ def times_of(position: Position, now: datetime) -> Json:
     }
 
 
-class Views:
+class ViewBuilder:
     """A match as it looks just now. What everybody sees of it is worked out once."""
 
     def __init__(self, position: Position) -> None:
@@ -43,7 +43,7 @@ class Views:
             "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
             "press_window": match.press_window,
             "characters": match.characters,
-            **times_of(position, now),
+            **countdowns_of(position, now),
             "rated": match.rated,
             "repeat": match.is_repeat,
             "private": match.private,
@@ -58,7 +58,7 @@ class Views:
         seat = position.seat_of(user_id)
         view = self._common | {
             "seat": seat,
-            "may_abort": seat is not None and position.may_call_off(seat),
+            "may_abort": seat is not None and position.may_abort(seat),
             "may_return": seat is None and position.seat_kept_for(user_id) is not None,
             "rematch": position.rematch_id and _rematch_for(position, user_id),
         }
@@ -69,7 +69,7 @@ class Views:
         if match.status == Match.Status.OVER:
             # The engine knows nothing of a resignation or an organizer's ruling.
             view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
-        return view | coached(position, seat) if match.guided else view
+        return view | lesson_fields(position, seat) if match.guided else view
 
 
 def _rematch_for(position: Position, user_id: int | None) -> str | None:
@@ -94,7 +94,7 @@ def _clock(position: Position, paused: list[int], now: datetime) -> Json:
         "seconds": match.clock,
         "increment": match.increment,
         "left": clocks.left(position, now) or [match.clock] * match.seat_count,
-        "running": [seat for seat in clocks.running(position) if seat not in paused],
+        "running": [seat for seat in clocks.running_seats(position) if seat not in paused],
     }
 
 

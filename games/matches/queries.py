@@ -26,7 +26,7 @@ WATCHABLE_FOR = timedelta(minutes=5)
 """A match without a move for longer is not worth offering to spectators."""
 
 
-def matches_of(user_id: int | None) -> QuerySet[Match]:
+def unfinished_matches_of(user_id: int | None) -> QuerySet[Match]:
     """The unfinished matches in which a user has a seat, or can take it back from a bot."""
     if user_id is None:
         return Match.objects.none()
@@ -48,7 +48,7 @@ def open_tables(user_id: int | None = None) -> QuerySet[Match]:
     """Those whose empty seats are on offer to this user."""
     since = timezone.now() - LISTED_FOR
     lately = Q(turn_began_at__gte=since) | Q(attended_at__gte=since)
-    return _shown_to(user_id).filter(lately, status=Match.Status.OPEN, rematch_of=None)
+    return _visible_to(user_id).filter(lately, status=Match.Status.OPEN, rematch_of=None)
 
 
 def attended_tables(user_id: int | None) -> QuerySet[Match]:
@@ -57,7 +57,7 @@ def attended_tables(user_id: int | None) -> QuerySet[Match]:
 
 def running_matches(user_id: int | None = None) -> QuerySet[Match]:
     since = timezone.now() - WATCHABLE_FOR
-    return _shown_to(user_id).filter(status=Match.Status.PLAYING, turn_began_at__gte=since)
+    return _visible_to(user_id).filter(status=Match.Status.PLAYING, turn_began_at__gte=since)
 
 
 def record_of(match: Match) -> Json:
@@ -77,7 +77,7 @@ def versions(match_ids: list[str]) -> dict[str, int]:
     return dict(Match.objects.filter(pk__in=match_ids).values_list("pk", "version"))
 
 
-def opener_id(match_id: str) -> str:
+def first_match_id(match_id: str) -> str:
     """The match itself, or the one that its run of sudden deaths began with."""
     while tied := Match.objects.filter(pk=match_id).values_list("settles", flat=True).first():
         match_id = tied
@@ -86,11 +86,11 @@ def opener_id(match_id: str) -> str:
 
 def unfinished_rematches(match: Match) -> QuerySet[Match]:
     """At most one. A match and its sudden deaths share it."""
-    first = opener_id(match.settles_id) if match.settles_id else match.pk
+    first = first_match_id(match.settles_id) if match.settles_id else match.pk
     return Match.objects.filter(rematch_of=first, status__in=UNFINISHED)
 
 
-def decider_of(match: Match) -> Match:
+def deciding_match(match: Match) -> Match:
     """The match itself, or the last of its sudden deaths."""
     while sequel := Match.objects.filter(settles=match).first():
         match = sequel
@@ -121,7 +121,7 @@ def _with_players() -> QuerySet[Match]:
     return Match.objects.defer("setup").prefetch_related(seats)
 
 
-def _shown_to(user_id: int | None) -> QuerySet[Match]:
+def _visible_to(user_id: int | None) -> QuerySet[Match]:
     public = _with_players().filter(private=False, guided=False)
     apart = blocked_either_way(user_id)
     theirs = Seat.objects.filter(user__in=apart, is_totalled=False)

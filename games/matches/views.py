@@ -18,11 +18,11 @@ from fmsf_site.accounts.services.guests import as_guest_if_need_be
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 from fmsf_site.core.qr import qr_for
-from games.lobby.forms import BotForm, DeckForm, GameForm, LevelForm
-from games.lobby.services import quick_pairing, rated_play, rematches, tables
+from games.lobby import quick_pairing
 from games.matches import positions, queries
+from games.matches.forms import AddBotForm, BotLevelForm, DeckForm, GameForm
 from games.matches.presenters import view_of
-from games.matches.services import departures
+from games.matches.services import departures, rated_limits, rematches, tables
 from games.models import Match, Seat
 
 BOT_OFFERED_AFTER = 10
@@ -45,9 +45,9 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "link": public_link(request, match.get_absolute_url()),
     }
     if position.state is None:
-        return render(request, "games/waiting.html", context | _waiting(request, position))
+        return render(request, "games/waiting.html", context | _waiting_context(request, position))
     if context["my_seat"] and not (match.occasion or match.guided):
-        context["rematch"] = rematches.prospect(match, signed_in_id(request))
+        context["rematch"] = rematches.status_for(match, signed_in_id(request))
     # The page holds no cards. They come over the socket.
     folder = "lessons" if match.guided and context["is_seated"] else match.game
     return render(request, f"games/{folder}/table.html", context)
@@ -72,7 +72,7 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
-    form = _form_at_table(request, BotForm, match_id)
+    form = _form_at_table(request, AddBotForm, match_id)
     if form.is_valid():
         act_on_post(request, tables.add_bots, match_id=match_id, **form.cleaned_data)
     return redirect("games:table", match_id)
@@ -117,7 +117,7 @@ def decline(request: HttpRequest, match_id: str) -> HttpResponse:
     return redirect(reverse("games:lobby", query={"game": game}))
 
 
-def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, Any]:
+def _waiting_context(request: HttpRequest, position: positions.Position) -> dict[str, Any]:
     match, user_id = position.match, request.user.pk
     is_seated = position.seat_of(user_id) is not None
     earlier = Seat.objects.filter(match=match.rematch_of_id).select_related("user").defer("kit")
@@ -125,12 +125,12 @@ def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, An
     waited = (timezone.now() - match.created_at).total_seconds()
     company = {seat.user_id for seat in position.seats.values()}
     return {
-        "form": (LevelForm if is_seated else DeckForm)(engine=match.engine, user_id=user_id),
+        "form": (BotLevelForm if is_seated else DeckForm)(engine=match.engine, user_id=user_id),
         "places": [(position.seats.get(n), kept_for.get(n)) for n in range(match.seat_count)],
         "is_expected": any(user_id and seat.user_id == user_id for seat in kept_for.values()),
         "earlier_tables": _earlier_tables(match),
         "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
-        "is_repeat": rated_play.is_repeat_for(match, user_id),
+        "is_repeat": rated_limits.is_repeat_for(match, user_id),
         "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & company),
         "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
         "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),
@@ -140,7 +140,7 @@ def _waiting(request: HttpRequest, position: positions.Position) -> dict[str, An
 def _earlier_tables(match: Match) -> set[str]:
     """Where the players of a rematch will be, if they have not gone."""
     first = match.rematch_of
-    return {first.pk, queries.decider_of(first).pk} if first else set()
+    return {first.pk, queries.deciding_match(first).pk} if first else set()
 
 
 def _form_at_table(request: HttpRequest, kind: type[GameForm], match_id: str) -> GameForm:

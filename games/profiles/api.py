@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_query
-from games.profiles.careers import Career
-from games.profiles.history import Played
-from games.profiles.players import Opponent, player_of
+from games.profiles.history import PlayedMatch
+from games.profiles.players import Opponent, get_active_player
+from games.profiles.stats import PlayerStats
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 
@@ -26,8 +26,8 @@ class Profile(APIView):
     permission_classes = [AllowAny]
 
     def get(self, request: Request, user_id: int) -> Response:
-        player = player_of(user_id, viewer_id=request.user.pk)
-        totals = Career(user_id, viewer_id=request.user.pk).by_game()
+        player = get_active_player(user_id, viewer_id=request.user.pk)
+        totals = PlayerStats(user_id, viewer_id=request.user.pk).by_game()
         return Response(
             {
                 "id": user_id,
@@ -42,9 +42,9 @@ class Profile(APIView):
 class _FromHistory(GenericAPIView[Any]):
     permission_classes = [AllowAny]
 
-    def career(self, user_id: int) -> Career:
+    def career(self, user_id: int) -> PlayerStats:
         viewer_id = self.request.user.pk
-        return Career(player_of(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
+        return PlayerStats(get_active_player(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
 
     def paged(self, rows: Any, present: Callable[[Any], Json]) -> Response:
         page = self.paginate_queryset(rows) or []
@@ -67,7 +67,7 @@ def _opponent(opponent: Opponent) -> Json:
     return {"key": opponent.key, **opponent._asdict()}
 
 
-def _match(played: Played) -> Json:
+def _match(played: PlayedMatch) -> Json:
     return {
         "id": played.id,
         "game": played.game,

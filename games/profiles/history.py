@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from django.utils import timezone
 
 from games.models import Departure
+from games.profiles.match_rows import MatchRow, match_rows_of
 from games.profiles.players import Opponent
-from games.profiles.stages import Stage, stages_of
 from games.rules.registry import ENGINES
 
 Result = Literal["won", "drawn", "lost"]
@@ -26,7 +26,7 @@ ENDINGS = {
 }
 
 
-class Rival(NamedTuple):
+class OpponentResult(NamedTuple):
     opponent: Opponent
     score: int
     result: Result
@@ -35,14 +35,14 @@ class Rival(NamedTuple):
     """Even of a suspended account, so it is never shown."""
 
 
-class Played(NamedTuple):
+class PlayedMatch(NamedTuple):
     id: str
     game: str
     private: bool
     day: date
     result: Result
     score: int
-    rivals: list[Rival]
+    rivals: list[OpponentResult]
     ending: str
     """Of the last sudden death that this player was in, if there was one."""
     sudden_death: bool
@@ -67,17 +67,17 @@ class Played(NamedTuple):
 
 def history_of(
     user_id: int, *, viewer_id: int | None, among: Collection[str] | None = None
-) -> list[Played]:
+) -> list[PlayedMatch]:
     """The latest first: all of it, or the part that is `among` some matches."""
     return [
         played
-        for chain in chains_of(stages_of(user_id, among=among))
+        for chain in group_with_sudden_deaths(match_rows_of(user_id, among=among))
         if not chain[0].is_hidden or chain[0].seat_of(viewer_id) is not None
-        if (played := played_in(chain, user_id))
+        if (played := played_match(chain, user_id))
     ]
 
 
-def chains_of(stages: list[Stage]) -> Iterator[list[Stage]]:
+def group_with_sudden_deaths(stages: list[MatchRow]) -> Iterator[list[MatchRow]]:
     """Each match, followed by its sudden deaths."""
     sequels = {stage.settles: stage for stage in stages if stage.settles}
     for first in stages:
@@ -88,7 +88,7 @@ def chains_of(stages: list[Stage]) -> Iterator[list[Stage]]:
             yield chain
 
 
-def played_in(chain: list[Stage], user_id: int) -> Played | None:
+def played_match(chain: list[MatchRow], user_id: int) -> PlayedMatch | None:
     """None while it hangs on a sudden death, and for one who never came to it."""
     first, last = chain[0], chain[-1]
     seat, last_seat = first.seat_of(user_id), last.seat_of(user_id)
@@ -101,18 +101,18 @@ def played_in(chain: list[Stage], user_id: int) -> Played | None:
     result: Result = "lost"
     if last_seat in last.winners and not taken_over:
         result = "won" if len(last.winners) == 1 else "drawn"
-    runs = [list(_run(chain, number)) for number in range(len(first.sitters))]
+    runs = [list(_finishes(chain, number)) for number in range(len(first.sitters))]
     rivals = [
-        Rival(
+        OpponentResult(
             sitter.opponent,
             first.scores[number],
-            _compared(runs[seat], runs[number]),
+            _head_to_head(runs[seat], runs[number]),
             sitter.user_id,
         )
         for number, sitter in enumerate(first.sitters)
         if number != seat and came[number]
     ]
-    return Played(
+    return PlayedMatch(
         id=first.id,
         game=first.game,
         private=first.private,
@@ -134,7 +134,7 @@ class _Finish(NamedTuple):
     score: int
 
 
-def _run(chain: list[Stage], seat: int) -> Iterator[_Finish]:
+def _finishes(chain: list[MatchRow], seat: int) -> Iterator[_Finish]:
     """How a seat of the first match finished it, and each sudden death that it went on to."""
     for stage in chain:
         yield _Finish(not stage.sitters[seat].departure, seat in stage.winners, stage.scores[seat])
@@ -144,7 +144,7 @@ def _run(chain: list[Stage], seat: int) -> Iterator[_Finish]:
         seat = stage.winners.index(seat)
 
 
-def _compared(mine: list[_Finish], theirs: list[_Finish]) -> Result:
+def _head_to_head(mine: list[_Finish], theirs: list[_Finish]) -> Result:
     """By the last stage that both were in."""
     last = min(len(mine), len(theirs)) - 1
     # Somebody who was away for a tie may have come back for its sudden death.

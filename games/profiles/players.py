@@ -12,9 +12,9 @@ from games.models import Seat
 
 FORMER_PLAYER = "Former player"
 FORMER_KEY = "former"
-NOBODY = "There is no such player."
+NO_SUCH_PLAYER = "There is no such player."
 
-IN_PUBLIC = [
+PUBLIC_APPEARANCES = [
     Q(seats__match__private=False),
     Q(seats__match__rated=True, seats__match__winners__0__isnull=False),
     Q(standings__isnull=False),
@@ -41,25 +41,25 @@ class Opponent(NamedTuple):
         return str(self.id or self.bot or FORMER_KEY)
 
 
-def player_of(user_id: int, *, viewer_id: int | None) -> Any:
+def get_active_player(user_id: int, *, viewer_id: int | None) -> Any:
     """A suspended account is refused just as one that never was."""
-    player = known_player(user_id, viewer_id=viewer_id)
+    player = get_visible_player(user_id, viewer_id=viewer_id)
     if not player.is_active:
-        raise not_found(NOBODY)
+        raise not_found(NO_SUCH_PLAYER)
     return player
 
 
-def known_player(user_id: int, *, viewer_id: int | None) -> Any:
+def get_visible_player(user_id: int, *, viewer_id: int | None) -> Any:
     """Ids count up, so one gives a name only to a viewer who could have seen that name anyway."""
     account = get_user_model().objects.filter(pk=user_id)
     player = account.first()
     if player and (
         user_id == viewer_id
-        or any(account.filter(sign).exists() for sign in IN_PUBLIC)
+        or any(account.filter(sign).exists() for sign in PUBLIC_APPEARANCES)
         or (viewer_id and _have_met(user_id, viewer_id))
     ):
         return player
-    raise not_found(NOBODY)
+    raise not_found(NO_SUCH_PLAYER)
 
 
 def _have_met(user_id: int, viewer_id: int) -> bool:

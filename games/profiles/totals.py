@@ -14,12 +14,12 @@ from django.utils import timezone
 
 from binder.services.fans import lock_binders
 from games.models import Match, RunningTotal, Seat
-from games.profiles.history import Played, Result, chains_of, played_in
-from games.profiles.stages import Stage, stages_of
+from games.profiles.history import PlayedMatch, Result, group_with_sudden_deaths, played_match
+from games.profiles.match_rows import MatchRow, match_rows_of
 
-MATCHES_AT_ONCE = 500
+BATCH_SIZE = 500
 LONG_BACKLOG = 20
-LATELY = timedelta(hours=2)
+RECENTLY = timedelta(hours=2)
 
 
 class _Key(NamedTuple):
@@ -30,23 +30,23 @@ class _Key(NamedTuple):
     bot: str = ""
 
 
-def catch_up(user_id: int) -> None:
+def update_totals(user_id: int) -> None:
     if _totals(user_id).filter(is_overall=True, is_stale=True).exists():
-        _start_again(user_id)
-    ids = list(_new_seats(user_id).values_list("match", flat=True))
-    for start in range(0, len(ids), MATCHES_AT_ONCE):
-        _take_in(user_id, ids[start : start + MATCHES_AT_ONCE])
+        _reset(user_id)
+    ids = list(_untotalled_seats(user_id).values_list("match", flat=True))
+    for start in range(0, len(ids), BATCH_SIZE):
+        _add_matches(user_id, ids[start : start + BATCH_SIZE])
 
 
-def far_behind() -> list[int]:
+def players_far_behind() -> list[int]:
     """Those who have sat down lately, and have many matches that are not in their totals."""
-    lately = Seat.objects.filter(match__created_at__gte=timezone.now() - LATELY).values("user")
+    lately = Seat.objects.filter(match__created_at__gte=timezone.now() - RECENTLY).values("user")
     backlogs = Seat.objects.filter(user__in=lately, is_totalled=False).values("user")
     long = backlogs.annotate(size=Count("pk")).filter(size__gte=LONG_BACKLOG)
     return list(long.values_list("user", flat=True))
 
 
-def follow_merge(*, guest_id: int, user_id: int) -> None:
+def mark_stale_after_merge(*, guest_id: int, user_id: int) -> None:
     """The totals of the account, and of all whom the guest has met, are to be made again."""
     # The guest's rows carry the mark over, since the account may have none of its own.
     _totals(guest_id).update(player=user_id, audience=user_id, is_stale=True)
@@ -55,32 +55,38 @@ def follow_merge(*, guest_id: int, user_id: int) -> None:
 
 
 @transaction.atomic
-def _start_again(user_id: int) -> None:
+def _reset(user_id: int) -> None:
     lock_binders(user_id)
     _totals(user_id).delete()
     Seat.objects.filter(user=user_id, is_totalled=True).update(is_totalled=False, listed_at=None)
 
 
 @transaction.atomic
-def _take_in(user_id: int, match_ids: list[str]) -> None:
+def _add_matches(user_id: int, match_ids: list[str]) -> None:
     # The others too, so that none is deleted or merged between being read and being totalled.
     lock_binders(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
-    new = set(_new_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True))
+    new = set(
+        _untotalled_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True)
+    )
     counted = []
-    for chain in chains_of(stages_of(user_id, among=new)):
-        if played := played_in(chain, user_id):
+    for chain in group_with_sudden_deaths(match_rows_of(user_id, among=new)):
+        if played := played_match(chain, user_id):
             counted.append((chain[0], played))
         elif chain[-1].ended_at is None:
             new.discard(chain[0].id)
-    _add(user_id, counted)
+    _add_results(user_id, counted)
     seats = Seat.objects.filter(user=user_id)
     seats.filter(match__in=new).update(is_totalled=True)
     end = Subquery(Match.objects.filter(pk=OuterRef("match")).values("ended_at"))
     seats.filter(match__in=[first.id for first, _ in counted]).update(listed_at=end)
 
 
-def _add(user_id: int, counted: list[tuple[Stage, Played]]) -> None:
-    news = [(*each, first.ended_at) for first, played in counted for each in _marks(first, played)]
+def _add_results(user_id: int, counted: list[tuple[MatchRow, PlayedMatch]]) -> None:
+    news = [
+        (*each, first.ended_at)
+        for first, played in counted
+        for each in _results_by_key(first, played)
+    ]
     rivals = {key.rival_id for key, _, _ in news}
     touched = _totals(user_id).filter(Q(rival=None) | Q(rival__in=rivals))
     totals = {_Key(*(getattr(it, field) for field in _Key._fields)): it for it in touched}
@@ -99,7 +105,7 @@ def _add(user_id: int, counted: list[tuple[Stage, Played]]) -> None:
     )
 
 
-def _marks(first: Stage, played: Played) -> Iterator[tuple[_Key, Result]]:
+def _results_by_key(first: MatchRow, played: PlayedMatch) -> Iterator[tuple[_Key, Result]]:
     """A hidden match is totalled once for each person who may know of it."""
     people = [sitter.user_id for sitter in first.sitters if sitter.user_id]
     for audience in people if first.is_hidden else [None]:
@@ -112,7 +118,7 @@ def _marks(first: Stage, played: Played) -> Iterator[tuple[_Key, Result]]:
                 yield _Key(played.game, audience, bot=opponent.bot), result
 
 
-def _new_seats(user_id: int) -> QuerySet[Seat]:
+def _untotalled_seats(user_id: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(user=user_id, is_totalled=False)
     return seats.filter(match__status=Match.Status.OVER).order_by()
 

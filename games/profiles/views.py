@@ -6,24 +6,24 @@ from django.views.decorators.http import require_safe
 
 from fmsf_site.core.errors import Refusal
 from games.lobby.game_tabs import chosen_game
-from games.profiles.careers import Career
-from games.profiles.players import player_of
+from games.profiles.players import get_active_player
+from games.profiles.stats import PlayerStats
 from games.rules.registry import ENGINES
 
-MATCHES_TO_A_PAGE = 20
-OPPONENTS_TO_A_PAGE = 10
+MATCHES_PER_PAGE = 20
+OPPONENTS_PER_PAGE = 10
 
 
 @require_safe
 @never_cache
 def profile(request: HttpRequest, user_id: int) -> HttpResponse:
     try:
-        player = player_of(user_id, viewer_id=request.user.pk)
+        player = get_active_player(user_id, viewer_id=request.user.pk)
     except Refusal as refusal:
         return render(request, "games/profiles/nobody.html", status=refusal.status)
     game = chosen_game(request).name if request.GET.get("game") else ""
     key = request.GET.get("opponent", "")
-    career = Career(user_id, viewer_id=request.user.pk)
+    career = PlayerStats(user_id, viewer_id=request.user.pk)
     totals, opponents = career.by_game(), career.by_opponent(game=game)
     chosen = career.by_opponent(game=game, opponent=key)[:1] if key else []
     matches = career.matches(game=game, opponent=key)
@@ -33,7 +33,7 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         "has_played": any(tally.played for tally in totals.values()),
         "chosen_game": game,
         "chosen_opponent": chosen[0] if chosen else None,
-        "opponents": Paginator(opponents, OPPONENTS_TO_A_PAGE).get_page(request.GET.get("rivals")),
-        "matches": Paginator(matches, MATCHES_TO_A_PAGE).get_page(request.GET.get("page")),
+        "opponents": Paginator(opponents, OPPONENTS_PER_PAGE).get_page(request.GET.get("rivals")),
+        "matches": Paginator(matches, MATCHES_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "games/profiles/profile.html", context)

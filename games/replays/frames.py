@@ -14,19 +14,19 @@ def frames_of(record: Json, *, throws: dict[int, Json], result: Json) -> list[Js
     frames: list[Json] = []
     known: Json = {}
     for view in _views(record, throws, result):
-        frames.append(_changes(known, view))
-        known = _merged(known, frames[-1])
+        frames.append(_diff(known, view))
+        known = _patch(known, frames[-1])
     return frames
 
 
 def _views(record: Json, throws: dict[int, Json], result: Json) -> Iterator[Json]:
     engine = ENGINES[record["game"]]
     state = engine.start(record)
-    view = _laid_open(engine, state) | {"seq": 0, "throws": None, "result": None}
+    view = _open_view(engine, state) | {"seq": 0, "throws": None, "result": None}
     for seq, move in enumerate(record["moves"]):
         yield view
         state = engine.apply(state, engine.read_move(move))
-        view = _laid_open(engine, state, move) | {"seq": seq + 1, "throws": throws.get(seq)}
+        view = _open_view(engine, state, move) | {"seq": seq + 1, "throws": throws.get(seq)}
     if not engine.result(state):
         # The rules did not end it, so the position that was left gets a frame of its own.
         yield view
@@ -34,7 +34,7 @@ def _views(record: Json, throws: dict[int, Json], result: Json) -> Iterator[Json
     yield view | {"phase": "over", "awaited": [], "result": result}
 
 
-def _laid_open(engine: AnyEngine, state: object, move: Json | None = None) -> Json:
+def _open_view(engine: AnyEngine, state: object, move: Json | None = None) -> Json:
     """A spectator's view, with every hand, and one whole move in place of the recent ones."""
     view = engine.view_for(state, None)
     recent = view.pop("recent")
@@ -46,21 +46,21 @@ def _laid_open(engine: AnyEngine, state: object, move: Json | None = None) -> Js
     return view
 
 
-def _changes(known: Json, view: Json) -> Json:
+def _diff(known: Json, view: Json) -> Json:
     changes = {}
     for name, value in view.items():
         if isinstance(value, dict) and isinstance(known.get(name), dict):
-            if within := _changes(known[name], value):
+            if within := _diff(known[name], value):
                 changes[name] = within
         elif name not in known or known[name] != value:
             changes[name] = value
     return changes
 
 
-def _merged(known: Json, changes: Json) -> Json:
+def _patch(known: Json, changes: Json) -> Json:
     """As a client does it. Objects keep their entries, so a card's text is sent only once."""
     return known | {
-        name: _merged(known[name], value)
+        name: _patch(known[name], value)
         if isinstance(value, dict) and isinstance(known.get(name), dict)
         else value
         for name, value in changes.items()

@@ -11,11 +11,10 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import moderation
 from fmsf_site.core.errors import Refusal
 from fmsf_site.userdata import deletion
-from games.lobby.services.tables import open_table
+from games.matches.services.tables import open_table
 from games.models import Dismissal
-from games.profiles.totals import catch_up
+from games.profiles.totals import update_totals
 from tests.support.boards import every_line, every_line_afresh
-from tests.support.careers import check_career
 from tests.support.cups import check_rows_agree_with_record, open_tables, play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in
 from tests.support.lifetime import (
@@ -27,6 +26,7 @@ from tests.support.lifetime import (
     resigned,
     tables_holding,
 )
+from tests.support.player_stats import check_stats
 from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
@@ -154,7 +154,7 @@ class TestWhatStays:
     def test_totals_and_boards_that_were_kept_up_go_on_rightly(self, life, clock, monkeypatch):
         resigned(life.ann, life.hero, private=True)
         for player in (life.hero, life.ann, life.bob):
-            catch_up(player.pk)
+            update_totals(player.pk)
         every_line()
         resigned(life.bob, life.hero, rated=True)  # In nobody's totals yet.
         delete(life.hero)
@@ -163,7 +163,7 @@ class TestWhatStays:
         resigned(life.ann, life.bob, rated=True)
         assert every_line() == every_line_afresh(monkeypatch)
         for player, viewer in product([life.ann, life.bob], [None, life.ann]):
-            check_career(player, viewer)
+            check_stats(player, viewer)
 
     def test_two_deleted_accounts_stay_two_players(self, make_user, monkeypatch):
         one, other, ann = make_user(), make_user(), make_user()

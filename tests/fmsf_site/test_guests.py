@@ -24,8 +24,8 @@ from fmsf_site.celery import app
 from fmsf_site.core.errors import Refusal
 from fmsf_site.userdata.guest_merge import merge
 from games.fencing.models import Deck
-from games.lobby.services import tables
-from games.lobby.services.admission import lock_player
+from games.matches.services import tables
+from games.matches.services.admission import lock_player
 from games.matches.services.departures import leave
 from games.models import Match
 from tests.support.boards import board

@@ -7,7 +7,7 @@ from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import moderation, recovery, reports
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
-from games.lobby.services.tables import open_table
+from games.matches.services.tables import open_table
 from tests.support.guests import browser_of, sign_in, sign_up
 from tests.support.races import at_once
 from tests.support.site import PASSWORD

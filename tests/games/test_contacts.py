@@ -6,12 +6,22 @@ import pytest
 from django.apps import apps
 
 from games import tasks
+from games.live import revocation
 from games.matches import contacts
-from games.matches.services import departures, socket_revocation
-from games.matches.services.cleanup import note_attendance
-from games.matches.services.timers import advance
+from games.matches.services import departures
+from games.matches.services.cleanup import mark_attended
+from games.matches.services.ticks import advance
 from games.models import Contact, Match, Uptime
-from tests.games.test_clocks import BLOCK, HANDS, LAG, STRIKE, YIELD, ending, keep, left
+from tests.games.matches.test_clock_timeouts import (
+    BLOCK,
+    HANDS,
+    LAG,
+    STRIKE,
+    YIELD,
+    ending,
+    keep,
+    left,
+)
 from tests.support import decks
 from tests.support.rounds import WebProcess
 from tests.support.tables import Table
@@ -186,7 +196,7 @@ class TestDesertedMatches:
     def test_one_closes_with_no_result_a_day_after_its_last_player(self, server, duel, clock):
         gone, visited = duel(rated=True), duel()
         clock.tick(23 * HOUR)
-        note_attendance(match_ids=[visited.id])
+        mark_attended(match_ids=[visited.id])
         server.run(40)
         tasks.tidy()
         assert gone.match.status == "playing"
@@ -223,10 +233,10 @@ class TestTheSystemClockStepsBack:
         assert len(table.log) == 2
 
     def test_an_old_dismissal_does_not_keep_closing_sockets(self, players, clock):
-        socket_revocation.close_sockets(user_id=players[0].pk)
+        revocation.close_sockets(user_id=players[0].pk)
         clock.tick(-HOUR)
-        socket_revocation.close_sockets(user_id=players[1].pk)
-        assert socket_revocation.dismissals() == [(players[1].pk, clock.now)]
+        revocation.close_sockets(user_id=players[1].pk)
+        assert revocation.recent_dismissals() == [(players[1].pk, clock.now)]
 
     def test_a_clock_runs_on(self, server, duel, players, clock):
         table = duel(clock=30)

@@ -7,9 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games.lobby.services.tables import open_table
-from games.matches import engine_state, positions
+from games.matches import positions, state_cache
 from games.matches.presenters import view_of
+from games.matches.services.tables import open_table
 from games.models import Match, Move, Uptime
 from tests.support.tables import Table
 
@@ -44,14 +44,14 @@ def tables(make_user):
 @pytest.mark.parametrize("is_remembered", [False, True])
 def test_every_view_is_the_same(tables, now, is_remembered):
     if is_remembered:
-        positions.remember(positions.load(tables[3].id))
+        positions.cache_state(positions.load(tables[3].id))
         played(tables[3], 2)  # So that what is remembered is behind.
     Uptime.objects.create(began_at=timezone.now(), seen_at=timezone.now())
     now()
     together = positions.load_many([table.id for table in tables])
     assert together[tables[2].id].silences
     for table in tables:
-        engine_state._cache.pop(table.id, None)
+        state_cache._cache.pop(table.id, None)
         alone = positions.load(table.id)
         for user_id in (None, *(seat.user_id for seat in alone.seats.values())):
             assert view_of(together[table.id], user_id) == view_of(alone, user_id)

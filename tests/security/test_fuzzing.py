@@ -183,9 +183,9 @@ def test_a_garbled_file_of_records_is_answered_or_refused(encoding, data):
 @given(data=st.data())
 def test_a_garbled_deck_list_gives_known_cards_and_problems(db, data):
     cards = catalogue()
-    good = [deck_lists.write_list(deck.name, deck.counts, cards) for deck in starters()]
+    good = [deck_lists.format_list(deck.name, deck.counts, cards) for deck in starters()]
     text = data.draw(garbled(st.sampled_from([*good, "Lunge x3\n- 2x Parry\nFoil (1)"])))
-    pasted = deck_lists.read_list(text, cards)
+    pasted = deck_lists.parse_list(text, cards)
     assert all(card in cards and count > 0 for card, count in pasted.counts.items())
     assert_can_be_shown(pasted)
 

@@ -102,13 +102,13 @@ ROWS = {
     "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
     "Press window": ["FMSF_MAX_PRESS_WINDOW"],
     "Rated results between two players": [
-        "games.lobby.services.rated_play.MAX_RATED_RESULTS",
-        "games.lobby.services.rated_play.RESULTS_WITHIN",
+        "games.matches.services.rated_limits.MAX_RATED_RESULTS",
+        "games.matches.services.rated_limits.RESULTS_PERIOD",
     ],
     "Rated matches called off": [
-        "games.lobby.services.rated_play.MAX_CALL_OFFS",
-        "games.lobby.services.rated_play.CALL_OFFS_WITHIN",
-        "games.lobby.services.rated_play.CALL_OFF_WAIT",
+        "games.matches.services.rated_limits.MAX_ABORTS",
+        "games.matches.services.rated_limits.ABORTS_PERIOD",
+        "games.matches.services.rated_limits.ABORT_COOLDOWN",
     ],
     "Decks": [
         "FMSF_DECKS_EACH",

@@ -22,8 +22,7 @@ from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.reports import report
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
-from games.lobby.services import rematches, tables
-from games.matches.services import departures
+from games.matches.services import departures, rematches, tables
 from games.models import Departure, Seat
 from games.profiles import totals
 from tests.support import cups, files, two_step
@@ -59,7 +58,7 @@ def build():
     things |= _tournaments(fan, marian, people["organizer"], people["other-organizer"])
     things |= _unused_rows()
     for user in people.values():  # Or else the first look at a profile would do it.
-        totals.catch_up(user.pk)
+        totals.update_totals(user.pk)
     return things
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from games.matches.clocks import LAG
+from games.matches.clocks import LAG_ALLOWANCE
 from tests.support.site import eventually
 from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
 
@@ -38,7 +38,7 @@ def test_a_move_and_the_clocks_end_that_arrive_together_end_a_match_at_most_once
         players = [Player(site, match, token) for token in tokens]
         play(players, moves=1)
         mover = awaited(players)
-        left = mover.view["clock"]["left"][mover.view["seat"]] + LAG.total_seconds()
+        left = mover.view["clock"]["left"][mover.view["seat"]] + LAG_ALLOWANCE.total_seconds()
         tables.append((time.monotonic() + left - early, mover, players))
     for at, mover, _ in sorted(tables, key=lambda table: table[0]):
         time.sleep(max(at - time.monotonic(), 0))

@@ -15,9 +15,8 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.tokens import issue_token
 from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
-from games.lobby.services import tables
 from games.matches import positions
-from games.matches.services import departures
+from games.matches.services import departures, tables
 from games.matches.services.moves import submit_move
 from games.models import Match
 from tests.support import cups

@@ -15,9 +15,8 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.recovery import reset_path
 from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
-from games.lobby.services import tables
 from games.matches import positions
-from games.matches.services import departures, moves
+from games.matches.services import departures, moves, tables
 from games.models import Match
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, registration

@@ -13,7 +13,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import moderation, reports
 from fmsf_site.accounts.services.tokens import issue_token
 from games.fencing import services as decks
-from games.lobby.services import tables
+from games.matches.services import tables
 from games.rules.fencing.decks import STARTER_DECKS
 from tests.support.cups import play_out, players_at
 from tests.support.guests import browser_of, new_code, sign_in, sign_up

@@ -2,10 +2,9 @@
 
 from django.utils import timezone
 
-from games.lobby.services import tables
-from games.matches import engine_state, positions
+from games.matches import positions, state_cache
 from games.matches.presenters import view_of
-from games.matches.services import departures
+from games.matches.services import departures, tables
 from games.matches.services.moves import submit_move
 from games.models import Match
 from games.rules.fmsf.cards import cards_for
@@ -27,7 +26,7 @@ class Table:
 
     def stack(self, setup):
         Match.objects.filter(pk=self.id).update(setup=setup, due_at=None)
-        engine_state._cache.pop(self.id, None)
+        state_cache._cache.pop(self.id, None)
         return self
 
     @property

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from fmsf_site.core.errors import Refusal
-from games.matches.services import arrivals, departures, timers
+from games.matches.services import arrivals, departures, ticks
 from games.models import Match
 from tests.support import cups, decks
 from tests.support.races import at_once
@@ -102,7 +102,7 @@ class TestNoShows:
         def let_pass(cup, seconds):
             clock.tick(seconds)
             for table in cups.open_tables(cup):
-                timers.advance(match_id=table.match_id)
+                ticks.advance(match_id=table.match_id)
             advance.advance(tournament_id=cup.pk)
 
         return let_pass
@@ -195,7 +195,7 @@ class TestDrops:
             arrivals.arrive(match_id=table.match_id, user_id=entrant.user_id)
         clock.tick(300)
         self.drop(cup, absent)
-        timers.advance(match_id=table.match_id)
+        ticks.advance(match_id=table.match_id)
         departures = [player["departure"] for player in match.view()["players"]]
         assert departures == [None, None, "resignation"]
 

@@ -4,8 +4,8 @@ import pytest
 
 from fmsf_site.core.errors import Refusal
 from games.live.relay import relay
-from games.matches.queries import decider_of
-from games.matches.services import arrivals, departures, timers
+from games.matches.queries import deciding_match
+from games.matches.services import arrivals, departures, ticks
 from games.matches.services.departures import leave
 from games.models import Match
 from tests.support import decks
@@ -25,7 +25,7 @@ def open_pairs(cup):
 
 def win(cup, seed):
     side = cup.entrants.get(seed=seed).sides.get(table__ending="")
-    Table(decider_of(side.table.match).pk).win_for(side.seat)
+    Table(deciding_match(side.table.match).pk).win_for(side.seat)
     advance(tournament_id=cup.pk)
 
 
@@ -163,6 +163,6 @@ def test_a_player_who_never_comes_has_ten_minutes_and_then_forfeits(make_cup, cl
     arrivals.arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
     for seconds, ending in [(599, ""), (2, "forfeit")]:
         clock.tick(seconds)
-        timers.advance(match_id=table.match_id)
+        ticks.advance(match_id=table.match_id)
         advance(tournament_id=cup.pk)
         assert cup.tables.get().ending == ending

@@ -12,7 +12,7 @@ from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from games.matches import positions
-from games.matches.queries import decider_of
+from games.matches.queries import deciding_match
 from tournaments.admin.forms.award import AwardForm
 from tournaments.models.tables import Table
 from tournaments.services import advance
@@ -48,7 +48,7 @@ class TableAdmin(admin.ModelAdmin[Table]):
             return f"{winners} won ({table.ending})"
         if table.match is None:
             return "On paper"
-        position = positions.load(decider_of(table.match).pk)
+        position = positions.load(deciding_match(table.match).pk)
         awaited = ", ".join(map(str, position.awaited()))
         since = timesince(position.match.turn_began_at)
         return f"Waiting for {awaited} ({since})" if awaited else "Just ended"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from games.matches.queries import decider_of
+from games.matches.queries import deciding_match
 from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table
@@ -99,7 +99,7 @@ def _own_table(entry: Entrant, one: Table) -> Json:
     players = players_at(one)
     return _place_of(one) | {
         "why": with_names(one.reason, players),
-        "match": one.match and decider_of(one.match).pk,
+        "match": one.match and deciding_match(one.match).pk,
         "opponents": [_named(player) for pk, player in players.items() if pk != entry.pk],
     }
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from games.matches.queries import decider_of
+from games.matches.queries import deciding_match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
@@ -78,7 +78,7 @@ def _to_table(entry: Entrant, table: Table) -> Call:
     url = f"{entry.tournament.get_absolute_url()}#my-call"
     if table.match:
         kind, words, action = "online", f"You play {opponents} online.", "Go to your table"
-        url = decider_of(table.match).get_absolute_url()
+        url = deciding_match(table.match).get_absolute_url()
     elif not table.disputed and any(entry.pk in said.confirmers for said in reports_at(table)):
         kind, action = "confirm", "Check it"
         words = f"Is the result of your game with {opponents} right?"

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.matches.queries import opener_id
+from games.matches.queries import first_match_id
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.table_calls import calls_to, stamp_of
@@ -33,7 +33,7 @@ def notice_context(entries: list[Entrant], *, match: str, cup: str) -> dict[str,
     """Nobody is called to the `match` that they are at, or on the page of their `cup`."""
     calls = calls_to([entry for entry in entries if entry.tournament.slug != cup])
     if match and calls:
-        here = opener_id(match)
+        here = first_match_id(match)
         calls = [call for call in calls if not (call.table and call.table.match_id == here)]
     return {
         "calls": calls,

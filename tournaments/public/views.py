@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core.http import act_on_post
-from games.lobby.forms import DeckForm
+from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import tabs, tournaments
 from tournaments.presenters.progress import prospects_of

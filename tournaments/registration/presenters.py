@@ -1,8 +1,8 @@
 from typing import Any
 
 from fmsf_site.core.errors import Refusal
-from games.lobby.forms import DeckForm
 from games.matches import decks
+from games.matches.forms import DeckForm
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import check_in, registration

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, client_address
-from games.lobby.forms import DeckForm
+from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
 from tournaments.registration.presenters import my_entry
 from tournaments.services import check_in as check_in_services

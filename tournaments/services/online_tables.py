@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from games.matches.queries import decider_of, outcome_of
+from games.matches.queries import deciding_match, outcome_of
 from games.matches.services.start import start_match
 from games.models import Departure, Match, Seat
 from tournaments.models.entrants import Entrant
@@ -36,7 +36,7 @@ def finished_online(tournament: Tournament) -> Iterator[tuple[results.Table[int]
         assert table.match
         if (outcome := outcome_of(table.match)) is None:
             continue
-        decider = decider_of(table.match)
+        decider = deciding_match(table.match)
         players = {side.seat: side.entrant_id for side in table.sides.all()}
         seats = [seat for seat in table.match.seats.defer("kit") if seat.number in players]
         is_no_show = decider.ending == Departure.NO_SHOW

@@ -10,7 +10,7 @@ from fmsf_site.accounts.models import NAME_TAKEN, FormerName, Report, User, name
 from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
 from fmsf_site.accounts.services.owners import an_owner_stays
 from fmsf_site.core.errors import invalid, not_found
-from games.matches.services import account_changes
+from games import account_changes
 
 
 @transaction.atomic

@@ -15,8 +15,8 @@ from binder.services import log
 from fmsf_site.accounts.models import User
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.userdata.guest_merge import merge
-from games.matches.services import account_changes
-from games.matches.services.socket_revocation import close_sockets
+from games import account_changes
+from games.live.revocation import close_sockets
 
 View = Callable[..., HttpResponseBase]
 

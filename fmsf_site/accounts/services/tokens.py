@@ -14,7 +14,7 @@ from binder.services.fans import lock_binders
 from fmsf_site.accounts.models import ApiToken, User, digest
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core.errors import Refusal, not_found
-from games.matches.services.socket_revocation import close_sockets
+from games.live.revocation import close_sockets
 
 USE_NOTED_EVERY = timedelta(hours=1)
 

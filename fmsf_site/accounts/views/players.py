@@ -11,14 +11,14 @@ from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import reports
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
-from games.profiles.players import known_player
+from games.profiles.players import get_visible_player
 
 
 @login_required
 def actions(request: HttpRequest, user_id: int) -> HttpResponse:
     me = signed_in_id(request)
     try:
-        player = known_player(user_id, viewer_id=me)
+        player = get_visible_player(user_id, viewer_id=me)
     except Refusal as refusal:
         raise Http404 from refusal
     if player.pk == me:

@@ -16,8 +16,8 @@ from fmsf_site.openapi.shapes import (
 )
 from games.bots import BOTS
 from games.lessons.api import LessonSerializer
-from games.lobby.services.tables import USUAL_POOL
 from games.matches import serializers
+from games.matches.services.tables import USUAL_POOL
 from games.models import CharacterPool
 from games.rules.registry import MAX_SEATS
 

@@ -11,18 +11,18 @@ from games.models import Departure, Seat
 
 def arrive(*, match_id: str, user_id: int) -> None:
     with locked(match_id) as position:
-        if seat := expected_seat(position, user_id):
-            note_arrival(seat)
+        if seat := absent_seat_of(position, user_id):
+            mark_arrived(seat)
             if not position.expected():
                 position.begin_turn(timezone.now())
             save(position)
 
 
-def expected_seat(position: Position, user_id: int | None) -> Seat | None:
+def absent_seat_of(position: Position, user_id: int | None) -> Seat | None:
     return next((s for s in position.expected() if s.number == position.seat_of(user_id)), None)
 
 
-def note_arrival(seat: Seat) -> None:
+def mark_arrived(seat: Seat) -> None:
     seat.arrived = True
     seat.save(update_fields=["arrived"])
 

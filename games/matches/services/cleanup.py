@@ -9,28 +9,28 @@ from django.utils import timezone
 
 from games.matches import uptime
 from games.matches.services.endings import finish
-from games.matches.services.transaction import locked, save, tell_players
+from games.matches.services.transaction import locked, notify_table, save
 from games.models import ABORTED, Contact, Match, Uptime
 
 KEPT_FOR = timedelta(days=30)
 CONTACTS_KEPT_FOR = timedelta(days=3)
-SETTLING_TIME = timedelta(seconds=30)
+GRACE_AFTER_OUTAGE = timedelta(seconds=30)
 """After a start, a sleep or a step of the system clock, for those who are there to be noticed."""
 
 
-def note_attendance(*, match_ids: Collection[str]) -> None:
+def mark_attended(*, match_ids: Collection[str]) -> None:
     """A player is at each of these tables."""
     if match_ids:
         Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
 
 
-def tidy() -> None:
+def clean_up() -> None:
     now = timezone.now()
     # The system clock may have stepped back.
     Match.objects.filter(status=Match.Status.OPEN, attended_at__gt=now + uptime.BEAT).update(
         attended_at=now
     )
-    if not uptime.downtime_since(now - SETTLING_TIME):
+    if not uptime.downtime_since(now - GRACE_AFTER_OUTAGE):
         _close_abandoned_tables(now)
         _close_deserted_matches(now)
     Match.objects.filter(status=Match.Status.CLOSED, attended_at__lt=now - KEPT_FOR).delete()
@@ -58,7 +58,7 @@ def _close_abandoned_tables(now: datetime) -> None:
             position.match.status = Match.Status.CLOSED
             save(position)
         if earlier := position.match.rematch_of_id:  # Its players still see the offer.
-            tell_players(earlier)
+            notify_table(earlier)
 
 
 def _abandoned(now: datetime) -> QuerySet[Match]:

@@ -9,7 +9,7 @@ from games.bots import DEFAULT_LEVEL
 from games.matches import clocks
 from games.matches.positions import Position
 from games.matches.services.endings import finish
-from games.matches.services.transaction import locked, save, tell_earlier_table
+from games.matches.services.transaction import locked, notify_previous_table, save
 from games.models import ABORTED, Departure, Match
 
 
@@ -29,12 +29,12 @@ def leave(*, match_id: str, user_id: int) -> None:
             if not position.people():
                 position.match.status = Match.Status.CLOSED
             save(position)
-            tell_earlier_table(position)
-        elif position.may_call_off(number):
-            _call_off(position, {number: Departure.RESIGNATION})
+            notify_previous_table(position)
+        elif position.may_abort(number):
+            abort_because(position, {number: Departure.RESIGNATION})
         else:
             _check_is_playing(position)
-            _depart(position, number, Departure.RESIGNATION)
+            depart(position, number, Departure.RESIGNATION)
 
 
 def abort(*, match_id: str, user_id: int) -> None:
@@ -44,9 +44,9 @@ def abort(*, match_id: str, user_id: int) -> None:
         _check_is_playing(position)
         if position.match.is_arranged:
             raise Refusal("arranged", "This match has to be played, or given up.")
-        if not position.may_call_off(number):
+        if not position.may_abort(number):
             raise Refusal("under-way", "You have made your first move. You can still give up.")
-        _call_off(position, {number: Departure.RESIGNATION})
+        abort_because(position, {number: Departure.RESIGNATION})
 
 
 def come_back(*, match_id: str, user_id: int) -> None:
@@ -61,7 +61,7 @@ def come_back(*, match_id: str, user_id: int) -> None:
         # The present wait may be past the idle limit: it cost them their seat, or it is that of
         # somebody who has had the longer limit for being alone.
         if seat in position.awaited() or len(position.people()) == 1:
-            clocks.charge(position, clocks.running(position), now := timezone.now())
+            clocks.charge(position, clocks.running_seats(position), now := timezone.now())
             position.begin_turn(now)
         seat.bot = seat.departure = ""
         seat.save(update_fields=["bot", "departure"])
@@ -70,26 +70,24 @@ def come_back(*, match_id: str, user_id: int) -> None:
 
 def call_time(position: Position, passed: Sequence[clocks.Deadline]) -> None:
     """Call a locked match off, or go on without the player whose deadline was the first."""
-    if unmoved := {
-        late.seat: late.departure for late in passed if position.may_call_off(late.seat)
-    }:
-        _call_off(position, unmoved)
+    if unmoved := {late.seat: late.departure for late in passed if position.may_abort(late.seat)}:
+        abort_because(position, unmoved)
     else:
-        _depart(position, passed[0].seat, passed[0].departure)
+        depart(position, passed[0].seat, passed[0].departure)
 
 
-def _call_off(position: Position, causes: Mapping[int, Departure]) -> None:
+def abort_because(position: Position, causes: Mapping[int, Departure]) -> None:
     for number, departure in causes.items():
         position.seats[number].departure = departure
         position.seats[number].save(update_fields=["departure"])
     finish(position, winners=[], ending=ABORTED)
 
 
-def _depart(position: Position, number: int, departure: Departure) -> None:
+def depart(position: Position, number: int, departure: Departure) -> None:
     if position.match.seat_count == 2:
         finish(position, winners=[1 - number], ending=departure.value)
         return
-    running, now = set(clocks.running(position)), timezone.now()
+    running, now = set(clocks.running_seats(position)), timezone.now()
     if _would_lose_excused_time(position, number):
         clocks.charge(position, running, now)
         position.begin_turn(now)

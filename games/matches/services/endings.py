@@ -18,11 +18,11 @@ RESULT_FIELDS = ("status", "ended_at", "ending", "winners", "scores")
 def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
     """End a locked match. If it is tied and needs a winner, sudden death starts at once."""
     match = position.match
-    conclude(position, winners=winners, ending=ending)
+    set_result(position, winners=winners, ending=ending)
     if match.press_window:
         match.held_moves.all().delete()
     save(position, *RESULT_FIELDS)
-    if _needs_settling(position, winners):
+    if _needs_sudden_death(position, winners):
         start_match(
             players=[position.seats[seat] for seat in match.winners],
             settles=match,
@@ -43,21 +43,21 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
         contest_finished.send(sender=Match, match=match)
 
 
-def conclude(position: Position, *, winners: Sequence[int], ending: str) -> None:
+def set_result(position: Position, *, winners: Sequence[int], ending: str) -> None:
     """In memory alone. That is all there is to an ending that has no sequel."""
     match = position.match
     match.ended_at = timezone.now()
-    clocks.charge(position, clocks.running(position), match.ended_at)
+    clocks.charge(position, clocks.running_seats(position), match.ended_at)
     match.status = Match.Status.OVER
     match.ending = ending
     match.winners = sorted(winners)
     match.scores = position.engine.view_for(position.state, None)["scores"]
 
 
-def has_sequel(position: Position, winners: Sequence[int]) -> bool:
+def needs_follow_up(position: Position, winners: Sequence[int]) -> bool:
     """Whether `finish` would do more than store the result."""
     is_heard = _is_contest(position.match) or match_finished.has_listeners(Match)
-    return is_heard or _needs_settling(position, winners)
+    return is_heard or _needs_sudden_death(position, winners)
 
 
 def award(*, match_id: str, seat: int) -> None:
@@ -80,7 +80,7 @@ def call_off(*, match_id: str) -> None:
             call_off(match_id=position.sudden_death_id)
 
 
-def _needs_settling(position: Position, winners: Sequence[int]) -> bool:
+def _needs_sudden_death(position: Position, winners: Sequence[int]) -> bool:
     """A tie among bots alone stands, since no table runs without a person."""
     is_tied = position.match.needs_winner and len(winners) > 1
     return is_tied and any(not position.seats[seat].bot for seat in winners)

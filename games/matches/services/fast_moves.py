@@ -12,9 +12,9 @@ from django.db import transaction
 from games.matches import clocks
 from games.matches.positions import Position
 from games.matches.services import move_log
-from games.matches.services.endings import conclude, has_sequel
-from games.matches.services.moves import checked_move
-from games.matches.services.transaction import next_duty
+from games.matches.services.endings import needs_follow_up, set_result
+from games.matches.services.moves import parse_move
+from games.matches.services.transaction import next_due_at
 from games.models import Match
 from games.rules.protocol import Json, Move, Refused
 
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     before: Position
     after: Position
     records: list[Json]
-    has_sequel: bool = False
+    needs_follow_up: bool = False
     """It ends the match, and more has to happen in the same transaction."""
 
 
@@ -31,7 +31,7 @@ def step_for_player(
     position: Position, *, user_id: int | None, seq: int, data: Json, arrived_at: datetime
 ) -> Step | None:
     try:
-        return step_for(position, checked_move(position, user_id, seq, data), at=arrived_at)
+        return step_for(position, parse_move(position, user_id, seq, data), at=arrived_at)
     except Refused:  # The position may be behind, so it is for the locked path to say no.
         return None
 
@@ -40,16 +40,16 @@ def step_for(position: Position, move: Move, *, at: datetime) -> Step | None:
     due_at = position.match.due_at
     if position.window_left(at) or position.expected():
         return None
-    if due_at is None or (due_at <= at and clocks.passed(position, at)):
+    if due_at is None or (due_at <= at and clocks.passed_deadlines(position, at)):
         return None
     after = position.draft()
-    records = move_log.make(after, move, at=at)
+    records = move_log.play_in_memory(after, move, at=at)
     if result := after.engine.result(after.state):
-        if has_sequel(after, result.winners):
-            return Step(position, after, records, has_sequel=True)
-        conclude(after, winners=result.winners, ending=result.ended)
+        if needs_follow_up(after, result.winners):
+            return Step(position, after, records, needs_follow_up=True)
+        set_result(after, winners=result.winners, ending=result.ended)
     after.match.version += 1
-    after.match.due_at = _soon_enough(due_at, next_duty(after), at)
+    after.match.due_at = _due_at_to_store(due_at, next_due_at(after), at)
     return Step(position, after, records)
 
 
@@ -66,6 +66,6 @@ def store_ending(step: Step) -> bool:
     return True
 
 
-def _soon_enough(stored: datetime, wanted: datetime | None, now: datetime) -> datetime | None:
+def _due_at_to_store(stored: datetime, wanted: datetime | None, now: datetime) -> datetime | None:
     """Waking early does no harm, and a row is far cheaper to change if no indexed column does."""
     return stored if wanted and now + (wanted - now) / 2 < stored <= wanted else wanted

@@ -6,27 +6,27 @@ from datetime import datetime
 from django.utils import timezone
 
 from games import models
-from games.lessons.coach import scripted_move
 from games.matches import clocks
+from games.matches.coach import scripted_move
 from games.matches.positions import Position
 from games.matches.services.endings import finish
-from games.matches.services.transaction import chance, save
+from games.matches.services.transaction import rng, save
 from games.rules.protocol import Json, Move
 
 
 def play(position: Position, move: Move, *, at: datetime, rounds: Sequence[object] = ()) -> None:
     """In a locked match. `at` is when the move counts as made, and `rounds` are throws it won."""
-    store(position, make(position, move, at=at), rounds)
+    store(position, play_in_memory(position, move, at=at), rounds)
 
 
-def make(position: Position, move: Move, *, at: datetime) -> list[Json]:
+def play_in_memory(position: Position, move: Move, *, at: datetime) -> list[Json]:
     """Play a move in memory alone. Gives its record, and those of chance's moves after it."""
     match, engine = position.match, position.engine
-    running = clocks.running(position)
+    running = clocks.running_seats(position)
     left = clocks.left(position, at) if running else []
 
     records = [_apply(position, move)]
-    while dealt := scripted_move(position, None) or engine.chance_move(position.state, chance):
+    while dealt := scripted_move(position, None) or engine.chance_move(position.state, rng):
         records.append(_apply(position, dealt))
 
     is_new_turn = not engine.simultaneous_moves(position.state)
@@ -43,7 +43,7 @@ def make(position: Position, move: Move, *, at: datetime) -> list[Json]:
 
 
 def store(position: Position, records: list[Json], rounds: Sequence[object] = ()) -> None:
-    """What `make` has just done to a locked match."""
+    """What `play_in_memory` has just done to a locked match."""
     match = position.match
     log = [
         models.Move(match_id=match.pk, seq=seq, record=record)

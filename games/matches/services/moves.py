@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.lessons.coach import keep_to_the_script
 from games.matches import clocks
+from games.matches.coach import check_follows_script
 from games.matches.positions import Position
 from games.matches.services import move_log
-from games.matches.services.arrivals import expected_seat, note_arrival
+from games.matches.services.arrivals import absent_seat_of, mark_arrived
 from games.matches.services.transaction import locked
 from games.models import Match
 from games.rules.protocol import Illegal, Json, Move
@@ -20,7 +20,7 @@ QUEUE_GRACE = timedelta(seconds=0.15)
 """If a move was kept waiting by a busy database, its rivals may be in the queue behind it."""
 
 
-class Held(NamedTuple):
+class HeldReceipt(NamedTuple):
     """A move that will be played as number `seq`, or not at all."""
 
     seq: int
@@ -29,17 +29,17 @@ class Held(NamedTuple):
 
 def submit_move(
     *, match_id: str, user_id: int | None, seq: int, data: Json, arrived_at: datetime
-) -> Held | None:
+) -> HeldReceipt | None:
     """Play a move made on the view numbered `seq`, or hold it. Raises Refused.
 
     The window and the clock go by `arrived_at`, since a move may have had to wait for the lock.
     """
     with locked(match_id) as position:
-        seat, move = seat_in_play(position, user_id), checked_move(position, user_id, seq, data)
+        seat, move = require_seat(position, user_id), parse_move(position, user_id, seq, data)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
         _check_is_in_time(position, seat, arrived_at)
-        if newcomer := expected_seat(position, user_id):
-            note_arrival(newcomer)
+        if newcomer := absent_seat_of(position, user_id):
+            mark_arrived(newcomer)
         if position.window_left(arrived_at):
             return _hold(position, seat, move)
         if position.match.held_moves.exists():  # The window is over, and about to be closed.
@@ -48,15 +48,15 @@ def submit_move(
     return None
 
 
-def checked_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
+def parse_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
     """This user's own move, made on a current view. The rules have yet to be asked."""
-    move = _read_own_move(position, seat_in_play(position, user_id), data)
+    move = _read_own_move(position, require_seat(position, user_id), data)
     _check_view_is_current(position, seq)
-    keep_to_the_script(position, move)
+    check_follows_script(position, move)
     return move
 
 
-def seat_in_play(position: Position, user_id: int | None) -> int:
+def require_seat(position: Position, user_id: int | None) -> int:
     seat = position.seat_of(user_id)
     if seat is None:
         raise Illegal("You are watching, and have no seat at this table.")
@@ -85,11 +85,11 @@ def _check_view_is_current(position: Position, seq: int) -> None:
 
 def _check_is_in_time(position: Position, seat: int, arrived_at: datetime) -> None:
     """Once a deadline has passed it stands, though the server has yet to act on it."""
-    if late := [deadline.seat for deadline in clocks.passed(position, arrived_at)]:
+    if late := [deadline.seat for deadline in clocks.passed_deadlines(position, arrived_at)]:
         raise Illegal("Your time ran out before your move arrived." if seat in late else MOVED_ON)
 
 
-def _hold(position: Position, seat: int, move: Move) -> Held:
+def _hold(position: Position, seat: int, move: Move) -> HeldReceipt:
     match = position.match
     _, is_first = match.held_moves.get_or_create(
         seat=seat,
@@ -103,4 +103,4 @@ def _hold(position: Position, seat: int, move: Move) -> Held:
     # It has to change, since that is what stops a step that is being stored just now.
     match.due_at = due_at - timedelta(microseconds=1) if due_at == match.due_at else due_at
     match.save(update_fields=["due_at"])
-    return Held(match.seq, move.record())
+    return HeldReceipt(match.seq, move.record())

@@ -6,11 +6,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from binder.models.cards import Character
+from binder.models.collections import Copy
 from binder.presenters.events import last_visits
 from games.matches.positions import Position
-from games.matches.services.characters import characters_for
-from games.matches.services.transaction import chance, save
-from games.models import Match, Seat
+from games.matches.services.transaction import rng, save
+from games.models import CharacterPool, Match, Seat
 from games.rules import throws
 from games.rules.protocol import Json
 
@@ -39,11 +40,11 @@ def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table
         )
         for number, player in enumerate(players)
     }
-    deal_in(Position(match, seats), stacked)
+    deal(Position(match, seats), stacked)
     return match
 
 
-def deal_in(position: Position, stacked: Json | None = None) -> None:
+def deal(position: Position, stacked: Json | None = None) -> None:
     """Start play at a full table. A lesson brings a `stacked` set-up, in place of a shuffle."""
     match, engine = position.match, position.engine
     lead = None if engine.decides_first or stacked else _first_lead(position)
@@ -51,11 +52,11 @@ def deal_in(position: Position, stacked: Json | None = None) -> None:
         seats=match.seat_count,
         first=lead["seat"] if lead else 0,
         sudden_death=match.settles_id is not None,
-        rng=chance,
+        rng=rng,
         kits=[seat.kit for seat in match.seats.all()] if engine.has_kits else (),
     )
     if match.has_characters:
-        match.setup["characters"] = characters_for(position)
+        match.setup["characters"] = _character_setup(position)
     position.state = engine.start(match.setup)
     match.first_lead = lead or {"seat": engine.awaited(position.state)[0], "by": "rules"}
     match.status = Match.Status.PLAYING
@@ -66,7 +67,7 @@ def deal_in(position: Position, stacked: Json | None = None) -> None:
 
 def _first_lead(position: Position) -> Json:
     if not position.match.casual:
-        return {"seat": chance.choice(list(position.seats)), "by": "lots"}
+        return {"seat": rng.choice(list(position.seats)), "by": "lots"}
 
     visits = last_visits(seat.user_id for seat in position.seats.values() if seat.user_id)
     claims = {number: visits[seat.user_id] for number, seat in position.seats.items()}
@@ -75,5 +76,30 @@ def _first_lead(position: Position) -> Json:
         claims = {seat: claim for seat, claim in claims.items() if getattr(claim, kind) == latest}
         if len(claims) == 1:
             return {"seat": next(iter(claims)), "by": kind}
-    contest = throws.settle(claims, chance)
+    contest = throws.settle(claims, rng)
     return {"seat": contest.winner, "by": "throws"}
+
+
+def _character_setup(position: Position) -> Json:
+    """For the set-up. It is a copy, so editing or trading a card changes no match or replay."""
+    match = position.match
+    starters = list(Character.objects.filter(is_starter=True))
+    brought = [_characters_of(match, position.seats[n], starters) for n in range(match.seat_count)]
+    return {
+        "pool": str(match.characters),
+        "cards": {c.slug: c.face() | {"ability": c.ability} for cards in brought for c in cards},
+        "offers": [[character.slug for character in cards] for cards in brought],
+    }
+
+
+def _characters_of(match: Match, seat: Seat, starters: list[Character]) -> list[Character]:
+    # A bot has no binder, and with nothing to bring it would cost everybody their Characters.
+    if seat.bot or match.characters == CharacterPool.STARTER:
+        return starters
+    copies = Copy.objects.all() if match.casual else Copy.objects.won()
+    owned = Character.objects.filter(
+        kind__in=Character.PLAYABLE,
+        pk__in=copies.filter(owner_id=seat.user_id).values("character"),
+    )
+    borrowed = starters if match.characters == CharacterPool.ALL else []
+    return list(dict.fromkeys([*owned, *borrowed]))

@@ -12,7 +12,7 @@ from games.live.relay import relay
 from games.matches import clocks
 from games.matches.positions import Position, load
 
-chance = SystemRandom()
+rng = SystemRandom()
 
 _CHANGING_FIELDS = ["status", "seq", "version", "turn_began_at", "due_at", "under_way", "clocks"]
 
@@ -29,24 +29,24 @@ def save(position: Position, *more_fields: str) -> None:
     match = position.match
     match.version += 1
     is_holding = position.is_playing and match.press_window and match.held_moves.exists()
-    match.due_at = position.window_closes_at() if is_holding else next_duty(position)
+    match.due_at = position.window_closes_at() if is_holding else next_due_at(position)
     match.save(update_fields=[*_CHANGING_FIELDS, *more_fields])
     transaction.on_commit(lambda: relay.announce(match.pk), robust=True)
 
 
-def tell_players(match_id: str) -> None:
+def notify_table(match_id: str) -> None:
     """Of a change to its rematch. They are still at the old table, or at its sudden death."""
     with locked(match_id) as position:
         save(position)
         if position.sudden_death_id:
-            tell_players(position.sudden_death_id)
+            notify_table(position.sudden_death_id)
 
 
-def tell_earlier_table(position: Position) -> None:
+def notify_previous_table(position: Position) -> None:
     """If this is a rematch, tell the match that it follows, once the change is committed."""
     if earlier := position.match.rematch_of_id:
         # Not under this lock: whoever accepts takes the two in the other order.
-        transaction.on_commit(lambda: tell_players(earlier), robust=True)
+        transaction.on_commit(lambda: notify_table(earlier), robust=True)
 
 
 def bots_due_at(position: Position) -> datetime:
@@ -55,7 +55,7 @@ def bots_due_at(position: Position) -> datetime:
     return max(paced, position.window_closes_at())
 
 
-def next_duty(position: Position) -> datetime | None:
+def next_due_at(position: Position) -> datetime | None:
     """Unless a move is being held."""
     duties = [deadline.at for deadline in clocks.deadlines(position)]
     if position.awaited_bots():

@@ -21,9 +21,10 @@ from fmsf_site.accounts.services import two_factor
 from fmsf_site.backups import schema, sessions, tables
 from fmsf_site.demo.sample_data import load_demo
 from fmsf_site.demo.welcome_code import welcome_code
-from games.lobby.services.tables import join, open_table
+from games.live import revocation
 from games.matches import positions
-from games.matches.services import socket_revocation, timers
+from games.matches.services import ticks
+from games.matches.services.tables import join, open_table
 from games.models import Match, Move
 from games.profiles import totals
 from tests.support.guests import sign_in
@@ -66,8 +67,8 @@ def test_every_row_comes_back_as_it_was(everything, move, user):
 def test_so_does_all_that_a_player_has_done(everything, move, make_user):
     life = live_a_life(make_user)
     with_two_steps(life.owner)
-    totals.catch_up(life.hero.pk)
-    socket_revocation.close_sockets(user_id=life.bob.pk)
+    totals.update_totals(life.hero.pk)
+    revocation.close_sockets(user_id=life.bob.pk)
     before = everything()
     kinds = ["mfa.Authenticator", "accounts.ApiToken", "games.RunningTotal", "games.Dismissal"]
     assert all(before[kind] for kind in kinds)
@@ -142,7 +143,7 @@ def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock
     call_command("restore", backup)
 
     new_server.beat()
-    timers.advance(match_id=match.pk)
+    ticks.advance(match_id=match.pk)
     assert positions.load(match.pk).is_playing
 
 

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from games.fencing.catalogue import catalogue
-from games.fencing.deck_lists import read_list, write_list
+from games.fencing.deck_lists import format_list, parse_list
 from games.fencing.models import OwnCard
 from games.rules.fencing.decks import STARTER_DECKS
 
@@ -17,7 +17,7 @@ ATTACK = {"type": "basic-move", "opens": True, "attack": True}
 
 
 def read(text):
-    return read_list(text, catalogue())
+    return parse_list(text, catalogue())
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_every_card_survives_being_written_out_and_pasted_in():
     ]:
         OwnCard.objects.create(slug=slug, name=name, rules=ATTACK)
     counts = dict.fromkeys(catalogue(), 2)
-    pasted = read(write_list("Zoë's #1", counts, catalogue()))
+    pasted = read(format_list("Zoë's #1", counts, catalogue()))
     assert (pasted.name, pasted.counts, pasted.problems) == ("Zoë's #1", counts, [])
     assert read("3 Musketeers\nCatch 22").counts == {"a": 1, "b": 1}
 

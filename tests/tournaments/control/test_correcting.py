@@ -4,7 +4,7 @@ import pytest
 
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
-from games.matches.services import arrivals, timers
+from games.matches.services import arrivals, ticks
 from games.models import Match
 from tests.support import cups
 from tests.support.races import at_once
@@ -277,7 +277,7 @@ class TestOfANoShow:
         arrivals.arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
         cups.favourite_wins(table_of(cup, 2, 4))
         clock.tick(601)
-        timers.advance(match_id=missed.match_id)
+        ticks.advance(match_id=missed.match_id)
         advance.advance(tournament_id=cup.pk)
         return cup
 

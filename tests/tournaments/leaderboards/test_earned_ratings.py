@@ -4,14 +4,13 @@ from functools import partial
 
 import pytest
 
-from games.lobby.services import rematches, tables
-from games.matches.services import departures
+from games.matches.services import departures, rematches, tables
 from games.models import ABORTED, Departure, Match
 from tests.support.boards import board, every_line, every_line_afresh
-from tests.support.careers import check_career
 from tests.support.cups import play_out
 from tests.support.endings import end
 from tests.support.guests import browser_of
+from tests.support.player_stats import check_stats
 from tests.support.races import at_once
 from tests.support.tables import Table
 
@@ -209,6 +208,6 @@ def test_a_rated_match_at_a_private_table_is_on_both_profiles_for_everybody(play
         assert client.get(f"/api/v1/players/{player.pk}/").json()["totals"]["fmsf"]["played"] == 1
         assert f"/matches/{rated.id}/replay/" in client.get(f"/players/{player.pk}/").text
         for viewer in (None, ann, cat):
-            check_career(player, viewer)
+            check_stats(player, viewer)
     end(Table.seating([cat, dan], rated=True, private=True).id, ending=ABORTED)
     assert client.get(f"/players/{dan.pk}/").status_code == 404

@@ -14,7 +14,7 @@ from binder.models.log import Deed
 from binder.services import trades
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.userdata.guest_merge import merge
-from games.matches.services import arrivals, timers
+from games.matches.services import arrivals, ticks
 from tests.support.boards import overturn, put_record, turned_round
 from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.guests import browser_of
@@ -96,7 +96,7 @@ class TestWhoGetsOne:
         match_id = cup.tables.get().match_id
         arrivals.arrive(match_id=match_id, user_id=players[1].pk)
         clock.tick(601)
-        timers.advance(match_id=match_id)
+        ticks.advance(match_id=match_id)
         advance(tournament_id=cup.pk)
         assert holders() == {"Bob": 1}
 
@@ -106,7 +106,7 @@ class TestWhoGetsOne:
         cup.prizes.create(card=crown, to_place=4)
         clock.tick(601)
         for table in open_tables(cup):
-            timers.advance(match_id=table.match_id)
+            ticks.advance(match_id=table.match_id)
         advance(tournament_id=cup.pk)
         cup.refresh_from_db()
         assert (cup.status, cup.paused, holders()) == ("running", True, {})

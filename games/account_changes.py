@@ -1,0 +1,81 @@
+"""What becomes of a player's seats when their account changes."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from django.db.models import QuerySet
+
+from fmsf_site.core.errors import Refusal
+from games.matches.services.departures import leave
+from games.matches.services.transaction import locked, save
+from games.models import Match, Seat
+from games.profiles.totals import mark_stale_after_merge
+
+UNFINISHED = [Match.Status.OPEN, Match.Status.PLAYING]
+
+
+def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) -> int:
+    """Hand a guest's seats to an account, inside a transaction. Returns how many could not go.
+
+    Nobody may hold two hands, so the guest leaves a table at which the account sits too.
+    """
+    for match_id in _unfinished_ids(guest_id):
+        with locked(match_id) as position:
+            seats = position.match.seats
+            if match_id in except_at or seats.filter(user_id=user_id).exists():
+                _leave(match_id, guest_id)
+            else:
+                seats.filter(user_id=guest_id).update(user_id=user_id)
+                save(position)
+    taken = Seat.objects.filter(user_id=user_id).values("match")
+    guests = Seat.objects.filter(user_id=guest_id)
+    guests.exclude(match__in=taken).exclude(match__in=except_at).update(user_id=user_id)
+    mark_stale_after_merge(guest_id=guest_id, user_id=user_id)
+    return guests.count()
+
+
+def lock_tables(*, user_id: int) -> None:
+    """Until the transaction ends, none of this player's unfinished matches changes."""
+    list(_unfinished_ids(user_id).select_for_update(of=["self"]))
+
+
+def show_new_name(*, user_id: int) -> None:
+    for match_id in _unfinished_ids(user_id):
+        _bump_version(match_id)
+
+
+def leave_every_table(*, user_id: int) -> None:
+    for match_id in _unfinished_ids(user_id):
+        _leave(match_id, user_id)
+
+
+def delete_solo_matches(*, user_id: int) -> None:
+    """Delete the matches that this player had only with bots, and that no occasion refers to."""
+    others = Seat.objects.filter(user__isnull=False).exclude(user_id=user_id)
+    lone = Match.objects.filter(seats__user_id=user_id, settles=None, occasion="")
+    for match in lone.exclude(seats__in=others):
+        _delete(match)
+
+
+def _delete(match: Match) -> None:
+    if sudden_death := Match.objects.filter(settles=match).first():
+        _delete(sudden_death)
+    match.delete()
+
+
+def _unfinished_ids(user_id: int) -> QuerySet[Match, str]:
+    matches = Match.objects.filter(seats__user_id=user_id, status__in=UNFINISHED)
+    return matches.order_by("pk").values_list("pk", flat=True)
+
+
+def _leave(match_id: str, user_id: int) -> None:
+    try:
+        leave(match_id=match_id, user_id=user_id)
+    except Refusal:  # They have left already, or it ended just now.
+        _bump_version(match_id)
+
+
+def _bump_version(match_id: str) -> None:
+    """Processes go on with the seats that they hold, until the match's version changes."""
+    with suppress(Refusal), locked(match_id) as position:
+        save(position)

@@ -1,0 +1,85 @@
+"""Quick pairing: a duel with whoever has waited longest."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from fmsf_site.core import transactions
+from games.matches import decks, queries
+from games.matches.services.admission import check_table_limit, lock_player
+from games.matches.services.departures import leave
+from games.matches.services.tables import join, open_table
+from games.matches.services.transaction import locked, save
+from games.models import DEFAULT_GAME, Match
+
+
+@transaction.atomic
+def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
+    """Join a waiting player, or wait to be joined. Asking again keeps one's place.
+
+    A `deck` replaces the one that the player has been waiting with.
+    """
+    transactions.lock_until_commit(transactions.QUEUE)
+    lock_player(user_id)
+    own = _own_table(user_id, game)
+    if own and own.status == Match.Status.PLAYING:
+        return own
+
+    waiting = queries.attended_tables(user_id).filter(quick=True, game=game)
+    others = waiting.exclude(seats__user=user_id).order_by("created_at")
+    if found := others.select_for_update().first():
+        # Both may have a table, if one of them was away when the other came.
+        if own:
+            deck = deck or own.seats.get(user=user_id).deck
+            leave(match_id=own.pk, user_id=user_id)
+        join(match_id=found.pk, user_id=user_id, deck=deck)
+        return Match.objects.get(pk=found.pk)
+    if own:
+        if deck:
+            _change_deck(own, user_id, deck)
+        own.attended_at = timezone.now()
+        own.save(update_fields=["attended_at"])
+        return own
+    return open_table(user_id=user_id, game=game, deck=deck, quick=True)
+
+
+def step_out(*, match_id: str, user_id: int) -> None:
+    """Take a player out of the queue because their page has gone. A match in play is left alone.
+
+    The table closes with the seat still taken, so that `resume` can reopen it after a reload.
+    """
+    with locked(match_id) as position:
+        position.own_seat(user_id)
+        if position.match.quick and position.match.status == Match.Status.OPEN:
+            position.match.status = Match.Status.CLOSED
+            save(position)
+
+
+@transaction.atomic
+def resume(*, match_id: str, user_id: int) -> Match:
+    """Go on with the search that began at this table. Gives the table at which to wait or play."""
+    transactions.lock_until_commit(transactions.QUEUE)
+    lock_player(user_id)
+    with locked(match_id) as position:
+        match = position.match
+        is_searching = match.status in (Match.Status.OPEN, Match.Status.CLOSED)
+        if not (match.quick and is_searching and position.seat_of(user_id) is not None):
+            return match
+        if match.status == Match.Status.CLOSED and not _own_table(user_id, match.game):
+            check_table_limit(user_id)
+            match.status = Match.Status.OPEN
+            save(position)
+    return pair(user_id=user_id, game=match.game)
+
+
+def _change_deck(table: Match, user_id: int, deck: str) -> None:
+    table.seats.filter(user=user_id).update(deck=deck, kit=decks.bring(table.game, user_id, deck))
+
+
+def _own_table(user_id: int, game: str) -> Match | None:
+    """Locked. It may have begun, since a second tap can arrive after the first has paired."""
+    own = (
+        queries.unfinished_matches_of(user_id)
+        .filter(quick=True, game=game)
+        .exclude(seats__bot__gt="")
+    )
+    return own.select_for_update(of=["self"]).first()

@@ -1,0 +1,130 @@
+"""Playing again: the same settings, in the same seats."""
+
+from collections.abc import Collection
+from http import HTTPStatus
+from typing import NamedTuple, cast
+
+from django.db import transaction
+
+from fmsf_site.core.errors import Refusal
+from games.matches import queries
+from games.matches.positions import Position
+from games.matches.services.admission import check_not_blocked, lock_player, unavailable
+from games.matches.services.rated_limits import is_repeat_for, would_repeat
+from games.matches.services.start import create_match
+from games.matches.services.tables import add_bots, join
+from games.matches.services.transaction import locked, notify_table, save
+from games.models import DECLINED, Match, Seat
+
+KEPT_SETTINGS = [
+    "game",
+    "seat_count",
+    "press_window",
+    "characters",
+    "needs_winner",
+    "casual",
+    "clock",
+    "increment",
+    "private",
+]
+
+
+@transaction.atomic
+def rematch(*, match_id: str, user_id: int) -> Match:
+    """Offer a rematch, or accept the one on offer. It starts once all the people have asked."""
+    lock_player(user_id)
+    with locked(queries.first_match_id(match_id)) as first:
+        _check_may_ask(first, user_id)
+        offered = queries.unfinished_rematches(first.match).select_for_update().first()
+        table = offered or _create_rematch(first)
+        join(match_id=table.pk, user_id=user_id)
+    return Match.objects.get(pk=table.pk)
+
+
+def decline(*, match_id: str, user_id: int) -> None:
+    """Say no to any rematch on offer. Where the others can still play, a bot sits in."""
+    with locked(queries.first_match_id(match_id)) as first:
+        number = _own_seat(first, user_id)
+        offered = queries.unfinished_rematches(first.match).first()
+        if offered is None:
+            return
+        with locked(offered.pk) as table:
+            if table.seat_of(user_id) is not None:
+                raise Refusal("seated", "You have joined this rematch. Leave its table instead.")
+            if table.match.status != Match.Status.OPEN or number in table.seats:
+                return
+            people = table.people()
+            if people and len(people) + len(table.empty_seats()) > 2 and not table.match.rated:
+                add_bots(match_id=offered.pk, user_id=cast(int, people[0].user_id), seat=number)
+                return
+            table.match.status, table.match.ending = Match.Status.CLOSED, DECLINED
+            save(table, "ending")
+        notify_table(first.match.pk)
+
+
+class RematchStatus(NamedTuple):
+    """How a rematch stands for one of a match's players."""
+
+    table: Match | None
+    """The one that is on offer, or has begun."""
+    has_joined: bool
+    is_asked: bool
+    is_repeat: bool
+
+
+def status_for(match: Match, user_id: int) -> RematchStatus:
+    first = Match.objects.get(pk=queries.first_match_id(match.pk)) if match.settles_id else match
+    table = queries.unfinished_rematches(first).first() if match.ended_at else None
+    if table is None:
+        _, is_repeat = _rated_and_repeat(first, first.seats.defer("kit"))
+        return RematchStatus(None, has_joined=False, is_asked=False, is_repeat=is_repeat)
+    seat = table.seats.filter(number__in=first.seats.filter(user=user_id).values("number")).first()
+    return RematchStatus(
+        table,
+        has_joined=seat is not None and seat.user_id == user_id,
+        is_asked=seat is None,
+        is_repeat=is_repeat_for(table, user_id),
+    )
+
+
+def _own_seat(first: Position, user_id: int) -> int:
+    """Even if a bot played on in it."""
+    for seat in first.seats.values():
+        if seat.user_id == user_id:
+            return seat.number
+    raise Refusal("not-seated", "Only its players have a say in a rematch.", HTTPStatus.FORBIDDEN)
+
+
+def _check_may_ask(first: Position, user_id: int) -> None:
+    match, seats = first.match, first.seats.values()
+    _own_seat(first, user_id)
+    if match.occasion or match.guided:
+        raise Refusal("no-rematch", "A tournament match or a lesson has no rematch.")
+    if queries.outcome_of(match) is None:
+        raise Refusal("not-over", "A rematch has to wait until the match is over.")
+    check_not_blocked(user_id, seats)
+    if not all(_is_bot(seat) or (seat.user and seat.user.is_active) for seat in seats):
+        raise unavailable()
+
+
+def _create_rematch(first: Position) -> Match:
+    kept = {name: getattr(first.match, name) for name in KEPT_SETTINGS}
+    rated, is_repeat = _rated_and_repeat(first.match, first.seats.values())
+    table = create_match(rematch_of=first.match, rated=rated, is_repeat=is_repeat, **kept)
+    for bot in filter(_is_bot, first.seats.values()):
+        table.seats.create(number=bot.number, bot=bot.bot, kit=bot.kit)
+    notify_table(first.match.pk)
+    return table
+
+
+def _rated_and_repeat(first: Match, seats: Collection[Seat]) -> tuple[bool, bool]:
+    """Whether a rematch is rated, and whether it is unrated only for being a repeat."""
+    if not (first.rated or first.is_repeat) or any(map(_is_bot, seats)):
+        return False, False
+    is_repeat = would_repeat([seat.user_id for seat in seats])
+    return not is_repeat, is_repeat
+
+
+def _is_bot(seat: Seat) -> bool:
+    """As opposed to a person for whom a bot played on."""
+    return bool(seat.bot) and seat.user_id is None and not seat.departure

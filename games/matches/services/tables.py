@@ -1,0 +1,174 @@
+"""Opening a table, and sitting down."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from fmsf_site.core.errors import Refusal, invalid
+from games.bots import BOTS, DEFAULT_LEVEL
+from games.matches import decks
+from games.matches.positions import Position
+from games.matches.services.admission import check_may_sit, lock_player
+from games.matches.services.rated_limits import unrate_if_repeat
+from games.matches.services.start import create_match, deal
+from games.matches.services.transaction import locked, notify_previous_table, save
+from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Match, Seat
+from games.rules.registry import ENGINES
+
+USUAL_POOL = "usual"
+"""Characters from the starter set at a rated table, and from binders too at any other."""
+
+RATED_CLOCK = 300
+"""Seconds, for a rated table whose host has chosen no clock."""
+
+
+@transaction.atomic
+def open_table(
+    *,
+    user_id: int,
+    game: str = DEFAULT_GAME,
+    seats: int = 2,
+    press_window: float = DEFAULT_PRESS_WINDOW,
+    sudden_death: bool = False,
+    bots: int = 0,
+    characters: str = CharacterPool.NONE,
+    deck: str = "",
+    level: str = DEFAULT_LEVEL,
+    clock: int = 0,
+    increment: int = 0,
+    private: bool = False,
+    rated: bool = False,
+    quick: bool = False,
+) -> Match:
+    """The user takes seat 0 with `deck`, and any bots of `level` take the last seats."""
+    if rated:
+        clock = clock or RATED_CLOCK
+    if characters == USUAL_POOL:
+        characters = CharacterPool.STARTER if rated else CharacterPool.ALL
+    _check_game(game, seats=seats, characters=characters)
+    _check_times(press_window=press_window, clock=clock, increment=increment)
+    if not 0 <= bots < seats:
+        raise invalid(f"This table has room for 0 to {seats - 1} bots.")
+    _check_level(game, level)
+
+    lock_player(user_id)
+    match = create_match(
+        game=game,
+        seat_count=seats,
+        press_window=press_window,
+        needs_winner=sudden_death,
+        characters=characters,
+        clock=clock,
+        increment=increment,
+        private=private,
+        rated=rated,
+        casual=not rated,
+        quick=quick,
+    )
+    position = Position(match, {})
+    _seat_person(position, 0, user_id=user_id, deck=deck)
+    for number in range(seats - bots, seats):
+        _seat_bot(position, number, level=level)
+    return match
+
+
+@transaction.atomic
+def join(*, match_id: str, user_id: int, deck: str = "") -> int:
+    """The user's seat. Asking again gives the same one, with the deck that was brought first."""
+    lock_player(user_id)
+    with locked(match_id) as position:
+        seat = position.seat_of(user_id)
+        if seat is None:
+            seat = _empty_seats(position)[0]
+            if position.match.rematch_of_id:
+                earlier = _earlier_seat(position, user_id)
+                seat, deck = earlier.number, deck or earlier.deck
+            _seat_person(position, seat, user_id=user_id, deck=deck)
+        return seat
+
+
+def add_bots(
+    *, match_id: str, user_id: int, seat: int | None = None, level: str = DEFAULT_LEVEL
+) -> list[int]:
+    """Put a bot in one empty seat, or in all of them."""
+    with locked(match_id) as position:
+        position.own_seat(user_id)
+        _check_level(position.match.game, level)
+        seats = [number for number in _empty_seats(position) if seat in (None, number)]
+        if not seats:
+            raise Refusal("taken", "That seat is not empty.")
+        for number in seats:
+            _seat_bot(position, number, level=level)
+        return seats
+
+
+def _seat_person(position: Position, number: int, *, user_id: int, deck: str) -> None:
+    check_may_sit(position, user_id)
+    kit = decks.bring(position.match.game, user_id, deck)
+    _sit(position, number, user_id=user_id, deck=deck, kit=kit)
+
+
+def _seat_bot(position: Position, number: int, *, level: str) -> None:
+    if position.match.rated:
+        raise invalid("A rated table has no bots.")
+    _sit(position, number, bot=level, kit=decks.bring(position.match.game, None))
+
+
+def _sit(position: Position, number: int, **player: Any) -> None:
+    position.seats[number] = position.match.seats.create(number=number, **player)
+    position.match.turn_began_at = timezone.now()
+    notify_previous_table(position)
+    if position.empty_seats():
+        save(position)
+    else:
+        unrate_if_repeat(position.match)
+        deal(position)
+
+
+def _empty_seats(position: Position) -> list[int]:
+    if position.match.status == Match.Status.CLOSED:
+        raise Refusal("closed", "Everybody has left this table.")
+    if position.match.status != Match.Status.OPEN:
+        raise Refusal("full", "The last seat has been taken. You can watch.")
+    return position.empty_seats()
+
+
+def _earlier_seat(rematch: Position, user_id: int) -> Seat:
+    seat = Seat.objects.filter(match=rematch.match.rematch_of_id, user=user_id).first()
+    if seat is None:
+        detail = "This is a rematch, and its seats are kept for the same players."
+        raise Refusal("reserved", detail, HTTPStatus.FORBIDDEN)
+    if seat.number in rematch.seats:
+        raise Refusal("taken", "A bot has been given your seat.")
+    return seat
+
+
+def _check_game(game: str, *, seats: int, characters: str) -> None:
+    if game not in ENGINES:
+        raise invalid(f"The game has to be one of: {', '.join(ENGINES)}.")
+    if seats not in (counts := ENGINES[game].seat_counts):
+        span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        raise invalid(f"A table has {span} seats.")
+    pools = CharacterPool.values if ENGINES[game].has_characters else [CharacterPool.NONE]
+    if characters not in pools:
+        raise invalid(f"The Characters have to be one of: {', '.join(pools)}.")
+
+
+def _check_times(*, press_window: float, clock: int, increment: int) -> None:
+    if not 0 <= press_window <= settings.FMSF_MAX_PRESS_WINDOW:
+        raise invalid(f"The Press window lasts 0 to {settings.FMSF_MAX_PRESS_WINDOW} seconds.")
+    shortest, longest = settings.FMSF_MIN_CLOCK, settings.FMSF_MAX_CLOCK
+    if clock and not shortest <= clock <= longest:
+        raise invalid(f"The clock has {shortest} to {longest} seconds, or 0 for none.")
+    if not 0 <= increment <= settings.FMSF_MAX_INCREMENT:
+        raise invalid(f"The increment is 0 to {settings.FMSF_MAX_INCREMENT} seconds.")
+    if increment and not clock:
+        raise invalid("An increment needs a clock.")
+
+
+def _check_level(game: str, level: str) -> None:
+    if level not in BOTS[game]:
+        raise invalid(f"A bot's level has to be one of: {', '.join(BOTS[game])}.")

@@ -1,0 +1,65 @@
+"""A bot thinks with no lock held, so the table may change meanwhile."""
+
+import pytest
+
+from games.bots import BOTS
+from games.matches.bot_pool import BotPool, choose_move
+from games.matches.services import departures
+from games.matches.services.ticks import advance, play_bot_moves, tick
+from games.models import Match
+from tests.support import decks
+from tests.support.tables import Table
+
+HANDS = ["high/side wild press-low press-high grapple", "low/high side/low low/low wild grapple"]
+STRIKE = {"seat": 0, "do": "strike", "card": "high/side", "line": "high", "target": 1}
+PRESS = {"seat": 0, "do": "press", "card": "press-low", "target": 1}
+
+
+@pytest.fixture
+def table(user, clock):
+    table = Table.seating([user], decks.setup(*HANDS), bots=1).play(STRIKE)
+    clock.tick(2)
+    return table
+
+
+@pytest.fixture
+def answers(table):
+    return [(question, choose_move(question)) for question in tick(match_id=table.id)]
+
+
+def test_an_answer_that_two_processes_give_is_played_once(table, answers):
+    for _ in range(2):
+        play_bot_moves(match_id=table.id, answers=answers)
+    assert table.log == [STRIKE, answers[0][1]]
+
+
+def test_an_answer_is_dropped_if_a_press_came_first(table, answers):
+    table.play(PRESS)
+    play_bot_moves(match_id=table.id, answers=answers)
+    assert table.log == [STRIKE, PRESS]
+
+
+def test_an_answer_is_dropped_if_the_match_has_ended(table, answers, user):
+    departures.leave(match_id=table.id, user_id=user.pk)
+    play_bot_moves(match_id=table.id, answers=answers)
+    assert table.log == [STRIKE]
+
+
+def test_a_bot_that_fails_is_replaced_for_that_move(table, monkeypatch, caplog):
+    monkeypatch.setitem(BOTS["fmsf"], "hard", lambda view, rng: view["no such field"])
+    Match.objects.get().seats.filter(number=1).update(bot="hard")
+    advance(match_id=table.id)
+    assert table.log[1]["do"] == "block"
+    assert "The hard bot failed" in caplog.text
+
+
+def test_a_thinker_that_has_died_is_replaced(table, answers):
+    question, thinkers = answers[0][0]._replace(level="hard"), BotPool()
+    thinkers.uses_processes = True
+    assert thinkers.ask(question).result() in question.view["moves"]
+    broken = thinkers._pool
+    for process in list(broken._processes.values()):
+        process.kill()
+    broken._executor_manager_thread.join()
+    assert thinkers.ask(question).result() in question.view["moves"]
+    thinkers.close()
