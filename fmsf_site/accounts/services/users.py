@@ -1,0 +1,19 @@
+"""Finding and locking users."""
+
+from fmsf_site.accounts.models import User
+from fmsf_site.core.errors import not_found
+
+
+def fan_numbered(user_id: int) -> User:
+    if user := User.objects.filter(pk=user_id).first():
+        return user
+    raise not_found("There is no such player.")
+
+
+def lock_binders(*user_ids: int | None) -> None:
+    """Lock these users' rows, and so their binders, until the transaction ends.
+
+    They are always locked in one order, so that two trades cannot wait for each other.
+    """
+    users = User.objects.filter(pk__in=list(filter(None, user_ids))).order_by("pk")
+    list(users.select_for_update(no_key=True).values_list("pk"))
