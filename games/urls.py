@@ -1,17 +1,17 @@
 from django.urls import include, path
 
-from games.lobby.api import Matches, Quick
+from games.lobby.api import QuickMatchView, TableListView
 from games.lobby.views import lobby, lobby_lists, play_bot, quick, rules
 from games.matches.api import (
-    Abort,
-    Bots,
-    ComeBack,
-    Decline,
-    Join,
-    Leave,
+    AbortView,
+    AddBotsView,
+    ComeBackView,
+    DeclineRematchView,
+    JoinView,
+    LeaveView,
     MatchView,
-    Record,
-    Rematch,
+    RecordView,
+    RematchView,
 )
 from games.matches.views import (
     abort,
@@ -45,15 +45,17 @@ urlpatterns = [
     path("matches/<slug:match_id>/leave/", leave, name="leave"),
     path("matches/<slug:match_id>/abort/", abort, name="abort"),
     path("matches/<slug:match_id>/come-back/", come_back, name="come-back"),
-    path("api/v1/matches/", Matches.as_view(), name="api-matches"),
-    path("api/v1/matches/quick/", Quick.as_view(), name="api-quick"),
+    path("api/v1/matches/", TableListView.as_view(), name="api-matches"),
+    path("api/v1/matches/quick/", QuickMatchView.as_view(), name="api-quick"),
     path("api/v1/matches/<slug:match_id>/", MatchView.as_view(), name="api-match"),
-    path("api/v1/matches/<slug:match_id>/join/", Join.as_view(), name="api-join"),
-    path("api/v1/matches/<slug:match_id>/rematch/", Rematch.as_view(), name="api-rematch"),
-    path("api/v1/matches/<slug:match_id>/decline/", Decline.as_view(), name="api-decline"),
-    path("api/v1/matches/<slug:match_id>/bots/", Bots.as_view(), name="api-bots"),
-    path("api/v1/matches/<slug:match_id>/leave/", Leave.as_view(), name="api-leave"),
-    path("api/v1/matches/<slug:match_id>/abort/", Abort.as_view(), name="api-abort"),
-    path("api/v1/matches/<slug:match_id>/come-back/", ComeBack.as_view(), name="api-come-back"),
-    path("api/v1/matches/<slug:match_id>/record/", Record.as_view(), name="api-record"),
+    path("api/v1/matches/<slug:match_id>/join/", JoinView.as_view(), name="api-join"),
+    path("api/v1/matches/<slug:match_id>/rematch/", RematchView.as_view(), name="api-rematch"),
+    path(
+        "api/v1/matches/<slug:match_id>/decline/", DeclineRematchView.as_view(), name="api-decline"
+    ),
+    path("api/v1/matches/<slug:match_id>/bots/", AddBotsView.as_view(), name="api-bots"),
+    path("api/v1/matches/<slug:match_id>/leave/", LeaveView.as_view(), name="api-leave"),
+    path("api/v1/matches/<slug:match_id>/abort/", AbortView.as_view(), name="api-abort"),
+    path("api/v1/matches/<slug:match_id>/come-back/", ComeBackView.as_view(), name="api-come-back"),
+    path("api/v1/matches/<slug:match_id>/record/", RecordView.as_view(), name="api-record"),
 ]

@@ -20,25 +20,27 @@ from binder.views.collections import binder, paper, shared, sharing, wish
 app_name = "binder"
 
 api = [
-    path("redemptions/", redeeming_api.Redemptions.as_view(), name="api-redemptions"),
-    path("redemptions/several/", redeeming_api.SeveralRedemptions.as_view()),
-    path("cards/", cards_api.Cards.as_view()),
-    path("events/", cards_api.Events.as_view()),
-    path("binder/", cards_api.Binder.as_view(), name="api-binder"),
-    path("binder/sets/", cards_api.Sets.as_view()),
-    path("binder/copies/", cards_api.Copies.as_view()),
-    path("binder/shared/<slug:key>/", cards_api.SharedBinder.as_view()),
-    path("binder/paper/<slug:slug>/", collections.Paper.as_view()),
-    path("binder/choices/", collections.Choices.as_view()),
-    path("binder/export/", collections.Export.as_view()),
-    path("binder/import/", collections.Import.as_view()),
-    path("wishlist/", collections.Wishlist.as_view()),
-    path("wishlist/<slug:slug>/", collections.Wish.as_view()),
-    path("trades/", trading_api.Trades.as_view()),
-    path("trades/matches/", trading_api.Matches.as_view()),
-    path("trades/<int:pk>/", trading_api.OneTrade.as_view()),
+    path("redemptions/", redeeming_api.RedeemView.as_view(), name="api-redemptions"),
+    path("redemptions/several/", redeeming_api.RedeemSeveralView.as_view()),
+    path("cards/", cards_api.CardListView.as_view()),
+    path("events/", cards_api.EventListView.as_view()),
+    path("binder/", cards_api.BinderView.as_view(), name="api-binder"),
+    path("binder/sets/", cards_api.SetListView.as_view()),
+    path("binder/copies/", cards_api.CopyListView.as_view()),
+    path("binder/shared/<slug:key>/", cards_api.SharedBinderView.as_view()),
+    path("binder/paper/<slug:slug>/", collections.PaperCopiesView.as_view()),
+    path("binder/choices/", collections.ChoicesView.as_view()),
+    path("binder/export/", collections.ExportView.as_view()),
+    path("binder/import/", collections.ImportView.as_view()),
+    path("wishlist/", collections.WishlistView.as_view()),
+    path("wishlist/<slug:slug>/", collections.WishView.as_view()),
+    path("trades/", trading_api.TradeListView.as_view()),
+    path("trades/matches/", trading_api.TradeMatchListView.as_view()),
+    path("trades/<int:pk>/", trading_api.TradeView.as_view()),
     *[
-        path(f"trades/<int:pk>/{answer}/", trading_api.Answer.as_view(), {"answer": answer})
+        path(
+            f"trades/<int:pk>/{answer}/", trading_api.TradeAnswerView.as_view(), {"answer": answer}
+        )
         for answer in ANSWERS
     ],
 ]

@@ -40,7 +40,7 @@ class CardSerializer(serializers.BaseSerializer[CatalogueCard]):
         return {"id": entry.id, **entry.face, **more, "credit": entry.credit, "data": entry.data}
 
 
-class Cards(ListAPIView[Any]):
+class CardListView(ListAPIView[Any]):
     permission_classes = [AllowAny]
     serializer_class = CardSerializer
 
@@ -49,7 +49,7 @@ class Cards(ListAPIView[Any]):
         return [entry for entry in catalogue().values() if entry.fits(search)]
 
 
-class Decks(APIView):
+class DeckListView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get(self, request: Request) -> Response:
@@ -73,7 +73,7 @@ class Decks(APIView):
         return Response({**described, "skipped": skipped, "left_out": left_out}, HTTPStatus.CREATED)
 
 
-class OneDeck(APIView):
+class DeckView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get(self, request: Request, key: str) -> Response:

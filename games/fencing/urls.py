@@ -15,7 +15,7 @@ urlpatterns = [
     path("fencing/decks/<slug:key>/share/", views.share, name="share"),
     path("fencing/decks/<slug:key>/delete/", views.delete, name="delete"),
     path("fencing/decks/<slug:key>/cards.pdf", views.deck_pdf, name="pdf"),
-    path("api/v1/fencing/cards/", api.Cards.as_view()),
-    path("api/v1/fencing/decks/", api.Decks.as_view()),
-    path("api/v1/fencing/decks/<slug:key>/", api.OneDeck.as_view()),
+    path("api/v1/fencing/cards/", api.CardListView.as_view()),
+    path("api/v1/fencing/decks/", api.DeckListView.as_view()),
+    path("api/v1/fencing/decks/<slug:key>/", api.DeckView.as_view()),
 ]

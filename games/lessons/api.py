@@ -13,7 +13,7 @@ class LessonSerializer(serializers.Serializer[None]):
     game = serializers.CharField(required=False)
 
 
-class Lessons(APIView):
+class LessonView(APIView):
     def post(self, request: Request) -> Response:
         user_id = signed_in_id(request)
         match = services.start_lesson(user_id=user_id, **read_body(LessonSerializer, request))

@@ -32,7 +32,7 @@ LISTS = {
 }
 
 
-class Matches(ListAPIView[Match]):
+class TableListView(ListAPIView[Match]):
     serializer_class = MatchSerializer
 
     def get_queryset(self) -> QuerySet[Match]:
@@ -50,7 +50,7 @@ class Matches(ListAPIView[Match]):
         return Response(seated_at(match, user_id), HTTPStatus.CREATED)
 
 
-class Quick(APIView):
+class QuickMatchView(APIView):
     def post(self, request: Request) -> Response:
         user_id = signed_in_id(request)
         match = quick_pairing.pair(user_id=user_id, **read_body(QuickSerializer, request))

@@ -24,7 +24,7 @@ class MatchView(APIView):
         return Response(view_of(position, user_id) | {"repeat": is_repeat})
 
 
-class Join(APIView):
+class JoinView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         # The route has always ignored its body at a table where there is nothing to bring.
         has_kits = positions.load(match_id).engine.has_kits
@@ -33,44 +33,44 @@ class Join(APIView):
         return Response({"seat": seat})
 
 
-class Bots(APIView):
+class AddBotsView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         wanted = read_body(BotSerializer, request)
         seats = tables.add_bots(match_id=match_id, user_id=signed_in_id(request), **wanted)
         return Response({"seats": seats})
 
 
-class Leave(APIView):
+class LeaveView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         departures.leave(match_id=match_id, user_id=signed_in_id(request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Abort(APIView):
+class AbortView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         departures.abort(match_id=match_id, user_id=signed_in_id(request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class ComeBack(APIView):
+class ComeBackView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         departures.come_back(match_id=match_id, user_id=signed_in_id(request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Rematch(APIView):
+class RematchView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         user_id = signed_in_id(request)
         return Response(seated_at(rematches.rematch(match_id=match_id, user_id=user_id), user_id))
 
 
-class Decline(APIView):
+class DeclineRematchView(APIView):
     def post(self, request: Request, match_id: str) -> Response:
         rematches.decline(match_id=match_id, user_id=signed_in_id(request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Record(APIView):
+class RecordView(APIView):
     permission_classes = [AllowAny]
 
     def get(self, request: Request, match_id: str) -> Response:

@@ -22,7 +22,7 @@ class FilterSerializer(serializers.Serializer[None]):
     opponent = serializers.CharField(required=False)
 
 
-class Profile(APIView):
+class ProfileView(APIView):
     permission_classes = [AllowAny]
 
     def get(self, request: Request, user_id: int) -> Response:
@@ -51,13 +51,13 @@ class _FromHistory(GenericAPIView[Any]):
         return self.get_paginated_response([present(row) for row in page])
 
 
-class Matches(_FromHistory):
+class MatchHistoryView(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
         wanted = read_query(FilterSerializer, request)
         return self.paged(self.career(user_id).matches(**wanted), _match)
 
 
-class Opponents(_FromHistory):
+class OpponentListView(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
         opponents = self.career(user_id).by_opponent(**read_query(FilterSerializer, request))
         return self.paged(opponents, lambda pair: _opponent(pair[0]) | pair[1]._asdict())

@@ -10,7 +10,7 @@ from games.replays.presenters import replay_of
 
 
 @method_decorator(gzip_page, name="dispatch")
-class Replay(APIView):
+class ReplayView(APIView):
     permission_classes = [AllowAny]
 
     def get(self, request: Request, match_id: str) -> Response:

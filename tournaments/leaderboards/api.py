@@ -86,7 +86,7 @@ class _Board(_Public):
         return response
 
 
-class Ratings(_Board):
+class RatingBoardView(_Board):
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> Any:
@@ -96,21 +96,21 @@ class Ratings(_Board):
         return presenters.ratings(self.kwargs["game"], season)
 
 
-class EventRatings(_Board):
+class EventBoardView(_Board):
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> Any:
         return presenters.event_board(get_object_or_404(Tournament, slug=self.kwargs["slug"]))
 
 
-class Collectors(_Board):
+class CollectorBoardView(_Board):
     serializer_class = CollectorSerializer
 
     def get_queryset(self) -> Any:
         return presenters.collectors_board()
 
 
-class Joining(APIView):
+class CollectorBoardMembershipView(APIView):
     def get(self, request: Request) -> Response:
         return Response({"on_board": collector_of(signed_in_id(request)).on_board})
 
@@ -123,14 +123,14 @@ class Joining(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Seasons(_Public):
+class SeasonListView(_Public):
     serializer_class = SeasonSerializer
 
     def get_queryset(self) -> Any:
         return presenters.seasons()
 
 
-class Histories(_Public):
+class RatingHistoryView(_Public):
     serializer_class = HistorySerializer
 
     def get_queryset(self) -> Any:
@@ -139,7 +139,7 @@ class Histories(_Public):
         return standings.order_by("leaderboard__game")
 
 
-class Prizes(_Public):
+class PrizeListView(_Public):
     serializer_class = PrizeSerializer
 
     def get_queryset(self) -> Any:

@@ -3,13 +3,13 @@ from django.urls import include, path
 from tournaments.leaderboards import api, views
 
 _api = [
-    path("leaderboards/collectors/", api.Collectors.as_view()),
-    path("leaderboards/collectors/me/", api.Joining.as_view()),
-    path("leaderboards/<slug:game>/", api.Ratings.as_view()),
-    path("seasons/", api.Seasons.as_view()),
-    path("players/<int:player_id>/ratings/", api.Histories.as_view()),
-    path("tournaments/<slug:slug>/leaderboard/", api.EventRatings.as_view()),
-    path("tournaments/<slug:slug>/prizes/", api.Prizes.as_view()),
+    path("leaderboards/collectors/", api.CollectorBoardView.as_view()),
+    path("leaderboards/collectors/me/", api.CollectorBoardMembershipView.as_view()),
+    path("leaderboards/<slug:game>/", api.RatingBoardView.as_view()),
+    path("seasons/", api.SeasonListView.as_view()),
+    path("players/<int:player_id>/ratings/", api.RatingHistoryView.as_view()),
+    path("tournaments/<slug:slug>/leaderboard/", api.EventBoardView.as_view()),
+    path("tournaments/<slug:slug>/prizes/", api.PrizeListView.as_view()),
 ]
 
 urlpatterns = [

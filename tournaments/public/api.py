@@ -41,18 +41,18 @@ class PublicView(APIView):
     permission_classes = [AllowAny]
 
 
-class Tournaments(PublicView):
+class TournamentListView(PublicView):
     def get(self, request: Request) -> Response:
         wanted = _counted().filter(**read_query(TournamentFilters, request))
         return _paged(request, wanted.order_by("-starts_at", "pk"), as_json.tournament)
 
 
-class OneTournament(PublicView):
+class TournamentView(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         return Response(as_json.tournament(get_object_or_404(_counted(), slug=slug)))
 
 
-class Entrants(PublicView):
+class EntrantListView(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
         entrants = tournament.entrants.select_related("user").defer("kit")
@@ -64,7 +64,7 @@ class Entrants(PublicView):
         return pages.get_paginated_response(as_json.entrants(shown, full_names=full_names))
 
 
-class Tables(PublicView):
+class TableListView(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         scene, filters = _scene(request, slug), read_query(TableFilters, request)
         if filters.pop("playing"):
@@ -75,14 +75,14 @@ class Tables(PublicView):
         return pages.get_paginated_response(as_json.tables(scene, shown))
 
 
-class Standings(PublicView):
+class StandingListView(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         scene = _scene(request, slug)
         rows = as_json.standings(scene.state) if scene.tournament.has_begun else []
         return _paged(request, rows, dict)
 
 
-class TournamentRecord(PublicView):
+class RecordView(PublicView):
     def get(self, request: Request, slug: str) -> Response:
         scene = _scene(request, slug)
         if not scene.tournament.has_begun:
@@ -90,7 +90,7 @@ class TournamentRecord(PublicView):
         return Response(exports.named_record(scene))
 
 
-class MyTables(APIView):
+class MyTablesView(APIView):
     def get(self, request: Request) -> Response:
         return _paged(request, calls_to(current_entries(request.user.pk)), as_json.call)
 

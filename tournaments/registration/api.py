@@ -27,7 +27,7 @@ class ClaimSerializer(serializers.Serializer[None]):
     code = serializers.CharField(max_length=100)
 
 
-class Entry(APIView):
+class EntryView(APIView):
     def get(self, request: Request, slug: str) -> Response:
         return _shown(get_object_or_404(Entrant, **_who_and_where(request, slug)))
 
@@ -42,13 +42,13 @@ class Entry(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class CheckIn(APIView):
+class CheckInView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         details = read_body(CheckInSerializer, request)
         return _shown(check_in.check_in(**_who_and_where(request, slug), **details))
 
 
-class Claims(APIView):
+class ClaimView(APIView):
     def post(self, request: Request) -> Response:
         who, address = signed_in_id(request), client_address(request)
         code = read_body(ClaimSerializer, request)["code"]

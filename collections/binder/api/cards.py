@@ -103,7 +103,7 @@ class FilterSerializer(serializers.Serializer[None]):
     set = serializers.SlugField(required=False)
 
 
-class Cards(ListAPIView[Any]):
+class CardListView(ListAPIView[Any]):
     permission_classes = [AllowAny]
     serializer_class = PocketSerializer
 
@@ -114,14 +114,14 @@ class Cards(ListAPIView[Any]):
         return pockets
 
 
-class Sets(ListAPIView[Any]):
+class SetListView(ListAPIView[Any]):
     serializer_class = LeafSerializer
 
     def get_queryset(self) -> Any:
         return set_progress(signed_in_id(self.request))
 
 
-class Events(ListAPIView[Any]):
+class EventListView(ListAPIView[Any]):
     permission_classes = [AllowAny]
     serializer_class = EventSerializer
 
@@ -129,14 +129,14 @@ class Events(ListAPIView[Any]):
         return events.upcoming_events(self.request.query_params.get("performer", ""))
 
 
-class Binder(ListAPIView[Character]):
+class BinderView(ListAPIView[Character]):
     serializer_class = OwnedCardSerializer
 
     def get_queryset(self) -> QuerySet[Character]:
         return owned_cards(signed_in_id(self.request))
 
 
-class SharedBinder(Binder):
+class SharedBinderView(BinderView):
     permission_classes = [AllowAny]
 
     def get_queryset(self) -> QuerySet[Character]:
@@ -144,7 +144,7 @@ class SharedBinder(Binder):
         return owned_cards(get_object_or_404(sharing, share_key=self.kwargs["key"]).pk)
 
 
-class Copies(ListAPIView[Copy]):
+class CopyListView(ListAPIView[Copy]):
     serializer_class = CopySerializer
 
     def get_queryset(self) -> QuerySet[Copy]:

@@ -40,7 +40,7 @@ class ImportSerializer(serializers.Serializer[None]):
     choices = serializers.DictField(child=serializers.CharField(max_length=200), required=False)
 
 
-class Wishlist(ListAPIView[Character]):
+class WishlistView(ListAPIView[Character]):
     serializer_class = CardSerializer
 
     def get_queryset(self) -> QuerySet[Character]:
@@ -48,7 +48,7 @@ class Wishlist(ListAPIView[Character]):
         return wished.select_related("card_set").order_by("name", "pk")
 
 
-class Wish(APIView):
+class WishView(APIView):
     def put(self, request: Request, slug: str) -> Response:
         return self._set(request, slug, wanted=True)
 
@@ -61,14 +61,14 @@ class Wish(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Paper(APIView):
+class PaperCopiesView(APIView):
     def put(self, request: Request, slug: str) -> Response:
         [card], body = cards_named([slug]), read_body(PaperSerializer, request)
         collections.set_paper_copies(user_id=signed_in_id(request), character=card, **body)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Choices(APIView):
+class ChoicesView(APIView):
     def get(self, request: Request) -> Response:
         mine = collector_of(signed_in_id(request))
         link = public_link(request, mine.get_absolute_url()) if mine.share_key else None
@@ -84,13 +84,13 @@ class Choices(APIView):
         return self.get(request)
 
 
-class Export(APIView):
+class ExportView(APIView):
     def get(self, request: Request) -> HttpResponse:
         rows = binder_csv.export_rows(signed_in_id(request))
         return download(write_csv(rows), "binder.csv", CSV)
 
 
-class Import(APIView):
+class ImportView(APIView):
     def post(self, request: Request) -> Response:
         try:
             return self._import(request)

@@ -25,7 +25,7 @@ class AnyTextField(serializers.CharField):
         """Stray control characters come with pasting, and reading a code drops them."""
 
 
-class WaitSerializer(serializers.Serializer[None]):
+class OfflineTimeSerializer(serializers.Serializer[None]):
     # A length of time rather than a moment, since a phone's clock may be set wrong.
     offline_for = serializers.IntegerField(min_value=0, max_value=_MAX_WAIT_SECONDS, default=0)
 
@@ -33,15 +33,15 @@ class WaitSerializer(serializers.Serializer[None]):
         return timedelta(seconds=seconds)
 
 
-class CodeSerializer(WaitSerializer):
+class CodeSerializer(OfflineTimeSerializer):
     code = AnyTextField(allow_blank=True, allow_null=True, default="")
 
 
-class PasteSerializer(WaitSerializer):
+class PasteSerializer(OfflineTimeSerializer):
     text = AnyTextField(allow_blank=True, default="")
 
 
-class Redemptions(APIView):
+class RedeemView(APIView):
     def post(self, request: Request) -> Response:
         body = read_body(CodeSerializer, request)
         redeemed = redeem(
@@ -53,7 +53,7 @@ class Redemptions(APIView):
         return Response(_won(redeemed), _status(redeemed))
 
 
-class SeveralRedemptions(APIView):
+class RedeemSeveralView(APIView):
     def post(self, request: Request) -> Response:
         body = read_body(PasteSerializer, request)
         attempts = redeem_all(

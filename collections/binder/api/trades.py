@@ -45,7 +45,7 @@ class MatchSerializer(serializers.BaseSerializer[trade_matches.TradeMatch]):
         }
 
 
-class Trades(ListAPIView[Trade]):
+class TradeListView(ListAPIView[Trade]):
     serializer_class = TradeSerializer
 
     def get_queryset(self) -> QuerySet[Trade]:
@@ -56,14 +56,14 @@ class Trades(ListAPIView[Trade]):
         return Response(self.get_serializer(trade).data, HTTPStatus.CREATED)
 
 
-class OneTrade(RetrieveAPIView[Trade]):
+class TradeView(RetrieveAPIView[Trade]):
     serializer_class = TradeSerializer
 
     def get_queryset(self) -> QuerySet[Trade]:
         return Trade.objects.of(signed_in_id(self.request)).with_cards()
 
 
-class Answer(OneTrade):
+class TradeAnswerView(TradeView):
     http_method_names = ["post", "options"]
 
     def post(self, request: Request, pk: int, answer: str) -> Response:
@@ -71,7 +71,7 @@ class Answer(OneTrade):
         return self.retrieve(request)
 
 
-class Matches(ListAPIView[Any]):
+class TradeMatchListView(ListAPIView[Any]):
     serializer_class = MatchSerializer
 
     def get_queryset(self) -> Any:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from binder import codes
-from binder.api.redemptions import WaitSerializer
+from binder.api.redemptions import OfflineTimeSerializer
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
 from binder.presenters.collections import cards_given_by
@@ -75,7 +75,7 @@ def _offline_for(request: HttpRequest) -> timedelta:
     """How long the phone has kept the code, if it is the phone that sends the form."""
     if "offline_for" not in request.POST:
         return timedelta()
-    wait = WaitSerializer(data=request.POST)
+    wait = OfflineTimeSerializer(data=request.POST)
     if not wait.is_valid():
         raise invalid("The time that this code was kept for makes no sense. Enter it again.")
     offline_for: timedelta = wait.validated_data["offline_for"]
