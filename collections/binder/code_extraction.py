@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from binder import codes
+from fmsf_site.core import codes
 
 MIN_CODE_LENGTH, SHORTEST_WORD = 6, 4
 

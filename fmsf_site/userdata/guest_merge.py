@@ -6,10 +6,10 @@ from django.db.models import Q
 from binder.models.blocks import blocked_either_way
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import lock_binders
 from binder.services.guest_merge import move_binder, move_blocks
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.userdata.belongings import belongings_of
 from games import account_changes
 from games.fencing.models import Deck
@@ -23,7 +23,7 @@ from tournaments.models.tournaments import Tournament
 def merge(*, guest_id: int, user_id: int) -> list[str]:
     """Ends the guest. Returns what to tell the player: what came along, and what could not."""
     # Moving a block locks its other party too, and users have to be locked before matches.
-    lock_binders(guest_id, user_id, *blocked_either_way(guest_id))
+    lock_users(guest_id, user_id, *blocked_either_way(guest_id))
     if not is_guest(guest_id):
         return []
     # These first: a round or a sudden death that is seating the guest has to get at their row.

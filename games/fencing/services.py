@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder.services.fans import lock_binders
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.fencing.catalogue import catalogue
 from games.fencing.deck_checks import Counts
@@ -73,7 +73,7 @@ def is_deleted(key: str) -> bool:
 def create(*, user_id: int, name: str, counts: Counts) -> Deck:
     """The very same deck again is that deck, so a request sent twice makes one."""
     name, counts = _clean_name(name), _clean_counts(counts)
-    lock_binders(user_id)
+    lock_users(user_id)
     own = list(Deck.objects.filter(owner=user_id))
     if twin := next((deck for deck in own if (deck.name, deck.counts) == (name, counts)), None):
         return twin

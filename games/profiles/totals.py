@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from binder.services.fans import lock_binders
+from fmsf_site.accounts.services.users import lock_users
 from games.models import Match, RunningTotal, Seat
 from games.profiles.history import PlayedMatch, Result, group_with_sudden_deaths, played_match
 from games.profiles.match_rows import MatchRow, match_rows_of
@@ -56,7 +56,7 @@ def mark_stale_after_merge(*, guest_id: int, user_id: int) -> None:
 
 @transaction.atomic
 def _reset(user_id: int) -> None:
-    lock_binders(user_id)
+    lock_users(user_id)
     _totals(user_id).delete()
     Seat.objects.filter(user=user_id, is_totalled=True).update(is_totalled=False, listed_at=None)
 
@@ -64,7 +64,7 @@ def _reset(user_id: int) -> None:
 @transaction.atomic
 def _add_matches(user_id: int, match_ids: list[str]) -> None:
     # The others too, so that none is deleted or merged between being read and being totalled.
-    lock_binders(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
+    lock_users(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
     new = set(
         _untotalled_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True)
     )

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from binder import code_extraction, codes
+from binder import code_extraction
+from fmsf_site.core import codes
 
 CODE = "JTWM-T524-3WYZ"
 bodies = st.text(codes.ALPHABET, min_size=11, max_size=11)

@@ -1,12 +1,12 @@
 import pytest
 
-from binder import codes
 from binder.models.collections import Collector
 from binder.models.redemptions import WaitingCode
 from binder.models.trades import Trade
 from binder.services import booth
 from binder.services.redemptions import redeem
 from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from tests.support.guests import new_guest, sign_in, sign_up
 from tests.support.races import at_once

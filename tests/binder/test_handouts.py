@@ -9,12 +9,12 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from binder import codes
 from binder.models.batches import Batch, Code
 from binder.models.collections import Copy
 from binder.models.log import Deed
 from binder.services.batches import mint_batch
 from binder.services.code_import import import_codes, preview_codes
+from fmsf_site.core import codes
 from tests.support.files import AWKWARD_NAMES
 
 SITE = "https://cards.example.org"

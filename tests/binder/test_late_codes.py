@@ -5,11 +5,11 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from binder import codes
 from binder.models.collections import Copy
 from binder.models.log import Deed
 from binder.models.redemptions import Redemption, WaitingCode
 from binder.services import booth, trades
+from fmsf_site.core import codes
 from tests.support.site import PASSWORD
 
 HOUR = 3600

@@ -3,10 +3,10 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from binder import codes
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
 from binder.services.batches import mint_batch
+from fmsf_site.core import codes
 
 pytestmark = pytest.mark.usefixtures("card", "event")
 

@@ -3,11 +3,11 @@
 import pytest
 from django.test import Client
 
-from binder import codes
 from binder.models.batches import Batch
 from binder.models.collections import Copy
 from binder.services import booth
 from binder.services.code_import import import_codes
+from fmsf_site.core import codes
 from tests.support.site import PASSWORD
 
 CHAT = """[10/05/2026, 14:02:11] Grandma: Hello dear, what a day, such heat, such crowds

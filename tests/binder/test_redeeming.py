@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.db import connection
 
-from binder import codes
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.services import redemptions
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
+from fmsf_site.core import codes
 from tests.support.races import at_once
 from tests.support.site import eventually
 

@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.test import Client
 
-from binder import codes
 from binder.models.batches import Batch
 from binder.models.collections import Copy
 from binder.services import booth
 from binder.services.batches import mint_batch
+from fmsf_site.core import codes
 
 SUNDAY = date(2026, 5, 10)
 HOUR = 3600

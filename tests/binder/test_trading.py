@@ -241,7 +241,7 @@ class TestRaces:
             raise InterruptedError
 
         monkeypatch.setattr(trade_services, "_move_copies", wait_instead_of_moving)
-        monkeypatch.setattr(trade_services, "lock_binders", lambda *fans: None)
+        monkeypatch.setattr(trade_services, "lock_users", lambda *fans: None)
         if connection.vendor == "sqlite":
             monkeypatch.setitem(connection.settings_dict["OPTIONS"], "transaction_mode", "DEFERRED")
         assert list(map(type, at_once(*map(accepting, trades)))) == [InterruptedError] * 2

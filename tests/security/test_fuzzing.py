@@ -17,10 +17,10 @@ from django.core.management import CommandError, call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from binder import codes
 from binder.models.cards import Character
 from binder.services.binder_csv import preview_cards
 from binder.services.code_import import preview_codes
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from games.fencing import deck_lists
 from games.fencing.catalogue import catalogue

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from binder import codes
+from fmsf_site.core import codes
 from tournaments.models.entrants import Entrant
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Model
 
-from binder import codes
 from binder.models.log import Deed
 from binder.services.log import record
 from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.guess_limits import Guesser
 from tournaments.leaderboards.services import refresh

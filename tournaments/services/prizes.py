@@ -11,8 +11,8 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from binder.models.cards import Character
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import lock_binders
 from binder.services.prizes import give_prize, withdraw_prize
+from fmsf_site.accounts.services.users import lock_users
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award, Prize
 from tournaments.models.tables import Side
@@ -71,7 +71,7 @@ def follow_places(tournament: Tournament) -> bool:
     moves = _moves(tournament)
     if moves.to_take:
         # A trade may be under way. With the binders locked, the second look is the true one.
-        lock_binders(*(award.given_to_id for award in moves.to_take))
+        lock_users(*(award.given_to_id for award in moves.to_take))
         moves = _moves(tournament)
     for award in moves.to_take:
         assert award.copy

@@ -12,7 +12,7 @@ from django.db import transaction
 
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import lock_binders
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.rules.protocol import Malformed
 from tournaments.models.entrants import Entrant
@@ -187,7 +187,7 @@ def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
 def lock(tournament_id: int) -> Tournament:
     # A change may take a prize back, and users have to be locked before tournaments.
     awards = Award.objects.filter(entrant__tournament_id=tournament_id)
-    lock_binders(*awards.values_list("given_to", flat=True))
+    lock_users(*awards.values_list("given_to", flat=True))
     tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
     if tournament is None:
         raise not_found("There is no such tournament.")

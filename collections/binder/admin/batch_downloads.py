@@ -11,12 +11,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from binder import codes
 from binder.models.batches import Batch, Code
 from binder.presenters import print_links
 from binder.presenters.print_links import PrintLinks
 from binder.views import unprintable
 from binder.views.print_address import ask_for_address
+from fmsf_site.core import codes
 from fmsf_site.core.http import download
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 

@@ -14,11 +14,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from binder import codes
 from binder.models.batches import Code
 from binder.models.redemptions import Redemption
 from binder.services import code_corrections
 from binder.services.redemptions import refusal_for
+from fmsf_site.core import codes
 from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id

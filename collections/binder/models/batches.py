@@ -9,9 +9,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from binder import codes
 from binder.models.cards import Character
 from binder.models.events import Event
+from fmsf_site.core import codes
 
 
 class Batch(models.Model):

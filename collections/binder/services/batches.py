@@ -3,10 +3,10 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.db import connection, transaction
 
-from binder import codes
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
 from binder.models.events import Event
+from fmsf_site.core import codes
 from fmsf_site.core.errors import invalid
 
 _ROWS_PER_INSERT = 300  # Three values each, and an old SQLite takes 999.

@@ -14,7 +14,7 @@ from binder.presenters.collections import copies_of, provenance
 from binder.presenters.pockets import pockets_of
 from binder.services import binder_csv_columns
 from binder.services.collections import set_paper_copies
-from binder.services.fans import lock_binders
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.spreadsheets.csv_files import check_accents
 from fmsf_site.core.spreadsheets.decisions import Reading
@@ -151,7 +151,7 @@ def import_cards(
 
     `owned` is what the preview showed. It stops a request that is sent twice from adding twice.
     """
-    lock_binders(user_id)
+    lock_users(user_id)
     cards = preview_cards(user_id=user_id, data=data, reading=reading)
     if cards.problems:
         raise invalid(" ".join(["Nothing was imported.", *map(str, cards.problems[:20])]))

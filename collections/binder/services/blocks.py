@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from binder.models.blocks import Block
 from binder.models.trades import Trade
-from binder.services.fans import fan_numbered, lock_binders
+from fmsf_site.accounts.services.users import get_user, lock_users
 from fmsf_site.core.errors import invalid
 
 
@@ -13,7 +13,7 @@ def block(*, user_id: int, player_id: int) -> None:
     """Open offers between the two lapse, which tells the other player nothing."""
     if player_id == user_id:
         raise invalid("You cannot block yourself.")
-    lock_binders(user_id, fan_numbered(player_id).pk)
+    lock_users(user_id, get_user(player_id).pk)
     Block.objects.get_or_create(blocker_id=user_id, blocked_id=player_id)
     Trade.objects.of(user_id).of(player_id).filter(outcome="", lapses_at__gt=timezone.now()).update(
         lapses_at=timezone.now()
@@ -21,7 +21,7 @@ def block(*, user_id: int, player_id: int) -> None:
 
 
 def unblock(*, user_id: int, player_id: int) -> None:
-    blocks_by(user_id).filter(blocked_id=fan_numbered(player_id).pk).delete()
+    blocks_by(user_id).filter(blocked_id=get_user(player_id).pk).delete()
 
 
 def blocks_by(user_id: int) -> QuerySet[Block]:

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from binder import codes
 from binder.models.batches import Batch, Code
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.code_import import import_codes
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 
 CODES_AHEAD = 60

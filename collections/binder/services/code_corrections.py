@@ -8,9 +8,9 @@ from django.db import transaction
 from binder.models.batches import Code
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import lock_binders
 from binder.services.redemptions import lock_and_find_redemption, redeem_unchecked
 from binder.services.trades import lapse_offers_of
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, not_found
 
 
@@ -25,7 +25,7 @@ def account_named(name: str) -> AbstractBaseUser:
 @transaction.atomic
 def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
-    lock_binders(account_named(fan_name).pk)
+    lock_users(account_named(fan_name).pk)
     fan = account_named(fan_name)  # Again, in case the account went while that waited.
     if not fan.is_active:
         raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
@@ -39,7 +39,7 @@ def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
 def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
     """Take the cards out of the fan's binder, and give the code its use back."""
     redemptions = code.redemptions.filter(pk=redemption_id)
-    lock_binders(*redemptions.values_list("user_id", flat=True))
+    lock_users(*redemptions.values_list("user_id", flat=True))
     redemption = redemptions.first()
     if redemption is None:
         raise not_found("That has been taken back already.")

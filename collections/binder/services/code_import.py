@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder import codes
 from binder.code_extraction import MIN_CODE_LENGTH, SHORTEST_WORD
 from binder.models.batches import Batch, Code
 from binder.services import code_import_columns
 from binder.services.batches import insert_codes
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.spreadsheets.csv_files import check_accents
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading

@@ -2,8 +2,8 @@
 
 import re
 
-from binder import codes
 from binder.code_extraction import MIN_CODE_LENGTH
+from fmsf_site.core import codes
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, decide_status

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
-from binder.services.fans import lock_binders
 from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import invalid
 
 
@@ -25,7 +25,7 @@ def set_paper_copies(*, user_id: int, character: Character, count: int) -> None:
     most = settings.FMSF_MAX_PAPER_COPIES
     if not 0 <= count <= most:
         raise invalid(f"You can log 0 to {most} paper copies of {character}.")
-    lock_binders(user_id)
+    lock_users(user_id)
     fields = {"owner_id": user_id, "character": character, "self_reported": True}
     logged = list(Copy.objects.filter(**fields).order_by("pk").values_list("pk", flat=True))
     Copy.objects.filter(pk__in=logged[count:]).delete()

@@ -21,12 +21,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve, reverse
 from django.utils import timezone
 
-from binder import code_extraction, codes
+from binder import code_extraction
 from binder.models.redemptions import Redemption, WaitingCode
 from binder.services.code_import import LONGEST
 from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
 from binder.services.typos import unknown_code
 from fmsf_site.accounts.services.guests import is_guest
+from fmsf_site.core import codes
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
 from fmsf_site.core.http import client_address
 from fmsf_site.core.rate_limits import Count

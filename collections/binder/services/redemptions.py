@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from binder import code_extraction, codes
+from binder import code_extraction
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
@@ -20,6 +20,7 @@ from binder.services import log
 from binder.services.code_import import LONGEST
 from binder.services.typos import normalise_or_refuse, split_entry, unknown_code
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.guess_limits import Guesser, Guests
 from fmsf_site.core.transactions import atomic_in_turn

@@ -15,8 +15,9 @@ from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
 from binder.services import log
-from binder.services.fans import cards_named, fan_named, lock_binders
+from binder.services.fans import cards_named, fan_named
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 
 
@@ -44,7 +45,7 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
     if both := set(offered) & set(asked):
         raise invalid(f"{both.pop()} is on both sides of the trade.")
 
-    lock_binders(user_id, recipient.pk)
+    lock_users(user_id, recipient.pk)
     partner_named(user_id=user_id, name=to)  # A block or a deletion may have come first.
     to_them = Trade.objects.filter(proposer_id=user_id, recipient_id=recipient.pk)
     for earlier in to_them.open().with_cards():
@@ -130,7 +131,7 @@ def _lock_open_trade(trade_id: int, outcome: Trade.Outcome, **party: int) -> Tra
     parties = trades.values_list("proposer_id", "recipient_id").first()
     if parties is None:
         raise not_found("You have no such offer to answer.")
-    lock_binders(*parties)
+    lock_users(*parties)
     trade = trades.with_cards().get()
     if trade.outcome == outcome:
         return None

@@ -6,8 +6,9 @@ from http import HTTPStatus
 
 from django.conf import settings
 
-from binder import code_extraction, codes
+from binder import code_extraction
 from binder.models.batches import Batch, Code
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.guess_limits import Guesser, TooManyGuesses
 

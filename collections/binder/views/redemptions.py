@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from binder import codes
 from binder.api.redemptions import OfflineTimeSerializer
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
@@ -17,6 +16,7 @@ from binder.presenters.collections import cards_given_by
 from binder.services import pending_codes
 from binder.services.redemptions import Attempt, Redeemed, prose_among, redeem_all, traded_away_ids
 from binder.services.typos import check_for_typos
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import client_address, signed_in_id
 

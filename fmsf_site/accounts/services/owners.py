@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from binder.services.fans import lock_binders
 from fmsf_site.accounts.models import OwnerInvitation, User, digest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
 
 LAST_OWNER = "This is the site's only owner. Make somebody else an owner first."
@@ -33,7 +33,7 @@ def an_owner_stays(*, user_id: int, by: int) -> Iterator[None]:
     """
     with transaction.atomic():
         owner_ids = _who_can_get_in()
-        lock_binders(user_id, by, *(owner_ids if user_id in owner_ids else []))
+        lock_users(user_id, by, *(owner_ids if user_id in owner_ids else []))
         was_last = is_last_owner(user_id)
         yield
         if was_last and not _who_can_get_in():

@@ -8,10 +8,10 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 
-from binder import codes
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 from fmsf_site.accounts.services import tokens
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.guess_limits import guesser_at
 

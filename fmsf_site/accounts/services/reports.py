@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from binder.services.fans import fan_numbered, lock_binders
 from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services.guests import is_guest
+from fmsf_site.accounts.services.users import get_user, lock_users
 from fmsf_site.core.errors import Refusal, invalid
 
 CASES_SHOWN = 20
@@ -34,8 +34,8 @@ def report(*, user_id: int, player_id: int, reason: str) -> None:
         raise invalid("That is your own name.")
     if reason not in Report.Reason.values:
         raise invalid("Choose what is wrong with the name.")
-    name = fan_numbered(player_id).get_username()
-    lock_binders(user_id)
+    name = get_user(player_id).get_username()
+    lock_users(user_id)
     if not has_reported(user_id=user_id, player_id=player_id, name=name):
         _check_pace(user_id)
         Report.objects.create(reporter_id=user_id, player_id=player_id, name=name, reason=reason)

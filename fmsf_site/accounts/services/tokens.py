@@ -10,9 +10,9 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 from rest_framework import authentication, exceptions
 
-from binder.services.fans import lock_binders
 from fmsf_site.accounts.models import ApiToken, User, digest
 from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, not_found
 from games.live.revocation import close_sockets
 
@@ -32,7 +32,7 @@ def issue_token(*, user: User, name: str = "") -> str:
 @transaction.atomic
 def make(*, user_id: int, name: str) -> NewToken:
     refuse_guest(user_id, "make an API token")
-    lock_binders(user_id)
+    lock_users(user_id)
     if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_EACH:
         detail = f"You can have {settings.FMSF_TOKENS_EACH} tokens. Revoke one first."
         raise Refusal("too-many-tokens", detail)

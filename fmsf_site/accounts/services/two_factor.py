@@ -12,9 +12,9 @@ from django.db import transaction
 
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import lock_binders
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import sessions, tokens
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.guess_limits import Guesser, guesser_at
 
@@ -29,7 +29,7 @@ def turn_on(*, user: User, secret: str, code: str, this_login: str | None) -> No
     """Other logins and all tokens end, since the password alone was enough to get them."""
     others = [key for key in sessions.logins_of(user.pk) if key != this_login]
     with transaction.atomic():
-        lock_binders(user.pk)
+        lock_users(user.pk)
         if is_on(user.pk):
             raise Refusal("already-on", "Two-step sign-in is on already.")
         if not TOTP.activate(user, secret).validate_code(code):
@@ -71,7 +71,7 @@ def spare_codes(user_id: int) -> list[str]:
 
 @transaction.atomic
 def renew_spare_codes(*, user: User) -> None:
-    lock_binders(user.pk)
+    lock_users(user.pk)
     Authenticator.objects.filter(user=user, type=Authenticator.Type.RECOVERY_CODES).delete()
     if is_on(user.pk):
         RecoveryCodes.activate(user)

@@ -4,13 +4,13 @@ from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import not_found
 
 
-def fan_numbered(user_id: int) -> User:
+def get_user(user_id: int) -> User:
     if user := User.objects.filter(pk=user_id).first():
         return user
     raise not_found("There is no such player.")
 
 
-def lock_binders(*user_ids: int | None) -> None:
+def lock_users(*user_ids: int | None) -> None:
     """Lock these users' rows, and so their binders, until the transaction ends.
 
     They are always locked in one order, so that two trades cannot wait for each other.

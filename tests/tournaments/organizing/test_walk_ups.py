@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from binder import codes
 from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from tests.support.cups import play_out, record_of
 from tests.support.organizing import as_shown, entrants_of, logged, send, statuses

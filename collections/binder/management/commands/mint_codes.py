@@ -4,12 +4,12 @@ from typing import Any, TypeVar
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
-from binder import codes
 from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.batches import mint_batch
+from fmsf_site.core import codes
 from fmsf_site.core.commands import refusals_as_errors
 
 Named = TypeVar("Named", Character, Event)
