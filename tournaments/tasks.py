@@ -1,8 +1,6 @@
 import logging
-from typing import Any
 
 from celery import shared_task
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -58,17 +56,6 @@ def continue_series() -> None:
             recurrences.make_next(tournament_id=pk)
         except Exception:  # One series must not hold up the others.
             logger.exception("The series of tournament %s could not go on.", pk)
-
-
-def follow_match(match: Match, **_: Any) -> None:
-    """Acts on the result of a rated or arranged match, without waiting for the sweep."""
-    while match.settles:
-        match = match.settles
-    if match.rated:
-        refresh.mark_stale(game=match.game, only_adds=True)
-        transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
-    elif table := Table.objects.filter(match=match).first():
-        transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)
 
 
 def _refresh_stale_leaderboards() -> None:

@@ -6,6 +6,7 @@ from django.core.cache.backends.dummy import DummyCache
 
 from tests.support.cups import record_of
 from tournaments.leaderboards.services import rating_updates, refresh
+from tournaments.leaderboards.services.rated_results import dated_results
 from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import SeasonStanding
 from tournaments.services.transaction import desk_of
@@ -58,3 +59,11 @@ def every_line_afresh(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(rating_updates, "cache", DummyCache("", {}))
         return every_line()
+
+
+def standings_of(game):
+    return Standing.objects.filter(leaderboard__game=game).select_related("user")
+
+
+def rated_results(game):
+    return [result for _, result in dated_results(game)]

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from games.matches.services.departures import leave
 from games.rules.fencing.decks import STARTER_DECKS
+from tests.support.boards import standings_of
 from tests.support.pistes import (
     LEVEL_AT_TIME,
     STARTERS,
@@ -21,7 +22,6 @@ from tests.support.pistes import (
 from tests.support.tables import Table
 from tournaments.leaderboards.services import refresh
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import standings_of
 from tournaments.services.advance import advance, start_now
 
 

@@ -3,11 +3,11 @@
 import pytest
 
 from games.models import ABORTED, Departure
+from tests.support.boards import standings_of
 from tests.support.endings import end
 from tests.support.tables import Table
 from tournaments.leaderboards.services import refresh
 from tournaments.leaderboards.services.rated_results import rated_results
-from tournaments.presenters.tournaments import standings_of
 from tournaments.services.advance import advance
 
 

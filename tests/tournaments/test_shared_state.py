@@ -4,17 +4,25 @@ import pytest
 
 from tests.support.boards import overturn
 from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
-from tournaments.control.overview import LightOverview, Overview
+from tournaments.control.overview import Overview
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import as_json, brackets, rounds, standings
-from tournaments.presenters.scene import LightScene, Scene
-from tournaments.presenters.state import TOURNAMENTS_KEPT
+from tournaments.presenters.scene import Scene
+from tournaments.presenters.state import TOURNAMENTS_KEPT, State
 from tournaments.services import entrant_status
 from tournaments.systems import tournament as systems
 
 
-def look_at(cup, kind=LightScene):
-    return kind(Tournament.objects.get(pk=cup.pk))
+def look_at(cup):
+    return Scene(Tournament.objects.get(pk=cup.pk))
+
+
+def look_afresh(cup):
+    """From the entrants' models, and with nothing that other visitors have worked out."""
+    scene = look_at(cup)
+    scene.entrants = cup.entrants.in_bulk()
+    scene.state = State(scene.tournament, scene.entrants)
+    return scene
 
 
 def all_shown(scene):
@@ -35,7 +43,7 @@ def all_shown(scene):
 
 def test_standings_are_worked_out_once_while_nothing_changes(make_paper_cup):
     cup = make_paper_cup(4, system="swiss")
-    assert standings.rows_of(look_at(cup)) is standings.rows_of(look_at(cup))
+    assert standings.rows_in(look_at(cup).state) is standings.rows_in(look_at(cup).state)
 
 
 def test_only_the_latest_tournaments_are_kept(make_paper_cup):
@@ -51,7 +59,7 @@ def test_after_every_result_it_shows_what_a_fresh_look_does(make_paper_cup, set_
     cup = make_paper_cup(5, **set_up)
 
     def check():
-        assert all_shown(look_at(cup)) == all_shown(look_at(cup, Scene))
+        assert all_shown(look_at(cup)) == all_shown(look_afresh(cup))
         record = record_of(cup)
         places = [(row.id, row.place) for row in systems.standings(record)]
         assert [*systems.places_of(record).items()] == places
@@ -82,7 +90,7 @@ def test_a_change_shows_at_once_without_any_word_of_it(make_paper_cup, user, cha
     cup = make_paper_cup(3, users=[user])
     before = all_shown(look_at(cup))
     change(cup, user)
-    assert before != all_shown(look_at(cup)) == all_shown(look_at(cup, Scene))
+    assert before != all_shown(look_at(cup)) == all_shown(look_afresh(cup))
 
 
 def test_a_correction_shows_at_once(client, make_paper_cup):
@@ -93,10 +101,8 @@ def test_a_correction_shows_at_once(client, make_paper_cup):
     assert [row["name"] for row in client.get(address).json()["results"]] == before[::-1]
 
 
-def test_a_plain_scene_and_overview_hold_models_even_after_a_light_look(make_paper_cup):
+def test_the_control_page_lists_the_players_and_the_open_table(make_paper_cup):
     cup = make_paper_cup(["Ann", "Bob"], system="swiss")
-    entrants, [table] = list(cup.entrants.order_by("name")), open_tables(cup)
-    assert [str(one.entrant) for one in LightOverview(cup).players] == ["Ann", "Bob"]
-    assert [one.entrant for one in Overview(cup).players] == entrants
-    assert [one.table for one in Overview(cup).open_tables] == [table]
-    assert {row.entrant for row in standings.rows_of(Scene(cup))} == set(entrants)
+    [table] = open_tables(cup)
+    assert [str(one.entrant) for one in Overview(cup).found_players] == ["Ann", "Bob"]
+    assert [one.table.pk for one in Overview(cup).open_tables] == [table.pk]

@@ -1,21 +1,34 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.timesince import timesince
 
-from binder.models.log import Deed
-from binder.services import log
 from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from games.matches import positions
 from games.matches.queries import deciding_match
-from tournaments.admin.forms.award import AwardForm
-from tournaments.models.tables import Table
+from tournaments.models.tables import Side, Table
 from tournaments.services import advance
+from tournaments.services.history import log_change
+
+
+class AwardForm(forms.ModelForm[Table]):
+    winner = forms.ModelChoiceField(
+        Side.objects.none(),
+        label="Send through",
+        widget=forms.RadioSelect,
+        help_text="For when the other player has not come, or has left. This ends the match.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        winner: Any = self.fields["winner"]
+        winner.queryset = self.instance.sides.all()
 
 
 @admin.register(Table)
@@ -82,13 +95,8 @@ class TableAdmin(admin.ModelAdmin[Table]):
 
     def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
         advance.award_table(side=(side := form.cleaned_data["winner"]))
-        what = f"{obj.tournament}: sent {side} through at {str(obj).lower()}"
-        log.record(
-            user_id=signed_in_id(request),
-            kind=Deed.Kind.CHANGED,
-            what=what,
-            about=obj.tournament.log_key,
-        )
+        what = f"sent {side} through at {str(obj).lower()}"
+        log_change(obj.tournament, what, by=signed_in_id(request))
 
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False

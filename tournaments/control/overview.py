@@ -1,7 +1,7 @@
 """What the control page shows: the tables, which of them need the organizer, and what is next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -20,13 +20,13 @@ from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import Named
 from tournaments.presenters.reports import fullest, reports_at
-from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.scene import Scene
 from tournaments.presenters.tables import Sitting
 from tournaments.presenters.tournaments import champions_of, tables_of
 from tournaments.services import pauses, prizes, start
 from tournaments.services.results import in_words
 from tournaments.systems import changes, reinstatement, results
-from tournaments.systems.record import Record, System
+from tournaments.systems.record import System
 from tournaments.systems.words import counted, listed
 
 TIME_TO_SIT_DOWN = timedelta(minutes=1)
@@ -50,23 +50,11 @@ class Player:
     """Empty for somebody who is in."""
 
 
-class Overview:
+class Overview(Scene):
     def __init__(self, tournament: Tournament, search: str = "") -> None:
-        self.tournament = tournament
+        super().__init__(tournament, is_for_organizer=True)
         self.search = search.strip()
         self._now = timezone.now()
-
-    @cached_property
-    def _scene(self) -> Scene:
-        return Scene(self.tournament)
-
-    @property
-    def entrants(self) -> Mapping[int, Named]:
-        return self._scene.entrants
-
-    @property
-    def record(self) -> Record[int]:
-        return self._scene.record
 
     @cached_property
     def starters(self) -> int:
@@ -87,7 +75,7 @@ class Overview:
 
     @property
     def may_pair_again(self) -> bool:
-        return self._scene.stage.system is System.SWISS and bool(self.record.playing)
+        return self.stage.system is System.SWISS and bool(self.record.playing)
 
     @property
     def sheets(self) -> list[tuple[str, str]]:
@@ -95,13 +83,13 @@ class Overview:
         sheets = [("pairings", "Pairings"), ("slips", "Result slips")] if self.open_tables else []
         if self.record.system in (System.POOL, System.ROUND_ROBIN):
             sheets.append(("pools", "Pool sheets"))
-        if self._scene.stage.system.is_bracket:
+        if self.stage.system.is_bracket:
             sheets.append(("bracket", "Bracket"))
         return [*sheets, ("standings", "Standings")]
 
     @cached_property
     def open_tables(self) -> list[OpenTable]:
-        tables = sorted(self._scene.sittings(ending=""), key=lambda table: table.station)
+        tables = sorted(self.sittings(ending=""), key=lambda table: table.station)
         return [self.opened(table) for table in tables]
 
     @cached_property
@@ -127,7 +115,7 @@ class Overview:
         if self.search.isdecimal() and len(self.search) < 6:
             return tables.filter(station=int(self.search))
         if self.search:
-            sought = [player.entrant.pk for player in self.players]
+            sought = [player.entrant.pk for player in self.found_players]
             return tables.filter(sides__entrant__in=sought).distinct()
         return tables
 
@@ -135,10 +123,10 @@ class Overview:
         return [(table, in_words(result_of(table), self.record.names)) for table in tables]
 
     @cached_property
-    def players(self) -> list[Player]:
+    def found_players(self) -> list[Player]:
         states = dict.fromkeys(changes.departed(self.record), "Dropped")
         states |= dict.fromkeys(reinstatement.disqualified(self.record), "Disqualified")
-        sought = (one for one in self._scene.players if contains_every_word(str(one), self.search))
+        sought = (one for one in self.players if contains_every_word(str(one), self.search))
         return [Player(one, states.get(one.pk, "")) for one in sought]
 
     def corrections(self) -> QuerySet[Correction]:
@@ -188,12 +176,7 @@ class Overview:
         return expected
 
 
-class LightOverview(Overview):
-    """For pages. Its entrants and open tables are plain values."""
-
-    @cached_property
-    def _scene(self) -> Scene:
-        return LightScene(self.tournament, is_for_organizer=True)
+LightOverview = Overview
 
 
 def result_of(table: Table) -> results.Table[int]:

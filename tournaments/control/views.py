@@ -14,7 +14,6 @@ from tournaments.control.access import back, for_organizers, once_begun
 from tournaments.control.overview import LightOverview
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, pauses
-from tournaments.systems.tournament import current_stage
 
 LATEST = 5
 PAGE_SIZE = 50
@@ -60,7 +59,7 @@ def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 @once_begun
 def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     overview = LightOverview(tournament, request.GET.get("q", ""))
-    page = Paginator(overview.players, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(overview.found_players, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     return render(request, "tournaments/control/players.html", context)
 
@@ -68,12 +67,14 @@ def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 @once_begun
 def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     overview = LightOverview(tournament)
-    me = next((one for one in overview.players if one.entrant.pk == entrant_id), None)
+    me = next((one for one in overview.found_players if one.entrant.pk == entrant_id), None)
     if me is None:
         raise Http404
-    still_in = set(current_stage(overview.record).active)
+    still_in = set(overview.stage.active)
     may_swap = entrant_id in still_in and tournament.status == Tournament.Status.RUNNING
-    others = [one.entrant for one in overview.players if one != me and one.entrant.pk in still_in]
+    others = [
+        one.entrant for one in overview.found_players if one != me and one.entrant.pk in still_in
+    ]
     context = {
         "tournament": tournament,
         "player": me,

@@ -77,10 +77,6 @@ def event_board(tournament: Tournament) -> Board[Standing]:
     return Board(sorted(lines, key=lambda user_id: lines[user_id]["rank"]), read)
 
 
-def ratings_at(tournament: Tournament) -> list[Standing]:
-    return list(event_board(tournament))
-
-
 def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
     """They are cached with a seal of all that they came from, so none is ever out of date."""
     columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
@@ -136,17 +132,10 @@ def collectors_board() -> Board[CollectorLine]:
     return Board(order, read)
 
 
-def collectors() -> list[CollectorLine]:
-    return list(collectors_board())
-
-
-def find(lines: QuerySet[Any] | list[Any] | Board[Any], user_id: int | None) -> tuple[Any, int]:
+def find(lines: QuerySet[Any] | Board[Any], user_id: int | None) -> tuple[Any, int]:
     """A user's line on a board, or None, and how many lines come before it."""
     if isinstance(lines, Board):
         return lines.find(user_id)
-    if isinstance(lines, list):
-        found = ((line, n) for n, line in enumerate(lines) if line.user_id == user_id)
-        return next(found, (None, 0))
     if user_id is None or (mine := lines.filter(user_id=user_id).first()) is None:
         return None, 0
     ahead = Q(rank__lt=mine.rank) | Q(rank=mine.rank, user_id__lt=user_id)

@@ -1,10 +1,14 @@
+import re
+from collections.abc import Mapping
+
 from django.db import models
 from django.utils import timezone
 
 from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services import pairing_reasons
+
+_MARK = re.compile(r"\{#(\d+)\}")
 
 
 class Table(models.Model):
@@ -68,9 +72,7 @@ class Table(models.Model):
 
     @property
     def why(self) -> str:
-        return pairing_reasons.with_names(
-            self.reason, {s.entrant_id: s.entrant for s in self.sides.all()}
-        )
+        return with_names(self.reason, {s.entrant_id: s.entrant for s in self.sides.all()})
 
 
 class Side(models.Model):
@@ -89,3 +91,7 @@ class Side(models.Model):
 
     def __str__(self) -> str:
         return str(self.entrant)
+
+
+def with_names(sentence: str, entrants: Mapping[int, object]) -> str:
+    return _MARK.sub(lambda mark: str(entrants.get(int(mark[1]), "their opponent")), sentence)

@@ -7,9 +7,7 @@ from itertools import groupby, pairwise
 from math import ceil
 from typing import NamedTuple
 
-from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table
-from tournaments.models.tournaments import Tournament
 from tournaments.presenters.boxes import Box, Line, Round
 from tournaments.presenters.scene import Scene
 from tournaments.presenters.state import State, once_per_state
@@ -82,10 +80,6 @@ def with_tables(scene: Scene, outlines: list[Tree]) -> list[Tree]:
         return box._replace(table=tables[-1], series=tables if scene.stage.best_of > 1 else ())
 
     return [tree.redrawn(filled_in) for tree in outlines]
-
-
-def drawn_bracket(tournament: Tournament, entrants: list[Entrant]) -> list[Round]:
-    return [one for tree in trees_of(Scene(tournament, entrants)) for one in tree.rounds]
 
 
 def cut_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:

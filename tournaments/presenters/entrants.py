@@ -91,3 +91,8 @@ def _typed_names(field: tuple[_Row, ...], full_names: bool) -> dict[int, str]:
         return {}
     usernames = [username for _, username, _ in field if username]
     return numbered(typed if full_names else shortened(typed), taken=usernames)
+
+
+def entrants_of(tournament: Tournament) -> list[Entrant]:
+    """In seed order, once the tournament has begun."""
+    return list(tournament.entrants.select_related("user").defer("kit"))

@@ -21,7 +21,7 @@ def named_record(scene: Scene) -> Json:
 def standings_sheet(scene: Scene) -> Iterator[list[object]]:
     tiebreaks = [column.name for column in standings.columns_of(scene.record)]
     yield ["place", "name", "club", "won", "drawn", "lost", "points", *tiebreaks, "status", "why"]
-    for row in standings.rows_of(scene):
+    for row in standings.rows_in(scene.state):
         figures = map(as_number, [row.points, *row.tiebreaks.values()])
         entrant = row.entrant
         yield [row.place, str(entrant), entrant.club, *row.tally, *figures, row.status, row.why]

@@ -1,7 +1,6 @@
 """Tables, by round and by player."""
 
 from collections import defaultdict
-from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Case, When
@@ -12,6 +11,7 @@ from tournaments.presenters.boxes import Box, box_of
 from tournaments.presenters.entrants import Named
 from tournaments.presenters.scene import Scene
 from tournaments.presenters.tables import Sitting
+from tournaments.services.attendance import turn_numbers
 from tournaments.systems.record import System
 
 
@@ -30,7 +30,7 @@ class Batch(NamedTuple):
 class Whereabouts(NamedTuple):
     entrant: Named
     has_left: bool
-    table: Table | Sitting | None
+    table: Sitting | None
     opponents: list[Named]
 
     @property
@@ -65,7 +65,7 @@ def path_of(scene: Scene, entrant: Named) -> list[Box]:
 
 def by_name(scene: Scene, batch: Batch | None) -> list[Whereabouts]:
     """Every player, with the table that they have in this batch."""
-    seats: dict[int, tuple[Table | Sitting, list[Named]]] = {}
+    seats: dict[int, tuple[Sitting, list[Named]]] = {}
     for table in scene.sittings(pk__in=batch.table_ids if batch else []):
         for one in table.seats:
             seats[one] = table, [scene.entrants[other] for other in table.seats if other != one]
@@ -96,14 +96,7 @@ def _round_robin_titles(scene: Scene) -> dict[int, str]:
     rows = sides.order_by("table__round", byes_last, "table__number").values_list(
         "table", "entrant"
     )
-    titles: dict[int, str] = {}
-    last_round: dict[int, int] = {}
-    for table_id, seats in groupby(rows, key=lambda row: row[0]):
-        players = [entrant for _, entrant in seats]
-        number = max(last_round.get(one, 0) for one in players) + 1
-        last_round |= dict.fromkeys(players, number)
-        titles[table_id] = f"Round {number}"
-    return titles
+    return {table_id: f"Round {number}" for table_id, number in turn_numbers(rows).items()}
 
 
 def _present(scene: Scene, batches: list[Batch]) -> Batch | None:

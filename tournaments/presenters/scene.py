@@ -1,6 +1,6 @@
 """What is read from the database to show one tournament, each thing once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -12,21 +12,24 @@ from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import Named, contestants_of
 from tournaments.presenters.state import State, once_per_state, state_of
 from tournaments.presenters.tables import Sitting, sittings_of
-from tournaments.presenters.tournaments import entrants_of
 from tournaments.systems.record import Record
 
 
 class Scene:
     """All but `entrants` are for a tournament that has begun."""
 
-    def __init__(self, tournament: Tournament, entrants: Iterable[Named] | None = None) -> None:
+    def __init__(self, tournament: Tournament, *, is_for_organizer: bool = False) -> None:
         self.tournament = tournament
-        everyone = entrants_of(tournament) if entrants is None else entrants
-        self.entrants: Mapping[int, Named] = {entrant.pk: entrant for entrant in everyone}
+        self.is_for_organizer = is_for_organizer
+
+    @cached_property
+    def entrants(self) -> Mapping[int, Named]:
+        everyone = contestants_of(self.tournament, full_names=self.is_for_organizer)
+        return {entrant.pk: entrant for entrant in everyone}
 
     @cached_property
     def state(self) -> State:
-        return State(self.tournament, self.entrants)
+        return state_of(self.tournament, self.entrants, is_for_organizer=self.is_for_organizer)
 
     @property
     def record(self) -> Record[int]:
@@ -50,9 +53,9 @@ class Scene:
         tables = self.tournament.tables.filter(struck=False, **filters).order_by("round", "number")
         return tables.select_related("match").defer("match__setup").prefetch_related("sides")
 
-    def sittings(self, **filters: object) -> Sequence[Table | Sitting]:
+    def sittings(self, **filters: object) -> list[Sitting]:
         """The tables of a whole round, to say who sits where."""
-        return list(self.tables(**filters))
+        return sittings_of(self.tables(**filters).prefetch_related(None))
 
     def entry_of(self, user_id: int | None) -> Entrant | None:
         if user_id and any(one.user_id == user_id for one in self.entrants.values()):
@@ -60,22 +63,7 @@ class Scene:
         return None
 
 
-class LightScene(Scene):
-    """For pages. The field is read as plain values, so all visitors can share one state.
-
-    Typed names are as the public sees them, unless it is for an organizer.
-    """
-
-    def __init__(self, tournament: Tournament, *, is_for_organizer: bool = False) -> None:
-        super().__init__(tournament, contestants_of(tournament, full_names=is_for_organizer))
-        self.is_for_organizer = is_for_organizer
-
-    @cached_property
-    def state(self) -> State:
-        return state_of(self.tournament, self.entrants, is_for_organizer=self.is_for_organizer)
-
-    def sittings(self, **filters: object) -> Sequence[Sitting]:
-        return sittings_of(self.tables(**filters).prefetch_related(None))
+LightScene = Scene
 
 
 @once_per_state

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tournaments.presenters.entrants import Named
-from tournaments.presenters.scene import Scene
 from tournaments.presenters.state import State, once_per_state
 from tournaments.systems import cuts, points_standings
 from tournaments.systems.ledger import Game, Ledger
@@ -71,10 +70,6 @@ def columns_of(record: Record[int]) -> list[Column]:
 
 def has_points(record: Record[int]) -> bool:
     return record.system in (System.SWISS, System.ROUND_ROBIN)
-
-
-def rows_of(scene: Scene) -> list[Row]:
-    return rows_in(scene.state)
 
 
 @once_per_state

@@ -4,11 +4,11 @@ from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from games.rules.protocol import Json
 from tournaments.models.tables import Side, Table
-from tournaments.services.records import Key
+from tournaments.models.tournaments import Tournament
 
 
 class Sitting(NamedTuple):
@@ -27,15 +27,6 @@ class Sitting(NamedTuple):
     seats: tuple[int, ...]
     """Entrants' ids."""
 
-    @property
-    def sides(self) -> QuerySet[Side]:
-        """As a table has them, for the price of a query."""
-        return Side.objects.filter(table=self.pk)
-
-    @property
-    def key(self) -> Key:
-        return Key(self.in_cut, frozenset(self.seats), self.meeting)
-
 
 def sittings_of(tables: QuerySet[Table]) -> list[Sitting]:
     """A table that opens between the two queries is left out."""
@@ -45,3 +36,8 @@ def sittings_of(tables: QuerySet[Table]) -> list[Sitting]:
         seats[table_id].append(entrant_id)
     rows = tables.values_list(*Sitting._fields[:-1])
     return [Sitting._make([*row, tuple(seats[row[0]])]) for row in rows if row[0] in seats]
+
+
+def tables_of(tournament: Tournament) -> QuerySet[Table]:
+    sides = Prefetch("sides", Side.objects.select_related("entrant__user").defer("entrant__kit"))
+    return tournament.tables.filter(struck=False).prefetch_related(sides)

@@ -139,7 +139,7 @@ def _tables(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
 
 def _standings(scene: Scene, asked: QueryDict, me: Entrant | None) -> Context:
     """A player's own row stands above whichever page does not have it."""
-    everyone = standings.rows_of(scene)
+    everyone = standings.rows_in(scene.state)
     page = _page_of(_sought(everyone, scene, asked), ROWS_A_PAGE, asked)
     mine = [row for row in everyone if me and row.entrant.pk == me.pk and row not in page]
     return standings_context(scene) | {"page": page, "rows": [*mine, *page], "is_pinned": mine}
@@ -158,7 +158,7 @@ def _sought(rows: list[_Row], scene: Scene, asked: QueryDict) -> list[_Row]:
 
 
 def _player(scene: Scene, player: Named) -> Context:
-    row = next(row for row in standings.rows_of(scene) if row.entrant == player)
+    row = next(row for row in standings.rows_in(scene.state) if row.entrant == player)
     return standings_context(scene) | {"row": row, "boxes": rounds.path_of(scene, player)}
 
 

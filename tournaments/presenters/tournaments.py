@@ -1,15 +1,16 @@
 from collections.abc import Iterable
 
-from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tournaments.models.entrants import Entrant
-from tournaments.models.leaderboards import Standing
-from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named, as_shown
-from tournaments.systems import single_elimination
-from tournaments.systems.results import Result
+from tournaments.presenters.entrants import (
+    Named,
+    as_shown,
+    entrants_of,  # noqa: F401
+)
+from tournaments.presenters.tables import tables_of  # noqa: F401
 
 _CURRENT = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
 
@@ -56,31 +57,3 @@ def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, 
     for entrant in first:
         won[entrant.tournament_id][1].append(shown[entrant.pk])
     return list(won.values())
-
-
-def tables_of(tournament: Tournament) -> QuerySet[Table]:
-    sides = Prefetch("sides", Side.objects.select_related("entrant__user").defer("entrant__kit"))
-    return tournament.tables.filter(struck=False).prefetch_related(sides)
-
-
-def entrants_of(tournament: Tournament) -> list[Entrant]:
-    """In seed order, once the tournament has begun."""
-    return list(tournament.entrants.select_related("user").defer("kit"))
-
-
-def bracket_of(
-    entrants: list[Entrant], tables: Iterable[Table]
-) -> single_elimination.Bracket[Entrant]:
-    results = [
-        Result(
-            seats=tuple(side.entrant for side in table.sides.all()),
-            winners=tuple(side.entrant for side in table.sides.all() if side.won),
-        )
-        for table in tables
-        if table.ending
-    ]
-    return single_elimination.bracket(entrants, results)
-
-
-def standings_of(game: str) -> QuerySet[Standing]:
-    return Standing.objects.filter(leaderboard__game=game).select_related("user")

@@ -71,7 +71,7 @@ def _bracket(scene: Scene, part: str) -> dict[str, Any]:
 
 
 def _standings(scene: Scene, part: str) -> dict[str, Any]:
-    return tabs.standings_context(scene) | {"rows": standings.rows_of(scene)}
+    return tabs.standings_context(scene) | {"rows": standings.rows_in(scene.state)}
 
 
 _SHEETS: dict[str, Callable[[Scene, str], dict[str, Any]]] = {

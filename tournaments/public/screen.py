@@ -41,7 +41,7 @@ def _slides(request: HttpRequest, scene: Scene) -> dict[str, Any]:
         context["grids"] = pools.grids_of(scene)
     has_results = any(len(table.seats) > 1 for _, table in scene.record.tables())
     if is_over or (has_results and not scene.stage.system.is_bracket):
-        rows = standings.rows_of(scene)[: None if is_over else LEADERS]
+        rows = standings.rows_in(scene.state)[: None if is_over else LEADERS]
         context |= tabs.standings_context(scene) | {"rows": rows}
     return context
 

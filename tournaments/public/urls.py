@@ -1,8 +1,10 @@
 from django.urls import path
 
-from tournaments.public import api, downloads, notice, screen
+from tournaments.public import api, downloads, notice, screen, views
 
 urlpatterns = [
+    path("tournaments/", views.tournament_list, name="list"),
+    path("tournaments/<slug:slug>/", views.tournament_page, name="tournament"),
     path("my-table/notice/", notice.notice, name="notice"),
     path("tournaments/<slug:slug>/screen/", screen.screen, name="screen"),
     path("tournaments/<slug:slug>/print/<slug:what>/", downloads.sheets, name="print"),

@@ -1,21 +1,17 @@
 from functools import partial
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from fmsf_site.core.http import act_on_post
 from games.matches.forms import DeckForm
-from tournaments.models.tournaments import Tournament
 from tournaments.presenters import tabs, tournaments
 from tournaments.presenters.progress import prospects_of
 from tournaments.presenters.scene import LightScene
 from tournaments.presenters.table_calls import call_to
 from tournaments.public.live import live_page
-from tournaments.services import registration
 
 PAGE_SIZE = 50
 
@@ -45,21 +41,3 @@ def _page(request: HttpRequest, scene: LightScene) -> dict[str, Any]:
         context["call"] = call = call_to(me)
         context["prospects"] = "" if call and call.table else prospects_of(scene, me)
     return context | tabs.chosen_tab(scene, request.GET, me)
-
-
-@login_required
-def register(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
-    form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
-    if form.is_valid():
-        act_on_post(
-            request, registration.register, tournament_id=tournament.pk, **form.cleaned_data
-        )
-    return redirect(tournament)
-
-
-@login_required
-def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
-    act_on_post(request, registration.withdraw, tournament_id=tournament.pk)
-    return redirect(tournament)

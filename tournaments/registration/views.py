@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -11,7 +12,7 @@ from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
 from tournaments.registration.presenters import my_entry
 from tournaments.services import check_in as check_in_services
-from tournaments.services import claims
+from tournaments.services import claims, registration
 
 
 class ClaimForm(forms.Form):
@@ -55,3 +56,21 @@ def claim(request: HttpRequest, code: str = "") -> HttpResponse:
                 return redirect(entrant.tournament)
             context["entrant"] = entrant
     return render(request, "tournaments/entering/claim.html", context)
+
+
+@login_required
+def register(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
+    if form.is_valid():
+        act_on_post(
+            request, registration.register, tournament_id=tournament.pk, **form.cleaned_data
+        )
+    return redirect(tournament)
+
+
+@login_required
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    act_on_post(request, registration.withdraw, tournament_id=tournament.pk)
+    return redirect(tournament)

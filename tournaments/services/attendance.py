@@ -62,7 +62,7 @@ def in_empty_rounds(
     in_cut = bool(record.cut and record.cut.bracket.entrants)
     tables = tournament.tables.filter(struck=False, in_cut=in_cut)
     sides = Side.objects.filter(table__in=tables).order_by("table")
-    turns = _turns(sides.values_list("table", "entrant"))
+    turns = turn_numbers(sides.values_list("table", "entrant"))
     open_sides = sides.filter(table__ending="").values_list("entrant", "table", "table__round")
     open_tables = {entrant: (table, number) for entrant, table, number in open_sides}
 
@@ -97,7 +97,7 @@ def in_empty_rounds(
     return [seats for seats in unplayed if not is_attended(*open_tables[seats[0]])]
 
 
-def _turns(sides: Iterable[tuple[int, int]]) -> dict[int, int]:
+def turn_numbers(sides: Iterable[tuple[int, int]]) -> dict[int, int]:
     """Number each table one above the latest that any of its players had before it."""
     turns: dict[int, int] = {}
     latest: dict[int, int] = {}

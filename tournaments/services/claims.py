@@ -1,24 +1,22 @@
 """A walk-up takes their entry, and whatever came of it, into an account."""
 
-from collections.abc import Sequence
-
+from tournaments.services.roster import entrant_of
 from django.db import transaction
-from django.db.models import Model
-
-from binder.models.log import Deed
-from binder.services.log import record
-from fmsf_site.accounts.services.guests import refuse_guest
-from fmsf_site.core import codes
-from fmsf_site.core.errors import Refusal, not_found
-from fmsf_site.core.guess_limits import Guesser
-from tournaments.leaderboards.services import refresh
+from fmsf_site.core.errors import not_found
 from tournaments.models.claims import Claim
+from django.db.models import Model
+from fmsf_site.accounts.services.guests import refuse_guest
+from tournaments.leaderboards.services import refresh
+from tournaments.services.history import log_change
+from fmsf_site.core.guess_limits import Guesser
+from fmsf_site.core import codes
+from collections.abc import Sequence
+from tournaments.services.transaction import lock
+from fmsf_site.core.errors import Refusal
+from tournaments.signals import places_changed
+from tournaments.services import registration
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services import registration
-from tournaments.services.roster import entrant_of, log
-from tournaments.services.transaction import lock
-from tournaments.signals import places_changed
 
 UNKNOWN = "No entry has that code. Check it letter by letter, or ask an organizer."
 
@@ -53,8 +51,7 @@ def claim(*, user_id: int, code: str, address: str = "") -> Entrant:
         _check_may_have(entrant, user_id)
         if entrant.user_id is None:
             _hand_over(tournament, entrant, user_id)
-            what = f"{tournament}: claimed the entry of {entrant.name}"
-            record(user_id=user_id, kind=Deed.Kind.CHANGED, what=what, about=tournament.log_key)
+            log_change(tournament, f"claimed the entry of {entrant.name}", by=user_id)
     return entrant
 
 
@@ -67,14 +64,14 @@ def take_back(*, tournament_id: int, entrant_id: int, by: int) -> None:
         raise Refusal("not-claimed", "Nobody has claimed this entry.")
     if entrant.sides.exclude(table__match=None).exists():
         raise Refusal("played", f"{entrant} has played online with this entry, and keeps it.")
-    log(tournament, f"took the entry of {entrant.name} back from {entrant}", by=by)
+    log_change(tournament, f"took the entry of {entrant.name} back from {entrant}", by=by)
     Claim.objects.filter(entrant=entrant).delete()
     if not tournament.has_begun:
         entrant.deck = ""
     _hand_over(tournament, entrant, None)
 
 
-def forget_claims(instance: Model, **_: object) -> None:
+def forget_claims(instance: Model) -> None:
     """Hears of an account that is being deleted. Its entries do not become walk-ups' again."""
     Claim.objects.filter(entrant__user=instance.pk).delete()
     Entrant.objects.filter(user=instance.pk).update(name="", email="")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tournaments.presenters.tables import sittings_of
 from tournaments.services import prizes
-from tournaments.services.records import Fact, Key, facts_of
+from tournaments.services.records import Fact, Key, facts_of, key_of
 from tournaments.services.results import in_words
 from tournaments.services.transaction import Desk, goes_on_alone
 from tournaments.systems import changes, results
@@ -81,7 +81,7 @@ def _tables(desk: Desk, old: _Facts, facts: _Facts) -> Iterator[str]:
     listed = desk.record.listed
     opening = {key for key, fact in facts.items() if not fact.result}
     for table in sittings_of(desk.tournament.tables.filter(ending="")):
-        if (key := table.key) in opening:
+        if (key := key_of(table)) in opening:
             opening.remove(key)
             continue
         station, players = table.station, listed(old[key].seats)

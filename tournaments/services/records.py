@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import Named
+from tournaments.presenters.tables import Sitting
 from tournaments.systems import reading, results, writing
 from tournaments.systems.record import Record
 from tournaments.systems.results import Where
@@ -59,6 +60,5 @@ def facts_of(record: Record[int]) -> dict[Key, Fact]:
     return facts
 
 
-def key_of(table: Table) -> Key:
-    entrants = frozenset(side.entrant_id for side in table.sides.all())
-    return Key(table.in_cut, entrants, table.meeting)
+def key_of(table: Table | Sitting) -> Key:
+    return Key(table.in_cut, frozenset(table.seats), table.meeting)

@@ -67,7 +67,7 @@ def result_for(
     ending: Ending = Ending.PLAYED,
 ) -> results.Table[int]:
     """Refuses a score that no game can end on. The record checks the rest."""
-    seats = tuple(side.entrant_id for side in table.sides.all())
+    seats = table.seats
     if not set(winners) <= set(seats):
         raise invalid("A winner has to be one of this table's players.")
     if scores:

@@ -9,12 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from binder.models.log import Deed
-from binder.services.log import record
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.lookalikes import look_alike
 from fmsf_site.core.text import folded
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
+from tournaments.services.history import log_change
 from tournaments.services.registration import check_limit, settle, while_open
 from tournaments.services.transaction import lock
 
@@ -56,7 +56,7 @@ def add(
         )
         for walk_up in walk_ups
     )
-    log(tournament, f"added {_listed(added)}", by=by, kind=Deed.Kind.ADDED)
+    log_change(tournament, f"added {_listed(added)}", by=by, kind=Deed.Kind.ADDED)
     settle(tournament)
     return list(tournament.entrants.filter(pk__in=[entrant.pk for entrant in added]))
 
@@ -75,7 +75,7 @@ def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> 
             "e-mail address" if field == "email" else f"{field.replace('_', ' ')} to {new!r}"
             for field, new in changed.items()
         ]
-        log(tournament, f"changed {entrant}: {', '.join(facts)}", by=by)
+        log_change(tournament, f"changed {entrant}: {', '.join(facts)}", by=by)
         tournament.entrants.filter(pk=entrant_id).update(**changed)
         settle(tournament)
 
@@ -86,7 +86,7 @@ def remove(*, tournament_id: int, entrant_id: int, by: int) -> None:
     entrant = entrant_of(tournament, entrant_id)
     if tournament.has_begun and entrant.status == Entrant.Status.ENTERED:
         raise Refusal("begun", f"It has begun, so drop {entrant} on the control page instead.")
-    log(tournament, f"removed {entrant}", by=by, kind=Deed.Kind.DELETED)
+    log_change(tournament, f"removed {entrant}", by=by, kind=Deed.Kind.DELETED)
     entrant.delete()
     settle(tournament)
 
@@ -97,7 +97,7 @@ def let_in(*, tournament_id: int, entrant_id: int, by: int) -> None:
     tournament = while_open(tournament_id)
     entrant = entrant_of(tournament, entrant_id)
     tournament.entrants.filter(pk=entrant_id).update(status=Entrant.Status.ENTERED)
-    log(tournament, f"let {entrant} in from the waiting list", by=by)
+    log_change(tournament, f"let {entrant} in from the waiting list", by=by)
     settle(tournament)
 
 
@@ -110,7 +110,7 @@ def tick(*, tournament_id: int, entrant_id: int | None, here: bool, by: int) -> 
         entrants = entrants.filter(pk=entrant_of(tournament, entrant_id).pk)
     if names := _listed(entrants):
         entrants.update(checked_in_at=timezone.now() if here else None)
-        log(tournament, f"checked {'in' if here else 'out'} {names}", by=by)
+        log_change(tournament, f"checked {'in' if here else 'out'} {names}", by=by)
         settle(tournament)
 
 
@@ -119,7 +119,7 @@ def seed_by(*, tournament_id: int, seeding: Tournament.Seeding, by: int) -> None
     tournament = while_open(tournament_id)
     tournament.seeding = seeding
     tournament.save(update_fields=["seeding"])
-    log(tournament, f"set the seeds to be {seeding.label.lower()}", by=by)
+    log_change(tournament, f"set the seeds to be {seeding.label.lower()}", by=by)
     settle(tournament)
 
 
@@ -134,7 +134,7 @@ def move(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
     for place, each in moved:
         each.rank = place
     Entrant.objects.bulk_update([each for _, each in moved], ["rank"], batch_size=100)
-    log(tournament, f"made {entrant} seed {entrant.rank}", by=by)
+    log_change(tournament, f"made {entrant} seed {entrant.rank}", by=by)
     settle(tournament)
 
 
@@ -155,10 +155,6 @@ def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
     if entrant is None:
         raise not_found("That entrant is no longer on the list.")
     return entrant
-
-
-def log(tournament: Tournament, what: str, *, by: int, kind: Deed.Kind = Deed.Kind.CHANGED) -> None:
-    record(user_id=by, kind=kind, what=f"{tournament}: {what}", about=tournament.log_key)
 
 
 def _refuse_namesake(tournament: Tournament, entrant: Entrant, name: str) -> None:

@@ -8,11 +8,10 @@ from fmsf_site.core.errors import Refusal, not_found
 from games.matches.services.endings import call_off
 from tournaments.models.tables import Table
 from tournaments.services.online_tables import open_match
-from tournaments.services.pairing_reasons import draw_with_marks
 from tournaments.services.proposals import Plan
 from tournaments.services.records import key_of
 from tournaments.services.results import open_table
-from tournaments.services.transaction import Desk, desk_of
+from tournaments.services.transaction import Desk, desk_of, draw_with_marks
 from tournaments.systems import changes, manual_pairings
 from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import current_stage

@@ -12,8 +12,8 @@ from fmsf_site.core.errors import Refusal
 from games.matches import contacts, decks, uptime
 from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
+from tournaments.models.leaderboards import Standing
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import standings_of
 from tournaments.services import records
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds
@@ -123,7 +123,9 @@ def _seeded(tournament: Tournament, entrants: list[Entrant]) -> list[Entrant]:
     """The sorts are stable, so equals stay in the order in which they registered."""
     if tournament.seeding == Tournament.Seeding.LOTS:
         return SystemRandom().sample(entrants, len(entrants))
-    rated = standings_of(tournament.game).filter(user__entries__tournament=tournament)
+    rated = Standing.objects.filter(
+        leaderboard__game=tournament.game, user__entries__tournament=tournament
+    )
     ratings: dict[int | None, int] = dict(rated.values_list("user_id", "rating"))
     if tournament.seeding == Tournament.Seeding.ORGANIZER:
         return sorted(entrants, key=lambda entrant: (entrant.rank is None, entrant.rank))

@@ -90,7 +90,7 @@ def test_one_of_64_tables_is_found_by_name_or_number(
         assert len(phone.get(link("control", cup)).context["overview"].playing) == 64
     for search in ["FAN101", " 37 "]:
         [found] = phone.get(link("control", cup), {"q": search}).context["overview"].playing
-        assert cups.seeds_at(found.table) == [37, 101]
+        assert [player.seed for player in found.players] == [37, 101]
     assert "No table" in control(phone, cup, q="9" * 30)
 
 

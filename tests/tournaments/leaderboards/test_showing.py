@@ -96,7 +96,7 @@ class TestRatings:
     def test_an_events_board_follows_its_players_and_its_settings(self, cups, players, client):
         path = f"/api/v1/tournaments/{cups[1].slug}/leaderboard/"
         cat, dan = players[2:]
-        assert [line.user for line in presenters.ratings_at(cups[1])] == [dan, cat]
+        assert [line.user for line in presenters.event_board(cups[1])] == [dan, cat]
         dan.username = "Danny"
         dan.save()
         assert listed(client.get(path)) == ["Danny", "Cat"]
@@ -172,7 +172,7 @@ class TestCollectors:
         lines = [*first["standings"], *second["standings"]]
         assert [line.rank for line in lines] == [1, 2, 2, 4]
         assert (first["mine"], first["my_page"]) == (lines[2], 2)
-        assert presenters.collectors() == lines
+        assert list(presenters.collectors_board()) == lines
 
     def test_a_fan_joins_and_leaves_by_the_board_or_the_binder(self, players):
         ann = browser_of(players[0])

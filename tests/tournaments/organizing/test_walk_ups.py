@@ -12,11 +12,11 @@ from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
+from tests.support.boards import standings_of
 from tests.support.cups import play_out, record_of
 from tests.support.organizing import as_shown, entrants_of, logged, send, statuses
 from tests.support.races import at_once
 from tournaments.leaderboards.services import refresh
-from tournaments.presenters.tournaments import standings_of
 from tournaments.services import advance
 from tournaments.services import claims as claim_services
 

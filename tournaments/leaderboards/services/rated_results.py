@@ -36,7 +36,6 @@ class Dated(NamedTuple):
 
 
 def rated_results(game: str) -> list[Result[Player]]:
-    """In order of finishing."""
     return [result for _, result in dated_results(game)]
 
 
@@ -78,7 +77,7 @@ def results_at(tournament: Tournament) -> list[Dated]:
     return _in_order([*_from_tournaments(tournament.tables.all())])
 
 
-def leave_stand_in(instance: Any, **_: object) -> None:
+def leave_stand_in(instance: Any) -> None:
     """Hears of an account that is being deleted. Its results go on counting as one player's.
 
     Otherwise each would be a newcomer's, and every opponent's rating would change.
