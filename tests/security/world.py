@@ -35,7 +35,6 @@ from tournaments.models.tournaments import Tournament
 from tournaments.presenters.reports import reports_at
 from tournaments.services import (
     advance,
-    check_in,
     claims,
     corrections,
     entrant_status,
@@ -197,7 +196,7 @@ def _tournaments(fan, marian, organizer, other_organizer):
     return _cup(fan, marian, organizer) | {
         "tomorrow": f"{timezone.now() + timedelta(days=1):%Y-%m-%dT%H:%M}",
         "soon": soon.pk,
-        "sign": check_in.sign_key(soon),
+        "sign": soon.sign_key,
         "later": later.pk,
         "walk_up": walk_up.pk,
         "walk_ups_email": walk_up.email,

@@ -3,11 +3,10 @@
 import pytest
 
 from games.models import ABORTED, Departure
-from tests.support.boards import standings_of
+from tests.support.boards import rated_results, standings_of
 from tests.support.endings import end
 from tests.support.tables import Table
 from tournaments.leaderboards.services import refresh
-from tournaments.leaderboards.services.rated_results import rated_results
 from tournaments.services.advance import advance
 
 

@@ -14,7 +14,7 @@ from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import not_found
 from fmsf_site.core.http import signed_in_id
 from tournaments.control import serializers
-from tournaments.control.overview import LightOverview
+from tournaments.control.overview import Overview
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.tournaments import tables_of
 from tournaments.services import proposals
@@ -74,7 +74,7 @@ class Proposing(APIView):
 
 class Control(APIView):
     def get(self, request: Request, slug: str) -> Response:
-        return Response(serializers.overview(LightOverview(_run_by_caller(request, slug))))
+        return Response(serializers.overview(Overview(_run_by_caller(request, slug))))
 
 
 def _run_by_caller(request: Request, slug: str) -> Tournament:

@@ -176,9 +176,6 @@ class Overview(Scene):
         return expected
 
 
-LightOverview = Overview
-
-
 def result_of(table: Table) -> results.Table[int]:
     sides = table.sides.all()
     return results.Table(

@@ -8,7 +8,7 @@ from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import CorrectionForm
-from tournaments.control.overview import LightOverview
+from tournaments.control.overview import Overview
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.tournaments import tables_of
 from tournaments.services import corrections, entrant_status, proposals, seat_changes
@@ -33,7 +33,7 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
             return _propose(request, tournament, proposal, "Correct the result")
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
-    [(_, words)] = LightOverview(tournament).in_words([table])
+    [(_, words)] = Overview(tournament).in_words([table])
     context = {"tournament": tournament, "table": table, "form": form, "words": words}
     return render(request, "tournaments/control/correct.html", context)
 

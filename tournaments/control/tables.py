@@ -9,7 +9,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import back, once_begun
 from tournaments.control.forms import OrganizersResultForm
-from tournaments.control.overview import LightOverview, result_of
+from tournaments.control.overview import Overview, result_of
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.tournaments import tables_of
@@ -44,7 +44,7 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
         "tournament": tournament,
         "table": table,
         "form": form,
-        "open": LightOverview(tournament).opened(table),
+        "open": Overview(tournament).opened(table),
         "may_go_online": all(side.entrant.user_id for side in table.sides.all()),
     }
     return render(request, "tournaments/control/table.html", context)

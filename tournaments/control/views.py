@@ -11,7 +11,7 @@ from django.utils import timezone
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.control.access import back, for_organizers, once_begun
-from tournaments.control.overview import LightOverview
+from tournaments.control.overview import Overview
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, pauses
 
@@ -29,7 +29,7 @@ def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     showing = f"{tournament.version}-{timezone.now().timestamp() // FRESH_FOR_SECONDS:.0f}"
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    overview = LightOverview(tournament, request.GET.get("q", ""))
+    overview = Overview(tournament, request.GET.get("q", ""))
     context = {"tournament": tournament, "overview": overview, "showing": showing}
     if tournament.has_begun:
         tables = Paginator([*overview.late, *overview.playing], TABLES_A_PAGE)
@@ -49,7 +49,7 @@ def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @once_begun
 def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = LightOverview(tournament, request.GET.get("q", ""))
+    overview = Overview(tournament, request.GET.get("q", ""))
     page = Paginator(overview.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     context |= {"results": overview.in_words(page), "corrections": overview.corrections()}
@@ -58,7 +58,7 @@ def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @once_begun
 def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = LightOverview(tournament, request.GET.get("q", ""))
+    overview = Overview(tournament, request.GET.get("q", ""))
     page = Paginator(overview.found_players, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     return render(request, "tournaments/control/players.html", context)
@@ -66,7 +66,7 @@ def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @once_begun
 def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    overview = LightOverview(tournament)
+    overview = Overview(tournament)
     me = next((one for one in overview.found_players if one.entrant.pk == entrant_id), None)
     if me is None:
         raise Http404
@@ -87,9 +87,7 @@ def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> Htt
 
 @for_organizers
 def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    page = Paginator(LightOverview(tournament).history(), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(Overview(tournament).history(), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "page": page}
     return render(request, "tournaments/control/history.html", context)
 

@@ -7,14 +7,13 @@ from typing import Any
 from games.matches.queries import deciding_match
 from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
-from tournaments.models.tables import Side, Table
+from tournaments.models.tables import Side, Table, with_names
 from tournaments.presenters.entrants import Named, as_shown
 from tournaments.presenters.exports import as_number
 from tournaments.presenters.scene import Scene
 from tournaments.presenters.standings import Row, rows_in
 from tournaments.presenters.state import State, once_per_state
 from tournaments.presenters.table_calls import Call, players_at
-from tournaments.services.pairing_reasons import with_names
 
 _AS_STORED = [
     *["slug", "name", "description", "game", "status", "paused", "version"],

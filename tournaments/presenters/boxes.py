@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from tournaments.models.tables import Table
+from tournaments.models.tables import Table, with_names
 from tournaments.presenters.entrants import Named
 from tournaments.presenters.scene import Scene
-from tournaments.services.pairing_reasons import with_names
 
 _ENDINGS = {
     "resignation": "By resignation",

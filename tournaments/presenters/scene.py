@@ -63,9 +63,6 @@ class Scene:
         return None
 
 
-LightScene = Scene
-
-
 @once_per_state
 def _by_name(state: State) -> list[Named]:
     players = (state.entrants[one] for one in state.record.entrants)

@@ -18,7 +18,7 @@ from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import as_json, exports
-from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.scene import Scene
 from tournaments.presenters.table_calls import calls_to
 from tournaments.presenters.tournaments import current_entries, with_turnout
 from tournaments.services.permissions import may_run, may_see_entrants
@@ -101,7 +101,7 @@ def _counted() -> QuerySet[Tournament]:
 
 def _scene(request: Request, slug: str) -> Scene:
     tournament = get_object_or_404(Tournament, slug=slug)
-    return LightScene(tournament, is_for_organizer=may_run(request.user, tournament))
+    return Scene(tournament, is_for_organizer=may_run(request.user, tournament))
 
 
 def _paged(

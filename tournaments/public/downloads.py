@@ -13,7 +13,7 @@ from fmsf_site.core.http import download
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, exports, pools, rounds, standings, tabs
-from tournaments.presenters.scene import LightScene, Scene
+from tournaments.presenters.scene import Scene
 from tournaments.public.live import heading_of
 from tournaments.services.permissions import may_run
 
@@ -23,7 +23,7 @@ def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
     """Sheets are hung up and handed out, so they have the public's names."""
     if what not in _SHEETS:
         raise Http404
-    scene = LightScene(get_object_or_404(Tournament, slug=slug))
+    scene = Scene(get_object_or_404(Tournament, slug=slug))
     context = {**heading_of(scene), "is_still": True, "now": timezone.now()}
     if scene.tournament.has_begun:
         context |= _SHEETS[what](scene, request.GET.get("part", ""))
@@ -33,7 +33,7 @@ def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
-    scene = LightScene(tournament, is_for_organizer=may_run(request.user, tournament))
+    scene = Scene(tournament, is_for_organizer=may_run(request.user, tournament))
     if not scene.tournament.has_begun:
         raise Http404
     if form == "record":

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.fingerprints import fingerprint
 from tournaments.presenters.progress import progress_of
-from tournaments.presenters.scene import LightScene
+from tournaments.presenters.scene import Scene
 from tournaments.presenters.tournaments import champions_of
 from tournaments.services.permissions import may_run
 
@@ -19,7 +19,7 @@ def live_page(
     request: HttpRequest,
     slug: str,
     name: str,
-    draw: Callable[[LightScene], dict[str, Any]],
+    draw: Callable[[Scene], dict[str, Any]],
     *,
     is_on_show: bool,
 ) -> HttpResponse:
@@ -32,13 +32,13 @@ def live_page(
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     is_for_organizer = not is_on_show and may_run(request.user, tournament)
-    scene = LightScene(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
+    scene = Scene(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
     context = {**heading_of(scene), "fingerprint": showing, **draw(scene)}
     template = f"_{name}_now" if "showing" in request.GET else name
     return render(request, f"tournaments/{template}.html", context)
 
 
-def heading_of(scene: LightScene) -> dict[str, Any]:
+def heading_of(scene: Scene) -> dict[str, Any]:
     return {
         "tournament": scene.tournament,
         "progress": progress_of(scene),

@@ -6,10 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.matches.forms import DeckForm
 from tournaments.presenters import tabs, tournaments
 from tournaments.presenters.progress import prospects_of
-from tournaments.presenters.scene import LightScene
+from tournaments.presenters.scene import Scene
 from tournaments.presenters.table_calls import call_to
 from tournaments.public.live import live_page
 
@@ -32,7 +31,7 @@ def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
     return live_page(request, slug, "tournament", partial(_page, request), is_on_show=False)
 
 
-def _page(request: HttpRequest, scene: LightScene) -> dict[str, Any]:
+def _page(request: HttpRequest, scene: Scene) -> dict[str, Any]:
     tournament, me = scene.tournament, scene.entry_of(request.user.pk)
     context: dict[str, Any] = {"me": me, "may_run": scene.is_for_organizer}
     if not tournament.has_begun:

@@ -15,7 +15,7 @@ from fmsf_site.core.qr import qr_for
 from tournaments.control.access import for_organizers
 from tournaments.models.claims import Claim
 from tournaments.models.tournaments import Tournament
-from tournaments.services import check_in, claims
+from tournaments.services import claims
 
 SLIPS_A_PAGE = 64
 
@@ -27,7 +27,7 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         return ask_for_address(request, back=_entrants_page(tournament), is_sign=True)
     path = tournament.get_absolute_url()
     if tournament.check_in_minutes:
-        key = check_in.sign_key(tournament)
+        key = tournament.sign_key
         path = reverse("tournaments:check-in", args=[tournament.slug], query={"key": key})
     link = links.to(path)
     context = {"tournament": tournament, "link": link, "links": links, "qr": qr_for(link)}

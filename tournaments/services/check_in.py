@@ -46,10 +46,5 @@ def is_open(tournament: Tournament) -> bool:
     )
 
 
-def sign_key(tournament: Tournament) -> str:
-    """Only the sign has it, so that nobody checks in to a paper event from home."""
-    return tournament.sign_key
-
-
 def accepts(tournament: Tournament, key: str) -> bool:
-    return tournament.online or constant_time_compare(key, sign_key(tournament))
+    return tournament.online or constant_time_compare(key, tournament.sign_key)

@@ -1,22 +1,23 @@
 """A walk-up takes their entry, and whatever came of it, into an account."""
 
-from tournaments.services.roster import entrant_of
-from django.db import transaction
-from fmsf_site.core.errors import not_found
-from tournaments.models.claims import Claim
-from django.db.models import Model
-from fmsf_site.accounts.services.guests import refuse_guest
-from tournaments.leaderboards.services import refresh
-from tournaments.services.history import log_change
-from fmsf_site.core.guess_limits import Guesser
-from fmsf_site.core import codes
 from collections.abc import Sequence
-from tournaments.services.transaction import lock
-from fmsf_site.core.errors import Refusal
-from tournaments.signals import places_changed
-from tournaments.services import registration
+
+from django.db import transaction
+from django.db.models import Model
+
+from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.core import codes
+from fmsf_site.core.errors import Refusal, not_found
+from fmsf_site.core.guess_limits import Guesser
+from tournaments.leaderboards.services import refresh
+from tournaments.models.claims import Claim
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
+from tournaments.services import registration
+from tournaments.services.history import log_change
+from tournaments.services.roster import entrant_of
+from tournaments.services.transaction import lock
+from tournaments.signals import places_changed
 
 UNKNOWN = "No entry has that code. Check it letter by letter, or ask an organizer."
 

@@ -1,35 +1,28 @@
 """Prizes follow the places: what is deserved is worked out afresh, and binders follow."""
 
-from tournaments.systems.tournament import never_came
-from tournaments.systems.record import Record
-from binder.services.prizes import give_prize
-from django.db.models import OuterRef
-from binder.models.cards import Character
-from tournaments.models.prizes import Award
-from tournaments.models.tournaments import Tournament
-from tournaments.systems.tournament import left_early
-from collections.abc import Mapping
-from django.db import transaction
-from tournaments.systems.words import listed
-from typing import NamedTuple
-from tournaments.models.entrants import Entrant
-from itertools import count
-from django.db.models import Exists
-from tournaments.services.history import log_change
-from itertools import islice
 from collections import Counter
-from django.db.models import F
-from tournaments.presenters.entrants import as_shown
-from tournaments.services.transaction import lock
-from tournaments.presenters.tournaments import entrants_of
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import count, islice
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from binder.models.cards import Character
+from binder.services.prizes import give_prize, withdraw_prize
 from fmsf_site.accounts.services.users import lock_users
-from django.db.models import QuerySet
-from tournaments.models.prizes import Prize
-from tournaments.presenters.entrants import Named
+from tournaments.models.entrants import Entrant
+from tournaments.models.prizes import Award, Prize
 from tournaments.models.tables import Side
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import Named, as_shown
+from tournaments.presenters.tournaments import entrants_of
 from tournaments.services import records
-from binder.services.prizes import withdraw_prize
+from tournaments.services.history import log_change
+from tournaments.services.transaction import lock
+from tournaments.systems.record import Record
+from tournaments.systems.tournament import left_early, never_came
+from tournaments.systems.words import listed
 
 
 class Due(NamedTuple):

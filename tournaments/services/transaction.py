@@ -4,42 +4,33 @@ A service changes `desk.record` with the pure functions of `systems`. The desk d
 takes in finished matches, opens the tables that are due, makes the rows agree, and gives places.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from tournaments.systems.record import System
-from games.rules.protocol import Malformed
-from tournaments.services import records
-from tournaments.systems import changes
-from fmsf_site.core.errors import invalid
-from tournaments.systems.pairings import Pairing
-from tournaments.models.tables import Table
-from tournaments.models.entrants import Entrant
-from binder.models.log import Deed
-from django.db import transaction
-from tournaments.systems.tournament import final_places
-from tournaments.presenters.entrants import contestants_of
 from dataclasses import replace
-from tournaments.models.prizes import Award
-from fmsf_site.accounts.services.users import lock_users
-from tournaments.presenters.tournaments import entrants_of
-from tournaments.presenters.tables import sittings_of
-from tournaments.systems.record import Record
-from fmsf_site.core.errors import not_found
-from tournaments.systems.tournament import pair
-from tournaments.services import attendance
 from functools import cached_property
-from collections.abc import Iterator
-from tournaments.signals import places_changed
-from tournaments.services.online_tables import finished_online
-from tournaments.systems import results
-from tournaments.systems.tournament import is_over
-from tournaments.services.history import log_change
-from tournaments.models.tables import with_names
-from fmsf_site.core.errors import Refusal
-from tournaments.systems.pairings import Draw
-from tournaments.systems.tournament import cut_reached
-from tournaments.services.table_sync import Mirror
+
+from django.db import transaction
+
+from binder.models.log import Deed
+from fmsf_site.accounts.services.users import lock_users
+from fmsf_site.core.errors import Refusal, invalid, not_found
+from games.rules.protocol import Malformed
+from tournaments.models.entrants import Entrant
+from tournaments.models.prizes import Award
+from tournaments.models.tables import Table, with_names
 from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import contestants_of
+from tournaments.presenters.tables import sittings_of
+from tournaments.presenters.tournaments import entrants_of
+from tournaments.services import attendance, records
+from tournaments.services.history import log_change
+from tournaments.services.online_tables import finished_online
+from tournaments.services.table_sync import Mirror
+from tournaments.signals import places_changed
+from tournaments.systems import changes, results
+from tournaments.systems.pairings import Draw, Pairing
+from tournaments.systems.record import Record, System
+from tournaments.systems.tournament import cut_reached, final_places, is_over, pair
 
 
 class Desk:

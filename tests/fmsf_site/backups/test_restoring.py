@@ -35,7 +35,6 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
-from tournaments.services import check_in
 
 AWKWARD = 'Zoë 🗡\t"a"\\N\r\n\\.\u2028%s null '
 
@@ -114,7 +113,7 @@ def test_logins_tokens_and_printed_signs_outlive_the_secret_key(move, make_user,
     cup = Tournament.objects.create(
         name="Cup", slug="cup", starts_at=timezone.now(), online=False, check_in_minutes=30
     )
-    printed = check_in.sign_key(cup)
+    printed = cup.sign_key
 
     call_command("restore", move())
 
@@ -126,7 +125,7 @@ def test_a_sign_from_before_signs_had_their_own_keys_keeps_its_key(db):
     Tournament.objects.create(pk=7, name="Cup", slug="cup", starts_at=timezone.now())
     with sessions.signing_with("the old key"):
         import_module("tournaments.migrations.0014_printed_signs").keep_printed_keys(apps, None)
-    assert check_in.sign_key(Tournament.objects.get()) == "d416b9eae64fb5a5"
+    assert Tournament.objects.get().sign_key == "d416b9eae64fb5a5"
 
 
 def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock):

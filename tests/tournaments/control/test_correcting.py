@@ -7,8 +7,8 @@ from fmsf_site.core.errors import Refusal
 from games.matches.services import arrivals, ticks
 from games.models import Match
 from tests.support import cups
+from tests.support.boards import rated_results
 from tests.support.races import at_once
-from tournaments.leaderboards.services.rated_results import rated_results
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side
 from tournaments.services import advance, pauses, proposals

@@ -15,14 +15,21 @@ from django.test.utils import CaptureQueriesContext
 from fmsf_site.accounts.services import moderation
 from fmsf_site.accounts.services.guests import make_guest
 from games.models import Departure, Match
-from tests.support.boards import board, every_line, every_line_afresh, overturn, put_record
+from tests.support.boards import (
+    board,
+    every_line,
+    every_line_afresh,
+    overturn,
+    put_record,
+    rated_results,
+)
 from tests.support.cups import enter_win, open_tables, play_out, players_at
 from tests.support.endings import end
 from tests.support.races import at_once
 from tests.support.tables import Table
 from tournaments import tasks
 from tournaments.leaderboards.services import rating_updates, refresh
-from tournaments.leaderboards.services.rated_results import Dated, rated_results
+from tournaments.leaderboards.services.rated_results import Dated
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import Season, SeasonStanding
 from tournaments.models.tournaments import Tournament

@@ -8,7 +8,6 @@ from tests.support.races import at_once
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance
-from tournaments.services.check_in import sign_key
 from tournaments.services.registration import register, withdraw
 
 
@@ -78,11 +77,11 @@ def test_online_check_in_is_a_button_from_its_opening_to_the_start(own_cup, clie
 def test_on_paper_it_takes_the_sign_and_a_tap(desk, own_cup, client, client_of, user, make_user):
     cup, other = own_cup([user], check_in_minutes=5, online=False), own_cup(check_in_minutes=5)
     link, phone = desk.get(entrants_of(cup, "sign/?links=network")).context["link"], client_of(user)
-    for key in ["", "é", sign_key(other)]:
+    for key in ["", "é", other.sign_key]:
         page = phone.post(f"{cup.get_absolute_url()}check-in/?key={key}", follow=True)
         assert "Scan the check-in sign" in page.text
     assert "Are you here" in phone.get(link).text
-    assert f"key%3D{sign_key(cup)}" in client.post(link).text  # Through signing up.
+    assert f"key%3D{cup.sign_key}" in client.post(link).text  # Through signing up.
     assert here(cup) == []
     phone.post(link)
     client_of(make_user("Newcomer")).post(link)
@@ -108,6 +107,6 @@ def test_the_api_registers_checks_in_and_withdraws(own_cup, api):
     assert api.put(entry).json().items() >= {"status": "waiting", "place_in_queue": 1}.items()
     assert api.post(check_in).json()["error"] == "needs-sign"
     version = Tournament.objects.get().version
-    assert api.post(check_in, {"key": sign_key(cup)}).json()["checked_in"]
+    assert api.post(check_in, {"key": cup.sign_key}).json()["checked_in"]
     assert Tournament.objects.get().version > version
     assert (api.delete(entry).status_code, cup.entrants.count()) == (204, 2)

@@ -1,1 +1,0 @@
-from tournaments.models.tables import with_names  # noqa: F401
