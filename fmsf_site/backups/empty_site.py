@@ -13,7 +13,7 @@ HOUSEKEEPING = {
     "contenttypes.contenttype",
     "games.contact",
     "games.dismissal",
-    "games.matches.uptime",
+    "games.uptime",
     "sessions.session",
     "tournaments.leaderboard",
 }
