@@ -17,7 +17,7 @@ app.autodiscover_tasks(
         "binder",
         "games",
         "tournaments",
-        "fmsf_site.accounts",
+        "fmsf_site.userdata",
         "fmsf_site.backups",
         "fmsf_site.monitoring",
     ]

@@ -44,6 +44,7 @@ TIME_ZONE = env.TIME_ZONE
 INSTALLED_APPS = [
     "fmsf_site",
     "fmsf_site.accounts",
+    "fmsf_site.userdata",
     "fmsf_site.core",
     "tournaments",
     "games",
@@ -181,7 +182,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # Many fans come back once a season.
 
-ACCOUNT_ADAPTER = "fmsf_site.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "fmsf_site.userdata.adapter.PendingCodesAdapter"
 ACCOUNT_FORMS = {
     "login": "fmsf_site.accounts.forms.SignInForm",
     "signup": "fmsf_site.accounts.forms.SignUpForm",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
+    path("", include("fmsf_site.userdata.urls")),
     path("", include("fmsf_site.accounts.urls")),
     path("", include("fmsf_site.openapi.urls")),
     path("", include("binder.urls")),

@@ -1,4 +1,7 @@
-"""Count a change of an event's performers as a revision, so that calendars take it up."""
+"""Signal receivers: log entries for accounts, and revisions of events.
+
+A change of an event's performers counts as a revision, so that calendars take it up.
+"""
 
 from typing import Any
 
@@ -8,12 +11,28 @@ from django.utils import timezone
 
 from binder.models.cards import Performer
 from binder.models.events import Event
+from binder.models.log import Deed
+from binder.services import log
+from fmsf_site.accounts import signals
+from fmsf_site.accounts.models import User
 
 
 def connect() -> None:
+    signals.audit_event.connect(_log_account_event)
+    signals.guest_signed_up.connect(_log_sign_up)
     m2m_changed.connect(_bookings_changed, sender=Event.performers.through)
     pre_save.connect(_performer_saved, sender=Performer)
     pre_delete.connect(_performer_deleted, sender=Performer)
+
+
+def _log_account_event(user_id: int | None, kind: str, what: str, **signal: Any) -> None:
+    log.record(user_id=user_id, who="The site", kind=Deed.Kind(kind), what=what)
+
+
+def _log_sign_up(user: User, guest_name: str, **signal: Any) -> None:
+    if user.redemptions.exists():  # The log has those under the old name.
+        what = f"{guest_name} to {user}, by signing up"
+        log.record(user_id=user.pk, kind=Deed.Kind.RENAMED, what=what)
 
 
 def _bookings_changed(

@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
@@ -7,7 +6,6 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.mail import EmailMessage
 from django.http import HttpRequest
 
-from binder.services import pending_codes
 from fmsf_site.accounts import names
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
@@ -50,12 +48,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)
-        path = link.removeprefix(self.request.build_absolute_uri("/"))
-        if onward := pending_codes.pending_path(
-            self.request
-        ):  # The mail may be read in another browser.
-            path += f"?{urlencode({'next': onward})}"
-        return public_link(self.request, path)
+        return public_link(self.request, link.removeprefix(self.request.build_absolute_uri("/")))
 
     def render_mail(self, *args: Any, **kwargs: Any) -> EmailMessage:
         mail = super().render_mail(*args, **kwargs)
@@ -67,12 +60,6 @@ class AccountAdapter(DefaultAccountAdapter):
             return bool(super().is_safe_url(url))
         except ValueError:  # It is no address at all.
             return False
-
-    def get_login_redirect_url(self, request: HttpRequest) -> str:
-        return pending_codes.results_path(request) or str(super().get_login_redirect_url(request))
-
-    def get_signup_redirect_url(self, request: HttpRequest) -> str:
-        return pending_codes.results_path(request) or str(super().get_signup_redirect_url(request))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         # The page's header shows who is signed in, and a phone has no room to say it twice.

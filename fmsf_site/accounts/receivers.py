@@ -8,10 +8,10 @@ from django.core.exceptions import FieldDoesNotExist
 from django.db.models.signals import post_migrate, post_save
 from django.http import HttpRequest
 
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.tokens import revoke_all
 from fmsf_site.core.lookalikes import lookalike_key
-from games.live.revocation import close_sockets
 
 
 def connect() -> None:
@@ -39,10 +39,10 @@ def _follow_account(instance: User, created: bool, **_: Any) -> None:
     if instance.has_new_password:  # Whoever knew the old one may have made a token with it.
         revoke_all(user_id=instance.pk)
     elif not (instance.is_active and (instance.is_guest or instance.has_usable_password())):
-        close_sockets(user_id=instance.pk)
+        signals.access_revoked.send(User, user_id=instance.pk)
 
 
 def _follow_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         request.session.flush()  # Django does so next, and a socket could open in between.
-        close_sockets(user_id=user.pk)
+        signals.access_revoked.send(User, user_id=user.pk)

@@ -5,8 +5,7 @@ from django.urls import include, path, re_path
 
 from fmsf_site.accounts import api
 from fmsf_site.accounts.services.sign_in import not_for_guests
-from fmsf_site.accounts.views import players, sign_in, tokens, two_factor
-from fmsf_site.userdata.views import delete_account, download_data
+from fmsf_site.accounts.views import sign_in, tokens, two_factor
 
 # A guest has no password, address or recovery code.
 signed_up = not_for_guests("account_signup")
@@ -17,29 +16,20 @@ change_email = login_required(reauthentication_required(sign_in.change_email))
 
 urlpatterns = [
     path("setup/<str:token>/", sign_in.owner_setup, name="owner-setup"),
-    path("accounts/", sign_in.account, name="account"),
     path("accounts/forgot/", sign_in.forgot_password, name="forgot-password"),
     path("accounts/recovery-code/", sign_in.recovery_code, name="recovery-code"),
     path("accounts/recovery-code/new/", signed_up(new_recovery_code), name="new-recovery-code"),
     path("accounts/new-name/", sign_in.new_name_noted, name="new-name-noted"),
-    path("accounts/data/", download_data, name="download-data"),
-    path("accounts/delete/", delete_account, name="delete-account"),
     path("accounts/tokens/", signed_up(tokens.list_and_make), name="api-tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("accounts/two-step/", two_factor.manage, name="two-step"),
     path("accounts/login/second-step/", two_factor.second_step, name="mfa_authenticate"),
-    path("players/<int:user_id>/actions/", players.actions, name="player-actions"),
-    path("api/v1/blocks/", api.Blocks.as_view()),
-    path("api/v1/blocks/<int:player_id>/", api.OneBlock.as_view()),
     path("api/v1/reports/", api.Reports.as_view()),
-    path("api/v1/account/data/", api.OwnData.as_view()),
-    path("api/v1/account/delete/", api.DeleteAccount.as_view()),
     path("api/v1/account/tokens/", api.Tokens.as_view()),
     path("api/v1/account/tokens/<int:token_id>/", api.OneToken.as_view()),
     # These stand in for allauth's views at the same paths.
     path("accounts/signup/", sign_in.SignUp.as_view()),
     path("accounts/login/", sign_in.SignIn.as_view()),
-    path("accounts/logout/", sign_in.SignOut.as_view()),
     path("accounts/email/", signed_up(change_email)),
     path("accounts/reauthenticate/", signed_up(allauth.reauthenticate)),
     path("accounts/password/change/", signed_up(allauth.password_change)),

@@ -16,12 +16,13 @@ from binder.models.redemptions import Redemption
 from binder.services import collections
 from binder.services.blocks import block
 from binder.services.redemptions import redeem
-from fmsf_site.accounts import nicknames, tasks
+from fmsf_site.accounts import nicknames
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import guests, owners, recovery
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.celery import app
 from fmsf_site.core.errors import Refusal
+from fmsf_site.userdata import tasks
 from fmsf_site.userdata.guest_merge import merge
 from games.fencing.models import Deck
 from games.matches.services import tables

@@ -8,7 +8,6 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ObjectDoesNotExist
 
 from binder.models.cards import Character
-from fmsf_site.accounts.services.users import get_user, lock_users  # noqa: F401
 from fmsf_site.core.errors import not_found
 
 

@@ -4,13 +4,11 @@ from allauth.account.adapter import get_adapter
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
-from binder.models.log import Deed
-from binder.services import log
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import NAME_TAKEN, FormerName, Report, User, name_key
 from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
 from fmsf_site.accounts.services.owners import an_owner_stays
 from fmsf_site.core.errors import invalid, not_found
-from games import account_changes
 
 
 @transaction.atomic
@@ -30,8 +28,8 @@ def rename(*, user_id: int, player_id: int, name: str = "") -> User:
         FormerName.objects.update_or_create(key=name_key(old_name), defaults={"user": player})
         player.former_names.filter(key=player.name_key).delete()
     player.reports.filter(outcome="").update(outcome=Report.Outcome.RENAMED)
-    log.record(user_id=user_id, kind=Deed.Kind.RENAMED, what=f"{old_name} to {player}")
-    transaction.on_commit(lambda: account_changes.show_new_name(user_id=player_id), robust=True)
+    signals.audit_event.send(User, user_id=user_id, kind="renamed", what=f"{old_name} to {player}")
+    signals.user_renamed.send(User, user_id=player_id)
     return player
 
 
@@ -47,10 +45,10 @@ def suspend(*, user_id: int, player_id: int) -> User:
         player = _locked(player_id)
         player.reports.filter(outcome="").update(outcome=Report.Outcome.SUSPENDED)
         if player.is_active:
-            account_changes.leave_every_table(user_id=player_id)
+            signals.user_suspended.send(User, user_id=player_id)
             player.is_active = False
             player.save(update_fields=["is_active"])
-            log.record(user_id=user_id, kind=Deed.Kind.SUSPENDED, what=str(player))
+            signals.audit_event.send(User, user_id=user_id, kind="suspended", what=str(player))
     return player
 
 
@@ -60,7 +58,7 @@ def reinstate(*, user_id: int, player_id: int) -> User:
     if not player.is_active:
         player.is_active = True
         player.save(update_fields=["is_active"])
-        log.record(user_id=user_id, kind=Deed.Kind.REINSTATED, what=str(player))
+        signals.audit_event.send(User, user_id=user_id, kind="reinstated", what=str(player))
     return player
 
 
@@ -68,7 +66,9 @@ def reinstate(*, user_id: int, player_id: int) -> User:
 def dismiss(*, user_id: int, player_id: int) -> User:
     player = _locked(player_id)
     if player.reports.filter(outcome="").update(outcome=Report.Outcome.DISMISSED):
-        log.record(user_id=user_id, kind=Deed.Kind.DISMISSED, what=f"the reports of {player}")
+        signals.audit_event.send(
+            User, user_id=user_id, kind="dismissed", what=f"the reports of {player}"
+        )
     return player
 
 

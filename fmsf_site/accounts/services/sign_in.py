@@ -4,19 +4,15 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib import auth, messages
+from django.contrib import auth
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
-from binder.models.log import Deed
-from binder.services import log
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
 from fmsf_site.core.http import signed_in_id
-from fmsf_site.userdata.guest_merge import merge
-from games import account_changes
-from games.live.revocation import close_sockets
 
 View = Callable[..., HttpResponseBase]
 
@@ -51,20 +47,17 @@ def sign_up(*, guest_id: int, details: User) -> User | None:
     user.is_guest = user.has_new_name = False
     user.date_joined = timezone.now()
     user.save()
-    if user.redemptions.exists():  # The log has those under the old name.
-        what = f"{guest_name} to {user}, by signing up"
-        log.record(user_id=user.pk, kind=Deed.Kind.RENAMED, what=what)
-    transaction.on_commit(lambda: account_changes.show_new_name(user_id=user.pk), robust=True)
+    signals.guest_signed_up.send(User, user=user, guest_name=guest_name)
+    signals.user_renamed.send(User, user_id=user.pk)
     return user
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
     """Every way in comes through here, so that none leaves a guest's belongings behind."""
     if request.user.pk not in (None, user.pk):
-        close_sockets(user_id=signed_in_id(request))
+        signals.access_revoked.send(User, user_id=signed_in_id(request))
     if was_guest := guest_id(request):
-        for news in merge(guest_id=was_guest, user_id=user.pk):
-            messages.info(request, news)
+        signals.guest_signing_in.send(User, request=request, guest_id=was_guest, user_id=user.pk)
         # Django would empty somebody else's session, and this one may have codes waiting.
         del request.session[auth.SESSION_KEY]
     auth.login(request, user)

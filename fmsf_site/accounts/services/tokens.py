@@ -10,11 +10,11 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 from rest_framework import authentication, exceptions
 
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import ApiToken, User, digest
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, not_found
-from games.live.revocation import close_sockets
 
 USE_NOTED_EVERY = timedelta(hours=1)
 
@@ -44,14 +44,14 @@ def revoke(*, user_id: int, token_id: int) -> None:
     deleted, _ = ApiToken.objects.filter(user_id=user_id, pk=token_id).delete()
     if not deleted:
         raise not_found("There is no such token. It may have been revoked already.")
-    close_sockets(user_id=user_id)
+    signals.access_revoked.send(User, user_id=user_id)
 
 
 @transaction.atomic
 def revoke_all(*, user_id: int) -> None:
     """It closes their sockets too, even if they had no token."""
     ApiToken.objects.filter(user_id=user_id).delete()
-    close_sockets(user_id=user_id)
+    signals.access_revoked.send(User, user_id=user_id)
 
 
 def user_for_token(token: str) -> User | None:

@@ -10,8 +10,7 @@ from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
 from django.db import transaction
 
-from binder.models.log import Deed
-from binder.services import log
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import sessions, tokens
 from fmsf_site.accounts.services.users import lock_users
@@ -87,4 +86,4 @@ def _wrong_code() -> Refusal:
 
 def _log(user: User, state: str, *, by: int | None) -> None:
     what = f"two-step sign-in to {state} for {user}"
-    log.record(user_id=by, who="The site", kind=Deed.Kind.CHANGED, what=what)
+    signals.audit_event.send(User, user_id=by, kind="changed", what=what)

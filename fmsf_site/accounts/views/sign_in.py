@@ -16,7 +16,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from binder.services import blocks
 from fmsf_site.accounts.backends import just_signed_up
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm, SignUpForm
 from fmsf_site.accounts.models import NAME_TAKEN, User
@@ -24,7 +23,6 @@ from fmsf_site.accounts.services import moderation, owners, recovery, sign_in, t
 from fmsf_site.accounts.services.known_browsers import browser_id
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, client_address, signed_in_id
-from fmsf_site.userdata.belongings import belongings_of
 
 _UNSAVED_CODE = "unsaved_recovery_code"
 
@@ -52,18 +50,6 @@ class SignIn(allauth.LoginView, OpenToGuests):
             page = "account/account_inactive.html"
             return render(self.request, page, status=HTTPStatus.FORBIDDEN)
         return super().form_invalid(form)
-
-
-class SignOut(allauth.LogoutView):
-    def post(self, *args: Any, **kwargs: Any) -> Any:
-        """A guest has no way back in, so they are warned first."""
-        if sign_in.guest_id(self.request) and "for_good" not in self.request.POST:
-            return self.get(*args, **kwargs)
-        return super().post(*args, **kwargs)
-
-    def get_context_data(self, **kwargs: Any) -> Any:
-        kwargs["belongings"] = belongings_of(signed_in_id(self.request))
-        return super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
 
 
 class SignUp(allauth.SignupView, OpenToGuests):
@@ -185,17 +171,6 @@ def change_email(request: HttpRequest) -> HttpResponse:
     recovery.forget_old_addresses(user=form.save())
     messages.success(request, "Saved.")
     return redirect("account")
-
-
-@login_required
-def account(request: HttpRequest) -> HttpResponse:
-    user_id = signed_in_id(request)
-    context: dict[str, object] = {"blocks": blocks.blocks_by(user_id)}
-    if sign_in.guest_id(request):
-        context["belongings"] = belongings_of(user_id)
-        return render(request, "account/guest.html", context)
-    context["has_two_steps"] = two_factor.is_on(user_id)
-    return render(request, "account/account.html", context)
 
 
 @login_required

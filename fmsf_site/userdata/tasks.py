@@ -4,7 +4,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from fmsf_site.userdata import guest_expiry
 
 
-@shared_task
+@shared_task(name="fmsf_site.accounts.tasks.tidy")  # Schedules and metrics know it by this name.
 def tidy() -> None:
     guest_expiry.forget_idle_guests()
     SessionStore.clear_expired()

@@ -1,7 +1,9 @@
-"""Downloading one's data, and deleting it."""
+"""The account page, signing out, and downloading or deleting one's data."""
 
 import json
+from typing import Any
 
+from allauth.account import views as allauth
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -11,8 +13,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from binder.services import blocks
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import owners
+from fmsf_site.accounts.services import owners, sign_in, two_factor
 from fmsf_site.accounts.views.confirmation import ConfirmingForm, refusals_on
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, signed_in_id
@@ -22,6 +25,29 @@ from fmsf_site.userdata.belongings import belongings_of
 
 class DeletingForm(ConfirmingForm):
     for_good = forms.BooleanField(label="I know that this cannot be undone")
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user_id = signed_in_id(request)
+    context: dict[str, object] = {"blocks": blocks.blocks_by(user_id)}
+    if sign_in.guest_id(request):
+        context["belongings"] = belongings_of(user_id)
+        return render(request, "account/guest.html", context)
+    context["has_two_steps"] = two_factor.is_on(user_id)
+    return render(request, "account/account.html", context)
+
+
+class SignOut(allauth.LogoutView):
+    def post(self, *args: Any, **kwargs: Any) -> Any:
+        """A guest has no way back in, so they are warned first."""
+        if sign_in.guest_id(self.request) and "for_good" not in self.request.POST:
+            return self.get(*args, **kwargs)
+        return super().post(*args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> Any:
+        kwargs["belongings"] = belongings_of(signed_in_id(self.request))
+        return super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
 
 
 @never_cache

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class UserDataConfig(AppConfig):
+    name = "fmsf_site.userdata"
+
+    def ready(self) -> None:
+        from fmsf_site.userdata import receivers  # noqa: F401

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from fmsf_site.userdata import api
+from fmsf_site.userdata.views import account, players
+
+urlpatterns = [
+    path("accounts/", account.account, name="account"),
+    path("accounts/logout/", account.SignOut.as_view()),  # In place of allauth's.
+    path("accounts/data/", account.download_data, name="download-data"),
+    path("accounts/delete/", account.delete_account, name="delete-account"),
+    path("players/<int:user_id>/actions/", players.actions, name="player-actions"),
+    path("api/v1/blocks/", api.Blocks.as_view()),
+    path("api/v1/blocks/<int:player_id>/", api.OneBlock.as_view()),
+    path("api/v1/account/data/", api.OwnData.as_view()),
+    path("api/v1/account/delete/", api.DeleteAccount.as_view()),
+]
