@@ -11,12 +11,12 @@ from django.db import transaction
 from bench.ratings import RESULTS
 from fmsf_site.accounts.models import User
 from games.models import Match, Seat
-from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import Season
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
+from tournaments.services.ratings import rating_updates
 
 PLAYERS = 5000
 FIELD = 100
@@ -52,10 +52,10 @@ def main() -> None:
 
 def _time_a_refresh(*, only_adds: bool = False) -> float:
     """In turns, as Celery takes it, but without the rests between them."""
-    refresh.mark_stale(game="fmsf", only_adds=only_adds)
+    rating_updates.mark_stale(game="fmsf", only_adds=only_adds)
     began = time.process_time()
     while Leaderboard.objects.get().is_stale:
-        refresh.refresh(game="fmsf", seconds=refresh.TURN_SECONDS)
+        rating_updates.refresh(game="fmsf", seconds=rating_updates.TURN_SECONDS)
     return time.process_time() - began
 
 

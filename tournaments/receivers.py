@@ -10,22 +10,22 @@ from django.dispatch import receiver
 
 from games.models import Match
 from games.signals import contest_finished
-from tournaments.leaderboards.services import refresh
-from tournaments.leaderboards.services.rated_results import leave_stand_in
 from tournaments.models.seasons import Season
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 from tournaments.services.claims import forget_claims
+from tournaments.services.ratings import rating_updates
+from tournaments.services.ratings.rated_results import assign_stand_in
 from tournaments.signals import places_changed
 from tournaments.tasks import advance_tournament, refresh_leaderboard
 
 
 @receiver(places_changed)
 def on_places_changed(tournament: Tournament, **_: Any) -> None:
-    prizes.follow_places(tournament)
+    prizes.sync_awards(tournament)
     # It may be a claim, which puts a walk-up's results under their name.
-    refresh.mark_stale(game=tournament.game)
+    rating_updates.mark_stale(game=tournament.game)
 
 
 @receiver([post_save, post_delete], sender=settings.AUTH_USER_MODEL)
@@ -35,18 +35,18 @@ def on_account_changed(
     """Ranks close up behind an account that is suspended or deleted."""
     may_matter = update_fields is None or "is_active" in update_fields
     if may_matter and not created and not instance.is_guest:
-        transaction.on_commit(refresh.mark_all_stale, robust=True)
+        transaction.on_commit(rating_updates.mark_all_stale, robust=True)
 
 
 @receiver([post_save, post_delete], sender=Season)
 def on_season_changed(**_: Any) -> None:
-    refresh.mark_all_stale()
+    rating_updates.mark_all_stale()
 
 
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
 def on_account_deleted(instance: Any, **_: Any) -> None:
     forget_claims(instance)
-    leave_stand_in(instance)
+    assign_stand_in(instance)
 
 
 @receiver(contest_finished)
@@ -55,7 +55,7 @@ def on_match_finished(match: Match, **_: Any) -> None:
     while match.settles:
         match = match.settles
     if match.rated:
-        refresh.mark_stale(game=match.game, only_adds=True)
+        rating_updates.mark_stale(game=match.game, only_adds=True)
         transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
     elif table := Table.objects.filter(match=match).first():
         transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)

@@ -5,11 +5,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
-from tournaments.leaderboards.services import refresh
 from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, attendance, prizes, recurrences
+from tournaments.services.ratings import rating_updates
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ def advance_tournament(tournament_id: int) -> None:
 
 @shared_task
 def refresh_leaderboard(game: str) -> None:
-    refresh.refresh_in_turn(game=game)
+    rating_updates.refresh_throttled(game=game)
 
 
 @shared_task
@@ -53,7 +53,7 @@ def sweep() -> None:
 def continue_series() -> None:
     for pk in list(recurrences.due().values_list("tournament", flat=True)):
         try:
-            recurrences.make_next(tournament_id=pk)
+            recurrences.create_next(tournament_id=pk)
         except Exception:  # One series must not hold up the others.
             logger.exception("The series of tournament %s could not go on.", pk)
 

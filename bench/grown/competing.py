@@ -7,14 +7,14 @@ from django.utils import timezone
 
 from binder.models.cards import Character
 from fmsf_site.accounts.models import User
-from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Prize, PrizeCard
 from tournaments.models.seasons import Season
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, results
-from tournaments.services.transaction import desk_of
+from tournaments.services.ratings import rating_updates
+from tournaments.services.transaction import edit_tournament
 
 PAST_FIELD = 8
 ROUNDS_PLAYED = 2
@@ -38,8 +38,8 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     Season.objects.create(
         name="Lately", slug="lately", first_day=today - timedelta(days=90), last_day=today
     )
-    refresh.mark_stale(game="fmsf")
-    refresh.refresh(game="fmsf")
+    rating_updates.mark_stale(game="fmsf")
+    rating_updates.refresh(game="fmsf")
     mine = swiss.tables.filter(sides__entrant__user=viewer).order_by("round")
     return {
         "entrant": swiss.entrants.get(user=viewer).pk,
@@ -86,7 +86,7 @@ def _begun(slug: str, users: list[User], **settings: object) -> Tournament:
     cup = _coming(slug, users, **settings)
     advance.start_now(tournament_id=cup.pk)
     for _ in range(ROUNDS_PLAYED):
-        with desk_of(cup.pk) as desk:
+        with edit_tournament(cup.pk) as desk:
             for table in cup.tables.filter(ending="").prefetch_related("sides"):
-                results.put(desk, table, winners=[table.sides.all()[0].entrant_id])
+                results.record_result(desk, table, winners=[table.sides.all()[0].entrant_id])
     return cup

@@ -9,7 +9,7 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, results
-from tournaments.services.transaction import desk_of
+from tournaments.services.transaction import edit_tournament
 
 NAMES = [
     *["Alder", "Ash", "Beech", "Birch", "Cedar", "Elm", "Hawthorn", "Hazel"],
@@ -50,8 +50,8 @@ def _open_tables(cup: Tournament) -> list[Table]:
 
 
 def _decide(cup: Tournament, tables: Iterable[Table], dice: Random) -> None:
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         for table in tables:
             winner, loser = dice.sample([side.entrant_id for side in table.sides.all()], 2)
             scores = {winner: results.WINNING_SCORE, loser: dice.randrange(results.WINNING_SCORE)}
-            results.put(desk, table, winners=[winner], scores=scores)
+            results.record_result(desk, table, winners=[winner], scores=scores)

@@ -17,9 +17,9 @@ from games.matches import positions
 from games.matches.queries import deciding_match
 from games.matches.services.moves import submit_move
 from games.models import Match
-from tournaments.leaderboards.services import refresh
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, registration
+from tournaments.services.ratings import rating_updates
 
 CHARACTERS = [
     ("demo-fighter", "The Crimson Duellist", "fighter", "swords", "red", "After you. I insist."),
@@ -106,7 +106,7 @@ def _finished_tournament() -> None:
     while (table := cup.tables.filter(ending="").first()) and table.match:
         _play_out(deciding_match(table.match))
         advance.advance(tournament_id=cup.pk)
-    refresh.refresh(game=cup.game)
+    rating_updates.refresh(game=cup.game)
 
 
 def _play_out(match: Match) -> None:

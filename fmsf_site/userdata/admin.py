@@ -166,5 +166,5 @@ def _moderate(request: HttpRequest, player_id: int) -> str:
         case "appoint":
             return f"{organizers.appoint(**who)} can now set up and run tournaments of their own."
         case "stand-down":
-            return f"{organizers.stand_down(**who)} is no longer an organizer."
+            return f"{organizers.dismiss(**who)} is no longer an organizer."
     raise invalid("Choose what to do with the account.")

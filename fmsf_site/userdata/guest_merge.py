@@ -14,9 +14,9 @@ from fmsf_site.userdata.belongings import belongings_of
 from games import account_changes
 from games.fencing.models import Deck
 from games.models import Match
-from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
+from tournaments.services.ratings import rating_updates
 
 
 @transaction.atomic
@@ -71,7 +71,7 @@ def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:
     entries.filter(tournament__in=[each for each in rivalries if not each.has_begun]).delete()
     # One that was made rated after the guest had entered. Their results now begin to count.
     for game in sorted({each.game for each in locked if each.rated}):
-        refresh.mark_stale(game=game)
+        rating_updates.mark_stale(game=game)
     return rivalries
 
 

@@ -31,11 +31,11 @@ from tests.support.races import at_once, while_held
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
 from tests.support.two_step import app_code, with_two_steps
-from tournaments.leaderboards.services import refresh
-from tournaments.leaderboards.services.rated_results import rated_results
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, roster
-from tournaments.services.transaction import lock
+from tournaments.services.ratings import rating_updates
+from tournaments.services.ratings.rated_results import rated_results
+from tournaments.services.transaction import lock_tournament
 
 PAGE, API, USERS = "/accounts/delete/", "/api/v1/account/delete/", "/admin/accounts/user/"
 SURE = {"for_good": "on", "password": PASSWORD}
@@ -131,7 +131,7 @@ class TestWhatStays:
         record = ann.get(f"/api/v1/matches/{life.won.id}/record/").json()
         places = list(life.cup.entrants.values_list("pk", "place"))
         cards = list(life.ann.copies.values())
-        refresh.mark_stale(game="fmsf")
+        rating_updates.mark_stale(game="fmsf")
         rated = ratings(every_line(), life.ann, life.bob)
         assert len(rated[0]) == 2
 
@@ -300,7 +300,7 @@ class TestRaces:
         cup = cup_of(user, make_user(), by=owner, started=False)
 
         def start_slowly():
-            yield lock(cup.pk)
+            yield lock_tournament(cup.pk)
             advance.start_now(tournament_id=cup.pk)
 
         assert while_held(start_slowly, lambda: delete(user)) == [None, None]

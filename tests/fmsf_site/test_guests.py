@@ -39,7 +39,7 @@ from tests.support.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services.advance import advance, start_now
 from tournaments.services.registration import register
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 
 pytestmark = pytest.mark.django_db
 DAY = 24 * 60 * 60
@@ -342,7 +342,7 @@ class TestSigningIn:
 
         @transaction.atomic
         def start_slowly():
-            lock(starting.pk)
+            lock_tournament(starting.pk)
             is_locked.set()
             if connection.vendor == "postgresql":  # SQLite cannot say who waits for its one lock.
                 until_somebody_waits_for_a_lock()

@@ -16,7 +16,7 @@ from tournaments.models.corrections import Correction
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
 from tournaments.services import organizers, proposals, roster
-from tournaments.services.corrections import Correct
+from tournaments.services.corrections import CorrectResult
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
         table = play_out(cup).tables.get()
         for _ in range(2):
             loser = table.sides.get(won=False).entrant_id
-            proposals.carry_out(Correct(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
+            proposals.apply(CorrectResult(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
         Tournament.objects.filter(pk=cup.pk).update(name="Renamed")
         delete(fan)
         entries = Deed.objects.filter(about=cup.log_key).values_list("what", flat=True)

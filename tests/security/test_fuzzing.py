@@ -35,7 +35,7 @@ from tests.support.fencing_cards import random_kit, random_set
 from tests.support.junk import AWKWARD, damaged, garbled, places_in, replaced
 from tests.support.site import ROOT
 from tests.support.sockets import open_match, seated
-from tournaments.roster.entrant_lists import MAX_NAME_LENGTH, read_entrants
+from tournaments.roster.entrant_import.reader import MAX_NAME_LENGTH, read_entrants
 from tournaments.systems import changes, pools
 from tournaments.systems.record import Cut
 from tournaments.systems.tournament import pair

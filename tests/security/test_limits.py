@@ -28,7 +28,7 @@ ROWS = {
     "Card list": ["binder.services.binder_csv.MAX_ROWS"],
     "Entrant list": [
         "tournaments.systems.validation.MAX_ENTRANTS",
-        "tournaments.roster.entrant_lists.MAX_NAME_LENGTH",
+        "tournaments.roster.entrant_import.reader.MAX_NAME_LENGTH",
     ],
     "Any list": ["fmsf_site.core.spreadsheets.sheets.MAX_COLUMNS"],
     "Workbook": [
@@ -140,9 +140,9 @@ NOT_LIMITS = {
     "fmsf_site.userdata.guest_expiry.MAX_AT_ONCE",
     "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
     "tournaments.services.consequences.MAX_PLACES",
-    "tournaments.services.copies._MAX_STEM_LENGTH",
-    "tournaments.leaderboards.services.incremental_ratings.MAX_NEW_RESULTS",
-    "tournaments.leaderboards.services.rating_updates.MAX_STEPS",
+    "tournaments.services.clones._MAX_STEM_LENGTH",
+    "tournaments.services.ratings.incremental.MAX_NEW_RESULTS",
+    "tournaments.services.ratings.replay.MAX_STEPS",
     "tournaments.systems.swiss_pairs._MAX_CANDIDATES",
     "tournaments.systems.swiss_tables._MAX_BRANCHES",
 }

@@ -32,7 +32,6 @@ from tournaments.models.corrections import Correction
 from tournaments.models.prizes import PrizeCard
 from tournaments.models.seasons import Season
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.reports import reports_at
 from tournaments.services import (
     advance,
     claims,
@@ -43,6 +42,7 @@ from tournaments.services import (
     registration,
     reports,
 )
+from tournaments.services.reports import reports_at
 from tournaments.services.seat_changes import Swap
 
 
@@ -212,13 +212,13 @@ def _cup(fan, marian, organizer):
     entrant = cup.entrants.get(user=fan)
     [opponent] = set(cups.players_at(cup.tables.get(sides__entrant=entrant))) - {entrant}
     if opponent != last:
-        proposals.carry_out(Swap(last.pk, opponent.pk), tournament_id=cup.pk)
+        proposals.apply(Swap(last.pk, opponent.pk), tournament_id=cup.pk)
     table = cup.tables.get(sides__entrant=entrant, struck=False)
     decided, next_door, _ = cup.tables.filter(struck=False).exclude(pk=table.pk)
     winner, loser = cups.players_at(decided)
     cups.enter_win(decided, loser)
-    proposals.carry_out(corrections.Correct(decided.pk, [winner.pk]), tournament_id=cup.pk)
-    proposals.carry_out(entrant_status.Drop(loser.pk), tournament_id=cup.pk)
+    proposals.apply(corrections.CorrectResult(decided.pk, [winner.pk]), tournament_id=cup.pk)
+    proposals.apply(entrant_status.Drop(loser.pk), tournament_id=cup.pk)
     reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=marian.pk, winners=[last.pk])
     table.refresh_from_db()
     return {

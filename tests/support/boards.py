@@ -5,11 +5,11 @@ from dataclasses import replace
 from django.core.cache.backends.dummy import DummyCache
 
 from tests.support.cups import record_of
-from tournaments.leaderboards.services import rating_updates, refresh
-from tournaments.leaderboards.services.rated_results import dated_results
 from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import SeasonStanding
-from tournaments.services.transaction import desk_of
+from tournaments.services.ratings import rating_updates, replay
+from tournaments.services.ratings.rated_results import dated_results
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems.corrections import correct
 
 
@@ -23,7 +23,7 @@ def turned_round(record, index=-1):
 def put_record(cup, record, *, undoing=False):
     """Returns the record as it was, which undoes this."""
     before = record_of(cup)
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         desk.record = record
         desk.write_up(undoing=undoing)
     cup.refresh_from_db()
@@ -36,7 +36,7 @@ def overturn(cup, index=-1):
 
 def board(season=None, game="fmsf"):
     """Each name with its wins and matches, best first, after a refresh."""
-    refresh.refresh(game=game)
+    rating_updates.refresh(game=game)
     lines = SeasonStanding.objects.filter(season=season) if season else Standing.objects
     return {
         str(line.user): (line.won, line.played) for line in lines.filter(leaderboard__game=game)
@@ -44,7 +44,7 @@ def board(season=None, game="fmsf"):
 
 
 def every_line():
-    refresh.refresh(game="fmsf")
+    rating_updates.refresh(game="fmsf")
     figures = ["user", "rank", "rating", "played", "won", "opponents"]
     return (
         sorted(Standing.objects.values_list(*figures, "history")),
@@ -55,9 +55,9 @@ def every_line():
 def every_line_afresh(monkeypatch):
     Standing.objects.all().delete()
     SeasonStanding.objects.all().delete()
-    refresh.mark_stale(game="fmsf")
+    rating_updates.mark_stale(game="fmsf")
     with monkeypatch.context() as patch:
-        patch.setattr(rating_updates, "cache", DummyCache("", {}))
+        patch.setattr(replay, "cache", DummyCache("", {}))
         return every_line()
 
 

@@ -58,7 +58,7 @@ def check_rows_agree_with_record(cup):
         return result.ending, set(result.winners), scores
 
     tables = list(cup.tables.filter(struck=False).prefetch_related("sides"))
-    facts = records.facts_of(record_of(cup))
+    facts = records.recorded_tables(record_of(cup))
     assert len(tables) == len(facts)
     assert {records.key_of(table): as_shown(table) for table in tables} == {
         key: as_recorded(fact.result) for key, fact in facts.items()

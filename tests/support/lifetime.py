@@ -21,7 +21,7 @@ from tests.support.tables import Table
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, claims, proposals, registration, roster
-from tournaments.services.corrections import Correct
+from tournaments.services.corrections import CorrectResult
 
 NAME, OLD_NAME, DESK_NAME = "Zéphyr O'Quill", "Émile Xanadu", "Yolanda Vex"
 EMAIL, DESK_EMAIL = "zq@example.org", "vex@example.org"
@@ -81,7 +81,7 @@ def live_a_life(make_user):
     entry = play_out(cup).entrants.get(name=DESK_NAME)
     table = next(each for each in cup.tables.filter(ending="played") if entry in players_at(each))
     loser = table.sides.get(won=False).entrant_id
-    proposals.carry_out(Correct(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
+    proposals.apply(CorrectResult(table.pk, [loser]), tournament_id=cup.pk, by=owner.pk)
     claims.claim(user_id=hero.pk, code=claims.claims_for([entry])[0].code)
     play_out(cup_of(hero, ann, bob, by=owner, online=False, system="swiss"))
 

@@ -9,9 +9,9 @@ from games.models import Match
 from tests.support import cups
 from tournaments.models.corrections import Correction
 from tournaments.services import (
+    advance,
     corrections,
     entrant_status,
-    pauses,
     proposals,
     results,
     seat_changes,
@@ -53,7 +53,7 @@ class Mayhem:
             self.check()
 
     def finish(self):
-        pauses.set_paused(paused=False, **self.where)
+        advance.set_paused(paused=False, **self.where)
         for _ in range(100):
             if cups.play_out(self.cup).status == "finished":
                 break
@@ -88,20 +88,22 @@ class Mayhem:
         odds = {"replay": 0.25, "reseed": 0.5, "bring_back": 0.7}
         flags = {flag: self.chance.random() < share for flag, share in odds.items()}
         before = self.record
-        self._propose(corrections.Correct(table.pk, **self._outcome(table), **flags))
+        self._propose(corrections.CorrectResult(table.pk, **self._outcome(table), **flags))
         if self.chance.random() < 0.2:
             self.check()
-            self._propose(corrections.Undo(Correction.objects.latest("pk").pk))
+            self._propose(corrections.UndoCorrection(Correction.objects.latest("pk").pk))
             assert self.record == before
 
     def undo(self):
         standing = Correction.objects.filter(table__tournament=self.cup, undone_at=None)
         if correction := self._any(standing):
-            self._propose(corrections.Undo(correction.pk, reseed=self.chance.random() < 0.5))
+            self._propose(
+                corrections.UndoCorrection(correction.pk, reseed=self.chance.random() < 0.5)
+            )
 
     def go_ahead(self):
-        if step := pauses.step_due(self.record):
-            pauses.go_ahead(step=step.key, **self.where)
+        if step := advance.next_step(self.record):
+            advance.go_ahead(step=step.key, **self.where)
 
     def drop(self):
         self._propose(entrant_status.Drop(self._any(self.record.entrants)))
@@ -133,14 +135,14 @@ class Mayhem:
             seat_changes.move_table(table_id=table.pk, online=not table.match_id, **self.where)
 
     def pause_or_resume(self):
-        pauses.set_paused(paused=self.chance.random() < 0.3, **self.where)
+        advance.set_paused(paused=self.chance.random() < 0.3, **self.where)
 
     def _propose(self, proposal):
         """The preview has to hold, and to name every table that then opens."""
         before, tables = self.record, self._playing()
         preview = proposals.preview(proposal, **self.where)
         assert self.record == before
-        proposals.carry_out(proposal, seal=preview.seal, **self.where)
+        proposals.apply(proposal, seal=preview.seal, **self.where)
         announced = sum(sentence.endswith(" are to play.") for sentence in preview.consequences)
         assert announced >= len(self._playing() - tables)
 

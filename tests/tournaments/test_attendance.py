@@ -9,7 +9,7 @@ from games.matches.services.transaction import locked
 from games.models import Match
 from tests.support import cups
 from tournaments import tasks
-from tournaments.services import advance, entrant_status, pauses, results
+from tournaments.services import advance, entrant_status, results
 from tournaments.systems.results import Ending
 
 SYSTEMS = {name: {"system": name} for name in ["single", "double", "swiss", "round-robin", "pool"]}
@@ -89,7 +89,7 @@ class TestPausing:
         assert cups.record_of(cup).dropped == ()
         cups.check_rows_agree_with_record(cup)
 
-        pauses.set_paused(tournament_id=cup.pk, paused=False)
+        advance.set_paused(tournament_id=cup.pk, paused=False)
         assert {frozenset(table.seats) for table in cups.open_tables(cup)} == first_round
         assert Match.objects.filter(status="playing").count() == len(first_round)
         assert cups.play_out(cup).entrants.get(seed=1).place == 1
@@ -176,14 +176,14 @@ class TestPausing:
         advance.advance(tournament_id=cup.pk)
         cup.refresh_from_db()
         assert (cup.paused, forfeits(cup), cups.open_tables(cup)) == (True, 0, [other])
-        pauses.set_paused(tournament_id=cup.pk, paused=False)
+        advance.set_paused(tournament_id=cup.pk, paused=False)
         assert {table.seats for table in cups.open_tables(cup)} == seats
 
     def test_resuming_gives_a_full_time_to_arrive(self, make_cup, clock, sweep):
         cup = make_cup(3)
         clock.tick(601)
         sweep()
-        pauses.set_paused(tournament_id=cup.pk, paused=False)
+        advance.set_paused(tournament_id=cup.pk, paused=False)
         clock.tick(599)
         sweep()
         cup.refresh_from_db()

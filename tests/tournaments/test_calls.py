@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.cups import favourite_wins, open_tables, players_at
 from tournaments.services import reports
-from tournaments.services.transaction import desk_of
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes
 
 NOTICE = "/my-table/notice/"
@@ -69,7 +69,7 @@ def test_a_bye_lasts_until_the_next_table(client, robin, make_cup, make_user, sy
 
 def test_one_who_has_dropped_is_told_of_no_bye(client, robin, make_paper_cup):
     cup = make_paper_cup(4, users=[robin])
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         desk.record = changes.drop(desk.record, cup.entrants.get(user=robin).pk)
     assert told(client) == []
     assert "You have been dropped" in client.get(cup.get_absolute_url()).text

@@ -12,8 +12,8 @@ from tests.support import cups, decks
 from tests.support.races import at_once
 from tests.support.rounds import WebProcess
 from tests.support.tables import Table
-from tournaments.services import advance, pauses
-from tournaments.services.transaction import desk_of
+from tournaments.services import advance
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes
 from tournaments.systems.results import Ending
 
@@ -170,7 +170,7 @@ class TestNoShows:
 
 class TestDrops:
     def drop(self, cup, entrant):
-        with desk_of(cup.pk) as desk:
+        with edit_tournament(cup.pk) as desk:
             desk.record = changes.drop(desk.record, entrant.pk)
 
     def test_the_others_at_a_larger_table_play_on_in_the_same_match(self, make_cup):
@@ -229,7 +229,7 @@ class TestWithAnOrganizer:
         advance.start_now(tournament_id=cup.pk)
         for step in ("round-2", "cut"):
             assert cups.play_out(cup).status == "running"
-            pauses.go_ahead(tournament_id=cup.pk, step=step)
+            advance.go_ahead(tournament_id=cup.pk, step=step)
         assert cups.play_out(cup).status == "finished"
 
     @pytest.mark.django_db(transaction=True)
@@ -237,7 +237,7 @@ class TestWithAnOrganizer:
         cup = make_cup(4, system="swiss", online=False, unattended=False)
         advance.start_now(tournament_id=cup.pk)
         cups.play_out(cup)
-        answers = at_once(*[partial(pauses.go_ahead, tournament_id=cup.pk, step="round-2")] * 4)
+        answers = at_once(*[partial(advance.go_ahead, tournament_id=cup.pk, step="round-2")] * 4)
         assert [answer.code for answer in answers if answer] == ["done"] * 3
         assert cup.tables.count() == 4
 

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 from tests.support.files import workbook
-from tournaments.roster.entrant_lists import read_entrants
+from tournaments.roster.entrant_import.reader import read_entrants
 
 MISREAD = Path(__file__).parents[1] / "cases" / "misread"
 BOTH = [("Wren Buckler", "wren@example.org"), ("Tam Ricasso", "tam@example.org")]

@@ -7,7 +7,7 @@ import pytest
 
 from fmsf_site.core.errors import Refusal
 from tests.support.files import picture, workbook
-from tournaments.roster.entrant_lists import read_entrants
+from tournaments.roster.entrant_import.reader import read_entrants
 
 CASES = Path(__file__).parents[1] / "cases" / "entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.support.cups import favourite_wins, open_tables, play_out
-from tournaments.services.transaction import desk_of
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes
 from tournaments.systems.results import Table
 
@@ -40,7 +40,7 @@ def answer_to(command, answer, folder):
 def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_up):
     cup = make_paper_cup(AWKWARD, full_names=True, **set_up)
     favourite_wins(open_tables(cup)[0])
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         desk.record = changes.drop(desk.record, desk.record.entrants[1])
     assert answer_to("pair", export(client, cup, "record"), tmp_path) == {"tables": []}
 
@@ -56,7 +56,7 @@ def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_
 def test_names_stay_text_and_numbers_stay_numbers(client, make_paper_cup):
     cup = make_paper_cup(AWKWARD[:2], system="round-robin", full_names=True)
     one, other = cup.entrants.all()
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         table = Table((one.pk, other.pk), (one.pk,), (5, 2))
         desk.record = changes.report(desk.record, table)
     standings = rows_in(export(client, cup, "csv"))

@@ -20,9 +20,9 @@ from tests.support.pistes import (
     stacked,
 )
 from tests.support.tables import Table
-from tournaments.leaderboards.services import refresh
 from tournaments.models.tournaments import Tournament
 from tournaments.services.advance import advance, start_now
+from tournaments.services.ratings import rating_updates
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_each_game_has_its_own_leaderboard(cup, client, user):
     start_now(tournament_id=cup.pk)
     play_a_round(cup, user)
     play_a_round(cup, user)
-    refresh.refresh(game="fencing")
+    rating_updates.refresh(game="fencing")
     assert standings_of("fencing").first().user == user
     boards = [client.get(f"/leaderboard/{query}") for query in ("", "?game=fencing")]
     assert [len(board.context["standings"]) for board in boards] == [0, 4]

@@ -10,7 +10,7 @@ from tournaments.control import views as control
 from tournaments.presenters import tabs
 from tournaments.roster import views as roster
 
-NAMES = [f"Squire {number:02}" for number in range(tabs.ROWS_A_PAGE + 1)]
+NAMES = [f"Squire {number:02}" for number in range(tabs.ROWS_PER_PAGE + 1)]
 BAD_PAGES = {"": 1, "x": 1, "1.5": 1, "0": 2, "-1": 2, "3": 2, "9" * 30: 2}
 
 
@@ -53,7 +53,7 @@ LISTS = [
 
 
 def test_two_pages_hold_everybody_and_a_bad_number_gives_one_of_them(organizer, cup):
-    assert max(control.PAGE_SIZE, roster.PAGE_SIZE, 2 * tabs.BOXES_A_PAGE) <= len(NAMES)
+    assert max(control.PAGE_SIZE, roster.PAGE_SIZE, 2 * tabs.BOXES_PER_PAGE) <= len(NAMES)
     for address in (each.format(cup.slug) for each in LISTS):
         first, second = (organizer.get(f"{address}page={number}").text for number in (1, 2))
         assert "page=2" in first, address
@@ -64,7 +64,7 @@ def test_two_pages_hold_everybody_and_a_bad_number_gives_one_of_them(organizer, 
 
 def test_a_players_own_row_is_on_every_page_of_the_standings_once(client, cup, robin):
     plain = [standings(client, cup, page=number) for number in (1, 2)]
-    assert [len(page) for page in plain] == [tabs.ROWS_A_PAGE, 2]
+    assert [len(page) for page in plain] == [tabs.ROWS_PER_PAGE, 2]
     client.force_login(robin)
     for number, page in enumerate(plain, start=1):
         assert standings(client, cup, page=number) == ["Robin"] * ("Robin" not in page) + page
@@ -97,7 +97,7 @@ class TestControlPage:
 
     def test_every_open_table_is_on_one_page_and_any_can_be_sought(self, organizer, cup):
         first, second = (self.stations(organizer, cup, page=number) for number in (1, 2))
-        assert len(first) == control.TABLES_A_PAGE
+        assert len(first) == control.TABLES_PER_PAGE
         assert first + second == sorted(table.station for table in open_tables(cup))
         last = cup.tables.get(station=second[-1])
         for sought in (last.station, players_at(last)[0]):

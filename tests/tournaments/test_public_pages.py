@@ -17,9 +17,9 @@ from tests.support.cups import (
     record_of,
 )
 from tournaments.presenters import brackets
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.snapshot import Snapshot
 from tournaments.services import results
-from tournaments.services.transaction import desk_of
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import champions
@@ -39,7 +39,7 @@ def words_on(client, cup, part=""):
 
 def boxes_of(cup):
     cup.refresh_from_db()
-    return {box.key: box for tree in brackets.trees_of(Scene(cup)) for box in tree.boxes}
+    return {box.key: box for tree in brackets.trees_of(Snapshot(cup)) for box in tree.boxes}
 
 
 @pytest.mark.parametrize("set_up", SET_UPS.values(), ids=SET_UPS)
@@ -120,7 +120,7 @@ def test_the_bouts_of_one_who_left_a_pool_are_crossed_out(client, make_paper_cup
     cup = make_paper_cup(4, system="pool")
     table = open_tables(cup)[0]
     favourite_wins(table)
-    with desk_of(cup.pk) as desk:
+    with edit_tournament(cup.pk) as desk:
         desk.record = changes.drop(desk.record, players_at(table)[0].pk)
     assert '<s title="Does not count">W</s>' in client.get(cup.get_absolute_url()).text
 
@@ -155,8 +155,8 @@ def test_a_bracket_after_a_cut_has_the_seeds_that_were_earned(make_paper_cup):
 
 def test_a_large_bracket_is_cut_into_pieces_that_hold_every_match(client, make_paper_cup):
     cup = make_paper_cup(70, system="double")
-    trees = brackets.trees_of(Scene(cup))
-    pieces = brackets.cut_to_fit(trees, boxes=16, rounds=5)
+    trees = brackets.trees_of(Snapshot(cup))
+    pieces = brackets.split_to_fit(trees, boxes=16, rounds=5)
     assert {box.key for piece in pieces for box in piece.boxes} == set(boxes_of(cup))
     assert max(len(one.boxes) for piece in pieces for one in piece.rounds) == 16
     assert max(len(piece.rounds) for piece in pieces) == 5

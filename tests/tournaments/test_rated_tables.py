@@ -6,8 +6,8 @@ from games.models import ABORTED, Departure
 from tests.support.boards import rated_results, standings_of
 from tests.support.endings import end
 from tests.support.tables import Table
-from tournaments.leaderboards.services import refresh
 from tournaments.services.advance import advance
+from tournaments.services.ratings import rating_updates
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def players(make_user):
 
 
 def board(game="fmsf"):
-    refresh.refresh(game=game)
+    rating_updates.refresh(game=game)
     return {str(line.user): (line.won, line.played) for line in standings_of(game)}
 
 

@@ -11,9 +11,9 @@ from games.models import Match
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.tables import Table
-from tournaments.leaderboards.services import refresh
 from tournaments.models.leaderboards import Standing
 from tournaments.services.advance import advance, award_table
+from tournaments.services.ratings import rating_updates
 from tournaments.services.registration import register, withdraw
 from tournaments.tasks import advance_tournament
 
@@ -30,7 +30,7 @@ def win(cup, seed):
 
 
 def board():
-    refresh.refresh(game="fmsf")
+    rating_updates.refresh(game="fmsf")
     return [(row.user.username, row.won, row.played) for row in Standing.objects.all()]
 
 

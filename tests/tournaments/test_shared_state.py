@@ -4,24 +4,23 @@ import pytest
 
 from tests.support.boards import overturn
 from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
-from tournaments.control.overview import Overview
+from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import as_json, brackets, rounds, standings
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.state import TOURNAMENTS_KEPT, State
+from tournaments.presenters.snapshot import CACHED_TOURNAMENTS, SharedState, Snapshot
 from tournaments.services import entrant_status
 from tournaments.systems import tournament as systems
 
 
 def look_at(cup):
-    return Scene(Tournament.objects.get(pk=cup.pk))
+    return Snapshot(Tournament.objects.get(pk=cup.pk))
 
 
 def look_afresh(cup):
     """From the entrants' models, and with nothing that other visitors have worked out."""
     scene = look_at(cup)
     scene.entrants = cup.entrants.in_bulk()
-    scene.state = State(scene.tournament, scene.entrants)
+    scene.state = SharedState(scene.tournament, scene.entrants)
     return scene
 
 
@@ -30,7 +29,7 @@ def all_shown(scene):
         lines = [line._replace(entrant=str(line.entrant)) for line in one.lines]
         return lines, one.table, one.note, one.why
 
-    whereabouts = rounds.by_name(scene, rounds.choose_batch(scene)[1])
+    whereabouts = rounds.seats_by_name(scene, rounds.choose_group(scene)[1])
     return (
         as_json.standings(scene.state),
         [
@@ -43,13 +42,13 @@ def all_shown(scene):
 
 def test_standings_are_worked_out_once_while_nothing_changes(make_paper_cup):
     cup = make_paper_cup(4, system="swiss")
-    assert standings.rows_in(look_at(cup).state) is standings.rows_in(look_at(cup).state)
+    assert standings.rows_of(look_at(cup).state) is standings.rows_of(look_at(cup).state)
 
 
 def test_only_the_latest_tournaments_are_kept(make_paper_cup):
     first = look_at(make_paper_cup(2))
     kept = first.state
-    for _ in range(TOURNAMENTS_KEPT):
+    for _ in range(CACHED_TOURNAMENTS):
         assert look_at(make_paper_cup(2)).state is not kept
     assert look_at(first.tournament).state is not kept
 
@@ -104,5 +103,5 @@ def test_a_correction_shows_at_once(client, make_paper_cup):
 def test_the_control_page_lists_the_players_and_the_open_table(make_paper_cup):
     cup = make_paper_cup(["Ann", "Bob"], system="swiss")
     [table] = open_tables(cup)
-    assert [str(one.entrant) for one in Overview(cup).found_players] == ["Ann", "Bob"]
-    assert [one.table.pk for one in Overview(cup).open_tables] == [table.pk]
+    assert [str(one.entrant) for one in ControlPanel(cup).found_players] == ["Ann", "Bob"]
+    assert [one.table.pk for one in ControlPanel(cup).open_tables] == [table.pk]

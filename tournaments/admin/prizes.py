@@ -11,7 +11,7 @@ from tournaments.models.prizes import Prize, PrizeCard
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 from tournaments.services.permissions import may_run
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 
 
 @admin.register(PrizeCard)
@@ -45,9 +45,9 @@ class PrizeFormSet(forms.BaseInlineFormSet[Prize, Tournament, forms.ModelForm[Pr
     def save(self, commit: bool = True) -> list[Prize]:
         if not self.has_changed():
             return super().save(commit)
-        lock(self.instance.pk)
+        lock_tournament(self.instance.pk)
         saved = super().save(commit)
-        prizes.announce(tournament_id=self.instance.pk)
+        prizes.prizes_edited(tournament_id=self.instance.pk)
         return saved
 
 

@@ -13,15 +13,15 @@ from binder.models.log import Deed
 from fmsf_site.core.admin import ReadOnly
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
-from tournaments.admin import layout
-from tournaments.admin.access import OwnTournamentsAdmin
+from tournaments.admin import fieldsets
 from tournaments.admin.forms import labels
 from tournaments.admin.forms.tournament import TournamentForm
+from tournaments.admin.permissions import OrganizerScopedAdmin
 from tournaments.admin.presets import PRESETS
 from tournaments.admin.prizes import PrizeInline
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services import advance, copies, permissions, recurrences, settings_changes
+from tournaments.services import advance, clones, permissions, recurrences, settings_changes
 from tournaments.systems.record import Points
 
 
@@ -36,7 +36,7 @@ class EntrantInline(ReadOnly, admin.TabularInline[Entrant, Tournament]):
 
 
 @admin.register(Tournament)
-class TournamentAdmin(OwnTournamentsAdmin):
+class TournamentAdmin(OrganizerScopedAdmin):
     form = TournamentForm
     list_display = ["name", "game", "start", "status"]
     list_filter = ["status", "game"]
@@ -47,10 +47,10 @@ class TournamentAdmin(OwnTournamentsAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Tournament | None = None) -> Any:
         is_from_nothing = obj is None and not {"preset", "copy"} & request.GET.keys()
-        return layout.fieldsets(self._changeable(request, obj), shows_format=is_from_nothing)
+        return fieldsets.fieldsets(self._changeable(request, obj), shows_format=is_from_nothing)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Tournament | None = None) -> list[str]:
-        return layout.fixed(self._changeable(request, obj))
+        return fieldsets.readonly_fields(self._changeable(request, obj))
 
     def get_inlines(self, request: HttpRequest, obj: Tournament | None = None) -> list[Any]:
         if obj and not self.has_change_permission(request, obj):
@@ -80,11 +80,11 @@ class TournamentAdmin(OwnTournamentsAdmin):
 
     def _changeable(self, request: HttpRequest, obj: Tournament | None) -> set[str]:
         may_change = obj is None or self.has_change_permission(request, obj)
-        return layout.changeable(obj) if may_change else set()
+        return fieldsets.editable_fields(obj) if may_change else set()
 
     def _draft(self, request: HttpRequest) -> Tournament:
         if source := self._source(request):
-            return copies.draft_like(source)
+            return clones.unsaved_copy(source)
         preset = PRESETS.get(request.GET.get("preset", ""))
         return Tournament(name=preset.title, **preset.settings) if preset else Tournament()
 
@@ -110,7 +110,7 @@ class TournamentAdmin(OwnTournamentsAdmin):
         super().save_related(request, form, formsets, change)
         tournament, by = form.instance, signed_in_id(request)
         if not change and (source := self._source(request)):
-            copies.bring_along(source=source, to=tournament)
+            clones.copy_organizers_and_prizes(source=source, to=tournament)
         if not change or "run_by" in form.changes:
             tournament.organizers.set(form.cleaned_data["run_by"])
         if permissions.is_organizer(request.user) and not permissions.may_run(
@@ -118,12 +118,12 @@ class TournamentAdmin(OwnTournamentsAdmin):
         ):
             tournament.organizers.add(by)  # Nobody can shut themselves out.
         if "repeat" in form.fields and {"repeat", "starts_at", "time_zone"} & form.changes.keys():
-            recurrences.repeat(tournament=tournament, every=form.cleaned_data["repeat"])
+            recurrences.set_recurrence(tournament=tournament, every=form.cleaned_data["repeat"])
         if tournament.has_begun and "system" in request.POST:
             late = "It had started meanwhile, so its start and its format stay as they were."
             self.message_user(request, late, messages.WARNING)
         tournament.refresh_from_db(fields=["version"])
-        settings_changes.follow_settings(tournament=tournament, changed=form.changes, by=by)
+        settings_changes.apply_settings(tournament=tournament, changed=form.changes, by=by)
         if any(formset.has_changed() for formset in formsets):
             prizes = "; ".join(map(str, tournament.prizes.all())) or "none"
             self.record(request, Deed.Kind.CHANGED, f"{tournament}: the prizes are now {prizes}")
@@ -166,11 +166,11 @@ class TournamentAdmin(OwnTournamentsAdmin):
 
     @admin.display(description="Tie-breaks")
     def tie_breaks(self, tournament: Tournament) -> str:
-        return labels.tiebreaks_in_words(tournament.tiebreaks) or "The usual ones"
+        return labels.describe_tiebreaks(tournament.tiebreaks) or "The usual ones"
 
     @admin.action(description="Start now", permissions=["change"])
     def start_now(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> None:
-        for tournament in tournaments.filter(pk__in=permissions.run_by(request.user)):
+        for tournament in tournaments.filter(pk__in=permissions.tournaments_run_by(request.user)):
             try:
                 advance.start_now(tournament_id=tournament.pk, by=signed_in_id(request))
             except Refusal as refusal:

@@ -14,9 +14,9 @@ from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import not_found
 from fmsf_site.core.http import signed_in_id
 from tournaments.control import serializers
-from tournaments.control.overview import Overview
+from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import tables_of
+from tournaments.presenters.tables import tables_of
 from tournaments.services import proposals
 from tournaments.services.permissions import may_run
 from tournaments.services.proposals import Proposal
@@ -68,13 +68,13 @@ class Proposing(APIView):
             preview = proposals.preview(proposal, tournament_id=pk)
         else:
             by = signed_in_id(request)
-            preview = proposals.carry_out(proposal, tournament_id=pk, seal=seal, by=by)
+            preview = proposals.apply(proposal, tournament_id=pk, seal=seal, by=by)
         return Response({**asdict(preview), "done": seal is not None})
 
 
 class Control(APIView):
     def get(self, request: Request, slug: str) -> Response:
-        return Response(serializers.overview(Overview(_run_by_caller(request, slug))))
+        return Response(serializers.overview(ControlPanel(_run_by_caller(request, slug))))
 
 
 def _run_by_caller(request: Request, slug: str) -> Tournament:

@@ -5,7 +5,7 @@ from django import forms
 
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import as_shown
+from tournaments.presenters.entrants import with_display_names
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 
@@ -24,7 +24,9 @@ class ResultForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, *, table: Table, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
         self.table = table
-        shown = as_shown([side.entrant for side in table.sides.all()], full_names=self.full_names)
+        shown = with_display_names(
+            [side.entrant for side in table.sides.all()], full_names=self.full_names
+        )
         self.players = {pk: str(player) for pk, player in shown.items()}
         self.fields["outcome"].choices = self.outcomes()  # type: ignore[attr-defined]
         for pk, name in self.players.items() if len(self.players) > 1 else ():
@@ -74,7 +76,7 @@ class ResultForm(forms.Form):
         }
 
 
-class OrganizersResultForm(ResultForm):
+class OrganizerResultForm(ResultForm):
     full_names = True
     drop_absent = forms.BooleanField(label="Also drop whoever did not come", required=False)
 
@@ -83,7 +85,7 @@ class OrganizersResultForm(ResultForm):
         return [*super().outcomes(), *forfeits, (NOBODY, "Nobody came")]
 
 
-class CorrectionForm(OrganizersResultForm):
+class CorrectionForm(OrganizerResultForm):
     drop_absent = None  # type: ignore[assignment]
 
     def outcomes(self) -> list[tuple[str, str]]:
@@ -97,7 +99,7 @@ def may_be_drawn(table: Table) -> bool:
     return table.tournament.system in leagues and not table.in_cut
 
 
-def fields_for(result: results.Table[int]) -> dict[str, Any]:
+def initial_for(result: results.Table[int]) -> dict[str, Any]:
     """A form's fields, filled in with a game that was played."""
     scores = {f"score-{pk}": n for pk, n in zip(result.seats, result.scores, strict=False)}
     if len(result.winners) > 1:

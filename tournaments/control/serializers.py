@@ -1,10 +1,10 @@
 from rest_framework import serializers
 
 from games.rules.protocol import Json
-from tournaments.control.overview import Overview
+from tournaments.control.presenters import ControlPanel
 from tournaments.models.tables import Table
-from tournaments.presenters.reports import reports_at
-from tournaments.presenters.tables import Sitting
+from tournaments.presenters.tables import TableInfo
+from tournaments.services.reports import reports_at
 from tournaments.systems.results import Ending
 
 
@@ -67,7 +67,7 @@ class Move(Body):
     online = serializers.BooleanField()
 
 
-def reported_at(table: Table | Sitting) -> Json:
+def reported_at(table: Table | TableInfo) -> Json:
     reports = [
         {
             "by": said.by,
@@ -81,7 +81,7 @@ def reported_at(table: Table | Sitting) -> Json:
     return {"reports": reports, "disputed": table.disputed}
 
 
-def overview(view: Overview) -> Json:
+def overview(view: ControlPanel) -> Json:
     tournament = view.tournament
     answer = {"status": tournament.status, "paused": tournament.paused, "warnings": view.warnings}
     if not tournament.has_begun:

@@ -10,63 +10,63 @@ from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
-from tournaments.control.access import back, for_organizers, once_begun
-from tournaments.control.overview import Overview
+from tournaments.control.presenters import ControlPanel
+from tournaments.decorators import organizer_view, organizer_view_once_begun, redirect_to_control
 from tournaments.models.tournaments import Tournament
-from tournaments.services import advance, pauses
+from tournaments.services import advance
 
-LATEST = 5
+RECENT_ITEMS = 5
 PAGE_SIZE = 50
-TABLES_A_PAGE = 24
-FRESH_FOR_SECONDS = 20
+TABLES_PER_PAGE = 24
+REDRAW_SECONDS = 20
 """Tables become late, and players arrive, without any change to the tournament."""
 
 
-@for_organizers
+@organizer_view
 def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         return _act(request, tournament)
-    showing = f"{tournament.version}-{timezone.now().timestamp() // FRESH_FOR_SECONDS:.0f}"
+    showing = f"{tournament.version}-{timezone.now().timestamp() // REDRAW_SECONDS:.0f}"
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    overview = Overview(tournament, request.GET.get("q", ""))
+    overview = ControlPanel(tournament, request.GET.get("q", ""))
     context = {"tournament": tournament, "overview": overview, "showing": showing}
     if tournament.has_begun:
-        tables = Paginator([*overview.late, *overview.playing], TABLES_A_PAGE)
+        tables = Paginator([*overview.late, *overview.playing], TABLES_PER_PAGE)
         page = tables.get_page(request.GET.get("page"))
         context |= {
             "page": page,
             "late": [one for one in page if one.trouble],
             "playing": [one for one in page if not one.trouble],
             "results": overview.in_words(
-                overview.decided()[: LATEST * (1 + bool(overview.search))]
+                overview.decided()[: RECENT_ITEMS * (1 + bool(overview.search))]
             ),
-            "corrections": overview.corrections()[:LATEST],
+            "corrections": overview.corrections()[:RECENT_ITEMS],
         }
-    context["history"] = overview.history()[:LATEST]
+    context["history"] = overview.history()[:RECENT_ITEMS]
     return render(request, "tournaments/control/control.html", context)
 
 
-@once_begun
+@organizer_view_once_begun
 def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = Overview(tournament, request.GET.get("q", ""))
+    overview = ControlPanel(tournament, request.GET.get("q", ""))
     page = Paginator(overview.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     context |= {"results": overview.in_words(page), "corrections": overview.corrections()}
     return render(request, "tournaments/control/results.html", context)
 
 
-@once_begun
+@organizer_view_once_begun
 def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = Overview(tournament, request.GET.get("q", ""))
+    overview = ControlPanel(tournament, request.GET.get("q", ""))
     page = Paginator(overview.found_players, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "overview": overview, "page": page}
     return render(request, "tournaments/control/players.html", context)
 
 
-@once_begun
+@organizer_view_once_begun
 def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    overview = Overview(tournament)
+    overview = ControlPanel(tournament)
     me = next((one for one in overview.found_players if one.entrant.pk == entrant_id), None)
     if me is None:
         raise Http404
@@ -85,9 +85,11 @@ def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> Htt
     return render(request, "tournaments/control/player.html", context)
 
 
-@for_organizers
+@organizer_view
 def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    page = Paginator(Overview(tournament).history(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(ControlPanel(tournament).history(), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     context = {"tournament": tournament, "page": page}
     return render(request, "tournaments/control/history.html", context)
 
@@ -98,9 +100,9 @@ def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         if step == "start":
             advance.start_now(tournament_id=tournament.pk, by=by)
         elif step in ("pause", "resume"):
-            pauses.set_paused(tournament_id=tournament.pk, paused=step == "pause", by=by)
+            advance.set_paused(tournament_id=tournament.pk, paused=step == "pause", by=by)
         else:
-            pauses.go_ahead(tournament_id=tournament.pk, step=step, by=by)
+            advance.go_ahead(tournament_id=tournament.pk, step=step, by=by)
     except Refusal as refusal:
         messages.error(request, refusal.detail)
-    return back(tournament)
+    return redirect_to_control(tournament)

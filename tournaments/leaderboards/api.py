@@ -20,7 +20,7 @@ from tournaments.models.leaderboards import Standing
 from tournaments.models.prizes import Prize
 from tournaments.models.seasons import Season
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named
+from tournaments.presenters.entrants import AnyEntrant
 from tournaments.services import prizes
 
 
@@ -58,8 +58,8 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
         fields = ["season", "name", "first_day", "last_day"]
 
 
-class PrizeSerializer(serializers.BaseSerializer[tuple[Prize, list[Named]]]):
-    def to_representation(self, offered: tuple[Prize, list[Named]]) -> dict[str, Any]:
+class PrizeSerializer(serializers.BaseSerializer[tuple[Prize, list[AnyEntrant]]]):
+    def to_representation(self, offered: tuple[Prize, list[AnyEntrant]]) -> dict[str, Any]:
         prize, winners = offered
         return {
             "card": prize.card.slug,
@@ -81,7 +81,7 @@ class _Board(_Public):
         lines: Any = self.get_queryset()
         page = self.get_serializer(self.paginate_queryset(lines), many=True)
         response = self.get_paginated_response(page.data)
-        mine, _ = presenters.find(lines, request.user.pk)
+        mine, _ = presenters.find_line(lines, request.user.pk)
         response.data["mine"] = mine and self.get_serializer(mine).data
         return response
 
@@ -92,7 +92,7 @@ class RatingBoardView(_Board):
     def get_queryset(self) -> Any:
         if self.kwargs["game"] not in ENGINES:
             raise Http404
-        season = presenters.season_named(self.request.query_params.get("season", ""))
+        season = presenters.season_or_404(self.request.query_params.get("season", ""))
         return presenters.ratings(self.kwargs["game"], season)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from tournaments.leaderboards.services.rating_updates import Step
+from tournaments.services.ratings.replay import HistoryPoint
 from tournaments.systems.ratings import Skill
 
 SIZE = 1000
@@ -25,7 +25,7 @@ class Chart(NamedTuple):
     last_day: date
 
 
-def chart_of(history: Sequence[Step]) -> Chart | None:
+def chart_of(history: Sequence[HistoryPoint]) -> Chart | None:
     if not history:
         return None
     start, last = Skill().rating, history[-1]

@@ -10,20 +10,20 @@ from django.utils import timezone
 
 from binder.models.collections import Collector, Copy
 from fmsf_site.core.pagination import Lazily
-from tournaments.leaderboards.services.rated_results import results_at
-from tournaments.leaderboards.services.rating_updates import Step, replay
-from tournaments.leaderboards.services.refresh import lines_of
 from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import Season, SeasonStanding
 from tournaments.models.tournaments import Tournament
-from tournaments.services.form_tokens import seal_of
+from tournaments.services.form_tokens import form_token
+from tournaments.services.ratings.rated_results import results_at
+from tournaments.services.ratings.rating_updates import ranked_lines
+from tournaments.services.ratings.replay import HistoryPoint, replay
 
 _KEPT_SECONDS = 60 * 60
 
 _Line = TypeVar("_Line")
 
 
-class Board(Lazily[_Line]):
+class LazyBoard(Lazily[_Line]):
     """Users' ids, best first. Only the lines that are shown are read."""
 
     def __init__(self, order: list[int], read: Callable[[list[int]], list[_Line]]) -> None:
@@ -46,7 +46,7 @@ def seasons() -> list[Season]:
     return sorted(begun, key=lambda season: season.first_day, reverse=True)
 
 
-def season_named(slug: str) -> Season | None:
+def season_or_404(slug: str) -> Season | None:
     """None stands for all time."""
     if not slug:
         return None
@@ -66,7 +66,7 @@ def ratings(game: str, season: Season | None = None) -> QuerySet[Any]:
     return listed.select_related("user").order_by("rank", "user_id")
 
 
-def event_board(tournament: Tournament) -> Board[Standing]:
+def event_board(tournament: Tournament) -> LazyBoard[Standing]:
     """From this tournament's results alone."""
     lines = _event_lines(tournament)
 
@@ -74,19 +74,19 @@ def event_board(tournament: Tournament) -> Board[Standing]:
         users = get_user_model().objects.in_bulk(user_ids)
         return [Standing(user=users[pk], **lines[pk]) for pk in user_ids if pk in users]
 
-    return Board(sorted(lines, key=lambda user_id: lines[user_id]["rank"]), read)
+    return LazyBoard(sorted(lines, key=lambda user_id: lines[user_id]["rank"]), read)
 
 
 def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
     """They are cached with a seal of all that they came from, so none is ever out of date."""
     columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
     entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
-    seal = seal_of(tournament.version, tournament.rated, tournament.record, entrants)
+    seal = form_token(tournament.version, tournament.rated, tournament.record, entrants)
     lines: dict[int, dict[str, Any]]
     kept_for, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
     if kept_for != seal:
         skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
-        lines = lines_of(skills, {user_id for user_id, is_active, *_ in entrants if is_active})
+        lines = ranked_lines(skills, {user_id for user_id, is_active, *_ in entrants if is_active})
         cache.set(key, (seal, lines), _KEPT_SECONDS)
     return lines
 
@@ -96,8 +96,8 @@ def rated_tournaments(game: str) -> QuerySet[Tournament]:
     return Tournament.objects.filter(game=game, rated=True, status__in=begun).defer("record")
 
 
-def history_of(standing: Standing) -> list[Step]:
-    return [Step(*step) for step in standing.history]
+def history_of(standing: Standing) -> list[HistoryPoint]:
+    return [HistoryPoint(*step) for step in standing.history]
 
 
 class CollectorLine(NamedTuple):
@@ -108,7 +108,7 @@ class CollectorLine(NamedTuple):
     copies: int
 
 
-def collectors_board() -> Board[CollectorLine]:
+def collectors_board() -> LazyBoard[CollectorLine]:
     """The most different cards first, and among equals the most copies."""
     fans = Collector.objects.filter(on_board=True, user__is_active=True, user__is_guest=False)
     piles = Copy.objects.won().filter(owner__in=fans.values("user")).values_list("owner")
@@ -129,12 +129,12 @@ def collectors_board() -> Board[CollectorLine]:
             if pk in names
         ]
 
-    return Board(order, read)
+    return LazyBoard(order, read)
 
 
-def find(lines: QuerySet[Any] | Board[Any], user_id: int | None) -> tuple[Any, int]:
+def find_line(lines: QuerySet[Any] | LazyBoard[Any], user_id: int | None) -> tuple[Any, int]:
     """A user's line on a board, or None, and how many lines come before it."""
-    if isinstance(lines, Board):
+    if isinstance(lines, LazyBoard):
         return lines.find(user_id)
     if user_id is None or (mine := lines.filter(user_id=user_id).first()) is None:
         return None, 0

@@ -19,7 +19,7 @@ LATEST_EVENTS = 5
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    game, season = chosen_game(request), presenters.season_named(request.GET.get("season", ""))
+    game, season = chosen_game(request), presenters.season_or_404(request.GET.get("season", ""))
     context = {
         **game_tabs(game),
         **_paged(request, presenters.ratings(game.name, season)),
@@ -51,7 +51,7 @@ def join_collectors(request: HttpRequest) -> HttpResponse:
 
 def _paged(request: HttpRequest, lines: Any) -> dict[str, Any]:
     """One page of a board, and the reader's own line wherever it is."""
-    mine, ahead = presenters.find(lines, request.user.pk)
+    mine, ahead = presenters.find_line(lines, request.user.pk)
     return {
         "standings": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),
         "mine": mine,

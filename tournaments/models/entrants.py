@@ -5,7 +5,7 @@ from django.utils import timezone
 from games.models import MAX_DECK_KEY
 from tournaments.models.tournaments import Tournament
 
-NAMELESS = "Former player"
+DELETED_PLAYER_NAME = "Former player"
 
 
 class Entrant(models.Model):
@@ -51,7 +51,7 @@ class Entrant(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "user"], name="enters_once")]
 
     def __str__(self) -> str:
-        return self.user.get_username() if self.user else self.name or NAMELESS
+        return self.user.get_username() if self.user else self.name or DELETED_PLAYER_NAME
 
     @property
     def is_checked_in(self) -> bool:

@@ -12,10 +12,10 @@ from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool
 from games.rules.protocol import AnyEngine
 from games.rules.registry import ENGINES, game_choices
 
-USUAL_POOL = "usual"
+DEFAULT_CHARACTER_POOL = "usual"
 _POOLS = [
     CharacterPool.choices[0],
-    (USUAL_POOL, "With Characters: the starter set if rated, and binders too if not"),
+    (DEFAULT_CHARACTER_POOL, "With Characters: the starter set if rated, and binders too if not"),
     *CharacterPool.choices[1:],
 ]
 
@@ -171,6 +171,6 @@ class Tournament(models.Model):
 
     @property
     def character_pool(self) -> CharacterPool:
-        if self.characters == USUAL_POOL:
+        if self.characters == DEFAULT_CHARACTER_POOL:
             return CharacterPool.STARTER if self.rated else CharacterPool.ALL
         return CharacterPool(self.characters)

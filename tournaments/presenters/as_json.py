@@ -8,12 +8,11 @@ from games.matches.queries import deciding_match
 from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table, with_names
-from tournaments.presenters.entrants import Named, as_shown
+from tournaments.presenters.entrants import AnyEntrant, with_display_names
 from tournaments.presenters.exports import as_number
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.standings import Row, rows_in
-from tournaments.presenters.state import State, once_per_state
-from tournaments.presenters.table_calls import Call, players_at
+from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
+from tournaments.presenters.standings import Row, rows_of
+from tournaments.presenters.table_calls import TableCall, players_at
 
 _AS_STORED = [
     *["slug", "name", "description", "game", "status", "paused", "version"],
@@ -29,11 +28,11 @@ def tournament(cup: Any) -> Json:
 
 
 def entrants(some: Sequence[Entrant], *, full_names: bool) -> list[Json]:
-    shown = as_shown(some, full_names=full_names)
+    shown = with_display_names(some, full_names=full_names)
     return [_entrant(one, shown[one.pk]) for one in some]
 
 
-def _entrant(one: Entrant, shown: Named) -> Json:
+def _entrant(one: Entrant, shown: AnyEntrant) -> Json:
     return _named(shown) | {
         "user": one.user_id,
         "club": one.club,
@@ -44,7 +43,7 @@ def _entrant(one: Entrant, shown: Named) -> Json:
     }
 
 
-def tables(scene: Scene, some: Sequence[Table]) -> list[Json]:
+def tables(scene: Snapshot, some: Sequence[Table]) -> list[Json]:
     seats = defaultdict(list)
     sides = Side.objects.filter(table__in=[one.pk for one in some])
     for table_id, entrant_id, score, won in sides.values_list("table", "entrant", "score", "won"):
@@ -63,13 +62,13 @@ def tables(scene: Scene, some: Sequence[Table]) -> list[Json]:
     ]
 
 
-def table(scene: Scene, one: Table) -> Json:
+def table(scene: Snapshot, one: Table) -> Json:
     return tables(scene, [one])[0]
 
 
-@once_per_state
-def standings(state: State) -> list[Json]:
-    return [*map(standing, rows_in(state))]
+@cached_per_state
+def standings(state: SharedState) -> list[Json]:
+    return [*map(standing, rows_of(state))]
 
 
 def standing(row: Row) -> Json:
@@ -83,7 +82,7 @@ def standing(row: Row) -> Json:
     }
 
 
-def call(one: Call) -> Json:
+def call(one: TableCall) -> Json:
     return {
         "tournament": one.entry.tournament.slug,
         "entrant": one.entry.pk,
@@ -103,7 +102,7 @@ def _own_table(entry: Entrant, one: Table) -> Json:
     }
 
 
-def _named(one: Named) -> Json:
+def _named(one: AnyEntrant) -> Json:
     return {"id": one.pk, "name": str(one)}
 
 

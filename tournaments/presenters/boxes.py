@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from tournaments.models.tables import Table, with_names
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.snapshot import Snapshot
 
 _ENDINGS = {
     "resignation": "By resignation",
@@ -18,7 +18,7 @@ _ENDINGS = {
 
 
 class Line(NamedTuple):
-    entrant: Named | None
+    entrant: AnyEntrant | None
     is_bye: bool
     won: bool
     score: int | None
@@ -87,13 +87,13 @@ class Box(NamedTuple):
 
     @property
     def replay(self) -> str:
-        return replay_of(self.table) if self.table and not self.series else ""
+        return replay_url(self.table) if self.table and not self.series else ""
 
     @property
     def games(self) -> list[Link]:
         """The finished games of a series, with their scores in the order of the lines."""
         order = [line.entrant for line in self.lines if line.entrant]
-        return [Link(_score(game, order), replay_of(game)) for game in self.series if game.ending]
+        return [Link(_score(game, order), replay_url(game)) for game in self.series if game.ending]
 
 
 class Round(NamedTuple):
@@ -109,7 +109,7 @@ class Round(NamedTuple):
         return all(box.is_bye for box in self.boxes)
 
 
-def box_of(scene: Scene, table: Table) -> Box:
+def box_of(scene: Snapshot, table: Table) -> Box:
     lines = [
         Line(scene.entrants[side.entrant_id], False, side.won, side.score)
         for side in table.sides.all()
@@ -119,12 +119,12 @@ def box_of(scene: Scene, table: Table) -> Box:
     return Box(lines, table, with_names(table.reason, scene.entrants), f"table-{table.pk}")
 
 
-def replay_of(table: Table) -> str:
+def replay_url(table: Table) -> str:
     was_played = table.ending == Table.Ending.PLAYED and table.match and table.match.seq
     return reverse("games:replay", args=[table.match_id]) if was_played else ""
 
 
-def _score(game: Table, order: list[Named]) -> str:
+def _score(game: Table, order: list[AnyEntrant]) -> str:
     sides = {side.entrant_id: side for side in game.sides.all()}
     marks = ((sides[one.pk].score, "W" if sides[one.pk].won else "L") for one in order)
     return "\N{EN DASH}".join(letter if score is None else str(score) for score, letter in marks)

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from tournaments.models.tables import Side, Table
 from tournaments.presenters.boxes import Box, Line, Round
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.state import State, once_per_state
+from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.services import records
 from tournaments.systems.brackets import SECOND_FINAL
 from tournaments.systems.elimination import Bracket
@@ -45,13 +44,13 @@ class Tree(NamedTuple):
         return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
 
 
-def trees_of(scene: Scene) -> list[Tree]:
+def trees_of(scene: Snapshot) -> list[Tree]:
     """None until there is a bracket."""
     return with_tables(scene, outlines_of(scene.state))
 
 
-@once_per_state
-def outlines_of(state: State) -> list[Tree]:
+@cached_per_state
+def outlines_of(state: SharedState) -> list[Tree]:
     """The trees as the record alone has them: no box has its table yet."""
     if not state.stage.system.is_bracket:
         return []
@@ -64,7 +63,7 @@ def outlines_of(state: State) -> list[Tree]:
     return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
 
 
-def with_tables(scene: Scene, outlines: list[Tree]) -> list[Tree]:
+def with_tables(scene: Snapshot, outlines: list[Tree]) -> list[Tree]:
     """Only the tables of those who meet in these trees are read."""
     if not outlines:
         return []
@@ -82,7 +81,7 @@ def with_tables(scene: Scene, outlines: list[Tree]) -> list[Tree]:
     return [tree.redrawn(filled_in) for tree in outlines]
 
 
-def cut_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
+def split_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
     """Pieces that are at most so many boxes tall, a power of two, and so many rounds wide."""
     return [piece for tree in trees for piece in _pieces(tree, boxes, rounds)]
 
@@ -108,7 +107,7 @@ def _share(whole: Round, index: int, count: int) -> Round:
 
 
 class _Drawing:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: SharedState) -> None:
         self.state = state
         self.bracket = Bracket(state.stage)
         self._seeds = {one: seed for seed, one in enumerate(state.stage.entrants, start=1)}

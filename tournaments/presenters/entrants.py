@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
-from tournaments.models.entrants import NAMELESS, Entrant
+from tournaments.models.entrants import DELETED_PLAYER_NAME, Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.short_names import numbered, shortened
 
 
-class Contestant(NamedTuple):
+class EntrantInfo(NamedTuple):
     """What anybody may know of an entrant."""
 
     pk: int
@@ -28,12 +28,12 @@ class Contestant(NamedTuple):
         return self.name
 
 
-Named = Entrant | Contestant
+AnyEntrant = Entrant | EntrantInfo
 """Either will do wherever an entrant is only shown."""
 _Row = tuple[Any, ...]
 
 
-def contestants_of(tournament: Tournament, *, full_names: bool = False) -> list[Contestant]:
+def entrant_infos(tournament: Tournament, *, full_names: bool = False) -> list[EntrantInfo]:
     """In seed order, once the tournament has begun. No two have the same name.
 
     Typed names are as the public sees them, unless `full_names` asks for the organizers' view.
@@ -42,12 +42,14 @@ def contestants_of(tournament: Tournament, *, full_names: bool = False) -> list[
     return _named(rows, full_names or tournament.full_names)
 
 
-def as_shown(entrants: Collection[Entrant], *, full_names: bool = False) -> dict[int, Named]:
-    """These entrants by their ids, as `contestants_of` names them. Each may be of any tournament.
+def with_display_names(
+    entrants: Collection[Entrant], *, full_names: bool = False
+) -> dict[int, AnyEntrant]:
+    """These entrants by their ids, as `entrant_infos` names them. Each may be of any tournament.
 
     A typed name depends on the rest of its field, which is read only where there is one.
     """
-    shown: dict[int, Named] = {entrant.pk: entrant for entrant in entrants}
+    shown: dict[int, AnyEntrant] = {entrant.pk: entrant for entrant in entrants}
     if not (cups := {one.tournament_id for one in entrants if one.is_walk_up}):
         return shown
     fields: defaultdict[int, list[_Row]] = defaultdict(list)
@@ -75,10 +77,10 @@ def _rows(entrants: QuerySet[Entrant]) -> Iterable[_Row]:
     )
 
 
-def _named(rows: Sequence[_Row], full_names: bool) -> list[Contestant]:
+def _named(rows: Sequence[_Row], full_names: bool) -> list[EntrantInfo]:
     typed = _typed_names(tuple(row[:3] for row in rows), full_names)
     return [
-        Contestant._make([pk, username or typed.get(pk, NAMELESS), *rest, pk in typed])
+        EntrantInfo._make([pk, username or typed.get(pk, DELETED_PLAYER_NAME), *rest, pk in typed])
         for pk, username, _, *rest in rows
     ]
 

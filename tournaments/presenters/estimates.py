@@ -9,11 +9,11 @@ from tournaments.systems.planning import suggested_rounds
 from tournaments.systems.record import Record, System
 from tournaments.systems.words import counted
 
-USUAL_TURNOUT = 16
-MINUTES_A_GAME = {"fencing": 15}
-USUAL_MINUTES = 10
+DEFAULT_TURNOUT = 16
+MINUTES_PER_GAME = {"fencing": 15}
+DEFAULT_MINUTES_PER_GAME = 10
 """An allowance for the slowest table of a round, and for finding seats."""
-MINUTES_A_FURTHER_SEAT = 2
+MINUTES_PER_EXTRA_SEAT = 2
 
 
 class Estimate(NamedTuple):
@@ -38,24 +38,24 @@ def likely_turnout(tournament: Tournament) -> int:
     entrants = Entrant.objects.filter(tournament=tournament.pk or 0)
     if tournament.cap:
         entrants = entrants.filter(status=Entrant.Status.ENTERED)
-    return max(entrants.count(), tournament.cap or USUAL_TURNOUT)
+    return max(entrants.count(), tournament.cap or DEFAULT_TURNOUT)
 
 
-def rehearse(tournament: Tournament, turnout: int) -> Record[int]:
+def trial_record(tournament: Tournament, turnout: int) -> Record[int]:
     """The record that it would start with. Raises Malformed if it could not."""
     return first_record(tournament, [Entrant(pk=number + 1) for number in range(turnout)])
 
 
 def estimate(tournament: Tournament, turnout: int) -> Estimate:
     turnout = min(turnout, tournament.cap or turnout)
-    record = rehearse(tournament, turnout)
+    record = trial_record(tournament, turnout)
     pool_size = tournament.pool_size if record.pools else None
     suits = suggested_rounds(
         record.system, turnout, table_size=record.table_size, pool_size=pool_size
     )
     rounds = record.planned_rounds or suits
-    pace = MINUTES_A_GAME.get(tournament.game, USUAL_MINUTES)
-    first_pace = pace + MINUTES_A_FURTHER_SEAT * (record.table_size - 2)
+    pace = MINUTES_PER_GAME.get(tournament.game, DEFAULT_MINUTES_PER_GAME)
+    first_pace = pace + MINUTES_PER_EXTRA_SEAT * (record.table_size - 2)
     minutes = rounds * record.best_of * first_pace
     cut_size = cut_rounds = 0
     if record.cut:

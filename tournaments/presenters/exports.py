@@ -7,27 +7,27 @@ from itertools import count
 from games.rules.protocol import Json
 from tournaments.presenters import standings
 from tournaments.presenters.boxes import box_of
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.snapshot import Snapshot
 from tournaments.systems import results, writing
 from tournaments.systems.record import Cut, Number, Record
 
 
-def named_record(scene: Scene) -> Json:
+def named_record(scene: Snapshot) -> Json:
     """The record with names for ids. Namesakes are numbered, in seed order."""
     record = scene.record
     return {"name": scene.tournament.name, **writing.write(_renamed(record, _ids_for(record)))}
 
 
-def standings_sheet(scene: Scene) -> Iterator[list[object]]:
+def standings_sheet(scene: Snapshot) -> Iterator[list[object]]:
     tiebreaks = [column.name for column in standings.columns_of(scene.record)]
     yield ["place", "name", "club", "won", "drawn", "lost", "points", *tiebreaks, "status", "why"]
-    for row in standings.rows_in(scene.state):
+    for row in standings.rows_of(scene.state):
         figures = map(as_number, [row.points, *row.tiebreaks.values()])
         entrant = row.entrant
         yield [row.place, str(entrant), entrant.club, *row.tally, *figures, row.status, row.why]
 
 
-def tables_sheet(scene: Scene) -> Iterator[list[object]]:
+def tables_sheet(scene: Snapshot) -> Iterator[list[object]]:
     """A row for each seat, so that tables of any size fit."""
     yield ["stage", "round", "table", "name", "score", "won", "ending"]
     for table in scene.tables():

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.standings import tally_of
 from tournaments.systems import points_standings, round_robin
 from tournaments.systems.ledger import Ledger, is_struck
@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 
 
 class Line(NamedTuple):
-    entrant: Named
+    entrant: AnyEntrant
     cells: list[Cell]
     has_played: bool
     won: int
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
     lines: list[Line]
 
     @property
-    def bouts(self) -> list[tuple[tuple[int, Named], tuple[int, Named]]]:
+    def bouts(self) -> list[tuple[tuple[int, AnyEntrant], tuple[int, AnyEntrant]]]:
         """In the order to play them, with each player's number in the grid."""
         numbered = [(number, line.entrant) for number, line in enumerate(self.lines, start=1)]
         return [bout for bouts in round_robin.schedule(numbered) for bout in bouts]
@@ -60,12 +60,12 @@ def groups_of(record: Record[int]) -> list[tuple[int, tuple[int, ...]]]:
     return list(enumerate(record.groups, start=1)) if has_grids else []
 
 
-def grids_of(scene: Scene, groups: Sequence[tuple[int, tuple[int, ...]]] = ()) -> list[Grid]:
+def grids_of(scene: Snapshot, groups: Sequence[tuple[int, tuple[int, ...]]] = ()) -> list[Grid]:
     """Of these groups, or of all."""
     return [_grid(scene, *group) for group in groups or groups_of(scene.record)]
 
 
-def _grid(scene: Scene, number: int, group: tuple[int, ...]) -> Grid:
+def _grid(scene: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
     record, members = scene.record, set(group)
     bouts = tuple(bout for bouts in record.rounds for bout in bouts if bout.seats[0] in members)
     alone = replace(record, entrants=group, rounds=(bouts,), pools=(), cut=None)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.state import State, once_per_state
+from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.snapshot import SharedState, cached_per_state
 from tournaments.systems import cuts, points_standings
 from tournaments.systems.ledger import Game, Ledger
 from tournaments.systems.record import Number, Record, System
@@ -43,7 +43,7 @@ class Tally(NamedTuple):
 
 
 class Row(NamedTuple):
-    entrant: Named
+    entrant: AnyEntrant
     place: int | None
     """None for somebody who never showed up."""
     tally: Tally
@@ -72,8 +72,8 @@ def has_points(record: Record[int]) -> bool:
     return record.system in (System.SWISS, System.ROUND_ROBIN)
 
 
-@once_per_state
-def rows_in(state: State) -> list[Row]:
+@cached_per_state
+def rows_of(state: SharedState) -> list[Row]:
     """Points and tie-breaks are the first stage's. Wins and losses are the whole event's."""
     record, columns, games = state.record, columns_of(state.record), Ledger(state.record).games
     later = Ledger(state.stage).games if state.is_past_cut else {}
@@ -112,7 +112,7 @@ def tally_of(games: Sequence[Game[int]]) -> Tally:
     return Tally(won, drawn, len(games) - won - drawn)
 
 
-def _status(state: State, entrant: int, contenders: set[int]) -> str:
+def _status(state: SharedState, entrant: int, contenders: set[int]) -> str:
     if entrant in state.record.disqualified or entrant in state.stage.disqualified:
         return "disqualified"
     if entrant in state.record.dropped or entrant in state.stage.dropped:

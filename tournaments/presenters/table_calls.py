@@ -8,14 +8,14 @@ from games.matches.queries import deciding_match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named, as_shown
+from tournaments.presenters.entrants import AnyEntrant, with_display_names
 from tournaments.presenters.fingerprints import digest
-from tournaments.presenters.reports import reports_at
 from tournaments.services import check_in
+from tournaments.services.reports import reports_at
 from tournaments.systems.words import listed
 
 
-class Call(NamedTuple):
+class TableCall(NamedTuple):
     entry: Entrant
     kind: str
     """`check-in`, `online`, `paper`, `confirm` or `bye`."""
@@ -31,7 +31,7 @@ class Call(NamedTuple):
         return digest([self.entry.pk, self.words, self.table and self.table.pk])
 
 
-def stamp_of(entries: list[Entrant]) -> str:
+def calls_fingerprint(entries: list[Entrant]) -> str:
     """Changes whenever their calls might."""
     return digest(
         [
@@ -47,15 +47,15 @@ def stamp_of(entries: list[Entrant]) -> str:
     )
 
 
-def calls_to(entries: list[Entrant]) -> list[Call]:
-    return [call for entry in entries if (call := call_to(entry))]
+def calls_for(entries: list[Entrant]) -> list[TableCall]:
+    return [call for entry in entries if (call := call_for(entry))]
 
 
-def call_to(entry: Entrant) -> Call | None:
+def call_for(entry: Entrant) -> TableCall | None:
     tournament = entry.tournament
     page = tournament.get_absolute_url()
     if check_in.is_open(tournament) and not entry.checked_in_at:
-        return Call(entry, "check-in", "Check-in is open.", "Check in", page)
+        return TableCall(entry, "check-in", "Check-in is open.", "Check in", page)
     if tournament.status != Tournament.Status.RUNNING or entry.status != Entrant.Status.ENTERED:
         return None
     tables = tournament.tables.filter(struck=False, sides__entrant=entry)
@@ -63,17 +63,17 @@ def call_to(entry: Entrant) -> Call | None:
     if table and not table.ending:
         return _to_table(entry, table)
     if _has_bye(entry, table):
-        return Call(entry, "bye", "You have a bye, so you sit this round out.", "See it", page)
+        return TableCall(entry, "bye", "You have a bye, so you sit this round out.", "See it", page)
     return None
 
 
-def players_at(table: Table) -> dict[int, Named]:
+def players_at(table: Table) -> dict[int, AnyEntrant]:
     """By their ids, as the public sees them."""
     sides = table.sides.select_related("entrant__user").defer("entrant__kit")
-    return as_shown([side.entrant for side in sides])
+    return with_display_names([side.entrant for side in sides])
 
 
-def _to_table(entry: Entrant, table: Table) -> Call:
+def _to_table(entry: Entrant, table: Table) -> TableCall:
     opponents = listed([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
     url = f"{entry.tournament.get_absolute_url()}#my-call"
     if table.match:
@@ -85,7 +85,7 @@ def _to_table(entry: Entrant, table: Table) -> Call:
     else:
         kind, action = "paper", "Your table"
         words = f"You play {opponents} at table {table.station}."
-    return Call(entry, kind, words, action, url, table, opponents)
+    return TableCall(entry, kind, words, action, url, table, opponents)
 
 
 def _has_bye(entry: Entrant, latest: Table | None) -> bool:

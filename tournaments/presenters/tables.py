@@ -11,7 +11,7 @@ from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 
 
-class Sitting(NamedTuple):
+class TableInfo(NamedTuple):
     """A table, and who sits at it."""
 
     pk: int
@@ -28,14 +28,14 @@ class Sitting(NamedTuple):
     """Entrants' ids."""
 
 
-def sittings_of(tables: QuerySet[Table]) -> list[Sitting]:
+def table_infos(tables: QuerySet[Table]) -> list[TableInfo]:
     """A table that opens between the two queries is left out."""
     sides = Side.objects.filter(table__in=tables.order_by().values("pk"))
     seats: defaultdict[int, list[int]] = defaultdict(list)
     for table_id, entrant_id in sides.values_list("table", "entrant"):
         seats[table_id].append(entrant_id)
-    rows = tables.values_list(*Sitting._fields[:-1])
-    return [Sitting._make([*row, tuple(seats[row[0]])]) for row in rows if row[0] in seats]
+    rows = tables.values_list(*TableInfo._fields[:-1])
+    return [TableInfo._make([*row, tuple(seats[row[0]])]) for row in rows if row[0] in seats]
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:

@@ -6,9 +6,9 @@ from django.db.models.functions import Coalesce
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import (
-    Named,
-    as_shown,
+    AnyEntrant,
     entrants_of,  # noqa: F401
+    with_display_names,
 )
 from tournaments.presenters.tables import tables_of  # noqa: F401
 
@@ -40,20 +40,20 @@ def champions() -> QuerySet[Entrant]:
     return Entrant.objects.filter(place=1).select_related("user").defer("kit")
 
 
-def champions_of(tournament: Tournament, *, full_names: bool = False) -> list[Named]:
+def champions_of(tournament: Tournament, *, full_names: bool = False) -> list[AnyEntrant]:
     is_over = tournament.status == Tournament.Status.FINISHED
     first = list(champions().filter(tournament=tournament)) if is_over else []
-    return list(as_shown(first, full_names=full_names).values())
+    return list(with_display_names(first, full_names=full_names).values())
 
 
 def past_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
 
 
-def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[Named]]]:
+def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[AnyEntrant]]]:
     """Each with its champions, as the public sees them."""
-    won: dict[int, tuple[Tournament, list[Named]]] = {one.pk: (one, []) for one in tournaments}
-    shown = as_shown(first := list(champions().filter(tournament__in=won)))
+    won: dict[int, tuple[Tournament, list[AnyEntrant]]] = {one.pk: (one, []) for one in tournaments}
+    shown = with_display_names(first := list(champions().filter(tournament__in=won)))
     for entrant in first:
         won[entrant.tournament_id][1].append(shown[entrant.pk])
     return list(won.values())

@@ -18,8 +18,8 @@ from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import as_json, exports
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.table_calls import calls_to
+from tournaments.presenters.snapshot import Snapshot
+from tournaments.presenters.table_calls import calls_for
 from tournaments.presenters.tournaments import current_entries, with_turnout
 from tournaments.services.permissions import may_run, may_see_entrants
 
@@ -92,16 +92,16 @@ class RecordView(PublicView):
 
 class MyTablesView(APIView):
     def get(self, request: Request) -> Response:
-        return _paged(request, calls_to(current_entries(request.user.pk)), as_json.call)
+        return _paged(request, calls_for(current_entries(request.user.pk)), as_json.call)
 
 
 def _counted() -> QuerySet[Tournament]:
     return with_turnout(Tournament.objects.all())
 
 
-def _scene(request: Request, slug: str) -> Scene:
+def _scene(request: Request, slug: str) -> Snapshot:
     tournament = get_object_or_404(Tournament, slug=slug)
-    return Scene(tournament, is_for_organizer=may_run(request.user, tournament))
+    return Snapshot(tournament, is_for_organizer=may_run(request.user, tournament))
 
 
 def _paged(

@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tournaments.presenters import tabs, tournaments
-from tournaments.presenters.progress import prospects_of
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.table_calls import call_to
-from tournaments.public.live import live_page
+from tournaments.presenters.snapshot import Snapshot
+from tournaments.presenters.status import player_status
+from tournaments.presenters.table_calls import call_for
+from tournaments.public.live_page import live_page
 
 PAGE_SIZE = 50
 
@@ -31,12 +31,12 @@ def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
     return live_page(request, slug, "tournament", partial(_page, request), is_on_show=False)
 
 
-def _page(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+def _page(request: HttpRequest, scene: Snapshot) -> dict[str, Any]:
     tournament, me = scene.tournament, scene.entry_of(request.user.pk)
     context: dict[str, Any] = {"me": me, "may_run": scene.is_for_organizer}
     if not tournament.has_begun:
-        return context | tabs.field_context(scene, request.user)
+        return context | tabs.entrants_context(scene, request.user)
     if me:
-        context["call"] = call = call_to(me)
-        context["prospects"] = "" if call and call.table else prospects_of(scene, me)
-    return context | tabs.chosen_tab(scene, request.GET, me)
+        context["call"] = call = call_for(me)
+        context["prospects"] = "" if call and call.table else player_status(scene, me)
+    return context | tabs.tab_context(scene, request.GET, me)

@@ -8,7 +8,7 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services import check_in, registration
 
 
-def my_entry(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
+def entry_context(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
     """Where a visitor stands before the start, and what they can do about it."""
     me = tournament.entrants.filter(user_id=user_id).first() if user_id else None
     form = DeckForm(engine=tournament.engine, user_id=user_id)
@@ -16,7 +16,7 @@ def my_entry(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
         "tournament": tournament,
         "me": me,
         "form": form,
-        "room": registration.room_in(tournament),
+        "room": registration.free_places(tournament),
         "place_in_queue": me and registration.place_in_queue(me),
         "check_in_is_open": check_in.is_open(tournament),
         **(_my_deck(me, form) if me and tournament.engine.has_kits else {}),

@@ -10,7 +10,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, client_address
 from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
-from tournaments.registration.presenters import my_entry
+from tournaments.registration.presenters import entry_context
 from tournaments.services import check_in as check_in_services
 from tournaments.services import claims, registration
 
@@ -34,8 +34,8 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
             details = {"tournament_id": tournament.pk, "key": key, **form.cleaned_data}
             act_on_post(request, check_in_services.check_in, **details)
         return redirect(tournament)
-    context = my_entry(tournament, request.user.pk)
-    context["has_scanned"] = check_in_services.accepts(tournament, key)
+    context = entry_context(tournament, request.user.pk)
+    context["has_scanned"] = check_in_services.is_valid_key(tournament, key)
     return render(request, "tournaments/entering/check_in.html", context)
 
 

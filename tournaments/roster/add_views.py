@@ -13,16 +13,16 @@ from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList
 from fmsf_site.core.spreadsheets.uploads import Upload
 from fmsf_site.core.text import folded
-from tournaments.control.access import for_organizers
+from tournaments.decorators import organizer_view
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.roster import previews
-from tournaments.roster.forms import LateForm, ListForm, WalkUpForm
+from tournaments.roster.entrant_import import previews
+from tournaments.roster.forms import LateEntryForm, ListForm, WalkUpForm
 from tournaments.services import check_in, entrant_status, registration, roster
 
 
-@for_organizers
-def add_one(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+@organizer_view
+def add_entrant(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     initial = {"checked_in": check_in.is_open(tournament)}
     form = WalkUpForm(request.POST or None, tournament=tournament, initial=initial)
     if form.is_valid():
@@ -38,7 +38,7 @@ def add_one(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     return render(request, "tournaments/roster/add.html", {"tournament": tournament, "form": form})
 
 
-@for_organizers
+@organizer_view
 def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     is_list = request.method == "POST" and not {"sealed", "kept"} & request.POST.keys()
     form = ListForm(request.POST, request.FILES) if is_list else ListForm()
@@ -79,7 +79,7 @@ def _add(tournament: Tournament, typed: dict[str, Any], *, by: int) -> Entrant:
         by=by,
     )
     if entrant.status == Entrant.Status.ABSENT:
-        choices = {name: typed.get(name, False) for name in LateForm.base_fields}
+        choices = {name: typed.get(name, False) for name in LateEntryForm.base_fields}
         entrant_status.enter_late(
             tournament_id=tournament.pk, entrant_id=entrant.pk, by=by, **choices
         )
@@ -91,7 +91,7 @@ def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> Walk
     if refusal.code != "double":
         form.add_error(None, refusal.detail)
         return form
-    namesakes = roster.names_in(tournament)[folded(form.cleaned_data["name"])]
+    namesakes = roster.name_counts(tournament)[folded(form.cleaned_data["name"])]
     form = WalkUpForm(form.cleaned_data | {"namesakes": namesakes}, tournament=tournament)
     form.add_error("name", f"{refusal.detail} If this is somebody else, tap Add again.")
     return form
@@ -99,9 +99,9 @@ def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> Walk
 
 @transaction.atomic
 def _import(request: HttpRequest, tournament: Tournament) -> int:
-    registration.while_open(tournament.pk)
+    registration.lock_for_registration(tournament.pk)
     ticked = request.POST.getlist("double")
-    walk_ups = previews.chosen(tournament, request.POST["sealed"], doubles=ticked)
+    walk_ups = previews.confirmed_walk_ups(tournament, request.POST["sealed"], doubles=ticked)
     roster.add(
         tournament_id=tournament.pk,
         walk_ups=walk_ups,

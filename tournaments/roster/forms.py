@@ -5,7 +5,7 @@ from django import forms
 from fmsf_site.core.http import read_upload
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.roster.entrant_lists import MAX_NAME_LENGTH
+from tournaments.roster.entrant_import.reader import MAX_NAME_LENGTH
 from tournaments.systems.validation import MAX_ENTRANTS
 
 
@@ -36,14 +36,14 @@ class DetailsForm(forms.Form):
         return str(self.cleaned_data["email"]).lower()
 
 
-class LateForm(forms.Form):
+class LateEntryForm(forms.Form):
     """The choices that a Swiss has for somebody who comes after the start."""
 
     with_byes = forms.BooleanField(label="Missed rounds are byes, not losses", required=False)
     plays_this_round = forms.BooleanField(label="Plays in this round", required=False)
 
 
-class WalkUpForm(LateForm, DetailsForm):
+class WalkUpForm(LateEntryForm, DetailsForm):
     checked_in = forms.BooleanField(label="Is here: check them in", required=False)
     namesakes = forms.IntegerField(required=False, min_value=0, widget=forms.HiddenInput)
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from fmsf_site.core.pagination import Lazily
 from fmsf_site.core.text import contains_every_word
-from tournaments.models.entrants import NAMELESS, Entrant
+from tournaments.models.entrants import DELETED_PLAYER_NAME, Entrant
 from tournaments.models.tournaments import Tournament
 
 
-class Line(NamedTuple):
+class RosterLine(NamedTuple):
     pk: int
     status: str
     rank: int | None
@@ -16,25 +16,29 @@ class Line(NamedTuple):
     """What it can be found by."""
 
 
-def is_ranking(tournament: Tournament) -> bool:
+def is_seeded_by_hand(tournament: Tournament) -> bool:
     return not tournament.has_begun and tournament.seeding == Tournament.Seeding.ORGANIZER
 
 
-def lines_of(tournament: Tournament) -> list[Line]:
+def lines_of(tournament: Tournament) -> list[RosterLine]:
     """Those with a place come first."""
     columns = ["pk", "status", "rank", "user__username", "name", "club", "email"]
     rows = tournament.entrants.values_list(*columns)
     lines = [
-        Line(pk, status, rank, f"{username or name or NAMELESS} {name} {club} {email}")
+        RosterLine(
+            pk, status, rank, f"{username or name or DELETED_PLAYER_NAME} {name} {club} {email}"
+        )
         for pk, status, rank, username, name, club, email in rows
     ]
     entered = [line for line in lines if line.status == Entrant.Status.ENTERED]
-    if is_ranking(tournament):
+    if is_seeded_by_hand(tournament):
         entered.sort(key=lambda line: (line.rank is None, line.rank))
     return entered + [line for line in lines if line.status != Entrant.Status.ENTERED]
 
 
-def sought(tournament: Tournament, lines: list[Line], search: str) -> Lazily[tuple[int, Entrant]]:
+def search_lines(
+    tournament: Tournament, lines: list[RosterLine], search: str
+) -> Lazily[tuple[int, Entrant]]:
     """Each with their number in the whole list."""
     found = [
         (number, line.pk)

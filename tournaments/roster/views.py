@@ -8,20 +8,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
-from tournaments.control.access import for_organizers
+from tournaments.decorators import organizer_view
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import as_shown
+from tournaments.presenters.entrants import with_display_names
 from tournaments.roster import presenters
-from tournaments.roster.forms import EntrantForm, LateForm, SeedForm, SeedingForm
-from tournaments.roster.signs import slip_for
+from tournaments.roster.forms import EntrantForm, LateEntryForm, SeedForm, SeedingForm
+from tournaments.roster.print_views import slip_for
 from tournaments.services import claims, entrant_status, roster
 
 PAGE_SIZE = 50
 
 
-@for_organizers
-def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+@organizer_view
+def entrant_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         try:
             _act_on_list(request, {"tournament_id": tournament.pk, "by": signed_in_id(request)})
@@ -29,9 +29,9 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             messages.error(request, refusal.detail)
         return redirect(request.get_full_path())
     search, everybody = request.GET.get("q", ""), presenters.lines_of(tournament)
-    found = presenters.sought(tournament, everybody, search)
+    found = presenters.search_lines(tournament, everybody, search)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = as_shown([entrant for _, entrant in page])
+    shown = with_display_names([entrant for _, entrant in page])
     context = {
         "tournament": tournament,
         "page": page,
@@ -41,13 +41,13 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "waiting": sum(line.status == Entrant.Status.WAITING for line in everybody),
         "here": tournament.entrants.exclude(checked_in_at=None).count(),
         "form": SeedingForm(initial={"seeding": tournament.seeding}),
-        "is_ranking": presenters.is_ranking(tournament),
+        "is_ranking": presenters.is_seeded_by_hand(tournament),
     }
     return render(request, "tournaments/roster/entrants.html", context)
 
 
-@for_organizers
-def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
+@organizer_view
+def entrant_detail(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     entrant = get_object_or_404(tournament.entrants, pk=entrant_id)
     form = EntrantForm(request.POST if request.POST.get("do") == "save" else None, entrant=entrant)
     if request.method == "POST" and not form.errors:
@@ -63,8 +63,8 @@ def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -
     if entrant.name and not entrant.user_id:
         context["slip"] = slip_for(request, *claims.claims_for([entrant]))
     if tournament.system == Tournament.System.SWISS:
-        context["late_form"] = LateForm()
-    if presenters.is_ranking(tournament) and entrant.status == Entrant.Status.ENTERED:
+        context["late_form"] = LateEntryForm()
+    if presenters.is_seeded_by_hand(tournament) and entrant.status == Entrant.Status.ENTERED:
         rank = roster.in_organizers_order(tournament).index(entrant) + 1
         context["seed_form"] = SeedForm(initial={"rank": rank})
     return render(request, "tournaments/roster/entrant.html", context)
@@ -73,11 +73,11 @@ def one_entrant(request: HttpRequest, tournament: Tournament, entrant_id: int) -
 def _act_on_list(request: HttpRequest, where: dict[str, Any]) -> None:
     match request.POST.get("do", "").split():
         case ["in" | "out" as way, number] if number.isdecimal() and len(number) < 19:
-            roster.tick(**where, entrant_id=int(number), here=way == "in")
+            roster.set_checked_in(**where, entrant_id=int(number), here=way == "in")
         case ["everybody"]:
-            roster.tick(**where, entrant_id=None, here=True)
+            roster.set_checked_in(**where, entrant_id=None, here=True)
         case ["seeding"]:
-            roster.seed_by(**where, **_read(SeedingForm(request.POST)))
+            roster.set_seeding(**where, **_read(SeedingForm(request.POST)))
         case _:
             raise invalid("Choose what to do.")
 
@@ -87,13 +87,13 @@ def _act_on_one(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) ->
         case "save":
             roster.edit(**who, **form.cleaned_data)
         case "seed":
-            roster.move(**who, **_read(SeedForm(request.POST)))
+            roster.set_rank(**who, **_read(SeedForm(request.POST)))
         case "let-in":
-            roster.let_in(**who)
+            roster.admit(**who)
         case "enter-late":
-            entrant_status.enter_late(**who, **_read(LateForm(request.POST)))
+            entrant_status.enter_late(**who, **_read(LateEntryForm(request.POST)))
         case "take-back":
-            claims.take_back(**who)
+            claims.revoke_claim(**who)
         case "remove":
             roster.remove(**who)
         case _:

@@ -1,5 +1,7 @@
 """The one way for a tournament to go forward."""
 
+from typing import NamedTuple
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -9,8 +11,11 @@ from games.rules.protocol import Malformed
 from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
 from tournaments.services import results, start
-from tournaments.services.transaction import desk_of, lock
+from tournaments.services.transaction import edit_tournament, lock_tournament
+from tournaments.systems import swiss
+from tournaments.systems.record import Record, System
 from tournaments.systems.results import Ending
+from tournaments.systems.tournament import cut_reached, is_over
 
 TOO_FEW = "It takes at least two players."
 
@@ -29,13 +34,13 @@ def advance(*, tournament_id: int) -> None:
             tournament.version += 1
             tournament.save(update_fields=["status", "warnings", "version"])
     elif tournament.status == Tournament.Status.RUNNING:
-        with desk_of(tournament_id):
+        with edit_tournament(tournament_id):
             pass
 
 
 @transaction.atomic
 def start_now(*, tournament_id: int, by: int | None = None) -> None:
-    tournament = lock(tournament_id)
+    tournament = lock_tournament(tournament_id)
     if tournament.status != Tournament.Status.REGISTERING:
         raise Refusal("closed", "It is not waiting to start.")
     tournament.starts_at = timezone.now()
@@ -45,13 +50,13 @@ def start_now(*, tournament_id: int, by: int | None = None) -> None:
 
 def award_table(*, side: Side) -> None:
     """Send one player through, as when the other has not come or has walked away."""
-    with desk_of(side.table.tournament_id) as desk:
-        table = results.open_table(desk, side.table_id)
+    with edit_tournament(side.table.tournament_id) as desk:
+        table = results.get_open_table(desk, side.table_id)
         if table.match_id:
             award(match_id=table.match_id, seat=side.seat)
             desk.take_online_results()
         else:
-            results.put(desk, table, winners=[side.entrant_id], ending=Ending.FORFEIT)
+            results.record_result(desk, table, winners=[side.entrant_id], ending=Ending.FORFEIT)
 
 
 def _start(tournament: Tournament, *, by: int | None = None) -> None:
@@ -62,6 +67,49 @@ def _start(tournament: Tournament, *, by: int | None = None) -> None:
         start.begin(tournament)
     except Malformed as problem:
         raise invalid(str(problem)) from None
-    with desk_of(tournament.pk, by=by) as desk:
+    with edit_tournament(tournament.pk, by=by) as desk:
         desk.open_tables()
         desk.log("started it")
+
+
+class NextStep(NamedTuple):
+    key: str
+    words: str
+
+
+def next_step(record: Record[int]) -> NextStep | None:
+    """What a go-ahead would do now. It pairs nothing, and so is cheap."""
+    if is_over(record):
+        return None
+    if cut := cut_reached(record):
+        return None if cut.bracket.entrants else NextStep("cut", "Make the cut")
+    if record.system is not System.SWISS:
+        return None
+    number, waiting = swiss.current_round(record)
+    if not waiting:
+        return None
+    if len(waiting) == len(record.active):
+        return NextStep(f"round-{number}", f"Pair round {number}")
+    return NextStep(f"rest-of-round-{number}", f"Pair the rest of round {number}")
+
+
+def go_ahead(*, tournament_id: int, step: str, by: int | None = None) -> None:
+    """`step` is the key that the organizer was shown, so a stale tap opens no later round."""
+    with edit_tournament(tournament_id, by=by) as desk:
+        if desk.tournament.paused:
+            raise Refusal("paused", "The tournament is paused. Resume it first.")
+        due = next_step(desk.record)
+        if due is None or due.key != step:
+            raise Refusal("done", "That has been done already, so nothing was changed.")
+        desk.open_tables()
+        desk.log("made the cut" if step == "cut" else f"paired {step.replace('-', ' ')}")
+
+
+def set_paused(*, tournament_id: int, paused: bool, by: int | None = None) -> None:
+    """While it is paused no table opens, and those that are open play on. Safe to repeat."""
+    with edit_tournament(tournament_id, by=by) as desk:
+        if paused and not desk.tournament.paused:
+            desk.tournament.paused = True
+            desk.log("paused it")
+        elif desk.tournament.paused and not paused:
+            desk.resume()

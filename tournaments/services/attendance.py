@@ -10,7 +10,9 @@ from django.utils import timezone
 from games.models import ABORTED, Departure, Seat
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
+from tournaments.systems import results
 from tournaments.systems.record import Record, System
+from tournaments.systems.results import Ending
 from tournaments.systems.tournament import still_in
 
 NOBODY_CAME = (
@@ -115,3 +117,20 @@ def _is_seated(how: Q = _HAS_COME) -> Exists:
 def _empty_tables() -> QuerySet[Table]:
     somebody = Seat.objects.filter(_HAS_COME, match=OuterRef("match"))
     return Table.objects.filter(~Exists(somebody), ending="", match__isnull=False)
+
+
+def absentees(result: results.Table[int], so_far: Collection[int] = ()) -> set[int]:
+    """Those who lost by forfeit. A larger table can be played without those absent `so_far`."""
+    losers = set(result.seats) - set(result.winners)
+    if result.ending is not Ending.PLAYED:
+        return losers if len(result.seats) > 1 else set()
+    return losers.intersection(so_far) if len(result.seats) - len(so_far) > 1 else set()
+
+
+def absent_at(table: Table) -> set[int]:
+    return {side.entrant_id for side in table.sides.all() if side.absent}
+
+
+def mark_absent(table: Table, absent: Collection[int]) -> None:
+    table.sides.update(absent=False)
+    table.sides.filter(entrant__in=absent, won=False).update(absent=True)

@@ -18,12 +18,12 @@ def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "")
 
     On paper it takes the sign's `key`.
     """
-    tournament = registration.while_open(tournament_id)
+    tournament = registration.lock_for_registration(tournament_id)
     if not tournament.check_in_minutes:
         raise Refusal("no-check-in", "This tournament has no check-in. Registering is enough.")
     if not is_open(tournament):
         raise Refusal("too-early", "Check-in has not opened yet.")
-    if not accepts(tournament, key):
+    if not is_valid_key(tournament, key):
         detail = "Scan the check-in sign where the tournament is played, or ask an organizer."
         raise Refusal("needs-sign", detail, HTTPStatus.FORBIDDEN)
     entrant = tournament.entrants.filter(user_id=user_id).first()
@@ -33,7 +33,7 @@ def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "")
         entrant.checked_in_at = timezone.now()
         entrant.save(update_fields=["checked_in_at"])
         tournament.refresh_from_db(fields=["version"])
-        registration.settle(tournament)
+        registration.entrants_changed(tournament)
     return entrant
 
 
@@ -46,5 +46,5 @@ def is_open(tournament: Tournament) -> bool:
     )
 
 
-def accepts(tournament: Tournament, key: str) -> bool:
+def is_valid_key(tournament: Tournament, key: str) -> bool:
     return tournament.online or constant_time_compare(key, tournament.sign_key)

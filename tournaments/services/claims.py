@@ -9,17 +9,17 @@ from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.guess_limits import Guesser
-from tournaments.leaderboards.services import refresh
 from tournaments.models.claims import Claim
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import registration
 from tournaments.services.history import log_change
-from tournaments.services.roster import entrant_of
-from tournaments.services.transaction import lock
+from tournaments.services.ratings import rating_updates
+from tournaments.services.roster import get_entrant
+from tournaments.services.transaction import lock_tournament
 from tournaments.signals import places_changed
 
-UNKNOWN = "No entry has that code. Check it letter by letter, or ask an organizer."
+UNKNOWN_CODE = "No entry has that code. Check it letter by letter, or ask an organizer."
 
 
 def claims_for(walk_ups: Sequence[Entrant]) -> list[Claim]:
@@ -37,7 +37,7 @@ def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
     entrant = entrants.filter(claim__code=codes.normalise(code)).first()
     Guesser("claim", account=user_id, address=address).judge(right=entrant is not None)
     if entrant is None:
-        raise not_found(UNKNOWN)
+        raise not_found(UNKNOWN_CODE)
     _check_may_have(entrant, user_id)
     return entrant
 
@@ -45,10 +45,10 @@ def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
 def claim(*, user_id: int, code: str, address: str = "") -> Entrant:
     found = look_up(user_id=user_id, code=code, address=address)
     with transaction.atomic():
-        tournament = lock(found.tournament_id)
+        tournament = lock_tournament(found.tournament_id)
         entrant = tournament.entrants.filter(claim__code=codes.normalise(code)).first()
         if entrant is None:
-            raise not_found(UNKNOWN)
+            raise not_found(UNKNOWN_CODE)
         _check_may_have(entrant, user_id)
         if entrant.user_id is None:
             _hand_over(tournament, entrant, user_id)
@@ -57,10 +57,10 @@ def claim(*, user_id: int, code: str, address: str = "") -> Entrant:
 
 
 @transaction.atomic
-def take_back(*, tournament_id: int, entrant_id: int, by: int) -> None:
+def revoke_claim(*, tournament_id: int, entrant_id: int, by: int) -> None:
     """For a code that went to the wrong person. The entry gets a new one."""
-    tournament = lock(tournament_id)
-    entrant = entrant_of(tournament, entrant_id)
+    tournament = lock_tournament(tournament_id)
+    entrant = get_entrant(tournament, entrant_id)
     if not (entrant.user_id and entrant.name):
         raise Refusal("not-claimed", "Nobody has claimed this entry.")
     if entrant.sides.exclude(table__match=None).exists():
@@ -91,8 +91,8 @@ def _hand_over(tournament: Tournament, entrant: Entrant, user_id: int | None) ->
     # Somebody who has been playing on paper is not expecting their next table on a phone.
     entrant.on_paper |= tournament.has_begun
     entrant.save(update_fields=["user", "on_paper", "deck"])
-    registration.settle(tournament)
+    registration.entrants_changed(tournament)
     if tournament.has_begun:
-        refresh.mark_stale(game=tournament.game)
+        rating_updates.mark_stale(game=tournament.game)
     if tournament.status == Tournament.Status.FINISHED:
         places_changed.send(sender=Tournament, tournament=tournament)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tournaments.presenters.tables import sittings_of
+from tournaments.presenters.tables import table_infos
 from tournaments.services import prizes
-from tournaments.services.records import Fact, Key, facts_of, key_of
-from tournaments.services.results import in_words
-from tournaments.services.transaction import Desk, goes_on_alone
+from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
+from tournaments.services.results import describe_result
+from tournaments.services.transaction import TournamentEditor, advances_automatically
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
@@ -24,7 +24,7 @@ from tournaments.systems.words import counted
 
 MAX_PLACES = 10
 
-_Facts = dict[Key, Fact]
+_Facts = dict[TableKey, RecordedTable]
 
 
 class Consequences(NamedTuple):
@@ -33,13 +33,15 @@ class Consequences(NamedTuple):
     for_now: list[str]
 
 
-def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -> Consequences:
+def consequences_of(
+    desk: TournamentEditor, record: Record[int], pairings: Sequence[Pairing[int]] = ()
+) -> Consequences:
     """`record` with `pairings` seated, and then whatever the desk would open by itself."""
     tournament, before = desk.tournament, desk.record
     after = changes.start(record, [pairing.seats for pairing in pairings])
-    while goes_on_alone(tournament, after) and (due := pair(after).tables):
+    while advances_automatically(tournament, after) and (due := pair(after).tables):
         after = changes.start(after, due)
-    facts = facts_of(before), facts_of(after)
+    facts = recorded_tables(before), recorded_tables(after)
     certain = [*_seeds(before, after), *_results(before, after, *facts), *_tables(desk, *facts)]
     if is_over(after):
         places = final_places(after)
@@ -48,13 +50,13 @@ def of(desk: Desk, record: Record[int], pairings: Sequence[Pairing[int]] = ()) -
         else:
             first = after.listed(champions(after)) or "nobody"
             certain.append(f"The tournament ends, with {first} in first place.")
-        return Consequences(certain, prizes.would_move(tournament, places, after), [])
+        return Consequences(certain, prizes.preview_changes(tournament, places, after), [])
     if is_over(before):
         certain.append("The tournament is no longer over, and has no final places until it is.")
     # Halfway through a bracket, everybody who is still in shares first place.
     in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
     for_now = [] if in_bracket else _places(before, places_of(before), places_of(after))
-    return Consequences(certain, prizes.would_move(tournament, {}, after), for_now)
+    return Consequences(certain, prizes.preview_changes(tournament, {}, after), for_now)
 
 
 def _seeds(before: Record[int], after: Record[int]) -> Iterator[str]:
@@ -66,21 +68,21 @@ def _seeds(before: Record[int], after: Record[int]) -> Iterator[str]:
 def _results(before: Record[int], after: Record[int], *facts: _Facts) -> Iterator[str]:
     old, new = map(_all_results, facts)
     for result in (old - new).elements():
-        yield f"This result is struck: {in_words(result, before.names)}."
+        yield f"This result is struck: {describe_result(result, before.names)}."
     for result in (new - old).elements():
         is_void = current_stage(before).system is System.POOL and after.gone & {*result.seats}
         verb = "is only noted" if is_void else "counts"
-        yield f"This result {verb}: {in_words(result, after.names)}."
+        yield f"This result {verb}: {describe_result(result, after.names)}."
 
 
 def _all_results(facts: _Facts) -> Counter[results.Table[int]]:
     return Counter(fact.result for fact in facts.values() if fact.result)
 
 
-def _tables(desk: Desk, old: _Facts, facts: _Facts) -> Iterator[str]:
+def _tables(desk: TournamentEditor, old: _Facts, facts: _Facts) -> Iterator[str]:
     listed = desk.record.listed
     opening = {key for key, fact in facts.items() if not fact.result}
-    for table in sittings_of(desk.tournament.tables.filter(ending="")):
+    for table in table_infos(desk.tournament.tables.filter(ending="")):
         if (key := key_of(table)) in opening:
             opening.remove(key)
             continue

@@ -12,11 +12,11 @@ from fmsf_site.core.errors import Refusal, not_found
 from games.rules.protocol import Json
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Table
-from tournaments.services.absences import absent_at, absentees, mark_absent
+from tournaments.services.attendance import absent_at, absentees, mark_absent
 from tournaments.services.proposals import Plan
-from tournaments.services.records import facts_of, key_of
-from tournaments.services.results import in_words, result_for
-from tournaments.services.transaction import Desk
+from tournaments.services.records import key_of, recorded_tables
+from tournaments.services.results import build_result, describe_result
+from tournaments.services.transaction import TournamentEditor
 from tournaments.systems import changes, reading, reinstatement, results, undo, writing
 from tournaments.systems.corrections import correct
 from tournaments.systems.record import Impossible, Record, System
@@ -25,7 +25,7 @@ from tournaments.systems.tournament import cut_reached
 
 
 @dataclass(frozen=True)
-class Correct:
+class CorrectResult:
     table_id: int
     winners: Sequence[int] = ()
     scores: Mapping[int, int] | None = None
@@ -36,11 +36,11 @@ class Correct:
     bring_back: bool = False
     """Takes back the drop of those who turn out to have come after all."""
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         table, old, where = _decided(desk, self.table_id)
         record, new = desk.record, None
         if not self.replay:
-            new = result_for(table, winners=self.winners, scores=self.scores, ending=self.ending)
+            new = build_result(table, winners=self.winners, scores=self.scores, ending=self.ending)
             if _is_alike(new, old):
                 raise Refusal("same", "That is the result already.")
         was_absent = absent_at(table)
@@ -60,7 +60,7 @@ class Correct:
         if new is None and not table.in_cut:
             record = _replayed(record, old, where, notes)
 
-        was, now = in_words(old, record.names), new and in_words(new, record.names)
+        was, now = describe_result(old, record.names), new and describe_result(new, record.names)
         change = f"{now} (it was: {was})" if now else f"taken out (it was: {was})"
         before, summary = desk.record, f"{table.title}: {change}."
 
@@ -85,11 +85,11 @@ class Correct:
 
 
 @dataclass(frozen=True)
-class Undo:
+class UndoCorrection:
     correction_id: int
     reseed: bool = False
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         correction = _standing(desk, self.correction_id)
         table, before = correction.table, _read(desk, correction.before)
         where = Where(correction.round, correction.number)
@@ -114,17 +114,17 @@ class Undo:
         return replace(plan, moved=table if correction.took_out else None, undoing=True)
 
 
-def _decided(desk: Desk, table_id: int) -> tuple[Table, results.Table[int], Where]:
+def _decided(desk: TournamentEditor, table_id: int) -> tuple[Table, results.Table[int], Where]:
     table = desk.tournament.tables.filter(pk=table_id).prefetch_related("sides").first()
     if table is None or table.struck:
         raise Refusal("gone", "That result has been taken out.")
-    _, result, where = facts_of(desk.record)[key_of(table)]
+    _, result, where = recorded_tables(desk.record)[key_of(table)]
     if result is None or where is None:
         raise Refusal("open", "That table has no result yet.")
     return table, result, where
 
 
-def _standing(desk: Desk, correction_id: int) -> Correction:
+def _standing(desk: TournamentEditor, correction_id: int) -> Correction:
     corrections = Correction.objects.filter(table__tournament=desk.tournament)
     if (correction := corrections.filter(pk=correction_id).first()) is None:
         raise not_found("There is no such correction.")
@@ -182,5 +182,5 @@ def _written(record: Record[int]) -> Json:
     return writing.write(replace(record, names={}))
 
 
-def _read(desk: Desk, written: Json) -> Record[int]:
+def _read(desk: TournamentEditor, written: Json) -> Record[int]:
     return replace(cast(Record[int], reading.read(written)), names=desk.record.names)

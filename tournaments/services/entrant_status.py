@@ -8,8 +8,8 @@ from fmsf_site.core.errors import Refusal, not_found
 from tournaments.models.entrants import Entrant
 from tournaments.services import attendance
 from tournaments.services.proposals import Plan
-from tournaments.services.start import fix_deck, grown_to_fit
-from tournaments.services.transaction import Desk, desk_of
+from tournaments.services.start import freeze_deck, grown_to_fit
+from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, reinstatement
 from tournaments.systems.record import System
 from tournaments.systems.results import Ending
@@ -25,7 +25,7 @@ def enter_late(
     by: int | None = None,
 ) -> None:
     """For an entrant who has a row, and was not there at the start."""
-    with desk_of(tournament_id, by=by) as desk:
+    with edit_tournament(tournament_id, by=by) as desk:
         if (entrant := desk.entrants.get(entrant_id)) is None:
             raise not_found("There is no such entrant.")
         if entrant_id in desk.record.entrants:
@@ -36,7 +36,7 @@ def enter_late(
         desk.record = record = grown_to_fit(desk.tournament, record)
         entrant.seed, entrant.status = len(record.entrants), Entrant.Status.ENTERED
         entrant.checked_in_at = entrant.checked_in_at or timezone.now()
-        fix_deck(entrant, desk.tournament.game)
+        freeze_deck(entrant, desk.tournament.game)
         entrant.save(
             update_fields=["seed", "status", "checked_in_at", "deck", "kit", "deck_trouble"]
         )
@@ -52,7 +52,7 @@ def enter_late(
 
 def leave(*, tournament_id: int, user_id: int) -> None:
     """A player drops out, and forfeits the table that they are at. Safe to repeat."""
-    with desk_of(tournament_id, by=user_id) as desk:
+    with edit_tournament(tournament_id, by=user_id) as desk:
         me = next((pk for pk in desk.record.entrants if desk.entrants[pk].user_id == user_id), None)
         if me is None:
             raise not_found("You are not playing in this tournament.")
@@ -65,7 +65,7 @@ def leave(*, tournament_id: int, user_id: int) -> None:
 class Drop:
     entrant_id: int
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         name = _name_of(desk, self.entrant_id)
         if self.entrant_id in changes.departed(desk.record):
             raise Refusal("left", f"{name} has left already.")
@@ -78,7 +78,7 @@ class Drop:
 class Disqualify:
     entrant_id: int
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         name = _name_of(desk, self.entrant_id)
         if self.entrant_id in reinstatement.disqualified(desk.record):
             raise Refusal("left", f"{name} has been disqualified already.")
@@ -94,7 +94,7 @@ class BringBack:
 
     entrant_id: int
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         name, before = _name_of(desk, self.entrant_id), desk.record
         if self.entrant_id not in changes.departed(before):
             raise Refusal("here", f"{name} is in the tournament.")
@@ -113,12 +113,12 @@ class BringBack:
         return Plan(record, summary, f"took back the {what} of {name}.", notes=notes)
 
 
-def _name_of(desk: Desk, entrant_id: int) -> str:
+def _name_of(desk: TournamentEditor, entrant_id: int) -> str:
     if entrant_id not in desk.record.entrants:
         raise not_found("There is no such entrant.")
     return desk.record.name(entrant_id)
 
 
-def _pool_notes(desk: Desk, name: str) -> list[str]:
+def _pool_notes(desk: TournamentEditor, name: str) -> list[str]:
     in_pools = current_stage(desk.record).system is System.POOL
     return [f"The bouts of {name} no longer count for anybody in the pool."] if in_pools else []

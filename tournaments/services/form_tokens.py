@@ -3,5 +3,5 @@
 from hashlib import sha256
 
 
-def seal_of(*shown: object) -> str:
+def form_token(*shown: object) -> str:
     return sha256(repr(shown).encode()).hexdigest()[:16]

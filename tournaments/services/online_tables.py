@@ -29,7 +29,7 @@ def open_match(tournament: Tournament, table: Table, players: Sequence[Entrant])
     )
 
 
-def finished_online(tournament: Tournament) -> Iterator[tuple[results.Table[int], list[int]]]:
+def new_online_results(tournament: Tournament) -> Iterator[tuple[results.Table[int], list[int]]]:
     """Each result that is not in the record yet, with those who never came to its table."""
     ended = tournament.tables.filter(ending="", match__status=Match.Status.OVER)
     for table in ended.select_related("match").order_by("match__ended_at"):

@@ -31,7 +31,7 @@ def appoint(*, user_id: int, player_id: int) -> str:
 
 
 @transaction.atomic
-def stand_down(*, user_id: int, player_id: int) -> str:
+def dismiss(*, user_id: int, player_id: int) -> str:
     """Their tournaments go on. They stay on the staff only if they have other work there."""
     player = get_user_model().objects.select_for_update().filter(pk=player_id).first()
     if player is None:

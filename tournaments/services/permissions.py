@@ -11,7 +11,7 @@ from tournaments.models.tournaments import Tournament
 Visitor = AbstractBaseUser | AnonymousUser
 
 
-def run_by(user: Visitor) -> QuerySet[Tournament]:
+def tournaments_run_by(user: Visitor) -> QuerySet[Tournament]:
     """Staff with the permission run every tournament, and an organizer those that name them."""
     if _may(user, "change_tournament"):
         return Tournament.objects.all()
@@ -21,7 +21,7 @@ def run_by(user: Visitor) -> QuerySet[Tournament]:
 
 
 def may_run(user: Visitor, tournament: Tournament) -> bool:
-    return run_by(user).filter(pk=tournament.pk).exists()
+    return tournaments_run_by(user).filter(pk=tournament.pk).exists()
 
 
 def may_see_entrants(user: Visitor, tournament: Tournament) -> bool:

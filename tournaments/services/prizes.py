@@ -15,17 +15,16 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award, Prize
 from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named, as_shown
-from tournaments.presenters.tournaments import entrants_of
+from tournaments.presenters.entrants import AnyEntrant, entrants_of, with_display_names
 from tournaments.services import records
 from tournaments.services.history import log_change
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 from tournaments.systems.record import Record
 from tournaments.systems.tournament import left_early, never_came
 from tournaments.systems.words import listed
 
 
-class Due(NamedTuple):
+class PrizeDue(NamedTuple):
     entrant: Entrant
     card: Character
     number: int
@@ -35,35 +34,35 @@ class Due(NamedTuple):
         return str(self.entrant)
 
 
-class Moves(NamedTuple):
+class PrizeChanges(NamedTuple):
     """What lies between the cards that have been given and those that are deserved."""
 
-    to_give: list[Due]
+    to_give: list[PrizeDue]
     to_take: list[Award]
     to_overturn: list[Award]
     to_uphold: list[Award]
-    waiting: list[Due]
+    waiting: list[PrizeDue]
     """For entrants with no account."""
 
 
 @transaction.atomic
 def settle(*, tournament_id: int) -> None:
     """Give and take back whatever is due. Safe to repeat."""
-    tournament = lock(tournament_id)
-    if follow_places(tournament):
+    tournament = lock_tournament(tournament_id)
+    if sync_awards(tournament):
         tournament.version += 1
         tournament.save(update_fields=["version"])
     tournament.prizes.update(settled_version=tournament.version)
 
 
 @transaction.atomic
-def announce(*, tournament_id: int) -> None:
+def prizes_edited(*, tournament_id: int) -> None:
     """After the list of prizes has been edited, even when the tournament is over."""
     Tournament.objects.filter(pk=tournament_id).update(version=F("version") + 1)
     settle(tournament_id=tournament_id)
 
 
-def follow_places(tournament: Tournament) -> bool:
+def sync_awards(tournament: Tournament) -> bool:
     """For a locked tournament. Whether anything changed."""
     if not _has_prizes(tournament):
         return False
@@ -96,7 +95,7 @@ def unsettled() -> QuerySet[Tournament]:
     return Tournament.objects.filter(pk__in=behind.values("tournament"))
 
 
-def would_move(
+def preview_changes(
     tournament: Tournament, places: Mapping[int, int], record: Record[int] | None = None
 ) -> list[str]:
     """For a preview, in sentences. `places` go by entrants' ids, and are empty before the end.
@@ -106,7 +105,7 @@ def would_move(
     if not _has_prizes(tournament):
         return []
     now, then = _moves(tournament), _moves(tournament, places, record)
-    losing: list[Award | Due] = [
+    losing: list[Award | PrizeDue] = [
         *then.to_take,
         *(due for due in now.waiting if due not in then.waiting),
     ]
@@ -128,18 +127,18 @@ def would_move(
     ]
 
 
-def notes(tournament: Tournament) -> list[str]:
+def organizer_warnings(tournament: Tournament) -> list[str]:
     """What the organizer should know."""
     return [_overturned(award) for award in _awards_of(tournament).filter(is_overturned=True)]
 
 
-def winners(tournament: Tournament) -> dict[Prize, list[Named]]:
+def winners(tournament: Tournament) -> dict[Prize, list[AnyEntrant]]:
     """Each prize with those who have won it, as the public sees them. None has until the end."""
     prizes = list(tournament.prizes.select_related("card"))
     if not prizes or tournament.status != Tournament.Status.FINISHED:
         return {prize: [] for prize in prizes}
     won = _winners(tournament, prizes)
-    shown = as_shown([entrant for entrants in won.values() for entrant in entrants])
+    shown = with_display_names([entrant for entrants in won.values() for entrant in entrants])
     return {prize: [shown[entrant.pk] for entrant in won[prize]] for prize in won}
 
 
@@ -197,10 +196,10 @@ def _moves(
     tournament: Tournament,
     places: Mapping[int, int] | None = None,
     record: Record[int] | None = None,
-) -> Moves:
+) -> PrizeChanges:
     won = _winners(tournament, tournament.prizes.select_related("card"), places, record)
     counts = Counter((entrant, prize.card) for prize in won for entrant in won[prize])
-    moves = Moves([], [], [], [], [])
+    moves = PrizeChanges([], [], [], [], [])
     # Copies that are beyond reach count as the deserved ones first, so that none is doubled.
     awards = sorted(_awards_of(tournament), key=lambda award: award.can_be_taken_back)
     numbers_taken = set()
@@ -211,18 +210,18 @@ def _moves(
         if award.can_be_taken_back and not is_deserved:
             moves.to_take.append(award)
             continue
-        numbers_taken.add(Due(award.entrant, award.card, award.number))
+        numbers_taken.add(PrizeDue(award.entrant, award.card, award.number))
         counts[award.entrant, award.card] -= is_deserved
         if is_deserved == award.is_overturned:
             (moves.to_uphold if is_deserved else moves.to_overturn).append(award)
     for (entrant, card), missing in counts.items():
-        dues = (Due(entrant, card, number) for number in count(1))
+        dues = (PrizeDue(entrant, card, number) for number in count(1))
         for due in islice((due for due in dues if due not in numbers_taken), missing):
             (moves.to_give if entrant.user_id else moves.waiting).append(due)
     return moves
 
 
-def _by_card(prizes: Iterable[Award | Due]) -> list[tuple[Character, str]]:
+def _by_card(prizes: Iterable[Award | PrizeDue]) -> list[tuple[Character, str]]:
     names: dict[Character, list[str]] = {}
     for prize in prizes:
         names.setdefault(prize.card, []).append(prize.winner)
@@ -241,7 +240,7 @@ def _overturned(award: Award) -> str:
     )
 
 
-def _log(tournament: Tournament, moves: Moves) -> None:
+def _log(tournament: Tournament, moves: PrizeChanges) -> None:
     deeds = [
         *(f"took the prize {card} back from {names}" for card, names in _by_card(moves.to_take)),
         *(f"gave the prize {card} to {names}" for card, names in _by_card(moves.to_give)),

@@ -8,13 +8,13 @@ from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
 from tournaments.models.tables import Table
 from tournaments.services import consequences
-from tournaments.services.form_tokens import seal_of
-from tournaments.services.transaction import Desk, desk_of
+from tournaments.services.form_tokens import form_token
+from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record
 
 
-class Outdated(Refusal):
+class StalePreview(Refusal):
     """A fresh preview would get past this one."""
 
 
@@ -42,7 +42,7 @@ class Plan:
 
 
 class Proposal(Protocol):
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         """Changes nothing."""
 
 
@@ -58,21 +58,21 @@ class Preview:
 
 
 def preview(proposal: Proposal, *, tournament_id: int) -> Preview:
-    with desk_of(tournament_id) as desk:
+    with edit_tournament(tournament_id) as desk:
         plan = proposal.plan(desk)
-        return _preview(plan, consequences.of(desk, plan.record, plan.pairings))
+        return _preview(plan, consequences.consequences_of(desk, plan.record, plan.pairings))
 
 
-def carry_out(
+def apply(
     proposal: Proposal, *, tournament_id: int, seal: str | None = None, by: int | None = None
 ) -> Preview:
     """With the `seal` of a preview, it is refused unless that preview still holds."""
-    with desk_of(tournament_id, by=by) as desk:
+    with edit_tournament(tournament_id, by=by) as desk:
         plan = proposal.plan(desk)
-        told = consequences.of(desk, plan.record, plan.pairings)
+        told = consequences.consequences_of(desk, plan.record, plan.pairings)
         seen = _preview(plan, told)
         if seal is not None and seal != seen.seal:
-            raise Outdated("changed", "Something has changed since the preview. Read it again.")
+            raise StalePreview("changed", "Something has changed since the preview. Read it again.")
         desk.record = plan.record
         desk.seat(plan.pairings)
         desk.write_up(moved=plan.moved, undoing=plan.undoing)
@@ -84,5 +84,5 @@ def carry_out(
 
 def _preview(plan: Plan, told: consequences.Consequences) -> Preview:
     sentences = [*plan.notes, *told.certain, *told.prizes]
-    seal = seal_of(plan.summary, sentences, plan.shown)
+    seal = form_token(plan.summary, sentences, plan.shown)
     return Preview(plan.summary, sentences, told.for_now, plan.offers, seal)

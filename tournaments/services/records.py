@@ -9,14 +9,14 @@ from typing import NamedTuple, cast
 
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.tables import Sitting
+from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.tables import TableInfo
 from tournaments.systems import reading, results, writing
 from tournaments.systems.record import Record
 from tournaments.systems.results import Where
 
 
-class Key(NamedTuple):
+class TableKey(NamedTuple):
     """What a table's row and its place in the record have in common."""
 
     in_cut: bool
@@ -24,7 +24,7 @@ class Key(NamedTuple):
     meeting: int
 
 
-class Fact(NamedTuple):
+class RecordedTable(NamedTuple):
     """A table of the record. One that is being played has no result and no place yet."""
 
     seats: tuple[int, ...]
@@ -32,7 +32,7 @@ class Fact(NamedTuple):
     where: Where | None = None
 
 
-def record_of(tournament: Tournament, entrants: Iterable[Named]) -> Record[int]:
+def record_of(tournament: Tournament, entrants: Iterable[AnyEntrant]) -> Record[int]:
     """For a tournament that has begun. `entrants` give it today's names."""
     record = _read(json.dumps(tournament.record))
     return replace(record, names={entrant.pk: str(entrant) for entrant in entrants})
@@ -49,16 +49,16 @@ def store(tournament: Tournament, record: Record[int]) -> None:
     tournament.record = writing.write(replace(record, names={}))
 
 
-def facts_of(record: Record[int]) -> dict[Key, Fact]:
+def recorded_tables(record: Record[int]) -> dict[TableKey, RecordedTable]:
     facts = {}
     for in_cut, stage in enumerate([record, record.cut.bracket] if record.cut else [record]):
         meetings: Counter[frozenset[int]] = Counter()
-        played = [Fact(table.seats, table, where) for where, table in stage.tables()]
-        for fact in [*played, *map(Fact, stage.playing)]:
+        played = [RecordedTable(table.seats, table, where) for where, table in stage.tables()]
+        for fact in [*played, *map(RecordedTable, stage.playing)]:
             meetings[entrants := frozenset(fact.seats)] += 1
-            facts[Key(bool(in_cut), entrants, meetings[entrants])] = fact
+            facts[TableKey(bool(in_cut), entrants, meetings[entrants])] = fact
     return facts
 
 
-def key_of(table: Table | Sitting) -> Key:
-    return Key(table.in_cut, frozenset(table.seats), table.meeting)
+def key_of(table: Table | TableInfo) -> TableKey:
+    return TableKey(table.in_cut, frozenset(table.seats), table.meeting)

@@ -14,12 +14,12 @@ from binder.models.log import Deed
 from binder.services import log
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
-from tournaments.services import copies
+from tournaments.services import clones
 
 Every = Recurrence.Every
 
 
-def repeat(*, tournament: Tournament, every: str) -> None:
+def set_recurrence(*, tournament: Tournament, every: str) -> None:
     """Count a series from this locked tournament's start. With no `every`, stop it."""
     if not every:
         Recurrence.objects.filter(tournament=tournament).delete()
@@ -35,17 +35,17 @@ def due() -> QuerySet[Recurrence]:
 
 
 @transaction.atomic
-def make_next(*, tournament_id: int) -> Tournament | None:
+def create_next(*, tournament_id: int) -> Tournament | None:
     """Safe to repeat: the recurrence moves on to the new tournament, so this one has none."""
     latest = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
     recurrence = due().filter(tournament=tournament_id).first()
     if latest is None or recurrence is None:
         return None
     day, starts_at = next_start(recurrence, ZoneInfo(latest.time_zone))
-    tournament = copies.draft_like(latest)
-    tournament.slug, tournament.starts_at = copies.free_slug(latest.name, f"-{day}"), starts_at
+    tournament = clones.unsaved_copy(latest)
+    tournament.slug, tournament.starts_at = clones.unique_slug(latest.name, f"-{day}"), starts_at
     tournament.save()
-    copies.bring_along(source=latest, to=tournament)
+    clones.copy_organizers_and_prizes(source=latest, to=tournament)
     recurrence.tournament, recurrence.latest_day = tournament, day
     recurrence.save()
     what = f"{tournament}: the next of its series, on {day:%d %B %Y}"

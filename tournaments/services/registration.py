@@ -8,14 +8,14 @@ from fmsf_site.core.errors import Refusal
 from games.matches import decks
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 from tournaments.systems.validation import MAX_ALL_PLAY_ALL, MAX_ENTRANTS
 
 
 @transaction.atomic
 def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
     """Registering again changes the deck, and keeps the place in the queue."""
-    tournament = while_open(tournament_id)
+    tournament = lock_for_registration(tournament_id)
     if tournament.rated:
         refuse_guest(user_id, "enter a rated tournament")
     decks.bring(tournament.game, user_id, deck)  # Only a check: the copy is taken at the start.
@@ -25,40 +25,42 @@ def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
         entrant = Entrant(tournament=tournament, user_id=user_id, status=Entrant.Status.WAITING)
     entrant.deck = deck
     entrant.save()
-    settle(tournament)
+    entrants_changed(tournament)
     entrant.refresh_from_db(fields=["status"])
     return entrant
 
 
 @transaction.atomic
 def withdraw(*, tournament_id: int, user_id: int) -> None:
-    tournament = while_open(tournament_id)
+    tournament = lock_for_registration(tournament_id)
     deleted, _ = tournament.entrants.filter(user_id=user_id).delete()
     if deleted:  # Or anybody could make every phone that follows it fetch the page again.
-        settle(tournament)
+        entrants_changed(tournament)
 
 
-def while_open(tournament_id: int) -> Tournament:
+def lock_for_registration(tournament_id: int) -> Tournament:
     """Locked, so that a place is given once, and nobody slips in while the first round is drawn."""
-    tournament = lock(tournament_id)
+    tournament = lock_tournament(tournament_id)
     if tournament.status != Tournament.Status.REGISTERING:
         raise Refusal("closed", "Registration for this tournament has closed.")
     return tournament
 
 
-def settle(tournament: Tournament) -> None:
+def entrants_changed(tournament: Tournament) -> None:
     """Ends every change to a locked tournament's entrants.
 
     Everybody joins at the back of the waiting list, and this gives free places to its front.
     """
     if not tournament.has_begun:
-        next_in = list(waiting_list(tournament).values_list("pk", flat=True)[: room_in(tournament)])
+        next_in = list(
+            waiting_list(tournament).values_list("pk", flat=True)[: free_places(tournament)]
+        )
         Entrant.objects.filter(pk__in=next_in).update(status=Entrant.Status.ENTERED)
     tournament.version += 1
     tournament.save(update_fields=["version"])
 
 
-def room_in(tournament: Tournament) -> int | None:
+def free_places(tournament: Tournament) -> int | None:
     """How many places are free. None without a cap."""
     if tournament.cap is None:
         return None

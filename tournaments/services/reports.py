@@ -1,13 +1,63 @@
-"""Players report a paper result, and it counts once another of them agrees."""
+"""What players say happened at a paper table. It is kept in `Table.report` until it is settled."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from fmsf_site.core.errors import Refusal, not_found
+from games.rules.protocol import Json
 from tournaments.models.tables import Table
-from tournaments.presenters.reports import Report, as_stored, fullest, reports_at
-from tournaments.services.results import in_words, open_table, result_for
-from tournaments.services.transaction import Desk, desk_of
-from tournaments.systems import changes
+from tournaments.presenters.tables import TableInfo
+from tournaments.services.form_tokens import form_token
+from tournaments.services.results import build_result, describe_result, get_open_table
+from tournaments.services.transaction import TournamentEditor, edit_tournament
+from tournaments.systems import changes, results
+
+
+@dataclass(frozen=True)
+class Report:
+    by: int
+    """An entrant's id."""
+    result: results.Table[int]
+
+    @property
+    def seal(self) -> str:
+        return form_token(self.result.winners, self.result.scores)
+
+    @property
+    def confirmers(self) -> list[int]:
+        """The opponent. At a larger table, those who did not win, if there are any."""
+        others = [seat for seat in self.result.seats if seat != self.by]
+        return [seat for seat in others if seat not in self.result.winners] or others
+
+    def agrees_with(self, other: "Report") -> bool:
+        """Leaving out the scores contradicts nobody."""
+        scores = {said.result.scores for said in (self, other)} - {()}
+        return self.result.winners == other.result.winners and len(scores) < 2
+
+
+def reports_at(table: Table | TableInfo) -> list[Report]:
+    """The earliest comes first."""
+    if not table.report:
+        return []
+    seats = table.seats
+    return [
+        Report(said["by"], results.Table(seats, tuple(said["winners"]), tuple(said["scores"])))
+        for said in table.report.get("reports", [])
+    ]
+
+
+def serialize_reports(reports: Sequence[Report]) -> Json:
+    return {
+        "reports": [
+            {"by": said.by, "winners": said.result.winners, "scores": said.result.scores}
+            for said in reports
+        ]
+    }
+
+
+def most_detailed(agreeing: Sequence[Report]) -> results.Table[int]:
+    """The result with scores, if anybody gave them."""
+    return max((said.result for said in agreeing), key=lambda result: result.scores)
 
 
 def report(
@@ -19,9 +69,9 @@ def report(
     scores: Mapping[int, int] | None = None,
 ) -> None:
     """It replaces their own earlier report. One that contradicts another's is a dispute."""
-    with desk_of(tournament_id, by=user_id) as desk:
+    with edit_tournament(tournament_id, by=user_id) as desk:
         table, me = _own_table(desk, table_id, user_id)
-        mine = Report(me, result_for(table, winners=winners, scores=scores))
+        mine = Report(me, build_result(table, winners=winners, scores=scores))
         changes.report(desk.record, mine.result)  # Refuses what cannot be, such as some draws.
         reports = reports_at(table)
         if mine in reports:
@@ -31,14 +81,16 @@ def report(
         if not table.disputed and any(me in said.confirmers for said in others):
             _accept(desk, table, [*others, mine])
             return
-        table.report = as_stored([*others, mine])
+        table.report = serialize_reports([*others, mine])
         table.save(update_fields=["report", "disputed"])
-        desk.log(f"reported, for {table.title}, that {in_words(mine.result, desk.record.names)}")
+        desk.log(
+            f"reported, for {table.title}, that {describe_result(mine.result, desk.record.names)}"
+        )
 
 
 def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> None:
     """`seal` is that of the report which they read."""
-    with desk_of(tournament_id, by=user_id) as desk:
+    with edit_tournament(tournament_id, by=user_id) as desk:
         table, me = _own_table(desk, table_id, user_id)
         if table.disputed:
             raise Refusal("disputed", "This result is disputed, so the organizer will decide it.")
@@ -51,7 +103,7 @@ def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> No
 
 
 def dispute(*, tournament_id: int, table_id: int, user_id: int) -> None:
-    with desk_of(tournament_id, by=user_id) as desk:
+    with edit_tournament(tournament_id, by=user_id) as desk:
         table, me = _own_table(desk, table_id, user_id)
         if all(said.by == me for said in reports_at(table)):
             raise Refusal("no-report", "Nobody else has reported a result for this table.")
@@ -61,8 +113,8 @@ def dispute(*, tournament_id: int, table_id: int, user_id: int) -> None:
             desk.log(f"disputed the result of table {table.station} ({table.title})")
 
 
-def _own_table(desk: Desk, table_id: int, user_id: int) -> tuple[Table, int]:
-    table = open_table(desk, table_id)
+def _own_table(desk: TournamentEditor, table_id: int, user_id: int) -> tuple[Table, int]:
+    table = get_open_table(desk, table_id)
     if (side := table.sides.filter(entrant__user_id=user_id).first()) is None:
         raise not_found("You are not playing at that table.")
     if table.match_id:
@@ -70,7 +122,7 @@ def _own_table(desk: Desk, table_id: int, user_id: int) -> tuple[Table, int]:
     return table, side.entrant_id
 
 
-def _accept(desk: Desk, table: Table, agreeing: Sequence[Report]) -> None:
-    result = fullest(agreeing)
+def _accept(desk: TournamentEditor, table: Table, agreeing: Sequence[Report]) -> None:
+    result = most_detailed(agreeing)
     desk.record = changes.report(desk.record, result)
-    desk.log(f"confirmed, for {table.title}, that {in_words(result, desk.record.names)}")
+    desk.log(f"confirmed, for {table.title}, that {describe_result(result, desk.record.names)}")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from fmsf_site.core.errors import Refusal, invalid
 from tournaments.models.tables import Table
-from tournaments.services.absences import absentees, mark_absent
-from tournaments.services.transaction import Desk, desk_of
+from tournaments.services.attendance import absentees, mark_absent
+from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import is_over
@@ -26,9 +26,11 @@ def enter(
     by: int | None = None,
 ) -> None:
     """`winners` and `scores` go by entrants' ids. This ends a match that is still being played."""
-    with desk_of(tournament_id, by=by) as desk:
-        table = open_table(desk, table_id)
-        absent = absentees(put(desk, table, winners=winners, scores=scores, ending=ending))
+    with edit_tournament(tournament_id, by=by) as desk:
+        table = get_open_table(desk, table_id)
+        absent = absentees(
+            record_result(desk, table, winners=winners, scores=scores, ending=ending)
+        )
         mark_absent(table, absent)
         for entrant in sorted(absent) if drop_absent else ():
             if not is_over(desk.record):
@@ -36,7 +38,7 @@ def enter(
                 desk.log(f"dropped {desk.record.name(entrant)}, who did not come")
 
 
-def open_table(desk: Desk, table_id: int) -> Table:
+def get_open_table(desk: TournamentEditor, table_id: int) -> Table:
     table = desk.tournament.tables.filter(pk=table_id).first()
     if table is None:
         raise Refusal("gone", "That table has been paired again, or called off.")
@@ -45,21 +47,21 @@ def open_table(desk: Desk, table_id: int) -> Table:
     return table
 
 
-def put(
-    desk: Desk,
+def record_result(
+    desk: TournamentEditor,
     table: Table,
     *,
     winners: Sequence[int],
     scores: Mapping[int, int] | None = None,
     ending: Ending = Ending.PLAYED,
 ) -> results.Table[int]:
-    result = result_for(table, winners=winners, scores=scores, ending=ending)
+    result = build_result(table, winners=winners, scores=scores, ending=ending)
     desk.record = changes.report(desk.record, result)
-    desk.log(f"entered, for {table.title}, that {in_words(result, desk.record.names)}")
+    desk.log(f"entered, for {table.title}, that {describe_result(result, desk.record.names)}")
     return result
 
 
-def result_for(
+def build_result(
     table: Table,
     *,
     winners: Sequence[int],
@@ -76,7 +78,7 @@ def result_for(
     return results.Table(seats, in_order, tuple(scores[s] for s in seats) if scores else (), ending)
 
 
-def in_words(result: results.Table[int], names: Mapping[int, str]) -> str:
+def describe_result(result: results.Table[int], names: Mapping[int, str]) -> str:
     winners = listed([names[seat] for seat in result.winners])
     losers = listed([names[seat] for seat in result.seats if seat not in result.winners])
     if result.ending is Ending.BYE:

@@ -15,8 +15,8 @@ from fmsf_site.core.text import folded
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services.history import log_change
-from tournaments.services.registration import check_limit, settle, while_open
-from tournaments.services.transaction import lock
+from tournaments.services.registration import check_limit, entrants_changed, lock_for_registration
+from tournaments.services.transaction import lock_tournament
 
 
 class WalkUp(NamedTuple):
@@ -35,11 +35,11 @@ def add(
 
     After the start they are only listed, until `field.enter_late` brings them in.
     """
-    tournament = lock(tournament_id)
+    tournament = lock_tournament(tournament_id)
     if tournament.status == Tournament.Status.FINISHED:
         raise Refusal("closed", "This tournament is over.")
     check_limit(tournament, newcomers=len(walk_ups))
-    names = names_in(tournament)
+    names = name_counts(tournament)
     for walk_up in walk_ups:
         if names[folded(walk_up.name)] > walk_up.namesakes:
             raise Refusal("double", f"{walk_up.name} is on the list already. Nobody was added.")
@@ -57,15 +57,15 @@ def add(
         for walk_up in walk_ups
     )
     log_change(tournament, f"added {_listed(added)}", by=by, kind=Deed.Kind.ADDED)
-    settle(tournament)
+    entrants_changed(tournament)
     return list(tournament.entrants.filter(pk__in=[entrant.pk for entrant in added]))
 
 
 @transaction.atomic
 def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> None:
     """`details` are some of: name, email, club and on_paper."""
-    tournament = lock(tournament_id)
-    entrant = entrant_of(tournament, entrant_id)
+    tournament = lock_tournament(tournament_id)
+    entrant = get_entrant(tournament, entrant_id)
     changed = {field: new for field, new in details.items() if getattr(entrant, field) != new}
     if "name" in changed:
         _refuse_namesake(tournament, entrant, str(changed["name"]))
@@ -77,57 +77,57 @@ def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> 
         ]
         log_change(tournament, f"changed {entrant}: {', '.join(facts)}", by=by)
         tournament.entrants.filter(pk=entrant_id).update(**changed)
-        settle(tournament)
+        entrants_changed(tournament)
 
 
 @transaction.atomic
 def remove(*, tournament_id: int, entrant_id: int, by: int) -> None:
-    tournament = lock(tournament_id)
-    entrant = entrant_of(tournament, entrant_id)
+    tournament = lock_tournament(tournament_id)
+    entrant = get_entrant(tournament, entrant_id)
     if tournament.has_begun and entrant.status == Entrant.Status.ENTERED:
         raise Refusal("begun", f"It has begun, so drop {entrant} on the control page instead.")
     log_change(tournament, f"removed {entrant}", by=by, kind=Deed.Kind.DELETED)
     entrant.delete()
-    settle(tournament)
+    entrants_changed(tournament)
 
 
 @transaction.atomic
-def let_in(*, tournament_id: int, entrant_id: int, by: int) -> None:
+def admit(*, tournament_id: int, entrant_id: int, by: int) -> None:
     """From anywhere on the waiting list, and over the cap."""
-    tournament = while_open(tournament_id)
-    entrant = entrant_of(tournament, entrant_id)
+    tournament = lock_for_registration(tournament_id)
+    entrant = get_entrant(tournament, entrant_id)
     tournament.entrants.filter(pk=entrant_id).update(status=Entrant.Status.ENTERED)
     log_change(tournament, f"let {entrant} in from the waiting list", by=by)
-    settle(tournament)
+    entrants_changed(tournament)
 
 
 @transaction.atomic
-def tick(*, tournament_id: int, entrant_id: int | None, here: bool, by: int) -> None:
+def set_checked_in(*, tournament_id: int, entrant_id: int | None, here: bool, by: int) -> None:
     """Check one entrant in or out, or everybody. An organizer need not wait for the opening."""
-    tournament = while_open(tournament_id)
+    tournament = lock_for_registration(tournament_id)
     entrants = tournament.entrants.filter(checked_in_at__isnull=here).select_related("user")
     if entrant_id is not None:
-        entrants = entrants.filter(pk=entrant_of(tournament, entrant_id).pk)
+        entrants = entrants.filter(pk=get_entrant(tournament, entrant_id).pk)
     if names := _listed(entrants):
         entrants.update(checked_in_at=timezone.now() if here else None)
         log_change(tournament, f"checked {'in' if here else 'out'} {names}", by=by)
-        settle(tournament)
+        entrants_changed(tournament)
 
 
 @transaction.atomic
-def seed_by(*, tournament_id: int, seeding: Tournament.Seeding, by: int) -> None:
-    tournament = while_open(tournament_id)
+def set_seeding(*, tournament_id: int, seeding: Tournament.Seeding, by: int) -> None:
+    tournament = lock_for_registration(tournament_id)
     tournament.seeding = seeding
     tournament.save(update_fields=["seeding"])
     log_change(tournament, f"set the seeds to be {seeding.label.lower()}", by=by)
-    settle(tournament)
+    entrants_changed(tournament)
 
 
 @transaction.atomic
-def move(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
+def set_rank(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
     """Put an entrant at this place in the organizer's order. The others make room."""
-    tournament = while_open(tournament_id)
-    entrant = entrant_of(tournament, entrant_id)
+    tournament = lock_for_registration(tournament_id)
+    entrant = get_entrant(tournament, entrant_id)
     order = [other for other in in_organizers_order(tournament) if other != entrant]
     order.insert(max(min(rank - 1, len(order)), 0), entrant)
     moved = [(place, each) for place, each in enumerate(order, start=1) if each.rank != place]
@@ -135,7 +135,7 @@ def move(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
         each.rank = place
     Entrant.objects.bulk_update([each for _, each in moved], ["rank"], batch_size=100)
     log_change(tournament, f"made {entrant} seed {entrant.rank}", by=by)
-    settle(tournament)
+    entrants_changed(tournament)
 
 
 def in_organizers_order(tournament: Tournament) -> list[Entrant]:
@@ -144,13 +144,13 @@ def in_organizers_order(tournament: Tournament) -> list[Entrant]:
     return sorted(entered.defer("kit"), key=lambda entrant: (entrant.rank is None, entrant.rank))
 
 
-def names_in(tournament: Tournament) -> Counter[str]:
+def name_counts(tournament: Tournament) -> Counter[str]:
     """A claimed entry goes by its account's name, and by the one that it was listed under."""
     both = tournament.entrants.values_list("name", "user__username")
     return Counter(name for pair in both for name in {folded(each) for each in pair if each})
 
 
-def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
+def get_entrant(tournament: Tournament, entrant_id: int) -> Entrant:
     entrant = tournament.entrants.filter(pk=entrant_id).first()
     if entrant is None:
         raise not_found("That entrant is no longer on the list.")

@@ -10,8 +10,12 @@ from tournaments.models.tables import Table
 from tournaments.services.online_tables import open_match
 from tournaments.services.proposals import Plan
 from tournaments.services.records import key_of
-from tournaments.services.results import open_table
-from tournaments.services.transaction import Desk, desk_of, draw_with_marks
+from tournaments.services.results import get_open_table
+from tournaments.services.transaction import (
+    TournamentEditor,
+    draw_with_placeholders,
+    edit_tournament,
+)
 from tournaments.systems import changes, manual_pairings
 from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import current_stage
@@ -22,7 +26,7 @@ class Swap:
     entrant_id: int
     other: int
 
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         before = desk.record
         if not {self.entrant_id, self.other} <= set(before.entrants):
             raise not_found("There is no such entrant.")
@@ -44,7 +48,7 @@ class Swap:
             summary=f"{names} change places.",
             deed=f"swapped {names}.",
             notes=_rematches(before, record),
-            pairings=draw_with_marks(record).pairings if is_live else (),
+            pairings=draw_with_placeholders(record).pairings if is_live else (),
             shown=[stage.swaps, stage.pools],
             follow_up=keep_stations,
         )
@@ -56,9 +60,9 @@ class Swap:
 
 @dataclass(frozen=True)
 class PairAgain:
-    def plan(self, desk: Desk) -> Plan:
+    def plan(self, desk: TournamentEditor) -> Plan:
         record = manual_pairings.free_the_round(desk.record)
-        draw, number = draw_with_marks(record), len(record.rounds)
+        draw, number = draw_with_placeholders(record), len(record.rounds)
         after = changes.start(record, draw.tables)
         same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, desk.record.playing)}
         if same_tables and after.seated_last() == desk.record.seated_last():
@@ -79,8 +83,8 @@ class PairAgain:
 
 def move_table(*, tournament_id: int, table_id: int, online: bool, by: int | None = None) -> None:
     """Between paper and the site. The game starts again. Safe to repeat."""
-    with desk_of(tournament_id, by=by) as desk:
-        table = open_table(desk, table_id)
+    with edit_tournament(tournament_id, by=by) as desk:
+        table = get_open_table(desk, table_id)
         if online == bool(match_id := table.match_id):
             return
         table.match = None
@@ -94,7 +98,7 @@ def move_table(*, tournament_id: int, table_id: int, online: bool, by: int | Non
         desk.log(f"moved table {table.station} ({table.title}) to {place}")
 
 
-def _put_online(desk: Desk, table: Table) -> None:
+def _put_online(desk: TournamentEditor, table: Table) -> None:
     sides = list(table.sides.select_related("entrant"))
     for seat, side in enumerate(sides):
         if side.entrant.user_id is None:
@@ -104,7 +108,7 @@ def _put_online(desk: Desk, table: Table) -> None:
     table.match = open_match(desk.tournament, table, [side.entrant for side in sides])
 
 
-def _open_tables(desk: Desk) -> list[Table]:
+def _open_tables(desk: TournamentEditor) -> list[Table]:
     return list(desk.tournament.tables.filter(ending="").prefetch_related("sides"))
 
 

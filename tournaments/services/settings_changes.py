@@ -6,31 +6,31 @@ from typing import Any
 
 from django.utils import timezone
 
-from tournaments.leaderboards.services import refresh
 from tournaments.models.tournaments import Tournament
 from tournaments.services import records, registration
-from tournaments.services.transaction import desk_of
+from tournaments.services.ratings import rating_updates
+from tournaments.services.transaction import edit_tournament
 from tournaments.systems import swiss
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.validation import check
 from tournaments.systems.words import counted
 
 
-def follow_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: int) -> None:
+def apply_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: int) -> None:
     """For a locked tournament that has just been saved with these new values."""
     if tournament.status == Tournament.Status.CALLED_OFF and tournament.starts_at > timezone.now():
         tournament.status, tournament.warnings = Tournament.Status.REGISTERING, []
         tournament.save(update_fields=["status", "warnings"])
-    registration.settle(tournament)
+    registration.entrants_changed(tournament)
     if "rated" in changed:
-        refresh.mark_stale(game=tournament.game)
+        rating_updates.mark_stale(game=tournament.game)
     if tournament.status == Tournament.Status.RUNNING:
-        with desk_of(tournament.pk, by=by) as desk:
-            desk.record = retuned(desk.record, changed)
+        with edit_tournament(tournament.pk, by=by) as desk:
+            desk.record = with_settings(desk.record, changed)
         tournament.refresh_from_db()
 
 
-def still_tunable(tournament: Tournament) -> dict[str, Any]:
+def editable_record_settings(tournament: Tournament) -> dict[str, Any]:
     """The settings in the record that can change while its first stage lasts, as they are now."""
     if tournament.status != Tournament.Status.RUNNING:
         return {}
@@ -45,7 +45,7 @@ def still_tunable(tournament: Tournament) -> dict[str, Any]:
     return settings
 
 
-def retuned(record: Record[int], changed: Mapping[str, Any]) -> Record[int]:
+def with_settings(record: Record[int], changed: Mapping[str, Any]) -> Record[int]:
     """Raises Impossible."""
     if changed.keys().isdisjoint(["tiebreaks", "planned_rounds", "cut_size"]):
         return record

@@ -64,7 +64,7 @@ def begin(tournament: Tournament) -> None:
     tournament.entrants.filter(status=Entrant.Status.ENTERED).update(status=Entrant.Status.ABSENT)
     for seed, entrant in enumerate(players, start=1):
         entrant.seed, entrant.status = seed, Entrant.Status.ENTERED
-        fix_deck(entrant, tournament.game)
+        freeze_deck(entrant, tournament.game)
     fields = ["seed", "status", "deck", "kit", "deck_trouble"]
     Entrant.objects.bulk_update(players, fields, batch_size=100)
     # Settled now, so that a change to `rated` cannot change the game between two rounds.
@@ -111,7 +111,7 @@ def grown_to_fit(tournament: Tournament, record: Record[int]) -> Record[int]:
     return record
 
 
-def fix_deck(entrant: Entrant, game: str) -> None:
+def freeze_deck(entrant: Entrant, game: str) -> None:
     try:
         entrant.kit = decks.bring(game, entrant.user_id, entrant.deck)
     except Refusal as refusal:

@@ -12,13 +12,13 @@ from django.utils import timezone
 from fmsf_site.core.errors import Refusal
 from games.matches.services.departures import leave
 from games.matches.services.endings import award, call_off
-from tournaments.leaderboards.services import refresh
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.services.absences import absent_at, absentees
+from tournaments.services.attendance import absent_at, absentees
 from tournaments.services.online_tables import open_match
-from tournaments.services.records import Fact, Key, facts_of, key_of
+from tournaments.services.ratings import rating_updates
+from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
 from tournaments.systems import results, swiss
 from tournaments.systems.cuts import bracket_of
 from tournaments.systems.elimination import Bracket
@@ -28,18 +28,18 @@ from tournaments.systems.record import Record, System
 BY_HAND = "The organizer seated them."
 
 
-class Mirror:
+class TableSync:
     def __init__(
         self, tournament: Tournament, pairings: Iterable[Pairing[int]], *, undoing: bool = False
     ) -> None:
         self._tournament = tournament
         self._undoing = undoing
         self._pairings = {frozenset(pairing.seats): pairing for pairing in pairings}
-        self._rows: defaultdict[Key, list[Table]] = defaultdict(list)
+        self._rows: defaultdict[TableKey, list[Table]] = defaultdict(list)
 
     def follow(self, before: Record[int], after: Record[int], moved: Table | None = None) -> None:
         """Only the tables that differ are read. `moved` has been taken out, or put back."""
-        old, new = facts_of(before), facts_of(after)
+        old, new = recorded_tables(before), recorded_tables(after)
         gone = [key for key in old if key not in new]
         changed = [key for key in new if key not in old or old[key].result != new[key].result]
         self._load([*gone, *changed, *([key_of(moved)] if moved else [])])
@@ -57,15 +57,15 @@ class Mirror:
             self._open(key, new[key], self._pairing_for(after, key, new[key]))
         if any(facts[key].result for facts in (old, new) for key in {*gone, *changed} & {*facts}):
             rewrites = any(old[key].result for key in {*gone, *changed} & {*old})
-            refresh.mark_stale(game=self._tournament.game, only_adds=not rewrites)
+            rating_updates.mark_stale(game=self._tournament.game, only_adds=not rewrites)
 
-    def _load(self, keys: list[Key]) -> None:
+    def _load(self, keys: list[TableKey]) -> None:
         sides = Side.objects.filter(entrant__in={min(key.entrants) for key in keys})
         tables = self._tournament.tables.filter(pk__in=sides.values("table"))
         for table in tables.prefetch_related("sides"):
             self._rows[key_of(table)].append(table)
 
-    def _renumber(self, moved: Table, facts: dict[Key, Fact]) -> list[Key]:
+    def _renumber(self, moved: Table, facts: dict[TableKey, RecordedTable]) -> list[TableKey]:
         """Later meetings of its players change their numbers, and have to keep their matches.
 
         The records alone cannot tell which went, since two games may end alike.
@@ -85,10 +85,10 @@ class Mirror:
                 self._strike_row(row)
         return keys
 
-    def _standing(self, key: Key) -> Table | None:
+    def _standing(self, key: TableKey) -> Table | None:
         return next((table for table in self._rows[key] if not table.struck), None)
 
-    def _update(self, key: Key, fact: Fact) -> bool:
+    def _update(self, key: TableKey, fact: RecordedTable) -> bool:
         """Whether a row that exists could be made to show this fact."""
         table = self._standing(key)
         if table and table.ending and not fact.result:  # It is to be played again.
@@ -103,7 +103,7 @@ class Mirror:
             _write(table, fact.result)
         return table is not None
 
-    def _strike(self, key: Key) -> None:
+    def _strike(self, key: TableKey) -> None:
         if table := self._standing(key):
             self._strike_row(table)
 
@@ -117,7 +117,7 @@ class Mirror:
         if table.match_id:
             call_off(match_id=table.match_id)
 
-    def _shrink(self, key: Key, *, to: Key) -> None:
+    def _shrink(self, key: TableKey, *, to: TableKey) -> None:
         if (table := self._standing(key)) is None:
             return
         for side in table.sides.exclude(entrant__in=to.entrants).select_related("entrant"):
@@ -129,7 +129,7 @@ class Mirror:
         table.save(update_fields=["meeting", "report", "disputed"])
         self._rows[to].append(table)
 
-    def _open(self, key: Key, fact: Fact, pairing: Pairing[int]) -> None:
+    def _open(self, key: TableKey, fact: RecordedTable, pairing: Pairing[int]) -> None:
         round_number, number = self._next_number(key.in_cut, pairing.title)
         table = Table(
             tournament=self._tournament,
@@ -153,7 +153,7 @@ class Mirror:
         if fact.result:
             _write(table, fact.result)
 
-    def _pairing_for(self, record: Record[int], key: Key, fact: Fact) -> Pairing[int]:
+    def _pairing_for(self, record: Record[int], key: TableKey, fact: RecordedTable) -> Pairing[int]:
         if pairing := self._pairings.get(key.entrants):
             return pairing
         stage = bracket_of(record, record.cut) if record.cut and key.in_cut else record
@@ -200,7 +200,7 @@ def _shows(table: Table, result: results.Table[int]) -> bool:
     return (table.ending, sides) == (result.ending, _as_sides(result))
 
 
-def _stands_for(table: Table, fact: Fact) -> bool:
+def _stands_for(table: Table, fact: RecordedTable) -> bool:
     return _shows(table, fact.result) if fact.result else not table.ending
 
 

@@ -19,13 +19,12 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award
 from tournaments.models.tables import Table, with_names
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import contestants_of
-from tournaments.presenters.tables import sittings_of
-from tournaments.presenters.tournaments import entrants_of
+from tournaments.presenters.entrants import entrant_infos, entrants_of
+from tournaments.presenters.tables import table_infos
 from tournaments.services import attendance, records
 from tournaments.services.history import log_change
-from tournaments.services.online_tables import finished_online
-from tournaments.services.table_sync import Mirror
+from tournaments.services.online_tables import new_online_results
+from tournaments.services.table_sync import TableSync
 from tournaments.signals import places_changed
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Draw, Pairing
@@ -33,11 +32,11 @@ from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import cut_reached, final_places, is_over, pair
 
 
-class Desk:
+class TournamentEditor:
     def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
         self.tournament = tournament
         self.by = by
-        everyone = contestants_of(tournament, full_names=True)
+        everyone = entrant_infos(tournament, full_names=True)
         self.record = self._stored = records.record_of(tournament, everyone)
         self._as_found = self.record
         self._pairings: list[Pairing[int]] = []
@@ -48,14 +47,14 @@ class Desk:
         return {entrant.pk: entrant for entrant in entrants_of(self.tournament)}
 
     def seat(self, pairings: Iterable[Pairing[int]]) -> None:
-        """Start tables, from `draw_with_marks` or chosen by hand."""
+        """Start tables, from `draw_with_placeholders` or chosen by hand."""
         pairings = list(pairings)
         self.record = changes.start(self.record, [pairing.seats for pairing in pairings])
         self._pairings += pairings
 
     def open_tables(self) -> bool:
         """Start all that can begin now. Whether there was any."""
-        draw = draw_with_marks(self.record)
+        draw = draw_with_placeholders(self.record)
         if draw.pairings:
             self.seat(draw.pairings)
             self.tournament.warnings = list(draw.warnings)
@@ -70,7 +69,7 @@ class Desk:
         return changes.drop(self.record, entrant, arrivals=attendance.arrivals(self.tournament))
 
     def take_online_results(self) -> None:
-        finished = list(finished_online(self.tournament))
+        finished = list(new_online_results(self.tournament))
         held = self._hold_if_nobody_came([result for result, _ in finished])
         arrivals = attendance.arrivals(self.tournament) if finished else {}
         absentees = []
@@ -105,7 +104,7 @@ class Desk:
         """
         tournament = self.tournament
         unplayed = [result.seats for result in finished if not result.winners]
-        closed = sittings_of(attendance.closed_tables(tournament)) if unplayed else []
+        closed = table_infos(attendance.closed_tables(tournament)) if unplayed else []
         held = [table.seats for table in closed if table.seats in unplayed]
         if tournament.unattended:
             deserted = [] if tournament.paused else self._deserted()
@@ -118,7 +117,7 @@ class Desk:
         return held
 
     def _deserted(self) -> list[tuple[int, ...]]:
-        return [table.seats for table in sittings_of(attendance.deserted_tables(self.tournament))]
+        return [table.seats for table in table_infos(attendance.deserted_tables(self.tournament))]
 
     def _free(self, tables: list[tuple[int, ...]]) -> None:
         if tables:
@@ -130,7 +129,7 @@ class Desk:
         if is_held and _games_won(self.record) > _games_won(self._as_found):
             self._unpause("resumed it, since somebody has come")
         # More than once, since a bye can be all that its round was waiting for.
-        while goes_on_alone(self.tournament, self.record) and self.open_tables():
+        while advances_automatically(self.tournament, self.record) and self.open_tables():
             pass
         self.write_up()
         self._give_places()
@@ -143,7 +142,7 @@ class Desk:
     def write_up(self, *, moved: Table | None = None, undoing: bool = False) -> None:
         """Make the tables' rows agree with the record. `carry_on` does, at the latest."""
         if self.record != self._stored:
-            mirror = Mirror(self.tournament, self._pairings, undoing=undoing)
+            mirror = TableSync(self.tournament, self._pairings, undoing=undoing)
             mirror.follow(self._stored, self.record, moved)
             records.store(self.tournament, self.record)
             self._stored, self._has_news = self.record, True
@@ -162,11 +161,11 @@ class Desk:
 
 
 def _games_won(record: Record[int]) -> int:
-    games = (fact.result for fact in records.facts_of(record).values() if fact.result)
+    games = (fact.result for fact in records.recorded_tables(record).values() if fact.result)
     return sum(not set(game.winners).isdisjoint(game.present) for game in games)
 
 
-def goes_on_alone(tournament: Tournament, record: Record[int]) -> bool:
+def advances_automatically(tournament: Tournament, record: Record[int]) -> bool:
     return not tournament.paused and not needs_go_ahead(tournament, record)
 
 
@@ -178,7 +177,7 @@ def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
     return not cut.bracket.entrants if cut else record.system is System.SWISS
 
 
-def lock(tournament_id: int) -> Tournament:
+def lock_tournament(tournament_id: int) -> Tournament:
     # A change may take a prize back, and users have to be locked before tournaments.
     awards = Award.objects.filter(entrant__tournament_id=tournament_id)
     lock_users(*awards.values_list("given_to", flat=True))
@@ -189,14 +188,14 @@ def lock(tournament_id: int) -> Tournament:
 
 
 @contextmanager
-def desk_of(tournament_id: int, *, by: int | None = None) -> Iterator[Desk]:
+def edit_tournament(tournament_id: int, *, by: int | None = None) -> Iterator[TournamentEditor]:
     """Nobody else can change the tournament until the block ends. An error undoes it all."""
     with transaction.atomic():
-        tournament = lock(tournament_id)
+        tournament = lock_tournament(tournament_id)
         if not tournament.has_begun:
             raise Refusal("not-begun", "This tournament has not begun.")
         try:
-            desk = Desk(tournament, by=by)
+            desk = TournamentEditor(tournament, by=by)
             desk.take_online_results()
             yield desk
             desk.carry_on()
@@ -204,7 +203,7 @@ def desk_of(tournament_id: int, *, by: int | None = None) -> Iterator[Desk]:
             raise invalid(str(problem)) from None
 
 
-def draw_with_marks(record: Record[int]) -> Draw[int]:
+def draw_with_placeholders(record: Record[int]) -> Draw[int]:
     """As `pair`. Only its warnings have names."""
     draw = pair(replace(record, names={one: f"{{#{one}}}" for one in record.entrants}))
     return replace(draw, warnings=tuple(with_names(each, record.names) for each in draw.warnings))

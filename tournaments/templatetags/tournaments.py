@@ -7,15 +7,15 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Prize
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.reports import reports_at
+from tournaments.presenters.entrants import AnyEntrant
 from tournaments.presenters.table_calls import players_at
 from tournaments.presenters.tournaments import current_entries
-from tournaments.public.notice import notice_context
-from tournaments.registration.presenters import my_entry
+from tournaments.public.table_notice import notice_context
+from tournaments.registration.presenters import entry_context
 from tournaments.services import permissions, prizes, records
 from tournaments.services.organizers import GROUP
-from tournaments.services.results import in_words
+from tournaments.services.reports import reports_at
+from tournaments.services.results import describe_result
 from tournaments.systems.changes import departed
 
 register = template.Library()
@@ -39,7 +39,7 @@ def table_notice(context: template.Context) -> dict[str, Any]:
 @register.inclusion_tag("tournaments/entering/_entry.html", takes_context=True)
 def entry_in(context: template.Context, tournament: Tournament) -> dict[str, Any]:
     request = context["request"]
-    return {"request": request, "user": request.user, **my_entry(tournament, request.user.pk)}
+    return {"request": request, "user": request.user, **entry_context(tournament, request.user.pk)}
 
 
 @register.simple_tag
@@ -52,7 +52,7 @@ def report_at(table: Table, me: Entrant) -> dict[str, Any]:
     return {
         "by": players[said.by],
         "is_mine": said.by == me.pk,
-        "words": in_words(said.result, {pk: str(player) for pk, player in players.items()}),
+        "words": describe_result(said.result, {pk: str(player) for pk, player in players.items()}),
         "seal": said.seal,
         "may_confirm": me.pk in said.confirmers,
         "needs_organizer": not any(players[pk].user_id for pk in said.confirmers),
@@ -74,7 +74,7 @@ def without_name_of(what: str, tournament: Tournament) -> str:
 
 
 @register.simple_tag
-def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[Named]]]:
+def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[AnyEntrant]]]:
     return list(prizes.winners(tournament).items())
 
 
@@ -86,4 +86,6 @@ def is_appointed(user: Any) -> bool:
 @register.filter
 def tournaments_in_hand(user: permissions.Visitor) -> QuerySet[Tournament]:
     current = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
-    return permissions.run_by(user).filter(status__in=current).order_by("starts_at")[:10]
+    return (
+        permissions.tournaments_run_by(user).filter(status__in=current).order_by("starts_at")[:10]
+    )

@@ -11,8 +11,8 @@ from tests.support.boards import rated_results
 from tests.support.races import at_once
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side
-from tournaments.services import advance, pauses, proposals
-from tournaments.services.corrections import Correct, Undo
+from tournaments.services import advance, proposals
+from tournaments.services.corrections import CorrectResult, UndoCorrection
 
 
 def preview(cup, proposal):
@@ -20,18 +20,20 @@ def preview(cup, proposal):
 
 
 def make(cup, proposal, **more):
-    done = proposals.carry_out(proposal, tournament_id=cup.pk, **more)
+    done = proposals.apply(proposal, tournament_id=cup.pk, **more)
     cups.check_rows_agree_with_record(cup)
     cup.refresh_from_db()
     return done
 
 
 def undo(cup, **flags):
-    return make(cup, Undo(Correction.objects.filter(undone_at=None).latest("pk").pk, **flags))
+    return make(
+        cup, UndoCorrection(Correction.objects.filter(undone_at=None).latest("pk").pk, **flags)
+    )
 
 
 def upset(table, **flags):
-    return Correct(table.pk, [table.sides.filter(won=False)[0].entrant_id], **flags)
+    return CorrectResult(table.pk, [table.sides.filter(won=False)[0].entrant_id], **flags)
 
 
 def table_of(cup, *seeds):
@@ -95,7 +97,7 @@ class TestAWrongResultFoundTwoRoundsLater:
         make(cup, upset(table_of(cup, 1, 8)))
         first = Correction.objects.get()
         make(cup, upset(table_of(cup, 2, 3)))
-        make(cup, Undo(first.pk))
+        make(cup, UndoCorrection(first.pk))
         assert table_of(cup, 1, 4).ending == "played"
         assert playing(cup) == [[1, 3]]
 
@@ -104,12 +106,12 @@ class TestAWrongResultFoundTwoRoundsLater:
         make(cup, upset(final))
         make(cup, upset(final))
         with pytest.raises(Refusal, match="Undo that first"):
-            make(cup, Undo(Correction.objects.earliest("pk").pk))
+            make(cup, UndoCorrection(Correction.objects.earliest("pk").pk))
 
     def test_a_new_score_strikes_nothing_else(self, cup):
         table, rows = table_of(cup, 1, 8), decided(cup)
         winner, loser = (entrant.pk for entrant in cups.players_at(table))
-        make(cup, Correct(table.pk, [winner], {winner: 5, loser: 2}))
+        make(cup, CorrectResult(table.pk, [winner], {winner: 5, loser: 2}))
         assert (decided(cup), champion(cup)) == (rows, 1)
 
     def test_it_is_all_in_the_log(self, cup, owner):
@@ -127,7 +129,7 @@ def test_a_preview_that_no_longer_holds_is_not_carried_out(make_event):
     seen = preview(cup, correction)
     assert "Table 1, with fan1 and fan2, is called off." in seen.consequences
     cups.play_out(cup)
-    with pytest.raises(proposals.Outdated):
+    with pytest.raises(proposals.StalePreview):
         make(cup, correction, seal=seen.seal)
     assert champion(cup) == 1
 
@@ -138,11 +140,11 @@ def test_two_organizers_who_confirm_together_make_one_correction_and_one_undo(ma
 
     def race(proposal):
         seal = preview(cup, proposal).seal
-        call = partial(proposals.carry_out, proposal, tournament_id=cup.pk, seal=seal)
+        call = partial(proposals.apply, proposal, tournament_id=cup.pk, seal=seal)
         return sum(isinstance(answer, Refusal) for answer in at_once(call, call, call))
 
     assert race(upset(table_of(cup, 1, 2))) == 2
-    assert race(Undo(Correction.objects.get().pk)) == 2
+    assert race(UndoCorrection(Correction.objects.get().pk)) == 2
     assert champion(cup) == 1
 
 
@@ -151,7 +153,7 @@ def test_a_late_second_tap_does_not_redo_a_correction_that_was_undone(make_event
     correction = upset(table_of(cup, 1, 2))
     seal = make(cup, correction).seal
     undo(cup)
-    with pytest.raises(proposals.Outdated):
+    with pytest.raises(proposals.StalePreview):
         make(cup, correction, seal=seal)
 
 
@@ -195,13 +197,13 @@ class TestAGameTakenOutOfASeries:
 
     def test_the_others_keep_their_matches_and_an_undo_puts_it_back_in_its_place(self, cup):
         before = self.matches(cup)
-        make(cup, Correct(cup.tables.get(meeting=1).pk, replay=True))
+        make(cup, CorrectResult(cup.tables.get(meeting=1).pk, replay=True))
         assert self.matches(cup) == before[1:]
         undo(cup)
         assert self.matches(cup) == before
 
     def test_a_new_game_that_ends_the_same_is_not_taken_for_the_old(self, cup, scores):
-        make(cup, Correct(cup.tables.get(meeting=2).pk, replay=True))
+        make(cup, CorrectResult(cup.tables.get(meeting=2).pk, replay=True))
         before = self.matches(cup)
         self.play(cup, scores[1])
         assert self.matches(cup)[:2] == before
@@ -209,7 +211,7 @@ class TestAGameTakenOutOfASeries:
     def test_an_undo_strikes_the_game_that_was_played_in_its_stead(self, cup, scores):
         self.play(cup, scores[2])
         before = self.matches(cup)
-        make(cup, Correct(cup.tables.get(meeting=2).pk, replay=True))
+        make(cup, CorrectResult(cup.tables.get(meeting=2).pk, replay=True))
         assert self.matches(cup)[:2] == [before[0], before[2]]
         self.play(cup, 4)
         undo(cup)
@@ -220,7 +222,7 @@ class TestInASwiss:
     @pytest.fixture
     def cup(self, make_event):
         cup = cups.play_out(make_event(4, system="swiss", planned_rounds=2))
-        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        advance.go_ahead(tournament_id=cup.pk, step="round-2")
         return cup
 
     def test_later_tables_stay_and_the_places_move(self, cup):
@@ -235,7 +237,7 @@ class TestInASwiss:
 
     def test_a_result_that_is_taken_out_is_played_again_until_that_is_undone(self, cup):
         table = table_of(cups.play_out(cup), 1, 2)
-        make(cup, Correct(table.pk, replay=True))
+        make(cup, CorrectResult(table.pk, replay=True))
         [replay] = cups.open_tables(cup)
         cups.enter_win(replay, cup.entrants.get(seed=2))
         assert champion(cup) == 2
@@ -243,7 +245,7 @@ class TestInASwiss:
         assert champion(cup) == 1
 
     def test_the_preview_warns_that_an_earlier_round_is_not_paired_again(self, cup):
-        told = preview(cup, Correct(table_of(cup, 1, 3).pk, replay=True)).consequences
+        told = preview(cup, CorrectResult(table_of(cup, 1, 3).pk, replay=True)).consequences
         assert told[0].startswith("It is too late for them to be paired again")
 
 
@@ -251,7 +253,7 @@ class TestAfterACut:
     @pytest.fixture
     def cup(self, make_event):
         cup = cups.play_out(make_event(4, system="round-robin", cut="single", cut_size=2))
-        pauses.go_ahead(tournament_id=cup.pk, step="cut")
+        advance.go_ahead(tournament_id=cup.pk, step="cut")
         return cups.play_out(cup)
 
     def test_the_bracket_keeps_its_seeds_unless_the_organizer_says(self, cup):

@@ -9,14 +9,14 @@ from games.models import Match
 from tests.support import cups
 from tests.support.races import at_once
 from tests.support.tables import Table
-from tournaments.services import advance, entrant_status, pauses, proposals, results, seat_changes
-from tournaments.services.corrections import Correct
+from tournaments.services import advance, entrant_status, proposals, results, seat_changes
+from tournaments.services.corrections import CorrectResult
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import standings
 
 
 def make(cup, proposal, **more):
-    done = proposals.carry_out(proposal, tournament_id=cup.pk, **more)
+    done = proposals.apply(proposal, tournament_id=cup.pk, **more)
     cups.check_rows_agree_with_record(cup)
     return done
 
@@ -79,7 +79,7 @@ class TestComingAndGoing:
         after = rows(cup)
         assert (after.pop(late)[0], after) == (points, before)
         assert tables < set(cup.tables.filter(struck=False))
-        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        advance.go_ahead(tournament_id=cup.pk, step="round-2")
         assert cup.tables.filter(title="Round 2", sides__entrant=late).exists()
 
     def test_a_latecomer_who_plays_this_round_meets_whoever_had_the_bye(self, make_event):
@@ -91,21 +91,21 @@ class TestComingAndGoing:
 
     def test_a_drop_after_round_2_leaves_tables_and_tie_breaks_alone(self, make_event):
         cup = cups.play_out(make_event(6, system="swiss"))
-        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        advance.go_ahead(tournament_id=cup.pk, step="round-2")
         before = rows(cups.play_out(cup))
         make(cup, entrant_status.Drop(seed(cup, 2)))
         assert rows(cup) == before
-        pauses.go_ahead(tournament_id=cup.pk, step="round-3")
+        advance.go_ahead(tournament_id=cup.pk, step="round-3")
         assert not cup.tables.filter(title="Round 3", sides__entrant=seed(cup, 2)).exists()
 
     def test_a_drop_that_is_taken_back_costs_the_rounds_that_were_missed(self, make_event):
         cup = cups.play_out(make_event(5, system="swiss"))
         make(cup, entrant_status.Drop(seed(cup, 1)))
-        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        advance.go_ahead(tournament_id=cup.pk, step="round-2")
         make(cups.play_out(cup), entrant_status.BringBack(seed(cup, 1)))
         own = cup.tables.filter(sides__entrant=seed(cup, 1))
         assert [table.ending for table in own] == ["played", "forfeit"]
-        assert pauses.step_due(cups.record_of(cup)).key == "round-3"
+        assert advance.next_step(cups.record_of(cup)).key == "round-3"
 
     def test_a_bracket_moves_on_from_a_disqualification_and_from_taking_it_back(self, make_event):
         cup = make_event(8)
@@ -134,15 +134,15 @@ class TestComingAndGoing:
 class TestGoingOn:
     def test_a_stale_tap_opens_no_later_round(self, make_event):
         cup = cups.play_out(make_event(8, system="swiss"))
-        pauses.go_ahead(tournament_id=cup.pk, step="round-2")
+        advance.go_ahead(tournament_id=cup.pk, step="round-2")
         with pytest.raises(Refusal, match="done already"):
-            pauses.go_ahead(tournament_id=cups.play_out(cup).pk, step="round-2")
+            advance.go_ahead(tournament_id=cups.play_out(cup).pk, step="round-2")
         assert not cups.open_tables(cup)
 
     @pytest.mark.django_db(transaction=True)
     def test_two_organizers_who_tap_together_get_one_round(self, make_event):
         cup = cups.play_out(make_event(4, system="swiss"))
-        answers = at_once(*[partial(pauses.go_ahead, tournament_id=cup.pk, step="round-2")] * 3)
+        answers = at_once(*[partial(advance.go_ahead, tournament_id=cup.pk, step="round-2")] * 3)
         assert (answers.count(None), cup.tables.count()) == (1, 4)
 
     @pytest.mark.django_db(transaction=True)
@@ -154,20 +154,20 @@ class TestGoingOn:
 
     def test_a_round_that_a_bye_completes_is_followed_by_the_next(self, make_cup):
         cup = make_cup(4, system="swiss", online=False)
-        pauses.set_paused(tournament_id=cup.pk, paused=True)
+        advance.set_paused(tournament_id=cup.pk, paused=True)
         play_round(cup)
         missed = cup.tables.get(sides__entrant=come_late(cup))
-        make(cup, Correct(missed.pk, replay=True))
-        pauses.set_paused(tournament_id=cup.pk, paused=False)
+        make(cup, CorrectResult(missed.pk, replay=True))
+        advance.set_paused(tournament_id=cup.pk, paused=False)
         assert [table.title for table in cups.open_tables(cup)] == ["Round 2"] * 2
 
     def test_a_pause_takes_results_and_opens_no_table(self, make_cup):
         cup = make_cup(4, online=False)
-        pauses.set_paused(tournament_id=cup.pk, paused=True)
+        advance.set_paused(tournament_id=cup.pk, paused=True)
         play_round(cup)
         advance.advance(tournament_id=cup.pk)
         assert playing(cup) == []
-        pauses.set_paused(tournament_id=cup.pk, paused=False)
+        advance.set_paused(tournament_id=cup.pk, paused=False)
         assert playing(cup) == [[1, 2]]
 
 
@@ -192,7 +192,7 @@ class TestByHand:
         seal = make(cup, swap).seal
         now = {table.station: set(cups.players_at(table)) for table in cups.open_tables(cup)}
         assert (now[first.station], now[last.station]) == ({other, stays}, {one, also_stays})
-        with pytest.raises(proposals.Outdated):  # A second tap would swap them back.
+        with pytest.raises(proposals.StalePreview):  # A second tap would swap them back.
             make(cup, swap, seal=seal)
         assert cups.play_out(cup).status == "finished"
 

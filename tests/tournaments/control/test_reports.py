@@ -5,9 +5,9 @@ import pytest
 from fmsf_site.core.errors import Refusal
 from tests.support import cups
 from tests.support.races import at_once
-from tournaments.control.overview import Overview
-from tournaments.presenters.reports import reports_at
+from tournaments.control.presenters import ControlPanel
 from tournaments.services import reports
+from tournaments.services.reports import reports_at
 
 
 class PaperTable:
@@ -39,7 +39,7 @@ class PaperTable:
 
     @property
     def trouble(self):
-        return [late.trouble for late in Overview(self.row.tournament).late]
+        return [late.trouble for late in ControlPanel(self.row.tournament).late]
 
 
 @pytest.fixture

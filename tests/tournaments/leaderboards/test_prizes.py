@@ -24,7 +24,7 @@ from tournaments.models.prizes import Award, Prize, PrizeCard
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes
 from tournaments.services.advance import advance
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 from tournaments.signals import places_changed
 from tournaments.systems import changes
 from tournaments.systems.tournament import standings
@@ -49,7 +49,7 @@ def trade_away(owner, to):
 
 def announce_places(cup):
     with transaction.atomic():
-        places_changed.send(sender=Tournament, tournament=lock(cup.pk))
+        places_changed.send(sender=Tournament, tournament=lock_tournament(cup.pk))
 
 
 def hand_entry(cup, name, to):
@@ -58,7 +58,7 @@ def hand_entry(cup, name, to):
 
 
 def preview(cup, record):
-    return prizes.would_move(cup, {row.id: row.place for row in standings(record)}, record)
+    return prizes.preview_changes(cup, {row.id: row.place for row in standings(record)}, record)
 
 
 class TestWhoGetsOne:
@@ -125,7 +125,7 @@ class TestWhoGetsOne:
 
     def test_two_prizes_of_one_card_are_two_copies(self, cup, crown):
         cup.prizes.create(card=crown, to_place=2)
-        prizes.announce(tournament_id=cup.pk)
+        prizes.prizes_edited(tournament_id=cup.pk)
         assert holders() == {"Ann": 2, "Bob": 1}
         overturn(cup)
         assert holders() == {"Ann": 1, "Bob": 2}
@@ -169,7 +169,7 @@ class TestWhoGetsOne:
 
         @transaction.atomic
         def correct_slowly():
-            lock(cup.pk)
+            lock_tournament(cup.pk)
             is_locked.set()
             if connection.vendor == "postgresql":  # SQLite cannot say who waits for its one lock.
                 until_somebody_waits_for_a_lock()
@@ -185,7 +185,7 @@ class TestWhoGetsOne:
     def test_the_winner_can_delete_their_account(self, cup, players):
         players[0].delete()
         announce_places(cup)
-        assert (holders(), prizes.notes(cup)) == ({}, [])
+        assert (holders(), prizes.organizer_warnings(cup)) == ({}, [])
 
 
 class TestOnce:
@@ -215,10 +215,10 @@ class TestOnce:
     def test_deleting_a_prize_and_adding_it_again_doubles_nothing(self, cup, players, crown):
         trade_away(players[0], to=players[2])
         cup.prizes.all().delete()
-        prizes.announce(tournament_id=cup.pk)
+        prizes.prizes_edited(tournament_id=cup.pk)
         cup.prizes.create(card=crown)
-        prizes.announce(tournament_id=cup.pk)
-        assert (holders(), prizes.notes(cup)) == ({"Cat": 1}, [])
+        prizes.prizes_edited(tournament_id=cup.pk)
+        assert (holders(), prizes.organizer_warnings(cup)) == ({"Cat": 1}, [])
 
 
 class TestCorrections:
@@ -242,7 +242,7 @@ class TestCorrections:
         before = overturn(cup)
         announce_places(cup)
         assert holders() == {"Bob": 1, "Cat": 1}
-        [note] = prizes.notes(cup)
+        [note] = prizes.organizer_warnings(cup)
         assert note.startswith("Ann is no longer due the prize Crown")
         assert Deed.objects.filter(about=cup.log_key, what__contains=note).count() == 1
 
@@ -251,7 +251,7 @@ class TestCorrections:
             "Ann has had the prize Crown already, and would not get another.",
         ]
         put_record(cup, before, undoing=True)
-        assert (holders(), prizes.notes(cup)) == ({"Cat": 1}, [])
+        assert (holders(), prizes.organizer_warnings(cup)) == ({"Cat": 1}, [])
 
     def test_going_back_and_forth_gives_nobody_a_second(self, cup, players):
         ann, bob, cat, _ = players
@@ -268,7 +268,7 @@ class TestCorrections:
         assert list(players[0].copies.all()) == [own]
 
     def test_a_tournament_that_goes_on_again_has_no_winner_until_it_ends(self, cup):
-        assert prizes.would_move(cup, {}) == ["Ann would lose the prize Crown."]
+        assert prizes.preview_changes(cup, {}) == ["Ann would lose the prize Crown."]
         overturn(cup, 0)
         assert (cup.status, holders()) == ("running", {})
         play_out(cup)

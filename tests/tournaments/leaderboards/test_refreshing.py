@@ -28,12 +28,12 @@ from tests.support.endings import end
 from tests.support.races import at_once
 from tests.support.tables import Table
 from tournaments import tasks
-from tournaments.leaderboards.services import rating_updates, refresh
-from tournaments.leaderboards.services.rated_results import Dated
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import Season, SeasonStanding
 from tournaments.models.tournaments import Tournament
 from tournaments.services import results
+from tournaments.services.ratings import rating_updates, replay
+from tournaments.services.ratings.rated_results import DatedResult
 from tournaments.systems.ratings import rate
 from tournaments.systems.results import Ending, Result
 
@@ -49,13 +49,13 @@ def is_stale():
 @pytest.fixture
 def replayed(monkeypatch):
     """The results that go through the rating model."""
-    seen, take_in = [], rating_updates.take_in
+    seen, take_in = [], replay.take_in
 
     def noting(skills, result):
         seen.append(result)
         take_in(skills, result)
 
-    monkeypatch.setattr(rating_updates, "take_in", noting)
+    monkeypatch.setattr(replay, "take_in", noting)
     return seen
 
 
@@ -204,17 +204,17 @@ class TestGoingOnFromLastTime:
             duel(*pair)
         board()
         replayed.clear()
-        refresh.mark_stale(game="fmsf")
+        rating_updates.mark_stale(game="fmsf")
         with CaptureQueriesContext(connection) as queries:
-            refresh.refresh(game="fmsf")
+            rating_updates.refresh(game="fmsf")
         assert not [query for query in queries if query["sql"].startswith(("INSERT", "DELETE"))]
         clock.tick(1)
         duel(ann, bob)
         assert (board()["Ann"], len(replayed)) == ((4, 4), 1)
 
     def test_earlier_results_are_read_again_only_for_a_latecomer(self, players, clock, monkeypatch):
-        reads, read = [], refresh.dated_results
-        monkeypatch.setattr(refresh, "dated_results", lambda *a: reads.append(a) or read(*a))
+        reads, read = [], rating_updates.dated_results
+        monkeypatch.setattr(rating_updates, "dated_results", lambda *a: reads.append(a) or read(*a))
         clock.now = datetime(2030, 12, 31, 22, 30, tzinfo=UTC)
         so_far = []
         for hours, loser in zip((0, 1, 1, 1, -2), (2, 2, 1, 1, 2), strict=True):
@@ -251,7 +251,7 @@ class TestGoingOnFromLastTime:
             clock.tick(rng.choice([-1, 0, 1, 2, 3]) * 24 * 60 * 60)
             if step in rare:
                 rare[step]()
-                refresh.mark_stale(game="fmsf")
+                rating_updates.mark_stale(game="fmsf")
             elif rng.random() < 0.25:
                 overturn(cup, rng.randrange(10))
             else:
@@ -261,29 +261,29 @@ class TestGoingOnFromLastTime:
         assert all(line.rating == skills[line.user_id].rating for line in Standing.objects.all())
 
     def test_a_long_history_keeps_its_ends_and_even_steps_between(self):
-        results = [Dated("2030-01-01", Result((1, 2), (n % 3 % 2 + 1,))) for n in range(701)]
-        rating_updates.replay("long", results[:300], with_histories=True)
-        history = rating_updates.replay("long", results, with_histories=True).histories[1]
+        results = [DatedResult("2030-01-01", Result((1, 2), (n % 3 % 2 + 1,))) for n in range(701)]
+        replay.replay("long", results[:300], with_histories=True)
+        history = replay.replay("long", results, with_histories=True).histories[1]
         assert [played for played, *_ in history] == [1, *range(16, 701, 16), 701]
         assert history[2][2] == rate(result for _, result in results[:32])[1].rating
 
     def test_a_long_rebuild_takes_turns_and_shows_nothing_until_done(self, players, monkeypatch):
         for _ in range(3):
             duel(*players[:2])
-        monkeypatch.setattr(refresh, "TURN_SECONDS", 0)
-        monkeypatch.setattr(refresh, "cache", DummyCache("", {}))  # With no rests.
+        monkeypatch.setattr(rating_updates, "TURN_SECONDS", 0)
+        monkeypatch.setattr(rating_updates, "cache", DummyCache("", {}))  # With no rests.
         turns = []
         for _ in range(3):
-            refresh.refresh_in_turn(game="fmsf")
+            rating_updates.refresh_throttled(game="fmsf")
             turns.append((is_stale(), Standing.objects.count()))
         assert turns == [(True, 0), (True, 0), (False, 2)]
 
     def test_a_worker_rests_after_a_long_turn(self, players, monkeypatch):
         slow = SimpleNamespace(monotonic=count(0, 500).__next__, thread_time=time.thread_time)
-        monkeypatch.setattr(refresh, "time", slow)
+        monkeypatch.setattr(rating_updates, "time", slow)
         for _ in range(2):
             duel(*players[:2])
-            refresh.refresh_in_turn(game="fmsf")
+            rating_updates.refresh_throttled(game="fmsf")
         assert (is_stale(), Standing.objects.first().played) == (True, 1)
 
 
@@ -296,15 +296,15 @@ class TestMeanwhile:
 
     def after(self, monkeypatch, step, call):
         """Have another connection do something when a refresh has done one of its steps."""
-        original = getattr(refresh, step)
+        original = getattr(rating_updates, step)
 
         def interrupted(*args):
-            monkeypatch.setattr(refresh, step, original)
+            monkeypatch.setattr(rating_updates, step, original)
             answer = original(*args)
             assert at_once(call) == [None]
             return answer
 
-        monkeypatch.setattr(refresh, step, interrupted)
+        monkeypatch.setattr(rating_updates, step, interrupted)
 
     @pytest.mark.parametrize("step", ["dated_results", "_compute", "_write"])
     def test_a_result_is_neither_held_up_nor_lost(self, players, monkeypatch, step):
@@ -316,7 +316,7 @@ class TestMeanwhile:
     def test_a_slow_refresh_cannot_leave_old_lines_behind(self, players, monkeypatch, step):
         def overtake():
             duel(*players[:2])
-            refresh.refresh(game="fmsf")
+            rating_updates.refresh(game="fmsf")
 
         self.after(monkeypatch, step, overtake)
         board()
@@ -330,5 +330,5 @@ class TestMeanwhile:
         assert every_line() == every_line_afresh(monkeypatch)
 
     def test_refreshes_at_once_agree(self, monkeypatch):
-        assert at_once(*[partial(refresh.refresh, game="fmsf")] * 4) == [None] * 4
+        assert at_once(*[partial(rating_updates.refresh, game="fmsf")] * 4) == [None] * 4
         assert every_line() == every_line_afresh(monkeypatch)

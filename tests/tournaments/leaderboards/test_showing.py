@@ -12,9 +12,9 @@ from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_guest
 from tournaments.leaderboards import presenters, views
 from tournaments.leaderboards.chart import chart_of
-from tournaments.leaderboards.services.rating_updates import Step
 from tournaments.models.seasons import Season
 from tournaments.models.tournaments import Tournament
+from tournaments.services.ratings.replay import HistoryPoint
 
 COLLECTORS = "/leaderboard/collectors/"
 
@@ -130,10 +130,10 @@ class TestChart:
         assert len(re.search(r'<polyline points="(.*?)"', page)[1].split()) == 3
 
     def test_the_line_starts_at_1000_and_stays_inside_round_bounds(self):
-        chart = chart_of([Step(1, "2030-01-01", 950), Step(4, "2030-01-02", 1120)])
+        chart = chart_of([HistoryPoint(1, "2030-01-01", 950), HistoryPoint(4, "2030-01-02", 1120)])
         assert (chart.bottom, chart.top) == (950, 1150)
         assert chart.line == "0,750 250,1000 1000,150"
-        assert chart_of([Step(1, "2030-01-01", 1000)]).line == "0,1000 1000,1000"
+        assert chart_of([HistoryPoint(1, "2030-01-01", 1000)]).line == "0,1000 1000,1000"
 
 
 class TestCollectors:

@@ -51,17 +51,17 @@ def old_cup(paper_cup, players, crown):
 
 def test_a_given_prize_stays_and_whoever_moves_up_gets_one(old_cup, client):
     upgrade()
-    prizes.announce(tournament_id=old_cup.pk)
+    prizes.prizes_edited(tournament_id=old_cup.pk)
     assert (places(old_cup), holders()) == ([None, 1, 2], {"Ann": 1, "Bob": 1, "Cat": 1})
     assert "Won by Bob, Cat" in client.get(old_cup.get_absolute_url()).text
-    [note] = prizes.notes(old_cup)
+    [note] = prizes.organizer_warnings(old_cup)
     assert note.startswith("Ann was given the prize Crown under earlier rules, and keeps it.")
 
 
 def test_an_organizer_still_moves_the_prizes_that_were_rightly_won(old_cup):
     upgrade()
     old_cup.prizes.update(from_place=2)
-    prizes.announce(tournament_id=old_cup.pk)
+    prizes.prizes_edited(tournament_id=old_cup.pk)
     assert holders() == {"Ann": 1, "Cat": 1}
 
 

@@ -102,7 +102,7 @@ def test_the_next_is_made_once_when_this_one_starts(series, clock, card, organiz
 
 @pytest.mark.django_db(transaction=True)
 def test_sweeps_that_fire_together_make_one(make_cup, clock):
-    recurrences.repeat(tournament=make_cup(0, started=False), every="week")
+    recurrences.set_recurrence(tournament=make_cup(0, started=False), every="week")
     clock.tick(60)
     assert at_once(*[tasks.continue_series] * 4) == [None] * 4
     assert (Tournament.objects.count(), Recurrence.objects.get().tournament) == (2, latest())
@@ -111,7 +111,7 @@ def test_sweeps_that_fire_together_make_one(make_cup, clock):
 def test_a_series_that_fails_holds_up_no_other(make_cup, clock, caplog):
     broken, sound = make_cup(0, started=False), make_cup(0, started=False)
     for cup in (broken, sound):
-        recurrences.repeat(tournament=cup, every="week")
+        recurrences.set_recurrence(tournament=cup, every="week")
     Tournament.objects.filter(pk=broken.pk).update(time_zone="Nowhere/Now")
     clock.tick(60)
     tasks.continue_series()

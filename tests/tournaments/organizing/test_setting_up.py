@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.organizing import ADMIN, as_shown, logged, send, settings_of
-from tournaments.admin.layout import SETTINGS
+from tournaments.admin.fieldsets import SETTINGS
 from tournaments.admin.presets import PRESETS
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.estimates import estimate

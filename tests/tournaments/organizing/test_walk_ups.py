@@ -16,9 +16,9 @@ from tests.support.boards import standings_of
 from tests.support.cups import play_out, record_of
 from tests.support.organizing import as_shown, entrants_of, logged, send, statuses
 from tests.support.races import at_once
-from tournaments.leaderboards.services import refresh
 from tournaments.services import advance
 from tournaments.services import claims as claim_services
+from tournaments.services.ratings import rating_updates
 
 CASES = Path(__file__).parents[2] / "cases/entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -163,7 +163,7 @@ class TestClaims:
     def test_the_rating_and_the_prize_follow(self, desk, cup, client, user):
         cup.prizes.create(card=Character.objects.create(name="Queen", slug="queen"))
         play_out(cup)
-        refresh.refresh(game=cup.game)
+        rating_updates.refresh(game=cup.game)
         claim = desk.get(entrants_of(cup, "claims/?links=none")).context["slips"][0]["claim"]
         assert str(claim) in desk.get(entrants_of(cup, f"{claim.entrant_id}/")).text
         assert "Ann" not in client.post(claim.get_absolute_url()).text
@@ -172,7 +172,7 @@ class TestClaims:
         assert not user.entries.exists()
         for _ in range(2):
             client.post(claim.get_absolute_url())
-        refresh.refresh(game=cup.game)
+        rating_updates.refresh(game=cup.game)
         assert (user.entries.get().place, user.copies.count()) == (1, 1)
         assert standings_of(cup.game).get().user == user
 

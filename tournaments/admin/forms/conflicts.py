@@ -11,10 +11,10 @@ from tournaments.models.tournaments import Tournament
 from tournaments.systems.record import Points, System
 from tournaments.systems.words import counted
 
-Clash = tuple[str, str]
+Conflict = tuple[str, str]
 
 
-def clashes(tournament: Tournament) -> Iterator[Clash]:
+def find_conflicts(tournament: Tournament) -> Iterator[Conflict]:
     yield from _at_the_table(tournament)
     if not tournament.has_begun:
         yield from _in_the_format(tournament)
@@ -22,7 +22,7 @@ def clashes(tournament: Tournament) -> Iterator[Clash]:
             yield from _with_the_cap(tournament, tournament.cap)
 
 
-def _at_the_table(tournament: Tournament) -> Iterator[Clash]:
+def _at_the_table(tournament: Tournament) -> Iterator[Conflict]:
     if 0 < tournament.clock < settings.FMSF_MIN_CLOCK:
         yield "clock", f"A clock has at least {settings.FMSF_MIN_CLOCK} seconds."
     if tournament.increment and not tournament.clock:
@@ -34,7 +34,7 @@ def _at_the_table(tournament: Tournament) -> Iterator[Clash]:
         )
 
 
-def _in_the_format(tournament: Tournament) -> Iterator[Clash]:
+def _in_the_format(tournament: Tournament) -> Iterator[Conflict]:
     system = System(tournament.system)
     bracket = system if system.is_bracket else tournament.cut
     if tournament.table_size > 2 and system is not System.SWISS:
@@ -49,7 +49,7 @@ def _in_the_format(tournament: Tournament) -> Iterator[Clash]:
         yield "bye", "A bye cannot earn more than a win."
 
 
-def _with_the_cap(tournament: Tournament, cap: int) -> Iterator[Clash]:
+def _with_the_cap(tournament: Tournament, cap: int) -> Iterator[Conflict]:
     if tournament.cut and (tournament.cut_size or 0) > cap:
         yield "cut_size", f"At most {cap} can play, so {tournament.cut_size} cannot go through."
     most = cap - 1 + cap % 2

@@ -52,7 +52,7 @@ def _clock_change(time: datetime) -> str:
     )
 
 
-class YesOrNo(forms.TypedChoiceField):
+class YesNoField(forms.TypedChoiceField):
     """Unlike a tick box, it can be told from a field that was not sent."""
 
     def __init__(self, *, yes: str, no: str, **kwargs: Any) -> None:

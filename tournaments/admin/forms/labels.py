@@ -36,11 +36,11 @@ HELP = {
 }
 
 
-def tiebreaks_in_words(names: list[str] | tuple[str, ...]) -> str:
+def describe_tiebreaks(names: list[str] | tuple[str, ...]) -> str:
     return capfirst(", then ".join(TIEBREAKS[name].title for name in names))
 
 
-USUAL_TIEBREAKS = " ".join(
-    f"{title}: {tiebreaks_in_words(DEFAULTS[system]).lower()}."
+DEFAULT_TIEBREAKS_HELP = " ".join(
+    f"{title}: {describe_tiebreaks(DEFAULTS[system]).lower()}."
     for system, title in zip(DEFAULTS, ["In a Swiss", "In a round robin", "In pools"], strict=True)
 )

@@ -10,13 +10,18 @@ from django.utils import timezone
 
 from fmsf_site.core.time_zones import zone_choices
 from games.rules.protocol import Malformed
-from tournaments.admin.forms.conflicts import clashes
-from tournaments.admin.forms.fields import LocalTimeField, OrganizersField, TiebreaksField, YesOrNo
-from tournaments.admin.forms.labels import HELP, LABELS, USUAL_TIEBREAKS
+from tournaments.admin.forms.conflicts import find_conflicts
+from tournaments.admin.forms.fields import (
+    LocalTimeField,
+    OrganizersField,
+    TiebreaksField,
+    YesNoField,
+)
+from tournaments.admin.forms.labels import DEFAULT_TIEBREAKS_HELP, HELP, LABELS
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import estimates
-from tournaments.services import copies, records, settings_changes
+from tournaments.services import clones, records, settings_changes
 from tournaments.systems.record import Points
 from tournaments.systems.validation import (
     LARGEST_TABLE,
@@ -25,10 +30,10 @@ from tournaments.systems.validation import (
     MAX_SWISS_ROUNDS,
 )
 
-TYPING_TIME = timedelta(minutes=10)
+START_GRACE_PERIOD = timedelta(minutes=10)
 """An organizer who means "now" needs a while to fill in the form."""
 
-USUAL_POINTS = Points()._asdict()
+DEFAULT_POINTS = Points()._asdict()
 
 
 def _number(name: str, least: int, most: int, *, required: bool = True) -> forms.Field:
@@ -59,22 +64,22 @@ class TournamentForm(forms.ModelForm[Tournament]):
         required=False,
         help_text="Only for the estimate.",
     )
-    online = YesOrNo(
+    online = YesNoField(
         label="Where it is played",
         yes="On the site",
         no="On paper",
         help_text="Whoever has no account plays on paper in either case.",
     )
-    unattended = YesOrNo(
+    unattended = YesNoField(
         label="Who starts it, and each round", yes="The site, by itself", no="I do, with a tap"
     )
-    full_names = YesOrNo(
+    full_names = YesNoField(
         label="Entrants whom you type or import",
         yes="Everybody sees full names",
         no='The public sees "Ada Q."',
         help_text="Organizers always see full names.",
     )
-    third_place = YesOrNo(label="A match for third place", yes="Yes", no="No")
+    third_place = YesNoField(label="A match for third place", yes="Yes", no="No")
     planned_rounds = _number("planned_rounds", 1, MAX_SWISS_ROUNDS, required=False)
     table_size = forms.TypedChoiceField(
         label=LABELS["table_size"],
@@ -96,7 +101,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
     tiebreaks = TiebreaksField(
         label="Tie-breaks, in order",
         required=False,
-        help_text=f"The usual ones are these. {USUAL_TIEBREAKS}",
+        help_text=f"The usual ones are these. {DEFAULT_TIEBREAKS_HELP}",
     )
     repeat = forms.ChoiceField(
         label="Happens again",
@@ -142,7 +147,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
 
     def _as_it_is(self) -> dict[str, Any]:
         tournament = self.instance
-        points = USUAL_POINTS | tournament.points
+        points = DEFAULT_POINTS | tournament.points
         values = {name: Decimal(str(value)) for name, value in points.items()}
         return values | (self._as_it_was_saved() if tournament.pk else {"run_by": []})
 
@@ -154,7 +159,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
             "starts_at": start.replace(second=0, microsecond=0),
             "repeat": series.values_list("every", flat=True).first() or "",
             "run_by": list(tournament.organizers.order_by("pk")),
-            **settings_changes.still_tunable(tournament),
+            **settings_changes.editable_record_settings(tournament),
         }
 
     def _fill_in_what_was_not_sent(self) -> None:
@@ -180,7 +185,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
 
     def clean_starts_at(self) -> datetime:
         starts_at: datetime = self.cleaned_data["starts_at"]
-        if "starts_at" in self.changed_data and starts_at < timezone.now() - TYPING_TIME:
+        if "starts_at" in self.changed_data and starts_at < timezone.now() - START_GRACE_PERIOD:
             raise forms.ValidationError(
                 f"That time has passed. In this time zone it is now {timezone.localtime():%H:%M} "
                 f"on {timezone.localtime():%d %B %Y}."
@@ -191,7 +196,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"] or self.instance.slug
-        return slug or copies.free_slug(self.data.get("name", "").replace("\0", ""))
+        return slug or clones.unique_slug(self.data.get("name", "").replace("\0", ""))
 
     def clean_planned_rounds(self) -> int | None:
         rounds: int | None = self.cleaned_data["planned_rounds"]
@@ -200,12 +205,14 @@ class TournamentForm(forms.ModelForm[Tournament]):
     def clean(self) -> dict[str, Any]:
         typed = self.cleaned_data
         # The record's may have been cut down to the turnout, which a copy should not inherit.
-        for name in settings_changes.still_tunable(self.instance).keys() - self.changed_data:
+        for name in (
+            settings_changes.editable_record_settings(self.instance).keys() - self.changed_data
+        ):
             typed[name] = getattr(self.instance, name)
-        if USUAL_POINTS.keys() <= typed.keys():
+        if DEFAULT_POINTS.keys() <= typed.keys():
             self.instance.points = {
                 name: int(typed[name]) if typed[name] % 1 == 0 else float(typed[name])
-                for name, usual in USUAL_POINTS.items()
+                for name, usual in DEFAULT_POINTS.items()
                 if typed[name] != usual
             }
         return typed
@@ -214,7 +221,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
         super()._post_clean()  # type: ignore[misc]  # It is where the instance takes the settings.
         if self.problems():
             return
-        found = list(clashes(self.instance))
+        found = list(find_conflicts(self.instance))
         try:
             self._rehearse()
         except Malformed as problem:
@@ -234,9 +241,9 @@ class TournamentForm(forms.ModelForm[Tournament]):
     def _rehearse(self) -> None:
         tournament = self.instance
         if tournament.has_begun:
-            settings_changes.retuned(records.record_of(tournament, []), self.changes)
+            settings_changes.with_settings(records.record_of(tournament, []), self.changes)
         else:
-            estimates.rehearse(tournament, estimates.likely_turnout(tournament))
+            estimates.trial_record(tournament, estimates.likely_turnout(tournament))
 
     def estimate(self) -> estimates.Estimate | None:
         """For the settings as they are shown. None where they are impossible."""

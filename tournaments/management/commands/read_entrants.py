@@ -9,7 +9,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Decision, Reading
 from fmsf_site.core.spreadsheets.statuses import STATUS_KEY_PREFIX, status_key
 from games.management.jsonlines import read_file
-from tournaments.roster.entrant_lists import read_entrants
+from tournaments.roster.entrant_import.reader import read_entrants
 
 _FLAGS = {
     "name": (

@@ -12,10 +12,15 @@ from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.utils import timezone
 
-from tournaments.leaderboards.services.rated_results import Dated, Mark, count_until, dated_results
-from tournaments.leaderboards.services.rating_updates import Replay
 from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.seasons import Season
+from tournaments.services.ratings.rated_results import (
+    DatedResult,
+    Watermark,
+    count_until,
+    dated_results,
+)
+from tournaments.services.ratings.replay import Replay
 
 MAX_NEW_RESULTS = 5000
 """More than this are replayed in turns."""
@@ -35,14 +40,14 @@ class Replays:
 @dataclass
 class Progress:
     replays: Replays
-    mark: Mark
+    mark: Watermark
     rewrites: int
     lapses_at: float
     writer: uuid.UUID | None = None
     """The refresh that wrote its lines."""
 
     @classmethod
-    def begun(cls, board: Leaderboard, replays: Replays, mark: Mark) -> "Progress":
+    def begun(cls, board: Leaderboard, replays: Replays, mark: Watermark) -> "Progress":
         return cls(replays, mark, board.rewrites, (timezone.now() + _KEPT_FOR).timestamp())
 
     def keep(self, board: Leaderboard) -> None:
@@ -50,7 +55,7 @@ class Progress:
         cache.set(_key(board), self, self.lapses_at - timezone.now().timestamp())
 
 
-def seasons_of(results: list[Dated]) -> dict[str, list[Dated]]:
+def group_by_season(results: list[DatedResult]) -> dict[str, list[DatedResult]]:
     """The results of each year that has any, and of each of the owner's seasons."""
     years = [Season.of_year(year) for year in sorted({int(day[:4]) for day, _ in results})]
     within = {}
@@ -60,7 +65,7 @@ def seasons_of(results: list[Dated]) -> dict[str, list[Dated]]:
     return within
 
 
-def go_on(board: Leaderboard, mark: Mark) -> tuple[Progress, list[str]] | None:
+def resume(board: Leaderboard, mark: Watermark) -> tuple[Progress, list[str]] | None:
     """The progress up to `mark`, and the seasons that changed. None if all has to be read again."""
     progress: Progress | None = cache.get(_key(board))
     if not progress or (progress.writer, progress.rewrites) != (board.writer, board.rewrites):
@@ -84,9 +89,9 @@ def _has_lost_a_player(ever: Replay) -> bool:
     return not set(members).issuperset(ever.histories)
 
 
-def _take_in(replays: Replays, news: list[Dated]) -> list[str]:
+def _take_in(replays: Replays, news: list[DatedResult]) -> list[str]:
     ever, seasons = replays.ever, replays.seasons
-    within = {slug: results for slug, results in seasons_of(news).items() if results}
+    within = {slug: results for slug, results in group_by_season(news).items() if results}
     for slug, so_far in seasons.items():
         if so_far is ever and len(within.get(slug, [])) < len(news):
             seasons[slug] = Replay(deepcopy(ever.skills))

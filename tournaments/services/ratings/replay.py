@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 
-from tournaments.leaderboards.services.rated_results import Dated, Player
+from tournaments.services.ratings.rated_results import DatedResult, Player
 from tournaments.systems.ratings import Skill, take_in
 
 MAX_STEPS = 64
@@ -28,7 +28,7 @@ class OutOfTime(Exception):
     """What was done is kept, so the next try gets further."""
 
 
-class Step(NamedTuple):
+class HistoryPoint(NamedTuple):
     played: int
     day: str
     rating: int
@@ -42,7 +42,7 @@ class Replay:
     done: int = 0
     digest: str = ""
 
-    def take(self, dated: Dated, *, with_histories: bool = False) -> None:
+    def take(self, dated: DatedResult, *, with_histories: bool = False) -> None:
         take_in(self.skills, dated.result)
         for player in dated.result.seats if with_histories else ():
             if isinstance(player, int):
@@ -51,7 +51,11 @@ class Replay:
 
 
 def replay(
-    name: str, results: list[Dated], *, with_histories: bool = False, deadline: float = math.inf
+    name: str,
+    results: list[DatedResult],
+    *,
+    with_histories: bool = False,
+    deadline: float = math.inf,
 ) -> Replay:
     """`deadline` is in this thread's CPU time, so that a busy machine gets as far as any."""
     key = f"replay:{_RECIPE}:{name}"
@@ -70,7 +74,7 @@ def replay(
     return so_far
 
 
-def _digest(results: list[Dated]) -> str:
+def _digest(results: list[DatedResult]) -> str:
     return hashlib.sha256(json.dumps(results, check_circular=False).encode()).hexdigest()
 
 

@@ -13,18 +13,18 @@ _MAX_STEM_LENGTH = 44
 """Leaves room in a slug for a number."""
 
 
-def draft_like(source: Tournament) -> Tournament:
+def unsaved_copy(source: Tournament) -> Tournament:
     """Not saved, and with no slug or start."""
     names = {field.name for field in Tournament._meta.concrete_fields if field.editable} - _ITS_OWN
     return Tournament(**{name: deepcopy(getattr(source, name)) for name in names})
 
 
-def bring_along(*, source: Tournament, to: Tournament) -> None:
+def copy_organizers_and_prizes(*, source: Tournament, to: Tournament) -> None:
     to.organizers.add(*source.organizers.all())
     copy_prizes(source=source, to=to)
 
 
-def free_slug(name: str, ending: str = "") -> str:
+def unique_slug(name: str, ending: str = "") -> str:
     start = slugify(name)[: _MAX_STEM_LENGTH - len(ending)].strip("-") or "tournament"
     stem = start + ending
     taken = set(Tournament.objects.filter(slug__startswith=stem).values_list("slug", flat=True))

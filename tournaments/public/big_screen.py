@@ -11,10 +11,10 @@ from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs
-from tournaments.presenters.scene import Scene
-from tournaments.public.live import live_page
+from tournaments.presenters.snapshot import Snapshot
+from tournaments.public.live_page import live_page
 
-LEADERS = 48
+LEADERS_SHOWN = 48
 """The rows of standings while it is under way, so that the pairings soon come round again."""
 
 
@@ -24,24 +24,24 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     return live_page(request, slug, "screen", partial(_slides, request), is_on_show=True)
 
 
-def _slides(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+def _slides(request: HttpRequest, scene: Snapshot) -> dict[str, Any]:
     link = public_link(request, scene.tournament.get_absolute_url())
     context: dict[str, Any] = {"is_still": True, "link": link, "qr": qr_for(link)}
     if not scene.tournament.has_begun:
-        return context | tabs.field_context(scene, request.user)
+        return context | tabs.entrants_context(scene, request.user)
     is_over = scene.tournament.status == Tournament.Status.FINISHED
     if not is_over:
-        _, batch = rounds.choose_batch(scene)
-        seated = [row for row in rounds.by_name(scene, batch) if row.table]
+        _, batch = rounds.choose_group(scene)
+        seated = [row for row in rounds.seats_by_name(scene, batch) if row.table]
         context |= {"batch": batch, "whereabouts": seated if scene.stage.playing else []}
     if scene.stage.system.is_bracket:
-        pieces = brackets.cut_to_fit(brackets.outlines_of(scene.state), boxes=4, rounds=4)
+        pieces = brackets.split_to_fit(brackets.outlines_of(scene.state), boxes=4, rounds=4)
         context["trees"] = brackets.with_tables(scene, [*filter(_is_of_interest, pieces)])
     else:
         context["grids"] = pools.grids_of(scene)
     has_results = any(len(table.seats) > 1 for _, table in scene.record.tables())
     if is_over or (has_results and not scene.stage.system.is_bracket):
-        rows = standings.rows_in(scene.state)[: None if is_over else LEADERS]
+        rows = standings.rows_of(scene.state)[: None if is_over else LEADERS_SHOWN]
         context |= tabs.standings_context(scene) | {"rows": rows}
     return context
 

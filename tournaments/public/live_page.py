@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, render
 
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.fingerprints import fingerprint
-from tournaments.presenters.progress import progress_of
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.snapshot import Snapshot
+from tournaments.presenters.status import tournament_status
 from tournaments.presenters.tournaments import champions_of
 from tournaments.services.permissions import may_run
 
@@ -19,7 +19,7 @@ def live_page(
     request: HttpRequest,
     slug: str,
     name: str,
-    draw: Callable[[Scene], dict[str, Any]],
+    draw: Callable[[Snapshot], dict[str, Any]],
     *,
     is_on_show: bool,
 ) -> HttpResponse:
@@ -32,15 +32,15 @@ def live_page(
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     is_for_organizer = not is_on_show and may_run(request.user, tournament)
-    scene = Scene(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
-    context = {**heading_of(scene), "fingerprint": showing, **draw(scene)}
+    scene = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
+    context = {**heading_context(scene), "fingerprint": showing, **draw(scene)}
     template = f"_{name}_now" if "showing" in request.GET else name
     return render(request, f"tournaments/{template}.html", context)
 
 
-def heading_of(scene: Scene) -> dict[str, Any]:
+def heading_context(scene: Snapshot) -> dict[str, Any]:
     return {
         "tournament": scene.tournament,
-        "progress": progress_of(scene),
+        "progress": tournament_status(scene),
         "champions": champions_of(scene.tournament, full_names=scene.is_for_organizer),
     }

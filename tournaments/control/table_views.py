@@ -7,24 +7,24 @@ from django.views.decorators.http import require_POST
 
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
-from tournaments.control.access import back, once_begun
-from tournaments.control.forms import OrganizersResultForm
-from tournaments.control.overview import Overview, result_of
+from tournaments.control.forms import OrganizerResultForm
+from tournaments.control.presenters import ControlPanel, result_of
+from tournaments.decorators import organizer_view_once_begun, redirect_to_control
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import tables_of
+from tournaments.presenters.tables import tables_of
 from tournaments.services import results, seat_changes
 
 
-@once_begun
+@organizer_view_once_begun
 def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
     """A link may fill the form in, which is how a result takes two taps."""
     table = tables_of(tournament).filter(pk=table_id).first()
     if table is None or table.ending:
         messages.warning(request, f"Nothing was changed. {_what_became_of(table)}")
-        return back(tournament, request.GET.get("page"))
+        return redirect_to_control(tournament, request.GET.get("page"))
     is_sent = request.method == "POST"
-    form = OrganizersResultForm(request.POST if is_sent else request.GET or None, table=table)
+    form = OrganizerResultForm(request.POST if is_sent else request.GET or None, table=table)
     if is_sent and form.is_valid():
         try:
             results.enter(
@@ -39,18 +39,18 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
         else:
             if decided := tables_of(tournament).filter(pk=table_id).first():
                 messages.success(request, f"Table {table.station}: {_in_words(decided)}.")
-            return back(tournament, request.GET.get("page"))
+            return redirect_to_control(tournament, request.GET.get("page"))
     context = {
         "tournament": tournament,
         "table": table,
         "form": form,
-        "open": Overview(tournament).opened(table),
+        "open": ControlPanel(tournament).opened(table),
         "may_go_online": all(side.entrant.user_id for side in table.sides.all()),
     }
     return render(request, "tournaments/control/table.html", context)
 
 
-@once_begun
+@organizer_view_once_begun
 @require_POST
 def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
     try:
@@ -62,7 +62,7 @@ def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpRes
         )
     except Refusal as refusal:
         messages.error(request, refusal.detail)
-    return back(tournament, request.GET.get("page"))
+    return redirect_to_control(tournament, request.GET.get("page"))
 
 
 def _what_became_of(table: Table | None) -> str:
@@ -73,4 +73,4 @@ def _what_became_of(table: Table | None) -> str:
 
 def _in_words(table: Table) -> str:
     names = {side.entrant_id: str(side.entrant) for side in table.sides.all()}
-    return results.in_words(result_of(table), names)
+    return results.describe_result(result_of(table), names)

@@ -15,7 +15,7 @@ from tournaments.services.permissions import may_run
 View = Callable[..., HttpResponse]
 
 
-def for_organizers(view: View) -> View:
+def organizer_view(view: View) -> View:
     """Hands the view the tournament that its link names, if the visitor may run it."""
 
     @wraps(view)
@@ -28,14 +28,18 @@ def for_organizers(view: View) -> View:
     return never_cache(login_required(checked))
 
 
-def once_begun(view: View) -> View:
+def organizer_view_once_begun(view: View) -> View:
     @wraps(view)
     def checked(request: HttpRequest, tournament: Tournament, **details: Any) -> HttpResponse:
-        return view(request, tournament, **details) if tournament.has_begun else back(tournament)
+        return (
+            view(request, tournament, **details)
+            if tournament.has_begun
+            else redirect_to_control(tournament)
+        )
 
-    return for_organizers(checked)
+    return organizer_view(checked)
 
 
-def back(tournament: Tournament, page: str | None = None) -> HttpResponse:
+def redirect_to_control(tournament: Tournament, page: str | None = None) -> HttpResponse:
     query = {"page": page} if page else None
     return redirect(reverse("tournaments:control", args=[tournament.slug], query=query))

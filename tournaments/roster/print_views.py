@@ -12,15 +12,15 @@ from binder.presenters.print_links import PrintLinks
 from binder.views.print_address import ask_for_address
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
-from tournaments.control.access import for_organizers
+from tournaments.decorators import organizer_view
 from tournaments.models.claims import Claim
 from tournaments.models.tournaments import Tournament
 from tournaments.services import claims
 
-SLIPS_A_PAGE = 64
+SLIPS_PER_PAGE = 64
 
 
-@for_organizers
+@organizer_view
 def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     """Where there is no check-in, it leads to registering."""
     if (links := print_links.links_for(request, is_sign=True)) is None:
@@ -34,10 +34,10 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     return render(request, "tournaments/roster/sign.html", context)
 
 
-@for_organizers
+@organizer_view
 def claim_slips(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     walk_ups = tournament.entrants.filter(user=None).exclude(name="").order_by("name", "pk")
-    page = Paginator(walk_ups, SLIPS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(walk_ups, SLIPS_PER_PAGE).get_page(request.GET.get("page"))
     links = print_links.links_for(request) if page else PrintLinks("")
     if links is None:
         return ask_for_address(request, back=_entrants_page(tournament))

@@ -2,7 +2,7 @@
 
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.scene import Scene
+from tournaments.presenters.snapshot import Snapshot
 from tournaments.systems import swiss
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
@@ -10,7 +10,7 @@ from tournaments.systems.slots import Gap
 from tournaments.systems.tournament import still_in
 
 
-def progress_of(scene: Scene) -> str:
+def tournament_status(scene: Snapshot) -> str:
     if scene.tournament.status != Tournament.Status.RUNNING:
         return scene.tournament.get_status_display()
     if scene.tournament.paused:
@@ -22,7 +22,7 @@ def progress_of(scene: Scene) -> str:
     return scene.tournament.get_status_display()
 
 
-def prospects_of(scene: Scene, me: Entrant) -> str:
+def player_status(scene: Snapshot, me: Entrant) -> str:
     """For a player who has no table."""
     record, stage = scene.record, scene.stage
     if me.pk not in record.entrants:

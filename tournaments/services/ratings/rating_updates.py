@@ -16,23 +16,18 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F
 
-from tournaments.leaderboards.services.incremental_ratings import (
-    Progress,
-    Replays,
-    go_on,
-    seasons_of,
-)
-from tournaments.leaderboards.services.rated_results import Player, dated_results, latest_mark
-from tournaments.leaderboards.services.rating_updates import OutOfTime, replay
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import SeasonStanding
+from tournaments.services.ratings.incremental import Progress, Replays, group_by_season, resume
+from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
+from tournaments.services.ratings.replay import OutOfTime, replay
 from tournaments.systems.ranking import shared_places
 from tournaments.systems.ratings import PROVISIONAL_BELOW, Skill
 
 TURN_SECONDS = 4
 """Of replaying, before a worker goes back to its other tasks."""
-LOST_AFTER_SECONDS = 30
-LINES_AT_ONCE = 200
+LOCK_TIMEOUT_SECONDS = 30
+BATCH_SIZE = 200
 
 Lines = dict[tuple[Any, ...], dict[str, Any]]
 """The figures of each line, by whatever tells it from the others."""
@@ -57,10 +52,10 @@ def mark_all_stale() -> None:
         mark_stale(game=game)
 
 
-def refresh_in_turn(*, game: str) -> None:
+def refresh_throttled(*, game: str) -> None:
     """For Celery, which may have one worker: work for a while, and then rest for as long."""
     key, began = f"refreshing:{game}", time.monotonic()
-    if cache.add(key, True, LOST_AFTER_SECONDS):
+    if cache.add(key, True, LOCK_TIMEOUT_SECONDS):
         try:
             refresh(game=game, seconds=TURN_SECONDS)
         finally:
@@ -85,7 +80,7 @@ def refresh(*, game: str, seconds: float = math.inf) -> None:
         unchanged.filter(writer=board.writer).update(is_stale=False)
 
 
-def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
+def ranked_lines(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
     """The figures of those users who are to be listed. The others take up no rank.
 
     Provisional players rank below all the rest, whatever their ratings.
@@ -110,8 +105,8 @@ def lines_of(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict
 
 def _bring_up(board: Leaderboard, seconds: float) -> tuple[Progress, list[str] | None]:
     """With the seasons whose lines may have changed, or None for all."""
-    game, mark = board.game, latest_mark(board.game)
-    if gone_on := go_on(board, mark):
+    game, mark = board.game, latest_watermark(board.game)
+    if gone_on := resume(board, mark):
         return gone_on
     results, deadline = dated_results(game, None, mark.at), time.thread_time() + seconds
     ever = replay(game, results, with_histories=True, deadline=deadline)
@@ -119,7 +114,7 @@ def _bring_up(board: Leaderboard, seconds: float) -> tuple[Progress, list[str] |
         slug: ever
         if len(within) == len(results)
         else replay(f"{game}:{slug}", within, deadline=deadline)
-        for slug, within in seasons_of(results).items()
+        for slug, within in group_by_season(results).items()
     }
     return Progress.begun(board, Replays(ever, seasons), mark), None
 
@@ -130,13 +125,13 @@ def _compute(replays: Replays, touched: list[str] | None) -> tuple[Lines, Lines]
     listed = set(members.values_list("pk", flat=True))
     all_time: Lines = {
         (user_id,): line | {"history": list(map(list, ever.histories[user_id]))}
-        for user_id, line in lines_of(ever.skills, listed).items()
+        for user_id, line in ranked_lines(ever.skills, listed).items()
     }
     by_season: Lines = {
         (slug, user_id): line
         for slug, season_so_far in replays.seasons.items()
         if touched is None or slug in touched
-        for user_id, line in lines_of(season_so_far.skills, listed).items()
+        for user_id, line in ranked_lines(season_so_far.skills, listed).items()
     }
     return all_time, by_season
 
@@ -160,8 +155,8 @@ def _write(
         for key, line in wanted.items()
         if key not in stored or stored[key][1] != line
     ]
-    for start in range(0, max(len(gone), len(changed)), LINES_AT_ONCE):
-        some = slice(start, start + LINES_AT_ONCE)
+    for start in range(0, max(len(gone), len(changed)), BATCH_SIZE):
+        some = slice(start, start + BATCH_SIZE)
         with _as_writer(board):
             model.objects.filter(pk__in=gone[some]).delete()
             model.objects.bulk_create(

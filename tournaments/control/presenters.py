@@ -14,43 +14,43 @@ from django.utils import timezone
 from binder.models.log import Deed
 from fmsf_site.core.text import contains_every_word
 from games.models import Match, Seat
-from tournaments.control.forms import fields_for
+from tournaments.control.forms import initial_for
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import Named
-from tournaments.presenters.reports import fullest, reports_at
-from tournaments.presenters.scene import Scene
-from tournaments.presenters.tables import Sitting
-from tournaments.presenters.tournaments import champions_of, tables_of
-from tournaments.services import pauses, prizes, start
-from tournaments.services.results import in_words
+from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.snapshot import Snapshot
+from tournaments.presenters.tables import TableInfo, tables_of
+from tournaments.presenters.tournaments import champions_of
+from tournaments.services import advance, prizes, start
+from tournaments.services.reports import most_detailed, reports_at
+from tournaments.services.results import describe_result
 from tournaments.systems import changes, reinstatement, results
 from tournaments.systems.record import System
 from tournaments.systems.words import counted, listed
 
-TIME_TO_SIT_DOWN = timedelta(minutes=1)
+ARRIVAL_GRACE_PERIOD = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
 class OpenTable:
-    table: Table | Sitting
+    table: Table | TableInfo
     trouble: str
     """Why it needs the organizer, if it does."""
     reports: list[str]
     as_reported: str
     """The query that fills the form for its result in as the players have, if they agree."""
-    players: Sequence[Named] = ()
+    players: Sequence[AnyEntrant] = ()
 
 
 @dataclass(frozen=True)
-class Player:
-    entrant: Named
+class PlayerState:
+    entrant: AnyEntrant
     state: str
     """Empty for somebody who is in."""
 
 
-class Overview(Scene):
+class ControlPanel(Snapshot):
     def __init__(self, tournament: Tournament, search: str = "") -> None:
         super().__init__(tournament, is_for_organizer=True)
         self.search = search.strip()
@@ -61,8 +61,8 @@ class Overview(Scene):
         return len(start.starters(self.tournament))
 
     @cached_property
-    def step(self) -> pauses.Step | None:
-        return pauses.step_due(self.record)
+    def step(self) -> advance.NextStep | None:
+        return advance.next_step(self.record)
 
     @property
     def champions(self) -> str:
@@ -71,7 +71,7 @@ class Overview(Scene):
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.tournament.warnings, *prizes.notes(self.tournament)]
+        return [*self.tournament.warnings, *prizes.organizer_warnings(self.tournament)]
 
     @property
     def may_pair_again(self) -> bool:
@@ -101,12 +101,14 @@ class Overview(Scene):
     def playing(self) -> list[OpenTable]:
         return [one for one in self.open_tables if not one.trouble and self._is_sought(one)]
 
-    def opened(self, table: Table | Sitting) -> OpenTable:
+    def opened(self, table: Table | TableInfo) -> OpenTable:
         reports, query = reports_at(table), ""
         if reports and not table.disputed:
-            query = urlencode(fields_for(fullest(reports)), doseq=True)
+            query = urlencode(initial_for(most_detailed(reports)), doseq=True)
         names, players = self.record.names, [self.entrants[pk] for pk in table.seats]
-        words = [f"{names[said.by]} says {in_words(said.result, names)}." for said in reports]
+        words = [
+            f"{names[said.by]} says {describe_result(said.result, names)}." for said in reports
+        ]
         return OpenTable(table, self._trouble(table), words, query, players)
 
     def decided(self) -> QuerySet[Table]:
@@ -120,14 +122,14 @@ class Overview(Scene):
         return tables
 
     def in_words(self, tables: Iterable[Table]) -> list[tuple[Table, str]]:
-        return [(table, in_words(result_of(table), self.record.names)) for table in tables]
+        return [(table, describe_result(result_of(table), self.record.names)) for table in tables]
 
     @cached_property
-    def found_players(self) -> list[Player]:
+    def found_players(self) -> list[PlayerState]:
         states = dict.fromkeys(changes.departed(self.record), "Dropped")
         states |= dict.fromkeys(reinstatement.disqualified(self.record), "Disqualified")
         sought = (one for one in self.players if contains_every_word(str(one), self.search))
-        return [Player(one, states.get(one.pk, "")) for one in sought]
+        return [PlayerState(one, states.get(one.pk, "")) for one in sought]
 
     def corrections(self) -> QuerySet[Correction]:
         standing = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
@@ -141,14 +143,14 @@ class Overview(Scene):
             return self.search == str(one.table.station)
         return contains_every_word(" ".join(map(str, one.players)), self.search)
 
-    def _trouble(self, table: Table | Sitting) -> str:
+    def _trouble(self, table: Table | TableInfo) -> str:
         waited = self._now - table.opened_at
         if table.disputed:
             return "The result is disputed."
         if table.match_id:
             seats = self._expected.get(table.match_id, ())
             absent = [self.record.name(entrant) for entrant in seats]
-            is_late = absent and waited >= TIME_TO_SIT_DOWN
+            is_late = absent and waited >= ARRIVAL_GRACE_PERIOD
             return f"Waiting for {listed(absent)} to come." if is_late else ""
         confirmers = [self.entrants[pk] for said in reports_at(table) for pk in said.confirmers]
         if confirmers and not any(entrant.user_id for entrant in confirmers):

@@ -6,25 +6,25 @@ from django.shortcuts import render
 
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
-from tournaments.control.access import back, once_begun
 from tournaments.control.forms import CorrectionForm
-from tournaments.control.overview import Overview
+from tournaments.control.presenters import ControlPanel
+from tournaments.decorators import organizer_view_once_begun, redirect_to_control
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import tables_of
+from tournaments.presenters.tables import tables_of
 from tournaments.services import corrections, entrant_status, proposals, seat_changes
 from tournaments.services.proposals import Proposal
 
 
-@once_begun
+@organizer_view_once_begun
 def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
     table = tables_of(tournament).exclude(ending="").filter(pk=table_id).first()
     if table is None:
         messages.warning(request, "That result has been taken out.")
-        return back(tournament)
+        return redirect_to_control(tournament)
     form = CorrectionForm(request.GET or None, table=table)
     if form.is_valid():
         try:
-            proposal = corrections.Correct(
+            proposal = corrections.CorrectResult(
                 table_id,
                 reseed="reseed" in request.GET,
                 bring_back="bring_back" in request.GET,
@@ -33,37 +33,37 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
             return _propose(request, tournament, proposal, "Correct the result")
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
-    [(_, words)] = Overview(tournament).in_words([table])
+    [(_, words)] = ControlPanel(tournament).in_words([table])
     context = {"tournament": tournament, "table": table, "form": form, "words": words}
     return render(request, "tournaments/control/correct.html", context)
 
 
-@once_begun
+@organizer_view_once_begun
 def undo(request: HttpRequest, tournament: Tournament, correction_id: int) -> HttpResponse:
-    proposal = corrections.Undo(correction_id, reseed="reseed" in request.GET)
+    proposal = corrections.UndoCorrection(correction_id, reseed="reseed" in request.GET)
     return _propose_or_go_back(request, tournament, proposal, "Undo the correction")
 
 
-@once_begun
+@organizer_view_once_begun
 def drop(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     return _propose_or_go_back(request, tournament, entrant_status.Drop(entrant_id), "Drop them")
 
 
-@once_begun
+@organizer_view_once_begun
 def disqualify(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     return _propose_or_go_back(
         request, tournament, entrant_status.Disqualify(entrant_id), "Disqualify them"
     )
 
 
-@once_begun
+@organizer_view_once_begun
 def bring_back(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     return _propose_or_go_back(
         request, tournament, entrant_status.BringBack(entrant_id), "Take it back"
     )
 
 
-@once_begun
+@organizer_view_once_begun
 def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
     try:
         proposal = seat_changes.Swap(entrant_id, int(request.GET.get("other", "")))
@@ -72,7 +72,7 @@ def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpR
     return _propose_or_go_back(request, tournament, proposal, "Swap them")
 
 
-@once_begun
+@organizer_view_once_begun
 def pair_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     return _propose_or_go_back(
         request, tournament, seat_changes.PairAgain(), "Pair the round again"
@@ -90,7 +90,7 @@ def _propose_or_go_back(
 
 def _refused(request: HttpRequest, tournament: Tournament, refusal: Refusal) -> HttpResponse:
     messages.error(request, refusal.detail)
-    return back(tournament)
+    return redirect_to_control(tournament)
 
 
 def _propose(
@@ -99,12 +99,12 @@ def _propose(
     if request.method == "POST":
         seal, by = request.POST.get("seal", ""), signed_in_id(request)
         try:
-            done = proposals.carry_out(proposal, tournament_id=tournament.pk, seal=seal, by=by)
-        except proposals.Outdated as refusal:
+            done = proposals.apply(proposal, tournament_id=tournament.pk, seal=seal, by=by)
+        except proposals.StalePreview as refusal:
             messages.error(request, refusal.detail)
         else:
             messages.success(request, f"Done. {done.summary}")
-            return back(tournament)
+            return redirect_to_control(tournament)
     preview = proposals.preview(proposal, tournament_id=tournament.pk)
     offers = [_offer(request, flag, words) for flag, words in preview.offers.items()]
     context = {"tournament": tournament, "preview": preview, "verb": verb, "offers": offers}

@@ -10,7 +10,7 @@ from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import folded
 from tournaments.models.tournaments import Tournament
-from tournaments.roster.entrant_lists import read_entrants
+from tournaments.roster.entrant_import.reader import read_entrants
 from tournaments.services import registration, roster
 from tournaments.services.roster import WalkUp
 
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
 
 def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
     listed, skipped, warnings = read_entrants(data, reading)
-    names = roster.names_in(tournament)
+    names = roster.name_counts(tournament)
     rows = {
         each.row: WalkUp(each.name, each.email or "", each.club, names[folded(each.name)])
         for each in listed
@@ -35,14 +35,16 @@ def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
     newcomers = {row: walk_up for row, walk_up in rows.items() if not walk_up.namesakes}
     doubles = {row: walk_up for row, walk_up in rows.items() if walk_up.namesakes}
     registration.check_limit(tournament, newcomers=len(newcomers))
-    if (room := registration.room_in(tournament)) is not None and len(newcomers) > room:
+    if (room := registration.free_places(tournament)) is not None and len(newcomers) > room:
         over = len(newcomers) - room
         warnings.append(f"The cap is {tournament.cap}, so the last {over} go on the waiting list.")
     sealed = signing.dumps(rows, salt=_salt(tournament), compress=True)
     return Preview(newcomers, doubles, skipped, warnings, sealed)
 
 
-def chosen(tournament: Tournament, sealed: str, *, doubles: Container[str]) -> list[WalkUp]:
+def confirmed_walk_ups(
+    tournament: Tournament, sealed: str, *, doubles: Container[str]
+) -> list[WalkUp]:
     """The newcomers of a preview, and the doubles whose rows were ticked."""
     try:
         cells = signing.loads(sealed, salt=_salt(tournament))

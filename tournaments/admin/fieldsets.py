@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services.settings_changes import still_tunable
+from tournaments.services.settings_changes import editable_record_settings
 
 Fieldsets = list[tuple[str | None, Any]]
 
@@ -39,16 +39,16 @@ _IN_WORDS = {
 SETTINGS = [name for names in _SECTIONS.values() for name in names]
 
 
-def changeable(tournament: Tournament | None) -> set[str]:
+def editable_fields(tournament: Tournament | None) -> set[str]:
     if tournament is None:
         return set(SETTINGS)
     if tournament.has_begun:
-        return _NEVER_FIXED | still_tunable(tournament).keys()
+        return _NEVER_FIXED | editable_record_settings(tournament).keys()
     # Once its time is up, the series has gone on to the next.
     return set(SETTINGS) - (set() if tournament.starts_at > timezone.now() else {"repeat"})
 
 
-def fixed(changeable: Collection[str]) -> list[str]:
+def readonly_fields(changeable: Collection[str]) -> list[str]:
     names = (_IN_WORDS.get(name, name) for name in SETTINGS if name not in changeable)
     return list(filter(None, names))
 
@@ -62,6 +62,6 @@ def _fieldsets(changeable: Collection[str], shows_format: bool) -> Iterator[tupl
         if fields := [name for name in names if name in changeable]:
             is_open = title is None or (shows_format and "system" in fields)
             yield title, {"fields": fields, "classes": [] if is_open else ["collapse"]}
-    if fields := fixed(changeable):
+    if fields := readonly_fields(changeable):
         title = "Fixed since the start" if changeable else "Settings"
         yield title, {"fields": fields, "classes": ["collapse"] if changeable else []}

@@ -23,13 +23,13 @@ from tournaments.systems.results import Result
 Player = int | str
 """A user's id, or a stand-in for a walk-up or a deleted account."""
 
-Timed = tuple[datetime, Result[Player]]
+TimedResult = tuple[datetime, Result[Player]]
 
 _A_GUEST = "guest"
 """The stand-in of a deleted guest, whose results never counted."""
 
 
-class Dated(NamedTuple):
+class DatedResult(NamedTuple):
     day: str
     """In the site's time zone, in the ISO form."""
     result: Result[Player]
@@ -39,7 +39,7 @@ def rated_results(game: str) -> list[Result[Player]]:
     return [result for _, result in dated_results(game)]
 
 
-class Mark(NamedTuple):
+class Watermark(NamedTuple):
     """When the latest table or match of a game ended, and how many had by then."""
 
     at: datetime
@@ -48,7 +48,7 @@ class Mark(NamedTuple):
 
 def dated_results(
     game: str, after: datetime | None = None, until: datetime | None = None
-) -> list[Dated]:
+) -> list[DatedResult]:
     tables, matches = Table.objects.filter(tournament__game=game), _rated_matches(game)
     if after:
         tables = tables.filter(finished_at__gt=after)
@@ -59,13 +59,13 @@ def dated_results(
     )
 
 
-def latest_mark(game: str) -> Mark:
+def latest_watermark(game: str) -> Watermark:
     ends = [
         _played(Table.objects.filter(tournament__game=game)).aggregate(at=Max("finished_at")),
         _rated_matches(game).aggregate(at=Max("ended_at")),
     ]
     at = max((end["at"] for end in ends if end["at"]), default=datetime.fromtimestamp(0, UTC))
-    return Mark(at, count_until(game, at))
+    return Watermark(at, count_until(game, at))
 
 
 def count_until(game: str, at: datetime) -> int:
@@ -73,11 +73,11 @@ def count_until(game: str, at: datetime) -> int:
     return tables.count() + _rated_matches(game).filter(ended_at__lte=at).count()
 
 
-def results_at(tournament: Tournament) -> list[Dated]:
+def results_at(tournament: Tournament) -> list[DatedResult]:
     return _in_order([*_from_tournaments(tournament.tables.all())])
 
 
-def leave_stand_in(instance: Any) -> None:
+def assign_stand_in(instance: Any) -> None:
     """Hears of an account that is being deleted. Its results go on counting as one player's.
 
     Otherwise each would be a newcomer's, and every opponent's rating would change.
@@ -87,11 +87,11 @@ def leave_stand_in(instance: Any) -> None:
     Entrant.objects.filter(user=instance.pk).update(stand_in=stand_in)
 
 
-def _in_order(timed: list[Timed]) -> list[Dated]:
+def _in_order(timed: list[TimedResult]) -> list[DatedResult]:
     """The sort is stable, so results of the same instant stay in the order of their ids."""
     zone = timezone.get_default_timezone()
     return [
-        Dated(at.astimezone(zone).date().isoformat(), result)
+        DatedResult(at.astimezone(zone).date().isoformat(), result)
         for at, result in sorted(timed, key=itemgetter(0))
         if len(result.seats) > 1 and result.winners
     ]
@@ -116,7 +116,7 @@ def _with_their_runs(matches: QuerySet[Match]) -> set[str]:
         matches = Match.objects.filter(pk__in=new)
 
 
-def _from_tournaments(tables: QuerySet[Table]) -> Iterator[Timed]:
+def _from_tournaments(tables: QuerySet[Table]) -> Iterator[TimedResult]:
     played = _played(tables)
     finished_at = dict(played.order_by().values_list("pk", "finished_at"))
     sides = Side.objects.filter(
@@ -146,7 +146,7 @@ class _Sitter(NamedTuple):
         return not was_guest and self.departure != Departure.NO_SHOW
 
 
-def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[Timed]:
+def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[TimedResult]:
     fields = ["id", "settles_id", "ended_at", "ending", "winners", "scores"]
     # Before the seats, so that a match that is read as over has all its departures.
     rows = list(matches.order_by("pk").values_list(*fields, named=True))

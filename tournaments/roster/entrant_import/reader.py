@@ -17,8 +17,16 @@ from fmsf_site.core.spreadsheets.status_words import is_refund
 from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, StatusFilter, decide_status
 from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table, vocabulary
 from fmsf_site.core.text import folded
-from tournaments.roster import entrant_columns, entrant_lines
-from tournaments.roster.entrant_columns import ADDRESS, HEADING_WORDS, EntrantColumns, name_in
+from tournaments.roster.entrant_import import lines
+from tournaments.roster.entrant_import.columns import (
+    ADDRESS,
+    HEADING_WORDS,
+    EntrantColumns,
+    choose_entrant_columns,
+    ignored_people_columns,
+    looks_like_people,
+    name_in,
+)
 from tournaments.systems.validation import MAX_ENTRANTS
 
 MAX_NAME_LENGTH = 100
@@ -26,7 +34,7 @@ MAX_NAME_LENGTH = 100
 _QUANTITY = vocabulary("quantity qty tickets")
 
 
-class Listed(NamedTuple):
+class ListedEntrant(NamedTuple):
     row: int
     name: str
     email: str | None
@@ -34,7 +42,7 @@ class Listed(NamedTuple):
 
 
 class EntrantList(NamedTuple):
-    entrants: list[Listed]
+    entrants: list[ListedEntrant]
     skipped: list[RowProblem]
     warnings: list[str]
 
@@ -46,12 +54,12 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     """
     reading = reading or Reading()
     table = read_sheet(
-        data, HEADING_WORDS, max_rows=MAX_ENTRANTS, reading=reading, fits=entrant_columns.fits
+        data, HEADING_WORDS, max_rows=MAX_ENTRANTS, reading=reading, fits=looks_like_people
     )
     if not table.rows:
         return EntrantList([], table.problems, table.warnings)
-    columns = entrant_columns.choose(table, reading)
-    others = entrant_columns.passed_over(table, columns)
+    columns = choose_entrant_columns(table, reading)
+    others = ignored_people_columns(table, columns)
     statuses = StatusFilter(table, reading, taken=columns.about_people + others, replies=True)
     shown = columns.names + columns.fallback + columns.clubs
     accents = check_accents((cell for column in shown for cell in column.cells), reading)
@@ -59,7 +67,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     written = {
         row.number: _written(row, columns) for row in table.rows if not statuses.against(row)
     }
-    no_entrants = entrant_lines.ruled_out(table, written, reading)
+    no_entrants = lines.lines_to_skip(table, written, reading)
     no_entrants |= _changed_minds(table, columns, statuses, reading)
     reading.stop_for_questions()
     if not any(_name(row, columns) for row in table.rows):
@@ -68,7 +76,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
     warnings += [f'The people under "{column}" are not added.' for column in others]
     refunds = _refunds(table, columns, statuses)
-    entrants: dict[tuple[str, str | None], Listed] = {}
+    entrants: dict[tuple[str, str | None], ListedEntrant] = {}
     first_rows: dict[str, int] = {}
     for row in table.rows:
         try:
@@ -97,12 +105,12 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
 
 
 def _name(row: Row, columns: EntrantColumns) -> str:
-    return entrant_lines.without_status(_written(row, columns))
+    return lines.without_status(_written(row, columns))
 
 
 def _written(row: Row, columns: EntrantColumns) -> str:
     name = name_in(row, columns.names) or name_in(row, columns.fallback)
-    return _tidy(entrant_lines.BULLET.sub("", name))
+    return _tidy(lines.BULLET.sub("", name))
 
 
 def _check(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
@@ -120,14 +128,16 @@ def _check(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
         raise invalid("It has several people in it. Put each on a line of their own.")
 
 
-def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> Listed:
+def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> ListedEntrant:
     name = _name(row, columns)
     cells = [row.at(column) for column in columns.emails]
     email = next(filter(None, map(_address, cells)), None)
     written = [row.at(it) for it in columns.emails if it not in columns.names]
     if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
-    return Listed(row.number, name, email, _tidy(row.first_of(columns.clubs))[:MAX_NAME_LENGTH])
+    return ListedEntrant(
+        row.number, name, email, _tidy(row.first_of(columns.clubs))[:MAX_NAME_LENGTH]
+    )
 
 
 def _changed_minds(

@@ -32,7 +32,7 @@ def without_status(written: str) -> str:
     return (written if meaning_of(remark) is Meaning.UNKNOWN else name).rstrip(" ✓✔✅\ufe0f")
 
 
-def ruled_out(table: Table, written: Mapping[int, str], reading: Reading) -> dict[int, str]:
+def lines_to_skip(table: Table, written: Mapping[int, str], reading: Reading) -> dict[int, str]:
     """Return, by row, why a line is no entrant. `written` has the name of each row that counts."""
     reasons = dict(_by_titles(table, written, reading))
     names = {number: name for number, name in written.items() if number not in reasons}

@@ -113,7 +113,7 @@ class EntrantColumns(NamedTuple):
     """All of these, and every other column of names."""
 
 
-def choose(table: Table, reading: Reading) -> EntrantColumns:
+def choose_entrant_columns(table: Table, reading: Reading) -> EntrantColumns:
     candidates = _candidates(table) if table.has_headings else []
     if table.has_headings:
         offers = [it.columns for it in candidates] + _pairs(table)
@@ -128,12 +128,12 @@ def choose(table: Table, reading: Reading) -> EntrantColumns:
     return EntrantColumns(names, fallback, emails, clubs, names + emails + clubs + others)
 
 
-def fits(table: Table) -> bool:
+def looks_like_people(table: Table) -> bool:
     """Whether a sheet may be a list of people."""
     return bool(_candidates(table)) or any(map(_has_people, table.filled))
 
 
-def passed_over(table: Table, columns: EntrantColumns) -> list[Column]:
+def ignored_people_columns(table: Table, columns: EntrantColumns) -> list[Column]:
     """Return the columns such as "Second player", whose people are not added."""
     return [
         column

@@ -7,22 +7,22 @@ from django.http import HttpRequest
 from binder.admin.log import LoggedAdmin
 from tournaments.models.tournaments import Tournament
 from tournaments.services import permissions
-from tournaments.services.transaction import lock
+from tournaments.services.transaction import lock_tournament
 
 
-class OwnTournamentsAdmin(LoggedAdmin[Tournament]):
+class OrganizerScopedAdmin(LoggedAdmin[Tournament]):
     """Django's permissions reach every tournament, and an organizer's role only their own."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         if permissions.is_organizer(request.user) and not super().has_view_permission(request):
-            return permissions.run_by(request.user)
+            return permissions.tournaments_run_by(request.user)
         return super().get_queryset(request)
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Tournament | None:
         """Locked for a POST, so that Celery cannot start it between the checks and the saving."""
         tournament = super().get_object(request, *args, **kwargs)
         is_writing = request.method == "POST" and connection.in_atomic_block
-        return lock(tournament.pk) if tournament and is_writing else tournament
+        return lock_tournament(tournament.pk) if tournament and is_writing else tournament
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) or _organizes(request)

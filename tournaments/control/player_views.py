@@ -9,7 +9,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, signed_in_id
 from tournaments.control.forms import ResultForm
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.tournaments import tables_of
+from tournaments.presenters.tables import tables_of
 from tournaments.services import entrant_status, reports
 
 
