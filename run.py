@@ -2,7 +2,7 @@
 """Install what the site needs into .venv, then serve it, test it, or run a management command.
 
 python run.py [--host H] [--port P] [--lan]
-python run.py test [PYTEST OPTIONS]
+python run.py test [--all] [PYTEST OPTIONS]
 python run.py COMMAND ...
 """
 

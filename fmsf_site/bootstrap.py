@@ -19,7 +19,8 @@ def main(arguments: list[str]) -> NoReturn:
         if arguments[:1] == ["test"]:
             install("requirements.txt", "requirements-test.txt")
             os.chdir(ROOT)
-            _become([str(PYTHON), "-m", "pytest", *arguments[1:]])
+            runner = "tests.run_all" if "--all" in arguments else "pytest"
+            _become([str(PYTHON), "-m", runner, "--numprocesses=auto", *arguments[1:]])
         install("requirements.txt")
         _become([str(PYTHON), str(ROOT / "manage.py"), *serve_by_default(arguments)])
     except KeyboardInterrupt:

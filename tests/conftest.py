@@ -19,32 +19,8 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
-
-
-PURE = ("tests/games/rules/", "tests/games/bots/", "tests/tournaments/systems/")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Marks by which CI runs a test on one database only."""
-    for item in items:
-        brings_its_own = item.get_closest_marker("own_services") or "services" in item.fixturenames
-        if brings_its_own or item.nodeid.startswith(PURE):
-            item.add_marker("no_database")
-        elif item.nodeid.startswith("tests/browser/"):
-            item.add_marker("browser")
-
-
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection walks through every module and test.
-
-
-def pytest_sessionfinish(session):
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ for _name in [name for name in os.environ if name.startswith("FMSF_")]:
 os.environ |= {"FMSF_DATA_DIR": _folder, "FMSF_TIME_ZONE": "UTC"}
 
 from fmsf_site.settings import *  # noqa: E402, F403
-from fmsf_site.settings import CHANNEL_LAYERS, DATABASES  # noqa: E402
+from fmsf_site.settings import CHANNEL_LAYERS, DATABASES, STORAGES  # noqa: E402
 
 # A file rather than memory, so that the race tests meet SQLite's real locks.
 _name = f"fmsf_test_{uuid.uuid4().hex[:8]}"
@@ -31,6 +31,9 @@ if _is_sqlite:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 if "CONFIG" in CHANNEL_LAYERS["default"]:  # Workers share a Redis.
     CHANNEL_LAYERS["default"]["CONFIG"]["prefix"] = _name
+
+# Only a real server collects the files that a manifest lists.
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 

@@ -24,7 +24,7 @@ ROUTES = re.compile(os.environ.get("FMSF_TEST_FUZZ_ROUTES", ""))
 IN_AN_ADDRESS = ["0", "-1", str(2**31), str(2**63), "9" * 5000, "²", "٣", "a\0", "{0} %s"]
 
 
-@pytest.mark.no_database
+@pytest.mark.slow
 def test_schemathesis_finds_no_fault(calls, undone):
     """For the deep form, see docs/contributing.md."""
     api = schemathesis.openapi.from_wsgi("/api/openapi.json", get_wsgi_application())

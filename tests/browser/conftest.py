@@ -6,12 +6,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browsing import PHONE
 
-NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture
-def browser():
+@pytest.fixture(scope="module")
+def chromium():
     path = os.environ.get("FMSF_TEST_CHROMIUM") or next(
         filter(None, map(shutil.which, NAMES)), None
     )
@@ -19,11 +19,18 @@ def browser():
         pytest.skip(
             "No Chromium. Install it (apt install chromium), or set FMSF_TEST_CHROMIUM to its path."
         )
-    # For each test: Playwright's event loop, left running, would upset Django in later ones.
+    # For each file: Playwright's event loop, left running, would upset Django in later ones.
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from tests.support.site import Site, shared_service_urls
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def services():
     """The addresses of a PostgreSQL and a Redis, whichever database the other tests run on."""
     return shared_service_urls()

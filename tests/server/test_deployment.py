@@ -16,19 +16,17 @@ from websockets.exceptions import ConnectionClosed
 
 from fmsf_site.server import network
 from tests.support.composing import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment, read_services
-from tests.support.site import PASSWORD, ROOT, Site, eventually, shared_service_urls
+from tests.support.site import PASSWORD, ROOT, Site, eventually
 from tests.support.sockets import Player, open_match, play
-
-pytestmark = pytest.mark.no_database
 
 
 @pytest.fixture(scope="module")
-def deployment(tmp_path_factory):
+def deployment(tmp_path_factory, services):
     if not shutil.which("caddy"):
         pytest.skip("No Caddy. Put it on PATH: see docs/contributing.md.")
     folder = tmp_path_factory.mktemp("compose")
     with (
-        Site.fresh(folder, *shared_service_urls(), migrated=False) as site,
+        Site.fresh(folder, *services, migrated=False) as site,
         Deployment.up(site) as deployment,
     ):
         yield deployment

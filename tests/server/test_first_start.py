@@ -3,8 +3,6 @@
 import signal
 import sys
 
-import pytest
-
 from tests.support.site import PATIENCE, ROOT, SQLITE, Site
 
 # Runs a command, and kills it just before the first statement that begins with the given words.
@@ -64,7 +62,6 @@ def test_an_upgrade_that_is_killed_leaves_the_site_as_it_was(new_site):
     assert new_site.manage("issue_token", "Robin")
 
 
-@pytest.mark.no_database
 def test_a_second_server_on_one_data_folder_is_refused_until_the_first_has_gone(tmp_path):
     with Site.fresh(tmp_path, SQLITE) as first, Site(first.folder, first.env) as second:
         first.start()

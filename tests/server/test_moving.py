@@ -10,8 +10,6 @@ from tests.support.backups import rows_of
 from tests.support.site import SQLITE, Site, eventually
 from tests.support.sockets import play, seated
 
-pytestmark = pytest.mark.no_database
-
 CROWD = """
 import json
 from binder.services.batches import mint_batch

@@ -90,7 +90,8 @@ class Redis(Program):
 
 
 class Postgres(Program):
-    def __init__(self, folder):
+    def __init__(self, folder, *, fsync=True):
+        assert postgres_bin(), "PostgreSQL's initdb is not installed."
         port = quiet_port()
         self.url = f"postgres://fmsf@127.0.0.1:{port}/postgres"
         self._data = Path(tempfile.mkdtemp(prefix="fmsf-postgres-"))
@@ -98,9 +99,10 @@ class Postgres(Program):
         if os.getuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(self._data, "postgres", "postgres")
             self._options |= {"user": "postgres", "group": "postgres", "extra_groups": []}
-        command = [_postgres_bin() / "postgres", "-D", self._data, "-p", port, "-h", "127.0.0.1"]
+        command = [postgres_bin() / "postgres", "-D", self._data, "-p", port, "-h", "127.0.0.1"]
         # With mmap, a kill leaves nothing behind in /dev/shm.
-        command += ["-k", self._data, "--fsync=on", "--dynamic_shared_memory_type=mmap"]
+        command += ["-k", self._data, "--dynamic_shared_memory_type=mmap"]
+        command += [f"--fsync={fsync}", "--max_connections=300"]
         super().__init__("postgres", command, folder, **self._options)
 
     def __exit__(self, *_):
@@ -109,7 +111,7 @@ class Postgres(Program):
 
     def start(self):
         if not any(self._data.iterdir()):
-            initdb = [_postgres_bin() / "initdb", "-D", self._data, "--no-sync"]
+            initdb = [postgres_bin() / "initdb", "-D", self._data, "--no-sync"]
             initdb += ["-U", "fmsf", "-A", "trust", "-E", "UTF8"]
             subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **self._options)
         return super().start()
@@ -128,11 +130,11 @@ class Postgres(Program):
             lock_file.unlink()
 
 
-def _postgres_bin():
+def postgres_bin():
+    """The folder of PostgreSQL's programs, or None."""
     debians = Path("/usr/lib/postgresql").glob("*/bin/initdb")
     initdb = shutil.which("initdb") or max(debians, default=None)
-    assert initdb, "PostgreSQL's initdb is not installed."
-    return Path(initdb).resolve().parent
+    return initdb and Path(initdb).resolve().parent
 
 
 def _has_ended(process):

@@ -29,6 +29,7 @@ from filelock import FileLock
 from tests.support.fork_server import ForkServer
 
 ROOT = Path(__file__).resolve().parents[2]
+CACHE = ROOT / ".pytest_cache"
 PASSWORD = "three red herrings"
 PATIENCE = 60
 SQLITE = "sqlite"
@@ -99,7 +100,7 @@ def schema_template(postgres_url):
     ]
     sources += [version(library).encode() for library in ("django", "django-allauth")]
     name = f"fmsf_schema_{hashlib.sha256(b''.join(sorted(sources))).hexdigest()[:12]}"
-    (kept := ROOT / ".pytest_cache" / "databases").mkdir(parents=True, exist_ok=True)
+    (kept := CACHE / "databases").mkdir(parents=True, exist_ok=True)
     with FileLock(kept / "lock"), tempfile.TemporaryDirectory() as folder:
         if postgres_url == SQLITE:
             if not (kept / name).exists():
@@ -164,13 +165,17 @@ class Site:
         if redis_url := redis_url or os.environ.get("REDIS_URL"):
             env["REDIS_URL"] = redis_url
         postgres_url = postgres_url or os.environ.get("DATABASE_URL", "")
+        if migrated:  # Collecting static files takes seconds, so these sites share one copy.
+            (folder / "data").mkdir(parents=True)
+            (CACHE / "static").mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):  # Windows may not allow links.
+                (folder / "data" / "static").symlink_to(CACHE / "static", target_is_directory=True)
         with ExitStack() as stack:
             if postgres_url.startswith("postgres"):
                 original = template(postgres_url) if migrated else "template1"
                 database = scratch_database(postgres_url, redis_url, original)
                 env["DATABASE_URL"] = stack.enter_context(database)
             elif migrated:
-                (folder / "data").mkdir(parents=True)
                 shutil.copy(template(SQLITE), folder / "data" / "fmsf.sqlite3")
             yield stack.enter_context(cls(folder, env))
 
