@@ -1,4 +1,4 @@
-"""Finding the codes in whatever was pasted: a list, some links, a message from a friend."""
+"""Find the codes in pasted text, such as a list, some links or a chat message."""
 
 import re
 import unicodedata
@@ -8,7 +8,10 @@ from django.conf import settings
 
 from fmsf_site.core import codes
 
-MIN_CODE_LENGTH, SHORTEST_WORD = 6, 4
+# For imported codes and stage words. A minted code has exactly `codes.LENGTH` characters.
+MIN_CODE_LENGTH = 6
+MIN_WORD_LENGTH = 4
+MAX_CODE_LENGTH = 64
 
 _THREE_GROUPS = re.compile(r"\w{3,5}(\W+\w{3,5}){2}\W*")
 _FORMATTED_CODE = re.compile(r"(?<![\w-])\w{4}-\w{4}-\w{4}(?![\w-])", re.ASCII)
@@ -17,7 +20,7 @@ _TIME_DATE_OR_ADDRESS = re.compile(r"\d[:/.]\d|^\W*\+\d|://|@")
 
 
 def extract_codes(pasted: str) -> list[str]:
-    """Each code once, as it was written. Whatever might be a code is kept, to get its answer."""
+    """Return each possible code once, as written. Doubtful ones are kept, to get an answer."""
     text = unicodedata.normalize("NFKC", pasted)
     if not codes.LINK.search(text) and _is_minted(text):
         return [text.strip()]
@@ -28,7 +31,7 @@ def extract_codes(pasted: str) -> list[str]:
 
 
 def is_certain_code(piece: str) -> bool:
-    """Whether it is a link or a minted code. Twelve letters of prose can pass for one by chance."""
+    """Return whether this is a link or a minted code, and not prose that passes by chance."""
     if codes.LINK.search(piece):
         return True
     if _TIME.search(piece):
@@ -37,7 +40,7 @@ def is_certain_code(piece: str) -> bool:
 
 
 def is_phrase(piece: str) -> bool:
-    """Whether it reads like part of a message. It may still be a stage word."""
+    """Return whether this reads like part of a message. It may still be a stage word."""
     if is_certain_code(piece):
         return False
     if " " in piece:
@@ -46,7 +49,7 @@ def is_phrase(piece: str) -> bool:
 
 
 def likeliest_first(pieces: list[str]) -> list[str]:
-    """Sure codes, then what looks like a code, then phrases from the fewest words up."""
+    """Sort certain codes first, then what looks like a code, then phrases, shortest first."""
 
     def rank(piece: str) -> tuple[int, ...]:
         if is_phrase(piece):
@@ -57,7 +60,7 @@ def likeliest_first(pieces: list[str]) -> list[str]:
 
 
 def _drop_surplus_phrases(pieces: list[str]) -> list[str]:
-    """A long message is not too many codes. A long list is left whole, to be refused."""
+    """Trim a long message's phrases to the limit. A long list is left whole, to be refused."""
     count = sum(not is_phrase(piece) for piece in pieces)
     if not 0 < 2 * count <= len(pieces) or count > settings.FMSF_CODES_AT_ONCE:
         return pieces
@@ -69,36 +72,36 @@ def _separate_codes(word: str) -> str:
     """Put spaces round a minted code that touches other text, as in "code:ABCD-EFGH-JKMN"."""
     if codes.LINK.search(word) or _is_minted(word):
         return word
-    return _FORMATTED_CODE.sub(lambda it: f" {it[0]} " if _is_minted(it[0]) else it[0], word)
+    return _FORMATTED_CODE.sub(lambda m: f" {m[0]} " if _is_minted(m[0]) else m[0], word)
 
 
 def _codes_in(words: list[str]) -> Iterator[str]:
-    """Minted codes and links are certain. What lies between them is kept stretch by stretch."""
-    stretch: list[str] = []
+    """Yield the links and minted codes in a line, and the possible codes between them."""
+    run: list[str] = []
     start, is_alone = 0, True
     while start < len(words):
         if length := _code_word_count(words[start : start + codes.LENGTH]):
-            yield from _other_codes_in(stretch, is_alone=False)
+            yield from _other_codes_in(run, is_alone=False)
             yield " ".join(words[start : start + length])
-            stretch, is_alone = [], False
+            run, is_alone = [], False
         elif words[start].endswith(":") and words[start + 1 :]:
-            stretch = []  # It was a label, such as "Your code:".
+            run = []  # It was a label, such as "Your code:".
         else:
-            stretch.append(words[start])
+            run.append(words[start])
         start += length or 1
-    yield from _other_codes_in(stretch, is_alone=is_alone)
+    yield from _other_codes_in(run, is_alone=is_alone)
 
 
 def _other_codes_in(words: list[str], *, is_alone: bool) -> Iterator[str]:
-    """Codes that were printed elsewhere, or else the whole stretch, which may be a stage word."""
+    """Yield the words that look like imported codes, or else all as one possible stage word."""
     if printed := [word for word in words if _looks_like_code(word)]:
         yield from printed
-    elif is_alone or len(codes.normalise("".join(words))) >= SHORTEST_WORD:
+    elif is_alone or len(codes.normalise("".join(words))) >= MIN_WORD_LENGTH:
         yield " ".join(words)
 
 
 def _code_word_count(words: list[str]) -> int:
-    """How many of the first words make up a link or a minted code, if any do."""
+    """Return how many leading words form a link or a minted code, or 0."""
     if codes.LINK.search(words[0]):
         return 1
     for length, word in enumerate(words, 1):

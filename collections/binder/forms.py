@@ -1,9 +1,13 @@
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 
 from binder.models.cards import Character
 from binder.presenters.pockets import SHOW_FILTERS, PocketFilter
+
+_LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 class FilterForm(forms.Form):
@@ -12,11 +16,11 @@ class FilterForm(forms.Form):
     kind = forms.ChoiceField(required=False, choices=Character.Kind)
     set = forms.SlugField(required=False)
 
-    def wanted(self) -> PocketFilter:
-        """A mangled link shows the binder rather than an error."""
+    def to_filter(self) -> PocketFilter:
+        """Return the filter, ignoring invalid fields so that a mangled link still works."""
         self.is_valid()
         asked = PocketFilter(**self.cleaned_data)
-        # Unless they are asked for, sixteen cards that everybody has would bury the fan's own.
+        # Hide the starter cards unless they are asked for, or they would bury the fan's own.
         return asked._replace(with_borrowed=bool(asked.q or asked.set or asked.show == "wished"))
 
 
@@ -25,8 +29,6 @@ class PaperCopiesForm(forms.Form):
 
 
 class SpreadsheetField(forms.FileField):
-    """A spreadsheet to import."""
-
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}
 
@@ -38,8 +40,39 @@ class UploadForm(forms.Form):
 
 
 class ConfirmImportForm(forms.Form):
-    """Carries a previewed list on to be saved."""
+    """Posts the previewed rows back, to be saved."""
 
     rows = forms.CharField(widget=forms.HiddenInput)
     owned = forms.IntegerField(widget=forms.HiddenInput)
     overlap = forms.ChoiceField(required=False, choices=[("add", ""), ("top-up", "")])
+
+
+class AddressForm(forms.Form):
+    public_address = forms.URLField(
+        label="The site's public address",
+        max_length=200,
+        assume_scheme="https",
+        widget=forms.TextInput({"inputmode": "url", "autocapitalize": "none"}),
+        help_text="Such as cards.example.org, where this site is hosted or is going to be.",
+    )
+
+    def clean_public_address(self) -> str:
+        if not self.cleaned_data["public_address"]:
+            return ""
+        url = urlsplit(self.cleaned_data["public_address"])
+        has_more = url.path.strip("/") or url.query or url.fragment or url.username
+        if url.scheme not in ("http", "https") or has_more:
+            raise forms.ValidationError("Give the address alone, like https://cards.example.org")
+        if not _is_public(url.hostname or ""):
+            raise forms.ValidationError("Fans cannot reach that address from home.")
+        try:
+            return f"{url.scheme}://{url.netloc.lower().encode('idna').decode()}"
+        except UnicodeError:
+            raise forms.ValidationError("Enter a valid URL.") from None
+
+
+def _is_public(host: str) -> bool:
+    try:
+        return ip_address(host).is_global
+    except ValueError:
+        return not f".{host}".rstrip(".").endswith(_LOCAL_SUFFIXES)

@@ -1,4 +1,4 @@
-"""The text of a code: making one, and reading one however it was typed.
+"""Generate, normalise and format the text of codes, and detect typos in it.
 
 Codes get printed, so the alphabet and the check character can never change.
 """
@@ -17,7 +17,7 @@ GROUP_LENGTH = 4
 LINK = re.compile(r"/r/([^/?#]*)", re.IGNORECASE)
 
 _LETTERS = ALPHABET[10:]
-_BYTE_TO_CHARACTER = ALPHABET.encode() * 8  # A character for each byte, every one equally often.
+_BYTE_TO_CHARACTER = ALPHABET.encode() * 8  # Every character equally often.
 _LOOKALIKES = str.maketrans("OIL", "011")
 _GF32_MODULUS = 0b100101
 
@@ -32,36 +32,38 @@ def new_code(length: int = LENGTH) -> str:
 
 
 def normalise(typed: str) -> str:
-    """The stored form of what somebody typed or pasted: a code, or its whole link."""
-    # Decomposing sets accents apart from their letters, so they go with the punctuation.
+    """Return the stored form of a typed or pasted code, or of its whole link."""
+    # NFKD separates accents from their letters, so they are dropped with the punctuation.
     text = unicodedata.normalize("NFKD", strip_link(typed))
     return "".join(filter(str.isalnum, text)).upper().translate(_LOOKALIKES)
 
 
 def strip_link(typed: str) -> str:
+    """Return the code from a /r/ link, or other text unchanged."""
     link = LINK.search(unicodedata.normalize("NFKC", typed))
     return unquote(link[1]) if link else typed
 
 
 def display_form(typed: str) -> str:
-    """For showing back to whoever typed it. Only a minted code has one right spelling."""
+    """Return typed text to show back: a minted code formatted, anything else as it was typed."""
     code = normalise(typed)
     return strip_link(typed).strip() if typo_message(code) else format_code(code)
 
 
 def format_code(code: str) -> str:
+    """Add the hyphens, as in ABCD-EFGH-JKMN."""
     return "-".join(
         code[start : start + GROUP_LENGTH] for start in range(0, len(code), GROUP_LENGTH)
     )
 
 
 def url_safe(written: str) -> str:
-    """A code as it was written, less whatever would break an address."""
+    """Replace whatever would break a URL with hyphens."""
     return re.sub(r"[\W_]+", "-", written).strip("-")
 
 
 def typo_message(code: str) -> str | None:
-    """What is wrong with a normalised code, as far as its text alone can tell."""
+    """Return why a normalised code cannot be a minted one, or None if it is well formed."""
     if len(code) != LENGTH:
         return (
             f"That code looks mistyped: a code has {LENGTH} letters and digits, "
@@ -72,40 +74,40 @@ def typo_message(code: str) -> str | None:
     return None
 
 
-def typo_corrections(slip: str) -> set[str]:
-    """The well-formed codes that are one wrong character, or one swap, away from a slip."""
-    if len(slip) != LENGTH:
+def typo_corrections(typo: str) -> set[str]:
+    """Return the well-formed codes that differ by one wrong character or one swap."""
+    if len(typo) != LENGTH:
         return set()
-    meant = {slip[:n] + slip[n + 1] + slip[n] + slip[n + 2 :] for n in range(LENGTH - 1)}
-    strangers = [place for place, character in enumerate(slip) if character not in ALPHABET]
-    if len(strangers) > 1:
+    candidates = {typo[:n] + typo[n + 1] + typo[n] + typo[n + 2 :] for n in range(LENGTH - 1)}
+    invalid = [position for position, character in enumerate(typo) if character not in ALPHABET]
+    if len(invalid) > 1:
         return set()
-    # The sum is linear, so how far it is off says what each place would have to change by.
-    known = "".join(character if character in ALPHABET else "0" for character in slip)
+    # The checksum is linear, so its error gives the one character that would fix each position.
+    known = "".join(character if character in ALPHABET else "0" for character in typo)
     error = ALPHABET.index(_check_character(known[:-1])) ^ ALPHABET.index(known[-1])
-    for place in strangers or range(LENGTH):
-        right = ALPHABET[ALPHABET.index(known[place]) ^ _checksum_terms(place).index(error)]
-        meant.add(slip[:place] + right + slip[place + 1 :])
-    return {code for code in meant if code != slip and not typo_message(code)}
+    for position in invalid or range(LENGTH):
+        right = ALPHABET[ALPHABET.index(known[position]) ^ _checksum_terms(position).index(error)]
+        candidates.add(typo[:position] + right + typo[position + 1 :])
+    return {code for code in candidates if code != typo and not typo_message(code)}
 
 
-def length_corrections(slip: str) -> set[str]:
-    """Return the well-formed codes from which a slip has dropped a character, or has one extra."""
-    if len(slip) == LENGTH - 1:
-        meant = {slip[:n] + dropped + slip[n:] for n in range(LENGTH) for dropped in ALPHABET}
-    elif len(slip) == LENGTH + 1:
-        meant = {slip[:n] + slip[n + 1 :] for n in range(len(slip))}
+def length_corrections(typo: str) -> set[str]:
+    """Return the well-formed codes that differ by one missing or extra character."""
+    if len(typo) == LENGTH - 1:
+        candidates = {typo[:n] + dropped + typo[n:] for n in range(LENGTH) for dropped in ALPHABET}
+    elif len(typo) == LENGTH + 1:
+        candidates = {typo[:n] + typo[n + 1 :] for n in range(len(typo))}
     else:
         return set()
-    return {code for code in meant if not typo_message(code)}
+    return {code for code in candidates if not typo_message(code)}
 
 
 @cache
-def _checksum_terms(place: int) -> list[int]:
-    """What each character adds to the sum in this place."""
-    if place == LENGTH - 1:
+def _checksum_terms(position: int) -> list[int]:
+    """Return what each character of the alphabet adds to the checksum at this position."""
+    if position == LENGTH - 1:
         return list(range(len(ALPHABET)))
-    padding = "0" * (LENGTH - 2 - place)
+    padding = "0" * (LENGTH - 2 - position)
     return [ALPHABET.index(_check_character(character + padding)) for character in ALPHABET]
 
 

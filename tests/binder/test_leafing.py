@@ -41,9 +41,9 @@ def test_a_large_binder_comes_in_pages_that_keep_the_filter(client, user, make_c
     win(user, *cards)
     client.force_login(user)
     pages = [client.get("/binder/", {"show": "owned", "page": number}) for number in (1, 2)]
-    leaves = [leaf for page in pages for leaf in page.context["leaves"]]
-    assert [pocket.character for leaf in leaves for pocket in leaf.pockets] == cards
-    assert [leaf.owned for leaf in leaves] == [len(cards)] * 2
+    sections = [section for page in pages for section in page.context["sections"]]
+    assert [pocket.character for section in sections for pocket in section.pockets] == cards
+    assert [section.owned for section in sections] == [len(cards)] * 2
     assert "?show=owned&amp;page=2" in pages[0].text
 
 
@@ -64,8 +64,10 @@ class TestBinder:
         ],
     )
     def test_search_and_filters_agree_on_the_page_and_in_the_api(self, fan, api, query, slugs):
-        leaves = fan.get("/binder/", query).context["leaves"]
-        assert [it.character.slug for leaf in leaves for it in leaf.pockets] == slugs.split()
+        sections = fan.get("/binder/", query).context["sections"]
+        assert [
+            it.character.slug for section in sections for it in section.pockets
+        ] == slugs.split()
         if query:
             found = api.get("/api/v1/cards/", query).data["results"]
             assert sorted(card["card"] for card in found) == sorted(slugs.split())

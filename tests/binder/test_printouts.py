@@ -155,7 +155,7 @@ class TestLetters:
         event.name = f"Spring {missing} Faire"
         event.save()
         page = get("slips.pdf")
-        assert (page.status_code, page.context["problems"][0].missing) == (422, missing)
+        assert (page.status_code, page.context["problems"][0][1]) == (422, missing)
         words = read(admin_client.get(page.wsgi_request.path + link_to("Print without them", page)))
         assert "Spring Faire" in words[1]
 

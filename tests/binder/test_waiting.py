@@ -75,9 +75,8 @@ def test_a_session_that_holds_the_code_itself_is_still_honoured(client, user, mi
     client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
     request = RequestFactory().get("/")
     request.session = client.session
-    assert pending_codes.take_outcome(request) == {
-        "url": Copy.objects.get().redemption.get_absolute_url()
-    }
+    [attempt] = pending_codes.pop_attempts(request)
+    assert attempt.outcome.redemption == Copy.objects.get().redemption
 
 
 def test_only_so_many_codes_wait_and_not_for_ever(client, mint, clock, settings):

@@ -1,4 +1,4 @@
-"""Abilities are data: a trigger and an effect from a fixed vocabulary, with numbers and limits.
+"""A Character's ability: a trigger and an effect from a fixed vocabulary, stored as JSON.
 
-A card's wording and its play both come from that data, so the two cannot disagree.
+The card's text and its play both come from that data, so the two cannot disagree.
 """

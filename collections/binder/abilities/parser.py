@@ -1,4 +1,4 @@
-"""From data to an ability that is safe to play."""
+"""Validate an ability's JSON, so that it is safe to play."""
 
 from collections.abc import Collection
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES,
 
 
 class InvalidAbility(ValueError):
-    """The message is written for whoever is entering the card."""
+    """An ability is malformed. The message is for whoever is entering the card."""
 
 
 class Ability(NamedTuple):
@@ -16,14 +16,14 @@ class Ability(NamedTuple):
     number: int = 0
     prize: str = ""
     line: str = ""
-    """It works only for a strike on this line."""
+    """If set, the ability works only for a strike on this line."""
     losing: bool = False
-    """It works only while a rival has more points."""
+    """If true, the ability works only while a rival has more points."""
     limit: str = ""
 
 
 def parse_ability(data: object) -> Ability | None:
-    """None for {}, which is a card with no ability. Raises BadAbility."""
+    """Return the ability, or None for {}, which means none. Raises InvalidAbility."""
     if not isinstance(data, dict):
         raise InvalidAbility("An ability has to be a JSON object.")
     if not data:
@@ -45,7 +45,7 @@ def parse_ability(data: object) -> Ability | None:
 
 
 def _check_part(data: dict[str, Any], part: str, known: Collection[object]) -> None:
-    # By type too: to Python, true is a 1.
+    # Compare types too, since True == 1.
     if part in data and not any(type(data[part]) is type(k) and data[part] == k for k in known):
         choices = ", ".join(str(choice).lower() for choice in known)
         raise InvalidAbility(f'An ability\'s "{part}" has to be one of: {choices}.')
@@ -54,14 +54,14 @@ def _check_part(data: dict[str, Any], part: str, known: Collection[object]) -> N
 def _check_combination(ability: Ability) -> None:
     trigger, effect = TRIGGERS[ability.trigger], EFFECTS[ability.effect]
     if ability.trigger not in effect.triggers:
-        fitting = " or ".join(f"“{TRIGGERS[name].words}”" for name in effect.triggers)
-        raise InvalidAbility(f"“{effect.label}” does not go with “{trigger.words}”. Try {fitting}.")
+        fitting = " or ".join(f"“{TRIGGERS[name].text}”" for name in effect.triggers)
+        raise InvalidAbility(f"“{effect.label}” does not go with “{trigger.text}”. Try {fitting}.")
     for part in ("number", "prize"):
         if bool(getattr(ability, part)) != (effect.takes == part):
             needs = "needs a" if effect.takes == part else "takes no"
             raise InvalidAbility(f"“{effect.label}” {needs} {part}.")
-    if ability.line and not trigger.words_on_line:
-        raise InvalidAbility(f"“{trigger.words}” cannot be narrowed to one line.")
+    if ability.line and not trigger.text_on_line:
+        raise InvalidAbility(f"“{trigger.text}” cannot be narrowed to one line.")
     if trigger.is_choice and not ability.limit:
         raise InvalidAbility(
             "The player chooses when to use this ability, so it needs a limit on how often. "

@@ -1,15 +1,16 @@
-"""All that an ability can be made of. Stored cards and match records rely on these keys."""
+"""The triggers, effects and limits of abilities. Stored cards and matches rely on these keys."""
 
 from typing import NamedTuple
 
 LINES = {"high": "High", "side": "Side", "low": "Low", "diagonal": "Diagonal"}
 PRIZES = {"wild": "Wild", "grapple": "Grapple", "press": "Press"}
+"""The special cards that the "fetch" effect can take from the deck."""
 NUMBERS = (1, 2, 3)
 
 
 class Trigger(NamedTuple):
-    words: str
-    words_on_line: str = ""
+    text: str
+    text_on_line: str = ""
     """Empty if the trigger cannot be narrowed to one line."""
     is_choice: bool = False
     """The player decides whether to use it. Other abilities fire by themselves."""
@@ -32,11 +33,11 @@ TRIGGERS = {
 
 class Effect(NamedTuple):
     label: str
-    words: str
+    text: str
     triggers: tuple[str, ...]
-    """Those at which it makes sense."""
+    """The triggers that it can be combined with."""
     takes: str = ""
-    """The detail that it needs: "number" or "prize"."""
+    """The parameter that it needs, if any: "number" or "prize"."""
 
 
 _OWN_TURN = ("lead", "struck")
@@ -81,7 +82,7 @@ EFFECTS = {
 
 
 class Limit(NamedTuple):
-    words: str
+    text: str
     uses: int
 
 

@@ -1,4 +1,4 @@
-"""An ability as a few drop-downs. js/ability-field.js hides those that do not fit."""
+"""The form field for an ability: drop-downs, of which js/ability-field.js hides the irrelevant."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from binder.abilities.vocabulary import EFFECTS, LIMITS, LINES, NUMBERS, PRIZES,
 Options = list[tuple[str, str]]
 
 _PARTS: dict[str, tuple[str, Options]] = {
-    "trigger": ("When", [("", "No ability"), *((k, t.words) for k, t in TRIGGERS.items())]),
+    "trigger": ("When", [("", "No ability"), *((k, t.text) for k, t in TRIGGERS.items())]),
     "effect": ("What happens", [("", "Choose…"), *((k, e.label) for k, e in EFFECTS.items())]),
     "number": ("How many cards", [(str(number), str(number)) for number in NUMBERS]),
     "prize": ("Which card", list(PRIZES.items())),
@@ -21,13 +21,13 @@ _PARTS: dict[str, tuple[str, Options]] = {
     "losing": ("At what score", [("", "Any score"), ("yes", "Only while losing")]),
     "limit": (
         "How often",
-        [("", "Every time"), *((k, limit.words.rstrip(".")) for k, limit in LIMITS.items())],
+        [("", "Every time"), *((k, limit.text.rstrip(".")) for k, limit in LIMITS.items())],
     ),
 }
 
 _COMPATIBILITY = {
     "triggers": {
-        name: {"hasLine": bool(trigger.words_on_line), "needsLimit": trigger.is_choice}
+        name: {"hasLine": bool(trigger.text_on_line), "needsLimit": trigger.is_choice}
         for name, trigger in TRIGGERS.items()
     },
     "effects": {
@@ -61,7 +61,7 @@ class AbilityWidget(forms.MultiWidget):
 
 
 class AbilityField(forms.MultiValueField):
-    """Cleans to an ability's data, or to {} for none."""
+    """Cleans to an ability's JSON, or to {} for no ability."""
 
     widget = AbilityWidget
 
@@ -75,7 +75,7 @@ class AbilityField(forms.MultiValueField):
         chosen = {part: value for part, value in zip(_PARTS, data_list, strict=False) if value}
         if "trigger" not in chosen and "effect" not in chosen:
             return {}
-        # These two drop-downs always hold something, whether or not the effect wants it.
+        # These two drop-downs always have a value, even for an effect that takes none.
         takes = EFFECTS[chosen["effect"]].takes if "effect" in chosen else ""
         for part in {"number", "prize"} - {takes}:
             chosen.pop(part, None)

@@ -1,4 +1,4 @@
-"""A batch as a file: a plain list, a spreadsheet, or slips to cut out."""
+"""Download a batch's codes as a plain list, a CSV file or PDF slips."""
 
 import re
 from itertools import chain
@@ -20,33 +20,35 @@ from fmsf_site.core import codes
 from fmsf_site.core.http import download
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
-# A spreadsheet leaves it alone if it starts with a letter, unless it is a date or a truth value.
+# A spreadsheet keeps a cell as text if it starts with a letter, and is no date or boolean.
 _STAYS_TEXT = re.compile(
     r"(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|true$|false$)[a-z]", re.IGNORECASE
 )
 
 
 def slip_ranges(total: int) -> list[tuple[int, int]]:
-    """The first and the last slip of each PDF."""
+    """Return the numbers of the first and last slip in each PDF file."""
     size = settings.FMSF_SLIPS_PER_FILE
     return [(start + 1, min(start + size, total)) for start in range(0, total, size)]
 
 
-def respond(request: HttpRequest, batch: Batch, form: str) -> HttpResponse:
-    """Return the batch in one of its `FORMATS`, or the page that has to come first.
+def respond(request: HttpRequest, batch: Batch, ext: str) -> HttpResponse:
+    """Return the batch in one of the `FORMATS`, or first ask which address its links should use.
 
-    A program cannot answer a question, so a list that asks for no links can do without them.
+    A script cannot answer that question, so a list requested without `links` goes without them.
     """
     links = print_links.links_for(request)
-    if links is None and (form == "pdf" or "links" in request.GET):
+    if links is None and (ext == "pdf" or "links" in request.GET):
         return ask_for_address(request, back=_admin_url(batch))
-    return FORMATS[form](request, batch, links or PrintLinks(""))
+    return FORMATS[ext](request, batch, links or PrintLinks(""))
 
 
 def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
-    if not (good := _usable_codes(batch, _codes_with_use_counts(batch))):
+    if not (usable := _usable_codes(batch, codes_with_use_counts(batch))):
         return _refuse_empty_download(request, batch)
-    lines = "".join(f"{code}\t{links.to(code.get_absolute_url())}".strip() + "\n" for code in good)
+    lines = "".join(
+        f"{code}\t{links.to(code.get_absolute_url())}".strip() + "\n" for code in usable
+    )
     return download(lines.encode(), f"batch-{batch.pk}.txt", "text/plain; charset=utf-8")
 
 
@@ -60,43 +62,46 @@ def as_csv(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespons
             links.to(code.get_absolute_url()),
             *terms,
             code.used,
-            _yes(batch.revoked or code.revoked),
+            "yes" if batch.revoked or code.revoked else "no",
         ]
-        for code in _codes_with_use_counts(batch).iterator()
+        for code in codes_with_use_counts(batch).iterator()
     )
     return download(write_csv(chain([heading], rows)), f"batch-{batch.pk}.csv", CSV)
 
 
 def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
     from binder.presenters import slips  # Seldom needed, and slow to load.
+    from fmsf_site.core.pdf import PAPERS
 
     paper, part = request.GET.get("paper", "letter"), request.GET.get("part", "1")
     spans = {str(number): span for number, span in enumerate(slip_ranges(batch.codes.count()), 1)}
-    if paper not in slips.PAPERS or part not in spans:
+    if paper not in PAPERS or part not in spans:
         raise Http404
     first, last = spans[part]
-    if not (good := _usable_codes(batch, _codes_with_use_counts(batch)[first - 1 : last])):
+    if not (usable := _usable_codes(batch, codes_with_use_counts(batch)[first - 1 : last])):
         return _refuse_empty_download(request, batch)
     back = _admin_url(batch)
-    if page := unprintable.unprintable_warning(request, map(str, good), back=back, may_omit=False):
+    if page := unprintable.unprintable_warning(
+        request, map(str, usable), back=back, may_omit=False
+    ):
         return page
     if page := unprintable.unprintable_warning(request, slips.owner_texts(batch), back=back):
         return page
-    pdf = slips.as_pdf(batch, good, paper, links)
+    pdf = slips.as_pdf(batch, usable, paper, links)
     return download(pdf, f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf", "application/pdf")
 
 
 FORMATS = {"txt": as_text, "csv": as_csv, "pdf": as_slips}
 
 
-def _codes_with_use_counts(batch: Batch) -> QuerySet[Any]:
+def codes_with_use_counts(batch: Batch) -> QuerySet[Any]:
     return batch.codes.annotate(used=Count("redemptions")).order_by("pk")
 
 
-def _usable_codes(batch: Batch, counted: QuerySet[Any]) -> list[Code]:
+def _usable_codes(batch: Batch, candidates: QuerySet[Any]) -> list[Code]:
     if batch.revoked or batch.has_run_out():
         return []
-    return [code for code in counted if not code.revoked and code.used < batch.uses]
+    return [code for code in candidates if not code.revoked and code.used < batch.uses]
 
 
 def _refuse_empty_download(request: HttpRequest, batch: Batch) -> HttpResponse:
@@ -110,10 +115,6 @@ def _admin_url(batch: Batch) -> str:
 
 
 def _csv_cell(code: Code) -> str:
-    """Reading a code ignores the #, which keeps 001234 from becoming 1234."""
+    """Put # before a code that a spreadsheet would change, such as 001234. Redeeming ignores it."""
     is_minted = not code.spelling and len(code.text) == codes.LENGTH
     return str(code) if is_minted or _STAYS_TEXT.match(code.spelling) else f"#{code}"
-
-
-def _yes(is_so: bool) -> str:
-    return "yes" if is_so else "no"

@@ -1,4 +1,4 @@
-"""A form for each kind of batch. Each knows how to fill its batch with codes."""
+"""The admin's forms for adding each kind of batch, and for editing one."""
 
 import secrets
 from typing import Any
@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.cache import cache
 
 from binder.admin.widgets import FastCheckboxes, FastSelect
+from binder.code_extraction import MAX_CODE_LENGTH
 from binder.models.batches import Batch
 from binder.models.cards import Character
 from binder.services import booth, code_import
@@ -20,14 +21,14 @@ _PREVIEW_SECONDS = 60 * 60
 
 
 def cache_code_list(spellings: list[str]) -> str:
-    """Hold a previewed list while its form is filled in. It is too long for a hidden field."""
+    """Cache a previewed list and return its key. The list is too long for a hidden field."""
     key = secrets.token_hex(16)
     cache.set(f"code-list:{key}", spellings, _PREVIEW_SECONDS)
     return key
 
 
 class TermsForm(forms.ModelForm[Batch]):
-    """All that can be changed once there are codes."""
+    """The fields that can still be changed once a batch has codes."""
 
     class Meta:
         model = Batch
@@ -63,8 +64,8 @@ class NewBatchForm(TermsForm):
                 raise forms.ValidationError(f"That is more than the {ticked} that you ticked.")
         return size
 
-    def fill(self) -> str:
-        """Give the saved batch its codes, and say what comes next."""
+    def create_codes(self) -> str:
+        """Create the saved batch's codes, and return a message that says what to do next."""
         raise NotImplementedError
 
 
@@ -78,7 +79,7 @@ class MintForm(NewBatchForm):
     class Meta(NewBatchForm.Meta):
         fields = [*_CARD_FIELDS, "count", *_TERM_FIELDS]
 
-    def fill(self) -> str:
+    def create_codes(self) -> str:
         mint_codes(batch=self.instance, count=self.cleaned_data["count"])
         return "The codes are minted, and listed below."
 
@@ -97,7 +98,7 @@ class ImportForm(NewBatchForm):
             raise forms.ValidationError("The preview has lapsed. Choose the file again.")
         return super().clean()
 
-    def fill(self) -> str:
+    def create_codes(self) -> str:
         code_import.import_codes(batch=self.instance, spellings=self._spellings)
         return f"{len(self._spellings):,} codes are imported, and listed below."
 
@@ -115,7 +116,7 @@ class RotatingForm(NewBatchForm):
     class Meta(NewBatchForm.Meta):
         fields = [*_CARD_FIELDS, *_TERM_FIELDS]
 
-    def fill(self) -> str:
+    def create_codes(self) -> str:
         booth.set_up(batch=self.instance)
         return "It is ready. Open the performer's page on the booth's phone."
 
@@ -124,7 +125,7 @@ class WordForm(NewBatchForm):
     kind, title = Batch.Kind.WORD, "Set up a stage word"
 
     word = forms.CharField(
-        max_length=code_import.LONGEST,
+        max_length=MAX_CODE_LENGTH,
         help_text="Easy to hear and to spell. Case, spaces and accents do not count.",
     )
     uses = forms.IntegerField(
@@ -143,7 +144,7 @@ class WordForm(NewBatchForm):
         except Refusal as refusal:
             raise forms.ValidationError(refusal.detail) from refusal
 
-    def fill(self) -> str:
+    def create_codes(self) -> str:
         booth.set_up(batch=self.instance, word=self.cleaned_data["word"])
         return "It is ready. Start it from the performer's page, as you announce it."
 

@@ -1,4 +1,4 @@
-"""Making batches of every kind, and getting their codes to a crowd."""
+"""The admin for batches of codes: add, import, download and revoke them."""
 
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +11,6 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
@@ -29,11 +28,13 @@ from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.models.site_settings import public_site_url
 from binder.services import booth
-from binder.views import code_import
+from binder.services.code_import import preview_codes
+from binder.views.import_preview import preview_context
 from fmsf_site.core.admin import LatestFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
+from fmsf_site.core.spreadsheets.uploads import Upload
 
 MAX_CODES_SHOWN = 50
 
@@ -51,13 +52,13 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return batches.select_related("event").prefetch_related("characters")
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
-        """Counts for the rows of this page alone. An annotation would count for every batch."""
-        listing = super().get_changelist_instance(request)
-        redemptions = Redemption.objects.filter(code__batch__in=list(listing.result_list))
+        """Count redemptions for this page only. An annotation would count them for every batch."""
+        changelist = super().get_changelist_instance(request)
+        redemptions = Redemption.objects.filter(code__batch__in=list(changelist.result_list))
         counts = dict(redemptions.values_list("code__batch").annotate(Count("pk")))
-        for batch in listing.result_list:
+        for batch in changelist.result_list:
             batch.redeemed = counts.get(batch.pk, 0)
-        return listing
+        return changelist
 
     def get_form(
         self, request: HttpRequest, obj: Batch | None = None, change: bool = False, **kwargs: Any
@@ -88,7 +89,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if not change:
-            self.message_user(request, form.fill())
+            self.message_user(request, form.create_codes())
 
     def response_add(
         self, request: HttpRequest, obj: Batch, post_url_continue: str | None = None
@@ -100,22 +101,14 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         if batch := kwargs.get("obj"):
             context |= {"title": batch.get_kind_display(), **_distribution_context(request, batch)}
-            context["its_codes"] = "" if batch.is_live else self.its_codes(batch)
         return super().render_change_form(request, context, **kwargs)
 
     def cards(self, batch: Batch) -> str:
         names = ", ".join(character.name for character in batch.characters.all())
         return f"{batch.pack_size} by lot from: {names}" if batch.pack_size else names
 
-    def its_codes(self, batch: Batch) -> str:
-        first = batch.codes.order_by("pk")[:MAX_CODES_SHOWN].values_list("pk", flat=True)
-        shown = batch.codes.filter(pk__in=list(first)).annotate(used=Count("redemptions"))
-        context = {"batch": batch, "codes": shown.order_by("pk"), "total": batch.codes.count()}
-        return render_to_string("admin/binder/batch/_codes.html", context)
-
     def redeemed(self, batch: Batch) -> int:
-        counted: int | None = getattr(batch, "redeemed", None)
-        return batch.times_redeemed() if counted is None else counted
+        return getattr(batch, "redeemed", 0)  # Set by `get_changelist_instance`.
 
     @admin.display(boolean=True, description="Not revoked")
     def works(self, batch: Batch) -> bool:
@@ -134,8 +127,8 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return [
             path("import/", view(self.preview_import), name="binder_batch_import"),
             path("<int:pk>/codes.txt", view(self.download), name="binder_batch_codes"),
-            path("<int:pk>/codes.csv", view(self.download), {"form": "csv"}, "binder_batch_csv"),
-            path("<int:pk>/slips.pdf", view(self.download), {"form": "pdf"}, "binder_batch_slips"),
+            path("<int:pk>/codes.csv", view(self.download), {"ext": "csv"}, "binder_batch_csv"),
+            path("<int:pk>/slips.pdf", view(self.download), {"ext": "pdf"}, "binder_batch_slips"),
             path("<int:pk>/link/", view(require_POST(self.new_link)), name="binder_batch_link"),
             *super().get_urls(),
         ]
@@ -147,17 +140,17 @@ class BatchAdmin(LoggedAdmin[Batch]):
             **self.admin_site.each_context(request),
             "title": "Import codes",
             "opts": self.opts,
+            **preview_context(request, "codes", _preview_upload),
         }
-        context |= code_import.preview_context(request, cache_code_list)
         return render(request, "admin/binder/batch/import.html", context)
 
-    def download(self, request: HttpRequest, pk: int, form: str = "txt") -> HttpResponse:
+    def download(self, request: HttpRequest, pk: int, ext: str = "txt") -> HttpResponse:
         batch = get_object_or_404(Batch, pk=pk)
         if not self.has_view_permission(request, batch):
             raise PermissionDenied
-        response = batch_downloads.respond(request, batch, form)
+        response = batch_downloads.respond(request, batch, ext)
         if response.status_code == HTTPStatus.OK:
-            self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {form.upper()}")
+            self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {ext.upper()}")
         return response
 
     @transaction.atomic
@@ -176,16 +169,25 @@ class BatchAdmin(LoggedAdmin[Batch]):
         return redirect("admin:binder_batch_change", pk)
 
 
+def _preview_upload(upload: Upload) -> dict[str, object]:
+    preview = preview_codes(upload.data, upload.reading)
+    is_ready = preview.spellings and not preview.problems
+    return {"list": preview, "key": cache_code_list(preview.spellings) if is_ready else ""}
+
+
 def _add_form_class(request: HttpRequest) -> type[NewBatchForm]:
     return NEW_BATCH_FORMS.get(request.GET.get("kind", ""), MintForm)
 
 
 def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, object]:
+    """Return what the page needs to hand the codes out: the booth's link, or the downloads."""
     if batch.is_live:
         link = public_link(request, reverse("binder:booth", args=[batch.booth_key]))
         return {"link": link, "qr": qr_for(link)}
     total = batch.codes.count()
+    first = list(batch.codes.order_by("pk")[:MAX_CODES_SHOWN].values_list("pk", flat=True))
     return {
+        "codes": batch_downloads.codes_with_use_counts(batch).filter(pk__in=first),
         "site": public_site_url(),
         "is_site_fixed": bool(settings.FMSF_PUBLIC_URL),
         "total": total,

@@ -1,4 +1,4 @@
-"""The admin page of any card, with the card drawn beside its form as that is filled in."""
+"""The base admin for a card of any game, with a live preview beside its form."""
 
 from typing import Any
 
@@ -15,16 +15,17 @@ from binder.models.cards import Performer
 class CardAdmin(LoggedAdmin[M]):
     change_form_template = "admin/card_form.html"
     previewed_fields: list[str]
-    """Those whose errors are told at once. The others may simply not be filled in yet."""
+    """The fields whose errors the preview shows. Others may simply not be filled in yet."""
 
     class Media:
         js = [forms.Script("js/card-preview.js", type="module")]
 
     def card(self, card: M, /) -> str:
-        """Its HTML. The card may be unsaved and half filled in."""
+        """Render the card as HTML. It may be unsaved and incomplete."""
         raise NotImplementedError
 
     def previewed(self, form: Any) -> dict[str, str]:
+        """Return the JSON that js/card-preview.js shows for this form."""
         errors = [error for name in self.previewed_fields for error in form.errors.get(name, [])]
         return {"card": self.card(form.instance), "problem": " ".join(errors)}
 

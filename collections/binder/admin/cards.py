@@ -1,4 +1,4 @@
-"""Entering a Character, with a picture, an ability and a live preview."""
+"""The admin for Characters, performers and sets."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ _PICTURE_ADVICE = (
 
 
 class PictureField(forms.ModelChoiceField[Picture]):
-    """The picture that is stored for the card, which outlives a mistake in the form."""
+    """The id of a picture that is already stored, so that an upload survives a form error."""
 
     default_error_messages = {"invalid_choice": "The picture waited too long, and is gone."}
 
@@ -41,7 +41,7 @@ class CharacterForm(forms.ModelForm[Character]):
         "It is shrunk, and its location data is dropped. Without one, the card shows its emblem.",
     )
     remove_picture = forms.BooleanField(label="Remove the picture", required=False)
-    # Why the preview refused a file. The browser holds this in the file's place.
+    # Why the preview refused a file. The browser posts this instead of the file.
     upload_refusal = forms.CharField(required=False, widget=forms.HiddenInput)
     ability = AbilityField()
     kind = forms.ChoiceField(
@@ -60,7 +60,7 @@ class CharacterForm(forms.ModelForm[Character]):
         }
 
     def clean_performer(self) -> str:
-        """A known performer keeps one spelling, so that all their cards lead to their events."""
+        """Reuse a known performer's spelling, so that all their cards link to their events."""
         name = " ".join(self.cleaned_data["performer"].split())
         known = {folded(performer.name): performer.name for performer in Performer.objects.all()}
         return known.get(folded(name), name)
@@ -70,12 +70,12 @@ class CharacterForm(forms.ModelForm[Character]):
         self.refusal = " ".join(map(str, self.errors.get("upload", [])))
         if self.errors.get("picture"):
             self.refusal = self.refusal or str(self.errors.pop("picture")[0])
-            self._hold(self.instance.picture)
+            self._set_picture(self.instance.picture)
         if self.cleaned_data.get("remove_picture"):
-            self._hold(None)
+            self._set_picture(None)
         if upload := self.cleaned_data.get("upload"):
             try:
-                self._hold(pictures.store(upload))
+                self._set_picture(pictures.store(upload))
                 self.refusal = ""
             except Refusal as refusal:
                 self.refusal = refusal.detail
@@ -87,8 +87,8 @@ class CharacterForm(forms.ModelForm[Character]):
             self.add_error("upload", f"{self.refusal} {_PICTURE_ADVICE}")
         return super().clean()
 
-    def _hold(self, picture: Picture | None) -> None:
-        """Give the card this picture, and keep it in the form in case that is shown again."""
+    def _set_picture(self, picture: Picture | None) -> None:
+        """Set the card's picture, and keep it in the form's data in case of an error."""
         self.cleaned_data["picture"] = picture
         self.data.update({"picture": picture.pk if picture else "", "remove_picture": ""})  # type: ignore[attr-defined]
 
@@ -119,9 +119,9 @@ class CharacterAdmin(CardAdmin[Character]):
         return super().get_field_queryset(db, db_field, request)
 
     def has_change_permission(self, request: HttpRequest, obj: Character | None = None) -> bool:
-        # An upgrade writes the starter set afresh, and a guest's own game writes its card.
-        is_anothers = obj is not None and bool(obj.is_starter or obj.guest_face)
-        return not is_anothers and super().has_change_permission(request, obj)
+        # An upgrade rewrites the starter set, and a fencing card has its own admin page.
+        is_managed_elsewhere = obj is not None and bool(obj.is_starter or obj.guest_face)
+        return not is_managed_elsewhere and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Character | None = None) -> bool:
         # Codes may be on paper already, and they have to go on giving their card.

@@ -1,4 +1,4 @@
-"""Looking up a fan's code, and putting it right."""
+"""The admin for single codes: find a fan's code, and correct what happened to it."""
 
 import difflib
 import sys
@@ -46,12 +46,12 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         if not search_term:
             return queryset, False
         text = codes.normalise(search_term)
-        meant = codes.typo_corrections(text) | codes.length_corrections(text)
-        fits = Q(text__in=meant) | (_starts_with(text) if text else Q())
+        corrections = codes.typo_corrections(text) | codes.length_corrections(text)
+        condition = Q(text__in=corrections) | (_starts_with(text) if text else Q())
         with suppress(Refusal):
             theirs = Redemption.objects.filter(user=code_corrections.account_named(search_term).pk)
-            fits |= Q(pk__in=theirs.values("code"))
-        found = queryset.filter(fits)
+            condition |= Q(pk__in=theirs.values("code"))
+        found = queryset.filter(condition)
         return found if found.exists() else queryset.filter(text__in=_similar_texts(text)), False
 
     @admin.display(description="A fan is told")
@@ -88,13 +88,16 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
 
 
 def _starts_with(text: str) -> Q:
-    if connection.vendor == "sqlite":  # Whose LIKE ignores case, and so cannot use the index.
+    if connection.vendor == "sqlite":  # Its LIKE ignores case, so cannot use the index.
         return Q(text__gte=text, text__lt=text + chr(sys.maxunicode))
     return Q(text__startswith=text)
 
 
 def _similar_texts(text: str) -> list[str]:
-    """Words and imported codes have no check character, but a slip leaves one half whole."""
+    """Find stage words and imported codes within a typo of this text.
+
+    They have no check character, but one typo leaves either half of the text intact.
+    """
     half = len(text) // 2
     halves = _starts_with(text[:half]) | Q(text__endswith=text[half + 1 :])
     near = Code.objects.exclude(spelling="").filter(halves).values_list("text", flat=True)
@@ -127,6 +130,3 @@ def _status_message(code: Code) -> str:
     if refusal := refusal_for(code):
         return f"The code still does not work, and a fan who enters it is told: {refusal.detail}"
     return "The code can be used again."
-
-
-from binder.admin.redemptions import RedemptionInline  # noqa: E402, F401

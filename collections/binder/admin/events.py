@@ -23,6 +23,6 @@ class EventAdmin(LoggedAdmin[Event]):
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         field: Any = super().formfield_for_dbfield(db_field, request, **kwargs)
         if db_field.name == "performers":
-            field.widget.can_add_related = False  # Its pop-up cannot add a tick box.
+            field.widget.can_add_related = False  # Django's pop-up cannot add a checkbox.
             field.help_text += " The list has everybody named on a card, or under Performers."
         return field

@@ -1,3 +1,5 @@
+"""The log in the admin: a base class that records every change, and the page that lists them."""
+
 import re
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
@@ -18,16 +20,18 @@ from fmsf_site.core.http import signed_in_id
 
 M = TypeVar("M", bound=Model)
 
+_DICT_REPR = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
+
 
 @runtime_checkable
 class DescribableField(Protocol):
-    """A form field whose value is data, and which says it in words for the log."""
+    """A form field that can describe its value in words, for the log."""
 
     def in_words(self, value: Any) -> str: ...
 
 
 class LoggedAdmin(admin.ModelAdmin[M]):
-    """Django's own history says which fields changed. The log also says to what."""
+    """A ModelAdmin that logs old and new values. Django's history names only the fields."""
 
     list_per_page = ROWS_A_PAGE
     unlogged_fields: tuple[str, ...] = ()
@@ -40,11 +44,13 @@ class LoggedAdmin(admin.ModelAdmin[M]):
     ) -> Any:
         if add:
             names = [name for name in _filled_fields(form) if name not in self.unlogged_fields]
-            facts = [f"{form[name].label}: {_describe_value(form, name)}" for name in names]
-            self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *facts]))
+            details = [f"{form[name].label}: {_describe_value(form, name)}" for name in names]
+            self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *details]))
         elif names := [name for name in form.changed_data if name not in self.unlogged_fields]:
-            facts = [f"{form[name].label}: {_describe_change(form, name)}" for name in names]
-            self.record(request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *facts]))
+            details = [f"{form[name].label}: {_describe_change(form, name)}" for name in names]
+            self.record(
+                request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *details])
+            )
         return super().construct_change_message(request, form, formsets, add)
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
@@ -85,9 +91,6 @@ def _describe_value(form: forms.ModelForm[Any], name: str, *, before: bool = Fal
     return "nothing" if value in field.empty_values else str(value)
 
 
-_DICT_REPR = re.compile(r"^(?:Ability|Rules): .*\{['}].*", re.MULTILINE)
-
-
 @admin.register(Deed)
 class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
     list_display = fields = ("entry",)
@@ -100,14 +103,14 @@ class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
         return super().changelist_view(request, {"title": "The log"})
 
     def entry(self, deed: Deed) -> str:
-        """One column, so that it reads on a phone."""
+        """Show the whole entry in one column, so that it fits a phone."""
         when = date_format(timezone.localtime(deed.at), "M j, Y, P T")
         what = linebreaksbr(_without_dict_reprs(deed.what), autoescape=True)
         return format_html("<small>{}</small><br><b>{}</b> {} {}", when, deed.who, deed.kind, what)
 
 
 def _without_dict_reprs(what: str) -> str:
-    """Older entries hold a card's rules as a Python dictionary, and the log is never rewritten."""
+    """Make older entries readable. They hold a card's rules as a dict, and are never rewritten."""
 
     def plain(line: re.Match[str]) -> str:
         text = line[0].replace("{}", "nothing").replace("': True", "").replace("':", "")

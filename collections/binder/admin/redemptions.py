@@ -1,3 +1,5 @@
+"""The admin's list of redemptions, with its charts."""
+
 from typing import Any
 
 from django.contrib import admin
@@ -11,9 +13,11 @@ from binder.models.redemptions import Redemption
 from binder.presenters import redemption_charts
 from fmsf_site.core.admin import LatestFilter, ReadOnly
 
+MAX_INLINE_REDEMPTIONS = 20
+
 
 class GivenCardFilter(admin.RelatedFieldListFilter):
-    """Django's RelatedOnlyFieldListFilter reads every redemption to find these."""
+    """Lists the cards that were given. RelatedOnlyFieldListFilter would read every redemption."""
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
         given = Redemption.cards.through.objects.filter(character=OuterRef("pk"))
@@ -22,13 +26,13 @@ class GivenCardFilter(admin.RelatedFieldListFilter):
 
 @admin.register(Redemption)
 class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
-    list_display = ["redeemed_at", "user", "gave", "its_code", "event"]
+    list_display = ["redeemed_at", "user", "gave", "code_link", "event"]
     list_display_links = None
     list_filter = [("code__batch__event", LatestFilter), ("cards", GivenCardFilter), "redeemed_at"]
     show_full_result_count = False
     list_per_page = 50
     search_fields = ["user__username"]
-    fields = ["redeemed_at", "user", "gave", "its_code", "event"]
+    fields = ["redeemed_at", "user", "gave", "code_link", "event"]
     ordering = ["-pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
@@ -37,10 +41,10 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         response: Any = super().changelist_view(request, {"title": "Redemptions"})
-        if listing := getattr(response, "context_data", {}).get("cl"):
+        if changelist := getattr(response, "context_data", {}).get("cl"):
             shown = Redemption.objects.all()
-            if listing.queryset.query.has_filters():
-                shown = shown.filter(pk__in=listing.queryset.order_by().values("pk"))
+            if changelist.queryset.query.has_filters():
+                shown = shown.filter(pk__in=changelist.queryset.order_by().values("pk"))
             charts = {
                 "By event": redemption_charts.by_event(shown),
                 "By card": redemption_charts.by_card(shown),
@@ -57,7 +61,7 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
         return ", ".join(map(str, redemption.cards.all()))
 
     @admin.display(description="Code")
-    def its_code(self, redemption: Redemption) -> str:
+    def code_link(self, redemption: Redemption) -> str:
         page = reverse("admin:binder_code_change", args=[redemption.code_id])
         return format_html('<a href="{}">{}</a>', page, redemption.code)
 
@@ -65,11 +69,8 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
         return redemption.code.batch.event.name
 
 
-MAX_INLINE_REDEMPTIONS = 20
-
-
 class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
-    """A fan's latest codes, on their account's page. The list of redemptions finds the rest."""
+    """A fan's latest redemptions, on their user page."""
 
     model = Redemption
     verbose_name_plural = "latest redemptions"

@@ -109,7 +109,7 @@ class CardListView(ListAPIView[Any]):
 
     def get_queryset(self) -> Any:
         wanted = PocketFilter(**read_query(FilterSerializer, self.request))
-        pockets = list(filter(wanted.admits, pockets_of(self.request.user.pk)))
+        pockets = list(filter(wanted.matches, pockets_of(self.request.user.pk)))
         prefetch_related_objects([it.meet_at for it in pockets if it.meet_at], "performers")
         return pockets
 

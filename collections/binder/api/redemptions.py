@@ -8,7 +8,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
-from binder.presenters.collections import cards_given_by
 from binder.services.redemptions import Redeemed, prose_among, redeem, redeem_all, traded_away_ids
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
@@ -73,7 +72,7 @@ class RedeemSeveralView(APIView):
 
 
 def _won(redeemed: Redeemed) -> dict[str, Any]:
-    given = list(cards_given_by(redeemed.redemption))
+    given = list(redeemed.redemption.cards.all())
     gone = set() if redeemed.is_new else traded_away_ids(redeemed.redemption)
     cards = [CardSerializer(card).data for card in given]
     return {

@@ -1,4 +1,4 @@
-"""Cards, codes, collections and trades. Django finds the models by these imports."""
+"""Django finds the models through these imports."""
 
 from binder.models import (
     batches,

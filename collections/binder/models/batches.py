@@ -1,4 +1,4 @@
-"""Codes, and their use."""
+"""Codes, and the batches that they are made in."""
 
 from datetime import datetime
 
@@ -15,7 +15,7 @@ from fmsf_site.core import codes
 
 
 class Batch(models.Model):
-    """Codes that were made together, and that work alike."""
+    """Codes that were made together, and share their cards and terms."""
 
     class Kind(models.TextChoices):
         MINTED = "minted", "Minted codes"
@@ -87,7 +87,7 @@ class Batch(models.Model):
 
     @property
     def is_live(self) -> bool:
-        """Whether it is shown or spoken to a crowd, and so works once for each fan."""
+        """Whether it is shown or spoken to a crowd. Such a batch works once for each fan."""
         return self.kind in (Batch.Kind.ROTATING, Batch.Kind.WORD)
 
 
@@ -120,13 +120,10 @@ class Code(models.Model):
         return reverse("binder:code-link", args=[codes.url_safe(str(self))])
 
     def was_retired_before(self, seen_at: datetime | None) -> bool:
-        """Whether its link was replaced before the site saw it entered. None stands for now."""
+        """Return whether the booth's link was replaced before this time. None means now."""
         return self.retired_at is not None and (seen_at is None or self.retired_at < seen_at)
 
     def runs_out_at(self) -> datetime | None:
         last_day = self.batch.valid_through
         ends = [self.closes_at, self.batch.event.end_of(last_day) if last_day else None]
         return min(filter(None, ends), default=None)
-
-
-from binder.models.redemptions import Redemption, WaitingCode  # noqa: E402, F401

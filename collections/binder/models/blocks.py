@@ -1,5 +1,3 @@
-"""What a block means to the rest of the site."""
-
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -7,7 +5,7 @@ from django.utils import timezone
 
 
 class Block(models.Model):
-    """One player wants nothing to do with another, who is never told so."""
+    """One player has blocked another, who is never told."""
 
     blocker = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="blocks")
     blocked = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -18,7 +16,7 @@ class Block(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["blocker", "blocked"], name="blocked_once"),
             models.CheckConstraint(
-                condition=~models.Q(blocker=models.F("blocked")), name="blocks_somebody_else"
+                condition=~Q(blocker=models.F("blocked")), name="blocks_somebody_else"
             ),
         ]
 
@@ -27,7 +25,7 @@ class Block(models.Model):
 
 
 def blocked_either_way(user_id: int | None) -> set[int]:
-    """Whom this player has blocked, and who has blocked them."""
+    """Return the ids of the users whom this one has blocked, or is blocked by."""
     if user_id is None:
         return set()
     blocks = Block.objects.filter(Q(blocker_id=user_id) | Q(blocked_id=user_id))

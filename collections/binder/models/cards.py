@@ -1,4 +1,4 @@
-"""What the owner enters: Characters, their sets and performers, and events."""
+"""Character cards, with their sets, performers and pictures."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ class CardSet(models.Model):
 
 
 class Performer(models.Model):
-    """Plays the Characters that bear this name."""
+    """A real person. Characters refer to one by name, so a rename updates them too."""
 
     name = models.CharField(max_length=40, unique=True)
 
@@ -40,7 +40,7 @@ class Performer(models.Model):
 
 
 class Picture(models.Model):
-    """An upload, re-encoded. In the database, so that every machine and every backup has it."""
+    """A re-encoded upload. It is in the database so that every machine and backup has it."""
 
     digest = models.CharField(primary_key=True, max_length=32)
     webp = models.BinaryField()
@@ -57,7 +57,7 @@ class Character(models.Model):
         FENCING = "fencing", "Fencing card"
 
     PLAYABLE = (Kind.FIGHTER, Kind.SUPPORT)
-    """A card of any other kind is a guest from the game of that name, here to be collected."""
+    """A card of another kind belongs to the game of that name, and is here to be collected."""
 
     class Emblem(models.TextChoices):
         SWORDS = "swords"
@@ -133,15 +133,12 @@ class Character(models.Model):
 
     @property
     def picture_url(self) -> str:
-        """Empty for a card that shows its emblem."""
+        """The picture's URL, or "" for a card that shows its emblem."""
         if self.picture_id:
             return reverse("binder:picture", args=[self.picture_id])
         return static(f"art/starters/{self.drawing}.svg") if self.drawing else ""
 
     def face(self) -> dict[str, Any]:
-        """All that is printed on the card. binder/_character.html draws it as it does the card."""
+        """Return what is printed on the card. binder/_character.html accepts this as a card."""
         parts = ["name", "kind", "colour", "emblem", "motto", "performer", "is_starter"]
         return {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
-
-
-from binder.models.events import Event  # noqa: E402, F401

@@ -1,4 +1,4 @@
-"""What a fan has, wants and shows."""
+"""What a fan owns, wishes for and shares."""
 
 from django.conf import settings
 from django.db import models
@@ -12,14 +12,14 @@ from binder.models.trades import Trade
 
 class CopyQuerySet(models.QuerySet["Copy"]):
     def won(self) -> "CopyQuerySet":
-        """The copies that the site vouches for. Only these are traded, or count for anything."""
-        # A plain `False` becomes `NOT self_reported`, by which SQLite cannot walk an index.
+        """Exclude self-reported copies, which cannot be traded and count for nothing."""
+        # A plain `False` becomes `NOT self_reported`, for which SQLite cannot use an index.
         return self.filter(self_reported__in=[False])
 
     def spares(self) -> list[tuple[int, int]]:
-        """Each Character's id, with that of each owner who has won more than one copy of it."""
-        piles = self.won().values_list("character", "owner").annotate(size=models.Count("*"))
-        return [(card, owner) for card, owner, _ in piles.filter(size__gt=1)]
+        """Return (character id, owner id) wherever the owner has won more than one copy."""
+        counts = self.won().values_list("character", "owner").annotate(size=models.Count("*"))
+        return [(card, owner) for card, owner, _ in counts.filter(size__gt=1)]
 
 
 class Copy(models.Model):
@@ -47,7 +47,7 @@ class Copy(models.Model):
 
     class Meta:
         verbose_name_plural = "copies"
-        # Each holds all that its counting needs, provided that it counts `*` and not ids.
+        # Covering indexes for counting copies, provided that the query counts `*` and not ids.
         indexes = [
             models.Index(fields=["owner", "self_reported", "character"], name="piles_by_owner"),
             models.Index(fields=["character", "self_reported", "owner"], name="piles_by_card"),
@@ -70,7 +70,7 @@ class Wish(models.Model):
 
 
 class Collector(models.Model):
-    """What a fan has chosen to show. A fan without a row shows nothing."""
+    """A fan's privacy choices. A fan without a row shares nothing."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="collector"
@@ -87,5 +87,5 @@ class Collector(models.Model):
         return str(self.user)
 
     def get_absolute_url(self) -> str:
-        """Empty while the binder is private."""
+        """Return the shared binder's path, or "" while it is private."""
         return reverse("binder:shared", args=[self.share_key]) if self.share_key else ""

@@ -13,8 +13,10 @@ from fmsf_site.core.time_zones import site_zone, zone_choices
 
 
 class Event(models.Model):
+    """A faire or other occasion at which codes are handed out."""
+
     CALENDAR_FIELDS = ("name", "slug", "place", "first_day", "last_day", "website", "is_public")
-    """A change to one of these, or to the performers, is a revision for calendar apps."""
+    """Changing one of these, or the performers, raises `revision` for calendar apps."""
 
     name = models.CharField(max_length=100)
     slug = models.SlugField(unique=True, help_text="Names the event in links and commands.")
@@ -57,7 +59,7 @@ class Event(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         row = Event.objects.filter(pk=self.pk)
         before = row.select_for_update(no_key=True).first()
-        if before:  # A change of performers may have revised the row since this was read.
+        if before:  # A change of performers may have raised the revision since this was loaded.
             self.revision, self.revised_at = before.revision, before.revised_at
         super().save(*args, **kwargs)
         if before:
@@ -72,6 +74,7 @@ class Event(models.Model):
             raise ValidationError({"last_day": "The last day comes before the first."})
 
     def day_at(self, moment: datetime) -> date:
+        """Return the date at this moment in the event's time zone."""
         return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     def end_of(self, day: date) -> datetime:

@@ -1,4 +1,4 @@
-"""Who did what."""
+"""The append-only log of who did what."""
 
 from typing import Any, NoReturn
 
@@ -15,7 +15,7 @@ class AppendOnlyQuerySet(models.QuerySet["Deed"]):
 
 
 class Deed(models.Model):
-    """Plain text with no foreign keys, so that nothing deleted elsewhere takes an entry along."""
+    """A log entry. It has no foreign keys, so that no deletion cascades to it."""
 
     class Kind(models.TextChoices):
         ADDED = "added"

@@ -10,8 +10,10 @@ from binder.models.cards import Character
 
 
 class Redemption(models.Model):
+    """One fan's use of one code."""
+
     code = models.ForeignKey(Code, models.PROTECT, related_name="redemptions")
-    # A deleted account does not give its use of the code back.
+    # The row outlives a deleted account, so that the code stays used.
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="redemptions"
     )
@@ -31,7 +33,7 @@ class Redemption(models.Model):
 
 
 class WaitingCode(models.Model):
-    """What a visitor entered, until they sign in with its ticket in any browser."""
+    """A code that a visitor entered before signing in. See `services.pending_codes`."""
 
     ticket = models.CharField(max_length=32, db_index=True)
     typed = models.TextField()

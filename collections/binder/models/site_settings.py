@@ -1,11 +1,11 @@
-"""What the owner chooses for the whole site."""
-
 from django.conf import settings
 from django.db import models
 from solo.models import SingletonModel
 
 
 class SiteSettings(SingletonModel):
+    """The single row of settings that the owner edits on the site."""
+
     public_address = models.URLField(
         blank=True, help_text="Goes on what is printed, unless FMSF_PUBLIC_URL is set."
     )

@@ -1,4 +1,4 @@
-"""Offers between fans. They hold cards and nothing else, since children trade too."""
+"""Trade offers between fans. They carry no message, since children trade too."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -16,7 +16,7 @@ def lapse_time() -> datetime:
 
 
 class TradeSide(NamedTuple):
-    """A trade from where one of its two fans stands."""
+    """A trade as one of its two fans sees it."""
 
     trade: "Trade"
     is_mine: bool
@@ -32,9 +32,12 @@ class TradeQuerySet(models.QuerySet["Trade"]):
     def with_cards(self) -> "TradeQuerySet":
         return self.select_related("proposer", "recipient").prefetch_related("cards__character")
 
+    def unanswered(self) -> "TradeQuerySet":
+        return self.filter(outcome="", lapses_at__gt=timezone.now())
+
     def open(self) -> "TradeQuerySet":
-        both_here = self.filter(proposer__is_active=True, recipient__is_active=True)
-        return both_here.filter(outcome="", lapses_at__gt=timezone.now())
+        """Keep the offers that can be answered now, which excludes those of suspended fans."""
+        return self.unanswered().filter(proposer__is_active=True, recipient__is_active=True)
 
 
 class Trade(models.Model):
@@ -76,13 +79,12 @@ class Trade(models.Model):
 
     @property
     def status(self) -> str:
-        """Its outcome, or "open", or "lapsed"."""
+        """The outcome, or "open" or "lapsed"."""
         if self.has_lost_a_card:
             return "lapsed"
-        both_here = all(fan and fan.is_active for fan in (self.proposer, self.recipient))
-        return self.outcome or (
-            "open" if both_here and timezone.now() < self.lapses_at else "lapsed"
-        )
+        both_active = all(fan and fan.is_active for fan in (self.proposer, self.recipient))
+        is_open = both_active and timezone.now() < self.lapses_at
+        return self.outcome or ("open" if is_open else "lapsed")
 
     @property
     def has_lost_a_card(self) -> bool:
@@ -98,7 +100,7 @@ class Trade(models.Model):
 
 
 class TradeCard(models.Model):
-    """One copy of a Character. Which copy is settled when the trade is accepted."""
+    """One card in an offer. Which copy moves is decided when the offer is accepted."""
 
     trade = models.ForeignKey(Trade, models.CASCADE, related_name="cards")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")

@@ -1,4 +1,4 @@
-"""The public calendar: where the performers will be."""
+"""Queries for the public calendar, its iCal feed, and the events that fans have attended."""
 
 import re
 from collections import defaultdict
@@ -25,7 +25,7 @@ def public_events(performer: str = "") -> QuerySet[Event]:
 
 
 def upcoming_events(performer: str = "", *, with_performers: bool = True) -> list[Event]:
-    """Those that are not over yet, each by its own time zone."""
+    """Return the public events that have not ended, each judged in its own time zone."""
     now = timezone.now()
     events = public_events(performer).filter(last_day__gte=now.date() - DAY)
     if not with_performers:
@@ -34,7 +34,7 @@ def upcoming_events(performer: str = "", *, with_performers: bool = True) -> lis
 
 
 def next_event_by_performer(among: Collection[str] | None = None) -> dict[str, Event]:
-    """Each performer's next event, by their name."""
+    """Map each performer's name to their next public event."""
     now = timezone.now()
     bookings = Event.performers.through.objects.filter(
         event__is_public=True, event__last_day__gte=now.date() - DAY
@@ -53,14 +53,14 @@ def feed_events(performer: str = "") -> QuerySet[Event]:
 
 
 def as_ical(events: Iterable[Event], site: str) -> bytes:
-    """Write events as an RFC 5545 calendar. They link to `site`, unless that is empty."""
+    """Return an RFC 5545 calendar. Its events link to `site`, unless that is empty."""
     import icalendar  # Seldom needed, and slow to load.
 
     feed = icalendar.Calendar()
     feed.add("version", "2.0")
     feed.add("prodid", "-//Five Minute Sword Fight//Events//EN")
     feed.add("x-wr-calname", "Five Minute Sword Fight")
-    # A calendar must have a component, and a time zone is one that shows nothing.
+    # RFC 5545 requires at least one component. A time zone is one that apps do not show.
     utc, standard = icalendar.Timezone(tzid="UTC"), icalendar.TimezoneStandard()
     standard.add("dtstart", datetime(1970, 1, 1))  # noqa: DTZ001  # It has to be a local time.
     standard.add("tzoffsetfrom", timedelta())
@@ -76,7 +76,7 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
             "dtstamp": event.revised_at,  # As it is defined for a calendar with no METHOD.
             "last-modified": event.revised_at,
             "dtstart": event.first_day,
-            "dtend": min(event.last_day, date.max - DAY) + DAY,  # The first day after it.
+            "dtend": min(event.last_day, date.max - DAY) + DAY,  # Exclusive.
             "summary": event.name,
             "location": event.place,
             "description": names and f"With {names}",
@@ -101,7 +101,7 @@ class LastVisits(NamedTuple):
 
 
 def last_visits(user_ids: Iterable[int]) -> defaultdict[int | None, LastVisits]:
-    """When each fan was last at a faire and at a show, going by the codes that they redeemed."""
+    """Map user ids to the dates of their last faire and show, going by their redemptions."""
     visits: defaultdict[int | None, LastVisits] = defaultdict(LastVisits)
     now = timezone.now()
     redemptions = Redemption.objects.filter(user_id__in=user_ids)

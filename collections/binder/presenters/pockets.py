@@ -1,4 +1,4 @@
-"""A binder as its pages show it: a pocket for every card, filled or not, set by set."""
+"""The binder page: one pocket for every card, owned or not, grouped by set."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -21,11 +21,14 @@ POCKETS_PER_PAGE = 24
 
 @dataclass
 class Pocket:
+    """One card, with a fan's counts of it."""
+
     character: Character
     won: int
     on_paper: int
     is_wished: bool
-    meet_at: Event | None
+    meet_at: Event | None = None
+    """The next event at which the card's performer appears."""
 
     @property
     def count(self) -> int:
@@ -37,6 +40,7 @@ class Pocket:
 
     @property
     def is_borrowed(self) -> bool:
+        """Whether it is a starter card that the fan does not own, but may play."""
         return self.character.is_starter and not self.count
 
 
@@ -56,7 +60,7 @@ class PocketFilter(NamedTuple):
     set: str = ""
     with_borrowed: bool = True
 
-    def admits(self, pocket: Pocket) -> bool:
+    def matches(self, pocket: Pocket) -> bool:
         card = pocket.character
         if pocket.is_borrowed and not self.with_borrowed:
             return False
@@ -64,15 +68,17 @@ class PocketFilter(NamedTuple):
             return False
         if self.set and self.set != (card.card_set and card.card_set.slug):
             return False
-        return bool(SHOW_FILTERS[self.show or "all"](pocket)) and (not self.q or self._finds(card))
+        return bool(SHOW_FILTERS[self.show or "all"](pocket)) and (
+            not self.q or self._matches_search(card)
+        )
 
-    def _finds(self, card: Character) -> bool:
+    def _matches_search(self, card: Character) -> bool:
         words = [card.name, card.performer, card.motto, card.wording, str(card.card_set or "")]
         return contains_every_word(" ".join(words), self.q)
 
 
 class SetSection(NamedTuple):
-    """One set. Its progress is that of the whole set, whichever pockets are shown."""
+    """One set's pockets. `owned` and `total` count the whole set, whatever the filter."""
 
     card_set: CardSet | None
     pockets: list[Pocket]
@@ -80,69 +86,68 @@ class SetSection(NamedTuple):
     total: int
 
 
-def pockets_of(user_id: int | None, **which: object) -> list[Pocket]:
-    """A visitor's are all empty."""
+def pockets_of(user_id: int | None, **lookups: object) -> list[Pocket]:
+    """Return one pocket for each card, with this fan's counts. A visitor owns nothing."""
     cards = list(
-        Character.objects.filter(**which).select_related("card_set").order_by("name", "pk")
+        Character.objects.filter(**lookups).select_related("card_set").order_by("name", "pk")
     )
-    meetings = events.next_event_by_performer(
-        among={card.performer for card in cards} if which else None
+    next_events = events.next_event_by_performer(
+        among={card.performer for card in cards} if lookups else None
     )
     pockets = pockets_for_cards(user_id, cards)
     for pocket in pockets:
-        pocket.meet_at = meetings.get(pocket.character.performer)
+        pocket.meet_at = next_events.get(pocket.character.performer)
     return pockets
 
 
 def pockets_for_cards(user_id: int | None, cards: Collection[Character]) -> list[Pocket]:
-    """As `pockets_of`, with no word of where to meet the performers."""
-    have, wished = Counter[tuple[int, bool]](), set[int]()
+    """Return the pockets of these cards, without `meet_at`."""
+    owned, wished = Counter[tuple[int, bool]](), set[int]()
     if user_id:
         copies = Copy.objects.filter(owner=user_id)
         if len(cards) == 1:
             copies = copies.filter(character__in=cards)
-        piles = copies.values_list("self_reported", "character")
-        for on_paper, card_id, size in piles.annotate(size=Count("*")):
-            have[card_id, on_paper] = size
+        counts = copies.values_list("self_reported", "character")
+        for on_paper, card_id, size in counts.annotate(size=Count("*")):
+            owned[card_id, on_paper] = size
         wished.update(Wish.objects.filter(user=user_id).values_list("character", flat=True))
     return [
         Pocket(
             card,
-            won=have[card.pk, False],
-            on_paper=have[card.pk, True],
+            won=owned[card.pk, False],
+            on_paper=owned[card.pk, True],
             is_wished=card.pk in wished,
-            meet_at=None,
         )
         for card in cards
     ]
 
 
-def group_by_set(pockets: list[Pocket], wanted: PocketFilter) -> list[SetSection]:
+def group_by_set(pockets: list[Pocket], pocket_filter: PocketFilter) -> list[SetSection]:
     def order(pocket: Pocket) -> tuple[bool, bool, str, int]:
         return _set_order(pocket.character.is_starter, pocket.character.card_set)
 
-    found = []
+    sections = []
     for _, group in groupby(sorted(pockets, key=order), order):
-        whole = list(group)
-        # Cards of one shape lie together, or the rows would be ragged.
-        whole.sort(key=lambda pocket: (not pocket.count, pocket.character.kind))
-        if shown := list(filter(wanted.admits, whole)):
-            owned = sum(bool(pocket.count) for pocket in whole)
-            found.append(SetSection(whole[0].character.card_set, shown, owned, len(whole)))
-    return found
+        in_set = list(group)
+        # Fighters are upright and Supports sideways, so group them to keep the rows even.
+        in_set.sort(key=lambda pocket: (not pocket.count, pocket.character.kind))
+        if shown := list(filter(pocket_filter.matches, in_set)):
+            owned = sum(bool(pocket.count) for pocket in in_set)
+            sections.append(SetSection(in_set[0].character.card_set, shown, owned, len(in_set)))
+    return sections
 
 
 def set_progress(user_id: int) -> list[SetSection]:
-    """A fan's whole binder as `group_by_set` has it, but with no pockets, so that no card is read."""
+    """Return the sections of `group_by_set` with counts only, which loads no cards."""
     owned = Q(pk__in=Copy.objects.filter(owner=user_id).values("character"))
     groups = Character.objects.order_by().values_list("is_starter", "card_set")
     sets = CardSet.objects.in_bulk()
     counted = groups.annotate(owned=Count("pk", filter=owned), total=Count("pk"))
-    found = {
+    sections = {
         _set_order(is_starter, sets.get(set_id)): SetSection(sets.get(set_id), [], *counts)
         for is_starter, set_id, *counts in counted
     }
-    return [found[place] for place in sorted(found)]
+    return [sections[index] for index in sorted(sections)]
 
 
 def _set_order(is_starter: bool, card_set: CardSet | None) -> tuple[bool, bool, str, int]:
@@ -150,12 +155,14 @@ def _set_order(is_starter: bool, card_set: CardSet | None) -> tuple[bool, bool, 
 
 
 def paginate_sections(
-    found: list[SetSection], number: str | None
+    sections: list[SetSection], number: str | None
 ) -> tuple[Page[tuple[int, Pocket]], list[SetSection]]:
-    """One page of a binder, and its leaves with only that page's pockets."""
-    pockets = [(place, pocket) for place, leaf in enumerate(found) for pocket in leaf.pockets]
+    """Return one page of pockets, and the sections cut down to that page."""
+    pockets = [
+        (index, pocket) for index, section in enumerate(sections) for pocket in section.pockets
+    ]
     page = Paginator(pockets, POCKETS_PER_PAGE, orphans=POCKETS_PER_PAGE // 4).get_page(number)
     return page, [
-        found[place]._replace(pockets=[pocket for _, pocket in some])
-        for place, some in groupby(page, itemgetter(0))
+        sections[index]._replace(pockets=[pocket for _, pocket in group])
+        for index, group in groupby(page, itemgetter(0))
     ]

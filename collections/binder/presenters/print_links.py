@@ -1,4 +1,4 @@
-"""The address that goes on slips, signs and code lists, which outlast a laptop's own address."""
+"""Choose the address for links on slips, signs and code lists, which outlast a laptop's own."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from fmsf_site.core import lan
 
 class PrintLinks(NamedTuple):
     site: str
-    """With no slash at its end. Empty for codes with no link."""
+    """The address with no trailing slash, or "" to print no links."""
     is_local: bool = False
     """Whether it is an address on the local network."""
 
@@ -20,10 +20,10 @@ class PrintLinks(NamedTuple):
 
 
 def links_for(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | None:
-    """Return the links that the query chooses, or else the public ones. None means `ask_for_address` first.
+    """Return the links that `?links=` chooses, or the public ones, or None if the user must choose.
 
-    A sign is scanned on the spot. While a laptop serves a tent, the address that was saved for
-    later may not lead to it, so that has to be chosen too.
+    A sign is scanned on the spot. While a laptop serves a tent, the saved public address may not
+    lead to it, so the user must choose then too.
     """
     choice = request.GET.get("links")
     if choice == "network":
@@ -37,6 +37,3 @@ def links_for(request: HttpRequest, *, is_sign: bool = False) -> PrintLinks | No
 
 def local_address(request: HttpRequest) -> str:
     return lan.url() or request.build_absolute_uri("/").removesuffix("/")
-
-
-from binder.views.print_address import ask_for_address  # noqa: E402, F401

@@ -1,4 +1,4 @@
-"""Redemptions counted by event, by card and by day."""
+"""The bars of the admin's charts: redemptions by event, by card and by day."""
 
 import hashlib
 from collections import Counter
@@ -16,7 +16,7 @@ from binder.models.redemptions import Redemption
 
 MAX_BARS = 30
 MAX_UNCACHED = 500
-"""At most so many of the latest. The counts of the earlier ones are remembered."""
+"""At most this many of the latest redemptions are counted on each request. The rest are cached."""
 
 _CACHE_SECONDS = 60 * 60
 
@@ -33,12 +33,12 @@ def by_event(redemptions: QuerySet[Redemption]) -> list[Bar]:
 
 
 def by_card(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    """A pack counts once for each of its cards."""
+    """Count by card. A pack counts once for each of its cards."""
     return _largest_bars(_count_with_cache(redemptions, _count_cards), Character)
 
 
 def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    """The latest days that had any, each counted where its event was. A gap is one empty bar."""
+    """Count the latest active days, in each event's time zone. A gap becomes one empty bar."""
     days = _count_with_cache(redemptions, _count_days)
     bars: list[Bar] = []
     for day in sorted(days)[-MAX_BARS:]:
@@ -51,15 +51,18 @@ def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
 def _count_with_cache(redemptions: QuerySet[Redemption], count: _CountFunction) -> Counter[Any]:
     redemptions = redemptions.order_by()
     latest = Redemption.objects.aggregate(pk=Max("pk", default=0))["pk"]
-    line = latest - latest % MAX_UNCACHED
-    afresh, earlier = count(redemptions.filter(pk__gte=line)), redemptions.filter(pk__lt=line)
-    if not (number := earlier.count()):  # A filter that nothing can fit has no SQL.
-        return afresh
-    # With their number, since a redemption can be taken back.
-    question = repr([count.__name__, earlier.query.sql_with_params(), number])
-    key = f"tally:{hashlib.sha256(question.encode()).hexdigest()}"
-    known: Any = cache.get_or_set(key, lambda: count(earlier), _CACHE_SECONDS)
-    return afresh + Counter(known)
+    cutoff = latest - latest % MAX_UNCACHED
+    latest_counts, earlier = (
+        count(redemptions.filter(pk__gte=cutoff)),
+        redemptions.filter(pk__lt=cutoff),
+    )
+    if not (number := earlier.count()):  # An impossible filter has no SQL to use as a key.
+        return latest_counts
+    # The number is part of the key, since a redemption can be taken back.
+    query = repr([count.__name__, earlier.query.sql_with_params(), number])
+    key = f"tally:{hashlib.sha256(query.encode()).hexdigest()}"
+    cached: Any = cache.get_or_set(key, lambda: count(earlier), _CACHE_SECONDS)
+    return latest_counts + Counter(cached)
 
 
 def _count_events(redemptions: QuerySet[Redemption]) -> Counter[int]:

@@ -1,4 +1,4 @@
-"""Codes on paper: twelve slips to a page, to cut out. Lengths are in points."""
+"""Draw codes as a PDF of slips to cut out, twelve to a page. Lengths are in points."""
 
 import io
 from collections.abc import Sequence
@@ -31,20 +31,20 @@ def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -
         if links.site:
             _draw_qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
         canvas.translate(indent, height / 2)
-        room = width - indent - 8
-        write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, room)
-        write_line(canvas, prize, BOLD, 12, 21, room)
-        write_line(canvas, how, PLAIN, 8.5, 8, room)
-        write_line(canvas, where, PLAIN, 8.5, -2, room, may_cut=False)
-        write_line(canvas, str(code), BOLD, 17, -20, room, may_cut=False)
-        write_line(canvas, batch.event.name, PLAIN, 8, -33, room)
-        write_line(canvas, terms, PLAIN, 8, -43, room)
+        text_width = width - indent - 8
+        write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, text_width)
+        write_line(canvas, prize, BOLD, 12, 21, text_width)
+        write_line(canvas, how, PLAIN, 8.5, 8, text_width)
+        write_line(canvas, where, PLAIN, 8.5, -2, text_width, may_cut=False)
+        write_line(canvas, str(code), BOLD, 17, -20, text_width, may_cut=False)
+        write_line(canvas, batch.event.name, PLAIN, 8, -33, text_width)
+        write_line(canvas, terms, PLAIN, 8, -43, text_width)
     canvas.save()
     return pdf.getvalue()
 
 
 def owner_texts(batch: Batch) -> list[str]:
-    """Return the owner's own words that every slip carries."""
+    """Return the texts on a slip that the owner wrote, which the font may not cover."""
     return [_prize_text(batch), batch.event.name]
 
 

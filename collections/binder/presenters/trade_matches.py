@@ -1,4 +1,4 @@
-"""Whose spares fit whose wishes. It tells only of fans who have opted in, and only to such fans."""
+"""Match one fan's spares to another's wishes. Both must have opted in."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -19,20 +19,20 @@ class TradeMatch(NamedTuple):
 
 
 class TradeLists(NamedTuple):
-    """What one fan may see of another's binder, as ids of Characters."""
+    """A fan's spares and wishes, as Character ids."""
 
     spares: set[int]
     wishes: set[int]
 
 
 def matches_for(user_id: int) -> list[TradeMatch]:
-    """Fans with a spare from this fan's wishlist, those who want something in return first."""
+    """Return fans with a spare that this fan wishes for. Those who want one back come first."""
     if not _have_opted_in(user_id):
         return []
     my_spares = _spares_of(user_id)
     fans = Collector.objects.filter(matching=True, user__is_active=True)
     others = fans.exclude(user__in={user_id, *blocked_either_way(user_id)})
-    # Few piles have a spare, so those are found first, from an index alone.
+    # Spares are rare, so find them first. That query needs only an index.
     wished = Wish.objects.filter(user=user_id).values("character")
     spares = Copy.objects.filter(character__in=wished).spares()
     having = others.filter(user__in={owner for _, owner in spares})
@@ -45,10 +45,10 @@ def matches_for(user_id: int) -> list[TradeMatch]:
         if card in my_spares:
             they_want[names[owner]].append(card)
 
-    def fit(name: str) -> tuple[int, int, str]:
+    def rank(name: str) -> tuple[int, int, str]:
         return -min(len(they_have[name]), len(they_want[name])), -len(they_have[name]), name
 
-    best = sorted(they_have, key=fit)[:MAX_MATCHES]
+    best = sorted(they_have, key=rank)[:MAX_MATCHES]
     cards = Character.objects.only("name", "slug").in_bulk(
         {pk for name in best for pk in they_have[name] + they_want[name]}
     )
@@ -60,16 +60,15 @@ def matches_for(user_id: int) -> list[TradeMatch]:
 
 
 def visible_trade_lists(*, owner_id: int, seen_by: int) -> TradeLists:
-    return _stall(owner_id) if _have_opted_in(owner_id, seen_by) else TradeLists(set(), set())
+    """Return the owner's lists, or empty ones unless both fans have opted in."""
+    if not _have_opted_in(owner_id, seen_by):
+        return TradeLists(set(), set())
+    wishes = Wish.objects.filter(user_id=owner_id).values_list("character", flat=True)
+    return TradeLists(_spares_of(owner_id), set(wishes))
 
 
 def _have_opted_in(*user_ids: int) -> bool:
     return Collector.objects.filter(user__in=user_ids, matching=True).count() == len(user_ids)
-
-
-def _stall(user_id: int) -> TradeLists:
-    wishes = Wish.objects.filter(user_id=user_id).values_list("character", flat=True)
-    return TradeLists(_spares_of(user_id), set(wishes))
 
 
 def _spares_of(user_id: int) -> set[int]:

@@ -1,4 +1,4 @@
-"""Choosing the cards of a trade, from lists that may be too long for one page."""
+"""The searchable, paged lists of cards on the page for a new trade."""
 
 from typing import NamedTuple
 
@@ -17,11 +17,11 @@ class Choice(NamedTuple):
 
 
 class ChoicePage(NamedTuple):
-    """One page of a list. What is ticked is on every page, and stays through any search."""
+    """One page of a list. Ticked cards show on every page, whatever the search."""
 
     name: str
     ticked: list[Choice]
-    """Those from other pages."""
+    """The ticked cards that are not on this page."""
     page: Page[Choice]
 
     @property
@@ -32,7 +32,7 @@ class ChoicePage(NamedTuple):
 def choices_for(
     *, user_id: int, partner_id: int, give: list[str], take: list[str]
 ) -> dict[str, list[Choice]]:
-    """The lists by their names. Each begins with what is wished for, and then goes by name."""
+    """Return the three lists by name, each with wished-for cards first and then by name."""
     theirs = visible_trade_lists(owner_id=partner_id, seen_by=user_id)
     pockets = pockets_for_cards(user_id, Character.objects.order_by("name", "pk"))
     to_give, their_spares, others = [], [], []
@@ -53,11 +53,11 @@ def choices_for(
 
 
 def paginate_choices(name: str, choices: list[Choice], *, search: str, number: str) -> ChoicePage:
-    """Pages are cut before the ticked are set apart, so that a tick moves no card to another."""
+    """Return one page. Ticked cards count when paging, so a tick never shifts the pages."""
     found = [
         choice
         for choice in choices
         if contains_every_word(f"{choice.character} {choice.character.performer}", search)
     ]
     page = Paginator(found, POCKETS_PER_PAGE).get_page(number)
-    return ChoicePage(name, [one for one in choices if one.is_ticked and one not in page], page)
+    return ChoicePage(name, [c for c in choices if c.is_ticked and c not in page], page)

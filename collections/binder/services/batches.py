@@ -1,3 +1,5 @@
+"""Mint batches of codes."""
+
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -9,7 +11,7 @@ from binder.models.events import Event
 from fmsf_site.core import codes
 from fmsf_site.core.errors import invalid
 
-_ROWS_PER_INSERT = 300  # Three values each, and an old SQLite takes 999.
+_ROWS_PER_INSERT = 300  # Three parameters each, and an old SQLite allows 999.
 
 
 @transaction.atomic
@@ -24,23 +26,23 @@ def mint_batch(*, event: Event, characters: list[Character], count: int, uses: i
 @transaction.atomic
 def mint_codes(*, batch: Batch, count: int) -> None:
     _check_range("codes", count)
-    # A code that exists already is skipped, and made up for on the next pass.
+    # A code that exists already is skipped, and replaced on the next pass.
     while missing := count - batch.codes.count():
         insert_codes(batch, [(codes.new_code(), "") for _ in range(missing)])
 
 
 def insert_codes(batch: Batch, rows: Sequence[tuple[str, str]]) -> None:
-    """Store each text with its spelling, and skip those that exist.
+    """Insert (text, spelling) rows, skipping texts that exist.
 
-    Not bulk_create: that takes several times as long, and on SQLite nobody can redeem meanwhile.
+    `bulk_create` takes several times as long, and on SQLite nobody can redeem meanwhile.
     """
     with connection.cursor() as cursor:
         for start in range(0, len(rows), _ROWS_PER_INSERT):
-            some = rows[start : start + _ROWS_PER_INSERT]
+            chunk = rows[start : start + _ROWS_PER_INSERT]
             cursor.execute(
                 f"INSERT INTO {Code._meta.db_table} (batch_id, text, spelling) "
-                f"VALUES {', '.join(['(%s, %s, %s)'] * len(some))} ON CONFLICT DO NOTHING",
-                [value for row in some for value in (batch.pk, *row)],
+                f"VALUES {', '.join(['(%s, %s, %s)'] * len(chunk))} ON CONFLICT DO NOTHING",
+                [value for row in chunk for value in (batch.pk, *row)],
             )
 
 

@@ -1,4 +1,4 @@
-"""A binder as a spreadsheet, out and in. What comes in is self-reported."""
+"""Export a binder as CSV, and import a list of cards as self-reported copies."""
 
 import difflib
 from collections import Counter, defaultdict
@@ -41,6 +41,8 @@ Overlap = Literal["add", "top-up"]
 
 @dataclass
 class ImportLine:
+    """One card of an import: its `count` in the file, and what the fan has already."""
+
     character: Character
     count: int
     owned: int
@@ -57,7 +59,7 @@ class CardImportPreview(NamedTuple):
 
     @property
     def overlaps(self) -> bool:
-        """Whether the binder holds some of these already, as after importing the same file."""
+        """Whether the binder has some of these cards already, as after importing the same file."""
         return any(line.owned for line in self.lines)
 
     @property
@@ -67,8 +69,8 @@ class CardImportPreview(NamedTuple):
 
 def export_rows(user_id: int) -> Iterator[list[object]]:
     yield ["card", "name", "type", "set", "count", "source", "event", "place", "won"]
-    alike = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
-    for (card, origin), count in alike.items():
+    groups = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
+    for (card, origin), count in groups.items():
         event = origin.event
         where = [
             event.name if event else origin.occasion or None,
@@ -81,20 +83,20 @@ def export_rows(user_id: int) -> Iterator[list[object]]:
 def preview_cards(
     *, user_id: int, data: bytes, reading: Reading | None = None
 ) -> CardImportPreview:
-    """What importing a file would add, and what stands in its way. Changes nothing."""
-    reading, catalogue, counts = reading or Reading(), _CardIndex(), Counter[Character]()
+    """Return what importing a file would add, and its problems. Saves nothing."""
+    reading, index, counts = reading or Reading(), _CardIndex(), Counter[Character]()
     table = read_sheet(
         data,
         binder_csv_columns.HEADING_WORDS,
         max_rows=MAX_ROWS,
         reading=reading,
-        fits=lambda table: binder_csv_columns.has_cards(table, catalogue.named),
+        fits=lambda table: binder_csv_columns.has_cards(table, index.named),
     )
     if not table.rows:
         return CardImportPreview([], table.problems, table.warnings)
-    names = binder_csv_columns.choose_card_columns(table, reading, catalogue.named)
+    names = binder_csv_columns.choose_card_columns(table, reading, index.named)
     numbers = binder_csv_columns.choose_count_columns(table, reading, names)
-    # A set, or the event at which a card was won, may be called anything.
+    # Not statuses: a set or an event may have any name, even "Lost".
     labels = [
         it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
     ]
@@ -116,12 +118,12 @@ def preview_cards(
     for row in table.rows:
         written = [row.at(column) for column in names if row.at(column)]
         text = written[-1] if written else ""
-        if mark := statuses.against(row):
-            warnings.append(f"Row {row.number} is skipped: {text[:60]} is marked {mark}.")
+        if reason := statuses.skip_reason(row):
+            warnings.append(f"Row {row.number} is skipped: {text[:60]} is marked {reason}.")
             continue
-        typed = None if numbers else binder_csv_columns.split_count(text, catalogue.named)
+        typed = None if numbers else binder_csv_columns.split_count(text, index.named)
         try:
-            card = catalogue.find([typed[0]] if typed else written)
+            card = index.find([typed[0]] if typed else written)
             count = typed[1] if typed else binder_csv_columns.count_in(row, numbers, blank)
             counts[card] += count
             added += [row] if count else []
@@ -147,9 +149,9 @@ def import_cards(
     owned: int | None = None,
     reading: Reading | None = None,
 ) -> int:
-    """Log a file's cards, all or none, and return how many that was.
+    """Add all of a file's cards or none, and return how many were added.
 
-    `owned` is what the preview showed. It stops a request that is sent twice from adding twice.
+    `owned` is the count that the preview showed. It stops a repeated request from adding twice.
     """
     lock_users(user_id)
     cards = preview_cards(user_id=user_id, data=data, reading=reading)
@@ -166,13 +168,15 @@ def import_cards(
 
 
 class _CardIndex:
+    """Finds cards by slug or by a loosely spelt name."""
+
     def __init__(self) -> None:
         self._by_slug = {card.slug: card for card in Character.objects.all()}
         self._by_name: defaultdict[str, list[Character]] = defaultdict(list)
         for card in self._by_slug.values():
             for name in {_name_key(card.name), _name_key(card.slug)}:
                 self._by_name[name].append(card)
-        self._hints_left = 50  # Each takes a pass over every name.
+        self._hints_left = 50  # Limited, since each hint scans every name.
 
     def named(self, cell: str) -> list[Character] | None:
         return (
@@ -180,7 +184,7 @@ class _CardIndex:
         )
 
     def find(self, cells: list[str]) -> Character:
-        """By the first cell that names one card: a spreadsheet may have mangled another."""
+        """Return the card that the least ambiguous cell names. A spreadsheet may mangle another."""
         if not cells:
             raise invalid("It names no card.")
         found = min(filter(None, map(self.named, cells)), key=len, default=None)
@@ -200,5 +204,5 @@ class _CardIndex:
 
 
 def _name_key(name: str) -> str:
-    """Case, accents, punctuation and a leading "The" do not count."""
+    """Drop case, accents, punctuation and a leading "The"."""
     return letters_of(folded(name).removeprefix("the ")) or folded(name)

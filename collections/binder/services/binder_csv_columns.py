@@ -1,4 +1,4 @@
-"""Which columns of a fan's list hold the cards, and how many there are of each."""
+"""Find the columns of card names and counts in a fan's list."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from fmsf_site.core.spreadsheets.tables import (
 from fmsf_site.core.text import folded
 
 CardLookup = Callable[[str], object]
-"""Return the card or cards that a cell names, or None."""
+"""Returns the cards that a cell names, or None."""
 
 _CARD_ROLE = ColumnRole("name", "Cards", "Which column has the cards' names?")
 _COUNT_ROLE = ColumnRole(
@@ -65,7 +65,7 @@ def choose_card_columns(table: Table, reading: Reading, find: CardLookup) -> lis
     most = max(hits.values(), default=0)
     found = [it for it in table.filled if hits[it] and (hits[it] * 2 > most or it in headed)]
     guess: list[Column] | None = [it for it in found if it in headed] or found
-    if not guess:  # Every row will be named as a problem.
+    if not guess:  # Pick any column: each row will be reported as a problem.
         guess = (headed or [it for it in table.filled if it.share(Shape.TEXT)] or table.filled)[:1]
     elif any(_names_different_cards(row, guess, find) for row in table.rows) and not _is_export(
         guess
@@ -75,7 +75,7 @@ def choose_card_columns(table: Table, reading: Reading, find: CardLookup) -> lis
 
 
 def choose_count_columns(table: Table, reading: Reading, cards: list[Column]) -> list[Column]:
-    """Return the columns to add up. A column of numbers is never passed over without asking."""
+    """Return the columns to add up. A numeric column is never ignored without asking."""
     others = [column for column in table.filled if column not in cards]
     numbers = [column for column in others if _has_numbers(column)]
     headed = [
@@ -84,7 +84,7 @@ def choose_count_columns(table: Table, reading: Reading, cards: list[Column]) ->
         if column.words & _COUNT_WORDS or (column.words & _FINISH_WORDS and column in numbers)
         if not column.words & _NOT_OWNED_WORDS and column.share(Shape.MONEY, Shape.DATE) < 0.5
     ]
-    # A column of noughts adds nothing to another.
+    # Ignore a column of zeros beside another count.
     headed = [it for it in headed if set(it.cells) != {"0"}] or headed[:1]
     guess: list[Column] | None = None
     if len(headed) == 1:
@@ -98,7 +98,7 @@ def choose_count_columns(table: Table, reading: Reading, cards: list[Column]) ->
 
 
 def count_for_blank(counts: Sequence[Column]) -> int:
-    """An empty quantity is one copy. In a checklist, or beside another count, it is none."""
+    """Return what an empty count means: 0 in a checklist or beside another count, else 1."""
     is_checklist = any(column.words & _OWNED_WORDS or _has_ticks(column) for column in counts)
     return 0 if is_checklist or len(counts) > 1 else 1
 
@@ -138,12 +138,12 @@ def _names_different_cards(row: Row, columns: list[Column], find: CardLookup) ->
 
 
 def _is_export(columns: list[Column]) -> bool:
-    """The site's own export has slugs first, which hold even where cards have been renamed."""
+    """Return whether this is the site's own export, whose slugs hold even after a rename."""
     return [folded(column.heading) for column in columns] == ["card", "name"]
 
 
 def _has_ticks(column: Column) -> bool:
-    """Whether it may be a checklist's ticks. "Foil" and the like are about the card instead."""
+    """Return whether it may be a checklist. Ticks under "Foil" and the like describe the card."""
     is_about_the_card = column.words & (
         _FINISH_WORDS
         | _NOT_OWNED_WORDS
@@ -153,7 +153,7 @@ def _has_ticks(column: Column) -> bool:
 
 
 def _may_hold_counts(column: Column) -> bool:
-    """Whether it has ticks, or a remark such as "three copies" in any row."""
+    """Return whether it has ticks, or a remark such as "three copies" in any row."""
     return _has_ticks(column) or any(map(_REMARK_ON_COPIES.search, column.cells))
 
 

@@ -10,14 +10,12 @@ from fmsf_site.core.errors import invalid
 
 @transaction.atomic
 def block(*, user_id: int, player_id: int) -> None:
-    """Open offers between the two lapse, which tells the other player nothing."""
+    """Block a player. Open offers between the two just lapse, which reveals nothing."""
     if player_id == user_id:
         raise invalid("You cannot block yourself.")
     lock_users(user_id, get_user(player_id).pk)
     Block.objects.get_or_create(blocker_id=user_id, blocked_id=player_id)
-    Trade.objects.of(user_id).of(player_id).filter(outcome="", lapses_at__gt=timezone.now()).update(
-        lapses_at=timezone.now()
-    )
+    Trade.objects.of(user_id).of(player_id).unanswered().update(lapses_at=timezone.now())
 
 
 def unblock(*, user_id: int, player_id: int) -> None:

@@ -1,4 +1,4 @@
-"""Codes for a crowd: a QR code that keeps changing, and a word from the stage."""
+"""Live codes for a crowd: the rotating QR code, and the stage word."""
 
 import secrets
 from datetime import UTC, datetime, timedelta
@@ -17,12 +17,12 @@ from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 
 CODES_AHEAD = 60
-"""The booth's phone holds this many, so that it goes on without a signal."""
+"""How many rotating codes the booth's phone prefetches, to keep going without a signal."""
 
 
 @transaction.atomic
 def set_up(*, batch: Batch, word: str = "") -> None:
-    """Make a new rotating or word batch ready to be shown."""
+    """Give a new live batch its booth link, and its stage word if it has one."""
     if word:
         import_codes(batch=batch, spellings=[word])
     replace_link(batch=batch)
@@ -30,21 +30,22 @@ def set_up(*, batch: Batch, word: str = "") -> None:
 
 @transaction.atomic
 def replace_link(*, batch: Batch) -> None:
-    """Give the performer's page a new link, and end the codes that the old one gave out.
+    """Give the performer's page a new link, and retire the codes that the old one gave out.
 
-    A fan whose entry the site has already seen still gets the cards on signing up. A phone's word
-    that it had a code earlier counts no longer, since the link's holder could say the same.
+    A fan whose entry the site has already seen still gets the cards on signing up. A phone's claim
+    to have had a code earlier no longer counts, since the link's holder could claim the same.
     """
     batch.booth_key = secrets.token_urlsafe(16)
     batch.save(update_fields=["booth_key"])
     now = timezone.now()
     given_out = batch.codes.filter(opens_at__isnull=False, retired_at=None)
-    given_out.filter(opens_at__gt=now).update(revoked=True)  # Held for later, and never shown.
+    given_out.filter(opens_at__gt=now).update(revoked=True)  # Prefetched, and never shown.
     given_out.filter(closes_at__gt=now).update(closes_at=now)
     given_out.update(retired_at=now)
 
 
 def check_open(batch: Batch) -> None:
+    """Raise a Refusal if the batch is revoked, or today is outside its dates."""
     today = batch.event.day_at(timezone.now())
     if batch.revoked:
         raise Refusal("revoked", "The site's owner has withdrawn this batch.", HTTPStatus.GONE)
@@ -56,9 +57,10 @@ def check_open(batch: Batch) -> None:
 
 
 def upcoming_codes(*, batch: Batch) -> list[Code]:
-    """The code to show now, and those after it. Every phone at the booth gets the same ones.
+    """Return the current rotating code and the next ones, creating any that are missing.
 
-    There are none if the link has been replaced since `batch` was read.
+    Every phone at the booth gets the same codes. There are none if the link has been replaced since
+    `batch` was loaded.
     """
     check_open(batch)
     step, lasts = settings.FMSF_ROTATION, timedelta(seconds=settings.FMSF_ROTATING_CODE_LASTS)
@@ -81,7 +83,7 @@ def upcoming_codes(*, batch: Batch) -> list[Code]:
 
 @transaction.atomic
 def announce(*, batch: Batch, user_id: int | None = None) -> None:
-    """Start the word's time, or start it afresh."""
+    """Start or restart the minutes in which a stage word works."""
     check_open(batch)
     if not _lock_link(batch):
         raise not_found("This link has been replaced. Ask the site's owner for the new one.")
@@ -95,6 +97,6 @@ def announce(*, batch: Batch, user_id: int | None = None) -> None:
 
 
 def _lock_link(batch: Batch) -> bool:
-    """Hold off `replace_link` until the transaction ends. Return False if it came first."""
+    """Block `replace_link` until the transaction ends. Return False if it has already run."""
     same_link = Batch.objects.filter(pk=batch.pk, booth_key=batch.booth_key)
     return same_link.select_for_update(no_key=True).exists()

@@ -1,4 +1,4 @@
-"""The owner puts a code right."""
+"""The owner's corrections to one code: give its cards, take them back, revoke or restore it."""
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -15,7 +15,7 @@ from fmsf_site.core.errors import Refusal, not_found
 
 
 def account_named(name: str) -> AbstractBaseUser:
-    """Find a fan for the owner, who unlike other fans sees the suspended too."""
+    """Find a user by name, even a suspended one."""
     try:
         return get_user_model().objects.get_by_natural_key(name.replace("\0", ""))
     except ObjectDoesNotExist:
@@ -26,7 +26,7 @@ def account_named(name: str) -> AbstractBaseUser:
 def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
     lock_users(account_named(fan_name).pk)
-    fan = account_named(fan_name)  # Again, in case the account went while that waited.
+    fan = account_named(fan_name)  # Again: it may have been deleted before the lock.
     if not fan.is_active:
         raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
     if lock_and_find_redemption(code, fan.pk):
@@ -37,7 +37,7 @@ def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
 
 @transaction.atomic
 def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
-    """Take the cards out of the fan's binder, and give the code its use back."""
+    """Undo a redemption: remove its cards from the binder, and free its use of the code."""
     redemptions = code.redemptions.filter(pk=redemption_id)
     lock_users(*redemptions.values_list("user_id", flat=True))
     redemption = redemptions.first()

@@ -1,4 +1,4 @@
-"""Codes that the site did not mint: those printed elsewhere, and stage words."""
+"""Validate and store codes that the site did not mint: imported lists, and stage words."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from binder.code_extraction import MIN_CODE_LENGTH, SHORTEST_WORD
+from binder.code_extraction import MAX_CODE_LENGTH, MIN_CODE_LENGTH, MIN_WORD_LENGTH
 from binder.models.batches import Batch, Code
 from binder.services import code_import_columns
 from binder.services.batches import insert_codes
@@ -20,8 +20,8 @@ from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.statuses import StatusFilter
 from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem
 
-LONGEST = 64
 MIN_SAFE_LENGTH = 9
+"""The preview warns that shorter codes can be guessed."""
 
 _SPENT_STATUSES = ["used", "redeemed", "spent", "claimed", "fully redeemed", "archived"]
 _USED_HEADINGS = ["used", "redeemed", "claimed", "redemptions", "usage"]
@@ -38,11 +38,11 @@ class CodeImportPreview(NamedTuple):
     problems: list[RowProblem]
     warnings: list[str]
     skipped: list[RowProblem]
-    """Rows that are marked as void, expired or the like. They do not stop the import."""
+    """Rows marked as void, expired or the like. They do not stop the import."""
 
 
 def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPreview:
-    """What importing a file would add, and what stands in its way. Changes nothing."""
+    """Return what importing a file would add, and its problems. Saves nothing."""
     reading = reading or Reading()
     table = read_sheet(
         data,
@@ -69,8 +69,8 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
 
     rows, problems, skipped = [], table.problems, []
     for row in table.rows:
-        if mark := statuses.against(row):
-            skipped.append(RowProblem(row.number, row.at(column), f"It is marked {mark}."))
+        if reason := statuses.skip_reason(row):
+            skipped.append(RowProblem(row.number, row.at(column), f"It is marked {reason}."))
         elif row.number in titles:
             skipped.append(RowProblem(row.number, row.at(column), "You chose to skip it."))
         else:
@@ -80,7 +80,7 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
     texts = {number: codes.normalise(spelling) for number, spelling in spellings.items()}
     clashes = _clash_errors(texts.values())
     first_rows: dict[str, int] = {}
-    good = []
+    valid = []
     for row in rows:
         spelling, text = spellings[row.number], texts[row.number]
         cause = (
@@ -93,8 +93,8 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
         if cause:
             problems.append(RowProblem(row.number, row.at(column), cause))
         else:
-            good.append(spelling)
-    return CodeImportPreview(good, sorted(problems), notes + _length_warnings(good), skipped)
+            valid.append(spelling)
+    return CodeImportPreview(valid, sorted(problems), notes + _length_warnings(valid), skipped)
 
 
 @transaction.atomic
@@ -106,9 +106,9 @@ def import_codes(*, batch: Batch, spellings: Sequence[str]) -> None:
 
 
 def clean_stage_word(word: str) -> str:
-    """The word as it will be shown."""
+    """Return the word as it will be shown, or raise a Refusal if it cannot be used."""
     spelling, text = _clean_spelling(word), codes.normalise(word)
-    if cause := _length_error(spelling, SHORTEST_WORD):
+    if cause := _length_error(spelling, MIN_WORD_LENGTH):
         raise invalid(cause)
     if cause := _clash_errors([text]).get(text):
         raise invalid(
@@ -118,7 +118,7 @@ def clean_stage_word(word: str) -> str:
 
 
 def _clean_spelling(written: str) -> str:
-    # An exported list marks codes with # where a spreadsheet would take them for something else.
+    # The CSV export puts # before a code that a spreadsheet would take for a number or a date.
     words = codes.strip_link(written).lstrip("#'").split()
     return "".join(filter(str.isprintable, " ".join(words)))
 
@@ -134,25 +134,27 @@ def _cell_error(row: Row, column: Column) -> str | None:
     return None
 
 
-def _length_error(spelling: str, shortest: int) -> str | None:
+def _length_error(spelling: str, min_length: int) -> str | None:
     length = len(codes.normalise(spelling))
-    if length < shortest:
-        return f"It has {length} letters and digits, and needs at least {shortest}."
-    if max(length, len(spelling)) > LONGEST:
-        return f"It is longer than {LONGEST} characters."
+    if length < min_length:
+        return f"It has {length} letters and digits, and needs at least {min_length}."
+    if max(length, len(spelling)) > MAX_CODE_LENGTH:
+        return f"It is longer than {MAX_CODE_LENGTH} characters."
     return None
 
 
 def _clash_errors(texts: Iterable[str]) -> dict[str, str]:
-    """Why each of these that cannot be a new code cannot."""
+    """Map each text that equals an existing code, or is one typo from it, to an error."""
     texts = list(texts)
     # Every minted code starts with a letter, which saves most of the search for a list of numbers.
-    meant = {
+    typed_by_code = {
         code: text for text in texts for code in codes.typo_corrections(text) if code[0].isalpha()
     }
     clashes = {
-        meant[code.text]: f"It is one slip away from the code {code}, of batch {code.batch_id}."
-        for code in _existing_codes(list(meant))
+        typed_by_code[
+            code.text
+        ]: f"It is one slip away from the code {code}, of batch {code.batch_id}."
+        for code in _existing_codes(list(typed_by_code))
     }
     for code in _existing_codes(texts):
         clashes[code.text] = f"It reads the same as {code}, which is in batch {code.batch_id}."

@@ -1,4 +1,4 @@
-"""Which column of an owner's list holds the codes."""
+"""Find the column of codes in an imported list."""
 
 import re
 
@@ -43,9 +43,9 @@ def choose_code_column(table: Table, reading: Reading) -> Column | None:
     if len(table.filled) == 1:
         likely = table.filled
     elif not likely:
-        # Bad codes under "Code" are named one by one, unless another column looks better.
+        # Report bad codes under "Code" row by row, unless another column looks more like codes.
         likely = headed + unnamed if table.has_headings else shaped
-    elif not likely[0].words & _CODE_WORDS:  # A serial number may stand beside the secret.
+    elif not likely[0].words & _CODE_WORDS:  # A serial number may stand beside the real code.
         likely += [column for column in unnamed if column not in likely]
     else:
         likely += [it for it in unnamed if it not in likely and it.words & {"pin", "secret"}]
@@ -67,7 +67,7 @@ def skipped_title_rows(table: Table, column: Column, reading: Reading) -> set[in
         if _WORD.search(cell) and (" " in cell or not _looks_like_code(cell))
         if not cell.islower() or not re.search(r"\d", cell)
     ]
-    if len(odd) > MAX_STATUS_QUESTIONS:  # Then they are codes of another sort.
+    if len(odd) > MAX_STATUS_QUESTIONS:  # So many must be codes in another format.
         return set()
     return {n for n in odd if not decide_status(reading, cells[n], f'The line "{cells[n][:60]}"')}
 

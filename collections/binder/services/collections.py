@@ -1,4 +1,4 @@
-"""A fan's own choices: wishes, paper cards, and what others may see."""
+"""Change a fan's wishes, self-reported copies and privacy choices."""
 
 import secrets
 
@@ -21,10 +21,10 @@ def set_wish(*, user_id: int, character: Character, wanted: bool) -> None:
 
 @transaction.atomic
 def set_paper_copies(*, user_id: int, character: Character, count: int) -> None:
-    """The number itself and not a step, so that a request sent twice counts once."""
-    most = settings.FMSF_MAX_PAPER_COPIES
-    if not 0 <= count <= most:
-        raise invalid(f"You can log 0 to {most} paper copies of {character}.")
+    """Set the number of self-reported copies. It is a total, so a repeated request is harmless."""
+    limit = settings.FMSF_MAX_PAPER_COPIES
+    if not 0 <= count <= limit:
+        raise invalid(f"You can log 0 to {limit} paper copies of {character}.")
     lock_users(user_id)
     fields = {"owner_id": user_id, "character": character, "self_reported": True}
     logged = list(Copy.objects.filter(**fields).order_by("pk").values_list("pk", flat=True))
@@ -45,7 +45,7 @@ def set_on_board(*, user_id: int, on_board: bool) -> None:
 
 
 def set_sharing(*, user_id: int, sharing: bool) -> None:
-    """A link that has been turned off never works again."""
+    """Turn the binder's public link on or off. An old link never works again."""
     if sharing:
         refuse_guest(user_id, "share your binder")
     Collector.objects.get_or_create(user_id=user_id)

@@ -1,4 +1,4 @@
-"""A guest's binder moves into the account that they have signed in to."""
+"""Move a guest's binder and blocks into the account that they signed in to."""
 
 from django.db.models import Count
 
@@ -10,16 +10,16 @@ from binder.services.redemptions import lock_and_find_redemption
 
 
 def move_binder(*, guest_id: int, user_id: int) -> list[str]:
-    """Call it with both binders locked. Returns the cards left out, as the account's already."""
-    doubles = _move_won_cards(guest_id, user_id) + _move_paper_cards(guest_id, user_id)
+    """Move cards and wishes, with both users locked. Return the names of duplicates left out."""
+    duplicates = _move_won_cards(guest_id, user_id) + _move_paper_cards(guest_id, user_id)
     _move_prizes(guest_id, user_id)
     wished = Wish.objects.filter(user_id=user_id).values("character")
     Wish.objects.filter(user_id=guest_id).exclude(character__in=wished).update(user_id=user_id)
-    return doubles
+    return duplicates
 
 
 def move_blocks(*, guest_id: int, user_id: int) -> None:
-    """Both ways, so that signing in is no way out of a block."""
+    """Copy blocks in both directions, so that signing in does not escape one."""
     for other in Block.objects.filter(blocker_id=guest_id).exclude(blocked_id=user_id):
         block(user_id=user_id, player_id=other.blocked_id)
     for other in Block.objects.filter(blocked_id=guest_id).exclude(blocker_id=user_id):
@@ -27,17 +27,17 @@ def move_blocks(*, guest_id: int, user_id: int) -> None:
 
 
 def _move_won_cards(guest_id: int, user_id: int) -> list[str]:
-    """A code works once for each fan, and these two turn out to be one fan."""
-    doubles: list[str] = []
+    """Move redemptions, except of codes that the account has used too: each works once a fan."""
+    duplicates: list[str] = []
     redemptions = Redemption.objects.filter(user_id=guest_id).select_related("code__batch")
     for redemption in redemptions.order_by("code__batch", "code"):
         if lock_and_find_redemption(redemption.code, user_id):
-            doubles += map(str, redemption.cards.all())
+            duplicates += map(str, redemption.cards.all())
         else:
             Redemption.objects.filter(pk=redemption.pk).update(user_id=user_id)
             redemption.copies.update(owner_id=user_id)
             Wish.objects.filter(user_id=user_id, character__in=redemption.cards.all()).delete()
-    return doubles
+    return duplicates
 
 
 def _move_prizes(guest_id: int, user_id: int) -> None:
@@ -47,15 +47,15 @@ def _move_prizes(guest_id: int, user_id: int) -> None:
 
 
 def _move_paper_cards(guest_id: int, user_id: int) -> list[str]:
-    """Both lists count the same paper, so the higher count stands."""
+    """Keep the higher count of each card, since both lists describe the same paper cards."""
     on_paper = Copy.objects.filter(self_reported=True)
-    piles = on_paper.filter(owner_id=user_id).values_list("character").annotate(Count("pk"))
-    logged, doubles, new = dict(piles), [], []
+    counts = on_paper.filter(owner_id=user_id).values_list("character").annotate(Count("pk"))
+    logged, duplicates, new = dict(counts), [], []
     for copy in on_paper.filter(owner_id=guest_id).select_related("character"):
         if logged.get(copy.character_id):
             logged[copy.character_id] -= 1
-            doubles.append(str(copy.character))
+            duplicates.append(str(copy.character))
         else:
             new.append(copy.pk)
     on_paper.filter(pk__in=new).update(owner_id=user_id)
-    return doubles
+    return duplicates

@@ -1,8 +1,8 @@
-"""A visitor's codes, kept until they have signed up or signed in. So are some of a guest's.
+"""Keep a visitor's codes until they sign in, and those that were refused to a guest.
 
-Their ticket is in a cookie, so that a visitor costs no stored session, or in a guest's session. It
-is also in the address to go on to, which is all that another browser gets when somebody leaves a
-chat app's own, or follows a link in a mail.
+The codes are `WaitingCode` rows under a random ticket. A visitor's ticket is in a cookie, which
+costs no stored session, and a guest's is in the session. It is also in the `next` URL, which is all
+that a second browser gets from a chat app's built-in one, or from a link in an email.
 """
 
 import re
@@ -22,8 +22,8 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils import timezone
 
 from binder import code_extraction
+from binder.code_extraction import MAX_CODE_LENGTH
 from binder.models.redemptions import Redemption, WaitingCode
-from binder.services.code_import import LONGEST
 from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
 from binder.services.typos import unknown_code
 from fmsf_site.accounts.services.guests import is_guest
@@ -36,7 +36,7 @@ MAX_AGE = timedelta(days=30)
 
 _TICKET_KEY = "waiting_ticket"
 _ATTEMPTS_KEY = "waiting_attempts"
-_LEGACY_CODE_KEY = "waiting_code"  # Sessions last a year, and some still hold the code itself.
+_LEGACY_CODE_KEY = "waiting_code"  # Sessions last a year, and old ones hold the code itself.
 
 
 def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) -> str:
@@ -55,7 +55,8 @@ def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta())
             ticket=ticket, typed=typed, entered_at=now, offline_for=offline_for
         )
         WaitingCode.objects.filter(pk__lte=waiting.pk - settings.FMSF_MAX_WAITING_ENTRIES).delete()
-    # The first time may be the one that was in time, but a word comes round again at the next show.
+    # Keep the first entry's time, lookups may have beaten the deadline, unless the code works now:
+    # a stage word is announced again at the next show.
     elif works_now(typed):
         for_ticket(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)
     elif (kept_by_then := offline_for - (now - waiting.entered_at)) > waiting.offline_for:
@@ -66,7 +67,7 @@ def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta())
 def store_for_guest(
     request: HttpRequest, typed: str, attempts: list[Attempt], offline_for: timedelta = timedelta()
 ) -> None:
-    """Keep what was refused only because a guest entered it. Whole, since it may be one phrase."""
+    """Store an entry if part of it needs an account. It is kept whole, as it may be one phrase."""
     if _needs_account(attempts):
         request.session[_TICKET_KEY] = store(request, typed, offline_for)
 
@@ -83,14 +84,14 @@ def for_ticket(ticket: str) -> QuerySet[WaitingCode]:
 
 
 def pending_path(request: HttpRequest) -> str | None:
-    """Where this visitor's codes wait, if any do."""
+    """Return the path of the page for this visitor's pending codes, if there are any."""
     ticket = _first_in_use([*_own_tickets(request), _ticket_in_next_url(request)])
     return reverse("binder:waiting", args=[ticket]) if ticket else None
 
 
 def redeem_on_login(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> None:
-    """Runs on signing in, so that here too only a POST spends a code."""
-    if is_guest(user.pk):  # They were promised the card for an account, and only came to play.
+    """Redeem pending codes on `user_logged_in`, so that here too only a POST spends a code."""
+    if is_guest(user.pk):  # The codes wait for a real account: a guest only came to play.
         return
     if earlier := request.session.pop(_LEGACY_CODE_KEY, None):
         _redeem(request, user.pk, earlier[0], datetime.fromisoformat(earlier[1]))
@@ -101,6 +102,7 @@ def redeem_on_login(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> N
 
 
 def redeem_ticket(request: HttpRequest, user_id: int, ticket: str) -> None:
+    """Redeem a ticket's codes and delete them, except those that still need an account."""
     for waiting in for_ticket(ticket):
         attempts = _redeem(request, user_id, waiting.typed, waiting.entered_at, waiting.offline_for)
         if not _needs_account(attempts):
@@ -108,35 +110,26 @@ def redeem_ticket(request: HttpRequest, user_id: int, ticket: str) -> None:
 
 
 def results_path(request: HttpRequest) -> str | None:
-    """Where a user who has just signed in hears of their codes, if any were waiting."""
+    """Return the path that shows the results of codes redeemed at login, if there were any."""
     return reverse("binder:waiting") if _ATTEMPTS_KEY in request.session else None
 
 
 def pop_attempts(request: HttpRequest) -> list[Attempt]:
-    """How the codes fared that were redeemed as this user signed in."""
+    """Remove the results of codes redeemed at login from the session, and return them."""
     attempts = []
     for code, outcome in request.session.pop(_ATTEMPTS_KEY, []):
         is_refusal = isinstance(outcome, list)
-        # The phone may have sent a refused code again by now, with the time that it had kept it.
-        which = (
+        # A refused code may have been redeemed since, if the phone resent it with its offline time.
+        lookups = (
             {"user": request.session.get(SESSION_KEY), "code__text": codes.normalise(code)}
             if is_refusal
             else {"pk": outcome}
         )
-        if redemption := Redemption.objects.filter(**which).first():
+        if redemption := Redemption.objects.filter(**lookups).first():
             attempts.append(Attempt(code, Redeemed(redemption, is_new=True)))
         elif is_refusal:
             attempts.append(Attempt(code, Refusal(outcome[0], outcome[1], HTTPStatus.OK)))
     return attempts
-
-
-def take_outcome(request: HttpRequest) -> dict[str, str]:
-    """The first card's `url`, or its `code` and `error`. Kept for programs that call it."""
-    for code, outcome in pop_attempts(request):
-        if isinstance(outcome, Refusal):
-            return {"code": code, "error": outcome.detail}
-        return {"url": outcome.redemption.get_absolute_url()}
-    return {}
 
 
 def delete_expired() -> None:
@@ -152,15 +145,15 @@ def _first_in_use(tickets: list[str | None]) -> str | None:
 
 
 def _trim_for_storage(pasted: str) -> str:
-    """Short text whole, since it may be one word. Of longer text, only what could be a code."""
-    if len(pasted.encode()) <= 2 * LONGEST:
+    """Return short text whole, as it may be a stage word. Of longer text, keep possible codes."""
+    if len(pasted.encode()) <= 2 * MAX_CODE_LENGTH:
         return pasted
     pieces = code_extraction.likeliest_first(code_extraction.extract_codes(pasted))
-    if len(codes.normalise(pasted)) <= LONGEST and not codes.LINK.search(pasted):
+    if len(codes.normalise(pasted)) <= MAX_CODE_LENGTH and not codes.LINK.search(pasted):
         pieces = [re.sub(r"(\W)\W+", r"\1 ", pasted)]
     lines: list[str] = []
     for piece in pieces:
-        if len(codes.normalise(piece)) > LONGEST:
+        if len(codes.normalise(piece)) > MAX_CODE_LENGTH:
             continue
         line = f"/r/{codes.normalise(piece)}" if codes.LINK.search(piece) else piece
         if len("\n".join([*lines, line]).encode()) <= settings.FMSF_MAX_WAITING_BYTES:
@@ -206,7 +199,7 @@ def _needs_account(attempts: list[Attempt]) -> bool:
 
 def _ticket_in_next_url(request: HttpRequest) -> str | None:
     with suppress(Resolver404, ValueError):
-        onward = resolve(urlsplit(request.POST.get("next") or request.GET.get("next", "")).path)
-        if onward.view_name == "binder:waiting":
-            return onward.kwargs.get("ticket")
+        match = resolve(urlsplit(request.POST.get("next") or request.GET.get("next", "")).path)
+        if match.view_name == "binder:waiting":
+            return match.kwargs.get("ticket")
     return None

@@ -1,4 +1,4 @@
-"""Uploaded pictures. Only their pixels are kept, so no location or camera data gets out."""
+"""Store uploaded pictures. Only pixels are kept, so no location or camera data gets out."""
 
 import hashlib
 from datetime import timedelta
@@ -7,7 +7,6 @@ from typing import IO
 from django.conf import settings
 from django.utils import timezone
 
-from binder.images import as_webp
 from binder.models.cards import Picture
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.sandbox import Damaged, TooMuch, confined
@@ -26,20 +25,22 @@ def store(upload: IO[bytes]) -> Picture:
 
 
 def delete_unused() -> None:
-    """A preview stores its picture at once. This drops those that no card has taken up."""
+    """Delete day-old pictures that no card uses. A preview stores its picture at once."""
     yesterday = timezone.now() - timedelta(days=1)
     Picture.objects.filter(characters=None, uploaded_at__lt=yesterday).defer("webp").delete()
 
 
 def _re_encode(data: bytes) -> bytes:
-    most = settings.FMSF_MAX_PICTURE_PIXELS
+    from binder.images import as_webp  # Pillow is slow to load, and seldom needed.
+
+    max_pixels = settings.FMSF_MAX_PICTURE_PIXELS
     try:
-        webp = confined(as_webp, data, most, seconds=settings.FMSF_UNPACKING_TIME)
+        webp = confined(as_webp, data, max_pixels, seconds=settings.FMSF_UNPACKING_TIME)
     except TooMuch:
         raise invalid("That picture is too large to unpack. Save a smaller copy of it.") from None
-    except Damaged as error:  # A WebP for which there is no room looks damaged too.
+    except Damaged as error:  # A WebP that runs out of memory looks damaged too.
         detail = f"That is not a whole {FORMAT_NAMES} picture, or is too large to unpack."
         raise invalid(detail) from error
     if webp is None:
-        raise invalid(f"That picture has more than {most // 10**6} megapixels.")
+        raise invalid(f"That picture has more than {max_pixels // 10**6} megapixels.")
     return webp

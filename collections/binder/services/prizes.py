@@ -1,4 +1,4 @@
-"""Cards that are won as prizes, with no code. Whoever calls these sees that each is given once."""
+"""Give and withdraw cards as prizes. The caller makes sure that each is given only once."""
 
 from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
@@ -11,6 +11,6 @@ def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
 
 
 def withdraw_prize(copy: Copy) -> None:
-    """Call it with the owner's binder locked."""
+    """Delete a prize, and lapse offers that need it. Call it with the owner locked."""
     copy.delete()
     lapse_offers_of([copy])

@@ -1,3 +1,5 @@
+"""Redeem codes: check that a code works, and put its cards in a fan's binder."""
+
 from datetime import datetime, time, timedelta
 from http import HTTPStatus
 from random import SystemRandom
@@ -5,20 +7,20 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
 from django.db import connection
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from binder import code_extraction
+from binder.code_extraction import MAX_CODE_LENGTH
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.services import log
-from binder.services.code_import import LONGEST
-from binder.services.typos import normalise_or_refuse, split_entry, unknown_code
+from binder.services.typos import has_unminted_codes, normalise_or_refuse, split_entry, unknown_code
+from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
@@ -27,11 +29,15 @@ from fmsf_site.core.transactions import atomic_in_turn
 
 
 class Redeemed(NamedTuple):
+    """A successful redemption. `is_new` is False if the fan had already redeemed the code."""
+
     redemption: Redemption
     is_new: bool
 
 
 class Attempt(NamedTuple):
+    """One code from pasted text, and its result."""
+
     code: str
     outcome: Redeemed | Refusal
 
@@ -44,11 +50,11 @@ def redeem(
     entered_at: datetime | None = None,
     offline_for: timedelta = timedelta(),
 ) -> Redeemed:
-    """Put a code's cards in the user's binder. Asking again gives the same answer, and no more.
+    """Put a code's cards in the user's binder. A repeat returns the same redemption.
 
-    A code has not run out for having had to wait, and its cards are dated from its entry. The site
-    itself saw it `entered_at` an earlier time, or a phone says that it had been `offline_for` so
-    long by then, which is believed only during the batch's grace period.
+    A code that was entered in time still works after waiting, and its cards are dated from the
+    entry. `entered_at` is when the site first saw it. `offline_for` is how long a phone claims to
+    have kept it before that, which is believed only during the batch's grace period.
     """
     return _redeem(user_id, _guesser(user_id, address), typed, entered_at, offline_for)
 
@@ -61,9 +67,9 @@ def redeem_all(
     entered_at: datetime | None = None,
     offline_for: timedelta = timedelta(),
 ) -> list[Attempt]:
-    """Redeem each code in some text. One that is refused holds up no other."""
+    """Redeem each code in pasted text. A refused code does not stop the others."""
     guesser = _guesser(user_id, address)
-    # In this order, slips and phrases cannot use up the guesses ahead of a right code.
+    # In this order, typos and phrases cannot use up the guesses ahead of a right code.
     found = code_extraction.likeliest_first(split_entry(pasted, guesser))
     is_message = len(found) > 1 and any(map(code_extraction.is_phrase, found))
     attempts: list[Attempt] = []
@@ -75,7 +81,7 @@ def redeem_all(
             outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
-        # Tidying would make a phrase that passes the check by chance look like a code.
+        # Formatting would make a phrase that passes the checksum by chance look like a code.
         shown = (
             typed if is_message and code_extraction.is_phrase(typed) else codes.display_form(typed)
         )
@@ -84,7 +90,7 @@ def redeem_all(
 
 
 def prose_among(attempts: list[Attempt]) -> list[str]:
-    """The phrases of a message around a code. It is no failure that they gave no card."""
+    """Return the attempts that were only the message around a code, and so are no failures."""
     phrases = [
         code
         for code, outcome in attempts
@@ -96,13 +102,13 @@ def prose_among(attempts: list[Attempt]) -> list[str]:
 
 
 def traded_away_ids(redemption: Redemption) -> set[int]:
-    """The ids of the Characters that it gave, and whose copies the fan has since traded away."""
+    """Return the ids of the redemption's Characters that the fan has since traded away."""
     held = redemption.copies.filter(owner=redemption.user_id).values("character")
     return set(redemption.cards.exclude(pk__in=held).values_list("pk", flat=True))
 
 
 def refusal_for(code: Code) -> Refusal | None:
-    """What a fan who entered this code now would be told, unless it works."""
+    """Return what a fan who entered this code now would be told, or None if it works."""
     try:
         _check_usable(code, None, timedelta(), code.redemptions.count())
     except Refusal as refusal:
@@ -111,18 +117,19 @@ def refusal_for(code: Code) -> Refusal | None:
 
 
 def works_now(typed: str) -> bool:
-    """This is no guess only as long as the answer is shown to nobody."""
+    """Return whether a code works. This counts as no guess, so never reveal the answer."""
     code = Code.objects.filter(text=codes.normalise(typed)).first()
     return code is not None and refusal_for(code) is None
 
 
 def lock_and_find_redemption(code: Code, user_id: int) -> Redemption | None:
+    """Lock the code, and return the user's earlier redemption of it, if any."""
     _lock_code(code)
     return _find_redemption(code, user_id)
 
 
 def redeem_unchecked(code: Code, user_id: int) -> tuple[Redemption, str]:
-    """Spend one use of a locked code. Also returns the names of the cards, for the log."""
+    """Redeem a locked code whatever its state. Also return the cards' names, for the log."""
     return _create_redemption(code, user_id, _draw_cards(code.batch), timezone.now())
 
 
@@ -133,20 +140,20 @@ def _guesser(user_id: int, address: str) -> Guesser:
 
 
 def _check_spare_guesses(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
-    """Refuse part of a message, without looking it up, unless the fan has guesses to spare.
+    """Refuse part of a message without looking it up, unless the fan has guesses to spare.
 
-    Any phrase may be a stage word, so every look-up has to count, or words could be guessed for
-    free beside a known code. Leaving the rest untried is what keeps the fan from being locked out.
+    Any phrase may be a stage word, so every look-up must count, or words could be guessed for free
+    beside a known code. Leaving the rest untried keeps the fan from being locked out.
     """
     guesser.check()
-    has_sure_code = any(code_extraction.is_certain_code(code) for code, _ in earlier)
+    has_certain_code = any(code_extraction.is_certain_code(code) for code, _ in earlier)
     misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
-    if not Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists():
+    if not has_unminted_codes():
         if codes.typo_message(codes.normalise(typed)):
             raise unknown_code(typed)
-    elif not has_sure_code and not misses and len(codes.normalise(pasted)) <= LONGEST:
-        return  # The whole text has been looked up as one word, and that has yet to count.
-    has_its_code = has_sure_code or misses < len(earlier)
+    elif not has_certain_code and not misses and len(codes.normalise(pasted)) <= MAX_CODE_LENGTH:
+        return  # The whole text was looked up as one word, and that guess has yet to be counted.
+    has_its_code = has_certain_code or misses < len(earlier)
     spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else guesser.allowance() // 2
     if guesser.misses() >= spare:
         detail = "That was left out of the message. If it is a code or a word, enter it by itself."
@@ -161,9 +168,7 @@ def _redeem(
     guesser.judge(right=code is not None)
     if code is None:
         raise unknown_code(typed)
-    cards = _draw_cards(
-        code.batch
-    )  # Here, since a crowd waits for whatever is done under the lock.
+    cards = _draw_cards(code.batch)  # Before the lock, which a whole crowd may be waiting for.
 
     with atomic_in_turn():
         name, as_guest = _lock_fan(user_id)
@@ -172,7 +177,7 @@ def _redeem(
         if (used or code.batch.is_live) and (earlier := _find_redemption(code, user_id)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
-        # A new guest costs one tap, so one person must not be able to use up a shared code so.
+        # Guests get only half of a shared code's uses, since one person can make many guests.
         if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
             refuse_guest(user_id, "get one of the last cards from this code")
         when = _time_of_entry(code, entered_at, offline_for)
@@ -182,12 +187,14 @@ def _redeem(
 
 
 def _find_redemption(code: Code, user_id: int) -> Redemption | None:
-    which = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
-    return min(Redemption.objects.filter(user=user_id, **which), key=lambda it: it.pk, default=None)
+    lookups = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
+    return min(
+        Redemption.objects.filter(user=user_id, **lookups), key=lambda it: it.pk, default=None
+    )
 
 
 def _draw_cards(batch: Batch) -> list[tuple[int, str]]:
-    """The ids and names of the cards that one use gives."""
+    """Return the ids and names of the cards that one redemption gives."""
     cards = list(Character.objects.filter(batches=batch.pk).values_list("pk", "name"))
     if batch.pack_size:
         return SystemRandom().sample(cards, min(batch.pack_size, len(cards)))
@@ -195,7 +202,7 @@ def _draw_cards(batch: Batch) -> list[tuple[int, str]]:
 
 
 def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedelta) -> datetime:
-    """When the fan entered it, but no earlier than it could have worked."""
+    """Return when the fan entered the code, but no earlier than it could have worked."""
     batch, now = code.batch, timezone.now()
     seen_at = entered_at or now
     # An imported code is in fans' hands before its batch exists.
@@ -224,8 +231,8 @@ def _create_redemption(
 
 
 def _lock_fan(user_id: int) -> tuple[str, bool]:
-    """Their name, and whether they are a guest. Another tab may be ending their account."""
-    account = get_user_model().objects.filter(pk=user_id).select_for_update(no_key=True)
+    """Lock the user, whom another tab may be deleting. Return their name and `is_guest`."""
+    account = User.objects.filter(pk=user_id).select_for_update(no_key=True)
     if rows := list(account.values_list("username", "is_guest")):
         return rows[0]
     raise not_found("That account is gone. Sign in again: the code has not been used.")
@@ -233,7 +240,7 @@ def _lock_fan(user_id: int) -> tuple[str, bool]:
 
 def _lock_code(code: Code) -> None:
     if not connection.features.has_select_for_update:
-        return  # SQLite has locked the whole database as the transaction began.
+        return  # SQLite locked the whole database when the transaction began.
     if code.batch.is_live:
         Batch.objects.select_for_update(no_key=True).get(pk=code.batch_id)
     else:
@@ -254,13 +261,11 @@ def _check_usable(
 
     end = code.runs_out_at()
     if end and end < now:
-        waits, grace = (
-            timedelta(seconds=settings.FMSF_CODE_WAITS),
-            timedelta(hours=batch.grace_hours),
-        )
+        max_wait = timedelta(seconds=settings.FMSF_CODE_WAITS)
+        grace = timedelta(hours=batch.grace_hours)
         seen_at = entered_at or now
         was_entered_in_time = seen_at - offline_for <= end
-        was_seen_in_time = seen_at - end <= grace and now - seen_at <= waits
+        was_seen_in_time = seen_at - end <= grace and now - seen_at <= max_wait
         # The grace period is for a phone with no signal, and not for a slow sign-up.
         is_in_grace = bool(offline_for) and now - end <= grace
         if not (was_entered_in_time and (was_seen_in_time or is_in_grace)):

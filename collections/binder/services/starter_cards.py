@@ -63,7 +63,7 @@ STARTERS = [
 
 
 def install(apps: Any, using: str) -> None:
-    """Add the set, or bring it up to date. `apps` holds the models as the database has them."""
+    """Create or update the starter set. `apps` has the models at the current migration."""
     try:
         sets = apps.get_model("binder", "CardSet").objects.using(using)
     except LookupError:
@@ -72,7 +72,8 @@ def install(apps: Any, using: str) -> None:
     card_set, _ = sets.get_or_create(slug=SET_SLUG, defaults={"name": SET_NAME})
     names = dict(characters.filter(is_starter=False).values_list("slug", "name"))
     for starter in STARTERS:
-        # An owner's card keeps its slug. One with our name too has only been migrated back.
+        # Never overwrite an owner's card. One with the same name too is a starter that lost its
+        # flag in a backward migration.
         if names.get(starter.slug, starter.name) == starter.name:
             fields = starter._asdict() | {"is_starter": True, "card_set": card_set}
             characters.update_or_create(slug=starter.slug, defaults=fields)

@@ -1,10 +1,11 @@
+"""Offer, accept, decline and withdraw trades."""
+
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from http import HTTPStatus
 
 from django.conf import settings
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
 from django.db.models import Case, Count, Q, When
 from django.utils import timezone
@@ -16,12 +17,13 @@ from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
 from binder.services import log
 from binder.services.fans import cards_named, fan_named
+from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 
 
-def partner_named(*, user_id: int, name: str) -> AbstractBaseUser:
+def partner_named(*, user_id: int, name: str) -> User:
     refuse_guest(user_id, "trade")
     partner = fan_named(name)
     if partner.pk == user_id:
@@ -32,9 +34,9 @@ def partner_named(*, user_id: int, name: str) -> AbstractBaseUser:
 
 @transaction.atomic
 def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) -> Trade:
-    """Offer cards for cards, by their slugs, or for nothing. The same offer again is that offer.
+    """Offer cards by slug, for other cards or as a gift. A repeat returns the open offer.
 
-    Whether the other fan has what is asked for is not checked, since their binder is private.
+    Whether the other fan owns the cards asked for is not checked, since their binder is private.
     """
     recipient = partner_named(user_id=user_id, name=to)
     if not give:
@@ -46,7 +48,7 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
         raise invalid(f"{both.pop()} is on both sides of the trade.")
 
     lock_users(user_id, recipient.pk)
-    partner_named(user_id=user_id, name=to)  # A block or a deletion may have come first.
+    partner_named(user_id=user_id, name=to)  # Again: a block or deletion may have come first.
     to_them = Trade.objects.filter(proposer_id=user_id, recipient_id=recipient.pk)
     for earlier in to_them.open().with_cards():
         if (earlier.offered, earlier.asked) == (offered, asked):
@@ -62,7 +64,7 @@ def offer(*, user_id: int, to: str, give: Sequence[str], take: Sequence[str]) ->
 
 @transaction.atomic
 def accept(*, user_id: int, trade_id: int) -> None:
-    """Every card changes hands, or none does."""
+    """Move all of a trade's cards, or none."""
     trade = _lock_open_trade(trade_id, Trade.Outcome.ACCEPTED, recipient_id=user_id)
     if trade is None:
         return
@@ -91,15 +93,14 @@ def withdraw(*, user_id: int, trade_id: int) -> None:
 
 
 def lapse_offers_of(gone: Sequence[Copy]) -> None:
-    """Close the offers that these copies' former owners can no longer keep.
+    """Close the offers that needed these copies.
 
-    Call it with their binders locked, once the copies have left.
+    Call it with the former owners locked, after the copies have left their binders.
     """
     lost = {(copy.owner_id, copy.character_id) for copy in gone}
     fans = {fan for fan, _ in lost}
-    theirs = Trade.objects.filter(Q(proposer__in=fans) | Q(recipient__in=fans))
-    # Not `open()`: an offer that waits out a suspension must not come back without its card.
-    unanswered = theirs.filter(outcome="", lapses_at__gt=timezone.now())
+    # Not `open()`: a suspended fan's offer must not reopen later without its card.
+    unanswered = Trade.objects.unanswered().filter(Q(proposer__in=fans) | Q(recipient__in=fans))
     cards = TradeCard.objects.filter(trade__in=unanswered)
     giver = Case(When(is_asked=True, then="trade__recipient"), default="trade__proposer")
     needs = cards.order_by().values_list("trade", giver, "character").annotate(count=Count("*"))
@@ -109,7 +110,7 @@ def lapse_offers_of(gone: Sequence[Copy]) -> None:
         if (fan, card) in lost
         and Copy.objects.won().filter(owner=fan, character=card).count() < count
     ]
-    # Locked in one order, since two trades between other fans may close the same offers.
+    # Lock in id order to avoid a deadlock: another trade may be closing the same offers.
     for trade in unanswered.filter(pk__in=broken).order_by("pk").select_for_update(no_key=True):
         _close(trade, Trade.Outcome.CARD_GONE)
 
@@ -117,7 +118,7 @@ def lapse_offers_of(gone: Sequence[Copy]) -> None:
 ANSWERS = {"accept": accept, "decline": decline, "withdraw": withdraw}
 
 
-def _check_reachable(user_id: int, partner: AbstractBaseUser) -> None:
+def _check_reachable(user_id: int, partner: User) -> None:
     if Block.objects.filter(blocker_id=user_id, blocked_id=partner.pk).exists():
         raise Refusal("blocked", f"You have blocked {partner}. Unblock them to trade.")
     if is_guest(partner.pk) or partner.pk in blocked_either_way(user_id):
@@ -126,7 +127,7 @@ def _check_reachable(user_id: int, partner: AbstractBaseUser) -> None:
 
 
 def _lock_open_trade(trade_id: int, outcome: Trade.Outcome, **party: int) -> Trade | None:
-    """The open trade with both binders locked, or None if it has had this outcome already."""
+    """Lock both fans and return the open trade, or None if it already has this outcome."""
     trades = Trade.objects.filter(pk=trade_id, **party)
     parties = trades.values_list("proposer_id", "recipient_id").first()
     if parties is None:
@@ -148,7 +149,7 @@ def _close(trade: Trade, outcome: Trade.Outcome) -> None:
 
 
 def _copies_to_give(owner_id: int, cards: list[Character], subject: str) -> list[Copy]:
-    """The newest copies go, so that a fan keeps the one from the day that they met the card."""
+    """Pick the newest copies, so that a fan keeps their first one."""
     copies = []
     for card, count in Counter(cards).items():
         owned = Copy.objects.won().filter(owner_id=owner_id, character=card)
@@ -169,7 +170,7 @@ def _move_copies(copies: list[Copy], trade: Trade, *, to: int) -> None:
 
 
 def _throttle_offers(user_id: int, recipient_id: int) -> None:
-    """Offers are the only way to reach another fan, so they must not become a way to pester."""
+    """Limit offers a day. They are the only way to reach a fan, so could be used to pester."""
     today = Trade.objects.filter(
         proposer_id=user_id, offered_at__gt=timezone.now() - timedelta(days=1)
     ).exclude(outcome=Trade.Outcome.ACCEPTED)

@@ -1,4 +1,4 @@
-"""Which codes somebody meant by what they entered. Nothing here may answer a guess uncounted."""
+"""Check entered codes for typos. An answer that reveals if a code exists counts as a guess."""
 
 import unicodedata
 from contextlib import suppress
@@ -14,22 +14,23 @@ from fmsf_site.core.guess_limits import Guesser, TooManyGuesses
 
 
 def split_entry(pasted: str, guesser: Guesser) -> list[str]:
+    """Return the codes in an entry, or the whole entry if that is itself a code."""
     found = _extract_within_limits(pasted)
     if _may_be_one_code(pasted, found):
-        with suppress(TooManyGuesses):  # The number of answers would tell whether it is.
+        with suppress(TooManyGuesses):  # Or the number of results would reveal if it exists.
             guesser.check()
             return [pasted] if _exists(codes.normalise(pasted)) else found
     return found
 
 
 def _check_code(typed: str, address: str = "") -> str:
-    """Catch a visitor's slip before they sign up, without telling which minted codes exist."""
+    """Refuse a visitor's typo, without revealing which minted codes exist."""
     text = normalise_or_refuse(typed)
     if not codes.typo_message(text):
         return text
     if has_unminted_codes():
-        # These have no check character, so saying "mistyped" answers a guess. Once the visitors
-        # at an address have had their share of answers, they hear only after signing in.
+        # These have no check character, so saying "mistyped" answers a guess. Once an address
+        # has used up its guesses, its visitors get the answer only after signing in.
         exists = _exists(text)
         try:
             Guesser("visitor's code", account=address, address=address).judge(right=exists)
@@ -41,7 +42,10 @@ def _check_code(typed: str, address: str = "") -> str:
 
 
 def check_for_typos(pasted: str, address: str = "") -> None:
-    """Several codes get their answers after signing in, since one slip should not stop them all."""
+    """Refuse a visitor's mistyped code before they sign up.
+
+    Several codes are answered only after signing in, since one typo should not stop them all.
+    """
     found = _extract_within_limits(pasted)
     if len(found) == 1:
         try:
@@ -60,23 +64,24 @@ def normalise_or_refuse(typed: str) -> str:
 
 def _extract_within_limits(pasted: str) -> list[str]:
     normalise_or_refuse(pasted)
-    most = settings.FMSF_CODES_AT_ONCE
+    limit = settings.FMSF_CODES_AT_ONCE
     length = len(unicodedata.normalize("NFKD", pasted))
     if (
         length > settings.FMSF_MAX_PASTE
-        or len(found := code_extraction.extract_codes(pasted)) > most
+        or len(found := code_extraction.extract_codes(pasted)) > limit
     ):
-        raise invalid(f"That is too much for one go. Enter at most {most} codes at a time.")
+        raise invalid(f"That is too much for one go. Enter at most {limit} codes at a time.")
     return found or [pasted]
 
 
 def _may_be_one_code(pasted: str, found: list[str]) -> bool:
-    """A stage word may have a comma in it, and an imported code may be printed in groups."""
+    """Return whether splitting may have cut up one code: a phrase, or one printed in groups."""
     was_split = [codes.normalise(pasted)] != list(map(codes.normalise, found))
     return was_split and not codes.LINK.search(pasted)
 
 
 def unknown_code(typed: str) -> Refusal:
+    """Return the refusal for a code that does not exist, with a hint if it looks mistyped."""
     text = codes.normalise(typed)
     detail = codes.typo_message(text) or "No card has that code on this site."
     is_like_a_minted_one = abs(len(text) - codes.LENGTH) <= 1 and any(map(str.isdigit, typed))
@@ -90,4 +95,5 @@ def _exists(text: str) -> bool:
 
 
 def has_unminted_codes() -> bool:
+    """Return whether the site has imported codes or stage words."""
     return Batch.objects.filter(kind__in=[Batch.Kind.IMPORTED, Batch.Kind.WORD]).exists()

@@ -18,10 +18,10 @@ _TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}
 
 @register.filter
 def type_size(card: Character | dict[str, Any]) -> str:
-    """The more there is to read on a card, or on its face, the smaller it is set."""
+    """Return the CSS class for a card's font size: the more text, the smaller."""
     face = card if isinstance(card, dict) else card.face()
     letters = sum(len(face.get(part, "")) * weight for part, weight in _LETTER_WEIGHTS.items())
-    return next((size for size, most in _TYPE_SIZES.items() if letters <= most), "type-tiny")
+    return next((size for size, limit in _TYPE_SIZES.items() if letters <= limit), "type-tiny")
 
 
 @register.filter
@@ -35,7 +35,7 @@ def days(event: Event) -> str:
 
 @register.filter
 def when_next(event: Event) -> str:
-    """Say when a fan can next go to an event that is not over."""
+    """Say when a fan can next attend an event that has not ended."""
     today = event.day_at(timezone.now())
     if today < event.first_day:
         return date_format(event.first_day, "M j")

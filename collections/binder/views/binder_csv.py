@@ -1,4 +1,4 @@
-"""Sharing a binder, and taking it in and out as a spreadsheet."""
+"""Export and import a binder as a spreadsheet."""
 
 from http import HTTPStatus
 

@@ -1,4 +1,4 @@
-"""The performer's page. Its secret link is all that it asks for, since a show allows no login."""
+"""The performer's page. A secret link opens it, since there is no time to log in at a show."""
 
 from datetime import datetime, timedelta
 
@@ -37,7 +37,7 @@ def booth(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 @never_cache
 def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
-    """What to show from now on, less what the phone has up to the time `after`."""
+    """Return the codes to show from now on, except those that the phone has up to `after`."""
     batch = get_object_or_404(Batch, booth_key=key)
     try:
         services.check_open(batch)
@@ -62,7 +62,7 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _throttle_announcements(key: str) -> None:
-    """Each start is logged for good, and whoever has the link needs no account."""
+    """Limit starts of a word: each is logged for good, and the link needs no account."""
     if Count(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
         raise Refusal("throttled", "The word has been started too often this hour. Try it later.")
 

@@ -1,4 +1,4 @@
-"""The binder, its cards, and its shared page."""
+"""A fan's binder, its shared page, and their wishes and self-reported copies."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -25,11 +25,11 @@ from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 @require_safe
 @login_required
 def binder(request: HttpRequest) -> HttpResponse:
-    pockets, wanted = pockets_of(signed_in_id(request)), FilterForm(request.GET).wanted()
+    pockets, wanted = pockets_of(signed_in_id(request)), FilterForm(request.GET).to_filter()
     page, shown = paginate_sections(group_by_set(pockets, wanted), request.GET.get("page"))
     context = {
         "page": page,
-        "leaves": shown,
+        "sections": shown,
         "wanted": wanted,
         "is_filtered": wanted.q or wanted.kind or wanted.set or wanted.show not in ("", "all"),
         "shows": list(SHOW_FILTERS),
@@ -44,11 +44,11 @@ def binder(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def shared(request: HttpRequest, key: str) -> HttpResponse:
-    """Cards alone. Where and when they were won would tell a stranger where a child has been."""
+    """Show only the cards. Where and when they were won would tell where a child has been."""
     owner = get_object_or_404(Collector, share_key=key, user__is_active=True).user
     owned = group_by_set(pockets_of(owner.pk), PocketFilter(show="owned"))
     page, shown = paginate_sections(owned, request.GET.get("page"))
-    context = {"owner": owner, "page": page, "leaves": shown}
+    context = {"owner": owner, "page": page, "sections": shown}
     response = render(request, "binder/shared.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -1,3 +1,5 @@
+"""The public calendar and its iCal feed."""
+
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
@@ -18,10 +20,12 @@ EVENTS_PER_PAGE = 20
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
     performer = request.GET.get("performer", "")
-    coming = upcoming_events(performer, with_performers=False)
-    place = next((n for n, event in enumerate(coming) if event.slug == request.GET.get("event")), 0)
-    page = Paginator(coming, EVENTS_PER_PAGE).get_page(
-        request.GET.get("page") or place // EVENTS_PER_PAGE + 1
+    upcoming = upcoming_events(performer, with_performers=False)
+    index = next(
+        (n for n, event in enumerate(upcoming) if event.slug == request.GET.get("event")), 0
+    )
+    page = Paginator(upcoming, EVENTS_PER_PAGE).get_page(
+        request.GET.get("page") or index // EVENTS_PER_PAGE + 1
     )
     prefetch_related_objects(events := list(page), "performers")
     casts = [{who.name for who in event.performers.all()} for event in events]

@@ -1,4 +1,4 @@
-"""The steps that the pages for importing cards and codes share."""
+"""The upload and preview steps that the imports of cards and of codes share."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ Context = dict[str, object]
 def preview_context(
     request: HttpRequest, kind: str, preview: Callable[[Upload], Context]
 ) -> Context:
-    """Return a page's context for the list that was just sent, or was kept to be read again."""
+    """Return the page's context for a new upload, or for a cached one with new choices."""
     is_file = request.method == "POST" and "kept" not in request.POST
     form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
     context: Context = {"form": form}
@@ -30,7 +30,7 @@ def preview_context(
         context["upload"] = upload
         context |= preview(upload)
     except AmbiguousList:
-        pass  # The page asks.
+        pass  # The page shows the questions.
     except Refusal as refusal:
         context |= {"refusal": refusal.detail, "is_invalid": True}
     return context

@@ -1,3 +1,5 @@
+"""The pages for redeeming a code, and for showing the cards that it gave."""
+
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -12,7 +14,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 from binder.api.redemptions import OfflineTimeSerializer
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
-from binder.presenters.collections import cards_given_by
 from binder.services import pending_codes
 from binder.services.redemptions import Attempt, Redeemed, prose_among, redeem_all, traded_away_ids
 from binder.services.typos import check_for_typos
@@ -23,7 +24,7 @@ from fmsf_site.core.http import client_address, signed_in_id
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
-    """The form, and a code's link. Chat apps open links, so opening one spends nothing."""
+    """Show the form, or redeem on POST. Chat apps open links, so a GET spends nothing."""
     if request.method != "POST":
         return _render_form(request, codes.display_form(code))
     typed, address = request.POST.get("code", code), client_address(request)
@@ -49,7 +50,7 @@ def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def waiting_code(request: HttpRequest, ticket: str = "") -> HttpResponse:
-    """Where a visitor comes after signing up, in this browser or another."""
+    """Show the results of pending codes after a sign-in, in this browser or another."""
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
     if request.method == "POST":
@@ -72,7 +73,7 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _offline_for(request: HttpRequest) -> timedelta:
-    """How long the phone has kept the code, if it is the phone that sends the form."""
+    """Return how long the phone kept the code with no signal, if it says so."""
     if "offline_for" not in request.POST:
         return timedelta()
     wait = OfflineTimeSerializer(data=request.POST)
@@ -111,7 +112,7 @@ def _render_reveal(
     traded: list[Character] = []
     for redemption in won:
         gone = traded_away_ids(redemption)
-        for card in cards_given_by(redemption):
+        for card in redemption.cards.all():
             (traded if card.pk in gone else held).append(card)
     context = {
         "prose": prose,

@@ -31,14 +31,14 @@ def trades(request: HttpRequest) -> HttpResponse:
 @login_required
 def new_trade(request: HttpRequest) -> HttpResponse:
     user_id, name = signed_in_id(request), request.GET.get("with", "")
-    chosen = request.POST if request.method == "POST" else request.GET
-    give, take = chosen.getlist("give"), chosen.getlist("take")
+    params = request.POST if request.method == "POST" else request.GET
+    give, take = params.getlist("give"), params.getlist("take")
     try:
         partner = trade_services.partner_named(user_id=user_id, name=name)
     except Refusal as refusal:
         return _overview(request, name, refusal)
     status = 200
-    if request.method == "POST" and "look" not in chosen:
+    if request.method == "POST" and "look" not in params:
         try:
             return redirect(trade_services.offer(user_id=user_id, to=name, give=give, take=take))
         except Refusal as refusal:
@@ -46,15 +46,15 @@ def new_trade(request: HttpRequest) -> HttpResponse:
             status = refusal.status
 
     lists = trade_picker.choices_for(user_id=user_id, partner_id=partner.pk, give=give, take=take)
-    search = chosen.get("q", "")[:MAX_SEARCH_LENGTH].strip()
-    turned, _, number = chosen.get("look", "").partition(" ")
-    is_asking = search or turned == "others" or any(one.is_ticked for one in lists["others"])
+    search = params.get("q", "")[:MAX_SEARCH_LENGTH].strip()
+    paged_list, _, number = params.get("look", "").partition(" ")
+    is_asking = search or paged_list == "others" or any(one.is_ticked for one in lists["others"])
     context = {
         **lists,
         "partner": partner,
-        "shelves": {
+        "pickers": {
             key: trade_picker.paginate_choices(
-                key, choices, search=search, number=number if key == turned else ""
+                key, choices, search=search, number=number if key == paged_list else ""
             )
             for key, choices in lists.items()
         },
@@ -84,7 +84,7 @@ def _overview(request: HttpRequest, name: str = "", refusal: Refusal | None = No
         return render(request, "binder/no_trades.html", status=status)
     mine = Trade.objects.of(user_id).with_cards()
     closed = Trade.objects.of(user_id).exclude(pk__in=mine.open())
-    # The latest are picked by their ids alone, so that the others' fans are never read.
+    # Pick the latest by id first, so that the users of older trades are never joined.
     past = Trade.objects.filter(pk__in=closed.values("pk")[:MAX_PAST_TRADES]).with_cards()
     page = Paginator(mine.open(), OFFERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {

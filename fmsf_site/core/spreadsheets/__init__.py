@@ -1,0 +1,1 @@
+"""Read the lists that people upload, as CSV or workbooks. Start at `sheets.read_sheet`."""

@@ -1,4 +1,4 @@
-"""The rows of a CSV or plain text file."""
+"""Decode a CSV or plain text file, and split it into rows."""
 
 import codecs
 import csv
@@ -27,7 +27,7 @@ ENCODINGS = {
     "gb18030": "Chinese",
     "cp949": "Korean",
 }
-"""Those that a page offers, by Python's names for them."""
+"""The encodings that a page offers, by their Python names."""
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _NARROW_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
@@ -51,7 +51,7 @@ def decode(data: bytes, reading: Reading) -> str:
 
 
 def check_accents(cells: Iterable[str], reading: Reading) -> list[str]:
-    """Say how a file that is not Unicode was read, and ask if these cells of it may be garbled.
+    """Warn that a file is not Unicode, and ask for its encoding if these cells look garbled.
 
     The bytes do not tell Windows-1252 from Mac Roman, so only the user can.
     """
@@ -73,7 +73,7 @@ def check_accents(cells: Iterable[str], reading: Reading) -> list[str]:
 
 
 def read_records(text: str) -> Iterator[Record]:
-    # A chat app's code fence, and Excel's note of the separator, are no rows of the list.
+    # Drop a chat app's code fence, and Excel's "sep=" line.
     text = re.sub(r'(?im)^```\w*(?=\r|$)|\A"?sep=.\"?', "", text)
     lines = io.StringIO(text, newline="")
     reader = csv.reader(
@@ -95,8 +95,8 @@ def unreadable_file() -> Refusal:
 def _detect_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes  # Slow to load, and few requests need it.
 
-    # Names and codes are no prose, so no reading is turned down for looking unlike it.
-    # Nearly any bytes then pass for UTF-16, which without its mark has to show by its zeros.
+    # Names and codes are not prose, so the threshold rejects no encoding for looking messy. Nearly
+    # any bytes then pass for UTF-16, so without a byte-order mark it must have many zero bytes.
     allowed = _WIDE_ENCODINGS if data.count(0) * 10 > len(data) else _NARROW_ENCODINGS
     matches = from_bytes(data, cp_isolation=allowed, threshold=100)
     possible = [name for match in matches for name in match.could_be_from_charset]
@@ -108,7 +108,7 @@ def _detect_encoding(data: bytes) -> str:
 def _detect_delimiter(text: str) -> str:
     from clevercsv import Sniffer  # Slow to load, and few requests need it.
 
-    # It is shown the layout alone: trying each mark in a stranger's text as an escape is slow.
+    # Sniff only the delimiters and quotes: clevercsv tries every other mark as an escape, slowly.
     layout = re.sub(r'[^,;\t|"\r\n]+', "x", text[:50_000])[:5000]
     with _SNIFFER_LOCK:
         dialect = Sniffer().sniff(layout, delimiters=",;\t|")
@@ -116,7 +116,7 @@ def _detect_delimiter(text: str) -> str:
 
 
 def _encoding_decision(data: bytes, encoding: str) -> Decision:
-    """Offer each encoding with some of the file's own words in it, which anybody can judge."""
+    """Offer each possible encoding, with a sample of the file in it for the user to judge."""
     cells = [] if b"\0" in data else _ACCENTED_CELL.findall(data.removeprefix(codecs.BOM_UTF8))[:2]
     options = {}
     for name, title in (ENCODINGS | {encoding: ENCODINGS.get(encoding, encoding.upper())}).items():
@@ -135,7 +135,7 @@ def _decodes(data: bytes, encoding: str) -> bool:
 
 
 def _is_western_word(word: str) -> bool:
-    """Whether it is spelt as a Western name can be: "Zoë" is, and "ZoÎ" and "£ukasz" are not."""
+    """Return whether it is spelt like a Western name: "Zoë" is, "ZoÎ" and "£ukasz" are not."""
     word = word.lstrip("\u2018\u201c\u201e«¿¡").rstrip("\u2019\u201c\u201d»…®™")
     parts = re.split(r"[\u2019\u00b4]|(?<=[a-z])(?=[A-Z])", word)
     return all(

@@ -1,4 +1,4 @@
-"""What an import took a list to mean, and the user's choices where they want it read otherwise."""
+"""The decisions that an import makes about a list, each of which the user can override."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,35 +8,36 @@ from fmsf_site.core.errors import Refusal
 
 @dataclass
 class Decision:
-    """One thing that was decided about a list, such as its sheet or its column of names."""
+    """One decision about a list, such as its sheet or its column of names."""
 
     key: str
     label: str
     question: str
     options: dict[str, str]
-    """What to show for each value that can be chosen."""
+    """A label for each value that can be chosen."""
     taken: str | None
-    """None while the user has to be asked."""
+    """The value in use, or None while the user has to be asked."""
 
     @property
-    def offers(self) -> list[tuple[str, str]]:
+    def option_pairs(self) -> list[tuple[str, str]]:
+        """The options for a template, where `options.items` would find a sheet called "items"."""
         return list(self.options.items())
 
     @property
-    def shown(self) -> str:
+    def taken_label(self) -> str:
         return self.options.get(self.taken or "", "")
 
     def listed(self) -> str:
-        """Its options in a line, for those who choose by typing."""
-        return "; ".join(f'"{value}" for {label}' for value, label in self.offers[:30])
+        """Return the options on one line, for the command line."""
+        return "; ".join(f'"{value}" for {label}' for value, label in self.option_pairs[:30])
 
 
 @dataclass
 class Reading:
-    """The decisions made about one list. They outlast a refusal, so a page can offer them."""
+    """How one list was read. It is filled in place, so a page can show it after a refusal."""
 
     choices: Mapping[str, str] = field(default_factory=dict)
-    """The user's own, by the keys of the decisions."""
+    """The user's overrides, by decision key."""
     decisions: dict[str, Decision] = field(default_factory=dict)
 
     @property
@@ -56,7 +57,7 @@ class Reading:
 
 
 class AmbiguousList(Refusal):
-    """The list can be read in more than one way."""
+    """The list can be read in more than one way, so the user has to answer some questions."""
 
     def __init__(self, questions: list[Decision]) -> None:
         super().__init__("unclear", " ".join(decision.question for decision in questions))

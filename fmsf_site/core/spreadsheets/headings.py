@@ -1,4 +1,4 @@
-"""Which row of a list holds its headings, if any does."""
+"""Find the row of a list that holds its headings, if any does."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -7,24 +7,24 @@ from fmsf_site.core.spreadsheets.tables import FILLER_WORDS, Row, Shape, shape_o
 from fmsf_site.core.text import folded
 
 MAX_HEADING_ROW = 20
-"""The headings are looked for in so many rows."""
+"""Headings are looked for in this many filled rows."""
 
 
 class HeadingRow(NamedTuple):
     place: int | None
-    """Among the rows, or None for a list without headings."""
+    """The row's index, or None for a list without headings."""
     is_sure: bool
 
 
 def find_headings(rows: list[Row], known: Collection[str], named: Collection[str]) -> HeadingRow:
-    """Find them by their `known` words, or by how they differ from the cells below them.
+    """Find the headings by their `known` words, or by how they differ from the cells below.
 
     `named` are headings that the user has typed.
     """
     top, typed = rows[:MAX_HEADING_ROW], set(map(folded, named))
 
-    def plain(place: int) -> int:
-        """Count the cells that are headings and nothing else. "Player" may also be a row's role."""
+    def count_headings(place: int) -> int:
+        """Count heading cells, except those repeated below: "Player" may be a value too."""
         row, below = top[place], rows[place + 1 : place + 4]
         return sum(
             (is_heading(cell, known) or folded(cell) in typed)
@@ -33,11 +33,11 @@ def find_headings(rows: list[Row], known: Collection[str], named: Collection[str
             if cell
         )
 
-    counts = {p: plain(p) for p, row in enumerate(top) if Shape.EMAIL not in _shapes(row)}
+    counts = {p: count_headings(p) for p, row in enumerate(top) if Shape.EMAIL not in _shapes(row)}
     candidates = [place for place, count in counts.items() if count]
     candidates = [place for place in candidates if _is_all_text(top[place])] or candidates
     if candidates:
-        # Of two, the wider, since a title may read like a heading.
+        # Prefer the widest row, since a title may read like a heading.
         place = max(candidates, key=lambda place: (len(top[place].cells), counts[place]))
         width = len(top[place].cells)
         alike = sum(len(row.cells) >= width for row in top[:place])
@@ -59,7 +59,7 @@ def find_headings(rows: list[Row], known: Collection[str], named: Collection[str
 
 
 def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bool:
-    """Whether the row under the headings is more of them, as survey services write."""
+    """Return whether this is a second row of headings, as survey services write."""
     if not below or not _is_all_text(row):
         return False
     cells = list(filter(None, row.cells))
@@ -84,7 +84,7 @@ def _is_all_text(row: Row) -> bool:
 
 
 def _count_contrasts(row: Row, below: list[Row]) -> int:
-    """Count the columns in which this row has words, over numbers, dates or addresses alone."""
+    """Count the columns where this row has text, and most cells below it do not."""
     count = 0
     for place, cell in enumerate(row.cells):
         under = [

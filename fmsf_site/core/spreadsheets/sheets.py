@@ -1,4 +1,4 @@
-"""Lists as people keep them: CSV in any common encoding and dialect, or a workbook."""
+"""Read a CSV file or a workbook into a `Table`, and write CSV."""
 
 import io
 import re
@@ -25,7 +25,7 @@ _BYTES_PER_ROW = 200
 _RULED_LINE = re.compile(r"(?:[-=:_ ]{3,})?")
 _FOOTER = re.compile(
     r"(?:grand |sub ?)?totals?(?: \w+)?:?(?: ?\d+(?: \w+)?)?|\d+ (?:rows|records|results)"
-    r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| at| from|:) ?.*"
+    r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| index| from|:) ?.*"
     r"|end of (?:report|list|file)|page \d+(?: of \d+)?",
     re.IGNORECASE,
 )
@@ -33,7 +33,7 @@ _TOO_WIDE = "It has more cells than there are headings. Put quotes around text w
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """With a byte-order mark, for Excel, and with no cell that it would take for a formula."""
+    """Return CSV that is safe for Excel: with a byte-order mark, and with formulas escaped."""
     text = io.StringIO()
     defused.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
@@ -47,52 +47,52 @@ def read_sheet(
     reading: Reading | None = None,
     fits: Callable[[Table], bool] = lambda table: True,
 ) -> Table:
-    """Return a file's table. `fits` says which sheets of a workbook may be the list that is wanted.
+    """Return a file's table. `fits` tells which sheets of a workbook may hold the list.
 
-    Raises Unclear if the user has to say which sheet it is, or where its headings are.
+    Raises AmbiguousList if the user has to choose the sheet, or the row of headings.
     """
     reading = reading or Reading()
-    most_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, max_rows * _BYTES_PER_ROW))
-    if len(data) > most_bytes:
-        raise invalid(f"That file is larger than {most_bytes // 2**20} MB.")
-    enough, width = max_rows + 2 * MAX_HEADING_ROW, None
+    max_bytes = min(settings.FMSF_MAX_SHEET_BYTES, max(2**20, max_rows * _BYTES_PER_ROW))
+    if len(data) > max_bytes:
+        raise invalid(f"That file is larger than {max_bytes // 2**20} MB.")
+    row_limit, width = max_rows + 2 * MAX_HEADING_ROW, None
     if workbooks.is_workbook(data):
         sheets = {
-            name: _filled_rows(it, enough)
-            for name, it in _read_workbook(data, enough, most_bytes).items()
+            name: _filled_rows(it, row_limit)
+            for name, it in _read_workbook(data, row_limit, max_bytes).items()
         }
         rows = _choose_sheet(sheets, heading_words, reading, fits)
     elif "sheet" in reading.choices:
         raise invalid("That file is no workbook, so it has no sheets to choose from.")
     else:
         text = csv_files.decode(data, reading)
-        rows = _filled_rows(csv_files.read_records(text), enough)
+        rows = _filled_rows(csv_files.read_records(text), row_limit)
         width = _width_counter(text)
     table = _build_table(rows, heading_words, reading, width)
     reading.stop_for_questions()
     if not table.rows and not table.problems:
         raise invalid("That file has no rows to import.")
-    if len(rows) == enough or len(table.rows) + len(table.problems) > max_rows:
+    if len(rows) == row_limit or len(table.rows) + len(table.problems) > max_rows:
         raise invalid(f"That file has more than {max_rows:,} rows.")
-    if len(table.rows) * len(table.filled) > most_bytes:  # No CSV of that size has so many.
+    if len(table.rows) * len(table.filled) > max_bytes:  # More cells than fit a CSV of that size.
         raise invalid("That list has too many columns for its length. Leave some out.")
     return table
 
 
 def _width_counter(text: str) -> Callable[[Row], int]:
-    """Count a row's cells as they were written, with the empty ones at its end."""
+    """Return a function that counts a row's cells as written, with trailing empty ones."""
     return lambda row: next(len(it) for n, it in csv_files.read_records(text) if n == row.number)
 
 
-def _read_workbook(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
+def _read_workbook(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record]]:
     seconds = settings.FMSF_UNPACKING_TIME
-    if most_bytes > 2**20:
+    if max_bytes > 2**20:
         seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
-        workbooks.check_declared_size(data, most_bytes)
-        return confined(workbooks.first_rows, data, count, most_bytes, seconds=seconds)
+        workbooks.check_declared_size(data, max_bytes)
+        return confined(workbooks.first_rows, data, count, max_bytes, seconds=seconds)
     except (TooMuch, Damaged) as error:
-        if isinstance(error, TooMuch) or "Cell limit exceeded" in str(error):  # calamine's own.
+        if isinstance(error, TooMuch) or "Cell limit exceeded" in str(error):  # From calamine.
             raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
         raise csv_files.unreadable_file() from error
 
@@ -125,7 +125,7 @@ def _choose_sheet(
 
 
 def _filled_rows(records: Iterable[Record], count: int) -> list[Row]:
-    """Return the first `count` that are not blank, nor a line ruled under the headings."""
+    """Return the first `count` rows, skipping blank ones and ruled lines such as "-----"."""
     rows = (
         _build_row(number, cells) for number, cells in records if any(cell != "" for cell in cells)
     )
@@ -140,14 +140,16 @@ def _build_row(number: int, cells: Sequence[object]) -> Row:
         texts.pop()
     if len(texts) > MAX_COLUMNS:
         raise invalid(f"Row {number} has more than {MAX_COLUMNS:,} columns.")
-    return Row(number, texts, {at for at, cell in enumerate(cells) if not isinstance(cell, str)})
+    return Row(
+        number, texts, {index for index, cell in enumerate(cells) if not isinstance(cell, str)}
+    )
 
 
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():  # A workbook has no other kind of number.
         return str(int(cell))
     text = str(cell).strip(BLANKS)
-    if text[:1] == "'" and text[1:2] in tuple("@+-=|%"):  # As write_csv guards a formula.
+    if text[:1] == "'" and text[1:2] in tuple("@+-=|%"):  # Undo write_csv's formula escape.
         return text[1:].replace("\\|", "|")
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
@@ -158,13 +160,16 @@ def _build_table(
     reading: Reading,
     width: Callable[[Row], int] | None = None,
 ) -> Table:
-    """With `width`, a row wider than the headings is a problem: a comma has split a cell."""
+    """Split rows into titles, headings and data.
+
+    With `width`, a row that is wider than the headings is a problem: a comma has split a cell.
+    """
     table = Table([], [], [], [], [])
     heading: list[str] = []
-    repeated, room = None, MAX_COLUMNS
+    repeated, max_width = None, MAX_COLUMNS
     if rows and (place := _choose_headings(rows, heading_words, reading)) is not None:
         left_out, heading = rows[:place], rows[place].cells
-        repeated, room = heading, width(rows[place]) if width else room
+        repeated, max_width = heading, width(rows[place]) if width else max_width
         if left_out:
             table.titles.extend(left_out)
             table.warnings.append(f"Left out, as titles above the headings: {_quoted(left_out)}.")
@@ -179,16 +184,17 @@ def _build_table(
 
     cells = defaultdict[int, list[str]](list)
     for row in rows:
-        if len(row.cells) > room:
+        if len(row.cells) > max_width:
             table.problems.append(RowProblem(row.number, str(row), _TOO_WIDE))
         elif row.cells != repeated:  # Pasting two lists together repeats the heading.
             table.rows.append(row)
-            for at, cell in enumerate(row.cells):
+            for index, cell in enumerate(row.cells):
                 if cell:
-                    cells[at].append(cell)
-    headings = {at: text for at, text in enumerate(heading) if text}
+                    cells[index].append(cell)
+    headings = {index: text for index, text in enumerate(heading) if text}
     table.columns.extend(
-        Column(at, headings.get(at, ""), cells[at]) for at in sorted({*cells, *headings})
+        Column(index, headings.get(index, ""), cells[index])
+        for index in sorted({*cells, *headings})
     )
     return table
 
@@ -196,8 +202,10 @@ def _build_table(
 def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) -> int | None:
     chosen = [reading.choices.get(key, "") for key in ("name", "email", "count")]
     place, is_sure = find_headings(rows, words, {*chosen, *"+".join(chosen).split("+")} - {"none"})
-    places = {str(row.number): at for at, row in enumerate(rows[:MAX_HEADING_ROW])}
-    options = {number: f"Row {number}: {_preview_of(rows[at])}" for number, at in places.items()}
+    places = {str(row.number): index for index, row in enumerate(rows[:MAX_HEADING_ROW])}
+    options = {
+        number: f"Row {number}: {_preview_of(rows[index])}" for number, index in places.items()
+    }
     options = {"none": "The list has no headings"} | options
     taken = None if not is_sure else "none" if place is None else str(rows[place].number)
     taken = reading.choices.get("headings", taken)
@@ -208,14 +216,14 @@ def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) 
 
 
 def _merge_headings(upper: list[str], lower: list[str]) -> list[str]:
-    """Join two rows of headings. One in the upper row may stand over several in the lower."""
-    merged, over = [], ""
+    """Join two rows of headings. An upper one may span several lower ones."""
+    merged, spanning = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
-        over = top or over
+        spanning = top or spanning
         if bottom.startswith("{") or folded(bottom) in ("", "response", "open-ended response"):
             merged.append(top)
         else:
-            merged.append(f"{over} {bottom}".strip())
+            merged.append(f"{spanning} {bottom}".strip())
     return merged
 
 

@@ -1,4 +1,4 @@
-"""What one cell says as a status or a reply: "Paid", "refunded", "Sorry, can't make it"."""
+"""Classify one cell as a status or a reply: "Paid", "refunded", "Sorry, can't make it"."""
 
 import re
 from enum import Enum, auto
@@ -8,7 +8,7 @@ from fmsf_site.core.spreadsheets.tables import Shape, shape_of, words_of
 
 
 class Meaning(Enum):
-    """Whether a row counts. What a plain yes or no means depends on the heading."""
+    """Whether a row counts (IN) or not (OUT). What YES and NO mean depends on the heading."""
 
     YES = auto()
     NO = auto()
@@ -40,9 +40,9 @@ _MEANINGS = {
         r"|(?:no|not|not yet|awaiting) (?:respon|repl|answer)\w*)\b"
     ),
     Meaning.OUT: (
-        rf"(?<!not )\b(?:{_CANCELLED}|cancel+(?:ation)?|refund|declines?|regrets?|failure|transferred"
-        r"|ended|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed|dropped|spam"
-        r"|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
+        rf"(?<!not )\b(?:{_CANCELLED}|cancel+(?:ation)?|refund|declines?|regrets?|failure"
+        r"|transferred|ended|abandoned|reversed|returned|disabled|deactivated|inactive|invalid|removed"
+        r"|dropped|spam|trash|not (?:approved|accepted|valid|active|registered)|absent)\b"
     ),
     Meaning.IN: (
         r"^not (?:checked in|scanned|arrived|refunded|cancel+ed|used|redeemed)$|^(?!.*\bnot?\b).*\b"
@@ -57,7 +57,7 @@ _MEANINGS = {
 
 
 def is_status(cell: str) -> bool:
-    """Whether a cell is a status or a reply, and nothing besides."""
+    """Return whether a cell is a status or a reply, and nothing else."""
     text = " ".join(words_of(cell))
     plain = (
         r"yes|no|maybe|true|false|paid|unpaid|pending|going|attending|approved|confirmed|accepted"
@@ -74,15 +74,16 @@ def _meaning_of_start(cell: str) -> Meaning:
     text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
         cell[:1], ""
     )
-    found = (says for says, pattern in _MEANINGS.items() if re.search(pattern, text))
-    says = next(found, Meaning.UNKNOWN)
-    is_hedged = says in (Meaning.YES, Meaning.IN) and re.search(
+    found = (meaning for meaning, pattern in _MEANINGS.items() if re.search(pattern, text))
+    meaning = next(found, Meaning.UNKNOWN)
+    is_hedged = meaning in (Meaning.YES, Meaning.IN) and re.search(
         r"\b(?:but|only|just|if|unless)\b", text
     )
-    return Meaning.UNKNOWN if is_hedged else says
+    return Meaning.UNKNOWN if is_hedged else meaning
 
 
 def is_cancellation(cell: str) -> bool:
+    """Return whether the whole cell cancels its row, as "Sorry, I can't come" does."""
     return bool(
         re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_CANCELLED}|{_REFUND})", " ".join(words_of(cell)))
     )
@@ -94,12 +95,13 @@ def mentions_cancellation(cell: str) -> bool:
 
 
 def is_refund(cell: str) -> bool:
-    """Whether it marks a till's row that takes back the payment in another."""
+    """Return whether a cell marks a refund of another row's payment."""
     is_negative = re.match(r"[$€£]?-[$€£]?[0.,]*[1-9]", cell)
     return bool(is_negative or re.fullmatch(_REFUND, " ".join(words_of(cell))))
 
 
 def is_cancellation_word(cell: str) -> bool:
+    """Return whether a cell is just one word such as "cancelled" or "void"."""
     return bool(
         re.fullmatch("cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell, re.IGNORECASE)
     )

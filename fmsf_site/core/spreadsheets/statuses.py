@@ -1,4 +1,4 @@
-"""The rows of a list that its statuses or replies rule out: refunded, declined, void and so on."""
+"""Skip the rows that a list marks as refunded, declined, void and so on."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -38,7 +38,7 @@ from fmsf_site.core.text import folded
 
 MAX_STATUS_QUESTIONS = 20
 STATUS_KEY_PREFIX = "marked:"
-"""Begins the key of a decision about one status, which is "add" or "skip"."""
+"""Starts the key of a decision about one status, whose value is "add" or "skip"."""
 
 _ROLE = ColumnRole(
     "status",
@@ -68,6 +68,7 @@ _NEGATIVE_QUALIFIERS = FILLER_WORDS | vocabulary(
 _AMOUNT_WORDS = vocabulary("total amount gross net sales collected paid")
 _NULL_CELLS = vocabulary("none n/a na - null nil")
 _NO_STATUS = (Meaning.YES, Meaning.NO, Meaning.UNKNOWN)
+_SELF_EXPLAINING = (Meaning.OUT, Meaning.UNLIKELY, Meaning.LIKELY)
 _DENIALS = (["no"], ["not"])
 _NOTE_WORDS = vocabulary(
     "note notes comment comments remarks message description name title item product ticket type "
@@ -77,7 +78,7 @@ _ANY_VALUE = "something"
 
 
 class _ColumnType(Enum):
-    """How a column is read."""
+    """How a column's cells are interpreted."""
 
     STATUSES = auto()
     REPLIES = auto()
@@ -85,22 +86,22 @@ class _ColumnType(Enum):
     NEGATIVE = auto()
     """Headed like "Refunded", so that anything but a no rules the row out."""
     NOTES = auto()
-    """Where "cancelled" may be about anything."""
-    ASIDE = auto()
-    """A declined newsletter is nothing to us, but a cancelled check-in may be."""
+    """Free text, where "cancelled" may be about anything."""
+    OTHER_TOPIC = auto()
+    """A declined newsletter is irrelevant, but a cancelled check-in may matter."""
     AMOUNTS = auto()
-    KINDS = auto()
-    """Chosen by the user, who has to say what each cell means."""
+    CATEGORIES = auto()
+    """Chosen by the user, who has to say what each value means."""
     MARKS = auto()
-    """The same, with so many different cells that only an empty one or a nought stands out."""
+    """Chosen by the user, with so many values that only blanks and zeros are told apart."""
 
 
 class StatusFilter:
-    """Read a table's columns of statuses, and record in `reading` what has to be asked.
+    """Finds a table's status columns, and records any questions about them in `reading`.
 
-    `taken` are the columns that mean something else. `ended` are more words that rule a row out,
-    and `negative` more headings under which anything but a no does. `details` are headings
-    that only describe a card or a code. `replies` is for lists of people.
+    `taken` are columns that have another role. `ended` are extra words that rule a row out, and
+    `negative` extra headings under which anything but a no does. `details` are headings that only
+    describe a card or a code. Set `replies` for lists of people.
     """
 
     def __init__(
@@ -116,54 +117,59 @@ class StatusFilter:
     ) -> None:
         self._table, self._reading, self._ended = table, reading, frozenset(ended)
         self._details = details
-        self._said: dict[tuple[Column, str], Meaning] = {}  # Most cells are said many times over.
+        self._meanings: dict[tuple[Column, str], Meaning] = {}  # A cache, since most cells repeat.
         self._is_added: dict[str, bool] = {}
         self.warnings: list[str] = []
-        self._free = [column for column in table.filled if column not in taken]
+        self._candidates = [column for column in table.filled if column not in taken]
         negative = _NEGATIVE_WORDS.union(negative)
-        self._ways = {
-            column: way for column in self._free if (way := self._way(column, negative, replies))
+        self._types = {
+            column: kind
+            for column in self._candidates
+            if (kind := self._column_type(column, negative, replies))
         }
-        if any(map(_has_yes_replies, self._ways)):
+        if any(map(_has_yes_replies, self._types)):
             # Beside the real replies, "Attendance" may say who is required.
-            self._ways = {
-                it: way for it, way in self._ways.items() if not _is_reply(it) or _has_answers(it)
+            self._types = {
+                it: kind
+                for it, kind in self._types.items()
+                if not _is_reply(it) or _has_answers(it)
             }
-        self.columns = found = list(self._ways)
-        doubtful = [] if "status" in reading.choices else self._doubtful(replies)
+        self.columns = found = list(self._types)
+        doubtful = [] if "status" in reading.choices else self._doubtful_columns(replies)
         self.columns = choose_columns(table, reading, _ROLE, found)
-        self._ways = {it: self._ways.get(it) or _type_of_chosen(it) for it in self.columns}
+        self._types = {it: self._types.get(it) or _type_of_chosen(it) for it in self.columns}
         if doubtful:
             sure = [column for column in found if column not in doubtful]
             offers = {f"Yes: {column.with_examples}": [*sure, column] for column in doubtful}
             offers |= {"Yes: each of them": sure + doubtful} if doubtful[1:] else {}
             ask_with_options(reading, _ROLE, offers | {"No": sure})
         else:
-            self._settle_unclear()
+            self._decide_unclear_statuses()
 
-    def against(self, row: Row) -> str | None:
-        """Return what rules the row out, to follow "is marked", or None if it counts."""
-        for column, cell, says in self._verdicts(row):
-            if says is Meaning.OUT or not self._is_added.get(self._key(column, cell, says), True):
-                is_plain = cell and meaning_of(cell) in (
-                    Meaning.OUT,
-                    Meaning.UNLIKELY,
-                    Meaning.LIKELY,
-                )
+    def skip_reason(self, row: Row) -> str | None:
+        """Return why the row is skipped, to follow "is marked", or None if it counts."""
+        for column, cell, meaning in self._cell_meanings(row):
+            key = self._key(column, cell, meaning)
+            if meaning is Meaning.OUT or not self._is_added.get(key, True):
+                is_plain = cell and meaning_of(cell) in _SELF_EXPLAINING
                 return _quoted(cell) if is_plain else f'{_quoted(cell)} under "{column}"'
         return None
 
-    def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
-        """Point out what the rows that are added say in columns that were not understood."""
-        unread = [it for it in self._free if self._ways.get(it) in (None, _ColumnType.NOTES)]
-        unread = [it for it in unread if it.words.isdisjoint(self._details)]
-        return list(unused_columns.warnings_for(unread, rows, named_by))
+    against = skip_reason
 
-    def _way(self, column: Column, negative: frozenset[str], replies: bool) -> _ColumnType | None:
+    def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
+        """Return warnings about what the added rows say in columns that were not understood."""
+        unused = [it for it in self._candidates if self._types.get(it) in (None, _ColumnType.NOTES)]
+        unused = [it for it in unused if it.words.isdisjoint(self._details)]
+        return list(unused_columns.warnings_for(unused, rows, named_by))
+
+    def _column_type(
+        self, column: Column, negative: frozenset[str], replies: bool
+    ) -> _ColumnType | None:
         if _is_negative(column, negative):
             return _ColumnType.NEGATIVE
         if column.words & OTHER_TOPIC_WORDS and "rsvp" not in column.words:
-            return _ColumnType.ASIDE if any(map(is_cancellation_word, column.cells)) else None
+            return _ColumnType.OTHER_TOPIC if any(map(is_cancellation_word, column.cells)) else None
         if replies and _has_yes_replies(column):
             return _ColumnType.REPLIES
         if _has_status_heading(column) or _is_mostly_statuses(column):
@@ -172,49 +178,49 @@ class StatusFilter:
             return _ColumnType.NOTES
         return _ColumnType.AMOUNTS if replies and _has_refunds(column) else None
 
-    def _verdicts(self, row: Row) -> Iterator[tuple[Column, str, Meaning]]:
+    def _cell_meanings(self, row: Row) -> Iterator[tuple[Column, str, Meaning]]:
         is_partial = any(row.at(it)[:7].lower() == "partial" for it in self.columns)
-        for column, way in self._ways.items():
+        for column, kind in self._types.items():
             cell = row.at(column)
             if not cell:
-                if way in (_ColumnType.REPLIES, _ColumnType.KINDS, _ColumnType.MARKS):
+                if kind in (_ColumnType.REPLIES, _ColumnType.CATEGORIES, _ColumnType.MARKS):
                     yield column, cell, Meaning.UNKNOWN
-            elif way is _ColumnType.MARKS:
+            elif kind is _ColumnType.MARKS:
                 yield column, "0" if is_zero(cell) else _ANY_VALUE, Meaning.UNKNOWN
-            elif not (is_partial and way is _ColumnType.NEGATIVE and shape_of(cell) != Shape.TEXT):
-                if (column, cell) not in self._said:
-                    self._said[column, cell] = self._verdict(column, way, cell)
-                yield column, cell, self._said[column, cell]
+            elif not (is_partial and kind is _ColumnType.NEGATIVE and shape_of(cell) != Shape.TEXT):
+                if (column, cell) not in self._meanings:
+                    self._meanings[column, cell] = self._cell_meaning(column, kind, cell)
+                yield column, cell, self._meanings[column, cell]
 
-    def _verdict(self, column: Column, way: _ColumnType, cell: str) -> Meaning:
-        if status_key(cell) in self._reading.choices:  # The user has the last word.
+    def _cell_meaning(self, column: Column, kind: _ColumnType, cell: str) -> Meaning:
+        if status_key(cell) in self._reading.choices:  # The user's choice overrides the meaning.
             return Meaning.UNKNOWN
-        says = Meaning.OUT if folded(cell) in self._ended else meaning_of(cell)
-        match way:
-            case _ColumnType.KINDS:
+        meaning = Meaning.OUT if folded(cell) in self._ended else meaning_of(cell)
+        match kind:
+            case _ColumnType.CATEGORIES:
                 return Meaning.OUT if is_cancellation(cell) else Meaning.UNKNOWN
             case _ColumnType.AMOUNTS:
                 return Meaning.OUT if is_refund(cell) else Meaning.IN
-            case _ColumnType.ASIDE:
+            case _ColumnType.OTHER_TOPIC:
                 return Meaning.UNKNOWN if is_cancellation_word(cell) else Meaning.IN
             case _ColumnType.NEGATIVE:
-                if says is Meaning.LIKELY:
-                    return says
+                if meaning is Meaning.LIKELY:
+                    return meaning
                 is_nil = (
                     folded(cell) in _NULL_CELLS or is_zero(cell) or words_of(cell)[:1] in _DENIALS
                 )
-                is_fine = says is Meaning.IN and not column.words & {"refund", "cancellation"}
-                return Meaning.IN if is_nil or is_fine or says is Meaning.NO else Meaning.OUT
+                is_fine = meaning is Meaning.IN and not column.words & {"refund", "cancellation"}
+                return Meaning.IN if is_nil or is_fine or meaning is Meaning.NO else Meaning.OUT
             case _ColumnType.NOTES:
                 if is_cancellation(cell) or folded(cell) in self._ended:
                     return Meaning.OUT
                 return Meaning.UNKNOWN if mentions_cancellation(cell) else Meaning.IN
         if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS_WORDS:
             return Meaning.OUT if is_zero(cell) else Meaning.IN
-        return {Meaning.YES: Meaning.IN, Meaning.NO: Meaning.OUT}.get(says, says)
+        return {Meaning.YES: Meaning.IN, Meaning.NO: Meaning.OUT}.get(meaning, meaning)
 
-    def _doubtful(self, replies: bool) -> list[Column]:
-        """Return the columns that may, or may not, rule out a row that would otherwise count."""
+    def _doubtful_columns(self, replies: bool) -> list[Column]:
+        """Return the columns to ask about, as they might rule out a row that otherwise counts."""
         asked = [column for column in self.columns if replies and _is_reply(column)]
         refusals = {
             tuple(
@@ -222,40 +228,40 @@ class StatusFilter:
             )
             for column in asked
         }
-        if len(refusals) > 1:  # Saturday and Sunday, say.
+        if len(refusals) > 1:  # The columns disagree, as for Saturday and Sunday.
             return asked
-        rows = [row for row in self._table.rows if not self.against(row)]
-        unread = [column for column in self._free if column not in self._ways]
+        rows = [row for row in self._table.rows if not self.skip_reason(row)]
+        unused = [column for column in self._candidates if column not in self._types]
         if not replies:
             return [
-                it for it in unread if unused_columns.may_exclude_items(it, rows, self._details)
+                it for it in unused if unused_columns.may_exclude_items(it, rows, self._details)
             ]
         has_statuses = bool(
-            {_ColumnType.STATUSES, _ColumnType.REPLIES}.intersection(self._ways.values())
+            {_ColumnType.STATUSES, _ColumnType.REPLIES}.intersection(self._types.values())
         )
         return [
             column
-            for column in unread
+            for column in unused
             if unused_columns.may_exclude_people(column, rows, has_statuses=has_statuses)
         ]
 
-    def _settle_unclear(self) -> None:
-        """Decide once for each status that is neither plainly good nor plainly bad."""
+    def _decide_unclear_statuses(self) -> None:
+        """Record one decision for each status that is neither clearly good nor clearly bad."""
         unclear: dict[str, tuple[Column, str, Meaning]] = {}
         for row in self._table.rows:
-            verdicts = list(self._verdicts(row))
-            if all(says is not Meaning.OUT for _, _, says in verdicts):
-                for column, cell, says in verdicts:
-                    if key := self._key(column, cell, says):
-                        unclear.setdefault(key, (column, cell, says))
+            cells = list(self._cell_meanings(row))
+            if all(meaning is not Meaning.OUT for _, _, meaning in cells):
+                for column, cell, meaning in cells:
+                    if key := self._key(column, cell, meaning):
+                        unclear.setdefault(key, (column, cell, meaning))
         if len(unclear) > MAX_STATUS_QUESTIONS:
             if "status" in self._reading.choices:
                 raise invalid("That column has too many different cells to be one of statuses.")
             self._reading.decisions["status"].taken = None
             return
-        for key, (column, cell, says) in unclear.items():
+        for key, (column, cell, meaning) in unclear.items():
             is_shared = column.cells.count(cell) == len(self._table.rows)
-            guess = {Meaning.LIKELY: "add", Meaning.UNLIKELY: "skip"}.get(says)
+            guess = {Meaning.LIKELY: "add", Meaning.UNLIKELY: "skip"}.get(meaning)
             marked = f"marked {_quoted(cell)}" if cell and cell != _ANY_VALUE else ""
             rows = f'Rows {marked or "with " + (cell or "nothing")} under "{column}"'
             guess = guess or ("add" if is_shared else None)
@@ -263,19 +269,20 @@ class StatusFilter:
             if guess and self._is_added[key]:
                 self.warnings.append(f"{rows} are added.")
 
-    def _key(self, column: Column, cell: str, says: Meaning) -> str:
-        if says not in (Meaning.LIKELY, Meaning.UNLIKELY, Meaning.UNKNOWN):
+    def _key(self, column: Column, cell: str, meaning: Meaning) -> str:
+        if meaning not in (Meaning.LIKELY, Meaning.UNLIKELY, Meaning.UNKNOWN):
             return ""
         # "Yes" may mean one thing here, and another in the next column.
         is_local = (
-            self._ways[column] in (_ColumnType.KINDS, _ColumnType.MARKS) and len(self.columns) > 1
+            self._types[column] in (_ColumnType.CATEGORIES, _ColumnType.MARKS)
+            and len(self.columns) > 1
         )
         status = folded(cell)[:80] or "blank"
         return f"{status} in {column.key}" if is_local else status
 
 
 def decide_status(reading: Reading, status: str, rows: str, guess: str | None = None) -> bool:
-    """Return whether some rows are added. With no choice and no `guess`, record a question."""
+    """Return whether rows with a status are added. With no choice or `guess`, record a question."""
     key, options = status_key(status), {"add": "Add", "skip": "Skip"}
     taken = reading.choices.get(key, guess)
     question = f"Should {rows[0].lower()}{rows[1:]} be added?"
@@ -292,11 +299,11 @@ def _quoted(cell: str) -> str:
 
 
 def _type_of_chosen(column: Column) -> _ColumnType:
-    return _ColumnType.KINDS if len(set(column.cells)) <= MAX_CATEGORIES else _ColumnType.MARKS
+    return _ColumnType.CATEGORIES if len(set(column.cells)) <= MAX_CATEGORIES else _ColumnType.MARKS
 
 
 def _is_mostly_statuses(column: Column) -> bool:
-    """Whether its cells are statuses, whatever its heading says."""
+    """Return whether its cells are statuses, whatever its heading says."""
     known = [
         cell
         for cell in column.sample
@@ -311,14 +318,14 @@ def _has_refunds(column: Column) -> bool:
 
 
 def _is_negative(column: Column, words: frozenset[str] = _NEGATIVE_WORDS) -> bool:
-    """Whether it is headed like "Refunded", so that anything but a no rules the row out."""
+    """Return whether it is headed like "Refunded", so that anything but a no rules a row out."""
     if column.words & _REPLY_WORDS and column.words & {"not", "cannot", "cant", "unable"}:
         return len(column.words) <= 3
     return bool(column.words & words) and column.words <= words | _NEGATIVE_QUALIFIERS
 
 
 def _is_reply(column: Column) -> bool:
-    """Whether its heading asks if somebody is coming."""
+    """Return whether its heading asks if somebody is coming."""
     if _is_negative(column) or column.share(Shape.DATE, Shape.EMAIL) >= 0.5:
         return False
     if _INVITATION.search(" ".join(words_of(column.heading))):
@@ -330,7 +337,7 @@ def _is_reply(column: Column) -> bool:
 
 
 def _has_status_heading(column: Column) -> bool:
-    """Whether its heading says that it holds statuses or replies. "State" may be Ohio."""
+    """Return whether its heading promises statuses or replies. "State" may hold Ohio."""
     if column.words & _STATUS_WORDS and column.share(Shape.DATE) < 0.5:
         is_known = any(meaning_of(cell) not in _NO_STATUS and cell[2:] for cell in column.sample)
         return is_known or "state" not in column.words
@@ -342,7 +349,7 @@ def _has_answers(column: Column) -> bool:
 
 
 def _has_yes_replies(column: Column) -> bool:
-    """Whether some have said yes in it, so that an empty cell may mean no."""
+    """Return whether some have replied yes in it, so that an empty cell may mean no."""
     return _is_reply(column) and any(
         meaning_of(c) in (Meaning.YES, Meaning.IN) for c in column.sample
     )

@@ -1,4 +1,4 @@
-"""A list's rows and columns, and what their cells look like."""
+"""A list as a table of rows and columns, and the choice of a column for each purpose."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ FILLER_WORDS = vocabulary(
 
 
 class Shape(Enum):
-    """What a cell looks like. It has the first shape that fits."""
+    """What a cell looks like. The first pattern that matches wins."""
 
     EMAIL = r"(?:mailto:)?<?[^\s@]+@[^\s@.]+\.[^\s@]+"
     NUMBER = r"[-+]?\d+(?:[.,]\d+)?|[x\u00d7] ?\d{1,3}|\d{1,3} ?[x\u00d7]"
@@ -61,12 +61,13 @@ class Row(NamedTuple):
     number: int
     cells: list[str]
     not_text: set[int]
-    """The places at which a workbook holds a number or a date."""
+    """The indexes of the cells that a workbook stores as numbers or dates."""
 
     def at(self, column: "Column") -> str:
         return self.cells[column.place] if column.place < len(self.cells) else ""
 
     def first_of(self, columns: Iterable["Column"]) -> str:
+        """Return the first filled cell among these columns, or ""."""
         return next(filter(None, map(self.at, columns)), "")
 
     def __str__(self) -> str:
@@ -85,13 +86,14 @@ class RowProblem(NamedTuple):
 @dataclass(eq=False)
 class Column:
     place: int
+    """The column's index in each row."""
     heading: str
     cells: list[str]
-    """Those that are filled."""
+    """The cells that are not empty."""
 
     @cached_property
     def key(self) -> str:
-        """Its name in a spreadsheet, such as "column C"."""
+        """The column's name in a spreadsheet, such as "column C"."""
         letters, rest = "", self.place + 1
         while rest:
             rest, letter = divmod(rest - 1, 26)
@@ -100,7 +102,7 @@ class Column:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Its heading's, less any remark in brackets. "Name (First)" has no remark."""
+        """The heading's words, without remarks in brackets. "(First)" and the like are kept."""
         remark = (
             r"\((?!(?:first|last|given|family|middle|prefix|suffix|billing|shipping)\b)[^()]*\)"
         )
@@ -116,7 +118,7 @@ class Column:
         return Counter(map(shape_of, self.sample))
 
     def share(self, *shapes: Shape) -> float:
-        """How much of what is filled has one of these shapes, from 0 to 1."""
+        """Return the fraction of filled cells that have one of these shapes."""
         return sum(self._shapes[shape] for shape in shapes) / (self._shapes.total() or 1)
 
     @property
@@ -135,7 +137,7 @@ class Column:
 class Table(NamedTuple):
     columns: list[Column]
     rows: list[Row]
-    """Those under the headings, less blank ones."""
+    """The rows under the headings, without blank ones."""
     problems: list[RowProblem]
     warnings: list[str]
     titles: list[Row]
@@ -151,13 +153,13 @@ class Table(NamedTuple):
 
 
 class ColumnRole(NamedTuple):
-    """What an import wants a column for."""
+    """A purpose for which an import needs a column, such as names or counts."""
 
     key: str
     label: str
     question: str
     without: str = ""
-    """What to call having no such column, where that is allowed."""
+    """The label for choosing no column, if that is allowed."""
 
 
 def choose_columns(
@@ -185,7 +187,7 @@ def choose_columns(
 def ask_with_options(
     reading: Reading, role: ColumnRole, offers: Mapping[str, Sequence[Column]]
 ) -> None:
-    """Ask about a role with just these choices, by their labels."""
+    """Record a question about a role, with only these choices, keyed by label."""
     options = {_option_value(columns): label for label, columns in offers.items()}
     reading.record(Decision(role.key, role.label, role.question, options, None))
 

@@ -1,6 +1,6 @@
-"""The columns that an import has no use for, and whether one of them could change its answer.
+"""Decide whether a column that an import does not use might rule some rows out.
 
-The words here are evidence that a column is harmless, so one that is missing costs a question.
+Most word lists here mark a column as harmless, so a missing word only costs a question.
 """
 
 import re
@@ -18,7 +18,7 @@ from fmsf_site.core.spreadsheets.tables import (
 from fmsf_site.core.text import folded
 
 MAX_CATEGORIES = 12
-"""A column with more different cells than this does not sort its rows into kinds."""
+"""A column with more distinct values than this does not sort rows into categories."""
 MAX_NOTES = 30
 
 OTHER_TOPIC_WORDS = vocabulary(
@@ -60,32 +60,32 @@ _COUNT_WORDS = vocabulary("quantity qty tickets places seats")
 
 
 def may_exclude_people(column: Column, rows: list[Row], *, has_statuses: bool) -> bool:
-    """Whether it sets some rows apart, in a way that may mean that they are not entering."""
-    kinds = _distinct_values(column, rows)
-    if len(kinds) < 2 or column.words & (OTHER_TOPIC_WORDS | _NOTE_WORDS):
+    """Return whether the column sets some people apart as possibly not entering."""
+    values = _distinct_values(column, rows)
+    if len(values) < 2 or column.words & (OTHER_TOPIC_WORDS | _NOTE_WORDS):
         return False
     # In a heading as short as "First reserve", a word with many senses proves nothing.
-    telling = column.words if len(column.words) > 2 else column.words - _VAGUE_WORDS
-    is_harmless = bool(telling & (OTHER_QUESTION_WORDS | _DETAIL_WORDS))
-    if _are_ticks(kinds):
+    evidence = column.words if len(column.words) > 2 else column.words - _VAGUE_WORDS
+    is_harmless = bool(evidence & (OTHER_QUESTION_WORDS | _DETAIL_WORDS))
+    if _are_ticks(values):
         # Whoever has paid or said yes is coming, whatever else the form has asked them.
         is_aside = len(column.words) > 2 and (has_statuses or column.words & _SIDE_QUESTION_WORDS)
         return not is_harmless and (not is_aside or bool(column.words & _PARTICIPATION_WORDS))
     if column.words & _COUNT_WORDS:
-        return any(map(is_zero, kinds))
-    if "" in kinds and not is_harmless and any(map(_is_past_participle, column.words)):
+        return any(map(is_zero, values))
+    if "" in values and not is_harmless and any(map(_is_past_participle, column.words)):
         return True
     if column.words & _OCCASION_WORDS and column.words <= _OCCASION_WORDS | {
         "date",
         "start",
         "time",
     }:
-        return len(kinds) <= MAX_CATEGORIES
-    if column.share(Shape.TEXT) < 0.5 or len(kinds) > MAX_CATEGORIES:
+        return len(values) <= MAX_CATEGORIES
+    if column.share(Shape.TEXT) < 0.5 or len(values) > MAX_CATEGORIES:
         return False
-    if column.words == {"type"} and all(meaning_of(kind) is Meaning.IN for kind in kinds):
-        return False  # Ways of paying.
-    words = [{*words_of(kind), *re.findall(r"\b20\d\d\b", kind)} for kind in kinds if kind]
+    if column.words == {"type"} and all(meaning_of(value) is Meaning.IN for value in values):
+        return False  # These are payment methods.
+    words = [{*words_of(value), *re.findall(r"\b20\d\d\b", value)} for value in values if value]
     # Under "Item" or "I am a", the cell says what the whole row is.
     is_about_the_row = column.words & _CATEGORY_WORDS or (
         column.words and column.words <= _SMALL_WORDS
@@ -98,21 +98,21 @@ def may_exclude_people(column: Column, rows: list[Row], *, has_statuses: bool) -
 
 
 def may_exclude_items(column: Column, rows: list[Row], details: Collection[str]) -> bool:
-    """Whether it sets some cards or codes apart: by a mark, a gap, a nought, a kind or a date."""
-    kinds = _distinct_values(column, rows)
+    """Return whether it sets some cards or codes apart, by a mark, gap, zero, category or date."""
+    values = _distinct_values(column, rows)
     is_harmless = column.words & _NOTE_WORDS.union(details) or column.words == {"type"}
-    if len(kinds) < 2 or is_harmless or kinds.issubset(details):
+    if len(values) < 2 or is_harmless or values.issubset(details):
         return False
     if column.words & _DEADLINE_WORDS:
         return True
-    is_marked = "" in kinds or _are_ticks(kinds) or any(map(is_zero, kinds))
+    is_marked = "" in values or _are_ticks(values) or any(map(is_zero, values))
     return is_marked or (column.share(Shape.TEXT) >= 0.5 and _has_few_values(column))
 
 
 def warnings_for(
     columns: Iterable[Column], rows: list[Row], named_by: list[Column]
 ) -> Iterator[str]:
-    """Quote what only a person can judge: remarks, and kinds that nothing explains."""
+    """Yield warnings that quote what only a person can judge: notes, and unknown categories."""
     for column in columns:
         if column.share(Shape.TEXT) < 0.5:
             continue
@@ -123,17 +123,17 @@ def warnings_for(
                 yield f'Row {row.number}, {name}, is added with the note "{row.at(column)[:120]}".'
             if more := len(noted[MAX_NOTES:]):
                 yield f'Look through the other {more:,} notes under "{column}" yourself.'
-        elif len(kinds := _distinct_values(column, rows)) < 2:
+        elif len(values := _distinct_values(column, rows)) < 2:
             continue
         elif _has_few_values(column) and not column.words & (
             OTHER_TOPIC_WORDS | OTHER_QUESTION_WORDS | _DETAIL_WORDS | _CATEGORY_WORDS | {"status"}
         ):
-            said = ", ".join(kind[:30] for kind in sorted(kinds) if kind)
+            said = ", ".join(value[:30] for value in sorted(values) if value)
             yield f'Rows are added whatever they have under "{column}": {said}.'
 
 
 def _distinct_values(column: Column, rows: list[Row]) -> set[str]:
-    """Return its different cells in these rows, the empty one among them."""
+    """Return the column's distinct values in these rows, including the empty one."""
     return set(map(folded, {row.at(column) for row in rows}))
 
 
@@ -141,9 +141,9 @@ def _has_few_values(column: Column) -> bool:
     return len(set(column.cells)) <= min(MAX_CATEGORIES, max(len(column.cells) - 1, 2))
 
 
-def _are_ticks(kinds: set[str]) -> bool:
-    """Whether at least half are a yes, a no or a mark of one sign."""
-    filled = kinds - {""}
+def _are_ticks(values: set[str]) -> bool:
+    """Return whether at least half of the values are a yes, a no or a tick mark."""
+    filled = values - {""}
     if filled <= {"0", "1"}:
         return True
     marks = [
@@ -154,5 +154,5 @@ def _are_ticks(kinds: set[str]) -> bool:
 
 
 def _is_past_participle(word: str) -> bool:
-    """Whether a heading's word says that something befell a row, such as "Scratched"."""
+    """Return whether a heading's word says that something happened, as "Scratched" does."""
     return len(word) > 4 and word.endswith("ed") and meaning_of(word) is not Meaning.IN

@@ -1,6 +1,6 @@
-"""A list between one preview and the next, so that it can be read another way without a new upload.
+"""Cache an uploaded list between previews, so that it can be read another way without a new upload.
 
-`binder/_list_choices.html` shows an `Upload`, and posts what `Upload.resume` takes.
+`binder/_list_choices.html` shows an `Upload`, and posts what `Upload.resume` reads.
 """
 
 import secrets
@@ -15,7 +15,7 @@ from fmsf_site.core.spreadsheets.csv_files import ENCODINGS
 from fmsf_site.core.spreadsheets.decisions import Reading
 
 MAX_CACHED_UPLOADS = 50
-"""Of each kind. The oldest makes way, so that uploads cannot fill the cache."""
+"""The limit for each kind of list. The oldest is replaced, so uploads cannot fill the cache."""
 
 _CACHE_SECONDS = 60 * 60
 _CHOICE_PREFIX = "choose:"
@@ -32,7 +32,7 @@ class Upload:
 
     @classmethod
     def resume(cls, request: HttpRequest, kind: str, user_id: int) -> Self:
-        """Return the list that the form is about, with the choices made in it."""
+        """Return the cached upload that the form names, with the form's choices."""
         token = request.POST.get("kept", "")
         slot = token.partition(".")[0][:9]
         kept = cache.get(f"list:{kind}:{slot}") if slot.isdecimal() else None
@@ -46,12 +46,12 @@ class Upload:
         if choices.get("encoding") not in ENCODINGS:
             choices.pop("encoding", None)
         if choices.get("sheet", "") != request.POST.get("sheet_was", ""):
-            # The columns that were chosen are another sheet's.
+            # The sheet has changed, so the other choices no longer apply.
             choices = {key: value for key, value in choices.items() if key == "sheet"}
         return cls(kind, user_id, kept[2], Reading(choices), token, kept[3])
 
     def keep(self) -> str:
-        """Hold the list for an hour, and return its token. It is too long for a hidden field."""
+        """Cache the list for an hour, and return its token. It is too long for a hidden field."""
         if not self.token:
             cache.add(counter := f"lists:{self.kind}", 0, None)
             try:

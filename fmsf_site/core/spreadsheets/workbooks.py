@@ -1,4 +1,4 @@
-"""The visible sheets of a workbook. `sheets` runs this confined, so it uses no Django."""
+"""Read a workbook's visible sheets. This runs in the sandbox, so it must not import Django."""
 
 import io
 import re
@@ -30,8 +30,8 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def check_declared_size(data: bytes, most_bytes: int) -> None:
-    """Turns away, without unpacking it, a workbook that says itself that it is too large."""
+def check_declared_size(data: bytes, max_bytes: int) -> None:
+    """Raise TooMuch, without unpacking, if a zip file's directory says that it is too large."""
     if not data.startswith(_ZIP):
         return
     try:
@@ -39,25 +39,25 @@ def check_declared_size(data: bytes, most_bytes: int) -> None:
             sizes = [part.file_size for part in archive.infolist()]
     except Exception as error:
         raise Damaged from error
-    if len(sizes) > MAX_PARTS or sum(sizes) > most_bytes * MAX_GROWTH:
+    if len(sizes) > MAX_PARTS or sum(sizes) > max_bytes * MAX_GROWTH:
         raise TooMuch
 
 
-def first_rows(data: bytes, count: int, most_bytes: int) -> dict[str, list[Record]]:
+def first_rows(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record]]:
     """Return up to `count` filled rows of each visible sheet that has any, by the sheet's name."""
-    # The server itself never needs it.
+    # Only the sandbox needs it.
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(_restore_text_formulas(data)))
     sheets: dict[str, list[Record]] = {}
-    room = most_bytes * MAX_GROWTH
+    budget = max_bytes * MAX_GROWTH
     for sheet in book.sheets_metadata:
         if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
             continue
         for number, cells in _filled_rows(book.get_sheet_by_name(sheet.name)):
-            # A long text is stored once, however many cells show it, and an empty cell not at all.
-            room -= len(cells) + sum(len(cell) for cell in cells if isinstance(cell, str))
-            if room < 0:
+            # The file's size is no bound: it stores a repeated text once, and no empty cells.
+            budget -= len(cells) + sum(len(cell) for cell in cells if isinstance(cell, str))
+            if budget < 0:
                 raise TooMuch
             sheets.setdefault(sheet.name, []).append((number, cells))
             if len(sheets[sheet.name]) == count:
@@ -73,14 +73,14 @@ def _filled_rows(sheet: "CalamineSheet") -> Iterator[Record]:
 
 
 def _restore_text_formulas(data: bytes) -> bytes:
-    """Make text again of a name such as =Parry, which Excel saves as a formula with no value."""
+    """Turn a name such as =Parry back into text. Excel saves it as a formula with no value."""
     if not data.startswith(_ZIP):
         return data
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
         for part in old.infolist():
             with old.open(part) as opened:
-                content = opened.read(part.file_size + 1)  # No more than its label admits to.
+                content = opened.read(part.file_size + 1)  # No more than its declared size.
             text = rb'<c\1 t="inlineStr"><is><t>=\2</t></is></c>'
             new.writestr(part.filename, _WORD_AS_FORMULA.sub(text, content))
     return copy.getvalue()
