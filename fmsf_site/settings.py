@@ -197,7 +197,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuests.
 ACCOUNT_SESSION_REMEMBER = True
-# allauth's limits by address would lock a crowd out. PasswordBackend limits guessing instead.
+# allauth's limits by address would lock a crowd out. core/guess_limits.py limits guessing.
 ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
@@ -209,6 +209,8 @@ ACCOUNT_RATE_LIMITS = {
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # Not "mfa", whose page is not served.
 MFA_ADAPTER = "fmsf_site.accounts.adapter.TwoFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # No address is ever verified, and none reserves an account.
+MFA_REAUTHENTICATION_REQUIRED = False  # The forms ask for the password. See ConfirmationForm.
 MFA_TOTP_ISSUER = "Five Minute Sword Fight"
 MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 

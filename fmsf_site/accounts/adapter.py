@@ -5,13 +5,22 @@ from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.mail import EmailMessage
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from fmsf_site.accounts import names
 from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
-from fmsf_site.accounts.services import sign_in
+from fmsf_site.accounts.services import sign_in, two_factor
 from fmsf_site.core import bidi
 from fmsf_site.core.http import public_link
+from fmsf_site.core.qr import qr_for
+
+# The page shows these already, and a phone has no room to say anything twice.
+_UNSAID = {
+    "account/messages/logged_in.txt",
+    "mfa/messages/totp_activated.txt",
+    "mfa/messages/recovery_codes_generated.txt",
+}
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -62,12 +71,17 @@ class AccountAdapter(DefaultAccountAdapter):
             return False
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        # The page's header shows who is signed in, and a phone has no room to say it twice.
-        if not any(str(argument).endswith("/logged_in.txt") for argument in args):
+        if not any(isinstance(each, str) and each in _UNSAID for each in args):
             super().add_message(*args, **kwargs)
 
 
 class TwoFactorAdapter(DefaultMFAAdapter):
+    error_messages = {**DefaultMFAAdapter.error_messages, "incorrect_code": two_factor.WRONG_CODE}
+
     def get_totp_label(self, user: AbstractBaseUser) -> str:
-        """Not the address, which a family may share."""
+        """Use the name, since a family may share an e-mail address."""
         return user.get_username()
+
+    def build_totp_svg(self, url: str) -> str:
+        """Draw the QR code as inline SVG, since the CSP bars allauth's `data:` image."""
+        return render_to_string("mfa/totp/_qr.html", {"qr": qr_for(url)})

@@ -23,7 +23,10 @@ urlpatterns = [
     path("accounts/tokens/", signed_up(tokens.list_and_make), name="api-tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("accounts/two-step/", two_factor.manage, name="two-step"),
-    path("accounts/login/second-step/", two_factor.second_step, name="mfa_authenticate"),
+    path("accounts/two-step/", two_factor.manage, name="mfa_deactivate_totp"),  # allauth's name.
+    path(
+        "accounts/login/second-step/", two_factor.SecondStepView.as_view(), name="mfa_authenticate"
+    ),
     path("api/v1/reports/", api.Reports.as_view()),
     path("api/v1/account/tokens/", api.Tokens.as_view()),
     path("api/v1/account/tokens/<int:token_id>/", api.OneToken.as_view()),

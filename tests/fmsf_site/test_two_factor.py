@@ -56,8 +56,8 @@ class TestTurningItOnAndOff:
 
         key = re.search(r'id="app-key">(\w+)', client.get(PAGE).text)[1]
         assert key in client.get(PAGE).text
-        form = {"password": PASSWORD, "first_code": app_code(key)}
-        for mistake in [{"password": "a guess"}, {"first_code": WRONG}]:
+        form = {"password": PASSWORD, "code": app_code(key)}
+        for mistake in [{"password": "a guess"}, {"code": WRONG}]:
             client.post(PAGE, form | mistake)
             assert not two_factor.is_on(boss.pk)
         codes = spare_codes_on(client.post(PAGE, form))
@@ -68,6 +68,18 @@ class TestTurningItOnAndOff:
         assert key not in client.get(PAGE).text
         assert len(codes) == 10
         assert gets_in(codes[0])
+        assert not gets_in(form["code"])
+        assert str(Deed.objects.get()) == "Boss changed two-step sign-in to on for Boss"
+
+    @pytest.mark.django_db(transaction=True)  # allauth adds its messages on commit.
+    def test_the_spare_codes_are_shown_once_with_no_words_of_allauths(self, make_user):
+        client = browser_of(make_user(is_staff=True))
+        key = re.search(r'id="app-key">(\w+)', client.get(PAGE).text)[1]
+        page = client.post(PAGE, {"password": PASSWORD, "code": app_code(key)})
+        assert "no-store" in page["Cache-Control"]
+        again = client.get(PAGE)
+        assert spare_codes_on(page)[0] not in again.text
+        assert [*page.context["messages"], *again.context["messages"]] == []
 
     def test_changing_it_takes_the_password_and_a_code(self, boss):
         client, proof = browser_of(boss), {"password": PASSWORD, "code": app_code()}
@@ -99,6 +111,7 @@ class TestSigningIn:
         for code in [WRONG, "", "-", "é" * 6, "9" * 99]:
             assert answer(client, code).status_code == 200
         assert client.post(SECOND_STEP).status_code == 200
+        assert "is required" in client.post(SECOND_STEP, {"credential": "{}"}).text
         assert not who(client)
         recovery.issue_recovery_code(user=boss)
         code = app_code(steps_ahead=1)  # The phone's clock is a little fast.
@@ -124,6 +137,11 @@ class TestSigningIn:
         User.objects.update(is_active=False)
         answer(client, app_code())
         assert not who(client)
+
+    def test_somebody_deleted_half_way_is_sent_back(self, boss, client):
+        sign_in(client, "Boss")
+        boss.delete()
+        assert client.post(SECOND_STEP, {"code": app_code()}).url == "/accounts/login/"
 
 
 class TestNoWayRound:
@@ -161,6 +179,7 @@ class TestNoWayRound:
         guest, phone = new_guest()
         redemptions.redeem(user_id=guest.pk, typed=new_code())
         assert "One more step" in sign_in(phone, "Boss").text
+        assert answer(phone, WRONG).context["user"] == guest
         assert (who(phone), boss.copies.count()) == (guest.pk, 0)
         answer(phone, app_code())
         assert (who(phone), boss.copies.count()) == (boss.pk, 1)

@@ -2,10 +2,10 @@
 
 import base64
 import hmac
+import secrets
 import time
 
-from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP
+from allauth.mfa.models import Authenticator
 
 KEY = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 
@@ -18,6 +18,8 @@ def app_code(key=KEY, steps_ahead=0):
 
 
 def with_two_steps(user):
-    """Returns their spare codes."""
-    TOTP.activate(user, KEY)
-    return RecoveryCodes.activate(user).get_unused_codes()
+    """Store an app's key and spare codes as every version has, and return the codes."""
+    Authenticator.objects.create(user=user, type="totp", data={"secret": KEY})
+    data = {"seed": secrets.token_hex(40), "used_mask": 0}
+    spare = Authenticator.objects.create(user=user, type="recovery_codes", data=data)
+    return spare.wrap().get_unused_codes()

@@ -19,4 +19,4 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
     if not is_right:
         raise Refusal("wrong-password", "That is not your password.", HTTPStatus.FORBIDDEN)
     if two_factor.is_on(user.pk):
-        two_factor.check_code(user_id=user.pk, code=code, browser=browser)
+        two_factor.check_code(user=user, code=code, browser=browser)

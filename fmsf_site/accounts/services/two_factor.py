@@ -1,13 +1,15 @@
-"""A code from an authenticator app, on top of the password. allauth makes and checks the codes.
+"""Two-factor login: a code from an authenticator app, on top of the password.
 
-Its recovery codes are called spare codes here, since a recovery code is for a forgotten password.
+allauth makes and checks the codes. Its recovery codes are called spare codes here, since a recovery
+code is for a forgotten password.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 
+from allauth.mfa.base.forms import AuthenticateForm
 from allauth.mfa.models import Authenticator
-from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP
 from django.db import transaction
 
 from fmsf_site.accounts import signals
@@ -24,16 +26,21 @@ def is_on(user_id: int) -> bool:
     return Authenticator.objects.filter(user_id=user_id, type=Authenticator.Type.TOTP).exists()
 
 
-def turn_on(*, user: User, secret: str, code: str, this_login: str | None) -> None:
-    """Other logins and all tokens end, since the password alone was enough to get them."""
-    others = [key for key in sessions.logins_of(user.pk) if key != this_login]
+@contextmanager
+def activation(*, user: User, code: str, session_key: str | None) -> Iterator[None]:
+    """Open the transaction in which allauth stores a new app's key.
+
+    The first code is spent, so that it cannot be replayed. Other sessions and all tokens end, since
+    the password alone was enough to get them.
+    """
+    others = [key for key in sessions.logins_of(user.pk) if key != session_key]
     with transaction.atomic():
         lock_users(user.pk)
         if is_on(user.pk):
             raise Refusal("already-on", "Two-step sign-in is on already.")
-        if not TOTP.activate(user, secret).validate_code(code):
+        yield
+        if not _spend(user, code):
             raise _wrong_code()
-        RecoveryCodes.activate(user)
         sessions.end_logins(others)
         tokens.revoke_all(user_id=user.pk)
         _log(user, "on", by=user.pk)
@@ -41,7 +48,7 @@ def turn_on(*, user: User, secret: str, code: str, this_login: str | None) -> No
 
 @transaction.atomic
 def turn_off(*, user: User, by: int | None) -> None:
-    """`by` is None for the host."""
+    """Delete the app's key and the spare codes. `by` is None for the host."""
     deleted, _ = Authenticator.objects.filter(user=user).delete()
     if not deleted:
         raise Refusal("already-off", f"Two-step sign-in is not on for {user}.")
@@ -49,31 +56,30 @@ def turn_off(*, user: User, by: int | None) -> None:
     _log(user, "off", by=by)
 
 
-def check_code(*, user_id: int, code: str, address: str = "", browser: str = "") -> None:
-    """Spends a code from the app, or a spare one."""
-    guesser = _guesser(user_id, address, browser)
+def check_code(*, user: User, code: str, address: str = "", browser: str = "") -> Authenticator:
+    """Spend a code from the app, or a spare one, and return what it came from.
+
+    Wrong codes count against the site's guess limits. allauth's `login_failed` limit is off, since
+    it cannot tell a known browser from a stranger's.
+    """
+    guesser = _guesser(user.pk, address, browser)
     guesser.check()  # First, so that a spare code is not spent on an answer that is withheld.
-    is_right = any(
-        (TOTP if each.type == Authenticator.Type.TOTP else RecoveryCodes)(each).validate_code(code)
-        for each in Authenticator.objects.filter(user_id=user_id)
-    )
-    guesser.judge(right=is_right)
-    if not is_right:
+    authenticator = _spend(user, code)
+    guesser.judge(right=authenticator is not None)
+    if authenticator is None:
         raise _wrong_code()
+    return authenticator
 
 
 def spare_codes(user_id: int) -> list[str]:
-    """Those that are still unused."""
+    """Return the spare codes that are still unused."""
     kept = Authenticator.objects.filter(user_id=user_id, type=Authenticator.Type.RECOVERY_CODES)
-    return [code for each in kept for code in RecoveryCodes(each).get_unused_codes()]
+    return [code for each in kept for code in each.wrap().get_unused_codes()]
 
 
-@transaction.atomic
-def renew_spare_codes(*, user: User) -> None:
-    lock_users(user.pk)
-    Authenticator.objects.filter(user=user, type=Authenticator.Type.RECOVERY_CODES).delete()
-    if is_on(user.pk):
-        RecoveryCodes.activate(user)
+def _spend(user: User, code: str) -> Authenticator | None:
+    form = AuthenticateForm(user=user, data={"code": code})
+    return form.authenticator if form.is_valid() else None
 
 
 def _guesser(user_id: int, address: str = "", browser: str = "") -> Guesser:

@@ -1,18 +1,12 @@
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from fmsf_site.accounts.models import MAX_TOKEN_NAME
+from fmsf_site.accounts.forms import TokenForm, refusals_on
 from fmsf_site.accounts.services import tokens
-from fmsf_site.accounts.views.confirmation import ConfirmingForm, refusals_on
 from fmsf_site.core.http import act_on_post
-
-
-class TokenForm(ConfirmingForm):
-    name = forms.CharField(label="What it is for", max_length=MAX_TOKEN_NAME)
 
 
 @never_cache

@@ -14,16 +14,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from binder.services import blocks
+from fmsf_site.accounts.forms import ConfirmationForm, refusals_on
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import owners, sign_in, two_factor
-from fmsf_site.accounts.views.confirmation import ConfirmingForm, refusals_on
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, signed_in_id
 from fmsf_site.userdata import deletion, export
 from fmsf_site.userdata.belongings import belongings_of
 
 
-class DeletingForm(ConfirmingForm):
+class DeleteAccountForm(ConfirmationForm):
     for_good = forms.BooleanField(label="I know that this cannot be undone")
 
 
@@ -67,7 +67,7 @@ def download_data(request: HttpRequest) -> HttpResponse:
 @login_required
 @sensitive_post_parameters()
 def delete_account(request: HttpRequest) -> HttpResponse:
-    form = DeletingForm(request)
+    form = DeleteAccountForm(request)
     user = form.user
     if form.is_valid():
         with refusals_on(form):
