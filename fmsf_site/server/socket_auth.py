@@ -1,8 +1,8 @@
 """Who may open a socket, and as whom."""
 
-from collections.abc import Awaitable
 from typing import Any
 
+from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
@@ -25,10 +25,7 @@ _sessions = Batches(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
 
 
 class Gate:
-    """Turns away other sites' pages, and signs a socket in by its token or its cookie.
-
-    Channels' own middleware and router would keep some 8 KB for as long as the socket is open.
-    """
+    """Turns away other sites' pages, and signs a socket in by its token or its cookie."""
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner
@@ -64,16 +61,6 @@ def _is_own(origin: str, host: str) -> bool:
     return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
 
 
-def match_socket(scope: Any, receive: Any, send: Any) -> Awaitable[object]:
-    return MatchConsumer()(scope, receive, send)
-
-
-def _route(scope: Any, receive: Any, send: Any) -> Any:
-    found = next(filter(None, (route.resolve(scope["path"].lstrip("/")) for route in routes)))
-    scope["url_route"] = {"args": found.args, "kwargs": found.kwargs}
-    return found.func(scope, receive, send)
-
-
-_MATCH: Any = match_socket
-routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", _MATCH), re_path(r"", deny)]
-sockets = Gate(_route)
+_match: Any = MatchConsumer.as_asgi()
+routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", _match), re_path(r"", deny)]
+sockets = Gate(URLRouter(routes))

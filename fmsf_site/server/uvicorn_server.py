@@ -1,41 +1,48 @@
 """uvicorn, set up for this site."""
 
-import asyncio
-import gc
-import socket
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-
-import uvicorn
-from django.conf import settings
-
+import socket
+from typing import Any
 from fmsf_site.server.header_limits import BoundedHeads
-from fmsf_site.server.wires import Wire, cut_dead_lines, probe_lines
+import asyncio
+from fmsf_site.server.websocket_protocol import WebSocketProtocol
+import uvicorn
 from games.matches.bot_pool import bot_pool
+import sys
+from django.conf import settings
+import gc
+from contextlib import suppress
+from fmsf_site.server.websocket_protocol import probe_sockets
 
 ACCEPTED_AT_A_TIME = 64
+PING_INTERVAL_SECONDS = 15
+PING_TIMEOUT_SECONDS = 30
+
+
+def uvicorn_config(application: Callable[..., Any]) -> uvicorn.Config:
+    return uvicorn.Config(
+        application,
+        lifespan="off",
+        loop=event_loop(),
+        http=BoundedHeads,
+        ws=WebSocketProtocol,
+        ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
+        ws_ping_interval=PING_INTERVAL_SECONDS,
+        ws_ping_timeout=PING_TIMEOUT_SECONDS,
+        ws_per_message_deflate=False,  # Its buffers would be most of a socket's memory.
+        log_config=None,
+        access_log=settings.DEBUG,
+        server_header=False,
+        backlog=16_384,  # The system may allow fewer. Past it, a client waits for seconds.
+        timeout_graceful_shutdown=3,
+    )
 
 
 class Server(uvicorn.Server):
     def __init__(self, on_ready: Callable[[], None]) -> None:
         from fmsf_site.asgi import application
 
-        super().__init__(
-            uvicorn.Config(
-                application,
-                lifespan="off",
-                loop=event_loop(),
-                http=BoundedHeads,
-                ws=Wire,
-                ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
-                log_config=None,
-                access_log=settings.DEBUG,
-                server_header=False,
-                backlog=16_384,  # The system may allow fewer. Past it, a client waits for seconds.
-                timeout_graceful_shutdown=3,
-            )
-        )
+        super().__init__(uvicorn_config(application))
         self._on_ready = on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -44,8 +51,7 @@ class Server(uvicorn.Server):
         _allow_many_sockets()
         _calm_the_collector()
         await super().startup(sockets and [each for one in sockets for each in _widened(one)])
-        self._line_checker = asyncio.create_task(cut_dead_lines(self.server_state))
-        self._line_prober = asyncio.create_task(probe_lines(self.server_state))
+        self._prober = asyncio.create_task(probe_sockets(self.server_state))
         hub.start()
         self._on_ready()
 

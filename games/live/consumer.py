@@ -19,9 +19,9 @@ from games.live.hub import hub
 from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.room import Room
 from games.live.room_loader import read
-from games.live.sockets import HANDS_BACK, TOO_MANY_SOCKETS
+from games.live.sockets import INTERNAL_ERROR, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
-from games.matches import queries
+from games.matches import contacts, queries
 from games.matches.presenters import countdowns_of
 from games.matches.services.arrivals import absent_seat_of, arrive
 from games.matches.services.moves import HeldReceipt
@@ -43,7 +43,6 @@ class MatchConsumer(AsyncWebsocketConsumer):
     """
 
     scope: Any
-    base_send: Any
     room: Room
     pinged_at = math.inf
     is_dismissed = False
@@ -53,18 +52,23 @@ class MatchConsumer(AsyncWebsocketConsumer):
     _shown_paused: tuple[int, ...] = ()
     _showing: asyncio.Task[None] | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
-        self.scope, self.base_send = scope, send
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.scope, self._server_send = scope, send
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
         self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
-        hands_back = HANDS_BACK in (scope.get("extensions") or ())
         await receive()  # It asks to connect.
-        await self.connect()
-        if not hasattr(self, "room"):
-            return None
-        listening: Any = self._listen(receive)
-        return listening if hands_back else await listening
+        with suppress(ConnectionResetError):
+            await self.connect()
+            if hasattr(self, "room"):
+                await self._listen(receive)
+
+    async def base_send(self, event: Json) -> None:
+        """Send an ASGI event, or raise ConnectionResetError if the socket is closed or closing."""
+        try:
+            await self._server_send(event)
+        except (OSError, RuntimeError) as error:  # The second, once uvicorn itself has closed it.
+            raise ConnectionResetError from error
 
     async def _listen(self, receive: Any) -> None:
         """Channels' own loop makes a task, and crosses to a thread, for every message."""
@@ -72,6 +76,10 @@ class MatchConsumer(AsyncWebsocketConsumer):
             while (event := await receive())["type"] == "websocket.receive":
                 await self.receive(event.get("text"), event.get("bytes"))
                 del event
+        except Exception:
+            with suppress(ConnectionResetError):
+                await self.close(INTERNAL_ERROR)
+            raise
         finally:
             self.is_dismissed = True
             if self._showing:
@@ -94,7 +102,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.client = clients.admit(self, address)
         except Refusal as refusal:
             return await self._part(TOO_MANY_SOCKETS, refusal.detail)
-        self.allowance = self.client.allowance()
+        self.scope.get("state", {})["caller"] = contacts.caller_at(address, self.user_id)
+        self.allowance = self.client.message_limit()
         self.room = hub.enter(position)
         return self.room.company.enter(self)
 
@@ -124,7 +133,6 @@ class MatchConsumer(AsyncWebsocketConsumer):
         except DatabaseError:
             logger.exception("Cannot store a move in match %s", self.match_id)
             await self._refuse("The site could not store your move. Try again.")
-        self.client.has_spent(cost)
 
     async def _submit(self, seq: int, move: Json) -> None:
         held = await self.room.submit(user_id=self.user_id, seq=seq, data=move)

@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import DatabaseError
 from django.utils import timezone
 
-from games.live.clients import TOPIC, clients
+from games.live.clients import clients
 from games.live.relay import relay
 from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room
@@ -64,8 +64,7 @@ class Hub:
         bot_pool.uses_processes = True
         if self._checker is None:
             self._checker = asyncio.create_task(self._check_forever())
-            relay.on_joining = self._introduce_all
-            relay.subscribe(TOPIC, None, clients.hear)
+            relay.start(on_joining=self._introduce_all)
 
     def enter(self, position: Position) -> Room:
         """The match's room, which stays open until as many have left as have entered."""
@@ -87,14 +86,6 @@ class Hub:
             relay.unsubscribe(room.position.match.id)
             self._rooms.pop(room.position.match.id).close()
 
-    @contextmanager
-    def room_for(self, position: Position) -> Iterator[Room]:
-        room = self.enter(position)
-        try:
-            yield room
-        finally:
-            self.leave(room)
-
     async def hand_over(self) -> None:
         """Once this process takes no new sockets: send its matches away, a few at a time.
 
@@ -115,7 +106,6 @@ class Hub:
 
     def _introduce_all(self) -> None:
         """Their answers give the versions that they hold."""
-        clients.introduce()
         for room in self._rooms.values():
             room.company.call_roll(asks=True)
 
@@ -145,7 +135,6 @@ class Hub:
             for _, room in part:
                 room.company.keep_in_touch()
             await asyncio.sleep(0)
-        clients.keep_in_touch()
         relay.keep_in_touch()
         await on_rounds(uptime.pulse.beat)
         await on_rounds(contacts.listener.store)

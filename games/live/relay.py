@@ -36,14 +36,13 @@ _Words = list[tuple[str, Json | None]]
 
 
 class _Listener(NamedTuple):
-    on_change: Callable[[], None] | None
-    on_word: Hearer | None
+    on_change: Callable[[], None]
+    on_word: Hearer
 
 
 class Relay:
     def __init__(self) -> None:
-        self.on_joining: Callable[[], None] = lambda: None
-        """Called when another process is first heard, and again after each break."""
+        self._on_joining: Callable[[], None] = lambda: None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
         self._heard_at: dict[str, float] = {}
@@ -55,6 +54,12 @@ class Relay:
     @property
     def _layer(self) -> Any:
         return get_channel_layer()
+
+    def start(self, *, on_joining: Callable[[], None]) -> None:
+        """Listen. `on_joining` is called when a process is first heard, and after each break."""
+        self._loop, self._on_joining = asyncio.get_running_loop(), on_joining
+        if settings.FMSF_REDIS_URL:
+            self._receiver = asyncio.create_task(self._receive_forever())
 
     def announce(self, match_id: str) -> None:
         """Tell every process. This alone may be called from any thread."""
@@ -78,13 +83,7 @@ class Relay:
                 self._outbox[process].append((topic, word))
             self._sender = self._sender or asyncio.create_task(self._empty_outbox())
 
-    def subscribe(
-        self, match_id: str, listener: Callable[[], None] | None, hearer: Hearer | None = None
-    ) -> None:
-        if self._loop is None:
-            self._loop = asyncio.get_running_loop()
-            if settings.FMSF_REDIS_URL:
-                self._receiver = asyncio.create_task(self._receive_forever())
+    def subscribe(self, match_id: str, listener: Callable[[], None], hearer: Hearer) -> None:
         self._listeners[match_id] = _Listener(listener, hearer)
 
     def unsubscribe(self, match_id: str) -> None:
@@ -105,12 +104,10 @@ class Relay:
 
     def _deliver(self, process: str, words: _Words) -> None:
         for topic, word in words:
-            on_change, on_word = self._listeners.get(topic, (None, None))
+            if not (listener := self._listeners.get(topic)):
+                continue
             try:
-                if word and on_word:
-                    on_word(process, word)
-                elif not word and on_change:
-                    on_change()
+                listener.on_word(process, word) if word else listener.on_change()
             except Exception:
                 logger.exception("Cannot follow word of %s", topic)
 
@@ -119,7 +116,7 @@ class Relay:
         self._heard_at[process] = now
         if last is None or now - last > BREAK_SECONDS:
             self.pass_to([process], EVERYBODY, {})  # So that it meets this one, too.
-            self.on_joining()
+            self._on_joining()
 
     async def _empty_outbox(self) -> None:
         try:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -49,7 +48,6 @@ class Room:
         self._turns = asyncio.Lock()
         """Moves and deadlines go in the order of their coming, whichever path each takes."""
         self._views: ViewBuilder | None = None
-        self._changed: asyncio.Event | None = None
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
@@ -79,9 +77,6 @@ class Room:
             if position.match.due_at != known.due_at:
                 self._set_alarm()
             self.company.show(position)
-            if self._changed:
-                self._changed.set()
-                self._changed = None
 
     async def submit(self, *, user_id: int | None, seq: int, data: Json) -> HeldReceipt | None:
         """Like `submit_move`, but by the fast path if it can. Raises Refused."""
@@ -163,13 +158,6 @@ class Room:
             return False
         self._attended_at = now
         return True
-
-    async def changes(self) -> AsyncIterator[Position]:
-        """The position now, and each new one. A slow reader skips to the latest."""
-        while True:
-            changed = self._changed = self._changed or asyncio.Event()
-            yield self.position
-            await changed.wait()
 
     def view_for(self, user_id: int | None) -> Json:
         """The sockets that are shown a change in one turn of the loop share the work."""

@@ -5,15 +5,10 @@ from typing import Protocol
 
 from games.rules.protocol import Json
 
+INTERNAL_ERROR = 1011
 RESTARTING = 1012
 SIGNED_OUT = 4401
 TOO_MANY_SOCKETS = 4429
-
-HANDS_BACK = "fmsf.hand_back"
-"""An ASGI extension: the application may return the rest of its work, for the server to await.
-
-The middleware in between then returns too, and is not kept for as long as the socket is open.
-"""
 
 
 class Socket(Protocol):

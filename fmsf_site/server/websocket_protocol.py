@@ -1,0 +1,74 @@
+"""uvicorn's WebSocket protocol, with word of who is heard and limits on what a client can queue."""
+
+import asyncio
+import logging
+import random
+from typing import Any
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from uvicorn.server import ServerState
+
+from games.matches import contacts
+
+MAX_FRAGMENTS = 10_000
+MAX_UNSENT_BYTES = 2**20
+PROBE_SECONDS = 1
+SOCKETS_PER_PROBE = 16
+"""An answer from any two people shows that the site can be reached."""
+
+# Any visitor could otherwise log an error, which is mailed to the owner.
+logging.getLogger("uvicorn.error").addFilter(
+    lambda record: not str(record.msg).startswith("Invalid UTF-8")
+)
+
+
+class WebSocketProtocol(WebSocketsSansIOProtocol):
+    """Adds to "websockets-sansio" only what neither a setting nor an ASGI application can do.
+
+    - ASGI hides pings and pongs, and a pong is all that the site hears from a waiting player.
+    - uvicorn keeps any number of a message's fragments, and of pongs that are never read.
+    """
+
+    @property
+    def caller(self) -> int | None:
+        """Whom the site hears when anything arrives, if that counts. The consumer sets it."""
+        state: dict[str, Any] = self.scope["state"] if self.handshake_complete else {}
+        return state.get("caller")
+
+    def data_received(self, data: bytes) -> None:
+        if self.handshake_initiated and not self.handshake_complete:
+            return self.transport.abort()  # A client has to wait for the answer.
+        if (caller := self.caller) is not None:
+            contacts.listener.hear(caller)
+        super().data_received(data)
+        unsent = self.transport.get_write_buffer_size()
+        if len(self.frames) > MAX_FRAGMENTS or unsent > MAX_UNSENT_BYTES:
+            self.transport.abort()
+        return None
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self.transport.abort()  # A plain close waits for the dead line to take what is unsent.
+
+    def probe(self) -> None:
+        self.conn.send_ping(b"")
+        self.transport.write(b"".join(self.conn.data_to_send()))
+
+
+async def probe_sockets(server: ServerState) -> None:
+    """Ping a few sockets every second, for ever.
+
+    A client that waits for its opponent need not send anything, and its socket then looks the same
+    as one whose network has failed. Only an answer counts as the site's hearing from it. uvicorn's
+    keepalive is too seldom for that, and too costly if every socket had it this often.
+    """
+    while True:
+        await asyncio.sleep(PROBE_SECONDS)
+        sockets = [
+            each
+            for each in server.connections
+            if isinstance(each, WebSocketProtocol)
+            and not (each.close_sent or each.transport.is_closing() or each.caller is None)
+        ]
+        for socket in random.sample(sockets, min(len(sockets), SOCKETS_PER_PROBE)):
+            socket.probe()
