@@ -109,40 +109,30 @@ def test_presence_and_phrases_cross_servers_and_a_dead_server_takes_its_players_
         robin.until_present([0])
 
 
-def is_turned_away(site, match, token):
-    """At once, or as soon as the other server has said how many it has."""
-    with Player(site, match, token, first=("view", "refused")) as extra:
-        with pytest.raises(ConnectionClosed, match="4429"):
-            extra.receive("nothing")
-        return "Close some tabs" in extra.frames[-1]["reason"]
-
-
-def test_a_users_sockets_count_across_servers_until_they_close(pair):
-    tokens = pair[0].make_users("Robin", "Marian")
-    match = open_match(pair[0], tokens)
-    with ExitStack() as stack:
-        tabs = [stack.enter_context(Player(pair[0], match, tokens[0])) for _ in range(50)]
-        assert is_turned_away(pair[1], match, tokens[0])
-        tabs.pop().socket.close()
-        tabs[0].ping()
-        with seated(pair[1], match, tokens) as players:
-            play(players, moves=5)
-            assert is_turned_away(pair[0], match, tokens[0])
-            assert is_turned_away(pair[1], match, tokens[0])
-            for tab in (*tabs, players[0]):
-                tab.ping()
-
-
 def is_answered(player):
     player.socket.send('{"type":"ping"}')
     return player.receive("pong", "refused")["type"] == "pong"
 
 
-def test_messages_and_phrases_count_across_servers(pair):
+def test_each_server_counts_a_users_sockets_for_itself(pair):
     tokens = pair[0].make_users("Robin", "Marian")
     match = open_match(pair[0], tokens)
-    with seated([*pair, pair[0]], match, [tokens[0], tokens[0], tokens[1]]) as players:
-        here, there, marian = players
+    with seated(pair[0], match, [tokens[0]] * 50) as tabs:
+        with Player(pair[0], match, tokens[0], first=("view", "refused")) as extra:
+            with pytest.raises(ConnectionClosed, match="4429"):
+                extra.receive("nothing")
+            assert "Close some tabs" in extra.frames[-1]["reason"]
+        with seated(pair[1], match, tokens) as players:
+            play(players, moves=5)
+            for tab in (*tabs, players[0]):
+                tab.ping()
+
+
+def test_phrases_count_across_servers_and_messages_across_a_users_sockets_on_one(pair):
+    tokens = pair[0].make_users("Robin", "Marian")
+    match = open_match(pair[0], tokens)
+    with seated([*pair, pair[0], pair[0]], match, [*[tokens[0]] * 3, tokens[1]]) as players:
+        here, there, also_here, _ = players
         there.until_present([0, 1])
         for _ in range(settings.FMSF_PHRASES_AT_ONCE):
             here.say("hello")
@@ -151,11 +141,9 @@ def test_messages_and_phrases_count_across_servers(pair):
         assert there.receive("said", "hushed")["type"] == "hushed"
 
         began, answered = time.monotonic(), 0
-        for player in (here, there):
+        for player in (here, also_here):
             while is_answered(player):
                 answered += 1
-            marian.say("hello")  # When this has crossed, so has word of what was spent.
-            there.receive("said")
         earned = (time.monotonic() - began) * settings.FMSF_MESSAGES_A_SECOND
         assert answered <= settings.FMSF_MESSAGES_AT_ONCE + earned
 
@@ -196,16 +184,6 @@ def test_a_stalled_database_does_not_keep_a_server_from_stopping(shared_services
         with pytest.raises(ConnectionClosed, match="1012"):
             crowd[0].receive("nothing")
         site.process.wait(PATIENCE)
-
-
-def test_a_dead_servers_sockets_keep_nobody_out(pair):
-    tokens = pair[0].make_users("Robin", "Marian")
-    match = open_match(pair[0], tokens)
-    with seated([pair[0]] * 49 + [pair[1]], match, [tokens[0]] * 50):
-        assert is_turned_away(pair[1], match, tokens[0])
-        pair[0].kill()
-        with seated(pair[1], match, tokens) as players:
-            assert play(players)["result"]
 
 
 def test_a_reload_is_never_shown_as_an_absence_on_another_server(pair):

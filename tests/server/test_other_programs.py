@@ -86,32 +86,34 @@ UNDER_ANOTHER_SERVER = """
 import asyncio, json
 from asgiref.testing import ApplicationCommunicator
 from fmsf_site.asgi import application
-from games import positions
 from games.live.hub import hub
 
-async def main(position):
+async def main():
     headers = [(b"authorization", b"Token " + token.encode())]
     scope = dict(type="websocket", path=f"/ws/matches/{match}/", headers=headers)
     socket = ApplicationCommunicator(application, scope)
-    with hub.room_for(position) as room:
-        changes = room.changes()
-        await socket.send_input(dict(type="websocket.connect"))
-        await socket.receive_output(30)
-        view = json.loads((await socket.receive_output(30))["text"])
-        move = dict(type="move", seq=view["seq"], move=view["moves"][0])
-        await socket.send_input(dict(type="websocket.receive", text=json.dumps(move)))
-        async for position in changes:
-            if position.match.seq:
-                break
-        await socket.send_input(dict(type="websocket.disconnect", code=1000))
-        await socket.wait(30)
-    print(position.match.seq, hub.load().rooms)
 
-asyncio.run(main(positions.load(match)))
+    async def next_view():
+        while (message := json.loads((await socket.receive_output(30))["text"]))["type"] != "view":
+            pass
+        return message
+
+    await socket.send_input(dict(type="websocket.connect"))
+    await socket.receive_output(30)
+    view = await next_view()
+    move = dict(type="move", seq=view["seq"], move=view["moves"][0])
+    await socket.send_input(dict(type="websocket.receive", text=json.dumps(move)))
+    while not view["seq"]:
+        view = await next_view()
+    await socket.send_input(dict(type="websocket.disconnect", code=1000))
+    await socket.wait(30)
+    print(view["seq"], hub.load().rooms)
+
+asyncio.run(main())
 """
 
 
-def test_a_match_is_played_under_any_asgi_server_and_followed_from_python(new_site):
+def test_a_match_is_played_under_any_asgi_server(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")
     match = open_match(site, tokens)

@@ -51,6 +51,7 @@ def test_the_first_start_prints_the_address_an_owners_link_and_a_code_for_a_real
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
 def test_it_stops_quietly(new_site, stop):
+    new_site.forks = False
     site = new_site.start()
     greeting = site.output
     site.process.send_signal(stop)
