@@ -1,18 +1,19 @@
 """uvicorn, set up for this site."""
 
-from collections.abc import Callable
-import socket
-from typing import Any
-from fmsf_site.server.header_limits import BoundedHeads
 import asyncio
-from fmsf_site.server.websocket_protocol import WebSocketProtocol
-import uvicorn
-from games.matches.bot_pool import bot_pool
-import sys
-from django.conf import settings
 import gc
+import socket
+import sys
+from collections.abc import Callable
 from contextlib import suppress
-from fmsf_site.server.websocket_protocol import probe_sockets
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+
+from fmsf_site.server.header_limits import BoundedHeads
+from fmsf_site.server.websocket_protocol import WebSocketProtocol, probe_sockets
+from games.matches.bot_pool import bot_pool
 
 ACCEPTED_AT_A_TIME = 64
 PING_INTERVAL_SECONDS = 15

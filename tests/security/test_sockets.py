@@ -15,7 +15,7 @@ from tests.support.site import PATIENCE, ROOT
 # The first lead falls by lot, and the fan has to have a move.
 _BUILD = """
 import json
-from games import positions
+from games.matches import positions
 from tests.security import world
 people = world.cast()
 while True:
