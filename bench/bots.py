@@ -6,7 +6,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from bench.figures import Figure
-from bench.timing import Timed
+from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
 from games.bots.selfplay import series
 from games.rules.registry import ENGINES
@@ -50,7 +50,7 @@ TRIALS = [
 def measure() -> list[Figure]:
     figures, seconds = [], defaultdict[str, list[float]](list)
     for trial in TRIALS:
-        bot = Timed(BOTS[trial.game][trial.level])
+        bot = TimedBot(BOTS[trial.game][trial.level])
         figures.append(_share_won(trial, bot))
         seconds[f"{trial.game}: {trial.level}"] += bot.seconds
     for name, moves in seconds.items():
@@ -61,7 +61,7 @@ def measure() -> list[Figure]:
     return figures
 
 
-def _share_won(trial: Trial, bot: Timed) -> Figure:
+def _share_won(trial: Trial, bot: TimedBot) -> Figure:
     """Of decided games."""
     bots: list[Bot] = [bot, *[BOTS[trial.game][trial.against]] * (trial.seats - 1)]
     winners = Counter(

@@ -9,7 +9,7 @@ from statistics import mean, median, quantiles
 from typing import NamedTuple
 
 from bench.figures import Figure
-from bench.timing import Timed
+from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
 from games.bots.selfplay import play_out
 from games.rules.fencing.decks import STARTER_DECKS
@@ -122,7 +122,7 @@ def fence(entrants: tuple[Entrant, Entrant], number: int) -> Bout:
     seated = entrants[::-1] if seat_of_first else entrants
     kits = [STARTER_DECKS[entrant.deck].kit() for entrant in seated]
     setup = engine.shuffle(seats=2, first=0, sudden_death=False, rng=rng, kits=kits)
-    bots = [Timed(BOTS["fencing"][entrant.level]) for entrant in seated]
+    bots = [TimedBot(BOTS["fencing"][entrant.level]) for entrant in seated]
     pace = Counter[str]()
     played = play_out(
         engine, setup, [partial(_paced, bot, pace) for bot in bots], rng, remember=False

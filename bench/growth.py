@@ -91,4 +91,4 @@ def _set_up(settings: dict[str, str]) -> None:
 
 def _call(function: str, *arguments: object) -> Any:
     """By name, since that module can be imported only once Django is set up."""
-    return getattr(import_module("bench.grown.timing"), function)(*arguments)
+    return getattr(import_module("bench.large_site.timed_jobs"), function)(*arguments)

@@ -6,12 +6,12 @@ import django
 from channels.routing import ProtocolTypeRouter
 from django.db import connection
 
-from fmsf_site.server.http_handler import Pages
+from fmsf_site.server.http_handler import HttpHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 django.setup(set_prefix=False)
 
-from fmsf_site.server.socket_auth import sockets  # noqa: E402  (It needs the apps to be loaded.)
+from fmsf_site.server.socket_auth import socket_application  # noqa: E402  (It needs the apps to be loaded.)
 
 if connection.vendor == "postgresql":
     # Commands go without the pool, which hides why a connection fails.
@@ -23,5 +23,5 @@ if connection.vendor == "postgresql":
 else:
     connection.settings_dict["CONN_MAX_AGE"] = None  # A new one has to read the whole schema.
 
-pages = Pages()
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+pages = HttpHandler()
+application = ProtocolTypeRouter({"http": pages, "websocket": socket_application})

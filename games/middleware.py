@@ -29,7 +29,7 @@ def note_contact(get_response: View) -> View:
         ):
             caller = contacts.caller_at(request.META.get("REMOTE_ADDR", ""), _known_user(request))
             if caller is not None:
-                contacts.listener.hear(caller)
+                contacts.contact_log.hear(caller)
         return response
 
     return respond

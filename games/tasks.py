@@ -20,7 +20,9 @@ def sweep() -> None:
     # A worker may outlive the web processes, and has nothing to do for people who cannot move.
     due = Match.objects.filter(due_at__lte=min(uptime.last_seen() or now, now))
     # These were left in the future when the system clock stepped back.
-    ahead = Match.objects.filter(status=Match.Status.PLAYING, turn_began_at__gt=now + uptime.BEAT)
+    ahead = Match.objects.filter(
+        status=Match.Status.PLAYING, turn_began_at__gt=now + uptime.HEARTBEAT_INTERVAL
+    )
     for matches in (due, ahead):
         for match_id in matches.order_by().values_list("pk", flat=True):
             advance_match.delay(match_id)

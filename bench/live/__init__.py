@@ -1,3 +1,3 @@
 """Live matches on this site and on boardgame.io."""
 
-from bench.live.comparing import measure as measure
+from bench.live.comparison import measure

@@ -62,7 +62,7 @@ def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
         served = [stack.enter_context(site.serving(folder, **settings)) for _ in range(processes)]
 
         def seat(count: int) -> object:
-            command = [sys.executable, "-m", "bench.live.seating", str(count)]
+            command = [sys.executable, "-m", "bench.live.matches", str(count)]
             env = site.environment(folder) | settings
             return json.loads(subprocess.check_output(command, env=env, cwd=site.RUN_PY.parent))
 

@@ -24,7 +24,7 @@ GRACE = timedelta(seconds=30)
 
 
 def web_processes() -> int:
-    return Uptime.objects.filter(seen_at__gte=timezone.now() - uptime.SILENCE).count()
+    return Uptime.objects.filter(seen_at__gte=timezone.now() - uptime.MAX_GAP).count()
 
 
 def overdue_matches() -> int:

@@ -13,7 +13,7 @@ from fmsf_site.core import lan
 from fmsf_site.demo.welcome_code import welcome_code
 
 
-def greeting(address: str, *, for_phones: bool) -> str:
+def banner(address: str, *, for_phones: bool) -> str:
     lines = ["", f"Five Minute Sword Fight is running at {address}/", ""]
     is_new = not owners.has_owner()
     if is_new:

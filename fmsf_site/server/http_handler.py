@@ -18,27 +18,27 @@ from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from fmsf_site.core import outages
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import network_of
-from fmsf_site.server.body_limits import bounded
-from fmsf_site.server.thread_pools import Lane
+from fmsf_site.server.request_limits import limit_body
+from fmsf_site.server.thread_pools import FairThreadPool
 
 SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
 """Hashing a password or drawing a PDF takes long, and nobody's card should wait behind that."""
 
 
-class Pages(ASGIHandler):
+class HttpHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         many, few = settings.FMSF_WAITING_PER_ADDRESS, settings.FMSF_SLOW_WAITING_PER_ADDRESS
-        self._static_lane = Lane("static", threads=1, longest_queue=many)
-        self._quick_lane = Lane("page", threads=8, longest_queue=many)
-        self._slow_lane = Lane("slow-page", threads=4, longest_queue=few)
-        self._import_lane = Lane("import", threads=1, longest_queue=few)
+        self._static_lane = FairThreadPool("static", threads=1, longest_queue=many)
+        self._quick_lane = FairThreadPool("page", threads=8, longest_queue=many)
+        self._slow_lane = FairThreadPool("slow-page", threads=4, longest_queue=few)
+        self._import_lane = FairThreadPool("import", threads=1, longest_queue=few)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         address, _ = scope.get("client") or ("", 0)
         try:
             # The loop does all the reading and writing, so a slow phone never holds a thread.
-            with await self.read_body(bounded(receive)) as body:
+            with await self.read_body(limit_body(receive)) as body:
                 respond = partial(self._respond, _with_length(scope, body), body)
                 response = await self._lane_for(scope).run(network_of(address), respond)
         except RequestAborted:
@@ -51,7 +51,7 @@ class Pages(ASGIHandler):
             response = _refused(scope, refusal)
         return await self.send_response(response, send)
 
-    def _lane_for(self, scope: Any) -> Lane:
+    def _lane_for(self, scope: Any) -> FairThreadPool:
         if scope["path"].startswith(settings.STATIC_URL):  # These never wait for the database.
             return self._static_lane
         if scope["path"].endswith("/import/"):  # Any fan can send a list that is slow to read.

@@ -11,7 +11,7 @@ from django.core.management.base import CommandError
 from fmsf_site.core import lan
 
 
-def claim_port(host: str, port: int) -> socket.socket:
+def listen_on(host: str, port: int) -> socket.socket:
     """Listen on the port, or say in one line why not, before any slow work is done."""
     if not 0 <= port <= 65535:
         raise CommandError("The port has to be a number from 0 to 65535.")
@@ -46,7 +46,7 @@ class AllowedHosts:
         yield from (machine, f"{machine.removesuffix('.local')}.local")
 
 
-def open_to(host: str, port: int) -> str:
+def allow_host(host: str, port: int) -> str:
     """Accept the names that this host goes by, and return the site's address."""
     settings.FMSF_LISTENS_ON = (host, port)
     if host in lan.EVERYWHERE:

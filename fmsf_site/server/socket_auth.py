@@ -13,18 +13,18 @@ from django.utils import timezone
 
 from fmsf_site.accounts.services.sessions import users_for_sessions
 from fmsf_site.accounts.services.tokens import users_for_tokens
-from games.live.batches import Batches
+from games.live.batches import Batcher
 from games.live.consumer import MatchConsumer
 from games.live.threads import threaded
 
 LOGINS_AT_A_TIME = 200
 
 deny: Any = WebsocketDenier.as_asgi()
-_tokens = Batches(threaded(users_for_tokens), most=LOGINS_AT_A_TIME)
-_sessions = Batches(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
+_tokens = Batcher(threaded(users_for_tokens), most=LOGINS_AT_A_TIME)
+_sessions = Batcher(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
 
 
-class Gate:
+class SocketAuthMiddleware:
     """Turns away other sites' pages, and signs a socket in by its token or its cookie."""
 
     def __init__(self, inner: Any) -> None:
@@ -63,4 +63,4 @@ def _is_own(origin: str, host: str) -> bool:
 
 _match: Any = MatchConsumer.as_asgi()
 routes: Any = [re_path(r"^ws/matches/(?P<match_id>[a-z0-9]+)/$", _match), re_path(r"", deny)]
-sockets = Gate(URLRouter(routes))
+socket_application = SocketAuthMiddleware(URLRouter(routes))

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 MIGRATION_LOCK = 0x666D7366  # Any number will do. This one spells "fmsf".
 
 
-def claim_data_folder() -> AbstractContextManager[object]:
+def lock_data_folder() -> AbstractContextManager[object]:
     """Keep a second server off the data folder, until this one ends in any way.
 
     Servers can share a site only through both PostgreSQL and Redis. Otherwise each would have
@@ -58,12 +58,12 @@ def check_redis() -> None:
         raise CommandError(f"Cannot use the Redis that REDIS_URL names: {error}") from error
 
 
-def is_behind() -> bool:
+def has_pending_migrations() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def _migrate_if_behind() -> None:
     # Asking is much quicker than running `migrate` with nothing to do.
-    if is_behind():
+    if has_pending_migrations():
         call_command("migrate", interactive=False, verbosity=0)

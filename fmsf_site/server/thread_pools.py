@@ -22,7 +22,7 @@ class _Queue:
     length: int = 0
 
 
-class Lane:
+class FairThreadPool:
     def __init__(self, name: str, *, threads: int, longest_queue: int) -> None:
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._share = max(threads - 1, 1)

@@ -11,7 +11,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 
-from fmsf_site.server.header_limits import BoundedHeads
+from fmsf_site.server.request_limits import HttpProtocol
 from fmsf_site.server.websocket_protocol import WebSocketProtocol, probe_sockets
 from games.matches.bot_pool import bot_pool
 
@@ -25,7 +25,7 @@ def uvicorn_config(application: Callable[..., Any]) -> uvicorn.Config:
         application,
         lifespan="off",
         loop=event_loop(),
-        http=BoundedHeads,
+        http=HttpProtocol,
         ws=WebSocketProtocol,
         ws_max_size=settings.FMSF_MAX_FRAME_BYTES,
         ws_ping_interval=PING_INTERVAL_SECONDS,
@@ -63,7 +63,7 @@ class Server(uvicorn.Server):
         for listener in [*self.servers, *(sockets or ())]:
             listener.close()
         for line in list(self.server_state.connections):
-            if isinstance(line, BoundedHeads):  # A proxy keeps some open, and would use them.
+            if isinstance(line, HttpProtocol):  # A proxy keeps some open, and would use them.
                 line.shutdown()
         handing_over = asyncio.create_task(hub.hand_over())
         while not (handing_over.done() or self.force_exit):

@@ -39,7 +39,7 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         if self.handshake_initiated and not self.handshake_complete:
             return self.transport.abort()  # A client has to wait for the answer.
         if (caller := self.caller) is not None:
-            contacts.listener.hear(caller)
+            contacts.contact_log.hear(caller)
         super().data_received(data)
         unsent = self.transport.get_write_buffer_size()
         if len(self.frames) > MAX_FRAGMENTS or unsent > MAX_UNSENT_BYTES:

@@ -8,7 +8,7 @@ Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 
-class Batches(Generic[Question, Answer]):
+class Batcher(Generic[Question, Answer]):
     """One batch is worked on at a time, and the questions that come meanwhile make up the next.
 
     So a lone question never waits for company, and every answer is newer than its question.

@@ -4,19 +4,19 @@ from collections.abc import Collection
 
 from django.conf import settings
 
-from games.live.rate_limits import Allowance
+from games.live.rate_limits import TokenBucket
 from games.live.relay import relay
 from games.live.sockets import Socket
 from games.matches.phrases import PHRASES
 from games.rules.protocol import Json
 
 
-class Talk:
+class Chat:
     __slots__ = ("_breath", "_match_id", "_sockets")
 
     def __init__(self, match_id: str, sockets: Collection[Socket]) -> None:
         self._match_id, self._sockets = match_id, sockets
-        self._breath: dict[int, Allowance] = {}
+        self._breath: dict[int, TokenBucket] = {}
 
     def has_breath(self, seat: int) -> bool:
         return self._breath_of(seat).take()
@@ -39,6 +39,6 @@ class Talk:
                     {"type": "said", "seat": seat, "phrase": phrase, "text": PHRASES[phrase]}
                 )
 
-    def _breath_of(self, seat: int) -> Allowance:
+    def _breath_of(self, seat: int) -> TokenBucket:
         burst, per_minute = settings.FMSF_PHRASES_AT_ONCE, settings.FMSF_PHRASES_A_MINUTE
-        return self._breath.setdefault(seat, Allowance(burst=burst, per_second=per_minute / 60))
+        return self._breath.setdefault(seat, TokenBucket(burst=burst, per_second=per_minute / 60))

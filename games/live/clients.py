@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from fmsf_site.core.errors import Refusal
-from games.live.rate_limits import Allowance
+from games.live.rate_limits import TokenBucket
 from games.live.sockets import Socket
 
 
-def _message_limit() -> Allowance:
-    return Allowance(
+def _message_limit() -> TokenBucket:
+    return TokenBucket(
         burst=settings.FMSF_MESSAGES_AT_ONCE, per_second=settings.FMSF_MESSAGES_A_SECOND
     )
 
@@ -23,13 +23,13 @@ class Client:
     key: int | str
     """A user's id, or an address."""
     sockets: list[Socket] = field(default_factory=list)
-    _messages: Allowance = field(default_factory=_message_limit)
+    _messages: TokenBucket = field(default_factory=_message_limit)
 
     @property
     def is_user(self) -> bool:
         return isinstance(self.key, int)
 
-    def message_limit(self) -> Allowance:
+    def message_limit(self) -> TokenBucket:
         """Return a socket's limit: one for all of a user's, but not for a faire's one address."""
         return self._messages if self.is_user else _message_limit()
 

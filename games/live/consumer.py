@@ -18,7 +18,7 @@ from games.live.clients import clients
 from games.live.hub import hub
 from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.live.room import Room
-from games.live.room_loader import read
+from games.live.room_loader import load_position
 from games.live.sockets import INTERNAL_ERROR, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
 from games.matches import contacts, queries
@@ -91,10 +91,10 @@ class MatchConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         address, _ = self.scope.get("client") or ("", 0)
         try:
-            position = await read(self.match_id)
+            position = await load_position(self.match_id)
             if self.user_id and absent_seat_of(position, self.user_id):
                 await in_thread(arrive, match_id=self.match_id, user_id=self.user_id)
-                position = await read(self.match_id)
+                position = await load_position(self.match_id)
         except Refusal:
             return await self.close()
         await self.accept()

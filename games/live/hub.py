@@ -15,7 +15,7 @@ from games.live.relay import relay
 from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room
 from games.live.sockets import RESTARTING, SIGNED_OUT
-from games.live.threads import on_rounds
+from games.live.threads import in_heartbeat_thread
 from games.matches import contacts, queries, uptime
 from games.matches.bot_pool import bot_pool
 from games.matches.positions import Position
@@ -95,7 +95,7 @@ class Hub:
         pace = max(HANDED_OVER_A_SECOND, self.load().sockets / HANDOVER_SECONDS)
         if self.load().sockets <= pace * HANDOVER_PAUSE_SECONDS:
             return
-        uptime.pulse.is_retiring = True
+        uptime.heartbeat.is_retiring = True
         began_at, sent = time.monotonic(), 0
         while rooms and await _is_relieved():
             while rooms and sent < pace * (time.monotonic() - began_at):
@@ -136,10 +136,10 @@ class Hub:
                 room.company.keep_in_touch()
             await asyncio.sleep(0)
         relay.keep_in_touch()
-        await on_rounds(uptime.pulse.beat)
-        await on_rounds(contacts.listener.store)
+        await in_heartbeat_thread(uptime.heartbeat.beat)
+        await in_heartbeat_thread(contacts.contact_log.store)
         if rooms:
-            for user_id, at in await on_rounds(recent_dismissals):
+            for user_id, at in await in_heartbeat_thread(recent_dismissals):
                 for socket in clients.sockets_of(user_id):
                     # A login in the future is from before the system clock stepped back.
                     if not at < socket.signed_in_at <= timezone.now():
@@ -151,7 +151,7 @@ class Hub:
         for room in rooms.values():
             room.keep_time()
         if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
-            await on_rounds(mark_attended, match_ids=attended)
+            await in_heartbeat_thread(mark_attended, match_ids=attended)
         for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
             rooms[match_id].compare_with(version)
 
@@ -159,12 +159,12 @@ class Hub:
 async def _is_relieved() -> bool:
     with suppress(DatabaseError, TimeoutError):
         async with asyncio.timeout(HANDOVER_PATIENCE_SECONDS):
-            return await on_rounds(uptime.pulse.is_relieved)
+            return await in_heartbeat_thread(uptime.heartbeat.is_relieved)
     return False
 
 
 async def _versions_of(match_ids: Iterable[str]) -> Iterable[tuple[str, int]]:
-    return (await on_rounds(queries.versions, list(match_ids))).items()
+    return (await in_heartbeat_thread(queries.versions, list(match_ids))).items()
 
 
 hub = Hub()

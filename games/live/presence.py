@@ -27,7 +27,7 @@ class _Roll(NamedTuple):
     visitors: int
 
 
-class Company:
+class Presence:
     __slots__ = ("_elsewhere", "_here", "_is_settling", "_position", "presence", "sockets")
 
     def __init__(self, position: Position) -> None:

@@ -3,7 +3,7 @@
 import time
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: up to `burst` at once, and then `per_second`."""
 
     __slots__ = ("_burst", "_counted_at", "_left", "_per_second")

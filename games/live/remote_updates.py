@@ -7,7 +7,7 @@ from games.matches.services.fast_moves import Step
 from games.rules.protocol import Json
 
 
-def word_of(step: Step) -> Json:
+def describe_step(step: Step) -> Json:
     match = step.after.match
     return {
         "about": "step",
@@ -20,7 +20,7 @@ def word_of(step: Step) -> Json:
     }
 
 
-def follow(position: Position, word: Json) -> Position | None:
+def apply_step(position: Position, word: Json) -> Position | None:
     """The position after the step, if this is the one that it was made on."""
     if word["version"] != position.match.version + 1:
         return None

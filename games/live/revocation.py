@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from games.matches.uptime import BEAT
+from games.matches.uptime import HEARTBEAT_INTERVAL
 from games.models import Dismissal
 
 KEPT_FOR = timedelta(minutes=10)
@@ -28,5 +28,5 @@ def recent_dismissals() -> list[tuple[int, datetime]]:
     """Whose sockets have to close, if they were opened before when."""
     now = timezone.now()
     # One in the future was made, and acted on, before the system clock stepped back.
-    recent = Dismissal.objects.filter(at__range=(now - KEPT_FOR, now + BEAT))
+    recent = Dismissal.objects.filter(at__range=(now - KEPT_FOR, now + HEARTBEAT_INTERVAL))
     return list(recent.values_list("user_id", "at"))

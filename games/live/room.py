@@ -8,10 +8,10 @@ from functools import partial
 from django.utils import timezone
 
 from games.live import remote_updates
-from games.live.chat import Talk
-from games.live.presence import Company
+from games.live.chat import Chat
+from games.live.presence import Presence
 from games.live.relay import relay
-from games.live.room_loader import read
+from games.live.room_loader import load_position
 from games.live.storage.writer import writer
 from games.live.threads import in_thread
 from games.matches import clocks, contacts, positions, uptime
@@ -26,7 +26,7 @@ from games.rules.protocol import Json
 
 logger = logging.getLogger(__name__)
 
-CHECK_SECONDS = uptime.BEAT.total_seconds()
+CHECK_SECONDS = uptime.HEARTBEAT_INTERVAL.total_seconds()
 WORD_SECONDS = 0.5
 """For word of another process's step to arrive, before the match is read back."""
 ATTENDANCE_INTERVAL = timedelta(minutes=10)
@@ -42,8 +42,8 @@ class Room:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.sockets = 0
-        self.company = Company(position)
-        self.talk = Talk(position.match.pk, self.company.sockets)
+        self.company = Presence(position)
+        self.talk = Chat(position.match.pk, self.company.sockets)
         self._loop = asyncio.get_running_loop()
         self._turns = asyncio.Lock()
         """Moves and deadlines go in the order of their coming, whichever path each takes."""
@@ -117,13 +117,13 @@ class Room:
         positions.cache_state(step.after)
         self.offer(step.after)
         if processes := self.company.elsewhere:  # They read an ending back for themselves.
-            word = remote_updates.word_of(step) if step.after.is_playing else None
+            word = remote_updates.describe_step(step) if step.after.is_playing else None
             relay.pass_to(processes, step.after.match.id, word)
         return True
 
     def hear(self, process: str, word: Json) -> None:
         if word["about"] == "step":
-            if position := remote_updates.follow(self.position, word):
+            if position := remote_updates.apply_step(self.position, word):
                 positions.cache_state(position)
                 self.offer(position)
             self.catch_up_with(word["version"])
@@ -193,7 +193,7 @@ class Room:
                     self._is_stale = True
                 if self._is_stale:
                     self._is_stale = False
-                    self.offer(await read(match_id))
+                    self.offer(await load_position(match_id))
             except Exception:
                 logger.exception("Cannot keep up with match %s", match_id)
                 await asyncio.sleep(CHECK_SECONDS)
@@ -226,4 +226,4 @@ class Room:
 
 
 def _silence_for(position: Position, seat: int, since: datetime) -> contacts.Silence:
-    return contacts.listener.silence_since(since, besides=position.ignored_user(seat))
+    return contacts.contact_log.silence_since(since, besides=position.ignored_user(seat))

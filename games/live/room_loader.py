@@ -2,7 +2,7 @@
 
 import sys
 
-from games.live.batches import Batches
+from games.live.batches import Batcher
 from games.live.threads import in_thread, threaded
 from games.matches import positions, state_cache
 from games.matches.positions import Position
@@ -10,7 +10,7 @@ from games.matches.positions import Position
 MATCHES_AT_A_TIME = 200
 
 
-async def read(match_id: str) -> Position:
+async def load_position(match_id: str) -> Position:
     """Like `positions.load`, and with only what a room needs. Raises Refusal."""
     if position := await _batches.ask(match_id):
         return position
@@ -35,4 +35,4 @@ def _lighten(position: Position) -> None:
     match.first_lead = state_cache.intern_strings(match.first_lead)
 
 
-_batches = Batches(threaded(_read_together), most=MATCHES_AT_A_TIME)
+_batches = Batcher(threaded(_read_together), most=MATCHES_AT_A_TIME)

@@ -24,7 +24,7 @@ def threaded(function: Callable[P, R]) -> Callable[P, Awaitable[R]]:
     return lambda *args, **kwargs: in_thread(function, *args, **kwargs)
 
 
-async def on_rounds(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+async def in_heartbeat_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """For the process's own rounds, which must not queue behind a crowd."""
     return await _call(_rounds, partial(function, *args, **kwargs))
 

@@ -11,7 +11,7 @@ from django.conf import settings
 
 from games.matches import contacts
 from games.matches.positions import Position
-from games.matches.uptime import BEAT
+from games.matches.uptime import HEARTBEAT_INTERVAL
 from games.models import Departure
 
 LAG_ALLOWANCE = timedelta(seconds=0.5)
@@ -70,7 +70,7 @@ def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
 
 def turn_began_in_future(position: Position, now: datetime) -> bool:
     """Whether the turn began in the future, as it has after the system clock steps back."""
-    return position.is_playing and position.match.turn_began_at > now + BEAT
+    return position.is_playing and position.match.turn_began_at > now + HEARTBEAT_INTERVAL
 
 
 def no_show_at(position: Position) -> datetime:

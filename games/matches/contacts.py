@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from fmsf_site.core import lan
 from games.matches import uptime
-from games.matches.uptime import BEAT, SILENCE, WAY_BACK
+from games.matches.uptime import HEARTBEAT_INTERVAL, MAX_GAP, RECONNECT_GRACE
 from games.models import Contact
 
 VISITOR = 0
@@ -25,7 +25,7 @@ REMEMBERED_FOR = timedelta(minutes=10)
 """A move after a longer wait than this may have to ask the database."""
 
 
-class Stretch(NamedTuple):
+class Period(NamedTuple):
     began_at: datetime
     heard_at: datetime
     user_id: int | None
@@ -37,7 +37,7 @@ class Silence(NamedTuple):
     goes_on: bool = False
 
 
-class Listener:
+class ContactLog:
     """Notes whom this process hears, and keeps a copy of what all processes have lately heard."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Listener:
         self._first_at: datetime | None = None
         self._stored_at: datetime | None = None
         self._rows: dict[int | None, tuple[int, datetime]] = {}
-        self._recent: list[Stretch] = []
+        self._recent: list[Period] = []
         self._crowd: tuple[datetime, datetime] | None = None
         """The latest unbroken run in which every player had somebody else."""
 
@@ -67,13 +67,13 @@ class Listener:
         if self._stored_at is None or now < self._stored_at:
             self._forget_the_future(now)
         self._stored_at = now
-        if first_at and not uptime.pulse.is_retiring:
+        if first_at and not uptime.heartbeat.is_retiring:
             heard_at = min(max(callers.values()), now)
             # A round that was held up, as by a lost database, vouches only for its end.
-            began_at = first_at if timedelta() <= heard_at - first_at <= SILENCE else heard_at
+            began_at = first_at if timedelta() <= heard_at - first_at <= MAX_GAP else heard_at
             caller = next(iter(callers))
             is_alone = len(callers) == 1 and caller != VISITOR
-            self._extend(Stretch(began_at, heard_at, caller if is_alone else None))
+            self._extend(Period(began_at, heard_at, caller if is_alone else None))
         self._recent = _stretches_since(now - REMEMBERED_FOR)
         crowds = _runs(stretch for stretch in self._recent if stretch.user_id is None)
         self._crowd = crowds[-1] if crowds else None
@@ -81,7 +81,7 @@ class Listener:
     def silence_since(self, moment: datetime, *, besides: int | None) -> Silence:
         """Like `silence_in`, from memory alone. A round's delay may make it find one too many."""
         now = timezone.now()
-        if (crowd := self._crowd) and crowd[0] <= moment and now - crowd[1] <= SILENCE:
+        if (crowd := self._crowd) and crowd[0] <= moment and now - crowd[1] <= MAX_GAP:
             return Silence()
         return silence_in(self._recent, since=moment, now=now, besides=besides)
 
@@ -89,8 +89,8 @@ class Listener:
         with self._lock:
             return any(at >= since and caller != besides for caller, at in self._callers.items())
 
-    def _extend(self, stretch: Stretch) -> None:
-        oldest = stretch.began_at - SILENCE
+    def _extend(self, stretch: Period) -> None:
+        oldest = stretch.began_at - MAX_GAP
         self._rows = {user_id: row for user_id, row in self._rows.items() if row[1] >= oldest}
         pk, heard_at = self._rows.get(stretch.user_id, (0, oldest))
         # A restored backup may have put another row in its place.
@@ -101,12 +101,12 @@ class Listener:
 
     def _forget_the_future(self, now: datetime) -> None:
         """After the system clock steps back, old rows must not vouch for the time to come."""
-        Contact.objects.filter(heard_at__gt=now + BEAT, began_at__gt=now).delete()
-        Contact.objects.filter(heard_at__gt=now + BEAT).update(heard_at=now)
+        Contact.objects.filter(heard_at__gt=now + HEARTBEAT_INTERVAL, began_at__gt=now).delete()
+        Contact.objects.filter(heard_at__gt=now + HEARTBEAT_INTERVAL).update(heard_at=now)
         self._rows = {}
 
 
-listener = Listener()
+contact_log = ContactLog()
 """This process's."""
 
 
@@ -115,29 +115,29 @@ def caller_at(address: str, user_id: int | None) -> int | None:
     return None if lan.is_host(address) else user_id or VISITOR
 
 
-def stretches_for(moments: Iterable[datetime], now: datetime) -> list[Stretch] | None:
+def periods_for(moments: Iterable[datetime], now: datetime) -> list[Period] | None:
     """Return the stretches that bear on waits that began at these moments, in order.
 
     None means that there is nothing to look into: every wait is new, or no server has ever run.
     """
     oldest = min(moments, default=now)
-    if now - oldest <= BEAT:
+    if now - oldest <= HEARTBEAT_INTERVAL:
         return None
-    stretches = _stretches_since(oldest - SILENCE)
+    stretches = _stretches_since(oldest - MAX_GAP)
     return stretches if stretches or uptime.last_seen() else None
 
 
 def silence_in(
-    stretches: list[Stretch], *, since: datetime, now: datetime, besides: int | None
+    stretches: list[Period], *, since: datetime, now: datetime, besides: int | None
 ) -> Silence:
     """Return how long the site heard from nobody, or only from the user `besides`."""
-    if now - since <= BEAT:
+    if now - since <= HEARTBEAT_INTERVAL:
         return Silence()
     runs = _runs(s for s in stretches if s.user_id is None or s.user_id != besides)
-    goes_on = not runs or now - runs[-1][1] > SILENCE
-    length = now - since + (WAY_BACK if goes_on else timedelta())
+    goes_on = not runs or now - runs[-1][1] > MAX_GAP
+    length = now - since + (RECONNECT_GRACE if goes_on else timedelta())
     for number, (began_at, ended_at) in enumerate(runs, start=1):
-        counts_from = since if began_at <= since else began_at + WAY_BACK
+        counts_from = since if began_at <= since else began_at + RECONNECT_GRACE
         if number == len(runs) and not goes_on:
             length -= now - counts_from
         elif ended_at > counts_from:
@@ -148,7 +148,7 @@ def silence_in(
 def silence_since(moment: datetime) -> timedelta:
     """Return how much of the time since then the site heard from nobody at all."""
     now = timezone.now()
-    if (stretches := stretches_for([moment], now)) is None:
+    if (stretches := periods_for([moment], now)) is None:
         return timedelta()
     return silence_in(stretches, since=moment, now=now, besides=None).length
 
@@ -158,25 +158,27 @@ def has_heard(*, since: datetime, besides: int | None) -> bool:
 
     A silence is known only some seconds after it begins, so time is not called until this holds.
     """
-    if listener.has_just_heard(since=since, besides=besides):
+    if contact_log.has_just_heard(since=since, besides=besides):
         return True
     later = Contact.objects.filter(heard_at__gte=since)
     others = later if besides is None else later.exclude(user_id=besides)
     return others.exists() or uptime.last_seen() is None
 
 
-def _stretches_since(moment: datetime) -> list[Stretch]:
-    rows = Contact.objects.filter(heard_at__gte=moment, began_at__lte=timezone.now() + BEAT)
+def _stretches_since(moment: datetime) -> list[Period]:
+    rows = Contact.objects.filter(
+        heard_at__gte=moment, began_at__lte=timezone.now() + HEARTBEAT_INTERVAL
+    )
     return sorted(
-        (Stretch(*row) for row in rows.values_list(*Stretch._fields)), key=lambda s: s.began_at
+        (Period(*row) for row in rows.values_list(*Period._fields)), key=lambda s: s.began_at
     )
 
 
-def _runs(stretches: Iterable[Stretch]) -> list[tuple[datetime, datetime]]:
+def _runs(stretches: Iterable[Period]) -> list[tuple[datetime, datetime]]:
     """Join the stretches that have no silence between them."""
     runs: list[tuple[datetime, datetime]] = []
     for began_at, heard_at, _ in stretches:
-        if runs and began_at - runs[-1][1] <= SILENCE:
+        if runs and began_at - runs[-1][1] <= MAX_GAP:
             runs[-1] = runs[-1][0], max(runs[-1][1], heard_at)
         else:
             runs.append((began_at, heard_at))

@@ -194,7 +194,7 @@ def _load_related(positions: Collection[Position]) -> None:
     """Fill in what is not the match's own: outages, and the matches that follow it."""
     playing = [position for position in positions if position.is_playing]
     now = timezone.now()
-    stretches = contacts.stretches_for([position.waiting_since() for position in playing], now)
+    stretches = contacts.periods_for([position.waiting_since() for position in playing], now)
     if stretches is not None:
         for position in playing:
             position.silences = _silences_of(position, stretches, now)
@@ -208,7 +208,7 @@ def _load_related(positions: Collection[Position]) -> None:
 
 
 def _silences_of(
-    position: Position, stretches: list[contacts.Stretch], now: datetime
+    position: Position, stretches: list[contacts.Period], now: datetime
 ) -> Mapping[int, contacts.Silence]:
     silences, since = {}, position.waiting_since()
     for seat in position.people():

@@ -11,14 +11,14 @@ from django.utils import timezone
 
 from games.models import Uptime
 
-BEAT = timedelta(seconds=2)
-SILENCE = 3 * BEAT
+HEARTBEAT_INTERVAL = timedelta(seconds=2)
+MAX_GAP = 3 * HEARTBEAT_INTERVAL
 """A process that has not been heard for longer was not serving."""
-WAY_BACK = timedelta(seconds=10)
+RECONNECT_GRACE = timedelta(seconds=10)
 """Added to each outage, for the players to reconnect."""
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self) -> None:
         self.is_retiring = False
         """It takes no new sockets, so it no longer shows that the site can be reached."""
@@ -28,20 +28,20 @@ class Pulse:
         if self.is_retiring:
             return
         now = timezone.now()
-        unbroken = Uptime.objects.filter(pk=self._row, seen_at__range=(now - SILENCE, now))
+        unbroken = Uptime.objects.filter(pk=self._row, seen_at__range=(now - MAX_GAP, now))
         if not unbroken.update(seen_at=now):
             # If the system clock has stepped back, old rows must not vouch for the time to come.
-            Uptime.objects.filter(seen_at__gt=now + BEAT, began_at__gt=now).delete()
-            Uptime.objects.filter(seen_at__gt=now + BEAT).update(seen_at=now)
+            Uptime.objects.filter(seen_at__gt=now + HEARTBEAT_INTERVAL, began_at__gt=now).delete()
+            Uptime.objects.filter(seen_at__gt=now + HEARTBEAT_INTERVAL).update(seen_at=now)
             self._row = Uptime.objects.create(began_at=now, seen_at=now).pk
 
     def is_relieved(self) -> bool:
         """Whether another process is serving."""
         others = Uptime.objects.exclude(pk=self._row).aggregate(last=Max("seen_at"))["last"]
-        return others is not None and timezone.now() - others <= 2 * BEAT
+        return others is not None and timezone.now() - others <= 2 * HEARTBEAT_INTERVAL
 
 
-pulse = Pulse()
+heartbeat = Heartbeat()
 """This process's."""
 
 
@@ -52,11 +52,13 @@ def last_seen() -> datetime | None:
 
 def downtime_since(moment: datetime) -> timedelta:
     now, down = timezone.now(), timedelta()
-    if now - moment <= BEAT or last_seen() is None:  # If no server has run, none has stopped.
+    if (
+        now - moment <= HEARTBEAT_INTERVAL or last_seen() is None
+    ):  # If no server has run, none has stopped.
         return down
-    rows = Uptime.objects.filter(seen_at__gte=moment - SILENCE).order_by("began_at")
+    rows = Uptime.objects.filter(seen_at__gte=moment - MAX_GAP).order_by("began_at")
     for began_at, seen_at in rows.values_list("began_at", "seen_at"):
         if began_at > moment:
-            down += began_at - moment + WAY_BACK
+            down += began_at - moment + RECONNECT_GRACE
         moment = max(moment, seen_at)
-    return down + (now - moment + WAY_BACK if now - moment > SILENCE else timedelta())
+    return down + (now - moment + RECONNECT_GRACE if now - moment > MAX_GAP else timedelta())

@@ -15,9 +15,9 @@ from django.test import Client
 from fmsf_site.accounts.models import User
 from fmsf_site.core import throttles
 from fmsf_site.core.errors import Refusal
-from fmsf_site.server.header_limits import BoundedHeads
-from fmsf_site.server.http_handler import Pages
-from fmsf_site.server.thread_pools import Lane
+from fmsf_site.server.http_handler import HttpHandler
+from fmsf_site.server.request_limits import HttpProtocol
+from fmsf_site.server.thread_pools import FairThreadPool
 from tests.support.files import upload
 from tests.support.guests import sign_up
 from tests.support.site import PATIENCE, eventually
@@ -29,7 +29,9 @@ JAVAS_OFFER = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Set
 @pytest.fixture
 def phone(settings):
     """A connection to the site's pages, served from this process so that settings reach them."""
-    config = uvicorn.Config(Pages(), port=0, http=BoundedHeads, lifespan="off", log_config=None)
+    config = uvicorn.Config(
+        HttpHandler(), port=0, http=HttpProtocol, lifespan="off", log_config=None
+    )
     server = uvicorn.Server(config)
     (thread := threading.Thread(target=server.run)).start()
     eventually(lambda: server.started)
@@ -89,7 +91,7 @@ def test_a_body_that_stalls_or_takes_too_long_is_refused(phone, settings, limit)
 
 def test_one_address_waits_its_turn_and_holds_up_no_other():
     async def crowd():
-        lane, gate = Lane("test", threads=4, longest_queue=20), threading.Event()
+        lane, gate = FairThreadPool("test", threads=4, longest_queue=20), threading.Event()
         flood = [asyncio.create_task(lane.run("flood", gate.wait)) for _ in range(20)]
         try:
             await asyncio.sleep(0)

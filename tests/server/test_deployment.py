@@ -188,7 +188,7 @@ def test_a_web_process_answers_to_its_services_name(web, client, settings, monke
     settings.ALLOWED_HOSTS, settings.FMSF_PUBLIC_URL = [], "https://cards.test"
     settings.FMSF_LISTENS_ON = ("127.0.0.1", 0)  # So that it is put back afterwards.
     assert client.get("/metrics", headers={"Host": f"{web}:8000"}).status_code == 400
-    network.open_to(service["command"][service["command"].index("--host") + 1], 8000)
+    network.allow_host(service["command"][service["command"].index("--host") + 1], 8000)
     assert client.get("/metrics", headers={"Host": f"{web}:8000"}).status_code == 403
 
 

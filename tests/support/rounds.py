@@ -5,7 +5,7 @@ from games.matches import contacts, uptime
 
 class WebProcess:
     def __init__(self):
-        self.pulse, self.listener = uptime.Pulse(), contacts.Listener()
+        self.pulse, self.listener = uptime.Heartbeat(), contacts.ContactLog()
 
     def beat(self, callers=(contacts.VISITOR,)):
         for caller in callers:

@@ -6,7 +6,7 @@ from django.core.management.commands import migrate
 from fmsf_site.backups import automatic, schema
 from fmsf_site.backups.transactions import alone
 from fmsf_site.core.errors import Refusal
-from fmsf_site.server.startup import is_behind
+from fmsf_site.server.startup import has_pending_migrations
 
 
 class Command(migrate.Command):
@@ -18,7 +18,7 @@ class Command(migrate.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         only_looks = options["plan"] or options["check_unapplied"]
-        if only_looks or not (options["app_label"] or is_behind()):
+        if only_looks or not (options["app_label"] or has_pending_migrations()):
             super().handle(*args, **options)
             return
         automatic.before_migrating()

@@ -22,11 +22,11 @@ class Command(runserver.Command):
         self.check_migrations()
         host = "0.0.0.0" if self.addr == "0" else self.addr
         try:
-            folder = startup.claim_data_folder()
-            listener = network.claim_port(host, int(self.port))
+            folder = startup.lock_data_folder()
+            listener = network.listen_on(host, int(self.port))
         except CommandError as error:
             self.stderr.write(str(error))
             os._exit(1)  # This is the reloader's thread, where sys.exit would stop nothing.
-        address = network.open_to(host, listener.getsockname()[1])
+        address = network.allow_host(host, listener.getsockname()[1])
         with folder, listener, embedded_celery():
             Server(on_ready=lambda: print(f"Running at {address}/", flush=True)).run([listener])

@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site import __version__
 from fmsf_site.server import network, startup
-from fmsf_site.server.banner import announce_new_addresses, greeting, log_line
+from fmsf_site.server.banner import announce_new_addresses, banner, log_line
 from fmsf_site.server.embedded_celery import embedded_celery
 from fmsf_site.server.uvicorn_server import Server
 
@@ -40,14 +40,14 @@ class Command(BaseCommand):
         if no_celery and not settings.FMSF_REDIS_URL:
             raise CommandError("--no-celery needs REDIS_URL, or no worker could hear of a task.")
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        with startup.claim_data_folder(), network.claim_port(host, port) as listener:
+        with startup.lock_data_folder(), network.listen_on(host, port) as listener:
             startup.check_redis()
             startup.migrate()
-            address = network.open_to(host, listener.getsockname()[1])
+            address = network.allow_host(host, listener.getsockname()[1])
             if settings.FMSF_LOG_FORMAT == "json":  # A log is no place for the greeting's secrets.
                 server = Server(on_ready=partial(logger.info, log_line(address)))
             else:
-                server = Server(on_ready=partial(self._say, greeting(address, for_phones=lan)))
+                server = Server(on_ready=partial(self._say, banner(address, for_phones=lan)))
                 if lan and not settings.FMSF_PUBLIC_URL:
                     Thread(target=announce_new_addresses, args=[self._say], daemon=True).start()
             with nullcontext() if no_celery else embedded_celery(), suppress(KeyboardInterrupt):

@@ -48,7 +48,7 @@ SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 """
 
 
-class PostgresLog:
+class PostgresStorage:
     def __init__(self) -> None:
         self._cursor: psycopg.AsyncCursor[Any] | None = None
 

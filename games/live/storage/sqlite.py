@@ -48,7 +48,7 @@ SELECT '[]', %s, * FROM ({_rows("match_id", "seq", "record")})
 """
 
 
-class SqliteLog:
+class SqliteStorage:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
 

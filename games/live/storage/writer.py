@@ -8,9 +8,9 @@ from typing import Protocol
 
 from django.db import connection
 
-from games.live.batches import Batches
-from games.live.storage.postgres import PostgresLog
-from games.live.storage.sqlite import SqliteLog
+from games.live.batches import Batcher
+from games.live.storage.postgres import PostgresStorage
+from games.live.storage.sqlite import SqliteStorage
 from games.matches.services.fast_moves import Step
 
 logger = logging.getLogger(__name__)
@@ -27,11 +27,11 @@ class Log(Protocol):
 
 class Writer:
     def __init__(self) -> None:
-        self._batches = Batches(self._write, most=STEPS_AT_A_TIME)
+        self._batches = Batcher(self._write, most=STEPS_AT_A_TIME)
 
     @cached_property
     def _log(self) -> Log:
-        return PostgresLog() if connection.vendor == "postgresql" else SqliteLog()
+        return PostgresStorage() if connection.vendor == "postgresql" else SqliteStorage()
 
     def store(self, step: Step) -> asyncio.Future[bool]:
         """Whether it is known to be committed. A match may have only one step waiting."""

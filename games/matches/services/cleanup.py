@@ -27,9 +27,9 @@ def mark_attended(*, match_ids: Collection[str]) -> None:
 def clean_up() -> None:
     now = timezone.now()
     # The system clock may have stepped back.
-    Match.objects.filter(status=Match.Status.OPEN, attended_at__gt=now + uptime.BEAT).update(
-        attended_at=now
-    )
+    Match.objects.filter(
+        status=Match.Status.OPEN, attended_at__gt=now + uptime.HEARTBEAT_INTERVAL
+    ).update(attended_at=now)
     if not uptime.downtime_since(now - GRACE_AFTER_OUTAGE):
         _close_abandoned_tables(now)
         _close_deserted_matches(now)

@@ -17,7 +17,7 @@ from games.matches.services import move_log
 from games.matches.services.arrivals import go_on_without_the_absent
 from games.matches.services.departures import call_time
 from games.matches.services.transaction import bots_due_at, locked, rng, save
-from games.matches.uptime import WAY_BACK
+from games.matches.uptime import RECONNECT_GRACE
 from games.models import Seat
 from games.rules import throws
 from games.rules.protocol import Json, Move
@@ -48,7 +48,7 @@ def tick(*, match_id: str) -> list[BotTurn]:
         elif questions := bot_turns_due(position, now):
             return questions
         elif clocks.passed_deadlines(position, now):
-            position.match.due_at = now + (WAY_BACK if position.paused() else RECHECK)
+            position.match.due_at = now + (RECONNECT_GRACE if position.paused() else RECHECK)
             position.match.save(update_fields=["due_at"])
         else:
             save(position)  # Moves, or an outage, have put the deadline off.

@@ -127,7 +127,7 @@ def test_a_site_is_empty_until_somebody_puts_something_there(db, client):
     models = schema.models_after(schema.applied())
     client.post("/redeem/", {"code": welcome_code(create=True).text})
     owners.invite_owner()
-    uptime.Pulse().beat()
+    uptime.Heartbeat().beat()
     assert empty_site.own_data(models) == []
     assert models.keys() >= empty_site.HOUSEKEEPING
 

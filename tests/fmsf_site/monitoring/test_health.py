@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from fmsf_site.backups import automatic, folder
 from fmsf_site.monitoring import health
-from games.matches.uptime import Pulse
+from games.matches.uptime import Heartbeat
 from games.models import Match
 from tests.support.tables import Table
 from tournaments.models.tournaments import Tournament
@@ -33,7 +33,7 @@ def all_is_well(db, own_cache, clock, settings, tmp_path, monkeypatch):
     monkeypatch.setattr(health, "LITTLE_ROOM_BYTES", 1)
     hear("beat", -600)  # However slowly the test runs.
     hear("worker", -600)
-    Pulse().beat()
+    Heartbeat().beat()
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_silent_beat_is_not_blamed_on_the_worker(troubles):
 
 
 def test_web_processes_are_counted_while_they_report_in(troubles, clock):
-    Pulse().beat()
+    Heartbeat().beat()
     assert health.web().says == "2 are serving."
     clock.tick(60)
     assert list(troubles()) == ["Web processes"]

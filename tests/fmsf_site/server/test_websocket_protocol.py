@@ -107,7 +107,7 @@ def room(monkeypatch):
 
 @pytest.fixture
 def heard(monkeypatch):
-    monkeypatch.setattr(contacts, "listener", Mock(hear=(callers := []).append))
+    monkeypatch.setattr(contacts, "contact_log", Mock(hear=(callers := []).append))
     return callers
 
 

@@ -37,7 +37,7 @@ def test_closed_tables_are_forgotten_and_played_ones_are_kept(user, clock):
 
 def test_old_uptime_is_dropped_but_never_the_last(db, clock):
     for _ in range(2):
-        uptime.Pulse().beat()
+        uptime.Heartbeat().beat()
         clock.tick(40 * DAY)
     last = uptime.last_seen()
     tidy()

@@ -83,7 +83,7 @@ def test_after_each_step_the_database_holds_the_position_that_was_shown(
         assert (row_of(position), position.state) == (row_of(stored), stored.state)
         assert view_of(position, players[0].pk) == view_of(stored, players[0].pk)
         if position.is_playing:
-            elsewhere = remote_updates.follow(elsewhere, remote_updates.word_of(step))
+            elsewhere = remote_updates.apply_step(elsewhere, remote_updates.describe_step(step))
             assert (row_of(elsewhere), elsewhere.state) == (row_of(stored), stored.state)
     assert (table.match.status, table.match.due_at) == ("over", None)
     assert table.match.winners == list(position.engine.result(position.state).winners)

@@ -10,10 +10,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
-from bench.grown import visits
-from bench.grown.competing import enter_a_result
-from bench.grown.filling import fill
 from bench.growth import FRESH
+from bench.large_site import pages
+from bench.large_site.fill import fill
+from bench.large_site.tournaments import enter_a_result
 from games import tasks as game_tasks
 from games.lobby import presenters
 from tournaments import tasks as tournament_tasks
@@ -36,7 +36,7 @@ def prepare(size: int) -> list[str]:
     if connection.vendor == "postgresql":  # As its autovacuum would have by now.
         connection.cursor().execute("VACUUM ANALYZE")
     (browser := Client(headers={"Host": "localhost"})).force_login(viewer)
-    for name, address in visits.addresses(keys).items():
+    for name, address in pages.addresses(keys).items():
         if browser.get(address).status_code == 200:
             _jobs[name] = partial(browser.get, address)
     _jobs["The lobby's poll"] = partial(presenters.current_stamp, viewer.pk)

@@ -1,4 +1,4 @@
-"""`python -m bench.live.seating N` deals N matches between new users, and prints them as JSON."""
+"""`python -m bench.live.matches N` deals N matches between new users, and prints them as JSON."""
 
 import json
 import os

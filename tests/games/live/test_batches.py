@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 
-from games.live.batches import Batches
+from games.live.batches import Batcher
 
 
 class Doubler:
     def __init__(self, most):
         self.seen = []
-        self.batches = Batches(self.work, most=most)
+        self.batches = Batcher(self.work, most=most)
 
     async def work(self, numbers):
         self.seen.append(numbers)

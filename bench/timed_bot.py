@@ -5,7 +5,7 @@ from games.bots import Bot
 from games.rules.protocol import Json
 
 
-class Timed:
+class TimedBot:
     """A bot that notes how long each move takes, in processor time, so that load does not count."""
 
     def __init__(self, bot: Bot) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from bench.grown import collecting, competing, playing
+from bench.large_site import binder, games, tournaments
 from fmsf_site.accounts.models import Report, User
 
 
@@ -26,6 +26,6 @@ def fill(size: int) -> Filled:
         Report(player=fan, name=fan.username, reason="rude", reporter=viewer) for fan in fans[::5]
     )
     keys: dict[str, object] = {"viewer": viewer.pk, "fan": fans[0].pk, "report": reports[0].pk}
-    for part in (collecting, playing, competing):
+    for part in (binder, games, tournaments):
         keys |= part.fill(viewer, fans)
     return Filled(viewer, keys)

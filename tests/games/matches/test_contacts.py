@@ -33,7 +33,7 @@ HOUR = 60 * 60
 def server(db, clock, monkeypatch):
     """`run` lets time pass, in which the server hears these callers on every round."""
     process = WebProcess().beat()
-    monkeypatch.setattr(contacts, "listener", process.listener)
+    monkeypatch.setattr(contacts, "contact_log", process.listener)
 
     def run(seconds, *callers):
         for _ in range(seconds // 2):

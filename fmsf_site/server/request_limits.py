@@ -5,15 +5,20 @@ upgrade, and Java's client offers `h2c` with every request.
 """
 
 import asyncio
+import time
+from http import HTTPStatus
+from typing import Any
 
 import h11
 from django.conf import settings
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from fmsf_site.core.errors import Refusal
+
 _TOO_LARGE = "HTTP/1.1 431 Too Large\r\ncontent-type: text/plain\r\nconnection: close\r\n"
 
 
-class BoundedHeads(H11Protocol):
+class HttpProtocol(H11Protocol):
     _deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -64,3 +69,27 @@ class BoundedHeads(H11Protocol):
         words = f"A request's address and headers can be at most {most} KB."
         self.transport.write(f"{_TOO_LARGE}content-length: {len(words)}\r\n\r\n{words}".encode())
         self.transport.close()
+
+
+def limit_body(receive: Any) -> Any:
+    """An ASGI `receive` that refuses a body which is too large, or too slow."""
+    left = settings.FMSF_MAX_REQUEST_BYTES
+    deadline = time.monotonic() + settings.FMSF_REQUEST_TIME
+
+    async def receive_some() -> Any:
+        nonlocal left
+        patience = min(settings.FMSF_REQUEST_SILENCE, deadline - time.monotonic())
+        try:
+            async with asyncio.timeout(patience):
+                message = await receive()
+        except TimeoutError:
+            detail = "That took too long to arrive. Go back, and send it again."
+            raise Refusal("too-slow", detail, HTTPStatus.REQUEST_TIMEOUT) from None
+        left -= len(message.get("body", b""))
+        if left < 0:
+            limit = settings.FMSF_MAX_REQUEST_BYTES // 2**20
+            detail = f"That is more than {limit} MB. Go back, and choose a smaller file."
+            raise Refusal("too-large", detail, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        return message
+
+    return receive_some
