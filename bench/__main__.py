@@ -19,10 +19,12 @@ MODULES = [
     "tournaments",
     "backups",
     "growth",
+    "sockets",
     "live",
     "restarts",
 ]
 """Each has `measure() -> Iterable[Figure]`."""
+PATHS = {"live": "live.comparison"}
 
 
 def main(names: list[str]) -> None:
@@ -30,7 +32,7 @@ def main(names: list[str]) -> None:
         sys.exit(f"Name any of these, or none for all: {', '.join(MODULES)}.")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in names or MODULES:
-        for figure in import_module(f"bench.{name}").measure():
+        for figure in import_module(f"bench.{PATHS.get(name, name)}").measure():
             print(figure, flush=True)
 
 

@@ -1,0 +1,1 @@
+"""A site filled to any size, and its pages. For bench.growth and its test of query counts."""

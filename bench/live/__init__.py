@@ -1,3 +1,1 @@
-"""Live matches on this site and on boardgame.io."""
-
-from bench.live.comparison import measure
+"""Load tests of live matches, on this site and on boardgame.io."""

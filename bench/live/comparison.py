@@ -19,6 +19,7 @@ LIGHT = Load(matches=100, at_once=100, pace=2, seconds=20)
 """On a slow machine, PACED is more than the peer on PostgreSQL can take, and times its queue."""
 FULL = Load(matches=5000, at_once=5000, pace=2, seconds=30)
 ROUNDS = 5
+MAX_KB_PER_SOCKET = 35
 
 Runs = dict[str, list[Run]]
 
@@ -53,16 +54,16 @@ def _in_turn(servers: dict[str, Server], load: Load, rounds: int = 1) -> Runs:
 
 
 def _memory(runs: Runs) -> Iterator[Figure]:
-    yield from _each(runs, "memory for a socket", "KB", lambda r: r.bytes_per_socket / 1024)
-    for peer in (IN_MEMORY, ON_POSTGRES):
-        ratios = _ratios(runs, peer, lambda r: r.bytes_per_socket)
-        yield Figure(f"  over: {peer}", "times", ratios, under=0.5)
+    for server, [one] in runs.items():
+        budget = None if server in (IN_MEMORY, ON_POSTGRES) else MAX_KB_PER_SOCKET
+        yield Figure(f"{server}: memory for a socket", "KB", [one.kb_per_socket], under=budget)
 
 
 def _cost(runs: Runs) -> Iterator[Figure]:
-    yield from _each(runs, "moves in a CPU-second", "", _moves_for_cpu)
+    yield from _each(runs, "moves in a CPU-second", "", lambda r: r.moves_per_cpu_second)
     for peer, goal in ((IN_MEMORY, 1), (ON_POSTGRES, 10)):
-        yield Figure(f"  over: {peer}", "times", _ratios(runs, peer, _moves_for_cpu), at_least=goal)
+        ratios = _ratios(runs, peer, lambda r: r.moves_per_cpu_second)
+        yield Figure(f"  over: {peer}", "times", ratios, at_least=goal)
 
 
 def _latency(runs: Runs, load: Load) -> Iterator[Figure]:
@@ -89,7 +90,3 @@ def _each(runs: Runs, name: str, unit: str, read: Callable[[Run], float]) -> Ite
 def _ratios(runs: Runs, peer: str, read: Callable[[Run], float]) -> list[float]:
     """One process on PostgreSQL over the peer, round by round."""
     return [read(ours) / read(theirs) for ours, theirs in zip(runs[ONE], runs[peer], strict=True)]
-
-
-def _moves_for_cpu(one: Run) -> float:
-    return one.moves / one.cpu_seconds

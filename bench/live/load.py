@@ -30,11 +30,15 @@ class Run(NamedTuple):
     p99: float
     longest: float
     absences: list[float]
-    """In order, the milliseconds for which each socket that closed was without a view."""
+    """For each socket that closed, the milliseconds until it had a view again, sorted."""
     cpu_seconds: float
-    bytes_per_socket: float
+    kb_per_socket: float
     opening: float
     """Seconds until every socket had its first view."""
+
+    @property
+    def moves_per_cpu_second(self) -> float:
+        return self.moves / self.cpu_seconds
 
 
 def run(server: Server, load: Load, meanwhile: Callable[[], None] = lambda: None) -> Run:
@@ -66,5 +70,5 @@ def run(server: Server, load: Load, meanwhile: Callable[[], None] = lambda: None
                 **figures,
                 opening=opening,
                 cpu_seconds=server.cpu_seconds() - cpu_seconds,
-                bytes_per_socket=(server.memory() - memory) / (2 * load.matches),
+                kb_per_socket=(server.memory() - memory) / 1024 / (2 * load.matches),
             )

@@ -100,7 +100,7 @@ def echo(monkeypatch, settings, ping_seconds):
 @pytest.fixture
 def room(monkeypatch):
     """Stands in for the match behind a real consumer."""
-    monkeypatch.setattr(consumer, "read", AsyncMock())
+    monkeypatch.setattr(consumer, "load_position", AsyncMock())
     monkeypatch.setattr(consumer, "hub", hub := Mock())
     return hub.enter.return_value
 
