@@ -195,7 +195,7 @@ ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuests.
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuestsMixin.
 ACCOUNT_SESSION_REMEMBER = True
 # allauth's limits by address would lock a crowd out. core/guess_limits.py limits guessing.
 ACCOUNT_RATE_LIMITS = {
@@ -229,7 +229,7 @@ else:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "fmsf_site.accounts.services.tokens.TokenAuthentication",
+        "fmsf_site.accounts.backends.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from fmsf_site import admin_site, views
-from fmsf_site.accounts.services.sign_in import not_for_guests
+from fmsf_site.accounts.decorators import not_for_guests
 from fmsf_site.monitoring.views import health_page, metrics
 
 admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"

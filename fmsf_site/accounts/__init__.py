@@ -1,1 +1,1 @@
-"""Accounts: signing up and in, guests, ways back in, reported names, the owner, API tokens."""
+"""Users and guests: signing up and in, recovery, two-factor login, moderation and API tokens."""

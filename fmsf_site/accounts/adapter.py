@@ -8,15 +8,15 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from fmsf_site.accounts import names
-from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import NAME_TAKEN, User
-from fmsf_site.accounts.services import sign_in, two_factor
+from fmsf_site.accounts.services import guests, sessions, two_factor
+from fmsf_site.accounts.services.confirmation import password_guesser
 from fmsf_site.core import bidi
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for
 
 # The page shows these already, and a phone has no room to say anything twice.
-_UNSAID = {
+_HIDDEN_MESSAGES = {
     "account/messages/logged_in.txt",
     "mfa/messages/totp_activated.txt",
     "mfa/messages/recovery_codes_generated.txt",
@@ -40,16 +40,16 @@ class AccountAdapter(DefaultAccountAdapter):
         return name
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
-        """A guest signs up on the row that they have, so all that is theirs stays so."""
+        """Sign a guest up on the row that they have, so that they keep everything."""
         super().save_user(request, user, form, commit=False)
-        guest_id = sign_in.guest_id(request)
-        if upgraded := guest_id and sign_in.sign_up(guest_id=guest_id, details=user):
+        guest_id = guests.guest_id(request)
+        if upgraded := guest_id and guests.sign_up(guest_id=guest_id, details=user):
             return upgraded
         user.save()
         return user
 
     def login(self, request: HttpRequest, user: Any) -> None:
-        sign_in.sign_in(request, user)
+        sessions.sign_in(request, user)
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         super().set_password(user, password)
@@ -71,7 +71,7 @@ class AccountAdapter(DefaultAccountAdapter):
             return False
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        if not any(isinstance(each, str) and each in _UNSAID for each in args):
+        if not any(isinstance(each, str) and each in _HIDDEN_MESSAGES for each in args):
             super().add_message(*args, **kwargs)
 
 

@@ -1,3 +1,5 @@
+"""Authentication by password, and by API token."""
+
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -7,19 +9,18 @@ from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
+from rest_framework import authentication, exceptions
 
-from fmsf_site.accounts.models import SUSPENDED, User, name_key
+from fmsf_site.accounts.models import SUSPENDED, User
+from fmsf_site.accounts.services.confirmation import password_guesser
 from fmsf_site.accounts.services.known_browsers import browser_id
-from fmsf_site.core.guess_limits import Guesser, TooManyGuesses, guesser_at
+from fmsf_site.accounts.services.tokens import user_for_token
+from fmsf_site.core.guess_limits import TooManyGuesses
 from fmsf_site.core.http import client_address
 
 
-def password_guesser(name: str, address: str = "", browser: str = "") -> Guesser:
-    return guesser_at("password", account=name_key(name), address=address, browser=browser)
-
-
 class PasswordBackend(ModelBackend):
-    """Every form that asks for a name and a password comes through here, so all share one limit."""
+    """Checks a name and password. Every form uses it, so all share one limit on guesses."""
 
     def authenticate(
         self,
@@ -43,10 +44,17 @@ class PasswordBackend(ModelBackend):
 
 
 def just_signed_up(request: HttpRequest, *, name: str, password: str) -> User | None:
-    """The account, if it was made with this name and password in the last few minutes."""
+    """Return the account, if it was made with this name and password in the last few minutes."""
     # Only new ones: wanting somebody's name must not count as guessing their password.
     lately = timezone.now() - timedelta(minutes=5)
     if User.objects.named(name).filter(date_joined__gt=lately).exists():
         with suppress(ValidationError):
             return authenticate(request, username=name, password=password)
     return None
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        if user := user_for_token(key):
+            return user, None
+        raise exceptions.AuthenticationFailed("That token is not valid.")

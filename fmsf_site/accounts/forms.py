@@ -26,7 +26,7 @@ EMAIL_HELP = (
     if settings.FMSF_SENDS_MAIL
     else "This site sends no mail at present, so you can leave it empty."
 )
-AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+NO_AUTOCORRECT = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 
 
 @contextmanager
@@ -45,10 +45,10 @@ def _code_field(help_text: str = "Or one of your spare codes.") -> forms.CharFie
     )
 
 
-def _reword(field: forms.Field, label: str, help_text: str = "") -> None:
+def _relabel(field: forms.Field, label: str, help_text: str = "") -> None:
     field.label, field.help_text = label, help_text
     field.widget.attrs.pop("placeholder", None)
-    field.widget.attrs.update(AS_TYPED)
+    field.widget.attrs.update(NO_AUTOCORRECT)
 
 
 class SignUpForm(allauth.SignupForm):
@@ -57,12 +57,12 @@ class SignUpForm(allauth.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         name_help = "Other players will see it, so make one up. Do not use your real name."
-        _reword(self.fields["username"], "Name", name_help)
-        _reword(self.fields["password1"], "Password", PASSWORD_HELP)
-        _reword(self.fields["email"], "E-mail (optional)", EMAIL_HELP)
+        _relabel(self.fields["username"], "Name", name_help)
+        _relabel(self.fields["password1"], "Password", PASSWORD_HELP)
+        _relabel(self.fields["email"], "E-mail (optional)", EMAIL_HELP)
 
     def clean(self) -> Any:
-        """Only a form that would make an account counts, so nobody shuts out a crowd cheaply."""
+        """Limit sign-ups by address. Only valid ones count, so nobody cheaply shuts out a crowd."""
         cleaned = super().clean()
         made = Count(f"sign-ups from {client_address(context.request)!r}", window=60 * 60)
         if not self.errors and made.add() > settings.FMSF_SIGN_UPS_AN_HOUR_PER_ADDRESS:
@@ -74,19 +74,19 @@ class SignUpForm(allauth.SignupForm):
 class SignInForm(allauth.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _reword(self.fields["login"], "Name")
-        _reword(self.fields["password"], "Password")
+        _relabel(self.fields["login"], "Name")
+        _relabel(self.fields["password"], "Password")
 
 
 class RecoveryForm(forms.Form):
     name = forms.CharField(
-        max_length=100, widget=forms.TextInput({**AS_TYPED, "autocomplete": "username"})
+        max_length=100, widget=forms.TextInput({**NO_AUTOCORRECT, "autocomplete": "username"})
     )
     code = forms.CharField(
         label="Recovery code",
         max_length=100,
         help_text="You were shown it when you signed up.",
-        widget=forms.TextInput({**AS_TYPED, "autocomplete": "off"}),
+        widget=forms.TextInput({**NO_AUTOCORRECT, "autocomplete": "off"}),
     )
     new_password = forms.CharField(
         strip=False,

@@ -12,7 +12,7 @@ from fmsf_site.accounts.services import known_browsers
 
 
 class GuestVisitMiddleware(MiddlewareMixin):
-    """A guest never signs in again, so any visit has to keep their account and cookie alive."""
+    """Keep a guest's account and cookie alive on any visit, since they never sign in again."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

@@ -12,34 +12,34 @@ from fmsf_site.core.lookalikes import look_alike, lookalike_key
 
 MAX_TOKEN_NAME = 60
 NAME_TAKEN = "Somebody already has that name. Try another."
-NAME_COPIED = "That looks too much like somebody else's name. Try another."
+NAME_TOO_SIMILAR = "That looks too much like somebody else's name. Try another."
 SUSPENDED = "This account is suspended. Ask the site's owner about it, or ask at the booth."
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common, alike on every database."""
+    """Fold a name's case and spacing, so that names compare alike on every database."""
     seen = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", seen).casefold().replace("\u2019", "'").split())
 
 
 def digest(secret: str) -> str:
-    """How a secret is stored. Each is long and random, so a fast hash is enough."""
+    """Hash a secret for storage. Each is long and random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
-        """The account with this name in any spelling, if there is one."""
+        """Find the account with this name in any spelling."""
         return self.filter(name_key=name_key(name))
 
     def known_as(self, name: str) -> models.QuerySet["User"]:
-        """The account that signs in with this name, which it has now or had once."""
+        """Find the account that has this name, or had it once."""
         key = name_key(name)
         earlier = FormerName.objects.filter(key=key).values_list("user", flat=True).first()
         return self.filter(pk=earlier) if earlier else self.filter(name_key=key)
 
     def present_name(self, name: str) -> str:
-        """The name itself, unless its account has been renamed since."""
+        """Return what the account that had this name is called now, or else the name itself."""
         renamed = self.filter(former_names__key=name_key(name))
         return renamed.values_list("username", flat=True).first() or name
 
@@ -50,7 +50,7 @@ class UserManager(auth.UserManager["User"]):
             raise ValidationError(NAME_TAKEN)
         similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk__in=itself)
         if any(look_alike(name, other) for other in similar.values_list("username", flat=True)):
-            raise ValidationError(NAME_COPIED)
+            raise ValidationError(NAME_TOO_SIMILAR)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -86,7 +86,7 @@ class User(auth.AbstractUser):
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
-        """Only a new name is checked, so that one from before a rule does not hold up a form."""
+        """Check the name only if it is new, so that one older than a rule holds up no form."""
         is_new = not User.objects.filter(pk=self.pk, username=self.username).exists()
         super().clean()
         if self.username and is_new:
@@ -102,7 +102,7 @@ class User(auth.AbstractUser):
 
     @property
     def has_new_password(self) -> bool:
-        """From `set_password` to the end of `save`. Hashing the old one anew does not count."""
+        """True from `set_password` to the end of `save`, but not when a hash is upgraded."""
         return self._password is not None  # type: ignore[attr-defined]
 
     def get_full_name(self) -> str:
@@ -174,7 +174,7 @@ class ApiToken(models.Model):
 
 
 class OwnerInvitation(models.Model):
-    """A link that the server printed. Using any one of them cancels them all."""
+    """A link, printed by the server, that makes the first owner. Using one cancels them all."""
 
     digest = models.CharField(max_length=64, unique=True)
 

@@ -10,7 +10,7 @@ from fmsf_site.accounts.nicknames import passes_for_a_guest
 from fmsf_site.core.bidi import CONTROLS
 from fmsf_site.core.lookalikes import look_alike
 
-_SHAPE = regex.compile(
+_VALID_NAME = regex.compile(
     r"""
     (?=[\p{L}\p{N}_])
     (?:
@@ -25,11 +25,11 @@ _SHAPE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_BLANK = regex.compile(r"(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = regex.compile(r"(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}")
 
 
 def normalized(name: str) -> str:
-    """The name as it is stored. A pasted one often has direction controls around it."""
+    """Return the name as it is stored. A pasted one often has direction controls around it."""
     name = " ".join(unicodedata.normalize("NFKC", name.strip(f" {CONTROLS}")).split())
     # NFKC splits the vowel "am" of Thai and Lao in two, which fonts draw badly under a tone mark.
     return name.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
@@ -37,9 +37,9 @@ def normalized(name: str) -> str:
 
 def check_name(name: str) -> None:
     """Raise ValidationError if nobody may take this name."""
-    if _BLANK.search(name):
+    if _INVISIBLE.search(name):
         raise ValidationError("Use letters that can be seen.")
-    if not _SHAPE.fullmatch(name):
+    if not _VALID_NAME.fullmatch(name):
         raise ValidationError(
             "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +"
         )

@@ -1,4 +1,4 @@
-"""Names that the site makes up."""
+"""Names that the site makes up, for guests and for renamed players."""
 
 import re
 import secrets
@@ -11,12 +11,12 @@ from fmsf_site.core.text import unaccented
 # Nobody can sign up with brackets in their name, so only a guest has this.
 GUEST_MARK = " (guest)"
 
-_MANNERS = """
+_ADJECTIVES = """
     Able Agile Bold Brave Brisk Calm Clever Daring Deft Eager Fair Fleet Gentle Glad Grand Happy
     Hardy Jaunty Jolly Keen Kind Lively Loyal Lucky Merry Mighty Nimble Noble Plucky Proud Quick
     Ready Royal Spry Steady Sunny Swift True Wise Witty
 """.split()  # noqa: SIM905
-_BEASTS = """
+_ANIMALS = """
     Badger Bear Bison Crane Deer Dove Dragon Eagle Elk Falcon Ferret Finch Fox Gecko Hare Hawk
     Heron Ibis Koala Lark Lion Llama Lynx Marten Moose Newt Otter Owl Panda Puffin Raven Robin
     Seal Stag Stoat Swan Tiger Wolf Wren Yak
@@ -24,7 +24,7 @@ _BEASTS = """
 
 
 def nicknames() -> Iterator[str]:
-    """Names without end, to try until one is free. They grow a number as the short ones run out."""
+    """Yield names to try until one is free. After the first few, each has a number."""
     for _ in range(3):
         yield _nickname()
     digits = 2
@@ -34,17 +34,17 @@ def nicknames() -> Iterator[str]:
 
 
 def passes_for_a_guest(name: str) -> bool:
-    """Whether it looks like a guest's name in all but its punctuation and its number."""
+    """Say whether it looks like a guest's name, ignoring punctuation and numbers."""
     key = "".join(filter(str.isalnum, unaccented(lookalike_key(name))))
-    return bool(_guests_names().fullmatch(key))
+    return bool(_guest_name_pattern().fullmatch(key))
 
 
 @cache
-def _guests_names() -> re.Pattern[str]:
-    manners, beasts = ("|".join(map(lookalike_key, words)) for words in (_MANNERS, _BEASTS))
+def _guest_name_pattern() -> re.Pattern[str]:
+    adjectives, animals = ("|".join(map(lookalike_key, words)) for words in (_ADJECTIVES, _ANIMALS))
     number = rf"[\d{lookalike_key('01')}]*"
-    return re.compile(f"{number}(?:{manners}){number}(?:{beasts}){number}guest{number}")
+    return re.compile(f"{number}(?:{adjectives}){number}(?:{animals}){number}guest{number}")
 
 
 def _nickname() -> str:
-    return f"{secrets.choice(_MANNERS)} {secrets.choice(_BEASTS)}"
+    return f"{secrets.choice(_ADJECTIVES)} {secrets.choice(_ANIMALS)}"

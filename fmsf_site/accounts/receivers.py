@@ -1,4 +1,4 @@
-"""What has to follow a change to an account, whether a page, the admin or a command made it."""
+"""Signal receivers, which run whether a page, the admin or a command changed an account."""
 
 from typing import Any
 
@@ -15,8 +15,8 @@ from fmsf_site.core.lookalikes import lookalike_key
 
 
 def connect() -> None:
-    post_save.connect(_follow_account, User)
-    user_logged_out.connect(_follow_sign_out)
+    post_save.connect(_revoke_access_on_change, User)
+    user_logged_out.connect(_revoke_access_on_sign_out)
     post_migrate.connect(_fill_lookalike_keys, apps.get_app_config("accounts"))
 
 
@@ -33,7 +33,7 @@ def _fill_lookalike_keys(*, using: str, **signal: Any) -> None:
     users.bulk_update(keyed, ["lookalike_key"], batch_size=300)
 
 
-def _follow_account(instance: User, created: bool, **_: Any) -> None:
+def _revoke_access_on_change(instance: User, created: bool, **_: Any) -> None:
     if created:
         return
     if instance.has_new_password:  # Whoever knew the old one may have made a token with it.
@@ -42,7 +42,7 @@ def _follow_account(instance: User, created: bool, **_: Any) -> None:
         signals.access_revoked.send(User, user_id=instance.pk)
 
 
-def _follow_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
+def _revoke_access_on_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         request.session.flush()  # Django does so next, and a socket could open in between.
         signals.access_revoked.send(User, user_id=user.pk)

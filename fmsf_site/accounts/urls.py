@@ -1,26 +1,24 @@
 from allauth.account import views as allauth
-from allauth.account.decorators import reauthentication_required
-from django.contrib.auth.decorators import login_required
 from django.urls import include, path, re_path
 
 from fmsf_site.accounts import api
-from fmsf_site.accounts.services.sign_in import not_for_guests
-from fmsf_site.accounts.views import sign_in, tokens, two_factor
+from fmsf_site.accounts.decorators import not_for_guests
+from fmsf_site.accounts.views import details, recovery, sign_in, tokens, two_factor
 
 # A guest has no password, address or recovery code.
 signed_up = not_for_guests("account_signup")
 
-# Either of these two would let a borrowed phone take the account, so they ask for the password.
-new_recovery_code = login_required(reauthentication_required(sign_in.new_recovery_code))
-change_email = login_required(reauthentication_required(sign_in.change_email))
-
 urlpatterns = [
     path("setup/<str:token>/", sign_in.owner_setup, name="owner-setup"),
-    path("accounts/forgot/", sign_in.forgot_password, name="forgot-password"),
-    path("accounts/recovery-code/", sign_in.recovery_code, name="recovery-code"),
-    path("accounts/recovery-code/new/", signed_up(new_recovery_code), name="new-recovery-code"),
-    path("accounts/new-name/", sign_in.new_name_noted, name="new-name-noted"),
-    path("accounts/tokens/", signed_up(tokens.list_and_make), name="api-tokens"),
+    path("accounts/forgot/", recovery.forgot_password, name="forgot-password"),
+    path("accounts/recovery-code/", recovery.recovery_code, name="recovery-code"),
+    path(
+        "accounts/recovery-code/new/",
+        signed_up(recovery.new_recovery_code),
+        name="new-recovery-code",
+    ),
+    path("accounts/new-name/", details.acknowledge_new_name, name="new-name-noted"),
+    path("accounts/tokens/", signed_up(tokens.list_and_create), name="api-tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("accounts/two-step/", two_factor.manage, name="two-step"),
     path("accounts/two-step/", two_factor.manage, name="mfa_deactivate_totp"),  # allauth's name.
@@ -31,16 +29,16 @@ urlpatterns = [
     path("api/v1/account/tokens/", api.Tokens.as_view()),
     path("api/v1/account/tokens/<int:token_id>/", api.OneToken.as_view()),
     # These stand in for allauth's views at the same paths.
-    path("accounts/signup/", sign_in.SignUp.as_view()),
-    path("accounts/login/", sign_in.SignIn.as_view()),
-    path("accounts/email/", signed_up(change_email)),
+    path("accounts/signup/", sign_in.SignUpView.as_view()),
+    path("accounts/login/", sign_in.SignInView.as_view()),
+    path("accounts/email/", signed_up(details.change_email)),
     path("accounts/reauthenticate/", signed_up(allauth.reauthenticate)),
     path("accounts/password/change/", signed_up(allauth.password_change)),
     path("accounts/password/set/", signed_up(allauth.password_set)),
-    path("accounts/password/reset/", sign_in.reset_by_mail),
+    path("accounts/password/reset/", recovery.reset_by_mail),
     re_path(
         r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        sign_in.ResetByLink.as_view(),
+        recovery.ResetByLinkView.as_view(),
     ),
     path("accounts/", include("allauth.account.urls")),
 ]

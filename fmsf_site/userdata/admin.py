@@ -25,7 +25,7 @@ from tournaments.services import organizers
 
 
 class ApiTokenInline(admin.TabularInline[ApiToken, User]):
-    """Tokens come from their user, or from `issue_token`. Deleting one here revokes it."""
+    """Lists and revokes tokens. They are made by their user, or by `issue_token`."""
 
     model = ApiToken
     readonly_fields = ["name", "issued_at", "last_used_at"]
@@ -33,7 +33,7 @@ class ApiTokenInline(admin.TabularInline[ApiToken, User]):
 
 
 class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
-    """It can also turn a password off, which must not shut the only owner out."""
+    """Django's form, which can turn a password off, but here not the only owner's."""
 
     def save(self, commit: bool = True) -> Any:
         with an_owner_stays(user_id=self.user.pk, by=self.user.pk):
@@ -78,7 +78,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         super().save_formset(request, form, formset, change)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Django's own list goes by foreign keys, which tell only half of it."""
+        """List only the accounts. Django's own list follows foreign keys, which would mislead."""
         return [str(user) for user in objs], {"accounts": len(objs)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
@@ -91,19 +91,19 @@ class UserAdmin(auth_admin.UserAdmin[User]):
             self.delete_model(request, user)
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._unless_refused(super().change_view, request, *args, **kwargs)
+        return self._showing_refusals(super().change_view, request, *args, **kwargs)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._unless_refused(super().delete_view, request, *args, **kwargs)
+        return self._showing_refusals(super().delete_view, request, *args, **kwargs)
 
     def user_change_password(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._unless_refused(super().user_change_password, request, *args, **kwargs)
+        return self._showing_refusals(super().user_change_password, request, *args, **kwargs)
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         all_or_none = transaction.atomic(super().response_action)
-        return self._unless_refused(all_or_none, request, *args, **kwargs)
+        return self._showing_refusals(all_or_none, request, *args, **kwargs)
 
-    def _unless_refused(
+    def _showing_refusals(
         self, view: Callable[..., Any], request: HttpRequest, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         try:

@@ -1,3 +1,5 @@
+"""Counting what a user owns, to tell them what they would keep or lose."""
+
 import operator
 from typing import NamedTuple
 
@@ -22,7 +24,7 @@ class Belongings(NamedTuple):
         return any(self)
 
     def __str__(self) -> str:
-        """Such as "2 matches and 1 card"."""
+        """Return a phrase such as "2 matches and 1 card"."""
         things = [
             (self.matches, "match,matches"),
             (self.cards, "card,cards"),

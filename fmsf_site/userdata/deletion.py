@@ -1,4 +1,4 @@
-"""The end of an account. What other people did with it stays, as done with a former player."""
+"""Deleting an account. Other people keep their matches and trades, as with a former player."""
 
 from contextlib import suppress
 
@@ -7,7 +7,7 @@ from binder.models.trades import Trade
 from binder.services import log
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import owners
-from fmsf_site.accounts.services.sessions import end_logins, logins_of
+from fmsf_site.accounts.services.sessions import end_sessions, session_keys_of
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.userdata import erasure
 from fmsf_site.userdata.guest_merge import lock_tournaments
@@ -18,23 +18,23 @@ from tournaments.services import entrant_status, registration
 
 
 def delete_account(*, user_id: int, by: int) -> None:
-    """All of it or none. `by` is the user, or the owner."""
+    """Delete an account in one transaction. `by` is the user, or the owner."""
     # A guest's one session holds no name, and is worthless from now on.
     has_signed_up = User.objects.filter(pk=user_id, is_guest=False).exists()
-    sessions = logins_of(user_id) if has_signed_up else []
+    sessions = session_keys_of(user_id) if has_signed_up else []
     with owners.an_owner_stays(user_id=user_id, by=by):
-        user = _locked(user_id)
+        user = _lock_user(user_id)
         _leave_tournaments(user_id)
         account_changes.leave_every_table(user_id=user_id)
         Trade.objects.of(user_id).open().update(outcome=Trade.Outcome.WITHDRAWN)
         log.record(user_id=by, kind=Deed.Kind.DELETED, what=f"the account of {user}")
         erasure.erase_traces(user)
         user.delete()
-        end_logins(sessions)
+        end_sessions(sessions)
         close_sockets(user_id=user_id)
 
 
-def _locked(user_id: int) -> User:
+def _lock_user(user_id: int) -> User:
     # These first: a round or a sudden death that is seating the user has to get at their row.
     lock_tournaments(user_id)
     account_changes.lock_tables(user_id=user_id)

@@ -1,4 +1,4 @@
-"""Taking a name out of all that it was copied into, just before its account is deleted.
+"""Erasing a name wherever it was copied, just before its account is deleted.
 
 Most rows point to the account and need nothing. The rest are sentences, in which `mentions` finds
 the name.
@@ -39,7 +39,7 @@ def erase_traces(user: User) -> None:
 
 
 def _former_names(user: User) -> Iterator[str]:
-    """Only the log has them as they were spelt, in entries such as "Robin to Brave Otter"."""
+    """Read their spelling from the log, which alone has it: "Robin to Brave Otter"."""
     keys = {user.name_key, *user.former_names.values_list("key", flat=True)}
     renamings = Deed.objects.filter(kind=Deed.Kind.RENAMED, at__gte=user.date_joined)
     for what in renamings.values_list("what", flat=True):
@@ -48,10 +48,10 @@ def _former_names(user: User) -> Iterator[str]:
 
 
 def _erase_from_log(user: User, names: set[str], mark: str) -> None:
-    """Only since they joined, so that nobody signs up with a word to strike it from the past."""
+    """Erase only since they joined, so that nobody signs up as a word to strike it out."""
     lately = Deed.objects.filter(at__gte=user.date_joined)
     log.replace_author(lately.filter(who__in=names), mark)
-    mentions, entries = _mentions(names, mark), lately.filter(_holds("what", names))
+    mentions, entries = _mentions(names, mark), lately.filter(_contains("what", names))
     log.replace_text(
         entries.filter(about=""), lambda entry: mentions.erase_from_entry(entry.kind, entry.what)
     )
@@ -69,11 +69,13 @@ def _erase_from_history(entries: QuerySet[Deed], mentions: Mentions) -> None:
 def _erase_from_tournament(tournament: Tournament, names: set[str], mark: str) -> None:
     mentions = _mentions(names, mark)
     _erase_from_history(
-        Deed.objects.filter(_holds("what", names), about=tournament.log_key), mentions
+        Deed.objects.filter(_contains("what", names), about=tournament.log_key), mentions
     )
     erase = replace(mentions, mark="Former player").erase_from_tournament
-    _reword(Correction.objects.filter(table__tournament=tournament), "words", names, erase)
-    _reword(Table.objects.filter(tournament=tournament), "reason", names, erase)
+    _erase_from_field(
+        Correction.objects.filter(table__tournament=tournament), "words", names, erase
+    )
+    _erase_from_field(Table.objects.filter(tournament=tournament), "reason", names, erase)
     # A new version makes the pages that are open ask again.
     Tournament.objects.filter(pk=tournament.pk).update(
         warnings=list(map(erase, tournament.warnings)), version=F("version") + 1
@@ -81,29 +83,29 @@ def _erase_from_tournament(tournament: Tournament, names: set[str], mark: str) -
 
 
 def _erase_deck_names(user: User) -> None:
-    """Players name decks after themselves."""
+    """Rename their decks, since players name decks after themselves."""
     for rows in (user.seats.all(), user.entries.all()):
         for pk, kit in rows.filter(kit__has_key="name").values_list("pk", "kit"):
             rows.filter(pk=pk).update(kit={**kit, "name": "A former player's deck"})
     user.entries.update(deck_trouble="")
 
 
-def _reword(
+def _erase_from_field(
     rows: QuerySet[Correction | Table], field: str, names: set[str], erase: Callable[[str], str]
 ) -> None:
-    for pk, text in rows.filter(_holds(field, names)).values_list("pk", field):
+    for pk, text in rows.filter(_contains(field, names)).values_list("pk", field):
         rows.filter(pk=pk).update(**{field: erase(text)})
 
 
 def _mentions(names: set[str], mark: str) -> Mentions:
-    return Mentions(names, mark, others=set(_names_holding(names)))
+    return Mentions(names, mark, others=set(_names_containing(names)))
 
 
-def _names_holding(names: set[str]) -> Iterator[str]:
-    yield from User.objects.filter(_holds("username", names)).values_list("username", flat=True)
+def _names_containing(names: set[str]) -> Iterator[str]:
+    yield from User.objects.filter(_contains("username", names)).values_list("username", flat=True)
     for model in (Entrant, Tournament, Character, Event):
-        yield from model.objects.filter(_holds("name", names)).values_list("name", flat=True)
+        yield from model.objects.filter(_contains("name", names)).values_list("name", flat=True)
 
 
-def _holds(field: str, names: set[str]) -> Q:
+def _contains(field: str, names: set[str]) -> Q:
     return Q(*((f"{field}__contains", name) for name in names), _connector=Q.OR)

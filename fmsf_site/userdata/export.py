@@ -1,4 +1,4 @@
-"""All that the site stores about one user, for them to keep.
+"""Exporting all that the site stores about one user.
 
 Each part names its fields, so that a new secret column is not handed out by default.
 """
@@ -47,7 +47,7 @@ def export(*, user: User) -> Json:
 
 
 def _part(*relations: str) -> Callable[[Callable[[User], object]], None]:
-    """The function is a part of the download, under its own name, and covers these relations."""
+    """Register a part of the export, under the function's name, as covering these relations."""
     COVERED.update(relations)
     return lambda part: _PARTS.update({part.__name__: part})
 
@@ -134,7 +134,7 @@ def decks(user: User) -> list[Any]:
 
 @_part("Seat.user")
 def matches(user: User) -> list[Json]:
-    """Moves and decks only of those that are over, since a move can show a hidden card."""
+    """Include moves and decks only for finished matches, since a move can show a hidden card."""
     seats = list(user.seats.select_related("match").defer("match__setup").order_by("pk"))
     over = {seat.match_id: seat.number for seat in seats if seat.match.status == Match.Status.OVER}
     moves = defaultdict(list)
@@ -196,13 +196,13 @@ def blocks(user: User) -> list[Any]:
 
 @_part("Report.reporter")
 def names_reported(user: User) -> list[Any]:
-    """Without the names: one may have been taken down for giving away a child's address."""
+    """Leave out the names: one may have been taken down for giving away a child's address."""
     return list(user.reports_made.values("reason", "reported_at"))
 
 
 @_part("LogEntry.user")
 def log(user: User) -> list[Any]:
-    """Without the entries' text, which names other people."""
+    """Leave out the entries' text, which names other people."""
     deeds = Deed.objects.filter(who=user.username, at__gte=user.date_joined)
     in_admin = LogEntry.objects.filter(user=user)
     return [

@@ -1,4 +1,4 @@
-"""Guests who have not come back are forgotten."""
+"""Deleting guests who have not come back."""
 
 from datetime import timedelta
 
@@ -20,7 +20,7 @@ MAX_AT_ONCE = 10_000
 
 
 def forget_idle_guests() -> None:
-    """Other people keep their matches against them, and their codes stay used."""
+    """Delete idle guests. Other people keep their matches, and the guests' codes stay used."""
     for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MAX_AT_ONCE]):
         with transaction.atomic():
             if guest := _idle_guests().select_for_update().filter(pk=guest_id).first():

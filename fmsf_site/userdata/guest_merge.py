@@ -1,4 +1,4 @@
-"""A guest turns out to have an account, and brings along all that it can hold."""
+"""Merging a guest into the account that they sign in to."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -21,7 +21,7 @@ from tournaments.services.ratings import rating_updates
 
 @transaction.atomic
 def merge(*, guest_id: int, user_id: int) -> list[str]:
-    """Ends the guest. Returns what to tell the player: what came along, and what could not."""
+    """Move all that can move, delete the guest, and return messages that say what came along."""
     # Moving a block locks its other party too, and users have to be locked before matches.
     lock_users(guest_id, user_id, *blocked_either_way(guest_id))
     if not is_guest(guest_id):
@@ -32,9 +32,9 @@ def merge(*, guest_id: int, user_id: int) -> list[str]:
     # The stronger lock also holds back whatever another tab is adding for the guest.
     guest = User.objects.select_for_update().get(pk=guest_id)
     had = belongings_of(guest_id)
-    rivalries = _move_entries(guest_id, user_id)
+    both_entered = _move_entries(guest_id, user_id)
     stayed = account_changes.move_seats(
-        guest_id=guest_id, user_id=user_id, except_at=_matches_in(rivalries)
+        guest_id=guest_id, user_id=user_id, except_at=_matches_in(both_entered)
     )
     doubles = move_binder(guest_id=guest_id, user_id=user_id)
     move_blocks(guest_id=guest_id, user_id=user_id)
@@ -42,19 +42,19 @@ def merge(*, guest_id: int, user_id: int) -> list[str]:
     guest.awards.update(given_to_id=user_id)
     guest.reports_made.update(reporter_id=user_id)
 
-    news = []
+    notices = []
     if came := had.without(belongings_of(guest_id)):
-        news.append(f"You brought {came} from your time as a guest.")
+        notices.append(f"You brought {came} from your time as a guest.")
         log.record(user_id=user_id, kind=Deed.Kind.BROUGHT, what=f"{came} from {guest}")
     if doubles:
         cards = ", ".join(dict.fromkeys(doubles))
-        news.append(f"You had redeemed or logged these before, so they count once: {cards}.")
+        notices.append(f"You had redeemed or logged these before, so they count once: {cards}.")
     if stayed:
-        news.append("Where you and the guest both had a seat, you keep this account's.")
-    for tournament in rivalries:
-        news.append(f"You were entered in {tournament} twice, and keep this account's place.")
+        notices.append("Where you and the guest both had a seat, you keep this account's.")
+    for tournament in both_entered:
+        notices.append(f"You were entered in {tournament} twice, and keep this account's place.")
     guest.delete()
-    return news
+    return notices
 
 
 def lock_tournaments(user_id: int) -> list[Tournament]:
@@ -63,16 +63,16 @@ def lock_tournaments(user_id: int) -> list[Tournament]:
 
 
 def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:
-    """Returns the tournaments that both had entered, where the guest's entry cannot move."""
+    """Move the guest's entries. Return the tournaments that both entered, where they stay."""
     locked = lock_tournaments(guest_id)
-    rivalries = [each for each in locked if each.entrants.filter(user_id=user_id).exists()]
+    both_entered = [each for each in locked if each.entrants.filter(user_id=user_id).exists()]
     entries = Entrant.objects.filter(user_id=guest_id)
-    entries.exclude(tournament__in=rivalries).update(user_id=user_id)
-    entries.filter(tournament__in=[each for each in rivalries if not each.has_begun]).delete()
+    entries.exclude(tournament__in=both_entered).update(user_id=user_id)
+    entries.filter(tournament__in=[each for each in both_entered if not each.has_begun]).delete()
     # One that was made rated after the guest had entered. Their results now begin to count.
     for game in sorted({each.game for each in locked if each.rated}):
         rating_updates.mark_stale(game=game)
-    return rivalries
+    return both_entered
 
 
 def _matches_in(tournaments: list[Tournament]) -> set[str]:

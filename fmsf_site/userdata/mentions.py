@@ -64,20 +64,20 @@ class Mentions:
     """The names of other people and of things that contain one of theirs, such as Robin Hood."""
 
     def erase_from_entry(self, kind: str, what: str) -> str:
-        """For a log entry that is no part of a tournament's history."""
+        """Erase from a log entry that is no part of a tournament's history."""
         anybody = _any_of(self.names | self.others)
         places = [f"(?s)\\A{a}\\K{anybody}(?={z}\\Z)" for of, a, z in _PLACES if of == kind]
         what = reduce(lambda text, place: regex.sub(place, self._marked, text), places, what)
         return _ORGANIZERS.sub(lambda names: self.erase_from_tournament(names[0]), what)
 
     def erase_from_history(self, what: str) -> str:
-        """For an entry in a tournament's history, which begins with the tournament's name."""
+        """Erase from an entry in a tournament's history, which begins with its name."""
         title = regex.match(f"(?:{_any_of(self.others)}|.*?): |", what)
         assert title
         return title[0] + self.erase_from_tournament(what[title.end() :])
 
     def erase_from_tournament(self, sentence: str) -> str:
-        """For a result, a correction or a warning, where names stand among many other words."""
+        """Erase from a result, a correction or a warning, where names stand among other words."""
 
         def erase(found: regex.Match[str]) -> str:
             could_be_a_word = found[0].islower() or found[0].isdigit()

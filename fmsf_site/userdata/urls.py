@@ -5,7 +5,7 @@ from fmsf_site.userdata.views import account, players
 
 urlpatterns = [
     path("accounts/", account.account, name="account"),
-    path("accounts/logout/", account.SignOut.as_view()),  # In place of allauth's.
+    path("accounts/logout/", account.SignOutView.as_view()),  # In place of allauth's.
     path("accounts/data/", account.download_data, name="download-data"),
     path("accounts/delete/", account.delete_account, name="delete-account"),
     path("players/<int:user_id>/actions/", players.actions, name="player-actions"),

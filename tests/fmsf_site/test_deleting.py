@@ -14,7 +14,7 @@ from fmsf_site.userdata import deletion
 from games.matches.services.tables import open_table
 from games.models import Dismissal
 from games.profiles.totals import update_totals
-from tests.support.boards import every_line, every_line_afresh
+from tests.support.boards import every_line, every_line_afresh, rated_results
 from tests.support.cups import check_rows_agree_with_record, open_tables, play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in
 from tests.support.lifetime import (
@@ -34,7 +34,6 @@ from tests.support.two_step import app_code, with_two_steps
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, roster
 from tournaments.services.ratings import rating_updates
-from tournaments.services.ratings.rated_results import rated_results
 from tournaments.services.transaction import lock_tournament
 
 PAGE, API, USERS = "/accounts/delete/", "/api/v1/account/delete/", "/admin/accounts/user/"

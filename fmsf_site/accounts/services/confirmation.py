@@ -1,15 +1,22 @@
-"""Before a step that a borrowed phone or a leaked token must not be enough for."""
+"""Limiting guesses at a password, and asking a signed-in user for theirs."""
 
 from http import HTTPStatus
 
-from fmsf_site.accounts.backends import password_guesser
-from fmsf_site.accounts.models import User
+from fmsf_site.accounts.models import User, name_key
 from fmsf_site.accounts.services import two_factor
 from fmsf_site.core.errors import Refusal
+from fmsf_site.core.guess_limits import Guesser, guesser_at
+
+
+def password_guesser(name: str, address: str = "", browser: str = "") -> Guesser:
+    return guesser_at("password", account=name_key(name), address=address, browser=browser)
 
 
 def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> None:
-    """Asks for all that signing in would, from a known browser. A guest has nothing to show."""
+    """Check the password, and the two-factor code if one is needed. A guest has neither.
+
+    It guards the steps that a borrowed phone or a leaked token must not be enough for.
+    """
     if user.is_guest:
         return
     guesser = password_guesser(user.username, browser=browser)

@@ -16,7 +16,7 @@ COOKIE = "known_browser"
 
 
 def browser_id(request: HttpRequest | None, user: User | None) -> str:
-    """This browser's id, or "" if it has never signed in to the account."""
+    """Return this browser's id, or "" if it has never signed in to the account."""
     if request is None or user is None:
         return ""
     for mark in _marks(request):

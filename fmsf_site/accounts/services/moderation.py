@@ -1,4 +1,4 @@
-"""The owner renames and suspends accounts. Asking again for what is so already does nothing."""
+"""Renaming and suspending accounts. Repeating an action does nothing."""
 
 from allauth.account.adapter import get_adapter
 from django.core.exceptions import ValidationError
@@ -13,10 +13,10 @@ from fmsf_site.core.errors import invalid, not_found
 
 @transaction.atomic
 def rename(*, user_id: int, player_id: int, name: str = "") -> User:
-    """Without a name, they get a neutral one. They can go on signing in with the old one."""
-    player = _locked(player_id)
+    """Rename a player, to a neutral name if none is given. The old one still signs them in."""
+    player = _lock_player(player_id)
     old_name = player.username
-    player.username = _checked(name, player) if name.strip() else _neutral_name(player)
+    player.username = _clean_name(name, player) if name.strip() else _neutral_name(player)
     if player.username == old_name:
         return player
     player.has_new_name = player_id != user_id
@@ -33,16 +33,16 @@ def rename(*, user_id: int, player_id: int, name: str = "") -> User:
     return player
 
 
-def note_new_name(*, user_id: int) -> None:
+def acknowledge_new_name(*, user_id: int) -> None:
     User.objects.filter(pk=user_id).update(has_new_name=False)
 
 
 def suspend(*, user_id: int, player_id: int) -> User:
-    """They are signed out everywhere and leave their tables, but keep all that they own."""
+    """Sign a player out everywhere and take them from their tables. They keep what they own."""
     if player_id == user_id:
         raise invalid("You cannot suspend your own account.")
     with an_owner_stays(user_id=player_id, by=user_id):
-        player = _locked(player_id)
+        player = _lock_player(player_id)
         player.reports.filter(outcome="").update(outcome=Report.Outcome.SUSPENDED)
         if player.is_active:
             signals.user_suspended.send(User, user_id=player_id)
@@ -54,7 +54,7 @@ def suspend(*, user_id: int, player_id: int) -> User:
 
 @transaction.atomic
 def reinstate(*, user_id: int, player_id: int) -> User:
-    player = _locked(player_id)
+    player = _lock_player(player_id)
     if not player.is_active:
         player.is_active = True
         player.save(update_fields=["is_active"])
@@ -64,7 +64,8 @@ def reinstate(*, user_id: int, player_id: int) -> User:
 
 @transaction.atomic
 def dismiss(*, user_id: int, player_id: int) -> User:
-    player = _locked(player_id)
+    """Close a player's open reports, and leave their name as it is."""
+    player = _lock_player(player_id)
     if player.reports.filter(outcome="").update(outcome=Report.Outcome.DISMISSED):
         signals.audit_event.send(
             User, user_id=user_id, kind="dismissed", what=f"the reports of {player}"
@@ -72,7 +73,7 @@ def dismiss(*, user_id: int, player_id: int) -> User:
     return player
 
 
-def _locked(player_id: int) -> User:
+def _lock_player(player_id: int) -> User:
     if player := User.objects.select_for_update(no_key=True).filter(pk=player_id).first():
         return player
     raise not_found("That account is gone.")
@@ -83,7 +84,7 @@ def _neutral_name(player: User) -> str:
     return next(name for name in names if not User.objects.known_as(name).exists())
 
 
-def _checked(name: str, player: User) -> str:
+def _clean_name(name: str, player: User) -> str:
     if player.is_guest:
         raise invalid("A guest's name is made up by the site. Give them a neutral one.")
     try:

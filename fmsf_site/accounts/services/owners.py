@@ -22,26 +22,26 @@ def has_owner() -> bool:
 
 
 def is_last_owner(user_id: int) -> bool:
-    return _who_can_get_in() == [user_id]
+    return _owner_ids_with_passwords() == [user_id]
 
 
 @contextmanager
 def an_owner_stays(*, user_id: int, by: int) -> Iterator[None]:
-    """A transaction that changes an account, and is refused if it leaves the site with no owner.
+    """Open a transaction to change an account, and refuse it if it leaves the site no owner.
 
     It locks every owner, so that two cannot each count on the other to stay.
     """
     with transaction.atomic():
-        owner_ids = _who_can_get_in()
+        owner_ids = _owner_ids_with_passwords()
         lock_users(user_id, by, *(owner_ids if user_id in owner_ids else []))
         was_last = is_last_owner(user_id)
         yield
-        if was_last and not _who_can_get_in():
+        if was_last and not _owner_ids_with_passwords():
             raise Refusal("last-owner", LAST_OWNER)
 
 
 def invite_owner() -> str:
-    """The path of a new link."""
+    """Return the path of a new one-time link."""
     token = secrets.token_urlsafe(24)
     OwnerInvitation.objects.create(digest=digest(token))
     return reverse("owner-setup", args=[token])
@@ -65,6 +65,6 @@ def _owners() -> QuerySet[User]:
     return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
 
 
-def _who_can_get_in() -> list[int]:
+def _owner_ids_with_passwords() -> list[int]:
     with_passwords = _owners().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
     return list(with_passwords.values_list("pk", flat=True))

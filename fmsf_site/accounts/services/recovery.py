@@ -8,9 +8,9 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 
-from fmsf_site.accounts.backends import password_guesser
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 from fmsf_site.accounts.services import tokens
+from fmsf_site.accounts.services.confirmation import password_guesser
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.guess_limits import guesser_at
@@ -19,7 +19,7 @@ RECOVERY_CODE_LENGTH = 16
 
 
 def issue_recovery_code(*, user: User) -> str:
-    """A new code, in place of any earlier one."""
+    """Make a new code, in place of any earlier one."""
     code = codes.new_code(RECOVERY_CODE_LENGTH)
     user.recovery_digest = digest(code)
     user.save(update_fields=["recovery_digest"])
@@ -53,11 +53,11 @@ def recover(
 
 
 def reset_path(*, user: User) -> str:
-    """Where the user can choose a new password, once, within three days."""
+    """Return a path at which the user can choose a new password, once, within three days."""
     keys = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=keys)
 
 
 def forget_old_addresses(*, user: User) -> None:
-    """allauth keeps its own list, and would send a reset link to any address on it."""
+    """Delete earlier addresses from allauth's own list, or it would send reset links to them."""
     EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()

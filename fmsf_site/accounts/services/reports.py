@@ -15,7 +15,7 @@ from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.accounts.services.users import get_user, lock_users
 from fmsf_site.core.errors import Refusal, invalid
 
-CASES_SHOWN = 20
+MAX_CASES_SHOWN = 20
 
 
 class Case(NamedTuple):
@@ -23,21 +23,21 @@ class Case(NamedTuple):
 
     player: User
     other_names: list[str]
-    """Reported, and since changed."""
+    """Names that were reported, and have changed since."""
     reasons: list[tuple[str, int]]
 
 
 @transaction.atomic
 def report(*, user_id: int, player_id: int, reason: str) -> None:
-    """A player's report of one name counts once, even after the owner has dismissed it."""
+    """Report a player's name. Reporting it again does nothing, even after a dismissal."""
     if player_id == user_id:
         raise invalid("That is your own name.")
     if reason not in Report.Reason.values:
         raise invalid("Choose what is wrong with the name.")
-    name = get_user(player_id).get_username()
+    name = get_user(player_id).username
     lock_users(user_id)
     if not has_reported(user_id=user_id, player_id=player_id, name=name):
-        _check_pace(user_id)
+        _check_daily_limit(user_id)
         Report.objects.create(reporter_id=user_id, player_id=player_id, name=name, reason=reason)
 
 
@@ -46,9 +46,11 @@ def has_reported(*, user_id: int, player_id: int, name: str) -> bool:
 
 
 def open_cases() -> list[Case]:
-    """The most reported first. Settling some brings up the rest."""
+    """Return the most reported players first. Settling some brings up the rest."""
     players = Report.objects.open().values("player").annotate(size=Count("pk"), first=Min("pk"))
-    worst = list(players.order_by("-size", "first").values_list("player", flat=True)[:CASES_SHOWN])
+    worst = list(
+        players.order_by("-size", "first").values_list("player", flat=True)[:MAX_CASES_SHOWN]
+    )
     by_player = defaultdict(list)
     for each in (
         Report.objects.open().filter(player__in=worst).select_related("player").order_by("pk")
@@ -65,7 +67,7 @@ def open_cases() -> list[Case]:
     ]
 
 
-def _check_pace(user_id: int) -> None:
+def _check_daily_limit(user_id: int) -> None:
     today = Report.objects.filter(reported_at__gt=timezone.now() - timedelta(days=1))
     by_guests = today.filter(Q(reporter__is_guest=True) | Q(reporter=None))
     if today.filter(reporter_id=user_id).count() >= settings.FMSF_REPORTS_A_DAY:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import OperationalError, transaction
 from django.utils import timezone
-from rest_framework import authentication, exceptions
 
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import ApiToken, User, digest
@@ -16,7 +15,7 @@ from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, not_found
 
-USE_NOTED_EVERY = timedelta(hours=1)
+LAST_USED_PRECISION = timedelta(hours=1)
 
 
 class NewToken(NamedTuple):
@@ -25,7 +24,7 @@ class NewToken(NamedTuple):
 
 
 def issue_token(*, user: User, name: str = "") -> str:
-    """For the host, who has no limit."""
+    """Make a token for the host's command, which has no limit on their number."""
     return _issue(user.pk, name).secret
 
 
@@ -49,7 +48,7 @@ def revoke(*, user_id: int, token_id: int) -> None:
 
 @transaction.atomic
 def revoke_all(*, user_id: int) -> None:
-    """It closes their sockets too, even if they had no token."""
+    """Delete a user's tokens, and close their sockets even if they had none."""
     ApiToken.objects.filter(user_id=user_id).delete()
     signals.access_revoked.send(User, user_id=user_id)
 
@@ -59,13 +58,14 @@ def user_for_token(token: str) -> User | None:
 
 
 def users_for_tokens(tokens: list[str]) -> list[User | None]:
+    """Map tokens to active users in one query, and record that they were used."""
     digests, now = [digest(token) for token in tokens], timezone.now()
     rows = ApiToken.objects.filter(digest__in=digests, user__is_active=True).select_related("user")
     found = {row.digest: row for row in rows.order_by()}
-    lately = now - USE_NOTED_EVERY
-    if unnoted := [r.pk for r in found.values() if not r.last_used_at or r.last_used_at < lately]:
+    lately = now - LAST_USED_PRECISION
+    if stale := [r.pk for r in found.values() if not r.last_used_at or r.last_used_at < lately]:
         with suppress(OperationalError):  # A full disk is no reason to turn a reader away.
-            ApiToken.objects.filter(pk__in=unnoted).update(last_used_at=now)
+            ApiToken.objects.filter(pk__in=stale).update(last_used_at=now)
     return [found[each].user if each in found else None for each in digests]
 
 
@@ -73,10 +73,3 @@ def _issue(user_id: int, name: str) -> NewToken:
     secret = secrets.token_hex(20)
     row = ApiToken.objects.create(user_id=user_id, name=name, digest=digest(secret))
     return NewToken(row, secret)
-
-
-class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if user := user_for_token(key):
-            return user, None
-        raise exceptions.AuthenticationFailed("That token is not valid.")

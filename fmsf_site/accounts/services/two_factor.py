@@ -33,7 +33,7 @@ def activation(*, user: User, code: str, session_key: str | None) -> Iterator[No
     The first code is spent, so that it cannot be replayed. Other sessions and all tokens end, since
     the password alone was enough to get them.
     """
-    others = [key for key in sessions.logins_of(user.pk) if key != session_key]
+    others = [key for key in sessions.session_keys_of(user.pk) if key != session_key]
     with transaction.atomic():
         lock_users(user.pk)
         if is_on(user.pk):
@@ -41,7 +41,7 @@ def activation(*, user: User, code: str, session_key: str | None) -> Iterator[No
         yield
         if not _spend(user, code):
             raise _wrong_code()
-        sessions.end_logins(others)
+        sessions.end_sessions(others)
         tokens.revoke_all(user_id=user.pk)
         _log(user, "on", by=user.pk)
 

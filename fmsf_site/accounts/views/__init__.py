@@ -1,1 +1,0 @@
-"""The pages on which somebody looks after their own account."""

@@ -12,8 +12,8 @@ from fmsf_site.core.http import act_on_post
 @never_cache
 @login_required
 @sensitive_post_parameters()
-def list_and_make(request: HttpRequest) -> HttpResponse:
-    """A new token is shown in the answer itself, so that not even the session holds it."""
+def list_and_create(request: HttpRequest) -> HttpResponse:
+    """List tokens, or show a new one in the answer itself, so that no session holds it."""
     form = TokenForm(request)
     if form.is_valid():
         with refusals_on(form):

@@ -24,7 +24,7 @@ from fmsf_site.accounts.forms import (
     refusals_on,
 )
 from fmsf_site.accounts.services import two_factor
-from fmsf_site.accounts.views.sign_in import show_new_recovery_code
+from fmsf_site.accounts.views.recovery import show_new_recovery_code
 from fmsf_site.core.http import signed_in_id
 
 

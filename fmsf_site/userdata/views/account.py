@@ -15,8 +15,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from binder.services import blocks
 from fmsf_site.accounts.forms import ConfirmationForm, refusals_on
-from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import owners, sign_in, two_factor
+from fmsf_site.accounts.services import guests, owners, two_factor
+from fmsf_site.accounts.services.users import get_user
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, signed_in_id
 from fmsf_site.userdata import deletion, export
@@ -31,17 +31,17 @@ class DeleteAccountForm(ConfirmationForm):
 def account(request: HttpRequest) -> HttpResponse:
     user_id = signed_in_id(request)
     context: dict[str, object] = {"blocks": blocks.blocks_by(user_id)}
-    if sign_in.guest_id(request):
+    if guests.guest_id(request):
         context["belongings"] = belongings_of(user_id)
         return render(request, "account/guest.html", context)
     context["has_two_steps"] = two_factor.is_on(user_id)
     return render(request, "account/account.html", context)
 
 
-class SignOut(allauth.LogoutView):
+class SignOutView(allauth.LogoutView):
     def post(self, *args: Any, **kwargs: Any) -> Any:
-        """A guest has no way back in, so they are warned first."""
-        if sign_in.guest_id(self.request) and "for_good" not in self.request.POST:
+        """Warn a guest first, since they have no way back in."""
+        if guests.guest_id(self.request) and "for_good" not in self.request.POST:
             return self.get(*args, **kwargs)
         return super().post(*args, **kwargs)
 
@@ -56,7 +56,7 @@ def download_data(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "account/data.html")
     try:
-        data = export.export(user=User.objects.get(pk=signed_in_id(request)))
+        data = export.export(user=get_user(signed_in_id(request)))
     except Refusal as refusal:
         return render(request, "account/data.html", {"refusal": refusal}, status=refusal.status)
     text = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
