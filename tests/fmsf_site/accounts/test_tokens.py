@@ -10,6 +10,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from fmsf_site.accounts.models import ApiToken, User
 from fmsf_site.accounts.services import recovery
 from fmsf_site.accounts.services.tokens import issue_token
 from games.models import Dismissal
@@ -117,6 +118,17 @@ class TestTokens:
         ticked = {f"api_tokens-{key}": value for key, value in (row | {"0-DELETE": "on"}).items()}
         admin_client.post(path, admin_form(user, is_active="on", **ticked))
         assert (works(token), is_dismissed(user)) == (False, True)
+
+    def test_a_token_is_printed_but_not_stored_and_dies_with_the_account(self, user):
+        token = manage("issue_token", user.username)
+        assert works(token)
+        assert not works(ApiToken.objects.get().digest)
+        User.objects.update(is_active=False)
+        assert not works(token)
+
+    def test_an_unknown_name_gets_none(self, db):
+        with pytest.raises(CommandError, match="Nobody has the name"):
+            manage("issue_token", "nobody")
 
 
 class TestEndingAccess:

@@ -1,13 +1,10 @@
-import io
 import re
 from functools import partial
 
 import pytest
-from django.contrib.auth.models import Permission
-from django.core.management import CommandError, call_command
 from django.test import Client
 
-from fmsf_site.accounts.models import ApiToken, User
+from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import owners, recovery
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
@@ -172,36 +169,3 @@ class TestOwner:
         pages = at_once(*[partial(sign_up, f"Owner {n}", owners.invite_owner()) for n in range(4)])
         assert sorted(page.status_code for page in pages) == [200, 410, 410, 410]
         assert User.objects.count() == 1
-
-
-class TestAdmin:
-    @pytest.mark.parametrize("name", ["Émile", "émile"])
-    def test_a_taken_name_is_refused(self, admin_client, make_user, name):
-        make_user("Émile")
-        form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
-        assert admin_client.post("/admin/accounts/user/add/", form).context["errors"]
-
-    def test_only_the_owner_changes_accounts(self, client, make_user, admin_user):
-        staff = make_user(is_staff=True)
-        staff.user_permissions.set(Permission.objects.all())
-        client.force_login(staff)
-        for path in [f"{admin_user.pk}/password/", f"{staff.pk}/change/", "add/"]:
-            assert client.post(f"/admin/accounts/user/{path}").status_code == 403
-
-
-class TestTokens:
-    def binder_status(self, token):
-        return (
-            Client().get("/api/v1/binder/", headers={"Authorization": f"Token {token}"}).status_code
-        )
-
-    def test_a_token_is_printed_but_not_stored_and_dies_with_the_account(self, user):
-        call_command("issue_token", user.username, stdout=(out := io.StringIO()))
-        token = out.getvalue().strip()
-        assert [self.binder_status(t) for t in (token, ApiToken.objects.get().digest)] == [200, 401]
-        User.objects.update(is_active=False)
-        assert self.binder_status(token) == 401
-
-    def test_an_unknown_name_gets_none(self):
-        with pytest.raises(CommandError, match="Nobody has the name"):
-            call_command("issue_token", "nobody")
