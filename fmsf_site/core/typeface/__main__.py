@@ -99,7 +99,7 @@ def main() -> None:
     font.setupPost(keepGlyphNames=False)
     font.font.flavor = "woff2"
     assert CHECKOUT
-    font.save(CHECKOUT / "fmsf_site/static/fonts/broadsword.woff2")
+    font.save(CHECKOUT / "fmsf_site/core/static/fonts/broadsword.woff2")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import { refresh } from "../live-regions.js";
 import { localize } from "../local-time.js";
+import { poll } from "../poll.js";
 import { openLinksIn } from "./sheet.js";
 
 const EVERY_MS = 2000;
@@ -15,28 +16,20 @@ const sought = () => search?.value ?? "";
 
 let shown = { stamp: next.dataset.showing, query: sought(), at: Date.now() };
 let page = new URLSearchParams(location.search).get("page") ?? 1;
-let timer;
-let isAsking = false;
-
-function updateIn(ms) {
-  clearTimeout(timer);
-  timer = setTimeout(update, ms);
-}
+let query = sought();
 
 async function update() {
-  if (isAsking || document.hidden) return;
-  isAsking = true;
-  const query = sought();
+  query = sought();
   const showing = query === shown.query ? shown.stamp : "";
   const fresh = await refresh(`?${new URLSearchParams({ q: query, page, showing })}`);
-  isAsking = false;
   if (fresh) localize(document);
   const news = fresh?.getElementById("next")?.dataset;
   if (news && news.begun !== next.dataset.begun) return location.reload();
   if (news) shown = { stamp: news.showing, query, at: Date.now() };
   document.getElementById("offline").hidden = Date.now() - shown.at < STALE_MS;
-  updateIn(query === sought() ? EVERY_MS : 0);
 }
+
+const updateIn = poll(update, () => (query === sought() ? EVERY_MS : 0));
 
 search?.addEventListener("input", () => {
   page = 1;
@@ -46,6 +39,4 @@ search?.form.addEventListener("submit", (event) => {
   event.preventDefault();
   search.blur(); // Puts a phone's keyboard away.
 });
-document.addEventListener("visibilitychange", () => updateIn(0));
 openLinksIn(document.getElementById("sheet"), () => page);
-updateIn(EVERY_MS);

@@ -1,7 +1,8 @@
 /** Tells a player of their table, on any page. Only entrants of current tournaments load this. */
 
 import { show } from "../dom.js";
-import { pause, refresh } from "../live-regions.js";
+import { refresh } from "../live-regions.js";
+import { poll } from "../poll.js";
 
 const MARK = "(!) ";
 const region = document.getElementById("calls");
@@ -36,14 +37,8 @@ region.addEventListener("click", ({ target }) => {
   storage[target.parentElement.id] = "closed";
   target.parentElement.remove();
 });
-document.addEventListener("visibilitychange", () => {
-  markTitle();
-  if (!document.hidden) ask();
-});
+document.addEventListener("visibilitychange", markTitle);
 
 redraw(region, region.cloneNode(true));
 // In a hidden tab too, since an online table does not wait for long.
-while (Number(dataset.seconds)) {
-  await pause(dataset.seconds * 1000);
-  await ask();
-}
+poll(ask, () => dataset.seconds * 1000 || Infinity, { whileHidden: true });

@@ -1,16 +1,14 @@
 /** A table before its match: who sits down, who is here, and the way in once it starts. */
 
 import "./copy-link.js";
-import { pause, refresh, tryFetch } from "./live-regions.js";
+import { tryFetch } from "./live-regions.js";
+import { catchUpTo } from "./poll.js";
 import { MatchSocket } from "./socket.js";
-
-const RETRY_MS = 2000;
 
 const table = document.getElementById("waiting")?.dataset;
 const trouble = document.getElementById("trouble");
+const catchUp = catchUpTo("waiting", showPresence);
 let isLeaving = false;
-let isCatchingUp = false;
-let latestVersion = 0;
 let connected = null;
 let looking = null;
 /** For each table that a rematch follows, the ids of the people who are still at it. */
@@ -28,21 +26,9 @@ async function view({ status, seat, version }) {
   if (isLeaving) return;
   const isPaused = status === "closed" && document.getElementById("step-out");
   if ((status !== "open" && !isPaused) || String(seat ?? "") !== (table.seat ?? "")) return location.reload();
-  latestVersion = version;
-  if (!isCatchingUp) catchUp();
+  catchUp(version);
   // A tab that is out of sight does not rejoin the queue. It gets a new view once it is shown.
   if (!isPaused || !document.hidden) looking = lookAgain();
-}
-
-async function catchUp() {
-  isCatchingUp = true;
-  while (Number(table.version) < latestVersion) {
-    const fresh = (await refresh(location.pathname))?.getElementById("waiting");
-    if (fresh) table.version = fresh.dataset.version;
-    else await pause(RETRY_MS);
-    showPresence();
-  }
-  isCatchingUp = false;
 }
 
 function offline(reason = "The connection is lost. Trying again…") {
