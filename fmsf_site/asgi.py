@@ -6,6 +6,7 @@ import django
 from channels.routing import ProtocolTypeRouter
 from django.db import connection
 
+from fmsf_site.core.static_files import with_static_files
 from fmsf_site.server.http_handler import HttpHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
@@ -24,4 +25,6 @@ else:
     connection.settings_dict["CONN_MAX_AGE"] = None  # A new one has to read the whole schema.
 
 pages = HttpHandler()
-application = ProtocolTypeRouter({"http": pages, "websocket": socket_application})
+application = ProtocolTypeRouter(
+    {"http": with_static_files(pages), "websocket": socket_application}
+)

@@ -70,7 +70,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "fmsf_site.monitoring.middleware.observe_requests",
     "django.middleware.security.SecurityMiddleware",
-    "fmsf_site.core.middleware.static_files",
     "fmsf_site.core.robots.noindex_by_default",
     "fmsf_site.monitoring.middleware.insist_on_https",
     "fmsf_site.core.middleware.CompressPagesMiddleware",
@@ -107,11 +106,12 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATIC_ROOT = FMSF_DATA_DIR / "static"  # For a proxy that would rather serve them itself.
+STATIC_ROOT = FMSF_DATA_DIR / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "fmsf_site.core.static_files.EditionStorage"},
+    "staticfiles": {"BACKEND": "fmsf_site.core.static_files.Storage"},
 }
+SERVESTATIC_USE_BROTLI = SERVESTATIC_USE_ZSTD = False  # They would slow the first start.
 
 _handlers = {
     "console": {

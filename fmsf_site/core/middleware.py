@@ -1,62 +1,15 @@
-import re
+"""Middleware that compresses pages, and refuses requests that no page could have sent."""
+
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from django.conf import settings
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest, ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
-from django.utils.cache import get_conditional_response
 from django.utils.deprecation import MiddlewareMixin
-from django.views.decorators.http import require_safe
-
-from fmsf_site.core.static_files import StaticFile, current_edition, find
-from games.replays.views import replay
 
 View = Callable[[HttpRequest], HttpResponseBase]
-
-_STATIC_PATH = re.compile(r"(?:(?P<edition>[0-9a-f]{12})/)?(?P<name>.*)", re.DOTALL)
-_FOR_GOOD = "max-age=31536000, immutable"
-
-
-def static_files(get_response: View) -> View:
-    """Answers for static files before sessions and the rest have cost anything."""
-    current_edition()  # Read as the server starts, so that it matches the code that is running.
-
-    def respond(request: HttpRequest) -> HttpResponseBase:
-        is_static = request.path.startswith(settings.STATIC_URL)
-        return _static_file(request) if is_static else get_response(request)
-
-    return respond
-
-
-@require_safe
-def _static_file(request: HttpRequest) -> HttpResponse:
-    asked = _STATIC_PATH.fullmatch(request.path.removeprefix(settings.STATIC_URL))
-    assert asked
-    file = find(asked["name"])
-    is_current = asked["edition"] == current_edition().name and not settings.DEBUG
-    # A page from before an upgrade may still ask for a picture, but a new script would not fit it.
-    if not file or (asked["edition"] and not is_current and file.name.endswith(".js")):
-        return HttpResponse(
-            "No such file.\n", "text/plain", 404, headers={"Cache-Control": "no-store"}
-        )
-    return send_file(request, file, for_good=is_current)
-
-
-def send_file(request: HttpRequest, file: StaticFile, *, for_good: bool = False) -> HttpResponse:
-    response = HttpResponse(file.content, file.content_type)
-    if "gzip" in request.headers.get("Accept-Encoding", "") and len(file.gzipped) < len(
-        file.content
-    ):
-        response.content = file.gzipped
-        response["Content-Encoding"] = "gzip"
-    response["Content-Length"] = len(response.content)
-    response["Vary"] = "Accept-Encoding"
-    response["Cache-Control"] = _FOR_GOOD if for_good else "no-cache"
-    response["ETag"] = etag = f'W/"{file.digest}"'
-    return get_conditional_response(request, etag, response=response) or response
 
 
 class CompressPagesMiddleware(GZipMiddleware):
@@ -72,7 +25,7 @@ class CompressPagesMiddleware(GZipMiddleware):
         is_page = response.get("Content-Type", "").startswith("text/html")
         is_ours = request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site")
         # A replay is large, is often reached by a shared link, and holds no secret.
-        is_replay = request.resolver_match is not None and request.resolver_match.func is replay
+        is_replay = request.resolver_match and request.resolver_match.url_name == "replay"
         if is_page and (is_ours or is_replay):
             return super().process_response(request, response)
         return response

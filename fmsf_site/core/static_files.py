@@ -1,101 +1,80 @@
-"""Styles, scripts and art, served from memory, so that there is no collectstatic step to forget.
+"""Static files: collected by Django's manifest storage, and served by servestatic.
 
-Their addresses start with a digest of them all, the edition: /static/EDITION/js/dom.js. A module's
-imports are relative, so they stay within its edition. A browser can therefore keep every file for
-good, and still never runs an old script beside a new one.
+A file's address holds a hash of its content, and a script's hash covers the scripts that it
+imports. A browser can therefore keep every file for good, and never runs an old module beside a
+new one. The server collects the files as it starts, so there is no step to forget.
 """
 
-import gzip
 import hashlib
-import mimetypes
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from wsgiref.headers import Headers
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.contrib.staticfiles.storage import StaticFilesStorage
-from django.core.exceptions import SuspiciousFileOperation
+from django.core.management import call_command
+from filelock import FileLock
+from servestatic import ServeStaticASGI
+from servestatic.storage import CompressedManifestStaticFilesStorage
 
-# Python asks the machine for types, and Windows may answer that a script is plain text.
-_TYPES = {
-    ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-    ".woff2": "font/woff2",
-}
+_UNUSED = ["rest_framework", "ext"]  # The browsable API, and htmx's extensions.
+_RELATIVE_ADDRESS = r'(?P<matched>"(?P<url>\.\.?/[^"]+)")'
 
 
-@dataclass
-class StaticFile:
-    name: str
-    content: bytes
+class Storage(CompressedManifestStaticFilesStorage):
+    """Hashes each "./address" in the site's scripts, as Django does `url()` in style sheets.
 
-    @property
-    def content_type(self) -> str:
-        known = _TYPES.get(Path(self.name).suffix) or mimetypes.guess_type(self.name)[0]
-        return known or "application/octet-stream"
+    Django's own switch for imports misses `new URL()`, and fails on a script of django-htmx.
+    """
 
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()[:16]
-
-    @cached_property
-    def gzipped(self) -> bytes:
-        return gzip.compress(self.content, mtime=0)
+    max_post_process_passes = 20  # One for each level of imports.
+    patterns = (
+        *CompressedManifestStaticFilesStorage.patterns,
+        ("js/*.js", ((_RELATIVE_ADDRESS, '"%(url)s"'),)),
+    )
 
 
-@dataclass
-class Edition:
-    """Every file as it was at one moment. A pull under a running server changes none of them."""
-
-    files: dict[str, StaticFile]
-
-    @classmethod
-    def read(cls) -> "Edition":
-        files: dict[str, StaticFile] = {}
-        for finder in finders.get_finders():
-            for path, storage in finder.list([".*"]):
-                name = Path(path).as_posix()
-                files.setdefault(name, StaticFile(name, Path(storage.path(path)).read_bytes()))
-        return cls(files)
-
-    @cached_property
-    def name(self) -> str:
-        listing = sorted((name, file.digest) for name, file in self.files.items())
-        return hashlib.sha256(repr(listing).encode()).hexdigest()[:12]
+def collect_if_changed() -> None:
+    """Run `collectstatic`, unless it has run on these very files. Earlier versions stay."""
+    sources = hashlib.sha256()
+    for name, path in sorted(_source_files()):
+        sources.update(name.encode() + path.read_bytes())
+    root = Path(settings.STATIC_ROOT)
+    stamp = root / "sources.sha256"
+    with FileLock(root / "collect.lock"):  # Servers that share a data folder may start together.
+        if not stamp.exists() or stamp.read_text() != sources.hexdigest():
+            stamp.unlink(missing_ok=True)
+            call_command("collectstatic", interactive=False, verbosity=0, ignore=_UNUSED)
+            stamp.write_text(sources.hexdigest())
 
 
-@cache
-def current_edition() -> Edition:
-    return Edition.read()
+def with_static_files(application: Any) -> ServeStaticASGI:
+    """Answer for static files ahead of an ASGI application. In DEBUG, each edit shows at once."""
+    served = ServeStaticASGI(
+        application,
+        autorefresh=settings.DEBUG,
+        max_age=0,
+        allow_all_origins=False,
+        immutable_file_test=ServeStaticASGI.DEFAULT_IMMUTABLE_FILE_TEST.pattern,
+        add_headers_function=_forbid_sniffing,
+    )
+    if settings.DEBUG:
+        folders = {path.parents[name.count("/")] for name, path in _source_files()}
+    else:
+        collect_if_changed()
+        folders = {Path(settings.STATIC_ROOT)}
+    for folder in folders:
+        served.add_files(folder, settings.STATIC_URL)
+    return served
 
 
-def find(name: str) -> StaticFile | None:
-    """From the current edition, or for a developer as it now is on the disk."""
-    if not settings.DEBUG:
-        return current_edition().files.get(name)
-    with suppress(SuspiciousFileOperation, OSError, ValueError):
-        if path := finders.find(name):
-            return StaticFile(name, Path(path).read_bytes())
-    return None
+def _source_files() -> list[tuple[str, Path]]:
+    return [
+        (Path(name).as_posix(), Path(storage.path(name)))
+        for finder in finders.get_finders()
+        for name, storage in finder.list([".*", *_UNUSED])
+    ]
 
 
-class EditionStorage(StaticFilesStorage):
-    """Puts the edition into `{% static %}`, and into the folder that `collectstatic` fills."""
-
-    def __init__(self, **options: Any) -> None:
-        folder = "" if settings.DEBUG else f"{current_edition().name}/"
-        super().__init__(
-            Path(settings.STATIC_ROOT, folder), f"{settings.STATIC_URL}{folder}", **options
-        )
-        self._urls: dict[str | None, str] = {}
-
-    def url(self, name: str | None) -> str:
-        """Every page asks for the same dozen, and Django takes each apart anew."""
-        if name not in self._urls:
-            self._urls[name] = super().url(name)
-        return self._urls[name]
+def _forbid_sniffing(headers: Headers, path: str, url: str) -> None:
+    headers["X-Content-Type-Options"] = "nosniff"

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from copy import copy
 from datetime import UTC, datetime
 
-from django.conf import settings
 from django.http import HttpRequest
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
@@ -28,7 +27,7 @@ def route_of(request: HttpRequest) -> str:
     """Names a page without its path, which may hold a code."""
     if match := request.resolver_match:
         return match.view_name if match.url_name else match.route
-    return "static" if request.path.startswith(settings.STATIC_URL) else "unknown"
+    return "unknown"
 
 
 class Plain(logging.Formatter):

@@ -11,7 +11,7 @@ from fmsf_site.monitoring import log_formats, metrics
 
 logger = logging.getLogger("fmsf_site.requests")
 
-_NOT_NEWS = {"static", "healthz", "metrics"}
+_NOT_NEWS = {"healthz", "metrics"}
 
 
 def observe_requests(get_response: View) -> View:

@@ -29,7 +29,6 @@ class HttpHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         many, few = settings.FMSF_WAITING_PER_ADDRESS, settings.FMSF_SLOW_WAITING_PER_ADDRESS
-        self._static_lane = FairThreadPool("static", threads=1, longest_queue=many)
         self._quick_lane = FairThreadPool("page", threads=8, longest_queue=many)
         self._slow_lane = FairThreadPool("slow-page", threads=4, longest_queue=few)
         self._import_lane = FairThreadPool("import", threads=1, longest_queue=few)

@@ -32,7 +32,7 @@ def lines(log):
 
 
 def test_a_request_is_one_line_under_the_id_that_its_answer_carries(client, log):
-    answers = [client.get(path) for path in ("/", "/healthz", "/static/css/admin.css", "/nowhere/")]
+    answers = [client.get(path) for path in ("/", "/healthz", "/nowhere/")]
     home, missing = lines(log)
     assert (home["method"], home["route"], home["status"]) == ("GET", "home", 200)
     assert home["duration_ms"] > 0
