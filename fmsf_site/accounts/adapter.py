@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from fmsf_site.accounts import names
 from fmsf_site.accounts.models import NAME_TAKEN, User
 from fmsf_site.accounts.services import guests, sessions, two_factor
-from fmsf_site.accounts.services.confirmation import password_guesser
+from fmsf_site.accounts.services.passwords import password_guesser
 from fmsf_site.core import bidi
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import qr_for

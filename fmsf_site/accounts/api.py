@@ -9,8 +9,8 @@ from rest_framework.views import APIView
 
 from fmsf_site.accounts.models import MAX_TOKEN_NAME, ApiToken, Report, User
 from fmsf_site.accounts.services import reports, tokens
-from fmsf_site.accounts.services.confirmation import confirm
 from fmsf_site.accounts.services.known_browsers import browser_id
+from fmsf_site.accounts.services.passwords import confirm
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 
@@ -53,7 +53,7 @@ class Tokens(ListAPIView[ApiToken]):
         user, proof = request_user(request), read_body(TokenRequestSerializer, request)
         name = proof.pop("name")
         confirm(user=user, browser=request_browser(request), **proof)
-        new = tokens.make(user_id=user.pk, name=name)
+        new = tokens.create_token(user_id=user.pk, name=name)
         answer = {**TokenSerializer(new.row).data, "token": new.secret}
         return Response(answer, HTTPStatus.CREATED, headers=NO_STORE)
 

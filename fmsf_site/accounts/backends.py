@@ -12,8 +12,8 @@ from django.utils import timezone
 from rest_framework import authentication, exceptions
 
 from fmsf_site.accounts.models import SUSPENDED, User
-from fmsf_site.accounts.services.confirmation import password_guesser
 from fmsf_site.accounts.services.known_browsers import browser_id
+from fmsf_site.accounts.services.passwords import password_guesser
 from fmsf_site.accounts.services.tokens import user_for_token
 from fmsf_site.core.guess_limits import TooManyGuesses
 from fmsf_site.core.http import client_address
@@ -29,7 +29,7 @@ class PasswordBackend(ModelBackend):
         password: str | None = None,
         **kwargs: Any,
     ) -> User | None:
-        name = User.objects.present_name((username or "").replace("\0", ""))
+        name = User.objects.current_name((username or "").replace("\0", ""))
         browser = browser_id(request, User.objects.named(name).first())
         guesser = password_guesser(name, client_address(request), browser)
         try:
@@ -43,7 +43,7 @@ class PasswordBackend(ModelBackend):
         return user
 
 
-def just_signed_up(request: HttpRequest, *, name: str, password: str) -> User | None:
+def authenticate_new_account(request: HttpRequest, *, name: str, password: str) -> User | None:
     """Return the account, if it was made with this name and password in the last few minutes."""
     # Only new ones: wanting somebody's name must not count as guessing their password.
     lately = timezone.now() - timedelta(minutes=5)

@@ -16,7 +16,7 @@ View = Callable[Concatenate[HttpRequest, P], HttpResponse]
 AnyView = Callable[..., HttpResponseBase]
 
 
-def as_guest_if_need_be(view: View[P]) -> View[P]:
+def guest_login_on_post(view: View[P]) -> View[P]:
     """Sign a visitor in as a new guest when they post to the view. A GET may be anonymous."""
 
     @wraps(view)

@@ -14,8 +14,8 @@ from django.http import HttpRequest
 
 from fmsf_site.accounts.models import MAX_TOKEN_NAME, User
 from fmsf_site.accounts.services import two_factor
-from fmsf_site.accounts.services.confirmation import confirm
 from fmsf_site.accounts.services.known_browsers import browser_id
+from fmsf_site.accounts.services.passwords import confirm
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
 from fmsf_site.core.rate_limits import Count

@@ -38,7 +38,7 @@ class UserManager(auth.UserManager["User"]):
         earlier = FormerName.objects.filter(key=key).values_list("user", flat=True).first()
         return self.filter(pk=earlier) if earlier else self.filter(name_key=key)
 
-    def present_name(self, name: str) -> str:
+    def current_name(self, name: str) -> str:
         """Return what the account that had this name is called now, or else the name itself."""
         renamed = self.filter(former_names__key=name_key(name))
         return renamed.values_list("username", flat=True).first() or name

@@ -6,7 +6,7 @@ import regex
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from fmsf_site.accounts.nicknames import passes_for_a_guest
+from fmsf_site.accounts.nicknames import looks_like_guest_name
 from fmsf_site.core.bidi import CONTROLS
 from fmsf_site.core.lookalikes import look_alike
 
@@ -43,7 +43,7 @@ def check_name(name: str) -> None:
         raise ValidationError(
             "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +"
         )
-    if passes_for_a_guest(name):
+    if looks_like_guest_name(name):
         raise ValidationError("That looks like a guest's name. Make up one of your own.")
     unnumbered = regex.sub(r" \d+$", "", name)  # As in "Former player 12".
     if look_alike(unnumbered, "Former player") or any(

@@ -33,7 +33,7 @@ def nicknames() -> Iterator[str]:
         digits = min(digits + 1, 8)
 
 
-def passes_for_a_guest(name: str) -> bool:
+def looks_like_guest_name(name: str) -> bool:
     """Say whether it looks like a guest's name, ignoring punctuation and numbers."""
     key = "".join(filter(str.isalnum, unaccented(lookalike_key(name))))
     return bool(_guest_name_pattern().fullmatch(key))

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 from binder.admin.redemptions import RedemptionInline
 from fmsf_site.accounts.models import ApiToken, User
 from fmsf_site.accounts.services import moderation, recovery, tokens
-from fmsf_site.accounts.services.owners import an_owner_stays
+from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import public_link, signed_in_id
 from fmsf_site.userdata import deletion
@@ -36,7 +36,7 @@ class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     """Django's form, which can turn a password off, but here not the only owner's."""
 
     def save(self, commit: bool = True) -> Any:
-        with an_owner_stays(user_id=self.user.pk, by=self.user.pk):
+        with last_owner_guard(user_id=self.user.pk, by=self.user.pk):
             return super().save(commit)
 
 
@@ -61,7 +61,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         if not change:
             super().save_model(request, obj, form, change)
             return
-        with an_owner_stays(user_id=obj.pk, by=signed_in_id(request)):
+        with last_owner_guard(user_id=obj.pk, by=signed_in_id(request)):
             # The form's fields have to do all that the buttons do.
             who = {"user_id": signed_in_id(request), "player_id": obj.pk}
             if "username" in form.changed_data:

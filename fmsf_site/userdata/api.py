@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from binder.models.blocks import Block
 from binder.services import blocks
 from fmsf_site.accounts.api import NO_STORE, ProofSerializer, request_browser, request_user
-from fmsf_site.accounts.services.confirmation import confirm
+from fmsf_site.accounts.services.passwords import confirm
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.userdata import deletion, export
@@ -45,7 +45,7 @@ class OneBlock(APIView):
 
 class OwnData(APIView):
     def get(self, request: Request) -> Response:
-        return Response(export.export(user=request_user(request)), headers=NO_STORE)
+        return Response(export.export_data(user=request_user(request)), headers=NO_STORE)
 
 
 class DeleteAccount(APIView):

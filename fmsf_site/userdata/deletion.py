@@ -22,7 +22,7 @@ def delete_account(*, user_id: int, by: int) -> None:
     # A guest's one session holds no name, and is worthless from now on.
     has_signed_up = User.objects.filter(pk=user_id, is_guest=False).exists()
     sessions = session_keys_of(user_id) if has_signed_up else []
-    with owners.an_owner_stays(user_id=user_id, by=by):
+    with owners.last_owner_guard(user_id=user_id, by=by):
         user = _lock_user(user_id)
         _leave_tournaments(user_id)
         account_changes.leave_every_table(user_id=user_id)

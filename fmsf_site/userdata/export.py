@@ -38,7 +38,7 @@ COVERED: set[str] = set()
 _PARTS: dict[str, Callable[[User], object]] = {}
 
 
-def export(*, user: User) -> Json:
+def export_data(*, user: User) -> Json:
     if Count(f"downloads of {user.pk}", window=60 * 60).add() > settings.FMSF_DOWNLOADS_AN_HOUR:
         detail = "You have downloaded your data a lot just now. Try again in an hour."
         raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)

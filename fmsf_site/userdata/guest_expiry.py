@@ -19,7 +19,7 @@ from tournaments.models.tournaments import Tournament
 MAX_AT_ONCE = 10_000
 
 
-def forget_idle_guests() -> None:
+def delete_idle_guests() -> None:
     """Delete idle guests. Other people keep their matches, and the guests' codes stay used."""
     for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MAX_AT_ONCE]):
         with transaction.atomic():

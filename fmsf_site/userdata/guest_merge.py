@@ -20,7 +20,7 @@ from tournaments.services.ratings import rating_updates
 
 
 @transaction.atomic
-def merge(*, guest_id: int, user_id: int) -> list[str]:
+def merge_guest(*, guest_id: int, user_id: int) -> list[str]:
     """Move all that can move, delete the guest, and return messages that say what came along."""
     # Moving a block locks its other party too, and users have to be locked before matches.
     lock_users(guest_id, user_id, *blocked_either_way(guest_id))

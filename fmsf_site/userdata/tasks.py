@@ -6,5 +6,5 @@ from fmsf_site.userdata import guest_expiry
 
 @shared_task(name="fmsf_site.accounts.tasks.tidy")  # Schedules and metrics know it by this name.
 def tidy() -> None:
-    guest_expiry.forget_idle_guests()
+    guest_expiry.delete_idle_guests()
     SessionStore.clear_expired()

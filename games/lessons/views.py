@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import signed_in_id
 from games.lessons import services
 from games.lobby.game_tabs import chosen_game, game_tabs
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 def lesson(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     if request.method == "POST":

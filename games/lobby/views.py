@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.models.cards import Character
-from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from games.lobby import presenters, quick_pairing
@@ -23,7 +23,7 @@ from games.models import Match
 from games.rules.protocol import AnyEngine
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 def lobby(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     form = _table_form(request, TableForm, game)
@@ -44,7 +44,7 @@ def lobby_lists(request: HttpRequest) -> HttpResponse:
     return render(request, "games/_lobby_lists.html", presenters.lists_for(request.user.pk))
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 def play_bot(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     form = _table_form(request, BotDuelForm, game)
@@ -53,7 +53,7 @@ def play_bot(request: HttpRequest) -> HttpResponse:
     return render(request, f"games/{game.name}/bot.html", {"form": form, "game": game})
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 def quick(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     form = QuickPairingForm(request.POST, engine=game, user_id=request.user.pk)

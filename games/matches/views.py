@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.models.blocks import blocked_either_way
-from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 from fmsf_site.core.qr import qr_for
@@ -62,7 +62,7 @@ def character_cards(request: HttpRequest, match_id: str) -> HttpResponse:
     return render(request, "games/_character_cards.html", {"faces": list(faces.items())})
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 def join(request: HttpRequest, match_id: str) -> HttpResponse:
     form = _form_at_table(request, DeckForm, match_id)
     if form.is_valid():

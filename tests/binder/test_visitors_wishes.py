@@ -31,7 +31,7 @@ def test_the_wishlist_comes_along(client, make_user, make_card, has_an_account):
 def test_it_is_kept_as_long_as_a_card_would_be(client, card, clock):
     wish_for(client, card.slug)
     clock.tick(300 * 24 * 3600)
-    guest_expiry.forget_idle_guests()
+    guest_expiry.delete_idle_guests()
     assert "lose your 1 wish" in client.get("/accounts/logout/").text
 
 

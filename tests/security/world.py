@@ -95,7 +95,7 @@ def _accounts(fan, marian, hermit, pest):
     User.objects.filter(pk=fan.pk).update(email="fan@example.org", has_new_name=True)
     blocks.block(user_id=fan.pk, player_id=pest.pk)
     report(user_id=fan.pk, player_id=pest.pk, reason="rude")
-    token = tokens.make(user_id=fan.pk, name="Robot of mine")
+    token = tokens.create_token(user_id=fan.pk, name="Robot of mine")
     return {
         "marian": marian.pk,
         "hermit": hermit.pk,

@@ -18,7 +18,7 @@ from binder.presenters.pockets import (
     pockets_of,
 )
 from binder.services import collections
-from fmsf_site.accounts.services.guests import as_guest_if_need_be
+from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 
 
@@ -54,7 +54,7 @@ def shared(request: HttpRequest, key: str) -> HttpResponse:
     return response
 
 
-@as_guest_if_need_be
+@guest_login_on_post
 @login_required
 def wish(request: HttpRequest, slug: str) -> HttpResponse:
     character = get_object_or_404(Character, slug=slug)

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import NAME_TAKEN, FormerName, Report, User, name_key
 from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
-from fmsf_site.accounts.services.owners import an_owner_stays
+from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.core.errors import invalid, not_found
 
 
@@ -41,7 +41,7 @@ def suspend(*, user_id: int, player_id: int) -> User:
     """Sign a player out everywhere and take them from their tables. They keep what they own."""
     if player_id == user_id:
         raise invalid("You cannot suspend your own account.")
-    with an_owner_stays(user_id=player_id, by=user_id):
+    with last_owner_guard(user_id=player_id, by=user_id):
         player = _lock_player(player_id)
         player.reports.filter(outcome="").update(outcome=Report.Outcome.SUSPENDED)
         if player.is_active:

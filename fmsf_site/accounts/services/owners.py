@@ -26,7 +26,7 @@ def is_last_owner(user_id: int) -> bool:
 
 
 @contextmanager
-def an_owner_stays(*, user_id: int, by: int) -> Iterator[None]:
+def last_owner_guard(*, user_id: int, by: int) -> Iterator[None]:
     """Open a transaction to change an account, and refuse it if it leaves the site no owner.
 
     It locks every owner, so that two cannot each count on the other to stay.

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 from fmsf_site.accounts.services import tokens
-from fmsf_site.accounts.services.confirmation import password_guesser
+from fmsf_site.accounts.services.passwords import password_guesser
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.guess_limits import guesser_at
@@ -35,7 +35,7 @@ def recover(
     *, name: str, code: str, new_password: str, address: str = "", browser: str = ""
 ) -> User:
     """Spend a recovery code on a new password, which ends the account's logins and tokens."""
-    name = User.objects.present_name(name)
+    name = User.objects.current_name(name)
     holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
     guesser = guesser_at("recovery", account=name_key(name), address=address, browser=browser)

@@ -29,7 +29,7 @@ def issue_token(*, user: User, name: str = "") -> str:
 
 
 @transaction.atomic
-def make(*, user_id: int, name: str) -> NewToken:
+def create_token(*, user_id: int, name: str) -> NewToken:
     refuse_guest(user_id, "make an API token")
     lock_users(user_id)
     if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_EACH:

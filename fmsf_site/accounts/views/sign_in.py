@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from fmsf_site.accounts.backends import just_signed_up
+from fmsf_site.accounts.backends import authenticate_new_account
 from fmsf_site.accounts.forms import SignUpForm
 from fmsf_site.accounts.models import NAME_TAKEN
 from fmsf_site.accounts.services import guests, owners, sessions, two_factor
@@ -59,7 +59,7 @@ class SignUpView(allauth.SignupView, OpenToGuestsMixin):
         """Sign in whoever sends the form twice, as happens when a weak signal loses the answer."""
         name, password = form.data.get("username", ""), form.data.get("password1", "")
         if form.errors == {"username": [NAME_TAKEN]}:
-            user = just_signed_up(self.request, name=name, password=password)
+            user = authenticate_new_account(self.request, name=name, password=password)
             if user and not two_factor.is_on(user.pk):
                 sessions.sign_in(self.request, user)
                 return show_new_recovery_code(self.request, user, then=next_path(self.request))

@@ -17,7 +17,7 @@ def list_and_create(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request)
     if form.is_valid():
         with refusals_on(form):
-            new = tokens.make(user_id=form.user.pk, name=form.cleaned_data["name"])
+            new = tokens.create_token(user_id=form.user.pk, name=form.cleaned_data["name"])
             return render(request, "account/new_token.html", {"new": new})
     context = {"form": form, "tokens": form.user.api_tokens.all()}
     return render(request, "account/tokens.html", context)

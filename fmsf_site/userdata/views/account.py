@@ -56,7 +56,7 @@ def download_data(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "account/data.html")
     try:
-        data = export.export(user=get_user(signed_in_id(request)))
+        data = export.export_data(user=get_user(signed_in_id(request)))
     except Refusal as refusal:
         return render(request, "account/data.html", {"refusal": refusal}, status=refusal.status)
     text = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)

@@ -13,7 +13,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import recovery
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
-from fmsf_site.userdata.guest_merge import merge
+from fmsf_site.userdata.guest_merge import merge_guest
 from games.fencing.models import Deck
 from games.matches.services import tables
 from games.matches.services.admission import lock_player
@@ -76,7 +76,7 @@ class TestSigningIn:
         second = batch.codes.create(text="ABCDEF", opens_at=clock.now)
         win(guest, second.text)
         Batch.objects.update(kind=Batch.Kind.ROTATING)
-        merge(guest_id=guest.pk, user_id=user.pk)
+        merge_guest(guest_id=guest.pk, user_id=user.pk)
         assert user.copies.count() == 1
 
     @pytest.mark.parametrize(("theirs", "guests", "after"), [(2, 3, 3), (3, 1, 3), (99, 99, 99)])
@@ -84,7 +84,7 @@ class TestSigningIn:
         guest, card = make_guest(), Character.objects.first()
         collections.set_paper_copies(user_id=user.pk, character=card, count=theirs)
         collections.set_paper_copies(user_id=guest.pk, character=card, count=guests)
-        assert card.name in merge(guest_id=guest.pk, user_id=user.pk)[-1]
+        assert card.name in merge_guest(guest_id=guest.pk, user_id=user.pk)[-1]
         assert user.copies.count() == after
 
     def test_nobody_ends_up_with_two_seats_at_a_table(self, user):
@@ -106,7 +106,7 @@ class TestSigningIn:
         running = cup(guest, make_user())
         clock.tick(60)
         advance(tournament_id=running.pk)
-        merge(guest_id=guest.pk, user_id=user.pk)
+        merge_guest(guest_id=guest.pk, user_id=user.pk)
         assert (user.entries.get().tournament, user.seats.count()) == (running, 1)
 
     @pytest.mark.parametrize("begun", [False, True])
@@ -116,7 +116,7 @@ class TestSigningIn:
         if begun:
             clock.tick(60)
             advance(tournament_id=both.pk)
-        assert "entered in Cup twice" in merge(guest_id=guest.pk, user_id=user.pk)[-1]
+        assert "entered in Cup twice" in merge_guest(guest_id=guest.pk, user_id=user.pk)[-1]
         advance(tournament_id=both.pk)
         assert (user.entries.count(), both.entrants.count()) == (1, 4 if begun else 3)
         assert user.seats.count() == both.tables.exclude(ending="").count() == int(begun)
@@ -126,14 +126,14 @@ class TestSigningIn:
         cup = play_out(cup_of(guest, make_user(), by=owner, online=False, rated=False))
         Tournament.objects.filter(pk=cup.pk).update(rated=True)
         assert board() == {}
-        merge(guest_id=guest.pk, user_id=user.pk)
+        merge_guest(guest_id=guest.pk, user_id=user.pk)
         assert user.username in board()
 
     def test_blocks_hold_both_ways(self, user, make_user):
         guest, pest, victim = make_guest(), make_user(), make_user()
         for blocker, blocked in [(guest, pest), (victim, guest), (guest, user), (user, guest)]:
             block(user_id=blocker.pk, player_id=blocked.pk)
-        merge(guest_id=guest.pk, user_id=user.pk)
+        merge_guest(guest_id=guest.pk, user_id=user.pk)
         assert blocked_either_way(user.pk) == {pest.pk, victim.pk}
 
     def test_a_recovery_code_and_a_reset_link_bring_things_along_too(self, user):
@@ -149,7 +149,7 @@ class TestSigningIn:
         assert by_link.get("/accounts/").context["user"] == user
 
     def test_nothing_that_a_guest_can_have_is_overlooked(self):
-        """A new kind of row that points to a user needs a place in `merge`, or a reason here."""
+        """A new kind of row that points to a user needs a place in `merge_guest`, or a reason here."""
         moved = {"Seat", "Entrant", "Copy", "Redemption", "Wish", "Deck", "Block", "Report"}
         moved |= {"Award"}
         never_a_guests = {"Trade", "Standing", "FormerName", "EmailAddress", "LogEntry"}
@@ -162,7 +162,7 @@ class TestSigningIn:
     def test_at_once_with_itself_and_the_same_code_it_gives_one_card(self, user):
         guest, code = make_guest(), new_code(uses=9)
         win(guest, code)
-        merges = [lambda: merge(guest_id=guest.pk, user_id=user.pk)] * 2
+        merges = [lambda: merge_guest(guest_id=guest.pk, user_id=user.pk)] * 2
         outcomes = at_once(*merges, lambda: win(user, code))
         assert [it for it in outcomes if isinstance(it, Exception)] == []
         assert user.copies.count() == 1
@@ -182,7 +182,7 @@ class TestSigningIn:
 
         def sign_in_meanwhile():
             assert is_locked.wait(60)
-            merge(guest_id=guest.pk, user_id=user.pk)
+            merge_guest(guest_id=guest.pk, user_id=user.pk)
 
         assert at_once(start_slowly, sign_in_meanwhile) == [None, None]
         assert user.seats.get().match == starting.tables.get().match
@@ -204,7 +204,7 @@ class TestSigningIn:
 
         def sign_in_meanwhile():
             assert is_locked.wait(60)
-            merge(guest_id=guest.pk, user_id=user.pk)
+            merge_guest(guest_id=guest.pk, user_id=user.pk)
 
         assert at_once(join_slowly, sign_in_meanwhile) == [None, None]
         assert table.seats.get().user == user

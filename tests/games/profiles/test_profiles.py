@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 from binder.services import collections
 from fmsf_site.accounts.models import User
 from fmsf_site.userdata.deletion import delete_account
-from fmsf_site.userdata.guest_merge import merge
+from fmsf_site.userdata.guest_merge import merge_guest
 from games import tasks
 from games.lessons.services import start_lesson
 from games.matches.services import departures, tables
@@ -298,7 +298,7 @@ def test_totals_follow_a_guest_into_an_account(ada, bo, make_user, api_as, priva
     played((ada, 5), (guest, 0), private=private)
     for player in (ada, bo, guest):
         update_totals(player.pk)
-    merge(guest_id=guest.pk, user_id=bo.pk)
+    merge_guest(guest_id=guest.pk, user_id=bo.pk)
     assert (against(ada, api=api), totals(bo, api=api)) == ({"Bo": (2, 0, 0)}, (0, 0, 2))
 
 
@@ -324,7 +324,7 @@ def test_visitors_at_once_count_a_match_once(ada, bo):
 def test_a_rival_may_go_during_the_totalling(ada, bo, make_user, is_merged, totalled_first):
     def go():
         if is_merged:
-            merge(guest_id=guest.pk, user_id=bo.pk)
+            merge_guest(guest_id=guest.pk, user_id=bo.pk)
         else:
             delete_account(user_id=guest.pk, by=guest.pk)
 

@@ -13,7 +13,7 @@ from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.services import trades
 from fmsf_site.accounts.services.guests import make_guest
-from fmsf_site.userdata.guest_merge import merge
+from fmsf_site.userdata.guest_merge import merge_guest
 from games.matches.services import arrivals, ticks
 from tests.support.boards import overturn, put_record, turned_round
 from tests.support.cups import favourite_wins, open_tables, play_out, record_of
@@ -156,7 +156,7 @@ class TestWhoGetsOne:
         cup = paper_cup([guest, players[0]], rated=False)
         cup.prizes.create(card=crown)
         copy = play_out(cup).entrants.get(place=1).awards.get().copy
-        merge(guest_id=guest.pk, user_id=players[1].pk)
+        merge_guest(guest_id=guest.pk, user_id=players[1].pk)
         announce_places(cup)
         assert list(players[1].copies.all()) == [copy]
 
@@ -177,7 +177,7 @@ class TestWhoGetsOne:
 
         def sign_in_meanwhile():
             assert is_locked.wait(60)
-            merge(guest_id=guest.pk, user_id=players[1].pk)
+            merge_guest(guest_id=guest.pk, user_id=players[1].pk)
 
         assert at_once(correct_slowly, sign_in_meanwhile) == [None, None]
         assert holders() == {"Ann": 1}
