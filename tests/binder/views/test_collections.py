@@ -1,6 +1,6 @@
 """The binder, a card's page, sharing, and the calendar."""
 
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import icalendar
@@ -17,7 +17,7 @@ from tests.support.files import AWKWARD_NAMES
 
 
 @pytest.fixture
-def shelf(user, api, make_card, win):
+def stocked_binder(user, api, make_card, win):
     season = CardSet.objects.create(name="First Season", slug="first")
     zoe = make_card("zoe", name="Zoë", card_set=season, performer="The Troupe")
     make_card("baker", kind="support", card_set=season, performer="The Band")
@@ -47,7 +47,7 @@ def test_a_large_binder_comes_in_pages_that_keep_the_filter(client, user, make_c
     assert "?show=owned&amp;page=2" in pages[0].text
 
 
-@pytest.mark.usefixtures("shelf")
+@pytest.mark.usefixtures("stocked_binder")
 class TestBinder:
     @pytest.mark.parametrize(
         ("query", "slugs"),
@@ -226,3 +226,15 @@ def test_a_name_stays_text_on_every_page_and_in_the_calendar(fan, user, make_car
         name,
         f"With {name}",
     )
+
+
+@pytest.mark.parametrize(
+    ("day", "words"), [(9, "May 10"), (10, "on now until May 12"), (12, "on today")]
+)
+def test_a_missing_card_gives_no_past_date_for_a_faire(fan, make_card, clock, day, words):
+    make_card("fool", performer="The Band")
+    days = {"first_day": date(2026, 5, 10), "last_day": date(2026, 5, 12)}
+    faire = Event.objects.create(name="Faire", slug="faire", time_zone="Pacific/Honolulu", **days)
+    faire.performers.add(Performer.objects.get())
+    clock.now = datetime(2026, 5, day + 1, 5, tzinfo=UTC)
+    assert f"Meet The Band at Faire, {words}<" in fan.get("/binder/").text

@@ -57,7 +57,7 @@ def test_good_codes_go_through_and_bad_ones_stay_in_the_form(fan, mint):
     assert f'value="{withdrawn}"' in page
 
 
-def test_slips_in_a_paste_do_not_cost_its_good_codes(api, mint):
+def test_typos_in_a_paste_do_not_cost_its_good_codes(api, mint):
     slips = [codes.new_code()[:-1] for _ in range(12)]
     assert several(api, "\n".join([*slips, mint()]))[0] == (201, None)
 

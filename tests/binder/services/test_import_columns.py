@@ -15,7 +15,7 @@ from tests.support.list_choices import choose
 
 pytestmark = pytest.mark.django_db
 
-MISREAD = Path(__file__).parents[1] / "cases" / "misread"
+MISREAD = Path(__file__).parents[2] / "cases" / "misread"
 CODES = ["FAIRE-7KQ2M9XA", "FAIRE-3TB8W5ZD"]
 
 

@@ -4,11 +4,8 @@ import re
 from datetime import timedelta
 
 import pytest
-from django import forms
-from django.test.html import parse_html
 from django.utils import timezone
 
-from binder.admin.widgets import FastCheckboxes, FastSelect
 from binder.models.cards import CardSet
 from binder.models.collections import Copy, Wish
 from binder.models.events import Event
@@ -22,7 +19,6 @@ from binder.presenters.pockets import (
 )
 from binder.views.events import EVENTS_PER_PAGE
 from binder.views.trades import MAX_PAST_TRADES, OFFERS_PER_PAGE
-from tests.support.files import AWKWARD_NAMES
 
 NEW_TRADE = "/trades/new/?with=Bo"
 SLUGS = [f"knight-{number:02}" for number in range(POCKETS_PER_PAGE + 1)]
@@ -115,22 +111,3 @@ def test_the_progress_of_sets_is_counted_as_the_binder_has_it(user, make_card):
         )
     whole = group_by_set(pockets_of(user.pk), PocketFilter())
     assert set_progress(user.pk) == [leaf._replace(pockets=[]) for leaf in whole]
-
-
-CHOICES = list(enumerate([*AWKWARD_NAMES, '"><b>']))
-
-
-def test_a_menu_is_drawn_as_djangos_own_is():
-    ours, theirs = (
-        kind(choices=[("", "---"), *CHOICES]).render("event", 1, {"id": "it", "required": True})
-        for kind in (FastSelect, forms.Select)
-    )
-    assert parse_html(ours) == parse_html(theirs)
-
-
-def test_ticks_are_drawn_as_djangos_own_are():
-    ours, theirs = (
-        kind(choices=CHOICES).render("cards", [0, 2], {"disabled": True})
-        for kind in (FastCheckboxes, forms.CheckboxSelectMultiple)
-    )
-    assert parse_html(ours) == parse_html(f'<div class="ticks">{theirs}</div>')

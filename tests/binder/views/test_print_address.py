@@ -172,6 +172,6 @@ class TestLetters:
         admin_client.post("/admin/fencing/owncard/add/", card)
         deck = admin_client.post("/fencing/decks/paste/", {"text": "2 Stern 剣"}).url
         page = admin_client.get(f"{deck}cards.pdf")
-        assert [problem.missing for problem in page.context["problems"]] == ["剣", "🤺"]
+        assert [missing for _, missing in page.context["problems"]] == ["剣", "🤺"]
         words = read(admin_client.get(f"{deck}cards.pdf", {"unprintable": "omit"}))[1]
         assert (words.count("Touché"), words.count("Stern")) == (2, 2)

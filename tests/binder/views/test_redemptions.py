@@ -37,7 +37,7 @@ def test_a_waiting_code_that_fails_says_why_afterwards(client, user, mint):
     assert "withdrawn" in client.post("/accounts/login/", login, follow=True).text
 
 
-def test_a_visitor_hears_of_a_slip_at_once_but_not_whether_a_code_exists(client, mint):
+def test_a_visitor_hears_of_a_typo_at_once_but_not_whether_a_code_exists(client, mint):
     assert "mistyped" in client.post("/redeem/", {"code": mint()[:-1]}).text
     answers = [client.post("/redeem/", {"code": code}).url for code in (mint(), "JTWM-T524-3WYZ")]
     assert answers[0] == answers[1]
