@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_migrate
 
 from binder.services import starter_cards
@@ -12,11 +11,8 @@ class BinderConfig(AppConfig):
     verbose_name = "Cards and codes"
 
     def ready(self) -> None:
-        from binder import receivers
-        from binder.services.pending_codes import redeem_on_login
+        from binder import receivers  # noqa: F401
 
-        user_logged_in.connect(redeem_on_login)
-        receivers.connect()
         post_migrate.connect(_install_starters, sender=self)
 
 

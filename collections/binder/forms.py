@@ -1,5 +1,4 @@
 from ipaddress import ip_address
-from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
@@ -28,14 +27,11 @@ class PaperCopiesForm(forms.Form):
     count = forms.IntegerField()
 
 
-class SpreadsheetField(forms.FileField):
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        return {"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}
-
-
 class UploadForm(forms.Form):
-    file = SpreadsheetField(
-        label="A CSV or Excel file", error_messages={"required": "Choose a file."}
+    file = forms.FileField(
+        label="A CSV or Excel file",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}),
+        error_messages={"required": "Choose a file."},
     )
 
 

@@ -3,7 +3,7 @@ import pytest
 from binder import code_extraction
 from fmsf_site.core import codes
 
-A, B = CODE, codes.format_code(completed("KX7M2PQ9RST"))
+A, B = "JTWM-T524-3WYZ", "KX7M-2PQ9-RSTZ"
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from binder.models.batches import Code
-from binder.models.redemptions import Redemption
 from binder.services import code_corrections
+from binder.services.fans import fan_named
 from binder.services.redemptions import refusal_for
 from fmsf_site.core import codes
 from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
@@ -49,8 +49,8 @@ class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
         corrections = codes.typo_corrections(text) | codes.length_corrections(text)
         condition = Q(text__in=corrections) | (_starts_with(text) if text else Q())
         with suppress(Refusal):
-            theirs = Redemption.objects.filter(user=code_corrections.account_named(search_term).pk)
-            condition |= Q(pk__in=theirs.values("code"))
+            fan = fan_named(search_term, even_suspended=True)
+            condition |= Q(pk__in=fan.redemptions.values("code"))
         found = queryset.filter(condition)
         return found if found.exists() else queryset.filter(text__in=_similar_texts(text)), False
 

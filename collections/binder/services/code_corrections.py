@@ -1,32 +1,23 @@
 """The owner's corrections to one code: give its cards, take them back, revoke or restore it."""
 
-from django.contrib.auth import get_user_model
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from binder.models.batches import Code
 from binder.models.log import Deed
 from binder.services import log
+from binder.services.fans import fan_named
 from binder.services.redemptions import lock_and_find_redemption, redeem_unchecked
 from binder.services.trades import lapse_offers_of
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, not_found
 
 
-def account_named(name: str) -> AbstractBaseUser:
-    """Find a user by name, even a suspended one."""
-    try:
-        return get_user_model().objects.get_by_natural_key(name.replace("\0", ""))
-    except ObjectDoesNotExist:
-        raise not_found("Nobody here has that name. Check its spelling.") from None
-
-
 @transaction.atomic
 def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
     """Redeem a code for a fan, even one that is used, withdrawn or has run out."""
-    lock_users(account_named(fan_name).pk)
-    fan = account_named(fan_name)  # Again: it may have been deleted before the lock.
+    lock_users(fan_named(fan_name, even_suspended=True).pk)
+    # Again, since the account may have been deleted before the lock.
+    fan = fan_named(fan_name, even_suspended=True)
     if not fan.is_active:
         raise Refusal("suspended", f"{fan} is suspended. Lift that first, under Users.")
     if lock_and_find_redemption(code, fan.pk):

@@ -15,7 +15,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve, reverse
@@ -26,6 +25,7 @@ from binder.code_extraction import MAX_CODE_LENGTH
 from binder.models.redemptions import Redemption, WaitingCode
 from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
 from binder.services.typos import unknown_code
+from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
@@ -89,7 +89,7 @@ def pending_path(request: HttpRequest) -> str | None:
     return reverse("binder:waiting", args=[ticket]) if ticket else None
 
 
-def redeem_on_login(request: HttpRequest, user: AbstractBaseUser, **_: Any) -> None:
+def redeem_on_login(request: HttpRequest, user: User, **_: Any) -> None:
     """Redeem pending codes on `user_logged_in`, so that here too only a POST spends a code."""
     if is_guest(user.pk):  # The codes wait for a real account: a guest only came to play.
         return

@@ -72,6 +72,3 @@ def test_a_typo_leads_back_to_the_code_that_was_meant(body, place, other):
 
 def test_accents_do_not_count_in_a_word():
     assert codes.normalise("¡Olé!") == codes.normalise("http://x/r/Ol%C3%A9") == "01E"
-
-
-A, B = CODE, codes.format_code(completed("KX7M2PQ9RST"))
