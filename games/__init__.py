@@ -1,4 +1,4 @@
-"""Rules engines and bots (pure), then matches, the lobby and sockets (Django)."""
+"""The card games: their rules and bots (pure Python), and playing them on the site."""
 
 import sys
 from importlib.util import find_spec

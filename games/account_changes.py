@@ -1,4 +1,4 @@
-"""What becomes of a player's seats when their account changes."""
+"""Update a player's seats when their account is merged, renamed, suspended or deleted."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -11,13 +11,12 @@ from games.matches.services.transaction import locked, save
 from games.models import Match, Seat
 from games.profiles.totals import mark_stale_after_merge
 
-UNFINISHED = [Match.Status.OPEN, Match.Status.PLAYING]
-
 
 def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) -> int:
-    """Hand a guest's seats to an account, inside a transaction. Returns how many could not go.
+    """Give a guest's seats to an account, and return how many could not be moved.
 
-    Nobody may hold two hands, so the guest leaves a table at which the account sits too.
+    Call this inside a transaction. Nobody may hold two hands, so the guest leaves any table at
+    which the account sits too.
     """
     for match_id in _unfinished_ids(guest_id):
         with locked(match_id) as position:
@@ -35,7 +34,7 @@ def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) 
 
 
 def lock_tables(*, user_id: int) -> None:
-    """Until the transaction ends, none of this player's unfinished matches changes."""
+    """Lock this player's unfinished matches until the transaction ends."""
     list(_unfinished_ids(user_id).select_for_update(of=["self"]))
 
 
@@ -50,7 +49,7 @@ def leave_every_table(*, user_id: int) -> None:
 
 
 def delete_solo_matches(*, user_id: int) -> None:
-    """Delete the matches that this player had only with bots, and that no occasion refers to."""
+    """Delete this player's matches against bots alone, unless a tournament refers to them."""
     others = Seat.objects.filter(user__isnull=False).exclude(user_id=user_id)
     lone = Match.objects.filter(seats__user_id=user_id, settles=None, occasion="")
     for match in lone.exclude(seats__in=others):
@@ -58,13 +57,13 @@ def delete_solo_matches(*, user_id: int) -> None:
 
 
 def _delete(match: Match) -> None:
-    if sudden_death := Match.objects.filter(settles=match).first():
+    if sudden_death := match.find_sudden_death():
         _delete(sudden_death)
     match.delete()
 
 
 def _unfinished_ids(user_id: int) -> QuerySet[Match, str]:
-    matches = Match.objects.filter(seats__user_id=user_id, status__in=UNFINISHED)
+    matches = Match.objects.filter(seats__user_id=user_id, status__in=Match.UNFINISHED)
     return matches.order_by("pk").values_list("pk", flat=True)
 
 
@@ -76,6 +75,6 @@ def _leave(match_id: str, user_id: int) -> None:
 
 
 def _bump_version(match_id: str) -> None:
-    """Processes go on with the seats that they hold, until the match's version changes."""
+    """Make every process reload the match's seats, which it keeps until the version changes."""
     with suppress(Refusal), locked(match_id) as position:
         save(position)

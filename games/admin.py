@@ -8,7 +8,7 @@ from games.models import Match
 
 @admin.register(Match)
 class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
-    """Staff play too, so this shows neither the deck nor the moves."""
+    """A read-only list of matches. It hides the deck and the moves, since staff play too."""
 
     list_display = ["id", "players", "status", "occasion", "created_at"]
     list_filter = ["status", "game", "rated", "private"]

@@ -11,6 +11,12 @@ DEFAULT_GAME = "fmsf"
 DEFAULT_PRESS_WINDOW = 1.0
 MAX_DECK_KEY = 100
 ID_ALPHABET = "23456789abcdefghjkmnpqrstvwxyz"
+BOT_NAMES = ["Tinpot", "Rusty", "Clank", "Bucket", "Rivet", "Cog", "Kettle", "Spigot"]
+FORMER_PLAYER = "Former player"
+_INHERITED_SETTINGS = [
+    *("game", "press_window", "characters", "needs_winner"),
+    *("casual", "clock", "increment", "private"),
+]
 
 
 def new_match_id() -> str:
@@ -27,7 +33,7 @@ class CharacterPool(models.TextChoices):
 
 
 class Departure(models.TextChoices):
-    """How somebody can leave a match before its end. Each is also an ending, of a duel."""
+    """Why a player left a match before its end. In a duel, this is also the `ending`."""
 
     RESIGNATION = "resignation"
     CLOCK = "clock"
@@ -36,23 +42,25 @@ class Departure(models.TextChoices):
 
 
 ABORTED = "aborted"
-"""The ending of a match that was called off. It counts for nothing, and has no winners.
+"""The `ending` of a match that was called off. It counts for nothing, and has no winners.
 
 The seat of a player who caused that has a departure, and no bot.
 """
 
 DECLINED = "declined"
-"""The ending of a rematch that was closed because one of its players said no."""
+"""The `ending` of a rematch that was closed because one of its players declined it."""
 
 
 class Match(models.Model):
-    """A set-up and a log of moves. Changed only through services."""
+    """A table, with its settings, its shuffle and its result. Only services change it."""
 
     class Status(models.TextChoices):
         OPEN = "open"
         PLAYING = "playing"
         OVER = "over"
         CLOSED = "closed", "Closed before it began"
+
+    UNFINISHED = (Status.OPEN, Status.PLAYING)
 
     id = models.CharField(primary_key=True, max_length=16, default=new_match_id, editable=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
@@ -122,7 +130,7 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         ordering = ["-created_at"]
-        # None on a column that changes with each move, or every move would have to write to it.
+        # Keep these off the columns that change with each move, or each move would write to them.
         indexes = [
             models.Index(fields=["-created_at", "-id"], name="latest_matches"),
             models.Index(fields=["status", "-created_at"], name="latest_by_status"),
@@ -144,12 +152,20 @@ class Match(models.Model):
 
     @property
     def is_arranged(self) -> bool:
-        """Whether its players have to play it, so that it cannot be aborted."""
+        """Whether it is a tournament match or a sudden death, which its players cannot abort."""
         return bool(self.occasion or self.settles_id)
+
+    def inherited_settings(self) -> dict[str, object]:
+        """Return the settings that carry over to a sudden death or a rematch."""
+        return {name: getattr(self, name) for name in _INHERITED_SETTINGS}
+
+    def find_sudden_death(self) -> "Match | None":
+        """Query for the match that settles this one's tie. `sudden_death` would cache a miss."""
+        return Match.objects.filter(settles=self).first()
 
 
 class Seat(models.Model):
-    """A taken seat. With both a user and a bot, the bot plays on for somebody who left."""
+    """A taken seat. If it has both a user and a bot, the bot plays on for a player who left."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
@@ -192,15 +208,16 @@ class Seat(models.Model):
     def __str__(self) -> str:
         if user := self.user:
             return user.get_username()
-        is_a_bots = self.bot and not self.departure
-        return BOT_NAMES[self.number % len(BOT_NAMES)] if is_a_bots else "Former player"
+        return BOT_NAMES[self.number % len(BOT_NAMES)] if self.began_as_bot else FORMER_PLAYER
 
-
-BOT_NAMES = ["Tinpot", "Rusty", "Clank", "Bucket", "Rivet", "Cog", "Kettle", "Spigot"]
+    @property
+    def began_as_bot(self) -> bool:
+        """Whether a bot has had this seat from the start, and has not taken over from a person."""
+        return bool(self.bot) and self.user_id is None and not self.departure
 
 
 class Move(models.Model):
-    """One entry of the append-only log."""
+    """One entry of a match's append-only log."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
     seq = models.PositiveIntegerField()
@@ -234,7 +251,10 @@ class HeldMove(models.Model):
 
 
 class RunningTotal(models.Model):
-    """How a player has fared in a game, overall or against one opponent. It can be made again."""
+    """A player's wins, draws and losses in one game, overall or against one opponent.
+
+    This is a cache, which `games.profiles.totals` can rebuild from the matches.
+    """
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
@@ -269,7 +289,7 @@ class RunningTotal(models.Model):
 
 
 class Uptime(models.Model):
-    """A stretch of time in which a web process was serving. See games.matches.uptime."""
+    """A period in which a web process was serving."""
 
     began_at = models.DateTimeField()
     seen_at = models.DateTimeField(db_index=True)
@@ -279,7 +299,7 @@ class Uptime(models.Model):
 
 
 class Contact(models.Model):
-    """A stretch of time in which a web process was hearing from people."""
+    """A period in which a web process was hearing from people."""
 
     began_at = models.DateTimeField()
     heard_at = models.DateTimeField(db_index=True)
@@ -292,7 +312,7 @@ class Contact(models.Model):
 
 
 class Dismissal(models.Model):
-    """Word to every web process to close a user's sockets."""
+    """An order to every web process to close a user's sockets."""
 
     user_id = models.BigIntegerField(help_text="No foreign key: the account may be gone.")
     at = models.DateTimeField(db_index=True)

@@ -15,11 +15,14 @@ def advance_match(match_id: str) -> None:
 
 @shared_task
 def sweep() -> None:
-    """A process with a socket on a match keeps its deadlines. This keeps the others'."""
+    """Advance every match that is due.
+
+    A web process does this itself for a match to which it has a socket. This covers the rest.
+    """
     now = timezone.now()
-    # A worker may outlive the web processes, and has nothing to do for people who cannot move.
+    # A worker may outlive the web processes. Nothing falls due while nobody can move.
     due = Match.objects.filter(due_at__lte=min(uptime.last_seen() or now, now))
-    # These were left in the future when the system clock stepped back.
+    # These turns began in the future, because the system clock has stepped back.
     ahead = Match.objects.filter(
         status=Match.Status.PLAYING, turn_began_at__gt=now + uptime.HEARTBEAT_INTERVAL
     )
@@ -35,10 +38,12 @@ def tidy() -> None:
 
 @shared_task
 def total_up() -> None:
+    """Queue an update of the profile totals of each player who has many new matches."""
     for user_id in totals.players_far_behind():
         catch_up.delay(user_id)
 
 
 @shared_task
 def catch_up(user_id: int) -> None:
+    """Update one player's profile totals."""
     totals.update_totals(user_id)

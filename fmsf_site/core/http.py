@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from ipaddress import IPv6Address, IPv6Network
-from typing import IO
+from typing import IO, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
@@ -12,6 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from fmsf_site.core import lan
 from fmsf_site.core.errors import Refusal
 
+T = TypeVar("T")
+
 
 def signed_in_id(request: HttpRequest) -> int:
     """For views that require a login."""
@@ -19,14 +21,15 @@ def signed_in_id(request: HttpRequest) -> int:
     return int(request.user.pk)
 
 
-def act_on_post(request: HttpRequest, service: Callable[..., object], **details: object) -> None:
-    """Call a service as the signed-in user. A refusal shows on the next page."""
+def act_on_post(request: HttpRequest, service: Callable[..., T], **details: object) -> T | None:
+    """Call a service as the signed-in user. A refusal gives None, and shows on the next page."""
     # A GET is somebody coming back from signing in, so nothing is done.
     if request.method == "POST":
         try:
-            service(user_id=signed_in_id(request), **details)
+            return service(user_id=signed_in_id(request), **details)
         except Refusal as refusal:
             messages.error(request, refusal.detail)
+    return None
 
 
 def client_address(request: HttpRequest | None) -> str:

@@ -1,0 +1,1 @@
+"""Finding a match: the lists of tables, opening one, and quick pairing."""

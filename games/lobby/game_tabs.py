@@ -1,4 +1,4 @@
-"""Which game a page is about."""
+"""The tabs that choose which game a page is about."""
 
 from typing import Any
 
@@ -17,5 +17,5 @@ def chosen_game(request: HttpRequest) -> AnyEngine:
 
 
 def game_tabs(chosen: AnyEngine) -> dict[str, Any]:
-    """The context of games/_tabs.html."""
+    """Return the context of games/_tabs.html."""
     return {"game": chosen, "games": ENGINES.values()}

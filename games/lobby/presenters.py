@@ -1,4 +1,4 @@
-"""What the lobby lists, and a cheap way to tell whether that has changed."""
+"""The lobby's lists of tables, and a stamp that tells cheaply whether they have changed."""
 
 from collections.abc import Iterable
 from hashlib import sha256
@@ -14,14 +14,14 @@ MAX_WATCHABLE = 8
 
 
 def lists_for(user_id: int | None) -> dict[str, Any]:
-    """The context of games/_lobby_lists.html."""
+    """Return the context of games/_lobby_lists.html."""
     lists = {name: list(matches) for name, matches in _lists(user_id).items()}
     shown = [[(it.pk, it.status, it.version) for it in matches] for matches in lists.values()]
     return {"stamp": _digest(shown), **lists}
 
 
 def current_stamp(user_id: int | None = None) -> str:
-    """Changes as the tables in this user's lists come, fill and go, and not with a move."""
+    """Return a digest that changes as listed tables come, fill and go, but not with each move."""
     lists = _lists(user_id).values()
     return _digest([matches.values_list("pk", "status", "version") for matches in lists])
 

@@ -14,7 +14,7 @@ from games.models import DEFAULT_GAME, Match
 
 @transaction.atomic
 def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
-    """Join a waiting player, or wait to be joined. Asking again keeps one's place.
+    """Join a waiting player's table, or open one to wait at. Asking again keeps one's place.
 
     A `deck` replaces the one that the player has been waiting with.
     """
@@ -42,21 +42,9 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
     return open_table(user_id=user_id, game=game, deck=deck, quick=True)
 
 
-def step_out(*, match_id: str, user_id: int) -> None:
-    """Take a player out of the queue because their page has gone. A match in play is left alone.
-
-    The table closes with the seat still taken, so that `resume` can reopen it after a reload.
-    """
-    with locked(match_id) as position:
-        position.own_seat(user_id)
-        if position.match.quick and position.match.status == Match.Status.OPEN:
-            position.match.status = Match.Status.CLOSED
-            save(position)
-
-
 @transaction.atomic
 def resume(*, match_id: str, user_id: int) -> Match:
-    """Go on with the search that began at this table. Gives the table at which to wait or play."""
+    """Resume the search that began at this table, and return the table to wait or play at."""
     transactions.lock_until_commit(transactions.QUEUE)
     lock_player(user_id)
     with locked(match_id) as position:
@@ -76,7 +64,10 @@ def _change_deck(table: Match, user_id: int, deck: str) -> None:
 
 
 def _own_table(user_id: int, game: str) -> Match | None:
-    """Locked. It may have begun, since a second tap can arrive after the first has paired."""
+    """Lock and return the user's quick-pairing table.
+
+    It may be in play already, since a second tap can arrive after the first has paired.
+    """
     own = (
         queries.unfinished_matches_of(user_id)
         .filter(quick=True, game=game)

@@ -1,4 +1,4 @@
-"""The pages that lead to a table."""
+"""The lobby, the page for playing a bot, quick pairing and the rules."""
 
 from http import HTTPStatus
 from typing import Any
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from binder.models.cards import Character
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.http import act_on_post, signed_in_id
 from games.lobby import presenters, quick_pairing
 from games.lobby.game_tabs import chosen_game, game_tabs
 from games.matches import decks, queries
@@ -38,7 +38,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def lobby_lists(request: HttpRequest) -> HttpResponse:
-    """For the lobby's script, which says what it has `seen`."""
+    """Render the lists for the lobby's poller, unless they still have the stamp it has `seen`."""
     if presenters.current_stamp(request.user.pk) == request.GET.get("seen"):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return render(request, "games/_lobby_lists.html", presenters.lists_for(request.user.pk))
@@ -57,17 +57,13 @@ def play_bot(request: HttpRequest) -> HttpResponse:
 def quick(request: HttpRequest) -> HttpResponse:
     game = chosen_game(request)
     form = QuickPairingForm(request.POST, engine=game, user_id=request.user.pk)
-    if request.method == "POST" and form.is_valid():
-        try:
-            user_id = signed_in_id(request)
-            if table := form.cleaned_data.pop("table"):
-                return redirect(quick_pairing.resume(match_id=table, user_id=user_id))
-            return redirect(
-                quick_pairing.pair(user_id=user_id, game=game.name, **form.cleaned_data)
-            )
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
-    return redirect(reverse("games:lobby", query={"game": game.name}))
+    match = None
+    if form.is_valid():
+        if table := form.cleaned_data.pop("table"):
+            match = act_on_post(request, quick_pairing.resume, match_id=table)
+        else:
+            match = act_on_post(request, quick_pairing.pair, game=game.name, **form.cleaned_data)
+    return redirect(match or reverse("games:lobby", query={"game": game.name}))
 
 
 @require_safe
@@ -95,7 +91,7 @@ def _table_form(request: HttpRequest, kind: type[GameForm], game: AnyEngine) -> 
 
 
 def _open_table(request: HttpRequest, form: GameForm, **table: Any) -> Match | None:
-    """Without a match, the form has the reason."""
+    """Open the table that the form describes, or return None with the errors in the form."""
     if not form.is_valid():
         return None
     try:

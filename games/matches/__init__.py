@@ -1,0 +1,1 @@
+"""Playing a match at a table, from sitting down to the rematch."""

@@ -1,6 +1,6 @@
-"""Where bots think. In a server that is another process, so that no table waits for the GIL.
+"""Compute bots' moves. A server does so in other processes, so that no table waits for the GIL.
 
-That process imports this module, so it has to stay free of Django.
+Those processes import this module, so it must not import Django.
 """
 
 import logging
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 class BotTurn(NamedTuple):
-    """A bot's turn, with all that it may know."""
+    """A bot's turn to move. `view` is all that the bot may know."""
 
     game: str
     level: str
@@ -29,37 +29,40 @@ class BotTurn(NamedTuple):
     view: Json
 
 
-def choose_move(question: BotTurn) -> Json:
-    bots, chance = BOTS[question.game], SystemRandom()
+def choose_move(turn: BotTurn) -> Json:
+    """Return the bot's move, or the default bot's if it raises an error."""
+    bots, rng = BOTS[turn.game], SystemRandom()
     try:
-        return bots[question.level](question.view, chance)
+        return bots[turn.level](turn.view, rng)
     except Exception:
-        logger.exception("The %s bot failed, and the table must go on", question.level)
-        return bots[DEFAULT_LEVEL](question.view, chance)
+        logger.exception("The %s bot failed, and the table must go on", turn.level)
+        return bots[DEFAULT_LEVEL](turn.view, rng)
 
 
 class BotPool:
+    """A process pool for the slower bots, started on first use and again if it breaks."""
+
     def __init__(self) -> None:
         self.uses_processes = False
-        """Set by a server. A worker or a command has no sockets to keep waiting."""
+        """Set by a server. A worker or a command has no sockets, so it computes moves itself."""
         self._pool: ProcessPoolExecutor | None = None
         self._lock = Lock()
 
-    def ask(self, question: BotTurn) -> Future[Json]:
-        if not (self.uses_processes and question.level in THOUGHTFUL):
-            at_once: Future[Json] = Future()
-            at_once.set_result(choose_move(question))
-            return at_once
+    def ask(self, turn: BotTurn) -> Future[Json]:
+        if not (self.uses_processes and turn.level in THOUGHTFUL):
+            done: Future[Json] = Future()
+            done.set_result(choose_move(turn))
+            return done
         with self._lock:
             if self._pool:
                 with suppress(BrokenExecutor):
-                    return self._pool.submit(choose_move, question)
+                    return self._pool.submit(choose_move, turn)
             self._pool = ProcessPoolExecutor(
                 max_workers=min(max((os.cpu_count() or 1) - 1, 1), 4),
                 mp_context=multiprocessing.get_context("spawn"),
-                initializer=_end_with_the_server,
+                initializer=_exit_with_parent,
             )
-            return self._pool.submit(choose_move, question)
+            return self._pool.submit(choose_move, turn)
 
     def close(self) -> None:
         with self._lock:
@@ -68,8 +71,8 @@ class BotPool:
             pool.shutdown()
 
 
-def _end_with_the_server() -> None:
-    """Left alone, a pool's process would outlive a killed server, and object to Ctrl-C."""
+def _exit_with_parent() -> None:
+    """Make a pool's process ignore Ctrl-C, and exit if the server is killed."""
 
     def watch() -> None:
         if server := multiprocessing.parent_process():

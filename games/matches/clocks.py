@@ -1,6 +1,7 @@
-"""How long a table waits for a person: by their clock once it runs, or else by the idle limit.
+"""Calculate time left and deadlines. `services.clock_timeouts` acts on those that pass.
 
-Neither runs for a bot, in the Press window, or while the site hears from nobody else.
+A person is timed by their clock once it runs, and otherwise by the idle limit. Neither counts for a
+bot, during the Press window, or while the site hears from nobody else.
 """
 
 from collections.abc import Iterable
@@ -15,36 +16,38 @@ from games.matches.uptime import HEARTBEAT_INTERVAL
 from games.models import Departure
 
 LAG_ALLOWANCE = timedelta(seconds=0.5)
-"""Free on every turn, for the way to a phone and back."""
+"""Free time on every turn, for the round trip to a phone."""
 
 
 class Deadline(NamedTuple):
+    """When a seat runs out of time, and what kind of departure that would be."""
+
     at: datetime
     seat: int
     departure: Departure
 
 
 def running_seats(position: Position) -> list[int]:
-    """The seats whose clocks run. None does until everybody has come and somebody has moved."""
-    if not (position.match.clock and position.match.under_way) or position.expected():
+    """Return the seats whose clocks run. None does until all have come and a person has moved."""
+    if not (position.match.clock and position.match.under_way) or position.absent_people():
         return []
     return [seat.number for seat in position.awaited_people()]
 
 
-def left(position: Position, now: datetime) -> list[float]:
-    """Each seat's seconds."""
+def seconds_left(position: Position, now: datetime) -> list[float]:
+    """Return the time on each seat's clock."""
     return _clocks_less_this_turn(position, running_seats(position), now)
 
 
 def charge(position: Position, seats: Iterable[int], now: datetime) -> None:
-    """Take this turn's time off these clocks, as they stop."""
+    """Take this turn's time off these seats' clocks, as they stop."""
     position.match.clocks = _clocks_less_this_turn(position, list(seats), now)
 
 
 def deadlines(position: Position) -> list[Deadline]:
-    """The earliest first."""
-    if expected := position.expected():
-        return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in expected]
+    """Return the deadline of each person whom the table is waiting for, the earliest first."""
+    if absent := position.absent_people():
+        return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in absent]
     limit, found = _idle_limit(position), []
     for seat in position.awaited_people():
         seconds = position.match.clocks[seat.number] if limit is None else limit
@@ -60,7 +63,7 @@ def passed_deadlines(position: Position, now: datetime) -> list[Deadline]:
 
 
 def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
-    """The passed deadlines after which the site has heard from somebody else."""
+    """Return the passed deadlines that no outage explains: the site has heard others since."""
     return [
         deadline
         for deadline in passed_deadlines(position, now)
@@ -69,29 +72,30 @@ def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
 
 
 def turn_began_in_future(position: Position, now: datetime) -> bool:
-    """Whether the turn began in the future, as it has after the system clock steps back."""
+    """Return whether the system clock has stepped back past the start of this turn."""
     return position.is_playing and position.match.turn_began_at > now + HEARTBEAT_INTERVAL
 
 
 def no_show_at(position: Position) -> datetime:
+    """Return the deadline for the players who have yet to arrive."""
     match = position.match
-    excused = max(position.excused(seat.number) for seat in position.expected())
+    excused = max(position.excused_time(seat.number) for seat in position.absent_people())
     return match.created_at + timedelta(seconds=match.time_to_arrive) + excused
 
 
 def _idle_limit(position: Position) -> float | None:
-    """The seconds for one move, or None where only the clock counts."""
+    """Return the seconds allowed for one move, or None if only the clock counts."""
     match = position.match
     if match.clock and match.under_way:
         return None
     is_alone = len(position.people()) == 1
     limit: float = settings.FMSF_IDLE_LIMIT_ALONE if is_alone else settings.FMSF_IDLE_LIMIT
-    # An arranged match would be lost, not called off, so a whole clock has to pass.
+    # Idling loses an arranged match instead of calling it off, so allow a whole clock.
     return max(limit, match.clock) if match.is_arranged else limit
 
 
 def _counting_starts_at(position: Position, seat: int) -> datetime:
-    return position.window_closes_at() + position.excused(seat) + LAG_ALLOWANCE
+    return position.window_closes_at() + position.excused_time(seat) + LAG_ALLOWANCE
 
 
 def _clocks_less_this_turn(position: Position, seats: list[int], now: datetime) -> list[float]:

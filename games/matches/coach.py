@@ -1,4 +1,4 @@
-"""Keeping a guided match to its script. Any other match passes through untouched."""
+"""Keep a lesson's match to its script. These functions have no effect on other matches."""
 
 from games.lessons.scripts import LESSONS
 from games.lessons.scripts.lesson import BOT, LEARNER, Lesson
@@ -10,7 +10,10 @@ LEFT_EARLY = "This lesson was stopped. Start it again whenever you like."
 
 
 def lesson_of(position: Position) -> Lesson | None:
-    """A match that began before its script was edited has none, and goes on as a free game."""
+    """Return the match's lesson, if any.
+
+    A match that began before its script was edited has none, and goes on as a free game.
+    """
     match = position.match
     if match.guided and match.setup.get("lesson") == LESSONS[match.game].setup["lesson"]:
         return LESSONS[match.game]
@@ -18,7 +21,7 @@ def lesson_of(position: Position) -> Lesson | None:
 
 
 def scripted_move(position: Position, seat: int | None) -> Move | None:
-    """The script's next move, if it is this seat's. Chance has the seat None."""
+    """Return the script's next move, if it is this seat's. The seat None means a chance move."""
     lesson = lesson_of(position)
     if lesson is None or not position.is_playing or position.match.seq == len(lesson.steps):
         return None
@@ -32,7 +35,7 @@ def check_follows_script(position: Position, move: Move) -> None:
 
 
 def lesson_fields(position: Position, seat: int | None) -> Json:
-    """The fields to lay over a seat's view."""
+    """Return the fields that a lesson overrides in this seat's view."""
     lesson = lesson_of(position)
     if lesson is None or seat != LEARNER:
         return {"lesson": None}

@@ -1,4 +1,7 @@
-"""What a seat brings to the table, in a game where each has a deck of its own."""
+"""The deck that each player brings, in games where players have their own.
+
+A seat stores the chosen deck's key in `Seat.deck`, and a copy of its cards in `Seat.kit`.
+"""
 
 from typing import Protocol
 
@@ -10,14 +13,14 @@ from games.rules.registry import ENGINES
 
 class DeckProvider(Protocol):
     def choices(self, user_id: int | None) -> list[tuple[str, str]]:
-        """The key and name of each deck that this user can bring, the default first."""
+        """Return the key and name of each deck that this user can bring, the default first."""
 
     def bring(self, user_id: int | None, key: str = "") -> Json:
-        """A checked copy of a deck. A bot has no user. Raises Refusal with all that is wrong."""
+        """Return a copy of a legal deck, or refuse with all its problems. A bot has no user."""
 
 
 PROVIDERS: dict[str, DeckProvider] = {"fencing": table_decks}
-"""One for each engine that has kits."""
+"""One for each game in which players bring decks."""
 
 
 def choices(game: str, user_id: int | None) -> list[tuple[str, str]]:
@@ -25,7 +28,7 @@ def choices(game: str, user_id: int | None) -> list[tuple[str, str]]:
 
 
 def bring(game: str, user_id: int | None, deck: str = "") -> Json:
-    """The kit for a seat, which is empty where the table has the only deck."""
+    """Return the value for `Seat.kit`. It is empty in a game with one shared deck."""
     if ENGINES[game].has_kits:
         return PROVIDERS[game].bring(user_id, deck)
     if deck:

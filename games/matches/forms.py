@@ -1,4 +1,4 @@
-"""The settings of a table. Each form drops those that its game lacks."""
+"""Forms for opening a table and sitting down at it."""
 
 from typing import Any
 
@@ -33,6 +33,8 @@ def characters_field(help_text: str) -> forms.Field:
 
 
 class GameForm(forms.Form):
+    """A form that drops the fields that its game lacks, and fills in the game's choices."""
+
     def __init__(
         self,
         *args: Any,
@@ -61,14 +63,14 @@ class GameForm(forms.Form):
             fields["level"].choices = [(level, level.capitalize()) for level in levels]
 
     def preselect(self, deck: str, *, name: str) -> None:
-        """A link may name a deck that is not on the user's own list."""
+        """Select a deck, and add it to the menu: a link may name one that is not on it."""
         select: Any = self.fields["deck"].widget
         select.choices = list(({deck: name} | dict(select.choices)).items())
         self.initial["deck"] = deck
 
     @property
     def deck_name(self) -> str:
-        """The name that the menu of decks shows."""
+        """The name of the deck that the menu has selected."""
         select: Any = self.fields["deck"].widget
         return str(dict(select.choices).get(self["deck"].value(), select.choices[0][1]))
 
@@ -81,7 +83,7 @@ class DeckForm(GameForm):
 
 
 class QuickPairingForm(DeckForm):
-    # A search that is under way names its table.
+    # Set when a search that has already begun is resumed.
     table = forms.SlugField(required=False)
 
 

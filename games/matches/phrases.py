@@ -1,4 +1,4 @@
-"""All that one player can say to another. Children play here, so none of it can sting."""
+"""The fixed phrases of table chat. Children play here, so none of them can hurt."""
 
 PHRASES = {
     "hello": "Hello!",

@@ -1,4 +1,4 @@
-"""A match as it stands now, rebuilt from its log."""
+"""Load a match's present position: its row, its seats and its engine's state."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -14,7 +14,7 @@ from games.matches import contacts, queries, state_cache
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json, Move
 
-_PLAYING = Match.Status.PLAYING.value  # It is asked for many times in each move.
+_PLAYING = Match.Status.PLAYING.value  # Looked up once, since each move needs it many times.
 _NO_SILENCES: Mapping[int, contacts.Silence] = {}
 _SEAT_VIEW_FIELDS = [
     *("match", "number", "bot", "arrived", "departure"),
@@ -24,6 +24,8 @@ _SEAT_VIEW_FIELDS = [
 
 @dataclass(slots=True)
 class Position:
+    """A match as it stands now. Services change one, and presenters show one."""
+
     match: Match
     seats: dict[int, Seat]
     state: Any = field(default=None, repr=False)
@@ -35,12 +37,11 @@ class Position:
     sudden_death_id: str | None = None
     rematch_id: str | None = None
     silences: Mapping[int, contacts.Silence] = field(default_factory=lambda: _NO_SILENCES)
-    """By seat, where there is any: the part of the present wait that does not count against it."""
+    """By seat: the part of the present wait that is excused as a possible outage, if any."""
     silences_as_of: datetime = field(default_factory=lambda: timezone.now())
-    """When `silences` was right."""
 
     def draft(self) -> "Position":
-        """A copy to make a move on. It shares the seats, and whatever else no move changes."""
+        """Return a copy to make a move on. It shares whatever no move changes, such as seats."""
         match = Match.__new__(Match)  # copy.copy takes ten times as long.
         match.__dict__ = self.match.__dict__.copy()
         match.clocks = match.clocks.copy()
@@ -49,7 +50,7 @@ class Position:
         return draft
 
     def apply(self, move: Move) -> None:
-        """Play a move in memory. The clocks and the version are left to the caller."""
+        """Play a move in memory. The caller updates the clocks and the version."""
         self.state = self.engine.apply(self.state, move)
         self.moved = state_cache.with_mover(self.moved, move.seat)
         self.match.seq += 1
@@ -63,43 +64,46 @@ class Position:
         return self.match.status == _PLAYING
 
     def may_abort(self, seat: int) -> bool:
-        """Whether this seat's leaving would call the match off, as it does before its own move."""
+        """Return whether this seat can still call the match off: only before its first move."""
         return seat not in self.moved and self.is_playing and not self.match.is_arranged
 
     def seat_of(self, user_id: int | None) -> int | None:
-        """The seat that this user plays, if any."""
+        """Return the number of the seat that this user plays, if any."""
         for number, seat in self.seats.items():
             if seat.user_id == user_id and not seat.bot and (user := seat.user) and user.is_active:
                 return number
         return None
 
     def own_seat(self, user_id: int) -> int:
+        """Return the number of this user's seat, or refuse."""
         seat = self.seat_of(user_id)
         if seat is None:
             raise Refusal("not-seated", "You have no seat at this table.", HTTPStatus.FORBIDDEN)
         return seat
 
     def seat_kept_for(self, user_id: int | None) -> Seat | None:
-        """The seat that a bot plays only because this user was idle."""
+        """Return the seat that this user lost to a bot by idling, and may take back."""
         idle = [seat for seat in self.seats.values() if seat.departure == Departure.IDLE]
         kept = [seat for seat in idle if seat.user and seat.user.pk == user_id]
         return kept[0] if kept and self.is_playing else None
 
     def people(self) -> list[Seat]:
+        """Return the seats that no bot plays."""
         return [seat for seat in self.seats.values() if not seat.bot]
 
-    def expected(self) -> list[Seat]:
-        """The people who have yet to come to a match that has been dealt for them."""
+    def absent_people(self) -> list[Seat]:
+        """Return the people who have yet to arrive at a match that began in their absence."""
         absent = [seat for seat in self.seats.values() if not (seat.arrived or seat.bot)]
         return absent if absent and self.is_playing else []
 
     def waiting_since(self) -> datetime:
-        return self.match.created_at if self.expected() else self.match.turn_began_at
+        return self.match.created_at if self.absent_people() else self.match.turn_began_at
 
     def empty_seats(self) -> list[int]:
         return [number for number in range(self.match.seat_count) if number not in self.seats]
 
     def awaited(self) -> list[Seat]:
+        """Return the seats whose move it is."""
         numbers = self.engine.awaited(self.state) if self.is_playing else ()
         return [self.seats[number] for number in numbers]
 
@@ -110,24 +114,24 @@ class Position:
         return [seat for seat in self.awaited() if not seat.bot]
 
     def timed_people(self) -> list[Seat]:
-        """Those whom the table is waiting for, to come or to move."""
-        return self.expected() or self.awaited_people()
+        """Return the people whom the table is waiting for, to arrive or to move."""
+        return self.absent_people() or self.awaited_people()
 
-    def excused(self, seat: int) -> timedelta:
-        """How much of the present wait does not count against this seat."""
+    def excused_time(self, seat: int) -> timedelta:
+        """Return how much of the present wait does not count against this seat."""
         return self.silences[seat].length if seat in self.silences else timedelta()
 
     def paused(self) -> list[int]:
-        """The seats whose time stands still, because the site is hearing from nobody else."""
+        """Return the seats whose time stands still because the site hears from nobody else."""
         silent = {number for number, silence in self.silences.items() if silence.goes_on}
         return (
             [seat.number for seat in self.timed_people() if seat.number in silent] if silent else []
         )
 
     def ignored_user(self, seat: int) -> int | None:
-        """The user whom it is not enough to hear, for this seat's time to run.
+        """Return the user whose own traffic is not enough to keep this seat's time running.
 
-        Somebody who is alone with bots has no opponent to be heard, so their own line is enough.
+        Somebody who is alone with bots has no opponent to be heard, so their own is enough.
         """
         return self.seats[seat].user_id if len(self.people()) > 1 else None
 
@@ -136,14 +140,14 @@ class Position:
         self.silences = _NO_SILENCES
 
     def window_left(self, now: datetime) -> float:
-        """Seconds until the Press window closes, and 0 when none is open."""
+        """Return the seconds until the Press window closes, or 0 if none is open."""
         if not self.match.press_window or self.window_closes_at() == self.match.turn_began_at:
             return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
         left = (self.window_closes_at() - now).total_seconds()
         return min(max(left, 0), self.match.press_window)
 
     def window_closes_at(self) -> datetime:
-        """The end of the Press window. Where there is none, that is as the turn begins."""
+        """Return the end of the Press window, or the start of the turn if it has no window."""
         match = self.match
         if match.press_window and self.is_playing and self.engine.invites_interruption(self.state):
             return match.turn_began_at + timedelta(seconds=match.press_window)
@@ -165,9 +169,10 @@ def load(match_id: str, *, lock: bool = False) -> Position:
 
 
 def load_many(match_ids: Collection[str]) -> dict[str, Position]:
-    """In as few queries as one takes. Those that are missing, or cannot be replayed, are left out.
+    """Load many positions in as few queries as one takes.
 
-    Of a seat's user, only what a view shows is read.
+    Matches that are missing or cannot be replayed are left out. Of each seat's user, only what a
+    view shows is read.
     """
     matches = list(Match.objects.filter(pk__in=match_ids).order_by())
     found = {match.pk: Position(match, {}) for match in matches}
@@ -184,14 +189,14 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
 
 
 def cache_state(position: Position) -> None:
-    """Only one that has been committed."""
+    """Cache the engine's state. Call this only with a position that has been committed."""
     match = position.match
     replayed = state_cache.Snapshot(match.seq, position.state, position.throws, position.moved)
     state_cache.store(match.id, replayed)
 
 
 def _load_related(positions: Collection[Position]) -> None:
-    """Fill in what is not the match's own: outages, and the matches that follow it."""
+    """Fill in each position's outages, and the ids of its sudden death and its rematch."""
     playing = [position for position in positions if position.is_playing]
     now = timezone.now()
     stretches = contacts.periods_for([position.waiting_since() for position in playing], now)
@@ -200,8 +205,8 @@ def _load_related(positions: Collection[Position]) -> None:
             position.silences = _silences_of(position, stretches, now)
     for position in positions:
         if len((match := position.match).winners) > 1:
-            sequel = Match.objects.filter(settles=match)
-            position.sudden_death_id = sequel.values_list("pk", flat=True).first()
+            sudden_death = Match.objects.filter(settles=match)
+            position.sudden_death_id = sudden_death.values_list("pk", flat=True).first()
         if match.status == Match.Status.OVER:
             rematches = queries.unfinished_rematches(match)
             position.rematch_id = rematches.values_list("pk", flat=True).first()

@@ -1,4 +1,4 @@
-"""The view of a match that goes to a browser or an API client."""
+"""Build the view of a match that goes to a browser or an API client."""
 
 from datetime import datetime
 
@@ -16,8 +16,8 @@ def view_of(position: Position, user_id: int | None) -> Json:
 
 
 def countdowns_of(position: Position, now: datetime) -> Json:
-    """The fields of a view that count down."""
-    expected, paused = position.expected(), position.paused()
+    """Return the fields of a view that count down."""
+    expected, paused = position.absent_people(), position.paused()
     return {
         "window_left": round(position.window_left(now), 3),
         "clock": _clock(position, paused, now) if position.match.clock else None,
@@ -28,7 +28,7 @@ def countdowns_of(position: Position, now: datetime) -> Json:
 
 
 class ViewBuilder:
-    """A match as it looks just now. What everybody sees of it is worked out once."""
+    """Builds each user's view of one position. The part that all share is computed once."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
@@ -93,7 +93,7 @@ def _clock(position: Position, paused: list[int], now: datetime) -> Json:
     return {
         "seconds": match.clock,
         "increment": match.increment,
-        "left": clocks.left(position, now) or [match.clock] * match.seat_count,
+        "left": clocks.seconds_left(position, now) or [match.clock] * match.seat_count,
         "running": [seat for seat in clocks.running_seats(position) if seat not in paused],
     }
 

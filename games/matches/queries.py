@@ -1,4 +1,4 @@
-"""Questions about matches that need no engine."""
+"""Database queries about matches. None of them runs an engine."""
 
 from datetime import timedelta
 from http import HTTPStatus
@@ -13,24 +13,23 @@ from games.models import Departure, Match, Move, Seat
 from games.rules import records
 from games.rules.protocol import Json
 
-UNFINISHED = [Match.Status.OPEN, Match.Status.PLAYING]
 _FINISHED = [Match.Status.OVER, Match.Status.CLOSED]
 
 LISTED_FOR = timedelta(hours=1)
-"""After this long the API takes a table's players to have gone. Its link still works."""
+"""How long the API lists an open table after its players were last seen. Its link still works."""
 
 ATTENDED_FOR = timedelta(seconds=20)
-"""Nobody is sent to a table whose players have been away for longer."""
+"""How long the lobby and quick pairing offer an open table after its players were last seen."""
 
 WATCHABLE_FOR = timedelta(minutes=5)
-"""A match without a move for longer is not worth offering to spectators."""
+"""How long a match is offered to spectators after its last move."""
 
 
 def unfinished_matches_of(user_id: int | None) -> QuerySet[Match]:
-    """The unfinished matches in which a user has a seat, or can take it back from a bot."""
+    """Return the unfinished matches in which a user has a seat, or can take one back from a bot."""
     if user_id is None:
         return Match.objects.none()
-    # The few new seats are read first. Given a subquery, PostgreSQL may walk through every match.
+    # Read the few untotalled seats first. Given a subquery, PostgreSQL may scan every match.
     seats = Seat.objects.filter(user=user_id, is_totalled=False)
     kept = seats.filter(Q(bot="") | Q(departure=Departure.IDLE))
     match_ids = list(kept.order_by().values_list("match", flat=True))
@@ -45,13 +44,14 @@ def has_finished_a_match(user_id: int | None, game: str) -> bool:
 
 
 def open_tables(user_id: int | None = None) -> QuerySet[Match]:
-    """Those whose empty seats are on offer to this user."""
+    """Return the tables with empty seats that this user may be offered."""
     since = timezone.now() - LISTED_FOR
     lately = Q(turn_began_at__gte=since) | Q(attended_at__gte=since)
     return _visible_to(user_id).filter(lately, status=Match.Status.OPEN, rematch_of=None)
 
 
 def attended_tables(user_id: int | None) -> QuerySet[Match]:
+    """Return the open tables at which a player is waiting just now."""
     return open_tables(user_id).filter(attended_at__gte=timezone.now() - ATTENDED_FOR)
 
 
@@ -78,39 +78,40 @@ def versions(match_ids: list[str]) -> dict[str, int]:
 
 
 def first_match_id(match_id: str) -> str:
-    """The match itself, or the one that its run of sudden deaths began with."""
+    """Return the id of the match that led to this sudden death, or else this match's own."""
     while tied := Match.objects.filter(pk=match_id).values_list("settles", flat=True).first():
         match_id = tied
     return match_id
 
 
 def unfinished_rematches(match: Match) -> QuerySet[Match]:
-    """At most one. A match and its sudden deaths share it."""
+    """Return a queryset of one rematch at most. A match and its sudden deaths share it."""
     first = first_match_id(match.settles_id) if match.settles_id else match.pk
-    return Match.objects.filter(rematch_of=first, status__in=UNFINISHED)
+    return Match.objects.filter(rematch_of=first, status__in=Match.UNFINISHED)
 
 
 def deciding_match(match: Match) -> Match:
-    """The match itself, or the last of its sudden deaths."""
-    while sequel := Match.objects.filter(settles=match).first():
-        match = sequel
+    """Return the last of this match's sudden deaths, or else the match itself."""
+    while sudden_death := match.find_sudden_death():
+        match = sudden_death
     return match
 
 
 class Outcome(NamedTuple):
-    """By the seats of the first match, whatever sudden deaths followed it."""
+    """A final result, by the seats of the first match, whatever sudden deaths followed it."""
 
     scores: list[int]
     winners: list[int]
 
 
 def outcome_of(match: Match) -> Outcome | None:
+    """Return the final result, or None while the match or its sudden death is being played."""
     if match.status != Match.Status.OVER:
         return None
-    sequel = Match.objects.filter(settles=match).first()
-    if sequel is None:
+    sudden_death = match.find_sudden_death()
+    if sudden_death is None:
         return Outcome(match.scores, match.winners)
-    if later := outcome_of(sequel):
+    if later := outcome_of(sudden_death):
         # The tied seats sit down to sudden death in their old order.
         return Outcome(match.scores, [match.winners[seat] for seat in later.winners])
     return None
@@ -122,6 +123,7 @@ def _with_players() -> QuerySet[Match]:
 
 
 def _visible_to(user_id: int | None) -> QuerySet[Match]:
+    """Return the public matches, except those of people with a block to or from this user."""
     public = _with_players().filter(private=False, guided=False)
     apart = blocked_either_way(user_id)
     theirs = Seat.objects.filter(user__in=apart, is_totalled=False)

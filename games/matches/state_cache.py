@@ -1,4 +1,4 @@
-"""An engine's state, from a match's log, and from the latest state that this process knows."""
+"""Rebuild an engine's state from the move log, starting from this process's cached copy."""
 
 import sys
 from collections import defaultdict
@@ -16,6 +16,8 @@ from games.rules.protocol import Json
 
 
 class Snapshot(NamedTuple):
+    """A match's state after `seq` moves."""
+
     seq: int
     state: Any
     throws: Json | None
@@ -29,13 +31,14 @@ _cache_lock = Lock()
 
 
 class Backlog(NamedTuple):
-    """What has to be played to reach a match's present state."""
+    """A match's cached snapshot, if any, and the moves that have been logged since."""
 
     match: Match
     known: Snapshot | None
     moves: list[tuple[int, Json, list[Any]]]
 
     def play(self) -> Snapshot:
+        """Apply the moves, and return the match's present snapshot."""
         match, engine = self.match, self.match.engine
         if self.known and self.known.seq == match.seq:
             return self.known
@@ -47,14 +50,14 @@ class Backlog(NamedTuple):
                 move = engine.read_move(record)
                 state, moved = engine.apply(state, move), with_mover(moved, move.seat)
                 throws = {"seq": seq, "rounds": rounds} if rounds else throws
-        replayed = Snapshot(match.seq, state, throws, moved)
-        # Not sooner: moves that are rolled back must not be remembered.
-        transaction.on_commit(partial(store, match.pk, replayed))
-        return replayed
+        snapshot = Snapshot(match.seq, state, throws, moved)
+        # Wait for the commit, so that moves that are rolled back are not cached.
+        transaction.on_commit(partial(store, match.pk, snapshot))
+        return snapshot
 
 
 def load_backlogs(matches: list[Match]) -> list[Backlog]:
-    """In one query at most."""
+    """Read each match's backlog, in one query at most."""
     found, ids_by_start = {}, defaultdict(list)
     for match in matches:
         with _cache_lock:
@@ -63,16 +66,16 @@ def load_backlogs(matches: list[Match]) -> list[Backlog]:
         found[match.pk] = Backlog(match, known, [])
         if (start := known.seq if known else 0) < match.seq:
             ids_by_start[start].append(match.pk)
-    if stretches := [Q(match__in=ids, seq__gte=start) for start, ids in ids_by_start.items()]:
-        moves = Move.objects.filter(reduce(or_, stretches)).order_by("seq")
+    if missing := [Q(match__in=ids, seq__gte=start) for start, ids in ids_by_start.items()]:
+        moves = Move.objects.filter(reduce(or_, missing)).order_by("seq")
         for match_id, seq, record, rounds in moves.values_list("match", "seq", "record", "throws"):
             found[match_id].moves.append((seq, record, rounds))
     return list(found.values())
 
 
-def store(match_id: str, replayed: Snapshot) -> None:
+def store(match_id: str, snapshot: Snapshot) -> None:
     with _cache_lock:
-        _cache[match_id] = replayed
+        _cache[match_id] = snapshot
 
 
 @cache  # There are few such sets, and thousands of matches can share them.
@@ -81,7 +84,7 @@ def with_mover(moved: frozenset[int], seat: int | None) -> frozenset[int]:
 
 
 def intern_strings(value: Any) -> Any:
-    """Thousands of matches may be held, and each would have its own copy of every card's name."""
+    """Intern the strings in JSON data, so that thousands of cached matches share card names."""
     if isinstance(value, dict):
         return {sys.intern(key): intern_strings(each) for key, each in value.items()}
     if isinstance(value, list):

@@ -1,10 +1,9 @@
-"""A table's page, and what its buttons do."""
+"""A table's page, and the actions of its buttons."""
 
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,7 +17,6 @@ from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 from fmsf_site.core.qr import qr_for
-from games.lobby import quick_pairing
 from games.matches import positions, queries
 from games.matches.forms import AddBotForm, BotLevelForm, DeckForm, GameForm
 from games.matches.presenters import view_of
@@ -26,13 +24,16 @@ from games.matches.services import departures, rated_limits, rematches, tables
 from games.models import Match, Seat
 
 BOT_OFFERED_AFTER = 10
-"""Seconds for which quick pairing waits before it suggests a bot."""
+"""Seconds that quick pairing waits before it suggests a bot."""
 
 
 @require_safe
 @never_cache
 def table(request: HttpRequest, match_id: str) -> HttpResponse:
-    """`my_seat` is also that of a user for whom a bot plays on, who no longer `is_seated`."""
+    """Show the waiting room or the table.
+
+    A user for whom a bot plays on still has `my_seat`, but no longer `is_seated`.
+    """
     position = _position_or_404(match_id)
     match, user_id, taken = position.match, request.user.pk, position.seats.values()
     bots = [seat for seat in taken if seat.bot]
@@ -56,7 +57,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 def character_cards(request: HttpRequest, match_id: str) -> HttpResponse:
-    """The Characters that this user's view names, drawn for the table's script."""
+    """Render the Character cards in this user's view, for the table's script to fetch."""
     view = view_of(_position_or_404(match_id), request.user.pk)
     faces = view["cast"]["cards"] if "cast" in view else {}
     return render(request, "games/_character_cards.html", {"faces": list(faces.items())})
@@ -80,9 +81,9 @@ def add_bots(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def leave(request: HttpRequest, match_id: str) -> HttpResponse:
-    if "for_now" in request.POST:  # From quick pairing's page, as it goes. Nobody reads the answer.
+    if "for_now" in request.POST:  # Sent by quick pairing's page as it closes.
         with suppress(Refusal):
-            quick_pairing.step_out(match_id=match_id, user_id=signed_in_id(request))
+            departures.leave_queue(match_id=match_id, user_id=signed_in_id(request))
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     act_on_post(request, departures.leave, match_id=match_id)
     return redirect("games:table", match_id)
@@ -102,12 +103,8 @@ def come_back(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def rematch(request: HttpRequest, match_id: str) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            return redirect(rematches.rematch(match_id=match_id, user_id=signed_in_id(request)))
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
-    return redirect("games:table", match_id)
+    match = act_on_post(request, rematches.rematch, match_id=match_id)
+    return redirect("games:table", match.pk if match else match_id)
 
 
 @login_required
@@ -123,7 +120,7 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
     earlier = Seat.objects.filter(match=match.rematch_of_id).select_related("user").defer("kit")
     kept_for = {seat.number: seat for seat in earlier}
     waited = (timezone.now() - match.created_at).total_seconds()
-    company = {seat.user_id for seat in position.seats.values()}
+    seated_ids = {seat.user_id for seat in position.seats.values()}
     return {
         "form": (BotLevelForm if is_seated else DeckForm)(engine=match.engine, user_id=user_id),
         "places": [(position.seats.get(n), kept_for.get(n)) for n in range(match.seat_count)],
@@ -131,14 +128,14 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
         "earlier_tables": _earlier_tables(match),
         "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
         "is_repeat": rated_limits.is_repeat_for(match, user_id),
-        "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & company),
+        "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & seated_ids),
         "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
         "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),
     }
 
 
 def _earlier_tables(match: Match) -> set[str]:
-    """Where the players of a rematch will be, if they have not gone."""
+    """Return the ids of the tables at which a rematch's players may still be sitting."""
     first = match.rematch_of
     return {first.pk, queries.deciding_match(first).pk} if first else set()
 

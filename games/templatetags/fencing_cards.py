@@ -9,5 +9,5 @@ register = template.Library()
 
 @register.inclusion_tag("games/fencing/_card.html")
 def base_card(card: str) -> Json:
-    """Draws a card of the base set, so that no page has a copy of its text."""
+    """Draw a card of the base set, so that no page has a copy of its text."""
     return {"face": face(BASE_SET[card])}

@@ -1,1 +1,1 @@
-"""Every change to a match: lock it, check, write, and only then tell anybody."""
+"""Every change to a match: lock it, check, write, and notify only after the commit."""

@@ -1,4 +1,4 @@
-"""Who may sit down at a table."""
+"""Check who may sit down at a table."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -16,16 +16,15 @@ from games.models import Seat
 
 
 def lock_player(user_id: int) -> None:
-    """Until the transaction ends, this user sits down nowhere else. Comes before a match's lock."""
+    """Keep this user from sitting down elsewhere until the commit. Call before locking a match."""
     player = get_user_model().objects.filter(pk=user_id)
     list(player.select_for_update(no_key=True).values_list("pk"))
 
 
 def check_may_sit(position: Position, user_id: int) -> None:
-    """Raises Refusal, unless this user may take a seat here."""
     if position.match.rated:
         refuse_guest(user_id, "play rated")
-        check_cooldown(user_id, company=position.people())
+        check_cooldown(user_id, seated=position.people())
     check_not_blocked(user_id, position.seats.values())
     check_table_limit(user_id)
 
@@ -45,5 +44,5 @@ def check_not_blocked(user_id: int, seats: Iterable[Seat]) -> None:
 
 
 def unavailable() -> Refusal:
-    """It gives no reason, so that nobody learns of a block."""
+    """Return a refusal that gives no reason, so that nobody learns of a block."""
     return Refusal("unavailable", "That table is not available. Try another.")

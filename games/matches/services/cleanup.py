@@ -1,4 +1,4 @@
-"""Closing the tables and matches that their people have gone from."""
+"""Close abandoned tables and matches, and delete old rows."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -15,11 +15,11 @@ from games.models import ABORTED, Contact, Match, Uptime
 KEPT_FOR = timedelta(days=30)
 CONTACTS_KEPT_FOR = timedelta(days=3)
 GRACE_AFTER_OUTAGE = timedelta(seconds=30)
-"""After a start, a sleep or a step of the system clock, for those who are there to be noticed."""
+"""Nothing is closed this soon after a start, a sleep or a clock step, so players can return."""
 
 
 def mark_attended(*, match_ids: Collection[str]) -> None:
-    """A player is at each of these tables."""
+    """Record that a player is at each of these tables now."""
     if match_ids:
         Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
 
@@ -39,7 +39,7 @@ def clean_up() -> None:
 
 
 def _close_deserted_matches(now: datetime) -> None:
-    """With no result: on a site that hears from nobody, no time limit would ever end them."""
+    """Abort long-deserted matches. On a site that hears from nobody, no time limit ends them."""
     long_ago = now - timedelta(seconds=settings.FMSF_DESERTED_MATCH_WAITS)
     deserted = Match.objects.filter(
         status=Match.Status.PLAYING, attended_at__lt=long_ago, turn_began_at__lt=long_ago

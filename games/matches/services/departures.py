@@ -1,6 +1,6 @@
-"""Leaving a table, by choice or by running out of time, and coming back to it."""
+"""Leave a table, resign or abort, and take a seat back from a bot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from django.utils import timezone
 
@@ -10,18 +10,18 @@ from games.matches import clocks
 from games.matches.positions import Position
 from games.matches.services.endings import finish
 from games.matches.services.transaction import locked, notify_previous_table, save
-from games.models import ABORTED, Departure, Match
+from games.models import ABORTED, Departure, Match, Seat
 
 
 def leave(*, match_id: str, user_id: int) -> None:
-    """Stand up before the start, or give up after it.
+    """Leave an open table, or resign a match in play.
 
-    Before the player's own first move that calls the match off. Later a duel is lost, and at a
-    larger table a bot plays on.
+    Resigning before one's own first move calls the match off.
     """
     with locked(match_id) as position:
         if kept := position.seat_kept_for(user_id):
-            _hand_to_bot(position, kept.number, Departure.RESIGNATION)
+            hand_to_bot(kept, Departure.RESIGNATION)
+            save(position)
             return
         number = position.own_seat(user_id)
         if position.match.status == Match.Status.OPEN:
@@ -37,6 +37,19 @@ def leave(*, match_id: str, user_id: int) -> None:
             depart(position, number, Departure.RESIGNATION)
 
 
+def leave_queue(*, match_id: str, user_id: int) -> None:
+    """Take a player out of quick pairing because their page has closed.
+
+    The table closes with the seat still taken, so that `quick_pairing.resume` can reopen it after a
+    reload. A match in play is left alone.
+    """
+    with locked(match_id) as position:
+        position.own_seat(user_id)
+        if position.match.quick and position.match.status == Match.Status.OPEN:
+            position.match.status = Match.Status.CLOSED
+            save(position)
+
+
 def abort(*, match_id: str, user_id: int) -> None:
     """Call a match off before one's own first move. It counts for nothing."""
     with locked(match_id) as position:
@@ -50,7 +63,7 @@ def abort(*, match_id: str, user_id: int) -> None:
 
 
 def come_back(*, match_id: str, user_id: int) -> None:
-    """Take one's seat back from the bot that has kept it warm. Asking twice does no harm."""
+    """Take back the seat that a bot has played since the user went idle. Asking twice is safe."""
     with locked(match_id) as position:
         _check_is_playing(position)
         if position.seat_of(user_id) is not None:
@@ -58,8 +71,8 @@ def come_back(*, match_id: str, user_id: int) -> None:
         seat = position.seat_kept_for(user_id)
         if seat is None:
             raise Refusal("no-way-back", "No seat is being kept for you here. You can watch.")
-        # The present wait may be past the idle limit: it cost them their seat, or it is that of
-        # somebody who has had the longer limit for being alone.
+        # Restart a wait that may be past the idle limit already: the one that cost them their
+        # seat, or that of a person who has had the longer limit for being alone.
         if seat in position.awaited() or len(position.people()) == 1:
             clocks.charge(position, clocks.running_seats(position), now := timezone.now())
             position.begin_turn(now)
@@ -68,15 +81,8 @@ def come_back(*, match_id: str, user_id: int) -> None:
         save(position)
 
 
-def call_time(position: Position, passed: Sequence[clocks.Deadline]) -> None:
-    """Call a locked match off, or go on without the player whose deadline was the first."""
-    if unmoved := {late.seat: late.departure for late in passed if position.may_abort(late.seat)}:
-        abort_because(position, unmoved)
-    else:
-        depart(position, passed[0].seat, passed[0].departure)
-
-
 def abort_because(position: Position, causes: Mapping[int, Departure]) -> None:
+    """Call a locked match off, and record the seats that caused that."""
     for number, departure in causes.items():
         position.seats[number].departure = departure
         position.seats[number].save(update_fields=["departure"])
@@ -84,6 +90,7 @@ def abort_because(position: Position, causes: Mapping[int, Departure]) -> None:
 
 
 def depart(position: Position, number: int, departure: Departure) -> None:
+    """Remove a player from a locked match. A duel is lost. At a larger table a bot plays on."""
     if position.match.seat_count == 2:
         finish(position, winners=[1 - number], ending=departure.value)
         return
@@ -93,11 +100,17 @@ def depart(position: Position, number: int, departure: Departure) -> None:
         position.begin_turn(now)
     else:
         clocks.charge(position, {number} & running, now)
-    if position.expected() == [position.seats[number]]:  # The others' time starts only now.
+    if position.absent_people() == [position.seats[number]]:  # The others' time starts only now.
         position.begin_turn(now)
-    _hand_to_bot(position, number, departure)
+    hand_to_bot(position.seats[number], departure)
+    save(position)
     if not position.people():
         finish(position, winners=_leaders_besides(position, number), ending=departure.value)
+
+
+def hand_to_bot(seat: Seat, departure: Departure) -> None:
+    seat.bot, seat.departure = DEFAULT_LEVEL, departure
+    seat.save(update_fields=["bot", "departure"])
 
 
 def _would_lose_excused_time(position: Position, leaver: int) -> bool:
@@ -109,12 +122,12 @@ def _would_lose_excused_time(position: Position, leaver: int) -> bool:
     return (
         len(others) == 1
         and others[0] in position.awaited_people()
-        and bool(position.excused(others[0].number))
+        and bool(position.excused_time(others[0].number))
     )
 
 
 def _leaders_besides(position: Position, last_to_leave: int) -> list[int]:
-    """Who wins a table that its last person has left. Bots of its own come before stand-ins."""
+    """Return the winners when the last person leaves. Original bots rank above stand-ins."""
     scores = position.engine.view_for(position.state, None)["scores"]
     ranks = {
         number: (not seat.departure, scores[number])
@@ -122,13 +135,6 @@ def _leaders_besides(position: Position, last_to_leave: int) -> list[int]:
         if number != last_to_leave
     }
     return [number for number, rank in ranks.items() if rank == max(ranks.values())]
-
-
-def _hand_to_bot(position: Position, number: int, departure: Departure) -> None:
-    seat = position.seats[number]
-    seat.bot, seat.departure = DEFAULT_LEVEL, departure
-    seat.save(update_fields=["bot", "departure"])
-    save(position)
 
 
 def _check_is_playing(position: Position) -> None:

@@ -1,4 +1,4 @@
-"""How a match ends."""
+"""End a match, and start its sudden death if it needs one."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from games.matches.positions import Position
 from games.matches.services.start import start_match
 from games.matches.services.transaction import locked, save
 from games.models import ABORTED, Match
-from games.signals import contest_finished, match_finished
+from games.signals import contest_finished
 
 RESULT_FIELDS = ("status", "ended_at", "ending", "winners", "scores")
 
@@ -26,25 +26,17 @@ def finish(position: Position, *, winners: Sequence[int], ending: str) -> None:
         start_match(
             players=[position.seats[seat] for seat in match.winners],
             settles=match,
-            game=match.game,
-            press_window=match.press_window,
-            characters=match.characters,
-            needs_winner=True,
-            casual=match.casual,
-            clock=match.clock,
-            increment=match.increment,
             rated=match.rated,
-            private=match.private,
             occasion=match.occasion,
             occasion_path=match.occasion_path,
+            **match.inherited_settings(),
         )
-    match_finished.send(sender=Match, match=match)
     if _is_contest(match):
         contest_finished.send(sender=Match, match=match)
 
 
 def set_result(position: Position, *, winners: Sequence[int], ending: str) -> None:
-    """In memory alone. That is all there is to an ending that has no sequel."""
+    """Set the result in memory only. That is enough for an ending that needs no follow-up."""
     match = position.match
     match.ended_at = timezone.now()
     clocks.charge(position, clocks.running_seats(position), match.ended_at)
@@ -55,13 +47,12 @@ def set_result(position: Position, *, winners: Sequence[int], ending: str) -> No
 
 
 def needs_follow_up(position: Position, winners: Sequence[int]) -> bool:
-    """Whether `finish` would do more than store the result."""
-    is_heard = _is_contest(position.match) or match_finished.has_listeners(Match)
-    return is_heard or _needs_sudden_death(position, winners)
+    """Return whether `finish` would do more than store the result."""
+    return _is_contest(position.match) or _needs_sudden_death(position, winners)
 
 
 def award(*, match_id: str, seat: int) -> None:
-    """End a match, or the sudden death that has followed it, on an organizer's word."""
+    """End a match, or its sudden death, with the winner that an organizer has named."""
     with locked(match_id) as position:
         if position.is_playing:
             finish(position, winners=[seat], ending="organizer")
@@ -81,7 +72,7 @@ def call_off(*, match_id: str) -> None:
 
 
 def _needs_sudden_death(position: Position, winners: Sequence[int]) -> bool:
-    """A tie among bots alone stands, since no table runs without a person."""
+    """Return whether a tie has to be played off. One among bots stands: a table needs a person."""
     is_tied = position.match.needs_winner and len(winners) > 1
     return is_tied and any(not position.seats[seat].bot for seat in winners)
 

@@ -1,7 +1,7 @@
-"""The fast path: an ordinary move, worked out on the position that a process already holds.
+"""The fast path: play an ordinary move on the position that this process already holds.
 
-Nothing here locks or reads. A step counts only if the match is still as it assumed when it is
-stored. Whatever is out of the ordinary gets no step, and goes through `playing` or `duties`.
+Making a step takes no lock and no query. It counts only if the match is unchanged when it is
+stored. Anything unusual gets no step, and takes the locked path in `moves` or `ticks`.
 """
 
 from datetime import datetime
@@ -20,11 +20,13 @@ from games.rules.protocol import Json, Move, Refused
 
 
 class Step(NamedTuple):
+    """A move that has been played in memory, and has yet to be stored."""
+
     before: Position
     after: Position
     records: list[Json]
     needs_follow_up: bool = False
-    """It ends the match, and more has to happen in the same transaction."""
+    """It ends the match, and has to be stored by `store_ending`."""
 
 
 def step_for_player(
@@ -32,13 +34,14 @@ def step_for_player(
 ) -> Step | None:
     try:
         return step_for(position, parse_move(position, user_id, seq, data), at=arrived_at)
-    except Refused:  # The position may be behind, so it is for the locked path to say no.
+    except Refused:  # The position may be stale, so leave it to the locked path to refuse.
         return None
 
 
 def step_for(position: Position, move: Move, *, at: datetime) -> Step | None:
+    """Return the step for a move, or None if the move needs the locked path."""
     due_at = position.match.due_at
-    if position.window_left(at) or position.expected():
+    if position.window_left(at) or position.absent_people():
         return None
     if due_at is None or (due_at <= at and clocks.passed_deadlines(position, at)):
         return None
@@ -55,7 +58,7 @@ def step_for(position: Position, move: Move, *, at: datetime) -> Step | None:
 
 @transaction.atomic
 def store_ending(step: Step) -> bool:
-    """A step with a sequel goes through `finish`. False if the match has changed meanwhile."""
+    """Store a step through `finish`. Return False if the match has changed meanwhile."""
     match = step.before.match
     unchanged = Match.objects.filter(pk=match.pk, version=match.version, due_at=match.due_at)
     if not unchanged.select_for_update().exists():
@@ -67,5 +70,8 @@ def store_ending(step: Step) -> bool:
 
 
 def _due_at_to_store(stored: datetime, wanted: datetime | None, now: datetime) -> datetime | None:
-    """Waking early does no harm, and a row is far cheaper to change if no indexed column does."""
+    """Keep the stored `due_at` if it is only a little early.
+
+    Waking early does no harm, and a row is far cheaper to update if no indexed column changes.
+    """
     return stored if wanted and now + (wanted - now) / 2 < stored <= wanted else wanted

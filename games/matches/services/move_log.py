@@ -1,4 +1,4 @@
-"""Adding a move to a match's log, with all that follows from it."""
+"""Play a move: update the state and the clocks, and append it to the match's log."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -15,15 +15,18 @@ from games.rules.protocol import Json, Move
 
 
 def play(position: Position, move: Move, *, at: datetime, rounds: Sequence[object] = ()) -> None:
-    """In a locked match. `at` is when the move counts as made, and `rounds` are throws it won."""
+    """Play and store a move in a locked match.
+
+    `at` is when the move counts as made. `rounds` are the throws by which it beat rival Presses.
+    """
     store(position, play_in_memory(position, move, at=at), rounds)
 
 
 def play_in_memory(position: Position, move: Move, *, at: datetime) -> list[Json]:
-    """Play a move in memory alone. Gives its record, and those of chance's moves after it."""
+    """Play a move and any chance moves after it, and return their records. Store nothing."""
     match, engine = position.match, position.engine
     running = clocks.running_seats(position)
-    left = clocks.left(position, at) if running else []
+    left = clocks.seconds_left(position, at) if running else []
 
     records = [_apply(position, move)]
     while dealt := scripted_move(position, None) or engine.chance_move(position.state, rng):
@@ -43,7 +46,7 @@ def play_in_memory(position: Position, move: Move, *, at: datetime) -> list[Json
 
 
 def store(position: Position, records: list[Json], rounds: Sequence[object] = ()) -> None:
-    """What `play_in_memory` has just done to a locked match."""
+    """Store what `play_in_memory` has just done to a locked match."""
     match = position.match
     log = [
         models.Move(match_id=match.pk, seq=seq, record=record)
@@ -58,7 +61,7 @@ def store(position: Position, records: list[Json], rounds: Sequence[object] = ()
 
 
 def is_current(position: Position, seq: int) -> bool:
-    """Whether a move made on the view numbered `seq` may still be played."""
+    """Return whether a move made on the view numbered `seq` may still be played."""
     return seq >= position.match.seq - position.engine.simultaneous_moves(position.state)
 
 

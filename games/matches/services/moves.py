@@ -1,4 +1,4 @@
-"""A player's move: checked, then played, or held until the Press window closes."""
+"""The locked path: check a player's move, then play it or hold it for the Press window."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -17,11 +17,11 @@ from games.rules.protocol import Illegal, Json, Move
 MOVED_ON = "The game moved on before your move arrived. Look again."
 
 QUEUE_GRACE = timedelta(seconds=0.15)
-"""If a move was kept waiting by a busy database, its rivals may be in the queue behind it."""
+"""Extra time before a window closes. On a busy database, rival moves may still be queued."""
 
 
 class HeldReceipt(NamedTuple):
-    """A move that will be played as number `seq`, or not at all."""
+    """Says that a move is being held. It will be played as number `seq`, or not at all."""
 
     seq: int
     record: Json
@@ -49,7 +49,7 @@ def submit_move(
 
 
 def parse_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
-    """This user's own move, made on a current view. The rules have yet to be asked."""
+    """Read a move, and check that it is this user's and is current. The rules are not yet asked."""
     move = _read_own_move(position, require_seat(position, user_id), data)
     _check_view_is_current(position, seq)
     check_follows_script(position, move)
@@ -57,6 +57,7 @@ def parse_move(position: Position, user_id: int | None, seq: int, data: Json) ->
 
 
 def require_seat(position: Position, user_id: int | None) -> int:
+    """Return this user's seat in a match that is in play, or raise Illegal."""
     seat = position.seat_of(user_id)
     if seat is None:
         raise Illegal("You are watching, and have no seat at this table.")
@@ -84,7 +85,7 @@ def _check_view_is_current(position: Position, seq: int) -> None:
 
 
 def _check_is_in_time(position: Position, seat: int, arrived_at: datetime) -> None:
-    """Once a deadline has passed it stands, though the server has yet to act on it."""
+    """Refuse a move that arrived after a deadline, even if the server has yet to act on that."""
     if late := [deadline.seat for deadline in clocks.passed_deadlines(position, arrived_at)]:
         raise Illegal("Your time ran out before your move arrived." if seat in late else MOVED_ON)
 
@@ -100,7 +101,7 @@ def _hold(position: Position, seat: int, move: Move) -> HeldReceipt:
         raise Illegal("Your move is already waiting for the Press window to close.")
     # Not save(): even the fact that somebody has moved is secret until the window closes.
     due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
-    # It has to change, since that is what stops a step that is being stored just now.
+    # `due_at` has to change, since that is what stops a fast-path step that is being stored now.
     match.due_at = due_at - timedelta(microseconds=1) if due_at == match.due_at else due_at
     match.save(update_fields=["due_at"])
     return HeldReceipt(match.seq, move.record())

@@ -22,9 +22,10 @@ ABORT_COOLDOWN = timedelta(hours=1)
 
 
 def would_repeat(user_ids: Collection[int | None]) -> bool:
-    """Whether any two of these have had all their rated results together, in whichever games.
+    """Return whether any two of these users have used up their rated results against each other.
 
-    A match in play counts as a result, so a table that begins as rated always stays so.
+    All games count together. A match in play counts as a result, so a table that begins as rated
+    always stays so.
     """
     counting = Q(match__status=Match.Status.PLAYING) | Q(
         match__ended_at__gt=timezone.now() - RESULTS_PERIOD
@@ -39,26 +40,28 @@ def would_repeat(user_ids: Collection[int | None]) -> bool:
 
 
 def is_repeat_for(match: Match, user_id: int | None) -> bool:
-    """Whether a table that was opened as rated is not, or would not be with this user at it."""
+    """Return whether the limit has made this table unrated, or would if this user sat down."""
     if match.rated and match.status == Match.Status.OPEN:
         return would_repeat({user_id, *match.seats.values_list("user", flat=True)})
     return match.is_repeat
 
 
 def unrate_if_repeat(match: Match) -> None:
-    """Call it as a full table is dealt, in that transaction, after taking every other lock."""
+    """Make a full table unrated if its players are at the limit.
+
+    Call this in the transaction that deals, after taking every other lock.
+    """
     if not match.rated:
         return
-    transactions.lock_until_commit(
-        transactions.RATED_COUNT
-    )  # Two tables of the same players may fill at once.
+    # Two tables of the same players may fill at once.
+    transactions.lock_until_commit(transactions.RATED_COUNT)
     if is_repeat_for(match, None):
         match.rated, match.is_repeat = False, True
         match.save(update_fields=["rated", "is_repeat"])
 
 
-def check_cooldown(user_id: int, *, company: Iterable[Seat]) -> None:
-    """Refuse a rated seat while this user, or somebody already seated, has to wait.
+def check_cooldown(user_id: int, *, seated: Iterable[Seat]) -> None:
+    """Refuse a rated seat if this user, or one already seated, has aborted too many matches.
 
     The others count too, or a table that was opened beforehand would get round the wait.
     """
@@ -68,14 +71,14 @@ def check_cooldown(user_id: int, *, company: Iterable[Seat]) -> None:
             f"wait {wait}. You can play unrated meanwhile."
         )
         raise Refusal("must-wait", detail, HTTPStatus.TOO_MANY_REQUESTS)
-    for seat in company:
+    for seat in seated:
         if seat.user_id and (wait := _cooldown_text(seat.user_id)):
             detail = f"A player at this table has to wait {wait} for their next rated match."
             raise Refusal("must-wait", detail, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def _cooldown_text(user_id: int) -> str:
-    """Empty for somebody who need not wait."""
+    """Return how long this user has to wait, as in "5 minutes", or "" for no wait."""
     now = timezone.now()
     called_off = Seat.objects.filter(
         user=user_id,

@@ -1,4 +1,4 @@
-"""Playing again: the same settings, in the same seats."""
+"""Offer, accept and decline rematches, which keep the same settings and seats."""
 
 from collections.abc import Collection
 from http import HTTPStatus
@@ -16,18 +16,6 @@ from games.matches.services.tables import add_bots, join
 from games.matches.services.transaction import locked, notify_table, save
 from games.models import DECLINED, Match, Seat
 
-KEPT_SETTINGS = [
-    "game",
-    "seat_count",
-    "press_window",
-    "characters",
-    "needs_winner",
-    "casual",
-    "clock",
-    "increment",
-    "private",
-]
-
 
 @transaction.atomic
 def rematch(*, match_id: str, user_id: int) -> Match:
@@ -42,7 +30,7 @@ def rematch(*, match_id: str, user_id: int) -> Match:
 
 
 def decline(*, match_id: str, user_id: int) -> None:
-    """Say no to any rematch on offer. Where the others can still play, a bot sits in."""
+    """Decline any rematch on offer. If the others can still play, a bot takes the seat."""
     with locked(queries.first_match_id(match_id)) as first:
         number = _own_seat(first, user_id)
         offered = queries.unfinished_rematches(first.match).first()
@@ -63,10 +51,10 @@ def decline(*, match_id: str, user_id: int) -> None:
 
 
 class RematchStatus(NamedTuple):
-    """How a rematch stands for one of a match's players."""
+    """The state of a match's rematch, for one of its players."""
 
     table: Match | None
-    """The one that is on offer, or has begun."""
+    """The rematch that is on offer or has begun."""
     has_joined: bool
     is_asked: bool
     is_repeat: bool
@@ -88,7 +76,7 @@ def status_for(match: Match, user_id: int) -> RematchStatus:
 
 
 def _own_seat(first: Position, user_id: int) -> int:
-    """Even if a bot played on in it."""
+    """Return the user's seat in the first match, even if a bot took it over."""
     for seat in first.seats.values():
         if seat.user_id == user_id:
             return seat.number
@@ -103,28 +91,29 @@ def _check_may_ask(first: Position, user_id: int) -> None:
     if queries.outcome_of(match) is None:
         raise Refusal("not-over", "A rematch has to wait until the match is over.")
     check_not_blocked(user_id, seats)
-    if not all(_is_bot(seat) or (seat.user and seat.user.is_active) for seat in seats):
+    if not all(seat.began_as_bot or (seat.user and seat.user.is_active) for seat in seats):
         raise unavailable()
 
 
 def _create_rematch(first: Position) -> Match:
-    kept = {name: getattr(first.match, name) for name in KEPT_SETTINGS}
     rated, is_repeat = _rated_and_repeat(first.match, first.seats.values())
-    table = create_match(rematch_of=first.match, rated=rated, is_repeat=is_repeat, **kept)
-    for bot in filter(_is_bot, first.seats.values()):
-        table.seats.create(number=bot.number, bot=bot.bot, kit=bot.kit)
+    table = create_match(
+        rematch_of=first.match,
+        seat_count=first.match.seat_count,
+        rated=rated,
+        is_repeat=is_repeat,
+        **first.match.inherited_settings(),
+    )
+    for seat in first.seats.values():
+        if seat.began_as_bot:
+            table.seats.create(number=seat.number, bot=seat.bot, kit=seat.kit)
     notify_table(first.match.pk)
     return table
 
 
 def _rated_and_repeat(first: Match, seats: Collection[Seat]) -> tuple[bool, bool]:
-    """Whether a rematch is rated, and whether it is unrated only for being a repeat."""
-    if not (first.rated or first.is_repeat) or any(map(_is_bot, seats)):
+    """Return whether a rematch is rated, and whether it is unrated only for being a repeat."""
+    if not (first.rated or first.is_repeat) or any(seat.began_as_bot for seat in seats):
         return False, False
     is_repeat = would_repeat([seat.user_id for seat in seats])
     return not is_repeat, is_repeat
-
-
-def _is_bot(seat: Seat) -> bool:
-    """As opposed to a person for whom a bot played on."""
-    return bool(seat.bot) and seat.user_id is None and not seat.departure

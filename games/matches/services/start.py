@@ -1,4 +1,4 @@
-"""Shuffling, and deciding who leads."""
+"""Start a match: shuffle, offer Characters and decide who leads."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,7 +26,7 @@ def create_match(**table: Any) -> Match:
 
 @transaction.atomic
 def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:
-    """Start a match between known players, who come as seats to be copied, kits and all."""
+    """Create and deal a match. `players` are seats to copy, with their decks."""
     match = create_match(seat_count=len(players), **table)
     seats = {
         number: match.seats.create(
@@ -45,7 +45,7 @@ def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table
 
 
 def deal(position: Position, stacked: Json | None = None) -> None:
-    """Start play at a full table. A lesson brings a `stacked` set-up, in place of a shuffle."""
+    """Start play at a full table. A lesson gives a `stacked` set-up in place of a shuffle."""
     match, engine = position.match, position.engine
     lead = None if engine.decides_first or stacked else _first_lead(position)
     match.setup = stacked or engine.shuffle(
@@ -66,6 +66,7 @@ def deal(position: Position, stacked: Json | None = None) -> None:
 
 
 def _first_lead(position: Position) -> Json:
+    """Choose who leads: by lot, or in casual play by the latest visit to a faire, then a show."""
     if not position.match.casual:
         return {"seat": rng.choice(list(position.seats)), "by": "lots"}
 
@@ -81,7 +82,7 @@ def _first_lead(position: Position) -> Json:
 
 
 def _character_setup(position: Position) -> Json:
-    """For the set-up. It is a copy, so editing or trading a card changes no match or replay."""
+    """Copy each seat's Characters, so that editing or trading a card changes no match or replay."""
     match = position.match
     starters = list(Character.objects.filter(is_starter=True))
     brought = [_characters_of(match, position.seats[n], starters) for n in range(match.seat_count)]
@@ -93,7 +94,7 @@ def _character_setup(position: Position) -> Json:
 
 
 def _characters_of(match: Match, seat: Seat, starters: list[Character]) -> list[Character]:
-    # A bot has no binder, and with nothing to bring it would cost everybody their Characters.
+    # A bot has no binder, and one seat without Characters would cost everybody theirs.
     if seat.bot or match.characters == CharacterPool.STARTER:
         return starters
     copies = Copy.objects.all() if match.casual else Copy.objects.won()

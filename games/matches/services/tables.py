@@ -1,4 +1,4 @@
-"""Opening a table, and sitting down."""
+"""Open a table, and seat people and bots at it."""
 
 from http import HTTPStatus
 from typing import Any
@@ -19,10 +19,10 @@ from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Matc
 from games.rules.registry import ENGINES
 
 USUAL_POOL = "usual"
-"""Characters from the starter set at a rated table, and from binders too at any other."""
+"""Stands for the starter set at a rated table, and for binders as well at any other."""
 
 RATED_CLOCK = 300
-"""Seconds, for a rated table whose host has chosen no clock."""
+"""The seconds on the clock of a rated table whose host has chosen none."""
 
 
 @transaction.atomic
@@ -43,7 +43,7 @@ def open_table(
     rated: bool = False,
     quick: bool = False,
 ) -> Match:
-    """The user takes seat 0 with `deck`, and any bots of `level` take the last seats."""
+    """Open a table with the user and `deck` in seat 0, and any bots in the last seats."""
     if rated:
         clock = clock or RATED_CLOCK
     if characters == USUAL_POOL:
@@ -77,7 +77,7 @@ def open_table(
 
 @transaction.atomic
 def join(*, match_id: str, user_id: int, deck: str = "") -> int:
-    """The user's seat. Asking again gives the same one, with the deck that was brought first."""
+    """Seat the user, and return the seat's number. Asking again keeps that seat and its deck."""
     lock_player(user_id)
     with locked(match_id) as position:
         seat = position.seat_of(user_id)

@@ -1,6 +1,6 @@
-"""What the server does when its time comes: close a Press window, call time, or move a bot.
+"""Do what is due in a match with no player acting: close a Press window, time out, move a bot.
 
-Any process may do these at any time, any number of times. A bot thinks with no lock held.
+Any process may do this at any time, any number of times. No lock is held while a bot thinks.
 """
 
 from collections.abc import Iterable
@@ -14,8 +14,7 @@ from games.matches.bot_pool import BotTurn, bot_pool
 from games.matches.coach import scripted_move
 from games.matches.positions import Position
 from games.matches.services import move_log
-from games.matches.services.arrivals import go_on_without_the_absent
-from games.matches.services.departures import call_time
+from games.matches.services.clock_timeouts import call_time
 from games.matches.services.transaction import bots_due_at, locked, rng, save
 from games.matches.uptime import RECONNECT_GRACE
 from games.models import Seat
@@ -23,18 +22,21 @@ from games.rules import throws
 from games.rules.protocol import Json, Move
 
 RECHECK = timedelta(seconds=0.5)
-"""How soon to look again, if nobody else has been heard since a deadline passed."""
+"""How soon to check again, if nobody else has been heard since a deadline passed."""
 
 
 def advance(*, match_id: str) -> None:
-    """Do what has fallen due, and wait for any bots."""
-    if questions := tick(match_id=match_id):
-        answers = [(question, bot_pool.ask(question).result()) for question in questions]
+    """Do what is due, including any bots' moves."""
+    if turns := tick(match_id=match_id):
+        answers = [(turn, bot_pool.ask(turn).result()) for turn in turns]
         play_bot_moves(match_id=match_id, answers=answers)
 
 
 def tick(*, match_id: str) -> list[BotTurn]:
-    """All but the bots' moves, which come back as questions. Several bots may discard at once."""
+    """Close a due window or call time. Return the bot turns that still need a move.
+
+    There may be several, since bots can discard at the same time.
+    """
     with locked(match_id) as position:
         now = timezone.now()
         if clocks.turn_began_in_future(position, now):
@@ -43,10 +45,10 @@ def tick(*, match_id: str) -> list[BotTurn]:
             return []
         if position.match.held_moves.exists():
             _close_window(position)
-        elif _call_time_if_due(position, now):
+        elif call_time(position, now):
             return []
-        elif questions := bot_turns_due(position, now):
-            return questions
+        elif turns := bot_turns_due(position, now):
+            return turns
         elif clocks.passed_deadlines(position, now):
             position.match.due_at = now + (RECONNECT_GRACE if position.paused() else RECHECK)
             position.match.save(update_fields=["due_at"])
@@ -56,14 +58,14 @@ def tick(*, match_id: str) -> list[BotTurn]:
 
 
 def play_bot_moves(*, match_id: str, answers: Iterable[tuple[BotTurn, Json]]) -> None:
-    """An answer is dropped if the game has moved on while its bot was thinking."""
+    """Play the bots' answers, except any that the game has moved past while its bot thought."""
     with locked(match_id) as position:
         if position.match.held_moves.exists():
             return
-        for question, choice in answers:
-            is_awaited = position.seats[question.seat] in position.awaited_bots()
-            if is_awaited and move_log.is_current(position, question.seq):
-                move_log.play(position, bot_move(position, question, choice), at=timezone.now())
+        for turn, choice in answers:
+            is_awaited = position.seats[turn.seat] in position.awaited_bots()
+            if is_awaited and move_log.is_current(position, turn.seq):
+                move_log.play(position, bot_move(position, turn, choice), at=timezone.now())
 
 
 def bot_turns_due(position: Position, now: datetime) -> list[BotTurn]:
@@ -72,8 +74,9 @@ def bot_turns_due(position: Position, now: datetime) -> list[BotTurn]:
     return [_bot_turn(position, seat) for seat in position.awaited_bots()]
 
 
-def bot_move(position: Position, question: BotTurn, choice: Json) -> Move:
-    move: Move = scripted_move(position, question.seat) or position.engine.read_move(choice)
+def bot_move(position: Position, turn: BotTurn, choice: Json) -> Move:
+    """Return the bot's chosen move, or in a lesson the scripted one."""
+    move: Move = scripted_move(position, turn.seat) or position.engine.read_move(choice)
     return move
 
 
@@ -82,28 +85,15 @@ def _bot_turn(position: Position, seat: Seat) -> BotTurn:
     return BotTurn(position.match.game, seat.bot, seat.number, position.match.seq, view)
 
 
-def _call_time_if_due(position: Position, now: datetime) -> bool:
-    """Return whether anybody's time was called."""
-    late = clocks.confirmed_deadlines(position, now)
-    if not late or len(late) < len(position.expected()):
-        return False
-    if position.expected():
-        go_on_without_the_absent(position)
-        return True
-    while late:
-        call_time(position, late)
-        late = clocks.confirmed_deadlines(position, now)
-    return True
-
-
 def _restart_turn(position: Position, now: datetime) -> None:
-    """After the system clock steps back, nothing says how much of the wait had passed."""
+    """Restart the wait after the system clock steps back, since its length is then unknown."""
     position.match.created_at = min(position.match.created_at, now)
     position.begin_turn(now)
     save(position, "created_at")
 
 
 def _close_window(position: Position) -> None:
+    """Play one held move. A Press beats any other, and rival Presses throw for it."""
     held = list(position.match.held_moves.all())
     position.match.held_moves.all().delete()
     rivals = {move.seat: move for move in [move for move in held if move.interrupts] or held}

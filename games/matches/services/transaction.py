@@ -1,4 +1,4 @@
-"""The frame around every change to a match."""
+"""Lock a match, save it and announce the change. Every locked change goes through here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,13 +19,13 @@ _CHANGING_FIELDS = ["status", "seq", "version", "turn_began_at", "due_at", "unde
 
 @contextmanager
 def locked(match_id: str) -> Iterator[Position]:
-    """The match, which nobody else can change until the block ends. An error undoes it all."""
+    """Load and lock a match in a transaction. An error in the block rolls everything back."""
     with transaction.atomic():
         yield load(match_id, lock=True)
 
 
 def save(position: Position, *more_fields: str) -> None:
-    """Store a visible change. The table is told once it is committed."""
+    """Store a change that players can see, and announce it once it is committed."""
     match = position.match
     match.version += 1
     is_holding = position.is_playing and match.press_window and match.held_moves.exists()
@@ -35,7 +35,7 @@ def save(position: Position, *more_fields: str) -> None:
 
 
 def notify_table(match_id: str) -> None:
-    """Of a change to its rematch. They are still at the old table, or at its sudden death."""
+    """Send new views to a match and its sudden deaths, to show a change to their rematch."""
     with locked(match_id) as position:
         save(position)
         if position.sudden_death_id:
@@ -43,21 +43,21 @@ def notify_table(match_id: str) -> None:
 
 
 def notify_previous_table(position: Position) -> None:
-    """If this is a rematch, tell the match that it follows, once the change is committed."""
+    """If this is a rematch, notify the match that it follows, once the change is committed."""
     if earlier := position.match.rematch_of_id:
-        # Not under this lock: whoever accepts takes the two in the other order.
+        # Not under this lock: accepting a rematch locks the two matches in the other order.
         transaction.on_commit(lambda: notify_table(earlier), robust=True)
 
 
 def bots_due_at(position: Position) -> datetime:
-    """The same pause whatever the bot holds, so that its timing gives nothing away."""
+    """Return when bots move. The pause is the same for any hand, so it gives nothing away."""
     paced = position.match.turn_began_at + timedelta(seconds=settings.FMSF_BOT_PACE)
     return max(paced, position.window_closes_at())
 
 
 def next_due_at(position: Position) -> datetime | None:
-    """Unless a move is being held."""
-    duties = [deadline.at for deadline in clocks.deadlines(position)]
+    """Return when the server next has to act, given that no move is being held."""
+    times = [deadline.at for deadline in clocks.deadlines(position)]
     if position.awaited_bots():
-        duties.append(bots_due_at(position))
-    return min(duties, default=None)
+        times.append(bots_due_at(position))
+    return min(times, default=None)

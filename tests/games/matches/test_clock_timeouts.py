@@ -11,7 +11,7 @@ from games.matches.services import departures
 from games.matches.services.ticks import advance
 from games.models import Match, Uptime
 from games.rules.protocol import Refused
-from games.signals import match_finished
+from games.signals import contest_finished
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.rounds import WebProcess
@@ -153,14 +153,15 @@ class TestClocks:
         def listen(match, **_):
             endings.append(match.pk)
 
-        match_finished.connect(listen)
+        contest_finished.connect(listen)
         for _ in range(10):
             table = seat(2, clock=60).play(STRIKE)
+            Match.objects.filter(pk=table.id).update(rated=True)
             move = partial(table.send, BLOCK, seq=1, arrived_at=clock.now + timedelta(seconds=60))
             clock.tick(61)
             at_once(move, *[partial(advance, match_id=table.id)] * 3)
             assert (len(table.log), endings.count(table.id)) in [(2, 0), (1, 1)]
-        match_finished.disconnect(listen)
+        contest_finished.disconnect(listen)
 
     def test_sudden_death_has_fresh_clocks(self, players, clock):
         setup, moves = decks.tied_game()

@@ -19,7 +19,7 @@ from games.matches.services import fast_moves
 from games.matches.services.moves import MOVED_ON, HeldReceipt
 from games.models import Match, Move
 from games.rules.fmsf.cards import cards_for
-from games.signals import match_finished
+from games.signals import contest_finished
 from tests.support.tables import Table
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -145,18 +145,18 @@ def test_a_rated_match_ends_through_finish_and_only_once(players, store):
     assert table.match.status == "over"
 
 
-def test_a_listener_hears_of_every_ending_inside_its_transaction(players, store):
+def test_a_listener_hears_of_a_rated_ending_inside_its_transaction(players, store):
     heard = []
 
     def listener(match, **_):
         heard.append((match.pk, connection.in_atomic_block))
 
-    match_finished.connect(listener)
+    contest_finished.connect(listener)
     try:
-        table = Table.seating(players[:2])
+        table = Table.seating(players[:2], rated=True)
         assert fast_moves.store_ending(last_step(table, store))
     finally:
-        match_finished.disconnect(listener)
+        contest_finished.disconnect(listener)
     assert heard == [(table.id, True)]
 
 

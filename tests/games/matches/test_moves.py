@@ -8,9 +8,9 @@ from games.matches import positions, queries
 from games.matches.services.endings import award
 from games.matches.services.moves import submit_move
 from games.matches.services.ticks import advance
-from games.models import Move
+from games.models import Match, Move
 from games.rules.protocol import Refused
-from games.signals import match_finished
+from games.signals import contest_finished
 from tests.support import decks
 from tests.support.races import at_once
 from tests.support.tables import Table
@@ -223,19 +223,19 @@ class TestEndings:
         def listen(match, **_):
             heard.append(match.ending)
 
-        match_finished.connect(listen)
+        contest_finished.connect(listen)
         yield heard
-        match_finished.disconnect(listen)
+        contest_finished.disconnect(listen)
 
     def test_five_points(self, players, endings):
-        table = Table.seating(players[:2]).win_for(1)
+        table = Table.seating(players[:2], rated=True).win_for(1)
         assert (table.match.winners, table.match.scores, endings) == ([1], [0, 5], ["points"])
         with pytest.raises(Refused, match="is over"):
             table.send(STRIKE)
 
     def test_a_tie_is_a_shared_draw(self, players, endings):
         setup, moves = decks.tied_game()
-        result = Table.seating(players[:2], setup).play(*moves).view()["result"]
+        result = Table.seating(players[:2], setup, rated=True).play(*moves).view()["result"]
         assert result == {"winners": [0, 1], "ending": "deck", "sudden_death": None}
         assert endings == ["deck"]
 
@@ -249,11 +249,12 @@ class TestEndings:
         assert queries.outcome_of(table.match) == (table.match.scores, [1])
 
     def test_giving_up_loses_a_duel(self, players, endings):
-        table = Table.seating(players[:2]).given_up_by(0)
+        table = Table.seating(players[:2], rated=True).given_up_by(0)
         assert (table.match.winners, endings) == ([1], ["resignation"])
         assert table.view(0)["moves"] == table.view(1)["moves"] == []
 
     def test_a_held_move_is_dropped_when_the_match_is_ended_for_it(self, windowed, clock, endings):
+        Match.objects.filter(pk=windowed.id).update(rated=True)
         windowed.send(STRIKE)
         award(match_id=windowed.id, seat=2)
         clock.tick(1)

@@ -15,7 +15,7 @@ from games.rules.fmsf.cards import cards_for
 from tests.support import casts, decks, pistes
 from tests.support.tables import Table
 
-CASES = Path(__file__).parents[1] / "cases"
+CASES = Path(__file__).parents[2] / "cases"
 HANDS = (
     "high/side high/low low/high side/low press-low",
     "low/high low/side wild grapple press-high",

@@ -3,6 +3,7 @@ from django.http import HttpRequest
 
 from games.bots import BOTS, DESCRIPTIONS
 from games.matches import queries
+from games.matches.phrases import PHRASES
 from games.models import Match
 
 register = template.Library()
@@ -20,7 +21,12 @@ def bot_levels(game: str) -> list[tuple[str, str]]:
 
 @register.filter
 def clock_in_words(match: Match) -> str:
-    """Such as "2 min + 3 s"."""
+    """Describe the clock, as in "2 min + 3 s"."""
     minutes, seconds = divmod(match.clock, 60)
     time = f"{match.clock} s" if seconds else f"{minutes} min"
     return f"{time} + {match.increment} s" if match.increment else time
+
+
+@register.simple_tag
+def phrases() -> dict[str, str]:
+    return PHRASES
