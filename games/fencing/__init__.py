@@ -1,1 +1,1 @@
-"""The fencing game away from the table: its gallery, the owner's cards, and decks."""
+"""The fencing game away from the table: the card gallery, custom cards and the deck builder."""

@@ -1,4 +1,4 @@
-"""Entering a fencing card, with a live preview."""
+"""The admin page for adding a fencing card, with a live preview."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card_text import face
 
 
-def _drawings() -> list[Any]:
+def _art_choices() -> list[Any]:
     drawn = by_type(entry for entry in catalogue().values() if entry.id in BASE_SET)
     groups = [(heading, [(it.id, it.name) for it in entries]) for heading, entries in drawn]
     return [("", "The plain one for its type"), *groups]
@@ -26,7 +26,7 @@ def _drawings() -> list[Any]:
 
 class OwnCardForm(forms.ModelForm[OwnCard]):
     rules = RulesField()
-    art = forms.ChoiceField(label="Drawing", choices=_drawings, required=False)
+    art = forms.ChoiceField(label="Drawing", choices=_art_choices, required=False)
     is_promotional = forms.BooleanField(
         label="Promotional",
         required=False,
@@ -62,23 +62,23 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
             raise forms.ValidationError(
                 "Start with a letter or a digit, so that lists can name it."
             )
-        return self._unused(name)
+        return self._check_unique(name)
 
     def clean_slug(self) -> str:
-        slug = self._unused(self.cleaned_data["slug"])
+        slug = self._check_unique(self.cleaned_data["slug"])
         if Character.objects.filter(slug=promo_cards.collectible_slug(slug)).exists():
             raise forms.ValidationError("A Character's slug is in the way. Choose another.")
         return slug
 
-    def _unused(self, written: str) -> str:
-        """A pasted list has to be able to tell every card from the others, and from a heading."""
+    def _check_unique(self, text: str) -> str:
+        """Refuse text that a pasted deck list could mistake for another card or a heading."""
         others = [entry for entry in catalogue().values() if entry.id != self.instance.slug]
-        names = {text: entry.name for entry in others for text in (entry.name, entry.id)}
+        names = {taken: entry.name for entry in others for taken in (entry.name, entry.id)}
         names |= {heading: f"the heading {heading}" for heading in HEADINGS.values()}
-        for text, whose in names.items():
-            if letters_of(text).removesuffix("s") == letters_of(written).removesuffix("s"):
-                raise forms.ValidationError(f"That reads the same as {whose}.")
-        return written
+        for taken, label in names.items():
+            if letters_of(taken).removesuffix("s") == letters_of(text).removesuffix("s"):
+                raise forms.ValidationError(f"That reads the same as {label}.")
+        return text
 
 
 @admin.register(OwnCard)
@@ -99,7 +99,7 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
         return {} if obj else {"slug": ["name"]}
 
     def has_delete_permission(self, request: HttpRequest, obj: OwnCard | None = None) -> bool:
-        # Its codes may be on paper, and its copies in binders.
+        # A promotional card may have printed codes, and copies in binders.
         return not (obj and obj.collectible) and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: OwnCard, form: Any, change: bool) -> None:
@@ -116,18 +116,18 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
         return card.collectible_id is not None
 
     def card(self, card: OwnCard) -> str:
-        """A blank card stands in until the rules make sense."""
-        printed = {
+        """Render the preview. It is a blank card until the rules are valid."""
+        shown_face = {
             "name": card.name,
             "type": "basic-move",
             "flavour": card.flavour,
             "art": card.art,
         }
         if card.rules:
-            printed = face({**card.data, "name": card.name or "A new card"})
-        return render_to_string("games/fencing/_card.html", {"face": printed})
+            shown_face = face({**card.data, "name": card.name or "A new card"})
+        return render_to_string("games/fencing/_card.html", {"face": shown_face})
 
     def previewed(self, form: Any) -> dict[str, str]:
-        # This form does not know which card is being edited, and takes its name for a clash.
+        # The preview's form does not know which card is being edited, so it rejects its name.
         form.instance.name = form.data.get("name", "").strip()[:40]
         return super().previewed(form)

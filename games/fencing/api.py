@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
-from games.fencing import deck_lists, services
+from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import CatalogueCard, catalogue
 from games.fencing.deck_checks import DeckChecker
 from games.rules.protocol import Json
@@ -36,7 +36,7 @@ class NewDeckSerializer(serializers.Serializer[None]):
 
 class CardSerializer(serializers.BaseSerializer[CatalogueCard]):
     def to_representation(self, entry: CatalogueCard) -> Json:
-        more = {"most": entry.most, "promotional": bool(entry.collectible_id)}
+        more = {"most": entry.max_copies, "promotional": bool(entry.collectible_id)}
         return {"id": entry.id, **entry.face, **more, "credit": entry.credit, "data": entry.data}
 
 
@@ -46,7 +46,7 @@ class CardListView(ListAPIView[Any]):
 
     def get_queryset(self) -> Any:
         search = self.request.query_params.get("q", "")[:100]
-        return [entry for entry in catalogue().values() if entry.fits(search)]
+        return [entry for entry in catalogue().values() if entry.matches(search)]
 
 
 class DeckListView(APIView):
@@ -54,7 +54,7 @@ class DeckListView(APIView):
 
     def get(self, request: Request) -> Response:
         checker = DeckChecker(request.user.pk)
-        decks = [*services.starters(), *services.decks_of(request.user.pk)]
+        decks = [*queries.starters(), *queries.decks_of(request.user.pk)]
         return Response({"results": [_described(deck, checker) for deck in decks], "next": None})
 
     def post(self, request: Request) -> Response:
@@ -69,7 +69,7 @@ class DeckListView(APIView):
             skipped, left_out = pasted.skipped, pasted.left_out
         else:
             deck = services.create(user_id=user_id, **body)
-        described = _described(services.info_of(deck), DeckChecker(user_id))
+        described = _described(queries.info_of(deck), DeckChecker(user_id))
         return Response({**described, "skipped": skipped, "left_out": left_out}, HTTPStatus.CREATED)
 
 
@@ -77,7 +77,7 @@ class DeckView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get(self, request: Request, key: str) -> Response:
-        deck = services.get_visible(user_id=request.user.pk, key=key)
+        deck = queries.get_visible(user_id=request.user.pk, key=key)
         return Response(_described(deck, DeckChecker(request.user.pk)))
 
     def patch(self, request: Request, key: str) -> Response:
@@ -90,7 +90,7 @@ class DeckView(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-def _described(deck: services.DeckInfo, checker: DeckChecker) -> Json:
+def _described(deck: queries.DeckInfo, checker: DeckChecker) -> Json:
     return {
         "id": deck.key,
         "name": deck.name,

@@ -1,4 +1,4 @@
-"""Every card that there is: the base set, and the owner's."""
+"""The catalogue of fencing cards: the base set, and those that the site's owner has added."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class CatalogueCard:
     data: Json
     face: Json
     collectible_id: int | None = None
-    """Set for a promotional card, which a deck may hold only as often as its owner's binder."""
+    """Set for a promotional card. A deck may hold only as many as its owner's binder does."""
 
     @property
     def name(self) -> str:
@@ -32,7 +32,7 @@ class CatalogueCard:
         return str(self.data["type"])
 
     @property
-    def most(self) -> int:
+    def max_copies(self) -> int:
         return most_copies(self.id, self.data)
 
     @property
@@ -43,7 +43,7 @@ class CatalogueCard:
             return "Published name. The text is this site's own"
         return "This site's own"
 
-    def fits(self, search: str) -> bool:
+    def matches(self, search: str) -> bool:
         words = (self.face[part] for part in ("name", "type_name", "text", "flavour"))
         return contains_every_word(" ".join(words), search)
 
@@ -59,7 +59,7 @@ def catalogue() -> Catalogue:
 
 
 def by_type(entries: Iterable[CatalogueCard]) -> list[tuple[str, list[CatalogueCard]]]:
-    """Under the headings that have any, each in the order of the alphabet."""
+    """Group cards under their types' headings, in alphabetical order. Leave out empty groups."""
     entries = sorted(entries, key=lambda entry: entry.name.casefold())
     groups = [(name, [it for it in entries if it.type == kind]) for kind, name in HEADINGS.items()]
     return [(heading, group) for heading, group in groups if group]

@@ -1,4 +1,4 @@
-"""Whether a player may bring a deck, and what it is made of."""
+"""Check whether a deck is legal for a player, and count its cards by type and role."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from games.rules.fencing import decks
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 
 Counts = Mapping[str, int]
+"""A deck's number of copies of each card, by the card's id."""
 
 
 class Subtotal(NamedTuple):
@@ -30,7 +31,7 @@ class Breakdown(NamedTuple):
 
 
 class DeckChecker:
-    """Knows the cards and one player's binder, so that it checks any number of decks at no cost."""
+    """Checks any number of one player's decks, having read the cards and their binder once."""
 
     def __init__(self, user_id: int | None) -> None:
         self.cards: Catalogue = catalogue()
@@ -38,12 +39,12 @@ class DeckChecker:
         self._won = Counter(won.values_list("character", flat=True))
 
     def owned(self, entry: CatalogueCard) -> int | None:
-        """None for a card that everyone may use."""
+        """Return the player's copies of a promotional card, or None for a card that all may use."""
         return self._won[entry.collectible_id] if entry.collectible_id else None
 
     def problems(self, counts: Counts) -> list[str]:
         found = decks.problems(counts, {card: entry.data for card, entry in self.cards.items()})
-        for entry, count in self.held(counts):
+        for entry, count in self.cards_in(counts):
             if (owned := self.owned(entry)) is not None and count > owned:
                 found.append(
                     f"{entry.name} is a promotional card. This deck has {count}, and your binder "
@@ -51,28 +52,28 @@ class DeckChecker:
                 )
         return found
 
-    def held(self, counts: Counts) -> list[tuple[CatalogueCard, int]]:
+    def cards_in(self, counts: Counts) -> list[tuple[CatalogueCard, int]]:
         return [(self.cards[card], count) for card, count in counts.items() if card in self.cards]
 
     def breakdown(self, counts: Counts) -> Breakdown:
-        held = self.held(counts)
+        cards = self.cards_in(counts)
 
-        def of(*types: str) -> int:
-            return sum(count for entry, count in held if entry.type in types)
+        def of_type(*types: str) -> int:
+            return sum(count for entry, count in cards if entry.type in types)
 
-        def that(*parts: str) -> int:
-            return sum(count for entry, count in held if all(map(entry.data.get, parts)))
+        def with_all(*parts: str) -> int:
+            return sum(count for entry, count in cards if all(map(entry.data.get, parts)))
 
         return Breakdown(
             sizes=[
-                Subtotal("Play cards", of(*PLAY_TYPES), decks.PLAY_CARDS),
-                Subtotal("Directors", of("director"), decks.DIRECTORS),
-                Subtotal("Weapons", of("weapon"), decks.WEAPONS),
+                Subtotal("Play cards", of_type(*PLAY_TYPES), decks.PLAY_CARDS),
+                Subtotal("Directors", of_type("director"), decks.DIRECTORS),
+                Subtotal("Weapons", of_type("weapon"), decks.WEAPONS),
             ],
-            types=[Subtotal(HEADINGS[kind], of(kind), type=kind) for kind in PLAY_TYPES],
+            types=[Subtotal(HEADINGS[kind], of_type(kind), type=kind) for kind in PLAY_TYPES],
             roles=[
-                Subtotal("Attacks that open", that("attack", "opens")),
-                Subtotal("Attacks that answer", that("attack", "on")),
-                Subtotal("Cards that cancel", that("cancels")),
+                Subtotal("Attacks that open", with_all("attack", "opens")),
+                Subtotal("Attacks that answer", with_all("attack", "on")),
+                Subtotal("Cards that cancel", with_all("cancels")),
             ],
         )

@@ -1,4 +1,4 @@
-"""A deck as text, to paste into a message and out of one."""
+"""Write a deck as a text list, and parse the many ways in which people write such lists."""
 
 import difflib
 import re
@@ -59,7 +59,7 @@ class ParsedList(NamedTuple):
     counts: dict[str, int]
     problems: list[RowProblem]
     skipped: list[str]
-    """Lines that were taken for headings without plainly being so."""
+    """Lines that were assumed to be headings, which the user should check."""
     left_out: list[str]
     """The lines of a sideboard, which the game does not have."""
 
@@ -96,8 +96,8 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
             if index and _is_unfamiliar(line, names) and index + 1 < len(filled):
                 skipped.append(line)
             continue
-        readings, leads_a_group = _names_and_counts(line), _leads_a_group(filled[index + 1 :])
-        known = [(card, name, count) for name, count in readings if (card := names.find(name))]
+        candidates, precedes_group = _names_and_counts(line), _starts_group(filled[index + 1 :])
+        known = [(card, name, count) for name, count in candidates if (card := names.find(name))]
         if headings == [line] and counts and _is_unfamiliar(line, names) and filled[index + 1 :]:
             problems.append(RowProblem(number, line, _UNCLEAR_HEADING))
         if _is_heading(line):
@@ -105,18 +105,18 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
             continue
         if known:
             entry, name, count = known[0]
-            # "Parries" or "Lunges (12)" over a group of them is no card of its own.
+            # "Parries" or "Lunges (12)" above a group of cards is a heading, not a card.
             is_plural = letters_of(name) not in (letters_of(entry.name), letters_of(entry.id))
-            if is_plural and leads_a_group and (name == line or line.endswith(")")):
+            if is_plural and precedes_group and (name == line or line.endswith(")")):
                 skipped.append(line)
             elif re.fullmatch(r"[0-9]{1,2}", count):
                 counts[entry.id] += int(count)
             else:
                 problems.append(RowProblem(number, line, "The count has to be from 0 to 99."))
-        elif nearest := names.nearest(readings[0][0]) or names.ending(line):
+        elif nearest := names.nearest(candidates[0][0]) or names.at_end_of(line):
             cause = f"No card has that name. Did you mean {nearest.name}?"
             problems.append(RowProblem(number, line, cause))
-        elif len(readings) == 1 and leads_a_group:
+        elif len(candidates) == 1 and precedes_group:
             skipped.append(line)
         else:
             problems.append(RowProblem(number, line, "No card has that name."))
@@ -124,6 +124,8 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
 
 
 class _CardIndex:
+    """Finds cards by name or id, whatever the case, accents, punctuation or plural."""
+
     def __init__(self, cards: Catalogue) -> None:
         self._entries = {letters_of(e.id): e for e in cards.values()}
         self._entries |= {letters_of(e.name): e for e in cards.values()}
@@ -136,7 +138,7 @@ class _CardIndex:
     def has_card(self, line: str) -> bool:
         return any(self.find(name) for name, _ in _names_and_counts(line))
 
-    def ending(self, line: str) -> CatalogueCard | None:
+    def at_end_of(self, line: str) -> CatalogueCard | None:
         """Return the card that ends a line such as "a couple of Lunges", which is no heading."""
         words = line.split()
         return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
@@ -153,7 +155,7 @@ def _normalize(line: str) -> str:
 
 
 def _strip_numbering(lines: list[Line]) -> list[Line]:
-    """Take "1.", "2." and so on off the lines, if they count upwards and so are no counts."""
+    """Remove "1.", "2." and so on from the lines, if they number them and are not card counts."""
     places = [int(found[1]) for _, line in lines if (found := _NUMBERED.match(line))]
     if any(place not in (1, before + 1) for before, place in pairwise([0, *places])):
         return lines
@@ -181,30 +183,30 @@ def _without_sideboard(
 ) -> tuple[list[Line], list[str], list[str]]:
     """Return the deck's own lines, the headings of sideboards, and the lines under those."""
     deck, headings, left_out = [], [], []
-    is_aside = has_groups = is_first = False
+    in_sideboard = has_groups = is_first = False
     for number, line in lines:
         bare = line.strip("#/[]=*_- ")
         label, _, rest = bare.partition(":")
         if _SIDEBOARD.fullmatch(bare) and not names.has_card(line):
-            is_aside = is_first = True
+            in_sideboard = is_first = True
             headings.append(line)
         elif _SIDEBOARD.fullmatch(label) and not names.has_card(line):  # "SB: 2 Riposte"
             left_out.append(rest.strip())
-            is_aside = is_aside or label.lower() != "sb"
-        elif not is_aside:
+            in_sideboard = in_sideboard or label.lower() != "sb"
+        elif not in_sideboard:
             deck.append((number, line))
         else:
             # A sideboard may have groups of its own. If not, the next group is the deck's again.
             has_groups, is_first = _is_heading(line) if is_first else has_groups, False
             if _MAIN_DECK.fullmatch(bare) or (_is_heading(line) and not has_groups):
-                is_aside = False
+                in_sideboard = False
             elif not _is_heading(line):
                 left_out.append(line)
     return deck, headings, left_out
 
 
 def _names_and_counts(line: str) -> list[tuple[str, str]]:
-    """Each name and count that a line may mean. The last takes it for a name alone."""
+    """Return each name and count that a line may mean. The last takes it for a name alone."""
     matches = filter(None, (pattern.fullmatch(line) for pattern in _COUNT_PATTERNS))
     return [*((match["name"], match["count"]) for match in matches), (line, "1")]
 
@@ -218,11 +220,11 @@ def _is_known_heading(line: str) -> bool:
 
 
 def _is_unfamiliar(heading: str, names: _CardIndex) -> bool:
-    """Whether it may head cards that are not in the deck, as "Still to get:" does."""
+    """Return whether a heading may be over cards that are not in the deck, like "Still to get:"."""
     return not _is_known_heading(heading) and not names.has_card(heading.strip("#/: "))
 
 
-def _leads_a_group(following: list[Line]) -> bool:
-    """Whether the next line has a number, and is not written as a heading with one may be."""
+def _starts_group(following: list[Line]) -> bool:
+    """Return whether the next line is a heading or a counted card, as a line under a heading is."""
     line = following[0][1] if following else ""
     return _is_heading(line) or (len(_names_and_counts(line)) > 1 and not line.endswith(")"))

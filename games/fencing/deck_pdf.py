@@ -1,4 +1,4 @@
-"""A deck on paper: nine cards to a page, the size of playing cards. Lengths are in points."""
+"""Print a deck as a PDF, with nine full-size cards to a page. Lengths are in points."""
 
 import io
 from collections.abc import Sequence
@@ -14,14 +14,12 @@ from reportlab.platypus import Paragraph
 from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
 from games.rules.protocol import Json
 
-__all__ = ["PAPERS", "as_pdf", "texts_on"]
-
 WIDTH, HEIGHT = 63 * mm, 88 * mm
 INSET = 3 * mm
 BAND = 11 * mm
 
-# Those of css/fencing-card.css.
-_HUES = {
+# The same colours as in css/fencing-card.css.
+_COLOURS = {
     "basic-move": "#1d4386",
     "action": "#17503a",
     "dirty-trick": "#5a2a78",
@@ -46,31 +44,31 @@ def texts_on(faces: Sequence[Json]) -> list[str]:
 
 
 def _draw_card(canvas: Canvas, face: Json) -> None:
-    hue, room, top = HexColor(_HUES[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
-    canvas.setStrokeColor(hue)
-    canvas.setFillColor(hue)
+    colour, width, top = HexColor(_COLOURS[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
+    canvas.setStrokeColor(colour)
+    canvas.setFillColor(colour)
     canvas.setLineWidth(1.5)
     canvas.rect(INSET, INSET, WIDTH - 2 * INSET, HEIGHT - 2 * INSET)
     canvas.rect(INSET, top - BAND, WIDTH - 2 * INSET, BAND, fill=1)
 
-    # At the top left, where a hand of cards shows them.
+    # The name and type go at the top left, where a fanned hand shows them.
     canvas.translate(2 * INSET, 0)
-    write_line(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, room)
+    write_line(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, width)
     canvas.setFillColor(white)
-    write_line(canvas, face["name"], BOLD, 16, top - BAND + 10, room)
-    _draw_paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, room=room)
-    _draw_paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, room=room)
+    write_line(canvas, face["name"], BOLD, 16, top - BAND + 10, width)
+    _draw_paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, width=width)
+    _draw_paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, width=width)
 
 
 def _draw_paragraph(
-    canvas: Canvas, text: str, *, size: float, bottom: float, height: float, room: float
+    canvas: Canvas, text: str, *, size: float, bottom: float, height: float, width: float
 ) -> None:
-    """In the middle of its box, and as large as fits."""
+    """Draw text in the middle of its box, as large as fits."""
     while True:
         style = ParagraphStyle("", fontName=PLAIN, fontSize=size, leading=size * 1.2)
         style.alignment = TA_CENTER
         paragraph = Paragraph(escape(printable(text)), style)
-        _, needed = paragraph.wrap(room, height)
+        _, needed = paragraph.wrap(width, height)
         if needed <= height:
             paragraph.drawOn(canvas, 0, bottom + (height - needed) / 2)
             return

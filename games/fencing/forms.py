@@ -18,7 +18,10 @@ class PasteForm(forms.Form):
 
 
 class BuilderForm(forms.Form):
-    """`seen` has, by field, the values that the page was given or has sent since its last save."""
+    """The deck builder: a name, and a count for each card.
+
+    `seen` holds, by field, the values that the page was given or has sent since its last save.
+    """
 
     name = forms.CharField(max_length=MAX_NAME_LENGTH, required=False)
     seen = forms.JSONField(required=False, error_messages={"invalid": _DAMAGED})
@@ -49,9 +52,9 @@ class BuilderForm(forms.Form):
             raise forms.ValidationError(_DAMAGED) from error
 
     def counts(self) -> dict[str, int]:
-        """Of the fields that are right."""
+        """Return the counts from the fields that are valid."""
         counts = {card: self.cleaned_data.get(f"copies-{card}") for card in self._cards}
         return {card: count for card, count in counts.items() if count}
 
-    def complaints(self) -> list[str]:
+    def error_list(self) -> list[str]:
         return [str(error) for errors in self.errors.values() for error in errors]

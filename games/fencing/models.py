@@ -36,7 +36,7 @@ class OwnCard(models.Model):
 
     @property
     def data(self) -> Json:
-        """As the engine reads it."""
+        """The card in the form that the engine reads."""
         return {**self.rules, "name": self.name, "flavour": self.flavour, "art": self.art}
 
 
@@ -45,7 +45,7 @@ def new_deck_id() -> str:
 
 
 class Deck(models.Model):
-    """It may be unfinished. The limits apply when it is brought to a table."""
+    """A player's deck. It may be unfinished, since the limits apply only at a table."""
 
     id = models.CharField(primary_key=True, max_length=16, default=new_deck_id, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="decks")

@@ -1,4 +1,4 @@
-"""A promotional card is also a card of the binder's, so codes, wishes and trades work as ever."""
+"""Give a promotional card a twin in the binder, so that codes, wishes and trades work for it."""
 
 from django.db import transaction
 
@@ -15,7 +15,7 @@ def collectible_slug(slug: str) -> str:
 def make_promotional(
     *, card: OwnCard, performer: Performer | None = None, card_set: CardSet | None = None
 ) -> Character:
-    """Make the card promotional, or bring its face in binders up to date."""
+    """Make the card promotional, or update its twin in the binder if it already is."""
     collectible = card.collectible or Character(slug=collectible_slug(card.slug))
     collectible.kind, collectible.guest_face = Character.Kind.FENCING, face(card.data)
     collectible.name, collectible.motto = card.name, card.flavour

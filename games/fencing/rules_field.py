@@ -1,4 +1,7 @@
-"""What a card does, as drop-downs. js/fencing/rules-field.js hides those that do not fit."""
+"""A form field for a card's rules, made of drop-downs.
+
+js/fencing/rules-field.js hides those that do not apply to the card's type.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -17,15 +20,15 @@ YES = "yes"
 
 class Dropdown(NamedTuple):
     label: str
-    answers: Mapping[str, str]
+    choices: Mapping[str, str]
 
 
 def _yes_or_no(label: str, no: str, yes: str) -> Dropdown:
     return Dropdown(label, {"": no, YES: yes})
 
 
-def _optional(label: str, nothing: str, answers: Mapping[str, str]) -> Dropdown:
-    return Dropdown(label, {"": nothing, **answers})
+def _optional(label: str, nothing: str, choices: Mapping[str, str]) -> Dropdown:
+    return Dropdown(label, {"": nothing, **choices})
 
 
 _KINDS = {kind: one(kind).replace("a card", "any card") for kind in v.KINDS}
@@ -69,9 +72,9 @@ _GROUPS: dict[str, tuple[str, dict[str, Dropdown]]] = {
     **{group: (legend, _EFFECT) for group, legend in _EFFECT_GROUPS.items()},
 }
 _DROPDOWNS = {
-    f"{group}_{part}": question
-    for group, (_, questions) in _GROUPS.items()
-    for part, question in questions.items()
+    f"{group}_{part}": dropdown
+    for group, (_, dropdowns) in _GROUPS.items()
+    for part, dropdown in dropdowns.items()
 }
 
 
@@ -101,10 +104,10 @@ _PARTS_BY_TYPE: dict[str, Json] = {
     }
     for card_type in v.TYPES
 }
-"""For each type: the questions about laying, and its effects and rules with their questions."""
+"""For each card type: the drop-downs that apply to its laying, its effects and its rules."""
 
 
-def _answers_for(data: Json) -> list[str]:
+def _values_from_data(data: Json) -> list[str]:
     groups = {
         "card": data,
         "laying": data | dict(zip(("on", "or_on"), [*data.get("on", []), "", ""], strict=False)),
@@ -115,15 +118,15 @@ def _answers_for(data: Json) -> list[str]:
     return [YES if value is True else str(value or "") for value in values]
 
 
-def _data_from(answers: Mapping[str, str]) -> Json:
-    """A hidden drop-down may still hold something, so only the questions that fit are read."""
+def _data_from_values(answers: Mapping[str, str]) -> Json:
+    """Build a card's data. Only drop-downs that apply are read: a hidden one may hold a value."""
 
     def chosen(group: str, parts: list[str]) -> Json:
         given = {part: answer for part in parts if (answer := answers[f"{group}_{part}"])}
         return {p: int(a) if p == "number" else a == YES or a for p, a in given.items()}
 
     def terms(groups: Mapping[str, str], key: str) -> list[Json]:
-        # One that does not fit the type is kept, for read_card to explain.
+        # Keep a term that does not suit the card's type, so that read_card can explain why.
         return [
             chosen(group, [key, *fits[key].get(name, [])])
             for group in groups
@@ -146,7 +149,7 @@ class RulesWidget(forms.MultiWidget):
         super().__init__(dict.fromkeys(_DROPDOWNS, forms.Select))
 
     def decompress(self, value: Any) -> list[str]:
-        return _answers_for(value or {})
+        return _values_from_data(value or {})
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         values = value if isinstance(value, list | tuple) else self.decompress(value)
@@ -156,11 +159,11 @@ class RulesWidget(forms.MultiWidget):
                 "key": group,
                 "legend": legend,
                 "parts": [
-                    {"key": part, "chosen": answers[f"{group}_{part}"], **question._asdict()}
-                    for part, question in questions.items()
+                    {"key": part, "chosen": answers[f"{group}_{part}"], **dropdown._asdict()}
+                    for part, dropdown in dropdowns.items()
                 ],
             }
-            for group, (legend, questions) in _GROUPS.items()
+            for group, (legend, dropdowns) in _GROUPS.items()
         ]
         fits = {"types": _PARTS_BY_TYPE, "needTarget": _NEED_A_TARGET}
         context = {"name": name, "groups": groups, "fits": fits}
@@ -168,14 +171,14 @@ class RulesWidget(forms.MultiWidget):
 
 
 class RulesField(forms.MultiValueField):
-    """Cleans to a card's data, less its name, flavour and art."""
+    """Cleans to a card's data, without its name, flavour and art."""
 
     widget = RulesWidget
 
     def __init__(self, **kwargs: Any) -> None:
         parts = [
-            forms.ChoiceField(choices=list(question.answers.items()), required=False)
-            for question in _DROPDOWNS.values()
+            forms.ChoiceField(choices=list(dropdown.choices.items()), required=False)
+            for dropdown in _DROPDOWNS.values()
         ]
         super().__init__(parts, require_all_fields=False, **kwargs)
 
@@ -183,7 +186,7 @@ class RulesField(forms.MultiValueField):
         answers = dict(zip(_DROPDOWNS, data_list, strict=False))
         if not answers.get("card_type"):
             raise forms.ValidationError("Choose the card's type.", code="required")
-        data = _data_from(answers)
+        data = _data_from_values(answers)
         try:
             read_card({"name": "A new card", **data})
         except Malformed as problem:

@@ -1,4 +1,4 @@
-"""Making and changing decks. An unfinished one is saved like any other, so no work is lost."""
+"""Create, change and delete decks. An unfinished one is saved too, so no work is lost."""
 
 from typing import NamedTuple
 
@@ -11,19 +11,9 @@ from games.fencing.catalogue import catalogue
 from games.fencing.deck_checks import Counts
 from games.fencing.deck_lists import ParsedList
 from games.fencing.models import Deck
-from games.rules.fencing.decks import STARTER_DECKS
+from games.fencing.queries import get_visible
 
 MAX_NAME_LENGTH = 40
-
-
-class DeckInfo(NamedTuple):
-    """A starter deck or a stored one, as somebody may look at it."""
-
-    key: str
-    name: str
-    counts: Counts
-    style: str = ""
-    stored: Deck | None = None
 
 
 class SeenValues(NamedTuple):
@@ -37,41 +27,14 @@ class MergeResult(NamedTuple):
     deck: Deck
     taken_name: str | None
     taken_counts: Counts
-    """Both are what was changed elsewhere and kept, for the page to show."""
+    """With `taken_name`: the changes made elsewhere that were kept, for the page to show."""
     news: list[str]
-    """What to tell the user of changes made elsewhere."""
-
-
-def starters() -> list[DeckInfo]:
-    return [
-        DeckInfo(key, deck.name, deck.counts, deck.style) for key, deck in STARTER_DECKS.items()
-    ]
-
-
-def decks_of(user_id: int | None) -> list[DeckInfo]:
-    return list(map(info_of, Deck.objects.filter(owner=user_id))) if user_id else []
-
-
-def info_of(deck: Deck) -> DeckInfo:
-    return DeckInfo(deck.pk, deck.name, deck.counts, stored=deck)
-
-
-def get_visible(*, user_id: int | None, key: str) -> DeckInfo:
-    if starter := next((deck for deck in starters() if deck.key == key), None):
-        return starter
-    deck = Deck.objects.filter(pk=key, owner__is_active=True).first() if key.isalnum() else None
-    if deck is None or not (deck.is_shared or deck.owner_id == user_id):
-        raise not_found("There is no such deck, or it is not shared.")
-    return info_of(deck)
-
-
-def is_deleted(key: str) -> bool:
-    return key not in STARTER_DECKS and not Deck.objects.filter(pk=key).exists()
+    """What to tell the user about changes made elsewhere."""
 
 
 @transaction.atomic
 def create(*, user_id: int, name: str, counts: Counts) -> Deck:
-    """The very same deck again is that deck, so a request sent twice makes one."""
+    """Create a deck, or return an identical one, so that a repeated request makes only one."""
     name, counts = _clean_name(name), _clean_counts(counts)
     lock_users(user_id)
     own = list(Deck.objects.filter(owner=user_id))
@@ -126,7 +89,7 @@ def merge(
 ) -> MergeResult:
     """Save what one page of the builder has changed, and keep what was changed elsewhere.
 
-    Where both changed the same thing this page wins, and the news gives the other value.
+    Where both changed the same thing this page wins, and `news` gives the other value.
     """
     deck, name, counts = _lock_own_deck(user_id, key), _clean_name(name), dict(counts)
     taken_name, taken_counts, kept, replaced = None, {}, [], []

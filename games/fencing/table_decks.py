@@ -1,4 +1,4 @@
-"""The deck that a seat brings to a table."""
+"""Fencing's provider for `games.matches.decks`: the decks that a player can bring to a table."""
 
 from http import HTTPStatus
 from random import SystemRandom
@@ -12,7 +12,7 @@ from games.rules.protocol import Json
 
 
 def choices(user_id: int | None) -> list[tuple[str, str]]:
-    """The starter decks, and then those of the user's own that are ready to play."""
+    """Return the starter decks, and then the user's own legal decks."""
     offered = [(slug, deck.name) for slug, deck in STARTER_DECKS.items()]
     if user_id and (own := Deck.objects.filter(owner=user_id)):
         checker = DeckChecker(user_id)
@@ -21,7 +21,7 @@ def choices(user_id: int | None) -> list[tuple[str, str]]:
 
 
 def bring(user_id: int | None, key: str = "") -> Json:
-    """A copy, so that no later change to the deck or to a card reaches the match."""
+    """Return a copy of a deck, so that no later change to it or to a card affects the match."""
     if not key:
         starters = list(STARTER_DECKS)
         key = starters[0] if user_id else SystemRandom().choice(starters)

@@ -1,3 +1,5 @@
+"""The card gallery, and the pages for listing, building, pasting and printing decks."""
+
 import json
 from collections.abc import Callable
 from http import HTTPStatus
@@ -14,7 +16,7 @@ from binder.models.cards import Character
 from binder.views import unprintable
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
-from games.fencing import deck_lists, services
+from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.deck_checks import DeckChecker
 from games.fencing.forms import BuilderForm, PasteForm
@@ -24,7 +26,7 @@ from games.fencing.models import Deck
 @require_safe
 def gallery(request: HttpRequest) -> HttpResponse:
     search, kind, cards = request.GET.get("q", "")[:100], request.GET.get("type", ""), catalogue()
-    found = [it for it in cards.values() if kind in ("", it.type) and it.fits(search)]
+    found = [it for it in cards.values() if kind in ("", it.type) and it.matches(search)]
     collectibles = Character.objects.in_bulk([it.collectible_id for it in found])
     groups = [
         (heading, [(entry, collectibles.get(entry.collectible_id)) for entry in entries])
@@ -37,8 +39,8 @@ def gallery(request: HttpRequest) -> HttpResponse:
 @require_safe
 def decks(request: HttpRequest) -> HttpResponse:
     checker = DeckChecker(request.user.pk)
-    own = [(deck, checker.problems(deck.counts)) for deck in services.decks_of(request.user.pk)]
-    context = {"own": own, "starters": services.starters()}
+    own = [(deck, checker.problems(deck.counts)) for deck in queries.decks_of(request.user.pk)]
+    context = {"own": own, "starters": queries.starters()}
     return render(request, "games/fencing/decks/list.html", context)
 
 
@@ -46,7 +48,7 @@ def decks(request: HttpRequest) -> HttpResponse:
 @never_cache
 def deck(request: HttpRequest, key: str) -> HttpResponse:
     shown, checker = _deck_or_404(request, key), DeckChecker(request.user.pk)
-    groups = by_type(entry for entry, _ in checker.held(shown.counts))
+    groups = by_type(entry for entry, _ in checker.cards_in(shown.counts))
     context = {
         "deck": shown,
         "is_own": shown.stored and shown.stored.owner_id == request.user.pk,
@@ -61,11 +63,9 @@ def deck(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
-    from games.fencing.deck_pdf import (
-        PAPERS,
-        as_pdf,
-        texts_on,  # Seldom needed, and slow to load.
-    )
+    # Seldom needed, and slow to load.
+    from fmsf_site.core.pdf import PAPERS
+    from games.fencing.deck_pdf import as_pdf, texts_on
 
     shown, cards, paper = (
         _deck_or_404(request, key),
@@ -122,8 +122,12 @@ def paste(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def build(request: HttpRequest, key: str) -> HttpResponse:
-    """The builder saves as it goes, and gets the check alone. Its button gets the deck's page."""
-    if request.POST.get("seen") and "check" not in request.GET and services.is_deleted(key):
+    """Show and save the deck builder.
+
+    An autosave has `check` in its query, and gets only the deck's check in return. The Save button
+    leads to the deck's page.
+    """
+    if request.POST.get("seen") and "check" not in request.GET and queries.is_deleted(key):
         return _save_as_new(request)
     user_id, shown = signed_in_id(request), _deck_or_404(request, key)
     if not shown.stored or shown.stored.owner_id != user_id:
@@ -132,7 +136,7 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
     news, taken = "", {}
     if request.method == "POST":
         form = BuilderForm(request.POST, checker.cards)
-        unsaved, name, counts = form.complaints(), form.data.get("name", ""), form.counts()
+        unsaved, name, counts = form.error_list(), form.data.get("name", ""), form.counts()
         try:
             if not unsaved:
                 seen = form.cleaned_data["seen"]
@@ -182,41 +186,36 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("fencing:decks")
 
 
-def _initial_seen(deck: services.DeckInfo) -> str:
-    """The builder's `seen` field, as the page opens."""
+def _initial_seen(deck: queries.DeckInfo) -> str:
+    """Return the value of the builder's `seen` field as the page opens."""
     counts = {f"copies-{card}": [count] for card, count in deck.counts.items()}
     return json.dumps({"name": [deck.name], **counts})
 
 
 def _fields_changed_elsewhere(merged: services.MergeResult) -> dict[str, object]:
-    """The fields that the builder's script has to bring up to date."""
+    """Return the fields that the builder's script has to update."""
     fields: dict[str, object] = {f"copies-{card}": n for card, n in merged.taken_counts.items()}
     return fields | {"name": merged.taken_name} if merged.taken_name else fields
 
 
 def _save_as_new(request: HttpRequest) -> HttpResponse:
-    """Keep the work in a builder whose deck was deleted elsewhere."""
+    """Save the builder's work as a new deck, because its own was deleted elsewhere."""
     form = BuilderForm(request.POST, catalogue())
-    for complaint in form.complaints():
-        messages.error(request, complaint)
+    for error in form.error_list():
+        messages.error(request, error)
     draft = {"name": form.cleaned_data.get("name", ""), "counts": form.counts()}
     return _create_and_build(request, reverse("fencing:decks"), services.create, **draft)
 
 
-def _deck_or_404(request: HttpRequest, key: str) -> services.DeckInfo:
+def _deck_or_404(request: HttpRequest, key: str) -> queries.DeckInfo:
     try:
-        return services.get_visible(user_id=request.user.pk, key=key)
+        return queries.get_visible(user_id=request.user.pk, key=key)
     except Refusal as refusal:
         raise Http404 from refusal
 
 
 def _create_and_build(
-    request: HttpRequest, back: str, make: Callable[..., Deck], **details: object
+    request: HttpRequest, back: str, create: Callable[..., Deck], **details: object
 ) -> HttpResponse:
-    # A GET is somebody coming back from signing in, so nothing is done.
-    if request.method == "POST":
-        try:
-            return redirect("fencing:build", make(user_id=signed_in_id(request), **details).pk)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
-    return redirect(back)
+    created = act_on_post(request, create, **details)
+    return redirect("fencing:build", created.pk) if created else redirect(back)

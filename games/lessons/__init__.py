@@ -1,1 +1,1 @@
-"""A guided first game for each game: a real match, in which both seats follow a script."""
+"""Lessons: real matches in which both seats follow a script, kept to by `matches.coach`."""

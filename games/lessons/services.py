@@ -1,5 +1,3 @@
-"""Starting a lesson."""
-
 from django.db import transaction
 
 from fmsf_site.core.errors import invalid
@@ -13,7 +11,7 @@ from games.models import DEFAULT_GAME, Match, Seat
 
 @transaction.atomic
 def start_lesson(*, user_id: int, game: str = DEFAULT_GAME) -> Match:
-    """Somebody who is in the middle of it goes on from there, so nobody has more than one."""
+    """Start a game's lesson, or return the one that the user is in the middle of."""
     if game not in LESSONS:
         raise invalid(f"The game has to be one of: {', '.join(LESSONS)}.")
     lock_player(user_id)

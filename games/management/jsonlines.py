@@ -14,7 +14,7 @@ from games.rules.protocol import Json, Malformed
 
 
 class JsonLinesCommand(BaseCommand):
-    """A bad record gets an answer too, so that the output stays line for line."""
+    """Prints an answer for each record, even a bad one, so that the output stays line for line."""
 
     requires_system_checks = []
 
@@ -38,7 +38,7 @@ class JsonLinesCommand(BaseCommand):
 
 
 def read_file(file: str, size: int) -> bytes:
-    """At most so much of a file, or of standard input for `-`."""
+    """Read up to `size` bytes of a file, or of standard input for `-`."""
     if file == "-":
         return sys.stdin.buffer.read(size)
     with Path(file).open("rb") as opened:
@@ -46,11 +46,11 @@ def read_file(file: str, size: int) -> bytes:
 
 
 def _read(file: str) -> str:
-    most = settings.FMSF_MAX_RECORDS_BYTES
+    limit = settings.FMSF_MAX_RECORDS_BYTES
     try:
-        data = read_file(file, most + 1)
-        if len(data) > most:
-            raise CommandError(f"{file} is larger than {most // 2**20} MB. Split it.")
+        data = read_file(file, limit + 1)
+        if len(data) > limit:
+            raise CommandError(f"{file} is larger than {limit // 2**20} MB. Split it.")
         # Windows adds a byte-order mark, and PowerShell's > writes UTF-16.
         return data.decode(json.detect_encoding(data))
     except OSError as error:

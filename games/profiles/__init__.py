@@ -1,1 +1,1 @@
-"""What a player has played, and how it went."""
+"""Players' profiles: their totals, opponents and match history."""

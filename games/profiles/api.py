@@ -42,7 +42,7 @@ class ProfileView(APIView):
 class _FromHistory(GenericAPIView[Any]):
     permission_classes = [AllowAny]
 
-    def career(self, user_id: int) -> PlayerStats:
+    def stats(self, user_id: int) -> PlayerStats:
         viewer_id = self.request.user.pk
         return PlayerStats(get_active_player(user_id, viewer_id=viewer_id).pk, viewer_id=viewer_id)
 
@@ -54,12 +54,12 @@ class _FromHistory(GenericAPIView[Any]):
 class MatchHistoryView(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
         wanted = read_query(FilterSerializer, request)
-        return self.paged(self.career(user_id).matches(**wanted), _match)
+        return self.paged(self.stats(user_id).matches(**wanted), _match)
 
 
 class OpponentListView(_FromHistory):
     def get(self, request: Request, user_id: int) -> Response:
-        opponents = self.career(user_id).by_opponent(**read_query(FilterSerializer, request))
+        opponents = self.stats(user_id).by_opponent(**read_query(FilterSerializer, request))
         return self.paged(opponents, lambda pair: _opponent(pair[0]) | pair[1]._asdict())
 
 

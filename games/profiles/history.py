@@ -1,4 +1,4 @@
-"""A player's decided matches, as it went for them. A tie and its sudden deaths are one match."""
+"""Work out how each match went for a player. A tie and its sudden deaths count as one match."""
 
 from collections.abc import Collection, Iterator
 from datetime import date
@@ -30,12 +30,14 @@ class OpponentResult(NamedTuple):
     opponent: Opponent
     score: int
     result: Result
-    """For the profile's player: whether they finished ahead of this seat."""
+    """From the side of the profile's player: a win if they finished ahead of this opponent."""
     user_id: int | None = None
-    """Even of a suspended account, so it is never shown."""
+    """Set even for a suspended account, so it must never be shown."""
 
 
 class PlayedMatch(NamedTuple):
+    """A decided match, from one player's side."""
+
     id: str
     game: str
     private: bool
@@ -44,7 +46,7 @@ class PlayedMatch(NamedTuple):
     score: int
     rivals: list[OpponentResult]
     ending: str
-    """Of the last sudden death that this player was in, if there was one."""
+    """How the match ended, or the last of its sudden deaths that this player was in."""
     sudden_death: bool
     taken_over: bool
     """The player left, and a bot played on in their seat."""
@@ -60,56 +62,50 @@ class PlayedMatch(NamedTuple):
         return "In sudden death" if self.sudden_death else ENDINGS.get(self.ending, "")
 
     def results_by_opponent(self) -> dict[Opponent, Result]:
-        """Several bots of one level count once, by the one that did best."""
+        """Return the result against each opponent. Bots of one level count once, by their best."""
         rivals = sorted(self.rivals, key=lambda rival: BEST_FIRST.index(rival.result))
         return {rival.opponent: rival.result for rival in rivals}
 
 
-def history_of(
-    user_id: int, *, viewer_id: int | None, among: Collection[str] | None = None
-) -> list[PlayedMatch]:
-    """The latest first: all of it, or the part that is `among` some matches."""
-    return [
-        played
-        for chain in group_with_sudden_deaths(match_rows_of(user_id, among=among))
-        if not chain[0].is_hidden or chain[0].seat_of(viewer_id) is not None
-        if (played := played_match(chain, user_id))
-    ]
+def history_of(user_id: int, match_ids: Collection[str]) -> list[PlayedMatch]:
+    """Return how these matches went for the player, the latest first."""
+    chains = group_with_sudden_deaths(match_rows_of(user_id, match_ids))
+    return [played for chain in chains if (played := played_match(chain, user_id))]
 
 
-def group_with_sudden_deaths(stages: list[MatchRow]) -> Iterator[list[MatchRow]]:
-    """Each match, followed by its sudden deaths."""
-    sequels = {stage.settles: stage for stage in stages if stage.settles}
-    for first in stages:
+def group_with_sudden_deaths(matches: list[MatchRow]) -> Iterator[list[MatchRow]]:
+    """Yield a chain for each match: the match, followed by its sudden deaths."""
+    sudden_deaths = {match.settles: match for match in matches if match.settles}
+    for first in matches:
         if not first.settles:
             chain = [first]
-            while chain[-1].id in sequels:
-                chain.append(sequels[chain[-1].id])
+            while chain[-1].id in sudden_deaths:
+                chain.append(sudden_deaths[chain[-1].id])
             yield chain
 
 
 def played_match(chain: list[MatchRow], user_id: int) -> PlayedMatch | None:
-    """None while it hangs on a sudden death, and for one who never came to it."""
+    """Return how a chain went for the player, or None if it is undecided or they never came."""
     first, last = chain[0], chain[-1]
     seat, last_seat = first.seat_of(user_id), last.seat_of(user_id)
     if seat is None or last_seat is None or last.ended_at is None:
         return None
-    came = [sitter.departure != Departure.NO_SHOW for sitter in first.sitters]
+    came = [row.departure != Departure.NO_SHOW for row in first.seats]
     if not came[seat]:
         return None
-    taken_over = bool(last.sitters[last_seat].departure)
+    taken_over = bool(last.seats[last_seat].departure)
     result: Result = "lost"
     if last_seat in last.winners and not taken_over:
         result = "won" if len(last.winners) == 1 else "drawn"
-    runs = [list(_finishes(chain, number)) for number in range(len(first.sitters))]
+    finishes = [list(_finishes(chain, number)) for number in range(len(first.seats))]
     rivals = [
         OpponentResult(
-            sitter.opponent,
+            row.opponent,
             first.scores[number],
-            _head_to_head(runs[seat], runs[number]),
-            sitter.user_id,
+            _head_to_head(finishes[seat], finishes[number]),
+            row.user_id,
         )
-        for number, sitter in enumerate(first.sitters)
+        for number, row in enumerate(first.seats)
         if number != seat and came[number]
     ]
     return PlayedMatch(
@@ -127,7 +123,7 @@ def played_match(chain: list[MatchRow], user_id: int) -> PlayedMatch | None:
 
 
 class _Finish(NamedTuple):
-    """A better finish is the greater."""
+    """How a seat finished one match. A better finish compares as greater."""
 
     stayed: bool
     won: bool
@@ -135,17 +131,17 @@ class _Finish(NamedTuple):
 
 
 def _finishes(chain: list[MatchRow], seat: int) -> Iterator[_Finish]:
-    """How a seat of the first match finished it, and each sudden death that it went on to."""
-    for stage in chain:
-        yield _Finish(not stage.sitters[seat].departure, seat in stage.winners, stage.scores[seat])
-        if seat not in stage.winners:
+    """Yield how a seat finished the first match, and each sudden death that it went on to."""
+    for match in chain:
+        yield _Finish(not match.seats[seat].departure, seat in match.winners, match.scores[seat])
+        if seat not in match.winners:
             return
         # The tied seats sit down to sudden death in their old order.
-        seat = stage.winners.index(seat)
+        seat = match.winners.index(seat)
 
 
 def _head_to_head(mine: list[_Finish], theirs: list[_Finish]) -> Result:
-    """By the last stage that both were in."""
+    """Compare two seats by the last match of the chain that both were in."""
     last = min(len(mine), len(theirs)) - 1
     # Somebody who was away for a tie may have come back for its sudden death.
     me = mine[last]._replace(stayed=any(finish.stayed for finish in mine[last:]))

@@ -1,4 +1,4 @@
-"""The bare facts of a player's matches and sudden deaths, light enough to read them all."""
+"""Read matches and their seats as light tuples, so that a long history is cheap to total."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -29,7 +29,7 @@ class MatchRow(NamedTuple):
     ending: str
     winners: list[int]
     scores: list[int]
-    sitters: list[SeatRow]
+    seats: list[SeatRow]
 
     @property
     def is_hidden(self) -> bool:
@@ -37,40 +37,44 @@ class MatchRow(NamedTuple):
         return self.private and not self.rated
 
     def seat_of(self, user_id: int | None) -> int | None:
-        users = [sitter.user_id for sitter in self.sitters]
+        users = [seat.user_id for seat in self.seats]
         return users.index(user_id) if user_id and user_id in users else None
 
 
-def match_rows_of(user_id: int, *, among: Collection[str] | None = None) -> list[MatchRow]:
-    """Those that count, the latest first, and any sudden death that is still being played."""
+def match_rows_of(user_id: int, match_ids: Collection[str]) -> list[MatchRow]:
+    """Read these matches of a player's and their sudden deaths, the latest first.
+
+    Those that do not count are left out. A sudden death that is still being played is included.
+    """
+    # Not a join, from which a database might begin with all the player's seats.
+    is_seated = Exists(Seat.objects.filter(match=OuterRef("pk"), user=user_id))
     matches = Match.objects.filter(
-        Q(status=Match.Status.OVER) | Q(settles__isnull=False), guided=False
+        is_seated,
+        Q(status=Match.Status.OVER) | Q(settles__isnull=False),
+        guided=False,
+        pk__in=_with_sudden_deaths(match_ids),
     ).exclude(ending__in=[ABORTED, Departure.NO_SHOW])
-    if among is None:
-        matches = matches.filter(seats__user_id=user_id)
-    else:
-        # Not a join, from which a database might begin with all the player's seats.
-        is_seated = Exists(Seat.objects.filter(match=OuterRef("pk"), user=user_id))
-        matches = matches.filter(is_seated, pk__in=_with_sudden_deaths(among))
     rows = list(matches.order_by("-ended_at", "pk").values_list(*MatchRow._fields[:-1]))
 
-    sitters = defaultdict(list)
-    seats = Seat.objects.filter(
-        match__in=matches if among is None else [row[0] for row in rows]
-    ).values_list("match", "user", "user__username", "user__is_active", "bot", "departure")
-    for match_id, sitter_id, name, is_active, bot, departure in seats:
+    seats = defaultdict(list)
+    seat_rows = Seat.objects.filter(match__in=[row[0] for row in rows]).values_list(
+        "match", "user", "user__username", "user__is_active", "bot", "departure"
+    )
+    for match_id, player_id, name, is_active, bot, departure in seat_rows:
         if is_active:
-            opponent = Opponent(name, sitter_id)
+            opponent = Opponent(name, player_id)
         else:
-            opponent = Opponent.bot_of(bot) if bot and not (sitter_id or departure) else Opponent()
-        sitters[match_id].append(SeatRow(sitter_id, opponent, departure))
-    return [MatchRow._make((*row, sitters[row[0]])) for row in rows]
+            opponent = Opponent.bot_of(bot) if bot and not (player_id or departure) else Opponent()
+        seats[match_id].append(SeatRow(player_id, opponent, departure))
+    return [MatchRow._make((*row, seats[row[0]])) for row in rows]
 
 
 def _with_sudden_deaths(match_ids: Collection[str]) -> set[str]:
     found = latest = set(match_ids)
     while latest:
-        sequels = Match.objects.filter(settles__in=latest).order_by().values_list("pk", flat=True)
-        latest = set(sequels) - found
+        sudden_deaths = (
+            Match.objects.filter(settles__in=latest).order_by().values_list("pk", flat=True)
+        )
+        latest = set(sudden_deaths) - found
         found = found | latest
     return found

@@ -1,4 +1,4 @@
-"""Whom a profile may name."""
+"""Decide which players a viewer may look up, and how opponents are named."""
 
 from typing import Any, NamedTuple
 
@@ -8,9 +8,8 @@ from django.db.models import Q
 from binder.models.blocks import Block
 from binder.models.trades import Trade
 from fmsf_site.core.errors import not_found
-from games.models import Seat
+from games.models import FORMER_PLAYER, Seat
 
-FORMER_PLAYER = "Former player"
 FORMER_KEY = "former"
 NO_SUCH_PLAYER = "There is no such player."
 
@@ -37,12 +36,12 @@ class Opponent(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Names this opponent in a link."""
+        """The value that stands for this opponent in a URL."""
         return str(self.id or self.bot or FORMER_KEY)
 
 
 def get_active_player(user_id: int, *, viewer_id: int | None) -> Any:
-    """A suspended account is refused just as one that never was."""
+    """Like `get_visible_player`, but a suspended account is refused as if it did not exist."""
     player = get_visible_player(user_id, viewer_id=viewer_id)
     if not player.is_active:
         raise not_found(NO_SUCH_PLAYER)
@@ -50,7 +49,10 @@ def get_active_player(user_id: int, *, viewer_id: int | None) -> Any:
 
 
 def get_visible_player(user_id: int, *, viewer_id: int | None) -> Any:
-    """Ids count up, so one gives a name only to a viewer who could have seen that name anyway."""
+    """Return the account, or refuse unless the viewer could have seen its name anyway.
+
+    Ids count up, so without this anybody could list every name.
+    """
     account = get_user_model().objects.filter(pk=user_id)
     player = account.first()
     if player and (

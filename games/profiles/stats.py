@@ -1,4 +1,4 @@
-"""A player's past as one viewer may see it, read a page at a time."""
+"""Query a player's totals, opponents and matches, a page at a time."""
 
 from typing import Any, NamedTuple
 
@@ -22,7 +22,10 @@ class Tally(NamedTuple):
 
 
 class PlayerStats:
-    """A `game` may be empty, for all of them. An `opponent` is an Opponent's key."""
+    """A player's results, as far as one viewer may see them.
+
+    In the filters, an empty `game` means all games, and `opponent` is an `Opponent.key`.
+    """
 
     def __init__(self, user_id: int, *, viewer_id: int | None) -> None:
         self.user_id, self.viewer_id = user_id, viewer_id
@@ -34,21 +37,21 @@ class PlayerStats:
         return {game: found.get(game, Tally()) for game in ENGINES}
 
     def by_opponent(self, *, game: str = "", opponent: str = "") -> Lazily[tuple[Opponent, Tally]]:
-        """The most often met first, and among equals the most lately met."""
+        """Return each opponent's tally: the most often met first, then the most recently met."""
         totals = self._totals(game).filter(is_overall=False)
         if opponent:
-            totals = totals.filter(_is_opponent(opponent, person="rival"))
+            totals = totals.filter(_opponent_filter(opponent, person="rival"))
         named = Case(When(rival__is_active=True, then="rival"))
         rows = totals.annotate(named=named).values("named", "bot")
         ranked = rows.annotate(**_SUMS, name=Max("rival__username"), latest=Max("last_at"))
         ranked = ranked.order_by(-F("wins") - F("draws") - F("losses"), "-latest", "named", "bot")
         return Lazily(
             count=rows.distinct().count,
-            read=lambda some: [(_opponent(row), _tally(row)) for row in ranked[some]],
+            read=lambda page: [(_opponent(row), _tally(row)) for row in ranked[page]],
         )
 
     def matches(self, *, game: str = "", opponent: str = "") -> Lazily[PlayedMatch]:
-        """The latest first."""
+        """Return the matches that the viewer may see, the latest first."""
         seats = Seat.objects.filter(user=self.user_id, listed_at__isnull=False)
         at_the_table = Seat.objects.filter(match=OuterRef("match"))
         if self.viewer_id != self.user_id:
@@ -63,18 +66,18 @@ class PlayerStats:
         def count() -> int:
             if opponent == FORMER_KEY:  # Two of them may have been at one table.
                 return seats.count()
-            which = _is_opponent(opponent, person="rival") if opponent else Q()
+            which = _opponent_filter(opponent, person="rival") if opponent else Q()
             totals = self._totals(game).filter(which, is_overall=not opponent)
             return int(totals.aggregate(all=Sum(F("won") + F("drawn") + F("lost")))["all"] or 0)
 
-        def read(some: slice) -> list[PlayedMatch]:
-            return history_of(self.user_id, viewer_id=self.viewer_id, among=list(ids[some]))
+        def read(page: slice) -> list[PlayedMatch]:
+            return history_of(self.user_id, list(ids[page]))
 
         return Lazily(count=count, read=read)
 
     def _totals(self, game: str = "") -> QuerySet[RunningTotal]:
-        may_know = Q(audience=None) | Q(audience=self.viewer_id)
-        totals = RunningTotal.objects.filter(may_know, player=self.user_id)
+        visible = Q(audience=None) | Q(audience=self.viewer_id)
+        totals = RunningTotal.objects.filter(visible, player=self.user_id)
         return totals.filter(game=game) if game else totals
 
     def _seats_of(self, opponent: str, seats: QuerySet[Seat]) -> QuerySet[Seat]:
@@ -82,7 +85,7 @@ class PlayerStats:
         is_bot = Q(user=None, departure="") & ~Q(bot="")
         if opponent == FORMER_KEY:
             return came.exclude(is_bot).exclude(user__is_active=True)
-        fitting = came.filter(_is_opponent(opponent, person="user"))
+        fitting = came.filter(_opponent_filter(opponent, person="user"))
         return fitting if _is_an_id(opponent) else fitting.filter(is_bot)
 
 
@@ -90,7 +93,7 @@ def _is_an_id(key: str) -> bool:
     return key.isascii() and key.isdigit() and len(key) < 19
 
 
-def _is_opponent(key: str, *, person: str) -> Q:
+def _opponent_filter(key: str, *, person: str) -> Q:
     is_named = Q(**{f"{person}__is_active": True})
     if key == FORMER_KEY:
         return Q(bot="") & ~is_named

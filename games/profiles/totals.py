@@ -1,7 +1,7 @@
-"""Adding a player's new matches to their running totals.
+"""Add a player's new matches to their running totals.
 
-It is done when somebody looks, so the end of a match costs nothing more, and nothing is missed.
-An hourly task keeps that short for those who play a lot.
+This is done when somebody looks at the profile, so ending a match costs nothing more, and nothing
+is missed. An hourly task keeps the backlog short for those who play a lot.
 """
 
 from collections.abc import Iterator
@@ -23,6 +23,8 @@ RECENTLY = timedelta(hours=2)
 
 
 class _Key(NamedTuple):
+    """The fields that identify one of a player's RunningTotal rows."""
+
     game: str
     audience_id: int | None
     is_overall: bool = False
@@ -39,7 +41,7 @@ def update_totals(user_id: int) -> None:
 
 
 def players_far_behind() -> list[int]:
-    """Those who have sat down lately, and have many matches that are not in their totals."""
+    """Return the players who have played recently, and have many matches still to total."""
     lately = Seat.objects.filter(match__created_at__gte=timezone.now() - RECENTLY).values("user")
     backlogs = Seat.objects.filter(user__in=lately, is_totalled=False).values("user")
     long = backlogs.annotate(size=Count("pk")).filter(size__gte=LONG_BACKLOG)
@@ -47,7 +49,7 @@ def players_far_behind() -> list[int]:
 
 
 def mark_stale_after_merge(*, guest_id: int, user_id: int) -> None:
-    """The totals of the account, and of all whom the guest has met, are to be made again."""
+    """Mark for rebuilding the totals of the account, and of everybody whom the guest has met."""
     # The guest's rows carry the mark over, since the account may have none of its own.
     _totals(guest_id).update(player=user_id, audience=user_id, is_stale=True)
     met = RunningTotal.objects.filter(Q(rival=guest_id) | Q(audience=guest_id)).values("player")
@@ -63,13 +65,13 @@ def _reset(user_id: int) -> None:
 
 @transaction.atomic
 def _add_matches(user_id: int, match_ids: list[str]) -> None:
-    # The others too, so that none is deleted or merged between being read and being totalled.
+    # Lock the opponents too, so that none is deleted or merged between being read and totalled.
     lock_users(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
     new = set(
         _untotalled_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True)
     )
     counted = []
-    for chain in group_with_sudden_deaths(match_rows_of(user_id, among=new)):
+    for chain in group_with_sudden_deaths(match_rows_of(user_id, new)):
         if played := played_match(chain, user_id):
             counted.append((chain[0], played))
         elif chain[-1].ended_at is None:
@@ -82,15 +84,15 @@ def _add_matches(user_id: int, match_ids: list[str]) -> None:
 
 
 def _add_results(user_id: int, counted: list[tuple[MatchRow, PlayedMatch]]) -> None:
-    news = [
+    results = [
         (*each, first.ended_at)
         for first, played in counted
         for each in _results_by_key(first, played)
     ]
-    rivals = {key.rival_id for key, _, _ in news}
+    rivals = {key.rival_id for key, _, _ in results}
     touched = _totals(user_id).filter(Q(rival=None) | Q(rival__in=rivals))
     totals = {_Key(*(getattr(it, field) for field in _Key._fields)): it for it in touched}
-    for key, result, at in news:
+    for key, result, at in results:
         assert at
         if key not in totals:
             totals[key] = RunningTotal(player_id=user_id, last_at=at, **key._asdict())
@@ -98,7 +100,7 @@ def _add_results(user_id: int, counted: list[tuple[MatchRow, PlayedMatch]]) -> N
         setattr(total, result, getattr(total, result) + 1)
         total.last_at = max(total.last_at, at)
     RunningTotal.objects.bulk_create(  # Many times faster than `bulk_update`.
-        [totals[key] for key in {key for key, _, _ in news}],
+        [totals[key] for key in {key for key, _, _ in results}],
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=["won", "drawn", "lost", "last_at"],
@@ -106,8 +108,8 @@ def _add_results(user_id: int, counted: list[tuple[MatchRow, PlayedMatch]]) -> N
 
 
 def _results_by_key(first: MatchRow, played: PlayedMatch) -> Iterator[tuple[_Key, Result]]:
-    """A hidden match is totalled once for each person who may know of it."""
-    people = [sitter.user_id for sitter in first.sitters if sitter.user_id]
+    """Yield each total that a match adds to. A hidden match counts once for each of its players."""
+    people = [seat.user_id for seat in first.seats if seat.user_id]
     for audience in people if first.is_hidden else [None]:
         yield _Key(played.game, audience, is_overall=True), played.result
         for rival in played.rivals:

@@ -23,10 +23,10 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         return render(request, "games/profiles/nobody.html", status=refusal.status)
     game = chosen_game(request).name if request.GET.get("game") else ""
     key = request.GET.get("opponent", "")
-    career = PlayerStats(user_id, viewer_id=request.user.pk)
-    totals, opponents = career.by_game(), career.by_opponent(game=game)
-    chosen = career.by_opponent(game=game, opponent=key)[:1] if key else []
-    matches = career.matches(game=game, opponent=key)
+    stats = PlayerStats(user_id, viewer_id=request.user.pk)
+    totals, opponents = stats.by_game(), stats.by_opponent(game=game)
+    chosen = stats.by_opponent(game=game, opponent=key)[:1] if key else []
+    matches = stats.matches(game=game, opponent=key)
     context = {
         "player": player,
         "totals": [(ENGINES[name], tally) for name, tally in totals.items()],

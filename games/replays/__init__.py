@@ -1,1 +1,1 @@
-"""A finished match, frame by frame, with every hand shown."""
+"""Replays of finished matches, move by move, with every hand shown."""

@@ -1,4 +1,4 @@
-"""A match record as a row of views, each written as its changes from the one before.
+"""Turn a match record into frames: one view for each move, as a diff from the view before.
 
 They are made from the public record, so they can give away no more than it does.
 """
@@ -10,7 +10,7 @@ from games.rules.registry import ENGINES
 
 
 def frames_of(record: Json, *, throws: dict[int, Json], result: Json) -> list[Json]:
-    """`throws` has the clashes between Presses, by the move that won each."""
+    """Return the frames. `throws` has the clashes between Presses, by the move that won each."""
     frames: list[Json] = []
     known: Json = {}
     for view in _views(record, throws, result):
@@ -35,7 +35,7 @@ def _views(record: Json, throws: dict[int, Json], result: Json) -> Iterator[Json
 
 
 def _open_view(engine: AnyEngine, state: object, move: Json | None = None) -> Json:
-    """A spectator's view, with every hand, and one whole move in place of the recent ones."""
+    """Return a spectator's view with every hand, and one whole move in place of the recent ones."""
     view = engine.view_for(state, None)
     recent = view.pop("recent")
     view["played"] = [recent[-1] | move] if move else []
@@ -58,7 +58,7 @@ def _diff(known: Json, view: Json) -> Json:
 
 
 def _patch(known: Json, changes: Json) -> Json:
-    """As a client does it. Objects keep their entries, so a card's text is sent only once."""
+    """Apply a diff as a client does. Objects keep their entries, so a card's text is sent once."""
     return known | {
         name: _patch(known[name], value)
         if isinstance(value, dict) and isinstance(known.get(name), dict)

@@ -1,14 +1,13 @@
-"""The replay that goes to a browser or an API client."""
+"""Build the replay that goes to a browser or an API client."""
 
 from games.matches import queries
-from games.models import Match, Seat
-from games.profiles.players import FORMER_PLAYER
+from games.models import FORMER_PLAYER, Match, Seat
 from games.replays.frames import frames_of
 from games.rules.protocol import Json
 
 
 def replay_of(match: Match) -> Json:
-    """Raises Refusal until the match is over."""
+    """Return a match's replay, or refuse if the match is not over."""
     record = queries.record_of(match)
     clashes = match.moves.exclude(throws=[]).values_list("seq", "throws")
     sudden_death = Match.objects.filter(settles=match).values_list("pk", flat=True).first()
@@ -28,10 +27,10 @@ def replay_of(match: Match) -> Json:
 
 
 def _player(seat: Seat) -> Json:
-    """Who sat down. A bot that played on for them is told of by `departure` alone."""
+    """Describe who first took a seat. Only `departure` tells that a bot played on for them."""
     player = {"id": None, "name": FORMER_PLAYER, "bot": None, "departure": seat.departure or None}
     if seat.user and seat.user.is_active:
         return player | {"id": seat.user_id, "name": str(seat)}
-    if seat.bot and not seat.user and not seat.departure:
+    if seat.began_as_bot:
         return player | {"name": str(seat), "bot": seat.bot}
     return player

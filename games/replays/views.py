@@ -20,7 +20,7 @@ def replay(request: HttpRequest, match_id: str) -> HttpResponse:
     context = {
         "match": match,
         "replay": shown,
-        "sudden_death": Match.objects.filter(settles=match).first(),
+        "sudden_death": match.find_sudden_death(),
         "link": public_link(request, request.path),
     }
     return render(request, f"games/replays/{match.game}.html", context)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import product
 
+from games.models import Match
 from games.profiles.history import history_of
 from games.profiles.stats import PlayerStats, Tally
 from games.rules.registry import ENGINES
@@ -10,22 +11,31 @@ from games.rules.registry import ENGINES
 
 def check_stats(user, viewer=None):
     viewer_id = viewer and viewer.pk
-    career, whole = (
+    stats, whole = (
         PlayerStats(user.pk, viewer_id=viewer_id),
-        history_of(user.pk, viewer_id=viewer_id),
+        _whole_history(user, viewer_id),
     )
-    assert career.by_game() == {
+    assert stats.by_game() == {
         game: _tally([played.result for played in _narrowed(whole, game)]) for game in ENGINES
     }
     results = defaultdict(list)
     for played in whole:
         for opponent, result in played.results_by_opponent().items():
             results[opponent].append(result)
-    assert dict(career.by_opponent()) == {who: _tally(each) for who, each in results.items()}
+    assert dict(stats.by_opponent()) == {who: _tally(each) for who, each in results.items()}
     for game, opponent in product(["", "fencing"], {"", "former", *(who.key for who in results)}):
         wanted = _narrowed(whole, game, opponent)
-        found = career.matches(game=game, opponent=opponent)
+        found = stats.matches(game=game, opponent=opponent)
         assert (len(found), list(found)) == (len(wanted), wanted)
+
+
+def _whole_history(user, viewer_id):
+    visible = [
+        match.pk
+        for match in Match.objects.filter(seats__user=user, settles=None)
+        if match.rated or not match.private or match.seats.filter(user__in=[viewer_id]).exists()
+    ]
+    return history_of(user.pk, visible)
 
 
 def _tally(results):

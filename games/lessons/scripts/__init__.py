@@ -1,4 +1,4 @@
-"""The lessons themselves, as data."""
+"""Each game's lesson, as data."""
 
 from games.lessons.scripts import fencing, fmsf
 

@@ -1,4 +1,4 @@
-"""Fencing, to three touches. `on` is a place in the Play Pile, counted from 0."""
+"""The fencing lesson, to three touches. `on` is a place in the Play Pile, counted from 0."""
 
 from collections import Counter
 from random import Random
@@ -47,9 +47,9 @@ STEPS = [
 ]
 
 
-def _stacked() -> Json:
-    # The engine writes the cards' texts into the set-up. A kit with no cards of its own takes
-    # them from the base set, which the owner cannot edit.
+def _stacked_setup() -> Json:
+    # The engine writes the cards' texts into the set-up. With no `cards` of its own, a deck takes
+    # them from the base set, which the site's owner cannot edit.
     kit = {"counts": Counter([*LEARNERS_DECK, *BOTS_DECK, *DIRECTOR, *WEAPONS]), "cards": {}}
     setup = ENGINES["fencing"].shuffle(
         seats=2, first=0, sudden_death=False, rng=Random(0), kits=[kit, kit]
@@ -65,7 +65,7 @@ def _stacked() -> Json:
 
 LESSON = Lesson(
     game="fencing",
-    stacked=_stacked(),
+    stacked=_stacked_setup(),
     steps=STEPS,
     farewell="Well fenced! A real bout goes to five touches, and every Director has other habits.",
 )

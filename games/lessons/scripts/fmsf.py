@@ -1,4 +1,4 @@
-"""Five Minute Sword Fight, to two points. A card is "strike/block"."""
+"""The Five Minute Sword Fight lesson, to two points. A card is written "strike/block"."""
 
 from collections import Counter
 from random import Random
@@ -72,7 +72,7 @@ STEPS = [
 ]
 
 
-def _stacked() -> Json:
+def _stacked_setup() -> Json:
     setup = ENGINES["fmsf"].shuffle(seats=2, first=LEARNER, sudden_death=False, rng=Random(0))
     rest = Counter[str](setup["deck"]) - Counter(TOP_OF_THE_DECK)
     return {**setup, "deck": [*TOP_OF_THE_DECK, *sorted(rest.elements())], "to": 2}
@@ -80,7 +80,7 @@ def _stacked() -> Json:
 
 LESSON = Lesson(
     game="fmsf",
-    stacked=_stacked(),
+    stacked=_stacked_setup(),
     steps=STEPS,
     farewell="Now you know every card! A real fight goes to five points.",
 )

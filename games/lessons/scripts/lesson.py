@@ -1,4 +1,4 @@
-"""What a lesson is made of."""
+"""The types and shorthand in which a lesson is written."""
 
 import json
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ LEARNER, BOT = 0, 1
 
 class Step(NamedTuple):
     move: Json
-    """In record form."""
+    """The move, as a match record has it."""
     say: str
     """What the coach says until the move is made. {bot} stands for the bot's name."""
 
@@ -22,14 +22,14 @@ class Step(NamedTuple):
 class Lesson:
     game: str
     stacked: Json
-    """The cards, as a match record sets them up."""
+    """The fixed order of the cards, as a match record's set-up has it."""
     steps: list[Step]
     """One for each entry of the log, so a match's `seq` is its place in the lesson."""
     farewell: str
 
     @cached_property
     def setup(self) -> Json:
-        """With a checksum of the cards and moves, to tell apart the matches of an older script."""
+        """The set-up, with a checksum of the script that tells an older script's matches apart."""
         script = json.dumps([self.stacked, *(step.move for step in self.steps)], sort_keys=True)
         return {**self.stacked, "lesson": crc32(script.encode())}
 
@@ -39,7 +39,7 @@ def you(do: str, say: str, **details: object) -> Step:
 
 
 def bot(do: str, say: str = "Watch {bot}…", **details: object) -> Step:
-    """Its words show for a moment only, so teach nothing in them."""
+    """Return a step of the bot's. Its words show only for a moment, so teach nothing in them."""
     return Step({"seat": BOT, "do": do, **details}, say)
 
 
