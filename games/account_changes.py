@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from fmsf_site.core.errors import Refusal
 from games.matches.services.departures import leave
 from games.matches.services.transaction import locked, save
-from games.models import Match, Seat
+from games.models import UNFINISHED, Match, Seat
 from games.profiles.totals import mark_stale_after_merge
 
 
@@ -63,7 +63,7 @@ def _delete(match: Match) -> None:
 
 
 def _unfinished_ids(user_id: int) -> QuerySet[Match, str]:
-    matches = Match.objects.filter(seats__user_id=user_id, status__in=Match.UNFINISHED)
+    matches = Match.objects.filter(seats__user_id=user_id, status__in=UNFINISHED)
     return matches.order_by("pk").values_list("pk", flat=True)
 
 

@@ -60,8 +60,6 @@ class Match(models.Model):
         OVER = "over"
         CLOSED = "closed", "Closed before it began"
 
-    UNFINISHED = (Status.OPEN, Status.PLAYING)
-
     id = models.CharField(primary_key=True, max_length=16, default=new_match_id, editable=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -162,6 +160,9 @@ class Match(models.Model):
     def find_sudden_death(self) -> "Match | None":
         """Query for the match that settles this one's tie. `sudden_death` would cache a miss."""
         return Match.objects.filter(settles=self).first()
+
+
+UNFINISHED = (Match.Status.OPEN, Match.Status.PLAYING)
 
 
 class Seat(models.Model):

@@ -1,4 +1,4 @@
-"""What tables and sockets do when an account changes."""
+"""Update a player's tables and sockets when their account changes."""
 
 from typing import Any
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
-from games.models import Departure, Match, Move, Seat
+from games.models import UNFINISHED, Departure, Match, Move, Seat
 from games.rules import records
 from games.rules.protocol import Json
 
@@ -87,7 +87,7 @@ def first_match_id(match_id: str) -> str:
 def unfinished_rematches(match: Match) -> QuerySet[Match]:
     """Return a queryset of one rematch at most. A match and its sudden deaths share it."""
     first = first_match_id(match.settles_id) if match.settles_id else match.pk
-    return Match.objects.filter(rematch_of=first, status__in=Match.UNFINISHED)
+    return Match.objects.filter(rematch_of=first, status__in=UNFINISHED)
 
 
 def deciding_match(match: Match) -> Match:
