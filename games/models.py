@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -153,7 +155,7 @@ class Match(models.Model):
         """Whether it is a tournament match or a sudden death, which its players cannot abort."""
         return bool(self.occasion or self.settles_id)
 
-    def inherited_settings(self) -> dict[str, object]:
+    def inherited_settings(self) -> dict[str, Any]:
         """Return the settings that carry over to a sudden death or a rematch."""
         return {name: getattr(self, name) for name in _INHERITED_SETTINGS}
 
