@@ -1,17 +1,13 @@
 """Guests: players who have not signed up. A guest is an account that only one browser can open."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from http import HTTPStatus
-from typing import Concatenate, ParamSpec
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest
 from django.utils import timezone
 
 from fmsf_site.accounts import signals
@@ -20,9 +16,6 @@ from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
 from fmsf_site.core.errors import NotForGuests, Refusal
 from fmsf_site.core.http import client_address
 from fmsf_site.core.rate_limits import Count
-
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
 
 def guest_id(request: HttpRequest) -> int | None:
@@ -76,19 +69,3 @@ def sign_up(*, guest_id: int, details: User) -> User | None:
     signals.guest_signed_up.send(User, user=user, guest_name=guest_name)
     signals.user_renamed.send(User, user_id=user.pk)
     return user
-
-
-def as_guest_if_need_be(view: View[P]) -> View[P]:
-    """A visitor who posts to this view becomes a guest first. A GET may still be anonymous."""
-
-    @wraps(view)
-    def welcoming(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        if request.method == "POST" and not request.user.is_authenticated:
-            try:
-                sign_in_as_guest(request)
-            except Refusal as refusal:
-                context = {"refusal": refusal}
-                return render(request, "account/no_guests.html", context, status=refusal.status)
-        return view(request, *args, **kwargs)
-
-    return welcoming
