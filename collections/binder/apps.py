@@ -17,5 +17,5 @@ class BinderConfig(AppConfig):
 
 
 def _install_starters(*, using: str, **signal: Any) -> None:
-    # After a flush, the signal does not say which models there are.
+    # The signal has no `apps` after a flush.
     starter_cards.install(signal.get("apps", apps), using)

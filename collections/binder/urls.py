@@ -49,7 +49,7 @@ urlpatterns = [
     path("redeem/", redemptions.redeem_code, name="redeem"),
     path("redeem/waiting/", redemptions.waiting_code, name="waiting"),
     path("redeem/waiting/<slug:ticket>/", redemptions.waiting_code, name="waiting"),
-    # Printed on paper, so it stays for good. Phones may type it with a capital or a slash.
+    # This route is printed on paper, so it can never change. Phones may add a capital or a slash.
     path("r/<str:code>", redemptions.redeem_code, name="code-link"),
     re_path(r"^[rR]/(?P<code>[^/]*)/?$", redemptions.redeem_code),
     path("binder/", binder, name="binder"),

@@ -82,7 +82,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         try:
             return super().add_view(request, form_url, {"title": _add_form_class(request).title})
-        except Refusal as refusal:  # The same word or list was saved a moment ago.
+        except Refusal as refusal:  # Another request has just saved the same word or list.
             self.message_user(request, f"{refusal.detail} Nothing was saved.", messages.ERROR)
             return redirect("admin:binder_batch_changelist")
 

@@ -119,7 +119,8 @@ class ImportView(APIView):
             "warnings": cards.warnings,
             "owned": cards.owned,
             "read_as": [
-                {"key": it.key, "value": it.taken, "shown": it.shown} for it in reading.settled
+                {"key": it.key, "value": it.taken, "shown": it.taken_label}
+                for it in reading.settled
             ],
         }
         return Response(preview)

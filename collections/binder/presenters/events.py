@@ -73,7 +73,7 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
         names = ", ".join(map(str, event.performers.all()))
         fields = {
             "uid": event.calendar_uid,
-            "dtstamp": event.revised_at,  # As it is defined for a calendar with no METHOD.
+            "dtstamp": event.revised_at,  # As RFC 5545 defines it without a METHOD.
             "last-modified": event.revised_at,
             "dtstart": event.first_day,
             "dtend": min(event.last_day, date.max - DAY) + DAY,  # Exclusive.

@@ -51,10 +51,5 @@ def offers_waiting(request: HttpRequest) -> int:
 
 
 @register.filter
-def has_waiting_code(request: HttpRequest) -> bool:
-    return pending_codes.pending_path(request) is not None
-
-
-@register.filter
 def waiting_path(request: HttpRequest) -> str:
     return pending_codes.pending_path(request) or ""

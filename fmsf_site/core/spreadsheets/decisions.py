@@ -19,7 +19,7 @@ class Decision:
     """The value in use, or None while the user has to be asked."""
 
     @property
-    def option_pairs(self) -> list[tuple[str, str]]:
+    def offers(self) -> list[tuple[str, str]]:
         """The options for a template, where `options.items` would find a sheet called "items"."""
         return list(self.options.items())
 
@@ -29,7 +29,7 @@ class Decision:
 
     def listed(self) -> str:
         """Return the options on one line, for the command line."""
-        return "; ".join(f'"{value}" for {label}' for value, label in self.option_pairs[:30])
+        return "; ".join(f'"{value}" for {label}' for value, label in self.offers[:30])
 
 
 @dataclass

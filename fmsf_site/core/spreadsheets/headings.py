@@ -71,7 +71,7 @@ def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bo
 
 def is_heading(cell: str, known: Collection[str]) -> bool:
     words = set(words_of(cell)) - FILLER_WORDS
-    is_numbered = any(map(str.isdigit, cell))  # "Player 1" and "CODE-0001" may be cells.
+    is_numbered = any(map(str.isdigit, cell))  # "Player 1" and "CODE-0001" may be data.
     return bool(words) and not is_numbered and all(word in known for word in words)
 
 
