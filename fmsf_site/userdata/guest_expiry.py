@@ -12,7 +12,7 @@ from binder.models.collections import Copy, Wish
 from fmsf_site.accounts.models import User
 from games import account_changes
 from games.fencing.models import Deck
-from games.models import Seat
+from games.models import UNFINISHED, Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 
@@ -44,8 +44,6 @@ def _idle_guests() -> QuerySet[User]:
         .alias(seen_at=Coalesce("last_login", "date_joined"))
         .filter(unseen_for(settings.FMSF_GUEST_DAYS))
         .filter(~collects | unseen_for(settings.FMSF_GUEST_DAYS_WITH_CARDS))
-        .exclude(
-            Exists(Seat.objects.filter(user=them, match__status__in=account_changes.UNFINISHED))
-        )
+        .exclude(Exists(Seat.objects.filter(user=them, match__status__in=UNFINISHED)))
         .exclude(Exists(Entrant.objects.filter(user=them, tournament__status__in=to_come)))
     )

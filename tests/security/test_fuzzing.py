@@ -24,7 +24,7 @@ from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from games.fencing import deck_lists
 from games.fencing.catalogue import catalogue
-from games.fencing.services import starters
+from games.fencing.queries import starters
 from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.rules import records
 from games.rules.protocol import Malformed

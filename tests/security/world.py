@@ -22,6 +22,7 @@ from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.reports import report
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
+from games.fencing.queries import starters
 from games.matches.services import departures, rematches, tables
 from games.models import Departure, Seat
 from games.profiles import totals
@@ -178,7 +179,7 @@ def _tables(fan, marian):
 
 
 def _decks(fan):
-    counts = decks.starters()[0].counts
+    counts = starters()[0].counts
     kept, shared = (
         decks.create(user_id=fan.pk, name=name, counts=counts) for name in ["Hush-hush", "Shown"]
     )

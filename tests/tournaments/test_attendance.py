@@ -5,6 +5,7 @@ import pytest
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from games.matches.services import arrivals, departures, endings
+from games.matches.services.clock_timeouts import remove_no_shows
 from games.matches.services.transaction import locked
 from games.models import Match
 from tests.support import cups
@@ -46,7 +47,7 @@ def stop_waiting(cup):
     """The time to arrive runs out at every open table."""
     for table in cups.open_tables(cup):
         with locked(table.match_id) as position:
-            arrivals.go_on_without_the_absent(position)
+            remove_no_shows(position)
     advance.advance(tournament_id=cup.pk)
     cup.refresh_from_db()
 

@@ -18,7 +18,7 @@ def call_time(position: Position, now: datetime) -> bool:
     if not late or len(late) < len(position.absent_people()):
         return False
     if position.absent_people():
-        go_on_without_the_absent(position)
+        remove_no_shows(position)
         return True
     while late:
         if unmoved := {it.seat: it.departure for it in late if position.may_abort(it.seat)}:
@@ -29,7 +29,7 @@ def call_time(position: Position, now: datetime) -> bool:
     return True
 
 
-def go_on_without_the_absent(position: Position) -> None:
+def remove_no_shows(position: Position) -> None:
     """Give the absent players' seats to bots, or end the match if fewer than two people came."""
     present = [seat.number for seat in position.people() if seat.arrived]
     if len(present) < 2:
