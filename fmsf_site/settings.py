@@ -238,11 +238,11 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.FormParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "DEFAULT_PAGINATION_CLASS": "fmsf_site.core.api.Pagination",
     "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.core.throttles.AccountPace"],
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "fmsf_site.core.api.handle_exception",
-    "DEFAULT_SCHEMA_CLASS": "fmsf_site.openapi.generating.DescribedSchema",
+    "DEFAULT_SCHEMA_CLASS": "fmsf_site.core.openapi.AutoSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 
@@ -252,13 +252,13 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_PATCH": False,
     "COMPONENT_SPLIT_REQUEST": True,
-    "DISABLE_DOCSTRING_DESCRIPTIONS": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "PARSER_WHITELIST": ["fmsf_site.core.api.BoundedJSONParser"],
-    "SORT_OPERATIONS": "fmsf_site.openapi.generating.in_written_order",
+    "SORT_OPERATIONS": False,
     "POSTPROCESSING_HOOKS": [
+        "fmsf_site.api_docs.add_tags",
+        "fmsf_site.api_docs.add_introduction_and_socket",
         "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
-        "fmsf_site.openapi.generating.finish",
     ],
 }
 

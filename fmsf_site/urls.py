@@ -16,7 +16,7 @@ urlpatterns = [
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
     path("", include("fmsf_site.userdata.urls")),
     path("", include("fmsf_site.accounts.urls")),
-    path("", include("fmsf_site.openapi.urls")),
+    path("", include("fmsf_site.api_docs")),
     path("", include("binder.urls")),
     path("", include("games.urls")),
     path("", include("games.fencing.urls")),

@@ -4,7 +4,6 @@ from binder.api import cards as cards_api
 from binder.api import collections
 from binder.api import redemptions as redeeming_api
 from binder.api import trades as trading_api
-from binder.services.trades import ANSWERS
 from binder.views import (
     binder_csv,
     booth,
@@ -37,12 +36,9 @@ api = [
     path("trades/", trading_api.TradeListView.as_view()),
     path("trades/matches/", trading_api.TradeMatchListView.as_view()),
     path("trades/<int:pk>/", trading_api.TradeView.as_view()),
-    *[
-        path(
-            f"trades/<int:pk>/{answer}/", trading_api.TradeAnswerView.as_view(), {"answer": answer}
-        )
-        for answer in ANSWERS
-    ],
+    path("trades/<int:pk>/accept/", trading_api.AcceptTradeView.as_view()),
+    path("trades/<int:pk>/decline/", trading_api.DeclineTradeView.as_view()),
+    path("trades/<int:pk>/withdraw/", trading_api.WithdrawTradeView.as_view()),
 ]
 
 urlpatterns = [

@@ -25,9 +25,9 @@ urlpatterns = [
     path(
         "accounts/login/second-step/", two_factor.SecondStepView.as_view(), name="mfa_authenticate"
     ),
-    path("api/v1/reports/", api.Reports.as_view()),
-    path("api/v1/account/tokens/", api.Tokens.as_view()),
-    path("api/v1/account/tokens/<int:token_id>/", api.OneToken.as_view()),
+    path("api/v1/reports/", api.ReportView.as_view()),
+    path("api/v1/account/tokens/", api.TokenListView.as_view()),
+    path("api/v1/account/tokens/<int:token_id>/", api.TokenView.as_view()),
     # These stand in for allauth's views at the same paths.
     path("accounts/signup/", sign_in.SignUpView.as_view()),
     path("accounts/login/", sign_in.SignInView.as_view()),

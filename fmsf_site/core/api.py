@@ -1,4 +1,4 @@
-"""What all API routes share. Every error is {"error": CODE, "detail": TEXT}."""
+"""The API's parser, pagination and error handler. An error is {"error": CODE, "detail": TEXT}."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -8,7 +8,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404
-from rest_framework import exceptions, parsers
+from rest_framework import exceptions, pagination, parsers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -19,6 +19,8 @@ from fmsf_site.core.json_depth import TOO_DEEP, is_too_deep
 
 
 class BoundedJSONParser(parsers.JSONParser):
+    """Refuses a body that is too large or too deeply nested."""
+
     def parse(
         self,
         stream: IO[Any],
@@ -35,6 +37,19 @@ class BoundedJSONParser(parsers.JSONParser):
         if is_too_deep(value):
             raise exceptions.ParseError(TOO_DEEP)
         return value
+
+
+class Pagination(pagination.PageNumberPagination):
+    page_query_description = "Counted from 1."
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        properties = {
+            "count": {"type": "integer", "description": "On all the pages together."},
+            "next": {"type": ["string", "null"], "description": "The next page's address."},
+            "previous": {"type": ["string", "null"]},
+            "results": schema,
+        }
+        return {"type": "object", "properties": properties, "required": list(properties)}
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -72,7 +87,7 @@ def _as_text(detail: object) -> str:
 
 
 def read_body(serializer: type[Serializer[None]], request: Request) -> dict[str, Any]:
-    """The request's fields. A bad one answers 400."""
+    """Return the body's validated fields. A bad one answers 400."""
     return _validated(serializer(data=request.data))
 
 

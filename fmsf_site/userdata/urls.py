@@ -9,8 +9,8 @@ urlpatterns = [
     path("accounts/data/", account.download_data, name="download-data"),
     path("accounts/delete/", account.delete_account, name="delete-account"),
     path("players/<int:user_id>/actions/", players.actions, name="player-actions"),
-    path("api/v1/blocks/", api.Blocks.as_view()),
-    path("api/v1/blocks/<int:player_id>/", api.OneBlock.as_view()),
-    path("api/v1/account/data/", api.OwnData.as_view()),
-    path("api/v1/account/delete/", api.DeleteAccount.as_view()),
+    path("api/v1/blocks/", api.BlockListView.as_view()),
+    path("api/v1/blocks/<int:player_id>/", api.BlockView.as_view()),
+    path("api/v1/account/data/", api.DataExportView.as_view()),
+    path("api/v1/account/delete/", api.DeleteAccountView.as_view()),
 ]

@@ -1,48 +1,110 @@
 from http import HTTPStatus
 from typing import Any
 
-from rest_framework import serializers
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import fields
+from rest_framework.exceptions import ValidationError
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.openapi import NO_CONTENT
+from fmsf_site.core.serializers import FlatSerializer, SinglePageSerializer
 from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import CatalogueCard, catalogue
 from games.fencing.deck_checks import DeckChecker
+from games.matches.schemas import FaceSerializer
 from games.rules.protocol import Json
 
 
-class ChangesSerializer(serializers.Serializer[None]):
-    name = serializers.CharField(required=False, allow_blank=True)
-    counts = serializers.DictField(child=serializers.IntegerField(), required=False)
-    shared = serializers.BooleanField(allow_null=True, default=None)
+class ChangesRequestSerializer(Serializer[None]):
+    name = fields.CharField(required=False, allow_blank=True)
+    counts = fields.DictField(
+        child=fields.IntegerField(), required=False, help_text="All of them, by card id."
+    )
+    shared = fields.BooleanField(allow_null=True, default=None)
 
 
-class NewDeckSerializer(serializers.Serializer[None]):
-    name = serializers.CharField(default="", allow_blank=True)
-    counts = serializers.DictField(child=serializers.IntegerField(), required=False)
-    list = serializers.CharField(required=False, trim_whitespace=False)
-    copy_of = serializers.SlugField(required=False)
+class NewDeckRequestSerializer(Serializer[None]):
+    name = fields.CharField(default="", allow_blank=True)
+    counts = fields.DictField(child=fields.IntegerField(), required=False, help_text="By card id.")
+    list = fields.CharField(required=False, trim_whitespace=False, help_text="As text.")
+    copy_of = fields.SlugField(required=False, help_text="A deck's id.")
 
     def validate(self, body: Json) -> Json:
         if len(body.keys() & {"counts", "list", "copy_of"}) != 1:
-            raise serializers.ValidationError("Give one of counts, list and copy_of.")
+            raise ValidationError("Give one of counts, list and copy_of.")
         return body
 
 
-class CardSerializer(serializers.BaseSerializer[CatalogueCard]):
-    def to_representation(self, entry: CatalogueCard) -> Json:
-        more = {"most": entry.max_copies, "promotional": bool(entry.collectible_id)}
-        return {"id": entry.id, **entry.face, **more, "credit": entry.credit, "data": entry.data}
+class FencingCardSerializer(FlatSerializer[CatalogueCard]):
+    flatten = {"face": FaceSerializer}
+    id = fields.CharField()
+    most = fields.IntegerField(
+        source="max_copies", allow_null=True, help_text="Copies in one deck."
+    )
+    promotional = fields.SerializerMethodField()
+    credit = fields.CharField()
+    data: Any = fields.DictField()
+
+    def get_promotional(self, card: CatalogueCard) -> bool:
+        return bool(card.collectible_id)
 
 
+class DeckSerializer(Serializer[queries.DeckInfo]):
+    id = fields.CharField(source="key")
+    name = fields.CharField()
+    starter = fields.SerializerMethodField()
+    shared = fields.SerializerMethodField()
+    counts = fields.DictField(child=fields.IntegerField(), help_text="By card id.")
+    problems = fields.SerializerMethodField()
+
+    def get_starter(self, deck: queries.DeckInfo) -> bool:
+        return deck.stored is None
+
+    def get_shared(self, deck: queries.DeckInfo) -> bool:
+        return deck.stored is None or deck.stored.is_shared
+
+    def get_problems(self, deck: queries.DeckInfo) -> list[str]:
+        """What keeps you from bringing it to a table."""
+        checker: DeckChecker = self.context["checker"]
+        return checker.problems(deck.counts)
+
+    list = fields.SerializerMethodField()  # Down here, since it hides the built-in name.
+
+    def get_list(self, deck: queries.DeckInfo) -> str:
+        """The deck as text."""
+        return deck_lists.format_list(deck.name, deck.counts, self.context["checker"].cards)
+
+
+class NewDeckSerializer(DeckSerializer):
+    skipped = fields.SerializerMethodField()
+    left_out = fields.SerializerMethodField()
+
+    def get_skipped(self, deck: queries.DeckInfo) -> list[str]:
+        """The lines of `list` that were taken for headings."""
+        return self.context["pasted"].skipped if self.context["pasted"] else []
+
+    def get_left_out(self, deck: queries.DeckInfo) -> list[str]:
+        """The lines of a sideboard in `list`, which a deck does not have."""
+        return self.context["pasted"].left_out if self.context["pasted"] else []
+
+
+class DeckListSerializer(SinglePageSerializer):
+    results = DeckSerializer(many=True)
+
+
+@extend_schema(parameters=[OpenApiParameter("q", description="Words to look for.")])
 class CardListView(ListAPIView[Any]):
+    """List the cards."""
+
     permission_classes = [AllowAny]
-    serializer_class = CardSerializer
+    serializer_class = FencingCardSerializer
 
     def get_queryset(self) -> Any:
         search = self.request.query_params.get("q", "")[:100]
@@ -52,51 +114,55 @@ class CardListView(ListAPIView[Any]):
 class DeckListView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
+    @extend_schema(responses=DeckListSerializer)
     def get(self, request: Request) -> Response:
-        checker = DeckChecker(request.user.pk)
-        decks = [*queries.starters(), *queries.decks_of(request.user.pk)]
-        return Response({"results": [_described(deck, checker) for deck in decks], "next": None})
+        """List the starter decks, then your own.
 
+        The starter decks are `classicist`, `whirlwind` and `scoundrel`.
+        """
+        context = {"checker": DeckChecker(request.user.pk)}
+        decks = [*queries.starters(), *queries.decks_of(request.user.pk)]
+        return Response(DeckListSerializer({"results": decks}, context=context).data)
+
+    @extend_schema(request=NewDeckRequestSerializer, responses={201: NewDeckSerializer})
     def post(self, request: Request) -> Response:
-        user_id, body = signed_in_id(request), read_body(NewDeckSerializer, request)
-        skipped: list[str] = []
-        left_out: list[str] = []
+        """Make a deck.
+
+        Give one of `counts`, `list` and `copy_of`. The same deck again gives that deck.
+        """
+        user_id, body = signed_in_id(request), read_body(NewDeckRequestSerializer, request)
+        pasted = None
         if "copy_of" in body:
             deck = services.copy(user_id=user_id, key=body["copy_of"])
         elif "list" in body:
             pasted = deck_lists.parse_list(body["list"], catalogue())
             deck = services.create_from_list(user_id=user_id, pasted=pasted, name=body["name"])
-            skipped, left_out = pasted.skipped, pasted.left_out
         else:
             deck = services.create(user_id=user_id, **body)
-        described = _described(queries.info_of(deck), DeckChecker(user_id))
-        return Response({**described, "skipped": skipped, "left_out": left_out}, HTTPStatus.CREATED)
+        context = {"checker": DeckChecker(user_id), "pasted": pasted}
+        answer = NewDeckSerializer(queries.info_of(deck), context=context)
+        return Response(answer.data, HTTPStatus.CREATED)
 
 
 class DeckView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
+    @extend_schema(responses=DeckSerializer)
     def get(self, request: Request, key: str) -> Response:
+        """Get a starter deck, your own, or a shared one."""
         deck = queries.get_visible(user_id=request.user.pk, key=key)
-        return Response(_described(deck, DeckChecker(request.user.pk)))
+        context = {"checker": DeckChecker(request.user.pk)}
+        return Response(DeckSerializer(deck, context=context).data)
 
+    @extend_schema(request=ChangesRequestSerializer, responses=DeckSerializer)
     def patch(self, request: Request, key: str) -> Response:
-        changes = read_body(ChangesSerializer, request)
+        """Change a deck."""
+        changes = read_body(ChangesRequestSerializer, request)
         services.change(user_id=signed_in_id(request), key=key, **changes)
         return self.get(request, key)
 
+    @extend_schema(responses=NO_CONTENT)
     def delete(self, request: Request, key: str) -> Response:
+        """Delete a deck."""
         services.delete(user_id=signed_in_id(request), key=key)
         return Response(status=HTTPStatus.NO_CONTENT)
-
-
-def _described(deck: queries.DeckInfo, checker: DeckChecker) -> Json:
-    return {
-        "id": deck.key,
-        "name": deck.name,
-        "starter": deck.stored is None,
-        "shared": deck.stored is None or deck.stored.is_shared,
-        "counts": deck.counts,
-        "problems": checker.problems(deck.counts),
-        "list": deck_lists.format_list(deck.name, deck.counts, checker.cards),
-    }

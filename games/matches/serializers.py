@@ -1,76 +1,158 @@
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+"""Serializers for tables, and for the requests that open and fill them."""
 
-from rest_framework import serializers
+from django.conf import settings
+from drf_spectacular.utils import (
+    extend_schema_field,
+)
+from rest_framework import fields
+from rest_framework.serializers import Serializer
 
-from games.models import MAX_DECK_KEY, Match, Seat
+from games.bots import BOTS
+from games.matches.services.tables import USUAL_POOL
+from games.models import MAX_DECK_KEY, CharacterPool, Match
 from games.rules.protocol import Json
+from games.rules.registry import ENGINES, MAX_SEATS
+
+# Requests check only types. The services have the defaults and limits, which these fields publish.
 
 
-class SeatSerializer(serializers.Serializer[None]):
-    deck = serializers.CharField(required=False, allow_blank=True, max_length=MAX_DECK_KEY)
+class UncheckedIntegerField(fields.IntegerField):
+    def run_validators(self, value: int) -> None:
+        pass
 
 
-class TableSerializer(SeatSerializer):
-    """Types only. The service has the defaults and the limits."""
-
-    game = serializers.CharField(required=False)
-    seats = serializers.IntegerField(required=False)
-    press_window = serializers.FloatField(required=False)
-    sudden_death = serializers.BooleanField(required=False)
-    bots = serializers.IntegerField(required=False)
-    characters = serializers.CharField(required=False)
-    level = serializers.CharField(required=False)
-    clock = serializers.IntegerField(required=False)
-    increment = serializers.IntegerField(required=False)
-    private = serializers.BooleanField(required=False)
-    rated = serializers.BooleanField(required=False)
+class UncheckedFloatField(fields.FloatField):
+    def run_validators(self, value: float) -> None:
+        pass
 
 
-class QuickSerializer(SeatSerializer):
-    game = serializers.CharField(required=False)
+@extend_schema_field(
+    {
+        "type": "integer",
+        "anyOf": [
+            {"minimum": 0, "maximum": 0},
+            {"minimum": settings.FMSF_MIN_CLOCK, "maximum": settings.FMSF_MAX_CLOCK},
+        ],
+    }
+)
+class ClockField(fields.IntegerField):
+    pass
 
 
-class ListSerializer(serializers.Serializer[None]):
-    show = serializers.ChoiceField(["open", "running", "mine"], default="open")
+@extend_schema_field(fields.ChoiceField(list(ENGINES)))
+class GameField(fields.CharField):
+    def __init__(self) -> None:
+        super().__init__(required=False, help_text="`fmsf`, the default, or `fencing`.")
 
 
-class BotSerializer(serializers.Serializer[None]):
-    seat = serializers.IntegerField(required=False)
-    level = serializers.CharField(required=False)
+@extend_schema_field(fields.ChoiceField([level for bots in BOTS.values() for level in bots]))
+class LevelField(fields.CharField):
+    def __init__(self) -> None:
+        super().__init__(required=False, help_text="The bots' level: `easy` by default.")
 
 
-class MatchSerializer(serializers.ModelSerializer[Match]):
-    seats = serializers.IntegerField(source="seat_count")
-    players = serializers.SerializerMethodField()
-    url = serializers.CharField(source="get_absolute_url")
+@extend_schema_field(fields.ChoiceField([*CharacterPool.values, USUAL_POOL]))
+class CharacterPoolField(fields.CharField):
+    pass
 
-    class Meta:
-        model = Match
-        fields = [
-            *["id", "url", "game", "status", "seats", "players", "press_window", "characters"],
-            *["clock", "increment", "rated", "private", "quick"],
-        ]
+
+class SeatRequestSerializer(Serializer[None]):
+    deck = fields.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_DECK_KEY,
+        help_text="In fencing, the id of a starter deck or of one of your own. The default is the "
+        "first starter deck. It is checked and copied as you sit down, so no later edit reaches "
+        "the bout or its sudden death. Nobody else is told which it is until the match is over.",
+    )
+
+
+class QuickRequestSerializer(SeatRequestSerializer):
+    game = GameField()
+
+
+class TableRequestSerializer(SeatRequestSerializer):
+    game = GameField()
+    seats = UncheckedIntegerField(
+        required=False, min_value=2, max_value=MAX_SEATS, help_text="2 by default. Fencing has 2."
+    )
+    press_window = UncheckedFloatField(
+        required=False,
+        min_value=0,
+        max_value=settings.FMSF_MAX_PRESS_WINDOW,
+        help_text="Seconds: 1 by default, and 0 for none. Fencing always has 0.",
+    )
+    sudden_death = fields.BooleanField(required=False, help_text="Whether a tie is played off.")
+    bots = UncheckedIntegerField(
+        required=False,
+        min_value=0,
+        max_value=MAX_SEATS - 1,
+        help_text="How many of the last seats go to bots. Each brings a random starter deck.",
+    )
+    characters = CharacterPoolField(
+        required=False,
+        help_text="What the players pick from: `none`, the default, `all`, `owned` or `starter`. "
+        "`usual` is `starter` if rated, and `all` if not. Fencing has none.",
+    )
+    level = LevelField()
+    clock = ClockField(
+        required=False,
+        help_text="Each seat's seconds, from 5 to 3600. The default is 0, for none, and 300 at a "
+        "rated table.",
+    )
+    increment = UncheckedIntegerField(
+        required=False,
+        min_value=0,
+        max_value=settings.FMSF_MAX_INCREMENT,
+        help_text="The seconds that a move earns. It needs a clock.",
+    )
+    private = fields.BooleanField(
+        required=False,
+        help_text="Keeps it off the lists. Its id is all that it takes to join or watch.",
+    )
+    rated = fields.BooleanField(
+        required=False,
+        help_text="Counts for the leaderboard. Such a table has no guests or bots, always has a "
+        "clock, and draws lots for the lead. It starts unrated if two of its players have had "
+        "three rated results in seven days: see `repeat` in its view.",
+    )
+
+
+class BotRequestSerializer(Serializer[None]):
+    seat = fields.IntegerField(required=False, help_text="Without one, all of them.")
+    level = LevelField()
+
+
+class TableSerializer(Serializer[Match]):
+    id = fields.CharField()
+    url = fields.CharField(source="get_absolute_url", help_text="The path of its page.")
+    game = fields.ChoiceField(list(ENGINES))
+    status = fields.ChoiceField(Match.Status.values)
+    seats = fields.IntegerField(source="seat_count")
+    players = fields.SerializerMethodField()
+    press_window = fields.FloatField()
+    characters = fields.ChoiceField(
+        CharacterPool.values, help_text="What the players pick their Characters from."
+    )
+    clock = fields.IntegerField()
+    increment = fields.IntegerField()
+    rated = fields.BooleanField()
+    private = fields.BooleanField()
+    quick = fields.BooleanField()
 
     def get_players(self, match: Match) -> list[str]:
+        """Their names."""
         known: dict[str, list[str]] | None = self.context.get("players")
         return [*map(str, match.seats.all())] if known is None else known[match.pk]
 
 
-MATCH_COLUMNS = {*MatchSerializer.Meta.fields, "seat_count"} - {"url", "seats", "players"}
+class SeatedTableSerializer(TableSerializer):
+    seat = fields.SerializerMethodField()
+
+    def get_seat(self, match: Match) -> int:
+        """Yours."""
+        return match.seats.get(user=self.context["user_id"]).number
 
 
-def described(matches: Sequence[Match]) -> Any:
-    """The players are read as bare names, which takes a fraction of the time of their models."""
-    players = defaultdict(list)
-    seats = Seat.objects.filter(match__in=[match.pk for match in matches])
-    rows = seats.values_list("match", "user__username", "number", "bot", "departure")
-    for match_id, name, number, bot, departure in rows:
-        players[match_id].append(name or str(Seat(number=number, bot=bot, departure=departure)))
-    return MatchSerializer(matches, many=True, context={"players": players}).data
-
-
-def seated_at(match: Match, user_id: int) -> Json:
-    """A table, with this user's place at it."""
-    return {**MatchSerializer(match).data, "seat": match.seats.get(user=user_id).number}
+def seated_table(match: Match, user_id: int) -> Json:
+    return SeatedTableSerializer(match, context={"user_id": user_id}).data

@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from fmsf_site.openapi.socket import FROM_SERVER
-from tests.support.described import assert_is
+from tests.support.described import assert_is, socket_message_types
 from tests.support.site import PATIENCE, ROOT, Site
 from tests.support.sockets import Player, open_match, play, seated
 
@@ -79,7 +78,7 @@ def test_the_sockets_messages_are_as_described(site, tokens):
 
     for frame in frames:
         assert_is("SocketFromServer", frame)
-    assert {frame["type"] for frame in frames} == set(FROM_SERVER)
+    assert {frame["type"] for frame in frames} == socket_message_types("SocketFromServer")
 
 
 UNDER_ANOTHER_SERVER = """

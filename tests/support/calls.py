@@ -30,7 +30,7 @@ _CLIENT = Client()  # One for all, since each loads the middleware anew.
 
 class Call(NamedTuple):
     route: str
-    """Its key in fmsf_site/openapi/routes/."""
+    """Its method, and its path under /api/v1/."""
     ids: dict
     body: object
     token: str | None

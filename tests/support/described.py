@@ -15,7 +15,7 @@ def served_schema():
 
 @cache
 def operations():
-    """By their keys in fmsf_site/openapi/routes/."""
+    """By their methods and their paths under /api/v1/, as in "GET cards/"."""
     return {
         f"{method.upper()} {path.removeprefix('/api/v1/')}": operation
         for path, methods in served_schema()["paths"].items()
@@ -26,6 +26,15 @@ def operations():
 def query_names(route):
     parameters = operations()[route].get("parameters", [])
     return [each["name"] for each in parameters if each["in"] == "query"]
+
+
+def socket_message_types(name):
+    """Every `type` that the schema with this name allows."""
+    schema = served_schema()["components"]["schemas"][name]
+    if "anyOf" not in schema:
+        return set(schema["properties"]["type"]["enum"])
+    names = (option["$ref"].rpartition("/")[2] for option in schema["anyOf"])
+    return set().union(*map(socket_message_types, names))
 
 
 def assert_fits(value, schema, what):

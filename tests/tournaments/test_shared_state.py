@@ -6,8 +6,9 @@ from tests.support.boards import overturn
 from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
 from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters import as_json, brackets, rounds, standings
+from tournaments.presenters import brackets, rounds, standings
 from tournaments.presenters.snapshot import CACHED_TOURNAMENTS, SharedState, Snapshot
+from tournaments.public.serializers import serialized_standings
 from tournaments.services import entrant_status
 from tournaments.systems import tournament as systems
 
@@ -31,7 +32,7 @@ def all_shown(scene):
 
     whereabouts = rounds.seats_by_name(scene, rounds.choose_group(scene)[1])
     return (
-        as_json.standings(scene.state),
+        serialized_standings(scene.state),
         [
             (str(it.entrant), it.entrant.club, it.where, *map(str, it.opponents))
             for it in whereabouts

@@ -1,36 +1,50 @@
-"""Running a tournament through the API. Players are named by their entrants' ids."""
+"""Routes that run a tournament. Players are named by their entrants' ids."""
 
 from collections.abc import Callable
 from dataclasses import asdict
 from http import HTTPStatus
 
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import (
+    extend_schema,
+)
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import not_found
 from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.openapi import NO_CONTENT, refusal
 from tournaments.control import serializers
 from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.tables import tables_of
-from tournaments.services import proposals
+from tournaments.services import (
+    advance,
+    corrections,
+    entrant_status,
+    proposals,
+    reports,
+    results,
+    seat_changes,
+)
 from tournaments.services.permissions import may_run
 from tournaments.services.proposals import Proposal
 
 
-class Deed(APIView):
-    """A player's request, which calls one service with its link's ids and its body's fields."""
+@extend_schema(responses=NO_CONTENT)
+class PlayerActionView(APIView):
+    """Calls one service with the ids in the path and the fields of the body."""
 
-    service: Callable[..., object] | None = None
-    body: type[serializers.Body] = serializers.Body
+    service: Callable[..., object]
+    request_serializer: type[Serializer[None]] = Serializer
 
     def post(self, request: Request, slug: str, **ids: int) -> Response:
-        assert self.service
-        self.service(**self.caller(request, slug), **ids, **read_body(self.body, request))
+        caller = self.caller(request, slug)
+        self.service(**caller, **ids, **read_body(self.request_serializer, request))
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def caller(self, request: Request, slug: str) -> dict[str, int]:
@@ -38,46 +52,169 @@ class Deed(APIView):
         return {"tournament_id": tournament.pk, "user_id": signed_in_id(request)}
 
 
-class OrganizersDeed(Deed):
+@extend_schema(description="For organizers.")
+class OrganizerActionView(PlayerActionView):
     def caller(self, request: Request, slug: str) -> dict[str, int]:
-        return {"tournament_id": _run_by_caller(request, slug).pk, "by": signed_in_id(request)}
+        return {
+            "tournament_id": _organized_tournament(request, slug).pk,
+            "by": signed_in_id(request),
+        }
 
 
-class Report(Deed):
-    def get(self, request: Request, slug: str, table_id: int) -> Response:
-        """For the table's players."""
-        tables = tables_of(get_object_or_404(Tournament, slug=slug))
-        mine = tables.filter(pk=table_id, sides__entrant__user_id=signed_in_id(request))
-        if (table := mine.first()) is None:
-            raise not_found("You are not playing at that table.")
-        return Response(serializers.reported_at(table))
-
-
-class Proposing(APIView):
-    """Without a `seal` it answers with a preview. With that preview's, it makes the change."""
-
-    proposal: Callable[..., Proposal] | None = None
-    body: type[serializers.Body] = serializers.Sealed
+@extend_schema(
+    description="For organizers. It answers with a preview. Send the same body again with that "
+    "preview's `seal` to make the change.",
+    responses={
+        200: serializers.PreviewSerializer,
+        409: refusal("`changed`: the preview no longer holds."),
+    },
+)
+class ProposalView(APIView):
+    proposal: Callable[..., Proposal]
+    request_serializer: type[Serializer[None]] = serializers.SealedRequestSerializer
 
     def post(self, request: Request, slug: str, **ids: int) -> Response:
-        assert self.proposal
-        pk, fields = _run_by_caller(request, slug).pk, read_body(self.body, request)
-        seal = fields.pop("seal", None)
-        proposal = self.proposal(**ids, **fields)
+        pk, body = (
+            _organized_tournament(request, slug).pk,
+            read_body(self.request_serializer, request),
+        )
+        seal = body.pop("seal", None)
+        proposal = self.proposal(**ids, **body)
         if seal is None:
             preview = proposals.preview(proposal, tournament_id=pk)
         else:
             by = signed_in_id(request)
             preview = proposals.apply(proposal, tournament_id=pk, seal=seal, by=by)
-        return Response({**asdict(preview), "done": seal is not None})
+        answer = {**asdict(preview), "done": seal is not None}
+        return Response(serializers.PreviewSerializer(answer).data)
 
 
-class Control(APIView):
+class OverviewView(APIView):
+    @extend_schema(description="For organizers.", responses=serializers.OverviewSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(serializers.overview(ControlPanel(_run_by_caller(request, slug))))
+        """See what needs an organizer."""
+        panel = ControlPanel(_organized_tournament(request, slug))
+        return Response(serializers.OverviewSerializer(panel).data)
 
 
-def _run_by_caller(request: Request, slug: str) -> Tournament:
+@extend_schema(description="For the table's players.")
+class ReportView(PlayerActionView):
+    """Report a result."""
+
+    service = staticmethod(reports.report)
+    request_serializer = serializers.PlayedRequestSerializer
+
+    @extend_schema(responses=serializers.ReportsSerializer)
+    def get(self, request: Request, slug: str, table_id: int) -> Response:
+        """See what has been reported."""
+        tables = tables_of(get_object_or_404(Tournament, slug=slug))
+        mine = tables.filter(pk=table_id, sides__entrant__user_id=signed_in_id(request))
+        if (table := mine.first()) is None:
+            raise not_found("You are not playing at that table.")
+        return Response(serializers.ReportsSerializer({"table": table}).data)
+
+
+@extend_schema(description="For the table's players.")
+class ConfirmView(PlayerActionView):
+    """Confirm a report."""
+
+    service = staticmethod(reports.confirm)
+    request_serializer = serializers.ConfirmationRequestSerializer
+
+
+@extend_schema(description="For the table's players.")
+class DisputeView(PlayerActionView):
+    """Dispute a report."""
+
+    service = staticmethod(reports.dispute)
+
+
+class LeaveView(PlayerActionView):
+    """Leave a tournament that has begun."""
+
+    service = staticmethod(entrant_status.leave)
+
+
+class StartView(OrganizerActionView):
+    """Start now."""
+
+    service = staticmethod(advance.start_now)
+
+
+class GoAheadView(OrganizerActionView):
+    """Take the step that is due."""
+
+    service = staticmethod(advance.go_ahead)
+    request_serializer = serializers.StepRequestSerializer
+
+
+class PauseView(OrganizerActionView):
+    """Pause, or go on."""
+
+    service = staticmethod(advance.set_paused)
+    request_serializer = serializers.PauseRequestSerializer
+
+
+class ResultView(OrganizerActionView):
+    """Enter a result."""
+
+    service = staticmethod(results.enter)
+    request_serializer = serializers.ResultRequestSerializer
+
+
+class MoveTableView(OrganizerActionView):
+    """Move a table online or to paper."""
+
+    service = staticmethod(seat_changes.move_table)
+    request_serializer = serializers.MoveRequestSerializer
+
+
+class CorrectView(ProposalView):
+    """Correct a result."""
+
+    proposal = corrections.CorrectResult
+    request_serializer = serializers.CorrectionRequestSerializer
+
+
+class UndoView(ProposalView):
+    """Undo a correction."""
+
+    proposal = corrections.UndoCorrection
+    request_serializer = serializers.UndoRequestSerializer
+
+
+class DropView(ProposalView):
+    """Drop a player."""
+
+    proposal = entrant_status.Drop
+
+
+class DisqualifyView(ProposalView):
+    """Disqualify a player."""
+
+    proposal = entrant_status.Disqualify
+
+
+class BringBackView(ProposalView):
+    """Bring a player back."""
+
+    proposal = entrant_status.BringBack
+
+
+class SwapView(ProposalView):
+    """Swap two players' seats."""
+
+    proposal = seat_changes.Swap
+    request_serializer = serializers.SwapRequestSerializer
+
+
+class PairAgainView(ProposalView):
+    """Pair the round again."""
+
+    proposal = seat_changes.PairAgain
+
+
+def _organized_tournament(request: Request, slug: str) -> Tournament:
     tournament = get_object_or_404(Tournament, slug=slug)
     if not may_run(request.user, tournament):
         raise PermissionDenied("Only this tournament's organizers can do that.")

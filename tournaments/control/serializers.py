@@ -1,102 +1,154 @@
-from rest_framework import serializers
+from typing import Any
 
-from games.rules.protocol import Json
+from drf_spectacular.utils import (
+    extend_schema_field,
+)
+from rest_framework import fields
+from rest_framework.serializers import ListSerializer, Serializer, ValidationError
+
+from fmsf_site.core.serializers import (
+    IntegerListField,
+    StringListField,
+)
 from tournaments.control.presenters import ControlPanel
-from tournaments.models.tables import Table
-from tournaments.presenters.tables import TableInfo
+from tournaments.models.tournaments import Tournament
 from tournaments.services.reports import reports_at
 from tournaments.systems.results import Ending
 
 
-class Body(serializers.Serializer[None]):
-    pass
+@extend_schema_field(
+    {
+        "type": "object",
+        "additionalProperties": {"type": "integer"},
+        "propertyNames": {"pattern": "^[0-9]+$"},
+    }
+)
+class ScoresField(fields.DictField):
+    child = fields.IntegerField()
 
 
-class Sealed(Body):
-    seal = serializers.CharField(required=False)
+class SealedRequestSerializer(Serializer[None]):
+    seal = fields.CharField(required=False)
 
 
-class Confirmation(Body):
-    seal = serializers.CharField()
+class ConfirmationRequestSerializer(Serializer[None]):
+    seal = fields.CharField(help_text="The report's.")
 
 
-class Played(Body):
-    winners = serializers.ListField(child=serializers.IntegerField(), max_length=6, default=list)
-    scores = serializers.DictField(child=serializers.IntegerField(), required=False)
+class PlayedRequestSerializer(Serializer[None]):
+    winners = IntegerListField(max_length=6, default=list, help_text="Entrants' ids.")
+    scores = ScoresField(required=False, help_text="By entrant's id.")
 
     def validate_scores(self, scores: dict[str, int]) -> dict[int, int]:
         try:
             return {int(entrant): score for entrant, score in scores.items()}
         except ValueError:
-            raise serializers.ValidationError("Its keys are entrants' ids.") from None
+            raise ValidationError("Its keys are entrants' ids.") from None
 
 
-class Ended(Played):
-    ending = serializers.ChoiceField([ending.value for ending in Ending], required=False)
+class EndedRequestSerializer(PlayedRequestSerializer):
+    ending = fields.ChoiceField([ending.value for ending in Ending], required=False)
 
     def validate_ending(self, ending: str) -> Ending:
         return Ending(ending)
 
 
-class Result(Ended):
-    drop_absent = serializers.BooleanField(default=False)
+class ResultRequestSerializer(EndedRequestSerializer):
+    drop_absent = fields.BooleanField(default=False)
 
 
-class Undo(Sealed):
-    reseed = serializers.BooleanField(default=False)
+class UndoRequestSerializer(SealedRequestSerializer):
+    reseed = fields.BooleanField(default=False)
 
 
-class Correction(Ended, Undo):
-    replay = serializers.BooleanField(default=False)
-    bring_back = serializers.BooleanField(default=False)
+class CorrectionRequestSerializer(EndedRequestSerializer, UndoRequestSerializer):
+    replay = fields.BooleanField(default=False, help_text="In place of a result: play it again.")
+    bring_back = fields.BooleanField(default=False)
 
 
-class Swap(Sealed):
-    other = serializers.IntegerField()
+class SwapRequestSerializer(SealedRequestSerializer):
+    other = fields.IntegerField(help_text="An entrant's id.")
 
 
-class Step(Body):
-    step = serializers.CharField()
+class StepRequestSerializer(Serializer[None]):
+    step = fields.CharField(help_text="As `control/` has it.")
 
 
-class Pause(Body):
-    paused = serializers.BooleanField()
+class PauseRequestSerializer(Serializer[None]):
+    paused = fields.BooleanField()
 
 
-class Move(Body):
-    online = serializers.BooleanField()
+class MoveRequestSerializer(Serializer[None]):
+    online = fields.BooleanField()
 
 
-def reported_at(table: Table | TableInfo) -> Json:
-    reports = [
-        {
-            "by": said.by,
-            "winners": said.result.winners,
-            "scores": dict(zip(said.result.seats, said.result.scores, strict=False)),
-            "confirmers": said.confirmers,
-            "seal": said.seal,
-        }
-        for said in reports_at(table)
-    ]
-    return {"reports": reports, "disputed": table.disputed}
+class ReportedResultSerializer(Serializer[Any]):
+    by = fields.IntegerField(help_text="An entrant's id.")
+    winners = IntegerListField(source="result.winners")
+    scores = fields.SerializerMethodField()
+    confirmers = IntegerListField(help_text="The entrants who can confirm it.")
+    seal = fields.CharField()
+
+    @extend_schema_field(ScoresField)
+    def get_scores(self, report: Any) -> dict[int, int]:
+        return dict(zip(report.result.seats, report.result.scores, strict=False))
 
 
-def overview(view: ControlPanel) -> Json:
-    tournament = view.tournament
-    answer = {"status": tournament.status, "paused": tournament.paused, "warnings": view.warnings}
-    if not tournament.has_begun:
-        return answer | {"step": None, "tables": [], "corrections": []}
-    tables = [
-        {
-            "id": one.table.pk,
-            "station": one.table.station,
-            "entrants": list(one.table.seats),
-            "match": one.table.match_id,
-            "trouble": one.trouble,
-            **reported_at(one.table),
-        }
-        for one in view.open_tables
-    ]
-    corrections = [{"id": one.pk, "words": one.words} for one in view.corrections()]
-    step = view.step.key if view.step else None
-    return answer | {"step": step, "tables": tables, "corrections": corrections}
+class ReportListField(ListSerializer[Any]):
+    def get_attribute(self, instance: Any) -> Any:
+        return reports_at(super().get_attribute(instance))
+
+
+class ReportsSerializer(Serializer[Any]):
+    reports = ReportListField(child=ReportedResultSerializer(), source="table")
+    disputed = fields.BooleanField(source="table.disputed")
+
+
+class OpenTableSerializer(ReportsSerializer):
+    id = fields.IntegerField(source="table.pk")
+    station = fields.IntegerField(source="table.station", allow_null=True)
+    entrants = IntegerListField(source="table.seats")
+    match = fields.CharField(source="table.match_id", allow_null=True)
+    trouble = fields.CharField(help_text="Why it needs an organizer, if it does.")
+
+
+class CorrectionSerializer(Serializer[Any]):
+    id = fields.IntegerField()
+    words = fields.CharField()
+
+
+class OverviewSerializer(Serializer[ControlPanel]):
+    status = fields.ChoiceField(Tournament.Status.values, source="tournament.status")
+    paused = fields.BooleanField(source="tournament.paused")
+    warnings = StringListField()
+    step = fields.SerializerMethodField()
+    tables = fields.SerializerMethodField(help_text="The open ones.")
+    corrections = fields.SerializerMethodField()
+
+    def get_step(self, panel: ControlPanel) -> str | None:
+        """What waits for your go-ahead."""
+        return panel.step.key if panel.tournament.has_begun and panel.step else None
+
+    @extend_schema_field(OpenTableSerializer(many=True))
+    def get_tables(self, panel: ControlPanel) -> Any:
+        tables = panel.open_tables if panel.tournament.has_begun else []
+        return OpenTableSerializer(tables, many=True).data
+
+    @extend_schema_field(CorrectionSerializer(many=True))
+    def get_corrections(self, panel: ControlPanel) -> Any:
+        corrections = list(panel.corrections()) if panel.tournament.has_begun else []
+        return CorrectionSerializer(corrections, many=True).data
+
+
+class PreviewSerializer(Serializer[Any]):
+    summary = fields.CharField()
+    consequences = StringListField()
+    places = StringListField(
+        help_text="How the standings would move. Not sealed while the event goes on."
+    )
+    offers = fields.DictField(
+        child=fields.CharField(),
+        help_text="The request's flags that would make a difference, with words for each.",
+    )
+    seal = fields.CharField()
+    done = fields.BooleanField()

@@ -1,14 +1,6 @@
 from django.urls import include, path
 
-from tournaments.control import api, player_views, proposal_views, serializers, table_views, views
-from tournaments.services import (
-    advance,
-    corrections,
-    entrant_status,
-    reports,
-    results,
-    seat_changes,
-)
+from tournaments.control import api, player_views, proposal_views, table_views, views
 
 _TABLE = "tables/<int:table_id>/"
 _ENTRANT = "players/<int:entrant_id>/"
@@ -37,31 +29,24 @@ _players_pages = [
     path("leave/", player_views.leave, name="leave"),
 ]
 
-_deed, _order, _proposal = api.Deed.as_view, api.OrganizersDeed.as_view, api.Proposing.as_view
-
 _api = [
-    path(f"{_TABLE}report/", api.Report.as_view(service=reports.report, body=serializers.Played)),
-    path(f"{_TABLE}confirm/", _deed(service=reports.confirm, body=serializers.Confirmation)),
-    path(f"{_TABLE}dispute/", _deed(service=reports.dispute)),
-    path("leave/", _deed(service=entrant_status.leave)),
-    path("control/", api.Control.as_view()),
-    path("start/", _order(service=advance.start_now)),
-    path("go-ahead/", _order(service=advance.go_ahead, body=serializers.Step)),
-    path("pause/", _order(service=advance.set_paused, body=serializers.Pause)),
-    path(f"{_TABLE}result/", _order(service=results.enter, body=serializers.Result)),
-    path(f"{_TABLE}move/", _order(service=seat_changes.move_table, body=serializers.Move)),
-    path(
-        f"{_TABLE}correct/",
-        _proposal(proposal=corrections.CorrectResult, body=serializers.Correction),
-    ),
-    path(
-        f"{_CORRECTION}undo/", _proposal(proposal=corrections.UndoCorrection, body=serializers.Undo)
-    ),
-    path(f"{_ENTRANT}drop/", _proposal(proposal=entrant_status.Drop)),
-    path(f"{_ENTRANT}disqualify/", _proposal(proposal=entrant_status.Disqualify)),
-    path(f"{_ENTRANT}bring-back/", _proposal(proposal=entrant_status.BringBack)),
-    path(f"{_ENTRANT}swap/", _proposal(proposal=seat_changes.Swap, body=serializers.Swap)),
-    path("pair-again/", _proposal(proposal=seat_changes.PairAgain)),
+    path(f"{_TABLE}report/", api.ReportView.as_view()),
+    path(f"{_TABLE}confirm/", api.ConfirmView.as_view()),
+    path(f"{_TABLE}dispute/", api.DisputeView.as_view()),
+    path("leave/", api.LeaveView.as_view()),
+    path("control/", api.OverviewView.as_view()),
+    path("start/", api.StartView.as_view()),
+    path("go-ahead/", api.GoAheadView.as_view()),
+    path("pause/", api.PauseView.as_view()),
+    path(f"{_TABLE}result/", api.ResultView.as_view()),
+    path(f"{_TABLE}move/", api.MoveTableView.as_view()),
+    path(f"{_TABLE}correct/", api.CorrectView.as_view()),
+    path(f"{_CORRECTION}undo/", api.UndoView.as_view()),
+    path(f"{_ENTRANT}drop/", api.DropView.as_view()),
+    path(f"{_ENTRANT}disqualify/", api.DisqualifyView.as_view()),
+    path(f"{_ENTRANT}bring-back/", api.BringBackView.as_view()),
+    path(f"{_ENTRANT}swap/", api.SwapView.as_view()),
+    path("pair-again/", api.PairAgainView.as_view()),
 ]
 
 urlpatterns = [

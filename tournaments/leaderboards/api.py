@@ -4,78 +4,118 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from rest_framework import serializers
+from drf_spectacular.utils import (
+    OpenApiParameter,
+    extend_schema,
+    extend_schema_field,
+)
+from rest_framework import fields
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from binder.presenters.collections import collector_of
 from binder.services import collections
+from fmsf_site.core.api import Pagination
 from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.openapi import NO_CONTENT, refusal
 from games.rules.registry import ENGINES
 from tournaments.leaderboards import presenters
 from tournaments.models.leaderboards import Standing
-from tournaments.models.prizes import Prize
 from tournaments.models.seasons import Season
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant
 from tournaments.services import prizes
 
 
-class RatingSerializer(serializers.Serializer[Any]):
-    rank = serializers.IntegerField()
-    player = serializers.IntegerField(source="user_id")
-    name = serializers.CharField(source="user")
-    rating = serializers.IntegerField()
-    provisional = serializers.BooleanField(source="is_provisional")
-    played = serializers.IntegerField()
-    won = serializers.IntegerField()
+class RatingSerializer(Serializer[Any]):
+    rank = fields.IntegerField()
+    player = fields.IntegerField(source="user_id", help_text="The user's id.")
+    name = fields.CharField(source="user")
+    rating = fields.IntegerField()
+    provisional = fields.BooleanField(
+        source="is_provisional",
+        help_text="It rests on fewer than five different opponents, and ranks below the rest.",
+    )
+    played = fields.IntegerField()
+    won = fields.IntegerField()
 
 
-class HistorySerializer(RatingSerializer):
-    game = serializers.CharField(source="leaderboard.game")
-    history = serializers.SerializerMethodField()
-
-    def get_history(self, standing: Standing) -> list[dict[str, Any]]:
-        return [step._asdict() for step in presenters.history_of(standing)]
+class RatingPointSerializer(Serializer[Any]):
+    played = fields.IntegerField()
+    day = fields.DateField()
+    rating = fields.IntegerField()
 
 
-class CollectorSerializer(serializers.Serializer[presenters.CollectorLine]):
-    rank = serializers.IntegerField()
-    player = serializers.IntegerField(source="user_id")
-    name = serializers.CharField()
-    different = serializers.IntegerField()
-    copies = serializers.IntegerField()
+class RatingHistorySerializer(RatingSerializer):
+    game = fields.ChoiceField(list(ENGINES), source="leaderboard.game")
+    history = fields.SerializerMethodField(
+        help_text="Past 64 matches it has the first, the last, and evenly spaced ones between."
+    )
+
+    @extend_schema_field(RatingPointSerializer(many=True))
+    def get_history(self, standing: Standing) -> Any:
+        return RatingPointSerializer(presenters.history_of(standing), many=True).data
 
 
-class SeasonSerializer(serializers.ModelSerializer[Season]):
-    season = serializers.SlugField(source="slug")
+class CollectorSerializer(Serializer[presenters.CollectorLine]):
+    rank = fields.IntegerField()
+    player = fields.IntegerField(source="user_id", help_text="The user's id.")
+    name = fields.CharField()
+    different = fields.IntegerField()
+    copies = fields.IntegerField()
 
-    class Meta:
-        model = Season
-        fields = ["season", "name", "first_day", "last_day"]
+
+class MembershipSerializer(Serializer[Any]):
+    on_board = fields.BooleanField()
 
 
-class PrizeSerializer(serializers.BaseSerializer[tuple[Prize, list[AnyEntrant]]]):
-    def to_representation(self, offered: tuple[Prize, list[AnyEntrant]]) -> dict[str, Any]:
-        prize, winners = offered
-        return {
-            "card": prize.card.slug,
-            "for": prize.for_whom,
-            "from_place": prize.from_place,
-            "to_place": prize.to_place,
-            "winners": [{"entrant": e.pk, "player": e.user_id, "name": str(e)} for e in winners],
+class SeasonSerializer(Serializer[Season]):
+    season = fields.CharField(source="slug", help_text="Its slug.")
+    name = fields.CharField()
+    first_day = fields.DateField()
+    last_day = fields.DateField()
+
+
+class PrizeWinnerSerializer(Serializer[AnyEntrant]):
+    entrant = fields.IntegerField(source="pk")
+    player = fields.IntegerField(source="user_id", allow_null=True)
+    name = fields.CharField(source="__str__")
+
+
+class PrizeSerializer(Serializer[Any]):
+    card = fields.CharField(source="prize.card.slug")
+    from_place = fields.IntegerField(source="prize.from_place")
+    to_place = fields.IntegerField(source="prize.to_place", allow_null=True)
+    winners = PrizeWinnerSerializer(many=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        for_whom = fields.CharField(source="prize.for_whom", help_text="In words.")
+        return super().get_fields() | {"for": for_whom}  # A keyword in Python.
+
+
+class BoardPagination(Pagination):
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        page["required"].append("mine")
+        page["properties"]["mine"] = {
+            "anyOf": [schema["items"], {"type": "null"}],
+            "description": "Your own line, on every page.",
         }
+        return page
 
 
-class _Public(ListAPIView[Any]):
+class PublicListView(ListAPIView[Any]):
     permission_classes = [AllowAny]
 
 
-class _Board(_Public):
-    """Each page also has the caller's own line, as `mine`."""
+class BoardView(PublicListView):
+    """A leaderboard, each page of which also has the caller's own line, as `mine`."""
+
+    pagination_class = BoardPagination
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         lines: Any = self.get_queryset()
@@ -86,7 +126,10 @@ class _Board(_Public):
         return response
 
 
-class RatingBoardView(_Board):
+@extend_schema(parameters=[OpenApiParameter("season", description="A year, or a season's slug.")])
+class RatingBoardView(BoardView):
+    """List the ratings of fmsf or fencing."""
+
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> Any:
@@ -96,14 +139,18 @@ class RatingBoardView(_Board):
         return presenters.ratings(self.kwargs["game"], season)
 
 
-class EventBoardView(_Board):
+class EventBoardView(BoardView):
+    """List one event's ratings."""
+
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> Any:
         return presenters.event_board(get_object_or_404(Tournament, slug=self.kwargs["slug"]))
 
 
-class CollectorBoardView(_Board):
+class CollectorBoardView(BoardView):
+    """List the collectors."""
+
     serializer_class = CollectorSerializer
 
     def get_queryset(self) -> Any:
@@ -111,27 +158,37 @@ class CollectorBoardView(_Board):
 
 
 class CollectorBoardMembershipView(APIView):
+    @extend_schema(responses=MembershipSerializer)
     def get(self, request: Request) -> Response:
-        return Response({"on_board": collector_of(signed_in_id(request)).on_board})
+        """See whether you are listed."""
+        return Response(MembershipSerializer(collector_of(signed_in_id(request))).data)
 
+    @extend_schema(responses={**NO_CONTENT, 403: refusal("`guest`.")})
     def put(self, request: Request) -> Response:
+        """Join the collectors."""
         collections.set_on_board(user_id=signed_in_id(request), on_board=True)
         return Response(status=HTTPStatus.NO_CONTENT)
 
+    @extend_schema(responses=NO_CONTENT)
     def delete(self, request: Request) -> Response:
+        """Leave the collectors."""
         collections.set_on_board(user_id=signed_in_id(request), on_board=False)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class SeasonListView(_Public):
+class SeasonListView(PublicListView):
+    """List the seasons that have begun."""
+
     serializer_class = SeasonSerializer
 
     def get_queryset(self) -> Any:
         return presenters.seasons()
 
 
-class RatingHistoryView(_Public):
-    serializer_class = HistorySerializer
+class RatingHistoryView(PublicListView):
+    """List a player's ratings."""
+
+    serializer_class = RatingHistorySerializer
 
     def get_queryset(self) -> Any:
         player = get_object_or_404(get_user_model(), pk=self.kwargs["player_id"], is_active=True)
@@ -139,8 +196,11 @@ class RatingHistoryView(_Public):
         return standings.order_by("leaderboard__game")
 
 
-class PrizeListView(_Public):
+class PrizeListView(PublicListView):
+    """List an event's prizes."""
+
     serializer_class = PrizeSerializer
 
     def get_queryset(self) -> Any:
-        return list(prizes.winners(get_object_or_404(Tournament, slug=self.kwargs["slug"])).items())
+        winners = prizes.winners(get_object_or_404(Tournament, slug=self.kwargs["slug"]))
+        return [{"prize": prize, "winners": entrants} for prize, entrants in winners.items()]

@@ -1,13 +1,14 @@
-"""Reading: the catalogue, the calendar and binders."""
+"""Routes that list cards, events and binders."""
 
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
-from rest_framework import serializers
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import fields
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
+from rest_framework.serializers import Serializer
 
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
@@ -24,104 +25,121 @@ from binder.presenters.pockets import (
 )
 from fmsf_site.core.api import read_query
 from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.serializers import (
+    FlatSerializer,
+    NullableCharField,
+    StringListField,
+    UTCDateTimeField,
+)
 
 
-class CardSerializer(serializers.ModelSerializer[Character]):
-    card = serializers.SlugField(source="slug")
-    set: Any = serializers.SlugRelatedField(source="card_set", slug_field="slug", read_only=True)
-    picture = serializers.CharField(source="picture_url")
-
-    class Meta:
-        model = Character
-        fields = ["card", "name", "kind", "motto", "performer", "set", "picture"]
-        fields += ["ability", "wording", "is_starter"]
+class CardSerializer(Serializer[Character]):
+    card = fields.CharField(source="slug", help_text="Its slug.")
+    name = fields.CharField()
+    kind = fields.ChoiceField(
+        Character.Kind.values, help_text="`fencing` is a promotional card for that game."
+    )
+    motto = fields.CharField()
+    performer = fields.CharField()
+    set = fields.CharField(source="card_set.slug", allow_null=True, help_text="A slug.")
+    picture = fields.CharField(
+        source="picture_url", help_text="A path. Empty for a card that shows its emblem."
+    )
+    ability = fields.DictField()
+    wording = fields.CharField(help_text="The ability, in words.")
+    is_starter = fields.BooleanField()
 
 
 class OwnedCardSerializer(CardSerializer):
-    count = serializers.IntegerField()
-    self_reported = serializers.IntegerField(source="on_paper")
-
-    class Meta(CardSerializer.Meta):
-        fields = [*CardSerializer.Meta.fields, "count", "self_reported"]
+    count = fields.IntegerField()
+    self_reported = fields.IntegerField(source="on_paper", help_text="How many of `count` are.")
 
 
-class EventSerializer(serializers.ModelSerializer[Event]):
-    event = serializers.SlugField(source="slug")
-    performers: Any = serializers.StringRelatedField(many=True)
-
-    class Meta:
-        model = Event
-        fields = ["event", "name", "place", "first_day", "last_day", "time_zone", "website"]
-        fields += ["performers"]
+class EventPlaceSerializer(Serializer[Event]):
+    event = fields.CharField(source="slug", help_text="Its slug.")
+    name = fields.CharField()
+    place = fields.CharField()
 
 
-class PocketSerializer(serializers.BaseSerializer[Pocket]):
-    # Made once, since a model's serializer takes far longer to make than to use.
-    @cached_property
-    def _card(self) -> CardSerializer:
-        return CardSerializer()
-
-    @cached_property
-    def _event(self) -> EventSerializer:
-        return EventSerializer()
-
-    def to_representation(self, pocket: Pocket) -> dict[str, Any]:
-        return {
-            **self._card.to_representation(pocket.character),
-            "count": pocket.count,
-            "self_reported": pocket.on_paper,
-            "wished": pocket.is_wished,
-            "meet_at": self._event.to_representation(pocket.meet_at) if pocket.meet_at else None,
-        }
+class EventSerializer(EventPlaceSerializer):
+    first_day = fields.DateField()
+    last_day = fields.DateField()
+    time_zone = fields.CharField()
+    website = fields.CharField()
+    performers = StringListField(source="performers.all")
 
 
-class LeafSerializer(serializers.Serializer[SetSection]):
-    set = serializers.CharField(source="card_set.slug", default=None)
-    name = serializers.CharField(source="card_set.name", default=None)
-    owned = serializers.IntegerField()
-    total = serializers.IntegerField()
+class PocketSerializer(FlatSerializer[Pocket]):
+    flatten = {"character": CardSerializer}
+    count = fields.IntegerField()
+    self_reported = fields.IntegerField(source="on_paper", help_text="How many of `count` are.")
+    wished = fields.BooleanField(source="is_wished")
+    meet_at = EventSerializer(allow_null=True, help_text="Where to meet its performer.")
 
 
-class CopySerializer(serializers.BaseSerializer[Copy]):
-    def to_representation(self, copy: Copy) -> dict[str, Any]:
-        source, event, won_on, traded_from, occasion = provenance(copy)
-        return {
-            "card": copy.character.slug,
-            "source": source,
-            "event": event and {"event": event.slug, "name": event.name, "place": event.place},
-            "prize_at": occasion or None,
-            "won_on": won_on,
-            "traded_from": traded_from or None,
-            "gained_at": copy.gained_at,
-        }
+class SetProgressSerializer(Serializer[SetSection]):
+    set = fields.CharField(source="card_set.slug", allow_null=True)
+    name = fields.CharField(source="card_set.name", allow_null=True)
+    owned = fields.IntegerField()
+    total = fields.IntegerField()
 
 
-class FilterSerializer(serializers.Serializer[None]):
-    q = serializers.CharField(required=False, allow_blank=True, max_length=100)
-    show = serializers.ChoiceField(list(SHOW_FILTERS), required=False)
-    kind = serializers.ChoiceField(Character.Kind.choices, required=False)
-    set = serializers.SlugField(required=False)
+class CopySerializer(Serializer[Copy]):
+    card = fields.CharField(source="copy.character.slug")
+    source: Any = fields.ChoiceField(
+        ["code", "prize", "trade", "self-reported"], source="origin.source"
+    )
+    event = EventPlaceSerializer(source="origin.event", allow_null=True)
+    prize_at = NullableCharField(source="origin.occasion", help_text="A tournament's name.")
+    won_on = fields.DateField(source="origin.won_on", allow_null=True)
+    traded_from = NullableCharField(source="origin.traded_from", help_text="A fan's name.")
+    gained_at = UTCDateTimeField(source="copy.gained_at")
+
+    def to_representation(self, copy: Any) -> dict[str, Any]:
+        return super().to_representation({"copy": copy, "origin": provenance(copy)})
 
 
+class CardQuerySerializer(Serializer[None]):
+    q = fields.CharField(
+        required=False, allow_blank=True, max_length=100, help_text="Words to look for."
+    )
+    show = fields.ChoiceField(list(SHOW_FILTERS), required=False)
+    kind = fields.ChoiceField(Character.Kind.choices, required=False)
+    set = fields.SlugField(required=False, help_text="A slug.")
+
+
+@extend_schema(parameters=[CardQuerySerializer])
 class CardListView(ListAPIView[Any]):
+    """List every card."""
+
     permission_classes = [AllowAny]
     serializer_class = PocketSerializer
 
     def get_queryset(self) -> Any:
-        wanted = PocketFilter(**read_query(FilterSerializer, self.request))
+        wanted = PocketFilter(**read_query(CardQuerySerializer, self.request))
         pockets = list(filter(wanted.matches, pockets_of(self.request.user.pk)))
         prefetch_related_objects([it.meet_at for it in pockets if it.meet_at], "performers")
         return pockets
 
 
 class SetListView(ListAPIView[Any]):
-    serializer_class = LeafSerializer
+    """Count your cards of each set.
+
+    Cards in no set count under null.
+    """
+
+    serializer_class = SetProgressSerializer
 
     def get_queryset(self) -> Any:
         return set_progress(signed_in_id(self.request))
 
 
+@extend_schema(
+    parameters=[OpenApiParameter("performer", description="Only those with this performer.")]
+)
 class EventListView(ListAPIView[Any]):
+    """List the public events that are not over."""
+
     permission_classes = [AllowAny]
     serializer_class = EventSerializer
 
@@ -130,6 +148,8 @@ class EventListView(ListAPIView[Any]):
 
 
 class BinderView(ListAPIView[Character]):
+    """List your cards."""
+
     serializer_class = OwnedCardSerializer
 
     def get_queryset(self) -> QuerySet[Character]:
@@ -137,6 +157,11 @@ class BinderView(ListAPIView[Character]):
 
 
 class SharedBinderView(BinderView):
+    """List a shared binder's cards.
+
+    `key` is the last part of its link.
+    """
+
     permission_classes = [AllowAny]
 
     def get_queryset(self) -> QuerySet[Character]:
@@ -144,7 +169,10 @@ class SharedBinderView(BinderView):
         return owned_cards(get_object_or_404(sharing, share_key=self.kwargs["key"]).pk)
 
 
+@extend_schema(parameters=[OpenApiParameter("card", description="A slug.")])
 class CopyListView(ListAPIView[Copy]):
+    """List your copies, and how you came by each."""
+
     serializer_class = CopySerializer
 
     def get_queryset(self) -> QuerySet[Copy]:

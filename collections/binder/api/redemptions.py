@@ -2,9 +2,11 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
-from rest_framework import serializers
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import fields
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
@@ -12,11 +14,18 @@ from binder.services.redemptions import Redeemed, prose_among, redeem, redeem_al
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
+from fmsf_site.core.openapi import TOO_MANY_WRONG_CODES, AnyOfSerializer, refusal
+from fmsf_site.core.serializers import (
+    ErrorSerializer,
+    FlatSerializer,
+    SinglePageSerializer,
+    StringListField,
+)
 
 _MAX_WAIT_SECONDS = 10 * 365 * 24 * 60 * 60
 
 
-class AnyTextField(serializers.CharField):
+class AnyTextField(fields.CharField):
     def to_internal_value(self, data: Any) -> str:
         return super().to_internal_value(data).encode(errors="ignore").decode()  # Half an emoji.
 
@@ -24,37 +33,99 @@ class AnyTextField(serializers.CharField):
         """Stray control characters come with pasting, and reading a code drops them."""
 
 
-class OfflineTimeSerializer(serializers.Serializer[None]):
+class OfflineTimeSerializer(Serializer[None]):
     # A length of time rather than a moment, since a phone's clock may be set wrong.
-    offline_for = serializers.IntegerField(min_value=0, max_value=_MAX_WAIT_SECONDS, default=0)
+    offline_for = fields.IntegerField(
+        min_value=0,
+        max_value=_MAX_WAIT_SECONDS,
+        default=0,
+        help_text="The seconds since it was entered, to claim the batch's grace period.",
+    )
 
     def validate_offline_for(self, seconds: int) -> timedelta:
         return timedelta(seconds=seconds)
 
 
-class CodeSerializer(OfflineTimeSerializer):
+class CodeRequestSerializer(OfflineTimeSerializer):
     code = AnyTextField(allow_blank=True, allow_null=True, default="")
 
 
-class PasteSerializer(OfflineTimeSerializer):
+class PasteRequestSerializer(OfflineTimeSerializer):
     text = AnyTextField(allow_blank=True, default="")
 
 
+class WonSerializer(FlatSerializer[Any]):
+    flatten = {"first": CardSerializer}
+    cards = CardSerializer(many=True, help_text="All of a pack.")
+    url = fields.CharField(
+        source="redemption.get_absolute_url", help_text="The page that shows it."
+    )
+    traded_away = StringListField(
+        help_text="The slugs of those in `cards` that you have since parted with."
+    )
+
+
+class AttemptSerializer(Serializer[Any]):
+    code = fields.CharField()
+    status = fields.IntegerField(help_text="What it would have been answered with alone.")
+
+
+class WonAttemptSerializer(AttemptSerializer, WonSerializer):
+    pass
+
+
+class RefusedAttemptSerializer(AttemptSerializer, FlatSerializer[Any]):
+    flatten = {"refusal": ErrorSerializer}
+    is_prose = fields.BooleanField(
+        help_text="It is part of a message around a code, and may not have been tried."
+    )
+
+
+class AnyAttemptSerializer(AnyOfSerializer):
+    """What came of one code in a text."""
+
+    options = [WonAttemptSerializer, RefusedAttemptSerializer]
+
+    def to_representation(self, attempt: Any) -> dict[str, Any]:
+        serializer = RefusedAttemptSerializer if "refusal" in attempt else WonAttemptSerializer
+        return serializer(attempt).data
+
+
+class AttemptListSerializer(SinglePageSerializer):
+    results = AnyAttemptSerializer(many=True)
+
+
 class RedeemView(APIView):
+    @extend_schema(
+        request=CodeRequestSerializer,
+        responses={
+            200: OpenApiResponse(WonSerializer, "You have redeemed this code before."),
+            201: OpenApiResponse(WonSerializer, "The card is yours."),
+            400: refusal("`blank`: it holds no letter or digit."),
+            403: refusal("`guest`: you are a guest, and half of its uses are gone."),
+            404: refusal("`unknown`: it is mistyped, or was never minted. `detail` says which."),
+            409: refusal("`used`: its uses are spent. `not-yet`: its time has not come."),
+            410: refusal("`expired`: its time has passed. `revoked`: it was withdrawn."),
+            429: TOO_MANY_WRONG_CODES,
+        },
+    )
     def post(self, request: Request) -> Response:
-        body = read_body(CodeSerializer, request)
+        """Redeem a code."""
+        body = read_body(CodeRequestSerializer, request)
         redeemed = redeem(
             user_id=signed_in_id(request),
             typed=body["code"] or "",
             address=client_address(request),
             offline_for=body["offline_for"],
         )
-        return Response(_won(redeemed), _status(redeemed))
+        return Response(WonSerializer(_won(redeemed)).data, _status(redeemed))
 
 
 class RedeemSeveralView(APIView):
+    @extend_schema(request=PasteRequestSerializer, responses=AttemptListSerializer)
     def post(self, request: Request) -> Response:
-        body = read_body(PasteSerializer, request)
+        """Redeem each code in a text."""
+        body = read_body(PasteRequestSerializer, request)
         attempts = redeem_all(
             user_id=signed_in_id(request),
             pasted=body["text"],
@@ -63,23 +134,22 @@ class RedeemSeveralView(APIView):
         )
         prose = prose_among(attempts)
         results = [
-            {"code": code, "status": outcome.status, **outcome.as_json(), "is_prose": code in prose}
+            {"code": code, "status": outcome.status, "refusal": outcome, "is_prose": code in prose}
             if isinstance(outcome, Refusal)
             else {"code": code, "status": _status(outcome), **_won(outcome)}
             for code, outcome in attempts
         ]
-        return Response({"results": results, "next": None})
+        return Response(AttemptListSerializer({"results": results}).data)
 
 
 def _won(redeemed: Redeemed) -> dict[str, Any]:
-    given = list(redeemed.redemption.cards.all())
+    cards = list(redeemed.redemption.cards.all())
     gone = set() if redeemed.is_new else traded_away_ids(redeemed.redemption)
-    cards = [CardSerializer(card).data for card in given]
     return {
-        **cards[0],
+        "first": cards[0],
         "cards": cards,
-        "url": redeemed.redemption.get_absolute_url(),
-        "traded_away": [card.slug for card in given if card.pk in gone],
+        "redemption": redeemed.redemption,
+        "traded_away": [card.slug for card in cards if card.pk in gone],
     }
 
 
