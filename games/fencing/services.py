@@ -11,7 +11,7 @@ from games.fencing.catalogue import catalogue
 from games.fencing.deck_checks import Counts
 from games.fencing.deck_lists import ParsedList
 from games.fencing.models import Deck
-from games.fencing.queries import get_visible, starters  # noqa: F401
+from games.fencing.queries import get_visible
 
 MAX_NAME_LENGTH = 40
 

@@ -3,7 +3,6 @@
 from django.utils import timezone
 
 from games.matches.positions import Position
-from games.matches.services.clock_timeouts import remove_no_shows  # noqa: F401
 from games.matches.services.transaction import locked, save
 from games.models import Seat
 
