@@ -29,11 +29,11 @@ for kind, word in [("rotating", ""), ("word", "Huzzah")]:
     print(f"/booth/{batch.booth_key}/")
 """
 GIVEN_AWAY = """
-from binder.services import redeeming, trading
+from binder.services import redemptions, trades
 robin, tuck = User.objects.get(username="Robin"), User.objects.create_user("Tuck")
-card = redeeming.redeem(user_id=robin.pk, typed=code).redemption.cards.get()
-gift = trading.offer(user_id=robin.pk, to="Tuck", give=[card.slug], take=[])
-trading.accept(user_id=tuck.pk, trade_id=gift.pk)
+card = redemptions.redeem(user_id=robin.pk, typed=code).redemption.cards.get()
+gift = trades.offer(user_id=robin.pk, to="Tuck", give=[card.slug], take=[])
+trades.accept(user_id=tuck.pk, trade_id=gift.pk)
 """
 PAPER_EVENT = """
 from django.utils import timezone

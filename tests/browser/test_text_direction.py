@@ -33,7 +33,6 @@ def test_in_the_admins_log(site, visitor):
     people = Regulars(site, visitor, "Owner")
     site.shell(
         "User.objects.update(is_staff=True, is_superuser=True)\n"
-        "from binder.models import Deed\n"
         f"Deed.objects.create(kind='changed', what='Bo beat {SARAH}, {DAVID}, 3 to 1')"
     )
     people.sign_in(page := visitor(DESKTOP), "Owner")

@@ -41,7 +41,7 @@ def test_a_result_whose_task_was_lost_still_reaches_the_bracket_and_the_leaderbo
     site.kill()
     site.shell(
         "from tournaments.tasks import advance_tournament; advance_tournament.delay = id\n"
-        "from games.matches.services.tables import leave\n"
+        "from games.matches.services.departures import leave\n"
         f"leave(match_id={match!r}, user_id=User.objects.get(username='Robin').pk)"
     )
     site.start()

@@ -100,7 +100,7 @@ def test_a_bracket_that_was_under_way_runs_to_its_end(empty_site):
     places = "print(*Entrant.objects.order_by('seed').values_list('place', flat=True))"
     eventually(lambda: site.shell(places) == "None 3 1 4 2\n")
     titles = site.shell(
-        "from tournaments.models import Table; print([t.title for t in Table.objects.all()])"
+        "from tournaments.models.tables import Table; print([t.title for t in Table.objects.all()])"
     )
     assert titles == "['Quarter-finals', 'Semi-finals', 'Semi-finals', 'Final']\n"
 
