@@ -9,7 +9,7 @@ from games.rules.protocol import Json
 
 
 class OwnCard(models.Model):
-    """A card that the site's owner has added to the base set."""
+    """A custom card, which the site's owner has added to the base set."""
 
     name = models.CharField(max_length=40)
     slug = models.SlugField(

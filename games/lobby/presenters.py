@@ -14,7 +14,7 @@ MAX_WATCHABLE = 8
 
 
 def lists_for(user_id: int | None) -> dict[str, Any]:
-    """Return the context of games/_lobby_lists.html."""
+    """Return the context of games/lobby/_lists.html."""
     lists = {name: list(matches) for name, matches in _lists(user_id).items()}
     shown = [[(it.pk, it.status, it.version) for it in matches] for matches in lists.values()]
     return {"stamp": _digest(shown), **lists}

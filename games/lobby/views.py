@@ -41,7 +41,7 @@ def lobby_lists(request: HttpRequest) -> HttpResponse:
     """Render the lists for the lobby's poller, unless they still have the stamp it has `seen`."""
     if presenters.current_stamp(request.user.pk) == request.GET.get("seen"):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    return render(request, "games/_lobby_lists.html", presenters.lists_for(request.user.pk))
+    return render(request, "games/lobby/_lists.html", presenters.lists_for(request.user.pk))
 
 
 @guest_login_on_post

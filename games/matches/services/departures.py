@@ -114,9 +114,10 @@ def hand_to_bot(seat: Seat, departure: Departure) -> None:
 
 
 def _would_lose_excused_time(position: Position, leaver: int) -> bool:
-    """Return whether this leaves one person, whose time has stood still in the present wait.
+    """Return whether one person would remain, with time excused in the present wait.
 
-    Alone with bots, hearing from them is enough, and the whole wait would be counted that way.
+    Alone with bots, their own traffic keeps their time running, so the whole wait would then be
+    counted against them.
     """
     others = [seat for seat in position.people() if seat.number != leaver]
     return (

@@ -101,7 +101,7 @@ def _hold(position: Position, seat: int, move: Move) -> HeldReceipt:
         raise Illegal("Your move is already waiting for the Press window to close.")
     # Not save(): even the fact that somebody has moved is secret until the window closes.
     due_at = max(position.window_closes_at(), timezone.now() + QUEUE_GRACE)
-    # `due_at` has to change, since that is what stops a fast-path step that is being stored now.
+    # `due_at` has to change, since that stops a fast-path step that is being stored now.
     match.due_at = due_at - timedelta(microseconds=1) if due_at == match.due_at else due_at
     match.save(update_fields=["due_at"])
     return HeldReceipt(match.seq, move.record())

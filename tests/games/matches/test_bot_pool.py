@@ -24,7 +24,7 @@ def table(user, clock):
 
 @pytest.fixture
 def answers(table):
-    return [(question, choose_move(question)) for question in tick(match_id=table.id)]
+    return [(turn, choose_move(turn)) for turn in tick(match_id=table.id)]
 
 
 def test_an_answer_that_two_processes_give_is_played_once(table, answers):
@@ -53,13 +53,13 @@ def test_a_bot_that_fails_is_replaced_for_that_move(table, monkeypatch, caplog):
     assert "The hard bot failed" in caplog.text
 
 
-def test_a_thinker_that_has_died_is_replaced(table, answers):
-    question, thinkers = answers[0][0]._replace(level="hard"), BotPool()
-    thinkers.uses_processes = True
-    assert thinkers.ask(question).result() in question.view["moves"]
-    broken = thinkers._pool
+def test_a_pool_process_that_has_died_is_replaced(table, answers):
+    turn, pool = answers[0][0]._replace(level="hard"), BotPool()
+    pool.uses_processes = True
+    assert pool.ask(turn).result() in turn.view["moves"]
+    broken = pool._pool
     for process in list(broken._processes.values()):
         process.kill()
     broken._executor_manager_thread.join()
-    assert thinkers.ask(question).result() in question.view["moves"]
-    thinkers.close()
+    assert pool.ask(turn).result() in turn.view["moves"]
+    pool.close()

@@ -166,9 +166,9 @@ class TestClocks:
     def test_sudden_death_has_fresh_clocks(self, players, clock):
         setup, moves = decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True, clock=60, increment=2)
-        sequel = Table(tie.play(*moves).view()["result"]["sudden_death"])
-        assert (left(sequel), sequel.match.increment) == ([60, 60], 2)
-        assert not sequel.view(0)["may_abort"]
+        sudden_death = Table(tie.play(*moves).view()["result"]["sudden_death"])
+        assert (left(sudden_death), sudden_death.match.increment) == ([60, 60], 2)
+        assert not sudden_death.view(0)["may_abort"]
 
     def test_a_fencer_can_lose_on_the_clock(self, players, clock):
         table = Table.seating(players[:2], game="fencing", clock=30)
@@ -203,11 +203,11 @@ class TestIdleLimit:
     def test_the_first_move_of_a_sudden_death_may_take_a_whole_clock(self, players, clock):
         setup, moves = decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True, clock=600)
-        sequel = Table(tie.play(*moves).view()["result"]["sudden_death"])
+        sudden_death = Table(tie.play(*moves).view()["result"]["sudden_death"])
         for seconds, result in [(600, ""), (1, "idle")]:
             clock.tick(seconds)
-            advance(match_id=sequel.id)
-            assert sequel.match.ending == result
+            advance(match_id=sudden_death.id)
+            assert sudden_death.match.ending == result
 
     def test_a_duel_in_which_nobody_moves_is_aborted(self, players, clock):
         table = Table.seating(players[:2])
@@ -325,9 +325,9 @@ class TestAborting:
     def test_a_sudden_death_is_lost_since_its_players_have_moved(self, players, clock):
         setup, moves = decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
-        sequel = Table(tie.view()["result"]["sudden_death"])
-        departures.leave(match_id=sequel.id, user_id=players[0].pk)
-        assert ending(sequel) == ("resignation", [1])
+        sudden_death = Table(tie.view()["result"]["sudden_death"])
+        departures.leave(match_id=sudden_death.id, user_id=players[0].pk)
+        assert ending(sudden_death) == ("resignation", [1])
 
     def test_after_it_the_player_is_told_to_give_up(self, seat, players, client):
         table = seat(2).play(STRIKE)

@@ -37,7 +37,7 @@ def open_bout(user, **table):
     return Table(tables.open_table(user_id=user.pk, game="fencing", **table).pk)
 
 
-def test_every_game_with_kits_has_a_provider():
+def test_every_game_with_own_decks_has_a_provider():
     assert set(PROVIDERS) == {name for name, engine in ENGINES.items() if engine.has_kits}
 
 

@@ -243,9 +243,9 @@ class TestEndings:
         setup, moves = decks.tied_game()
         table = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
         assert queries.outcome_of(table.match) is None
-        sequel = Table(table.view()["result"]["sudden_death"]).win_for(1)
-        assert queries.record_of(sequel.match)["to"] == 1
-        assert sequel.match.scores == [0, 1]
+        sudden_death = Table(table.view()["result"]["sudden_death"]).win_for(1)
+        assert queries.record_of(sudden_death.match)["to"] == 1
+        assert sudden_death.match.scores == [0, 1]
         assert queries.outcome_of(table.match) == (table.match.scores, [1])
 
     def test_giving_up_loses_a_duel(self, players, endings):
