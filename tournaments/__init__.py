@@ -1,1 +1,1 @@
-"""Brackets and ratings (pure), then tournaments, leaderboards and their tasks (Django)."""
+"""Tournaments, ratings and leaderboards. `systems` pairs and ranks, with no Django in it."""

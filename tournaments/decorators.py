@@ -1,3 +1,5 @@
+"""Access checks for organizers' views."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -16,7 +18,7 @@ View = Callable[..., HttpResponse]
 
 
 def organizer_view(view: View) -> View:
-    """Hands the view the tournament that its link names, if the visitor may run it."""
+    """Require an organizer of the URL's tournament, and pass it to the view in place of `slug`."""
 
     @wraps(view)
     def checked(request: HttpRequest, slug: str, **details: Any) -> HttpResponse:
@@ -29,6 +31,8 @@ def organizer_view(view: View) -> View:
 
 
 def organizer_view_once_begun(view: View) -> View:
+    """Like `organizer_view`, but redirect to the control page if the tournament has not begun."""
+
     @wraps(view)
     def checked(request: HttpRequest, tournament: Tournament, **details: Any) -> HttpResponse:
         return (

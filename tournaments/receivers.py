@@ -1,4 +1,4 @@
-"""What the boards and the prizes follow, besides results."""
+"""Update tournaments, ratings and prizes when a match, an account, a season or a place changes."""
 
 from collections.abc import Collection
 from typing import Any
@@ -24,7 +24,7 @@ from tournaments.tasks import advance_tournament, refresh_leaderboard
 @receiver(places_changed)
 def on_places_changed(tournament: Tournament, **_: Any) -> None:
     prizes.sync_awards(tournament)
-    # It may be a claim, which puts a walk-up's results under their name.
+    # The cause may be a claim, which puts a walk-up's results under their name.
     rating_updates.mark_stale(game=tournament.game)
 
 
@@ -32,7 +32,7 @@ def on_places_changed(tournament: Tournament, **_: Any) -> None:
 def on_account_changed(
     instance: Any, created: bool = False, update_fields: Collection[str] | None = None, **_: Any
 ) -> None:
-    """Ranks close up behind an account that is suspended or deleted."""
+    """Rank again, so that a suspended or deleted account leaves no gap."""
     may_matter = update_fields is None or "is_active" in update_fields
     if may_matter and not created and not instance.is_guest:
         transaction.on_commit(rating_updates.mark_all_stale, robust=True)
@@ -51,7 +51,7 @@ def on_account_deleted(instance: Any, **_: Any) -> None:
 
 @receiver(contest_finished)
 def on_match_finished(match: Match, **_: Any) -> None:
-    """Acts on the result of a rated or arranged match, without waiting for the sweep."""
+    """Act on the result of a rated or tournament match, without waiting for the sweep."""
     while match.settles:
         match = match.settles
     if match.rated:

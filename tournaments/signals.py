@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 places_changed = Signal()
-"""A `tournament` has finished, or its final places have changed or been taken back.
+"""Sent with a `tournament` when it finishes, or its final places change or are withdrawn.
 
-It is sent inside the transaction that does it, with the tournament locked.
+It is sent inside the transaction that makes the change, with the tournament locked.
 """

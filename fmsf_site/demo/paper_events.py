@@ -50,8 +50,8 @@ def _open_tables(cup: Tournament) -> list[Table]:
 
 
 def _decide(cup: Tournament, tables: Iterable[Table], dice: Random) -> None:
-    with edit_tournament(cup.pk) as desk:
+    with edit_tournament(cup.pk) as editor:
         for table in tables:
             winner, loser = dice.sample([side.entrant_id for side in table.sides.all()], 2)
             scores = {winner: results.WINNING_SCORE, loser: dice.randrange(results.WINNING_SCORE)}
-            results.record_result(desk, table, winners=[winner], scores=scores)
+            results.record_result(editor, table, winners=[winner], scores=scores)

@@ -23,9 +23,9 @@ def turned_round(record, index=-1):
 def put_record(cup, record, *, undoing=False):
     """Returns the record as it was, which undoes this."""
     before = record_of(cup)
-    with edit_tournament(cup.pk) as desk:
-        desk.record = record
-        desk.write_up(undoing=undoing)
+    with edit_tournament(cup.pk) as editor:
+        editor.record = record
+        editor.sync_tables(undoing=undoing)
     cup.refresh_from_db()
     return before
 

@@ -69,8 +69,8 @@ def test_a_bye_lasts_until_the_next_table(client, robin, make_cup, make_user, sy
 
 def test_one_who_has_dropped_is_told_of_no_bye(client, robin, make_paper_cup):
     cup = make_paper_cup(4, users=[robin])
-    with edit_tournament(cup.pk) as desk:
-        desk.record = changes.drop(desk.record, cup.entrants.get(user=robin).pk)
+    with edit_tournament(cup.pk) as editor:
+        editor.record = changes.drop(editor.record, cup.entrants.get(user=robin).pk)
     assert told(client) == []
     assert "You have been dropped" in client.get(cup.get_absolute_url()).text
 

@@ -170,8 +170,8 @@ class TestNoShows:
 
 class TestDrops:
     def drop(self, cup, entrant):
-        with edit_tournament(cup.pk) as desk:
-            desk.record = changes.drop(desk.record, entrant.pk)
+        with edit_tournament(cup.pk) as editor:
+            editor.record = changes.drop(editor.record, entrant.pk)
 
     def test_the_others_at_a_larger_table_play_on_in_the_same_match(self, make_cup):
         cup = make_cup(3, system="swiss", table_size=3, planned_rounds=1)

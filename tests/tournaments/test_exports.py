@@ -40,8 +40,8 @@ def answer_to(command, answer, folder):
 def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_up):
     cup = make_paper_cup(AWKWARD, full_names=True, **set_up)
     favourite_wins(open_tables(cup)[0])
-    with edit_tournament(cup.pk) as desk:
-        desk.record = changes.drop(desk.record, desk.record.entrants[1])
+    with edit_tournament(cup.pk) as editor:
+        editor.record = changes.drop(editor.record, editor.record.entrants[1])
     assert answer_to("pair", export(client, cup, "record"), tmp_path) == {"tables": []}
 
     record = export(client, play_out(cup), "record")
@@ -56,9 +56,9 @@ def test_the_record_gives_the_same_places(client, make_paper_cup, tmp_path, set_
 def test_names_stay_text_and_numbers_stay_numbers(client, make_paper_cup):
     cup = make_paper_cup(AWKWARD[:2], system="round-robin", full_names=True)
     one, other = cup.entrants.all()
-    with edit_tournament(cup.pk) as desk:
+    with edit_tournament(cup.pk) as editor:
         table = Table((one.pk, other.pk), (one.pk,), (5, 2))
-        desk.record = changes.report(desk.record, table)
+        editor.record = changes.report(editor.record, table)
     standings = rows_in(export(client, cup, "csv"))
     assert [(row["place"], row["name"], row["difference"]) for row in standings] == [
         ("1", "'=1+1", "3"),

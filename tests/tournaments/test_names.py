@@ -151,21 +151,26 @@ def test_organizers_see_full_names_but_for_what_they_put_on_show(
     make_paper_cup, client, organizer_of
 ):
     cup = make_paper_cup(CHILDREN, system="swiss")
-    desk, page = organizer_of(cup), cup.get_absolute_url()
+    organizer_client, page = organizer_of(cup), cup.get_absolute_url()
     own = [f"/admin/control/{cup.slug}/players/", f"/admin/entrants/{cup.slug}/"]
     files = [f"{page}export/{form}/" for form in ("csv", "tables", "record")]
     for address in [*own, *files, page, f"/api/v1/tournaments/{cup.slug}/standings/"]:
-        assert "Bo Thistlewood" in desk.get(address).text, address
+        assert "Bo Thistlewood" in organizer_client.get(address).text, address
         assert "Thistlewood" not in client.get(address).text, address
     for address in [f"{page}screen/", f"{page}print/pairings/"]:
-        assert "Thistlewood" not in desk.get(address).text
+        assert "Thistlewood" not in organizer_client.get(address).text
 
 
 def test_the_organizer_can_choose_full_names_at_any_time(make_paper_cup, client, organizer_of):
     cup = cups.play_out(make_paper_cup(CHILDREN))
-    desk, settings = organizer_of(cup), f"/admin/tournaments/tournament/{cup.pk}/change/"
+    organizer_client, settings = (
+        organizer_of(cup),
+        f"/admin/tournaments/tournament/{cup.pk}/change/",
+    )
     showing = client.get(cup.get_absolute_url()).context["fingerprint"]
-    desk.post(settings, as_shown(desk.get(settings)) | {"full_names": "True"})
+    organizer_client.post(
+        settings, as_shown(organizer_client.get(settings)) | {"full_names": "True"}
+    )
     assert names_in_api(client, cup) == CHILDREN
     assert "Ada Quillfeather" in client.get(cup.get_absolute_url(), {"showing": showing}).text
     assert "Won by Ada Quillfeather" in client.get("/tournaments/").text
@@ -210,10 +215,10 @@ class TestNamesakes:
 
     def test_a_name_can_be_respelt_and_a_namesake_edited(self, make_paper_cup, organizer_of):
         cup = make_paper_cup(["ada quill", "Sam", "Sam"], started=False)
-        desk, (ada, sam, _) = organizer_of(cup), cup.entrants.all()
+        organizer_client, (ada, sam, _) = organizer_of(cup), cup.entrants.all()
         for entrant, name in [(ada, "Ada Quill"), (sam, "Sam")]:
             fields = {"do": "save", "name": name, "club": "Salle"}
-            desk.post(f"/admin/entrants/{cup.slug}/{entrant.pk}/", fields)
+            organizer_client.post(f"/admin/entrants/{cup.slug}/{entrant.pk}/", fields)
         assert [one.name for one in cup.entrants.filter(club="Salle")] == ["Ada Quill", "Sam"]
 
     def test_an_account_that_takes_a_walk_ups_name_is_told_apart(
@@ -226,7 +231,7 @@ class TestNamesakes:
 
     def test_the_organizer_can_tell_two_of_one_name_apart(self, make_paper_cup, organizer_of):
         cup = make_paper_cup(["Sam Reed", "Sam Reed"])
-        desk, control = organizer_of(cup), f"/admin/control/{cup.slug}/"
+        organizer_client, control = organizer_of(cup), f"/admin/control/{cup.slug}/"
         for address in [control, f"{control}tables/{cup.tables.get().pk}/"]:
-            assert all(f"Sam Reed ({n})" in desk.get(address).text for n in (1, 2))
-        assert "In public: Sam R. (2)" in desk.get(f"/admin/entrants/{cup.slug}/").text
+            assert all(f"Sam Reed ({n})" in organizer_client.get(address).text for n in (1, 2))
+        assert "In public: Sam R. (2)" in organizer_client.get(f"/admin/entrants/{cup.slug}/").text

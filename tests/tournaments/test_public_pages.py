@@ -120,8 +120,8 @@ def test_the_bouts_of_one_who_left_a_pool_are_crossed_out(client, make_paper_cup
     cup = make_paper_cup(4, system="pool")
     table = open_tables(cup)[0]
     favourite_wins(table)
-    with edit_tournament(cup.pk) as desk:
-        desk.record = changes.drop(desk.record, players_at(table)[0].pk)
+    with edit_tournament(cup.pk) as editor:
+        editor.record = changes.drop(editor.record, players_at(table)[0].pk)
     assert '<s title="Does not count">W</s>' in client.get(cup.get_absolute_url()).text
 
 

@@ -19,25 +19,22 @@ def look_at(cup):
 
 def look_afresh(cup):
     """From the entrants' models, and with nothing that other visitors have worked out."""
-    scene = look_at(cup)
-    scene.entrants = cup.entrants.in_bulk()
-    scene.state = SharedState(scene.tournament, scene.entrants)
-    return scene
+    snapshot = look_at(cup)
+    snapshot.entrants = cup.entrants.in_bulk()
+    snapshot.state = SharedState(snapshot.tournament, snapshot.entrants)
+    return snapshot
 
 
-def all_shown(scene):
+def all_shown(snapshot):
     def box(one):
         lines = [line._replace(entrant=str(line.entrant)) for line in one.lines]
         return lines, one.table, one.note, one.why
 
-    whereabouts = rounds.seats_by_name(scene, rounds.choose_group(scene)[1])
+    seats = rounds.seats_by_name(snapshot, rounds.choose_group(snapshot)[1])
     return (
-        serialized_standings(scene.state),
-        [
-            (str(it.entrant), it.entrant.club, it.where, *map(str, it.opponents))
-            for it in whereabouts
-        ],
-        [box(one) for tree in brackets.trees_of(scene) for one in tree.boxes],
+        serialized_standings(snapshot.state),
+        [(str(it.entrant), it.entrant.club, it.where, *map(str, it.opponents)) for it in seats],
+        [box(one) for tree in brackets.trees_of(snapshot) for one in tree.boxes],
     )
 
 

@@ -1,1 +1,3 @@
+"""Django finds the admin classes by these imports."""
+
 from tournaments.admin import prizes, seasons, tables, tournaments

@@ -1,4 +1,4 @@
-"""Which settings a tournament's page offers, and in what order."""
+"""Which settings the tournament form shows, in what order, and which are read-only."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -23,18 +23,18 @@ _SECTIONS = {
     "Repeating": ["repeat"],
     "Description, link and organizers": ["description", "slug", "run_by"],
 }
-_NEVER_FIXED = {
+_ALWAYS_EDITABLE = {
     *["name", "description", "run_by", "rated", "press_window", "full_names"],
     *["online", "unattended", "clock", "increment", "minutes_to_arrive"],
 }
-_IN_WORDS = {
+_READONLY_NAMES = {
     "starts_at": "start",
     "win": "scoring",
     "tiebreaks": "tie_breaks",
     "run_by": "organizers",
     **dict.fromkeys(["time_zone", "turnout", "draw", "loss", "bye", "repeat"], ""),
 }
-"""What shows a setting that cannot be changed, where its own field would not do."""
+"""The admin method that displays a read-only setting in place of its field. "" hides it."""
 
 SETTINGS = [name for names in _SECTIONS.values() for name in names]
 
@@ -43,25 +43,25 @@ def editable_fields(tournament: Tournament | None) -> set[str]:
     if tournament is None:
         return set(SETTINGS)
     if tournament.has_begun:
-        return _NEVER_FIXED | editable_record_settings(tournament).keys()
-    # Once its time is up, the series has gone on to the next.
+        return _ALWAYS_EDITABLE | editable_record_settings(tournament).keys()
+    # After its start time, the series has moved on to the next tournament.
     return set(SETTINGS) - (set() if tournament.starts_at > timezone.now() else {"repeat"})
 
 
-def readonly_fields(changeable: Collection[str]) -> list[str]:
-    names = (_IN_WORDS.get(name, name) for name in SETTINGS if name not in changeable)
+def readonly_fields(editable: Collection[str]) -> list[str]:
+    names = (_READONLY_NAMES.get(name, name) for name in SETTINGS if name not in editable)
     return list(filter(None, names))
 
 
-def fieldsets(changeable: Collection[str], *, shows_format: bool) -> Fieldsets:
-    return list(_fieldsets(changeable, shows_format))
+def fieldsets(editable: Collection[str], *, shows_format: bool) -> Fieldsets:
+    return list(_fieldsets(editable, shows_format))
 
 
-def _fieldsets(changeable: Collection[str], shows_format: bool) -> Iterator[tuple[str | None, Any]]:
+def _fieldsets(editable: Collection[str], shows_format: bool) -> Iterator[tuple[str | None, Any]]:
     for title, names in _SECTIONS.items():
-        if fields := [name for name in names if name in changeable]:
+        if fields := [name for name in names if name in editable]:
             is_open = title is None or (shows_format and "system" in fields)
             yield title, {"fields": fields, "classes": [] if is_open else ["collapse"]}
-    if fields := readonly_fields(changeable):
-        title = "Fixed since the start" if changeable else "Settings"
-        yield title, {"fields": fields, "classes": ["collapse"] if changeable else []}
+    if fields := readonly_fields(editable):
+        title = "Fixed since the start" if editable else "Settings"
+        yield title, {"fields": fields, "classes": ["collapse"] if editable else []}

@@ -1,3 +1,5 @@
+"""Limit an organizer to their own tournaments in the admin."""
+
 from typing import Any
 
 from django.db import connection
@@ -11,7 +13,7 @@ from tournaments.services.transaction import lock_tournament
 
 
 class OrganizerScopedAdmin(LoggedAdmin[Tournament]):
-    """Django's permissions reach every tournament, and an organizer's role only their own."""
+    """Lets organizers manage their own tournaments, and staff with Django's permissions all."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         if permissions.is_organizer(request.user) and not super().has_view_permission(request):
@@ -19,7 +21,7 @@ class OrganizerScopedAdmin(LoggedAdmin[Tournament]):
         return super().get_queryset(request)
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Tournament | None:
-        """Locked for a POST, so that Celery cannot start it between the checks and the saving."""
+        """Lock it for a POST, so that Celery cannot start it between validation and saving."""
         tournament = super().get_object(request, *args, **kwargs)
         is_writing = request.method == "POST" and connection.in_atomic_block
         return lock_tournament(tournament.pk) if tournament and is_writing else tournament

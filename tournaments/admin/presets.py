@@ -1,4 +1,4 @@
-"""Ready-made set-ups. Each names only the settings that differ from the usual ones."""
+"""Presets for a new tournament. Each lists only the settings that differ from the defaults."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

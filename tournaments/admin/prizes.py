@@ -19,7 +19,7 @@ class PrizeCardAdmin(LoggedAdmin[PrizeCard]):
     search_fields = ["card__name"]
 
     def get_autocomplete_fields(self, request: HttpRequest) -> list[str]:
-        """The search answers only those who may see the list of Characters."""
+        """Use autocomplete only for users who may view Characters: it refuses the others."""
         may_search = self.admin_site.get_model_admin(Character).has_view_permission(request)
         return ["card"] if may_search else []
 
@@ -27,7 +27,7 @@ class PrizeCardAdmin(LoggedAdmin[PrizeCard]):
 class PrizeForm(forms.ModelForm[Prize]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # A prize that has been promised stands, even if the owner has withdrawn its card since.
+        # An existing prize stays valid, even if the owner has since withdrawn its card.
         offered = Q(as_prize__isnull=False) | Q(pk=self.instance.card_id)
         self.fields["card"] = forms.ModelChoiceField(
             Character.objects.filter(offered),
@@ -60,7 +60,7 @@ class PrizeInline(admin.StackedInline[Prize, Tournament]):
     max_num = 10
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """`obj` is the tournament. There is none yet for somebody who is allowed to add one."""
+        """`obj` is the tournament. It is None on the add page, which has its own permission."""
         return obj is None or may_run(request.user, obj)
 
     has_add_permission = has_delete_permission = has_change_permission

@@ -33,7 +33,7 @@ class AwardForm(forms.ModelForm[Table]):
 
 @admin.register(Table)
 class TableAdmin(admin.ModelAdmin[Table]):
-    """Celery opens the tables and takes in their results. An organizer settles those that stall."""
+    """Lets an organizer decide a table that has stalled. Tables are opened by the site alone."""
 
     list_display = ["occasion", "players", "result"]
     list_filter = [("tournament", LatestFilter)]

@@ -26,7 +26,7 @@ from tournaments.systems.record import Points
 
 
 class EntrantInline(ReadOnly, admin.TabularInline[Entrant, Tournament]):
-    """For staff who may only look. Organizers have a page of entrants."""
+    """The entrants, for read-only staff. Organizers use the pages in `tournaments.roster`."""
 
     model = Entrant
     fields = readonly_fields = ("user", "name", "registered_at", "seed", "place")
@@ -46,11 +46,11 @@ class TournamentAdmin(OrganizerScopedAdmin):
     # The form
 
     def get_fieldsets(self, request: HttpRequest, obj: Tournament | None = None) -> Any:
-        is_from_nothing = obj is None and not {"preset", "copy"} & request.GET.keys()
-        return fieldsets.fieldsets(self._changeable(request, obj), shows_format=is_from_nothing)
+        is_blank = obj is None and not {"preset", "copy"} & request.GET.keys()
+        return fieldsets.fieldsets(self._editable_fields(request, obj), shows_format=is_blank)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Tournament | None = None) -> list[str]:
-        return fieldsets.readonly_fields(self._changeable(request, obj))
+        return fieldsets.readonly_fields(self._editable_fields(request, obj))
 
     def get_inlines(self, request: HttpRequest, obj: Tournament | None = None) -> list[Any]:
         if obj and not self.has_change_permission(request, obj):
@@ -68,28 +68,27 @@ class TournamentAdmin(OrganizerScopedAdmin):
         return form
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        source = self._source(request)
+        source = self._copy_source(request)
         organizers = {"run_by": list(source.organizers.all())} if source else {}
         return super().get_changeform_initial_data(request) | organizers
 
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         context |= {"presets": PRESETS, "preset": PRESETS.get(request.GET.get("preset", ""))}
-        context |= {"source": kwargs["add"] and self._source(request)}
+        context |= {"source": kwargs["add"] and self._copy_source(request)}
         context |= {"show_save_and_add_another": False}
         return super().render_change_form(request, context, **kwargs)
 
-    def _changeable(self, request: HttpRequest, obj: Tournament | None) -> set[str]:
+    def _editable_fields(self, request: HttpRequest, obj: Tournament | None) -> set[str]:
         may_change = obj is None or self.has_change_permission(request, obj)
         return fieldsets.editable_fields(obj) if may_change else set()
 
     def _draft(self, request: HttpRequest) -> Tournament:
-        if source := self._source(request):
+        if source := self._copy_source(request):
             return clones.unsaved_copy(source)
         preset = PRESETS.get(request.GET.get("preset", ""))
         return Tournament(name=preset.title, **preset.settings) if preset else Tournament()
 
-    def _source(self, request: HttpRequest) -> Tournament | None:
-        """The tournament that is being copied."""
+    def _copy_source(self, request: HttpRequest) -> Tournament | None:
         if "copy" not in request.GET:
             return None
         source = self.get_object(request, request.GET["copy"])
@@ -109,7 +108,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         tournament, by = form.instance, signed_in_id(request)
-        if not change and (source := self._source(request)):
+        if not change and (source := self._copy_source(request)):
             clones.copy_organizers_and_prizes(source=source, to=tournament)
         if not change or "run_by" in form.changes:
             tournament.organizers.set(form.cleaned_data["run_by"])
@@ -133,7 +132,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
             return redirect("tournaments:entrants", obj.slug)
         return super().response_post_save_add(request, obj)
 
-    # The estimate, which the form asks for after each change
+    # The estimated length, which the form fetches after each edit
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.estimate))
@@ -153,7 +152,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
         form = self.get_form(request, obj)(request.POST, instance=obj)
         return render(request, "admin/tournaments/tournament/_estimate.html", {"form": form})
 
-    # The list, and settings in words
+    # List columns, read-only fields and actions
 
     @admin.display(ordering="starts_at")
     def start(self, tournament: Tournament) -> str:

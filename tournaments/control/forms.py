@@ -1,10 +1,11 @@
+"""Forms for a table's result: a player's report, an organizer's entry, and a correction."""
+
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
 from tournaments.models.tables import Table
-from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import with_display_names
 from tournaments.systems import results
 from tournaments.systems.results import Ending
@@ -13,7 +14,7 @@ DRAW, FORFEIT, NOBODY, BYE, REPLAY = "draw", "forfeit", "nobody", "bye", "replay
 
 
 class ResultForm(forms.Form):
-    """`outcome` is a winner's id, "forfeit-" and a winner's id, or one of the words above."""
+    """`outcome` is a winner's id, "forfeit-" and a winner's id, or one of the constants above."""
 
     outcome = forms.ChoiceField(
         widget=forms.RadioSelect, error_messages={"required": "Choose who won."}
@@ -46,7 +47,7 @@ class ResultForm(forms.Form):
 
     def outcomes(self) -> list[tuple[str, str]]:
         wins = [(str(pk), f"{name} won") for pk, name in self.players.items()]
-        return [*wins, (DRAW, "A draw")] if may_be_drawn(self.table) else wins
+        return [*wins, (DRAW, "A draw")] if self.table.may_be_drawn else wins
 
     def scores(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith("score-")]
@@ -57,7 +58,7 @@ class ResultForm(forms.Form):
             self.add_error("drawn", "Tick the two or more who shared the win.")
 
     def result(self) -> dict[str, Any]:
-        """As the services take it."""
+        """Return the cleaned data as keyword arguments for a service."""
         outcome = self.cleaned_data["outcome"]
         if outcome == REPLAY:
             return {"replay": True}
@@ -94,13 +95,8 @@ class CorrectionForm(OrganizerResultForm):
         return [*super().outcomes(), (REPLAY, "Take it out, to be played again")]
 
 
-def may_be_drawn(table: Table) -> bool:
-    leagues = (Tournament.System.SWISS, Tournament.System.ROUND_ROBIN)
-    return table.tournament.system in leagues and not table.in_cut
-
-
 def initial_for(result: results.Table[int]) -> dict[str, Any]:
-    """A form's fields, filled in with a game that was played."""
+    """Return the ResultForm data that describes a played result."""
     scores = {f"score-{pk}": n for pk, n in zip(result.seats, result.scores, strict=False)}
     if len(result.winners) > 1:
         return {"outcome": DRAW, "drawn": result.winners, **scores}

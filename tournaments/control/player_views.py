@@ -1,4 +1,4 @@
-"""A player's own pages during a tournament: reporting a paper result, and leaving."""
+"""A player's pages during a tournament: report a paper result, answer a report, and leave."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

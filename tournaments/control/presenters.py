@@ -1,4 +1,4 @@
-"""What the control page shows: the tables, which of them need the organizer, and what is next."""
+"""What the control page shows: the tables, which of them need the organizer, and the next step."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -38,8 +38,8 @@ class OpenTable:
     trouble: str
     """Why it needs the organizer, if it does."""
     reports: list[str]
-    as_reported: str
-    """The query that fills the form for its result in as the players have, if they agree."""
+    reported_query: str
+    """A query string that prefills the result form, if the players' reports agree."""
     players: Sequence[AnyEntrant] = ()
 
 
@@ -47,10 +47,12 @@ class OpenTable:
 class PlayerState:
     entrant: AnyEntrant
     state: str
-    """Empty for somebody who is in."""
+    """"Dropped", "Disqualified", or empty."""
 
 
 class ControlPanel(Snapshot):
+    """An organizer's snapshot of a tournament, filtered by a name or a table number."""
+
     def __init__(self, tournament: Tournament, search: str = "") -> None:
         super().__init__(tournament, is_for_organizer=True)
         self.search = search.strip()
@@ -79,7 +81,7 @@ class ControlPanel(Snapshot):
 
     @property
     def sheets(self) -> list[tuple[str, str]]:
-        """What there is to print: its name in the link, and its words."""
+        """The printable sheets, each as its name in the URL and its label."""
         sheets = [("pairings", "Pairings"), ("slips", "Result slips")] if self.open_tables else []
         if self.record.system in (System.POOL, System.ROUND_ROBIN):
             sheets.append(("pools", "Pool sheets"))
@@ -89,56 +91,57 @@ class ControlPanel(Snapshot):
 
     @cached_property
     def open_tables(self) -> list[OpenTable]:
-        tables = sorted(self.sittings(ending=""), key=lambda table: table.station)
-        return [self.opened(table) for table in tables]
+        tables = sorted(self.table_infos(ending=""), key=lambda table: table.station)
+        return [self.open_table_for(table) for table in tables]
 
     @cached_property
     def late(self) -> list[OpenTable]:
-        late = [one for one in self.open_tables if one.trouble and self._is_sought(one)]
+        late = [one for one in self.open_tables if one.trouble and self._matches_search(one)]
         return sorted(late, key=lambda one: not one.table.disputed)
 
     @cached_property
     def playing(self) -> list[OpenTable]:
-        return [one for one in self.open_tables if not one.trouble and self._is_sought(one)]
+        return [one for one in self.open_tables if not one.trouble and self._matches_search(one)]
 
-    def opened(self, table: Table | TableInfo) -> OpenTable:
+    def open_table_for(self, table: Table | TableInfo) -> OpenTable:
         reports, query = reports_at(table), ""
         if reports and not table.disputed:
             query = urlencode(initial_for(most_detailed(reports)), doseq=True)
         names, players = self.record.names, [self.entrants[pk] for pk in table.seats]
         words = [
-            f"{names[said.by]} says {describe_result(said.result, names)}." for said in reports
+            f"{names[report.by]} says {describe_result(report.result, names)}."
+            for report in reports
         ]
         return OpenTable(table, self._trouble(table), words, query, players)
 
     def decided(self) -> QuerySet[Table]:
-        """The latest comes first."""
+        """Return the finished tables that match the search, latest first."""
         tables = tables_of(self.tournament).exclude(ending="").order_by("-finished_at", "-pk")
         if self.search.isdecimal() and len(self.search) < 6:
             return tables.filter(station=int(self.search))
         if self.search:
-            sought = [player.entrant.pk for player in self.found_players]
-            return tables.filter(sides__entrant__in=sought).distinct()
+            found = [player.entrant.pk for player in self.found_players]
+            return tables.filter(sides__entrant__in=found).distinct()
         return tables
 
-    def in_words(self, tables: Iterable[Table]) -> list[tuple[Table, str]]:
+    def with_descriptions(self, tables: Iterable[Table]) -> list[tuple[Table, str]]:
         return [(table, describe_result(result_of(table), self.record.names)) for table in tables]
 
     @cached_property
     def found_players(self) -> list[PlayerState]:
         states = dict.fromkeys(changes.departed(self.record), "Dropped")
         states |= dict.fromkeys(reinstatement.disqualified(self.record), "Disqualified")
-        sought = (one for one in self.players if contains_every_word(str(one), self.search))
-        return [PlayerState(one, states.get(one.pk, "")) for one in sought]
+        found = (one for one in self.players if contains_every_word(str(one), self.search))
+        return [PlayerState(one, states.get(one.pk, "")) for one in found]
 
     def corrections(self) -> QuerySet[Correction]:
-        standing = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
-        return standing.defer("before", "after")
+        active = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
+        return active.defer("before", "after")
 
     def history(self) -> QuerySet[Deed]:
         return Deed.objects.filter(about=self.tournament.log_key)
 
-    def _is_sought(self, one: OpenTable) -> bool:
+    def _matches_search(self, one: OpenTable) -> bool:
         if self.search.isdecimal():
             return self.search == str(one.table.station)
         return contains_every_word(" ".join(map(str, one.players)), self.search)
@@ -148,11 +151,11 @@ class ControlPanel(Snapshot):
         if table.disputed:
             return "The result is disputed."
         if table.match_id:
-            seats = self._expected.get(table.match_id, ())
+            seats = self._not_arrived.get(table.match_id, ())
             absent = [self.record.name(entrant) for entrant in seats]
             is_late = absent and waited >= ARRIVAL_GRACE_PERIOD
             return f"Waiting for {listed(absent)} to come." if is_late else ""
-        confirmers = [self.entrants[pk] for said in reports_at(table) for pk in said.confirmers]
+        confirmers = [self.entrants[pk] for report in reports_at(table) for pk in report.confirmers]
         if confirmers and not any(entrant.user_id for entrant in confirmers):
             return "Only you can confirm this."
         minutes = waited // timedelta(minutes=1)
@@ -160,8 +163,8 @@ class ControlPanel(Snapshot):
         return f"Open for {counted(minutes, 'minute')}." if is_late else ""
 
     @cached_property
-    def _expected(self) -> dict[str, list[int]]:
-        """Those who have yet to come to each match."""
+    def _not_arrived(self) -> dict[str, list[int]]:
+        """The ids of the entrants who have yet to arrive, by match id."""
         seats = Seat.objects.filter(
             match=OuterRef("table__match"),
             number=OuterRef("seat"),

@@ -1,4 +1,4 @@
-"""Pages that preview a change when they are opened, and make it when they are sent."""
+"""An organizer's changes that need a preview. A GET shows it, and a POST applies the change."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -30,10 +30,10 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
                 bring_back="bring_back" in request.GET,
                 **form.result(),
             )
-            return _propose(request, tournament, proposal, "Correct the result")
+            return _preview_or_apply(request, tournament, proposal, "Correct the result")
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
-    [(_, words)] = ControlPanel(tournament).in_words([table])
+    [(_, words)] = ControlPanel(tournament).with_descriptions([table])
     context = {"tournament": tournament, "table": table, "form": form, "words": words}
     return render(request, "tournaments/control/correct.html", context)
 
@@ -41,26 +41,24 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
 @organizer_view_once_begun
 def undo(request: HttpRequest, tournament: Tournament, correction_id: int) -> HttpResponse:
     proposal = corrections.UndoCorrection(correction_id, reseed="reseed" in request.GET)
-    return _propose_or_go_back(request, tournament, proposal, "Undo the correction")
+    return _proposal_page(request, tournament, proposal, "Undo the correction")
 
 
 @organizer_view_once_begun
 def drop(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _propose_or_go_back(request, tournament, entrant_status.Drop(entrant_id), "Drop them")
+    return _proposal_page(request, tournament, entrant_status.Drop(entrant_id), "Drop them")
 
 
 @organizer_view_once_begun
 def disqualify(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _propose_or_go_back(
+    return _proposal_page(
         request, tournament, entrant_status.Disqualify(entrant_id), "Disqualify them"
     )
 
 
 @organizer_view_once_begun
 def bring_back(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _propose_or_go_back(
-        request, tournament, entrant_status.BringBack(entrant_id), "Take it back"
-    )
+    return _proposal_page(request, tournament, entrant_status.BringBack(entrant_id), "Take it back")
 
 
 @organizer_view_once_begun
@@ -68,32 +66,32 @@ def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpR
     try:
         proposal = seat_changes.Swap(entrant_id, int(request.GET.get("other", "")))
     except ValueError:
-        return _refused(request, tournament, invalid("Choose whom to swap them with."))
-    return _propose_or_go_back(request, tournament, proposal, "Swap them")
+        return _redirect_with_error(request, tournament, invalid("Choose whom to swap them with."))
+    return _proposal_page(request, tournament, proposal, "Swap them")
 
 
 @organizer_view_once_begun
 def pair_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return _propose_or_go_back(
-        request, tournament, seat_changes.PairAgain(), "Pair the round again"
-    )
+    return _proposal_page(request, tournament, seat_changes.PairAgain(), "Pair the round again")
 
 
-def _propose_or_go_back(
+def _proposal_page(
     request: HttpRequest, tournament: Tournament, proposal: Proposal, verb: str
 ) -> HttpResponse:
     try:
-        return _propose(request, tournament, proposal, verb)
+        return _preview_or_apply(request, tournament, proposal, verb)
     except Refusal as refusal:
-        return _refused(request, tournament, refusal)
+        return _redirect_with_error(request, tournament, refusal)
 
 
-def _refused(request: HttpRequest, tournament: Tournament, refusal: Refusal) -> HttpResponse:
+def _redirect_with_error(
+    request: HttpRequest, tournament: Tournament, refusal: Refusal
+) -> HttpResponse:
     messages.error(request, refusal.detail)
     return redirect_to_control(tournament)
 
 
-def _propose(
+def _preview_or_apply(
     request: HttpRequest, tournament: Tournament, proposal: Proposal, verb: str
 ) -> HttpResponse:
     if request.method == "POST":
@@ -112,7 +110,7 @@ def _propose(
 
 
 def _offer(request: HttpRequest, flag: str, words: str) -> dict[str, object]:
-    """With a link to the preview of the other choice."""
+    """Describe an optional flag, with the query string that toggles it."""
     query = request.GET.copy()
     if not (is_taken := bool(query.pop(flag, None))):
         query[flag] = "yes"

@@ -1,4 +1,4 @@
-"""An organizer's page for a table that is being played."""
+"""An organizer's pages for an open table: enter its result, or move it online or to paper."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -18,10 +18,10 @@ from tournaments.services import results, seat_changes
 
 @organizer_view_once_begun
 def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpResponse:
-    """A link may fill the form in, which is how a result takes two taps."""
+    """Enter a result. The query string may prefill the form, so that it takes only two taps."""
     table = tables_of(tournament).filter(pk=table_id).first()
     if table is None or table.ending:
-        messages.warning(request, f"Nothing was changed. {_what_became_of(table)}")
+        messages.warning(request, f"Nothing was changed. {_why_not_open(table)}")
         return redirect_to_control(tournament, request.GET.get("page"))
     is_sent = request.method == "POST"
     form = OrganizerResultForm(request.POST if is_sent else request.GET or None, table=table)
@@ -38,13 +38,13 @@ def result(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpR
             form.add_error(None, refusal.detail)
         else:
             if decided := tables_of(tournament).filter(pk=table_id).first():
-                messages.success(request, f"Table {table.station}: {_in_words(decided)}.")
+                messages.success(request, f"Table {table.station}: {_describe(decided)}.")
             return redirect_to_control(tournament, request.GET.get("page"))
     context = {
         "tournament": tournament,
         "table": table,
         "form": form,
-        "open": ControlPanel(tournament).opened(table),
+        "open": ControlPanel(tournament).open_table_for(table),
         "may_go_online": all(side.entrant.user_id for side in table.sides.all()),
     }
     return render(request, "tournaments/control/table.html", context)
@@ -65,12 +65,12 @@ def move(request: HttpRequest, tournament: Tournament, table_id: int) -> HttpRes
     return redirect_to_control(tournament, request.GET.get("page"))
 
 
-def _what_became_of(table: Table | None) -> str:
+def _why_not_open(table: Table | None) -> str:
     if table is None:
         return "That table has been paired again, or called off."
-    return f"Table {table.station} has its result already: {_in_words(table)}."
+    return f"Table {table.station} has its result already: {_describe(table)}."
 
 
-def _in_words(table: Table) -> str:
+def _describe(table: Table) -> str:
     names = {side.entrant_id: str(side.entrant) for side in table.sides.all()}
     return results.describe_result(result_of(table), names)

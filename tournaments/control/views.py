@@ -1,4 +1,4 @@
-"""The control page, its buttons, and the longer lists behind it."""
+"""The control page, and the full lists of results, players and history that it links to."""
 
 from http import HTTPStatus
 
@@ -19,68 +19,68 @@ RECENT_ITEMS = 5
 PAGE_SIZE = 50
 TABLES_PER_PAGE = 24
 REDRAW_SECONDS = 20
-"""Tables become late, and players arrive, without any change to the tournament."""
+"""How often an unchanged page is redrawn, since lateness and arrivals bump no version."""
 
 
 @organizer_view
 def control(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
-        return _act(request, tournament)
+        return _handle_button(request, tournament)
     showing = f"{tournament.version}-{timezone.now().timestamp() // REDRAW_SECONDS:.0f}"
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    overview = ControlPanel(tournament, request.GET.get("q", ""))
-    context = {"tournament": tournament, "overview": overview, "showing": showing}
+    panel = ControlPanel(tournament, request.GET.get("q", ""))
+    context = {"tournament": tournament, "panel": panel, "showing": showing}
     if tournament.has_begun:
-        tables = Paginator([*overview.late, *overview.playing], TABLES_PER_PAGE)
+        tables = Paginator([*panel.late, *panel.playing], TABLES_PER_PAGE)
         page = tables.get_page(request.GET.get("page"))
         context |= {
             "page": page,
             "late": [one for one in page if one.trouble],
             "playing": [one for one in page if not one.trouble],
-            "results": overview.in_words(
-                overview.decided()[: RECENT_ITEMS * (1 + bool(overview.search))]
+            "results": panel.with_descriptions(
+                panel.decided()[: RECENT_ITEMS * (1 + bool(panel.search))]
             ),
-            "corrections": overview.corrections()[:RECENT_ITEMS],
+            "corrections": panel.corrections()[:RECENT_ITEMS],
         }
-    context["history"] = overview.history()[:RECENT_ITEMS]
+    context["history"] = panel.history()[:RECENT_ITEMS]
     return render(request, "tournaments/control/control.html", context)
 
 
 @organizer_view_once_begun
 def results(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = ControlPanel(tournament, request.GET.get("q", ""))
-    page = Paginator(overview.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"tournament": tournament, "overview": overview, "page": page}
-    context |= {"results": overview.in_words(page), "corrections": overview.corrections()}
+    panel = ControlPanel(tournament, request.GET.get("q", ""))
+    page = Paginator(panel.decided(), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "panel": panel, "page": page}
+    context |= {"results": panel.with_descriptions(page), "corrections": panel.corrections()}
     return render(request, "tournaments/control/results.html", context)
 
 
 @organizer_view_once_begun
 def players(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    overview = ControlPanel(tournament, request.GET.get("q", ""))
-    page = Paginator(overview.found_players, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"tournament": tournament, "overview": overview, "page": page}
+    panel = ControlPanel(tournament, request.GET.get("q", ""))
+    page = Paginator(panel.found_players, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "panel": panel, "page": page}
     return render(request, "tournaments/control/players.html", context)
 
 
 @organizer_view_once_begun
 def player(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    overview = ControlPanel(tournament)
-    me = next((one for one in overview.found_players if one.entrant.pk == entrant_id), None)
+    panel = ControlPanel(tournament)
+    me = next((one for one in panel.found_players if one.entrant.pk == entrant_id), None)
     if me is None:
         raise Http404
-    still_in = set(overview.stage.active)
+    still_in = set(panel.stage.active)
     may_swap = entrant_id in still_in and tournament.status == Tournament.Status.RUNNING
     others = [
-        one.entrant for one in overview.found_players if one != me and one.entrant.pk in still_in
+        one.entrant for one in panel.found_players if one != me and one.entrant.pk in still_in
     ]
     context = {
         "tournament": tournament,
         "player": me,
         "table": tournament.tables.filter(ending="", sides__entrant=entrant_id).first(),
         "others": others if may_swap else [],
-        "results": overview.in_words(overview.decided().filter(sides__entrant=entrant_id)),
+        "results": panel.with_descriptions(panel.decided().filter(sides__entrant=entrant_id)),
     }
     return render(request, "tournaments/control/player.html", context)
 
@@ -94,7 +94,7 @@ def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     return render(request, "tournaments/control/history.html", context)
 
 
-def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+def _handle_button(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     by, step = signed_in_id(request), request.POST.get("step", "")
     try:
         if step == "start":

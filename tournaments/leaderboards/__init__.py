@@ -1,1 +1,1 @@
-"""The leaderboards as people see them: pages, the chart and the API."""
+"""The leaderboards' pages and API. `tournaments.services.ratings` computes the ratings."""

@@ -1,4 +1,4 @@
-"""A rating's history, as the numbers that its template draws."""
+"""The chart of a player's rating over time."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -8,7 +8,7 @@ from tournaments.services.ratings.replay import HistoryPoint
 from tournaments.systems.ratings import Skill
 
 SIZE = 1000
-"""The side of the square that it is drawn in, which the page then stretches."""
+"""The side of the SVG's square, which the page then stretches."""
 _ROUND_TO = 50
 
 

@@ -1,3 +1,5 @@
+"""The lines of each leaderboard: all time, a season, one event, and collectors."""
+
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -18,16 +20,16 @@ from tournaments.services.ratings.rated_results import results_at
 from tournaments.services.ratings.rating_updates import ranked_lines
 from tournaments.services.ratings.replay import HistoryPoint, replay
 
-_KEPT_SECONDS = 60 * 60
+_CACHE_SECONDS = 60 * 60
 
 _Line = TypeVar("_Line")
 
 
 class LazyBoard(Lazily[_Line]):
-    """Users' ids, best first. Only the lines that are shown are read."""
+    """A leaderboard that holds users' ids, best first, and loads only the lines that are shown."""
 
     def __init__(self, order: list[int], read: Callable[[list[int]], list[_Line]]) -> None:
-        super().__init__(count=lambda: len(order), read=lambda some: read(order[some]))
+        super().__init__(count=lambda: len(order), read=lambda page: read(order[page]))
         self._order = order
 
     def find(self, user_id: int | None) -> tuple[_Line | None, int]:
@@ -38,7 +40,7 @@ class LazyBoard(Lazily[_Line]):
 
 
 def seasons() -> list[Season]:
-    """This year, the years with results, and the owner's seasons that have begun. Latest first."""
+    """Return this year, the years with results, and the owner's begun seasons, latest first."""
     today = timezone.localdate(timezone=timezone.get_default_timezone())
     slugs = SeasonStanding.objects.order_by().values_list("season", flat=True).distinct()
     years = {today.year, *(int(slug) for slug in slugs if slug.isdigit())}
@@ -47,7 +49,7 @@ def seasons() -> list[Season]:
 
 
 def season_or_404(slug: str) -> Season | None:
-    """None stands for all time."""
+    """Return the season with this slug. An empty slug means all time, and gives None."""
     if not slug:
         return None
     if found := next((season for season in seasons() if season.slug == slug), None):
@@ -56,7 +58,7 @@ def season_or_404(slug: str) -> Season | None:
 
 
 def ratings(game: str, season: Season | None = None) -> QuerySet[Any]:
-    """A suspended player goes at once, and the ranks close up at the next refresh."""
+    """Return a game's lines. A suspended player's rank is a gap until the next refresh."""
     lines: QuerySet[Any] = (
         SeasonStanding.objects.filter(season=season.slug)
         if season
@@ -67,7 +69,7 @@ def ratings(game: str, season: Season | None = None) -> QuerySet[Any]:
 
 
 def event_board(tournament: Tournament) -> LazyBoard[Standing]:
-    """From this tournament's results alone."""
+    """Return ratings computed from this tournament's results alone."""
     lines = _event_lines(tournament)
 
     def read(user_ids: list[int]) -> list[Standing]:
@@ -78,16 +80,16 @@ def event_board(tournament: Tournament) -> LazyBoard[Standing]:
 
 
 def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
-    """They are cached with a seal of all that they came from, so none is ever out of date."""
+    """Return each user's figures. They are cached with a hash of their inputs, so never stale."""
     columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
     entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
-    seal = form_token(tournament.version, tournament.rated, tournament.record, entrants)
+    token = form_token(tournament.version, tournament.rated, tournament.record, entrants)
     lines: dict[int, dict[str, Any]]
-    kept_for, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
-    if kept_for != seal:
+    cached_token, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
+    if cached_token != token:
         skills = replay(f"event:{tournament.pk}", results_at(tournament)).skills
         lines = ranked_lines(skills, {user_id for user_id, is_active, *_ in entrants if is_active})
-        cache.set(key, (seal, lines), _KEPT_SECONDS)
+        cache.set(key, (token, lines), _CACHE_SECONDS)
     return lines
 
 
@@ -109,21 +111,21 @@ class CollectorLine(NamedTuple):
 
 
 def collectors_board() -> LazyBoard[CollectorLine]:
-    """The most different cards first, and among equals the most copies."""
+    """Rank collectors by their different cards, and then by their copies."""
     fans = Collector.objects.filter(on_board=True, user__is_active=True, user__is_guest=False)
-    piles = Copy.objects.won().filter(owner__in=fans.values("user")).values_list("owner")
-    counted = piles.annotate(different=Count("character", distinct=True), copies=Count("*"))
-    merits: dict[int, Any] = dict.fromkeys(sorted(fans.values_list("user", flat=True)), (0, 0))
-    merits |= {owner: (different, copies) for owner, different, copies in counted}
-    order = sorted(merits, key=merits.__getitem__, reverse=True)
-    ascending = sorted(merits.values())
+    owned = Copy.objects.won().filter(owner__in=fans.values("user")).values_list("owner")
+    counted = owned.annotate(different=Count("character", distinct=True), copies=Count("*"))
+    totals: dict[int, Any] = dict.fromkeys(sorted(fans.values_list("user", flat=True)), (0, 0))
+    totals |= {owner: (different, copies) for owner, different, copies in counted}
+    order = sorted(totals, key=totals.__getitem__, reverse=True)
+    ascending = sorted(totals.values())
 
     def read(user_ids: list[int]) -> list[CollectorLine]:
         users = get_user_model().objects.filter(pk__in=user_ids)
         names = dict(users.values_list("pk", "username"))
         return [
             CollectorLine(
-                len(order) - bisect_right(ascending, merits[pk]) + 1, pk, names[pk], *merits[pk]
+                len(order) - bisect_right(ascending, totals[pk]) + 1, pk, names[pk], *totals[pk]
             )
             for pk in user_ids
             if pk in names
@@ -133,7 +135,7 @@ def collectors_board() -> LazyBoard[CollectorLine]:
 
 
 def find_line(lines: QuerySet[Any] | LazyBoard[Any], user_id: int | None) -> tuple[Any, int]:
-    """A user's line on a board, or None, and how many lines come before it."""
+    """Return a user's line on a board, or None, and how many lines come before it."""
     if isinstance(lines, LazyBoard):
         return lines.find(user_id)
     if user_id is None or (mine := lines.filter(user_id=user_id).first()) is None:

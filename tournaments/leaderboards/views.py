@@ -22,25 +22,28 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     game, season = chosen_game(request), presenters.season_or_404(request.GET.get("season", ""))
     context = {
         **game_tabs(game),
-        **_paged(request, presenters.ratings(game.name, season)),
+        **_page_context(request, presenters.ratings(game.name, season)),
         "season": season,
         "seasons": presenters.seasons(),
         "events": presenters.rated_tournaments(game.name)[:LATEST_EVENTS],
     }
-    return render(request, "tournaments/leaderboard.html", context)
+    return render(request, "tournaments/leaderboards/ratings.html", context)
 
 
 @require_safe
 def event_board(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
-    context = {"tournament": tournament, **_paged(request, presenters.event_board(tournament))}
-    return render(request, "tournaments/boards/event.html", context)
+    context = {
+        "tournament": tournament,
+        **_page_context(request, presenters.event_board(tournament)),
+    }
+    return render(request, "tournaments/leaderboards/event.html", context)
 
 
 @require_safe
 def collectors(request: HttpRequest) -> HttpResponse:
-    context = _paged(request, presenters.collectors_board())
-    return render(request, "tournaments/boards/collectors.html", context)
+    context = _page_context(request, presenters.collectors_board())
+    return render(request, "tournaments/leaderboards/collectors.html", context)
 
 
 @login_required
@@ -49,8 +52,8 @@ def join_collectors(request: HttpRequest) -> HttpResponse:
     return redirect("tournaments:collectors")
 
 
-def _paged(request: HttpRequest, lines: Any) -> dict[str, Any]:
-    """One page of a board, and the reader's own line wherever it is."""
+def _page_context(request: HttpRequest, lines: Any) -> dict[str, Any]:
+    """Return one page of a board, and the visitor's own line, whichever page it is on."""
     mine, ahead = presenters.find_line(lines, request.user.pk)
     return {
         "standings": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),

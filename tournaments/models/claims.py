@@ -6,7 +6,7 @@ from tournaments.models.entrants import Entrant
 
 
 class Claim(models.Model):
-    """The secret with which a walk-up takes their entry into an account."""
+    """The secret code with which a walk-up moves their entry into an account."""
 
     entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="claim")
     code = models.CharField(max_length=codes.LENGTH, unique=True)

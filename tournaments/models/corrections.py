@@ -5,7 +5,7 @@ from tournaments.models.tables import Table
 
 
 class Correction(models.Model):
-    """What it takes to undo a change to a result. Who made it is in the log."""
+    """A change to a result, with what is needed to undo it. The log says who made it."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="corrections")
     made_at = models.DateTimeField(default=timezone.now)

@@ -9,7 +9,10 @@ DELETED_PLAYER_NAME = "Former player"
 
 
 class Entrant(models.Model):
-    """Drops and disqualifications are facts of the tournament's record, and are not kept here."""
+    """A player in a tournament: an account, or a walk-up whom an organizer added by name.
+
+    Drops and disqualifications are kept in the tournament's record, not here.
+    """
 
     class Status(models.TextChoices):
         ENTERED = "entered"
@@ -63,5 +66,5 @@ class Entrant(models.Model):
 
     @property
     def can_play_online(self) -> bool:
-        """A deleted account can, so that it forfeits like any other absentee."""
+        """True for a deleted account too, so that it forfeits like any other absentee."""
         return not self.on_paper and (self.user_id is not None or not self.name)

@@ -25,11 +25,12 @@ class Leaderboard(models.Model):
 
     @property
     def rewrites(self) -> int:
+        """How many of its `changes` may have altered earlier results."""
         return self.changes - self.additions
 
 
 class Line(models.Model):
-    """One line of a leaderboard. It is computed from results, and can always be made again."""
+    """One line of a leaderboard. It is derived from results, and can always be rebuilt."""
 
     rank = models.PositiveIntegerField()
     rating = models.IntegerField()
@@ -48,7 +49,7 @@ class Line(models.Model):
 
 
 class Standing(Line):
-    """For all time."""
+    """A player's line on the all-time leaderboard."""
 
     leaderboard = models.ForeignKey(Leaderboard, models.CASCADE, related_name="standings")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="standings")

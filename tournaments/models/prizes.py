@@ -10,7 +10,7 @@ from tournaments.models.tournaments import Tournament
 
 
 class PrizeCard(models.Model):
-    """The owner's leave for organizers to offer a card. Without it, they could mint any."""
+    """A card that the owner lets organizers offer as a prize. Otherwise they could mint any."""
 
     card = models.OneToOneField(
         Character,
@@ -65,9 +65,9 @@ class Prize(models.Model):
 
 
 class Award(models.Model):
-    """A card that an entrant has been given. It is why they are never given it again.
+    """A prize card that an entrant has been given, recorded so that it is never given twice.
 
-    It names no Prize, so that a prize can be deleted and entered anew without doubling a card.
+    It has no link to a Prize, so that deleting and re-adding a prize does not give a second card.
     """
 
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="awards")
@@ -100,5 +100,5 @@ class Award(models.Model):
 
     @property
     def can_be_taken_back(self) -> bool:
-        """Whoever has traded for a card keeps it, and a change of the rules takes none."""
+        """False once the card has been traded, or if it was given under earlier rules."""
         return not self.is_protected and self.copy is not None and self.copy.trade_id is None

@@ -4,9 +4,9 @@ from tournaments.models.tournaments import Tournament
 
 
 class Recurrence(models.Model):
-    """It is handed on from each tournament of a series to the next.
+    """The schedule of a repeating tournament. It always points at the latest of the series.
 
-    It has days and a time of its own, since starting a tournament early changes its start.
+    It has its own days and time, because starting a tournament early changes `starts_at`.
     """
 
     class Every(models.TextChoices):

@@ -9,7 +9,7 @@ from tournaments.models.leaderboards import Leaderboard, Line
 
 
 class Season(models.Model):
-    """Days with a leaderboard of their own. Every calendar year is one too, with no row."""
+    """A range of days with its own leaderboard. Each calendar year is also one, with no row."""
 
     name = models.CharField(max_length=60)
     slug = models.SlugField(

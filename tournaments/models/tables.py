@@ -8,13 +8,13 @@ from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 
-_MARK = re.compile(r"\{#(\d+)\}")
+_PLACEHOLDER = re.compile(r"\{#(\d+)\}")
 
 
 class Table(models.Model):
-    """Where a table of the tournament's record is played, and a copy of its result to query.
+    """One pairing: where it is played, and a queryable copy of its result in the record.
 
-    Only tournaments.services.table_sync writes these, but for a player's report.
+    `services.table_sync` keeps these rows in step with the record.
     """
 
     class Ending(models.TextChoices):
@@ -67,8 +67,13 @@ class Table(models.Model):
 
     @property
     def seats(self) -> tuple[int, ...]:
-        """Entrants' ids."""
+        """The entrants' ids, in seat order."""
         return tuple(side.entrant_id for side in self.sides.all())
+
+    @property
+    def may_be_drawn(self) -> bool:
+        with_draws = (Tournament.System.SWISS, Tournament.System.ROUND_ROBIN)
+        return self.tournament.system in with_draws and not self.in_cut
 
     @property
     def why(self) -> str:
@@ -94,4 +99,7 @@ class Side(models.Model):
 
 
 def with_names(sentence: str, entrants: Mapping[int, object]) -> str:
-    return _MARK.sub(lambda mark: str(entrants.get(int(mark[1]), "their opponent")), sentence)
+    """Fill in the placeholders of `Table.reason`. Names change or are erased, so none is stored."""
+    return _PLACEHOLDER.sub(
+        lambda found: str(entrants.get(int(found[1]), "their opponent")), sentence
+    )

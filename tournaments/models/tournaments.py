@@ -120,7 +120,7 @@ class Tournament(models.Model):
     points = models.JSONField(default=dict, blank=True, help_text="Those that are not the usual.")
     tiebreaks = models.JSONField(default=list, blank=True, help_text="None stands for the usual.")
 
-    # How it stands. Changed only through tournaments.services.
+    # Its current state. Changed only through tournaments.services.
     status = models.CharField(
         max_length=20, choices=Status, default=Status.REGISTERING, editable=False, db_index=True
     )
@@ -152,7 +152,7 @@ class Tournament(models.Model):
 
     @property
     def log_key(self) -> str:
-        """What its entries in the log are `about`."""
+        """The `about` value of its entries in the audit log."""
         return f"tournament {self.pk}"
 
     @property
@@ -161,7 +161,7 @@ class Tournament(models.Model):
 
     @property
     def top(self) -> int | None:
-        """How many go through the cut, or went through. None for everyone."""
+        """The size of the cut, as planned or as made. None if everyone goes through."""
         seeded = self.record.get("cut", {}).get("entrants")
         return len(seeded) if seeded and self.cut_size else self.cut_size
 

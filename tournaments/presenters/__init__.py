@@ -1,1 +1,1 @@
-"""A tournament as its pages show it. Each part reads from one `Scene`."""
+"""What a tournament's pages and API show. Most presenters read from one `Snapshot`."""

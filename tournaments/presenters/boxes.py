@@ -9,7 +9,7 @@ from tournaments.models.tables import Table, with_names
 from tournaments.presenters.entrants import AnyEntrant
 from tournaments.presenters.snapshot import Snapshot
 
-_ENDINGS = {
+_ENDING_NOTES = {
     "resignation": "By resignation",
     "clock": "On time",
     "idle": "The other left",
@@ -18,12 +18,14 @@ _ENDINGS = {
 
 
 class Line(NamedTuple):
+    """One player's line in a box."""
+
     entrant: AnyEntrant | None
     is_bye: bool
     won: bool
     score: int | None
     awaits: str = ""
-    """Who will take a line that is still empty."""
+    """For an empty line, who will fill it."""
     seed: int | None = None
 
 
@@ -35,14 +37,14 @@ class Link(NamedTuple):
 class Box(NamedTuple):
     lines: list[Line]
     table: Table | None
-    """The latest, in a series."""
+    """In a best-of series, the latest table."""
     why: str = ""
     key: str = ""
-    """Stays the same from one update of the page to the next."""
+    """An HTML id that stays the same from one update of the page to the next."""
     series: Sequence[Table] = ()
     remark: str = ""
     meetings: range = range(0)
-    """In a bracket, which of all its players' tables together are played here."""
+    """In a bracket, which of these players' tables against each other belong to this match."""
 
     @property
     def players(self) -> frozenset[int]:
@@ -54,7 +56,7 @@ class Box(NamedTuple):
 
     @property
     def is_ahead(self) -> bool:
-        """Whether somebody is known to play here, now or later."""
+        """Whether the match is undecided and has at least one known player."""
         return any(line.entrant for line in self.lines) and not any(line.won for line in self.lines)
 
     @property
@@ -67,7 +69,7 @@ class Box(NamedTuple):
 
     @property
     def note(self) -> str:
-        """What the scores alone do not tell."""
+        """A short remark on the table's state or ending, such as "By forfeit"."""
         table = self.table
         if table is None:
             return self.remark
@@ -83,7 +85,7 @@ class Box(NamedTuple):
             return ""
         if len(table.match.winners) > 1:
             return "By sudden death"
-        return _ENDINGS.get(table.match.ending, "")
+        return _ENDING_NOTES.get(table.match.ending, "")
 
     @property
     def replay(self) -> str:
@@ -109,14 +111,14 @@ class Round(NamedTuple):
         return all(box.is_bye for box in self.boxes)
 
 
-def box_of(scene: Snapshot, table: Table) -> Box:
+def box_of(snapshot: Snapshot, table: Table) -> Box:
     lines = [
-        Line(scene.entrants[side.entrant_id], False, side.won, side.score)
+        Line(snapshot.entrants[side.entrant_id], False, side.won, side.score)
         for side in table.sides.all()
     ]
     if table.ending == Table.Ending.BYE:
         lines.append(Line(None, True, False, None))
-    return Box(lines, table, with_names(table.reason, scene.entrants), f"table-{table.pk}")
+    return Box(lines, table, with_names(table.reason, snapshot.entrants), f"table-{table.pk}")
 
 
 def replay_url(table: Table) -> str:

@@ -1,4 +1,4 @@
-"""A bracket, as trees of boxes."""
+"""Lay out an elimination bracket as trees of boxes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -16,14 +16,18 @@ from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
 from tournaments.systems.slots import Gap, LoserOf, Part, Slot, Source
 
-_NAMES = {Part.WINNERS: "Winners' bracket", Part.LOSERS: "Losers' bracket", Part.FINALS: "Finals"}
+_PART_NAMES = {
+    Part.WINNERS: "Winners' bracket",
+    Part.LOSERS: "Losers' bracket",
+    Part.FINALS: "Finals",
+}
 
 
 class Tree(NamedTuple):
     name: str
     rounds: list[Round]
     section: str = ""
-    """Which piece of a larger tree this is."""
+    """The title of this piece, if a larger tree was split."""
 
     @property
     def title(self) -> str:
@@ -35,7 +39,7 @@ class Tree(NamedTuple):
 
     @property
     def columns(self) -> list[tuple[Round, str]]:
-        """Each round, and how lines lead from it to the next."""
+        """Each round, with the CSS class of the lines that lead from it to the next."""
         sizes = [len(one.boxes) for one in self.rounds]
         ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
         return list(zip(self.rounds, [*ways, ""], strict=True))
@@ -44,45 +48,45 @@ class Tree(NamedTuple):
         return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
 
 
-def trees_of(scene: Snapshot) -> list[Tree]:
-    """None until there is a bracket."""
-    return with_tables(scene, outlines_of(scene.state))
+def trees_of(snapshot: Snapshot) -> list[Tree]:
+    """Return the bracket's trees, or an empty list if the current stage is no bracket."""
+    return with_tables(snapshot, outlines_of(snapshot.state))
 
 
 @cached_per_state
 def outlines_of(state: SharedState) -> list[Tree]:
-    """The trees as the record alone has them: no box has its table yet."""
+    """Build the trees from the record alone, with no Table in any box."""
     if not state.stage.system.is_bracket:
         return []
-    drawing = _Drawing(state)
+    builder = _BoxBuilder(state)
     parts: dict[Part, list[Round]] = {part: [] for part in Part}
-    for (part, _), group in groupby(drawing.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
+    for (part, _), group in groupby(builder.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
         slots = list(group)
-        parts[part].append(Round(drawing.bracket.title(slots[0]), [*map(drawing.box, slots)]))
-    names = _NAMES if state.stage.system is System.DOUBLE else {}
+        parts[part].append(Round(builder.bracket.title(slots[0]), [*map(builder.box, slots)]))
+    names = _PART_NAMES if state.stage.system is System.DOUBLE else {}
     return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
 
 
-def with_tables(scene: Snapshot, outlines: list[Tree]) -> list[Tree]:
-    """Only the tables of those who meet in these trees are read."""
+def with_tables(snapshot: Snapshot, outlines: list[Tree]) -> list[Tree]:
+    """Attach each box's tables. Only those of players who meet in these trees are read."""
     if not outlines:
         return []
     players = {min(box.players) for tree in outlines for box in tree.boxes if box.meetings}
     theirs = Side.objects.filter(entrant__in=players).values("table")
     met: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
-    for table in scene.tables(in_cut=scene.is_past_cut, pk__in=theirs).order_by("meeting"):
+    for table in snapshot.tables(in_cut=snapshot.is_past_cut, pk__in=theirs).order_by("meeting"):
         met[records.key_of(table).entrants].append(table)
 
     def filled_in(box: Box) -> Box:
         if not (tables := met[box.players][box.meetings.start : box.meetings.stop]):
             return box
-        return box._replace(table=tables[-1], series=tables if scene.stage.best_of > 1 else ())
+        return box._replace(table=tables[-1], series=tables if snapshot.stage.best_of > 1 else ())
 
     return [tree.redrawn(filled_in) for tree in outlines]
 
 
 def split_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
-    """Pieces that are at most so many boxes tall, a power of two, and so many rounds wide."""
+    """Split trees into pieces at most `boxes` tall (a power of two) and `rounds` wide."""
     return [piece for tree in trees for piece in _pieces(tree, boxes, rounds)]
 
 
@@ -94,19 +98,19 @@ def _pieces(tree: Tree, tallest: int, widest: int) -> Iterator[Tree]:
         taken = [one for one in left[:even_width] if len(one.boxes) >= count]
         for index in range(count):
             section = f"From {left[0].name}" + (f" ({index + 1} of {count})" if count > 1 else "")
-            rounds = [_share(one, index, count) for one in taken]
+            rounds = [_slice_round(one, index, count) for one in taken]
             yield Tree(tree.name, rounds, "" if rounds == tree.rounds else section)
         # The last rounds are shown together as soon as they fit, even if that repeats some.
         too_tall = sum(len(one.boxes) > tallest for one in taken)
         left = left[too_tall or len(taken) :]
 
 
-def _share(whole: Round, index: int, count: int) -> Round:
+def _slice_round(whole: Round, index: int, count: int) -> Round:
     size = len(whole.boxes) // count
     return Round(whole.name, whole.boxes[index * size : (index + 1) * size])
 
 
-class _Drawing:
+class _BoxBuilder:
     def __init__(self, state: SharedState) -> None:
         self.state = state
         self.bracket = Bracket(state.stage)
@@ -114,7 +118,7 @@ class _Drawing:
         self._meetings: Counter[frozenset[int]] = Counter()
 
     def box(self, slot: Slot[int]) -> Box:
-        """Slots have to come in order, since the same two may meet again."""
+        """Build a slot's box. Call it in bracket order, since the same two may meet again."""
         earlier = self._meetings[players := frozenset(slot.entrants)]
         self._meetings[players] += len(slot.games) + slot.is_ready
         sources = self.bracket.fixtures[slot.spot].sources

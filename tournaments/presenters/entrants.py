@@ -1,4 +1,4 @@
-"""Entrants as plain values. A whole field of them costs far less to read than its models."""
+"""Load entrants with the names under which they are shown."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -13,7 +13,7 @@ from tournaments.presenters.short_names import numbered, shortened
 
 
 class EntrantInfo(NamedTuple):
-    """What anybody may know of an entrant."""
+    """An entrant's public details. A large field loads far faster as these than as models."""
 
     pk: int
     name: str
@@ -29,35 +29,35 @@ class EntrantInfo(NamedTuple):
 
 
 AnyEntrant = Entrant | EntrantInfo
-"""Either will do wherever an entrant is only shown."""
+"""For code that only displays an entrant."""
 _Row = tuple[Any, ...]
 
 
 def entrant_infos(tournament: Tournament, *, full_names: bool = False) -> list[EntrantInfo]:
-    """In seed order, once the tournament has begun. No two have the same name.
+    """Return the entrants with unique names, in seed order once the tournament has begun.
 
-    Typed names are as the public sees them, unless `full_names` asks for the organizers' view.
+    Walk-ups' names are shortened for the public, unless `full_names` is set.
     """
     rows = [row[1:] for row in _rows(tournament.entrants.all())]
-    return _named(rows, full_names or tournament.full_names)
+    return _to_infos(rows, full_names or tournament.full_names)
 
 
 def with_display_names(
     entrants: Collection[Entrant], *, full_names: bool = False
 ) -> dict[int, AnyEntrant]:
-    """These entrants by their ids, as `entrant_infos` names them. Each may be of any tournament.
+    """Map these entrants' ids to entrants named as in `entrant_infos`, across any tournaments.
 
-    A typed name depends on the rest of its field, which is read only where there is one.
+    A walk-up's name depends on the rest of the field, so that is loaded only if there is a walk-up.
     """
     shown: dict[int, AnyEntrant] = {entrant.pk: entrant for entrant in entrants}
-    if not (cups := {one.tournament_id for one in entrants if one.is_walk_up}):
+    if not (tournament_ids := {one.tournament_id for one in entrants if one.is_walk_up}):
         return shown
     fields: defaultdict[int, list[_Row]] = defaultdict(list)
-    for row in _rows(Entrant.objects.filter(tournament__in=cups)):
+    for row in _rows(Entrant.objects.filter(tournament__in=tournament_ids)):
         fields[row[0]].append(row[1:])
-    chosen = Tournament.objects.filter(pk__in=cups).values_list("pk", "full_names")
-    for cup, is_chosen in chosen:
-        named = _named(fields[cup], full_names or is_chosen)
+    name_settings = Tournament.objects.filter(pk__in=tournament_ids).values_list("pk", "full_names")
+    for tournament_id, shows_full_names in name_settings:
+        named = _to_infos(fields[tournament_id], full_names or shows_full_names)
         shown |= {one.pk: one for one in named if one.pk in shown}
     return shown
 
@@ -77,7 +77,7 @@ def _rows(entrants: QuerySet[Entrant]) -> Iterable[_Row]:
     )
 
 
-def _named(rows: Sequence[_Row], full_names: bool) -> list[EntrantInfo]:
+def _to_infos(rows: Sequence[_Row], full_names: bool) -> list[EntrantInfo]:
     typed = _typed_names(tuple(row[:3] for row in rows), full_names)
     return [
         EntrantInfo._make([pk, username or typed.get(pk, DELETED_PLAYER_NAME), *rest, pk in typed])
@@ -87,7 +87,10 @@ def _named(rows: Sequence[_Row], full_names: bool) -> list[EntrantInfo]:
 
 @lru_cache(maxsize=32)
 def _typed_names(field: tuple[_Row, ...], full_names: bool) -> dict[int, str]:
-    """Cached, since every visit asks again. An account keeps its name, so a walk-up gives way."""
+    """Return the walk-ups' display names. One that matches a username gets a number.
+
+    Cached, since every visit needs them.
+    """
     typed = {pk: name for pk, username, name in field if name and not username}
     if not typed:
         return {}
@@ -96,5 +99,5 @@ def _typed_names(field: tuple[_Row, ...], full_names: bool) -> dict[int, str]:
 
 
 def entrants_of(tournament: Tournament) -> list[Entrant]:
-    """In seed order, once the tournament has begun."""
+    """Return the entrants as models, in seed order once the tournament has begun."""
     return list(tournament.entrants.select_related("user").defer("kit"))

@@ -12,7 +12,7 @@ from tournaments.systems.words import counted
 DEFAULT_TURNOUT = 16
 MINUTES_PER_GAME = {"fencing": 15}
 DEFAULT_MINUTES_PER_GAME = 10
-"""An allowance for the slowest table of a round, and for finding seats."""
+"""It allows for the slowest table of a round, and for finding seats."""
 MINUTES_PER_EXTRA_SEAT = 2
 
 
@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
     turnout: int
     rounds: int
     suggested: int | None
-    """The rounds that suit a Swiss of this turnout."""
+    """For a Swiss, the number of rounds that suits this turnout."""
     cut_size: int
     cut_rounds: int
     minutes_a_game: int
@@ -34,7 +34,7 @@ class Estimate(NamedTuple):
 
 
 def likely_turnout(tournament: Tournament) -> int:
-    """The cap or the usual turnout, unless more than that have a place already."""
+    """Return the cap or the default turnout, or the number entered if that is higher."""
     entrants = Entrant.objects.filter(tournament=tournament.pk or 0)
     if tournament.cap:
         entrants = entrants.filter(status=Entrant.Status.ENTERED)
@@ -42,7 +42,7 @@ def likely_turnout(tournament: Tournament) -> int:
 
 
 def trial_record(tournament: Tournament, turnout: int) -> Record[int]:
-    """The record that it would start with. Raises Malformed if it could not."""
+    """Return the record that it would start with, or raise Malformed if it could not start."""
     return first_record(tournament, [Entrant(pk=number + 1) for number in range(turnout)])
 
 
@@ -50,10 +50,10 @@ def estimate(tournament: Tournament, turnout: int) -> Estimate:
     turnout = min(turnout, tournament.cap or turnout)
     record = trial_record(tournament, turnout)
     pool_size = tournament.pool_size if record.pools else None
-    suits = suggested_rounds(
+    suitable = suggested_rounds(
         record.system, turnout, table_size=record.table_size, pool_size=pool_size
     )
-    rounds = record.planned_rounds or suits
+    rounds = record.planned_rounds or suitable
     pace = MINUTES_PER_GAME.get(tournament.game, DEFAULT_MINUTES_PER_GAME)
     first_pace = pace + MINUTES_PER_EXTRA_SEAT * (record.table_size - 2)
     minutes = rounds * record.best_of * first_pace
@@ -62,5 +62,5 @@ def estimate(tournament: Tournament, turnout: int) -> Estimate:
         cut_size = record.cut.size or turnout
         cut_rounds = suggested_rounds(record.cut.bracket.system, cut_size)
         minutes += cut_rounds * record.cut.bracket.best_of * pace
-    suggested = suits if record.system is System.SWISS else None
+    suggested = suitable if record.system is System.SWISS else None
     return Estimate(turnout, rounds, suggested, cut_size, cut_rounds, first_pace, minutes)

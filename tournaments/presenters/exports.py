@@ -1,4 +1,4 @@
-"""A tournament's results, as files to take away. No e-mail address is in any."""
+"""A tournament's results as CSV rows and as a JSON record. None includes an e-mail address."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,27 +12,30 @@ from tournaments.systems import results, writing
 from tournaments.systems.record import Cut, Number, Record
 
 
-def named_record(scene: Snapshot) -> Json:
-    """The record with names for ids. Namesakes are numbered, in seed order."""
-    record = scene.record
-    return {"name": scene.tournament.name, **writing.write(_renamed(record, _ids_for(record)))}
+def named_record(snapshot: Snapshot) -> Json:
+    """Return the record with names in place of ids. Namesakes are numbered in seed order."""
+    record = snapshot.record
+    return {
+        "name": snapshot.tournament.name,
+        **writing.write(_renamed(record, _unique_names(record))),
+    }
 
 
-def standings_sheet(scene: Snapshot) -> Iterator[list[object]]:
-    tiebreaks = [column.name for column in standings.columns_of(scene.record)]
+def standings_sheet(snapshot: Snapshot) -> Iterator[list[object]]:
+    tiebreaks = [column.name for column in standings.columns_of(snapshot.record)]
     yield ["place", "name", "club", "won", "drawn", "lost", "points", *tiebreaks, "status", "why"]
-    for row in standings.rows_of(scene.state):
+    for row in standings.rows_of(snapshot.state):
         figures = map(as_number, [row.points, *row.tiebreaks.values()])
         entrant = row.entrant
         yield [row.place, str(entrant), entrant.club, *row.tally, *figures, row.status, row.why]
 
 
-def tables_sheet(scene: Snapshot) -> Iterator[list[object]]:
-    """A row for each seat, so that tables of any size fit."""
+def tables_sheet(snapshot: Snapshot) -> Iterator[list[object]]:
+    """Yield a CSV row for each seat, so that tables of any size fit."""
     yield ["stage", "round", "table", "name", "score", "won", "ending"]
-    for table in scene.tables():
-        stage = "cut" if table.in_cut else scene.record.system.value
-        for line in box_of(scene, table).lines:
+    for table in snapshot.tables():
+        stage = "cut" if table.in_cut else snapshot.record.system.value
+        for line in box_of(snapshot, table).lines:
             if line.entrant:
                 won = ("yes" if line.won else "no") if table.ending else ""
                 seat = [str(line.entrant), line.score, won]
@@ -43,7 +46,7 @@ def as_number(value: Number) -> float:
     return int(value) if value.denominator == 1 else round(float(value), 6)
 
 
-def _ids_for(record: Record[int]) -> dict[int, str]:
+def _unique_names(record: Record[int]) -> dict[int, str]:
     uses = Counter(map(record.name, record.entrants))
     taken, ids = set(uses), {}
     for entrant in record.entrants:

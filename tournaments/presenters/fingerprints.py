@@ -1,4 +1,4 @@
-"""Telling whether a page is out of date, without drawing it."""
+"""Tell whether a polled page is out of date, without rendering it."""
 
 import hashlib
 
@@ -9,7 +9,7 @@ from tournaments.services import check_in
 
 
 def fingerprint(tournament: Tournament) -> str:
-    """Changes whenever the page would, so that a phone which asks again is rarely sent it."""
+    """Return a hash that changes whenever the tournament's page would."""
     facts: list[object] = [tournament.version, tournament.status, tournament.starts_at]
     facts += [tournament.name, tournament.description, tournament.full_names]
     if not tournament.has_begun:

@@ -48,25 +48,25 @@ class Grid(NamedTuple):
 
     @property
     def bouts(self) -> list[tuple[tuple[int, AnyEntrant], tuple[int, AnyEntrant]]]:
-        """In the order to play them, with each player's number in the grid."""
+        """The bouts in order of play, with each player's number in the grid."""
         numbered = [(number, line.entrant) for number, line in enumerate(self.lines, start=1)]
         return [bout for bouts in round_robin.schedule(numbered) for bout in bouts]
 
 
 def groups_of(record: Record[int]) -> list[tuple[int, tuple[int, ...]]]:
-    """Those that have a grid, with their numbers."""
+    """Return the number and the entrants' ids of each group that is shown as a grid."""
     is_small = record.system is System.ROUND_ROBIN and len(record.entrants) <= WIDEST_ROUND_ROBIN
     has_grids = is_small or record.system is System.POOL
     return list(enumerate(record.groups, start=1)) if has_grids else []
 
 
-def grids_of(scene: Snapshot, groups: Sequence[tuple[int, tuple[int, ...]]] = ()) -> list[Grid]:
-    """Of these groups, or of all."""
-    return [_grid(scene, *group) for group in groups or groups_of(scene.record)]
+def grids_of(snapshot: Snapshot, groups: Sequence[tuple[int, tuple[int, ...]]] = ()) -> list[Grid]:
+    """Return the grids of these groups, or by default of all."""
+    return [_grid(snapshot, *group) for group in groups or groups_of(snapshot.record)]
 
 
-def _grid(scene: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
-    record, members = scene.record, set(group)
+def _grid(snapshot: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
+    record, members = snapshot.record, set(group)
     bouts = tuple(bout for bouts in record.rounds for bout in bouts if bout.seats[0] in members)
     alone = replace(record, entrants=group, rounds=(bouts,), pools=(), cut=None)
     games, ranks = Ledger(alone).games, {row.id: row for row in points_standings.standings(alone)}
@@ -78,7 +78,7 @@ def _grid(scene: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
         cells[bout.seats[-1], bout.seats[0]] = _cell(record, bout, -1)
     lines = [
         Line(
-            scene.entrants[one],
+            snapshot.entrants[one],
             [cells.get((one, other), Cell()) for other in group],
             has_played=bool(games[one]),
             won=tally_of(games[one]).won,

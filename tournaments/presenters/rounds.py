@@ -1,4 +1,4 @@
-"""Tables, by round and by player."""
+"""List a tournament's tables by round and by player."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from tournaments.systems.record import System
 
 
 class TableGroup(NamedTuple):
-    """The tables of a round or a pool, not yet read."""
+    """The ids of the tables in a round, in a pool, or being played now."""
 
     name: str
     table_ids: list[int]
@@ -28,6 +28,8 @@ class TableGroup(NamedTuple):
 
 
 class PlayerSeat(NamedTuple):
+    """A player, with their table and opponents if they have any."""
+
     entrant: AnyEntrant
     has_left: bool
     table: TableInfo | None
@@ -44,54 +46,54 @@ class PlayerSeat(NamedTuple):
         return "Online" if self.table.match_id else f"Table {self.table.station}"
 
 
-def choose_group(scene: Snapshot, key: str = "") -> tuple[list[TableGroup], TableGroup | None]:
-    """All that can be chosen, and the one with this key, or else the present one."""
-    batches = _batches(scene)
-    if (present := _present(scene, batches)) and present not in batches:
-        batches.append(present)
-    return batches, next((batch for batch in batches if batch.key == key), present)
+def choose_group(snapshot: Snapshot, key: str = "") -> tuple[list[TableGroup], TableGroup | None]:
+    """Return all the groups, and the one with this key, or else the current one."""
+    groups = _groups(snapshot)
+    if (current := _current_group(snapshot, groups)) and current not in groups:
+        groups.append(current)
+    return groups, next((group for group in groups if group.key == key), current)
 
 
-def boxes_of(scene: Snapshot, table_ids: list[int]) -> list[Box]:
-    tables = scene.tables().in_bulk(table_ids)
-    return [box_of(scene, tables[one]) for one in table_ids if one in tables]
+def boxes_of(snapshot: Snapshot, table_ids: list[int]) -> list[Box]:
+    tables = snapshot.tables().in_bulk(table_ids)
+    return [box_of(snapshot, tables[one]) for one in table_ids if one in tables]
 
 
-def boxes_of_player(scene: Snapshot, entrant: AnyEntrant) -> list[Box]:
-    """Their latest table first."""
-    tables = scene.tables(sides__entrant=entrant.pk).order_by("-pk")
-    return [box_of(scene, table) for table in tables]
+def boxes_of_player(snapshot: Snapshot, entrant: AnyEntrant) -> list[Box]:
+    """Return a player's tables, latest first."""
+    tables = snapshot.tables(sides__entrant=entrant.pk).order_by("-pk")
+    return [box_of(snapshot, table) for table in tables]
 
 
-def seats_by_name(scene: Snapshot, batch: TableGroup | None) -> list[PlayerSeat]:
-    """Every player, with the table that they have in this batch."""
+def seats_by_name(snapshot: Snapshot, group: TableGroup | None) -> list[PlayerSeat]:
+    """Return every player in order of name, with their table in this group."""
     seats: dict[int, tuple[TableInfo, list[AnyEntrant]]] = {}
-    for table in scene.sittings(pk__in=batch.table_ids if batch else []):
+    for table in snapshot.table_infos(pk__in=group.table_ids if group else []):
         for one in table.seats:
-            seats[one] = table, [scene.entrants[other] for other in table.seats if other != one]
-    gone = scene.record.gone | scene.stage.gone
+            seats[one] = table, [snapshot.entrants[other] for other in table.seats if other != one]
+    gone = snapshot.record.gone | snapshot.stage.gone
     return [
-        PlayerSeat(one, one.pk in gone, *seats.get(one.pk, (None, []))) for one in scene.players
+        PlayerSeat(one, one.pk in gone, *seats.get(one.pk, (None, []))) for one in snapshot.players
     ]
 
 
-def _batches(scene: Snapshot) -> list[TableGroup]:
-    """In the order in which they opened."""
-    tables = scene.tournament.tables.filter(struck=False)
+def _groups(snapshot: Snapshot) -> list[TableGroup]:
+    """Group the tables by title, in the order in which they opened."""
+    tables = snapshot.tournament.tables.filter(struck=False)
     byes_last = Case(When(ending=Table.Ending.BYE, then=1), default=0)
     rows = tables.order_by("round", byes_last, "number").values_list("pk", "in_cut", "title")
-    titles = _round_robin_titles(scene) if scene.record.system is System.ROUND_ROBIN else {}
-    batches: defaultdict[str, list[int]] = defaultdict(list)
+    titles = _round_robin_titles(snapshot) if snapshot.record.system is System.ROUND_ROBIN else {}
+    groups: defaultdict[str, list[int]] = defaultdict(list)
     for table_id, in_cut, title in rows:
         if in_cut and title.startswith("Round"):
             title = f"Bracket {title.lower()}"
-        batches[titles.get(table_id, title)].append(table_id)
-    return [TableGroup(name, table_ids) for name, table_ids in batches.items()]
+        groups[titles.get(table_id, title)].append(table_id)
+    return [TableGroup(name, table_ids) for name, table_ids in groups.items()]
 
 
-def _round_robin_titles(scene: Snapshot) -> dict[int, str]:
-    """Its rows are all of one round, as a table need not wait for the others."""
-    sides = Side.objects.filter(table__in=scene.tables(in_cut=False))
+def _round_robin_titles(snapshot: Snapshot) -> dict[int, str]:
+    """Give a round robin's tables round titles. They are stored as one round, since none waits."""
+    sides = Side.objects.filter(table__in=snapshot.tables(in_cut=False))
     byes_last = Case(When(table__ending=Table.Ending.BYE, then=1), default=0)
     rows = sides.order_by("table__round", byes_last, "table__number").values_list(
         "table", "entrant"
@@ -99,10 +101,10 @@ def _round_robin_titles(scene: Snapshot) -> dict[int, str]:
     return {table_id: f"Round {number}" for table_id, number in turn_numbers(rows).items()}
 
 
-def _present(scene: Snapshot, batches: list[TableGroup]) -> TableGroup | None:
-    """A Swiss round as a whole. Elsewhere rounds overlap, so it is whatever is being played."""
-    if scene.stage.system is not System.SWISS:
-        playing = scene.tournament.tables.filter(ending="", struck=False).order_by("station")
+def _current_group(snapshot: Snapshot, groups: list[TableGroup]) -> TableGroup | None:
+    """Return a Swiss's latest round. In other systems rounds overlap, so return the open tables."""
+    if snapshot.stage.system is not System.SWISS:
+        playing = snapshot.tournament.tables.filter(ending="", struck=False).order_by("station")
         if table_ids := list(playing.values_list("pk", flat=True)):
             return TableGroup("Now playing", table_ids, is_mixed=True)
-    return batches[-1] if batches else None
+    return groups[-1] if groups else None

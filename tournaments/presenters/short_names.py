@@ -1,4 +1,4 @@
-"""Typed names as the public sees them: "Ada Quill" is "Ada Q.". Many entrants are children."""
+"""Shorten walk-ups' names for the public: "Ada Quill" is "Ada Q.". Many entrants are children."""
 
 import re
 import unicodedata
@@ -20,18 +20,18 @@ _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
 class _Parts(NamedTuple):
     given: str
     family: list[str]
-    """Its letters, each with its marks."""
+    """The family name's letters, each with its combining marks."""
     number: str
 
     def with_letters(self, letters: int) -> str:
-        """Never more than the first half of the family name."""
+        """Format the name with so many letters of the family name, and at most half of it."""
         start = "".join(self.family[: min(letters, max(len(self.family) // 2, 1))])
         initial = f"{start[:1].upper()}{start[1:].lower()}." if start else ""
         return " ".join(filter(None, [self.given, initial, self.number]))
 
 
 def shortened(names: Mapping[int, str]) -> dict[int, str]:
-    """Each as a given name and an initial, with up to three letters where that parts two."""
+    """Shorten each to a given name and an initial, or up to three letters to tell two apart."""
     parts = {key: _parts_of(name) for key, name in names.items()}
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for key, name in parts.items():
@@ -81,13 +81,13 @@ def _parts_of(name: str) -> _Parts:
 
 
 def _words(text: str) -> list[str]:
-    """Without suffixes. The first word is never one: "J.R. Quill"."""
+    """Split a name into words, without suffixes. The first word is never a suffix: "J.R. Quill"."""
     words = [word for word in text.split() if letters_of(word)]
     return words[:1] + [word for word in words[1:] if letters_of(word) not in _SUFFIXES]
 
 
 def _is_given_name(word: str, before: str) -> bool:
-    """Of the word after a comma. It is in "Van Quill, Ada", and not in "Ada Quill, age 9"."""
+    """Whether the word after a comma is a given name: "Quill, Ada", but not "Ada Quill, age 9"."""
     is_remark = word[0].islower() and not before.islower()
     return word[0].isalpha() and not is_remark and letters_of(word) not in _SUFFIXES
 

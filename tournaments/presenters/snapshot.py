@@ -1,7 +1,7 @@
-"""What follows from a record, worked out once for each change and not for each visit.
+"""A tournament as one request sees it, and the derived state that all requests share.
 
-A visit reads the record and the entrants afresh, and takes up the last state only if they are equal
-to what it was made from. So nothing has to be told of a change, in this process or in another.
+Each request reads the record and the entrants afresh. It reuses the shared state only if that was
+built from equal inputs, so no process has to invalidate a cache.
 """
 
 from collections import deque
@@ -28,10 +28,10 @@ _T = TypeVar("_T")
 
 
 class SharedState:
-    """A tournament that has begun."""
+    """The parsed record of a tournament that has begun, and the key of what is cached from it."""
 
     def __init__(self, tournament: Tournament, entrants: Mapping[int, AnyEntrant]) -> None:
-        self.source = _source(tournament, entrants)
+        self.inputs = _inputs(tournament, entrants)
         self.entrants = entrants
         self.is_running = tournament.status == Tournament.Status.RUNNING
         self.record = records.record_of(tournament, entrants.values())
@@ -45,38 +45,42 @@ class SharedState:
 def shared_state(
     tournament: Tournament, entrants: Mapping[int, AnyEntrant], *, is_for_organizer: bool
 ) -> SharedState:
-    """All visitors share it, so the entrants have to be plain values, and not models."""
-    latest = _latest(tournament.pk)[is_for_organizer]
-    if not latest or (state := latest[0]).source != _source(tournament, entrants):
+    """Return the cached state if it is current. `entrants` are shared, so must not be models."""
+    latest = _cache_slots(tournament.pk)[is_for_organizer]
+    if not latest or (state := latest[0]).inputs != _inputs(tournament, entrants):
         latest.append(state := SharedState(tournament, entrants))
     return state
 
 
-def cached_per_state(work: Callable[[SharedState], _T]) -> Callable[[SharedState], _T]:
-    """The answer is shared, so nobody may change it."""
-    answers: WeakKeyDictionary[SharedState, _T] = WeakKeyDictionary()
+def cached_per_state(compute: Callable[[SharedState], _T]) -> Callable[[SharedState], _T]:
+    """Cache a function's result for each state. Requests share it, so it must not be mutated."""
+    computed: WeakKeyDictionary[SharedState, _T] = WeakKeyDictionary()
 
-    @wraps(work)
-    def answer(state: SharedState) -> _T:
-        if state not in answers:
-            answers[state] = work(state)
-        return answers[state]
+    @wraps(compute)
+    def cached(state: SharedState) -> _T:
+        if state not in computed:
+            computed[state] = compute(state)
+        return computed[state]
 
-    return answer
+    return cached
 
 
-def _source(tournament: Tournament, entrants: Mapping[int, AnyEntrant]) -> object:
+def _inputs(tournament: Tournament, entrants: Mapping[int, AnyEntrant]) -> object:
     return tournament.status, tournament.record, entrants
 
 
 @lru_cache(maxsize=CACHED_TOURNAMENTS)
-def _latest(tournament_id: int) -> tuple[deque[SharedState], deque[SharedState]]:
-    """One for the public and one for organizers, whose names differ."""
+def _cache_slots(tournament_id: int) -> tuple[deque[SharedState], deque[SharedState]]:
+    """Return a slot for the public's state and one for organizers', who see other names."""
     return deque(maxlen=1), deque(maxlen=1)
 
 
 class Snapshot:
-    """All but `entrants` are for a tournament that has begun."""
+    """A tournament's data for one request, each part loaded once.
+
+    Walk-ups' names are shortened unless it is for an organizer. `state`, and whatever reads the
+    record, need a tournament that has begun.
+    """
 
     def __init__(self, tournament: Tournament, *, is_for_organizer: bool = False) -> None:
         self.tournament = tournament
@@ -97,7 +101,7 @@ class Snapshot:
 
     @property
     def stage(self) -> Record[int]:
-        """The bracket once a cut is reached, and the record itself until then."""
+        """The bracket once the cut is reached, and the record itself until then."""
         return self.state.stage
 
     @property
@@ -106,15 +110,14 @@ class Snapshot:
 
     @property
     def players(self) -> list[AnyEntrant]:
-        """Those in the record, by name."""
-        return _by_name(self.state)
+        """The entrants in the record, sorted by name."""
+        return _players_by_name(self.state)
 
     def tables(self, **filters: object) -> QuerySet[Table]:
         tables = self.tournament.tables.filter(struck=False, **filters).order_by("round", "number")
         return tables.select_related("match").defer("match__setup").prefetch_related("sides")
 
-    def sittings(self, **filters: object) -> list[TableInfo]:
-        """The tables of a whole round, to say who sits where."""
+    def table_infos(self, **filters: object) -> list[TableInfo]:
         return table_infos(self.tables(**filters).prefetch_related(None))
 
     def entry_of(self, user_id: int | None) -> Entrant | None:
@@ -124,6 +127,6 @@ class Snapshot:
 
 
 @cached_per_state
-def _by_name(state: SharedState) -> list[AnyEntrant]:
+def _players_by_name(state: SharedState) -> list[AnyEntrant]:
     players = (state.entrants[one] for one in state.record.entrants)
     return sorted(players, key=lambda player: unaccented(str(player)))

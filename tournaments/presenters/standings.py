@@ -1,4 +1,4 @@
-"""The standings, with each place's reason."""
+"""The standings table, with the reason for each place."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class Row(NamedTuple):
     tiebreaks: dict[Column, Number]
     why: str
     status: str
-    """`still in`, `dropped`, `disqualified`, or none."""
+    """`still in`, `dropped`, `disqualified`, or empty."""
     makes_the_cut: bool
 
     @property
@@ -74,7 +74,7 @@ def has_points(record: Record[int]) -> bool:
 
 @cached_per_state
 def rows_of(state: SharedState) -> list[Row]:
-    """Points and tie-breaks are the first stage's. Wins and losses are the whole event's."""
+    """Return the standings. Points and tie-breaks cover the first stage, and the tally all."""
     record, columns, games = state.record, columns_of(state.record), Ledger(state.record).games
     later = Ledger(state.stage).games if state.is_past_cut else {}
     before = (
@@ -106,7 +106,7 @@ def rows_of(state: SharedState) -> list[Row]:
 
 
 def tally_of(games: Sequence[Game[int]]) -> Tally:
-    """A bye counts as a win."""
+    """Count wins, draws and losses. A bye counts as a win."""
     drawn = sum(bool(game.drawn) for game in games)
     won = sum(game.is_bye or bool(game.beaten and not game.drawn) for game in games)
     return Tally(won, drawn, len(games) - won - drawn)

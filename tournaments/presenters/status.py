@@ -1,4 +1,4 @@
-"""How a tournament that has begun stands, for everybody and for one player."""
+"""The status lines of a tournament's page: one for everybody, and one for the player."""
 
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
@@ -10,34 +10,34 @@ from tournaments.systems.slots import Gap
 from tournaments.systems.tournament import still_in
 
 
-def tournament_status(scene: Snapshot) -> str:
-    if scene.tournament.status != Tournament.Status.RUNNING:
-        return scene.tournament.get_status_display()
-    if scene.tournament.paused:
+def tournament_status(snapshot: Snapshot) -> str:
+    if snapshot.tournament.status != Tournament.Status.RUNNING:
+        return snapshot.tournament.get_status_display()
+    if snapshot.tournament.paused:
         return "Paused"
-    if scene.stage.system is System.SWISS:
-        number = swiss.current_round(scene.record)[0]
-        words = f"Round {number} of {scene.record.planned_rounds}"
-        return words if scene.record.playing else f"{words} is next"
-    return scene.tournament.get_status_display()
+    if snapshot.stage.system is System.SWISS:
+        number = swiss.current_round(snapshot.record)[0]
+        words = f"Round {number} of {snapshot.record.planned_rounds}"
+        return words if snapshot.record.playing else f"{words} is next"
+    return snapshot.tournament.get_status_display()
 
 
-def player_status(scene: Snapshot, me: Entrant) -> str:
-    """For a player who has no table."""
-    record, stage = scene.record, scene.stage
+def player_status(snapshot: Snapshot, me: Entrant) -> str:
+    """Tell a player who has no open table where they stand."""
+    record, stage = snapshot.record, snapshot.stage
     if me.pk not in record.entrants:
         return "It began without you. Ask the organizer whether you can still join."
     if me.pk in (*record.disqualified, *stage.disqualified):
         return "You were disqualified."
     if me.place:
         return f"You finished in place {me.place} of {len(record.entrants)}. Well fought!"
-    if scene.tournament.status == Tournament.Status.FINISHED:
+    if snapshot.tournament.status == Tournament.Status.FINISHED:
         return "It is over. You played no game in it, so you have no place."
     if me.pk in (*record.dropped, *stage.dropped):
         return "You have been dropped, and will not be paired again."
     if me.pk not in stage.entrants:
         return "You did not make the cut. Well fought! You can watch the bracket below."
-    if scene.tournament.paused and me.pk in still_in(record):
+    if snapshot.tournament.paused and me.pk in still_in(record):
         return "The tournament is paused. We will tell you on any page when you have a table."
     if not stage.system.is_bracket:
         return "You have no table just now. We will tell you on any page when you do."

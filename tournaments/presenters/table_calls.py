@@ -1,4 +1,4 @@
-"""What a player is told on any page of the site. It is asked for often, so it reads little."""
+"""Calls to a player to check in or come to a table. Every page polls them, so they read little."""
 
 from typing import NamedTuple
 
@@ -27,12 +27,12 @@ class TableCall(NamedTuple):
 
     @property
     def key(self) -> str:
-        """By which a phone remembers that it was closed."""
+        """The id by which a browser remembers that the call was dismissed."""
         return digest([self.entry.pk, self.words, self.table and self.table.pk])
 
 
 def calls_fingerprint(entries: list[Entrant]) -> str:
-    """Changes whenever their calls might."""
+    """Return a hash that changes whenever these entries' calls might."""
     return digest(
         [
             (
@@ -61,25 +61,25 @@ def call_for(entry: Entrant) -> TableCall | None:
     tables = tournament.tables.filter(struck=False, sides__entrant=entry)
     table = tables.order_by(F("finished_at").desc(nulls_first=True), "-pk").first()
     if table and not table.ending:
-        return _to_table(entry, table)
+        return _call_to_table(entry, table)
     if _has_bye(entry, table):
         return TableCall(entry, "bye", "You have a bye, so you sit this round out.", "See it", page)
     return None
 
 
 def players_at(table: Table) -> dict[int, AnyEntrant]:
-    """By their ids, as the public sees them."""
+    """Return a table's entrants by id, with their public names."""
     sides = table.sides.select_related("entrant__user").defer("entrant__kit")
     return with_display_names([side.entrant for side in sides])
 
 
-def _to_table(entry: Entrant, table: Table) -> TableCall:
+def _call_to_table(entry: Entrant, table: Table) -> TableCall:
     opponents = listed([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
     url = f"{entry.tournament.get_absolute_url()}#my-call"
     if table.match:
         kind, words, action = "online", f"You play {opponents} online.", "Go to your table"
         url = deciding_match(table.match).get_absolute_url()
-    elif not table.disputed and any(entry.pk in said.confirmers for said in reports_at(table)):
+    elif not table.disputed and any(entry.pk in report.confirmers for report in reports_at(table)):
         kind, action = "confirm", "Check it"
         words = f"Is the result of your game with {opponents} right?"
     else:
@@ -89,9 +89,10 @@ def _to_table(entry: Entrant, table: Table) -> TableCall:
 
 
 def _has_bye(entry: Entrant, latest: Table | None) -> bool:
-    """A bracket's byes have no tables: they go to those who have yet to sit down in it.
+    """Whether a player with no open table is sitting this round out.
 
-    During a pause that proves nothing, since a round that nobody came to loses its tables.
+    A bracket's byes have no Table rows, so anybody who has yet to play in it has one. That does not
+    hold during a pause, since the tables of a round that nobody came to are deleted.
     """
     facts = Tournament.objects.filter(pk=entry.tournament_id).values_list(
         "record__dropped",

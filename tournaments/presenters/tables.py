@@ -1,4 +1,4 @@
-"""Tables as plain values, for whatever has to read a whole round of them."""
+"""Load a tournament's tables."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -12,7 +12,7 @@ from tournaments.models.tournaments import Tournament
 
 
 class TableInfo(NamedTuple):
-    """A table, and who sits at it."""
+    """A table and its players. A whole round loads far faster as these than as models."""
 
     pk: int
     title: str
@@ -29,7 +29,7 @@ class TableInfo(NamedTuple):
 
 
 def table_infos(tables: QuerySet[Table]) -> list[TableInfo]:
-    """A table that opens between the two queries is left out."""
+    """Load the tables in two queries. A table that opens between the two is left out."""
     sides = Side.objects.filter(table__in=tables.order_by().values("pk"))
     seats: defaultdict[int, list[int]] = defaultdict(list)
     for table_id, entrant_id in sides.values_list("table", "entrant"):

@@ -1,4 +1,4 @@
-"""The tabs of a tournament's page. Each reads only what it shows."""
+"""The template context for each tab of a tournament's page. A tab loads only what it shows."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -33,31 +33,31 @@ class Choice(NamedTuple):
     is_chosen: bool
 
 
-def tab_context(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    """Whatever is asked for and does not exist gives way to the usual."""
-    names = _names(scene)
-    found = _search(scene, asked)
+def tab_context(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    """Return the context of the tab in the query string, or else of the default tab."""
+    names = _tab_names(snapshot)
+    found = _search(snapshot, query)
     if len(found) == 1:
-        tab, context = "player", _player(scene, found[0])
+        tab, context = "player", _player_tab(snapshot, found[0])
     else:
-        tab = asked.get("tab", "") if asked.get("tab") in names else _usual(scene, names)
-        context = _TABS[tab](scene, asked, me)
+        tab = query.get("tab", "") if query.get("tab") in names else _default_tab(snapshot, names)
+        context = _TABS[tab](snapshot, query, me)
     tabs = [Choice(key, name, key == tab) for key, name in names.items()]
     return {"tabs": tabs, "has": names, "tab_template": f"tournaments/tabs/_{tab}.html", **context}
 
 
-def standings_context(scene: Snapshot) -> Context:
+def standings_context(snapshot: Snapshot) -> Context:
     return {
-        "columns": standings.columns_of(scene.record),
-        "has_points": standings.has_points(scene.record),
+        "columns": standings.columns_of(snapshot.record),
+        "has_points": standings.has_points(snapshot.record),
     }
 
 
-def entrants_context(scene: Snapshot, user: Visitor) -> Context:
-    """Before the start."""
-    everyone = scene.entrants.values()
+def entrants_context(snapshot: Snapshot, user: Visitor) -> Context:
+    """Return the entrants and the waiting list, for a tournament that has not begun."""
+    everyone = snapshot.entrants.values()
     entered = [one for one in everyone if one.status == Entrant.Status.ENTERED]
-    if not may_see_entrants(user, scene.tournament):
+    if not may_see_entrants(user, snapshot.tournament):
         return {"turnout": len(entered)}
     return {
         "turnout": len(entered),
@@ -66,44 +66,44 @@ def entrants_context(scene: Snapshot, user: Visitor) -> Context:
     }
 
 
-def _page_of(rows: Sequence[_T], size: int, asked: QueryDict, *, mine: int = 0) -> Page[_T]:
-    """Unless another is asked for, the page that holds row number `mine`."""
-    return Paginator(rows, size).get_page(asked.get("page") or mine // size + 1)
+def _page_of(rows: Sequence[_T], size: int, query: QueryDict, *, mine: int = 0) -> Page[_T]:
+    """Return the page in the query string, or else the one that holds row number `mine`."""
+    return Paginator(rows, size).get_page(query.get("page") or mine // size + 1)
 
 
-def _names(scene: Snapshot) -> dict[str, str]:
-    names = {"bracket": "Bracket"} if scene.stage.system.is_bracket else {}
-    if pools.groups_of(scene.record):
-        names["pools"] = "Pools" if scene.record.system is System.POOL else "Grid"
+def _tab_names(snapshot: Snapshot) -> dict[str, str]:
+    names = {"bracket": "Bracket"} if snapshot.stage.system.is_bracket else {}
+    if pools.groups_of(snapshot.record):
+        names["pools"] = "Pools" if snapshot.record.system is System.POOL else "Grid"
     return names | {"tables": "Tables", "standings": "Standings", "players": "Players"}
 
 
-def _usual(scene: Snapshot, names: dict[str, str]) -> str:
-    is_over = scene.tournament.status == Tournament.Status.FINISHED
+def _default_tab(snapshot: Snapshot, names: dict[str, str]) -> str:
+    is_over = snapshot.tournament.status == Tournament.Status.FINISHED
     return "standings" if is_over and "bracket" not in names else next(iter(names))
 
 
-def _search(scene: Snapshot, asked: QueryDict) -> list[AnyEntrant]:
-    if words := folded(asked.get("q", "")):
-        return [one for one in scene.players if words in folded(f"{one} {one.club}")]
-    return [one for one in scene.players if str(one.pk) == asked.get("player")]
+def _search(snapshot: Snapshot, query: QueryDict) -> list[AnyEntrant]:
+    if words := folded(query.get("q", "")):
+        return [one for one in snapshot.players if words in folded(f"{one} {one.club}")]
+    return [one for one in snapshot.players if str(one.pk) == query.get("player")]
 
 
-def _bracket(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    outlines = brackets.outlines_of(scene.state)
+def _bracket_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    outlines = brackets.outlines_of(snapshot.state)
     if sum(len(tree.boxes) for tree in outlines) <= LARGEST_WHOLE_BRACKET:
-        return {"trees": brackets.with_tables(scene, outlines)}
-    pieces, playing = _pieces_of(scene.state), set(map(frozenset, scene.stage.playing))
+        return {"trees": brackets.with_tables(snapshot, outlines)}
+    pieces, playing = _pieces_of(snapshot.state), set(map(frozenset, snapshot.stage.playing))
 
     def interest(key: str) -> tuple[bool, bool]:
         live = [box for box in pieces[key].boxes if box.is_ahead and box.players in playing]
         return any(me and me.pk in box.players for box in live), bool(live)
 
-    is_running = scene.tournament.status == Tournament.Status.RUNNING
-    usual = max(pieces, key=interest) if is_running else _last_of(pieces)
-    key = asked.get("part", "") if asked.get("part") in pieces else usual
+    is_running = snapshot.tournament.status == Tournament.Status.RUNNING
+    default = max(pieces, key=interest) if is_running else _piece_with_final(pieces)
+    key = query.get("part", "") if query.get("part") in pieces else default
     choices = [Choice(one, tree.title, one == key) for one, tree in pieces.items()]
-    return {"trees": brackets.with_tables(scene, [pieces[key]]), "choices": choices}
+    return {"trees": brackets.with_tables(snapshot, [pieces[key]]), "choices": choices}
 
 
 @cached_per_state
@@ -112,59 +112,62 @@ def _pieces_of(state: SharedState) -> dict[str, brackets.Tree]:
     return {slugify(tree.title): tree for tree in pieces}
 
 
-def _last_of(pieces: dict[str, brackets.Tree]) -> str:
+def _piece_with_final(pieces: dict[str, brackets.Tree]) -> str:
     return next(k for k, tree in pieces.items() if any(r.name == "Final" for r in tree.rounds))
 
 
-def _pools(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    groups = pools.groups_of(scene.record)
+def _pools_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    groups = pools.groups_of(snapshot.record)
     mine = next((number - 1 for number, group in groups if me and me.pk in group), 0)
-    page = _page_of(groups, POOLS_PER_PAGE, asked, mine=mine)
-    return {"page": page, "grids": pools.grids_of(scene, list(page))}
+    page = _page_of(groups, POOLS_PER_PAGE, query, mine=mine)
+    return {"page": page, "grids": pools.grids_of(snapshot, list(page))}
 
 
-def _tables(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    batches, batch = rounds.choose_group(scene, asked.get("part", ""))
-    if batch is None:
+def _tables_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    groups, group = rounds.choose_group(snapshot, query.get("part", ""))
+    if group is None:
         return {}
-    page = _page_of(batch.table_ids, BOXES_PER_PAGE, asked)
+    page = _page_of(group.table_ids, BOXES_PER_PAGE, query)
     return {
-        "choices": [Choice(one.key, one.name, one is batch) for one in batches],
-        "batch": batch,
+        "choices": [Choice(one.key, one.name, one is group) for one in groups],
+        "group": group,
         "page": page,
-        "boxes": rounds.boxes_of(scene, list(page)),
+        "boxes": rounds.boxes_of(snapshot, list(page)),
     }
 
 
-def _standings(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    """A player's own row stands above whichever page does not have it."""
-    everyone = standings.rows_of(scene.state)
-    page = _page_of(_sought(everyone, scene, asked), ROWS_PER_PAGE, asked)
+def _standings_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    """A player's own row is pinned above any page that does not have it."""
+    everyone = standings.rows_of(snapshot.state)
+    page = _page_of(_filter_by_search(everyone, snapshot, query), ROWS_PER_PAGE, query)
     mine = [row for row in everyone if me and row.entrant.pk == me.pk and row not in page]
-    return standings_context(scene) | {"page": page, "rows": [*mine, *page], "is_pinned": mine}
+    return standings_context(snapshot) | {"page": page, "rows": [*mine, *page], "is_pinned": mine}
 
 
-def _players(scene: Snapshot, asked: QueryDict, me: Entrant | None) -> Context:
-    rows = rounds.seats_by_name(scene, rounds.choose_group(scene)[1])
-    return {"page": _page_of(_sought(rows, scene, asked), ROWS_PER_PAGE, asked)}
+def _players_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
+    rows = rounds.seats_by_name(snapshot, rounds.choose_group(snapshot)[1])
+    return {"page": _page_of(_filter_by_search(rows, snapshot, query), ROWS_PER_PAGE, query)}
 
 
-def _sought(rows: list[_Row], scene: Snapshot, asked: QueryDict) -> list[_Row]:
-    if not asked.get("q", "").strip():
+def _filter_by_search(rows: list[_Row], snapshot: Snapshot, query: QueryDict) -> list[_Row]:
+    if not query.get("q", "").strip():
         return rows
-    found = set(_search(scene, asked))
+    found = set(_search(snapshot, query))
     return [row for row in rows if row.entrant in found]
 
 
-def _player(scene: Snapshot, player: AnyEntrant) -> Context:
-    row = next(row for row in standings.rows_of(scene.state) if row.entrant == player)
-    return standings_context(scene) | {"row": row, "boxes": rounds.boxes_of_player(scene, player)}
+def _player_tab(snapshot: Snapshot, player: AnyEntrant) -> Context:
+    row = next(row for row in standings.rows_of(snapshot.state) if row.entrant == player)
+    return standings_context(snapshot) | {
+        "row": row,
+        "boxes": rounds.boxes_of_player(snapshot, player),
+    }
 
 
 _TABS: dict[str, Callable[[Snapshot, QueryDict, Entrant | None], Context]] = {
-    "bracket": _bracket,
-    "pools": _pools,
-    "tables": _tables,
-    "standings": _standings,
-    "players": _players,
+    "bracket": _bracket_tab,
+    "pools": _pools_tab,
+    "tables": _tables_tab,
+    "standings": _standings_tab,
+    "players": _players_tab,
 }

@@ -1,3 +1,5 @@
+"""Lists of tournaments, their champions, and a user's current entries."""
+
 from collections.abc import Iterable
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -10,17 +12,18 @@ from tournaments.presenters.entrants import (
     entrants_of,  # noqa: F401
     with_display_names,
 )
-from tournaments.presenters.tables import tables_of  # noqa: F401
 
-_CURRENT = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
+CURRENT_STATUSES = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
 
 
 def current_tournaments() -> QuerySet[Tournament]:
-    """Each with a count of those who have `entered`."""
-    return with_turnout(Tournament.objects.filter(status__in=_CURRENT)).order_by("starts_at")
+    return with_turnout(Tournament.objects.filter(status__in=CURRENT_STATUSES)).order_by(
+        "starts_at"
+    )
 
 
 def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    """Annotate each tournament with the number who have `entered`."""
     # A subquery, so that a page of tournaments does not count the entrants of them all.
     theirs = Entrant.objects.filter(tournament=OuterRef("pk"), status=Entrant.Status.ENTERED)
     entered = theirs.order_by().values("tournament").annotate(all=Count("pk")).values("all")
@@ -28,10 +31,14 @@ def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 
 def current_entries(user_id: int | None) -> list[Entrant]:
-    """Every page asks. Most users never enter, and the full query is dear even to build."""
+    """Return a user's entries in tournaments that are open or running.
+
+    Every page calls this. Most users never enter, so a cheap query spares them building the full
+    one.
+    """
     if user_id is None or not Entrant.objects.filter(user=user_id).exists():
         return []
-    entries = Entrant.objects.filter(user=user_id, tournament__status__in=_CURRENT)
+    entries = Entrant.objects.filter(user=user_id, tournament__status__in=CURRENT_STATUSES)
     entries = entries.exclude(status=Entrant.Status.ABSENT).select_related("tournament")
     return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
 
@@ -51,7 +58,7 @@ def past_tournaments() -> QuerySet[Tournament]:
 
 
 def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[AnyEntrant]]]:
-    """Each with its champions, as the public sees them."""
+    """Pair each tournament with its champions, under their public names."""
     won: dict[int, tuple[Tournament, list[AnyEntrant]]] = {one.pk: (one, []) for one in tournaments}
     shown = with_display_names(first := list(champions().filter(tournament__in=won)))
     for entrant in first:

@@ -15,38 +15,38 @@ from tournaments.presenters.snapshot import Snapshot
 from tournaments.public.live_page import live_page
 
 LEADERS_SHOWN = 48
-"""The rows of standings while it is under way, so that the pairings soon come round again."""
+"""The rows of standings shown during play. More would keep the pairings off screen too long."""
 
 
 @require_safe
 @never_cache
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(request, slug, "screen", partial(_slides, request), is_on_show=True)
+    return live_page(request, slug, "screen", partial(_slides, request), always_public=True)
 
 
-def _slides(request: HttpRequest, scene: Snapshot) -> dict[str, Any]:
-    link = public_link(request, scene.tournament.get_absolute_url())
-    context: dict[str, Any] = {"is_still": True, "link": link, "qr": qr_for(link)}
-    if not scene.tournament.has_begun:
-        return context | tabs.entrants_context(scene, request.user)
-    is_over = scene.tournament.status == Tournament.Status.FINISHED
+def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
+    link = public_link(request, snapshot.tournament.get_absolute_url())
+    context: dict[str, Any] = {"is_static": True, "link": link, "qr": qr_for(link)}
+    if not snapshot.tournament.has_begun:
+        return context | tabs.entrants_context(snapshot, request.user)
+    is_over = snapshot.tournament.status == Tournament.Status.FINISHED
     if not is_over:
-        _, batch = rounds.choose_group(scene)
-        seated = [row for row in rounds.seats_by_name(scene, batch) if row.table]
-        context |= {"batch": batch, "whereabouts": seated if scene.stage.playing else []}
-    if scene.stage.system.is_bracket:
-        pieces = brackets.split_to_fit(brackets.outlines_of(scene.state), boxes=4, rounds=4)
-        context["trees"] = brackets.with_tables(scene, [*filter(_is_of_interest, pieces)])
+        _, group = rounds.choose_group(snapshot)
+        seated = [row for row in rounds.seats_by_name(snapshot, group) if row.table]
+        context |= {"group": group, "player_seats": seated if snapshot.stage.playing else []}
+    if snapshot.stage.system.is_bracket:
+        pieces = brackets.split_to_fit(brackets.outlines_of(snapshot.state), boxes=4, rounds=4)
+        context["trees"] = brackets.with_tables(snapshot, [*filter(_is_worth_showing, pieces)])
     else:
-        context["grids"] = pools.grids_of(scene)
-    has_results = any(len(table.seats) > 1 for _, table in scene.record.tables())
-    if is_over or (has_results and not scene.stage.system.is_bracket):
-        rows = standings.rows_of(scene.state)[: None if is_over else LEADERS_SHOWN]
-        context |= tabs.standings_context(scene) | {"rows": rows}
+        context["grids"] = pools.grids_of(snapshot)
+    has_results = any(len(table.seats) > 1 for _, table in snapshot.record.tables())
+    if is_over or (has_results and not snapshot.stage.system.is_bracket):
+        rows = standings.rows_of(snapshot.state)[: None if is_over else LEADERS_SHOWN]
+        context |= tabs.standings_context(snapshot) | {"rows": rows}
     return context
 
 
-def _is_of_interest(tree: brackets.Tree) -> bool:
-    """Of a bracket in many pieces, only those in which somebody has yet to play, and its end."""
+def _is_worth_showing(tree: brackets.Tree) -> bool:
+    """Whether a piece of a bracket holds the final, or a match that is yet to be decided."""
     is_end = not tree.section or any(one.name == "Final" for one in tree.rounds)
     return is_end or any(box.is_ahead for box in tree.boxes)

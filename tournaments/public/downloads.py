@@ -1,4 +1,4 @@
-"""What is taken away: sheets to print, and results to keep."""
+"""Sheets to print, and results to download."""
 
 import json
 from collections.abc import Callable
@@ -20,58 +20,58 @@ from tournaments.services.permissions import may_run
 
 @require_safe
 def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
-    """Sheets are hung up and handed out, so they have the public's names."""
+    """Render a printable sheet. It gets hung up or handed out, so it has the public names."""
     if what not in _SHEETS:
         raise Http404
-    scene = Snapshot(get_object_or_404(Tournament, slug=slug))
-    context = {**heading_context(scene), "is_still": True, "now": timezone.now()}
-    if scene.tournament.has_begun:
-        context |= _SHEETS[what](scene, request.GET.get("part", ""))
+    snapshot = Snapshot(get_object_or_404(Tournament, slug=slug))
+    context = {**heading_context(snapshot), "is_static": True, "now": timezone.now()}
+    if snapshot.tournament.has_begun:
+        context |= _SHEETS[what](snapshot, request.GET.get("part", ""))
     return render(request, f"tournaments/print/{what}.html", context)
 
 
 @require_safe
 def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, slug=slug)
-    scene = Snapshot(tournament, is_for_organizer=may_run(request.user, tournament))
-    if not scene.tournament.has_begun:
+    snapshot = Snapshot(tournament, is_for_organizer=may_run(request.user, tournament))
+    if not snapshot.tournament.has_begun:
         raise Http404
     if form == "record":
-        line = json.dumps(exports.named_record(scene), ensure_ascii=True) + "\n"
+        line = json.dumps(exports.named_record(snapshot), ensure_ascii=True) + "\n"
         return download(line.encode(), f"{slug}.jsonl", "application/jsonl")
     if form == "csv":
-        return download(write_csv(exports.standings_sheet(scene)), f"{slug}-standings.csv", CSV)
+        return download(write_csv(exports.standings_sheet(snapshot)), f"{slug}-standings.csv", CSV)
     if form == "tables":
-        return download(write_csv(exports.tables_sheet(scene)), f"{slug}-tables.csv", CSV)
+        return download(write_csv(exports.tables_sheet(snapshot)), f"{slug}-tables.csv", CSV)
     raise Http404
 
 
-def _pairings(scene: Snapshot, part: str) -> dict[str, Any]:
-    _, batch = rounds.choose_group(scene, part)
-    if batch is None:
+def _pairings(snapshot: Snapshot, part: str) -> dict[str, Any]:
+    _, group = rounds.choose_group(snapshot, part)
+    if group is None:
         return {}
     return {
-        "batch": batch,
-        "boxes": rounds.boxes_of(scene, batch.table_ids),
-        "whereabouts": [row for row in rounds.seats_by_name(scene, batch) if row.table],
+        "group": group,
+        "boxes": rounds.boxes_of(snapshot, group.table_ids),
+        "player_seats": [row for row in rounds.seats_by_name(snapshot, group) if row.table],
     }
 
 
-def _slips(scene: Snapshot, part: str) -> dict[str, Any]:
-    on_paper = scene.tables(ending="", match=None).order_by("station")
-    return {"boxes": rounds.boxes_of(scene, list(on_paper.values_list("pk", flat=True)))}
+def _slips(snapshot: Snapshot, part: str) -> dict[str, Any]:
+    on_paper = snapshot.tables(ending="", match=None).order_by("station")
+    return {"boxes": rounds.boxes_of(snapshot, list(on_paper.values_list("pk", flat=True)))}
 
 
-def _pools(scene: Snapshot, part: str) -> dict[str, Any]:
-    return {"grids": pools.grids_of(scene)}
+def _pools(snapshot: Snapshot, part: str) -> dict[str, Any]:
+    return {"grids": pools.grids_of(snapshot)}
 
 
-def _bracket(scene: Snapshot, part: str) -> dict[str, Any]:
-    return {"trees": brackets.split_to_fit(brackets.trees_of(scene), boxes=16, rounds=5)}
+def _bracket(snapshot: Snapshot, part: str) -> dict[str, Any]:
+    return {"trees": brackets.split_to_fit(brackets.trees_of(snapshot), boxes=16, rounds=5)}
 
 
-def _standings(scene: Snapshot, part: str) -> dict[str, Any]:
-    return tabs.standings_context(scene) | {"rows": standings.rows_of(scene.state)}
+def _standings(snapshot: Snapshot, part: str) -> dict[str, Any]:
+    return tabs.standings_context(snapshot) | {"rows": standings.rows_of(snapshot.state)}
 
 
 _SHEETS: dict[str, Callable[[Snapshot, str], dict[str, Any]]] = {

@@ -1,4 +1,4 @@
-"""Pages that ask again every few seconds, saying what they are `showing`."""
+"""Render a page that polls for updates, sending the fingerprint of what it is `showing`."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -19,28 +19,29 @@ def live_page(
     request: HttpRequest,
     slug: str,
     name: str,
-    draw: Callable[[Snapshot], dict[str, Any]],
+    get_context: Callable[[Snapshot], dict[str, Any]],
     *,
-    is_on_show: bool,
+    always_public: bool,
 ) -> HttpResponse:
-    """An update is the live part alone, which leaves waiting messages to the next whole page.
+    """Render the whole page, or for a poll only its live part, or 204 if nothing has changed.
 
-    A page that `is_on_show` has the public's names, even if an organizer has opened it.
+    A poll leaves flash messages to the next whole page. With `always_public`, even an organizer
+    sees the public names.
     """
     tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     showing = fingerprint(tournament)
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    is_for_organizer = not is_on_show and may_run(request.user, tournament)
-    scene = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
-    context = {**heading_context(scene), "fingerprint": showing, **draw(scene)}
+    is_for_organizer = not always_public and may_run(request.user, tournament)
+    snapshot = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
+    context = {**heading_context(snapshot), "fingerprint": showing, **get_context(snapshot)}
     template = f"_{name}_now" if "showing" in request.GET else name
     return render(request, f"tournaments/{template}.html", context)
 
 
-def heading_context(scene: Snapshot) -> dict[str, Any]:
+def heading_context(snapshot: Snapshot) -> dict[str, Any]:
     return {
-        "tournament": scene.tournament,
-        "progress": tournament_status(scene),
-        "champions": champions_of(scene.tournament, full_names=scene.is_for_organizer),
+        "tournament": snapshot.tournament,
+        "progress": tournament_status(snapshot),
+        "champions": champions_of(snapshot.tournament, full_names=snapshot.is_for_organizer),
     }

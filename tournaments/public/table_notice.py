@@ -1,4 +1,4 @@
-"""The notice that calls a player to their table, on whatever page they are."""
+"""The notice that calls a player to their table, on any page of the site."""
 
 from http import HTTPStatus
 from typing import Any
@@ -25,25 +25,26 @@ def notice(request: HttpRequest) -> HttpResponse:
     entries = current_entries(request.user.pk)
     if request.GET.get("showing") == calls_fingerprint(entries):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    place = {name: request.GET.get(name, "") for name in ("match", "cup")}
-    return render(request, "tournaments/_notice_now.html", notice_context(entries, **place))
+    match, slug = request.GET.get("match", ""), request.GET.get("cup", "")
+    context = notice_context(entries, match=match, tournament_slug=slug)
+    return render(request, "tournaments/_notice_now.html", context)
 
 
-def notice_context(entries: list[Entrant], *, match: str, cup: str) -> dict[str, Any]:
-    """Nobody is called to the `match` that they are at, or on the page of their `cup`."""
-    calls = calls_for([entry for entry in entries if entry.tournament.slug != cup])
+def notice_context(entries: list[Entrant], *, match: str, tournament_slug: str) -> dict[str, Any]:
+    """Return the calls to show, apart from those to the match or tournament already on screen."""
+    calls = calls_for([entry for entry in entries if entry.tournament.slug != tournament_slug])
     if match and calls:
         here = first_match_id(match)
         calls = [call for call in calls if not (call.table and call.table.match_id == here)]
     return {
         "calls": calls,
         "match": match,
-        "cup": cup,
+        "cup": tournament_slug,
         "stamp": calls_fingerprint(entries),
-        "seconds": min((_seconds_to_wait(entry.tournament) for entry in entries), default=0),
+        "seconds": min((_poll_seconds(entry.tournament) for entry in entries), default=0),
     }
 
 
-def _seconds_to_wait(tournament: Tournament) -> int:
+def _poll_seconds(tournament: Tournament) -> int:
     is_in_play = tournament.has_begun or check_in.is_open(tournament)
     return POLL_SECONDS_IN_PLAY if is_in_play else POLL_SECONDS_BEFORE_START

@@ -1,3 +1,5 @@
+"""The list of tournaments, and a tournament's page."""
+
 from functools import partial
 from typing import Any
 
@@ -28,15 +30,17 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(request, slug, "tournament", partial(_page, request), is_on_show=False)
+    return live_page(
+        request, slug, "tournament", partial(_page_context, request), always_public=False
+    )
 
 
-def _page(request: HttpRequest, scene: Snapshot) -> dict[str, Any]:
-    tournament, me = scene.tournament, scene.entry_of(request.user.pk)
-    context: dict[str, Any] = {"me": me, "may_run": scene.is_for_organizer}
+def _page_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
+    tournament, me = snapshot.tournament, snapshot.entry_of(request.user.pk)
+    context: dict[str, Any] = {"me": me, "may_run": snapshot.is_for_organizer}
     if not tournament.has_begun:
-        return context | tabs.entrants_context(scene, request.user)
+        return context | tabs.entrants_context(snapshot, request.user)
     if me:
         context["call"] = call = call_for(me)
-        context["prospects"] = "" if call and call.table else player_status(scene, me)
-    return context | tabs.tab_context(scene, request.GET, me)
+        context["my_status"] = "" if call and call.table else player_status(snapshot, me)
+    return context | tabs.tab_context(snapshot, request.GET, me)

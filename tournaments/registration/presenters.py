@@ -9,7 +9,7 @@ from tournaments.services import check_in, registration
 
 
 def entry_context(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
-    """Where a visitor stands before the start, and what they can do about it."""
+    """Return the context for a visitor's entry before the start: its status and its forms."""
     me = tournament.entrants.filter(user_id=user_id).first() if user_id else None
     form = DeckForm(engine=tournament.engine, user_id=user_id)
     return {
@@ -19,11 +19,11 @@ def entry_context(tournament: Tournament, user_id: int | None) -> dict[str, Any]
         "room": registration.free_places(tournament),
         "place_in_queue": me and registration.place_in_queue(me),
         "check_in_is_open": check_in.is_open(tournament),
-        **(_my_deck(me, form) if me and tournament.engine.has_kits else {}),
+        **(_deck_context(me, form) if me and tournament.engine.has_kits else {}),
     }
 
 
-def _my_deck(me: Entrant, form: DeckForm) -> dict[str, str]:
+def _deck_context(me: Entrant, form: DeckForm) -> dict[str, str]:
     try:
         name = decks.bring(me.tournament.game, me.user_id, me.deck)["name"]
     except Refusal as refusal:

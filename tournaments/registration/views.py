@@ -25,7 +25,7 @@ class ClaimForm(forms.Form):
 
 
 def check_in(request: HttpRequest, slug: str) -> HttpResponse:
-    """Where the sign leads. Opening it does nothing, since cameras and chat apps open links."""
+    """Show the page that the sign links to. Only a POST checks in, since apps prefetch links."""
     tournament = get_object_or_404(Tournament, slug=slug)
     key = request.GET.get("key", "")
     if request.method == "POST" and request.user.is_authenticated:
@@ -36,11 +36,11 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(tournament)
     context = entry_context(tournament, request.user.pk)
     context["has_scanned"] = check_in_services.is_valid_key(tournament, key)
-    return render(request, "tournaments/entering/check_in.html", context)
+    return render(request, "tournaments/registration/check_in.html", context)
 
 
 def claim(request: HttpRequest, code: str = "") -> HttpResponse:
-    """Shows whose entry a code is for, and takes it on a POST."""
+    """Show whose entry a claim code is for, and claim it on a POST."""
     code = code or request.GET.get("code", "")
     form = ClaimForm({"code": code} if code else None)
     context: dict[str, Any] = {"form": form}
@@ -55,7 +55,7 @@ def claim(request: HttpRequest, code: str = "") -> HttpResponse:
                 messages.success(request, f"The entry of {entrant.name} is yours.")
                 return redirect(entrant.tournament)
             context["entrant"] = entrant
-    return render(request, "tournaments/entering/claim.html", context)
+    return render(request, "tournaments/registration/claim.html", context)
 
 
 @login_required

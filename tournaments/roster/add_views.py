@@ -1,4 +1,4 @@
-"""Entrants without accounts: one at a time, or from a list."""
+"""Add walk-ups, who have no account: one at a time, or from an imported list."""
 
 from typing import Any
 
@@ -27,9 +27,9 @@ def add_entrant(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form = WalkUpForm(request.POST or None, tournament=tournament, initial=initial)
     if form.is_valid():
         try:
-            entrant = _add(tournament, form.cleaned_data, by=signed_in_id(request))
+            entrant = _add_walk_up(tournament, form.cleaned_data, by=signed_in_id(request))
         except Refusal as refusal:
-            form = _refused(form, tournament, refusal)
+            form = _form_with_refusal(form, tournament, refusal)
         else:
             is_waiting = entrant.status == Entrant.Status.WAITING
             where = "on the waiting list" if is_waiting else "entered"
@@ -45,7 +45,7 @@ def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"tournament": tournament, "form": form}
     try:
         if "sealed" in request.POST:
-            count = _import(request, tournament)
+            count = _import_previewed(request, tournament)
             messages.success(request, f"Added {count} entrant{pluralize(count)}.")
             return redirect("tournaments:entrants", tournament.slug)
         if "kept" in request.POST:
@@ -61,33 +61,33 @@ def import_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             context["upload"] = upload
             context["preview"] = previews.preview(tournament, upload.data, upload.reading)
     except AmbiguousList:
-        pass  # The page asks.
+        pass  # The template shows the questions in `upload.reading`.
     except Refusal as refusal:
         messages.error(request, refusal.detail)
     return render(request, "tournaments/roster/import.html", context)
 
 
 @transaction.atomic
-def _add(tournament: Tournament, typed: dict[str, Any], *, by: int) -> Entrant:
+def _add_walk_up(tournament: Tournament, data: dict[str, Any], *, by: int) -> Entrant:
     walk_up = roster.WalkUp(
-        typed["name"], typed["email"], typed.get("club", ""), typed["namesakes"] or 0
+        data["name"], data["email"], data.get("club", ""), data["namesakes"] or 0
     )
     (entrant,) = roster.add(
         tournament_id=tournament.pk,
         walk_ups=[walk_up],
-        checked_in=typed.get("checked_in", False),
+        checked_in=data.get("checked_in", False),
         by=by,
     )
     if entrant.status == Entrant.Status.ABSENT:
-        choices = {name: typed.get(name, False) for name in LateEntryForm.base_fields}
+        choices = {name: data.get(name, False) for name in LateEntryForm.base_fields}
         entrant_status.enter_late(
             tournament_id=tournament.pk, entrant_id=entrant.pk, by=by, **choices
         )
     return entrant
 
 
-def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> WalkUpForm:
-    """After a warning of a namesake, the form remembers that it has been given."""
+def _form_with_refusal(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> WalkUpForm:
+    """Add the error. After a warning of a namesake, the returned form will accept that name."""
     if refusal.code != "double":
         form.add_error(None, refusal.detail)
         return form
@@ -98,7 +98,7 @@ def _refused(form: WalkUpForm, tournament: Tournament, refusal: Refusal) -> Walk
 
 
 @transaction.atomic
-def _import(request: HttpRequest, tournament: Tournament) -> int:
+def _import_previewed(request: HttpRequest, tournament: Tournament) -> int:
     registration.lock_for_registration(tournament.pk)
     ticked = request.POST.getlist("double")
     walk_ups = previews.confirmed_walk_ups(tournament, request.POST["sealed"], doubles=ticked)

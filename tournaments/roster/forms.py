@@ -37,7 +37,7 @@ class DetailsForm(forms.Form):
 
 
 class LateEntryForm(forms.Form):
-    """The choices that a Swiss has for somebody who comes after the start."""
+    """The options for somebody who joins a Swiss after its start."""
 
     with_byes = forms.BooleanField(label="Missed rounds are byes, not losses", required=False)
     plays_this_round = forms.BooleanField(label="Plays in this round", required=False)

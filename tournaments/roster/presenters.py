@@ -1,4 +1,4 @@
-"""The organizer's list of entrants, of which only the page that is shown is read in full."""
+"""The organizer's list of entrants. Only the page that is shown is loaded as models."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class RosterLine(NamedTuple):
     status: str
     rank: int | None
     words: str
-    """What it can be found by."""
+    """The text that a search looks in."""
 
 
 def is_seeded_by_hand(tournament: Tournament) -> bool:
@@ -21,7 +21,7 @@ def is_seeded_by_hand(tournament: Tournament) -> bool:
 
 
 def lines_of(tournament: Tournament) -> list[RosterLine]:
-    """Those with a place come first."""
+    """Return a line for each entrant, those who have a place first."""
     columns = ["pk", "status", "rank", "user__username", "name", "club", "email"]
     rows = tournament.entrants.values_list(*columns)
     lines = [
@@ -39,16 +39,16 @@ def lines_of(tournament: Tournament) -> list[RosterLine]:
 def search_lines(
     tournament: Tournament, lines: list[RosterLine], search: str
 ) -> Lazily[tuple[int, Entrant]]:
-    """Each with their number in the whole list."""
+    """Return the entrants who match a search, each with their number in the whole list."""
     found = [
         (number, line.pk)
         for number, line in enumerate(lines, start=1)
         if contains_every_word(line.words, search)
     ]
 
-    def read(some: slice) -> list[tuple[int, Entrant]]:
+    def read(page: slice) -> list[tuple[int, Entrant]]:
         everybody = tournament.entrants.select_related("user").defer("kit")
-        shown = everybody.in_bulk([pk for _, pk in found[some]])
-        return [(number, shown[pk]) for number, pk in found[some] if pk in shown]
+        shown = everybody.in_bulk([pk for _, pk in found[page]])
+        return [(number, shown[pk]) for number, pk in found[page] if pk in shown]
 
     return Lazily(count=lambda: len(found), read=read)

@@ -1,4 +1,4 @@
-"""QR codes for an organizer to show or print."""
+"""The check-in sign and the claim slips: QR codes for an organizer to show or print."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ SLIPS_PER_PAGE = 64
 
 @organizer_view
 def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    """Where there is no check-in, it leads to registering."""
+    """Render the sign. If the tournament has no check-in, it links to registration."""
     if (links := print_links.links_for(request, is_sign=True)) is None:
         return ask_for_address(request, back=_entrants_page(tournament), is_sign=True)
     path = tournament.get_absolute_url()

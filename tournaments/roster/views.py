@@ -24,7 +24,9 @@ PAGE_SIZE = 50
 def entrant_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         try:
-            _act_on_list(request, {"tournament_id": tournament.pk, "by": signed_in_id(request)})
+            _handle_list_action(
+                request, {"tournament_id": tournament.pk, "by": signed_in_id(request)}
+            )
         except Refusal as refusal:
             messages.error(request, refusal.detail)
         return redirect(request.get_full_path())
@@ -53,7 +55,7 @@ def entrant_detail(request: HttpRequest, tournament: Tournament, entrant_id: int
     if request.method == "POST" and not form.errors:
         who = {"tournament_id": tournament.pk, "entrant_id": entrant_id}
         try:
-            _act_on_one(request, form, who | {"by": signed_in_id(request)})
+            _handle_entrant_action(request, form, who | {"by": signed_in_id(request)})
         except Refusal as refusal:
             messages.error(request, refusal.detail)
         else:
@@ -70,28 +72,28 @@ def entrant_detail(request: HttpRequest, tournament: Tournament, entrant_id: int
     return render(request, "tournaments/roster/entrant.html", context)
 
 
-def _act_on_list(request: HttpRequest, where: dict[str, Any]) -> None:
+def _handle_list_action(request: HttpRequest, where: dict[str, Any]) -> None:
     match request.POST.get("do", "").split():
         case ["in" | "out" as way, number] if number.isdecimal() and len(number) < 19:
             roster.set_checked_in(**where, entrant_id=int(number), here=way == "in")
         case ["everybody"]:
             roster.set_checked_in(**where, entrant_id=None, here=True)
         case ["seeding"]:
-            roster.set_seeding(**where, **_read(SeedingForm(request.POST)))
+            roster.set_seeding(**where, **_cleaned_data(SeedingForm(request.POST)))
         case _:
             raise invalid("Choose what to do.")
 
 
-def _act_on_one(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) -> None:
+def _handle_entrant_action(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) -> None:
     match request.POST.get("do"):
         case "save":
             roster.edit(**who, **form.cleaned_data)
         case "seed":
-            roster.set_rank(**who, **_read(SeedForm(request.POST)))
+            roster.set_rank(**who, **_cleaned_data(SeedForm(request.POST)))
         case "let-in":
             roster.admit(**who)
         case "enter-late":
-            entrant_status.enter_late(**who, **_read(LateEntryForm(request.POST)))
+            entrant_status.enter_late(**who, **_cleaned_data(LateEntryForm(request.POST)))
         case "take-back":
             claims.revoke_claim(**who)
         case "remove":
@@ -100,7 +102,7 @@ def _act_on_one(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) ->
             raise invalid("Choose what to do.")
 
 
-def _read(form: forms.Form) -> dict[str, Any]:
+def _cleaned_data(form: forms.Form) -> dict[str, Any]:
     for name, errors in form.errors.items():
         raise invalid(f"{form[name].label}: {errors[0]}")
     return form.cleaned_data

@@ -1,4 +1,4 @@
-"""The one way for a tournament to go forward."""
+"""Move a tournament forward: start it, open its next round, and pause or resume it."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ TOO_FEW = "It takes at least two players."
 
 @transaction.atomic
 def advance(*, tournament_id: int) -> None:
-    """Do whatever is due: start, take in results, open tables, finish. Safe to repeat."""
+    """Do whatever is due: start, collect results, open tables, finish. Safe to repeat."""
     tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
     if tournament is None:
         return
@@ -35,7 +35,7 @@ def advance(*, tournament_id: int) -> None:
             tournament.save(update_fields=["status", "warnings", "version"])
     elif tournament.status == Tournament.Status.RUNNING:
         with edit_tournament(tournament_id):
-            pass
+            pass  # Opening and closing the editor does all that is due.
 
 
 @transaction.atomic
@@ -49,14 +49,14 @@ def start_now(*, tournament_id: int, by: int | None = None) -> None:
 
 
 def award_table(*, side: Side) -> None:
-    """Send one player through, as when the other has not come or has walked away."""
-    with edit_tournament(side.table.tournament_id) as desk:
-        table = results.get_open_table(desk, side.table_id)
+    """Give one player the win, as when the other has not come or has walked away."""
+    with edit_tournament(side.table.tournament_id) as editor:
+        table = results.get_open_table(editor, side.table_id)
         if table.match_id:
             award(match_id=table.match_id, seat=side.seat)
-            desk.take_online_results()
+            editor.collect_online_results()
         else:
-            results.record_result(desk, table, winners=[side.entrant_id], ending=Ending.FORFEIT)
+            results.record_result(editor, table, winners=[side.entrant_id], ending=Ending.FORFEIT)
 
 
 def _start(tournament: Tournament, *, by: int | None = None) -> None:
@@ -67,9 +67,9 @@ def _start(tournament: Tournament, *, by: int | None = None) -> None:
         start.begin(tournament)
     except Malformed as problem:
         raise invalid(str(problem)) from None
-    with edit_tournament(tournament.pk, by=by) as desk:
-        desk.open_tables()
-        desk.log("started it")
+    with edit_tournament(tournament.pk, by=by) as editor:
+        editor.open_next_tables()
+        editor.log("started it")
 
 
 class NextStep(NamedTuple):
@@ -78,7 +78,7 @@ class NextStep(NamedTuple):
 
 
 def next_step(record: Record[int]) -> NextStep | None:
-    """What a go-ahead would do now. It pairs nothing, and so is cheap."""
+    """Return what `go_ahead` would do now. It pairs nothing, so it is cheap."""
     if is_over(record):
         return None
     if cut := cut_reached(record):
@@ -94,22 +94,25 @@ def next_step(record: Record[int]) -> NextStep | None:
 
 
 def go_ahead(*, tournament_id: int, step: str, by: int | None = None) -> None:
-    """`step` is the key that the organizer was shown, so a stale tap opens no later round."""
-    with edit_tournament(tournament_id, by=by) as desk:
-        if desk.tournament.paused:
+    """Pair the next Swiss round or make the cut, on an organizer's tap.
+
+    `step` is the key that they were shown, so that a stale tap opens no later round.
+    """
+    with edit_tournament(tournament_id, by=by) as editor:
+        if editor.tournament.paused:
             raise Refusal("paused", "The tournament is paused. Resume it first.")
-        due = next_step(desk.record)
+        due = next_step(editor.record)
         if due is None or due.key != step:
             raise Refusal("done", "That has been done already, so nothing was changed.")
-        desk.open_tables()
-        desk.log("made the cut" if step == "cut" else f"paired {step.replace('-', ' ')}")
+        editor.open_next_tables()
+        editor.log("made the cut" if step == "cut" else f"paired {step.replace('-', ' ')}")
 
 
 def set_paused(*, tournament_id: int, paused: bool, by: int | None = None) -> None:
-    """While it is paused no table opens, and those that are open play on. Safe to repeat."""
-    with edit_tournament(tournament_id, by=by) as desk:
-        if paused and not desk.tournament.paused:
-            desk.tournament.paused = True
-            desk.log("paused it")
-        elif desk.tournament.paused and not paused:
-            desk.resume()
+    """Pause or resume. In a pause, open tables play on and no new one opens. Safe to repeat."""
+    with edit_tournament(tournament_id, by=by) as editor:
+        if paused and not editor.tournament.paused:
+            editor.tournament.paused = True
+            editor.log("paused it")
+        elif editor.tournament.paused and not paused:
+            editor.resume()

@@ -1,4 +1,7 @@
-"""Who has shown up for a round. An unattended event gives no forfeits while nobody has."""
+"""Who has shown up. An unattended tournament gives no forfeits in a round that nobody came to.
+
+`Side.absent` is not part of the record, so services keep it in step with `mark_absent`.
+"""
 
 from collections.abc import Collection, Iterable
 from datetime import timedelta
@@ -23,9 +26,9 @@ _HAS_COME = Q(arrived=True) | Q(departure=Departure.RESIGNATION)
 
 
 def arrivals(tournament: Tournament) -> dict[int, bool]:
-    """Whether each entrant with an open table on the site has come to it.
+    """Return whether each entrant with an open online table has arrived at it.
 
-    A match that an organizer has ruled on is left out: their word says who came.
+    A match that an organizer has ruled on is left out, since the ruling says who came.
     """
     sides = Side.objects.filter(table__tournament=tournament, table__ending="")
     online = sides.exclude(table__match=None).exclude(table__match__ending="organizer")
@@ -33,21 +36,21 @@ def arrivals(tournament: Tournament) -> dict[int, bool]:
 
 
 def closed_tables(tournament: Tournament) -> QuerySet[Table]:
-    """Open tables whose match was closed with no result, as when everybody was gone for a day."""
+    """Return the open tables whose match was aborted, as when everybody was gone for a day."""
     is_closed = Q(match__ending=ABORTED) | Q(match__sudden_death__ending=ABORTED)
     return tournament.tables.filter(is_closed, ending="")
 
 
 def deserted_tables(tournament: Tournament) -> QuerySet[Table]:
-    """Open tables on the site that nobody has come to within the time to arrive."""
+    """Return the open online tables that nobody has come to within the time to arrive."""
     opened_by = timezone.now() - timedelta(minutes=tournament.minutes_to_arrive)
     return _empty_tables().filter(tournament=tournament, opened_at__lte=opened_by)
 
 
 def deserted_tournaments() -> set[int]:
-    """The ids of unattended tournaments that have a deserted table, and are not paused.
+    """Return the ids of unattended, unpaused tournaments that have a deserted table.
 
-    A match's own deadline stands still while the site hears from nobody, so the sweep asks this.
+    The sweep needs this because a match's own deadline stops while the site hears from nobody.
     """
     tables = _empty_tables().filter(tournament__unattended=True, tournament__paused=False)
     rows = tables.order_by().values_list("tournament", "opened_at", "tournament__minutes_to_arrive")
@@ -58,7 +61,7 @@ def deserted_tournaments() -> set[int]:
 def in_empty_rounds(
     tournament: Tournament, record: Record[int], unplayed: Collection[tuple[int, ...]]
 ) -> list[tuple[int, ...]]:
-    """Those of these open tables, by their seats, for whose round nobody still in has shown up."""
+    """Return those `unplayed` tables, by their seats, whose round no remaining player came to."""
     if not unplayed:
         return []
     in_cut = bool(record.cut and record.cut.bracket.entrants)
@@ -100,7 +103,10 @@ def in_empty_rounds(
 
 
 def turn_numbers(sides: Iterable[tuple[int, int]]) -> dict[int, int]:
-    """Number each table one above the latest that any of its players had before it."""
+    """Number each table one above the latest that any of its players had before it.
+
+    `sides` are pairs of a table's id and an entrant's id, in the tables' order.
+    """
     turns: dict[int, int] = {}
     latest: dict[int, int] = {}
     for table, seats in groupby(sides, key=lambda side: side[0]):
@@ -119,12 +125,16 @@ def _empty_tables() -> QuerySet[Table]:
     return Table.objects.filter(~Exists(somebody), ending="", match__isnull=False)
 
 
-def absentees(result: results.Table[int], so_far: Collection[int] = ()) -> set[int]:
-    """Those who lost by forfeit. A larger table can be played without those absent `so_far`."""
+def absentees(result: results.Table[int], already_absent: Collection[int] = ()) -> set[int]:
+    """Return who lost by forfeit, or stayed absent while a larger table played without them."""
     losers = set(result.seats) - set(result.winners)
     if result.ending is not Ending.PLAYED:
         return losers if len(result.seats) > 1 else set()
-    return losers.intersection(so_far) if len(result.seats) - len(so_far) > 1 else set()
+    return (
+        losers.intersection(already_absent)
+        if len(result.seats) - len(already_absent) > 1
+        else set()
+    )
 
 
 def absent_at(table: Table) -> set[int]:

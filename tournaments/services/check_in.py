@@ -1,4 +1,4 @@
-"""Players say that they are here. Where there is a check-in, only those start."""
+"""Check-in: players confirm that they are present. If a tournament has one, only they start."""
 
 from http import HTTPStatus
 
@@ -14,9 +14,9 @@ from tournaments.services import registration
 
 @transaction.atomic
 def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "") -> Entrant:
-    """Registers a player who has not yet. A `deck` replaces an earlier one.
+    """Check a player in, registering them first if need be.
 
-    On paper it takes the sign's `key`.
+    A `deck` replaces an earlier one. A paper tournament requires the `key` from its sign.
     """
     tournament = registration.lock_for_registration(tournament_id)
     if not tournament.check_in_minutes:
@@ -38,7 +38,7 @@ def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "")
 
 
 def is_open(tournament: Tournament) -> bool:
-    """It closes when the tournament starts, which may be later than was announced."""
+    """Whether check-in is open. It closes at the real start, which may be later than announced."""
     return (
         tournament.status == Tournament.Status.REGISTERING
         and tournament.check_in_minutes > 0
@@ -47,4 +47,5 @@ def is_open(tournament: Tournament) -> bool:
 
 
 def is_valid_key(tournament: Tournament, key: str) -> bool:
+    """Only the printed sign has the key, so nobody checks in to a paper event from home."""
     return tournament.online or constant_time_compare(key, tournament.sign_key)

@@ -1,4 +1,4 @@
-"""A walk-up takes their entry, and whatever came of it, into an account."""
+"""Claims: a walk-up moves their entry, with its results and prizes, into an account."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ UNKNOWN_CODE = "No entry has that code. Check it letter by letter, or ask an org
 
 
 def claims_for(walk_ups: Sequence[Entrant]) -> list[Claim]:
-    """A code is made when it is first shown, and stays the same."""
+    """Return each walk-up's claim. Its code is created on first use, and then stays the same."""
     fresh = [Claim(entrant=entrant, code=codes.new_code()) for entrant in walk_ups]
     Claim.objects.bulk_create(fresh, ignore_conflicts=True)
     claims = Claim.objects.filter(entrant__in=walk_ups).select_related("entrant")
@@ -31,14 +31,14 @@ def claims_for(walk_ups: Sequence[Entrant]) -> list[Claim]:
 
 
 def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
-    """The entry that this user would get. Asking counts as a guess."""
+    """Return the entry that a code would give this user. It counts against the guess limit."""
     refuse_guest(user_id, "claim your results")
     entrants = Entrant.objects.select_related("tournament")
     entrant = entrants.filter(claim__code=codes.normalise(code)).first()
     Guesser("claim", account=user_id, address=address).judge(right=entrant is not None)
     if entrant is None:
         raise not_found(UNKNOWN_CODE)
-    _check_may_have(entrant, user_id)
+    _check_may_claim(entrant, user_id)
     return entrant
 
 
@@ -49,16 +49,16 @@ def claim(*, user_id: int, code: str, address: str = "") -> Entrant:
         entrant = tournament.entrants.filter(claim__code=codes.normalise(code)).first()
         if entrant is None:
             raise not_found(UNKNOWN_CODE)
-        _check_may_have(entrant, user_id)
+        _check_may_claim(entrant, user_id)
         if entrant.user_id is None:
-            _hand_over(tournament, entrant, user_id)
+            _set_user(tournament, entrant, user_id)
             log_change(tournament, f"claimed the entry of {entrant.name}", by=user_id)
     return entrant
 
 
 @transaction.atomic
 def revoke_claim(*, tournament_id: int, entrant_id: int, by: int) -> None:
-    """For a code that went to the wrong person. The entry gets a new one."""
+    """Undo a claim by the wrong person. The entry gets a new code."""
     tournament = lock_tournament(tournament_id)
     entrant = get_entrant(tournament, entrant_id)
     if not (entrant.user_id and entrant.name):
@@ -69,16 +69,16 @@ def revoke_claim(*, tournament_id: int, entrant_id: int, by: int) -> None:
     Claim.objects.filter(entrant=entrant).delete()
     if not tournament.has_begun:
         entrant.deck = ""
-    _hand_over(tournament, entrant, None)
+    _set_user(tournament, entrant, None)
 
 
 def forget_claims(instance: Model) -> None:
-    """Hears of an account that is being deleted. Its entries do not become walk-ups' again."""
+    """Erase a deleted account's claims and typed names, so its entries do not become walk-ups."""
     Claim.objects.filter(entrant__user=instance.pk).delete()
     Entrant.objects.filter(user=instance.pk).update(name="", email="")
 
 
-def _check_may_have(entrant: Entrant, user_id: int) -> None:
+def _check_may_claim(entrant: Entrant, user_id: int) -> None:
     if entrant.user_id not in (None, user_id):
         raise Refusal("claimed", "Somebody has claimed that entry. Ask an organizer about it.")
     if entrant.tournament.entrants.filter(user_id=user_id).exclude(pk=entrant.pk).exists():
@@ -86,7 +86,7 @@ def _check_may_have(entrant: Entrant, user_id: int) -> None:
         raise Refusal("entered", detail)
 
 
-def _hand_over(tournament: Tournament, entrant: Entrant, user_id: int | None) -> None:
+def _set_user(tournament: Tournament, entrant: Entrant, user_id: int | None) -> None:
     entrant.user_id = user_id
     # Somebody who has been playing on paper is not expecting their next table on a phone.
     entrant.on_paper |= tournament.has_begun

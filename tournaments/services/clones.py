@@ -1,4 +1,4 @@
-"""A new tournament like an earlier one. Entrants and results never come along."""
+"""Copy a tournament's settings to a new one. Entrants and results are never copied."""
 
 from copy import deepcopy
 from itertools import count
@@ -8,14 +8,16 @@ from django.utils.text import slugify
 from tournaments.models.tournaments import Tournament
 from tournaments.services.prizes import copy_prizes
 
-_ITS_OWN = {"id", "slug", "starts_at"}
+_NOT_COPIED = {"id", "slug", "starts_at"}
 _MAX_STEM_LENGTH = 44
 """Leaves room in a slug for a number."""
 
 
 def unsaved_copy(source: Tournament) -> Tournament:
-    """Not saved, and with no slug or start."""
-    names = {field.name for field in Tournament._meta.concrete_fields if field.editable} - _ITS_OWN
+    """Return a tournament with the same settings, and no slug or start."""
+    names = {
+        field.name for field in Tournament._meta.concrete_fields if field.editable
+    } - _NOT_COPIED
     return Tournament(**{name: deepcopy(getattr(source, name)) for name in names})
 
 
@@ -24,9 +26,9 @@ def copy_organizers_and_prizes(*, source: Tournament, to: Tournament) -> None:
     copy_prizes(source=source, to=to)
 
 
-def unique_slug(name: str, ending: str = "") -> str:
-    start = slugify(name)[: _MAX_STEM_LENGTH - len(ending)].strip("-") or "tournament"
-    stem = start + ending
+def unique_slug(name: str, suffix: str = "") -> str:
+    start = slugify(name)[: _MAX_STEM_LENGTH - len(suffix)].strip("-") or "tournament"
+    stem = start + suffix
     taken = set(Tournament.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in slugs if slug not in taken)

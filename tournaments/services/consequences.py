@@ -1,4 +1,4 @@
-"""What a change to a tournament's record would lead to, in sentences."""
+"""Describe, for a preview, what a change to a tournament's record would lead to."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,29 +24,34 @@ from tournaments.systems.words import counted
 
 MAX_PLACES = 10
 
-_Facts = dict[TableKey, RecordedTable]
+_Tables = dict[TableKey, RecordedTable]
 
 
 class Consequences(NamedTuple):
     certain: list[str]
     prizes: list[str]
-    for_now: list[str]
+    standings: list[str]
+    """How the provisional places would move."""
 
 
 def consequences_of(
-    desk: TournamentEditor, record: Record[int], pairings: Sequence[Pairing[int]] = ()
+    editor: TournamentEditor, record: Record[int], pairings: Sequence[Pairing[int]] = ()
 ) -> Consequences:
-    """`record` with `pairings` seated, and then whatever the desk would open by itself."""
-    tournament, before = desk.tournament, desk.record
+    """Compare the current record with `record`, once `pairings` and any due tables have opened."""
+    tournament, before = editor.tournament, editor.record
     after = changes.start(record, [pairing.seats for pairing in pairings])
     while advances_automatically(tournament, after) and (due := pair(after).tables):
         after = changes.start(after, due)
     facts = recorded_tables(before), recorded_tables(after)
-    certain = [*_seeds(before, after), *_results(before, after, *facts), *_tables(desk, *facts)]
+    certain = [
+        *_seed_changes(before, after),
+        *_result_changes(before, after, *facts),
+        *_table_changes(editor, *facts),
+    ]
     if is_over(after):
         places = final_places(after)
         if is_over(before):
-            certain += _places(before, final_places(before), places)
+            certain += _place_changes(before, final_places(before), places)
         else:
             first = after.listed(champions(after)) or "nobody"
             certain.append(f"The tournament ends, with {first} in first place.")
@@ -55,17 +60,17 @@ def consequences_of(
         certain.append("The tournament is no longer over, and has no final places until it is.")
     # Halfway through a bracket, everybody who is still in shares first place.
     in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
-    for_now = [] if in_bracket else _places(before, places_of(before), places_of(after))
-    return Consequences(certain, prizes.preview_changes(tournament, {}, after), for_now)
+    standings = [] if in_bracket else _place_changes(before, places_of(before), places_of(after))
+    return Consequences(certain, prizes.preview_changes(tournament, {}, after), standings)
 
 
-def _seeds(before: Record[int], after: Record[int]) -> Iterator[str]:
+def _seed_changes(before: Record[int], after: Record[int]) -> Iterator[str]:
     old, new = (record.cut.bracket.entrants if record.cut else () for record in (before, after))
     if new and new != old:
         yield f"The bracket is seeded in this order: {after.listed(new)}."
 
 
-def _results(before: Record[int], after: Record[int], *facts: _Facts) -> Iterator[str]:
+def _result_changes(before: Record[int], after: Record[int], *facts: _Tables) -> Iterator[str]:
     old, new = map(_all_results, facts)
     for result in (old - new).elements():
         yield f"This result is struck: {describe_result(result, before.names)}."
@@ -75,14 +80,14 @@ def _results(before: Record[int], after: Record[int], *facts: _Facts) -> Iterato
         yield f"This result {verb}: {describe_result(result, after.names)}."
 
 
-def _all_results(facts: _Facts) -> Counter[results.Table[int]]:
-    return Counter(fact.result for fact in facts.values() if fact.result)
+def _all_results(facts: _Tables) -> Counter[results.Table[int]]:
+    return Counter(recorded.result for recorded in facts.values() if recorded.result)
 
 
-def _tables(desk: TournamentEditor, old: _Facts, facts: _Facts) -> Iterator[str]:
-    listed = desk.record.listed
-    opening = {key for key, fact in facts.items() if not fact.result}
-    for table in table_infos(desk.tournament.tables.filter(ending="")):
+def _table_changes(editor: TournamentEditor, old: _Tables, facts: _Tables) -> Iterator[str]:
+    listed = editor.record.listed
+    opening = {key for key, recorded in facts.items() if not recorded.result}
+    for table in table_infos(editor.tournament.tables.filter(ending="")):
         if (key := key_of(table)) in opening:
             opening.remove(key)
             continue
@@ -100,12 +105,12 @@ def _tables(desk: TournamentEditor, old: _Facts, facts: _Facts) -> Iterator[str]
     yield from (f"{listed(facts[key].seats)} are to play." for key in facts if key in opening)
 
 
-def _places(before: Record[int], old: dict[int, int], new: dict[int, int]) -> list[str]:
-    def worded(place: int | None) -> str:
+def _place_changes(before: Record[int], old: dict[int, int], new: dict[int, int]) -> list[str]:
+    def place_text(place: int | None) -> str:
         return f"place {place}" if place else "no place"
 
     moves = [
-        f"{before.name(one)} goes from {worded(old.get(one))} to {worded(new.get(one))}."
+        f"{before.name(one)} goes from {place_text(old.get(one))} to {place_text(new.get(one))}."
         for one in new | old
         if new.get(one) != old.get(one)
     ]

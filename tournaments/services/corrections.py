@@ -1,4 +1,4 @@
-"""Putting a result right, and undoing that. Both are proposals: see `proposals`."""
+"""Correct a result, and undo a correction. Both are previewed first: see `proposals`."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -31,17 +31,17 @@ class CorrectResult:
     scores: Mapping[int, int] | None = None
     ending: Ending = Ending.PLAYED
     replay: bool = False
-    """Takes the result out, and puts none in its place."""
+    """Remove the result without entering another."""
     reseed: bool = False
     bring_back: bool = False
-    """Takes back the drop of those who turn out to have come after all."""
+    """Reinstate dropped players who turn out to have come after all."""
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        table, old, where = _decided(desk, self.table_id)
-        record, new = desk.record, None
+    def plan(self, editor: TournamentEditor) -> Plan:
+        table, old, where = _get_decided_table(editor, self.table_id)
+        record, new = editor.record, None
         if not self.replay:
             new = build_result(table, winners=self.winners, scores=self.scores, ending=self.ending)
-            if _is_alike(new, old):
+            if _is_same_result(new, old):
                 raise Refusal("same", "That is the result already.")
         was_absent = absent_at(table)
         absent = absentees(new, was_absent) if new else set()
@@ -56,31 +56,33 @@ class CorrectResult:
                 record = reinstatement.bring_back(record, entrant)
         record = correct(record, where, new, in_cut=table.in_cut).record
         if not table.in_cut:
-            record = _with_seeds(record, self.reseed, notes, offers)
+            record = _offer_reseeding(record, self.reseed, notes, offers)
         if new is None and not table.in_cut:
-            record = _replayed(record, old, where, notes)
+            record = _reopen_table(record, old, where, notes)
 
         was, now = describe_result(old, record.names), new and describe_result(new, record.names)
         change = f"{now} (it was: {was})" if now else f"taken out (it was: {was})"
-        before, summary = desk.record, f"{table.title}: {change}."
+        before, summary = editor.record, f"{table.title}: {change}."
 
-        def remember() -> None:
-            desk.carry_on()
+        def save_correction() -> None:
+            editor.advance()
             Correction.objects.create(
                 table=table,
                 words=summary,
-                before=_written(before),
-                after=_written(desk.record),
+                before=_serialize(before),
+                after=_serialize(editor.record),
                 round=where.round,
                 number=where.table,
                 took_out=new is None,
                 absent=sorted(was_absent),
             )
 
-        deed = f"corrected a result. {summary}"
+        log_text = f"corrected a result. {summary}"
         shown: list[object] = [table.corrections.count()]
         kind = Deed.Kind.CORRECTED
-        plan = Plan(record, summary, deed, kind, notes, offers, shown=shown, follow_up=remember)
+        plan = Plan(
+            record, summary, log_text, kind, notes, offers, shown=shown, follow_up=save_correction
+        )
         return replace(plan, moved=table if self.replay else None)
 
 
@@ -89,43 +91,47 @@ class UndoCorrection:
     correction_id: int
     reseed: bool = False
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        correction = _standing(desk, self.correction_id)
-        table, before = correction.table, _read(desk, correction.before)
+    def plan(self, editor: TournamentEditor) -> Plan:
+        correction = _get_undoable(editor, self.correction_id)
+        table, before = correction.table, _deserialize(editor, correction.before)
         where = Where(correction.round, correction.number)
-        after = _read(desk, correction.after)
+        after = _deserialize(editor, correction.after)
         record = undo.undo(
-            desk.record, before=before, after=after, where=where, in_cut=table.in_cut
+            editor.record, before=before, after=after, where=where, in_cut=table.in_cut
         )
-        out_again = sorted(changes.departed(record) - changes.departed(desk.record))
+        out_again = sorted(changes.departed(record) - changes.departed(editor.record))
         notes = [f"{record.name(one)} is dropped again." for one in out_again]
         offers: dict[str, str] = {}
         if not table.in_cut:
-            record = _with_seeds(record, self.reseed, notes, offers)
+            record = _offer_reseeding(record, self.reseed, notes, offers)
 
-        def forget() -> None:
+        def mark_undone() -> None:
             mark_absent(table, correction.absent)
             correction.undone_at = timezone.now()
             correction.save(update_fields=["undone_at"])
 
         summary = f"The old result comes back, and this is undone. {correction.words}"
-        deed = f"undid a correction. {correction.words}"
-        plan = Plan(record, summary, deed, Deed.Kind.CORRECTED, notes, offers, follow_up=forget)
+        log_text = f"undid a correction. {correction.words}"
+        plan = Plan(
+            record, summary, log_text, Deed.Kind.CORRECTED, notes, offers, follow_up=mark_undone
+        )
         return replace(plan, moved=table if correction.took_out else None, undoing=True)
 
 
-def _decided(desk: TournamentEditor, table_id: int) -> tuple[Table, results.Table[int], Where]:
-    table = desk.tournament.tables.filter(pk=table_id).prefetch_related("sides").first()
+def _get_decided_table(
+    editor: TournamentEditor, table_id: int
+) -> tuple[Table, results.Table[int], Where]:
+    table = editor.tournament.tables.filter(pk=table_id).prefetch_related("sides").first()
     if table is None or table.struck:
         raise Refusal("gone", "That result has been taken out.")
-    _, result, where = recorded_tables(desk.record)[key_of(table)]
+    _, result, where = recorded_tables(editor.record)[key_of(table)]
     if result is None or where is None:
         raise Refusal("open", "That table has no result yet.")
     return table, result, where
 
 
-def _standing(desk: TournamentEditor, correction_id: int) -> Correction:
-    corrections = Correction.objects.filter(table__tournament=desk.tournament)
+def _get_undoable(editor: TournamentEditor, correction_id: int) -> Correction:
+    corrections = Correction.objects.filter(table__tournament=editor.tournament)
     if (correction := corrections.filter(pk=correction_id).first()) is None:
         raise not_found("There is no such correction.")
     if correction.undone_at:
@@ -136,18 +142,18 @@ def _standing(desk: TournamentEditor, correction_id: int) -> Correction:
     return correction
 
 
-def _is_alike(one: results.Table[int], other: results.Table[int]) -> bool:
-    """Whatever the order of their seats."""
+def _is_same_result(one: results.Table[int], other: results.Table[int]) -> bool:
+    """Compare two results, ignoring the order of their seats."""
     return (set(one.winners), one.ending) == (set(other.winners), other.ending) and (
         dict(zip(one.seats, one.scores, strict=False))
         == dict(zip(other.seats, other.scores, strict=False))
     )
 
 
-def _with_seeds(
+def _offer_reseeding(
     record: Record[int], reseed: bool, notes: list[str], offers: dict[str, str]
 ) -> Record[int]:
-    """Offers new seeds for a bracket that has begun, if the first stage now gives others."""
+    """Offer new seeds for a bracket that has begun, if the first stage now gives others."""
     if not (record.cut and record.cut.bracket.entrants and (first := next(record.tables(), None))):
         return record
     reseeded = correct(record, *first, reseed=True).record
@@ -160,10 +166,10 @@ def _with_seeds(
     return reseeded if reseed else record
 
 
-def _replayed(
+def _reopen_table(
     record: Record[int], old: results.Table[int], where: Where, notes: list[str]
 ) -> Record[int]:
-    """Seats the same players again, where the system would not do so by itself."""
+    """Seat the same players again, where the system would not do so by itself."""
     if record.system.is_bracket or len(old.seats) == 1:
         return record
     is_past = record.system is System.SWISS and where.round < len(record.rounds)
@@ -178,9 +184,9 @@ def _replayed(
     return record
 
 
-def _written(record: Record[int]) -> Json:
+def _serialize(record: Record[int]) -> Json:
     return writing.write(replace(record, names={}))
 
 
-def _read(desk: TournamentEditor, written: Json) -> Record[int]:
-    return replace(cast(Record[int], reading.read(written)), names=desk.record.names)
+def _deserialize(editor: TournamentEditor, written: Json) -> Record[int]:
+    return replace(cast(Record[int], reading.read(written)), names=editor.record.names)

@@ -1,4 +1,4 @@
-"""Who is in a tournament that has begun."""
+"""Change who is in a tournament that has begun: late entries, drops and disqualifications."""
 
 from dataclasses import dataclass
 
@@ -24,78 +24,80 @@ def enter_late(
     plays_this_round: bool = False,
     by: int | None = None,
 ) -> None:
-    """For an entrant who has a row, and was not there at the start."""
-    with edit_tournament(tournament_id, by=by) as desk:
-        if (entrant := desk.entrants.get(entrant_id)) is None:
+    """Add a listed entrant who missed the start to the record."""
+    with edit_tournament(tournament_id, by=by) as editor:
+        if (entrant := editor.entrants.get(entrant_id)) is None:
             raise not_found("There is no such entrant.")
-        if entrant_id in desk.record.entrants:
+        if entrant_id in editor.record.entrants:
             raise Refusal("entered", f"{entrant} is in the tournament already.")
         record = changes.enter_late(
-            desk.record, entrant_id, with_byes=with_byes, plays_this_round=plays_this_round
+            editor.record, entrant_id, with_byes=with_byes, plays_this_round=plays_this_round
         )
-        desk.record = record = grown_to_fit(desk.tournament, record)
+        editor.record = record = grown_to_fit(editor.tournament, record)
         entrant.seed, entrant.status = len(record.entrants), Entrant.Status.ENTERED
         entrant.checked_in_at = entrant.checked_in_at or timezone.now()
-        freeze_deck(entrant, desk.tournament.game)
+        freeze_deck(entrant, editor.tournament.game)
         entrant.save(
             update_fields=["seed", "status", "checked_in_at", "deck", "kit", "deck_trouble"]
         )
         missed = ""
         if record.system is System.SWISS:
             missed = f", with {'a bye' if with_byes else 'a loss'} for each round missed"
-            if plays_this_round and record.playing and not desk.tournament.paused:
+            if plays_this_round and record.playing and not editor.tournament.paused:
                 byes = [table.seats[0] for table in record.rounds[-1] if table.ending is Ending.BYE]
-                desk.record = changes.unpair(record, byes)
-                desk.open_tables()
-        desk.log(f"entered {entrant} late{missed}")
+                editor.record = changes.unpair(record, byes)
+                editor.open_next_tables()
+        editor.log(f"entered {entrant} late{missed}")
 
 
 def leave(*, tournament_id: int, user_id: int) -> None:
-    """A player drops out, and forfeits the table that they are at. Safe to repeat."""
-    with edit_tournament(tournament_id, by=user_id) as desk:
-        me = next((pk for pk in desk.record.entrants if desk.entrants[pk].user_id == user_id), None)
+    """Drop a player at their own request. They forfeit any open table. Safe to repeat."""
+    with edit_tournament(tournament_id, by=user_id) as editor:
+        me = next(
+            (pk for pk in editor.record.entrants if editor.entrants[pk].user_id == user_id), None
+        )
         if me is None:
             raise not_found("You are not playing in this tournament.")
-        if me not in changes.departed(desk.record):
-            desk.record = desk.without(me)
-            desk.log("left the tournament")
+        if me not in changes.departed(editor.record):
+            editor.record = editor.record_without(me)
+            editor.log("left the tournament")
 
 
 @dataclass(frozen=True)
 class Drop:
     entrant_id: int
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        name = _name_of(desk, self.entrant_id)
-        if self.entrant_id in changes.departed(desk.record):
+    def plan(self, editor: TournamentEditor) -> Plan:
+        name = _name_of(editor, self.entrant_id)
+        if self.entrant_id in changes.departed(editor.record):
             raise Refusal("left", f"{name} has left already.")
-        record = desk.without(self.entrant_id)
+        record = editor.record_without(self.entrant_id)
         summary = f"{name} is dropped, and gets no more games."
-        return Plan(record, summary, f"dropped {name}.", notes=_pool_notes(desk, name))
+        return Plan(record, summary, f"dropped {name}.", notes=_pool_notes(editor, name))
 
 
 @dataclass(frozen=True)
 class Disqualify:
     entrant_id: int
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        name = _name_of(desk, self.entrant_id)
-        if self.entrant_id in reinstatement.disqualified(desk.record):
+    def plan(self, editor: TournamentEditor) -> Plan:
+        name = _name_of(editor, self.entrant_id)
+        if self.entrant_id in reinstatement.disqualified(editor.record):
             raise Refusal("left", f"{name} has been disqualified already.")
-        arrivals = attendance.arrivals(desk.tournament)
-        record = changes.disqualify(desk.record, self.entrant_id, arrivals=arrivals)
+        arrivals = attendance.arrivals(editor.tournament)
+        record = changes.disqualify(editor.record, self.entrant_id, arrivals=arrivals)
         summary = f"{name} is disqualified, and comes last."
-        return Plan(record, summary, f"disqualified {name}.", notes=_pool_notes(desk, name))
+        return Plan(record, summary, f"disqualified {name}.", notes=_pool_notes(editor, name))
 
 
 @dataclass(frozen=True)
 class BringBack:
-    """Takes back a disqualification if there is one, and otherwise a drop."""
+    """Reverses a disqualification if there is one, and otherwise a drop."""
 
     entrant_id: int
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        name, before = _name_of(desk, self.entrant_id), desk.record
+    def plan(self, editor: TournamentEditor) -> Plan:
+        name, before = _name_of(editor, self.entrant_id), editor.record
         if self.entrant_id not in changes.departed(before):
             raise Refusal("here", f"{name} is in the tournament.")
         what = (
@@ -113,12 +115,12 @@ class BringBack:
         return Plan(record, summary, f"took back the {what} of {name}.", notes=notes)
 
 
-def _name_of(desk: TournamentEditor, entrant_id: int) -> str:
-    if entrant_id not in desk.record.entrants:
+def _name_of(editor: TournamentEditor, entrant_id: int) -> str:
+    if entrant_id not in editor.record.entrants:
         raise not_found("There is no such entrant.")
-    return desk.record.name(entrant_id)
+    return editor.record.name(entrant_id)
 
 
-def _pool_notes(desk: TournamentEditor, name: str) -> list[str]:
-    in_pools = current_stage(desk.record).system is System.POOL
+def _pool_notes(editor: TournamentEditor, name: str) -> list[str]:
+    in_pools = current_stage(editor.record).system is System.POOL
     return [f"The bouts of {name} no longer count for anybody in the pool."] if in_pools else []

@@ -1,4 +1,7 @@
-"""A form carries a seal of what it showed, so that a tap counts only for what was seen."""
+"""Tokens that make a confirmation count only for what the user was shown.
+
+Forms and the API carry the token in a field called `seal`.
+"""
 
 from hashlib import sha256
 

@@ -1,4 +1,4 @@
-"""A tournament's tables that are played on the site: opening a match, and reading its result."""
+"""Tables that are played on the site: open their matches, and read their results."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,6 @@ from tournaments.systems.results import Ending
 
 
 def open_match(tournament: Tournament, table: Table, players: Sequence[Entrant]) -> Match:
-    may_draw = tournament.system in (Tournament.System.SWISS, Tournament.System.ROUND_ROBIN)
     return start_match(
         players=[Seat(user_id=e.user_id, deck=e.deck, kit=e.kit, arrived=False) for e in players],
         game=tournament.game,
@@ -22,7 +21,7 @@ def open_match(tournament: Tournament, table: Table, players: Sequence[Entrant])
         clock=tournament.clock,
         increment=tournament.increment,
         time_to_arrive=round(tournament.minutes_to_arrive * 60),
-        needs_winner=table.in_cut or not may_draw,
+        needs_winner=not table.may_be_drawn,
         casual=False,
         occasion=f"{tournament.name}: {table.title}",
         occasion_path=tournament.get_absolute_url(),
@@ -30,7 +29,7 @@ def open_match(tournament: Tournament, table: Table, players: Sequence[Entrant])
 
 
 def new_online_results(tournament: Tournament) -> Iterator[tuple[results.Table[int], list[int]]]:
-    """Each result that is not in the record yet, with those who never came to its table."""
+    """Yield each finished match's result that the record lacks, with the ids of its no-shows."""
     ended = tournament.tables.filter(ending="", match__status=Match.Status.OVER)
     for table in ended.select_related("match").order_by("match__ended_at"):
         assert table.match
@@ -49,10 +48,7 @@ def new_online_results(tournament: Tournament) -> Iterator[tuple[results.Table[i
         Table.objects.filter(pk=table.pk).update(finished_at=decider.ended_at)
 
         stayed = [seat.number for seat in seats if not seat.departure]
-        winners = [seat for seat in outcome.winners if seat in stayed]
-        if outcome.winners and not winners:  # A bot has won for somebody who left.
-            best = max((outcome.scores[seat] for seat in stayed), default=0)
-            winners = [seat for seat in stayed if outcome.scores[seat] == best]
+        winners = winners_who_stayed(outcome.winners, stayed, outcome.scores)
         # Walking away from a match is an ordinary loss. Never making a move is a forfeit.
         ended_early = decider.ending in (*Departure.values, "organizer")
         is_forfeit = is_no_show or (ended_early and not _loser_moved(table, winners))
@@ -64,6 +60,15 @@ def new_online_results(tournament: Tournament) -> Iterator[tuple[results.Table[i
             ending=ending if winners else Ending.DOUBLE_FORFEIT,
         )
         yield result, [players[seat] for seat in absent]
+
+
+def winners_who_stayed(winners: list[int], stayed: list[int], scores: list[int]) -> list[int]:
+    """Return the winning seats. If a bot won for somebody who left, the best of the rest win."""
+    still_here = [seat for seat in winners if seat in stayed]
+    if still_here or not winners:
+        return still_here
+    best = max((scores[seat] for seat in stayed), default=0)
+    return [seat for seat in stayed if scores[seat] == best]
 
 
 def _loser_moved(table: Table, winners: list[int]) -> bool:

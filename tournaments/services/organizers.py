@@ -1,4 +1,4 @@
-"""The owner makes somebody an organizer, or takes that back."""
+"""Grant and revoke the organizer role."""
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Group, Permission
@@ -13,7 +13,7 @@ GROUP = "Organizers"
 
 @transaction.atomic
 def appoint(*, user_id: int, player_id: int) -> str:
-    """Returns their name."""
+    """Make a player an organizer, and return their name."""
     player = get_user_model().objects.select_for_update().filter(pk=player_id).first()
     if player is None:
         raise not_found("There is no such account.")
@@ -32,7 +32,10 @@ def appoint(*, user_id: int, player_id: int) -> str:
 
 @transaction.atomic
 def dismiss(*, user_id: int, player_id: int) -> str:
-    """Their tournaments go on. They stay on the staff only if they have other work there."""
+    """Revoke the role, and return the player's name.
+
+    Their tournaments go on. They remain staff only if they have other permissions.
+    """
     player = get_user_model().objects.select_for_update().filter(pk=player_id).first()
     if player is None:
         raise not_found("There is no such account.")

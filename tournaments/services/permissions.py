@@ -12,8 +12,8 @@ Visitor = AbstractBaseUser | AnonymousUser
 
 
 def tournaments_run_by(user: Visitor) -> QuerySet[Tournament]:
-    """Staff with the permission run every tournament, and an organizer those that name them."""
-    if _may(user, "change_tournament"):
+    """Return all tournaments for staff with the permission, and their own for an organizer."""
+    if _has_staff_permission(user, "change_tournament"):
         return Tournament.objects.all()
     if is_organizer(user):
         return Tournament.objects.filter(organizers=user.pk)
@@ -25,7 +25,7 @@ def may_run(user: Visitor, tournament: Tournament) -> bool:
 
 
 def may_see_entrants(user: Visitor, tournament: Tournament) -> bool:
-    """Before the start, the list would tell a stranger which children will be where, and when."""
+    """Hide the list before the start: it tells a stranger which children will be where and when."""
     if tournament.has_begun:
         return True
     is_entrant = user.pk is not None and tournament.entrants.filter(user=user.pk).exists()
@@ -33,8 +33,8 @@ def may_see_entrants(user: Visitor, tournament: Tournament) -> bool:
 
 
 def is_organizer(user: Visitor) -> bool:
-    return _may(user, "organize")
+    return _has_staff_permission(user, "organize")
 
 
-def _may(user: Any, permission: str) -> bool:
+def _has_staff_permission(user: Any, permission: str) -> bool:
     return bool(user.is_staff and user.has_perm(f"tournaments.{permission}"))

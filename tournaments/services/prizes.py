@@ -1,4 +1,4 @@
-"""Prizes follow the places: what is deserved is worked out afresh, and binders follow."""
+"""Give and take back prize cards, by comparing the final places with the awards made so far."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -25,6 +25,8 @@ from tournaments.systems.words import listed
 
 
 class PrizeDue(NamedTuple):
+    """A prize card that an entrant has earned."""
+
     entrant: Entrant
     card: Character
     number: int
@@ -35,14 +37,14 @@ class PrizeDue(NamedTuple):
 
 
 class PrizeChanges(NamedTuple):
-    """What lies between the cards that have been given and those that are deserved."""
+    """The difference between the cards that have been given and those that are deserved."""
 
     to_give: list[PrizeDue]
     to_take: list[Award]
     to_overturn: list[Award]
     to_uphold: list[Award]
     waiting: list[PrizeDue]
-    """For entrants with no account."""
+    """Earned by entrants who have no account yet."""
 
 
 @transaction.atomic
@@ -57,39 +59,42 @@ def settle(*, tournament_id: int) -> None:
 
 @transaction.atomic
 def prizes_edited(*, tournament_id: int) -> None:
-    """After the list of prizes has been edited, even when the tournament is over."""
+    """Update the page and the awards after an edit of the prizes, even once it is over."""
     Tournament.objects.filter(pk=tournament_id).update(version=F("version") + 1)
     settle(tournament_id=tournament_id)
 
 
 def sync_awards(tournament: Tournament) -> bool:
-    """For a locked tournament. Whether anything changed."""
+    """Bring a locked tournament's awards in line with its places. Return whether any changed."""
     if not _has_prizes(tournament):
         return False
-    moves = _moves(tournament)
-    if moves.to_take:
-        # A trade may be under way. With the binders locked, the second look is the true one.
-        lock_users(*(award.given_to_id for award in moves.to_take))
-        moves = _moves(tournament)
-    for award in moves.to_take:
+    changes = _prize_changes(tournament)
+    if changes.to_take:
+        # A trade may be under way. Look again with the binders locked.
+        lock_users(*(award.given_to_id for award in changes.to_take))
+        changes = _prize_changes(tournament)
+    for award in changes.to_take:
         assert award.copy
         withdraw_prize(award.copy)
         award.delete()
-    for entrant, card, number in moves.to_give:
+    for entrant, card, number in changes.to_give:
         assert entrant.user_id
         copy = give_prize(user_id=entrant.user_id, card=card, occasion=tournament.name)
         entrant.awards.create(card=card, number=number, copy=copy, given_to_id=entrant.user_id)
-    for award in [*moves.to_overturn, *moves.to_uphold]:
+    for award in [*changes.to_overturn, *changes.to_uphold]:
         award.is_overturned = not award.is_overturned
         award.save(update_fields=["is_overturned"])
     # Today's rules have confirmed these, so a correction moves them like any other.
     _awards_of(tournament).filter(is_protected=True, is_overturned=False).update(is_protected=False)
-    _log(tournament, moves)
-    return any([moves.to_give, moves.to_take, moves.to_overturn, moves.to_uphold])
+    _log(tournament, changes)
+    return any([changes.to_give, changes.to_take, changes.to_overturn, changes.to_uphold])
 
 
 def unsettled() -> QuerySet[Tournament]:
-    """For the sweep. Not every change to who deserves a prize is a change of places."""
+    """Return finished tournaments that changed since their prizes were last settled.
+
+    The sweep needs this because who deserves a prize can change while the places do not.
+    """
     finished = Prize.objects.filter(tournament__status=Tournament.Status.FINISHED)
     behind = finished.exclude(settled_version=F("tournament__version"))
     return Tournament.objects.filter(pk__in=behind.values("tournament"))
@@ -98,13 +103,14 @@ def unsettled() -> QuerySet[Tournament]:
 def preview_changes(
     tournament: Tournament, places: Mapping[int, int], record: Record[int] | None = None
 ) -> list[str]:
-    """For a preview, in sentences. `places` go by entrants' ids, and are empty before the end.
+    """Describe how the prizes would move with these `places`, by entrants' ids.
 
-    `record` says who has dropped or been disqualified, where that would change too.
+    `places` is empty for a tournament that would not be over. `record` is needed where drops or
+    disqualifications would change too.
     """
     if not _has_prizes(tournament):
         return []
-    now, then = _moves(tournament), _moves(tournament, places, record)
+    now, then = _prize_changes(tournament), _prize_changes(tournament, places, record)
     losing: list[Award | PrizeDue] = [
         *then.to_take,
         *(due for due in now.waiting if due not in then.waiting),
@@ -128,12 +134,12 @@ def preview_changes(
 
 
 def organizer_warnings(tournament: Tournament) -> list[str]:
-    """What the organizer should know."""
-    return [_overturned(award) for award in _awards_of(tournament).filter(is_overturned=True)]
+    """Describe the awards that are no longer deserved and cannot be taken back."""
+    return [_overturned_note(award) for award in _awards_of(tournament).filter(is_overturned=True)]
 
 
 def winners(tournament: Tournament) -> dict[Prize, list[AnyEntrant]]:
-    """Each prize with those who have won it, as the public sees them. None has until the end."""
+    """Map each prize to its winners, under their public names. It has none until the end."""
     prizes = list(tournament.prizes.select_related("card"))
     if not prizes or tournament.status != Tournament.Status.FINISHED:
         return {prize: [] for prize in prizes}
@@ -143,7 +149,7 @@ def winners(tournament: Tournament) -> dict[Prize, list[AnyEntrant]]:
 
 
 def copy_prizes(*, source: Tournament, to: Tournament) -> None:
-    """Those of cards that the owner still allows."""
+    """Copy the prizes whose cards the owner still allows."""
     for prize in source.prizes.filter(card__as_prize__isnull=False):
         to.prizes.create(
             card_id=prize.card_id, from_place=prize.from_place, to_place=prize.to_place
@@ -185,22 +191,25 @@ def _winners(
 
 
 def _missed_last_table(tournament: Tournament) -> set[int]:
-    """They were not dropped, but have not finished either. An earlier absence does not matter."""
+    """Return who missed their last table. They have not finished, though they were not dropped.
+
+    An earlier absence does not matter.
+    """
     sides = Side.objects.filter(table__tournament=tournament, table__struck=False)
     later = sides.filter(entrant=OuterRef("entrant"), table__gt=OuterRef("table"))
     missed = sides.filter(~Exists(later), absent=True, won=False).exclude(table__ending="played")
     return set(missed.values_list("entrant", flat=True))
 
 
-def _moves(
+def _prize_changes(
     tournament: Tournament,
     places: Mapping[int, int] | None = None,
     record: Record[int] | None = None,
 ) -> PrizeChanges:
     won = _winners(tournament, tournament.prizes.select_related("card"), places, record)
     counts = Counter((entrant, prize.card) for prize in won for entrant in won[prize])
-    moves = PrizeChanges([], [], [], [], [])
-    # Copies that are beyond reach count as the deserved ones first, so that none is doubled.
+    changes = PrizeChanges([], [], [], [], [])
+    # Copies that cannot be taken back count as the deserved ones first, so that none is doubled.
     awards = sorted(_awards_of(tournament), key=lambda award: award.can_be_taken_back)
     numbers_taken = set()
     for award in awards:
@@ -208,17 +217,17 @@ def _moves(
         is_theirs = award.given_to_id == award.entrant.user_id
         is_deserved = is_theirs and counts[award.entrant, award.card] > 0
         if award.can_be_taken_back and not is_deserved:
-            moves.to_take.append(award)
+            changes.to_take.append(award)
             continue
         numbers_taken.add(PrizeDue(award.entrant, award.card, award.number))
         counts[award.entrant, award.card] -= is_deserved
         if is_deserved == award.is_overturned:
-            (moves.to_uphold if is_deserved else moves.to_overturn).append(award)
+            (changes.to_uphold if is_deserved else changes.to_overturn).append(award)
     for (entrant, card), missing in counts.items():
         dues = (PrizeDue(entrant, card, number) for number in count(1))
         for due in islice((due for due in dues if due not in numbers_taken), missing):
-            (moves.to_give if entrant.user_id else moves.waiting).append(due)
-    return moves
+            (changes.to_give if entrant.user_id else changes.waiting).append(due)
+    return changes
 
 
 def _by_card(prizes: Iterable[Award | PrizeDue]) -> list[tuple[Character, str]]:
@@ -228,7 +237,7 @@ def _by_card(prizes: Iterable[Award | PrizeDue]) -> list[tuple[Character, str]]:
     return [(card, listed(list(dict.fromkeys(them)))) for card, them in names.items()]
 
 
-def _overturned(award: Award) -> str:
+def _overturned_note(award: Award) -> str:
     if award.is_protected:
         return (
             f"{award.winner} was given the prize {award.card} under earlier rules, and keeps it. "
@@ -240,11 +249,11 @@ def _overturned(award: Award) -> str:
     )
 
 
-def _log(tournament: Tournament, moves: PrizeChanges) -> None:
-    deeds = [
-        *(f"took the prize {card} back from {names}" for card, names in _by_card(moves.to_take)),
-        *(f"gave the prize {card} to {names}" for card, names in _by_card(moves.to_give)),
-        *map(_overturned, moves.to_overturn),
+def _log(tournament: Tournament, changes: PrizeChanges) -> None:
+    entries = [
+        *(f"took the prize {card} back from {names}" for card, names in _by_card(changes.to_take)),
+        *(f"gave the prize {card} to {names}" for card, names in _by_card(changes.to_give)),
+        *map(_overturned_note, changes.to_overturn),
     ]
-    for deed in deeds:
-        log_change(tournament, deed, by=None)
+    for entry in entries:
+        log_change(tournament, entry, by=None)

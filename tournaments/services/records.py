@@ -1,4 +1,4 @@
-"""Between a tournament's rows and the record that `systems` work on. Its ids are entrants' pks."""
+"""Load and store a tournament's record, which `systems` works on. Its ids are entrants' pks."""
 
 import json
 from collections import Counter
@@ -17,7 +17,7 @@ from tournaments.systems.results import Where
 
 
 class TableKey(NamedTuple):
-    """What a table's row and its place in the record have in common."""
+    """What matches a Table row with its table in the record."""
 
     in_cut: bool
     entrants: frozenset[int]
@@ -25,7 +25,7 @@ class TableKey(NamedTuple):
 
 
 class RecordedTable(NamedTuple):
-    """A table of the record. One that is being played has no result and no place yet."""
+    """A table in the record. `result` and `where` are None while it is being played."""
 
     seats: tuple[int, ...]
     result: results.Table[int] | None = None
@@ -33,19 +33,19 @@ class RecordedTable(NamedTuple):
 
 
 def record_of(tournament: Tournament, entrants: Iterable[AnyEntrant]) -> Record[int]:
-    """For a tournament that has begun. `entrants` give it today's names."""
-    record = _read(json.dumps(tournament.record))
+    """Return the record of a tournament that has begun, with these entrants' current names."""
+    record = _parse(json.dumps(tournament.record))
     return replace(record, names={entrant.pk: str(entrant) for entrant in entrants})
 
 
 @lru_cache(maxsize=16)
-def _read(text: str) -> Record[int]:
-    """Checking a record costs far more than comparing it, and every page and visit asks again."""
+def _parse(text: str) -> Record[int]:
+    """Validate a stored record. Cached, since that is slow and every request needs it."""
     return cast(Record[int], reading.read(json.loads(text)))
 
 
 def store(tournament: Tournament, record: Record[int]) -> None:
-    """Without names, which change, and go when an account does."""
+    """Set `tournament.record`, without names: they change, and are erased with an account."""
     tournament.record = writing.write(replace(record, names={}))
 
 

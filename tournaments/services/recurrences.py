@@ -1,4 +1,4 @@
-"""A series has one tournament to come. When its time is up, the next is made."""
+"""Repeating tournaments. When one reaches its start time, the next of its series is created."""
 
 import calendar
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ Every = Recurrence.Every
 
 
 def set_recurrence(*, tournament: Tournament, every: str) -> None:
-    """Count a series from this locked tournament's start. With no `every`, stop it."""
+    """Repeat a locked tournament, counting from its start. An empty `every` ends the series."""
     if not every:
         Recurrence.objects.filter(tournament=tournament).delete()
         return
@@ -36,7 +36,7 @@ def due() -> QuerySet[Recurrence]:
 
 @transaction.atomic
 def create_next(*, tournament_id: int) -> Tournament | None:
-    """Safe to repeat: the recurrence moves on to the new tournament, so this one has none."""
+    """Create the next tournament if it is due. Safe to repeat, since the recurrence moves to it."""
     latest = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
     recurrence = due().filter(tournament=tournament_id).first()
     if latest is None or recurrence is None:
@@ -54,9 +54,10 @@ def create_next(*, tournament_id: int) -> Tournament | None:
 
 
 def next_start(recurrence: Recurrence, zone: ZoneInfo) -> tuple[date, datetime]:
-    """Days that passed while the site was down are left out.
+    """Return the series' next day and start time, skipping days missed while the site was down.
 
-    A time that the clocks skip becomes the hour after, and of one that they repeat it is the first.
+    A time that the clocks skip becomes an hour later. Of a time that they repeat, the first is
+    used.
     """
     starts = (
         (day, datetime.combine(day, recurrence.time, zone).astimezone(UTC))

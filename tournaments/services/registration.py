@@ -1,4 +1,4 @@
-"""Taking a place, or a place in the queue for one, and giving it up."""
+"""Register for a tournament, withdraw from it, and fill free places from the waiting list."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from tournaments.systems.validation import MAX_ALL_PLAY_ALL, MAX_ENTRANTS
 
 @transaction.atomic
 def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
-    """Registering again changes the deck, and keeps the place in the queue."""
+    """Enter a player. Registering again changes the deck, and keeps the place in the queue."""
     tournament = lock_for_registration(tournament_id)
     if tournament.rated:
         refuse_guest(user_id, "enter a rated tournament")
@@ -39,7 +39,10 @@ def withdraw(*, tournament_id: int, user_id: int) -> None:
 
 
 def lock_for_registration(tournament_id: int) -> Tournament:
-    """Locked, so that a place is given once, and nobody slips in while the first round is drawn."""
+    """Lock a tournament, and refuse if its registration has closed.
+
+    The lock ensures that a place is given once, and that nobody enters while round one is paired.
+    """
     tournament = lock_tournament(tournament_id)
     if tournament.status != Tournament.Status.REGISTERING:
         raise Refusal("closed", "Registration for this tournament has closed.")
@@ -47,9 +50,9 @@ def lock_for_registration(tournament_id: int) -> Tournament:
 
 
 def entrants_changed(tournament: Tournament) -> None:
-    """Ends every change to a locked tournament's entrants.
+    """Fill free places and bump the version, after any change to a locked tournament's entrants.
 
-    Everybody joins at the back of the waiting list, and this gives free places to its front.
+    Every newcomer joins the back of the waiting list, and gets a place only through this.
     """
     if not tournament.has_begun:
         next_in = list(
@@ -61,20 +64,20 @@ def entrants_changed(tournament: Tournament) -> None:
 
 
 def free_places(tournament: Tournament) -> int | None:
-    """How many places are free. None without a cap."""
+    """Return how many places are free, or None if there is no cap."""
     if tournament.cap is None:
         return None
-    taken = _able_to_play(tournament).filter(status=Entrant.Status.ENTERED).count()
+    taken = able_to_play(tournament).filter(status=Entrant.Status.ENTERED).count()
     return max(tournament.cap - taken, 0)
 
 
 def waiting_list(tournament: Tournament) -> QuerySet[Entrant]:
-    waiting = _able_to_play(tournament).filter(status=Entrant.Status.WAITING)
+    waiting = able_to_play(tournament).filter(status=Entrant.Status.WAITING)
     return waiting.order_by("registered_at", "pk")
 
 
 def place_in_queue(entrant: Entrant) -> int | None:
-    """1 for the first on the waiting list, and None for one who is not on it."""
+    """Return an entrant's position on the waiting list, from 1, or None if they are not on it."""
     if entrant.status != Entrant.Status.WAITING:
         return None
     queue = waiting_list(entrant.tournament).values_list("pk", flat=True)
@@ -83,12 +86,12 @@ def place_in_queue(entrant: Entrant) -> int | None:
 
 def check_limit(tournament: Tournament, *, newcomers: int) -> None:
     is_all_play_all = tournament.system == Tournament.System.ROUND_ROBIN
-    most = MAX_ALL_PLAY_ALL if is_all_play_all else MAX_ENTRANTS
-    if (now := tournament.entrants.count()) + newcomers > most:
-        detail = f"This tournament can have {most:,} entrants, waiting or not, and has {now:,}."
+    limit = MAX_ALL_PLAY_ALL if is_all_play_all else MAX_ENTRANTS
+    if (now := tournament.entrants.count()) + newcomers > limit:
+        detail = f"This tournament can have {limit:,} entrants, waiting or not, and has {now:,}."
         raise Refusal("full", detail)
 
 
-def _able_to_play(tournament: Tournament) -> QuerySet[Entrant]:
-    """A suspended or deleted account keeps nobody out."""
+def able_to_play(tournament: Tournament) -> QuerySet[Entrant]:
+    """Leave out suspended and deleted accounts, which take up no place."""
     return tournament.entrants.exclude(user__is_active=False).exclude(user=None, name="")

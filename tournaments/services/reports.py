@@ -1,4 +1,7 @@
-"""What players say happened at a paper table. It is kept in `Table.report` until it is settled."""
+"""Players' reports of a paper result. One counts once another player at the table agrees.
+
+Until then they are kept in `Table.report`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,43 +24,44 @@ class Report:
 
     @property
     def seal(self) -> str:
+        """The form token that confirms this report."""
         return form_token(self.result.winners, self.result.scores)
 
     @property
     def confirmers(self) -> list[int]:
-        """The opponent. At a larger table, those who did not win, if there are any."""
+        """Who may confirm it: the opponent, or at a larger table the non-winners if it has any."""
         others = [seat for seat in self.result.seats if seat != self.by]
         return [seat for seat in others if seat not in self.result.winners] or others
 
     def agrees_with(self, other: "Report") -> bool:
-        """Leaving out the scores contradicts nobody."""
-        scores = {said.result.scores for said in (self, other)} - {()}
+        """Whether the winners match, and also the scores if both reports give them."""
+        scores = {each.result.scores for each in (self, other)} - {()}
         return self.result.winners == other.result.winners and len(scores) < 2
 
 
 def reports_at(table: Table | TableInfo) -> list[Report]:
-    """The earliest comes first."""
+    """Return a table's reports, earliest first."""
     if not table.report:
         return []
     seats = table.seats
     return [
-        Report(said["by"], results.Table(seats, tuple(said["winners"]), tuple(said["scores"])))
-        for said in table.report.get("reports", [])
+        Report(each["by"], results.Table(seats, tuple(each["winners"]), tuple(each["scores"])))
+        for each in table.report.get("reports", [])
     ]
 
 
 def serialize_reports(reports: Sequence[Report]) -> Json:
     return {
         "reports": [
-            {"by": said.by, "winners": said.result.winners, "scores": said.result.scores}
-            for said in reports
+            {"by": each.by, "winners": each.result.winners, "scores": each.result.scores}
+            for each in reports
         ]
     }
 
 
 def most_detailed(agreeing: Sequence[Report]) -> results.Table[int]:
-    """The result with scores, if anybody gave them."""
-    return max((said.result for said in agreeing), key=lambda result: result.scores)
+    """Return the result that has scores, if any of these reports gave them."""
+    return max((each.result for each in agreeing), key=lambda result: result.scores)
 
 
 def report(
@@ -68,53 +72,53 @@ def report(
     winners: Sequence[int],
     scores: Mapping[int, int] | None = None,
 ) -> None:
-    """It replaces their own earlier report. One that contradicts another's is a dispute."""
-    with edit_tournament(tournament_id, by=user_id) as desk:
-        table, me = _own_table(desk, table_id, user_id)
+    """Report a result, replacing the player's earlier report. Contradicting another disputes it."""
+    with edit_tournament(tournament_id, by=user_id) as editor:
+        table, me = _own_table(editor, table_id, user_id)
         mine = Report(me, build_result(table, winners=winners, scores=scores))
-        changes.report(desk.record, mine.result)  # Refuses what cannot be, such as some draws.
+        changes.report(editor.record, mine.result)  # Refuses what cannot be, such as some draws.
         reports = reports_at(table)
         if mine in reports:
             return
-        others = [said for said in reports if said.by != me]
-        table.disputed |= not all(mine.agrees_with(said) for said in others)
-        if not table.disputed and any(me in said.confirmers for said in others):
-            _accept(desk, table, [*others, mine])
+        others = [each for each in reports if each.by != me]
+        table.disputed |= not all(mine.agrees_with(each) for each in others)
+        if not table.disputed and any(me in each.confirmers for each in others):
+            _accept(editor, table, [*others, mine])
             return
         table.report = serialize_reports([*others, mine])
         table.save(update_fields=["report", "disputed"])
-        desk.log(
-            f"reported, for {table.title}, that {describe_result(mine.result, desk.record.names)}"
+        editor.log(
+            f"reported, for {table.title}, that {describe_result(mine.result, editor.record.names)}"
         )
 
 
 def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> None:
-    """`seal` is that of the report which they read."""
-    with edit_tournament(tournament_id, by=user_id) as desk:
-        table, me = _own_table(desk, table_id, user_id)
+    """Accept the report that the player was shown, which `seal` identifies."""
+    with edit_tournament(tournament_id, by=user_id) as editor:
+        table, me = _own_table(editor, table_id, user_id)
         if table.disputed:
             raise Refusal("disputed", "This result is disputed, so the organizer will decide it.")
-        reports = [said for said in reports_at(table) if said.seal == seal]
+        reports = [each for each in reports_at(table) if each.seal == seal]
         if not reports:
             raise Refusal("changed", "The report has changed. Please read it again.")
-        if not any(me in said.confirmers for said in reports):
+        if not any(me in each.confirmers for each in reports):
             raise Refusal("not-yours", "An opponent who did not win has to confirm this.")
-        _accept(desk, table, reports)
+        _accept(editor, table, reports)
 
 
 def dispute(*, tournament_id: int, table_id: int, user_id: int) -> None:
-    with edit_tournament(tournament_id, by=user_id) as desk:
-        table, me = _own_table(desk, table_id, user_id)
-        if all(said.by == me for said in reports_at(table)):
+    with edit_tournament(tournament_id, by=user_id) as editor:
+        table, me = _own_table(editor, table_id, user_id)
+        if all(each.by == me for each in reports_at(table)):
             raise Refusal("no-report", "Nobody else has reported a result for this table.")
         if not table.disputed:
             table.disputed = True
             table.save(update_fields=["disputed"])
-            desk.log(f"disputed the result of table {table.station} ({table.title})")
+            editor.log(f"disputed the result of table {table.station} ({table.title})")
 
 
-def _own_table(desk: TournamentEditor, table_id: int, user_id: int) -> tuple[Table, int]:
-    table = get_open_table(desk, table_id)
+def _own_table(editor: TournamentEditor, table_id: int, user_id: int) -> tuple[Table, int]:
+    table = get_open_table(editor, table_id)
     if (side := table.sides.filter(entrant__user_id=user_id).first()) is None:
         raise not_found("You are not playing at that table.")
     if table.match_id:
@@ -122,7 +126,7 @@ def _own_table(desk: TournamentEditor, table_id: int, user_id: int) -> tuple[Tab
     return table, side.entrant_id
 
 
-def _accept(desk: TournamentEditor, table: Table, agreeing: Sequence[Report]) -> None:
+def _accept(editor: TournamentEditor, table: Table, agreeing: Sequence[Report]) -> None:
     result = most_detailed(agreeing)
-    desk.record = changes.report(desk.record, result)
-    desk.log(f"confirmed, for {table.title}, that {describe_result(result, desk.record.names)}")
+    editor.record = changes.report(editor.record, result)
+    editor.log(f"confirmed, for {table.title}, that {describe_result(result, editor.record.names)}")

@@ -1,4 +1,4 @@
-"""Results that come from people and not from a match."""
+"""Results that an organizer enters, and the checks and wording that all results share."""
 
 from collections.abc import Mapping, Sequence
 
@@ -25,21 +25,21 @@ def enter(
     drop_absent: bool = False,
     by: int | None = None,
 ) -> None:
-    """`winners` and `scores` go by entrants' ids. This ends a match that is still being played."""
-    with edit_tournament(tournament_id, by=by) as desk:
-        table = get_open_table(desk, table_id)
+    """Enter an open table's result, ending any match there. Players are named by entrant id."""
+    with edit_tournament(tournament_id, by=by) as editor:
+        table = get_open_table(editor, table_id)
         absent = absentees(
-            record_result(desk, table, winners=winners, scores=scores, ending=ending)
+            record_result(editor, table, winners=winners, scores=scores, ending=ending)
         )
         mark_absent(table, absent)
         for entrant in sorted(absent) if drop_absent else ():
-            if not is_over(desk.record):
-                desk.record = changes.drop(desk.record, entrant)
-                desk.log(f"dropped {desk.record.name(entrant)}, who did not come")
+            if not is_over(editor.record):
+                editor.record = changes.drop(editor.record, entrant)
+                editor.log(f"dropped {editor.record.name(entrant)}, who did not come")
 
 
-def get_open_table(desk: TournamentEditor, table_id: int) -> Table:
-    table = desk.tournament.tables.filter(pk=table_id).first()
+def get_open_table(editor: TournamentEditor, table_id: int) -> Table:
+    table = editor.tournament.tables.filter(pk=table_id).first()
     if table is None:
         raise Refusal("gone", "That table has been paired again, or called off.")
     if table.ending:
@@ -48,7 +48,7 @@ def get_open_table(desk: TournamentEditor, table_id: int) -> Table:
 
 
 def record_result(
-    desk: TournamentEditor,
+    editor: TournamentEditor,
     table: Table,
     *,
     winners: Sequence[int],
@@ -56,8 +56,8 @@ def record_result(
     ending: Ending = Ending.PLAYED,
 ) -> results.Table[int]:
     result = build_result(table, winners=winners, scores=scores, ending=ending)
-    desk.record = changes.report(desk.record, result)
-    desk.log(f"entered, for {table.title}, that {describe_result(result, desk.record.names)}")
+    editor.record = changes.report(editor.record, result)
+    editor.log(f"entered, for {table.title}, that {describe_result(result, editor.record.names)}")
     return result
 
 
@@ -68,7 +68,7 @@ def build_result(
     scores: Mapping[int, int] | None = None,
     ending: Ending = Ending.PLAYED,
 ) -> results.Table[int]:
-    """Refuses a score that no game can end on. The record checks the rest."""
+    """Build a table's result, refusing impossible scores. `systems` checks the rest."""
     seats = table.seats
     if not set(winners) <= set(seats):
         raise invalid("A winner has to be one of this table's players.")
@@ -96,7 +96,10 @@ def describe_result(result: results.Table[int], names: Mapping[int, str]) -> str
 
 
 def _check_scores(seats: Sequence[int], winners: Sequence[int], scores: Mapping[int, int]) -> None:
-    """A winner may be behind, since the leader can give up, lose on Priority or be sent off."""
+    """Refuse impossible scores.
+
+    A winner may be behind, since the leader can give up, lose on Priority or be sent off.
+    """
     if set(scores) != set(seats):
         raise invalid("Give a score for every player at the table, or for none.")
     if not all(0 <= score <= WINNING_SCORE for score in scores.values()):

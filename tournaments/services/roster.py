@@ -1,4 +1,4 @@
-"""What an organizer does to the list of entrants."""
+"""An organizer's changes to the list of entrants: add, edit, remove, check in and seed."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -24,16 +24,16 @@ class WalkUp(NamedTuple):
     email: str = ""
     club: str = ""
     namesakes: int = 0
-    """How many entrants of this name the organizer knows of, and takes for other people."""
+    """How many existing entrants of this name the organizer has said are other people."""
 
 
 @transaction.atomic
 def add(
     *, tournament_id: int, walk_ups: Sequence[WalkUp], checked_in: bool = False, by: int
 ) -> list[Entrant]:
-    """All of them or none. A name or an address that an account has too links nobody to it.
+    """Add all of these walk-ups or none. A matching name or address never links an account.
 
-    After the start they are only listed, until `field.enter_late` brings them in.
+    After the start they are only listed, until `entrant_status.enter_late` brings them in.
     """
     tournament = lock_tournament(tournament_id)
     if tournament.status == Tournament.Status.FINISHED:
@@ -63,14 +63,14 @@ def add(
 
 @transaction.atomic
 def edit(*, tournament_id: int, entrant_id: int, by: int, **details: object) -> None:
-    """`details` are some of: name, email, club and on_paper."""
+    """Change any of an entrant's name, email, club and on_paper."""
     tournament = lock_tournament(tournament_id)
     entrant = get_entrant(tournament, entrant_id)
     changed = {field: new for field, new in details.items() if getattr(entrant, field) != new}
     if "name" in changed:
         _refuse_namesake(tournament, entrant, str(changed["name"]))
     if changed:
-        # An address could never be taken out of the log again.
+        # The address is not logged, since it could never be erased from there.
         facts = [
             "e-mail address" if field == "email" else f"{field.replace('_', ' ')} to {new!r}"
             for field, new in changed.items()
@@ -93,7 +93,7 @@ def remove(*, tournament_id: int, entrant_id: int, by: int) -> None:
 
 @transaction.atomic
 def admit(*, tournament_id: int, entrant_id: int, by: int) -> None:
-    """From anywhere on the waiting list, and over the cap."""
+    """Give a place to anybody on the waiting list, even over the cap."""
     tournament = lock_for_registration(tournament_id)
     entrant = get_entrant(tournament, entrant_id)
     tournament.entrants.filter(pk=entrant_id).update(status=Entrant.Status.ENTERED)
@@ -103,7 +103,7 @@ def admit(*, tournament_id: int, entrant_id: int, by: int) -> None:
 
 @transaction.atomic
 def set_checked_in(*, tournament_id: int, entrant_id: int | None, here: bool, by: int) -> None:
-    """Check one entrant in or out, or everybody. An organizer need not wait for the opening."""
+    """Check one entrant in or out, or everybody if the id is None, even before check-in opens."""
     tournament = lock_for_registration(tournament_id)
     entrants = tournament.entrants.filter(checked_in_at__isnull=here).select_related("user")
     if entrant_id is not None:
@@ -125,7 +125,7 @@ def set_seeding(*, tournament_id: int, seeding: Tournament.Seeding, by: int) -> 
 
 @transaction.atomic
 def set_rank(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None:
-    """Put an entrant at this place in the organizer's order. The others make room."""
+    """Move an entrant to this position in the organizer's seeding, shifting the others."""
     tournament = lock_for_registration(tournament_id)
     entrant = get_entrant(tournament, entrant_id)
     order = [other for other in in_organizers_order(tournament) if other != entrant]
@@ -139,13 +139,13 @@ def set_rank(*, tournament_id: int, entrant_id: int, rank: int, by: int) -> None
 
 
 def in_organizers_order(tournament: Tournament) -> list[Entrant]:
-    """Those with a place. Whoever has not been ranked comes last, as they registered."""
+    """Return the entrants who have a place, by rank. The unranked come last, as they registered."""
     entered = tournament.entrants.filter(status=Entrant.Status.ENTERED).select_related("user")
     return sorted(entered.defer("kit"), key=lambda entrant: (entrant.rank is None, entrant.rank))
 
 
 def name_counts(tournament: Tournament) -> Counter[str]:
-    """A claimed entry goes by its account's name, and by the one that it was listed under."""
+    """Count the folded names. A claimed entry counts under its username and its listed name."""
     both = tournament.entrants.values_list("name", "user__username")
     return Counter(name for pair in both for name in {folded(each) for each in pair if each})
 

@@ -23,21 +23,23 @@ from tournaments.systems.tournament import current_stage
 
 @dataclass(frozen=True)
 class Swap:
+    """Exchanges two entrants' places in a round, a pool or a bracket."""
+
     entrant_id: int
     other: int
 
-    def plan(self, desk: TournamentEditor) -> Plan:
-        before = desk.record
+    def plan(self, editor: TournamentEditor) -> Plan:
+        before = editor.record
         if not {self.entrant_id, self.other} <= set(before.entrants):
             raise not_found("There is no such entrant.")
         record = manual_pairings.exchange(before, self.entrant_id, self.other)
         stage, names = current_stage(record), before.listed([self.entrant_id, self.other])
-        is_live = stage.system.is_bracket and not desk.tournament.paused
-        stations = {self._swapped(table): table.station for table in _open_tables(desk)}
+        is_live = stage.system.is_bracket and not editor.tournament.paused
+        stations = {self._swapped(table): table.station for table in _open_tables(editor)}
 
         def keep_stations() -> None:
-            """Only the two have to change chairs."""
-            tables = _open_tables(desk)
+            """Keep the table numbers, so that only the two players have to move."""
+            tables = _open_tables(editor)
             if all(key_of(table).entrants in stations for table in tables):
                 for table in tables:
                     table.station = stations[key_of(table).entrants]
@@ -46,8 +48,8 @@ class Swap:
         return Plan(
             record,
             summary=f"{names} change places.",
-            deed=f"swapped {names}.",
-            notes=_rematches(before, record),
+            log_text=f"swapped {names}.",
+            notes=_rematch_notes(before, record),
             pairings=draw_with_placeholders(record).pairings if is_live else (),
             shown=[stage.swaps, stage.pools],
             follow_up=keep_stations,
@@ -60,21 +62,23 @@ class Swap:
 
 @dataclass(frozen=True)
 class PairAgain:
-    def plan(self, desk: TournamentEditor) -> Plan:
-        record = manual_pairings.free_the_round(desk.record)
+    """Pairs the open tables of a Swiss round again."""
+
+    def plan(self, editor: TournamentEditor) -> Plan:
+        record = manual_pairings.free_the_round(editor.record)
         draw, number = draw_with_placeholders(record), len(record.rounds)
         after = changes.start(record, draw.tables)
-        same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, desk.record.playing)}
-        if same_tables and after.seated_last() == desk.record.seated_last():
+        same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, editor.record.playing)}
+        if same_tables and after.seated_last() == editor.record.seated_last():
             raise Refusal("same", "Pairing again would give the same tables.")
 
         def warn() -> None:
-            desk.tournament.warnings = list(draw.warnings)
+            editor.tournament.warnings = list(draw.warnings)
 
         return Plan(
             record,
             summary=f"Round {number} is paired again. The games that have been played are kept.",
-            deed=f"paired round {number} again.",
+            log_text=f"paired round {number} again.",
             notes=list(draw.warnings),
             pairings=draw.pairings,
             follow_up=warn,
@@ -82,37 +86,37 @@ class PairAgain:
 
 
 def move_table(*, tournament_id: int, table_id: int, online: bool, by: int | None = None) -> None:
-    """Between paper and the site. The game starts again. Safe to repeat."""
-    with edit_tournament(tournament_id, by=by) as desk:
-        table = get_open_table(desk, table_id)
+    """Move a table between paper and the site, restarting its game. Safe to repeat."""
+    with edit_tournament(tournament_id, by=by) as editor:
+        table = get_open_table(editor, table_id)
         if online == bool(match_id := table.match_id):
             return
         table.match = None
         if online:
-            _put_online(desk, table)
+            _put_online(editor, table)
         table.opened_at, table.report, table.disputed = timezone.now(), {}, False
         table.save(update_fields=["match", "opened_at", "report", "disputed"])
         if match_id:
             call_off(match_id=match_id)
         place = "the site" if online else "paper"
-        desk.log(f"moved table {table.station} ({table.title}) to {place}")
+        editor.log(f"moved table {table.station} ({table.title}) to {place}")
 
 
-def _put_online(desk: TournamentEditor, table: Table) -> None:
+def _put_online(editor: TournamentEditor, table: Table) -> None:
     sides = list(table.sides.select_related("entrant"))
     for seat, side in enumerate(sides):
         if side.entrant.user_id is None:
             raise Refusal("no-account", f"{side.entrant} has no account, so plays on paper.")
         side.seat = seat  # Somebody who left a larger table has left a gap.
         side.save(update_fields=["seat"])
-    table.match = open_match(desk.tournament, table, [side.entrant for side in sides])
+    table.match = open_match(editor.tournament, table, [side.entrant for side in sides])
 
 
-def _open_tables(desk: TournamentEditor) -> list[Table]:
-    return list(desk.tournament.tables.filter(ending="").prefetch_related("sides"))
+def _open_tables(editor: TournamentEditor) -> list[Table]:
+    return list(editor.tournament.tables.filter(ending="").prefetch_related("sides"))
 
 
-def _rematches(before: Record[int], after: Record[int]) -> list[str]:
+def _rematch_notes(before: Record[int], after: Record[int]) -> list[str]:
     if current_stage(after).system is not System.SWISS:
         return []
     new = [set(seats) for seats in after.playing if seats not in before.playing]

@@ -1,4 +1,4 @@
-"""What follows from a change to a tournament's settings."""
+"""Apply an edit of a tournament's settings to its entrants, its record and the ratings."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,6 +9,7 @@ from django.utils import timezone
 from tournaments.models.tournaments import Tournament
 from tournaments.services import records, registration
 from tournaments.services.ratings import rating_updates
+from tournaments.services.start import max_swiss_rounds
 from tournaments.services.transaction import edit_tournament
 from tournaments.systems import swiss
 from tournaments.systems.record import Impossible, Record, System
@@ -17,7 +18,7 @@ from tournaments.systems.words import counted
 
 
 def apply_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: int) -> None:
-    """For a locked tournament that has just been saved with these new values."""
+    """Act on the `changed` values of a locked tournament that has just been saved."""
     if tournament.status == Tournament.Status.CALLED_OFF and tournament.starts_at > timezone.now():
         tournament.status, tournament.warnings = Tournament.Status.REGISTERING, []
         tournament.save(update_fields=["status", "warnings"])
@@ -25,13 +26,13 @@ def apply_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: in
     if "rated" in changed:
         rating_updates.mark_stale(game=tournament.game)
     if tournament.status == Tournament.Status.RUNNING:
-        with edit_tournament(tournament.pk, by=by) as desk:
-            desk.record = with_settings(desk.record, changed)
+        with edit_tournament(tournament.pk, by=by) as editor:
+            editor.record = with_settings(editor.record, changed)
         tournament.refresh_from_db()
 
 
 def editable_record_settings(tournament: Tournament) -> dict[str, Any]:
-    """The settings in the record that can change while its first stage lasts, as they are now."""
+    """Return the record's settings that may change during the first stage, with their values."""
     if tournament.status != Tournament.Status.RUNNING:
         return {}
     record = records.record_of(tournament, [])
@@ -46,7 +47,7 @@ def editable_record_settings(tournament: Tournament) -> dict[str, Any]:
 
 
 def with_settings(record: Record[int], changed: Mapping[str, Any]) -> Record[int]:
-    """Raises Impossible."""
+    """Return the record with these settings changed, or raise Impossible."""
     if changed.keys().isdisjoint(["tiebreaks", "planned_rounds", "cut_size"]):
         return record
     if record.cut and record.cut.bracket.entrants:
@@ -69,5 +70,7 @@ def _check_rounds(record: Record[int], rounds: int) -> None:
     if rounds < (begun := number if record.playing else len(record.rounds)):
         raise Impossible(f"Round {begun} has begun, so there cannot be fewer.")
     entrants = len(record.entrants)
-    if record.table_size == 2 and rounds > (most := entrants - 1 + entrants % 2):
-        raise Impossible(f"{entrants} entrants can play {counted(most, 'round')} with no rematch.")
+    if record.table_size == 2 and rounds > (max_rounds := max_swiss_rounds(entrants)):
+        raise Impossible(
+            f"{entrants} entrants can play {counted(max_rounds, 'round')} with no rematch."
+        )

@@ -1,4 +1,4 @@
-"""From a list of entrants to a record: who plays, their seeds and decks, and the set-up."""
+"""Start a tournament: choose who plays, seed them, freeze their decks and build the record."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,13 +15,14 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Standing
 from tournaments.models.tournaments import Tournament
 from tournaments.services import records
+from tournaments.services.registration import able_to_play
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds
 from tournaments.systems.ratings import Skill
 from tournaments.systems.record import Record, System
 
 LAST_CALL = timedelta(minutes=5)
-"""The end of check-in, for the whole of which the site has to be hearing from somebody."""
+"""The final part of check-in. Any time in it that the site hears from nobody delays the start."""
 
 
 def is_due(tournament: Tournament) -> bool:
@@ -43,8 +44,8 @@ def is_due(tournament: Tournament) -> bool:
 
 
 def starters(tournament: Tournament) -> list[Entrant]:
-    """Who would play if it began now. The waiting list fills the places of those who are absent."""
-    entrants = tournament.entrants.exclude(user__is_active=False).exclude(user=None, name="")
+    """Return who would play if it began now. The waiting list takes absentees' places."""
+    entrants = able_to_play(tournament)
     if tournament.check_in_minutes:
         entrants = entrants.exclude(checked_in_at=None)
     queue = list(entrants.order_by("registered_at", "pk"))
@@ -55,7 +56,7 @@ def starters(tournament: Tournament) -> list[Entrant]:
 
 
 def begin(tournament: Tournament) -> None:
-    """For a locked tournament. Raises Impossible, having changed nothing."""
+    """Seed a locked tournament and store its first record, or raise Impossible with no change."""
     players = _seeded(tournament, starters(tournament))
     records.store(tournament, first_record(tournament, players))
 
@@ -74,7 +75,7 @@ def begin(tournament: Tournament) -> None:
 
 
 def first_record(tournament: Tournament, seeded: Sequence[Entrant]) -> Record[int]:
-    """The settings, cut down to suit a small turnout. Raises Malformed if they are impossible."""
+    """Build the starting record, reducing settings to fit a small turnout, or raise Malformed."""
     count, system = len(seeded), System(tournament.system)
     bracket = {"best_of": tournament.best_of, "third_place": tournament.third_place}
     fields: Json = {
@@ -90,7 +91,7 @@ def first_record(tournament: Tournament, seeded: Sequence[Entrant]) -> Record[in
         suggested = suggested_rounds(system, count, table_size=fields["table_size"])
         fields["planned_rounds"] = tournament.planned_rounds or suggested
         if fields["table_size"] == 2:
-            fields["planned_rounds"] = min(fields["planned_rounds"], count - 1 + count % 2)
+            fields["planned_rounds"] = min(fields["planned_rounds"], max_swiss_rounds(count))
     if system is System.POOL:
         fields["pool_size"] = tournament.pool_size
         fields["clubs"] = {str(entrant.pk): entrant.club for entrant in seeded}
@@ -101,17 +102,18 @@ def first_record(tournament: Tournament, seeded: Sequence[Entrant]) -> Record[in
 
 
 def grown_to_fit(tournament: Tournament, record: Record[int]) -> Record[int]:
-    """After a late entry, give back what a small turnout took from the cut and the rounds."""
+    """After a late entry, restore the cut size and rounds that a small turnout had reduced."""
     count = len(record.entrants)
     if record.cut and tournament.cut_size:
         record = replace(record, cut=replace(record.cut, size=min(tournament.cut_size, count)))
     if record.planned_rounds and tournament.planned_rounds:
-        possible = min(tournament.planned_rounds, count - 1 + count % 2)
+        possible = min(tournament.planned_rounds, max_swiss_rounds(count))
         record = replace(record, planned_rounds=max(record.planned_rounds, possible))
     return record
 
 
 def freeze_deck(entrant: Entrant, game: str) -> None:
+    """Copy the entrant's deck as it is now, or a starter deck if theirs cannot be played."""
     try:
         entrant.kit = decks.bring(game, entrant.user_id, entrant.deck)
     except Refusal as refusal:
@@ -120,7 +122,7 @@ def freeze_deck(entrant: Entrant, game: str) -> None:
 
 
 def _seeded(tournament: Tournament, entrants: list[Entrant]) -> list[Entrant]:
-    """The sorts are stable, so equals stay in the order in which they registered."""
+    """Sort the entrants into seed order. Equals stay in the order in which they registered."""
     if tournament.seeding == Tournament.Seeding.LOTS:
         return SystemRandom().sample(entrants, len(entrants))
     rated = Standing.objects.filter(
@@ -130,3 +132,8 @@ def _seeded(tournament: Tournament, entrants: list[Entrant]) -> list[Entrant]:
     if tournament.seeding == Tournament.Seeding.ORGANIZER:
         return sorted(entrants, key=lambda entrant: (entrant.rank is None, entrant.rank))
     return sorted(entrants, key=lambda entrant: -ratings.get(entrant.user_id, Skill().rating))
+
+
+def max_swiss_rounds(players: int) -> int:
+    """Return how many rounds of two-player tables can be paired with no rematch."""
+    return players - 1 + players % 2

@@ -1,4 +1,4 @@
-"""Making the rows of a tournament's tables, and their matches, agree with its record."""
+"""Keep a tournament's Table rows, and their matches, in step with its record."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ from tournaments.systems.elimination import Bracket
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
 
-BY_HAND = "The organizer seated them."
+MANUAL_PAIRING_REASON = "The organizer seated them."
 
 
 class TableSync:
@@ -37,8 +37,11 @@ class TableSync:
         self._pairings = {frozenset(pairing.seats): pairing for pairing in pairings}
         self._rows: defaultdict[TableKey, list[Table]] = defaultdict(list)
 
-    def follow(self, before: Record[int], after: Record[int], moved: Table | None = None) -> None:
-        """Only the tables that differ are read. `moved` has been taken out, or put back."""
+    def sync(self, before: Record[int], after: Record[int], moved: Table | None = None) -> None:
+        """Apply the difference between two records, reading only the rows that it affects.
+
+        `moved` is a table whose result has been taken out or put back.
+        """
         old, new = recorded_tables(before), recorded_tables(after)
         gone = [key for key in old if key not in new]
         changed = [key for key in new if key not in old or old[key].result != new[key].result]
@@ -55,7 +58,11 @@ class TableSync:
         to_open = [key for key in changed if not self._update(key, new[key])]
         for key in to_open:
             self._open(key, new[key], self._pairing_for(after, key, new[key]))
-        if any(facts[key].result for facts in (old, new) for key in {*gone, *changed} & {*facts}):
+        if any(
+            recorded_by_key[key].result
+            for recorded_by_key in (old, new)
+            for key in {*gone, *changed} & {*recorded_by_key}
+        ):
             rewrites = any(old[key].result for key in {*gone, *changed} & {*old})
             rating_updates.mark_stale(game=self._tournament.game, only_adds=not rewrites)
 
@@ -65,18 +72,20 @@ class TableSync:
         for table in tables.prefetch_related("sides"):
             self._rows[key_of(table)].append(table)
 
-    def _renumber(self, moved: Table, facts: dict[TableKey, RecordedTable]) -> list[TableKey]:
-        """Later meetings of its players change their numbers, and have to keep their matches.
+    def _renumber(
+        self, moved: Table, recorded_by_key: dict[TableKey, RecordedTable]
+    ) -> list[TableKey]:
+        """Renumber the later meetings of a moved table's players, so that each keeps its match.
 
-        The records alone cannot tell which went, since two games may end alike.
+        The records alone cannot tell which meeting went, since two games may end alike.
         """
         theirs = key_of(moved)[:2]
         rows = [row for key in self._rows if key[:2] == theirs for row in self._rows[key]]
-        keys = [key for key in facts if key[:2] == theirs]
+        keys = [key for key in recorded_by_key if key[:2] == theirs]
         unmatched = deque(keys)
         for row in sorted(rows, key=lambda row: (row.meeting, row != moved)):
             counts = self._undoing if row == moved else not row.struck
-            if counts and unmatched and _stands_for(row, facts[unmatched[0]]):
+            if counts and unmatched and _matches(row, recorded_by_key[unmatched[0]]):
                 self._rows[key_of(row)].remove(row)
                 self._rows[key := unmatched.popleft()].append(row)
                 row.meeting, row.struck = key.meeting, False
@@ -85,26 +94,28 @@ class TableSync:
                 self._strike_row(row)
         return keys
 
-    def _standing(self, key: TableKey) -> Table | None:
+    def _live_row(self, key: TableKey) -> Table | None:
         return next((table for table in self._rows[key] if not table.struck), None)
 
-    def _update(self, key: TableKey, fact: RecordedTable) -> bool:
-        """Whether a row that exists could be made to show this fact."""
-        table = self._standing(key)
-        if table and table.ending and not fact.result:  # It is to be played again.
+    def _update(self, key: TableKey, recorded: RecordedTable) -> bool:
+        """Write a recorded table to its existing row. Return False if it needs a new row."""
+        table = self._live_row(key)
+        if table and table.ending and not recorded.result:  # It is to be played again.
             self._strike(key)
             return False
-        if self._undoing and fact.result and not (table and table.ending):
-            struck = [row for row in self._rows[key] if row.struck and _shows(row, fact.result)]
+        if self._undoing and recorded.result and not (table and table.ending):
+            struck = [
+                row for row in self._rows[key] if row.struck and _has_result(row, recorded.result)
+            ]
             if struck:  # The old row keeps its match and its time.
                 self._strike(key)
                 table = struck[-1]
-        if table and fact.result:
-            _write(table, fact.result)
+        if table and recorded.result:
+            _write_result(table, recorded.result)
         return table is not None
 
     def _strike(self, key: TableKey) -> None:
-        if table := self._standing(key):
+        if table := self._live_row(key):
             self._strike_row(table)
 
     def _strike_row(self, table: Table) -> None:
@@ -118,7 +129,7 @@ class TableSync:
             call_off(match_id=table.match_id)
 
     def _shrink(self, key: TableKey, *, to: TableKey) -> None:
-        if (table := self._standing(key)) is None:
+        if (table := self._live_row(key)) is None:
             return
         for side in table.sides.exclude(entrant__in=to.entrants).select_related("entrant"):
             side.delete()
@@ -129,7 +140,7 @@ class TableSync:
         table.save(update_fields=["meeting", "report", "disputed"])
         self._rows[to].append(table)
 
-    def _open(self, key: TableKey, fact: RecordedTable, pairing: Pairing[int]) -> None:
+    def _open(self, key: TableKey, recorded: RecordedTable, pairing: Pairing[int]) -> None:
         round_number, number = self._next_number(key.in_cut, pairing.title)
         table = Table(
             tournament=self._tournament,
@@ -139,39 +150,53 @@ class TableSync:
             reason=pairing.why,
             in_cut=key.in_cut,
             meeting=key.meeting,
-            station=0 if fact.result else next(self._free_stations),
+            station=0 if recorded.result else next(self._free_stations),
             opened_at=timezone.now(),
         )
-        if not fact.result and self._tournament.online:
-            players = Entrant.objects.in_bulk(fact.seats)
+        if not recorded.result and self._tournament.online:
+            players = Entrant.objects.in_bulk(recorded.seats)
             if all(player.can_play_online for player in players.values()):
-                table.match = open_match(self._tournament, table, [players[n] for n in fact.seats])
+                table.match = open_match(
+                    self._tournament, table, [players[n] for n in recorded.seats]
+                )
         table.save()
         Side.objects.bulk_create(
-            Side(table=table, seat=seat, entrant_id=one) for seat, one in enumerate(fact.seats)
+            Side(table=table, seat=seat, entrant_id=one) for seat, one in enumerate(recorded.seats)
         )
-        if fact.result:
-            _write(table, fact.result)
+        if recorded.result:
+            _write_result(table, recorded.result)
 
-    def _pairing_for(self, record: Record[int], key: TableKey, fact: RecordedTable) -> Pairing[int]:
+    def _pairing_for(
+        self, record: Record[int], key: TableKey, recorded: RecordedTable
+    ) -> Pairing[int]:
         if pairing := self._pairings.get(key.entrants):
             return pairing
         stage = bracket_of(record, record.cut) if record.cut and key.in_cut else record
         if stage.system.is_bracket:
             bracket = Bracket(stage)
-            spot = bracket.spots[fact.where] if fact.where else bracket.ready()[key.entrants].spot
+            spot = (
+                bracket.spots[recorded.where]
+                if recorded.where
+                else bracket.ready()[key.entrants].spot
+            )
             title = bracket.fixtures[spot].title
         elif stage.system is System.SWISS:
-            title = f"Round {fact.where.round if fact.where else swiss.current_round(stage)[0]}"
+            title = (
+                f"Round {recorded.where.round if recorded.where else swiss.current_round(stage)[0]}"
+            )
         elif stage.system is System.POOL:
             pools = enumerate(stage.groups, start=1)
-            title = next(f"Pool {number}" for number, pool in pools if fact.seats[0] in pool)
+            title = next(f"Pool {number}" for number, pool in pools if recorded.seats[0] in pool)
         else:
             title = "Round robin"
-        return Pairing(fact.seats, title, BY_HAND if len(fact.seats) > 1 else "They came late.")
+        return Pairing(
+            recorded.seats,
+            title,
+            MANUAL_PAIRING_REASON if len(recorded.seats) > 1 else "They came late.",
+        )
 
     def _next_number(self, in_cut: bool, title: str) -> tuple[int, int]:
-        """Rounds are numbered as they first open, and tables within their round."""
+        """Return a new table's round and number. Rounds are numbered as they first open."""
         latest = self._latest
         new_round = max((number for number, _ in latest.values()), default=0) + 1
         round_number, number = latest.get((in_cut, title), (new_round, 0))
@@ -195,19 +220,19 @@ def _as_sides(result: results.Table[int]) -> dict[int, tuple[int | None, bool]]:
     return {seat: (scores.get(seat), seat in result.winners) for seat in result.seats}
 
 
-def _shows(table: Table, result: results.Table[int]) -> bool:
+def _has_result(table: Table, result: results.Table[int]) -> bool:
     sides = {side.entrant_id: (side.score, side.won) for side in table.sides.all()}
     return (table.ending, sides) == (result.ending, _as_sides(result))
 
 
-def _stands_for(table: Table, fact: RecordedTable) -> bool:
-    return _shows(table, fact.result) if fact.result else not table.ending
+def _matches(table: Table, recorded: RecordedTable) -> bool:
+    return _has_result(table, recorded.result) if recorded.result else not table.ending
 
 
-def _write(table: Table, result: results.Table[int]) -> None:
+def _write_result(table: Table, result: results.Table[int]) -> None:
     sides, wanted = list(table.sides.all()), _as_sides(result)
     absent = absent_at(table)
-    if table.ending and not _shows(table, result):  # It has been corrected.
+    if table.ending and not _has_result(table, result):  # It has been corrected.
         absent = absentees(result, absent)
     for side in sides:
         side.score, side.won = wanted[side.entrant_id]
@@ -221,7 +246,7 @@ def _write(table: Table, result: results.Table[int]) -> None:
 
 
 def _end_match(match_id: str, *, winners: list[int]) -> None:
-    """If it is still being played, since its result has come from elsewhere."""
+    """End a match that is still being played, since its result has come from elsewhere."""
     if len(winners) == 1:
         with suppress(Refusal):
             award(match_id=match_id, seat=winners[0])

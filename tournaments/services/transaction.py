@@ -1,7 +1,8 @@
-"""The frame around every change to a tournament that has begun.
+"""The transaction around every change to a tournament that has begun.
 
-A service changes `desk.record` with the pure functions of `systems`. The desk does the rest: it
-takes in finished matches, opens the tables that are due, makes the rows agree, and gives places.
+A service opens `edit_tournament` and changes `editor.record` with the pure functions of `systems`.
+The editor does the rest: it collects finished matches, pairs and opens the tables that are due,
+updates the Table rows, and stores the final places.
 """
 
 from collections.abc import Iterable, Iterator
@@ -33,74 +34,76 @@ from tournaments.systems.tournament import cut_reached, final_places, is_over, p
 
 
 class TournamentEditor:
+    """A locked tournament and its record, while they are being changed."""
+
     def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
         self.tournament = tournament
         self.by = by
         everyone = entrant_infos(tournament, full_names=True)
         self.record = self._stored = records.record_of(tournament, everyone)
-        self._as_found = self.record
+        self._initial_record = self.record
         self._pairings: list[Pairing[int]] = []
-        self._has_news = False
+        self._has_changed = False
 
     @cached_property
     def entrants(self) -> dict[int, Entrant]:
         return {entrant.pk: entrant for entrant in entrants_of(self.tournament)}
 
-    def seat(self, pairings: Iterable[Pairing[int]]) -> None:
-        """Start tables, from `draw_with_placeholders` or chosen by hand."""
+    def start_tables(self, pairings: Iterable[Pairing[int]]) -> None:
+        """Start these pairings, which come from `draw_with_placeholders` or from an organizer."""
         pairings = list(pairings)
         self.record = changes.start(self.record, [pairing.seats for pairing in pairings])
         self._pairings += pairings
 
-    def open_tables(self) -> bool:
-        """Start all that can begin now. Whether there was any."""
+    def open_next_tables(self) -> bool:
+        """Pair and start every table that can begin now. Return whether there was any."""
         draw = draw_with_placeholders(self.record)
         if draw.pairings:
-            self.seat(draw.pairings)
+            self.start_tables(draw.pairings)
             self.tournament.warnings = list(draw.warnings)
         return bool(draw.pairings)
 
     def log(self, what: str, kind: Deed.Kind = Deed.Kind.CHANGED) -> None:
-        self._has_news = True
+        self._has_changed = True
         log_change(self.tournament, what, by=self.by, kind=kind)
 
-    def without(self, entrant: int) -> Record[int]:
-        """The record as it would be if this entrant were dropped."""
+    def record_without(self, entrant: int) -> Record[int]:
+        """Return the record as it would be if this entrant were dropped."""
         return changes.drop(self.record, entrant, arrivals=attendance.arrivals(self.tournament))
 
-    def take_online_results(self) -> None:
+    def collect_online_results(self) -> None:
         finished = list(new_online_results(self.tournament))
-        held = self._hold_if_nobody_came([result for result, _ in finished])
+        held = self._pause_if_nobody_came([result for result, _ in finished])
         arrivals = attendance.arrivals(self.tournament) if finished else {}
         absentees = []
         for result, absent in finished:
             if result.seats not in held:
                 self.record = changes.report(self.record, result.seen(arrivals))
                 absentees += absent
-        # Left in, they would keep somebody waiting in every round.
+        # No-shows are dropped, or they would keep somebody waiting in every round.
         for entrant in absentees:
             if not is_over(self.record):
                 self.record = changes.drop(self.record, entrant)
                 self.log(f"dropped {self.record.name(entrant)}, who did not come")
-        self.write_up()
+        self.sync_tables()
 
     def resume(self) -> None:
-        """End a pause. The tables of a round that nobody came to are opened afresh."""
+        """End a pause. The tables of a round that nobody came to are paired again."""
         if self.tournament.unattended:
-            self._free(attendance.in_empty_rounds(self.tournament, self.record, self._deserted()))
+            self._unpair(attendance.in_empty_rounds(self.tournament, self.record, self._deserted()))
         self._unpause("resumed it")
 
-    def _unpause(self, deed: str) -> None:
+    def _unpause(self, log_text: str) -> None:
         tournament = self.tournament
         tournament.paused = False
         tournament.warnings = [one for one in tournament.warnings if one != attendance.NOBODY_CAME]
-        self.log(deed)
+        self.log(log_text)
 
-    def _hold_if_nobody_came(self, finished: list[results.Table[int]]) -> list[tuple[int, ...]]:
-        """Pause at an unattended event's empty round, or a closed match, and return their tables.
+    def _pause_if_nobody_came(self, finished: list[results.Table[int]]) -> list[tuple[int, ...]]:
+        """Pause at an unattended event's empty round or an aborted match, and return the tables.
 
-        Their matches that have ended are freed, to be paired again. The others stay open, since
-        the players may only have lost the signal: a result that is won ends the pause.
+        Those whose matches have ended are unpaired, to be paired again. The others stay open, since
+        the players may only have lost the signal: a win at one of them ends the pause.
         """
         tournament = self.tournament
         unplayed = [result.seats for result in finished if not result.winners]
@@ -113,41 +116,42 @@ class TournamentEditor:
             tournament.paused = True
             tournament.warnings.append(attendance.NOBODY_CAME)
             self.log("paused it, since nobody came")
-        self._free([seats for seats in unplayed if seats in held])
+        self._unpair([seats for seats in unplayed if seats in held])
         return held
 
     def _deserted(self) -> list[tuple[int, ...]]:
         return [table.seats for table in table_infos(attendance.deserted_tables(self.tournament))]
 
-    def _free(self, tables: list[tuple[int, ...]]) -> None:
+    def _unpair(self, tables: list[tuple[int, ...]]) -> None:
         if tables:
             self.record = changes.unpair(self.record, [seat for seats in tables for seat in seats])
-            self.write_up()
+            self.sync_tables()
 
-    def carry_on(self) -> None:
+    def advance(self) -> None:
+        """Open the tables that are due, update the rows and the places, and save."""
         is_held = attendance.NOBODY_CAME in self.tournament.warnings
-        if is_held and _games_won(self.record) > _games_won(self._as_found):
+        if is_held and _games_won(self.record) > _games_won(self._initial_record):
             self._unpause("resumed it, since somebody has come")
         # More than once, since a bye can be all that its round was waiting for.
-        while advances_automatically(self.tournament, self.record) and self.open_tables():
+        while advances_automatically(self.tournament, self.record) and self.open_next_tables():
             pass
-        self.write_up()
-        self._give_places()
-        if self._has_news:
+        self.sync_tables()
+        self._update_places()
+        if self._has_changed:
             self.tournament.version += 1
             self.tournament.save(
                 update_fields=["record", "status", "paused", "warnings", "version"]
             )
 
-    def write_up(self, *, moved: Table | None = None, undoing: bool = False) -> None:
-        """Make the tables' rows agree with the record. `carry_on` does, at the latest."""
+    def sync_tables(self, *, moved: Table | None = None, undoing: bool = False) -> None:
+        """Update the Table rows to match the record. `advance` calls this in any case."""
         if self.record != self._stored:
-            mirror = TableSync(self.tournament, self._pairings, undoing=undoing)
-            mirror.follow(self._stored, self.record, moved)
+            table_sync = TableSync(self.tournament, self._pairings, undoing=undoing)
+            table_sync.sync(self._stored, self.record, moved)
             records.store(self.tournament, self.record)
-            self._stored, self._has_news = self.record, True
+            self._stored, self._has_changed = self.record, True
 
-    def _give_places(self) -> None:
+    def _update_places(self) -> None:
         tournament = self.tournament
         has_ended = is_over(self.record)
         places = final_places(self.record) if has_ended else {}
@@ -156,12 +160,12 @@ class TournamentEditor:
         moved = [Entrant(pk=pk, place=places.get(pk)) for pk, was in held if was != places.get(pk)]
         if moved:
             Entrant.objects.bulk_update(moved, ["place"], batch_size=100)
-            self._has_news = True
+            self._has_changed = True
             places_changed.send(sender=Tournament, tournament=tournament)
 
 
 def _games_won(record: Record[int]) -> int:
-    games = (fact.result for fact in records.recorded_tables(record).values() if fact.result)
+    games = (table.result for table in records.recorded_tables(record).values() if table.result)
     return sum(not set(game.winners).isdisjoint(game.present) for game in games)
 
 
@@ -170,7 +174,7 @@ def advances_automatically(tournament: Tournament, record: Record[int]) -> bool:
 
 
 def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
-    """Whether the next tables are a step that an attending organizer takes."""
+    """Whether the next tables wait for an organizer's tap."""
     if tournament.unattended:
         return False
     cut = cut_reached(record)
@@ -189,21 +193,21 @@ def lock_tournament(tournament_id: int) -> Tournament:
 
 @contextmanager
 def edit_tournament(tournament_id: int, *, by: int | None = None) -> Iterator[TournamentEditor]:
-    """Nobody else can change the tournament until the block ends. An error undoes it all."""
+    """Lock a tournament that has begun, and yield its editor. An error rolls everything back."""
     with transaction.atomic():
         tournament = lock_tournament(tournament_id)
         if not tournament.has_begun:
             raise Refusal("not-begun", "This tournament has not begun.")
         try:
-            desk = TournamentEditor(tournament, by=by)
-            desk.take_online_results()
-            yield desk
-            desk.carry_on()
+            editor = TournamentEditor(tournament, by=by)
+            editor.collect_online_results()
+            yield editor
+            editor.advance()
         except Malformed as problem:
             raise invalid(str(problem)) from None
 
 
 def draw_with_placeholders(record: Record[int]) -> Draw[int]:
-    """As `pair`. Only its warnings have names."""
+    """Pair the next tables, with placeholders for names in their reasons. Warnings have names."""
     draw = pair(replace(record, names={one: f"{{#{one}}}" for one in record.entrants}))
     return replace(draw, warnings=tuple(with_names(each, record.names) for each in draw.warnings))

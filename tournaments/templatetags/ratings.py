@@ -9,9 +9,9 @@ from tournaments.models.leaderboards import Standing
 register = template.Library()
 
 
-@register.inclusion_tag("tournaments/_rating.html")
+@register.inclusion_tag("tournaments/leaderboards/_profile_rating.html")
 def rating(user_id: int, game: str) -> dict[str, Any]:
-    """A player's rating in one game, for their profile, whose own code knows nothing of ratings."""
+    """Render a player's rating for their profile, since `games` cannot import this app."""
     standing = Standing.objects.filter(leaderboard__game=game, user_id=user_id).first()
     return {
         "standing": standing,

@@ -9,7 +9,7 @@ from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant
 from tournaments.presenters.table_calls import players_at
-from tournaments.presenters.tournaments import current_entries
+from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries
 from tournaments.public.table_notice import notice_context
 from tournaments.registration.presenters import entry_context
 from tournaments.services import permissions, prizes, records
@@ -23,39 +23,44 @@ register = template.Library()
 
 @register.inclusion_tag("tournaments/_notice.html", takes_context=True)
 def table_notice(context: template.Context) -> dict[str, Any]:
-    """Nothing, and no script, for anybody who is in no current tournament."""
+    """Render the user's table calls. A user in no current tournament gets no markup or script."""
     request, user = context.get("request"), context.get("user")
     if not (request and user and (entries := current_entries(user.pk))):
         return {}
     route = request.resolver_match
-    is_cup_page = route and route.view_name in ("tournaments:tournament", "tournaments:report")
+    is_tournament_page = route and route.view_name in (
+        "tournaments:tournament",
+        "tournaments:report",
+    )
     return notice_context(
         entries,
         match=route.kwargs["match_id"] if route and route.view_name == "games:table" else "",
-        cup=route.kwargs["slug"] if is_cup_page else "",
+        tournament_slug=route.kwargs["slug"] if is_tournament_page else "",
     )
 
 
-@register.inclusion_tag("tournaments/entering/_entry.html", takes_context=True)
-def entry_in(context: template.Context, tournament: Tournament) -> dict[str, Any]:
+@register.inclusion_tag("tournaments/registration/_entry.html", takes_context=True)
+def registration_panel(context: template.Context, tournament: Tournament) -> dict[str, Any]:
     request = context["request"]
     return {"request": request, "user": request.user, **entry_context(tournament, request.user.pk)}
 
 
 @register.simple_tag
 def report_at(table: Table, me: Entrant) -> dict[str, Any]:
-    """What has been reported at a paper table, as one of its players sees it."""
+    """Return what has been reported at a paper table, as one of its players sees it."""
     if not (reports := reports_at(table)):
         return {}
-    said = next((said for said in reports if me.pk in said.confirmers), reports[0])
+    report = next((report for report in reports if me.pk in report.confirmers), reports[0])
     players = players_at(table)
     return {
-        "by": players[said.by],
-        "is_mine": said.by == me.pk,
-        "words": describe_result(said.result, {pk: str(player) for pk, player in players.items()}),
-        "seal": said.seal,
-        "may_confirm": me.pk in said.confirmers,
-        "needs_organizer": not any(players[pk].user_id for pk in said.confirmers),
+        "by": players[report.by],
+        "is_mine": report.by == me.pk,
+        "words": describe_result(
+            report.result, {pk: str(player) for pk, player in players.items()}
+        ),
+        "seal": report.seal,
+        "may_confirm": me.pk in report.confirmers,
+        "needs_organizer": not any(players[pk].user_id for pk in report.confirmers),
     }
 
 
@@ -68,8 +73,8 @@ def may_leave(me: Entrant) -> bool:
 
 
 @register.filter
-def without_name_of(what: str, tournament: Tournament) -> str:
-    """An entry of the log, for the tournament's own history."""
+def without_tournament_name(what: str, tournament: Tournament) -> str:
+    """Strip the tournament's name from a log entry, for its own history page."""
     return what.removeprefix(f"{tournament}: ")
 
 
@@ -84,8 +89,6 @@ def is_appointed(user: Any) -> bool:
 
 
 @register.filter
-def tournaments_in_hand(user: permissions.Visitor) -> QuerySet[Tournament]:
-    current = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
-    return (
-        permissions.tournaments_run_by(user).filter(status__in=current).order_by("starts_at")[:10]
-    )
+def current_tournaments_of(user: permissions.Visitor) -> QuerySet[Tournament]:
+    current = permissions.tournaments_run_by(user).filter(status__in=CURRENT_STATUSES)
+    return current.order_by("starts_at")[:10]

@@ -87,9 +87,9 @@ def test_one_of_64_tables_is_found_by_name_or_number(
 ):
     cup = make_event(128, system="swiss")
     with django_assert_max_num_queries(25):
-        assert len(phone.get(link("control", cup)).context["overview"].playing) == 64
+        assert len(phone.get(link("control", cup)).context["panel"].playing) == 64
     for search in ["FAN101", " 37 "]:
-        [found] = phone.get(link("control", cup), {"q": search}).context["overview"].playing
+        [found] = phone.get(link("control", cup), {"q": search}).context["panel"].playing
         assert [player.seed for player in found.players] == [37, 101]
     assert "No table" in control(phone, cup, q="9" * 30)
 

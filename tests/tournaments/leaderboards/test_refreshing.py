@@ -3,14 +3,17 @@
 import time
 from datetime import UTC, date, datetime
 from functools import partial
+from importlib import import_module
 from itertools import count
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+from django.core.cache import cache
 from django.core.cache.backends.dummy import DummyCache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from fmsf_site.accounts.services import moderation
 from fmsf_site.accounts.services.guests import make_guest
@@ -332,3 +335,14 @@ class TestMeanwhile:
     def test_refreshes_at_once_agree(self, monkeypatch):
         assert at_once(*[partial(rating_updates.refresh, game="fmsf")] * 4) == [None] * 4
         assert every_line() == every_line_afresh(monkeypatch)
+
+
+def test_replays_cached_by_an_earlier_release_are_not_unpickled(players):
+    class OfAMovedModule:
+        def __reduce__(self):
+            return import_module, ("tournaments.services.ratings.replay",)
+
+    for key in ("replay:2:fmsf", f"progress:fmsf:{timezone.get_default_timezone_name()}"):
+        cache.set(key, OfAMovedModule())
+    duel(*players[:2])
+    assert len(board()) == 2

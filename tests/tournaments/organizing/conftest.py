@@ -37,7 +37,7 @@ def organizer(make_organizer):
 
 
 @pytest.fixture
-def desk(client_of, organizer):
+def organizer_client(client_of, organizer):
     """The organizer's browser."""
     return client_of(organizer)
 

@@ -17,8 +17,8 @@ def cup(own_cup):
 
 
 @pytest.fixture
-def preview(desk, cup):
-    return lambda name: desk.post(
+def preview(organizer_client, cup):
+    return lambda name: organizer_client.post(
         entrants_of(cup, "import/"), {"file": upload((MISREAD / name).read_bytes())}
     )
 
@@ -27,33 +27,33 @@ def newcomers(page):
     return [walk_up.name for walk_up in page.context["preview"].newcomers.values()]
 
 
-def test_accents_are_asked_about_before_anybody_can_be_added(desk, cup, preview):
+def test_accents_are_asked_about_before_anybody_can_be_added(organizer_client, cup, preview):
     page = preview("old-mac.csv")
     assert ("Mac Roman: Renée Épée" in page.text, "sealed" in as_shown(page)) == (True, False)
-    page = choose(desk, page, encoding="Mac Roman")
-    desk.post(entrants_of(cup, "import/"), {"sealed": as_shown(page)["sealed"]})
+    page = choose(organizer_client, page, encoding="Mac Roman")
+    organizer_client.post(entrants_of(cup, "import/"), {"sealed": as_shown(page)["sealed"]})
     assert [one.name for one in cup.entrants.all()] == ["Renée Épée", "Jörg Müller", "Zoë Fleuret"]
 
 
-def test_the_columns_are_shown_and_the_addresses_follow_the_names(desk, preview):
+def test_the_columns_are_shown_and_the_addresses_follow_the_names(organizer_client, preview):
     page = preview("purchaser-and-holder.csv")
     shown = ["Ticket Holder Name (", "Ticket Holder Email Address (", "Order Status (", "Unicode"]
     assert all(f"<dd>{words}" in page.text for words in shown)
-    page = choose(desk, page, name="Purchaser Name")
+    page = choose(organizer_client, page, name="Purchaser Name")
     assert (newcomers(page), "<dd>Purchaser Email" in page.text) == (["Hob Buckler"], True)
 
 
-def test_another_sheet_forgets_the_columns_that_were_chosen(desk, preview):
+def test_another_sheet_forgets_the_columns_that_were_chosen(organizer_client, preview):
     page = preview("notes-first.xlsx")
     assert "<dd>Entrants (" in page.text
-    page = choose(desk, page, name="Email")
+    page = choose(organizer_client, page, name="Email")
     assert "has no names" in page.text
-    assert newcomers(choose(desk, page, sheet="Notes"))[0] == "Bring the banner"
+    assert newcomers(choose(organizer_client, page, sheet="Notes"))[0] == "Bring the banner"
 
 
-def test_a_pasted_list_stays_in_its_box_after_an_answer(desk, cup):
+def test_a_pasted_list_stays_in_its_box_after_an_answer(organizer_client, cup):
     pasted = "Wren\tBuckler\nTam\tRicasso"
-    page = desk.post(entrants_of(cup, "import/"), {"pasted": pasted})
-    page = choose(desk, page, name="Column A + Column B")
+    page = organizer_client.post(entrants_of(cup, "import/"), {"pasted": pasted})
+    page = choose(organizer_client, page, name="Column A + Column B")
     assert newcomers(page) == ["Wren Buckler", "Tam Ricasso"]
     assert page.context["form"]["pasted"].value() == pasted

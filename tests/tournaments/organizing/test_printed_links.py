@@ -16,26 +16,26 @@ def cup(own_cup, settings):
     return cup
 
 
-def test_claim_slips_ask_first_and_only_the_owner_gives_an_address(desk, cup):
-    question = desk.get(entrants_of(cup, "claims/")).url
-    assert desk.post(question, {"public_address": SITE}).status_code == 403
-    choices = desk.get(question).context["choices"]
-    assert f"{TENT}/claim/" in desk.get(choices["network"]).text
-    bare = desk.get(choices["none"])
+def test_claim_slips_ask_first_and_only_the_owner_gives_an_address(organizer_client, cup):
+    question = organizer_client.get(entrants_of(cup, "claims/")).url
+    assert organizer_client.post(question, {"public_address": SITE}).status_code == 403
+    choices = organizer_client.get(question).context["choices"]
+    assert f"{TENT}/claim/" in organizer_client.get(choices["network"]).text
+    bare = organizer_client.get(choices["none"])
     assert ("qr-code" in bare.text, str(bare.context["slips"][0]["claim"]) in bare.text) == (
         False,
         True,
     )
     SiteSettings.objects.create(public_address=SITE)
-    assert f"{SITE}/claim/" in desk.get(entrants_of(cup, "claims/")).text
+    assert f"{SITE}/claim/" in organizer_client.get(entrants_of(cup, "claims/")).text
 
 
-def test_a_sign_in_a_tent_does_not_assume_the_address_for_later(desk, cup, settings):
+def test_a_sign_in_a_tent_does_not_assume_the_address_for_later(organizer_client, cup, settings):
     SiteSettings.objects.create(public_address=SITE)
-    question = desk.get(entrants_of(cup, "sign/"), follow=True)
+    question = organizer_client.get(entrants_of(cup, "sign/"), follow=True)
     assert "no link" not in question.text
     for choice, site in [("network", TENT), ("public", SITE)]:
-        sign = desk.get(question.context["choices"][choice])
+        sign = organizer_client.get(question.context["choices"][choice])
         assert sign.context["link"] == site + cup.get_absolute_url()
     settings.FMSF_PUBLIC_URL = SITE
-    assert desk.get(entrants_of(cup, "sign/")).context["link"].startswith(SITE)
+    assert organizer_client.get(entrants_of(cup, "sign/")).context["link"].startswith(SITE)

@@ -19,7 +19,7 @@ def here(cup):
     return [str(entrant) for entrant in cup.entrants.exclude(checked_in_at=None)]
 
 
-def test_places_that_come_free_go_to_the_front_of_the_queue(desk, own_cup, client_of):
+def test_places_that_come_free_go_to_the_front_of_the_queue(organizer_client, own_cup, client_of):
     cup = own_cup(6, cap=2)
     first, *_, last = [entrant.user for entrant in cup.entrants.all()]
     assert "4th on the waiting list" in client_of(last).get(cup.get_absolute_url()).text
@@ -28,7 +28,7 @@ def test_places_that_come_free_go_to_the_front_of_the_queue(desk, own_cup, clien
     register(tournament_id=cup.pk, user_id=last.pk)
     assert waiting(cup) == ["fan4", "fan5", "fan6", "fan1"]
     for cap, left in [(4, ["fan6", "fan1"]), (2, ["fan6", "fan1"]), ("", [])]:
-        send(desk, settings_of(cup), cap=cap)
+        send(organizer_client, settings_of(cup), cap=cap)
         assert waiting(cup) == left
 
 
@@ -74,9 +74,14 @@ def test_online_check_in_is_a_button_from_its_opening_to_the_start(own_cup, clie
     assert statuses(cup) == {"fan1": "entered", "fan2": "entered", "fan3": "absent"}
 
 
-def test_on_paper_it_takes_the_sign_and_a_tap(desk, own_cup, client, client_of, user, make_user):
+def test_on_paper_it_takes_the_sign_and_a_tap(
+    organizer_client, own_cup, client, client_of, user, make_user
+):
     cup, other = own_cup([user], check_in_minutes=5, online=False), own_cup(check_in_minutes=5)
-    link, phone = desk.get(entrants_of(cup, "sign/?links=network")).context["link"], client_of(user)
+    link, phone = (
+        organizer_client.get(entrants_of(cup, "sign/?links=network")).context["link"],
+        client_of(user),
+    )
     for key in ["", "é", other.sign_key]:
         page = phone.post(f"{cup.get_absolute_url()}check-in/?key={key}", follow=True)
         assert "Scan the check-in sign" in page.text
@@ -88,15 +93,15 @@ def test_on_paper_it_takes_the_sign_and_a_tap(desk, own_cup, client, client_of, 
     assert here(cup) == ["fan1", "Newcomer"]
 
 
-def test_the_organizer_ticks_anybody_at_any_time(desk, own_cup, clock):
+def test_the_organizer_ticks_anybody_at_any_time(organizer_client, own_cup, clock):
     cup = own_cup(3, check_in_minutes=1)
     clock.tick(-3600)
     first = cup.entrants.first().pk
     steps = [(f"in {first}", 1), (f"in {first}", 1), ("everybody", 3), (f"out {first}", 2)]
     for deed, count in [*steps, ("in " + "9" * 30, 2), ("", 2)]:
-        desk.post(entrants_of(cup), {"do": deed})
+        organizer_client.post(entrants_of(cup), {"do": deed})
         assert len(here(cup)) == count
-    assert "2 checked in" in desk.get(entrants_of(cup)).text
+    assert "2 checked in" in organizer_client.get(entrants_of(cup)).text
 
 
 def test_the_api_registers_checks_in_and_withdraws(own_cup, api):

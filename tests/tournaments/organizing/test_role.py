@@ -76,7 +76,7 @@ def test_a_guest_is_not_made_one_and_other_staff_work_is_kept(admin_client, make
     assert (guest.is_staff, clerk.is_staff) == (False, True)
 
 
-def test_every_other_route_of_the_admin_is_shut(desk, own_cup, theirs):
+def test_every_other_route_of_the_admin_is_shut(organizer_client, own_cup, theirs):
     own_cup()
     before, routes = logged(), set(admin_routes()) - OPEN_TO_ORGANIZERS
     assert len(routes) > 80
@@ -85,69 +85,79 @@ def test_every_other_route_of_the_admin_is_shut(desk, own_cup, theirs):
         path = "/" + re.sub(
             r"<(?:\w+:)?(\w+)>", lambda m, v=values: str(v.get(m[1], theirs.pk)), route
         )
-        for answer in (desk.get(path), desk.post(path, {"post": "yes", "do": "remove"})):
+        for answer in (
+            organizer_client.get(path),
+            organizer_client.post(path, {"post": "yes", "do": "remove"}),
+        ):
             leads_to = answer.headers.get("Location", "/admin/")
             assert answer.status_code in (302, 403, 404, 405), path
             assert leads_to in ("/admin/", path + "change/"), path
     assert (logged(), theirs.entrants.count()) == (before, 3)
 
 
-def test_the_open_routes_show_nothing_of_anybody_elses(desk, own_cup, theirs):
+def test_the_open_routes_show_nothing_of_anybody_elses(organizer_client, own_cup, theirs):
     mine = own_cup([theirs.entrants.first().user])
     User.objects.update(email="private@example.org")
     pages = ["/admin/", "/admin/tournaments/", ADMIN, ADMIN + "?q=cup", ADMIN + "add/"]
     pages += [settings_of(mine), f"{ADMIN}{mine.pk}/history/", f"{ADMIN}{mine.pk}/delete/"]
     pages += [entrants_of(mine), entrants_of(mine, f"{mine.entrants.get().pk}/")]
     for path in pages:
-        page = desk.get(path)
+        page = organizer_client.get(path)
         assert page.status_code == 200, path
         assert not re.search("Secret|Rival|Walker|fan2|example.org", page.text), path
-    (app,) = desk.get("/admin/").context["app_list"]
+    (app,) = organizer_client.get("/admin/").context["app_list"]
     assert [model["model"] for model in app["models"]] == [Tournament]
 
 
-def test_filters_actions_copies_and_ids_reach_nothing_of_anybody_elses(desk, own_cup, theirs):
+def test_filters_actions_copies_and_ids_reach_nothing_of_anybody_elses(
+    organizer_client, own_cup, theirs
+):
     mine, walker = own_cup(), theirs.entrants.last()
-    assert desk.get(ADMIN + "?entrants__email__startswith=w").status_code == 400
-    assert desk.get(ADMIN + "?organizers__password__startswith=p").status_code == 400
-    assert "Secret" not in desk.get(f"{ADMIN}?id={theirs.pk}").text
-    assert desk.get(f"{ADMIN}add/?copy={theirs.pk}").status_code == 404
-    assert desk.get(entrants_of(mine, f"{walker.pk}/")).status_code == 404
-    desk.post(entrants_of(mine), {"do": f"in {walker.pk}"})
+    assert organizer_client.get(ADMIN + "?entrants__email__startswith=w").status_code == 400
+    assert organizer_client.get(ADMIN + "?organizers__password__startswith=p").status_code == 400
+    assert "Secret" not in organizer_client.get(f"{ADMIN}?id={theirs.pk}").text
+    assert organizer_client.get(f"{ADMIN}add/?copy={theirs.pk}").status_code == 404
+    assert organizer_client.get(entrants_of(mine, f"{walker.pk}/")).status_code == 404
+    organizer_client.post(entrants_of(mine), {"do": f"in {walker.pk}"})
     for action in ["start_now", "delete_selected"]:
-        desk.post(ADMIN, {"action": action, "_selected_action": theirs.pk, "post": "yes"})
+        organizer_client.post(
+            ADMIN, {"action": action, "_selected_action": theirs.pk, "post": "yes"}
+        )
     assert Tournament.objects.get(pk=theirs.pk).status == "registering"
     assert theirs.entrants.last().checked_in_at is None
 
 
-def test_no_autocomplete_names_anything_of_anybody_elses(desk, theirs):
+def test_no_autocomplete_names_anything_of_anybody_elses(organizer_client, theirs):
     relations = [
         {"app_label": kind.app_label, "model_name": kind.model, "field_name": field.name}
         for kind in ContentType.objects.all()
         for field in kind.model_class()._meta.get_fields()
         if field.concrete and field.is_relation
     ]
-    answers = [desk.get("/admin/autocomplete/", relation) for relation in relations]
+    answers = [organizer_client.get("/admin/autocomplete/", relation) for relation in relations]
     assert {answer.status_code for answer in answers} <= {200, 403, 404}
     assert [found for a in answers if a.status_code == 200 for found in a.json()["results"]] == []
 
 
-def test_view_on_site_does_not_give_a_code_away(desk, admin_client):
+def test_view_on_site_does_not_give_a_code_away(organizer_client, admin_client):
     code = load_demo()
     path = f"/admin/r/{ContentType.objects.get_for_model(Code).pk}/{code.pk}/"
-    assert desk.get(path).status_code == 404
+    assert organizer_client.get(path).status_code == 404
     assert admin_client.get(path).url.endswith(code.get_absolute_url())
 
 
 def test_an_organizer_shares_a_tournament_only_with_organizers(
-    desk, own_cup, organizer, make_organizer, user
+    organizer_client, own_cup, organizer, make_organizer, user
 ):
     cup, helper = own_cup(), make_organizer("Hal")
     for name in [user.username, "nobody"]:
-        assert f"No organizer is called {name}" in send(desk, settings_of(cup), run_by=name).text
-    send(desk, settings_of(cup), run_by=" hal, ")
+        assert (
+            f"No organizer is called {name}"
+            in send(organizer_client, settings_of(cup), run_by=name).text
+        )
+    send(organizer_client, settings_of(cup), run_by=" hal, ")
     assert (may_run(helper, cup), may_run(organizer, cup)) == (True, True)
-    send(desk, settings_of(cup), run_by="Olive")
+    send(organizer_client, settings_of(cup), run_by="Olive")
     assert not may_run(helper, cup)
 
 
@@ -167,10 +177,14 @@ def test_staff_keep_what_their_permissions_gave_them(client_of, make_user, their
     assert onlooker.get(entrants_of(theirs)).status_code == 403
 
 
-def test_an_organizer_who_may_see_all_still_changes_only_their_own(desk, organizer, theirs):
+def test_an_organizer_who_may_see_all_still_changes_only_their_own(
+    organizer_client, organizer, theirs
+):
     organizer.user_permissions.add(Permission.objects.get(codename="view_tournament"))
-    assert desk.get(settings_of(theirs)).status_code == 200
-    assert desk.post(settings_of(theirs), {"name": "Mine"}).status_code == 403
+    assert organizer_client.get(settings_of(theirs)).status_code == 200
+    assert organizer_client.post(settings_of(theirs), {"name": "Mine"}).status_code == 403
     for action in ["start_now", "delete_selected"]:
-        desk.post(ADMIN, {"action": action, "_selected_action": theirs.pk, "post": "yes"})
+        organizer_client.post(
+            ADMIN, {"action": action, "_selected_action": theirs.pk, "post": "yes"}
+        )
     assert Tournament.objects.get().status == "registering"

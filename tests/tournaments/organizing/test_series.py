@@ -24,9 +24,15 @@ def card(db):
 
 
 @pytest.fixture
-def series(desk):
+def series(organizer_client):
     def begin(start="2030-01-05T19:00", every="week"):
-        send(desk, ADMIN + "add/?preset=tent", starts_at=start, time_zone=ZONE, repeat=every)
+        send(
+            organizer_client,
+            ADMIN + "add/?preset=tent",
+            starts_at=start,
+            time_zone=ZONE,
+            repeat=every,
+        )
         return latest()
 
     return begin
@@ -41,13 +47,13 @@ def local_start(cup):
 
 
 def test_a_copy_has_the_settings_prizes_and_organizers_and_no_past(
-    desk, own_cup, make_organizer, card
+    organizer_client, own_cup, make_organizer, card
 ):
     settings = {"system": "swiss", "online": False, "tiebreaks": ["omw"], "points": {"win": 4}}
     cup = own_cup(2, started=True, **settings)
     cup.organizers.add(make_organizer("Hal"))
     cup.prizes.create(card=card, to_place=3)
-    send(desk, f"{ADMIN}add/?copy={cup.pk}", starts_at="2030-02-01T10:00")
+    send(organizer_client, f"{ADMIN}add/?copy={cup.pk}", starts_at="2030-02-01T10:00")
     copy = latest()
     assert {name: getattr(copy, name) for name in settings} == settings
     assert (copy.slug, copy.status, copy.record, copy.entrants.count()) == (
@@ -60,9 +66,9 @@ def test_a_copy_has_the_settings_prizes_and_organizers_and_no_past(
     assert str(copy.prizes.get()) == "The top 3: Queen"
 
 
-def test_an_organizer_offers_a_prize_as_the_tournament_is_made(desk, card):
+def test_an_organizer_offers_a_prize_as_the_tournament_is_made(organizer_client, card):
     prize = {"prizes-TOTAL_FORMS": 1, "prizes-0-card": card.pk, "prizes-0-from_place": 1}
-    send(desk, ADMIN + "add/?preset=tent", starts_at="2030-02-01T10:00", **prize)
+    send(organizer_client, ADMIN + "add/?preset=tent", starts_at="2030-02-01T10:00", **prize)
     assert latest().prizes.get().card == card
 
 
@@ -78,12 +84,12 @@ def test_an_organizer_offers_a_prize_as_the_tournament_is_made(desk, card):
         ("2030-10-27T01:30", "week", ["11-03 01:30 EDT", "11-10 01:30 EST"]),
     ],
 )
-def test_a_series_keeps_its_local_time(desk, series, clock, start, every, following):
+def test_a_series_keeps_its_local_time(organizer_client, series, clock, start, every, following):
     series(start, every)
     for expected in following:
         clock.now = latest().starts_at
         tasks.continue_series()
-        assert send(desk, settings_of(latest()), cap="8").status_code == 302
+        assert send(organizer_client, settings_of(latest()), cap="8").status_code == 302
         assert local_start(latest()) == expected
 
 
@@ -135,20 +141,20 @@ def test_weeks_in_which_the_site_was_down_are_left_out(series, clock):
     assert (Tournament.objects.count(), local_start(latest())) == (2, "02-02 19:00 EST")
 
 
-def test_it_follows_a_new_start_and_can_be_stopped(desk, series, clock):
-    send(desk, settings_of(series()), starts_at="2030-01-06T10:00")
+def test_it_follows_a_new_start_and_can_be_stopped(organizer_client, series, clock):
+    send(organizer_client, settings_of(series()), starts_at="2030-01-06T10:00")
     clock.now = latest().starts_at
     tasks.continue_series()
     assert local_start(latest()) == "01-13 10:00 EST"
-    send(desk, settings_of(latest()), repeat="")
+    send(organizer_client, settings_of(latest()), repeat="")
     clock.now = latest().starts_at
     tasks.continue_series()
     assert Tournament.objects.count() == 2
 
 
-def test_a_form_left_open_does_not_begin_a_second_series(desk, series, clock):
+def test_a_form_left_open_does_not_begin_a_second_series(organizer_client, series, clock):
     first = series()
     clock.now = first.starts_at
     tasks.continue_series()
-    send(desk, settings_of(first), repeat="week")
+    send(organizer_client, settings_of(first), repeat="week")
     assert Recurrence.objects.get().tournament != first

@@ -16,8 +16,8 @@ SWISS_AND_CUT = {"system": "swiss", "planned_rounds": 2, "cut": "single", "cut_s
 
 
 @pytest.mark.parametrize("key", PRESETS)
-def test_a_preset_and_a_start_make_an_event_that_can_start(desk, organizer, key):
-    send(desk, f"{ADD}?preset={key}", starts_at=START["starts_at"])
+def test_a_preset_and_a_start_make_an_event_that_can_start(organizer_client, organizer, key):
+    send(organizer_client, f"{ADD}?preset={key}", starts_at=START["starts_at"])
     cup = organizer.organized.get()
     assert cup.name == PRESETS[key].title
     assert {name: getattr(cup, name) for name in PRESETS[key].settings} == PRESETS[key].settings
@@ -27,21 +27,21 @@ def test_a_preset_and_a_start_make_an_event_that_can_start(desk, organizer, key)
     assert open_tables(cup)
 
 
-def test_every_setting_is_offered_and_kept(desk):
+def test_every_setting_is_offered_and_kept(organizer_client):
     editable = {field.name for field in Tournament._meta.concrete_fields if field.editable}
     assert editable - set(SETTINGS) == {"id", "points"}
     settings = SWISS_AND_CUT | {"best_of": 3, "third_place": True, "online": False, "cap": 12}
     settings |= {"unattended": False, "clock": 90, "increment": 2, "table_size": 3}
     typed = {"win": "1", "draw": "0.5", "bye": "1", "tiebreaks_0": "scored", "tiebreaks_2": "omw"}
-    send(desk, ADD, **START, **settings, **typed)
+    send(organizer_client, ADD, **START, **settings, **typed)
     saved = Tournament.objects.values().get()
     assert {name: saved[name] for name in settings} == settings
     assert saved["points"] == {"win": 1, "draw": 0.5, "bye": 1}
     assert saved["tiebreaks"] == ["scored", "omw"]
 
     cup, before = Tournament.objects.get(), logged()
-    assert send(desk, settings_of(cup)).status_code == 302
-    assert desk.post(settings_of(cup), START | {"rated": "on"}).status_code == 302
+    assert send(organizer_client, settings_of(cup)).status_code == 302
+    assert organizer_client.post(settings_of(cup), START | {"rated": "on"}).status_code == 302
     assert Tournament.objects.values().get() | {"version": 0} == saved | {"version": 0}
     assert logged() == before
 
@@ -52,9 +52,9 @@ def test_the_first_form_still_makes_an_online_event_that_runs_itself(admin_clien
     assert (cup.online, cup.unattended, cup.points, cup.minutes_to_arrive) == (True, True, {}, 10)
 
 
-def test_each_gets_a_link_of_its_own(desk):
+def test_each_gets_a_link_of_its_own(organizer_client):
     for name in ["Cup", "Cup", "杯", "x" * 100, "x" * 100]:
-        send(desk, ADD, **START | {"name": name})
+        send(organizer_client, ADD, **START | {"name": name})
     slugs = Tournament.objects.order_by("pk").values_list("slug", flat=True)
     assert list(slugs) == ["cup", "cup-2", "tournament", "x" * 44, "x" * 44 + "-2"]
 
@@ -83,8 +83,8 @@ def test_each_gets_a_link_of_its_own(desk):
         ({"starts_at": "2030-11-03T01:30"}, "01:30 comes twice"),
     ],
 )
-def test_an_impossible_set_up_is_refused_and_the_form_keeps_it(desk, typed, reason):
-    page = send(desk, ADD, **START | typed)
+def test_an_impossible_set_up_is_refused_and_the_form_keeps_it(organizer_client, typed, reason):
+    page = send(organizer_client, ADD, **START | typed)
     assert reason in page.text
     assert as_shown(page).items() >= (START | typed).items()
     assert not Tournament.objects.exists()
@@ -94,8 +94,10 @@ def test_an_impossible_set_up_is_refused_and_the_form_keeps_it(desk, typed, reas
     ("typed", "moment"),
     [("2030-03-10T03:30", (2030, 3, 10, 7, 30)), ("2030-11-03T02:30", (2030, 11, 3, 7, 30))],
 )
-def test_on_the_night_that_the_clocks_change_it_starts_as_announced(desk, clock, typed, moment):
-    send(desk, ADD, **START | {"starts_at": typed})
+def test_on_the_night_that_the_clocks_change_it_starts_as_announced(
+    organizer_client, clock, typed, moment
+):
+    send(organizer_client, ADD, **START | {"starts_at": typed})
     cup = Tournament.objects.get()
     for name in "AB":
         cup.entrants.create(name=name)
@@ -121,20 +123,24 @@ def test_the_estimate_counts_the_rounds_of_both_stages(fields, turnout, rounds, 
     assert ((likely.rounds, likely.cut_rounds), likely.length) == (rounds, length)
 
 
-def test_the_estimate_follows_the_form_and_saves_nothing(desk):
-    form = as_shown(page := desk.get(ADD + "?preset=tent"))
+def test_the_estimate_follows_the_form_and_saves_nothing(organizer_client):
+    form = as_shown(page := organizer_client.get(ADD + "?preset=tent"))
     assert "With 16 players: <b>4 rounds" in page.text
-    answer = desk.post(ADMIN + "estimate/", form | {"turnout": 40, "planned_rounds": 3}).text
+    answer = organizer_client.post(
+        ADMIN + "estimate/", form | {"turnout": 40, "planned_rounds": 3}
+    ).text
     assert ("<b>3 rounds" in answer, "6 Swiss rounds would suit" in answer) == (True, True)
-    assert "Only a bracket" in desk.post(ADMIN + "estimate/", form | {"best_of": 3}).text
+    assert (
+        "Only a bracket" in organizer_client.post(ADMIN + "estimate/", form | {"best_of": 3}).text
+    )
     assert not Tournament.objects.exists()
 
 
-def test_changes_go_into_the_log(desk):
-    send(desk, ADD, **START)
+def test_changes_go_into_the_log(organizer_client):
+    send(organizer_client, ADD, **START)
     cup = Tournament.objects.get()
-    send(desk, settings_of(cup), cap="8")
-    desk.post(f"{ADMIN}{cup.pk}/delete/", {"post": "yes"})
+    send(organizer_client, settings_of(cup), cap="8")
+    organizer_client.post(f"{ADMIN}{cup.pk}/delete/", {"post": "yes"})
     assert logged().count("Olive: tournament “Cup”") == 3
     assert "Most players: nothing → 8" in logged()
 
@@ -144,22 +150,32 @@ class TestAfterTheStart:
     def cup(self, own_cup):
         return own_cup(6, started=True, online=False, **SWISS_AND_CUT)
 
-    def test_a_form_from_before_it_changes_no_fixed_setting(self, desk, own_cup):
+    def test_a_form_from_before_it_changes_no_fixed_setting(self, organizer_client, own_cup):
         cup = own_cup(4, system="swiss")
-        form = as_shown(desk.get(settings_of(cup))) | {"system": "double", "win": 9, "name": "New"}
+        form = as_shown(organizer_client.get(settings_of(cup))) | {
+            "system": "double",
+            "win": 9,
+            "name": "New",
+        }
         advance.start_now(tournament_id=cup.pk)
         record = record_of(cup)
-        assert "started meanwhile" in desk.post(settings_of(cup), form, follow=True).text
+        assert (
+            "started meanwhile" in organizer_client.post(settings_of(cup), form, follow=True).text
+        )
         cup.refresh_from_db()
         assert (cup.name, cup.system, cup.points, record_of(cup)) == ("New", "swiss", {}, record)
 
-    def test_saving_does_not_fix_the_rounds_of_a_small_turnout_for_its_copies(self, desk, own_cup):
+    def test_saving_does_not_fix_the_rounds_of_a_small_turnout_for_its_copies(
+        self, organizer_client, own_cup
+    ):
         cup = own_cup(2, started=True, system="swiss", online=False)
-        send(desk, settings_of(cup), name="New")
+        send(organizer_client, settings_of(cup), name="New")
         assert Tournament.objects.values_list("name", "planned_rounds").get() == ("New", None)
 
-    def test_rounds_tie_breaks_and_the_cut_reach_the_record(self, desk, cup):
-        send(desk, settings_of(cup), planned_rounds=3, cut_size=4, tiebreaks_0="buchholz")
+    def test_rounds_tie_breaks_and_the_cut_reach_the_record(self, organizer_client, cup):
+        send(
+            organizer_client, settings_of(cup), planned_rounds=3, cut_size=4, tiebreaks_0="buchholz"
+        )
         record = record_of(play_out(cup))
         assert (len(record.rounds), record.tiebreaks) == (3, ("buchholz",))
         assert len(record.cut.bracket.entrants) == 4
@@ -173,24 +189,26 @@ class TestAfterTheStart:
             ({"cut_size": "7"}, "there are 6"),
         ],
     )
-    def test_what_no_longer_fits_is_refused(self, desk, cup, typed, reason):
+    def test_what_no_longer_fits_is_refused(self, organizer_client, cup, typed, reason):
         for table in open_tables(cup):
             favourite_wins(table)
-        record, page = record_of(cup), send(desk, settings_of(cup), **typed)
+        record, page = record_of(cup), send(organizer_client, settings_of(cup), **typed)
         assert (reason in page.text, as_shown(page).items() >= typed.items()) == (True, True)
         assert record_of(cup) == record
 
-    def test_they_are_fixed_once_the_cut_is_made(self, desk, cup):
+    def test_they_are_fixed_once_the_cut_is_made(self, organizer_client, cup):
         while not (table := open_tables(cup)[0]).in_cut:
             favourite_wins(table)
         record = record_of(cup)
-        send(desk, settings_of(cup), planned_rounds=3, cut_size=4, tiebreaks_0="buchholz")
+        send(
+            organizer_client, settings_of(cup), planned_rounds=3, cut_size=4, tiebreaks_0="buchholz"
+        )
         assert record_of(cup) == record
 
-    def test_left_to_run_itself_it_goes_on_at_once(self, desk, cup):
-        send(desk, settings_of(cup), unattended=False)
+    def test_left_to_run_itself_it_goes_on_at_once(self, organizer_client, cup):
+        send(organizer_client, settings_of(cup), unattended=False)
         for table in open_tables(cup):
             favourite_wins(table)
         assert open_tables(cup) == []
-        send(desk, settings_of(cup), unattended=True)
+        send(organizer_client, settings_of(cup), unattended=True)
         assert len(open_tables(cup)) == 3

@@ -24,19 +24,19 @@ CASES = Path(__file__).parents[2] / "cases/entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 
 
-def preview(desk, cup, pasted="", file=None):
+def preview(organizer_client, cup, pasted="", file=None):
     upload = {"file": SimpleUploadedFile("list", file)} if file else {}
-    return desk.post(entrants_of(cup, "import/"), {"pasted": pasted, **upload})
+    return organizer_client.post(entrants_of(cup, "import/"), {"pasted": pasted, **upload})
 
 
-def confirm(desk, cup, page, **ticks):
+def confirm(organizer_client, cup, page, **ticks):
     sealed = {"sealed": as_shown(page)["sealed"]}
-    return desk.post(entrants_of(cup, "import/"), sealed | ticks, follow=True)
+    return organizer_client.post(entrants_of(cup, "import/"), sealed | ticks, follow=True)
 
 
-def act(desk, entrant, deed, **fields):
+def act(organizer_client, entrant, deed, **fields):
     path = entrants_of(entrant.tournament, f"{entrant.pk}/")
-    return desk.post(path, {"do": deed, **fields}, follow=True)
+    return organizer_client.post(path, {"do": deed, **fields}, follow=True)
 
 
 def names(cup):
@@ -45,25 +45,27 @@ def names(cup):
 
 class TestLists:
     @pytest.mark.parametrize("file", EXPECTED)
-    def test_a_file_is_previewed_and_then_added(self, desk, own_cup, file):
+    def test_a_file_is_previewed_and_then_added(self, organizer_client, own_cup, file):
         cup = own_cup()
-        page = preview(desk, cup, file=(CASES / file).read_bytes())
+        page = preview(organizer_client, cup, file=(CASES / file).read_bytes())
         assert names(cup) == []
         assert all(f"Row {skip.row}: " in page.text for skip in page.context["preview"].skipped)
-        confirm(desk, cup, page)
+        confirm(organizer_client, cup, page)
         added = [{"name": one.name, "email": one.email or None} for one in cup.entrants.all()]
         assert added == EXPECTED[file]
 
-    def test_a_workbook_brings_clubs_and_links_no_account(self, desk, own_cup, make_user):
+    def test_a_workbook_brings_clubs_and_links_no_account(
+        self, organizer_client, own_cup, make_user
+    ):
         make_user("Ann", email="family@example.org")
         book, file = openpyxl.Workbook(), io.BytesIO()
         book.active.append(["Name", "Email", "Club", "Status"])
         for name, status in [("Ann", ""), ("<b>Bo</b>", ""), ("Cy", "Cancelled"), ("Ann", "")]:
             book.active.append([name, "family@example.org", "Salle", status])
         book.save(file)
-        page = preview(desk, cup := own_cup(check_in_minutes=5), file=file.getvalue())
+        page = preview(organizer_client, cup := own_cup(check_in_minutes=5), file=file.getvalue())
         assert all(words in page.text for words in ["Row 4: Cy", "Row 5: Ann", "&lt;b&gt;Bo"])
-        confirm(desk, cup, page, checked_in="on")
+        confirm(organizer_client, cup, page, checked_in="on")
         assert list(
             cup.entrants.exclude(checked_in_at=None).values_list("name", "club", "user")
         ) == [
@@ -72,26 +74,26 @@ class TestLists:
         ]
         assert "Olive: Cup: added Ann, <b>Bo</b>" in logged()
 
-    def test_nobody_is_doubled_unless_their_row_is_ticked(self, desk, own_cup):
+    def test_nobody_is_doubled_unless_their_row_is_ticked(self, organizer_client, own_cup):
         cup = own_cup(2, cap=2)
-        page = preview(desk, cup, "FAN1\nfan2\nAnn")
+        page = preview(organizer_client, cup, "FAN1\nfan2\nAnn")
         assert ("2 on the list already" in page.text, "waiting list" in page.text) == (True, True)
-        confirm(desk, cup, page, double="2")
-        assert "Nobody was added" in confirm(desk, cup, page, double="2").text
+        confirm(organizer_client, cup, page, double="2")
+        assert "Nobody was added" in confirm(organizer_client, cup, page, double="2").text
         assert [(one.name, one.status) for one in cup.entrants.filter(user=None)] == [
             ("fan2", "waiting"),
             ("Ann", "waiting"),
         ]
 
-    def test_it_is_all_or_nothing(self, desk, own_cup):
+    def test_it_is_all_or_nothing(self, organizer_client, own_cup):
         cup, other = own_cup(2), own_cup()
-        page = preview(desk, cup, "Ann\nBo")
-        assert "not of this tournament" in confirm(desk, other, page).text
-        send(desk, entrants_of(cup, "add/"), name="Bo")
-        assert "Bo is on the list already" in confirm(desk, cup, page).text
-        page = preview(desk, cup, "Cy")
+        page = preview(organizer_client, cup, "Ann\nBo")
+        assert "not of this tournament" in confirm(organizer_client, other, page).text
+        send(organizer_client, entrants_of(cup, "add/"), name="Bo")
+        assert "Bo is on the list already" in confirm(organizer_client, cup, page).text
+        page = preview(organizer_client, cup, "Cy")
         advance.start_now(tournament_id=cup.pk)
-        assert "has closed" in confirm(desk, cup, page).text
+        assert "has closed" in confirm(organizer_client, cup, page).text
         assert names(cup) == ["fan1", "fan2", "Bo"]
 
     @pytest.mark.parametrize(
@@ -104,43 +106,43 @@ class TestLists:
         ],
         ids=["nothing", "pdf", "quote", "too many"],
     )
-    def test_a_bad_one_is_refused_and_kept(self, desk, own_cup, pasted, file, reason):
-        page = preview(desk, own_cup(system="round-robin"), pasted, file)
+    def test_a_bad_one_is_refused_and_kept(self, organizer_client, own_cup, pasted, file, reason):
+        page = preview(organizer_client, own_cup(system="round-robin"), pasted, file)
         assert (reason in page.text, page.context["form"]["pasted"].value()) == (True, pasted)
 
 
 class TestOneAtATime:
-    def test_a_namesake_takes_a_second_tap(self, desk, own_cup):
+    def test_a_namesake_takes_a_second_tap(self, organizer_client, own_cup):
         path = entrants_of(cup := own_cup(check_in_minutes=5), "add/")
-        send(desk, path, name="Ann  Lee")
-        warning = send(desk, path, name="ann lee")
+        send(organizer_client, path, name="Ann  Lee")
+        warning = send(organizer_client, path, name="ann lee")
         assert ("tap Add again" in warning.text, names(cup)) == (True, ["Ann Lee"])
-        desk.post(path, as_shown(warning))
+        organizer_client.post(path, as_shown(warning))
         assert cup.entrants.exclude(checked_in_at=None).count() == 2
 
-    def test_after_the_start_they_enter_late_with_a_deck(self, desk, own_cup):
+    def test_after_the_start_they_enter_late_with_a_deck(self, organizer_client, own_cup):
         cup = own_cup(3, started=True, system="swiss", game="fencing", cap=2)
-        send(desk, entrants_of(cup, "add/"), name="Ann", with_byes="on")
-        act(desk, cup.entrants.get(status="waiting"), "enter-late")
+        send(organizer_client, entrants_of(cup, "add/"), name="Ann", with_byes="on")
+        act(organizer_client, cup.entrants.get(status="waiting"), "enter-late")
         assert [one.pk for one in cup.entrants.exclude(kit={})] == list(record_of(cup).entrants)
         assert names(cup) == ["fan1", "fan2", "Ann", "fan3"]
 
-    def test_too_late_leaves_no_trace(self, desk, own_cup):
+    def test_too_late_leaves_no_trace(self, organizer_client, own_cup):
         cup = own_cup(4, started=True)
-        page = send(desk, entrants_of(cup, "add/"), name="Ann")
+        page = send(organizer_client, entrants_of(cup, "add/"), name="Ann")
         assert ("too late" in page.text, as_shown(page)["name"]) == (True, "Ann")
-        assert "drop fan1" in act(desk, cup.entrants.first(), "remove").text
+        assert "drop fan1" in act(organizer_client, cup.entrants.first(), "remove").text
         assert (cup.entrants.count(), "Ann" in logged()) == (4, False)
 
-    def test_seeds_paper_and_the_queue_are_the_organizers(self, desk, own_cup):
+    def test_seeds_paper_and_the_queue_are_the_organizers(self, organizer_client, own_cup):
         cup = own_cup(6, cap=3)
         first, second, third, *_, last = cup.entrants.all()
-        act(desk, first, "remove")
-        act(desk, last, "let-in")
-        desk.post(entrants_of(cup), {"do": "seeding", "seeding": "organizer"})
-        act(desk, last, "seed", rank=1)
-        act(desk, second, "seed", rank=99)
-        act(desk, third, "save", on_paper="on", club="Salle")
+        act(organizer_client, first, "remove")
+        act(organizer_client, last, "let-in")
+        organizer_client.post(entrants_of(cup), {"do": "seeding", "seeding": "organizer"})
+        act(organizer_client, last, "seed", rank=1)
+        act(organizer_client, second, "seed", rank=99)
+        act(organizer_client, third, "save", on_paper="on", club="Salle")
         advance.start_now(tournament_id=cup.pk)
         seeded = cup.entrants.exclude(seed=None)
         assert list(map(str, seeded)) == ["fan6", "fan3", "fan4", "fan2"]
@@ -160,12 +162,14 @@ class TestClaims:
     def claims(self, cup):
         return claim_services.claims_for(list(cup.entrants.all()))
 
-    def test_the_rating_and_the_prize_follow(self, desk, cup, client, user):
+    def test_the_rating_and_the_prize_follow(self, organizer_client, cup, client, user):
         cup.prizes.create(card=Character.objects.create(name="Queen", slug="queen"))
         play_out(cup)
         rating_updates.refresh(game=cup.game)
-        claim = desk.get(entrants_of(cup, "claims/?links=none")).context["slips"][0]["claim"]
-        assert str(claim) in desk.get(entrants_of(cup, f"{claim.entrant_id}/")).text
+        claim = organizer_client.get(entrants_of(cup, "claims/?links=none")).context["slips"][0][
+            "claim"
+        ]
+        assert str(claim) in organizer_client.get(entrants_of(cup, f"{claim.entrant_id}/")).text
         assert "Ann" not in client.post(claim.get_absolute_url()).text
         client.force_login(user)
         assert "<b>Ann</b>" in client.get("/claim/", {"code": f" {claim} ".lower()}).text
@@ -176,7 +180,7 @@ class TestClaims:
         assert (user.entries.get().place, user.copies.count()) == (1, 1)
         assert standings_of(cup.game).get().user == user
 
-        act(desk, claim.entrant, "take-back")
+        act(organizer_client, claim.entrant, "take-back")
         assert "No entry has that code" in client.post(claim.get_absolute_url()).text
         assert (names(cup), user.copies.count()) == (["Ann", "Bo"], 0)
 

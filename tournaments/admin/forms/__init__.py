@@ -1,1 +1,1 @@
-"""The admin's forms."""
+"""The form that sets up a tournament, with its fields, labels and checks."""

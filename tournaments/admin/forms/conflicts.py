@@ -1,6 +1,7 @@
-"""Settings that do not go together, each with the field to mend.
+"""Find settings that contradict each other.
 
-`starting.first_record` refuses the rest. It would pass over these, or quietly cut them down.
+These are the ones that `services.start.first_record` would ignore or quietly reduce. It refuses the
+rest itself.
 """
 
 from collections.abc import Iterator
@@ -8,21 +9,23 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from tournaments.models.tournaments import Tournament
+from tournaments.services.start import max_swiss_rounds
 from tournaments.systems.record import Points, System
 from tournaments.systems.words import counted
 
 Conflict = tuple[str, str]
+"""The field to change, and the error message."""
 
 
 def find_conflicts(tournament: Tournament) -> Iterator[Conflict]:
-    yield from _at_the_table(tournament)
+    yield from _table_conflicts(tournament)
     if not tournament.has_begun:
-        yield from _in_the_format(tournament)
+        yield from _format_conflicts(tournament)
         if tournament.cap:
-            yield from _with_the_cap(tournament, tournament.cap)
+            yield from _cap_conflicts(tournament, tournament.cap)
 
 
-def _at_the_table(tournament: Tournament) -> Iterator[Conflict]:
+def _table_conflicts(tournament: Tournament) -> Iterator[Conflict]:
     if 0 < tournament.clock < settings.FMSF_MIN_CLOCK:
         yield "clock", f"A clock has at least {settings.FMSF_MIN_CLOCK} seconds."
     if tournament.increment and not tournament.clock:
@@ -34,7 +37,7 @@ def _at_the_table(tournament: Tournament) -> Iterator[Conflict]:
         )
 
 
-def _in_the_format(tournament: Tournament) -> Iterator[Conflict]:
+def _format_conflicts(tournament: Tournament) -> Iterator[Conflict]:
     system = System(tournament.system)
     bracket = system if system.is_bracket else tournament.cut
     if tournament.table_size > 2 and system is not System.SWISS:
@@ -49,10 +52,13 @@ def _in_the_format(tournament: Tournament) -> Iterator[Conflict]:
         yield "bye", "A bye cannot earn more than a win."
 
 
-def _with_the_cap(tournament: Tournament, cap: int) -> Iterator[Conflict]:
+def _cap_conflicts(tournament: Tournament, cap: int) -> Iterator[Conflict]:
     if tournament.cut and (tournament.cut_size or 0) > cap:
         yield "cut_size", f"At most {cap} can play, so {tournament.cut_size} cannot go through."
-    most = cap - 1 + cap % 2
+    max_rounds = max_swiss_rounds(cap)
     in_pairs = tournament.system == System.SWISS and tournament.table_size == 2
-    if in_pairs and (tournament.planned_rounds or 0) > most:
-        yield "planned_rounds", f"{cap} players can play {counted(most, 'round')} with no rematch."
+    if in_pairs and (tournament.planned_rounds or 0) > max_rounds:
+        yield (
+            "planned_rounds",
+            f"{cap} players can play {counted(max_rounds, 'round')} with no rematch.",
+        )

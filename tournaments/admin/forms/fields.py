@@ -1,4 +1,4 @@
-"""Settings as an organizer gives them."""
+"""Custom fields of the tournament form."""
 
 from datetime import datetime
 from typing import Any
@@ -14,31 +14,31 @@ from tournaments.systems.tiebreaks import TIEBREAKS
 
 
 class LocalTimeField(forms.DateTimeField):
-    """A time on the clock of the current time zone."""
+    """A date and time in the current time zone."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
     default_error_messages = {"invalid": "Give a day and a time."}
-    as_it_was: datetime | None = None
-    """Left alone it stands, even where a series has put it in an hour that comes twice."""
+    saved_value: datetime | None = None
+    """Accepted if unchanged, even when a series has put it in the hour that clocks repeat."""
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return not self._is_left_alone(data)
+        return not self._is_unchanged(data)
 
-    def _is_left_alone(self, value: Any) -> bool:
-        return self.as_it_was is not None and value == f"{self.as_it_was:%Y-%m-%dT%H:%M}"
+    def _is_unchanged(self, value: Any) -> bool:
+        return self.saved_value is not None and value == f"{self.saved_value:%Y-%m-%dT%H:%M}"
 
     def to_python(self, value: Any) -> datetime | None:
-        if self._is_left_alone(value):
-            return self.as_it_was
+        if self._is_unchanged(value):
+            return self.saved_value
         try:
             return super().to_python(value)
         except forms.ValidationError as error:
             if error.code != "ambiguous_timezone" or not error.params:
                 raise
-            raise forms.ValidationError(_clock_change(error.params["datetime"])) from None
+            raise forms.ValidationError(_clock_change_message(error.params["datetime"])) from None
 
 
-def _clock_change(time: datetime) -> str:
+def _clock_change_message(time: datetime) -> str:
     zone = timezone.get_current_timezone()
     before, after = (time.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
     if before < after:
@@ -53,7 +53,7 @@ def _clock_change(time: datetime) -> str:
 
 
 class YesNoField(forms.TypedChoiceField):
-    """Unlike a tick box, it can be told from a field that was not sent."""
+    """A boolean menu. Unlike with a checkbox, "no" differs from a field that was not sent."""
 
     def __init__(self, *, yes: str, no: str, **kwargs: Any) -> None:
         super().__init__(choices=[(True, yes), (False, no)], coerce="True".__eq__, **kwargs)
@@ -80,7 +80,7 @@ class TiebreaksWidget(forms.MultiWidget):
 
 
 class TiebreaksField(forms.Field):
-    """An ordered list, as a column of menus."""
+    """An ordered list of tie-breaks, shown as a column of menus."""
 
     widget = TiebreaksWidget
 
@@ -99,24 +99,24 @@ class TiebreaksField(forms.Field):
 
 
 class OrganizersField(forms.CharField):
-    """Names are typed, since a menu would show an organizer who else has an account."""
+    """Comma-separated usernames. A menu would show an organizer who else has an account."""
 
-    already: list[Any]
-    """They may stay, even if they have lost the role."""
+    current_organizers: list[Any]
+    """Accepted even if they have lost the role."""
 
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(map(str, value)) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[Any]:
         names = filter(None, (name.strip() for name in super().clean(value).split(",")))
-        return list(dict.fromkeys(map(self._organizer, names)))
+        return list(dict.fromkeys(map(self._get_organizer, names)))
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
 
-    def _organizer(self, name: str) -> Any:
+    def _get_organizer(self, name: str) -> Any:
         user = get_user_model().objects.named(name).first()
-        if user is None or not (user in self.already or is_organizer(user)):
+        if user is None or not (user in self.current_organizers or is_organizer(user)):
             raise forms.ValidationError(
                 f"No organizer is called {name}. The site's owner can make somebody one."
             )

@@ -1,4 +1,4 @@
-"""The model's settings in an organizer's words."""
+"""Labels and help texts of the tournament form."""
 
 from django.utils.text import capfirst
 

@@ -31,29 +31,29 @@ from tournaments.systems.validation import (
 )
 
 START_GRACE_PERIOD = timedelta(minutes=10)
-"""An organizer who means "now" needs a while to fill in the form."""
+"""How far in the past a start may be: an organizer who means "now" has a form to fill in."""
 
 DEFAULT_POINTS = Points()._asdict()
 
 
-def _number(name: str, least: int, most: int, *, required: bool = True) -> forms.Field:
+def _integer_field(name: str, minimum: int, maximum: int, *, required: bool = True) -> forms.Field:
     return forms.IntegerField(
         label=LABELS[name],
         help_text=HELP.get(name, Tournament._meta.get_field(name).help_text),  # type: ignore[union-attr]
-        min_value=least,
-        max_value=most,
+        min_value=minimum,
+        max_value=maximum,
         required=required,
     )
 
 
-def _points(label: str) -> forms.Field:
+def _points_field(label: str) -> forms.Field:
     return forms.DecimalField(label=label, min_value=-1000, max_value=1000, decimal_places=3)
 
 
 class TournamentForm(forms.ModelForm[Tournament]):
-    """Reads and shows the start on the tournament's own clock, whatever the server's says.
+    """A tournament's settings. A field that is omitted from the POST keeps its value.
 
-    A setting that is not sent at all stays as it was.
+    The start is read and shown in the tournament's time zone, not the server's.
     """
 
     starts_at = LocalTimeField(help_text="On the clock in the time zone below.")
@@ -80,7 +80,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
         help_text="Organizers always see full names.",
     )
     third_place = YesNoField(label="A match for third place", yes="Yes", no="No")
-    planned_rounds = _number("planned_rounds", 1, MAX_SWISS_ROUNDS, required=False)
+    planned_rounds = _integer_field("planned_rounds", 1, MAX_SWISS_ROUNDS, required=False)
     table_size = forms.TypedChoiceField(
         label=LABELS["table_size"],
         help_text=HELP["table_size"],
@@ -88,16 +88,16 @@ class TournamentForm(forms.ModelForm[Tournament]):
         coerce=int,
     )
     # Pools of two would leave somebody alone whenever the turnout is odd.
-    pool_size = _number("pool_size", 3, MAX_ALL_PLAY_ALL)
-    cut_size = _number("cut_size", 2, MAX_ENTRANTS, required=False)
-    cap = _number("cap", 2, MAX_ENTRANTS, required=False)
-    check_in_minutes = _number("check_in_minutes", 0, 24 * 60)
-    clock = _number("clock", 0, settings.FMSF_MAX_CLOCK)
-    increment = _number("increment", 0, settings.FMSF_MAX_INCREMENT)
-    win = _points("Points for a win")
-    draw = _points("Points for a draw")
-    loss = _points("Points for a loss")
-    bye = _points("Points for a bye")
+    pool_size = _integer_field("pool_size", 3, MAX_ALL_PLAY_ALL)
+    cut_size = _integer_field("cut_size", 2, MAX_ENTRANTS, required=False)
+    cap = _integer_field("cap", 2, MAX_ENTRANTS, required=False)
+    check_in_minutes = _integer_field("check_in_minutes", 0, 24 * 60)
+    clock = _integer_field("clock", 0, settings.FMSF_MAX_CLOCK)
+    increment = _integer_field("increment", 0, settings.FMSF_MAX_INCREMENT)
+    win = _points_field("Points for a win")
+    draw = _points_field("Points for a draw")
+    loss = _points_field("Points for a loss")
+    bye = _points_field("Points for a bye")
     tiebreaks = TiebreaksField(
         label="Tie-breaks, in order",
         required=False,
@@ -114,7 +114,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
     )
 
     draft: Tournament | None = None
-    """What a new tournament starts from: a preset, or a copy."""
+    """The unsaved preset or copy that a new tournament starts from."""
 
     class Meta:
         labels = LABELS
@@ -127,15 +127,15 @@ class TournamentForm(forms.ModelForm[Tournament]):
         super().__init__(*args, **kwargs)
         if (offered := self._meta.fields) is not None:
             self.fields = {name: field for name, field in self.fields.items() if name in offered}
-        self.initial = {**self.initial, **self._as_it_is(), **(kwargs.get("initial") or {})}
+        self.initial = {**self.initial, **self._initial_values(), **(kwargs.get("initial") or {})}
         if "time_zone" in self.fields:
             self.fields["time_zone"].show_hidden_initial = False
         if "slug" in self.fields:
             self.fields["slug"].required = False
         if isinstance(run_by := self.fields.get("run_by"), OrganizersField):
-            run_by.already = self.initial["run_by"]
+            run_by.current_organizers = self.initial["run_by"]
         if self.is_bound:
-            self._fill_in_what_was_not_sent()
+            self._fill_in_omitted_fields()
         start = self.fields.get("starts_at")
         zone = self.instance.time_zone
         if (
@@ -143,15 +143,15 @@ class TournamentForm(forms.ModelForm[Tournament]):
             and self.instance.pk
             and self.data.get("time_zone") == zone
         ):
-            start.as_it_was = self.instance.starts_at.astimezone(ZoneInfo(zone))
+            start.saved_value = self.instance.starts_at.astimezone(ZoneInfo(zone))
 
-    def _as_it_is(self) -> dict[str, Any]:
+    def _initial_values(self) -> dict[str, Any]:
         tournament = self.instance
         points = DEFAULT_POINTS | tournament.points
         values = {name: Decimal(str(value)) for name, value in points.items()}
-        return values | (self._as_it_was_saved() if tournament.pk else {"run_by": []})
+        return values | (self._saved_values() if tournament.pk else {"run_by": []})
 
-    def _as_it_was_saved(self) -> dict[str, Any]:
+    def _saved_values(self) -> dict[str, Any]:
         tournament = self.instance
         start = timezone.make_naive(tournament.starts_at, ZoneInfo(tournament.time_zone))
         series = Recurrence.objects.filter(tournament=tournament)
@@ -162,7 +162,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
             **settings_changes.editable_record_settings(tournament),
         }
 
-    def _fill_in_what_was_not_sent(self) -> None:
+    def _fill_in_omitted_fields(self) -> None:
         data: Any = self.data.copy() if isinstance(self.data, QueryDict) else dict(self.data)
         for name, field in self.fields.items():
             value = field.prepare_value(self.initial.get(name))
@@ -203,34 +203,34 @@ class TournamentForm(forms.ModelForm[Tournament]):
         return rounds or (self.initial["planned_rounds"] if self.instance.has_begun else None)
 
     def clean(self) -> dict[str, Any]:
-        typed = self.cleaned_data
-        # The record's may have been cut down to the turnout, which a copy should not inherit.
+        cleaned = self.cleaned_data
+        # The record's values may have been reduced to fit the turnout. A copy must not get those.
         for name in (
             settings_changes.editable_record_settings(self.instance).keys() - self.changed_data
         ):
-            typed[name] = getattr(self.instance, name)
-        if DEFAULT_POINTS.keys() <= typed.keys():
+            cleaned[name] = getattr(self.instance, name)
+        if DEFAULT_POINTS.keys() <= cleaned.keys():
             self.instance.points = {
-                name: int(typed[name]) if typed[name] % 1 == 0 else float(typed[name])
+                name: int(cleaned[name]) if cleaned[name] % 1 == 0 else float(cleaned[name])
                 for name, usual in DEFAULT_POINTS.items()
-                if typed[name] != usual
+                if cleaned[name] != usual
             }
-        return typed
+        return cleaned
 
     def _post_clean(self) -> None:
-        super()._post_clean()  # type: ignore[misc]  # It is where the instance takes the settings.
+        super()._post_clean()  # type: ignore[misc]  # This sets the instance's fields.
         if self.problems():
             return
         found = list(find_conflicts(self.instance))
         try:
-            self._rehearse()
+            self._try_settings()
         except Malformed as problem:
             found = found or [("", str(problem))]
         for name, reason in found:
             self.add_error(name if name in self.fields else None, reason)
 
     def problems(self) -> list[str]:
-        """What is wrong with the settings, whatever is still missing from the name or the start."""
+        """Return the errors that prevent an estimate. A missing name or start does not."""
         return [
             f"{self[name].label}: {error}" if name in self.fields else str(error)
             for name, errors in self.errors.items()
@@ -238,7 +238,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
             for error in errors
         ]
 
-    def _rehearse(self) -> None:
+    def _try_settings(self) -> None:
         tournament = self.instance
         if tournament.has_begun:
             settings_changes.with_settings(records.record_of(tournament, []), self.changes)
@@ -246,7 +246,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
             estimates.trial_record(tournament, estimates.likely_turnout(tournament))
 
     def estimate(self) -> estimates.Estimate | None:
-        """For the settings as they are shown. None where they are impossible."""
+        """Estimate the length for the settings shown, or return None if they are impossible."""
         if self.instance.has_begun or self.problems():
             return None
         turnout = self.cleaned_data.get("turnout") if self.is_bound else None

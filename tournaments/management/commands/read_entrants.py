@@ -33,13 +33,15 @@ class Command(BaseCommand):
         parser.add_argument("file", help="CSV, plain text or a workbook; - for standard input")
         for flag, (value, text) in _FLAGS.items():
             parser.add_argument(f"--{flag}", metavar=value, help=text)
-        for deed in ("add", "skip"):
-            text = f"{deed} the rows with this status; may be repeated"
-            parser.add_argument(f"--{deed}", metavar="STATUS", action="append", help=text)
+        for action in ("add", "skip"):
+            text = f"{action} the rows with this status; may be repeated"
+            parser.add_argument(f"--{action}", metavar="STATUS", action="append", help=text)
 
     def handle(self, *, file: str, **options: Any) -> None:
         choices = {flag: options[flag] for flag in _FLAGS if options[flag] is not None}
-        choices |= {status_key(it): deed for deed in ("add", "skip") for it in options[deed] or []}
+        choices |= {
+            status_key(it): action for action in ("add", "skip") for it in options[action] or []
+        }
         reading = Reading(choices)
         try:
             data = read_file(file, settings.FMSF_MAX_SHEET_BYTES + 1)
@@ -47,7 +49,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except AmbiguousList as unclear:
-            raise CommandError("\n".join(map(_asked, unclear.questions))) from unclear
+            raise CommandError("\n".join(map(_question_text, unclear.questions))) from unclear
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal
         for key in choices.keys() - reading.decisions.keys():
@@ -64,7 +66,7 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(line, separators=(",", ":")))
 
 
-def _asked(decision: Decision) -> str:
+def _question_text(decision: Decision) -> str:
     if (status := decision.key.removeprefix(STATUS_KEY_PREFIX)) != decision.key:
         return f'{decision.question} Say so with --add "{status}" or --skip "{status}".'
     return f"{decision.question} Say so with --{decision.key}: {decision.listed()}."

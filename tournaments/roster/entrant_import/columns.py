@@ -1,6 +1,6 @@
-"""Which columns of a list hold its entrants' names, addresses and clubs.
+"""Find the columns of a list that hold its entrants' names, e-mail addresses and clubs.
 
-A heading says whose a column is, and its cells say whether it holds what the heading claims.
+A heading suggests whom a column describes, and its cells confirm or contradict that.
 """
 
 import re
@@ -33,7 +33,7 @@ ADDRESS = re.compile(
 )
 
 _NAMES = ColumnRole("name", "Names", "Which column has the entrants' names?")
-_SPARE = ColumnRole(
+_FALLBACK = ColumnRole(
     "fallback",
     "Where a name is missing",
     "Some rows have no name. Which column has theirs?",
@@ -87,11 +87,11 @@ HEADING_WORDS = (
 )
 
 
-class _Whose(IntEnum):
-    """Whose a column is, the likeliest to be the entrant's first."""
+class _Subject(IntEnum):
+    """Whom a column describes. The lower the value, the likelier it is the entrant."""
 
     ATTENDEE = 0
-    UNSAID = 1
+    UNSPECIFIED = 1
     UNKNOWN = 2
     NICKNAME = 3
     BUYER = 4
@@ -99,7 +99,7 @@ class _Whose(IntEnum):
 
 
 class _Candidate(NamedTuple):
-    whose: _Whose
+    subject: _Subject
     columns: list[Column]
 
 
@@ -110,18 +110,20 @@ class EntrantColumns(NamedTuple):
     """In the order in which to try them."""
     clubs: list[Column]
     about_people: list[Column]
-    """All of these, and every other column of names."""
+    """All of the above, and every other column of names."""
 
 
 def choose_entrant_columns(table: Table, reading: Reading) -> EntrantColumns:
     candidates = _candidates(table) if table.has_headings else []
     if table.has_headings:
-        offers = [it.columns for it in candidates] + _pairs(table)
-        names = choose_columns(table, reading, _NAMES, _best(table, candidates), offers)
+        offers = [it.columns for it in candidates] + _adjacent_name_pairs(table)
+        names = choose_columns(
+            table, reading, _NAMES, _best_name_columns(table, candidates), offers
+        )
     else:
-        names = _choose_unheaded(table, reading)
+        names = _choose_without_headings(table, reading)
     fallback = _choose_fallback(table, reading, names, candidates)
-    emails = choose_columns(table, reading, _EMAILS, _emails(table, names))
+    emails = choose_columns(table, reading, _EMAILS, _email_columns(table, names))
     clubs = [it for it in table.filled if _is_club(it) and it not in names][:1]
     clubs = choose_columns(table, reading, _CLUBS, clubs)
     others = [column for it in candidates for column in it.columns if not _is_for_sale(column)]
@@ -141,14 +143,14 @@ def ignored_people_columns(table: Table, columns: EntrantColumns) -> list[Column
         if column.words & _ATTENDEE and not column.words & (_THING | _BYSTANDER | _BUYER | _TAG)
         if column not in columns.names + columns.fallback
         if _has_people(column) and any(" " in cell for cell in column.sample)
-        if not _agree(table, columns.names, [column])
+        if not _name_same_people(table, columns.names, [column])
     ]
 
 
 def name_in(row: Row, columns: Sequence[Column]) -> str:
     """Put a row's name together from these columns, without any address typed beside it."""
     cells = {column: _without_address(row.at(column)) for column in columns}
-    parts = {_part(column): cell for column, cell in cells.items()}
+    parts = {_name_part(column): cell for column, cell in cells.items()}
     if len(parts) < len(cells) or not parts.keys() <= {"first", "last", "whole"}:
         return " ".join(filter(None, cells.values()))
     first, whole, last = (parts.get(part, "") for part in ("first", "whole", "last"))
@@ -164,13 +166,13 @@ def _without_address(cell: str) -> str:
     return ADDRESS.sub("", cell).strip(" \t<>()-\u2013:,;") if ADDRESS.search(cell) else cell
 
 
-def _part(column: Column) -> str | None:
-    """Say which part of a name its heading promises, if any."""
-    return _part_said(column.words - FILLER_WORDS)
+def _name_part(column: Column) -> str | None:
+    """Return the part of a name that a heading indicates: first, last, whole, tag or None."""
+    return _name_part_in(column.words - FILLER_WORDS)
 
 
 @lru_cache(maxsize=1024)
-def _part_said(words: frozenset[str]) -> str | None:
+def _name_part_in(words: frozenset[str]) -> str | None:
     if words & _EMAIL and not words & _NAME:
         return None
     is_name = words & _NAME or words <= _FIRST | _LAST | _ATTENDEE | _ANYBODY | _BUYER | {"by"}
@@ -185,32 +187,32 @@ def _part_said(words: frozenset[str]) -> str | None:
     return "whole"
 
 
-def _owner(column: Column) -> frozenset[str]:
+def _owner_words(column: Column) -> frozenset[str]:
     said = _NAME - {"who"} | _FIRST | _LAST | _EMAIL | _WITH_EMAIL
     return column.words - FILLER_WORDS - said
 
 
-def _whose(column: Column) -> _Whose:
-    owner = _owner(column)
-    is_person = _part(column) in ("first", "last") or column.words & (_EMAIL | {"full"})
+def _subject(column: Column) -> _Subject:
+    owner = _owner_words(column)
+    is_person = _name_part(column) in ("first", "last") or column.words & (_EMAIL | {"full"})
     if owner & _BYSTANDER:
-        return _Whose.OTHER
+        return _Subject.OTHER
     if owner & _BUYER and not owner & _THING - {"ticket"}:
-        return _Whose.BUYER
-    if _part(column) == "tag":
-        return _Whose.OTHER if owner & _THING else _Whose.NICKNAME
+        return _Subject.BUYER
+    if _name_part(column) == "tag":
+        return _Subject.OTHER if owner & _THING else _Subject.NICKNAME
     if owner & _ATTENDEE or (owner == {"ticket"} and is_person):
         if owner - _ATTENDEE - _ANYBODY - {"ticket"}:  # "Player's club", "Primary registrant".
-            return _Whose.OTHER if owner & _CLUB else _Whose.UNKNOWN
-        return _Whose.ATTENDEE
+            return _Subject.OTHER if owner & _CLUB else _Subject.UNKNOWN
+        return _Subject.ATTENDEE
     if owner & _THING:
-        return _Whose.OTHER
-    return _Whose.UNSAID if owner <= _ANYBODY else _Whose.UNKNOWN
+        return _Subject.OTHER
+    return _Subject.UNSPECIFIED if owner <= _ANYBODY else _Subject.UNKNOWN
 
 
 def _may_have_names(column: Column) -> bool:
     """Whether most of its cells are words, other than statuses and things on sale."""
-    shapes = (Shape.TEXT, Shape.REFERENCE) if _part(column) == "tag" else (Shape.TEXT,)
+    shapes = (Shape.TEXT, Shape.REFERENCE) if _name_part(column) == "tag" else (Shape.TEXT,)
     names = [
         cell
         for cell in column.sample
@@ -238,27 +240,29 @@ def _candidates(table: Table) -> list[_Candidate]:
     """Return each way in which the headings offer a name, the likeliest first."""
     groups = defaultdict[frozenset[str], list[list[Column]]](list)
     for column in table.filled:
-        if not (part := _part(column)) or not _may_have_names(column):
+        if not (part := _name_part(column)) or not _may_have_names(column):
             continue
-        alike = groups[_owner(column) | ({"tag"} if part == "tag" else set())]
+        alike = groups[_owner_words(column) | ({"tag"} if part == "tag" else set())]
         # A first name and a surname of the same person are one name, and so is "Name" beside them.
-        if group := next((it for it in alike if part not in map(_part, it)), None):
+        if group := next((it for it in alike if part not in map(_name_part, it)), None):
             group.append(column)
         else:
             alike.append([column])
     found = []
     for group in (group for alike in groups.values() for group in alike):
-        halves = [column for column in group if _part(column) != "whole"]
+        halves = [column for column in group if _name_part(column) != "whole"]
         wholes = [column for column in group if column not in halves]
-        apart = len(halves) == 2 and wholes and not _agree(table, halves, wholes)
-        found += [_Candidate(_whose(it[0]), it) for it in ([halves, wholes] if apart else [group])]
-    return sorted(found, key=lambda it: (it.whose, -len(it.columns[0].cells)))
+        apart = len(halves) == 2 and wholes and not _name_same_people(table, halves, wholes)
+        found += [
+            _Candidate(_subject(it[0]), it) for it in ([halves, wholes] if apart else [group])
+        ]
+    return sorted(found, key=lambda it: (it.subject, -len(it.columns[0].cells)))
 
 
-def _best(table: Table, candidates: list[_Candidate]) -> list[Column] | None:
-    """Return the names' columns, or None if others are as likely."""
-    if not candidates or candidates[0].whose is _Whose.OTHER:
-        if not any(map(_is_wordy, table.filled)):
+def _best_name_columns(table: Table, candidates: list[_Candidate]) -> list[Column] | None:
+    """Return the columns that hold the names, or None if others are as likely."""
+    if not candidates or candidates[0].subject is _Subject.OTHER:
+        if not any(map(_has_text, table.filled)):
             raise invalid('That list has no names. Put the heading "Name" above them.')
         return None
     best, *others = candidates
@@ -267,27 +271,29 @@ def _best(table: Table, candidates: list[_Candidate]) -> list[Column] | None:
     is_shaky = not any(map(_has_people, best.columns))
     # "Player" alone may head Beginner and Advanced.
     is_bare = not any(
-        " " in cell or _part(it) != "whole" or it.words & _NAME
+        " " in cell or _name_part(it) != "whole" or it.words & _NAME
         for it in best.columns
         for cell in it.sample
     )
-    for whose, columns in others:
+    for subject, columns in others:
         has_people = any(map(_has_people, columns))
         is_rival = (
-            (whose == best.whose and len(columns[0].cells) * 2 > len(best.columns[0].cells))
-            or (whose is _Whose.UNKNOWN and best.whose is _Whose.UNSAID and has_people)
-            or (whose is _Whose.BUYER and best.whose is _Whose.UNKNOWN and not _is_who(best))
-            or (whose is _Whose.BUYER and best.whose is _Whose.NICKNAME)
-            or ((is_shaky or is_bare) and has_people and whose is not _Whose.NICKNAME)
+            (subject == best.subject and len(columns[0].cells) * 2 > len(best.columns[0].cells))
+            or (subject is _Subject.UNKNOWN and best.subject is _Subject.UNSPECIFIED and has_people)
+            or (
+                subject is _Subject.BUYER and best.subject is _Subject.UNKNOWN and not _is_who(best)
+            )
+            or (subject is _Subject.BUYER and best.subject is _Subject.NICKNAME)
+            or ((is_shaky or is_bare) and has_people and subject is not _Subject.NICKNAME)
         )
-        if is_rival and not _agree(table, best.columns, columns):
+        if is_rival and not _name_same_people(table, best.columns, columns):
             return None
-    if is_shaky or best.whose in (_Whose.UNKNOWN, _Whose.BUYER):
+    if is_shaky or best.subject in (_Subject.UNKNOWN, _Subject.BUYER):
         # The entrant may be in the answer to a question of the organizer's own.
         for column in table.filled:
             is_open = not column.words & (_THING | _BYSTANDER | _BUYER) or "your" in column.words
             is_full = any(" " in cell for cell in column.sample) and _has_people(column)
-            if is_open and is_full and not _agree(table, best.columns, [column]):
+            if is_open and is_full and not _name_same_people(table, best.columns, [column]):
                 return None
     return best.columns
 
@@ -296,12 +302,12 @@ def _is_who(candidate: _Candidate) -> bool:
     return "who" in candidate.columns[0].words and _has_people(candidate.columns[0])
 
 
-def _is_wordy(column: Column) -> bool:
-    return column.share(Shape.TEXT, Shape.REFERENCE) > 0 or _part(column) == "tag"
+def _has_text(column: Column) -> bool:
+    return column.share(Shape.TEXT, Shape.REFERENCE) > 0 or _name_part(column) == "tag"
 
 
-def _agree(table: Table, one: Sequence[Column], other: Sequence[Column]) -> bool:
-    """Whether they name the same person in every row that has both."""
+def _name_same_people(table: Table, one: Sequence[Column], other: Sequence[Column]) -> bool:
+    """Whether two sets of columns name the same person in every row that has both."""
     for row in table.rows:
         first, second = (set(words_of(name_in(row, columns))) for columns in (one, other))
         if not (first <= second or second <= first):
@@ -309,14 +315,16 @@ def _agree(table: Table, one: Sequence[Column], other: Sequence[Column]) -> bool
     return True
 
 
-def _pairs(table: Table) -> list[list[Column]]:
-    """Neighbours that may be a first name and a surname, under headings that do not say so."""
-    people = [column for column in table.filled if not _part(column) and _may_have_names(column)]
+def _adjacent_name_pairs(table: Table) -> list[list[Column]]:
+    """Return adjacent columns that may be a first name and a surname, despite their headings."""
+    people = [
+        column for column in table.filled if not _name_part(column) and _may_have_names(column)
+    ]
     return [[a, b] for a, b in pairwise(people[:5]) if b.place == a.place + 1]
 
 
-def _choose_unheaded(table: Table, reading: Reading) -> list[Column]:
-    """Without headings, a name may stand before or after its address, line by line."""
+def _choose_without_headings(table: Table, reading: Reading) -> list[Column]:
+    """Choose the name columns. A name may come before or after its address, varying by line."""
     wordy = [column for column in table.filled if any(map(_may_be_name, column.cells))]
     if not wordy and "name" not in reading.choices:
         raise invalid('That list has no names. Put the heading "Name" above them.')
@@ -325,7 +333,7 @@ def _choose_unheaded(table: Table, reading: Reading) -> list[Column]:
     named = [column for column in wordy if _may_have_names(column)]
     is_split = any(sum(_may_be_name(row.at(it)) for it in wordy) > 1 for row in table.rows)
     guess = wordy if not is_split else named if len(named) == 1 else None
-    return choose_columns(table, reading, _NAMES, guess, [wordy[:1], *_pairs(table)])
+    return choose_columns(table, reading, _NAMES, guess, [wordy[:1], *_adjacent_name_pairs(table)])
 
 
 def _may_be_name(cell: str) -> bool:
@@ -340,32 +348,36 @@ def _choose_fallback(
     spares = [
         it
         for it in candidates[:12]
-        if it.whose is not _Whose.OTHER and any(name_in(row, it.columns) for row in nameless)
+        if it.subject is not _Subject.OTHER and any(name_in(row, it.columns) for row in nameless)
     ]
     if not names or not (spares or "fallback" in reading.choices):
         return []
     # A buyer in a row with no attendee may be coming, or may have bought a T-shirt.
-    is_theirs = spares and spares[0].whose is _Whose.NICKNAME
+    is_theirs = spares and spares[0].subject is _Subject.NICKNAME
     guess = spares[0].columns if is_theirs else [] if "name" in reading.choices else None
-    return choose_columns(table, reading, _SPARE, guess, [it.columns for it in spares])
+    return choose_columns(table, reading, _FALLBACK, guess, [it.columns for it in spares])
 
 
-def _emails(table: Table, names: list[Column]) -> list[Column] | None:
+def _email_columns(table: Table, names: list[Column]) -> list[Column] | None:
     """Return the entrant's own address first, and then the order's."""
 
     def rank(column: Column) -> tuple[int, bool]:
-        is_same = bool(names) and bool(_owner(column)) and _owner(column) == _owner(names[0])
-        return -1 if is_same else _whose(column), not column.words & _EMAIL
+        is_same = (
+            bool(names)
+            and bool(_owner_words(column))
+            and _owner_words(column) == _owner_words(names[0])
+        )
+        return -1 if is_same else _subject(column), not column.words & _EMAIL
 
     found = [
         column
         for column in table.filled
         if (count := sum(bool(ADDRESS.search(cell[:300])) for cell in column.sample))
         if column.words & _EMAIL or not column.heading or count * 2 > len(column.sample)
-        if _whose(column) is not _Whose.OTHER or rank(column)[0] < 0
+        if _subject(column) is not _Subject.OTHER or rank(column)[0] < 0
     ]
     if not found:  # So that each faulty address is pointed out.
-        return [it for it in table.filled if it.words & _EMAIL and not _owner(it)][:1]
+        return [it for it in table.filled if it.words & _EMAIL and not _owner_words(it)][:1]
     best, *others = found = sorted(found, key=rank)[:5]
     for other in others:
         pairs = [(folded(row.at(best)), folded(row.at(other))) for row in table.rows]
@@ -379,9 +391,12 @@ def _emails(table: Table, names: list[Column]) -> list[Column] | None:
 
 def _is_for_sale(column: Column) -> bool:
     """Whether it is headed like "Event name", and so may say what a row has signed up for."""
-    return _whose(column) is _Whose.OTHER and bool(column.words & _FOR_SALE)
+    return _subject(column) is _Subject.OTHER and bool(column.words & _FOR_SALE)
 
 
 def _is_club(column: Column) -> bool:
-    is_headed = column.words & _CLUB and _owner(column) <= _CLUB | _ATTENDEE | {"school", "which"}
+    is_headed = column.words & _CLUB and _owner_words(column) <= _CLUB | _ATTENDEE | {
+        "school",
+        "which",
+    }
     return bool(is_headed) and column.share(Shape.TEXT, Shape.REFERENCE) >= 0.5

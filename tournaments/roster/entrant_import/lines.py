@@ -1,4 +1,4 @@
-"""The lines of a typed list that are more than a name: titles, remarks and stray sentences."""
+"""Recognize the lines of a typed list that are not just a name: titles, remarks and sentences."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,27 +23,27 @@ _REMARK = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\s[-\u2013\u2014]\s(.+))")
 _MARKED_TITLE = re.compile(r"#+ .*|.*:")
 _COUNTED = re.compile(r".* \(\d+\)")
 _NO_PART_OF_A_NAME = re.compile(r"\s(?:and|&|/|x\d)(?:\s|$)|\+ ?\d|~|[!?\u274c]$|: ")
-_AGAINST = (Meaning.NO, Meaning.OUT, Meaning.UNLIKELY)
+_NOT_COMING = (Meaning.NO, Meaning.OUT, Meaning.UNLIKELY)
 
 
 def without_status(written: str) -> str:
     """Take a remark such as "(paid)" off a name."""
-    name, remark = _split(written)
+    name, remark = _split_remark(written)
     return (written if meaning_of(remark) is Meaning.UNKNOWN else name).rstrip(" ✓✔✅\ufe0f")
 
 
 def lines_to_skip(table: Table, written: Mapping[int, str], reading: Reading) -> dict[int, str]:
-    """Return, by row, why a line is no entrant. `written` has the name of each row that counts."""
-    reasons = dict(_by_titles(table, written, reading))
+    """Return the reason to skip each row that is no entrant. `written` has each row's name."""
+    reasons = dict(_skipped_by_titles(table, written, reading))
     names = {number: name for number, name in written.items() if number not in reasons}
     odd = {}
     for number, text in names.items():
-        name, remark = _split(text)
+        name, remark = _split_remark(text)
         says = meaning_of(remark)
         is_puzzling = (
             says is Meaning.UNKNOWN and remark[:1].islower()
         )  # A club would have a capital.
-        is_doubtful = is_puzzling or says in (*_AGAINST, Meaning.LIKELY)
+        is_doubtful = is_puzzling or says in (*_NOT_COMING, Meaning.LIKELY)
         if is_cancellation(remark):
             reasons[number] = f'{name} is marked "{remark}".'
         elif is_doubtful or _is_more_than_a_name(without_status(text)[:200]):
@@ -58,22 +58,22 @@ def lines_to_skip(table: Table, written: Mapping[int, str], reading: Reading) ->
 
 
 def _is_more_than_a_name(text: str) -> bool:
-    """Whether it has a sign, a status or a sentence in it. "Wren of the Oak" has none."""
+    """Whether a line has a symbol, a status or a sentence in it. "Wren of the Oak" has none."""
     is_small = [word.islower() for word in text.split()]
     has_a_tail = is_small[:2] == [False, False] and is_small[-1]
     is_sentence = has_a_tail or (sum(is_small) > 2 and len(is_small) > 4)
     return is_sentence or mentions_cancellation(text) or bool(_NO_PART_OF_A_NAME.search(text))
 
 
-def _split(written: str) -> tuple[str, str]:
+def _split_remark(written: str) -> tuple[str, str]:
     found = _REMARK.fullmatch(written[:200])
     return (found[1], found[2] or found[3]) if found else (written, "")
 
 
-def _by_titles(
+def _skipped_by_titles(
     table: Table, written: Mapping[int, str], reading: Reading
 ) -> Iterator[tuple[int, str]]:
-    """Give the reason for each title, and for each row under one such as "Not coming:"."""
+    """Yield the row and reason for each title, and each row under one such as "Not coming:"."""
     rows = [*table.titles, *table.rows]
     has_full_names = sum(" " in name for name in written.values()) * 2 > len(written)
     against, before, asked = "", 0, 0
@@ -104,7 +104,7 @@ def _by_titles(
                 yield row.number, f'It is listed under "{against}".'
             continue
         yield row.number, f'"{text}" is taken for a title.'
-        against = text if says in _AGAINST else ""
+        against = text if says in _NOT_COMING else ""
         is_explained = says is not Meaning.UNKNOWN or is_first or _ENTRANTS.search(text)
         if not is_explained and may_ask and below:
             asked += 1

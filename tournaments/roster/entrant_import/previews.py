@@ -1,4 +1,4 @@
-"""A list between its preview and its import. The page carries it, so nothing is stored."""
+"""Preview an import. The page carries the signed rows, so nothing is stored before confirming."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -17,9 +17,9 @@ from tournaments.services.roster import WalkUp
 
 class Preview(NamedTuple):
     newcomers: dict[int, WalkUp]
-    """By their rows."""
+    """By row number."""
     doubles: dict[int, WalkUp]
-    """Those whose names are on the tournament's list already."""
+    """The rows whose names are on the tournament's list already."""
     skipped: list[RowProblem]
     warnings: list[str]
     sealed: str
@@ -45,7 +45,7 @@ def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
 def confirmed_walk_ups(
     tournament: Tournament, sealed: str, *, doubles: Container[str]
 ) -> list[WalkUp]:
-    """The newcomers of a preview, and the doubles whose rows were ticked."""
+    """Return a signed preview's newcomers, and the duplicates whose rows were ticked."""
     try:
         cells = signing.loads(sealed, salt=_salt(tournament))
     except signing.BadSignature:

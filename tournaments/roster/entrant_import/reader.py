@@ -1,4 +1,4 @@
-"""Entrants out of a ticket shop's export, a form's answers, a spreadsheet or a pasted list."""
+"""Read entrants from a ticket shop's export, a form's answers, a spreadsheet or a pasted list."""
 
 import re
 import unicodedata
@@ -65,10 +65,10 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     accents = check_accents((cell for column in shown for cell in column.cells), reading)
     reading.stop_for_questions()
     written = {
-        row.number: _written(row, columns) for row in table.rows if not statuses.against(row)
+        row.number: _raw_name(row, columns) for row in table.rows if not statuses.against(row)
     }
     no_entrants = lines.lines_to_skip(table, written, reading)
-    no_entrants |= _changed_minds(table, columns, statuses, reading)
+    no_entrants |= _later_cancellations(table, columns, statuses, reading)
     reading.stop_for_questions()
     if not any(_name(row, columns) for row in table.rows):
         raise invalid('That list has no names. Put the heading "Name" above them.')
@@ -82,7 +82,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
         try:
             if row.number in no_entrants:
                 raise invalid(no_entrants[row.number])
-            _check(row, columns, statuses)
+            _check_row(row, columns, statuses)
             entrant = _entrant(row, columns, warnings)
             name = folded(entrant.name)
             if refunds[name]:
@@ -98,22 +98,22 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
                 f"Rows {namesake} and {row.number} both have {entrant.name}, with different "
                 "e-mail addresses. They are taken for two people."
             )
-    warnings += _doubts(table, columns, statuses, first_rows)
+    warnings += _doubt_warnings(table, columns, statuses, first_rows)
     added = {entrant.row for entrant in entrants.values()}
     warnings += statuses.notes([row for row in table.rows if row.number in added], columns.names)
     return EntrantList(list(entrants.values()), sorted(skipped), warnings)
 
 
 def _name(row: Row, columns: EntrantColumns) -> str:
-    return lines.without_status(_written(row, columns))
+    return lines.without_status(_raw_name(row, columns))
 
 
-def _written(row: Row, columns: EntrantColumns) -> str:
+def _raw_name(row: Row, columns: EntrantColumns) -> str:
     name = name_in(row, columns.names) or name_in(row, columns.fallback)
     return _tidy(lines.BULLET.sub("", name))
 
 
-def _check(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
+def _check_row(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
     """Raise a Refusal with the reason, if the row is to be skipped."""
     name = _name(row, columns)
     if not name:
@@ -131,7 +131,7 @@ def _check(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> None:
 def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> ListedEntrant:
     name = _name(row, columns)
     cells = [row.at(column) for column in columns.emails]
-    email = next(filter(None, map(_address, cells)), None)
+    email = next(filter(None, map(_valid_email, cells)), None)
     written = [row.at(it) for it in columns.emails if it not in columns.names]
     if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
@@ -140,10 +140,10 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> ListedEn
     )
 
 
-def _changed_minds(
+def _later_cancellations(
     table: Table, columns: EntrantColumns, statuses: StatusFilter, reading: Reading
 ) -> dict[int, str]:
-    """Ask about each who is in by one row and out by their last, and give the skipped rows."""
+    """Ask about people whose last row cancels an earlier one, and return the rows to skip."""
     rows = defaultdict[tuple[str, str], list[Row]](list)
     for row in table.rows:
         rows[folded(_name(row, columns)), folded(row.first_of(columns.emails))].append(row)
@@ -152,7 +152,7 @@ def _changed_minds(
         for (name, _), (*earlier, last) in rows.items()
         if name and earlier and (mark := statuses.against(last))
         if not all(map(statuses.against, earlier))
-        if not any(is_refund(last.at(column)) for column in _of_payments(statuses))
+        if not any(is_refund(last.at(column)) for column in _payment_columns(statuses))
     ]
     reasons: dict[int, str] = {}
     for earlier, last, mark in changed[:MAX_STATUS_QUESTIONS]:  # The rest get a note.
@@ -163,24 +163,24 @@ def _changed_minds(
     return reasons
 
 
-def _of_payments(statuses: StatusFilter) -> list[Column]:
+def _payment_columns(statuses: StatusFilter) -> list[Column]:
     return [column for column in statuses.columns if not column.words & {"status", "state"}]
 
 
 def _refunds(table: Table, columns: EntrantColumns, statuses: StatusFilter) -> dict[str, list[int]]:
-    """Return, by name, the rows in which a till took back the payment of another row."""
+    """Return, by name, the rows that refund the payment of another row."""
     refunds = defaultdict[str, list[int]](list)
-    kinds = _of_payments(statuses)
+    kinds = _payment_columns(statuses)
     for row in table.rows:
         if any(is_refund(row.at(column)) for column in kinds):
             refunds[folded(_name(row, columns))].append(row.number)
     return refunds
 
 
-def _doubts(
+def _doubt_warnings(
     table: Table, columns: EntrantColumns, statuses: StatusFilter, added: dict[str, int]
 ) -> Iterator[str]:
-    """Point out who is in by one row and out by another, and orders for several people."""
+    """Warn of people whom one row adds and another cancels, and of orders for several people."""
     counts = [column for column in table.filled if column.words & _QUANTITY]
     for row in table.rows:
         name = _name(row, columns)
@@ -192,7 +192,7 @@ def _doubts(
             yield f"Row {first} has a quantity of {row.first_of(counts)}, and adds only {name}."
 
 
-def _address(written: str) -> str | None:
+def _valid_email(written: str) -> str | None:
     if not (found := ADDRESS.search(_tidy(written))):
         return None
     try:
@@ -203,7 +203,7 @@ def _address(written: str) -> str | None:
 
 
 def _tidy(text: str) -> str:
-    """One line, without control characters. Joiners stay, since some scripts spell with them."""
+    """Collapse whitespace and drop control characters. Joiners stay: some scripts need them."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
     kept = (c for c in text if c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf"))
     return "".join(kept).strip()

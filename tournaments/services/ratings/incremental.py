@@ -1,6 +1,6 @@
-"""Going on from the last refresh of a leaderboard, without reading the earlier results again.
+"""Update ratings from the last refresh's checkpoint, without reading earlier results again.
 
-That holds while results have only been added, and each has ended later than all before it.
+That is valid only while results have just been added, each ending later than all before it.
 """
 
 import uuid
@@ -23,40 +23,44 @@ from tournaments.services.ratings.rated_results import (
 from tournaments.services.ratings.replay import Replay
 
 MAX_NEW_RESULTS = 5000
-"""More than this are replayed in turns."""
+"""With more than this, a full replay runs instead, since that can be split into turns."""
 
-_KEPT_FOR = timedelta(days=1)
-"""From the last time that every result was read."""
+_CHECKPOINT_LIFETIME = timedelta(days=1)
+"""Counted from the last time that every result was read."""
 
 
 @dataclass
 class Replays:
-    """A season that has all the results shares the replay of all time."""
+    """The all-time replay and each season's. A season that has every result shares the former."""
 
-    ever: Replay
+    all_time: Replay
     seasons: dict[str, Replay]
 
 
 @dataclass
-class Progress:
+class Checkpoint:
+    """The replays as of a watermark, cached from one refresh to the next."""
+
     replays: Replays
-    mark: Watermark
+    watermark: Watermark
     rewrites: int
-    lapses_at: float
+    expires_at: float
     writer: uuid.UUID | None = None
-    """The refresh that wrote its lines."""
+    """The id of the refresh that stored its lines."""
 
     @classmethod
-    def begun(cls, board: Leaderboard, replays: Replays, mark: Watermark) -> "Progress":
-        return cls(replays, mark, board.rewrites, (timezone.now() + _KEPT_FOR).timestamp())
+    def create(cls, board: Leaderboard, replays: Replays, watermark: Watermark) -> "Checkpoint":
+        return cls(
+            replays, watermark, board.rewrites, (timezone.now() + _CHECKPOINT_LIFETIME).timestamp()
+        )
 
-    def keep(self, board: Leaderboard) -> None:
+    def save(self, board: Leaderboard) -> None:
         self.writer = board.writer
-        cache.set(_key(board), self, self.lapses_at - timezone.now().timestamp())
+        cache.set(_key(board), self, self.expires_at - timezone.now().timestamp())
 
 
 def group_by_season(results: list[DatedResult]) -> dict[str, list[DatedResult]]:
-    """The results of each year that has any, and of each of the owner's seasons."""
+    """Group results by slug, for each year that has any and each of the owner's seasons."""
     years = [Season.of_year(year) for year in sorted({int(day[:4]) for day, _ in results})]
     within = {}
     for season in [*years, *Season.objects.all()]:
@@ -65,44 +69,47 @@ def group_by_season(results: list[DatedResult]) -> dict[str, list[DatedResult]]:
     return within
 
 
-def resume(board: Leaderboard, mark: Watermark) -> tuple[Progress, list[str]] | None:
-    """The progress up to `mark`, and the seasons that changed. None if all has to be read again."""
-    progress: Progress | None = cache.get(_key(board))
-    if not progress or (progress.writer, progress.rewrites) != (board.writer, board.rewrites):
+def resume(board: Leaderboard, watermark: Watermark) -> tuple[Checkpoint, list[str]] | None:
+    """Advance the cached checkpoint to `watermark`, and return it with the seasons that changed.
+
+    Return None if every result has to be read again.
+    """
+    checkpoint: Checkpoint | None = cache.get(_key(board))
+    if not checkpoint or (checkpoint.writer, checkpoint.rewrites) != (board.writer, board.rewrites):
         return None
-    before = progress.mark
-    if mark.results - before.results > MAX_NEW_RESULTS:
+    before = checkpoint.watermark
+    if watermark.results - before.results > MAX_NEW_RESULTS:
         return None
-    news = dated_results(board.game, before.at, mark.at)
-    # Counted last, so that a latecomer which is in `mark` cannot go unnoticed.
+    new_results = dated_results(board.game, before.at, watermark.at)
+    # Counted last, so that a backdated result within `watermark` cannot go unnoticed.
     if count_until(board.game, before.at) != before.results:
         return None
-    if _has_lost_a_player(progress.replays.ever):
+    if _has_lost_a_player(checkpoint.replays.all_time):
         return None
-    progress.mark = mark
-    return progress, _take_in(progress.replays, news)
+    checkpoint.watermark = watermark
+    return checkpoint, _apply_results(checkpoint.replays, new_results)
 
 
-def _has_lost_a_player(ever: Replay) -> bool:
-    """A deleted account's results are read under a stand-in, which would pass for a newcomer."""
+def _has_lost_a_player(all_time: Replay) -> bool:
+    """Whether a rated account has been deleted. Its stand-in would be taken for a newcomer."""
     members = get_user_model().objects.filter(is_guest=False).values_list("pk", flat=True)
-    return not set(members).issuperset(ever.histories)
+    return not set(members).issuperset(all_time.histories)
 
 
-def _take_in(replays: Replays, news: list[DatedResult]) -> list[str]:
-    ever, seasons = replays.ever, replays.seasons
-    within = {slug: results for slug, results in group_by_season(news).items() if results}
-    for slug, so_far in seasons.items():
-        if so_far is ever and len(within.get(slug, [])) < len(news):
-            seasons[slug] = Replay(deepcopy(ever.skills))
-    for dated in news:
-        ever.take(dated, with_histories=True)
+def _apply_results(replays: Replays, new_results: list[DatedResult]) -> list[str]:
+    all_time, seasons = replays.all_time, replays.seasons
+    within = {slug: results for slug, results in group_by_season(new_results).items() if results}
+    for slug, season_replay in seasons.items():
+        if season_replay is all_time and len(within.get(slug, [])) < len(new_results):
+            seasons[slug] = Replay(deepcopy(all_time.skills))
+    for dated in new_results:
+        all_time.apply(dated, with_histories=True)
     for slug, results in within.items():
-        if (so_far := seasons.setdefault(slug, Replay())) is not ever:
+        if (season_replay := seasons.setdefault(slug, Replay())) is not all_time:
             for dated in results:
-                so_far.take(dated)
+                season_replay.apply(dated)
     return list(within)
 
 
 def _key(board: Leaderboard) -> str:
-    return f"progress:{board.game}:{timezone.get_default_timezone_name()}"
+    return f"rating-checkpoint:{board.game}:{timezone.get_default_timezone_name()}"

@@ -1,6 +1,6 @@
-"""The results that ratings come from: those of tournaments, and those of rated tables.
+"""Load the results that count for ratings: those of tournaments, and those of rated matches.
 
-They are read as bare values, since making a model of each row would take most of a rebuild's time.
+They are read as plain values, since building a model for each row would dominate a rebuild.
 """
 
 import uuid
@@ -18,6 +18,7 @@ from games.models import ABORTED, Departure, Match, Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
+from tournaments.services.online_tables import winners_who_stayed
 from tournaments.systems.results import Result
 
 Player = int | str
@@ -25,7 +26,7 @@ Player = int | str
 
 TimedResult = tuple[datetime, Result[Player]]
 
-_A_GUEST = "guest"
+_GUEST_STAND_IN = "guest"
 """The stand-in of a deleted guest, whose results never counted."""
 
 
@@ -40,7 +41,7 @@ def rated_results(game: str) -> list[Result[Player]]:
 
 
 class Watermark(NamedTuple):
-    """When the latest table or match of a game ended, and how many had by then."""
+    """When a game's latest rated result ended, and how many results there were by then."""
 
     at: datetime
     results: int
@@ -52,7 +53,9 @@ def dated_results(
     tables, matches = Table.objects.filter(tournament__game=game), _rated_matches(game)
     if after:
         tables = tables.filter(finished_at__gt=after)
-        matches = Match.objects.filter(pk__in=_with_their_runs(matches.filter(ended_at__gt=after)))
+        matches = Match.objects.filter(
+            pk__in=_with_sudden_deaths(matches.filter(ended_at__gt=after))
+        )
     timed = [*_from_tournaments(tables), *_from_rated_tables(matches)]
     return _in_order(
         [it for it in timed if (not after or after < it[0]) and (not until or it[0] <= until)]
@@ -78,17 +81,17 @@ def results_at(tournament: Tournament) -> list[DatedResult]:
 
 
 def assign_stand_in(instance: Any) -> None:
-    """Hears of an account that is being deleted. Its results go on counting as one player's.
+    """Give a deleted account's results one shared id, so that they still count as one player's.
 
     Otherwise each would be a newcomer's, and every opponent's rating would change.
     """
-    stand_in = _A_GUEST if instance.is_guest else uuid.uuid4().hex
+    stand_in = _GUEST_STAND_IN if instance.is_guest else uuid.uuid4().hex
     Seat.objects.filter(user=instance.pk, match__rated=True).update(stand_in=stand_in)
     Entrant.objects.filter(user=instance.pk).update(stand_in=stand_in)
 
 
 def _in_order(timed: list[TimedResult]) -> list[DatedResult]:
-    """The sort is stable, so results of the same instant stay in the order of their ids."""
+    """Sort results by their end, and date them. Those of one instant stay in order of id."""
     zone = timezone.get_default_timezone()
     return [
         DatedResult(at.astimezone(zone).date().isoformat(), result)
@@ -105,12 +108,12 @@ def _rated_matches(game: str) -> QuerySet[Match]:
     return Match.objects.filter(game=game, rated=True)
 
 
-def _with_their_runs(matches: QuerySet[Match]) -> set[str]:
-    """The ids of these, of the ties that they settle, and of the sudden deaths that settle them."""
+def _with_sudden_deaths(matches: QuerySet[Match]) -> set[str]:
+    """Return the ids of these matches, and of all that are linked to them by sudden deaths."""
     found: set[str] = set()
     while True:
-        kin = matches.order_by().values_list("pk", "settles", "sudden_death")
-        if not (new := {pk for row in kin for pk in row if pk} - found):
+        related = matches.order_by().values_list("pk", "settles", "sudden_death")
+        if not (new := {pk for row in related for pk in row if pk} - found):
             return found
         found |= new
         matches = Match.objects.filter(pk__in=new)
@@ -121,7 +124,7 @@ def _from_tournaments(tables: QuerySet[Table]) -> Iterator[TimedResult]:
     finished_at = dict(played.order_by().values_list("pk", "finished_at"))
     sides = Side.objects.filter(
         Q(entrant__user=None) | Q(entrant__user__is_guest=False), table__in=played, absent=False
-    ).exclude(entrant__stand_in=_A_GUEST)
+    ).exclude(entrant__stand_in=_GUEST_STAND_IN)
     rows = sides.order_by("table_id", "seat").values_list(
         "table_id", "entrant__user_id", "entrant__stand_in", "entrant_id", "won"
     )
@@ -132,7 +135,7 @@ def _from_tournaments(tables: QuerySet[Table]) -> Iterator[TimedResult]:
             yield at, Result(tuple(won_by), winners)
 
 
-class _Sitter(NamedTuple):
+class _SeatRow(NamedTuple):
     id: int
     user_id: int | None
     stand_in: str
@@ -142,7 +145,7 @@ class _Sitter(NamedTuple):
 
     @property
     def is_rated(self) -> bool:
-        was_guest = self.is_guest or self.stand_in == _A_GUEST
+        was_guest = self.is_guest or self.stand_in == _GUEST_STAND_IN
         return not was_guest and self.departure != Departure.NO_SHOW
 
 
@@ -151,38 +154,37 @@ def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[TimedResult]:
     # Before the seats, so that a match that is read as over has all its departures.
     rows = list(matches.order_by("pk").values_list(*fields, named=True))
     seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
-    sitters = defaultdict(list)
-    of_a_sitter = ["pk", "user_id", "stand_in", "user__is_guest", "bot", "departure"]
-    for row in seats.values_list("match_id", *of_a_sitter):
-        sitters[row[0]].append(_Sitter._make(row[1:]))
+    seats_by_match = defaultdict(list)
+    columns = ["pk", "user_id", "stand_in", "user__is_guest", "bot", "departure"]
+    for row in seats.values_list("match_id", *columns):
+        seats_by_match[row[0]].append(_SeatRow._make(row[1:]))
     sudden_deaths = {match.settles_id: match for match in rows if match.settles_id}
     for first in rows:
-        run = [first]
-        while sudden_death := sudden_deaths.get(run[-1].id):
-            run.append(sudden_death)
-        is_decided = run[-1].ended_at and run[-1].ending != ABORTED
+        chain = [first]
+        while sudden_death := sudden_deaths.get(chain[-1].id):
+            chain.append(sudden_death)
+        is_decided = chain[-1].ended_at and chain[-1].ending != ABORTED
         # A bot that plays on for somebody who left does not save them from their loss.
-        has_bot = any(seat.bot and not seat.departure for seat in sitters[first.id])
+        has_bot = any(seat.bot and not seat.departure for seat in seats_by_match[first.id])
         if is_decided and not has_bot and not first.settles_id:
-            yield run[-1].ended_at, _result_of(run, sitters)
+            yield chain[-1].ended_at, _result_of(chain, seats_by_match)
 
 
-def _result_of(run: list[Any], sitters: dict[str, list[_Sitter]]) -> Result[Player]:
-    """One result for a match and its sudden deaths."""
-    everyone = leaders = sitters[run[0].id]
-    for match in run:
-        stayed = [number for number, seat in enumerate(sitters[match.id]) if not seat.departure]
-        winners = [number for number in match.winners if number in stayed]
-        if match.winners and not winners:  # A bot has won for somebody who left.
-            best = max((match.scores[number] for number in stayed), default=0)
-            winners = [number for number in stayed if match.scores[number] == best]
+def _result_of(chain: list[Any], seats_by_match: dict[str, list[_SeatRow]]) -> Result[Player]:
+    """Combine a match and its sudden deaths into one result."""
+    everyone = leaders = seats_by_match[chain[0].id]
+    for match in chain:
+        stayed = [
+            number for number, seat in enumerate(seats_by_match[match.id]) if not seat.departure
+        ]
+        winners = winners_who_stayed(match.winners, stayed, match.scores)
         won = [leaders[number] for number in winners]
         # The tied seats sit down to sudden death in their old order.
         leaders = [leaders[number] for number in match.winners]
     return Result(_players(everyone), _players(won))
 
 
-def _players(seats: list[_Sitter]) -> tuple[Player, ...]:
+def _players(seats: list[_SeatRow]) -> tuple[Player, ...]:
     return tuple(
         seat.user_id or seat.stand_in or f"seat {seat.id}" for seat in seats if seat.is_rated
     )

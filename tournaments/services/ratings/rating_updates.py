@@ -1,7 +1,8 @@
-"""Keeping the stored leaderboards up with the results.
+"""Update players' stored ratings and ranks after results change.
 
-A refresh computes with no lock held, and writes only the lines that differ, a few at a time. The
-board stays stale until the last is written, and also if it has been marked again meanwhile.
+A change marks the game's leaderboard as stale, and a task then calls `refresh`. That computes with
+no lock held, and writes only the lines that differ, in batches. The board stays stale until the
+last batch is written, or for longer if it is marked again meanwhile.
 """
 
 import math
@@ -18,29 +19,29 @@ from django.db.models import F
 
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import SeasonStanding
-from tournaments.services.ratings.incremental import Progress, Replays, group_by_season, resume
+from tournaments.services.ratings.incremental import Checkpoint, Replays, group_by_season, resume
 from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
 from tournaments.services.ratings.replay import OutOfTime, replay
 from tournaments.systems.ranking import shared_places
 from tournaments.systems.ratings import PROVISIONAL_BELOW, Skill
 
 TURN_SECONDS = 4
-"""Of replaying, before a worker goes back to its other tasks."""
+"""How long a worker replays results before it goes back to its other tasks."""
 LOCK_TIMEOUT_SECONDS = 30
 BATCH_SIZE = 200
 
 Lines = dict[tuple[Any, ...], dict[str, Any]]
-"""The figures of each line, by whatever tells it from the others."""
+"""Each line's figures, by the values of its unique key."""
 
 _FIGURES = ["rank", "rating", "played", "won", "opponents"]
 
 
-class _Overtaken(Exception):
+class _Superseded(Exception):
     """Another refresh has begun to write."""
 
 
 def mark_stale(*, game: str, only_adds: bool = False) -> None:
-    """`only_adds` promises that no earlier result has changed, which spares reading them."""
+    """Flag a leaderboard for refresh. `only_adds` promises that no earlier result has changed."""
     Leaderboard.objects.get_or_create(game=game)
     Leaderboard.objects.filter(game=game).update(
         is_stale=True, changes=F("changes") + 1, additions=F("additions") + int(only_adds)
@@ -53,7 +54,7 @@ def mark_all_stale() -> None:
 
 
 def refresh_throttled(*, game: str) -> None:
-    """For Celery, which may have one worker: work for a while, and then rest for as long."""
+    """Refresh for one turn, then allow no other for as long. Celery may have only one worker."""
     key, began = f"refreshing:{game}", time.monotonic()
     if cache.add(key, True, LOCK_TIMEOUT_SECONDS):
         try:
@@ -63,25 +64,25 @@ def refresh_throttled(*, game: str) -> None:
 
 
 def refresh(*, game: str, seconds: float = math.inf) -> None:
-    """Bring a stale leaderboard up to date, or as far towards it as `seconds` of replaying go."""
+    """Update a stale leaderboard, stopping early if replaying takes more than `seconds`."""
     board = Leaderboard.objects.filter(game=game, is_stale=True).first()
     if board is None:
         return
-    with suppress(OutOfTime, _Overtaken):
-        progress, touched = _bring_up(board, seconds)
-        all_time, by_season = _compute(progress.replays, touched)
+    with suppress(OutOfTime, _Superseded):
+        checkpoint, touched = _update_checkpoint(board, seconds)
+        all_time, by_season = _compute(checkpoint.replays, touched)
         board.writer = uuid.uuid4()
         unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
         # Stale again, in case a refresh that knew more has finished meanwhile.
         Leaderboard.objects.filter(pk=board.pk).update(writer=board.writer, is_stale=True)
         _write(board, Standing, ["user_id"], [*_FIGURES, "history"], all_time)
         _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season, touched)
-        progress.keep(board)
+        checkpoint.save(board)
         unchanged.filter(writer=board.writer).update(is_stale=False)
 
 
 def ranked_lines(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, dict[str, Any]]:
-    """The figures of those users who are to be listed. The others take up no rank.
+    """Rank the `listed` users, and return their figures. Other players take up no rank.
 
     Provisional players rank below all the rest, whatever their ratings.
     """
@@ -103,35 +104,35 @@ def ranked_lines(skills: Mapping[Player, Skill], listed: set[int]) -> dict[int, 
     }
 
 
-def _bring_up(board: Leaderboard, seconds: float) -> tuple[Progress, list[str] | None]:
-    """With the seasons whose lines may have changed, or None for all."""
-    game, mark = board.game, latest_watermark(board.game)
-    if gone_on := resume(board, mark):
-        return gone_on
-    results, deadline = dated_results(game, None, mark.at), time.thread_time() + seconds
-    ever = replay(game, results, with_histories=True, deadline=deadline)
+def _update_checkpoint(board: Leaderboard, seconds: float) -> tuple[Checkpoint, list[str] | None]:
+    """Return an up-to-date checkpoint, and the seasons that may have changed, or None for all."""
+    game, watermark = board.game, latest_watermark(board.game)
+    if resumed := resume(board, watermark):
+        return resumed
+    results, deadline = dated_results(game, None, watermark.at), time.thread_time() + seconds
+    all_time_replay = replay(game, results, with_histories=True, deadline=deadline)
     seasons = {
-        slug: ever
+        slug: all_time_replay
         if len(within) == len(results)
         else replay(f"{game}:{slug}", within, deadline=deadline)
         for slug, within in group_by_season(results).items()
     }
-    return Progress.begun(board, Replays(ever, seasons), mark), None
+    return Checkpoint.create(board, Replays(all_time_replay, seasons), watermark), None
 
 
 def _compute(replays: Replays, touched: list[str] | None) -> tuple[Lines, Lines]:
-    ever = replays.ever
+    all_time_replay = replays.all_time
     members = get_user_model().objects.filter(is_active=True, is_guest=False)
     listed = set(members.values_list("pk", flat=True))
     all_time: Lines = {
-        (user_id,): line | {"history": list(map(list, ever.histories[user_id]))}
-        for user_id, line in ranked_lines(ever.skills, listed).items()
+        (user_id,): line | {"history": list(map(list, all_time_replay.histories[user_id]))}
+        for user_id, line in ranked_lines(all_time_replay.skills, listed).items()
     }
     by_season: Lines = {
         (slug, user_id): line
-        for slug, season_so_far in replays.seasons.items()
+        for slug, season_replay in replays.seasons.items()
         if touched is None or slug in touched
-        for user_id, line in ranked_lines(season_so_far.skills, listed).items()
+        for user_id, line in ranked_lines(season_replay.skills, listed).items()
     }
     return all_time, by_season
 
@@ -156,11 +157,11 @@ def _write(
         if key not in stored or stored[key][1] != line
     ]
     for start in range(0, max(len(gone), len(changed)), BATCH_SIZE):
-        some = slice(start, start + BATCH_SIZE)
+        batch = slice(start, start + BATCH_SIZE)
         with _as_writer(board):
-            model.objects.filter(pk__in=gone[some]).delete()
+            model.objects.filter(pk__in=gone[batch]).delete()
             model.objects.bulk_create(
-                changed[some],
+                changed[batch],
                 update_conflicts=True,
                 unique_fields=["leaderboard", *keys],
                 update_fields=figures,
@@ -172,5 +173,5 @@ def _as_writer(board: Leaderboard) -> Iterator[None]:
     with transaction.atomic():
         mine = Leaderboard.objects.filter(pk=board.pk, writer=board.writer)
         if not mine.select_for_update(no_key=True).first():
-            raise _Overtaken
+            raise _Superseded
         yield

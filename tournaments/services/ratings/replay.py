@@ -1,7 +1,7 @@
-"""Replaying results into ratings, and going on from last time wherever that comes to the same.
+"""Compute ratings by applying results in order, resuming from a cached replay where possible.
 
-A replay is kept in the cache with a digest of the results that went into it. It is taken up again
-only if those are still the first results, so nobody has to say what kind of change there has been.
+A replay is cached with a digest of the results in it, and resumed only if those are still the first
+results. So no caller has to say what has changed.
 """
 
 import hashlib
@@ -17,15 +17,15 @@ from tournaments.services.ratings.rated_results import DatedResult, Player
 from tournaments.systems.ratings import Skill, take_in
 
 MAX_STEPS = 64
-"""Of a history, not counting its first and last."""
+"""The points kept in a rating's history, not counting its first and last."""
 
-_KEPT_SECONDS = 24 * 60 * 60
-_RECIPE = 2
-"""Count it up when a replay of the same results would come out differently."""
+_CACHE_SECONDS = 24 * 60 * 60
+_CACHE_VERSION = 3
+"""Increase it when the same results would replay differently, or `Replay` is moved or changed."""
 
 
 class OutOfTime(Exception):
-    """What was done is kept, so the next try gets further."""
+    """A replay reached its deadline. Its progress is cached, so the next call gets further."""
 
 
 class HistoryPoint(NamedTuple):
@@ -36,17 +36,21 @@ class HistoryPoint(NamedTuple):
 
 @dataclass
 class Replay:
+    """Every player's rating after the first `done` results."""
+
     skills: dict[Player, Skill] = field(default_factory=dict)
     histories: dict[int, list[tuple[int, str, int]]] = field(default_factory=dict)
-    """Steps by users' ids, as plain tuples, which the cache stores many times faster."""
+    """HistoryPoints by user id, as plain tuples, which the cache stores many times faster."""
     done: int = 0
     digest: str = ""
 
-    def take(self, dated: DatedResult, *, with_histories: bool = False) -> None:
+    def apply(self, dated: DatedResult, *, with_histories: bool = False) -> None:
         take_in(self.skills, dated.result)
         for player in dated.result.seats if with_histories else ():
             if isinstance(player, int):
-                _note(self.histories.setdefault(player, []), dated.day, self.skills[player])
+                _add_to_history(
+                    self.histories.setdefault(player, []), dated.day, self.skills[player]
+                )
         self.done += 1
 
 
@@ -57,29 +61,32 @@ def replay(
     with_histories: bool = False,
     deadline: float = math.inf,
 ) -> Replay:
-    """`deadline` is in this thread's CPU time, so that a busy machine gets as far as any."""
-    key = f"replay:{_RECIPE}:{name}"
-    so_far: Replay | None = cache.get(key)
-    if so_far is None or so_far.digest != _digest(results[: so_far.done]):
-        so_far = Replay()
-    if news := results[so_far.done :]:
-        for dated in news:
-            so_far.take(dated, with_histories=with_histories)
+    """Apply the results, or raise OutOfTime at the `deadline`.
+
+    The deadline is in this thread's CPU time, so that a busy machine gets as far as an idle one.
+    """
+    key = f"replay:{_CACHE_VERSION}:{name}"
+    state: Replay | None = cache.get(key)
+    if state is None or state.digest != _digest(results[: state.done]):
+        state = Replay()
+    if new_results := results[state.done :]:
+        for dated in new_results:
+            state.apply(dated, with_histories=with_histories)
             if time.thread_time() > deadline:
                 break
-        so_far.digest = _digest(results[: so_far.done])
-        cache.set(key, so_far, _KEPT_SECONDS)
-    if so_far.done < len(results):
+        state.digest = _digest(results[: state.done])
+        cache.set(key, state, _CACHE_SECONDS)
+    if state.done < len(results):
         raise OutOfTime
-    return so_far
+    return state
 
 
 def _digest(results: list[DatedResult]) -> str:
     return hashlib.sha256(json.dumps(results, check_circular=False).encode()).hexdigest()
 
 
-def _note(history: list[tuple[int, str, int]], day: str, skill: Skill) -> None:
-    """Keeps the first step, the latest, and between them every second, or fourth, or eighth…"""
+def _add_to_history(history: list[tuple[int, str, int]], day: str, skill: Skill) -> None:
+    """Append a point. Keep the first, the latest, and between them every second, or fourth…"""
     stride = _stride(skill.played)
     unchecked = 1 if stride > _stride(skill.played - 1) else max(len(history) - 1, 1)
     history[unchecked:] = [step for step in history[unchecked:] if step[0] % stride == 0]
