@@ -65,7 +65,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     accents = check_accents((cell for column in shown for cell in column.cells), reading)
     reading.stop_for_questions()
     written = {
-        row.number: _raw_name(row, columns) for row in table.rows if not statuses.against(row)
+        row.number: _raw_name(row, columns) for row in table.rows if not statuses.skip_reason(row)
     }
     no_entrants = lines.lines_to_skip(table, written, reading)
     no_entrants |= _later_cancellations(table, columns, statuses, reading)
@@ -122,7 +122,7 @@ def _check_row(row: Row, columns: EntrantColumns, statuses: StatusFilter) -> Non
         raise invalid(f"The name is longer than {MAX_NAME_LENGTH} characters.")
     if re.fullmatch(r"#\d+|n/a|tb[acd]|[-?]+|anonymous|info requested", name, re.IGNORECASE):
         raise invalid(f'"{name}" is no name.')
-    if mark := statuses.against(row):
+    if mark := statuses.skip_reason(row):
         raise invalid(f"{name} is marked {_tidy(mark)}.")
     if sum(len(ADDRESS.findall(row.at(column))) for column in columns.names) > 1:
         raise invalid("It has several people in it. Put each on a line of their own.")
@@ -150,8 +150,8 @@ def _later_cancellations(
     changed = [
         (earlier, last, mark)
         for (name, _), (*earlier, last) in rows.items()
-        if name and earlier and (mark := statuses.against(last))
-        if not all(map(statuses.against, earlier))
+        if name and earlier and (mark := statuses.skip_reason(last))
+        if not all(map(statuses.skip_reason, earlier))
         if not any(is_refund(last.at(column)) for column in _payment_columns(statuses))
     ]
     reasons: dict[int, str] = {}
@@ -186,7 +186,7 @@ def _doubt_warnings(
         name = _name(row, columns)
         if (first := added.get(folded(name))) is None:
             continue
-        if mark := statuses.against(row):
+        if mark := statuses.skip_reason(row):
             yield f"{name} is added, though row {row.number} is marked {_tidy(mark)}."
         elif first == row.number and re.fullmatch(r"[2-9]|[1-9][0-9]", row.first_of(counts)):
             yield f"Row {first} has a quantity of {row.first_of(counts)}, and adds only {name}."
