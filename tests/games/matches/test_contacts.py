@@ -12,7 +12,7 @@ from games.matches.services import departures
 from games.matches.services.cleanup import mark_attended
 from games.matches.services.ticks import advance
 from games.models import Contact, Match, Uptime
-from tests.games.matches.test_clock_timeouts import (
+from tests.games.matches.services.test_clock_timeouts import (
     BLOCK,
     HANDS,
     LAG,
