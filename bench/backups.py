@@ -53,7 +53,7 @@ def _figures(name: str, env: dict[str, str], *arguments: str) -> list[Figure]:
 
 
 def _run(env: dict[str, str], *arguments: str) -> tuple[float, float]:
-    """Its seconds of CPU, and its peak memory in MB as Linux counts it."""
+    """Run a command. Return its seconds of CPU, and its peak memory in MB as Linux counts it."""
     command = [sys.executable, str(RUN_PY.with_name("manage.py")), *arguments]
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

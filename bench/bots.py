@@ -12,8 +12,8 @@ from games.bots.selfplay import series
 from games.rules.registry import ENGINES
 
 SEED = 2000
-"""Not the one on which approaches were compared."""
-MS_A_MOVE = 50
+"""Not one that the bots were tuned on."""
+MAX_MS_PER_MOVE = 50
 
 
 class Trial(NamedTuple):
@@ -56,13 +56,13 @@ def measure() -> list[Figure]:
     for name, moves in seconds.items():
         figures += [
             Figure(f"{name}, mean move", "ms", [1000 * mean(moves)]),
-            Figure(f"{name}, slowest move", "ms", [1000 * max(moves)], under=MS_A_MOVE),
+            Figure(f"{name}, slowest move", "ms", [1000 * max(moves)], under=MAX_MS_PER_MOVE),
         ]
     return figures
 
 
 def _share_won(trial: Trial, bot: TimedBot) -> Figure:
-    """Of decided games."""
+    """Return the bot's share of the games that were decided."""
     bots: list[Bot] = [bot, *[BOTS[trial.game][trial.against]] * (trial.seats - 1)]
     winners = Counter(
         series(ENGINES[trial.game], bots, games=trial.games, seed=SEED, characters=trial.characters)
@@ -73,7 +73,7 @@ def _share_won(trial: Trial, bot: TimedBot) -> Figure:
 
 
 def _wilson_interval(won: int, played: int) -> tuple[float, float]:
-    """95%, in percent."""
+    """Return the 95% confidence interval of a share, in percent."""
     z = 1.96
     middle, spread = won + z**2 / 2, z * sqrt(won * (played - won) / played + z**2 / 4)
     return 100 * (middle - spread) / (played + z**2), 100 * (middle + spread) / (played + z**2)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from random import Random
 
-from bench.engine import engine, play_easily
+from bench.engine import engine, play_easy_bots
 from bench.figures import Figure
 from binder.services.starter_cards import STARTERS, Starter
 from games.bots.selfplay import starter_cast
 
-DUELS_A_PAIR = 180
+DUELS_PER_PAIR = 180
 FULL_GAMES = 10_800
 """Either way a Character plays about 2,700 games, for a standard error of one point."""
 
@@ -27,13 +27,13 @@ def measure() -> list[Figure]:
 
 
 def duels() -> Iterator[Sides]:
-    """Each Character alone against each of the others."""
+    """Pit each Character alone against each of the others."""
     for one, other in combinations(STARTERS, 2):
-        yield from [([one], [other])] * DUELS_A_PAIR
+        yield from [([one], [other])] * DUELS_PER_PAIR
 
 
 def full_games() -> Iterator[Sides]:
-    """A Fighter and a Support a side, drawn at random."""
+    """Draw a Fighter and a Support for each side, at random."""
     rng = Random(2)
     kinds = [[s for s in STARTERS if s.kind == kind] for kind in ("fighter", "support")]
     for _ in range(FULL_GAMES):
@@ -42,12 +42,12 @@ def full_games() -> Iterator[Sides]:
 
 
 def win_rates(games: Iterable[Sides], rng: Random) -> dict[str, float]:
-    """Of decided games, in percent. The first lead alternates."""
+    """Return the percentage of decided games that each card won. The first lead alternates."""
     won, decided = Counter[str](), Counter[str]()
     for number, sides in enumerate(games):
         setup = engine.shuffle(seats=2, first=number % 2, sudden_death=False, rng=rng)
         setup["characters"] = starter_cast(sides)
-        result = play_easily(setup, rng).result
+        result = play_easy_bots(setup, rng).result
         if len(result.winners) == 1:
             won.update(setup["characters"]["offers"][result.winners[0]])
             decided.update(list(setup["characters"]["cards"]))

@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bench.figures import Figure
-from bench.site import manage, serving
+from bench.site import manage, running_site
 
 RUNS = 5
 BATCH = 100_000
 CROWD = 300
-PATIENCE = 120
+TIMEOUT_SECONDS = 120
 MINT = ["mint_codes", "--event=demo-faire", "--card=demo-fighter"]
 CSRF_TOKEN = "a" * 32
 
@@ -64,7 +64,7 @@ def measure() -> list[Figure]:
         manage(folder, "demo")
         manage(folder, *MINT, f"--count={BATCH}")
         logins = manage(folder, "shell", "--verbosity=0", "-c", SIGN_IN_A_CROWD)
-        with serving(folder) as (_, port):
+        with running_site(folder) as (_, port):
             fans = [Fan(port, *login) for login in zip(logins[::2], logins[1::2], strict=True)]
 
             def crowd(way: Callable[[Fan, str], Awaitable[None]], uses: int) -> list[float]:
@@ -101,5 +101,5 @@ def _mint() -> float:
 
 async def _at_once(visits: list[Awaitable[None]]) -> float:
     began = time.perf_counter()
-    await asyncio.wait_for(asyncio.gather(*visits), PATIENCE)
+    await asyncio.wait_for(asyncio.gather(*visits), TIMEOUT_SECONDS)
     return time.perf_counter() - began

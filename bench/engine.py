@@ -36,8 +36,8 @@ def measure() -> list[Figure]:
     ]
 
 
-def play_easily(setup: Json, rng: Random) -> Played:
-    """A game between easy bots, which have no use for a memory."""
+def play_easy_bots(setup: Json, rng: Random) -> Played:
+    """Play a game between easy bots, which have no use for a memory."""
     return play_out(engine, setup, [BOTS["fmsf"]["easy"]] * setup["seats"], rng, remember=False)
 
 
@@ -46,7 +46,7 @@ def _self_play() -> list[Json]:
     for number in range(GAMES):
         seats = engine.seat_counts[number % len(engine.seat_counts)]
         setup = engine.shuffle(seats=seats, first=0, sudden_death=False, rng=rng)
-        played.append(records.write(engine.name, setup, play_easily(setup, rng).moves))
+        played.append(records.write(engine.name, setup, play_easy_bots(setup, rng).moves))
     return played
 
 

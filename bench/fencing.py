@@ -67,7 +67,7 @@ def measure() -> list[Figure]:
     for one, other in combinations(STARTER_DECKS, 2):
         bouts = _play([(Entrant(one, BEST), Entrant(other, BEST))], BOUTS_PER_PAIRING)
         name = f"Fencing: {one} beats {other}"
-        figures.append(Figure(name, "%", [_wins(bouts)], between=(42, 58)))
+        figures.append(Figure(name, "%", [_win_percentage(bouts)], between=(42, 58)))
         even += bouts
     for level, goal in (("random", 80), ("easy", None)):
         decks = product(STARTER_DECKS, repeat=2)
@@ -75,10 +75,10 @@ def measure() -> list[Figure]:
         # Here a draw counts against the bot.
         share = 100 * mean(bout.won is True for bout in bouts)
         figures.append(Figure(f"Fencing: {BEST} beats {level}", "%", [share], at_least=goal))
-    return figures + _how_bouts_go(even)
+    return figures + _bout_figures(even)
 
 
-def _how_bouts_go(bouts: list[Bout]) -> list[Figure]:
+def _bout_figures(bouts: list[Bout]) -> list[Figure]:
     endings = Counter(bout.how for bout in bouts)
     minutes = quantiles([bout.minutes for bout in bouts], n=10)
     starter = 100 * mean(bout.starter_won for bout in bouts if bout.won is not None)
@@ -106,7 +106,7 @@ def _how_bouts_go(bouts: list[Bout]) -> list[Figure]:
     ]
 
 
-def _wins(bouts: list[Bout]) -> float:
+def _win_percentage(bouts: list[Bout]) -> float:
     return 100 * mean(bout.won for bout in bouts if bout.won is not None)
 
 
@@ -117,7 +117,7 @@ def _play(pairings: list[tuple[Entrant, Entrant]], count: int) -> list[Bout]:
 
 
 def fence(entrants: tuple[Entrant, Entrant], number: int) -> Bout:
-    """One seeded bout. The entrants change seats from each to the next."""
+    """Play one seeded bout. The entrants change seats from each to the next."""
     rng, seat_of_first = Random(f"{entrants} {number}"), number % 2
     seated = entrants[::-1] if seat_of_first else entrants
     kits = [STARTER_DECKS[entrant.deck].kit() for entrant in seated]
@@ -141,7 +141,7 @@ def fence(entrants: tuple[Entrant, Entrant], number: int) -> Bout:
 
 
 def _paced(bot: Bot, pace: Counter[str], view: Json, rng: Random) -> Json:
-    """The bot's move, counted by what it would ask of a person."""
+    """Return the bot's move, and count it by what it would ask of a person."""
     move = bot(view, rng)
     is_pass = move["do"] == "pass"
     pace["forced_passes" if is_pass and len(view["moves"]) == 1 else "choices"] += 1

@@ -1,3 +1,5 @@
+"""A measured figure, and the line that reports it against its goal."""
+
 from dataclasses import dataclass
 from statistics import median
 

@@ -22,7 +22,7 @@ FANS = 500
 RUNS = 3
 GOAL = 2
 
-WHOLE = re.compile(r"/print/|/export|/record/|\.ics|/claims|/account/data/")
+WHOLE_DOWNLOADS = re.compile(r"/print/|/export|/record/|\.ics|/claims|/account/data/")
 """Downloads and sheets to print, which have to hold the whole of something, and so have no goal."""
 
 FRESH = ", just after a result"
@@ -38,16 +38,18 @@ def measure() -> list[Figure]:
 
 def _measure_on(database: str, server: str) -> list[Figure]:
     with _site(server) as small, _site(server) as large:
-        filling = [
+        prepared = [
             small.submit(_call, "prepare", FANS),
             large.submit(_call, "prepare", 10 * FANS),
         ]
-        names, same = (each.result() for each in filling)
+        names, same = (each.result() for each in prepared)
         assert names == same, "The two sites answer for different pages."
-        times = {name: _least_of_each(name, small, large) for name in names}
+        times = {name: _fastest_times(name, small, large) for name in names}
 
     ratios = {name: after / before for name, (before, after) in times.items()}
-    bound = [name for name in names if not WHOLE.search(name) and not name.endswith(FRESH)]
+    bound = [
+        name for name in names if not WHOLE_DOWNLOADS.search(name) and not name.endswith(FRESH)
+    ]
     missed = [name for name in bound if ratios[name] >= GOAL]
     return [
         Figure(f"{database}: all {len(bound)} with a goal", "times", [ratios[n] for n in bound]),
@@ -57,15 +59,15 @@ def _measure_on(database: str, server: str) -> list[Figure]:
                 f"{name}, {1000 * times[name][0]:.0f} to {1000 * times[name][1]:.0f} ms",
                 "times",
                 [ratios[name]],
-                under=None if WHOLE.search(name) else GOAL,
+                under=None if WHOLE_DOWNLOADS.search(name) else GOAL,
             )
             for name in sorted(names, key=ratios.__getitem__, reverse=True)
         ),
     ]
 
 
-def _least_of_each(name: str, *sites: Executor) -> list[float]:
-    """The sites take turns, so that a busy spell of the machine slows both."""
+def _fastest_times(name: str, *sites: Executor) -> list[float]:
+    """Return each site's best time. They take turns, so that a busy machine slows both."""
     runs = [
         [site.submit(_call, "seconds_for", name).result() for site in sites] for _ in range(RUNS)
     ]
@@ -90,5 +92,5 @@ def _set_up(settings: dict[str, str]) -> None:
 
 
 def _call(function: str, *arguments: object) -> Any:
-    """By name, since that module can be imported only once Django is set up."""
+    """Call a function of timed_jobs, which can be imported only once Django is set up."""
     return getattr(import_module("bench.large_site.timed_jobs"), function)(*arguments)

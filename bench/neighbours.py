@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 from bench.figures import Figure
-from bench.site import manage, serving
+from bench.site import manage, running_site
 from games.bots.fmsf.easy import easy
 from games.rules.protocol import Json
 
@@ -45,16 +45,16 @@ class Client:
 
 def measure() -> list[Figure]:
     figures = []
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as (_server, port):
+    with tempfile.TemporaryDirectory() as folder, running_site(folder) as (_server, port):
         tokens = manage(folder, "shell", "--verbosity=0", "-c", SIGN_IN)
         *players, neighbour = [Client(port, token) for token in tokens]
-        companies: dict[str, AbstractContextManager[None]] = {
+        neighbours: dict[str, AbstractContextManager[None]] = {
             "alone": nullcontext(),
-            "beside a flood": _flooding(neighbour),
-            f"beside {BOT_TABLES} of hard bots": _thinking(neighbour),
+            "beside a flood": _flood(neighbour),
+            f"beside {BOT_TABLES} of hard bots": _bot_tables(neighbour),
         }
-        for name, company in companies.items():
-            with company:
+        for name, load in neighbours.items():
+            with load:
                 waits = _waits(players)
             figures.append(Figure(f"Move to view, {name}", "ms", [median(waits)]))
             figures.append(Figure("  95th percentile", "ms", [quantiles(waits, n=20)[-1]]))
@@ -89,7 +89,7 @@ def _view(line: ClientConnection, seq: int) -> Json:
 
 
 @contextmanager
-def _thinking(host: Client) -> Iterator[None]:
+def _bot_tables(host: Client) -> Iterator[None]:
     with ExitStack() as tables:
         for _ in range(BOT_TABLES):
             match = host.post("", seats=8, bots=7, level="hard").json()["id"]
@@ -98,7 +98,7 @@ def _thinking(host: Client) -> Iterator[None]:
 
 
 def _keep_playing(line: ClientConnection) -> None:
-    """The one person at a table of bots, until the socket is closed."""
+    """Play the one person at a table of bots, until the socket is closed."""
     chance, answered = Random(0), -1
     with suppress(ConnectionClosed):
         for view in map(json.loads, line):
@@ -112,8 +112,8 @@ def _keep_playing(line: ClientConnection) -> None:
 
 
 @contextmanager
-def _flooding(flooder: Client) -> Iterator[None]:
-    """Illegal moves, each of which needs the match's lock to be refused."""
+def _flood(flooder: Client) -> Iterator[None]:
+    """Send illegal moves, each of which needs the match's lock to be refused."""
     line = flooder.watch(flooder.post("", bots=1).json()["id"])
     frame = json.dumps({"type": "move", "seq": 0, "move": {"do": "nothing"}})
 

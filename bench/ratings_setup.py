@@ -20,7 +20,7 @@ from tournaments.services.ratings import rating_updates
 
 PLAYERS = 5000
 FIELD = 100
-TABLES_A_TOURNAMENT = 500
+TABLES_PER_TOURNAMENT = 500
 TOURNAMENTS = 140
 YEARS = [2030, 2031, 2032]
 SIZES = [2] * 7 + [3, 4, 6]
@@ -37,8 +37,8 @@ def main() -> None:
         )
         for number in range(TOURNAMENTS):
             _tournament(number, _rng.sample(users, FIELD))
-        rest = RESULTS - TOURNAMENTS * TABLES_A_TOURNAMENT
-        _rated_tables(users, [_some_time() for _ in range(rest)])
+        rest = RESULTS - TOURNAMENTS * TABLES_PER_TOURNAMENT
+        _rated_tables(users, [_random_time() for _ in range(rest)])
         for year in YEARS:
             days = {"first_day": date(year, 6, 1), "last_day": date(year, 8, 31)}
             Season.objects.create(name=f"Summer {year}", slug=f"summer-{year}", **days)
@@ -51,7 +51,7 @@ def main() -> None:
 
 
 def _time_a_refresh(*, only_adds: bool = False) -> float:
-    """In turns, as Celery takes it, but without the rests between them."""
+    """Time a refresh in Celery's turns, but without the rests between them."""
     rating_updates.mark_stale(game="fmsf", only_adds=only_adds)
     began = time.process_time()
     while Leaderboard.objects.get().is_stale:
@@ -59,17 +59,17 @@ def _time_a_refresh(*, only_adds: bool = False) -> float:
     return time.process_time() - began
 
 
-def _some_time() -> datetime:
+def _random_time() -> datetime:
     return datetime(YEARS[0], 1, 2, tzinfo=UTC) + _rng.random() * timedelta(days=364 * len(YEARS))
 
 
 def _tournament(number: int, users: Sequence[User]) -> None:
-    start = _some_time()
+    start = _random_time()
     cup = Tournament.objects.create(name="Cup", slug=f"cup-{number}", starts_at=start)
     entrants = Entrant.objects.bulk_create(Entrant(tournament=cup, user=user) for user in users)
     tables = Table.objects.bulk_create(
         Table(tournament=cup, round=1, number=n, ending="played", finished_at=start + n * PAUSE)
-        for n in range(TABLES_A_TOURNAMENT)
+        for n in range(TABLES_PER_TOURNAMENT)
     )
     Side.objects.bulk_create(
         Side(table=table, seat=seat, entrant=entrant, won=seat == 0)

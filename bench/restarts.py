@@ -8,10 +8,10 @@ from statistics import median
 
 from bench.figures import Figure
 from bench.live.load import Load, Run, run
-from bench.live.servers import prepare, this_site
+from bench.live.servers import prepare, site_server
 
 SIZES = (500, 2_500, 5_000)
-WAYS = {"stopped": signal.SIGTERM, "killed": signal.SIGKILL}
+SIGNALS = {"stopped": signal.SIGTERM, "killed": signal.SIGKILL}
 PLAY_BEFORE, PLAY_AFTER = 10, 25
 """Seconds."""
 
@@ -19,7 +19,7 @@ PLAY_BEFORE, PLAY_AFTER = 10, 25
 def measure() -> Iterator[Figure]:
     prepare()
     for matches in SIZES:
-        for way, number in WAYS.items():
+        for way, number in SIGNALS.items():
             one, name = interrupted(matches, number), f"{matches:,} matches, {way}"
             yield Figure(f"{name}: median absence", "s", [median(one.absences) / 1000])
             yield Figure(f"{name}: longest absence", "s", [one.absences[-1] / 1000])
@@ -27,8 +27,8 @@ def measure() -> Iterator[Figure]:
 
 
 def interrupted(matches: int, by: signal.Signals) -> Run:
-    """Every match begins on one process, and ends on the other."""
-    with this_site(on_postgres=True, processes=2) as both:
+    """Begin every match on one process, signal it, and go on playing on the other."""
+    with site_server(on_postgres=True, processes=2) as both:
         (leaving, staying), (port, spare) = both.applications, both.ports
 
         def stop() -> None:

@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from bench.codes import MINT, RUNS, SIGN_IN_A_CROWD
 from bench.figures import Figure
-from bench.site import manage, serving
+from bench.site import manage, running_site
 
 WEAK_SIGNAL = {
     "offline": False,
@@ -24,7 +24,7 @@ def measure() -> list[Figure]:
         codes = manage(folder, *MINT, f"--count={RUNS}")
         session, *_ = manage(folder, "shell", "--verbosity=0", "-c", SIGN_IN_A_CROWD)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with serving(folder) as (_server, port):
+        with running_site(folder) as (_server, port):
             runs = [_scan(browser, f"http://127.0.0.1:{port}", session, code) for code in codes]
     return [Figure("Scan to card, on a weak signal", "s", runs, under=10)]
 

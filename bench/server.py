@@ -5,7 +5,7 @@ import time
 
 from bench.figures import Figure
 from bench.site import RUN_PY as RUN_PY
-from bench.site import get, serving
+from bench.site import get, running_site
 
 RUNS = 5
 IDLE_SECONDS = 10
@@ -15,11 +15,11 @@ PAGES = ["/", "/play/", "/rules/", "/tournaments/", "/leaderboard/", "/accounts/
 def measure() -> list[Figure]:
     starts, megabytes, cpu = [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        with serving(folder):  # The cold start, which installs and migrates.
+        with running_site(folder):  # The cold start, which installs and migrates.
             pass
         for _ in range(RUNS):
             began = time.perf_counter()
-            with serving(folder) as (server, port):
+            with running_site(folder) as (server, port):
                 starts.append(time.perf_counter() - began)
                 for page in PAGES:
                     get(port, page)

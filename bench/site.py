@@ -1,4 +1,4 @@
-"""The site with no settings, on loopback, in a data folder of the benchmark's own."""
+"""Running the site and its commands, on loopback and in a data folder of the benchmark's own."""
 
 import os
 import re
@@ -18,7 +18,7 @@ RUN_PY = Path(__file__).resolve().parent.parent / "run.py"
 
 
 @contextmanager
-def serving(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, int]]:
+def running_site(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, int]]:
     with subprocess.Popen(
         [sys.executable, str(RUN_PY), "--port", "0"],
         env=environment(folder) | settings,
@@ -39,7 +39,7 @@ def announced_port(server: subprocess.Popen[str]) -> int:
 
 
 def manage(folder: str, *arguments: str, **settings: str) -> list[str]:
-    """The words that a command prints."""
+    """Run a management command, and return the words that it prints."""
     command = [sys.executable, str(RUN_PY), *arguments]
     return subprocess.check_output(command, env=environment(folder) | settings, text=True).split()
 

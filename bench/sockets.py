@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from bench.figures import Figure
 from bench.live.comparison import FLAT_OUT, IDLING, MAX_KB_PER_SOCKET, WARM_UP
 from bench.live.load import run
-from bench.live.servers import prepare, this_site
+from bench.live.servers import prepare, site_server
 
 RUNS = 3
 
 
 def measure() -> Iterator[Figure]:
     prepare()
-    with this_site(on_postgres=False) as server:
+    with site_server(on_postgres=False) as server:
         run(server, WARM_UP)
         kilobytes = run(server, IDLING).kb_per_socket  # First, while the heap has no room to spare.
         yield Figure("Memory for a socket", "KB", [kilobytes], under=MAX_KB_PER_SOCKET)

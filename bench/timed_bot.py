@@ -6,7 +6,7 @@ from games.rules.protocol import Json
 
 
 class TimedBot:
-    """A bot that notes how long each move takes, in processor time, so that load does not count."""
+    """Wraps a bot, and notes each move's CPU time, which other load does not change."""
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot

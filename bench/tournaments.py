@@ -35,7 +35,7 @@ def measure() -> list[Figure]:
 
 
 def _swiss() -> Record[int]:
-    """Played out at random, with one game in ten drawn."""
+    """Play a Swiss out at random, with one game in ten drawn."""
     rng, record = Random(0), Record(System.SWISS, tuple(range(ENTRANTS)), planned_rounds=ROUNDS)
     while tables := pair(record).tables:
         played = tuple(

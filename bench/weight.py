@@ -14,7 +14,7 @@ from selectors import EVENT_READ, DefaultSelector
 from playwright.sync_api import Browser, sync_playwright
 
 from bench.figures import Figure
-from bench.site import manage, serving
+from bench.site import manage, running_site
 
 RUNS = 3
 QUIET_SECONDS = 1.5
@@ -39,7 +39,7 @@ print(phone.cookies["sessionid"].value, open_table(user_id=player.pk, **json.loa
 
 
 class Meter(socketserver.ThreadingTCPServer):
-    """Stands between the browser and the site, so that no worker or socket escapes the count."""
+    """A proxy that counts bytes, so that no service worker or socket escapes the count."""
 
     daemon_threads = True
 
@@ -78,7 +78,7 @@ def measure() -> list[Figure]:
     figures = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with serving(folder, **STILL_BOTS) as (_server, port):
+        with running_site(folder, **STILL_BOTS) as (_server, port):
             for name, table in TABLES.items():
                 seating = ["shell", "--verbosity=0", "-c", SEAT_A_PLAYER.format(json.dumps(table))]
                 runs = [
@@ -93,7 +93,7 @@ def measure() -> list[Figure]:
 
 
 def _visit(browser: Browser, port: int, session: str, match: str) -> tuple[float, float]:
-    """Kilobytes received and sent, until the table is drawn and the offline page is stored."""
+    """Return the KB received and sent until the table is drawn and the offline page stored."""
     with (
         _metered(port) as meter,
         browser.new_context(viewport={"width": 360, "height": 640}) as phone,

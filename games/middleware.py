@@ -1,15 +1,15 @@
-from collections.abc import Callable
+"""Middleware that tells games.matches.contacts who is making requests."""
+
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.functional import SimpleLazyObject
 
+from fmsf_site.core.middleware import View
 from games.matches import contacts
 
-View = Callable[[HttpRequest], HttpResponseBase]
-
-_MONITORS_ROUTES = {"healthz", "metrics"}
-_PEOPLES_METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
+_MONITOR_ROUTES = {"healthz", "metrics"}
+_COUNTED_METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
 
 
 def note_contact(get_response: View) -> View:
@@ -22,10 +22,10 @@ def note_contact(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if (
-            request.method in _PEOPLES_METHODS
+            request.method in _COUNTED_METHODS
             and response.status_code < HTTPStatus.BAD_REQUEST
             and request.resolver_match
-            and request.resolver_match.view_name not in _MONITORS_ROUTES
+            and request.resolver_match.view_name not in _MONITOR_ROUTES
         ):
             caller = contacts.caller_at(request.META.get("REMOTE_ADDR", ""), _known_user(request))
             if caller is not None:

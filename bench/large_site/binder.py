@@ -16,9 +16,9 @@ from binder.models.trades import Trade, TradeCard
 from binder.services import batches, booth
 from fmsf_site.accounts.models import User
 
-CODES_A_FAN = 20
-REDEEMED_BY_A_FAN = 5
-CARDS_TO_A_SET = 10
+CODES_PER_FAN = 20
+REDEEMED_PER_FAN = 5
+CARDS_PER_SET = 10
 
 
 def fill(viewer: User, fans: list[User]) -> dict[str, object]:
@@ -28,9 +28,9 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     gives = {}
     for number in range(max(size // 10, 2)):
         event, card = events[number % len(events)], cards[number % len(cards)]
-        batch = batches.mint_batch(event=event, characters=[card], count=10 * CODES_A_FAN)
+        batch = batches.mint_batch(event=event, characters=[card], count=10 * CODES_PER_FAN)
         gives[batch.pk] = card
-    won = _redeem([*fans * REDEEMED_BY_A_FAN, *[viewer] * (size // 4)], gives, rng)
+    won = _redeem([*fans * REDEEMED_PER_FAN, *[viewer] * (size // 4)], gives, rng)
 
     spares = [(viewer, cards[1]), *((fan, cards[0]) for fan in fans[::20])]
     Copy.objects.bulk_create(
@@ -63,14 +63,14 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
 
 def _cards(count: int) -> list[Character]:
     sets = CardSet.objects.bulk_create(
-        CardSet(name=f"Set {n}", slug=f"set-{n}") for n in range(count // CARDS_TO_A_SET + 1)
+        CardSet(name=f"Set {n}", slug=f"set-{n}") for n in range(count // CARDS_PER_SET + 1)
     )
     performers = Performer.objects.bulk_create(Performer(name=f"Act {n}") for n in range(count))
     return Character.objects.bulk_create(
         Character(
             name=f"Knight {n}",
             slug=f"knight-{n}",
-            card_set=sets[n // CARDS_TO_A_SET],
+            card_set=sets[n // CARDS_PER_SET],
             performer=performer.name,
             ability={"trigger": "strike", "effect": "pin", "line": "low"},
         )
@@ -79,7 +79,7 @@ def _cards(count: int) -> list[Character]:
 
 
 def _events(count: int) -> list[Event]:
-    """A quarter are still to come."""
+    """Create events, of which a quarter are still to come."""
     days = [timezone.localdate() + timedelta(days=3 * (n - count * 3 // 4)) for n in range(count)]
     events = Event.objects.bulk_create(
         Event(name=f"Faire {n}", slug=f"faire-{n}", first_day=day, last_day=day)
@@ -91,7 +91,7 @@ def _events(count: int) -> list[Event]:
 
 
 def _redeem(fans: list[User], gives: dict[int, Character], rng: Random) -> list[Redemption]:
-    """One code for each time that a fan is listed."""
+    """Redeem one code for each time that a fan is listed."""
     codes, now = rng.sample(list(Code.objects.order_by("pk")), len(fans)), timezone.now()
     won = Redemption.objects.bulk_create(
         Redemption(code=code, user=fan, redeemed_at=now - timedelta(minutes=10 * (len(fans) - n)))
@@ -112,7 +112,7 @@ def _redeem(fans: list[User], gives: dict[int, Character], rng: Random) -> list[
 
 
 def _trade(pairs: list[tuple[User, User]], cards: list[Character], rng: Random) -> list[Trade]:
-    """One in 25 is open."""
+    """Create trades, of which one in 25 is open."""
     trades = Trade.objects.bulk_create(
         Trade(proposer=one, recipient=other, outcome="declined" if n % 25 else "")
         for n, (one, other) in enumerate(pairs)

@@ -17,7 +17,7 @@ class Filled(NamedTuple):
 
 @transaction.atomic
 def fill(size: int) -> Filled:
-    """`size` is the number of fans, and at least 20."""
+    """Fill the site for `size` fans, which has to be at least 20."""
     viewer = User.objects.create_superuser("Robin")
     fans = User.objects.bulk_create(
         User(username=f"fan{number}", name_key=f"fan{number}") for number in range(size)

@@ -79,7 +79,7 @@ VARIANTS = [
 
 
 def addresses(keys: dict[str, object]) -> dict[str, str]:
-    """By names that are the same at every size."""
+    """Return the addresses to visit, under names that are the same at every size."""
     patterns = [*filter(_is_filled, map(_sampled, _wanted())), *VARIANTS]
     return {pattern: pattern.format(**keys) for pattern in patterns} | dict(_admin_rows())
 
@@ -119,7 +119,7 @@ def _is_filled(pattern: str) -> bool:
 
 
 def _admin_rows() -> Iterator[tuple[str, str]]:
-    """The first row of each kind, which for accounts is the viewer's."""
+    """Yield the page of each model's first row, which for accounts is the viewer's."""
     for model in admin.site._registry:
         if row := model._default_manager.order_by("pk").first():
             app, name = model._meta.app_label, model._meta.model_name

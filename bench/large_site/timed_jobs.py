@@ -24,13 +24,13 @@ AFTER_A_RESULT = [
     "/tournaments/swiss/leaderboard/",
     "/admin/control/swiss/",
 ]
-"""Also timed when nothing that they keep is of use. Each visit uses up an open table."""
+"""Also timed when their caches are stale. Each visit uses up an open table."""
 
 _jobs: dict[str, Callable[[], object]] = {}
 
 
 def prepare(size: int) -> list[str]:
-    """The names of the jobs, each of which has been done once."""
+    """Fill the site, visit each page once, and return the names of the jobs to time."""
     call_command("migrate", verbosity=0)
     viewer, keys = fill(size)
     if connection.vendor == "postgresql":  # As its autovacuum would have by now.
@@ -49,7 +49,7 @@ def prepare(size: int) -> list[str]:
 
 
 def seconds_for(name: str) -> float:
-    """This process's CPU time, and its waits for a database that is another process."""
+    """Time a job: this process's CPU, and its waits for a database in another process."""
     if name.endswith(FRESH):
         enter_a_result()
     waits = []

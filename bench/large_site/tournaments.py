@@ -55,7 +55,7 @@ def enter_a_result() -> None:
 
 
 def _past(number: int, users: list[User]) -> None:
-    """Only its rows: no page that is visited reads its record."""
+    """Create a finished tournament, without the record that no visited page reads."""
     at = timezone.now() - timedelta(days=number + 1)
     cup = Tournament.objects.create(
         name=f"Cup {number}", slug=f"past-{number}", starts_at=at, status="finished", online=False

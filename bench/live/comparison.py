@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from bench.figures import Figure
 from bench.live.load import Load, Run, run
-from bench.live.servers import Server, prepare, the_floor, the_peer, this_site
+from bench.live.servers import Server, floor_server, peer_server, prepare, site_server
 
 IN_MEMORY, ON_POSTGRES = "Peer in memory", "Peer on PostgreSQL"
 ONE, TWO, SQLITE = "One process", "Two processes", "SQLite"
@@ -28,16 +28,16 @@ def measure() -> Iterator[Figure]:
     prepare()
     with ExitStack() as stack:
         servers = {
-            IN_MEMORY: stack.enter_context(the_peer(on_postgres=False)),
-            ON_POSTGRES: stack.enter_context(the_peer(on_postgres=True)),
-            ONE: stack.enter_context(this_site(on_postgres=True)),
-            TWO: stack.enter_context(this_site(on_postgres=True, processes=2)),
-            SQLITE: stack.enter_context(this_site(on_postgres=False)),
+            IN_MEMORY: stack.enter_context(peer_server(on_postgres=False)),
+            ON_POSTGRES: stack.enter_context(peer_server(on_postgres=True)),
+            ONE: stack.enter_context(site_server(on_postgres=True)),
+            TWO: stack.enter_context(site_server(on_postgres=True, processes=2)),
+            SQLITE: stack.enter_context(site_server(on_postgres=False)),
         }
         _in_turn(servers, WARM_UP)
         yield from _memory(_in_turn(servers, IDLING))  # First, while no heap has room to spare.
         yield from _cost(_in_turn(servers, FLAT_OUT, ROUNDS))
-        with the_floor() as floor:
+        with floor_server() as floor:
             run(floor, WARM_UP)
             for load in (LIGHT, PACED):
                 yield from _latency(_in_turn(servers | {FLOOR: floor}, load), load)
@@ -88,5 +88,5 @@ def _each(runs: Runs, name: str, unit: str, read: Callable[[Run], float]) -> Ite
 
 
 def _ratios(runs: Runs, peer: str, read: Callable[[Run], float]) -> list[float]:
-    """One process on PostgreSQL over the peer, round by round."""
+    """Return the figure of one process on PostgreSQL divided by the peer's, for each round."""
     return [read(ours) / read(theirs) for ours, theirs in zip(runs[ONE], runs[peer], strict=True)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bench.live.servers import PEER, Server
 
-PATIENCE = 600
+TIMEOUT_SECONDS = 600
 SETTLE_SECONDS = 2
 
 
@@ -47,7 +47,7 @@ def run(server: Server, load: Load, meanwhile: Callable[[], None] = lambda: None
         "ports": server.ports,
         "spare": server.spare,
         "seated": server.seat(load.matches),
-        "patience": PATIENCE,
+        "patience": TIMEOUT_SECONDS,
     }
     memory = server.memory()
     with tempfile.NamedTemporaryFile("w") as file:

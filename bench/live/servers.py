@@ -8,7 +8,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,13 +44,13 @@ class Server:
 def prepare() -> None:
     """Install the load generator, and make room for its sockets."""
     subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 @contextmanager
-def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
-    """With two processes, every match has a player on each, which is the dearest way."""
+def site_server(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
+    """Run this site. With two processes each match has a player on each, which costs most."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         shared = {}
@@ -59,7 +59,9 @@ def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
             shared["REDIS_URL"] = stack.enter_context(services.redis())
         settings = {name: service.url for name, service in shared.items()}
         settings["FMSF_IDLE_LIMIT"] = "3600"  # Or earlier loads' matches would end in later ones.
-        served = [stack.enter_context(site.serving(folder, **settings)) for _ in range(processes)]
+        served = [
+            stack.enter_context(site.running_site(folder, **settings)) for _ in range(processes)
+        ]
 
         def seat(count: int) -> object:
             command = [sys.executable, "-m", "bench.live.matches", str(count)]
@@ -75,15 +77,14 @@ def this_site(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
         )
 
 
-@contextmanager
-def the_peer(*, on_postgres: bool) -> Iterator[Server]:
-    with _node("server.js", on_postgres=on_postgres) as server:
-        yield server
+def peer_server(*, on_postgres: bool) -> AbstractContextManager[Server]:
+    """Run boardgame.io."""
+    return _node("server.js", on_postgres=on_postgres)
 
 
 @contextmanager
-def the_floor() -> Iterator[Server]:
-    """A server that commits a row for each move, and does nothing else."""
+def floor_server() -> Iterator[Server]:
+    """Run a server that commits a row for each move, and does nothing else."""
 
     def seat(count: int) -> object:
         return [{"id": uuid.uuid4().hex, "keys": ["", ""]} for _ in range(count)]

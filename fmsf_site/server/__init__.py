@@ -1,1 +1,1 @@
-"""The parts of the `serve` command."""
+"""The web server that `serve` and `runserver` start."""

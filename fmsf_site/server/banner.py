@@ -41,6 +41,7 @@ def announce_new_addresses(say: Callable[[str], None]) -> None:
 
 
 def log_line(address: str) -> str:
+    """Return the one line that replaces the banner in a log. It holds no secret link."""
     hint = "" if owners.has_owner() else " It has no owner yet: run the command `invite_owner`."
     return f"The site is running at {address}/{hint}"
 

@@ -12,7 +12,7 @@ from fmsf_site.celery import app
 
 @contextmanager
 def embedded_celery() -> Iterator[None]:
-    """Nothing waits for them on the way out: the sweeps take up whatever was cut short."""
+    """Run both. Nothing waits for them at exit, since the sweeps take up what was cut short."""
     # Unlike `celery worker`, a WorkController leaves signals and logging to the server.
     celery: Any = app
     worker = celery.WorkController(

@@ -1,8 +1,4 @@
-"""uvicorn's HTTP protocol, with limits on the size and pace of a request's address and headers.
-
-It parses with h11. uvicorn's other parser, httptools, drops the body of a request that offers an
-upgrade, and Java's client offers `h2c` with every request.
-"""
+"""Limits on the size and pace of a request: its address and headers, and its body."""
 
 import asyncio
 import time
@@ -19,6 +15,12 @@ _TOO_LARGE = "HTTP/1.1 431 Too Large\r\ncontent-type: text/plain\r\nconnection: 
 
 
 class HttpProtocol(H11Protocol):
+    """uvicorn's HTTP protocol, with limits on a request's address and headers.
+
+    It parses with h11. uvicorn's other parser, httptools, drops the body of a request that offers
+    an upgrade, and Java's client offers `h2c` with every request.
+    """
+
     _deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -65,22 +67,25 @@ class HttpProtocol(H11Protocol):
             self._deadline = None
 
     def _refuse(self) -> None:
-        most = settings.FMSF_MAX_HEAD_BYTES // 1024
-        words = f"A request's address and headers can be at most {most} KB."
-        self.transport.write(f"{_TOO_LARGE}content-length: {len(words)}\r\n\r\n{words}".encode())
+        limit = settings.FMSF_MAX_HEAD_BYTES // 1024
+        text = f"A request's address and headers can be at most {limit} KB."
+        self.transport.write(f"{_TOO_LARGE}content-length: {len(text)}\r\n\r\n{text}".encode())
         self.transport.close()
 
 
 def limit_body(receive: Any) -> Any:
-    """An ASGI `receive` that refuses a body which is too large, or too slow."""
+    """Wrap an ASGI `receive`, to refuse a body that is too large or too slow.
+
+    Django would spool a body of any size to disk, at any pace, before a form could refuse it.
+    """
     left = settings.FMSF_MAX_REQUEST_BYTES
     deadline = time.monotonic() + settings.FMSF_REQUEST_TIME
 
     async def receive_some() -> Any:
         nonlocal left
-        patience = min(settings.FMSF_REQUEST_SILENCE, deadline - time.monotonic())
+        timeout = min(settings.FMSF_REQUEST_SILENCE, deadline - time.monotonic())
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(timeout):
                 message = await receive()
         except TimeoutError:
             detail = "That took too long to arrive. Go back, and send it again."

@@ -6,7 +6,7 @@ from celery.beat import Scheduler
 
 
 class SteadyScheduler(Scheduler):
-    """Celery's own goes by the time of day, and would send nothing until that had caught up."""
+    """Resets last runs that lie in the future, or beat would wait for the clock to catch up."""
 
     max_interval = 2
 

@@ -1,4 +1,4 @@
-"""Who may open a socket, and as whom."""
+"""Authentication and routing for WebSockets."""
 
 from typing import Any
 
@@ -17,11 +17,11 @@ from games.live.batches import Batcher
 from games.live.consumer import MatchConsumer
 from games.live.threads import threaded
 
-LOGINS_AT_A_TIME = 200
+BATCH_SIZE = 200
 
 deny: Any = WebsocketDenier.as_asgi()
-_tokens = Batcher(threaded(users_for_tokens), most=LOGINS_AT_A_TIME)
-_sessions = Batcher(threaded(users_for_sessions), most=LOGINS_AT_A_TIME)
+_tokens = Batcher(threaded(users_for_tokens), max_size=BATCH_SIZE)
+_sessions = Batcher(threaded(users_for_sessions), max_size=BATCH_SIZE)
 
 
 class SocketAuthMiddleware:
@@ -33,27 +33,30 @@ class SocketAuthMiddleware:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         # Before the login is read, so that a dismissal cannot fall between the two.
         scope["signed_in_at"] = timezone.now()
-        scope["user"] = await _admit(scope["headers"])
+        scope["user"] = await _authenticate(scope["headers"])
         return await (deny if scope["user"] is None else self.inner)(scope, receive, send)
 
 
-async def _admit(raw_headers: list[tuple[bytes, bytes]]) -> AbstractBaseUser | AnonymousUser | None:
+async def _authenticate(
+    raw_headers: list[tuple[bytes, bytes]],
+) -> AbstractBaseUser | AnonymousUser | None:
+    """Return the socket's user, or None to refuse it."""
     headers = {name.decode("latin1"): value.decode("latin1") for name, value in raw_headers}
-    if "origin" in headers and not _is_own(headers["origin"], headers.get("host", "")):
+    if "origin" in headers and not _is_same_origin(headers["origin"], headers.get("host", "")):
         return None
 
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "token":
-        return await _tokens.ask(token.strip())
+        return await _tokens.submit(token.strip())
 
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
     if key is None:
         return AnonymousUser()
-    return await _sessions.ask(key) if "origin" in headers else None
+    return await _sessions.submit(key) if "origin" in headers else None
 
 
-def _is_own(origin: str, host: str) -> bool:
-    """The port has to match too: a page on another port of this machine gets our cookies."""
+def _is_same_origin(origin: str, host: str) -> bool:
+    """Compare the port too, since a page on another port of this machine gets our cookies."""
     if origin.lower() in settings.CSRF_TRUSTED_ORIGINS:
         return True
     if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):

@@ -1,4 +1,4 @@
-"""Getting the database and Redis ready, or saying in one line why they are not."""
+"""Start-up steps for the data folder, the database and Redis. Each fails with one plain line."""
 
 from contextlib import AbstractContextManager, nullcontext
 

@@ -1,4 +1,4 @@
-"""Threads for one kind of request, at which addresses take turns.
+"""A thread pool in which client addresses take turns.
 
 A whole faire may share an address, so its requests wait rather than fail. They wait behind each
 other, and leave a thread free, so that a flood from one address holds up no other.

@@ -15,7 +15,7 @@ from fmsf_site.server.request_limits import HttpProtocol
 from fmsf_site.server.websocket_protocol import WebSocketProtocol, probe_sockets
 from games.matches.bot_pool import bot_pool
 
-ACCEPTED_AT_A_TIME = 64
+LISTENER_COPIES = 63
 PING_INTERVAL_SECONDS = 15
 PING_TIMEOUT_SECONDS = 30
 
@@ -40,6 +40,8 @@ def uvicorn_config(application: Callable[..., Any]) -> uvicorn.Config:
 
 
 class Server(uvicorn.Server):
+    """Starts the hub with the server, and hands its matches over before stopping."""
+
     def __init__(self, on_ready: Callable[[], None]) -> None:
         from fmsf_site.asgi import application
 
@@ -49,9 +51,9 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         from games.live.hub import hub
 
-        _allow_many_sockets()
-        _calm_the_collector()
-        await super().startup(sockets and [each for one in sockets for each in _widened(one)])
+        _raise_open_file_limit()
+        _tune_garbage_collector()
+        await super().startup(sockets and [each for one in sockets for each in _with_copies(one)])
         self._prober = asyncio.create_task(probe_sockets(self.server_state))
         hub.start()
         self._on_ready()
@@ -62,9 +64,9 @@ class Server(uvicorn.Server):
 
         for listener in [*self.servers, *(sockets or ())]:
             listener.close()
-        for line in list(self.server_state.connections):
-            if isinstance(line, HttpProtocol):  # A proxy keeps some open, and would use them.
-                line.shutdown()
+        for connection in list(self.server_state.connections):
+            if isinstance(connection, HttpProtocol):  # A proxy would go on using them.
+                connection.shutdown()
         handing_over = asyncio.create_task(hub.hand_over())
         while not (handing_over.done() or self.force_exit):
             await asyncio.wait([handing_over], timeout=0.1)
@@ -84,24 +86,24 @@ def event_loop() -> str:
     return "winloop:new_event_loop" if sys.platform == "win32" else "auto"
 
 
-def _widened(listener: socket.socket) -> list[socket.socket]:
-    """uvloop accepts one connection for each descriptor in a turn, and a busy turn is long."""
-    copies = 0 if sys.platform == "win32" else ACCEPTED_AT_A_TIME - 1
+def _with_copies(listener: socket.socket) -> list[socket.socket]:
+    """Copy a listener. uvloop accepts once for each descriptor in a turn, which may be long."""
+    copies = 0 if sys.platform == "win32" else LISTENER_COPIES
     return [listener, *(listener.dup() for _ in range(copies))]
 
 
-def _allow_many_sockets() -> None:
-    """A process usually starts with room for 1,024 open files, and may ask for more."""
+def _raise_open_file_limit() -> None:
+    """Ask for as many open files as the system allows. A process usually starts with 1,024."""
     if sys.platform != "win32":
         import resource
 
-        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):  # macOS has a lower limit than it admits to.
-            wanted = 65_536 if most == resource.RLIM_INFINITY else most
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+            wanted = 65_536 if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _calm_the_collector() -> None:
-    """A full collection stops every table, so it is made rare, and skips what start-up made."""
+def _tune_garbage_collector() -> None:
+    """Make full collections, which stop every table, rare, and keep start-up's objects out."""
     gc.freeze()
     gc.set_threshold(10_000, 5, 50)

@@ -1,4 +1,4 @@
-"""uvicorn's WebSocket protocol, with word of who is heard and limits on what a client can queue."""
+"""uvicorn's WebSocket protocol, made to note who is heard and to limit what a client queues."""
 
 import asyncio
 import logging

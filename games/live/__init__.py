@@ -1,1 +1,1 @@
-"""Sockets, and what keeps them up to date."""
+"""The WebSocket side of a match: consumers, the rooms that they share, and the relay."""

@@ -1,51 +1,51 @@
-"""Work that costs little more for a hundred than for one."""
+"""Batching for work that costs little more for a hundred items than for one."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-Question = TypeVar("Question")
-Answer = TypeVar("Answer")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-class Batcher(Generic[Question, Answer]):
-    """One batch is worked on at a time, and the questions that come meanwhile make up the next.
+class Batcher(Generic[Item, Result]):
+    """Works on one batch at a time. The items that come meanwhile make up the next.
 
-    So a lone question never waits for company, and every answer is newer than its question.
+    So a lone item never waits for others, and its work never begins before it was submitted.
     """
 
     def __init__(
-        self, work: Callable[[list[Question]], Awaitable[Sequence[Answer]]], *, most: int
+        self, work: Callable[[list[Item]], Awaitable[Sequence[Result]]], *, max_size: int
     ) -> None:
-        self._work, self._most = work, most
-        self._waiting: list[tuple[Question, asyncio.Future[Answer]]] = []
+        self._work, self._max_size = work, max_size
+        self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
 
-    def ask(self, question: Question) -> asyncio.Future[Answer]:
-        """If the work raises an error, that is the answer to all of its batch."""
-        answer = asyncio.get_running_loop().create_future()
-        self._waiting.append((question, answer))
-        self._task = self._task or asyncio.create_task(self._work_through())
-        return answer
+    def submit(self, item: Item) -> asyncio.Future[Result]:
+        """Queue an item. If the work raises an error, every item of its batch gets that error."""
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, future))
+        self._task = self._task or asyncio.create_task(self._drain())
+        return future
 
     async def finish(self) -> None:
         if self._task:
             await self._task
 
-    async def _work_through(self) -> None:
+    async def _drain(self) -> None:
         try:
-            while batch := self._waiting[: self._most]:
-                del self._waiting[: self._most]
-                await self._answer(batch)
+            while batch := self._waiting[: self._max_size]:
+                del self._waiting[: self._max_size]
+                await self._run(batch)
         finally:
             self._task = None
 
-    async def _answer(self, batch: list[tuple[Question, asyncio.Future[Answer]]]) -> None:
+    async def _run(self, batch: list[tuple[Item, asyncio.Future[Result]]]) -> None:
         try:
-            answers = await self._work([question for question, _ in batch])
-            for (_, future), answer in zip(batch, answers, strict=True):
+            results = await self._work([item for item, _ in batch])
+            for (_, future), result in zip(batch, results, strict=True):
                 if not future.done():
-                    future.set_result(answer)
+                    future.set_result(result)
         except Exception as error:
             for _, future in batch:
                 if not future.done():

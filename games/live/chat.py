@@ -1,4 +1,4 @@
-"""The phrases said at one table. They are passed on, and never stored."""
+"""The set phrases said at one table. They are relayed, and never stored."""
 
 from collections.abc import Collection
 
@@ -12,33 +12,39 @@ from games.rules.protocol import Json
 
 
 class Chat:
-    __slots__ = ("_breath", "_match_id", "_sockets")
+    __slots__ = ("_limits", "_match_id", "_sockets")
 
     def __init__(self, match_id: str, sockets: Collection[Socket]) -> None:
         self._match_id, self._sockets = match_id, sockets
-        self._breath: dict[int, TokenBucket] = {}
+        self._limits: dict[int, TokenBucket] = {}
 
-    def has_breath(self, seat: int) -> bool:
-        return self._breath_of(seat).take()
+    def try_to_speak(self, seat: int) -> bool:
+        """Count one phrase against the seat's limit, and return whether it is allowed."""
+        return self._limit_of(seat).take()
 
     def say(self, seat: int, phrase: str, *, unheard_by: Collection[int]) -> None:
-        word = {"about": "phrase", "seat": seat, "phrase": phrase, "unheard_by": list(unheard_by)}
-        relay.pass_on(self._match_id, word)
-        self._repeat(word)
+        message = {
+            "about": "phrase",
+            "seat": seat,
+            "phrase": phrase,
+            "unheard_by": list(unheard_by),
+        }
+        relay.broadcast(self._match_id, message)
+        self._deliver(message)
 
-    def hear(self, word: Json) -> None:
-        """From another process."""
-        self._breath_of(word["seat"]).deduct(1)
-        self._repeat(word)
+    def receive(self, message: Json) -> None:
+        """Deliver a phrase that was said in another process."""
+        self._limit_of(message["seat"]).deduct(1)
+        self._deliver(message)
 
-    def _repeat(self, word: Json) -> None:
-        seat, phrase = word["seat"], word["phrase"]
+    def _deliver(self, message: Json) -> None:
+        seat, phrase = message["seat"], message["phrase"]
         for socket in self._sockets:
-            if socket.user_id not in word["unheard_by"]:
-                socket.tell(
+            if socket.user_id not in message["unheard_by"]:
+                socket.enqueue(
                     {"type": "said", "seat": seat, "phrase": phrase, "text": PHRASES[phrase]}
                 )
 
-    def _breath_of(self, seat: int) -> TokenBucket:
+    def _limit_of(self, seat: int) -> TokenBucket:
         burst, per_minute = settings.FMSF_PHRASES_AT_ONCE, settings.FMSF_PHRASES_A_MINUTE
-        return self._breath.setdefault(seat, TokenBucket(burst=burst, per_second=per_minute / 60))
+        return self._limits.setdefault(seat, TokenBucket(burst=burst, per_second=per_minute / 60))

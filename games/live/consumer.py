@@ -29,17 +29,17 @@ from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)
 
-BYTES_TO_A_MESSAGE = 64 * 1024
+BYTES_PER_MESSAGE = 64 * 1024
 """A huge frame counts as many messages."""
 FLOOD_PAUSE_SECONDS = 0.25
-PHRASES_KEPT = 16
-"""For a socket that is slow to take them."""
+MAX_UNSENT_PHRASES = 16
 
 
 class MatchConsumer(AsyncWebsocketConsumer):
-    """It has no channel of its own, since the relay has one for the whole process.
+    """Reads a client's messages, and sends it what its room holds.
 
-    One task reads from it. Another writes, and lasts only while there is something to send.
+    It has no channel of its own, since the relay has one for the whole process. One task reads
+    from the socket. Another writes, and lasts only while there is something to send.
     """
 
     scope: Any
@@ -50,7 +50,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
     _unsent: tuple[Json, ...] = ()
     _shown_version, _shown_presence = -1, ""
     _shown_paused: tuple[int, ...] = ()
-    _showing: asyncio.Task[None] | None = None
+    _writer: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.scope, self._server_send = scope, send
@@ -71,20 +71,22 @@ class MatchConsumer(AsyncWebsocketConsumer):
             raise ConnectionResetError from error
 
     async def _listen(self, receive: Any) -> None:
-        """Channels' own loop makes a task, and crosses to a thread, for every message."""
+        """Read until the socket closes.
+
+        Channels' own loop makes a task, and crosses to a thread, for every message.
+        """
         try:
             while (event := await receive())["type"] == "websocket.receive":
                 await self.receive(event.get("text"), event.get("bytes"))
                 del event
         except Exception:
-            with suppress(ConnectionResetError):
-                await self.close(INTERNAL_ERROR)
+            await self._close_quietly(INTERNAL_ERROR)
             raise
         finally:
             self.is_dismissed = True
-            if self._showing:
-                self._showing.cancel()
-            self.room.company.leave(self)
+            if self._writer:
+                self._writer.cancel()
+            self.room.presence.leave(self)
             hub.leave(self.room)
             clients.release(self, self.client)
 
@@ -101,17 +103,18 @@ class MatchConsumer(AsyncWebsocketConsumer):
         try:
             self.client = clients.admit(self, address)
         except Refusal as refusal:
-            return await self._part(TOO_MANY_SOCKETS, refusal.detail)
+            await self._refuse(refusal.detail)
+            return await self.close(TOO_MANY_SOCKETS)
         self.scope.get("state", {})["caller"] = contacts.caller_at(address, self.user_id)
-        self.allowance = self.client.message_limit()
+        self.message_limit = self.client.message_limit()
         self.room = hub.enter(position)
-        return self.room.company.enter(self)
+        return self.room.presence.enter(self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.is_dismissed:
             return
-        cost = 1 + len(text_data or bytes_data or "") // BYTES_TO_A_MESSAGE
-        if not self.allowance.take(cost):
+        cost = 1 + len(text_data or bytes_data or "") // BYTES_PER_MESSAGE
+        if not self.message_limit.take(cost):
             await self._refuse("That is too many messages at once. Wait a moment, and try again.")
             # Nothing more is read meanwhile, so a flood backs up at its source.
             await asyncio.sleep(FLOOD_PAUSE_SECONDS)
@@ -119,12 +122,12 @@ class MatchConsumer(AsyncWebsocketConsumer):
         try:
             match read_message(text_data):
                 case Ping():
-                    self.room.company.pinged(self)
+                    self.room.presence.note_ping(self)
                     await self._send({"type": "pong"})
                 case MoveMessage(seq, move):
                     await self._submit(seq, move)
                     hub.moves += 1
-                    self.allowance.give_back()  # The rules limit the moves that get played.
+                    self.message_limit.refund()  # The rules limit the moves that get played.
                     return
                 case Say(phrase):
                     await self._say(phrase)
@@ -139,42 +142,39 @@ class MatchConsumer(AsyncWebsocketConsumer):
         if held:
             await self._send({"type": "held", "seq": held.seq})
             self.held += (held,)
-            await self._return_outrun_moves()
+            await self._refuse_unplayed_moves()
 
     async def _say(self, phrase: str) -> None:
         seat = self.room.position.seat_of(self.user_id)
         if seat is None:
             await self._send({"type": "hushed", "reason": "Only the players can speak."})
-        elif not self.room.talk.has_breath(seat):
+        elif not self.room.chat.try_to_speak(seat):
             await self._send({"type": "hushed", "reason": "Wait a little before you say more."})
         else:
-            self.room.talk.say(
-                seat, phrase, unheard_by=await in_thread(blocked_either_way, self.user_id)
-            )
+            blocked = await in_thread(blocked_either_way, self.user_id)
+            self.room.chat.say(seat, phrase, unheard_by=blocked)
 
-    def stir(self) -> None:
-        if not (self._showing or self.is_dismissed):
-            self._showing = asyncio.create_task(self._keep_up())
+    def notify(self) -> None:
+        if not (self._writer or self.is_dismissed):
+            self._writer = asyncio.create_task(self._send_updates())
 
-    def tell(self, message: Json) -> None:
-        self._unsent = (*self._unsent, message)[-PHRASES_KEPT:]
-        self.stir()
+    def enqueue(self, message: Json) -> None:
+        self._unsent = (*self._unsent, message)[-MAX_UNSENT_PHRASES:]
+        self.notify()
 
-    def send_away(self, code: int, reason: str = "") -> None:
+    def dismiss(self, code: int) -> None:
         if not self.is_dismissed:
             self.is_dismissed = True
-            if self._showing:
-                self._showing.cancel()
-            self._showing = asyncio.create_task(self._part(code, reason))
+            if self._writer:
+                self._writer.cancel()
+            self._writer = asyncio.create_task(self._close_quietly(code))
 
-    async def _part(self, code: int, reason: str) -> None:
-        with suppress(OSError):
-            if reason:
-                await self.send(_text({"type": "refused", "reason": reason}))
+    async def _close_quietly(self, code: int | None = None) -> None:
+        with suppress(ConnectionResetError):
             await self.close(code)
 
-    async def _keep_up(self) -> None:
-        """A client that reads slowly skips to the latest view."""
+    async def _send_updates(self) -> None:
+        """Send whatever is new. A client that reads slowly skips to the latest view."""
         room = self.room
         try:
             while True:
@@ -183,28 +183,28 @@ class MatchConsumer(AsyncWebsocketConsumer):
                     self._shown_paused = tuple(room.position.paused())
                     await self._send(room.view_for(self.user_id))
                     if self.held:
-                        await self._return_outrun_moves()
+                        await self._refuse_unplayed_moves()
                 elif (paused := tuple(room.position.paused())) != self._shown_paused:
                     self._shown_paused = paused
-                    await self._send(
-                        {"type": "time", **countdowns_of(room.position, timezone.now())}
-                    )
-                elif room.company.presence != self._shown_presence:
-                    self._shown_presence = room.company.presence
+                    countdowns = countdowns_of(room.position, timezone.now())
+                    await self._send({"type": "time", **countdowns})
+                elif room.presence.message != self._shown_presence:
+                    self._shown_presence = room.presence.message
                     await self.send(self._shown_presence)
                 elif self._unsent:
                     message, self._unsent = self._unsent[0], self._unsent[1:]
                     await self._send(message)
                 else:
                     break
-        except OSError:
+        except ConnectionResetError:
             pass  # The client has gone, and the consumer is about to hear of it.
         except Exception:
             logger.exception("Cannot show match %s", self.match_id)
-            await self.close()  # A client that reconnects is better off than one left waiting.
-        self._showing = None
+            await self._close_quietly()  # A client that reconnects is better off than one waiting.
+        self._writer = None
 
-    async def _return_outrun_moves(self) -> None:
+    async def _refuse_unplayed_moves(self) -> None:
+        """Tell the client of each held move that the match has passed without playing."""
         position = self.room.position
         while self.held and (self.held[0].seq < position.match.seq or not position.is_playing):
             (seq, record), self.held = self.held[0], self.held[1:]
@@ -222,8 +222,4 @@ class MatchConsumer(AsyncWebsocketConsumer):
 
     async def _send(self, message: Json) -> None:
         if not self.is_dismissed:
-            await self.base_send({"type": "websocket.send", "text": _text(message)})
-
-
-def _text(message: Json) -> str:
-    return orjson.dumps(message).decode()
+            await self.send(orjson.dumps(message).decode())

@@ -1,4 +1,4 @@
-"""The matches that this process has sockets for."""
+"""This process's rooms, and the heartbeat that checks them every few seconds."""
 
 import asyncio
 import logging
@@ -23,17 +23,16 @@ from games.matches.services.cleanup import mark_attended
 
 logger = logging.getLogger(__name__)
 
-ROOMS_AT_A_TIME = 250
-"""The rounds stop for breath after so many, so that no move waits for thousands."""
-GREETING_SECONDS = 0.05
+BATCH_SIZE = 250
+"""The heartbeat yields after so many rooms, so that no move waits for thousands."""
+NEW_ROOM_SECONDS = 0.05
 """Rooms that open within this time are checked in one query."""
-HANDED_OVER_A_SECOND = 500
-"""Sockets. Another process can open this many and keep up with their moves."""
-HANDOVER_SECONDS = 20
-"""At most, so a process that holds more goes faster."""
+HANDOVER_SOCKETS_PER_SECOND = 500
+"""Another process can open this many and keep up with their moves."""
+MAX_HANDOVER_SECONDS = 20
+"""A process that holds more sockets goes faster."""
 HANDOVER_PAUSE_SECONDS = 0.1
-HANDOVER_PATIENCE_SECONDS = 3
-"""For the database."""
+HANDOVER_QUERY_TIMEOUT = 3
 
 
 class Load(NamedTuple):
@@ -45,38 +44,40 @@ class Load(NamedTuple):
 
 
 class Hub:
-    """Opens and closes rooms, and does this process's rounds."""
+    """Opens and closes rooms, and runs this process's heartbeat."""
 
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
-        self._newcomers: dict[str, Room] = {}
-        self._greeter: asyncio.Task[None] | None = None
+        self._new_rooms: dict[str, Room] = {}
+        self._new_room_checker: asyncio.Task[None] | None = None
         self._checker: asyncio.Task[None] | None = None
         self.moves = 0
 
     def load(self) -> Load:
-        """This may be called from any thread."""
+        """Return the counts for metrics. This is safe on any thread."""
         rooms = list(self._rooms.values())
         return Load(len(rooms), sum(room.sockets for room in rooms), self.moves)
 
     def start(self) -> None:
-        """From now on this process counts as serving. Calling it again does nothing."""
+        """Start the heartbeat, by which this process counts as serving, unless it is running."""
         bot_pool.uses_processes = True
         if self._checker is None:
             self._checker = asyncio.create_task(self._check_forever())
-            relay.start(on_joining=self._introduce_all)
+            relay.start(on_joining=self._broadcast_presence)
 
     def enter(self, position: Position) -> Room:
-        """The match's room, which stays open until as many have left as have entered."""
+        """Return the match's room, which stays open until as many have left as have entered."""
         match_id = position.match.pk
         self.start()
         if room := self._rooms.get(match_id):
-            room.offer(position)
+            room.update(position)
         else:
             room = self._rooms[match_id] = Room(position)
-            relay.subscribe(match_id, room.refresh, room.hear)
-            self._newcomers[match_id] = room
-            self._greeter = self._greeter or asyncio.create_task(self._greet())
+            relay.subscribe(match_id, room)
+            self._new_rooms[match_id] = room
+            self._new_room_checker = self._new_room_checker or asyncio.create_task(
+                self._check_new_rooms()
+            )
         room.sockets += 1
         return room
 
@@ -87,37 +88,37 @@ class Hub:
             self._rooms.pop(room.position.match.id).close()
 
     async def hand_over(self) -> None:
-        """Once this process takes no new sockets: send its matches away, a few at a time.
+        """Close the sockets a few matches at a time, once this process takes no new ones.
 
         The others then need not open thousands at once. With no others, there is no point.
         """
         rooms = list(self._rooms.values())
-        pace = max(HANDED_OVER_A_SECOND, self.load().sockets / HANDOVER_SECONDS)
+        pace = max(HANDOVER_SOCKETS_PER_SECOND, self.load().sockets / MAX_HANDOVER_SECONDS)
         if self.load().sockets <= pace * HANDOVER_PAUSE_SECONDS:
             return
-        uptime.heartbeat.is_retiring = True
+        uptime.heartbeat.is_draining = True
         began_at, sent = time.monotonic(), 0
-        while rooms and await _is_relieved():
+        while rooms and await _others_are_serving():
             while rooms and sent < pace * (time.monotonic() - began_at):
-                for socket in rooms.pop().company.sockets:
-                    socket.send_away(RESTARTING)
+                for socket in rooms.pop().presence.sockets:
+                    socket.dismiss(RESTARTING)
                     sent += 1
             await asyncio.sleep(HANDOVER_PAUSE_SECONDS)
 
-    def _introduce_all(self) -> None:
-        """Their answers give the versions that they hold."""
+    def _broadcast_presence(self) -> None:
+        """Tell the other processes who is here. Their answers give the versions that they hold."""
         for room in self._rooms.values():
-            room.company.call_roll(asks=True)
+            room.presence.broadcast(asks=True)
 
-    async def _greet(self) -> None:
-        """A match may have changed between its being read and its room's opening."""
-        while self._newcomers:
-            await asyncio.sleep(GREETING_SECONDS)
-            rooms = {id: self._newcomers.pop(id) for id in list(self._newcomers)[:ROOMS_AT_A_TIME]}
-            with suppress(Exception):  # The rounds try again.
+    async def _check_new_rooms(self) -> None:
+        """Catch any change made between the reading of a match and the opening of its room."""
+        while self._new_rooms:
+            await asyncio.sleep(NEW_ROOM_SECONDS)
+            rooms = {id: self._new_rooms.pop(id) for id in list(self._new_rooms)[:BATCH_SIZE]}
+            with suppress(Exception):  # The heartbeat tries again.
                 for match_id, version in await _versions_of(rooms):
                     rooms[match_id].catch_up_with(version)
-        self._greeter = None
+        self._new_room_checker = None
 
     async def _check_forever(self) -> None:
         while True:
@@ -130,12 +131,12 @@ class Hub:
 
     async def _check(self) -> None:
         rooms = list(self._rooms.items())
-        parts = [rooms[n : n + ROOMS_AT_A_TIME] for n in range(0, len(rooms), ROOMS_AT_A_TIME)]
+        parts = [rooms[n : n + BATCH_SIZE] for n in range(0, len(rooms), BATCH_SIZE)]
         for part in parts:  # First, since this needs no database.
             for _, room in part:
-                room.company.keep_in_touch()
+                room.presence.heartbeat()
             await asyncio.sleep(0)
-        relay.keep_in_touch()
+        relay.heartbeat()
         await in_heartbeat_thread(uptime.heartbeat.beat)
         await in_heartbeat_thread(contacts.contact_log.store)
         if rooms:
@@ -143,23 +144,23 @@ class Hub:
                 for socket in clients.sockets_of(user_id):
                     # A login in the future is from before the system clock stepped back.
                     if not at < socket.signed_in_at <= timezone.now():
-                        socket.send_away(SIGNED_OUT)
+                        socket.dismiss(SIGNED_OUT)
         for part in parts:
-            await self._check_on(dict(part))
+            await self._check_rooms(dict(part))
 
-    async def _check_on(self, rooms: dict[str, Room]) -> None:
+    async def _check_rooms(self, rooms: dict[str, Room]) -> None:
         for room in rooms.values():
-            room.keep_time()
+            room.check_clocks()
         if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
             await in_heartbeat_thread(mark_attended, match_ids=attended)
-        for match_id, version in await _versions_of(rooms):  # In case word of a change was lost.
+        for match_id, version in await _versions_of(rooms):  # In case a relay message was lost.
             rooms[match_id].compare_with(version)
 
 
-async def _is_relieved() -> bool:
+async def _others_are_serving() -> bool:
     with suppress(DatabaseError, TimeoutError):
-        async with asyncio.timeout(HANDOVER_PATIENCE_SECONDS):
-            return await in_heartbeat_thread(uptime.heartbeat.is_relieved)
+        async with asyncio.timeout(HANDOVER_QUERY_TIMEOUT):
+            return await in_heartbeat_thread(uptime.heartbeat.others_are_serving)
     return False
 
 

@@ -1,4 +1,4 @@
-"""What a client may send."""
+"""Parsing the messages that a client sends."""
 
 import json
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Say(NamedTuple):
 
 
 class Ping:
-    """Browsers cannot see the protocol's own pings, so they send these to test the line."""
+    """A test of the connection, for browsers, which cannot see the protocol's own pings."""
 
 
 def read_message(text: str | None) -> MoveMessage | Say | Ping:

@@ -1,10 +1,10 @@
-"""How often something may be done."""
+"""A token bucket, for socket messages and phrases."""
 
 import time
 
 
 class TokenBucket:
-    """A token bucket: up to `burst` at once, and then `per_second`."""
+    """Allows up to `burst` at once, and then `per_second`."""
 
     __slots__ = ("_burst", "_counted_at", "_left", "_per_second")
 
@@ -19,11 +19,11 @@ class TokenBucket:
         self._left -= amount
         return True
 
-    def give_back(self) -> None:
+    def refund(self) -> None:
         self._left += 1
 
     def deduct(self, amount: float) -> None:
-        """What another process has allowed. If both gave the same tokens, that leaves a debt."""
+        """Count what another process has allowed. Tokens that both gave leave a debt."""
         self._refill()
         self._left = max(self._left - amount, -self._burst)
 

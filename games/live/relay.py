@@ -1,10 +1,10 @@
-"""Word about a match, carried between threads and between processes.
+"""Messages about matches, carried between threads and, through Redis, between processes.
 
-Word of a change holds the match's id, or a step that has been stored. Losing it only costs time:
-see Hub. Other word says who is connected, or repeats a phrase.
+A message of a change holds the match's id, or a step that has been stored. Losing one only costs
+time, since the hub compares versions. Other messages say who is connected, or carry a phrase.
 
-A process has one channel, and all are in one group, so opening a match costs Redis nothing. What
-has to be said while a message is on its way goes together in the next.
+A process has one channel, and all are in one group, so opening a match costs Redis nothing.
+Messages that arise while a send is under way go together in the next.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -26,18 +26,19 @@ RETRY_SECONDS = 2
 FORGET_SECONDS = 7
 """A process that has said nothing for this long has died, and its sockets with it."""
 BREAK_SECONDS = 4.5
-"""After a silence this long, word may have been lost. The layer reconnects without telling us."""
+"""After a silence this long, messages may be lost. The layer reconnects without telling us."""
 EVERYBODY = "processes"
 
-Hearer = Callable[[str, Json], None]
-"""Takes the name of another process, and what it has passed on."""
-_Words = list[tuple[str, Json | None]]
-"""Each with its topic. None says only that the match has changed."""
+_Messages = list[tuple[str, Json | None]]
+"""Each with its match's id. None says only that the match has changed."""
 
 
-class _Listener(NamedTuple):
-    on_change: Callable[[], None]
-    on_word: Hearer
+class Subscriber(Protocol):
+    def refresh(self) -> None:
+        """Act on news that the match has changed."""
+
+    def receive(self, process: str, message: Json) -> None:
+        """Act on a message from another process."""
 
 
 class Relay:
@@ -46,8 +47,8 @@ class Relay:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel: str | None = None
         self._heard_at: dict[str, float] = {}
-        self._listeners: dict[str, _Listener] = {}
-        self._outbox: defaultdict[str, _Words] = defaultdict(list)
+        self._subscribers: dict[str, Subscriber] = {}
+        self._outbox: defaultdict[str, _Messages] = defaultdict(list)
         self._sender: asyncio.Task[None] | None = None
         self._receiver: asyncio.Task[None] | None = None
 
@@ -62,67 +63,63 @@ class Relay:
             self._receiver = asyncio.create_task(self._receive_forever())
 
     def announce(self, match_id: str) -> None:
-        """Tell every process. This alone may be called from any thread."""
+        """Tell every process that a match has changed. Only this is safe on any thread."""
         if self._loop and self._loop.is_running():
             self._loop.call_soon_threadsafe(self._announce_from_loop, match_id)
         else:
             async_to_sync(self._send)(EVERYBODY, [(match_id, None)])
 
-    def tell_others(self, match_id: str) -> None:
-        """Like `announce`, of a change that this process knows of."""
-        self.pass_to([EVERYBODY], match_id, None)
-
-    def pass_on(self, topic: str, word: Json) -> None:
-        """Tell all the other processes."""
+    def broadcast(self, match_id: str, message: Json) -> None:
+        """Send a message to all the other processes."""
         if self._channel:
-            self.pass_to([EVERYBODY], topic, word)
+            self.send_to([EVERYBODY], match_id, message)
 
-    def pass_to(self, processes: Iterable[str], topic: str, word: Json | None) -> None:
+    def send_to(self, processes: Iterable[str], match_id: str, message: Json | None) -> None:
         if settings.FMSF_REDIS_URL:  # The in-memory layer leads to no other process.
             for process in processes:
-                self._outbox[process].append((topic, word))
+                self._outbox[process].append((match_id, message))
             self._sender = self._sender or asyncio.create_task(self._empty_outbox())
 
-    def subscribe(self, match_id: str, listener: Callable[[], None], hearer: Hearer) -> None:
-        self._listeners[match_id] = _Listener(listener, hearer)
+    def subscribe(self, match_id: str, subscriber: Subscriber) -> None:
+        self._subscribers[match_id] = subscriber
 
     def unsubscribe(self, match_id: str) -> None:
-        del self._listeners[match_id]
+        del self._subscribers[match_id]
 
     def is_subscribed(self, match_id: str) -> bool:
-        return match_id in self._listeners
+        return match_id in self._subscribers
 
-    def keep_in_touch(self) -> None:
-        """Called every few seconds."""
+    def heartbeat(self) -> None:
+        """Forget silent processes, and show the others that this one is alive."""
         oldest = time.monotonic() - BREAK_SECONDS
         self._heard_at = {process: at for process, at in self._heard_at.items() if at > oldest}
-        self.pass_on(EVERYBODY, {})
+        self.broadcast(EVERYBODY, {})
 
     def _announce_from_loop(self, match_id: str) -> None:
         self._deliver("", [(match_id, None)])
-        self.tell_others(match_id)
+        self.send_to([EVERYBODY], match_id, None)
 
-    def _deliver(self, process: str, words: _Words) -> None:
-        for topic, word in words:
-            if not (listener := self._listeners.get(topic)):
+    def _deliver(self, process: str, messages: _Messages) -> None:
+        for match_id, message in messages:
+            if not (subscriber := self._subscribers.get(match_id)):
                 continue
             try:
-                listener.on_word(process, word) if word else listener.on_change()
+                subscriber.receive(process, message) if message else subscriber.refresh()
             except Exception:
-                logger.exception("Cannot follow word of %s", topic)
+                logger.exception("Cannot follow a message about %s", match_id)
 
-    def _meet(self, process: str) -> None:
+    def _note_process(self, process: str) -> None:
         now, last = time.monotonic(), self._heard_at.get(process)
         self._heard_at[process] = now
         if last is None or now - last > BREAK_SECONDS:
-            self.pass_to([process], EVERYBODY, {})  # So that it meets this one, too.
+            self.send_to([process], EVERYBODY, {})  # So that it learns of this one.
             self._on_joining()
 
     async def _empty_outbox(self) -> None:
         try:
             while outbox := self._outbox:
                 self._outbox = defaultdict(list)
-                # Steps go first, or word for everybody could send a process to the database.
+                # Steps go first, or a broadcast could send a process to the database.
                 for process in sorted(outbox, key=EVERYBODY.__eq__):
                     await self._send(process, outbox[process])
         except Exception as error:
@@ -131,9 +128,9 @@ class Relay:
         finally:
             self._sender = None
 
-    async def _send(self, process: str, words: _Words) -> None:
+    async def _send(self, process: str, messages: _Messages) -> None:
         send = self._layer.group_send if process == EVERYBODY else self._layer.send
-        await send(process, {"type": "match.words", "from": self._channel, "words": words})
+        await send(process, {"type": "match.words", "from": self._channel, "words": messages})
 
     async def _receive_forever(self) -> None:
         while True:
@@ -141,13 +138,13 @@ class Relay:
                 channel = self._channel or await self._layer.new_channel()
                 await self._layer.group_add(EVERYBODY, channel)
                 self._channel = channel
-                self.keep_in_touch()
+                self.heartbeat()
                 while True:
-                    message = await self._layer.receive(channel)
-                    if (sender := message["from"]) != channel:
+                    event = await self._layer.receive(channel)
+                    if (sender := event["from"]) != channel:
                         if sender:  # A worker or a command has no channel.
-                            self._meet(sender)
-                        self._deliver(sender, message["words"])
+                            self._note_process(sender)
+                        self._deliver(sender, event["words"])
             except Exception as error:
                 logger.warning("Cannot listen on the channel layer: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)

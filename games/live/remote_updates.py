@@ -1,4 +1,4 @@
-"""A stored step, as it is told to other processes, which then need not read the match again."""
+"""A stored step as a relay message, which saves other processes from reading the match again."""
 
 from datetime import datetime
 
@@ -20,20 +20,20 @@ def describe_step(step: Step) -> Json:
     }
 
 
-def apply_step(position: Position, word: Json) -> Position | None:
-    """The position after the step, if this is the one that it was made on."""
-    if word["version"] != position.match.version + 1:
+def apply_step(position: Position, message: Json) -> Position | None:
+    """Return the position after the step, or None if the step was made on another version."""
+    if message["version"] != position.match.version + 1:
         return None
     position, engine = position.draft(), position.engine
     match = position.match
-    for record in word["records"]:
+    for record in message["records"]:
         position.apply(engine.read_move(record))
     match.version, match.under_way, match.clocks = (
-        word["version"],
-        word["under_way"],
-        word["clocks"],
+        message["version"],
+        message["under_way"],
+        message["clocks"],
     )
-    match.due_at = word["due_at"] and datetime.fromisoformat(word["due_at"])
-    if (began_at := datetime.fromisoformat(word["turn_began_at"])) != match.turn_began_at:
+    match.due_at = message["due_at"] and datetime.fromisoformat(message["due_at"])
+    if (began_at := datetime.fromisoformat(message["turn_began_at"])) != match.turn_began_at:
         position.begin_turn(began_at)
     return position

@@ -1,4 +1,4 @@
-"""Closing the sockets of somebody whose right to them may have ended.
+"""Revoking the sockets of a user who may have lost access.
 
 It goes through the database, so that it holds while Redis is down.
 """
@@ -16,7 +16,7 @@ KEPT_FOR = timedelta(minutes=10)
 
 
 def close_sockets(*, user_id: int) -> None:
-    """In every process, within seconds. A client whose login still holds simply comes back."""
+    """Close a user's sockets in every process, within seconds. Valid logins simply reconnect."""
     now = timezone.now()
     Dismissal.objects.filter(at__lt=now - KEPT_FOR).delete()
     row = Dismissal.objects.filter(pk=Dismissal.objects.create(user_id=user_id, at=now).pk)
@@ -25,7 +25,7 @@ def close_sockets(*, user_id: int) -> None:
 
 
 def recent_dismissals() -> list[tuple[int, datetime]]:
-    """Whose sockets have to close, if they were opened before when."""
+    """Return user ids, each with the time before which that user's sockets have to close."""
     now = timezone.now()
     # One in the future was made, and acted on, before the system clock stepped back.
     recent = Dismissal.objects.filter(at__range=(now - KEPT_FOR, now + HEARTBEAT_INTERVAL))

@@ -27,8 +27,8 @@ from games.rules.protocol import Json
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = uptime.HEARTBEAT_INTERVAL.total_seconds()
-WORD_SECONDS = 0.5
-"""For word of another process's step to arrive, before the match is read back."""
+RELAY_SECONDS = 0.5
+"""How long to wait for another process's step to be relayed, before reading the match again."""
 ATTENDANCE_INTERVAL = timedelta(minutes=10)
 """How often it is stored that somebody is still at a match in which nothing happens."""
 
@@ -42,17 +42,17 @@ class Room:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.sockets = 0
-        self.company = Presence(position)
-        self.talk = Chat(position.match.pk, self.company.sockets)
+        self.presence = Presence(position)
+        self.chat = Chat(position.match.pk, self.presence.sockets)
         self._loop = asyncio.get_running_loop()
-        self._turns = asyncio.Lock()
-        """Moves and deadlines go in the order of their coming, whichever path each takes."""
+        self._order = asyncio.Lock()
+        """Keeps moves and deadlines in the order of their coming, whichever path each takes."""
         self._views: ViewBuilder | None = None
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
-        self._alarm: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._attended_at = position.match.attended_at
-        self._set_alarm()
+        self._set_timer()
 
     def refresh(self) -> None:
         """Do what is due, and read the match again."""
@@ -60,41 +60,44 @@ class Room:
         self._wake()
 
     def catch_up_with(self, version: int) -> None:
+        """Read the match again if it has reached a version that this room has not seen."""
         # A step on its way to the database accounts for one.
         if version > self.position.match.version + self._is_storing:
             self.refresh()
 
     def compare_with(self, stored_version: int) -> None:
-        if not self.company.elsewhere:
+        """Catch up with the database, after giving other processes time to relay their steps."""
+        if not self.presence.other_processes:
             self.catch_up_with(stored_version)
         elif stored_version > self.position.match.version:
-            self._loop.call_later(WORD_SECONDS, self.catch_up_with, stored_version)
+            self._loop.call_later(RELAY_SECONDS, self.catch_up_with, stored_version)
 
-    def offer(self, position: Position) -> None:
+    def update(self, position: Position) -> None:
+        """Take a committed position and show it, unless the room has a newer one."""
         known = self.position.match
         if position.match.version >= known.version:
             self.position = position
             if position.match.due_at != known.due_at:
-                self._set_alarm()
-            self.company.show(position)
+                self._set_timer()
+            self.presence.show(position)
 
     async def submit(self, *, user_id: int | None, seq: int, data: Json) -> HeldReceipt | None:
-        """Like `submit_move`, but by the fast path if it can. Raises Refused."""
+        """Play a move by the fast path if possible, or else by `submit_move`. Raises Refused."""
         now = timezone.now()
         require_seat(self.position, user_id)  # A spectator never gets to hold anybody up.
-        async with self._turns:
+        async with self._order:
             step = step_for_player(
                 self.position, user_id=user_id, seq=seq, data=data, arrived_at=now
             )
-            if await self._take(step):
+            if await self._commit(step):
                 return None
             move = partial(submit_move, match_id=self.position.match.id, user_id=user_id)
             if held := await in_thread(move, seq=seq, data=data, arrived_at=now):
                 self.refresh()  # It has a new deadline to keep.
             return held
 
-    async def _take(self, step: Step | None) -> bool:
-        """Store a step, and show it. If that cannot be done, it is left to the locked path."""
+    async def _commit(self, step: Step | None) -> bool:
+        """Store a step and show it, or return False to leave the move to the locked path."""
         if step is None:
             return False
         before = step.before
@@ -115,25 +118,25 @@ class Room:
             if not is_stored:
                 self.refresh()
         positions.cache_state(step.after)
-        self.offer(step.after)
-        if processes := self.company.elsewhere:  # They read an ending back for themselves.
-            word = remote_updates.describe_step(step) if step.after.is_playing else None
-            relay.pass_to(processes, step.after.match.id, word)
+        self.update(step.after)
+        if processes := self.presence.other_processes:  # They read an ending back for themselves.
+            message = remote_updates.describe_step(step) if step.after.is_playing else None
+            relay.send_to(processes, step.after.match.id, message)
         return True
 
-    def hear(self, process: str, word: Json) -> None:
-        if word["about"] == "step":
-            if position := remote_updates.apply_step(self.position, word):
+    def receive(self, process: str, message: Json) -> None:
+        if message["about"] == "step":
+            if position := remote_updates.apply_step(self.position, message):
                 positions.cache_state(position)
-                self.offer(position)
-            self.catch_up_with(word["version"])
-        elif word["about"] == "roll":
-            self.company.hear(process, word)
-            self.catch_up_with(word["version"])
-        elif word["about"] == "phrase":
-            self.talk.hear(word)
+                self.update(position)
+            self.catch_up_with(message["version"])
+        elif message["about"] == "roll":
+            self.presence.receive(process, message)
+            self.catch_up_with(message["version"])
+        elif message["about"] == "phrase":
+            self.chat.receive(message)
 
-    def keep_time(self) -> None:
+    def check_clocks(self) -> None:
         """Notice that time has stopped or started, or that the system clock has stepped."""
         position = self.position
         if self._seconds_until_due() == 0:
@@ -154,13 +157,13 @@ class Room:
             )
         else:
             is_due = position.match.status == Match.Status.OPEN
-        if not (is_due and any(self.company.has_here(s.user_id) for s in position.people())):
+        if not (is_due and any(self.presence.has_here(s.user_id) for s in position.people())):
             return False
         self._attended_at = now
         return True
 
     def view_for(self, user_id: int | None) -> Json:
-        """The sockets that are shown a change in one turn of the loop share the work."""
+        """Return a user's view. Sockets that ask in one turn of the loop share the work."""
         if self._views is None or self._views.position is not self.position:
             self._views = ViewBuilder(self.position)
             self._loop.call_soon(setattr, self, "_views", None)
@@ -170,21 +173,21 @@ class Room:
         self._is_closed = True
         if self._task:
             self._task.cancel()
-        if self._alarm:
-            self._alarm.cancel()
+        if self._timer:
+            self._timer.cancel()
 
-    def _set_alarm(self) -> None:
-        if self._alarm:
-            self._alarm.cancel()
+    def _set_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
         seconds = self._seconds_until_due()
         if seconds is not None and not self._is_closed:
-            self._alarm = self._loop.call_later(seconds, self._wake)
+            self._timer = self._loop.call_later(seconds, self._wake)
 
     def _wake(self) -> None:
         if not (self._task or self._is_closed):
-            self._task = asyncio.create_task(self._keep_up())
+            self._task = asyncio.create_task(self._catch_up())
 
-    async def _keep_up(self) -> None:
+    async def _catch_up(self) -> None:
         match_id = self.position.match.pk
         while self._is_stale or self._seconds_until_due() == 0:
             try:
@@ -193,29 +196,29 @@ class Room:
                     self._is_stale = True
                 if self._is_stale:
                     self._is_stale = False
-                    self.offer(await load_position(match_id))
+                    self.update(await load_position(match_id))
             except Exception:
                 logger.exception("Cannot keep up with match %s", match_id)
                 await asyncio.sleep(CHECK_SECONDS)
                 self._is_stale = True
         self._task = None
-        self._set_alarm()  # It may have rung a moment early.
+        self._set_timer()  # It may have fired a moment early.
 
     async def _step_for_a_bot(self) -> bool:
         position = self.position
-        if self._is_stale or not (questions := ticks.bot_turns_due(position, timezone.now())):
+        if self._is_stale or not (turns := ticks.bot_turns_due(position, timezone.now())):
             return False
-        choice = await asyncio.wrap_future(bot_pool.ask(questions[0]))
-        move = ticks.bot_move(position, questions[0], choice)
-        async with self._turns:
-            return await self._take(fast_moves.step_for(position, move, at=timezone.now()))
+        choice = await asyncio.wrap_future(bot_pool.ask(turns[0]))
+        move = ticks.bot_move(position, turns[0], choice)
+        async with self._order:
+            return await self._commit(fast_moves.step_for(position, move, at=timezone.now()))
 
     async def _advance(self, match_id: str) -> None:
-        """Like duties.advance, but no thread waits while a bot thinks."""
-        async with self._turns:
-            questions = await in_thread(ticks.tick, match_id=match_id)
-        if answers := [(q, await asyncio.wrap_future(bot_pool.ask(q))) for q in questions]:
-            async with self._turns:
+        """Do what is due by the locked path, with no thread waiting while a bot thinks."""
+        async with self._order:
+            turns = await in_thread(ticks.tick, match_id=match_id)
+        if answers := [(turn, await asyncio.wrap_future(bot_pool.ask(turn))) for turn in turns]:
+            async with self._order:
                 await in_thread(ticks.play_bot_moves, match_id=match_id, answers=answers)
 
     def _seconds_until_due(self) -> float | None:

@@ -1,4 +1,4 @@
-"""Reading matches for rooms. After a restart, thousands are wanted at once."""
+"""Loading matches for rooms, in batches. After a restart, thousands are wanted at once."""
 
 import sys
 
@@ -7,25 +7,25 @@ from games.live.threads import in_thread, threaded
 from games.matches import positions, state_cache
 from games.matches.positions import Position
 
-MATCHES_AT_A_TIME = 200
+BATCH_SIZE = 200
 
 
 async def load_position(match_id: str) -> Position:
-    """Like `positions.load`, and with only what a room needs. Raises Refusal."""
-    if position := await _batches.ask(match_id):
+    """Load a match as `positions.load` does, with only what a room needs. Raises Refusal."""
+    if position := await _batcher.submit(match_id):
         return position
     return await in_thread(positions.load, match_id)  # Alone, it says what is wrong.
 
 
-def _read_together(match_ids: list[str]) -> list[Position | None]:
+def _load_batch(match_ids: list[str]) -> list[Position | None]:
     found = positions.load_many(match_ids)
     for position in found.values():
-        _lighten(position)
+        _shrink(position)
     return [found.get(match_id) for match_id in match_ids]
 
 
-def _lighten(position: Position) -> None:
-    """A process holds thousands. Django fetches a field that is left out, if it is asked for."""
+def _shrink(position: Position) -> None:
+    """Save memory, since a process holds thousands. Django fetches a dropped field on demand."""
     match = position.match
     match.__dict__ = {
         name: sys.intern(value) if name in ("status", "game", "characters") else value
@@ -35,4 +35,4 @@ def _lighten(position: Position) -> None:
     match.first_lead = state_cache.intern_strings(match.first_lead)
 
 
-_batches = Batcher(threaded(_read_together), most=MATCHES_AT_A_TIME)
+_batcher = Batcher(threaded(_load_batch), max_size=BATCH_SIZE)

@@ -1,4 +1,4 @@
-"""What the server and the rest of this package know of a consumer."""
+"""Close codes, and the interface through which rooms reach a consumer."""
 
 from datetime import datetime
 from typing import Protocol
@@ -12,16 +12,16 @@ TOO_MANY_SOCKETS = 4429
 
 
 class Socket(Protocol):
-    """None of its methods waits for the client."""
+    """One client's socket. None of its methods waits for the client."""
 
     user_id: int | None
     signed_in_at: datetime
     pinged_at: float
     """By `time.monotonic`. A client need not ping, and until it does this is infinite."""
 
-    def stir(self) -> None:
-        """There may be a new view, or a change in who is connected."""
+    def notify(self) -> None:
+        """Send whatever is new: a view, or a change in who is connected."""
 
-    def tell(self, message: Json) -> None: ...
+    def enqueue(self, message: Json) -> None: ...
 
-    def send_away(self, code: int, reason: str = "") -> None: ...
+    def dismiss(self, code: int) -> None: ...

@@ -1,4 +1,4 @@
-"""Calling something that uses the database, from the event loop."""
+"""Threads on which the event loop runs code that uses the database."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,7 +13,7 @@ R = TypeVar("R")
 
 # Channels would use a single thread, where one match waiting for its lock holds up all the others.
 _threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="match")
-_rounds = ThreadPoolExecutor(max_workers=1, thread_name_prefix="rounds")
+_heartbeat_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="heartbeat")
 
 
 async def in_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
@@ -25,15 +25,15 @@ def threaded(function: Callable[P, R]) -> Callable[P, Awaitable[R]]:
 
 
 async def in_heartbeat_thread(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
-    """For the process's own rounds, which must not queue behind a crowd."""
-    return await _call(_rounds, partial(function, *args, **kwargs))
+    """Run the hub's periodic work on its own thread, so that it never queues behind a crowd."""
+    return await _call(_heartbeat_thread, partial(function, *args, **kwargs))
 
 
 def _call(threads: ThreadPoolExecutor, work: Callable[[], R]) -> asyncio.Future[R]:
-    def work_and_tidy() -> R:
+    def work_and_release() -> R:
         try:
             return work()
         finally:
             close_old_connections()  # This hands a pooled one back.
 
-    return asyncio.get_running_loop().run_in_executor(threads, work_and_tidy)
+    return asyncio.get_running_loop().run_in_executor(threads, work_and_release)

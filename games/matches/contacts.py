@@ -3,7 +3,7 @@
 Time counts against a player only while the site hears from somebody else. Without that, it cannot
 tell a player who has walked away from a proxy or a Wi-Fi network that has failed.
 
-Each web process notes whom it hears, and stores that as `Contact` rows on each of its rounds. A
+Each web process notes whom it hears, and stores that as `Contact` rows at each heartbeat. A
 server that is stopped, asleep or without its database stores none, which covers those outages too.
 """
 
@@ -26,6 +26,8 @@ REMEMBERED_FOR = timedelta(minutes=10)
 
 
 class Period(NamedTuple):
+    """A `Contact` row. It has a user's id if only that user was heard."""
+
     began_at: datetime
     heard_at: datetime
     user_id: int | None
@@ -43,7 +45,7 @@ class ContactLog:
     def __init__(self) -> None:
         self._lock = Lock()
         self._callers: dict[int, datetime] = {}
-        """When each was last heard, since the last round."""
+        """When each was last heard, since the last heartbeat."""
         self._first_at: datetime | None = None
         self._stored_at: datetime | None = None
         self._rows: dict[int | None, tuple[int, datetime]] = {}
@@ -52,34 +54,35 @@ class ContactLog:
         """The latest unbroken run in which every player had somebody else."""
 
     def hear(self, caller: int) -> None:
-        """This may be called from any thread, and makes no query."""
+        """Note that a caller was heard now. This is safe on any thread, and makes no query."""
         now = timezone.now()
         with self._lock:
             self._callers[caller] = now
             self._first_at = self._first_at or now
 
     def store(self) -> None:
-        """Store what was heard since the last round, and read what the other processes heard."""
+        """Store what was heard since the last heartbeat, and read what other processes heard."""
         with self._lock:
             callers, first_at = self._callers, self._first_at
             self._callers, self._first_at = {}, None
         now = timezone.now()
         if self._stored_at is None or now < self._stored_at:
-            self._forget_the_future(now)
+            uptime.discard_future(Contact.objects.all(), "heard_at", now)
+            self._rows = {}
         self._stored_at = now
-        if first_at and not uptime.heartbeat.is_retiring:
+        if first_at and not uptime.heartbeat.is_draining:
             heard_at = min(max(callers.values()), now)
-            # A round that was held up, as by a lost database, vouches only for its end.
+            # A heartbeat that was held up, as by a lost database, vouches only for its end.
             began_at = first_at if timedelta() <= heard_at - first_at <= MAX_GAP else heard_at
             caller = next(iter(callers))
             is_alone = len(callers) == 1 and caller != VISITOR
             self._extend(Period(began_at, heard_at, caller if is_alone else None))
-        self._recent = _stretches_since(now - REMEMBERED_FOR)
-        crowds = _runs(stretch for stretch in self._recent if stretch.user_id is None)
+        self._recent = _periods_since(now - REMEMBERED_FOR)
+        crowds = _merged(period for period in self._recent if period.user_id is None)
         self._crowd = crowds[-1] if crowds else None
 
     def silence_since(self, moment: datetime, *, besides: int | None) -> Silence:
-        """Like `silence_in`, from memory alone. A round's delay may make it find one too many."""
+        """Estimate `silence_in` with no query. The heartbeat's delay may add a false silence."""
         now = timezone.now()
         if (crowd := self._crowd) and crowd[0] <= moment and now - crowd[1] <= MAX_GAP:
             return Silence()
@@ -89,21 +92,15 @@ class ContactLog:
         with self._lock:
             return any(at >= since and caller != besides for caller, at in self._callers.items())
 
-    def _extend(self, stretch: Period) -> None:
-        oldest = stretch.began_at - MAX_GAP
+    def _extend(self, period: Period) -> None:
+        oldest = period.began_at - MAX_GAP
         self._rows = {user_id: row for user_id, row in self._rows.items() if row[1] >= oldest}
-        pk, heard_at = self._rows.get(stretch.user_id, (0, oldest))
+        pk, heard_at = self._rows.get(period.user_id, (0, oldest))
         # A restored backup may have put another row in its place.
         own = Contact.objects.filter(pk=pk, heard_at=heard_at)
-        if not (pk and own.update(heard_at=stretch.heard_at)):
-            pk = Contact.objects.create(**stretch._asdict()).pk
-        self._rows[stretch.user_id] = pk, stretch.heard_at
-
-    def _forget_the_future(self, now: datetime) -> None:
-        """After the system clock steps back, old rows must not vouch for the time to come."""
-        Contact.objects.filter(heard_at__gt=now + HEARTBEAT_INTERVAL, began_at__gt=now).delete()
-        Contact.objects.filter(heard_at__gt=now + HEARTBEAT_INTERVAL).update(heard_at=now)
-        self._rows = {}
+        if not (pk and own.update(heard_at=period.heard_at)):
+            pk = Contact.objects.create(**period._asdict()).pk
+        self._rows[period.user_id] = pk, period.heard_at
 
 
 contact_log = ContactLog()
@@ -116,24 +113,24 @@ def caller_at(address: str, user_id: int | None) -> int | None:
 
 
 def periods_for(moments: Iterable[datetime], now: datetime) -> list[Period] | None:
-    """Return the stretches that bear on waits that began at these moments, in order.
+    """Return the periods that bear on waits that began at these moments, in order.
 
     None means that there is nothing to look into: every wait is new, or no server has ever run.
     """
     oldest = min(moments, default=now)
     if now - oldest <= HEARTBEAT_INTERVAL:
         return None
-    stretches = _stretches_since(oldest - MAX_GAP)
-    return stretches if stretches or uptime.last_seen() else None
+    periods = _periods_since(oldest - MAX_GAP)
+    return periods if periods or uptime.last_seen() else None
 
 
 def silence_in(
-    stretches: list[Period], *, since: datetime, now: datetime, besides: int | None
+    periods: list[Period], *, since: datetime, now: datetime, besides: int | None
 ) -> Silence:
     """Return how long the site heard from nobody, or only from the user `besides`."""
     if now - since <= HEARTBEAT_INTERVAL:
         return Silence()
-    runs = _runs(s for s in stretches if s.user_id is None or s.user_id != besides)
+    runs = _merged(each for each in periods if each.user_id is None or each.user_id != besides)
     goes_on = not runs or now - runs[-1][1] > MAX_GAP
     length = now - since + (RECONNECT_GRACE if goes_on else timedelta())
     for number, (began_at, ended_at) in enumerate(runs, start=1):
@@ -148,9 +145,9 @@ def silence_in(
 def silence_since(moment: datetime) -> timedelta:
     """Return how much of the time since then the site heard from nobody at all."""
     now = timezone.now()
-    if (stretches := periods_for([moment], now)) is None:
+    if (periods := periods_for([moment], now)) is None:
         return timedelta()
-    return silence_in(stretches, since=moment, now=now, besides=None).length
+    return silence_in(periods, since=moment, now=now, besides=None).length
 
 
 def has_heard(*, since: datetime, besides: int | None) -> bool:
@@ -165,19 +162,17 @@ def has_heard(*, since: datetime, besides: int | None) -> bool:
     return others.exists() or uptime.last_seen() is None
 
 
-def _stretches_since(moment: datetime) -> list[Period]:
-    rows = Contact.objects.filter(
-        heard_at__gte=moment, began_at__lte=timezone.now() + HEARTBEAT_INTERVAL
-    )
-    return sorted(
-        (Period(*row) for row in rows.values_list(*Period._fields)), key=lambda s: s.began_at
-    )
+def _periods_since(moment: datetime) -> list[Period]:
+    latest = timezone.now() + HEARTBEAT_INTERVAL
+    rows = Contact.objects.filter(heard_at__gte=moment, began_at__lte=latest)
+    periods = map(Period._make, rows.values_list(*Period._fields))
+    return sorted(periods, key=lambda period: period.began_at)
 
 
-def _runs(stretches: Iterable[Period]) -> list[tuple[datetime, datetime]]:
-    """Join the stretches that have no silence between them."""
+def _merged(periods: Iterable[Period]) -> list[tuple[datetime, datetime]]:
+    """Join the periods that have no silence between them."""
     runs: list[tuple[datetime, datetime]] = []
-    for began_at, heard_at, _ in stretches:
+    for began_at, heard_at, _ in periods:
         if runs and began_at - runs[-1][1] <= MAX_GAP:
             runs[-1] = runs[-1][0], max(runs[-1][1], heard_at)
         else:

@@ -1,4 +1,4 @@
-"""Steps into PostgreSQL: one prepared statement, sent from the event loop itself."""
+"""Storing steps in PostgreSQL: one prepared statement, sent from the event loop itself."""
 
 import asyncio
 from typing import Any
@@ -10,7 +10,7 @@ from django.db import connection
 from games.matches.services.endings import RESULT_FIELDS
 from games.matches.services.fast_moves import Step
 
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 # A match that somebody has locked is skipped, so that it holds up no other. Given a plain `=` for
 # `due_at`, the planner would look matches up by that.
@@ -55,7 +55,7 @@ class PostgresStorage:
     async def append(self, steps: list[Step]) -> set[str]:
         rows = orjson.dumps([_row(step) for step in steps]).decode()
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 cursor = self._cursor = self._cursor or await _connect()
                 await cursor.execute(_APPEND, [rows], prepare=True)
             return {match_id for (match_id,) in await cursor.fetchall()}
@@ -71,8 +71,8 @@ class PostgresStorage:
 
 async def _connect() -> psycopg.AsyncCursor[Any]:
     parameters = connection.get_connection_params()
-    for django_s_own in ("context", "cursor_factory", "prepare_threshold"):
-        parameters.pop(django_s_own, None)
+    for django_only in ("context", "cursor_factory", "prepare_threshold"):
+        parameters.pop(django_only, None)
     own = await psycopg.AsyncConnection.connect(**parameters, autocommit=True)
     return await own.execute(_BY_INDEX_ALWAYS)
 

@@ -1,4 +1,4 @@
-"""Steps into SQLite, on a thread of their own.
+"""Storing steps in SQLite, on a thread of their own.
 
 Each statement takes the whole batch, since the thread has to win the GIL back after every one.
 """
@@ -16,7 +16,7 @@ from games.matches.services.fast_moves import Step
 
 
 def _rows(*columns: str) -> str:
-    """A query that reads its one parameter, a JSON list of lists, as a table."""
+    """Return a query that reads its one parameter, a JSON list of lists, as a table."""
     cells = (f"json_extract(value, '$[{n}]') AS {name}" for n, name in enumerate(columns))
     return f"SELECT {', '.join(cells)} FROM json_each(%s)"
 
@@ -35,7 +35,7 @@ SET version = step.version, seq = step.seq, turn_began_at = step.began_at,
 FROM ({_rows("id", "version", "seq", "began_at", "under_way", "clocks", "due_at")}) AS step
 WHERE games_match.id = step.id
 """
-_CONCLUDE = f"""
+_FINISH = f"""
 UPDATE games_match
 SET status = step.status, ended_at = step.ended_at, ending = step.ending,
     winners = step.winners, scores = step.scores
@@ -82,7 +82,7 @@ def _append(steps: list[Step]) -> set[str]:
             for step in steps
             if (m := step.after.match).ended_at
         ]:
-            cursor.execute(_CONCLUDE, [_json(results)])
+            cursor.execute(_FINISH, [_json(results)])
     return unchanged
 
 
@@ -91,5 +91,5 @@ def _json(rows: object) -> str:
 
 
 def _time(moment: datetime | None) -> str | None:
-    """As Django stores it."""
+    """Format a time as Django stores it in SQLite."""
     return str(moment.astimezone(UTC).replace(tzinfo=None)) if moment else None

@@ -15,35 +15,38 @@ from games.matches.services.fast_moves import Step
 
 logger = logging.getLogger(__name__)
 
-STEPS_AT_A_TIME = 1_000
+BATCH_SIZE = 1_000
 
 
-class Log(Protocol):
+class Storage(Protocol):
     async def append(self, steps: list[Step]) -> Container[str]:
-        """Store the steps whose matches are as they assumed, and give those matches' ids."""
+        """Store the steps whose matches are as they assumed, and return those matches' ids."""
 
     async def close(self) -> None: ...
 
 
 class Writer:
     def __init__(self) -> None:
-        self._batches = Batcher(self._write, most=STEPS_AT_A_TIME)
+        self._batcher = Batcher(self._write, max_size=BATCH_SIZE)
 
     @cached_property
-    def _log(self) -> Log:
+    def _storage(self) -> Storage:
         return PostgresStorage() if connection.vendor == "postgresql" else SqliteStorage()
 
     def store(self, step: Step) -> asyncio.Future[bool]:
-        """Whether it is known to be committed. A match may have only one step waiting."""
-        return self._batches.ask(step)
+        """Queue a step. Resolve to whether it is known to be committed.
+
+        A match may have only one step waiting.
+        """
+        return self._batcher.submit(step)
 
     async def close(self) -> None:
-        await self._batches.finish()
-        await self._log.close()
+        await self._batcher.finish()
+        await self._storage.close()
 
     async def _write(self, steps: list[Step]) -> list[bool]:
         try:
-            stored = await self._log.append(steps)
+            stored = await self._storage.append(steps)
         except Exception as error:
             # Each is then tried alone, so one bad step costs the others only time.
             logger.warning("Cannot store %d moves together: %r", len(steps), error)

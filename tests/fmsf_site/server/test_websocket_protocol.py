@@ -213,7 +213,7 @@ def test_a_socket_that_is_not_accepted_gets_a_status(echo, path, status):
 
 
 def test_a_consumer_that_fails_is_logged_and_its_socket_closed(echo, room, caplog):
-    room.company.pinged.side_effect = LookupError
+    room.presence.note_ping.side_effect = LookupError
     with echo.connect("/match") as client:
         client.send('{"type":"ping"}')
         with pytest.raises(ConnectionClosed, match="1011"):

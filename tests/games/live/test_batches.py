@@ -6,9 +6,9 @@ from games.live.batches import Batcher
 
 
 class Doubler:
-    def __init__(self, most):
+    def __init__(self, max_size):
         self.seen = []
-        self.batches = Batcher(self.work, most=most)
+        self.batches = Batcher(self.work, max_size=max_size)
 
     async def work(self, numbers):
         self.seen.append(numbers)
@@ -17,31 +17,31 @@ class Doubler:
 
     def answers(self, *numbers):
         async def ask():
-            asked = [self.batches.ask(number) for number in numbers]
+            asked = [self.batches.submit(number) for number in numbers]
             return await asyncio.gather(*asked, return_exceptions=True)
 
         return asyncio.run(ask())
 
 
-def test_questions_go_together_in_order_and_each_gets_its_own_answer():
-    doubler = Doubler(most=2)
+def test_items_go_together_in_order_and_each_gets_its_own_result():
+    doubler = Doubler(max_size=2)
     assert doubler.answers(1, 2, 3, 4, 5) == [2, 4, 6, 8, 10]
     assert doubler.seen == [[1, 2], [3, 4], [5]]
 
 
-def test_an_error_is_the_answer_to_its_batch_and_to_no_other():
-    first, second, third = Doubler(most=2).answers(1, None, 3)
+def test_an_error_reaches_its_whole_batch_and_no_other():
+    first, second, third = Doubler(max_size=2).answers(1, None, 3)
     assert isinstance(first, TypeError)
     assert (second, third) == (first, 6)
 
 
-def test_a_question_never_joins_a_batch_that_has_begun():
-    doubler = Doubler(most=10)
+def test_an_item_never_joins_a_batch_that_has_begun():
+    doubler = Doubler(max_size=10)
 
     async def ask():
-        first = doubler.batches.ask(1)
+        first = doubler.batches.submit(1)
         await asyncio.sleep(0)
-        return await asyncio.gather(first, doubler.batches.ask(2), doubler.batches.ask(3))
+        return await asyncio.gather(first, doubler.batches.submit(2), doubler.batches.submit(3))
 
     assert asyncio.run(ask()) == [2, 4, 6]
     assert doubler.seen == [[1], [2, 3]]
@@ -50,8 +50,8 @@ def test_a_question_never_joins_a_batch_that_has_begun():
 @pytest.mark.parametrize("leaver", [0, 1])
 def test_somebody_who_stops_waiting_costs_the_others_nothing(leaver):
     async def ask():
-        batches = Doubler(most=10).batches
-        asked = [batches.ask(7), batches.ask(7)]
+        batches = Doubler(max_size=10).batches
+        asked = [batches.submit(7), batches.submit(7)]
         asked.pop(leaver).cancel()
         await batches.finish()
         return asked[0].result()
