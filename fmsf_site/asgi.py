@@ -1,4 +1,4 @@
-"""Pages and the API over HTTP, and matches over sockets."""
+"""The ASGI application: pages and the API over HTTP, and matches over sockets."""
 
 import os
 
@@ -12,7 +12,8 @@ from fmsf_site.server.http_handler import HttpHandler
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 django.setup(set_prefix=False)
 
-from fmsf_site.server.socket_auth import socket_application  # noqa: E402  (It needs the apps to be loaded.)
+# This import needs the apps to be loaded.
+from fmsf_site.server.socket_auth import socket_application  # noqa: E402
 
 if connection.vendor == "postgresql":
     # Commands go without the pool, which hides why a connection fails.
@@ -24,7 +25,6 @@ if connection.vendor == "postgresql":
 else:
     connection.settings_dict["CONN_MAX_AGE"] = None  # A new one has to read the whole schema.
 
-pages = HttpHandler()
 application = ProtocolTypeRouter(
-    {"http": with_static_files(pages), "websocket": socket_application}
+    {"http": with_static_files(HttpHandler()), "websocket": socket_application}
 )

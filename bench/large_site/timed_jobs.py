@@ -14,6 +14,7 @@ from bench.growth import FRESH
 from bench.large_site import pages
 from bench.large_site.fill import fill
 from bench.large_site.tournaments import enter_a_result
+from fmsf_site.core.static_files import collect_if_changed
 from games import tasks as game_tasks
 from games.lobby import presenters
 from tournaments import tasks as tournament_tasks
@@ -32,6 +33,7 @@ _jobs: dict[str, Callable[[], object]] = {}
 def prepare(size: int) -> list[str]:
     """Fill the site, visit each page once, and return the names of the jobs to time."""
     call_command("migrate", verbosity=0)
+    collect_if_changed()
     viewer, keys = fill(size)
     if connection.vendor == "postgresql":  # As its autovacuum would have by now.
         connection.cursor().execute("VACUUM ANALYZE")

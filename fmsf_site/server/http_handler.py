@@ -1,4 +1,4 @@
-"""HTTP requests, answered on a few lasting threads.
+"""The ASGI handler for HTTP, which answers on a few lasting threads.
 
 Django's own ASGI handler gives each request a new thread and a new database connection, and
 crosses between that thread and the event loop twice for each middleware. That costs more than
@@ -29,9 +29,9 @@ class HttpHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         many, few = settings.FMSF_WAITING_PER_ADDRESS, settings.FMSF_SLOW_WAITING_PER_ADDRESS
-        self._quick_lane = FairThreadPool("page", threads=8, longest_queue=many)
-        self._slow_lane = FairThreadPool("slow-page", threads=4, longest_queue=few)
-        self._import_lane = FairThreadPool("import", threads=1, longest_queue=few)
+        self._quick_pool = FairThreadPool("page", threads=8, max_queue=many)
+        self._slow_pool = FairThreadPool("slow-page", threads=4, max_queue=few)
+        self._import_pool = FairThreadPool("import", threads=1, max_queue=few)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         address, _ = scope.get("client") or ("", 0)
@@ -39,7 +39,7 @@ class HttpHandler(ASGIHandler):
             # The loop does all the reading and writing, so a slow phone never holds a thread.
             with await self.read_body(limit_body(receive)) as body:
                 respond = partial(self._respond, _with_length(scope, body), body)
-                response = await self._lane_for(scope).run(network_of(address), respond)
+                response = await self._pool_for(scope).run(network_of(address), respond)
         except RequestAborted:
             return None
         except OSError as error:  # A large upload is spooled to disk.
@@ -47,18 +47,16 @@ class HttpHandler(ASGIHandler):
                 raise
             response = outages.in_plain_words(outages.NOT_SAVED)
         except Refusal as refusal:
-            response = _refused(scope, refusal)
+            response = _refusal_response(scope, refusal)
         return await self.send_response(response, send)
 
-    def _lane_for(self, scope: Any) -> FairThreadPool:
-        if scope["path"].startswith(settings.STATIC_URL):  # These never wait for the database.
-            return self._static_lane
+    def _pool_for(self, scope: Any) -> FairThreadPool:
         if scope["path"].endswith("/import/"):  # Any fan can send a list that is slow to read.
-            return self._import_lane
+            return self._import_pool
         is_slow = scope["path"].endswith((".pdf", ".csv", ".txt")) or (
             scope["method"] == "POST" and scope["path"].startswith(SLOW_PATHS)
         )
-        return self._slow_lane if is_slow else self._quick_lane
+        return self._slow_pool if is_slow else self._quick_pool
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
@@ -81,7 +79,7 @@ def _with_length(scope: Any, body: IO[bytes]) -> Any:
     return {**scope, "headers": [*kept, (b"content-length", b"%d" % length)]}
 
 
-def _refused(scope: Any, refusal: Refusal) -> HttpResponse:
+def _refusal_response(scope: Any, refusal: Refusal) -> HttpResponse:
     if scope["path"].startswith("/api/"):
         return JsonResponse(refusal.as_json(), status=refusal.status)
     return HttpResponse(refusal.detail, "text/plain", refusal.status)

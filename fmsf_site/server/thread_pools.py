@@ -23,16 +23,16 @@ class _Queue:
 
 
 class FairThreadPool:
-    def __init__(self, name: str, *, threads: int, longest_queue: int) -> None:
+    def __init__(self, name: str, *, threads: int, max_queue: int) -> None:
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._share = max(threads - 1, 1)
-        self._longest_queue = longest_queue
+        self._max_queue = max_queue
         self._queues: dict[str, _Queue] = {}
 
     async def run(self, address: str, work: Callable[[], T]) -> T:
         if (queue := self._queues.get(address)) is None:
             queue = self._queues[address] = _Queue(asyncio.Semaphore(self._share))
-        if queue.length >= self._longest_queue:
+        if queue.length >= self._max_queue:
             detail = "Too many requests from your network are waiting. Try again in a minute."
             raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
         queue.length += 1

@@ -63,7 +63,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
             if hasattr(self, "room"):
                 await self._listen(receive)
 
-    async def base_send(self, event: Json) -> None:
+    async def base_send(self, event: Any) -> None:
         """Send an ASGI event, or raise ConnectionResetError if the socket is closed or closing."""
         try:
             await self._server_send(event)

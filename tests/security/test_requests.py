@@ -89,19 +89,24 @@ def test_a_body_that_stalls_or_takes_too_long_is_refused(phone, settings, limit)
     assert heard(line, b'"error": "too-slow"').startswith(b"HTTP/1.1 408")
 
 
+def test_a_static_file_that_does_not_exist_is_not_found(phone):
+    (line := phone()).sendall(b"GET /static/nothing.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    assert heard(line, b"\r\n").startswith(b"HTTP/1.1 404")
+
+
 def test_one_address_waits_its_turn_and_holds_up_no_other():
     async def crowd():
-        lane, gate = FairThreadPool("test", threads=4, longest_queue=20), threading.Event()
-        flood = [asyncio.create_task(lane.run("flood", gate.wait)) for _ in range(20)]
+        pool, gate = FairThreadPool("test", threads=4, max_queue=20), threading.Event()
+        flood = [asyncio.create_task(pool.run("flood", gate.wait)) for _ in range(20)]
         try:
             await asyncio.sleep(0)
             with pytest.raises(Refusal, match="from your network"):
-                await lane.run("flood", gate.wait)
-            assert await asyncio.wait_for(lane.run("fan", lambda: "served"), PATIENCE) == "served"
+                await pool.run("flood", gate.wait)
+            assert await asyncio.wait_for(pool.run("fan", lambda: "served"), PATIENCE) == "served"
         finally:
             gate.set()
         assert await asyncio.gather(*flood) == [True] * 20
-        assert await lane.run("flood", gate.wait)
+        assert await pool.run("flood", gate.wait)
 
     # On a thread, since the browser tests leave an event loop running on this one.
     with ThreadPoolExecutor() as elsewhere:
