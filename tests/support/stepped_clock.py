@@ -1,8 +1,10 @@
 """`manage.py`, on a system clock that steps by the seconds written to the file `step`.
 
+It starts ahead by the seconds in FMSF_TEST_CLOCK_OFFSET, if that is set.
 As with a real step, the monotonic clock goes on undisturbed.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -20,7 +22,8 @@ def follow(file, traveller):
 
 
 if __name__ == "__main__":
-    traveller = time_machine.travel(time.time()).start()
+    offset = float(os.environ.get("FMSF_TEST_CLOCK_OFFSET", 0))
+    traveller = time_machine.travel(time.time() + offset).start()
     Thread(target=follow, args=(Path("step"), traveller), daemon=True).start()
     from fmsf_site.cli import manage
 
