@@ -9,7 +9,7 @@ from fmsf_site.core.errors import Refusal
 from tests.support.files import picture, workbook
 from tournaments.roster.entrant_import.reader import read_entrants
 
-CASES = Path(__file__).parents[1] / "cases" / "entrants"
+CASES = Path(__file__).parents[3] / "cases" / "entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 SAVED_AS = {"excel-semicolons.csv": ("cp1252", ";"), "excel-unicode.txt": ("utf-16", "\t")}
 

@@ -5,6 +5,8 @@ from django.contrib.admin.models import LogEntry
 
 from tournaments.models.tournaments import Tournament
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 ADMIN = "/admin/tournaments/"
 FORM = {
     "name": "Cup",
@@ -17,11 +19,6 @@ FORM = {
     "entrants-TOTAL_FORMS": 0,
     "entrants-INITIAL_FORMS": 0,
 }
-
-
-@pytest.fixture(autouse=True)
-def _in_2030(clock):
-    clock.now = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 def test_the_start_is_read_and_shown_on_the_tournaments_own_clock(admin_client):

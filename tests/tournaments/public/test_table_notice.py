@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from tests.support.cups import favourite_wins, open_tables, players_at
 from tournaments.services import reports
@@ -100,3 +101,13 @@ def test_the_api_gives_the_callers_table(api, user, make_cup, make_user):
     assert (call["tournament"], call["kind"]) == (cup.slug, "online")
     assert call["table"]["match"] == open_tables(cup)[0].match_id
     assert [opponent["name"] for opponent in call["table"]["opponents"]] == ["Marian"]
+
+
+def test_nobody_is_called_to_the_table_whose_result_they_are_reporting(make_cup, client):
+    cup = make_cup(2, online=False)
+    [table] = open_tables(cup)
+    client.force_login(players_at(table)[0].user)
+    assert 'class="call"' in client.get(reverse("tournaments:list")).text
+    page = client.get(reverse("tournaments:report", args=[cup.slug, table.pk])).text
+    assert "Who won?" in page
+    assert 'class="call"' not in page

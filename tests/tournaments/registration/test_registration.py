@@ -10,6 +10,8 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services import advance
 from tournaments.services.registration import register, withdraw
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 
 def waiting(cup):
     return [name for name, status in statuses(cup).items() if status == "waiting"]
@@ -115,3 +117,13 @@ def test_the_api_registers_checks_in_and_withdraws(own_cup, api):
     assert api.post(check_in, {"key": cup.sign_key}).json()["checked_in"]
     assert Tournament.objects.get().version > version
     assert (api.delete(entry).status_code, cup.entrants.count()) == (204, 2)
+
+
+def test_a_player_registers_once_and_can_withdraw(client, user, make_cup):
+    cup = make_cup(0, started=False)
+    client.force_login(user)
+    client.get(cup.get_absolute_url() + "register/")
+    assert cup.entrants.count() == 0
+    for action, entrants in [("register/", 1), ("register/", 1), ("withdraw/", 0)]:
+        client.post(cup.get_absolute_url() + action)
+        assert cup.entrants.count() == entrants

@@ -5,6 +5,8 @@ import pytest
 from binder.models.site_settings import SiteSettings
 from tests.support.organizing import entrants_of
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 SITE, TENT = "https://cards.example.org", "http://192.168.1.20:8000"
 
 

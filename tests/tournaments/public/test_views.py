@@ -204,3 +204,47 @@ def test_the_reasons_tell_namesakes_apart_once_they_are_renamed(client, make_pap
         assert all(seat["name"] in table["why"] for seat in table["seats"])
         assert "their opponent" not in table["why"]
     assert not any("Sam" in client.get(cup.get_absolute_url() + part).text for part in PARTS)
+
+
+def test_the_bracket_is_public_and_names_stay_text(client, make_cup, make_user):
+    cup = make_cup([make_user("<b>x</b>"), make_user(), make_user()], description="<i>y</i>")
+    page = client.get(cup.get_absolute_url()).text
+    assert all(
+        words in page for words in ["Semi-finals", "Final", "Bye", "&lt;b&gt;x", "&lt;i&gt;y"]
+    )
+
+
+def test_a_page_that_asks_again_is_sent_only_what_has_changed(client, make_cup, user):
+    cup = make_cup(1, started=False)
+    showing = {"showing": client.get(cup.get_absolute_url()).context["fingerprint"]}
+    assert client.get(cup.get_absolute_url(), showing).status_code == 204
+    cup.entrants.create(user=user)
+    assert client.get(cup.get_absolute_url(), showing).status_code == 200
+
+
+def test_a_large_bracket_takes_no_more_queries_than_a_small_one(client, make_cup):
+    counts = []
+    for cup in (make_cup(2), make_cup(20)):
+        with CaptureQueriesContext(connection) as queries:
+            client.get(cup.get_absolute_url())
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("page", ["/tournaments/{}/print/pairings/", "/admin/control/{}/players/"])
+def test_an_accent_does_not_send_a_name_to_the_end(make_paper_cup, make_user, client, page):
+    cup = make_paper_cup(["Walter", "Élodie", "Bram", "Fiona"], system="swiss")
+    client.force_login(make_user(is_staff=True, is_superuser=True))
+    shown = client.get(page.format(cup.slug)).text.split('class="by-name"')[-1]
+    places = [shown.index(f">{name}") for name in ["Bram", "Élodie", "Fiona", "Walter"]]
+    assert places == sorted(places)
+
+
+def test_whoever_falls_to_the_losers_bracket_is_not_told_they_are_through(make_cup, client):
+    cup = make_cup(4, system="double", online=False)
+    table = open_tables(cup)[0]
+    winner, loser = players_at(table)
+    enter_win(table, winner)
+    for entrant, words in [(winner, "You are through."), (loser, "You are still in.")]:
+        client.force_login(entrant.user)
+        assert words in client.get(cup.get_absolute_url()).text

@@ -15,6 +15,8 @@ from tests.support.organizing import ADMIN, entrants_of, logged, send, settings_
 from tournaments.models.tournaments import Tournament
 from tournaments.services.permissions import may_run
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 OPEN_TO_ORGANIZERS = {
     "admin/printing/address/",
     "admin/",

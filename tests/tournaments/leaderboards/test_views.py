@@ -1,4 +1,4 @@
-"""The boards' pages and API."""
+"""The leaderboards' pages and API."""
 
 import re
 from datetime import UTC, date, datetime

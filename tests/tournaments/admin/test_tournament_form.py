@@ -10,6 +10,8 @@ from tournaments.models.tournaments import Tournament
 from tournaments.presenters.estimates import estimate
 from tournaments.services import advance
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 ADD = ADMIN + "add/"
 START = {"name": "Cup", "starts_at": "2030-07-04T15:00", "time_zone": "America/New_York"}
 SWISS_AND_CUT = {"system": "swiss", "planned_rounds": 2, "cut": "single", "cut_size": 2}

@@ -8,7 +8,9 @@ from tests.support.files import upload
 from tests.support.list_choices import choose
 from tests.support.organizing import as_shown, entrants_of
 
-MISREAD = Path(__file__).parents[2] / "cases" / "misread"
+pytestmark = pytest.mark.usefixtures("in_2030")
+
+MISREAD = Path(__file__).parents[3] / "cases" / "misread"
 
 
 @pytest.fixture

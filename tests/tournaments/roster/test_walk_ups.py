@@ -20,6 +20,8 @@ from tournaments.services import advance
 from tournaments.services import claims as claim_services
 from tournaments.services.ratings import rating_updates
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 CASES = Path(__file__).parents[2] / "cases/entrants"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 

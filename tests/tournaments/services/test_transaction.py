@@ -1,4 +1,4 @@
-"""Every system, from the rows' side: tables open, results come in, and places are given."""
+"""Each system, played through the database: tables open, results come in, places are given."""
 
 from functools import partial
 from random import Random

@@ -15,6 +15,8 @@ from tournaments.models.recurrences import Recurrence
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, recurrences
 
+pytestmark = pytest.mark.usefixtures("in_2030")
+
 ZONE = "America/New_York"
 
 

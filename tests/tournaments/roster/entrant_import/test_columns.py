@@ -14,7 +14,7 @@ from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 from tests.support.files import workbook
 from tournaments.roster.entrant_import.reader import read_entrants
 
-MISREAD = Path(__file__).parents[1] / "cases" / "misread"
+MISREAD = Path(__file__).parents[3] / "cases" / "misread"
 BOTH = [("Wren Buckler", "wren@example.org"), ("Tam Ricasso", "tam@example.org")]
 ACCENTED = ["Renée Épée", "Jörg Müller", "Zoë Fleuret"]
 
