@@ -127,7 +127,7 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
             shown_face = face({**card.data, "name": card.name or "A new card"})
         return render_to_string("games/fencing/_card.html", {"face": shown_face})
 
-    def previewed(self, form: Any) -> dict[str, str]:
+    def preview_data(self, form: Any) -> dict[str, str]:
         # The preview's form does not know which card is being edited, so it rejects its name.
         form.instance.name = form.data.get("name", "").strip()[:40]
-        return super().previewed(form)
+        return super().preview_data(form)

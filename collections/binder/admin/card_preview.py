@@ -24,7 +24,7 @@ class CardAdmin(LoggedAdmin[M]):
         """Render the card as HTML. It may be unsaved and incomplete."""
         raise NotImplementedError
 
-    def previewed(self, form: Any) -> dict[str, str]:
+    def preview_data(self, form: Any) -> dict[str, str]:
         """Return the JSON that js/card-preview.js shows for this form."""
         errors = [error for name in self.previewed_fields for error in form.errors.get(name, [])]
         return {"card": self.card(form.instance), "problem": " ".join(errors)}
@@ -44,7 +44,7 @@ class CardAdmin(LoggedAdmin[M]):
             raise PermissionDenied
         form = self.form(request.POST, request.FILES)
         form.full_clean()
-        return JsonResponse(self.previewed(form))
+        return JsonResponse(self.preview_data(form))
 
     def _preview_name(self) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}_preview"

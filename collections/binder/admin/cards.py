@@ -131,8 +131,8 @@ class CharacterAdmin(CardAdmin[Character]):
     def card(self, character: Character) -> str:
         return render_to_string("binder/_character.html", {"character": character})
 
-    def previewed(self, form: Any) -> dict[str, str]:
-        answer = super().previewed(form)
+    def preview_data(self, form: Any) -> dict[str, str]:
+        answer = super().preview_data(form)
         return answer | {
             "problem": f"{form.refusal} {answer['problem']}".strip(),
             "picture": form.instance.picture_id or "",

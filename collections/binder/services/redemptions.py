@@ -43,20 +43,15 @@ class Attempt(NamedTuple):
 
 
 def redeem(
-    *,
-    user_id: int,
-    typed: str,
-    address: str = "",
-    entered_at: datetime | None = None,
-    offline_for: timedelta = timedelta(),
+    *, user_id: int, typed: str, address: str = "", offline_for: timedelta = timedelta()
 ) -> Redeemed:
     """Put a code's cards in the user's binder. A repeat returns the same redemption.
 
     A code that was entered in time still works after waiting, and its cards are dated from the
-    entry. `entered_at` is when the site first saw it. `offline_for` is how long a phone claims to
-    have kept it before that, which is believed only during the batch's grace period.
+    entry. `offline_for` is how long a phone claims to have kept it with no signal, which is
+    believed only during the batch's grace period.
     """
-    return _redeem(user_id, _guesser(user_id, address), typed, entered_at, offline_for)
+    return _redeem(user_id, _guesser(user_id, address), typed, None, offline_for)
 
 
 def redeem_all(
@@ -67,7 +62,10 @@ def redeem_all(
     entered_at: datetime | None = None,
     offline_for: timedelta = timedelta(),
 ) -> list[Attempt]:
-    """Redeem each code in pasted text. A refused code does not stop the others."""
+    """Redeem each code in pasted text, as `redeem` does. A refused code does not stop the others.
+
+    `entered_at` is when the site first saw the text, if it has waited for a sign-in since.
+    """
     guesser = _guesser(user_id, address)
     # In this order, typos and phrases cannot use up the guesses ahead of a right code.
     found = code_extraction.likeliest_first(split_entry(pasted, guesser))

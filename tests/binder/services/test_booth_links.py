@@ -8,7 +8,7 @@ from django.test import Client
 from binder.models.batches import Batch
 from binder.models.collections import Copy
 from binder.services import booth
-from binder.services.redemptions import redeem
+from binder.services.redemptions import redeem_all
 from fmsf_site.core.errors import Refusal
 from tests.support.guests import sign_up
 
@@ -25,11 +25,8 @@ def replace(admin_client):
 @pytest.fixture
 def outcome(make_user):
     def outcome(code, **when):
-        try:
-            redeem(user_id=make_user().pk, typed=code.text, **when)
-        except Refusal as refusal:
-            return refusal.as_json()["error"]
-        return "given"
+        [(_, result)] = redeem_all(user_id=make_user().pk, pasted=code.text, **when)
+        return result.as_json()["error"] if isinstance(result, Refusal) else "given"
 
     return outcome
 
