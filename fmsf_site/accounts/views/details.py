@@ -14,7 +14,7 @@ from fmsf_site.core.http import act_on_post, signed_in_id
 
 
 @login_required
-@reauthentication_required  # type: ignore[untyped-decorator]
+@reauthentication_required
 def change_email(request: HttpRequest) -> HttpResponse:
     """Change the address. It asks for the password, or a borrowed phone could take the account."""
     form = EmailForm(request.POST or None, instance=get_user(signed_in_id(request)))

@@ -95,7 +95,7 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@reauthentication_required  # type: ignore[untyped-decorator]
+@reauthentication_required
 def new_recovery_code(request: HttpRequest) -> HttpResponse:
     """Replace the code. It asks for the password, or a borrowed phone could take the account."""
     if request.method == "POST":

@@ -13,6 +13,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -32,15 +33,17 @@ from fmsf_site.core.http import signed_in_id
 class SecondStepView(AuthenticateView):
     """Ask for the code, after a password, a recovery code or a reset link."""
 
-    form_class = SecondStepForm  # type: ignore[assignment]
+    form_class = SecondStepForm
+    visitor: Any
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         stage = LoginStageController.enter(request, AuthenticateStage.key)
         if not (stage and stage.login.user and stage.login.user.is_active):
             return redirect("account_login")
         # allauth takes a POST without this field for a security key's, which are not offered.
-        request.POST = request.POST.copy()  # type: ignore[assignment]
-        request.POST.setdefault("code", "")
+        data = request.POST.copy()
+        data.setdefault("code", "")
+        request.POST = data  # type: ignore[assignment]
         # allauth would send a guest away as signed in already, so they are hidden from its check.
         self.visitor, request.user = request.user, AnonymousUser()
         try:
@@ -77,7 +80,7 @@ class TurnOnView(ActivateTOTPView):
 
 
 class RenewOrTurnOffView(GenerateRecoveryCodesView):
-    success_url = "."
+    success_url = reverse_lazy("two-step")
 
     def get_form(self, form_class: object = None) -> SpareCodesForm:
         return SpareCodesForm(self.request, user=self.request.user)

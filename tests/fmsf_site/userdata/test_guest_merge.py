@@ -149,7 +149,7 @@ class TestSigningIn:
         assert by_link.get("/accounts/").context["user"] == user
 
     def test_nothing_that_a_guest_can_have_is_overlooked(self):
-        """A new kind of row that points to a user needs a place in `merge_guest`, or a reason here."""
+        """A new row that points to a user needs a place in `merge_guest`, or a reason here."""
         moved = {"Seat", "Entrant", "Copy", "Redemption", "Wish", "Deck", "Block", "Report"}
         moved |= {"Award"}
         never_a_guests = {"Trade", "Standing", "FormerName", "EmailAddress", "LogEntry"}
