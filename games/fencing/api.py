@@ -18,7 +18,7 @@ from fmsf_site.core.serializers import FlatSerializer, SinglePageSerializer
 from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import CatalogueCard, catalogue
 from games.fencing.deck_checks import DeckChecker
-from games.matches.schemas import FaceSerializer
+from games.fencing.schemas import FaceSerializer
 from games.rules.protocol import Json
 
 

@@ -6,9 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import (
-    extend_schema,
-)
+from drf_spectacular.utils import extend_schema
 from rest_framework import fields
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request

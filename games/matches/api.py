@@ -2,9 +2,7 @@
 
 from http import HTTPStatus
 
-from drf_spectacular.utils import (
-    extend_schema,
-)
+from drf_spectacular.utils import extend_schema
 from rest_framework import fields
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -15,9 +13,7 @@ from rest_framework.views import APIView
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.openapi import NO_CONTENT, refusal
-from fmsf_site.core.serializers import (
-    IntegerListField,
-)
+from fmsf_site.core.serializers import IntegerListField
 from games.matches import positions, queries
 from games.matches.presenters import view_of
 from games.matches.schemas import MatchRecordSerializer, ViewSerializer

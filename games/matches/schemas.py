@@ -20,6 +20,7 @@ from rest_framework.serializers import Serializer
 
 from fmsf_site.core.openapi import AnyOfSerializer
 from fmsf_site.core.serializers import IntegerListField, StringListField
+from games.fencing.schemas import FaceSerializer
 from games.models import CharacterPool, Departure, Match
 from games.rules.registry import ENGINES
 
@@ -284,16 +285,6 @@ class FightViewSerializer(InPlayViewSerializer):
 
 
 # Fencing
-
-
-class FaceSerializer(Serializer[Any]):
-    name = CharField()
-    type = CharField()
-    type_name = CharField()
-    text = CharField()
-    flavour = CharField()
-    art = CharField()
-    data: Any = DictField()
 
 
 class PileCardSerializer(Serializer[Any]):

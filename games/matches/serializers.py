@@ -1,9 +1,9 @@
 """Serializers for tables, and for the requests that open and fill them."""
 
+from typing import Any
+
 from django.conf import settings
-from drf_spectacular.utils import (
-    extend_schema_field,
-)
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import fields
 from rest_framework.serializers import Serializer
 
@@ -123,7 +123,7 @@ class BotRequestSerializer(Serializer[None]):
     level = LevelField()
 
 
-class TableSerializer(Serializer[Match]):
+class TableSerializer(Serializer[Any]):
     id = fields.CharField()
     url = fields.CharField(source="get_absolute_url", help_text="The path of its page.")
     game = fields.ChoiceField(list(ENGINES))

@@ -57,6 +57,13 @@ def test_no_field_is_null_because_its_source_does_not_exist(calls, undone, monke
     assert not missing
 
 
+def test_every_route_answers_options(calls, undone):
+    for call in {call.route.split()[1]: call for call in calls}.values():
+        with undone():
+            answer = call._replace(route=f"OPTIONS {call.route.split()[1]}", body=None).send()
+        assert answer.status_code == 200, call.route
+
+
 def test_swagger_ui_comes_from_the_site_compressed_and_is_not_sent_twice(client):
     assert 'src="/api/docs/ui.js"' in client.get("/api/docs/").text
     script = client.get("/api/docs/ui.js", headers={"Accept-Encoding": "gzip"})

@@ -5,9 +5,7 @@ from dataclasses import asdict
 from http import HTTPStatus
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import (
-    extend_schema,
-)
+from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -37,8 +35,7 @@ from tournaments.services.proposals import Proposal
 
 @extend_schema(responses=NO_CONTENT)
 class PlayerActionView(APIView):
-    """Calls one service with the ids in the path and the fields of the body."""
-
+    # Each subclass calls one service with the ids in its path and the fields of its body.
     service: Callable[..., object]
     request_serializer: type[Serializer[None]] = Serializer
 
@@ -55,10 +52,8 @@ class PlayerActionView(APIView):
 @extend_schema(description="For organizers.")
 class OrganizerActionView(PlayerActionView):
     def caller(self, request: Request, slug: str) -> dict[str, int]:
-        return {
-            "tournament_id": _organized_tournament(request, slug).pk,
-            "by": signed_in_id(request),
-        }
+        tournament = _organized_tournament(request, slug)
+        return {"tournament_id": tournament.pk, "by": signed_in_id(request)}
 
 
 @extend_schema(
@@ -74,10 +69,8 @@ class ProposalView(APIView):
     request_serializer: type[Serializer[None]] = serializers.SealedRequestSerializer
 
     def post(self, request: Request, slug: str, **ids: int) -> Response:
-        pk, body = (
-            _organized_tournament(request, slug).pk,
-            read_body(self.request_serializer, request),
-        )
+        pk = _organized_tournament(request, slug).pk
+        body = read_body(self.request_serializer, request)
         seal = body.pop("seal", None)
         proposal = self.proposal(**ids, **body)
         if seal is None:

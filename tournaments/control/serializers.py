@@ -1,15 +1,10 @@
 from typing import Any
 
-from drf_spectacular.utils import (
-    extend_schema_field,
-)
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import fields
-from rest_framework.serializers import ListSerializer, Serializer, ValidationError
+from rest_framework.serializers import Serializer, ValidationError
 
-from fmsf_site.core.serializers import (
-    IntegerListField,
-    StringListField,
-)
+from fmsf_site.core.serializers import IntegerListField, StringListField
 from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
 from tournaments.services.reports import reports_at
@@ -94,13 +89,15 @@ class ReportedResultSerializer(Serializer[Any]):
         return dict(zip(report.result.seats, report.result.scores, strict=False))
 
 
-class ReportListField(ListSerializer[Any]):
-    def get_attribute(self, instance: Any) -> Any:
-        return reports_at(super().get_attribute(instance))
+class ReportListField(fields.ListField):
+    child = ReportedResultSerializer()
+
+    def to_representation(self, table: Any) -> list[Any]:
+        return super().to_representation(reports_at(table))
 
 
 class ReportsSerializer(Serializer[Any]):
-    reports = ReportListField(child=ReportedResultSerializer(), source="table")
+    reports = ReportListField(source="table")
     disputed = fields.BooleanField(source="table.disputed")
 
 

@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from drf_spectacular.utils import (
-    extend_schema_field,
-)
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import fields
 from rest_framework.serializers import Serializer
 
-from fmsf_site.core.serializers import (
-    FlatSerializer,
-    NullableChoiceField,
-    UTCDateTimeField,
-)
+from fmsf_site.core.serializers import FlatSerializer, NullableChoiceField, UTCDateTimeField
 from games.matches.queries import deciding_match
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES

@@ -84,7 +84,7 @@ class SetProgressSerializer(Serializer[SetSection]):
     total = fields.IntegerField()
 
 
-class CopySerializer(Serializer[Copy]):
+class CopySerializer(Serializer[Any]):
     card = fields.CharField(source="copy.character.slug")
     source: Any = fields.ChoiceField(
         ["code", "prize", "trade", "self-reported"], source="origin.source"
@@ -95,7 +95,7 @@ class CopySerializer(Serializer[Copy]):
     traded_from = NullableCharField(source="origin.traded_from", help_text="A fan's name.")
     gained_at = UTCDateTimeField(source="copy.gained_at")
 
-    def to_representation(self, copy: Any) -> dict[str, Any]:
+    def to_representation(self, copy: Copy) -> dict[str, Any]:
         return super().to_representation({"copy": copy, "origin": provenance(copy)})
 
 

@@ -3,9 +3,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import (
-    extend_schema,
-)
+from drf_spectacular.utils import extend_schema
 from rest_framework import fields
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
@@ -19,10 +17,7 @@ from binder.services import trades
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.openapi import refusal
-from fmsf_site.core.serializers import (
-    StringListField,
-    UTCDateTimeField,
-)
+from fmsf_site.core.serializers import StringListField, UTCDateTimeField
 
 _CLOSED = "`closed`: it is not open."
 _MISSING = "`missing`: a side lacks a card."
