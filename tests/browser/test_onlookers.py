@@ -27,10 +27,10 @@ winner = table.sides.last().entrant_id
 enter(tournament_id=table.tournament_id, table_id=table.pk, winners=[winner])
 """
 NO_SHOW = """
-from games.matches.services.arrivals import go_on_without_the_absent
+from games.matches.services.clock_timeouts import remove_no_shows
 from games.matches.services.transaction import locked
 with locked(Match.objects.get().pk) as position:
-    go_on_without_the_absent(position)
+    remove_no_shows(position)
 """
 
 

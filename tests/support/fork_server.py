@@ -1,7 +1,8 @@
-"""Start the site's commands by forking a process that has already imported the libraries.
+"""Start the site's commands by forking a process that has already imported the site.
 
-That saves most of the two seconds that each start takes. Nothing that reads a setting is imported
-before the fork, so a child sets Django up from its own environment, as a new process would.
+That saves most of the two seconds that each start takes. A child loads the settings afresh, from
+its own environment. If they are refused, or change one that the imports had read, it becomes a new
+Python instead. tests/server/test_serving.py and the drill start the site without this.
 """
 
 import gc
@@ -18,14 +19,20 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
+import django
+from django.conf import Settings, settings
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connections
+from django.db.migrations.loader import MigrationLoader
+from django.urls import reverse
+
 PRELOADED = """
-    celery.apps.worker celery.beat celery.fixups.django celery.worker.consumer channels.layers
-    confusable_homoglyphs.confusables django.contrib.admin django.core.management.commands.migrate
-    django.db.backends.postgresql.base django.db.backends.sqlite3.base django.test filelock h11
-    ifaddr kombu.transport.redis PIL.Image platformdirs prometheus_client psycopg_pool
-    pygments.lexers redis.asyncio regex requests segno uvicorn uvloop websockets.server yaml
-    games.bots games.rules.registry tournaments.systems.tournament
+    celery.apps.worker celery.beat celery.worker.consumer django.db.backends.postgresql.base
+    django.test fmsf_site.management.commands.migrate fmsf_site.management.commands.serve
+    kombu.transport.redis psycopg_pool
 """
+SETTINGS_MODULES = ["fmsf_site.environment", "fmsf_site.core.limits", "fmsf_site.settings"]
 MAX_MESSAGE_BYTES = 2**20
 
 
@@ -83,15 +90,32 @@ class ForkedProcess:
 
 
 def _preload():
+    """Set Django up, and return the settings that were read on the way."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "fmsf_site.settings"
     gc.disable()
+    django.setup()
     for name in PRELOADED.split():
-        with suppress(ImportError):
-            importlib.import_module(name)
-    # A million rounds take half a second for each sign-up and sign-in.
-    importlib.import_module("django.contrib.auth.hashers").PBKDF2PasswordHasher.iterations = 1
+        importlib.import_module(name)
+    reverse("home")
+    MigrationLoader(None)
+    PBKDF2PasswordHasher.iterations = 1  # A million take half a second for each sign-in.
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
+    return {name: value for name, value in vars(settings).items() if name.isupper()}
+
+
+def _reload_settings(already_read):
+    """Return whether this process can go on with the settings of its new environment."""
+    try:
+        for name in SETTINGS_MODULES:
+            importlib.reload(sys.modules[name])
+    except ImproperlyConfigured:
+        return False
+    settings._wrapped = Settings("fmsf_site.settings")
+    del already_read["DATABASES"], connections["default"], connections.settings
+    connections._settings = None
+    return all(getattr(settings, name) == value for name, value in already_read.items())
 
 
 def _fork_on_request(tests):
@@ -118,8 +142,7 @@ def _fork_on_request(tests):
 
 def main(script):
     sys.path.insert(0, str(Path(script).parent))
-    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-    _preload()
+    already_read = _preload()
     with socket.socket(fileno=os.dup(0)) as tests:
         request, files = _fork_on_request(tests)
     for number, file in enumerate([os.open(os.devnull, os.O_RDONLY), *files]):
@@ -129,6 +152,8 @@ def main(script):
     os.environ.clear()
     os.environ.update(request["env"])
     sys.argv = [script, *request["arguments"]]
+    if not _reload_settings(already_read):
+        os.execv(sys.executable, [sys.executable, *sys.argv])
     runpy.run_path(script, run_name="__main__")
 
 
