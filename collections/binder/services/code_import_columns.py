@@ -35,9 +35,8 @@ def choose_code_column(table: Table, reading: Reading) -> Column | None:
     """Return the column, or None if the user has to be asked."""
     shaped = [column for column in table.filled if _has_codes(column)]
     own = [column for column in table.filled if not column.words & _OTHER_WORDS]
-    headed = [it for it in own if it.words & _CODE_WORDS] or [
-        it for it in own if it.words & _VOUCHER_WORDS
-    ]
+    headed = [it for it in own if it.words & _CODE_WORDS]
+    headed = headed or [it for it in own if it.words & _VOUCHER_WORDS]
     unnamed = [column for column in shaped if column in own]
     likely = [it for it in headed if it in shaped]
     if len(table.filled) == 1:

@@ -115,9 +115,6 @@ def lapse_offers_of(gone: Sequence[Copy]) -> None:
         _close(trade, Trade.Outcome.CARD_GONE)
 
 
-ANSWERS = {"accept": accept, "decline": decline, "withdraw": withdraw}
-
-
 def _check_reachable(user_id: int, partner: User) -> None:
     if Block.objects.filter(blocker_id=user_id, blocked_id=partner.pk).exists():
         raise Refusal("blocked", f"You have blocked {partner}. Unblock them to trade.")

@@ -19,6 +19,12 @@ MAX_PAST_TRADES = 20
 OFFERS_PER_PAGE = 10
 MAX_SEARCH_LENGTH = 100
 
+_ANSWERS = {
+    "accept": trade_services.accept,
+    "decline": trade_services.decline,
+    "withdraw": trade_services.withdraw,
+}
+
 
 @login_required
 def trades(request: HttpRequest) -> HttpResponse:
@@ -69,7 +75,7 @@ def new_trade(request: HttpRequest) -> HttpResponse:
 def trade(request: HttpRequest, pk: int) -> HttpResponse:
     user_id = signed_in_id(request)
     offer = get_object_or_404(Trade.objects.of(user_id).with_cards(), pk=pk)
-    if answer := trade_services.ANSWERS.get(request.POST.get("answer", "")):
+    if answer := _ANSWERS.get(request.POST.get("answer", "")):
         act_on_post(request, answer, trade_id=pk)
         return redirect(offer)
     side = offer.seen_by(user_id)

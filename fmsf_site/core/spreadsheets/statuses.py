@@ -155,8 +155,6 @@ class StatusFilter:
                 return _quoted(cell) if is_plain else f'{_quoted(cell)} under "{column}"'
         return None
 
-    against = skip_reason
-
     def notes(self, rows: list[Row], named_by: list[Column]) -> list[str]:
         """Return warnings about what the added rows say in columns that were not understood."""
         unused = [it for it in self._candidates if self._types.get(it) in (None, _ColumnType.NOTES)]
@@ -350,6 +348,5 @@ def _has_answers(column: Column) -> bool:
 
 def _has_yes_replies(column: Column) -> bool:
     """Return whether some have replied yes in it, so that an empty cell may mean no."""
-    return _is_reply(column) and any(
-        meaning_of(c) in (Meaning.YES, Meaning.IN) for c in column.sample
-    )
+    meanings = map(meaning_of, column.sample)
+    return _is_reply(column) and any(it in (Meaning.YES, Meaning.IN) for it in meanings)

@@ -45,6 +45,7 @@ _CATEGORY_WORDS = vocabulary(
     "activities signing registering entering"
 )
 _OCCASION_WORDS = vocabulary("event session slot day")
+_TIME_WORDS = vocabulary("date start time")
 _PRICE_BAND_WORDS = FILLER_WORDS | vocabulary(
     "adult child children kid kids youth teen student junior senior concession family member non "
     "early late bird earlybird regular standard general advance door online free paid price vip "
@@ -75,11 +76,7 @@ def may_exclude_people(column: Column, rows: list[Row], *, has_statuses: bool) -
         return any(map(is_zero, values))
     if "" in values and not is_harmless and any(map(_is_past_participle, column.words)):
         return True
-    if column.words & _OCCASION_WORDS and column.words <= _OCCASION_WORDS | {
-        "date",
-        "start",
-        "time",
-    }:
+    if column.words & _OCCASION_WORDS and column.words <= _OCCASION_WORDS | _TIME_WORDS:
         return len(values) <= MAX_CATEGORIES
     if column.share(Shape.TEXT) < 0.5 or len(values) > MAX_CATEGORIES:
         return False
