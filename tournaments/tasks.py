@@ -33,7 +33,7 @@ def settle_prizes(tournament_id: int) -> None:
 @shared_task
 def sweep() -> None:
     """Start tournaments on time, and queue whatever work a lost task left undone."""
-    # Not a join, from which a database might begin with every match that was ever played.
+    # A subquery, because with a join the database might scan every match ever played.
     is_over = Exists(Match.objects.filter(pk=OuterRef("match"), status=Match.Status.OVER))
     ended = Table.objects.filter(is_over, ending="", match__isnull=False)
     decided = ended.exclude(match__sudden_death__status=Match.Status.PLAYING)

@@ -115,7 +115,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
         if permissions.is_organizer(request.user) and not permissions.may_run(
             request.user, tournament
         ):
-            tournament.organizers.add(by)  # Nobody can shut themselves out.
+            tournament.organizers.add(by)  # An organizer cannot remove themselves.
         if "repeat" in form.fields and {"repeat", "starts_at", "time_zone"} & form.changes.keys():
             recurrences.set_recurrence(tournament=tournament, every=form.cleaned_data["repeat"])
         if tournament.has_begun and "system" in request.POST:

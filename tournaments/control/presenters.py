@@ -18,7 +18,7 @@ from tournaments.control.forms import initial_for
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.tables import TableInfo, tables_of
 from tournaments.presenters.tournaments import champions_of
@@ -40,12 +40,12 @@ class OpenTable:
     reports: list[str]
     reported_query: str
     """A query string that prefills the result form, if the players' reports agree."""
-    players: Sequence[AnyEntrant] = ()
+    players: Sequence[EntrantInfo] = ()
 
 
 @dataclass(frozen=True)
 class PlayerState:
-    entrant: AnyEntrant
+    entrant: EntrantInfo
     state: str
     """"Dropped", "Disqualified", or empty."""
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from tournaments.models.tables import Table, with_names
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot
 
 _ENDING_NOTES = {
@@ -20,7 +20,7 @@ _ENDING_NOTES = {
 class Line(NamedTuple):
     """One player's line in a box."""
 
-    entrant: AnyEntrant | None
+    entrant: EntrantInfo | None
     is_bye: bool
     won: bool
     score: int | None
@@ -55,7 +55,7 @@ class Box(NamedTuple):
         return self.table is not None and not self.table.ending
 
     @property
-    def is_ahead(self) -> bool:
+    def is_pending(self) -> bool:
         """Whether the match is undecided and has at least one known player."""
         return any(line.entrant for line in self.lines) and not any(line.won for line in self.lines)
 
@@ -93,7 +93,7 @@ class Box(NamedTuple):
 
     @property
     def games(self) -> list[Link]:
-        """The finished games of a series, with their scores in the order of the lines."""
+        """Links to the finished games of a series, with scores in the order of the lines."""
         order = [line.entrant for line in self.lines if line.entrant]
         return [Link(_score(game, order), replay_url(game)) for game in self.series if game.ending]
 
@@ -126,7 +126,7 @@ def replay_url(table: Table) -> str:
     return reverse("games:replay", args=[table.match_id]) if was_played else ""
 
 
-def _score(game: Table, order: list[AnyEntrant]) -> str:
+def _score(game: Table, order: list[EntrantInfo]) -> str:
     sides = {side.entrant_id: side for side in game.sides.all()}
     marks = ((sides[one.pk].score, "W" if sides[one.pk].won else "L") for one in order)
     return "\N{EN DASH}".join(letter if score is None else str(score) for score, letter in marks)

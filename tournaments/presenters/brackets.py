@@ -44,7 +44,7 @@ class Tree(NamedTuple):
         ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
         return list(zip(self.rounds, [*ways, ""], strict=True))
 
-    def redrawn(self, draw: Callable[[Box], Box]) -> "Tree":
+    def map_boxes(self, draw: Callable[[Box], Box]) -> "Tree":
         return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
 
 
@@ -82,7 +82,7 @@ def with_tables(snapshot: Snapshot, outlines: list[Tree]) -> list[Tree]:
             return box
         return box._replace(table=tables[-1], series=tables if snapshot.stage.best_of > 1 else ())
 
-    return [tree.redrawn(filled_in) for tree in outlines]
+    return [tree.map_boxes(filled_in) for tree in outlines]
 
 
 def split_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.standings import tally_of
 from tournaments.systems import points_standings, round_robin
@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 
 
 class Line(NamedTuple):
-    entrant: AnyEntrant
+    entrant: EntrantInfo
     cells: list[Cell]
     has_played: bool
     won: int
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
     lines: list[Line]
 
     @property
-    def bouts(self) -> list[tuple[tuple[int, AnyEntrant], tuple[int, AnyEntrant]]]:
+    def bouts(self) -> list[tuple[tuple[int, EntrantInfo], tuple[int, EntrantInfo]]]:
         """The bouts in order of play, with each player's number in the grid."""
         numbered = [(number, line.entrant) for number, line in enumerate(self.lines, start=1)]
         return [bout for bouts in round_robin.schedule(numbered) for bout in bouts]

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from tournaments.models.tables import Side, Table
 from tournaments.presenters.boxes import Box, box_of
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.tables import TableInfo
 from tournaments.services.attendance import turn_numbers
@@ -30,10 +30,10 @@ class TableGroup(NamedTuple):
 class PlayerSeat(NamedTuple):
     """A player, with their table and opponents if they have any."""
 
-    entrant: AnyEntrant
+    entrant: EntrantInfo
     has_left: bool
     table: TableInfo | None
-    opponents: list[AnyEntrant]
+    opponents: list[EntrantInfo]
 
     @property
     def where(self) -> str:
@@ -59,7 +59,7 @@ def boxes_of(snapshot: Snapshot, table_ids: list[int]) -> list[Box]:
     return [box_of(snapshot, tables[one]) for one in table_ids if one in tables]
 
 
-def boxes_of_player(snapshot: Snapshot, entrant: AnyEntrant) -> list[Box]:
+def boxes_of_player(snapshot: Snapshot, entrant: EntrantInfo) -> list[Box]:
     """Return a player's tables, latest first."""
     tables = snapshot.tables(sides__entrant=entrant.pk).order_by("-pk")
     return [box_of(snapshot, table) for table in tables]
@@ -67,7 +67,7 @@ def boxes_of_player(snapshot: Snapshot, entrant: AnyEntrant) -> list[Box]:
 
 def seats_by_name(snapshot: Snapshot, group: TableGroup | None) -> list[PlayerSeat]:
     """Return every player in order of name, with their table in this group."""
-    seats: dict[int, tuple[TableInfo, list[AnyEntrant]]] = {}
+    seats: dict[int, tuple[TableInfo, list[EntrantInfo]]] = {}
     for table in snapshot.table_infos(pk__in=group.table_ids if group else []):
         for one in table.seats:
             seats[one] = table, [snapshot.entrants[other] for other in table.seats if other != one]

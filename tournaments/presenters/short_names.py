@@ -44,7 +44,7 @@ def shortened(names: Mapping[int, str]) -> dict[int, str]:
 
 
 def numbered(names: Mapping[int, str], taken: Collection[str]) -> dict[int, str]:
-    """Number those that match one another or a `taken` name, in the order of their keys."""
+    """Add "(1)", "(2)"… to names that match each other or a `taken` one, in order of key."""
     uses = Counter(map(folded, [*names.values(), *taken]))
     numbers: defaultdict[str, count[int]] = defaultdict(lambda: count(1))
     distinct = dict(names)

@@ -16,7 +16,7 @@ from fmsf_site.core.text import unaccented
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import AnyEntrant, entrant_infos
+from tournaments.presenters.entrants import EntrantInfo, entrant_infos
 from tournaments.presenters.tables import TableInfo, table_infos
 from tournaments.services import records
 from tournaments.systems.record import Record
@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 class SharedState:
     """The parsed record of a tournament that has begun, and the key of what is cached from it."""
 
-    def __init__(self, tournament: Tournament, entrants: Mapping[int, AnyEntrant]) -> None:
+    def __init__(self, tournament: Tournament, entrants: Mapping[int, EntrantInfo]) -> None:
         self.inputs = _inputs(tournament, entrants)
         self.entrants = entrants
         self.is_running = tournament.status == Tournament.Status.RUNNING
@@ -43,7 +43,7 @@ class SharedState:
 
 
 def shared_state(
-    tournament: Tournament, entrants: Mapping[int, AnyEntrant], *, is_for_organizer: bool
+    tournament: Tournament, entrants: Mapping[int, EntrantInfo], *, is_for_organizer: bool
 ) -> SharedState:
     """Return the cached state if it is current. `entrants` are shared, so must not be models."""
     latest = _cache_slots(tournament.pk)[is_for_organizer]
@@ -65,7 +65,7 @@ def cached_per_state(compute: Callable[[SharedState], _T]) -> Callable[[SharedSt
     return cached
 
 
-def _inputs(tournament: Tournament, entrants: Mapping[int, AnyEntrant]) -> object:
+def _inputs(tournament: Tournament, entrants: Mapping[int, EntrantInfo]) -> object:
     return tournament.status, tournament.record, entrants
 
 
@@ -87,7 +87,7 @@ class Snapshot:
         self.is_for_organizer = is_for_organizer
 
     @cached_property
-    def entrants(self) -> Mapping[int, AnyEntrant]:
+    def entrants(self) -> Mapping[int, EntrantInfo]:
         everyone = entrant_infos(self.tournament, full_names=self.is_for_organizer)
         return {entrant.pk: entrant for entrant in everyone}
 
@@ -109,7 +109,7 @@ class Snapshot:
         return self.state.is_past_cut
 
     @property
-    def players(self) -> list[AnyEntrant]:
+    def players(self) -> list[EntrantInfo]:
         """The entrants in the record, sorted by name."""
         return _players_by_name(self.state)
 
@@ -127,6 +127,6 @@ class Snapshot:
 
 
 @cached_per_state
-def _players_by_name(state: SharedState) -> list[AnyEntrant]:
+def _players_by_name(state: SharedState) -> list[EntrantInfo]:
     players = (state.entrants[one] for one in state.record.entrants)
     return sorted(players, key=lambda player: unaccented(str(player)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, cached_per_state
 from tournaments.systems import cuts, points_standings
 from tournaments.systems.ledger import Game, Ledger
@@ -43,7 +43,7 @@ class Tally(NamedTuple):
 
 
 class Row(NamedTuple):
-    entrant: AnyEntrant
+    entrant: EntrantInfo
     place: int | None
     """None for somebody who never showed up."""
     tally: Tally

@@ -11,7 +11,7 @@ from fmsf_site.core.text import folded
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings
-from tournaments.presenters.entrants import AnyEntrant
+from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.services.permissions import Visitor, may_see_entrants
 from tournaments.systems.record import System
@@ -20,7 +20,7 @@ ROWS_PER_PAGE = 50
 BOXES_PER_PAGE = 24
 POOLS_PER_PAGE = 12
 LARGEST_WHOLE_BRACKET = 128
-"""In boxes. A larger one is shown a piece at a time."""
+"""In matches. A larger bracket is shown one piece at a time."""
 
 Context = dict[str, Any]
 _T = TypeVar("_T")
@@ -83,7 +83,7 @@ def _default_tab(snapshot: Snapshot, names: dict[str, str]) -> str:
     return "standings" if is_over and "bracket" not in names else next(iter(names))
 
 
-def _search(snapshot: Snapshot, query: QueryDict) -> list[AnyEntrant]:
+def _search(snapshot: Snapshot, query: QueryDict) -> list[EntrantInfo]:
     if words := folded(query.get("q", "")):
         return [one for one in snapshot.players if words in folded(f"{one} {one.club}")]
     return [one for one in snapshot.players if str(one.pk) == query.get("player")]
@@ -96,7 +96,7 @@ def _bracket_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Co
     pieces, playing = _pieces_of(snapshot.state), set(map(frozenset, snapshot.stage.playing))
 
     def interest(key: str) -> tuple[bool, bool]:
-        live = [box for box in pieces[key].boxes if box.is_ahead and box.players in playing]
+        live = [box for box in pieces[key].boxes if box.is_pending and box.players in playing]
         return any(me and me.pk in box.players for box in live), bool(live)
 
     is_running = snapshot.tournament.status == Tournament.Status.RUNNING
@@ -156,7 +156,7 @@ def _filter_by_search(rows: list[_Row], snapshot: Snapshot, query: QueryDict) ->
     return [row for row in rows if row.entrant in found]
 
 
-def _player_tab(snapshot: Snapshot, player: AnyEntrant) -> Context:
+def _player_tab(snapshot: Snapshot, player: EntrantInfo) -> Context:
     row = next(row for row in standings.rows_of(snapshot.state) if row.entrant == player)
     return standings_context(snapshot) | {
         "row": row,

@@ -49,4 +49,4 @@ def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
 def _is_worth_showing(tree: brackets.Tree) -> bool:
     """Whether a piece of a bracket holds the final, or a match that is yet to be decided."""
     is_end = not tree.section or any(one.name == "Final" for one in tree.rounds)
-    return is_end or any(box.is_ahead for box in tree.boxes)
+    return is_end or any(box.is_pending for box in tree.boxes)

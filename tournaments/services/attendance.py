@@ -71,7 +71,7 @@ def in_empty_rounds(
     open_sides = sides.filter(table__ending="").values_list("entrant", "table", "table__round")
     open_tables = {entrant: (table, number) for entrant, table, number in open_sides}
 
-    # An abandoned match is no sign of life, except from those who came to give it up.
+    # An abandoned match counts as attended only by those who came and resigned.
     abandoned = {open_tables[seats[0]][0] for seats in unplayed}
     has_played = Q(table__ending=Table.Ending.PLAYED, absent=False)
     has_won_on_paper = Q(table__ending=Table.Ending.FORFEIT, table__match=None, won=True)
@@ -90,7 +90,7 @@ def in_empty_rounds(
     if any(not ending for _, _, ending in seen):
         return []
 
-    # All the games of a series, a pool or a round robin have one round's number.
+    # A series, a pool or a round robin stores all its games under one round number.
     stage = record.cut.bracket if record.cut and in_cut else record
     has_rounds = stage.best_of == 1 and stage.system not in (System.POOL, System.ROUND_ROBIN)
     attended = {number for _, number, _ in seen if has_rounds}

@@ -179,7 +179,7 @@ def _reopen_table(
             "To count a new game, let them play it, and correct this result instead."
         )
         return record
-    with suppress(Impossible):  # One has left, or is at another table, and the system takes over.
+    with suppress(Impossible):  # One has left or is at another table, so normal pairing applies.
         return changes.start(record, [old.seats])
     return record
 

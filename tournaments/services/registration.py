@@ -34,7 +34,7 @@ def register(*, tournament_id: int, user_id: int, deck: str = "") -> Entrant:
 def withdraw(*, tournament_id: int, user_id: int) -> None:
     tournament = lock_for_registration(tournament_id)
     deleted, _ = tournament.entrants.filter(user_id=user_id).delete()
-    if deleted:  # Or anybody could make every phone that follows it fetch the page again.
+    if deleted:  # Otherwise anybody could bump the version, and make every open page reload.
         entrants_changed(tournament)
 
 

@@ -12,7 +12,7 @@ from tournaments.systems.tournament import is_over
 from tournaments.systems.words import listed
 
 WINNING_SCORE = 5
-"""In both games."""
+"""The score that wins, in the card game and in fencing alike."""
 
 
 def enter(

@@ -100,7 +100,7 @@ class TableSync:
     def _update(self, key: TableKey, recorded: RecordedTable) -> bool:
         """Write a recorded table to its existing row. Return False if it needs a new row."""
         table = self._live_row(key)
-        if table and table.ending and not recorded.result:  # It is to be played again.
+        if table and table.ending and not recorded.result:  # The table is to be played again.
             self._strike(key)
             return False
         if self._undoing and recorded.result and not (table and table.ending):
@@ -232,7 +232,7 @@ def _matches(table: Table, recorded: RecordedTable) -> bool:
 def _write_result(table: Table, result: results.Table[int]) -> None:
     sides, wanted = list(table.sides.all()), _as_sides(result)
     absent = absent_at(table)
-    if table.ending and not _has_result(table, result):  # It has been corrected.
+    if table.ending and not _has_result(table, result):  # The result has been corrected.
         absent = absentees(result, absent)
     for side in sides:
         side.score, side.won = wanted[side.entrant_id]

@@ -180,7 +180,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
 
     @property
     def changes(self) -> dict[str, Any]:
-        """The new value of each setting that has changed."""
+        """The new value of each changed field."""
         return {name: self.cleaned_data.get(name) for name in self.changed_data}
 
     def clean_starts_at(self) -> datetime:

@@ -107,7 +107,7 @@ class EntrantColumns(NamedTuple):
     names: list[Column]
     fallback: list[Column]
     emails: list[Column]
-    """In the order in which to try them."""
+    """In order of preference."""
     clubs: list[Column]
     about_people: list[Column]
     """All of the above, and every other column of names."""
@@ -266,10 +266,10 @@ def _best_name_columns(table: Table, candidates: list[_Candidate]) -> list[Colum
             raise invalid('That list has no names. Put the heading "Name" above them.')
         return None
     best, *others = candidates
-    if len(others) > 12:  # Such as one for each seat of a team.
+    if len(others) > 12:  # Too many, as with a column for each seat of a team.
         return None
     is_shaky = not any(map(_has_people, best.columns))
-    # "Player" alone may head Beginner and Advanced.
+    # A column headed only "Player" may hold levels, such as Beginner and Advanced.
     is_bare = not any(
         " " in cell or _name_part(it) != "whole" or it.words & _NAME
         for it in best.columns
@@ -376,7 +376,7 @@ def _email_columns(table: Table, names: list[Column]) -> list[Column] | None:
         if column.words & _EMAIL or not column.heading or count * 2 > len(column.sample)
         if _subject(column) is not _Subject.OTHER or rank(column)[0] < 0
     ]
-    if not found:  # So that each faulty address is pointed out.
+    if not found:  # Use a column headed "E-mail" anyway, to warn of its faulty addresses.
         return [it for it in table.filled if it.words & _EMAIL and not _owner_words(it)][:1]
     best, *others = found = sorted(found, key=rank)[:5]
     for other in others:

@@ -48,7 +48,7 @@ class EntrantList(NamedTuple):
 
 
 def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
-    """Whom an import would add, in the file's order.
+    """Return the entrants that an import would add, in the file's order.
 
     Raises Unclear if the user has to choose between readings, or Refusal if it is no such list.
     """

@@ -36,10 +36,6 @@ class DatedResult(NamedTuple):
     result: Result[Player]
 
 
-def rated_results(game: str) -> list[Result[Player]]:
-    return [result for _, result in dated_results(game)]
-
-
 class Watermark(NamedTuple):
     """When a game's latest rated result ended, and how many results there were by then."""
 
@@ -131,7 +127,7 @@ def _from_tournaments(tables: QuerySet[Table]) -> Iterator[TimedResult]:
     for table_id, table in groupby(rows, itemgetter(0)):
         won_by = {user or stand_in or f"entrant {pk}": won for _, user, stand_in, pk, won in table}
         winners = tuple(player for player, won in won_by.items() if won)
-        if at := finished_at.get(table_id):  # Or else it came in between the two queries.
+        if at := finished_at.get(table_id):  # Absent if it ended between the two queries.
             yield at, Result(tuple(won_by), winners)
 
 
@@ -151,7 +147,7 @@ class _SeatRow(NamedTuple):
 
 def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[TimedResult]:
     fields = ["id", "settles_id", "ended_at", "ending", "winners", "scores"]
-    # Before the seats, so that a match that is read as over has all its departures.
+    # Read before the seats, so that a match that is seen as over has all its departures.
     rows = list(matches.order_by("pk").values_list(*fields, named=True))
     seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
     seats_by_match = defaultdict(list)

@@ -73,7 +73,7 @@ def refresh(*, game: str, seconds: float = math.inf) -> None:
         all_time, by_season = _compute(checkpoint.replays, touched)
         board.writer = uuid.uuid4()
         unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
-        # Stale again, in case a refresh that knew more has finished meanwhile.
+        # Mark it stale again, in case a refresh with newer results has finished meanwhile.
         Leaderboard.objects.filter(pk=board.pk).update(writer=board.writer, is_stale=True)
         _write(board, Standing, ["user_id"], [*_FIGURES, "history"], all_time)
         _write(board, SeasonStanding, ["season", "user_id"], _FIGURES, by_season, touched)
