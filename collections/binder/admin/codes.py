@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from binder.models.batches import Code
 from binder.services import code_corrections
-from binder.services.fans import fan_named
+from binder.services.lookups import fan_named
 from binder.services.redemptions import refusal_for
 from fmsf_site.core import codes
 from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly

@@ -19,7 +19,7 @@ from binder.models.cards import Character
 from binder.models.collections import Collector
 from binder.presenters.collections import collector_of
 from binder.services import binder_csv, collections
-from binder.services.fans import cards_named
+from binder.services.lookups import cards_named
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download, public_link, signed_in_id

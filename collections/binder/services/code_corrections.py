@@ -5,7 +5,7 @@ from django.db import transaction
 from binder.models.batches import Code
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.fans import fan_named
+from binder.services.lookups import fan_named
 from binder.services.redemptions import lock_and_find_redemption, redeem_unchecked
 from binder.services.trades import lapse_offers_of
 from fmsf_site.accounts.services.users import lock_users

@@ -16,7 +16,7 @@ from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
 from binder.services import log
-from binder.services.fans import cards_named, fan_named
+from binder.services.lookups import cards_named, fan_named
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.accounts.services.users import lock_users
