@@ -37,11 +37,15 @@ def pytest_xdist_auto_num_workers(config):
 
 def add_implied_marks(item):
     fixtures, database = set(item.fixturenames), item.get_closest_marker("django_db")
-    brings_its_own = item.get_closest_marker("own_services") or "services" in fixtures
-    if brings_its_own or "browser" in fixtures:
+    if item.get_closest_marker("own_services") or fixtures & {"services", "browser"}:
         item.add_marker("slow")
     elif "transactional_db" in fixtures or (database and database.kwargs.get("transaction")):
         item.add_marker("both_databases")  # Races, locks and backups need real transactions.
+    elif (database or "db" in fixtures) and not item.get_closest_marker("slow"):
+        # One case of each ordinary test is enough to send its queries to PostgreSQL.
+        indices = item.callspec.indices.values() if hasattr(item, "callspec") else ()
+        if not any(indices):
+            item.add_marker("both_databases")
 
 
 def is_wanted(item):

@@ -49,6 +49,7 @@ def clone(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_it_installs_again_only_when_the_requirements_change(clone, capfd):
     def install(requirements):
         (clone / "requirements.txt").write_text(requirements)
@@ -84,6 +85,7 @@ def publish(folder, name, *, wheel, platform="any"):
             made.add(source, source.name)
 
 
+@pytest.mark.slow
 def test_it_prefers_a_wheel_and_names_a_library_that_has_none_for_this_machine(clone):
     def install(name):
         (clone / "requirements.txt").write_text(f"--no-index\n--find-links .\n{name}")
@@ -102,6 +104,7 @@ def test_it_prefers_a_wheel_and_names_a_library_that_has_none_for_this_machine(c
             install(name)
 
 
+@pytest.mark.slow
 def test_with_no_internet_it_blames_no_library(clone, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)  # It could name another index.
     monkeypatch.setenv("PIP_RETRIES", "1")

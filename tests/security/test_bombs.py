@@ -9,6 +9,8 @@ import pytest
 from tests.security import bombs
 from tests.support.site import ROOT
 
+pytestmark = pytest.mark.slow
+
 LISTS = {
     bombs.huge_shared_strings: "That workbook is too large",
     bombs.one_long_text_in_every_cell: "That workbook is too large",

@@ -41,6 +41,8 @@ from tournaments.systems.record import Cut
 from tournaments.systems.tournament import pair
 from tournaments.systems.writing import write
 
+pytestmark = pytest.mark.slow
+
 fuzzed = settings(max_examples=200, suppress_health_check=HealthCheck)
 
 CODE = "JTWM-T524-3WYZ"
@@ -67,6 +69,7 @@ def test_a_garbled_code_is_read_and_any_suggestion_is_a_valid_code(typed):
     assert all(codes.typo_message(meant) is None for meant in codes.typo_corrections(code))
 
 
+@pytest.mark.both_databases
 @settings(fuzzed, max_examples=40)
 @given(typed=garbled(TYPED).map(as_from_a_form))
 def test_a_code_is_refused_on_the_page_and_in_the_api(client, api, user, settings, typed):
@@ -204,6 +207,7 @@ def test_a_garbled_entrant_list_gives_names_or_is_refused(data):
         assert_can_be_shown(listed)
 
 
+@pytest.mark.both_databases
 @fuzzed
 @given(data=garbled(st.just(f"code,card,count\n{CODE},queen,2\nHUZZAH-1,The Queen,1\n".encode())))
 def test_a_garbled_list_of_codes_or_of_cards_is_previewed_or_refused(user, data):

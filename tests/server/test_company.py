@@ -54,6 +54,7 @@ def test_everybody_sees_who_is_connected_and_how_many_watch(site, match, tokens)
         assert first.view["result"] is None
 
 
+@pytest.mark.slow
 def test_a_line_that_goes_dead_without_closing_is_shown_as_away_until_it_speaks(
     site, match, tokens
 ):
@@ -107,6 +108,7 @@ def test_a_socket_too_many_is_told_why_and_the_others_go_on(site, match, tokens)
         again.until_present([0])
 
 
+@pytest.mark.slow
 def test_a_flood_is_refused_and_holds_up_no_other_table(site, match, tokens):
     flooded, stop = open_match(site, tokens[2:], bots=1), Event()
 
@@ -139,6 +141,7 @@ def test_a_client_that_stops_reading_holds_up_nobody_and_wakes_to_the_present(si
         assert asleep.reach(last["seq"])["result"] == last["result"]
 
 
+@pytest.mark.slow
 def test_a_table_counts_as_attended_only_while_a_player_waits_at_it(site, tokens):
     attended, watched = [site.post("matches/", token).json()["id"] for token in tokens[:2]]
     code = "print(*(m.pk for m in Match.objects.all() if m.attended_at > m.turn_began_at))"
@@ -147,6 +150,7 @@ def test_a_table_counts_as_attended_only_while_a_player_waits_at_it(site, tokens
         assert watched not in site.shell(code)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["kill", "terminate"])
 def test_a_hard_bot_thinks_in_a_process_that_ends_with_the_server(new_site, way):
     site = new_site.start()

@@ -1,7 +1,11 @@
 """The server is killed without warning, and goes on from what it had stored."""
 
+import pytest
+
 from tests.support.site import eventually
 from tests.support.sockets import open_match, play, play_until_all_have_moved, seated, with_presses
+
+pytestmark = pytest.mark.both_databases
 
 STORED = ["seq", "phase", "hand", "scores", "moves", "fight_stack"]
 
@@ -19,6 +23,7 @@ def test_every_move_that_was_shown_is_still_there(new_site):
         assert play(players)["result"]
 
 
+@pytest.mark.slow
 def test_the_sweep_plays_a_held_move_though_nobody_has_come_back(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")
@@ -32,6 +37,7 @@ def test_the_sweep_plays_a_held_move_though_nobody_has_come_back(new_site):
     assert (live["owner"], live["blocks_needed"]) == (0, 2)
 
 
+@pytest.mark.slow
 def test_a_result_whose_task_was_lost_still_reaches_the_bracket_and_the_leaderboard(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")

@@ -5,6 +5,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.sockets import Player, open_match, seated
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.mark.parametrize(
     "dismissal",

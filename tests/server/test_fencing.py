@@ -3,12 +3,16 @@
 import json
 import re
 
+import pytest
+
 from games.bots import BOTS
 from games.rules.records import replay
 from games.rules.registry import ENGINES
 from tests.support.pistes import STARTERS
 from tests.support.site import eventually
 from tests.support.sockets import Player, play, seated
+
+pytestmark = pytest.mark.slow
 
 ENGINE = ENGINES["fencing"]
 BOT = BOTS["fencing"]["easy"]

@@ -3,7 +3,11 @@
 import signal
 import sys
 
+import pytest
+
 from tests.support.site import PATIENCE, ROOT, SQLITE, Site
+
+pytestmark = pytest.mark.slow
 
 # Runs a command, and kills it just before the first statement that begins with the given words.
 KILLED = f"""
@@ -40,6 +44,7 @@ def tables(site):
     return site.shell(code).split()
 
 
+@pytest.mark.both_databases
 def test_a_first_start_that_is_killed_leaves_nothing_and_the_next_is_whole(empty_site):
     for moment in MOMENTS:
         kill_at(empty_site, moment, "serve", "--port=0")
@@ -52,6 +57,7 @@ def test_a_first_start_that_is_killed_leaves_nothing_and_the_next_is_whole(empty
     assert counts.split() == ["16", "2"]
 
 
+@pytest.mark.both_databases
 def test_an_upgrade_that_is_killed_leaves_the_site_as_it_was(new_site):
     new_site.make_users("Robin")
     new_site.manage("migrate", "sessions", "zero")

@@ -91,6 +91,7 @@ def test_only_a_machine_that_serves_the_network_is_its_host(adapters, settings):
     assert not any(map(lan.is_host, clients))
 
 
+@pytest.mark.slow
 def test_the_site_answers_at_its_new_address_and_prints_it(new_site):
     def join(*addresses):
         (draft := new_site.folder / "draft").write_text(json.dumps(addresses))

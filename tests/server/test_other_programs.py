@@ -11,6 +11,8 @@ from tests.support.described import assert_is, socket_message_types
 from tests.support.site import PATIENCE, ROOT, Site
 from tests.support.sockets import Player, open_match, play, seated
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

@@ -4,9 +4,13 @@ import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import pytest
+
 from tests.support.site import Site, eventually
 from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
 from tests.support.weak_signal import WeakSignal
+
+pytestmark = pytest.mark.slow
 
 LIMIT = 6
 """Seconds, for clocks, for the idle limit and for coming to a table."""
@@ -86,6 +90,7 @@ print(*[match.ending or match.status for match in Match.objects.order_by("create
 """
 
 
+@pytest.mark.both_databases
 def test_a_match_closes_after_a_day_unless_one_of_its_people_has_been_back(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")

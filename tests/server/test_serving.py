@@ -26,6 +26,7 @@ def complaint(done):
     return line
 
 
+@pytest.mark.slow
 def test_the_first_start_prints_the_address_an_owners_link_and_a_code_for_a_real_card(empty_site):
     site = empty_site.start()
     assert f"running at {site.url}/" in site.output
@@ -49,6 +50,7 @@ def test_the_first_start_prints_the_address_an_owners_link_and_a_code_for_a_real
     assert (site.folder / "data" / "secret-key").read_text() == key
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
 def test_it_stops_quietly(new_site, stop):
     new_site.forks = False
@@ -68,6 +70,7 @@ def test_lan_answers_to_this_machines_addresses_and_prints_a_qr_code(new_site):
         assert site.get("/", headers={"Host": f"{address}:{site.port}"}).status_code == 200
 
 
+@pytest.mark.slow
 def test_runserver_serves_as_a_django_developer_expects(new_site):
     new_site.manage("migrate")
     new_site.launch(*COMMAND, "runserver", "--noreload", "127.0.0.1:0").wait_until_ready()

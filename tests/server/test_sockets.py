@@ -15,6 +15,8 @@ from tests.support.races import at_once
 from tests.support.site import PASSWORD, Site
 from tests.support.sockets import Player, open_match, play, seated, with_presses
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -129,6 +131,7 @@ def test_a_ping_is_answered(leader):
     assert leader.receive("pong") == {"type": "pong"}
 
 
+@pytest.mark.slow
 def test_a_press_in_the_window_beats_a_faster_strike(site, tokens):
     with with_presses([site, site], tokens[:2]) as players:
         leader = players[players[0].view["awaited"][0]]

@@ -7,6 +7,8 @@ import pytest
 from tests.support.site import ROOT, eventually
 from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
 
+pytestmark = pytest.mark.slow
+
 HOUR = 60 * 60
 
 

@@ -2,9 +2,13 @@
 
 import time
 
+import pytest
+
 from games.matches.clocks import LAG_ALLOWANCE
 from tests.support.site import eventually
 from tests.support.sockets import Player, open_match, play, play_until_all_have_moved, seated
+
+pytestmark = pytest.mark.slow
 
 CLOCK = 5
 
@@ -13,6 +17,7 @@ def awaited(players):
     return players[players[0].view["awaited"][0]]
 
 
+@pytest.mark.both_databases
 def test_nobody_loses_on_time_for_an_outage_longer_than_their_clock(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")
@@ -29,6 +34,7 @@ def test_nobody_loses_on_time_for_an_outage_longer_than_their_clock(new_site):
         assert play(players)["result"]["ending"] in ("points", "deck")
 
 
+@pytest.mark.both_databases
 def test_a_move_and_the_clocks_end_that_arrive_together_end_a_match_at_most_once(new_site):
     site = new_site.start()
     tokens = site.make_users("Robin", "Marian")

@@ -9,11 +9,14 @@ from random import Random
 from threading import Event
 
 import httpx
+import pytest
 from websockets.exceptions import WebSocketException
 
 from games.bots.fmsf.easy import easy
 from tests.support.site import eventually
 from tests.support.sockets import Player
+
+pytestmark = pytest.mark.slow
 
 SCHEDULE = """
 from django.utils import timezone

@@ -1,14 +1,13 @@
 """Real ways for a site's writes to fail for a while. Each touches only the test's own server."""
 
 import json
-import os
 import resource
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import psycopg
 
-from tests.support.site import Site, eventually
+from tests.support.site import SQLITE, Site, eventually
 
 _FURNISH = """
 import json, uuid
@@ -35,11 +34,12 @@ print(json.dumps({
 """
 
 
-def site_on(database_url, folder):
+@contextmanager
+def site_on(postgres_url, folder):
     """With no Redis. An empty address means SQLite, whichever the other tests run on."""
-    env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-    env |= {"FMSF_DATA_DIR": str(folder / "data"), "DATABASE_URL": database_url, "REDIS_URL": ""}
-    return Site(folder, env)
+    with Site.fresh(folder, SQLITE) as site:
+        site.env |= {"DATABASE_URL": postgres_url, "REDIS_URL": ""}
+        yield site
 
 
 def furnish(site):

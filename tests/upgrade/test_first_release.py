@@ -1,9 +1,13 @@
 """What the first release stored is whole after an upgrade."""
 
+import pytest
+
 from games.rules.fmsf.cards import cards_for
 from tests.support.backups import lines_of, rows_of
-from tests.support.site import eventually
+from tests.support.site import Site, eventually
 from tests.support.sockets import play, seated
+
+pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
 
 CODE = "JTWM-T524-3WYZ"
 
@@ -41,11 +45,28 @@ for number, (name, bot) in enumerate([("a", ""), ("b", ""), ("c", "easy")]):
 """
 
 
-def test_a_match_in_play_goes_on_and_its_idle_limit_starts_at_the_upgrade(empty_site):
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
     strike = {"seat": 0, "do": "strike", "card": "high/high", "line": "high", "target": 1}
     deck = sorted(cards_for(3), key=lambda card: card != strike["card"])
-    empty_site.shell(FIRST_RELEASE + MATCH_IN_PLAY.format(deck=deck, move=strike))
-    site = empty_site.start()
+    with Site.fresh(tmp_path_factory.mktemp("site"), migrated=False) as site:
+        site.shell(FIRST_RELEASE + MATCH_IN_PLAY.format(deck=deck, move=strike))
+        site.run("migrate", FMSF_PUBLIC_URL="https://cards.example.org").check_returncode()
+        yield site
+
+
+def test_an_event_keeps_the_uid_that_its_calendars_subscribers_have(upgraded):
+    show = "print(*Event.objects.values_list('calendar_uid', 'revision').get(slug='party'))"
+    assert upgraded.shell(show) == "event-1@cards.example.org 1\n"
+
+
+def test_an_older_account_is_found_by_its_look_alike(upgraded):
+    copying = upgraded.run("shell", "-c", "User.objects.check_free('R0bin')")
+    assert "looks too much like" in copying.stderr
+
+
+def test_a_match_in_play_goes_on_and_its_idle_limit_starts_at_the_upgrade(upgraded):
+    site = upgraded.start()
     with seated(
         site, "old", [site.manage("issue_token", name).strip() for name in "ab"]
     ) as players:

@@ -3,8 +3,11 @@
 import json
 
 import httpx
+import pytest
 
 from tests.support.site import eventually
+
+pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
 
 STORED = """
 import json
