@@ -30,7 +30,10 @@ ROWS = {
         "tournaments.systems.validation.MAX_ENTRANTS",
         "tournaments.roster.entrant_import.reader.MAX_NAME_LENGTH",
     ],
-    "Any list": ["fmsf_site.core.spreadsheets.sheets.MAX_COLUMNS"],
+    "Any list": [
+        "fmsf_site.core.spreadsheets.sheets.MAX_COLUMNS",
+        "fmsf_site.core.spreadsheets.headings.MAX_HEADING_ROW",
+    ],
     "Workbook": [
         "fmsf_site.core.spreadsheets.workbooks.MAX_PARTS",
         "fmsf_site.core.spreadsheets.workbooks.MAX_GROWTH",
@@ -46,7 +49,10 @@ ROWS = {
         "FMSF_UNPACKING_TIME",
         "FMSF_UNPACKING_TIME_FOR_CODES",
     ],
-    "Deck list": ["games.fencing.deck_lists.MAX_LINES"],
+    "Deck list": [
+        "games.fencing.deck_lists.MAX_LINES",
+        "games.fencing.deck_lists._MAX_LINE_LENGTH",
+    ],
     "Record file": ["FMSF_MAX_RECORDS_BYTES", "FMSF_MAX_RECORD_BYTES"],
     "Tournament record values": [
         "tournaments.systems.reading._MAX_POINTS",
@@ -79,9 +85,9 @@ ROWS = {
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
     "Stated age of an offline code": ["binder.api.redemptions._MAX_WAIT_SECONDS"],
     "Batch": ["FMSF_MAX_BATCH", "FMSF_MAX_GRACE_HOURS"],
-    "Imported code": ["binder.services.code_import.LONGEST"],
+    "Imported code": ["binder.code_extraction.MAX_CODE_LENGTH"],
     "Stage word": [
-        "binder.services.code_import.LONGEST",
+        "binder.code_extraction.MAX_CODE_LENGTH",
         "FMSF_MAX_WORD_MINUTES",
         "FMSF_WORD_STARTS_AN_HOUR",
     ],
@@ -100,6 +106,7 @@ ROWS = {
     "Deserted match": ["FMSF_DESERTED_MATCH_WAITS"],
     "Clock": ["FMSF_MIN_CLOCK", "FMSF_MAX_CLOCK", "FMSF_MAX_INCREMENT"],
     "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
+    "Silence that stops the clocks": ["games.matches.uptime.MAX_GAP"],
     "Press window": ["FMSF_MAX_PRESS_WINDOW"],
     "Rated results between two players": [
         "games.matches.services.rated_limits.MAX_RATED_RESULTS",
@@ -118,6 +125,10 @@ ROWS = {
     ],
     "Phrases": ["FMSF_PHRASES_AT_ONCE", "FMSF_PHRASES_A_MINUTE"],
     "Socket message size": ["FMSF_MAX_MESSAGE_BYTES", "FMSF_MAX_FRAME_BYTES"],
+    "Socket backlog": [
+        "fmsf_site.server.websocket_protocol.MAX_FRAGMENTS",
+        "fmsf_site.server.websocket_protocol.MAX_UNSENT_BYTES",
+    ],
     "Socket messages per process": ["FMSF_MESSAGES_AT_ONCE", "FMSF_MESSAGES_A_SECOND"],
     "Open sockets per process": ["FMSF_SOCKETS_EACH", "FMSF_SOCKETS_PER_ADDRESS"],
     "Entrants": [
@@ -136,6 +147,16 @@ LIMIT = re.compile(r"^(_?(?:MOST|LONGEST|LARGEST|MAX)(?:_\w+)?)(?:: .+)? = ", re
 RULES_AND_BOTS = ("games.rules.", "games.bots.")
 # How much is worked on or drawn at once, which refuses nobody anything.
 NOT_LIMITS = {
+    "binder.admin.batches.MAX_CODES_SHOWN",
+    "binder.admin.codes.MAX_REDEMPTIONS_SHOWN",
+    "binder.admin.redemptions.MAX_INLINE_REDEMPTIONS",
+    "binder.presenters.redemption_charts.MAX_UNCACHED",
+    "binder.views.trades.MAX_PAST_TRADES",
+    "fmsf_site.accounts.services.reports.MAX_CASES_SHOWN",
+    "games.live.consumer.MAX_UNSENT_PHRASES",
+    "games.live.hub.MAX_HANDOVER_SECONDS",
+    "games.lobby.presenters.MAX_LISTED",
+    "games.lobby.presenters.MAX_WATCHABLE",
     "binder.presenters.redemption_charts.MAX_BARS",
     "fmsf_site.userdata.guest_expiry.MAX_AT_ONCE",
     "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
