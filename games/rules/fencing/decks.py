@@ -6,7 +6,7 @@ from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 from games.rules.fencing.starter_decks import STARTER_DECKS, StarterDeck
 from games.rules.protocol import Json
 
-__all__ = ["STARTER_DECKS", "StarterDeck", "most_copies", "problems"]
+__all__ = ["STARTER_DECKS", "StarterDeck"]
 
 PLAY_CARDS = range(40, 61)
 DIRECTORS = range(3, 7)
