@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection, transaction
 
-from tests.support.calls import good_calls
+from tests.support.api_calls import good_calls
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import pytest
 import schemathesis
 from django.core.wsgi import get_wsgi_application
 
-from tests.support.described import assert_described, operations, query_names
-from tests.support.generated import blends, cases_for, other_people, send_and_check
-from tests.support.junk import AWKWARD, places_in, replaced
+from tests.support.api_fuzzing import blends, cases_for, other_people, send_and_check
+from tests.support.bad_input import AWKWARD, places_in, replaced
+from tests.support.schema_checks import assert_described, operations, query_names
 
 DEPTH = int(os.environ.get("FMSF_TEST_FUZZ_DEPTH") or 0)
 EXAMPLES = DEPTH or 5

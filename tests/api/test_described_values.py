@@ -3,7 +3,7 @@
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.support.described import operations, served_schema
+from tests.support.schema_checks import operations, served_schema
 
 LEVELS = ["random", "easy", "medium", "hard", "expert"]
 GAMES = ["fmsf", "fencing", "chess"]

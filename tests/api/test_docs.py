@@ -5,7 +5,7 @@ import sys
 from django.core.management import call_command
 from rest_framework import fields
 
-from tests.support.described import assert_described, operations, served_schema
+from tests.support.schema_checks import assert_described, operations, served_schema
 from tests.support.site import ROOT
 
 
@@ -34,7 +34,7 @@ def test_every_route_answers_as_described(calls, undone):
             needs_no_login = {} in operations()[call.route]["security"]
             assert (answer.status_code != 401) == needs_no_login, call
     assert {call.route for call in calls} == set(operations()), (
-        "Add a call to tests/support/calls.py."
+        "Add a call to tests/support/api_calls.py."
     )
 
 

@@ -5,7 +5,7 @@ import json
 from games.matches import positions
 from games.matches.presenters import view_of
 from tests.games.rules.test_properties import Playout, every_game
-from tests.support.described import assert_is
+from tests.support.schema_checks import assert_is
 from tests.support.tables import Table
 
 

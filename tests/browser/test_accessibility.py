@@ -10,9 +10,9 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, pick, press
+from tests.support.browser_actions import PHONE, pick, press
+from tests.support.page_tour import Tour, routes_of_the_site
 from tests.support.site import PASSWORD, ROOT
-from tests.support.touring import Tour, routes_of_the_site
 
 STILL_PHONE = PHONE | {"reduced_motion": "reduce"}
 SOOT = "rgb(28, 22, 17)"
@@ -84,7 +84,7 @@ def site(browser, new_site):
 
 
 def test_no_page_has_a_serious_fault(site, visitor):
-    furnishing = (ROOT / "tests/support/furnishing.py").read_text(encoding="utf-8")
+    furnishing = (ROOT / "tests/support/seed_pages.py").read_text(encoding="utf-8")
     keys = SimpleNamespace(**json.loads(site.shell(furnishing)))
     tour, fan = Tour(), visitor(STILL_PHONE)
     fan.context.add_cookies([{"name": "sessionid", "value": keys.session, "url": site.url}])

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import become_owner, press
+from tests.support.browser_actions import become_owner, press
 
 
 @pytest.mark.parametrize(("size", "reason"), [(9, "not a whole JPEG"), (33 * 2**20, "too large")])

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from binder.abilities.card_text import describe_ability
 from binder.abilities.vocabulary import EFFECTS
-from tests.support import decks
-from tests.support.browsing import (
+from tests.support import stacked_decks
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     become_owner,
@@ -19,7 +19,7 @@ from tests.support.browsing import (
     stack_deck,
     tap,
 )
-from tests.support.casts import cast, engine, random_cast
+from tests.support.characters import cast, engine, random_cast
 
 HERALD = {"trigger": "grapple", "effect": "lead"}
 SWAP = {"trigger": "struck", "effect": "swap", "number": 2, "limit": "discard"}
@@ -57,7 +57,7 @@ def test_two_players_pick_use_and_throw_for_their_characters(site, visitor, char
         "high/side high/low low/low low/low wild",
         "side/low low/side side/side side/low side/low",
     ]
-    stack_deck(site, match, decks.setup(*hands, then=["grapple"], characters=characters))
+    stack_deck(site, match, stacked_decks.setup(*hands, then=["grapple"], characters=characters))
     for page in (robin, marian):
         page.reload()
     pick(robin, "F0")

@@ -5,7 +5,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     become_owner,

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browsing import assert_fits_the_screen, become_owner, press, sign_up
+from tests.support.browser_actions import assert_fits_the_screen, become_owner, press, sign_up
 
 DRAFT = "12x Lunge\nParry x12\n12 riposte\n3 Miss\nFoil x3\n\nDirectors\nBy the Book\nDeaf Ear"
 

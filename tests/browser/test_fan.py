@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     become_owner,

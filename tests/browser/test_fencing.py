@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     match_id,
@@ -9,8 +9,8 @@ from tests.support.browsing import (
     sign_up,
     stack_deck,
 )
-from tests.support.pistes import LEVEL_AT_TIME, PUBLISHED_EXAMPLE, stacked
-from tests.support.salle import fence_to_the_end, take_go, tap_card, tap_move
+from tests.support.fencing_bouts import LEVEL_AT_TIME, PUBLISHED_EXAMPLE, stacked
+from tests.support.fencing_browser import fence_to_the_end, take_go, tap_card, tap_move
 
 PASSES = [{"seat": 1, "do": "pass"}, {"seat": 0, "do": "pass"}]
 

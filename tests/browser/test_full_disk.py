@@ -2,15 +2,15 @@ import pytest
 from playwright.sync_api import expect
 
 from fmsf_site.core.outages import NOT_SAVED
-from tests.support import failing
-from tests.support.browsing import PHONE, press
+from tests.support import write_failures
+from tests.support.browser_actions import PHONE, press
 
 pytestmark = pytest.mark.own_services
 
 
 def test_a_phone_says_what_was_not_saved_and_keeps_it_for_later(browser, tmp_path):
-    with failing.site_on("", tmp_path) as site:
-        props = failing.furnish(site.start())
+    with write_failures.site_on("", tmp_path) as site:
+        props = write_failures.furnish(site.start())
         phone = browser.new_context(base_url=site.url, **PHONE)
         phone.add_cookies([{"name": "sessionid", "value": props.session, "url": site.url}])
         code, desk, admin = (phone.new_page() for _ in range(3))
@@ -22,7 +22,7 @@ def test_a_phone_says_what_was_not_saved_and_keeps_it_for_later(browser, tmp_pat
         admin.get_by_label("Name").fill("Rogues")
         admin.get_by_label("Slug").fill("rogues")
 
-        with failing.full_disk(site):
+        with write_failures.full_disk(site):
             press(desk, "Check everybody in")
             expect(desk.get_by_role("alert")).to_have_text(NOT_SAVED)
             press(admin, "Save")

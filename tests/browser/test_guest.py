@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     assert_fits_the_screen,
     fill_in_account,
     match_id,

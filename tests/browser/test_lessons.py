@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from games.lessons.scripts import LESSONS
 from tests.support.axe import assert_accessible
-from tests.support.browsing import DESKTOP, assert_fits_the_screen, press, seq_of
+from tests.support.browser_actions import DESKTOP, assert_fits_the_screen, press, seq_of
 from tests.support.site import eventually
 
 

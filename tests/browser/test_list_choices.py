@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.browsing import assert_fits_the_screen, become_owner, press
+from tests.support.browser_actions import assert_fits_the_screen, become_owner, press
 
 MISREAD = Path(__file__).parents[1] / "cases" / "misread"
 

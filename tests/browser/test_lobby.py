@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.browsing import DESKTOP, assert_fits_the_screen, match_id, press
+from tests.support.browser_actions import DESKTOP, assert_fits_the_screen, match_id, press
 
 
 def at_the_table(*pages):

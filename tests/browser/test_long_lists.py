@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, become_owner, press
-from tests.support.touring import Tour
+from tests.support.browser_actions import PHONE, become_owner, press
+from tests.support.page_tour import Tour
 
 STILL_PHONE = PHONE | {"reduced_motion": "reduce"}
 FIELD = """

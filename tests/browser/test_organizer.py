@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, become_owner, play_to_the_end, press, sign_up
+from tests.support.browser_actions import DESKTOP, become_owner, play_to_the_end, press, sign_up
 from tests.support.site import eventually
 
 ZONE = "Asia/Tokyo"

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, become_owner, press, sign_up
-from tests.support.touring import Tour
+from tests.support.browser_actions import PHONE, become_owner, press, sign_up
+from tests.support.page_tour import Tour
 
 STILL_PHONE = PHONE | {"reduced_motion": "reduce"}
 LIST = "Name;Club\nMarian;Sherwood\nTuck;Fountains\nZoë Scarlet;Sherwood\n".encode("cp1252")

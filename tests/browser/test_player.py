@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import decks
-from tests.support.browsing import (
+from tests.support import stacked_decks
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     match_id,
@@ -92,7 +92,7 @@ def test_one_visitor_alone_plays_a_table_of_eight_on_a_phone(visitor):
 
 def test_the_table_shows_whose_move_what_is_live_what_answers_it_and_what_happened(duel):
     robin, marian = duel(
-        decks.setup(
+        stacked_decks.setup(
             "high/side wild press-low low/low side/side",
             "low/high grapple side/low diagonal/low side/side",
         )
@@ -128,7 +128,7 @@ def test_the_table_shows_whose_move_what_is_live_what_answers_it_and_what_happen
 
 def test_two_armed_presses_meet_in_the_next_window_and_throws_decide(duel):
     robin, marian = duel(
-        decks.setup(
+        stacked_decks.setup(
             "high/side press-low low/low side/side wild",
             "press-high low/high side/low diagonal/low side/side",
         ),
@@ -150,7 +150,7 @@ def test_two_armed_presses_meet_in_the_next_window_and_throws_decide(duel):
 
 
 def test_a_tie_leads_both_players_on_to_sudden_death(duel):
-    setup, moves = decks.tied_game()
+    setup, moves = stacked_decks.tied_game()
     pages = duel(setup, sudden_death=True)
     for seq, move in enumerate(moves):
         page = pages[move["seat"]]

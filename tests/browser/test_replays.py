@@ -5,9 +5,9 @@ from random import Random
 from playwright.sync_api import expect
 
 from games.rules.fmsf.cards import cards_for
-from tests.support import casts, pistes
+from tests.support import characters, fencing_bouts
 from tests.support.axe import assert_accessible
-from tests.support.browsing import DESKTOP, assert_fits_the_screen, press
+from tests.support.browser_actions import DESKTOP, assert_fits_the_screen, press
 
 NAMES = ["Ada", "Bartholomew the Very Bold", "Cleo", "Dmitri", "Eowyn", "Fitz", "Gwen", "Hal"]
 
@@ -31,10 +31,16 @@ def store(site, moves, **facts):
 
 def eight_seat_match():
     """Played at random to its end. Returns its set-up, its moves and each position's hands."""
-    engine, rng = casts.engine, Random(5)
+    engine, rng = characters.engine, Random(5)
     fighters = [f"fighter{seat}" for seat in range(8)]
     deck = rng.sample(cards_for(8), len(cards_for(8)))
-    setup = {"seats": 8, "first": 0, "deck": deck, "to": 2, "characters": casts.cast(*fighters)}
+    setup = {
+        "seats": 8,
+        "first": 0,
+        "deck": deck,
+        "to": 2,
+        "characters": characters.cast(*fighters),
+    }
     states, moves = [engine.start(setup)], []
     while not engine.result(state := states[-1]):
         if not (move := engine.chance_move(state, rng)):
@@ -121,9 +127,9 @@ def test_eight_hands_are_stepped_through_shared_and_saved_on_a_phone(site, visit
 
 
 def test_a_tied_bout_and_its_sudden_death_are_followed_by_keyboard(site, visitor):
-    bout = {"game": "fencing", "setup": pistes.stacked(), "scores": [0, 0]}
-    tie = store(site, pistes.LEVEL_AT_TIME, **bout, winners=[0, 1], ending="time")
-    moves = pistes.PUBLISHED_EXAMPLE
+    bout = {"game": "fencing", "setup": fencing_bouts.stacked(), "scores": [0, 0]}
+    tie = store(site, fencing_bouts.LEVEL_AT_TIME, **bout, winners=[0, 1], ending="time")
+    moves = fencing_bouts.PUBLISHED_EXAMPLE
     passes = [{"seat": seat, "do": "pass"} for seat in (1, 0)]
     store(site, moves + passes, **bout, winners=[1], ending="resignation", settles_id=tie)
     page = visitor(DESKTOP)

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.axe import assert_accessible
-from tests.support.browsing import press, stack_deck, tap
-from tests.support.regulars import Regulars
+from tests.support.browser_actions import press, stack_deck, tap
+from tests.support.signed_in_users import SignedInUsers
 from tests.support.site import eventually
 from tests.support.sockets import Player, open_match, play
 from tests.support.weak_signal import WeakSignal
@@ -21,13 +21,13 @@ HANDS = (
 
 @pytest.fixture
 def regulars(site, visitor):
-    return Regulars(site, visitor, "Robin", "Marian")
+    return SignedInUsers(site, visitor, "Robin", "Marian")
 
 
 @pytest.fixture
 def match(site, regulars):
     match = regulars.seat("Robin", "Marian")
-    stack_deck(site, match, decks.setup(*HANDS))
+    stack_deck(site, match, stacked_decks.setup(*HANDS))
     return match
 
 

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.axe import assert_accessible
-from tests.support.browsing import DESKTOP, press, seq_of, stack_deck, tap
-from tests.support.pistes import stacked
-from tests.support.regulars import Regulars
+from tests.support.browser_actions import DESKTOP, press, seq_of, stack_deck, tap
+from tests.support.fencing_bouts import stacked
+from tests.support.signed_in_users import SignedInUsers
 from tests.support.site import eventually
 
 SPY = """
@@ -29,7 +29,7 @@ Element.prototype.animate = function (...how) {
 
 @pytest.fixture
 def regulars(site, visitor):
-    return Regulars(site, visitor, "Robin", "Marian")
+    return SignedInUsers(site, visitor, "Robin", "Marian")
 
 
 def noticed(page, what):
@@ -121,7 +121,7 @@ def test_a_turn_is_signalled_told_and_shown_in_the_ways_that_are_switched_on(sit
         "high/side high/low high/low low/low low/low",
         "low/high low/high side/low side/low side/side",
     ]
-    stack_deck(site, match, decks.setup(*hands))
+    stack_deck(site, match, stacked_decks.setup(*hands))
     marian = regulars.page("Marian", match, script=SPY)
     told = marian.get_by_role("log").locator("p")
     marian.keyboard.press("s")

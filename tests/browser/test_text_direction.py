@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP
-from tests.support.regulars import Regulars
+from tests.support.browser_actions import DESKTOP
+from tests.support.signed_in_users import SignedInUsers
 
 SARAH, DAVID, LAYLA = "שרה", "דוד", "ليلى"
 
@@ -30,7 +30,7 @@ def assert_left_to_right(locator, *words):
 
 
 def test_in_the_admins_log(site, visitor):
-    people = Regulars(site, visitor, "Owner")
+    people = SignedInUsers(site, visitor, "Owner")
     site.shell(
         "User.objects.update(is_staff=True, is_superuser=True)\n"
         f"Deed.objects.create(kind='changed', what='Bo beat {SARAH}, {DAVID}, 3 to 1')"
@@ -41,7 +41,7 @@ def test_in_the_admins_log(site, visitor):
 
 
 def test_in_what_a_tables_script_writes(site, visitor):
-    people = Regulars(site, visitor, SARAH, DAVID, LAYLA)
+    people = SignedInUsers(site, visitor, SARAH, DAVID, LAYLA)
     page = people.page(None, people.seat(SARAH, DAVID, LAYLA), DESKTOP)
     page.keyboard.press("s")
     told = page.get_by_role("log").locator("p").filter(has_text="Points:")

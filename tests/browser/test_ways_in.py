@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from games.rules.fencing.decks import STARTER_DECKS
-from tests.support.browsing import assert_fits_the_screen, match_id, press, sign_up
+from tests.support.browser_actions import assert_fits_the_screen, match_id, press, sign_up
 from tests.support.site import eventually
 
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from tests.drill.audit import audit
-from tests.drill.running import drilled
+from tests.drill.runner import run_drill
 
 parser = argparse.ArgumentParser(prog="python -m tests.drill", description="Run the fault drill.")
 parser.add_argument(
@@ -26,7 +26,7 @@ def say(text):
 
 
 say(f"Logs are in {folder}, and are kept if the drill fails.")
-with drilled(folder, rounds=rounds, say=say) as (diary, database):
+with run_drill(folder, rounds=rounds, say=say) as (diary, database):
     findings = list(audit(diary, database))
 say(
     f"Audited {sum(map(len, diary.views.values()))} views of {len(diary.sent)} matches, "

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from tests.drill import cast
+from tests.drill import scenario
 from tests.drill.audit_matches import match_findings
 
 
@@ -33,8 +33,8 @@ def _codes(diary, database):
 
     uses = Counter(code for _, code in stored)
     for code, card in {(code, card) for _, code, card, _ in diary.redemptions}:
-        if uses[code] != cast.USES[card]:
-            yield f"Code {code} has {cast.USES[card]} uses, and was used {uses[code]} times."
+        if uses[code] != scenario.USES[card]:
+            yield f"Code {code} has {scenario.USES[card]} uses, and was used {uses[code]} times."
     as_new = Counter((fan, code) for fan, code, _, status in diary.redemptions if status == 201)
     yield from (f"{both} was answered as new twice." for both, times in as_new.items() if times > 1)
 
@@ -49,7 +49,7 @@ def _trades(diary, database):
 def _binders(diary, database):
     won = {(fan, card, code) for fan, code, card, status in diary.redemptions if status < 300}
     shown = Counter((fan, card) for fan, card, _ in won)
-    shown.update((champion, cast.PRIZE) for champion in diary.champions.values())
+    shown.update((champion, scenario.PRIZE) for champion in diary.champions.values())
     for trade in diary.trades:
         for card, giver, taker in trade.moves:
             shown[giver, card] -= 1

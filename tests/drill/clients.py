@@ -54,11 +54,13 @@ class Client:
             url = f"ws://127.0.0.1:{web.port}/ws/matches/{match}/"
             with suppress(OSError, WebSocketException):
                 async with connect(url, additional_headers=self._headers, proxy=None) as socket:
-                    return await Sitting(self.name, match, web, socket, self._diary).play(may_move)
+                    return await SeatSocket(self.name, match, web, socket, self._diary).play(
+                        may_move
+                    )
             await asyncio.sleep(RETRY)
 
 
-class Sitting:
+class SeatSocket:
     """One socket. Like a browser, it waits for as long as the socket stays open."""
 
     def __init__(self, name, match, web, socket, diary):

@@ -5,9 +5,9 @@ from itertools import count, cycle
 
 import psycopg
 
-from tests.drill import cast
+from tests.drill import scenario
+from tests.drill.client_log import Contest, Redemption, Trade
 from tests.drill.clients import Client
-from tests.drill.diary import Contest, Redemption, Trade
 
 PAUSE = 0.5
 MOVES_IN_A_CUP = 12
@@ -26,7 +26,7 @@ class Crowd:
         self.busy_with = set()
 
     def arrive(self):
-        for names, settings in cast.TABLES:
+        for names, settings in scenario.TABLES:
             self._begin(f"the table of {names[0]}", self._play_on(names, settings))
         self._begin("contested codes", self._contest_codes())
         self._begin("trades", self._trade())
@@ -51,8 +51,8 @@ class Crowd:
                 await go_on.wait()
 
         settings = {"press_window": 0, "clock": seconds, "increment": 60}
-        match = await self._open_table(cast.SLEEPERS, settings)
-        self._begin("the running clock", self._play(match, cast.SLEEPERS, may_move=may_move))
+        match = await self._open_table(scenario.SLEEPERS, settings)
+        self._begin("the running clock", self._play(match, scenario.SLEEPERS, may_move=may_move))
         await is_running.wait()
         return go_on
 
@@ -90,7 +90,7 @@ class Crowd:
             self._diary.contests.append(Contest(view["game"], names, winners))
 
     async def _play_cup(self, slug):
-        watcher, played = self._clients[cast.ENTRANTS[0]], set()
+        watcher, played = self._clients[scenario.ENTRANTS[0]], set()
         while (await watcher.get(f"tournaments/{slug}/"))["status"] != "finished":
             for table in (await watcher.get(f"tournaments/{slug}/tables/"))["results"]:
                 if table["match"] and table["match"] not in played:
@@ -109,10 +109,13 @@ class Crowd:
             await self._clients[name].post(f"matches/{view['id']}/leave/")
 
     async def _contest_codes(self):
-        for card in cycle(cast.CONTESTED):
+        for card in cycle(scenario.CONTESTED):
             if self.is_closing:
                 return
-            code, with_a_double_tap = next(self._codes[card]), [cast.RIVALS[0], *cast.RIVALS]
+            code, with_a_double_tap = (
+                next(self._codes[card]),
+                [scenario.RIVALS[0], *scenario.RIVALS],
+            )
             await asyncio.gather(*(self._redeem(name, card, code) for name in with_a_double_tap))
             await asyncio.sleep(PAUSE)
 
@@ -126,9 +129,9 @@ class Crowd:
         self._diary.redemptions.append(Redemption(name, code, card, answer.status_code))
 
     async def _trade(self):
-        (proposer, give), (recipient, take) = cast.TRADERS.items()
+        (proposer, give), (recipient, take) = scenario.TRADERS.items()
         while not self.is_closing:
-            for name, card in cast.TRADERS.items():
+            for name, card in scenario.TRADERS.items():
                 await self._redeem(name, card, next(self._codes[card]))
             terms = {"to": recipient, "give": [give], "take": [take]}
             offer = await self._clients[proposer].post("trades/", **terms)

@@ -55,7 +55,7 @@ def running_services(folder):
             "FMSF_BOT_PACE": "0.02",
             "PYTHONPATH": str(ROOT),
         }
-        stage = [sys.executable, "-m", "tests.drill.stage"]
+        stage = [sys.executable, "-m", "tests.drill.seed"]
         props = json.loads(subprocess.check_output(stage, env=env, cwd=folder, timeout=300))
 
         webs = [Web(name, folder, env) for name in ("web-1", "web-2")]

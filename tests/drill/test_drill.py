@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.drill.audit import audit
-from tests.drill.running import drilled
+from tests.drill.runner import run_drill
 
 pytestmark = pytest.mark.own_services
 
@@ -77,7 +77,7 @@ DISCORD = {
 
 @pytest.fixture(scope="module")
 def aftermath(tmp_path_factory):
-    with drilled(tmp_path_factory.mktemp("drill")) as diary_and_database:
+    with run_drill(tmp_path_factory.mktemp("drill")) as diary_and_database:
         yield diary_and_database
 
 

@@ -29,12 +29,12 @@ from games.live.messages import MoveMessage, Ping, Say, read_message
 from games.rules import records
 from games.rules.protocol import Malformed
 from games.rules.registry import ENGINES
-from tests.support.casts import random_cast
-from tests.support.events import event, play_round
+from tests.support.bad_input import AWKWARD, damaged, garbled, places_in, replaced
+from tests.support.characters import random_cast
 from tests.support.fencing_cards import random_kit, random_set
-from tests.support.junk import AWKWARD, damaged, garbled, places_in, replaced
 from tests.support.site import ROOT
 from tests.support.sockets import open_match, seated
+from tests.support.tournament_records import event, play_round
 from tournaments.roster.entrant_import.reader import MAX_NAME_LENGTH, read_entrants
 from tournaments.systems import changes, pools
 from tournaments.systems.record import Cut

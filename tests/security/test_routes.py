@@ -12,8 +12,8 @@ from django.urls import URLResolver, get_resolver, resolve, reverse
 from django.utils import timezone
 
 from tests.security import world
+from tests.security.attempts import Browsers
 from tests.security.table import PEOPLE, REQUESTS, Row, people_in
-from tests.security.trying import Browsers
 from tournaments.models.entrants import Entrant
 
 pytestmark = pytest.mark.django_db

@@ -26,7 +26,7 @@ from games.fencing.queries import starters
 from games.matches.services import departures, rematches, tables
 from games.models import Departure, Seat
 from games.profiles import totals
-from tests.support import cups, files, two_step
+from tests.support import files, tournament_play, two_factor
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD
 from tournaments.models.corrections import Correction
@@ -79,7 +79,7 @@ def _confirmed(user):
     """A session in which they have just typed their password. The fan has a code yet to save."""
     browser = browser_of(user)
     browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    (session := browser.session)[SECRET_SESSION_KEY] = two_step.KEY
+    (session := browser.session)[SECRET_SESSION_KEY] = two_factor.KEY
     if user.username == "fan":
         session["unsaved_recovery_code"] = "KEPT-ASIDE"
     session.save()
@@ -110,7 +110,7 @@ def _accounts(fan, marian, hermit, pest):
         "tokens_secret": token.secret,
         "tokens_digest": token.row.digest,
         "password_hash": fan.password,
-        "app_code": two_step.app_code(),
+        "app_code": two_factor.app_code(),
         "recovery_code": recovery.issue_recovery_code(user=marian),
         "invitation": owners.invite_owner().split("/")[2],
         "report": Report.objects.get().pk,
@@ -193,7 +193,7 @@ def _tournaments(fan, marian, organizer, other_organizer):
     walk_up = later.entrants.first()
     for slug, runner in [("rival", other_organizer), ("resting", organizer)]:
         advance.start_now(tournament_id=(event := _paper_event(slug, runner, [], walk_ups=4)).pk)
-    cups.play_out(event)
+    tournament_play.play_out(event)
     return _cup(fan, marian, organizer) | {
         "tomorrow": f"{timezone.now() + timedelta(days=1):%Y-%m-%dT%H:%M}",
         "soon": soon.pk,
@@ -211,13 +211,13 @@ def _cup(fan, marian, organizer):
     last = registration.register(tournament_id=cup.pk, user_id=marian.pk)
     advance.start_now(tournament_id=cup.pk)
     entrant = cup.entrants.get(user=fan)
-    [opponent] = set(cups.players_at(cup.tables.get(sides__entrant=entrant))) - {entrant}
+    [opponent] = set(tournament_play.players_at(cup.tables.get(sides__entrant=entrant))) - {entrant}
     if opponent != last:
         proposals.apply(Swap(last.pk, opponent.pk), tournament_id=cup.pk)
     table = cup.tables.get(sides__entrant=entrant, struck=False)
     decided, next_door, _ = cup.tables.filter(struck=False).exclude(pk=table.pk)
-    winner, loser = cups.players_at(decided)
-    cups.enter_win(decided, loser)
+    winner, loser = tournament_play.players_at(decided)
+    tournament_play.enter_win(decided, loser)
     proposals.apply(corrections.CorrectResult(decided.pk, [winner.pk]), tournament_id=cup.pk)
     proposals.apply(entrant_status.Drop(loser.pk), tournament_id=cup.pk)
     reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=marian.pk, winners=[last.pk])
@@ -227,7 +227,7 @@ def _cup(fan, marian, organizer):
         "table": table.pk,
         "side": table.sides.first().pk,
         "reported": reports_at(table)[0].seal,
-        "neighbour": cups.players_at(next_door)[0].pk,
+        "neighbour": tournament_play.players_at(next_door)[0].pk,
         "decided": cup.tables.get(sides__entrant=winner, struck=False).pk,
         "correction": Correction.objects.get().pk,
         "dropped": loser.pk,

@@ -15,7 +15,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from fmsf_site.server import network
-from tests.support.composing import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment, read_services
+from tests.support.compose import METRICS_TOKEN, OF_THE_SITE, WEBS, Deployment, read_services
 from tests.support.site import PASSWORD, ROOT, Site, eventually
 from tests.support.sockets import Player, open_match, play
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from fmsf_site.core.outages import NOT_SAVED, NOT_SHOWN
-from tests.support import failing
+from tests.support import write_failures
 from tests.support.own_services import Postgres
 from tests.support.races import at_once
 from tests.support.site import PASSWORD, PATIENCE, eventually
@@ -21,14 +21,14 @@ CSRF = "x" * 32
 
 @pytest.fixture(scope="module")
 def on_sqlite(tmp_path_factory):
-    with failing.site_on("", tmp_path_factory.mktemp("sqlite")) as site:
+    with write_failures.site_on("", tmp_path_factory.mktemp("sqlite")) as site:
         yield site.start()
 
 
 @pytest.fixture(scope="module")
 def on_postgres(tmp_path_factory):
     folder = tmp_path_factory.mktemp("postgres")
-    with Postgres(folder) as postgres, failing.site_on(postgres.url, folder) as site:
+    with Postgres(folder) as postgres, write_failures.site_on(postgres.url, folder) as site:
         postgres.start().wait_until_ready()
         yield site.start(), postgres
 
@@ -39,7 +39,7 @@ def site_and_failure(request):
         site = victim = request.getfixturevalue("on_sqlite")
     else:
         site, victim = request.getfixturevalue("on_postgres")
-    return site, partial(getattr(failing, request.param), victim)
+    return site, partial(getattr(write_failures, request.param), victim)
 
 
 def browser_of(site, session=None):
@@ -58,7 +58,7 @@ def kept_fields(answer):
 
 def test_everybody_is_told_and_can_try_again(site_and_failure):
     site, failure = site_and_failure
-    props = failing.furnish(site)
+    props = write_failures.furnish(site)
     token, card_set = props.tokens[0], {"name": '"><b>Rogues', "slug": props.name}
     with browser_of(site, props.session) as owner, browser_of(site) as visitor:
         attempts = [
@@ -93,7 +93,7 @@ def test_everybody_is_told_and_can_try_again(site_and_failure):
 
 def test_a_move_that_cannot_be_stored_is_refused_and_shown_to_nobody(site_and_failure):
     site, failure = site_and_failure
-    tokens = failing.furnish(site).tokens
+    tokens = write_failures.furnish(site).tokens
     with seated(site, open_match(site, tokens), tokens) as players:
         mover = next(player for player in players if player.view["seat"] in player.view["awaited"])
         with failure():
@@ -111,7 +111,7 @@ def test_on_a_full_disk_a_guest_can_look_around_and_an_upload_is_refused(on_sqli
     with browser_of(site) as guest:
         send_form(guest, "/learn/")
         site.shell("User.objects.filter(is_guest=True).update(last_login='2020-01-01 00:00Z')")
-        with failing.full_disk(site):
+        with write_failures.full_disk(site):
             assert guest.get("/binder/").status_code == 200
             upload = guest.post("/binder/import/", files={"file": b"x" * 8_000_000})
     assert (upload.status_code, upload.text) == (503, NOT_SAVED)
@@ -119,7 +119,7 @@ def test_on_a_full_disk_a_guest_can_look_around_and_an_upload_is_refused(on_sqli
 
 def test_with_no_database_a_page_says_so(on_postgres):
     site, postgres = on_postgres
-    with failing.stopped(postgres):
+    with write_failures.stopped(postgres):
         answer = site.get("/")
     assert answer.status_code == 503
     assert NOT_SHOWN in answer.text

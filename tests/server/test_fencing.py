@@ -8,7 +8,7 @@ import pytest
 from games.bots import BOTS
 from games.rules.records import replay
 from games.rules.registry import ENGINES
-from tests.support.pistes import STARTERS
+from tests.support.fencing_bouts import STARTERS
 from tests.support.site import eventually
 from tests.support.sockets import Player, play, seated
 

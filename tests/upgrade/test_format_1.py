@@ -16,7 +16,7 @@ import pytest
 
 from tests.support.site import PASSWORD, PATIENCE, PLAIN_HTTP, ROOT, SQLITE, Site, eventually
 from tests.support.sockets import play, seated
-from tests.support.two_step import app_code
+from tests.support.two_factor import app_code
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ from django.test import Client
 from fmsf_site.accounts.services import moderation, recovery
 from tests.support.guests import browser_of, sign_in, sign_up
 from tests.support.site import PASSWORD
-from tests.support.two_step import app_code, with_two_steps
+from tests.support.two_factor import app_code, with_two_steps
 
 COOKIE, LOCKED = "known_browser", "Too many wrong tries"
 SECOND_STEP = "/accounts/login/second-step/"

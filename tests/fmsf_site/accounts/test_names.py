@@ -9,7 +9,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import moderation
 from fmsf_site.core.errors import Refusal
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
-from tests.support.organizing import send
+from tests.support.organizer_forms import send
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db

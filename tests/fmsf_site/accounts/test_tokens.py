@@ -15,9 +15,9 @@ from fmsf_site.accounts.services import recovery
 from fmsf_site.accounts.services.tokens import issue_token
 from games.models import Dismissal
 from tests.support.guests import browser_of, new_guest, sign_in, sign_up
-from tests.support.lifetime import tables_holding
 from tests.support.site import PASSWORD
-from tests.support.two_step import app_code, with_two_steps
+from tests.support.two_factor import app_code, with_two_steps
+from tests.support.user_history import tables_holding
 
 PAGE, API = "/accounts/tokens/", "/api/v1/account/tokens/"
 NEW_PASSWORD = "four blue mackerel"

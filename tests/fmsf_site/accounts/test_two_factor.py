@@ -13,7 +13,7 @@ from fmsf_site.accounts.services import owners, recovery, two_factor
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
-from tests.support.two_step import app_code, with_two_steps
+from tests.support.two_factor import app_code, with_two_steps
 
 PAGE, SECOND_STEP = "/accounts/two-step/", "/accounts/login/second-step/"
 NEW_PASSWORD = "four blue mackerel"

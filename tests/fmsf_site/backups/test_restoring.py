@@ -28,9 +28,9 @@ from games.matches.services.tables import join, open_table
 from games.models import Match, Move
 from games.profiles import totals
 from tests.support.guests import sign_in
-from tests.support.lifetime import live_a_life
-from tests.support.rounds import WebProcess
-from tests.support.two_step import app_code, with_two_steps
+from tests.support.two_factor import app_code, with_two_steps
+from tests.support.user_history import live_a_life
+from tests.support.web_process import WebProcess
 from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Leaderboard
 from tournaments.models.recurrences import Recurrence

@@ -12,7 +12,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from fmsf_site.monitoring import health
-from tests.support.composing import free_ports
+from tests.support.compose import free_ports
 from tests.support.site import eventually
 
 pytestmark = pytest.mark.django_db

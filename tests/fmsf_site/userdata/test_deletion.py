@@ -14,10 +14,15 @@ from fmsf_site.userdata import deletion
 from games.matches.services.tables import open_table
 from games.models import Dismissal
 from games.profiles.totals import update_totals
-from tests.support.boards import every_line, every_line_afresh, rated_results
-from tests.support.cups import check_rows_agree_with_record, open_tables, play_out
 from tests.support.guests import browser_of, new_code, new_guest, sign_in
-from tests.support.lifetime import (
+from tests.support.leaderboard_checks import every_line, every_line_afresh, rated_results
+from tests.support.player_stats import check_stats
+from tests.support.races import at_once, while_held
+from tests.support.site import PASSWORD
+from tests.support.tables import Table
+from tests.support.tournament_play import check_rows_agree_with_record, open_tables, play_out
+from tests.support.two_factor import app_code, with_two_steps
+from tests.support.user_history import (
     NAME,
     TRACES,
     cup_of,
@@ -26,11 +31,6 @@ from tests.support.lifetime import (
     resigned,
     tables_holding,
 )
-from tests.support.player_stats import check_stats
-from tests.support.races import at_once, while_held
-from tests.support.site import PASSWORD
-from tests.support.tables import Table
-from tests.support.two_step import app_code, with_two_steps
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, roster
 from tournaments.services.ratings import rating_updates

@@ -5,11 +5,11 @@ from allauth.mfa.models import Authenticator
 from binder.services import redemptions
 from fmsf_site.accounts.models import User
 from fmsf_site.userdata import export
-from tests.support.boards import board
 from tests.support.guests import new_code, new_guest
-from tests.support.lifetime import DESK_EMAIL, EMAIL, NAME, live_a_life
+from tests.support.leaderboard_checks import board
 from tests.support.tables import Table
-from tests.support.two_step import KEY, with_two_steps
+from tests.support.two_factor import KEY, with_two_steps
+from tests.support.user_history import DESK_EMAIL, EMAIL, NAME, live_a_life
 
 PAGE, API = "/accounts/data/", "/api/v1/account/data/"
 

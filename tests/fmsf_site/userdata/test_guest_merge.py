@@ -17,14 +17,14 @@ from fmsf_site.userdata.guest_merge import merge_guest
 from games.fencing.models import Deck
 from games.matches.services import tables
 from games.matches.services.admission import lock_player
-from tests.support.boards import board
-from tests.support.cups import play_out
 from tests.support.guest_history import cup, exists, finished, win
 from tests.support.guests import new_code, new_guest, sign_in
-from tests.support.lifetime import cup_of
+from tests.support.leaderboard_checks import board
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
 from tests.support.site import PASSWORD
 from tests.support.tables import Table
+from tests.support.tournament_play import play_out
+from tests.support.user_history import cup_of
 from tournaments.models.tournaments import Tournament
 from tournaments.services.advance import advance, start_now
 from tournaments.services.transaction import lock_tournament

@@ -8,10 +8,10 @@ from binder.models.log import Deed
 from binder.services import code_corrections, redemptions, trades
 from fmsf_site.accounts.services import moderation, reports
 from fmsf_site.userdata import deletion
-from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_code
-from tests.support.lifetime import cup_of
-from tests.support.organizing import send, settings_of
+from tests.support.organizer_forms import send, settings_of
+from tests.support.tournament_play import play_out
+from tests.support.user_history import cup_of
 from tournaments.models.corrections import Correction
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament

@@ -4,8 +4,8 @@ import pytest
 
 from games.bots.fmsf.easy import easy
 from games.rules.registry import ENGINES
-from tests.support import decks
-from tests.support.casts import Game, cast, random_cast
+from tests.support import stacked_decks
+from tests.support.characters import Game, cast, random_cast
 
 engine = ENGINES["fmsf"]
 STRIKER = "high/side high/low wild press-high diagonal/low"
@@ -13,7 +13,7 @@ STRIKE = {"seat": 0, "do": "strike", "card": "high/side", "line": "high", "targe
 
 
 def choices(hands, moves, seat):
-    state = engine.start(decks.setup(*hands))
+    state = engine.start(stacked_decks.setup(*hands))
     for move in moves:
         state = engine.apply(state, engine.read_move(move))
     return [easy(engine.view_for(state, seat), Random(seed)) for seed in range(60)]

@@ -10,7 +10,7 @@ from games.bots.selfplay import play_out
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.registry import ENGINES
 from tests.support import fencing_secrets, fmsf_secrets
-from tests.support.casts import random_cast
+from tests.support.characters import random_cast
 from tests.support.fencing_cards import random_kit, random_set
 
 LEVELS = ["random", "easy", "medium", "hard"]

@@ -7,7 +7,7 @@ import pytest
 from games.bots import BOTS, view_for_bot
 from games.bots.fmsf.memory import Memory
 from games.bots.fmsf.opponent_model import guess
-from tests.support.casts import Game, cast, engine
+from tests.support.characters import Game, cast, engine
 
 SIDE_BLOCKS = "high/side side/side low/side diagonal/side low/side"
 LOW_BLOCKS = "high/low side/low low/low diagonal/low side/low"

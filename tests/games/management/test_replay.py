@@ -4,9 +4,9 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support import decks
+from tests.support import stacked_decks
 
-LINES = decks.CASES.read_text().splitlines()[:3]
+LINES = stacked_decks.CASES.read_text().splitlines()[:3]
 
 
 def replay(tmp_path, content, out=None):

@@ -7,7 +7,7 @@ from games.matches.bot_pool import BotPool, choose_move
 from games.matches.services import departures
 from games.matches.services.ticks import advance, play_bot_moves, tick
 from games.models import Match
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.tables import Table
 
 HANDS = ["high/side wild press-low press-high grapple", "low/high side/low low/low wild grapple"]
@@ -17,7 +17,7 @@ PRESS = {"seat": 0, "do": "press", "card": "press-low", "target": 1}
 
 @pytest.fixture
 def table(user, clock):
-    table = Table.seating([user], decks.setup(*HANDS), bots=1).play(STRIKE)
+    table = Table.seating([user], stacked_decks.setup(*HANDS), bots=1).play(STRIKE)
     clock.tick(2)
     return table
 

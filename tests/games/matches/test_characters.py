@@ -17,8 +17,8 @@ from games.matches.services.transaction import locked
 from games.models import Match, Seat
 from games.rules.protocol import Illegal
 from games.rules.records import replay
-from tests.support import decks
-from tests.support.casts import cast
+from tests.support import stacked_decks
+from tests.support.characters import cast
 from tests.support.tables import Table
 
 STARTER_SLUGS = {starter.slug for starter in STARTERS}
@@ -109,7 +109,7 @@ def test_a_match_against_bots_replays_after_its_cards_are_changed_or_gone(user, 
 
 def test_the_server_throws_between_equal_claims_and_no_player_can(players):
     hands = ["high/side high/low wild wild low/low", "grapple low/high low/high low/low side/low"]
-    setup = decks.setup(*hands, characters=cast("f0", "f1", f0=HERALD, f1=HERALD))
+    setup = stacked_decks.setup(*hands, characters=cast("f0", "f1", f0=HERALD, f1=HERALD))
     table = Table.seating(players[:2], setup, press_window=0).play(
         {"seat": 0, "do": "pick", "character": "f0"},
         {"seat": 0, "do": "strike", "card": "high/side", "line": "high", "target": 1},

@@ -22,9 +22,9 @@ from tests.games.matches.services.test_clock_timeouts import (
     keep,
     left,
 )
-from tests.support import decks
-from tests.support.rounds import WebProcess
+from tests.support import stacked_decks
 from tests.support.tables import Table
+from tests.support.web_process import WebProcess
 
 HOUR = 60 * 60
 
@@ -52,7 +52,9 @@ def duel(players, settings):
     settings.FMSF_IDLE_LIMIT = 30
 
     def open_duel(**options):
-        return Table.seating(players[:2], decks.setup(*HANDS[:2]), **options).play(STRIKE, YIELD)
+        return Table.seating(players[:2], stacked_decks.setup(*HANDS[:2]), **options).play(
+            STRIKE, YIELD
+        )
 
     return open_duel
 
@@ -84,7 +86,7 @@ def test_hearing_only_the_player_is_not_enough(server, duel, players):
 
 
 def test_unless_they_are_alone_with_bots(server, user):
-    table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1, clock=10).play(STRIKE)
+    table = Table.seating([user], stacked_decks.setup(*HANDS[:2]), bots=1, clock=10).play(STRIKE)
     server.run(30, user.pk)
     assert table.match.ending == "clock"
 
@@ -94,7 +96,9 @@ def test_time_that_stood_still_stays_uncounted_when_the_last_opponent_leaves(
     server, players, settings, limit
 ):
     settings.FMSF_IDLE_LIMIT = settings.FMSF_IDLE_LIMIT_ALONE = 30
-    table = Table.seating(players[:2], decks.setup(*HANDS), bots=1, clock=30 * (limit == "clock"))
+    table = Table.seating(
+        players[:2], stacked_decks.setup(*HANDS), bots=1, clock=30 * (limit == "clock")
+    )
     table.play(STRIKE, BLOCK)
     server.run(10, players[1].pk)
     server.run(60, players[0].pk)
@@ -108,7 +112,7 @@ def test_time_that_stood_still_stays_uncounted_when_the_last_opponent_leaves(
 
 
 def test_each_of_those_who_discard_together_goes_by_the_others(server, players):
-    table = Table.seating(players, decks.setup(*HANDS), clock=60).play(STRIKE, YIELD)
+    table = Table.seating(players, stacked_decks.setup(*HANDS), clock=60).play(STRIKE, YIELD)
     server.run(20, players[1].pk)
     assert (left(table), table.view()["paused"]) == ([60, 60, 40 + LAG], [1])
     assert left(table.play(keep(2), keep(1))) == [60, 60, 40 + LAG]
@@ -216,7 +220,7 @@ class TestDesertedMatches:
 
 class TestTheSystemClockStepsBack:
     def test_a_press_window_closes_after_its_usual_time(self, server, players, clock):
-        table = Table.seating(players[:2], decks.setup(*HANDS[:2]), press_window=2)
+        table = Table.seating(players[:2], stacked_decks.setup(*HANDS[:2]), press_window=2)
         table.send(STRIKE)
         clock.tick(-HOUR)
         assert table.view()["window_left"] == 2
@@ -225,7 +229,7 @@ class TestTheSystemClockStepsBack:
 
     def test_the_sweep_finds_a_bots_turn(self, user, clock, monkeypatch):
         monkeypatch.setattr(tasks.advance_match, "delay", tasks.advance_match)
-        table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1).play(STRIKE)
+        table = Table.seating([user], stacked_decks.setup(*HANDS[:2]), bots=1).play(STRIKE)
         clock.tick(-HOUR)
         for _ in range(2):
             tasks.sweep()

@@ -15,7 +15,7 @@ from games.models import Match
 from games.rules.fencing.decks import STARTER_DECKS
 from games.rules.records import replay
 from games.rules.registry import ENGINES
-from tests.support.pistes import (
+from tests.support.fencing_bouts import (
     LEVEL_AT_TIME,
     PUBLISHED_EXAMPLE,
     STARTERS,

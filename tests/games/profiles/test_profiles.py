@@ -18,7 +18,7 @@ from games.matches.services import departures, tables
 from games.matches.services.endings import award
 from games.models import Match
 from games.profiles.totals import LONG_BACKLOG, players_far_behind, update_totals
-from tests.support import pistes
+from tests.support import fencing_bouts
 from tests.support.guests import browser_of
 from tests.support.player_stats import check_stats
 from tests.support.races import at_once, while_held
@@ -138,8 +138,8 @@ def test_a_shared_first_place_is_a_draw_only_for_those_who_share_it(ada, bo, cy)
 
 
 def test_a_tie_counts_once_and_only_when_its_sudden_death_is_decided(ada, bo):
-    tie = Table.seating([ada, bo], pistes.stacked(), game="fencing", sudden_death=True)
-    tie.play(*pistes.LEVEL_AT_TIME)
+    tie = Table.seating([ada, bo], fencing_bouts.stacked(), game="fencing", sudden_death=True)
+    tie.play(*fencing_bouts.LEVEL_AT_TIME)
     assert history(ada) == []
     departures.leave(match_id=tie.match.sudden_death.pk, user_id=ada.pk)
     [match] = history(bo)

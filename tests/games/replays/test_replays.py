@@ -12,7 +12,7 @@ from games.models import Match
 from games.replays.frames import frames_of
 from games.rules import records
 from games.rules.fmsf.cards import cards_for
-from tests.support import casts, decks, pistes
+from tests.support import characters, fencing_bouts, stacked_decks
 from tests.support.tables import Table
 
 CASES = Path(__file__).parents[2] / "cases"
@@ -45,7 +45,7 @@ def give_up(table, seat):
 
 @pytest.fixture
 def duel(players):
-    return Table.seating(players[:2], decks.setup(*HANDS))
+    return Table.seating(players[:2], stacked_decks.setup(*HANDS))
 
 
 @pytest.mark.parametrize("game", ["fmsf", "fencing"])
@@ -108,7 +108,7 @@ def test_an_early_ending_follows_the_position_that_was_left(duel, ending, end):
 
 
 def test_a_clash_of_presses_belongs_to_the_move_that_won_it(players, clock):
-    duel = Table.seating(players[:2], decks.setup(*HANDS), press_window=1)
+    duel = Table.seating(players[:2], stacked_decks.setup(*HANDS), press_window=1)
     duel.send({"seat": 0, "do": "press", "card": "press-low", "target": 1})
     duel.send({"seat": 1, "do": "press", "card": "press-high", "target": 0})
     clock.tick(2)
@@ -120,8 +120,8 @@ def test_a_clash_of_presses_belongs_to_the_move_that_won_it(players, clock):
 
 
 def test_characters_that_were_not_picked_stay_private(players, client):
-    cast = casts.cast("falstaff fhidden", "fergus fsecret")
-    duel = Table.seating(players[:2], decks.setup(*HANDS, characters=cast))
+    cast = characters.cast("falstaff fhidden", "fergus fsecret")
+    duel = Table.seating(players[:2], stacked_decks.setup(*HANDS, characters=cast))
     give_up(duel.play({"seat": 0, "do": "pick", "character": "falstaff"}), 1)
     for answer in (fetch(duel), client.get(f"/matches/{duel.id}/replay/")):
         assert "Falstaff" in answer.text
@@ -129,19 +129,19 @@ def test_characters_that_were_not_picked_stay_private(players, client):
 
 
 def test_a_fencing_card_is_sent_once_and_only_when_it_comes_into_sight(players):
-    setup = pistes.stacked()
+    setup = fencing_bouts.stacked()
     setup["decks"][0][20] = "fleche"
-    bout = Table.seating(players[:2], setup, game="fencing").play(*pistes.PUBLISHED_EXAMPLE)
+    bout = Table.seating(players[:2], setup, game="fencing").play(*fencing_bouts.PUBLISHED_EXAMPLE)
     frames = fetch(give_up(bout, 0)).json()["frames"]
     sent = [card for frame in frames for card in frame.get("faces", {})]
     assert len(sent) == len(set(sent))
-    assert set(" ".join(pistes.EXAMPLE_HANDS).split()) <= set(sent)
+    assert set(" ".join(fencing_bouts.EXAMPLE_HANDS).split()) <= set(sent)
     assert "fleche" not in json.dumps(frames)
 
 
 def test_a_tie_and_its_sudden_death_lead_to_each_other(players, client):
-    tie = Table.seating(players[:2], pistes.stacked(), game="fencing", sudden_death=True)
-    tie.play(*pistes.LEVEL_AT_TIME)
+    tie = Table.seating(players[:2], fencing_bouts.stacked(), game="fencing", sudden_death=True)
+    tie.play(*fencing_bouts.LEVEL_AT_TIME)
     decider = Table(tie.match.sudden_death.pk)
     assert fetch(tie).json()["result"]["sudden_death"] == decider.id
     assert fetch(decider).status_code == 403

@@ -6,7 +6,7 @@ import pytest
 
 from binder.abilities.vocabulary import EFFECTS, TRIGGERS
 from games.rules.protocol import Illegal
-from tests.support.casts import Game, cast
+from tests.support.characters import Game, cast
 
 HANDS = [
     "high/side high/low wild press-high diagonal/low",

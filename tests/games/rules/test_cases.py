@@ -2,9 +2,9 @@ import pytest
 
 from games.rules.protocol import Malformed
 from games.rules.records import replay
-from tests.support import decks
+from tests.support import stacked_decks
 
-CASES = decks.cases()
+CASES = stacked_decks.cases()
 
 
 @pytest.mark.parametrize("case", CASES, ids=range(1, len(CASES) + 1))

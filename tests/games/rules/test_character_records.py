@@ -5,8 +5,8 @@ import pytest
 
 from games.rules import records
 from games.rules.protocol import Malformed
-from tests.support import decks
-from tests.support.casts import Game, cast, face
+from tests.support import stacked_decks
+from tests.support.characters import Game, cast, face
 from tests.support.site import ROOT
 
 HANDS = [
@@ -16,7 +16,7 @@ HANDS = [
 
 
 def record_with(**change):
-    setup = decks.setup(*HANDS, characters=cast("f1", "f2") | change)
+    setup = stacked_decks.setup(*HANDS, characters=cast("f1", "f2") | change)
     return {"format": 1, "game": "fmsf", **setup, "moves": []}
 
 
@@ -49,7 +49,7 @@ def test_bad_characters_in_a_record_are_refused_with_the_reason(change, reason):
 
 
 def test_a_basic_game_takes_no_pick():
-    record = records.write("fmsf", decks.setup(*HANDS), [{"seat": 0, "do": "decline"}])
+    record = records.write("fmsf", stacked_decks.setup(*HANDS), [{"seat": 0, "do": "decline"}])
     assert "no Characters" in records.replay(record)["reason"]
 
 

@@ -9,7 +9,7 @@ import pytest
 from games.rules.fmsf.cards import cards_for
 from games.rules.fmsf.engine import FiveMinuteSwordFight
 from games.rules.protocol import Illegal, Malformed
-from tests.support import decks
+from tests.support import stacked_decks
 
 engine = FiveMinuteSwordFight()
 HANDS = [
@@ -41,7 +41,7 @@ def discard(seat, cards=""):
 
 
 def after(*moves, state=None, **more):
-    state = state or engine.start(decks.setup(*HANDS, **more))
+    state = state or engine.start(stacked_decks.setup(*HANDS, **more))
     for move in moves:
         state = engine.apply(state, engine.read_move(move))
     return state
@@ -113,12 +113,14 @@ def test_sudden_death_is_a_game_to_one_point():
 
 
 def test_the_lead_passes_over_a_hand_of_grapples():
-    setup = decks.setup("grapple " * 5, HANDS[1], HANDS[2])
+    setup = stacked_decks.setup("grapple " * 5, HANDS[1], HANDS[2])
     assert engine.start(setup).awaited() == (1,)
 
 
 def test_a_leader_with_only_presses_and_grapples_has_to_press():
-    state = engine.start(decks.setup("grapple grapple grapple press-low press-low", HANDS[2]))
+    state = engine.start(
+        stacked_decks.setup("grapple grapple grapple press-low press-low", HANDS[2])
+    )
     assert [move.record() for move in engine.legal_moves(state, 0)] == [press(0, "press-low", 1)]
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from games.rules.protocol import Illegal
-from tests.support.casts import Game, cast, engine
+from tests.support.characters import Game, cast, engine
 
 HANDS = [
     "high/side high/low wild press-high diagonal/low",

@@ -19,7 +19,7 @@ from games.rules.fmsf.cards import COPIES, LINES
 from games.rules.fmsf.moves import Use
 from games.rules.protocol import Refused
 from games.rules.registry import ENGINES
-from tests.support.casts import random_cast
+from tests.support.characters import random_cast
 from tests.support.fencing_cards import random_kit, random_set
 from tests.support.fencing_secrets import with_other_secrets
 

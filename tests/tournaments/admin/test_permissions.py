@@ -11,7 +11,7 @@ from binder.models.batches import Code
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.demo.sample_data import load_demo
-from tests.support.organizing import ADMIN, entrants_of, logged, send, settings_of
+from tests.support.organizer_forms import ADMIN, entrants_of, logged, send, settings_of
 from tournaments.models.tournaments import Tournament
 from tournaments.services.permissions import may_run
 

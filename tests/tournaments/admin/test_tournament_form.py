@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.cups import favourite_wins, open_tables, play_out, record_of
-from tests.support.organizing import ADMIN, as_shown, logged, send, settings_of
+from tests.support.organizer_forms import ADMIN, as_shown, logged, send, settings_of
+from tests.support.tournament_play import favourite_wins, open_tables, play_out, record_of
 from tournaments.admin.fieldsets import SETTINGS
 from tournaments.admin.presets import PRESETS
 from tournaments.models.tournaments import Tournament

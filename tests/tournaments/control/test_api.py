@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import cups
+from tests.support import tournament_play
 
 
 @pytest.fixture
@@ -55,19 +55,19 @@ def test_an_organizer_changes_the_field_and_the_tables(cup, post, control):
 
 
 def test_players_report_confirm_dispute_and_leave(api_as, cup, post, control):
-    agreed, disputed = cups.open_tables(cup)
+    agreed, disputed = tournament_play.open_tables(cup)
     for table in (agreed, disputed):
-        winner, loser = cups.players_at(table)
+        winner, loser = tournament_play.players_at(table)
         post(f"tables/{table.pk}/report", {"winners": [winner.pk]}, winner.user)
     post(f"tables/{disputed.pk}/dispute", user=loser.user)
-    loser = cups.players_at(agreed)[1]
+    loser = tournament_play.players_at(agreed)[1]
     read = api_as(loser.user).get(f"/api/v1/tournaments/{cup.slug}/tables/{agreed.pk}/report/")
     post(f"tables/{agreed.pk}/confirm", {"seal": read.json()["reports"][0]["seal"]}, loser.user)
     assert [(table["id"], table["disputed"]) for table in control()["tables"]] == [
         (disputed.pk, True)
     ]
     assert post("leave", user=loser.user).status_code == 204
-    assert cups.record_of(cup).dropped == (loser.pk,)
+    assert tournament_play.record_of(cup).dropped == (loser.pk,)
 
 
 @pytest.mark.parametrize("route", ["start", "pause", "pair-again", "tables/1/result"])
@@ -87,6 +87,6 @@ def test_a_player_cannot_run_the_tournament(cup, post, route):
     ],
 )
 def test_a_bad_result_is_refused(cup, post, body):
-    table = cups.open_tables(cup)[0]
+    table = tournament_play.open_tables(cup)[0]
     assert post(f"tables/{table.pk}/result", body).status_code == 400
-    assert table in cups.open_tables(cup)
+    assert table in tournament_play.open_tables(cup)

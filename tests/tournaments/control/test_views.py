@@ -6,7 +6,7 @@ from django.contrib.auth.models import Permission
 from django.urls import reverse
 
 from games.matches.services import arrivals
-from tests.support import cups
+from tests.support import tournament_play
 from tournaments.models.corrections import Correction
 
 
@@ -39,15 +39,15 @@ def test_an_organizer_runs_their_own_tournament_and_no_other(client, make_event,
     organizer = make_user(is_staff=True)
     organizer.user_permissions.add(Permission.objects.get(codename="organize"))
     own.organizers.add(organizer)
-    [table] = cups.open_tables(other)
+    [table] = tournament_play.open_tables(other)
     assert client.get(link("control", own)).status_code == 302
     client.force_login(organizer)
     assert client.get(link("control", own)).status_code == 200
     assert client.get(link("control", other)).status_code == 403
-    result = {"outcome": cups.players_at(table)[0].pk}
+    result = {"outcome": tournament_play.players_at(table)[0].pk}
     assert client.post(link("control-table", other, table.pk), result).status_code == 403
     client.post(link("control-table", own, table.pk), result)
-    assert cups.open_tables(other) == [table]
+    assert tournament_play.open_tables(other) == [table]
 
 
 def test_it_says_what_to_do_next_from_the_start_to_the_end(phone, make_cup):
@@ -57,7 +57,7 @@ def test_it_says_what_to_do_next_from_the_start_to_the_end(phone, make_cup):
     def tap(button, step):
         assert button in control(phone, cup)
         phone.post(link("control", cup), {"step": step})
-        cups.play_out(cup)
+        tournament_play.play_out(cup)
 
     tap("Start now", "start")
     tap("Pause", "pause")
@@ -74,7 +74,7 @@ def test_it_shows_what_is_late(phone, make_cup, clock):
     cup.entrants.filter(user__username="fan1").update(on_paper=True)
     phone.post(link("control", cup), {"step": "start"})
     online = cup.tables.exclude(match=None).get()
-    arrivals.arrive(match_id=online.match_id, user_id=cups.players_at(online)[0].user_id)
+    arrivals.arrive(match_id=online.match_id, user_id=tournament_play.players_at(online)[0].user_id)
     assert "Needs you" not in control(phone, cup)
     clock.tick(15 * 60)
     page = control(phone, cup)
@@ -98,17 +98,17 @@ def test_a_refresh_is_empty_until_there_is_news(phone, make_event):
     cup = make_event(4)
     query = {"showing": phone.get(link("control", cup)).context["showing"]}
     assert phone.get(link("control", cup), query).status_code == 204
-    cups.favourite_wins(cups.open_tables(cup)[0])
+    tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
     assert phone.get(link("control", cup), query).status_code == 200
 
 
 class TestAResult:
     @pytest.fixture
     def table(self, make_event):
-        return cups.open_tables(make_event(4, system="swiss"))[0]
+        return tournament_play.open_tables(make_event(4, system="swiss"))[0]
 
     def send(self, phone, table, outcome="{0}", scores=(), **more):
-        ids = [player.pk for player in cups.players_at(table)]
+        ids = [player.pk for player in tournament_play.players_at(table)]
         fields = {f"score-{pk}": score for pk, score in zip(ids, scores, strict=False)}
         url = link("control-table", table.tournament, table.pk)
         return phone.post(url, {"outcome": outcome.format(*ids), **fields, **more}, follow=True)
@@ -138,19 +138,19 @@ class TestAResult:
         assert "has its result already: fan1 beat fan3" in words(self.send(phone, table, "{1}"))
 
     def test_at_a_larger_table_may_be_shared(self, phone, make_event):
-        [table] = cups.open_tables(make_event(3, system="swiss", table_size=3))
+        [table] = tournament_play.open_tables(make_event(3, system="swiss", table_size=3))
         assert "two or more" in words(self.send(phone, table, "draw"))
-        drawn = [player.pk for player in cups.players_at(table)[1:]]
+        drawn = [player.pk for player in tournament_play.players_at(table)[1:]]
         assert "drew, ahead of fan1" in words(self.send(phone, table, "draw", drawn=drawn))
 
 
 def test_a_correction_is_previewed_again_if_things_have_moved_on_and_undone(phone, make_event):
     cup = make_event(4)
-    first, second = cups.open_tables(cup)
-    cups.favourite_wins(first)
-    url = f"{link('correct', cup, first.pk)}?outcome={cups.players_at(first)[1].pk}"
+    first, second = tournament_play.open_tables(cup)
+    tournament_play.favourite_wins(first)
+    url = f"{link('correct', cup, first.pk)}?outcome={tournament_play.players_at(first)[1].pk}"
     seal = phone.get(url).context["preview"].seal
-    cups.favourite_wins(second)
+    tournament_play.favourite_wins(second)
     again = words(phone.post(url, {"seal": seal}))
     assert "Something has changed" in again
     assert "is called off" in again
@@ -158,7 +158,7 @@ def test_a_correction_is_previewed_again_if_things_have_moved_on_and_undone(phon
     assert "That is the result already" in words(phone.post(url, {"seal": seal}))
     assert "fan4 beat fan1" in words(phone.get(link("control-results", cup), {"q": "fan4"}))
     assert "undone" in confirm(phone, link("undo", cup, Correction.objects.get().pk))
-    assert cups.seeds_at(cups.open_tables(cup)[0]) == [1, 2]
+    assert tournament_play.seeds_at(tournament_play.open_tables(cup)[0]) == [1, 2]
 
 
 def test_a_player_is_swapped_dropped_disqualified_and_let_back_in(phone, make_event):
@@ -176,13 +176,13 @@ def test_a_player_is_swapped_dropped_disqualified_and_let_back_in(phone, make_ev
         confirm(phone, link(deed, cup, one))
         assert f"fan1 {state}" in words(phone.get(link("control-players", cup)))
     confirm(phone, link("bring-back", cup, one))
-    assert not cups.record_of(cup).gone
+    assert not tournament_play.record_of(cup).gone
 
 
 def test_names_stay_text(phone, make_event):
     cup = make_event(2)
     cup.entrants.update(user=None, name="<b>x</b>")
-    table = cups.play_out(cup).tables.get()
+    table = tournament_play.play_out(cup).tables.get()
     for url in [link("control", cup), f"{link('correct', cup, table.pk)}?outcome=replay"]:
         assert "&lt;b&gt;x" in phone.get(url).text
         assert "<b>x" not in phone.get(url).text
@@ -190,8 +190,8 @@ def test_names_stay_text(phone, make_event):
 
 def test_players_report_confirm_and_leave(client, make_event):
     cup = make_event(4)
-    table = cups.open_tables(cup)[0]
-    winner, loser = cups.players_at(table)
+    table = tournament_play.open_tables(cup)[0]
+    winner, loser = tournament_play.players_at(table)
     client.force_login(winner.user)
     report = {"outcome": winner.pk, f"score-{winner.pk}": 5}
     assert "every player" in words(client.post(link("report", cup, table.pk), report))
@@ -205,6 +205,6 @@ def test_players_report_confirm_and_leave(client, make_event):
 
     client.force_login(winner.user)
     assert "Leave Cup?" in words(client.get(link("leave", cup)))
-    assert not cups.record_of(cup).dropped
+    assert not tournament_play.record_of(cup).dropped
     assert "Leave the tournament" not in words(client.post(link("leave", cup), follow=True))
-    assert cups.record_of(cup).dropped == (winner.pk,)
+    assert tournament_play.record_of(cup).dropped == (winner.pk,)

@@ -7,9 +7,9 @@ import pytest
 
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
-from tests.support.boards import board, overturn
-from tests.support.cups import play_out
 from tests.support.guests import browser_of, new_guest
+from tests.support.leaderboard_checks import board, overturn
+from tests.support.tournament_play import play_out
 from tournaments.leaderboards import presenters, views
 from tournaments.leaderboards.chart import chart_of
 from tournaments.models.seasons import Season

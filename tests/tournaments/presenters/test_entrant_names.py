@@ -7,8 +7,8 @@ from django.test import Client
 
 from binder.models.cards import Character
 from tests.security.table import REQUESTS
-from tests.support import cups
-from tests.support.organizing import as_shown
+from tests.support import tournament_play
+from tests.support.organizer_forms import as_shown
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, organizers, reports
 
@@ -81,22 +81,24 @@ def names_in_api(client, cup):
     return [entrant["name"] for entrant in answer["results"]]
 
 
-@pytest.mark.parametrize("set_up", cups.SET_UPS)
+@pytest.mark.parametrize("set_up", tournament_play.SET_UPS)
 def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_of, set_up):
-    cup = make_paper_cup(CHILDREN, users=[user], started=False, **cups.SET_UPS[set_up])
+    cup = make_paper_cup(CHILDREN, users=[user], started=False, **tournament_play.SET_UPS[set_up])
     cup.prizes.create(card=Character.objects.create(name="Crown", slug="crown"), to_place=None)
     entrant = browser_of(user)
     assert leaks(entrant, cup, SURNAMES) == []
 
     advance.start_now(tournament_id=cup.pk)
     while not (table := cup.tables.filter(ending="", sides__entrant__user=user).first()):
-        cups.favourite_wins(cups.open_tables(cup)[0])
+        tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
     rival = table.sides.filter(entrant__user=None).first().entrant_id
     assert f"{cup.get_absolute_url()}tables/{table.pk}/report/" in ways_out(cup)
     reports.report(tournament_id=cup.pk, table_id=table.pk, user_id=user.pk, winners=[rival])
     assert leaks(entrant, cup, SURNAMES) == []
 
-    cups.play_out(cup, lambda table: cups.enter_win(table, cups.players_at(table)[-1]))
+    tournament_play.play_out(
+        cup, lambda table: tournament_play.enter_win(table, tournament_play.players_at(table)[-1])
+    )
     assert cup.entrants.filter(place=1, user=None).exists()
     assert leaks(client, cup, SURNAMES) == []
     assert len(leaks(client, cup, ["bo t."])) > 10
@@ -109,13 +111,13 @@ def test_a_match_beside_paper_tables_gives_no_surname(make_cup, make_user, clien
     cup.entrants.create(name="Bo Thistlewood")
     cup.entrants.create(name="Di Oakeshott")
     advance.start_now(tournament_id=cup.pk)
-    for table in cups.open_tables(cup):
-        cups.favourite_wins(table)
-    [final] = cups.open_tables(cup)
+    for table in tournament_play.open_tables(cup):
+        tournament_play.favourite_wins(table)
+    [final] = tournament_play.open_tables(cup)
     assert "Bo T." in client.get(f"/api/v1/tournaments/{cup.slug}/tables/").text
-    match, player = final.match_id, cups.players_at(final)[0].user_id
+    match, player = final.match_id, tournament_play.players_at(final)[0].user_id
     addresses = [f"/matches/{match}/", f"/api/v1/matches/{match}/", f"/players/{player}/"]
-    cups.favourite_wins(final)
+    tournament_play.favourite_wins(final)
     for address in [*addresses, f"/matches/{match}/replay/", f"/api/v1/matches/{match}/record/"]:
         answer = client.get(address)
         assert answer.status_code == 200, address
@@ -162,7 +164,7 @@ def test_organizers_see_full_names_but_for_what_they_put_on_show(
 
 
 def test_the_organizer_can_choose_full_names_at_any_time(make_paper_cup, client, organizer_of):
-    cup = cups.play_out(make_paper_cup(CHILDREN))
+    cup = tournament_play.play_out(make_paper_cup(CHILDREN))
     organizer_client, settings = (
         organizer_of(cup),
         f"/admin/tournaments/tournament/{cup.pk}/change/",

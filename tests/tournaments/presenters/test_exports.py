@@ -7,7 +7,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from tests.support.cups import favourite_wins, open_tables, play_out
+from tests.support.tournament_play import favourite_wins, open_tables, play_out
 from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes
 from tournaments.systems.results import Table

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.support.cups import enter_win, open_tables, players_at
+from tests.support.tournament_play import enter_win, open_tables, players_at
 from tournaments.control import views as control
 from tournaments.presenters import tabs
 from tournaments.roster import views as roster

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.boards import overturn
-from tests.support.cups import SET_UPS, favourite_wins, open_tables, play_out, record_of
+from tests.support.leaderboard_checks import overturn
+from tests.support.tournament_play import SET_UPS, favourite_wins, open_tables, play_out, record_of
 from tournaments.control.presenters import ControlPanel
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, rounds, standings

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.support import cups
+from tests.support import tournament_play
 from tournaments.services import entrant_status
 
 
@@ -26,14 +26,14 @@ def test_a_top_8_is_a_top_8_after_late_entries(client, make_paper_cup, system):
     for number in range(6):
         late = cup.entrants.create(name=f"Late {number}", status="absent")
         entrant_status.enter_late(tournament_id=cup.pk, entrant_id=late.pk)
-    record = cups.record_of(cups.play_out(cup))
+    record = tournament_play.record_of(tournament_play.play_out(cup))
     assert len(record.cut.bracket.entrants) == 8
     assert record.planned_rounds == (4 if system == "swiss" else None)
     assert "for the top 8" in client.get(cup.get_absolute_url()).text
 
 
 def test_the_page_states_the_cut_that_a_small_turnout_got(client, make_paper_cup):
-    cup = cups.play_out(make_paper_cup(5, system="swiss", cut="single", cut_size=8))
+    cup = tournament_play.play_out(make_paper_cup(5, system="swiss", cut="single", cut_size=8))
     assert "for the top 5" in client.get(cup.get_absolute_url()).text
 
 
@@ -41,7 +41,7 @@ def test_the_page_states_the_cut_that_a_small_turnout_got(client, make_paper_cup
 def test_qualifiers_keep_their_order_until_the_cut_is_played(client, make_paper_cup, unattended):
     cup = make_paper_cup(5, system="round-robin", cut="single", cut_size=4, unattended=unattended)
     while tables := cup.tables.filter(ending="", in_cut=False):
-        cups.favourite_wins(tables[0])
+        tournament_play.favourite_wins(tables[0])
     rows = client.get(f"/api/v1/tournaments/{cup.slug}/standings/").json()["results"]
     assert [(row["place"], row["status"]) for row in rows] == [
         *[(place, "still in") for place in (1, 2, 3, 4)],
@@ -65,7 +65,7 @@ def test_a_table_has_the_same_number_in_the_csv_and_on_its_slip(client, make_pap
 
 
 def test_results_as_csv_gives_the_results(owners_client, make_paper_cup):
-    cup = cups.play_out(make_paper_cup(["Al", "Bo"]))
+    cup = tournament_play.play_out(make_paper_cup(["Al", "Bo"]))
     page = owners_client.get(f"/admin/control/{cup.slug}/").text
     links = {words: address for address, words in re.findall(r'href="([^"]+)">([^<]+)<', page)}
     assert [row["won"] for row in rows_at(owners_client, links["Results as CSV"])] == ["yes", "no"]

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.support.cups import favourite_wins, open_tables, players_at
+from tests.support.tournament_play import favourite_wins, open_tables, players_at
 from tournaments.services import reports
 from tournaments.services.transaction import edit_tournament
 from tournaments.systems import changes

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.support.cups import (
+from tests.support.tournament_play import (
     SET_UPS,
     enter_win,
     favourite_wins,

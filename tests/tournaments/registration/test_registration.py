@@ -3,7 +3,7 @@
 import pytest
 
 from fmsf_site.core.errors import Refusal
-from tests.support.organizing import entrants_of, send, settings_of, statuses
+from tests.support.organizer_forms import entrants_of, send, settings_of, statuses
 from tests.support.races import at_once
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament

@@ -3,7 +3,7 @@
 import pytest
 
 from binder.models.site_settings import SiteSettings
-from tests.support.organizing import entrants_of
+from tests.support.organizer_forms import entrants_of
 
 pytestmark = pytest.mark.usefixtures("in_2030")
 

@@ -12,10 +12,10 @@ from binder.models.cards import Character
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
-from tests.support.boards import standings_of
-from tests.support.cups import play_out, record_of
-from tests.support.organizing import as_shown, entrants_of, logged, send, statuses
+from tests.support.leaderboard_checks import standings_of
+from tests.support.organizer_forms import as_shown, entrants_of, logged, send, statuses
 from tests.support.races import at_once
+from tests.support.tournament_play import play_out, record_of
 from tournaments.services import advance
 from tournaments.services import claims as claim_services
 from tournaments.services.ratings import rating_updates

@@ -8,7 +8,7 @@ from games.matches.queries import deciding_match
 from games.matches.services import arrivals, departures, ticks
 from games.matches.services.departures import leave
 from games.models import Match
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.races import at_once
 from tests.support.tables import Table
 from tournaments.models.leaderboards import Standing
@@ -60,7 +60,7 @@ def test_tournament_tables_draw_lots_for_the_lead(make_cup):
 
 def test_a_drawn_match_waits_for_its_sudden_death(make_cup):
     cup = make_cup(2)
-    setup, moves = decks.tied_game()
+    setup, moves = stacked_decks.tied_game()
     Table(cup.tables.get().match_id).stack(setup).play(*moves)
     advance(tournament_id=cup.pk)
     assert open_pairs(cup) == [[1, 2]]
@@ -110,7 +110,7 @@ class TestLeaderboard:
 
     def test_walking_away_from_a_match_is_an_ordinary_loss(self, make_cup):
         cup = make_cup(2)
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         Table(cup.tables.get().match_id).stack(setup).play(*moves)
         award_table(side=cup.tables.get().sides.last())  # In its sudden death.
         assert board() == [("fan2", 1, 1), ("fan1", 0, 1)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.mayhem import Mayhem
+from tests.support.random_organizer import RandomOrganizer
 from tournaments.services import advance
 
 FORMATS = {
@@ -23,7 +23,7 @@ def test_results_drops_late_entries_swaps_corrections_and_undos_mix(make_cup, sy
     set_up = {"online": seed % 3 == 1, "unattended": seed % 2 == 1, **FORMATS[system]}
     cup = make_cup(5 + seed % 3, started=False, **set_up)
     advance.start_now(tournament_id=cup.pk)
-    organizer = Mayhem(cup, f"{system} {seed}")
+    organizer = RandomOrganizer(cup, f"{system} {seed}")
     for _ in range(STEPS):
         organizer.step()
     organizer.finish()

@@ -8,7 +8,7 @@ from games.matches.services import arrivals, departures, endings
 from games.matches.services.clock_timeouts import remove_no_shows
 from games.matches.services.transaction import locked
 from games.models import Match
-from tests.support import cups
+from tests.support import tournament_play
 from tournaments import tasks
 from tournaments.services import advance, entrant_status, results
 from tournaments.systems.results import Ending
@@ -40,12 +40,14 @@ def sweep(monkeypatch):
 
 def come(table, *seats):
     for seat in seats:
-        arrivals.arrive(match_id=table.match_id, user_id=cups.players_at(table)[seat].user_id)
+        arrivals.arrive(
+            match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id
+        )
 
 
 def stop_waiting(cup):
     """The time to arrive runs out at every open table."""
-    for table in cups.open_tables(cup):
+    for table in tournament_play.open_tables(cup):
         with locked(table.match_id) as position:
             remove_no_shows(position)
     advance.advance(tournament_id=cup.pk)
@@ -83,23 +85,23 @@ class TestPausing:
     @pytest.mark.parametrize("entrants", [3, 8])
     def test_an_event_that_nobody_comes_to_pauses_and_can_go_on(self, make_cup, set_up, entrants):
         cup = make_cup(entrants, **set_up)
-        first_round = {frozenset(table.seats) for table in cups.open_tables(cup)}
+        first_round = {frozenset(table.seats) for table in tournament_play.open_tables(cup)}
         stop_waiting(cup)
         assert (cup.status, cup.paused, forfeits(cup)) == ("running", True, 0)
         assert (places(cup), Copy.objects.count()) == ([None] * entrants, 0)
-        assert cups.record_of(cup).dropped == ()
-        cups.check_rows_agree_with_record(cup)
+        assert tournament_play.record_of(cup).dropped == ()
+        tournament_play.check_rows_agree_with_record(cup)
 
         advance.set_paused(tournament_id=cup.pk, paused=False)
-        assert {frozenset(table.seats) for table in cups.open_tables(cup)} == first_round
+        assert {frozenset(table.seats) for table in tournament_play.open_tables(cup)} == first_round
         assert Match.objects.filter(status="playing").count() == len(first_round)
-        assert cups.play_out(cup).entrants.get(seed=1).place == 1
+        assert tournament_play.play_out(cup).entrants.get(seed=1).place == 1
 
     @pytest.mark.parametrize("cut", [{}, {"system": "swiss", "planned_rounds": 1, "cut": "single"}])
     def test_those_whose_table_was_freed_are_not_told_of_a_bye(self, make_cup, client, cut):
         cup = make_cup(4, **cut)
-        for table in cups.open_tables(cup) if cut else []:
-            cups.favourite_wins(table)
+        for table in tournament_play.open_tables(cup) if cut else []:
+            tournament_play.favourite_wins(table)
         stop_waiting(cup)
         client.force_login(cup.entrants.get(seed=2).user)
         page = client.get(cup.get_absolute_url()).text
@@ -118,41 +120,41 @@ class TestPausing:
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_coming_to_an_earlier_round_is_not_enough(self, make_cup, system):
         cup = make_cup(4, system=system)
-        for table in cups.open_tables(cup):
-            cups.favourite_wins(table)
+        for table in tournament_play.open_tables(cup):
+            tournament_play.favourite_wins(table)
         stop_waiting(cup)
         assert (cup.status, cup.paused, forfeits(cup)) == ("running", True, 0)
 
     def test_nor_is_coming_to_the_stage_before_a_cut(self, make_cup):
         cup = make_cup(4, system="swiss", planned_rounds=1, cut="single", cut_size=4)
-        for table in cups.open_tables(cup):
-            cups.favourite_wins(table)
+        for table in tournament_play.open_tables(cup):
+            tournament_play.favourite_wins(table)
         stop_waiting(cup)
         assert (cup.status, cup.paused, forfeits(cup)) == ("running", True, 0)
 
     def test_those_who_play_for_third_place_are_not_still_in(self, make_cup):
         cup = make_cup(4, third_place=True)
-        for table in cups.open_tables(cup):
-            cups.favourite_wins(table)
-        cups.favourite_wins(cup.tables.get(title="Third place"))
+        for table in tournament_play.open_tables(cup):
+            tournament_play.favourite_wins(table)
+        tournament_play.favourite_wins(cup.tables.get(title="Third place"))
         stop_waiting(cup)
         assert (cup.paused, forfeits(cup)) == (True, 0)
 
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_one_who_comes_is_enough_for_forfeits_at_every_table(self, make_cup, system):
         cup = make_cup(4, system=system)
-        last = cups.open_tables(cup)[-1]
+        last = tournament_play.open_tables(cup)[-1]
         come(last, 1)
         stop_waiting(cup)
         assert (cup.status, forfeits(cup)) == ("finished", 2)
-        assert [*cup.entrants.exclude(place=None)] == [cups.players_at(last)[1]]
-        assert Copy.objects.get().owner == cups.players_at(last)[1].user
+        assert [*cup.entrants.exclude(place=None)] == [tournament_play.players_at(last)[1]]
+        assert Copy.objects.get().owner == tournament_play.players_at(last)[1].user
 
     def test_it_pauses_on_a_silent_site_and_goes_on_once_somebody_plays(
         self, make_cup, clock, sweep
     ):
         cup = make_cup(3)
-        [table] = cups.open_tables(cup)
+        [table] = tournament_play.open_tables(cup)
         clock.tick(599)
         sweep()
         cup.refresh_from_db()
@@ -160,25 +162,28 @@ class TestPausing:
         clock.tick(2)
         sweep()
         cup.refresh_from_db()
-        assert (cup.paused, cups.open_tables(cup)) == (True, [table])
+        assert (cup.paused, tournament_play.open_tables(cup)) == (True, [table])
         come(table, 0)
         stop_waiting(cup)
-        assert (cup.paused, [one.title for one in cups.open_tables(cup)]) == (False, ["Final"])
+        assert (cup.paused, [one.title for one in tournament_play.open_tables(cup)]) == (
+            False,
+            ["Final"],
+        )
 
     @pytest.mark.parametrize("unattended", [True, False])
     def test_a_match_that_is_closed_with_no_result_puts_nobody_out(self, make_cup, unattended):
         cup = make_cup(4, started=False, unattended=unattended)
         advance.start_now(tournament_id=cup.pk)
-        closed, other = cups.open_tables(cup)
+        closed, other = tournament_play.open_tables(cup)
         seats = {closed.seats, other.seats}
         for table in (closed, other):
             come(table, 0, 1)
         endings.call_off(match_id=closed.match_id)
         advance.advance(tournament_id=cup.pk)
         cup.refresh_from_db()
-        assert (cup.paused, forfeits(cup), cups.open_tables(cup)) == (True, 0, [other])
+        assert (cup.paused, forfeits(cup), tournament_play.open_tables(cup)) == (True, 0, [other])
         advance.set_paused(tournament_id=cup.pk, paused=False)
-        assert {table.seats for table in cups.open_tables(cup)} == seats
+        assert {table.seats for table in tournament_play.open_tables(cup)} == seats
 
     def test_resuming_gives_a_full_time_to_arrive(self, make_cup, clock, sweep):
         cup = make_cup(3)
@@ -188,13 +193,13 @@ class TestPausing:
         clock.tick(599)
         sweep()
         cup.refresh_from_db()
-        assert (cup.paused, len(cups.open_tables(cup))) == (False, 1)
+        assert (cup.paused, len(tournament_play.open_tables(cup))) == (False, 1)
 
 
 class TestPlaces:
     @every_system
     def test_byes_and_walkovers_earn_nothing(self, make_cup, client, set_up):
-        cup = cups.play_out(make_cup(3, online=False, **set_up), nobody_came)
+        cup = tournament_play.play_out(make_cup(3, online=False, **set_up), nobody_came)
         assert (cup.status, places(cup), Copy.objects.count()) == ("finished", [None] * 3, 0)
         rows = client.get(f"/api/v1/tournaments/{cup.slug}/standings/").json()["results"]
         assert [row["place"] for row in rows] == [None] * 3
@@ -202,8 +207,8 @@ class TestPlaces:
 
     def test_the_others_move_up(self, make_cup):
         cup = make_cup(3)
-        cups.favourite_wins(cups.open_tables(cup)[0])
-        come(cups.open_tables(cup)[0], 1)
+        tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
+        come(tournament_play.open_tables(cup)[0], 1)
         stop_waiting(cup)
         assert places(cup) == [None, 1, 2]
 
@@ -214,15 +219,15 @@ class TestPlaces:
         self, make_cup, system, leave, has_come
     ):
         cup = make_cup(2, system=system)
-        [table] = cups.open_tables(cup)
+        [table] = tournament_play.open_tables(cup)
         come(table, *[0, 1][not has_come :])
-        leave(table, cups.players_at(table)[1].user_id)
+        leave(table, tournament_play.players_at(table)[1].user_id)
         advance.advance(tournament_id=cup.pk)
         assert places(cup) == [1 if has_come else None, 2]
 
     def test_a_knockout_that_nobody_won_does_not_place_everybody_first(self, make_cup):
         cup = make_cup(8, online=False, best_of=3)
-        for table in cups.open_tables(cup):
-            cups.favourite_wins(table)
-        cups.play_out(cup, nobody_came)
+        for table in tournament_play.open_tables(cup):
+            tournament_play.favourite_wins(table)
+        tournament_play.play_out(cup, nobody_came)
         assert (cup.status, places(cup)) == ("finished", [2] * 8)

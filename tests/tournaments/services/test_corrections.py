@@ -6,8 +6,8 @@ from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
 from games.matches.services import arrivals, ticks
 from games.models import Match
-from tests.support import cups
-from tests.support.boards import rated_results
+from tests.support import tournament_play
+from tests.support.leaderboard_checks import rated_results
 from tests.support.races import at_once
 from tournaments.models.corrections import Correction
 from tournaments.models.tables import Side
@@ -21,7 +21,7 @@ def preview(cup, proposal):
 
 def make(cup, proposal, **more):
     done = proposals.apply(proposal, tournament_id=cup.pk, **more)
-    cups.check_rows_agree_with_record(cup)
+    tournament_play.check_rows_agree_with_record(cup)
     cup.refresh_from_db()
     return done
 
@@ -38,7 +38,9 @@ def upset(table, **flags):
 
 def table_of(cup, *seeds):
     tables = cup.tables.filter(struck=False)
-    return next(table for table in tables if sorted(cups.seeds_at(table)) == sorted(seeds))
+    return next(
+        table for table in tables if sorted(tournament_play.seeds_at(table)) == sorted(seeds)
+    )
 
 
 def decided(cup):
@@ -46,7 +48,9 @@ def decided(cup):
 
 
 def playing(cup):
-    return sorted(sorted(cups.seeds_at(table)) for table in cups.open_tables(cup))
+    return sorted(
+        sorted(tournament_play.seeds_at(table)) for table in tournament_play.open_tables(cup)
+    )
 
 
 def champion(cup):
@@ -56,10 +60,10 @@ def champion(cup):
 class TestAWrongResultFoundTwoRoundsLater:
     @pytest.fixture
     def cup(self, make_event):
-        return cups.play_out(make_event(8))
+        return tournament_play.play_out(make_event(8))
 
     def test_the_preview_says_what_would_change_and_changes_nothing(self, cup):
-        before = cups.record_of(cup)
+        before = tournament_play.record_of(cup)
         assert preview(cup, upset(table_of(cup, 1, 8))).consequences == [
             "This result is struck: fan1 beat fan8.",
             "This result is struck: fan1 beat fan4.",
@@ -68,26 +72,26 @@ class TestAWrongResultFoundTwoRoundsLater:
             "fan8 and fan4 are to play.",
             "The tournament is no longer over, and has no final places until it is.",
         ]
-        assert cups.record_of(cup) == before
+        assert tournament_play.record_of(cup) == before
 
     def test_nothing_untouched_by_it_is_lost(self, cup):
         untouched = decided(cup) - {table_of(cup, 1, 4), table_of(cup, 1, 2)}
         make(cup, upset(table_of(cup, 1, 8)))
         assert (decided(cup), playing(cup), cup.status) == (untouched, [[4, 8]], "running")
-        assert champion(cups.play_out(cup)) == 2
+        assert champion(tournament_play.play_out(cup)) == 2
 
     def test_it_can_be_undone_and_ratings_follow(self, cup):
-        before, rows, rated = cups.record_of(cup), decided(cup), rated_results(cup.game)
+        before, rows, rated = tournament_play.record_of(cup), decided(cup), rated_results(cup.game)
         make(cup, upset(table_of(cup, 1, 8)))
         assert len(rated_results(cup.game)) == 5
         undo(cup)
-        assert (cups.record_of(cup), decided(cup), champion(cup)) == (before, rows, 1)
+        assert (tournament_play.record_of(cup), decided(cup), champion(cup)) == (before, rows, 1)
         assert rated_results(cup.game) == rated
 
     def test_it_can_be_undone_after_other_results_have_come_in(self, cup):
         rows = decided(cup)
         make(cup, upset(table_of(cup, 1, 8)))
-        cups.play_out(cup)
+        tournament_play.play_out(cup)
         told = undo(cup).consequences
         assert "This result is struck: fan4 beat fan8." in told
         assert "This result counts: fan1 beat fan2." in told
@@ -110,7 +114,7 @@ class TestAWrongResultFoundTwoRoundsLater:
 
     def test_a_new_score_strikes_nothing_else(self, cup):
         table, rows = table_of(cup, 1, 8), decided(cup)
-        winner, loser = (entrant.pk for entrant in cups.players_at(table))
+        winner, loser = (entrant.pk for entrant in tournament_play.players_at(table))
         make(cup, CorrectResult(table.pk, [winner], {winner: 5, loser: 2}))
         assert (decided(cup), champion(cup)) == (rows, 1)
 
@@ -123,12 +127,12 @@ class TestAWrongResultFoundTwoRoundsLater:
 
 def test_a_preview_that_no_longer_holds_is_not_carried_out(make_event):
     cup = make_event(4)
-    for table in cups.open_tables(cup):
-        cups.favourite_wins(table)
+    for table in tournament_play.open_tables(cup):
+        tournament_play.favourite_wins(table)
     correction = upset(table_of(cup, 1, 4))
     seen = preview(cup, correction)
     assert "Table 1, with fan1 and fan2, is called off." in seen.consequences
-    cups.play_out(cup)
+    tournament_play.play_out(cup)
     with pytest.raises(proposals.StalePreview):
         make(cup, correction, seal=seen.seal)
     assert champion(cup) == 1
@@ -136,7 +140,7 @@ def test_a_preview_that_no_longer_holds_is_not_carried_out(make_event):
 
 @pytest.mark.django_db(transaction=True)
 def test_two_organizers_who_confirm_together_make_one_correction_and_one_undo(make_event):
-    cup = cups.play_out(make_event(4))
+    cup = tournament_play.play_out(make_event(4))
 
     def race(proposal):
         seal = preview(cup, proposal).seal
@@ -149,7 +153,7 @@ def test_two_organizers_who_confirm_together_make_one_correction_and_one_undo(ma
 
 
 def test_a_late_second_tap_does_not_redo_a_correction_that_was_undone(make_event):
-    cup = cups.play_out(make_event(2))
+    cup = tournament_play.play_out(make_event(2))
     correction = upset(table_of(cup, 1, 2))
     seal = make(cup, correction).seal
     undo(cup)
@@ -159,19 +163,19 @@ def test_a_late_second_tap_does_not_redo_a_correction_that_was_undone(make_event
 
 def test_the_match_at_a_table_that_is_called_off_is_stopped(make_cup):
     cup = make_cup(4)
-    for table in cups.open_tables(cup):
-        cups.favourite_wins(table)
-    [final] = cups.open_tables(cup)
+    for table in tournament_play.open_tables(cup):
+        tournament_play.favourite_wins(table)
+    [final] = tournament_play.open_tables(cup)
     make(cup, upset(table_of(cup, 1, 4)))
     assert Match.objects.get(pk=final.match_id).ending == "aborted"
 
 
 def test_games_of_a_series_that_were_played_since_outlive_an_undo(make_event):
     cup = make_event(2, best_of=5)
-    [first] = cups.open_tables(cup)
-    cups.favourite_wins(first)
+    [first] = tournament_play.open_tables(cup)
+    tournament_play.favourite_wins(first)
     make(cup, upset(first))
-    cups.favourite_wins(cups.open_tables(cup)[0])
+    tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
     undo(cup)
     assert Side.objects.filter(entrant__seed=1, won=True, table__struck=False).count() == 2
 
@@ -188,9 +192,9 @@ class TestAGameTakenOutOfASeries:
         return cup
 
     def play(self, cup, conceded):
-        [table] = cups.open_tables(cup)
+        [table] = tournament_play.open_tables(cup)
         winner, loser = cup.entrants.order_by("seed")
-        cups.enter_win(table, winner, scores={winner.pk: 5, loser.pk: conceded})
+        tournament_play.enter_win(table, winner, scores={winner.pk: 5, loser.pk: conceded})
 
     def matches(self, cup):
         return [table.match_id for table in cup.tables.filter(struck=False).order_by("meeting")]
@@ -221,25 +225,25 @@ class TestAGameTakenOutOfASeries:
 class TestInASwiss:
     @pytest.fixture
     def cup(self, make_event):
-        cup = cups.play_out(make_event(4, system="swiss", planned_rounds=2))
+        cup = tournament_play.play_out(make_event(4, system="swiss", planned_rounds=2))
         advance.go_ahead(tournament_id=cup.pk, step="round-2")
         return cup
 
     def test_later_tables_stay_and_the_places_move(self, cup):
-        tables = cups.open_tables(cup)
+        tables = tournament_play.open_tables(cup)
         assert "fan3 goes from place 3 to place 1." in make(cup, upset(table_of(cup, 1, 3))).places
-        assert cups.open_tables(cup) == tables
+        assert tournament_play.open_tables(cup) == tables
 
     def test_after_the_end_the_final_places_are_part_of_the_preview(self, cup):
-        told = make(cups.play_out(cup), upset(table_of(cup, 1, 2))).consequences
+        told = make(tournament_play.play_out(cup), upset(table_of(cup, 1, 2))).consequences
         assert "fan2 goes from place 2 to place 1." in told
         assert champion(cup) == 2
 
     def test_a_result_that_is_taken_out_is_played_again_until_that_is_undone(self, cup):
-        table = table_of(cups.play_out(cup), 1, 2)
+        table = table_of(tournament_play.play_out(cup), 1, 2)
         make(cup, CorrectResult(table.pk, replay=True))
-        [replay] = cups.open_tables(cup)
-        cups.enter_win(replay, cup.entrants.get(seed=2))
+        [replay] = tournament_play.open_tables(cup)
+        tournament_play.enter_win(replay, cup.entrants.get(seed=2))
         assert champion(cup) == 2
         undo(cup)
         assert champion(cup) == 1
@@ -252,9 +256,11 @@ class TestInASwiss:
 class TestAfterACut:
     @pytest.fixture
     def cup(self, make_event):
-        cup = cups.play_out(make_event(4, system="round-robin", cut="single", cut_size=2))
+        cup = tournament_play.play_out(
+            make_event(4, system="round-robin", cut="single", cut_size=2)
+        )
         advance.go_ahead(tournament_id=cup.pk, step="cut")
-        return cups.play_out(cup)
+        return tournament_play.play_out(cup)
 
     def test_the_bracket_keeps_its_seeds_unless_the_organizer_says(self, cup):
         done = make(cup, upset(table_of(cup, 2, 3)))
@@ -265,7 +271,7 @@ class TestAfterACut:
         rows = decided(cup)
         make(cup, upset(table_of(cup, 2, 3), reseed=True))
         assert playing(cup) == [[1, 3]]
-        cups.play_out(cup)
+        tournament_play.play_out(cup)
         undo(cup)
         assert (decided(cup), cup.entrants.get(place=2).seed) == (rows, 2)
 
@@ -277,7 +283,7 @@ class TestOfANoShow:
         cup = make_cup(4, system="swiss")
         missed = table_of(cup, 1, 3)
         arrivals.arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
-        cups.favourite_wins(table_of(cup, 2, 4))
+        tournament_play.favourite_wins(table_of(cup, 2, 4))
         clock.tick(601)
         ticks.advance(match_id=missed.match_id)
         advance.advance(tournament_id=cup.pk)
@@ -287,17 +293,17 @@ class TestOfANoShow:
         assert make(cup, upset(table_of(cup, 1, 3))).offers == {
             "bring_back": "Take back the drop of fan3"
         }
-        assert cups.record_of(cup).dropped
+        assert tournament_play.record_of(cup).dropped
         assert not Side.objects.filter(absent=True).exists()
         assert [len(result.seats) for result in rated_results(cup.game)] == [2, 2]
 
     def test_whoever_is_brought_back_meets_the_player_with_the_bye(self, cup):
         make(cup, upset(table_of(cup, 1, 3), bring_back=True))
-        assert (cups.record_of(cup).dropped, playing(cup)) == ((), [[1, 2], [3, 4]])
+        assert (tournament_play.record_of(cup).dropped, playing(cup)) == ((), [[1, 2], [3, 4]])
 
     def test_an_undo_makes_them_absent_and_dropped_again(self, cup):
         make(cup, upset(table_of(cup, 1, 3), bring_back=True))
-        cups.favourite_wins(table_of(cup, 1, 2))
+        tournament_play.favourite_wins(table_of(cup, 1, 2))
         undo(cup)
         assert [side.entrant.seed for side in Side.objects.filter(absent=True)] == [3]
-        assert cups.record_of(cup).dropped == (cup.entrants.get(seed=3).pk,)
+        assert tournament_play.record_of(cup).dropped == (cup.entrants.get(seed=3).pk,)

@@ -9,8 +9,7 @@ from django.utils import timezone
 
 from games.matches.services.departures import leave
 from games.rules.fencing.decks import STARTER_DECKS
-from tests.support.boards import standings_of
-from tests.support.pistes import (
+from tests.support.fencing_bouts import (
     LEVEL_AT_TIME,
     STARTERS,
     dealt,
@@ -19,6 +18,7 @@ from tests.support.pistes import (
     spoil,
     stacked,
 )
+from tests.support.leaderboard_checks import standings_of
 from tests.support.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services.advance import advance, start_now

@@ -6,7 +6,7 @@ import pytest
 
 from fmsf_site.core.errors import Refusal
 from games.models import Match
-from tests.support import cups
+from tests.support import tournament_play
 from tests.support.races import at_once
 from tests.support.tables import Table
 from tournaments.services import advance, entrant_status, proposals, results, seat_changes
@@ -17,7 +17,7 @@ from tournaments.systems.tournament import standings
 
 def make(cup, proposal, **more):
     done = proposals.apply(proposal, tournament_id=cup.pk, **more)
-    cups.check_rows_agree_with_record(cup)
+    tournament_play.check_rows_agree_with_record(cup)
     return done
 
 
@@ -26,12 +26,14 @@ def seed(cup, number):
 
 
 def playing(cup):
-    return sorted(sorted(cups.seeds_at(table)) for table in cups.open_tables(cup))
+    return sorted(
+        sorted(tournament_play.seeds_at(table)) for table in tournament_play.open_tables(cup)
+    )
 
 
 def play_round(cup):
-    for table in cups.open_tables(cup):
-        cups.favourite_wins(table)
+    for table in tournament_play.open_tables(cup):
+        tournament_play.favourite_wins(table)
 
 
 def come_late(cup, **choices):
@@ -41,7 +43,9 @@ def come_late(cup, **choices):
 
 
 def rows(cup):
-    return {row.id: (row.points, row.tiebreaks) for row in standings(cups.record_of(cup))}
+    return {
+        row.id: (row.points, row.tiebreaks) for row in standings(tournament_play.record_of(cup))
+    }
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ class TestComingAndGoing:
     def test_an_entry_after_round_1_leaves_tables_and_tie_breaks_alone(
         self, make_event, with_byes, points
     ):
-        cup = cups.play_out(make_event(6, system="swiss"))
+        cup = tournament_play.play_out(make_event(6, system="swiss"))
         before, tables = rows(cup), set(cup.tables.all())
         late = come_late(cup, with_byes=with_byes)
         after = rows(cup)
@@ -90,39 +94,43 @@ class TestComingAndGoing:
             entrant_status.enter_late(tournament_id=cup.pk, entrant_id=late)
 
     def test_a_drop_after_round_2_leaves_tables_and_tie_breaks_alone(self, make_event):
-        cup = cups.play_out(make_event(6, system="swiss"))
+        cup = tournament_play.play_out(make_event(6, system="swiss"))
         advance.go_ahead(tournament_id=cup.pk, step="round-2")
-        before = rows(cups.play_out(cup))
+        before = rows(tournament_play.play_out(cup))
         make(cup, entrant_status.Drop(seed(cup, 2)))
         assert rows(cup) == before
         advance.go_ahead(tournament_id=cup.pk, step="round-3")
         assert not cup.tables.filter(title="Round 3", sides__entrant=seed(cup, 2)).exists()
 
     def test_a_drop_that_is_taken_back_costs_the_rounds_that_were_missed(self, make_event):
-        cup = cups.play_out(make_event(5, system="swiss"))
+        cup = tournament_play.play_out(make_event(5, system="swiss"))
         make(cup, entrant_status.Drop(seed(cup, 1)))
         advance.go_ahead(tournament_id=cup.pk, step="round-2")
-        make(cups.play_out(cup), entrant_status.BringBack(seed(cup, 1)))
+        make(tournament_play.play_out(cup), entrant_status.BringBack(seed(cup, 1)))
         own = cup.tables.filter(sides__entrant=seed(cup, 1))
         assert [table.ending for table in own] == ["played", "forfeit"]
-        assert advance.next_step(cups.record_of(cup)).key == "round-3"
+        assert advance.next_step(tournament_play.record_of(cup)).key == "round-3"
 
     def test_a_bracket_moves_on_from_a_disqualification_and_from_taking_it_back(self, make_event):
         cup = make_event(8)
-        cups.favourite_wins(cups.open_tables(cup)[0])
+        tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
         make(cup, entrant_status.Disqualify(seed(cup, 1)))
-        cups.play_out(cup)
+        tournament_play.play_out(cup)
         assert (cup.entrants.get(place=1).seed, cup.entrants.get(place=8).seed) == (2, 1)
         make(cup, entrant_status.BringBack(seed(cup, 1)))
         assert (cup.entrants.get(place=1).seed, cup.entrants.get(seed=1).place) == (2, 3)
 
     def test_when_nobody_comes_to_a_paper_table_the_bracket_moves_on(self, make_event):
         cup = make_event(4)
-        empty = cups.open_tables(cup)[0]
+        empty = tournament_play.open_tables(cup)[0]
         where = {"tournament_id": cup.pk, "table_id": empty.pk}
         results.enter(**where, winners=[], ending=Ending.DOUBLE_FORFEIT, drop_absent=True)
-        assert empty.sides.filter(absent=True).count() == len(cups.record_of(cup).dropped) == 2
-        assert cups.play_out(cup).entrants.get(place=1).seed == 2
+        assert (
+            empty.sides.filter(absent=True).count()
+            == len(tournament_play.record_of(cup).dropped)
+            == 2
+        )
+        assert tournament_play.play_out(cup).entrants.get(place=1).seed == 2
 
     def test_a_player_who_leaves_forfeits_their_table_once(self, make_cup):
         cup = make_cup(4)
@@ -133,23 +141,28 @@ class TestComingAndGoing:
 
 class TestGoingOn:
     def test_a_stale_tap_opens_no_later_round(self, make_event):
-        cup = cups.play_out(make_event(8, system="swiss"))
+        cup = tournament_play.play_out(make_event(8, system="swiss"))
         advance.go_ahead(tournament_id=cup.pk, step="round-2")
         with pytest.raises(Refusal, match="done already"):
-            advance.go_ahead(tournament_id=cups.play_out(cup).pk, step="round-2")
-        assert not cups.open_tables(cup)
+            advance.go_ahead(tournament_id=tournament_play.play_out(cup).pk, step="round-2")
+        assert not tournament_play.open_tables(cup)
 
     @pytest.mark.django_db(transaction=True)
     def test_two_organizers_who_tap_together_get_one_round(self, make_event):
-        cup = cups.play_out(make_event(4, system="swiss"))
+        cup = tournament_play.play_out(make_event(4, system="swiss"))
         answers = at_once(*[partial(advance.go_ahead, tournament_id=cup.pk, step="round-2")] * 3)
         assert (answers.count(None), cup.tables.count()) == (1, 4)
 
     @pytest.mark.django_db(transaction=True)
     def test_of_two_results_for_one_table_one_counts(self, make_event):
         cup = make_event(2, best_of=3)
-        [table] = cups.open_tables(cup)
-        answers = at_once(*(partial(cups.enter_win, table, one) for one in cups.players_at(table)))
+        [table] = tournament_play.open_tables(cup)
+        answers = at_once(
+            *(
+                partial(tournament_play.enter_win, table, one)
+                for one in tournament_play.players_at(table)
+            )
+        )
         assert (answers.count(None), cup.tables.filter(ending="played").count()) == (1, 1)
 
     def test_a_round_that_a_bye_completes_is_followed_by_the_next(self, make_cup):
@@ -159,7 +172,7 @@ class TestGoingOn:
         missed = cup.tables.get(sides__entrant=come_late(cup))
         make(cup, CorrectResult(missed.pk, replay=True))
         advance.set_paused(tournament_id=cup.pk, paused=False)
-        assert [table.title for table in cups.open_tables(cup)] == ["Round 2"] * 2
+        assert [table.title for table in tournament_play.open_tables(cup)] == ["Round 2"] * 2
 
     def test_a_pause_takes_results_and_opens_no_table(self, make_cup):
         cup = make_cup(4, online=False)
@@ -174,33 +187,39 @@ class TestGoingOn:
 class TestByHand:
     def test_a_round_that_is_paired_again_keeps_the_results_that_are_in(self, make_event):
         cup = make_event(7, system="swiss")
-        done = cups.open_tables(cup)[0]
-        cups.favourite_wins(done)
+        done = tournament_play.open_tables(cup)[0]
+        tournament_play.favourite_wins(done)
         come_late(cup)
         make(cup, seat_changes.PairAgain())
         assert list(cup.tables.filter(struck=False).exclude(ending="")) == [done]
-        assert len(cups.open_tables(cup)) == 3
+        assert len(tournament_play.open_tables(cup)) == 3
         with pytest.raises(Refusal, match="the same tables"):
             make(cup, seat_changes.PairAgain())
 
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_two_players_swap_in_a_tournament_that_runs_itself(self, make_cup, system):
         cup = make_cup(8, system=system, pool_size=4)
-        first, *_, last = sorted(cups.open_tables(cup), key=lambda table: table.station)
-        (one, stays), (other, also_stays) = cups.players_at(first), cups.players_at(last)
+        first, *_, last = sorted(tournament_play.open_tables(cup), key=lambda table: table.station)
+        (one, stays), (other, also_stays) = (
+            tournament_play.players_at(first),
+            tournament_play.players_at(last),
+        )
         swap = seat_changes.Swap(one.pk, other.pk)
         seal = make(cup, swap).seal
-        now = {table.station: set(cups.players_at(table)) for table in cups.open_tables(cup)}
+        now = {
+            table.station: set(tournament_play.players_at(table))
+            for table in tournament_play.open_tables(cup)
+        }
         assert (now[first.station], now[last.station]) == ({other, stays}, {one, also_stays})
         with pytest.raises(proposals.StalePreview):  # A second tap would swap them back.
             make(cup, swap, seal=seal)
-        assert cups.play_out(cup).status == "finished"
+        assert tournament_play.play_out(cup).status == "finished"
 
     def test_the_bye_can_be_swapped(self, make_cup):
         cup = make_cup(3, system="swiss")
         make(cup, seat_changes.Swap(seed(cup, 1), seed(cup, 3)))
         assert playing(cup) == [[2, 3]]
-        assert cups.seeds_at(cup.tables.get(ending="bye", struck=False)) == [1]
+        assert tournament_play.seeds_at(cup.tables.get(ending="bye", struck=False)) == [1]
 
     def test_a_rematch_is_pointed_out(self, make_cup):
         cup = make_cup(4, system="swiss")
@@ -210,17 +229,20 @@ class TestByHand:
 
     def test_somebody_who_has_played_in_the_round_cannot_be_swapped(self, make_event):
         cup = make_event(4, system="swiss")
-        cups.favourite_wins(cups.open_tables(cup)[0])
+        tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
         with pytest.raises(Refusal, match="fan1 has a result in this round"):
             make(cup, seat_changes.Swap(seed(cup, 1), seed(cup, 2)))
 
     def test_a_table_moves_to_paper_and_back(self, make_cup):
         cup = make_cup(2)
-        [table] = cups.open_tables(cup)
+        [table] = tournament_play.open_tables(cup)
         move = partial(seat_changes.move_table, tournament_id=cup.pk, table_id=table.pk)
         move(online=False)
         advance.advance(tournament_id=cup.pk)
-        assert (Match.objects.get().ending, cups.open_tables(cup)[0].match) == ("aborted", None)
+        assert (Match.objects.get().ending, tournament_play.open_tables(cup)[0].match) == (
+            "aborted",
+            None,
+        )
         move(online=True)
         move(online=True)
         Table(Match.objects.get(status="playing").pk).win_for(1)

@@ -3,7 +3,7 @@
 import pytest
 
 from binder.models.cards import Character
-from tests.support import cups
+from tests.support import tournament_play
 from tournaments.services import entrant_status, prizes, results
 from tournaments.systems.results import Ending
 
@@ -15,7 +15,7 @@ def finishers(cup):
 
 
 def stays_away(table, name):
-    winners = [one.pk for one in cups.players_at(table) if str(one) != name]
+    winners = [one.pk for one in tournament_play.players_at(table) if str(one) != name]
     results.enter(
         tournament_id=table.tournament_id, table_id=table.pk, winners=winners, ending=Ending.FORFEIT
     )
@@ -29,14 +29,17 @@ def test_who_misses_a_round_and_plays_on_has_finished(make_paper_cup, system, mi
 
     def decide(table):
         is_missed = di.pk in table.seats and di.sides.count() == missed
-        stays_away(table, "Di") if is_missed else cups.favourite_wins(table)
+        stays_away(table, "Di") if is_missed else tournament_play.favourite_wins(table)
 
-    assert finishers(cups.play_out(cup, decide)) == ["Al", "Bo", "Cy", "Di"][: 3 + has_finished]
+    assert (
+        finishers(tournament_play.play_out(cup, decide))
+        == ["Al", "Bo", "Cy", "Di"][: 3 + has_finished]
+    )
 
 
 def test_who_leaves_after_being_knocked_out_has_finished(make_cup, make_user):
     users = [make_user(name) for name in ["Al", "Bo", "Cy", "Di"]]
     cup = make_cup(users, online=False)
-    cups.favourite_wins(cups.open_tables(cup)[0])
+    tournament_play.favourite_wins(tournament_play.open_tables(cup)[0])
     entrant_status.leave(tournament_id=cup.pk, user_id=users[3].pk)
-    assert finishers(cups.play_out(cup)) == ["Al", "Bo", "Cy", "Di"]
+    assert finishers(tournament_play.play_out(cup)) == ["Al", "Bo", "Cy", "Di"]

@@ -15,10 +15,10 @@ from binder.services import trades
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.userdata.guest_merge import merge_guest
 from games.matches.services import arrivals, ticks
-from tests.support.boards import overturn, put_record, turned_round
-from tests.support.cups import favourite_wins, open_tables, play_out, record_of
 from tests.support.guests import browser_of
+from tests.support.leaderboard_checks import overturn, put_record, turned_round
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
+from tests.support.tournament_play import favourite_wins, open_tables, play_out, record_of
 from tournaments import tasks
 from tournaments.models.prizes import Award, Prize, PrizeCard
 from tournaments.models.tournaments import Tournament

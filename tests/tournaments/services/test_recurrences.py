@@ -7,7 +7,7 @@ import pytest
 
 from binder.models.cards import Character
 from fmsf_site.celery import app
-from tests.support.organizing import ADMIN, send, settings_of
+from tests.support.organizer_forms import ADMIN, send, settings_of
 from tests.support.races import at_once
 from tournaments import tasks
 from tournaments.models.prizes import PrizeCard

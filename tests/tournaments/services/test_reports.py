@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from fmsf_site.core.errors import Refusal
-from tests.support import cups
+from tests.support import tournament_play
 from tests.support.races import at_once
 from tournaments.control.presenters import ControlPanel
 from tournaments.services import reports
@@ -14,8 +14,8 @@ class PaperTable:
     """Its players go by their seats."""
 
     def __init__(self, cup):
-        [self.row] = cups.open_tables(cup)
-        self.players = cups.players_at(self.row)
+        [self.row] = tournament_play.open_tables(cup)
+        self.players = tournament_play.players_at(self.row)
 
     def as_player(self, seat, service, **details):
         ids = {"tournament_id": self.row.tournament_id, "table_id": self.row.pk}
@@ -78,7 +78,7 @@ def test_a_dispute_or_a_conflicting_report_goes_to_the_organizer(table, other):
     assert table.trouble == ["The result is disputed."]
     with pytest.raises(Refusal, match="organizer"):
         table.confirm(1)
-    cups.enter_win(table.row, table.players[1])
+    tournament_play.enter_win(table.row, table.players[1])
     assert (table.winners, table.trouble) == ([1], [])
 
 

@@ -14,7 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.support.events import event, play_out
+from tests.support.tournament_records import event, play_out
 from tournaments.systems import changes, pools
 from tournaments.systems.corrections import correct
 from tournaments.systems.reading import read

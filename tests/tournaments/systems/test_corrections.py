@@ -2,7 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.events import beat, both_absent, bye, event, places, play_out, play_round
+from tests.support.tournament_records import (
+    beat,
+    both_absent,
+    bye,
+    event,
+    places,
+    play_out,
+    play_round,
+)
 from tournaments.systems import changes
 from tournaments.systems.corrections import correct
 from tournaments.systems.record import Cut, Impossible

@@ -4,7 +4,15 @@ from random import Random
 
 import pytest
 
-from tests.support.events import beat, both_absent, event, meetings, places, play_out, play_round
+from tests.support.tournament_records import (
+    beat,
+    both_absent,
+    event,
+    meetings,
+    places,
+    play_out,
+    play_round,
+)
 from tournaments.systems import changes, double_elimination
 from tournaments.systems.record import Impossible
 from tournaments.systems.results import Ending, Table

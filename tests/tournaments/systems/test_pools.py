@@ -7,7 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.events import beat, bye, event, meetings, places, play_out, play_round, rows
+from tests.support.tournament_records import (
+    beat,
+    bye,
+    event,
+    meetings,
+    places,
+    play_out,
+    play_round,
+    rows,
+)
 from tournaments.systems import changes, pools, round_robin
 from tournaments.systems.ledger import is_struck
 from tournaments.systems.record import Cut

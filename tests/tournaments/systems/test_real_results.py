@@ -4,7 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.events import event, meetings, places, play_out, play_round, real_results, rows
+from tests.support.tournament_records import (
+    event,
+    meetings,
+    places,
+    play_out,
+    play_round,
+    real_results,
+    rows,
+)
 from tournaments.systems import changes, cuts, points_standings
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Cut

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.rules.protocol import Malformed
-from tests.support.events import event, play_round
+from tests.support.tournament_records import event, play_round
 from tournaments.systems.planning import check_start, suggested_rounds
 from tournaments.systems.reading import read
 from tournaments.systems.record import Cut, Impossible, Points, System

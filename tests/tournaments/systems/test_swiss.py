@@ -8,7 +8,16 @@ from random import Random
 
 import pytest
 
-from tests.support.events import beat, bye, drew, event, meetings, play_out, play_round, rows
+from tests.support.tournament_records import (
+    beat,
+    bye,
+    drew,
+    event,
+    meetings,
+    play_out,
+    play_round,
+    rows,
+)
 from tournaments.systems import changes, matching
 from tournaments.systems.record import Impossible
 from tournaments.systems.results import Ending, Table

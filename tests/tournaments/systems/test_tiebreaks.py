@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support.events import beat, bye, drew, event, places, rows
+from tests.support.tournament_records import beat, bye, drew, event, places, rows
 from tournaments.systems import changes
 from tournaments.systems.record import Points
 from tournaments.systems.results import Table

@@ -12,10 +12,10 @@ from games.matches.services.ticks import advance
 from games.models import Match, Uptime
 from games.rules.protocol import Refused
 from games.signals import contest_finished
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.races import at_once
-from tests.support.rounds import WebProcess
 from tests.support.tables import Table
+from tests.support.web_process import WebProcess
 
 HANDS = [
     "high/side wild press-low press-high grapple",
@@ -37,7 +37,7 @@ def seat(players, clock):
     """A table of so many, at which `wait` lets time pass and the server act."""
 
     def table_for(count, **options):
-        table = Table.seating(players[:count], decks.setup(*HANDS[:count]), **options)
+        table = Table.seating(players[:count], stacked_decks.setup(*HANDS[:count]), **options)
 
         def wait(seconds):
             clock.tick(seconds)
@@ -125,7 +125,9 @@ class TestClocks:
             departures.come_back(match_id=table.id, user_id=players[1].pk)
 
     def test_a_bot_has_no_clock_to_lose_on(self, user, clock):
-        table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1, clock=10).play(STRIKE)
+        table = Table.seating([user], stacked_decks.setup(*HANDS[:2]), bots=1, clock=10).play(
+            STRIKE
+        )
         clock.tick(500)
         advance(match_id=table.id)
         assert (len(table.log), left(table)) == (2, [10, 10])
@@ -164,7 +166,7 @@ class TestClocks:
         contest_finished.disconnect(listen)
 
     def test_sudden_death_has_fresh_clocks(self, players, clock):
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True, clock=60, increment=2)
         sudden_death = Table(tie.play(*moves).view()["result"]["sudden_death"])
         assert (left(sudden_death), sudden_death.match.increment) == ([60, 60], 2)
@@ -201,7 +203,7 @@ class TestIdleLimit:
         assert ending(table) == ("aborted", [])
 
     def test_the_first_move_of_a_sudden_death_may_take_a_whole_clock(self, players, clock):
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True, clock=600)
         sudden_death = Table(tie.play(*moves).view()["result"]["sudden_death"])
         for seconds, result in [(600, ""), (1, "idle")]:
@@ -216,7 +218,7 @@ class TestIdleLimit:
         assert ending(table) == ("aborted", [])
 
     def test_somebody_alone_with_bots_has_an_hour(self, user, clock):
-        table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1).play(STRIKE)
+        table = Table.seating([user], stacked_decks.setup(*HANDS[:2]), bots=1).play(STRIKE)
         clock.tick(2)
         advance(match_id=table.id)
         for seconds, result in [(3600, ""), (1, "idle")]:
@@ -272,13 +274,13 @@ class TestIdleLimit:
 
 class TestNoPersonLeft:
     def test_a_table_ends_as_its_last_person_gives_up(self, user, clock):
-        table = Table.seating([user], decks.setup(*HANDS), bots=2, sudden_death=True)
+        table = Table.seating([user], stacked_decks.setup(*HANDS), bots=2, sudden_death=True)
         table.play(STRIKE).given_up_by(0)
         assert (ending(table), table.match.due_at) == (("resignation", [1, 2]), None)
         assert not Match.objects.filter(status="playing").exists()
 
     def test_bots_that_it_leaves_tied_play_no_sudden_death(self, user, clock):
-        table = Table.seating([user], decks.setup(*HANDS), bots=2, sudden_death=True)
+        table = Table.seating([user], stacked_decks.setup(*HANDS), bots=2, sudden_death=True)
         table.given_up_by(0)
         assert (table.match.needs_winner, table.match.winners) == (True, [1, 2])
         assert Match.objects.count() == 1
@@ -323,7 +325,7 @@ class TestAborting:
         assert (ending(table), departures) == (("aborted", []), [None, None, "idle"])
 
     def test_a_sudden_death_is_lost_since_its_players_have_moved(self, players, clock):
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         tie = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
         sudden_death = Table(tie.view()["result"]["sudden_death"])
         departures.leave(match_id=sudden_death.id, user_id=players[0].pk)
@@ -336,7 +338,7 @@ class TestAborting:
         assert table.match.status == "playing"
 
     def test_a_bots_first_move_does_not_count(self, user, clock):
-        table = Table.seating([user], decks.setup(*HANDS[:2], first=1), bots=1)
+        table = Table.seating([user], stacked_decks.setup(*HANDS[:2], first=1), bots=1)
         Match.objects.filter(pk=table.id).update(due_at=clock.now)
         clock.tick(2)
         advance(match_id=table.id)

@@ -11,7 +11,7 @@ from games.matches.services.ticks import advance
 from games.models import Match, Move
 from games.rules.protocol import Refused
 from games.signals import contest_finished
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.races import at_once
 from tests.support.tables import Table
 
@@ -32,12 +32,12 @@ def keep(seat):
 
 @pytest.fixture
 def table(players, clock):
-    return Table.seating(players, decks.setup(*HANDS))
+    return Table.seating(players, stacked_decks.setup(*HANDS))
 
 
 @pytest.fixture
 def windowed(players, clock):
-    return Table.seating(players, decks.setup(*HANDS), press_window=1)
+    return Table.seating(players, stacked_decks.setup(*HANDS), press_window=1)
 
 
 def test_the_seat_comes_from_the_login_and_only_the_move_itself_is_stored(table):
@@ -141,7 +141,7 @@ class TestPressWindow:
     def test_throws_decide_between_presses_and_are_shown(self, players, clock):
         winners = set()
         for _ in range(30):  # The later Press loses them all once in a billion runs.
-            table = Table.seating(players, decks.setup(*HANDS), press_window=1)
+            table = Table.seating(players, stacked_decks.setup(*HANDS), press_window=1)
             table.play(PRESS_1, PRESS_2)
             clock.tick(1)
             advance(match_id=table.id)
@@ -199,7 +199,7 @@ class TestPressWindow:
 class TestBots:
     def test_a_bot_waits_for_its_pace_and_for_the_window(self, user, clock, settings):
         settings.FMSF_BOT_PACE = 1.5
-        table = Table.seating([user], decks.setup(*HANDS[:2]), bots=1, press_window=2)
+        table = Table.seating([user], stacked_decks.setup(*HANDS[:2]), bots=1, press_window=2)
         clock.tick(2)
         table.play(STRIKE)
         for seconds, moves in [(1.9, 1), (0.1, 2)]:
@@ -234,13 +234,13 @@ class TestEndings:
             table.send(STRIKE)
 
     def test_a_tie_is_a_shared_draw(self, players, endings):
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         result = Table.seating(players[:2], setup, rated=True).play(*moves).view()["result"]
         assert result == {"winners": [0, 1], "ending": "deck", "sudden_death": None}
         assert endings == ["deck"]
 
     def test_sudden_death_follows_a_tie_where_a_winner_is_needed(self, players):
-        setup, moves = decks.tied_game()
+        setup, moves = stacked_decks.tied_game()
         table = Table.seating(players[:2], setup, sudden_death=True).play(*moves)
         assert queries.outcome_of(table.match) is None
         sudden_death = Table(table.view()["result"]["sudden_death"]).win_for(1)

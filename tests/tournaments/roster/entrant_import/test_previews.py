@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.files import upload
 from tests.support.list_choices import choose
-from tests.support.organizing import as_shown, entrants_of
+from tests.support.organizer_forms import as_shown, entrants_of
 
 pytestmark = pytest.mark.usefixtures("in_2030")
 

@@ -6,13 +6,13 @@ import pytest
 
 from games.matches.services import departures, rematches, tables
 from games.models import ABORTED, Departure, Match
-from tests.support.boards import board, every_line, every_line_afresh
-from tests.support.cups import play_out
 from tests.support.endings import end
 from tests.support.guests import browser_of
+from tests.support.leaderboard_checks import board, every_line, every_line_afresh
 from tests.support.player_stats import check_stats
 from tests.support.races import at_once
 from tests.support.tables import Table
+from tests.support.tournament_play import play_out
 
 HOUR = 60 * 60
 DAY = 24 * HOUR

@@ -3,8 +3,8 @@
 import pytest
 
 from games.models import ABORTED, Departure
-from tests.support.boards import rated_results, standings_of
 from tests.support.endings import end
+from tests.support.leaderboard_checks import rated_results, standings_of
 from tests.support.tables import Table
 from tournaments.services.advance import advance
 from tournaments.services.ratings import rating_updates

@@ -18,7 +18,8 @@ from django.utils import timezone
 from fmsf_site.accounts.services import moderation
 from fmsf_site.accounts.services.guests import make_guest
 from games.models import Departure, Match
-from tests.support.boards import (
+from tests.support.endings import end
+from tests.support.leaderboard_checks import (
     board,
     every_line,
     every_line_afresh,
@@ -26,10 +27,9 @@ from tests.support.boards import (
     put_record,
     rated_results,
 )
-from tests.support.cups import enter_win, open_tables, play_out, players_at
-from tests.support.endings import end
 from tests.support.races import at_once
 from tests.support.tables import Table
+from tests.support.tournament_play import enter_win, open_tables, play_out, players_at
 from tournaments import tasks
 from tournaments.models.leaderboards import Leaderboard, Standing
 from tournaments.models.seasons import Season, SeasonStanding

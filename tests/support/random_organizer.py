@@ -6,7 +6,7 @@ from random import Random
 
 from fmsf_site.core.errors import Refusal
 from games.models import Match
-from tests.support import cups
+from tests.support import tournament_play
 from tournaments.models.corrections import Correction
 from tournaments.services import (
     advance,
@@ -21,7 +21,7 @@ from tournaments.systems.results import Ending
 from tournaments.systems.tournament import current_stage, is_over, official_standings
 
 
-class Mayhem:
+class RandomOrganizer:
     def __init__(self, cup, seed):
         self.cup, self.chance = cup, Random(seed)
         self.where = {"tournament_id": cup.pk}
@@ -55,7 +55,7 @@ class Mayhem:
     def finish(self):
         advance.set_paused(paused=False, **self.where)
         for _ in range(100):
-            if cups.play_out(self.cup).status == "finished":
+            if tournament_play.play_out(self.cup).status == "finished":
                 break
             self.go_ahead()
         self.check()
@@ -63,7 +63,7 @@ class Mayhem:
         assert not Match.objects.filter(status="playing").exists()
 
     def check(self):
-        cups.check_rows_agree_with_record(self.cup)
+        tournament_play.check_rows_agree_with_record(self.cup)
         afresh = reading.read(json.loads(json.dumps(writing.write(self.record))))
         rows = official_standings(afresh) if is_over(afresh) else []
         places = {row.id: row.place for row in rows if row.is_placed}
@@ -76,7 +76,7 @@ class Mayhem:
         return reading.read(self.cup.record)
 
     def enter_a_result(self):
-        if table := self._any(cups.open_tables(self.cup)):
+        if table := self._any(tournament_play.open_tables(self.cup)):
             drop_absent = self.chance.random() < 0.5
             results.enter(
                 table_id=table.pk, drop_absent=drop_absent, **self._outcome(table), **self.where
@@ -131,7 +131,7 @@ class Mayhem:
         self._propose(seat_changes.PairAgain())
 
     def move_a_table(self):
-        if table := self._any(cups.open_tables(self.cup)):
+        if table := self._any(tournament_play.open_tables(self.cup)):
             seat_changes.move_table(table_id=table.pk, online=not table.match_id, **self.where)
 
     def pause_or_resume(self):

@@ -31,7 +31,7 @@ def _lists():
 
 
 @dataclass
-class Diary:
+class ClientLog:
     views: dict[tuple[str, str], list[dict]] = field(default_factory=_lists)
     """By match and player, in the order of their coming."""
     sent: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)

@@ -7,7 +7,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     PHONE,
     assert_fits_the_screen,
     become_owner,
@@ -15,7 +15,7 @@ from tests.support.browsing import (
     press,
     sign_up,
 )
-from tests.support.touring import Tour
+from tests.support.page_tour import Tour
 
 
 def scan(page):

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.http import HttpResponse
 from django.test import Client
 
-from tests.support.organizing import as_shown
+from tests.support.organizer_forms import as_shown
 
 _WRITE = re.compile(r'(?:INSERT|UPDATE|DELETE)\b[A-Z ]*"(\w+)"')
 _FORM, _JSON = "application/x-www-form-urlencoded", "application/json"

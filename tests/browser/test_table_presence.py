@@ -6,9 +6,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.axe import assert_accessible
-from tests.support.browsing import (
+from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     match_id,
@@ -16,9 +16,9 @@ from tests.support.browsing import (
     stack_deck,
     tap,
 )
-from tests.support.pistes import stacked
-from tests.support.regulars import Regulars
-from tests.support.salle import tap_move
+from tests.support.fencing_bouts import stacked
+from tests.support.fencing_browser import tap_move
+from tests.support.signed_in_users import SignedInUsers
 
 FIRST_HAND = "wild press-low high/side low/low side/side"
 PLAIN_HAND = "high/low low/high side/low low/side side/high"
@@ -26,7 +26,7 @@ PLAIN_HAND = "high/low low/high side/low low/side side/high"
 
 @pytest.fixture
 def regulars(site, visitor):
-    return Regulars(site, visitor, "Robin", "Marian", "Bartholomew")
+    return SignedInUsers(site, visitor, "Robin", "Marian", "Bartholomew")
 
 
 def say(page, phrase):
@@ -43,7 +43,7 @@ def assert_all_in_sight(page):
 
 def test_eight_seats_with_clocks_and_every_choice_fit_a_small_phone(site, regulars):
     match = regulars.seat("Robin", "Marian", "Bartholomew", bots=5, clock=600)
-    deck = decks.stacked(FIRST_HAND, *[PLAIN_HAND] * 7)
+    deck = stacked_decks.stacked(FIRST_HAND, *[PLAIN_HAND] * 7)
     stack_deck(site, match, {"seats": 8, "first": 0, "deck": deck})
     robin = regulars.page("Robin", match)
     expect(robin.locator(".standing")).to_have_text(["here", "away", "away", *["easy bot"] * 5])
@@ -125,7 +125,7 @@ def test_fencers_talk_before_a_spectator_and_play_again(site, regulars):
 
 def test_a_clock_runs_low_and_out(site, regulars):
     match = regulars.seat("Robin", "Marian", clock=10)
-    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND))
+    stack_deck(site, match, stacked_decks.setup(FIRST_HAND, PLAIN_HAND))
     marian = regulars.page("Marian", match)
     with regulars.socket("Robin", match) as robin:
         robin.send(robin.option("strike"))
@@ -143,7 +143,7 @@ def test_a_clock_runs_low_and_out(site, regulars):
 
 def test_a_clock_that_has_stopped_says_so_and_runs_again(site, regulars):
     match = regulars.seat("Robin", "Marian", clock=600)
-    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND))
+    stack_deck(site, match, stacked_decks.setup(FIRST_HAND, PLAIN_HAND))
     marian = regulars.page("Marian", match)
     with regulars.socket("Robin", match) as robin:
         robin.send(robin.option("strike"))
@@ -160,7 +160,7 @@ def test_a_clock_that_has_stopped_says_so_and_runs_again(site, regulars):
 
 def test_a_player_who_was_away_is_warned_and_can_take_their_seat_back(site, regulars, settings):
     match = regulars.seat("Robin", "Marian", "Bartholomew")
-    stack_deck(site, match, decks.setup(FIRST_HAND, PLAIN_HAND, PLAIN_HAND))
+    stack_deck(site, match, stacked_decks.setup(FIRST_HAND, PLAIN_HAND, PLAIN_HAND))
     with ExitStack() as stack:  # A first point, after which Robin is awaited again.
         names = ("Robin", "Marian", "Bartholomew")
         players = [stack.enter_context(regulars.socket(name, match)) for name in names]

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.described import assert_is, socket_message_types
+from tests.support.schema_checks import assert_is, socket_message_types
 from tests.support.site import PATIENCE, ROOT, Site
 from tests.support.sockets import Player, open_match, play, seated
 

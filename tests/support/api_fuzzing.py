@@ -8,8 +8,8 @@ from schemathesis.specs.openapi import checks
 
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.tokens import issue_token
-from tests.support.calls import Caller
-from tests.support.described import assert_described, query_names
+from tests.support.api_calls import Caller
+from tests.support.schema_checks import assert_described, query_names
 from tournaments.services import organizers
 
 _CHECKS = [

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import become_owner, fill_in_account, press, sign_up
+from tests.support.browser_actions import become_owner, fill_in_account, press, sign_up
 from tests.support.site import eventually
 
 AS_OVER_PLAIN_HTTP = "delete Navigator.prototype.serviceWorker; delete Navigator.prototype.wakeLock"

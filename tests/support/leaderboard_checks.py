@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.core.cache.backends.dummy import DummyCache
 
-from tests.support.cups import record_of
+from tests.support.tournament_play import record_of
 from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import SeasonStanding
 from tournaments.services.ratings import rating_updates, replay

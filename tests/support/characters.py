@@ -1,7 +1,7 @@
 """Characters for tests, and a game that is played by naming moves."""
 
 from games.rules.registry import ENGINES
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.abilities import accepted
 
 engine = ENGINES["fmsf"]
@@ -37,7 +37,7 @@ def random_cast(seats, rng):
 
 class Game:
     def __init__(self, hands, characters, **more):
-        self.setup = decks.setup(*hands, characters=characters, **more)
+        self.setup = stacked_decks.setup(*hands, characters=characters, **more)
         self.state, self.log = engine.start(self.setup), []
 
     def do(self, seat, do, **details):

@@ -5,10 +5,10 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, become_owner, press
+from tests.support.browser_actions import PHONE, become_owner, press
+from tests.support.page_tour import Tour
 from tests.support.site import PASSWORD
-from tests.support.touring import Tour
-from tests.support.two_step import app_code
+from tests.support.two_factor import app_code
 
 
 def test_the_owner_scans_the_key_and_signs_in_with_a_spare_code(site, visitor):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.browsing import DESKTOP, PHONE, assert_fits_the_screen, press, sign_up
+from tests.support.browser_actions import DESKTOP, PHONE, assert_fits_the_screen, press, sign_up
 
 SCHEDULE = """
 from datetime import UTC, datetime

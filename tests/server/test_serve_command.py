@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from fmsf_site.core import lan
-from tests.support import decks
+from tests.support import stacked_decks
 from tests.support.site import COMMAND, PATIENCE
 
 
@@ -121,7 +121,9 @@ def test_a_bad_setting_is_named_in_one_line(new_site, name, value):
 
 
 def test_replay_needs_no_database(new_site, closed_port):
-    done = new_site.run("replay", decks.CASES, DATABASE_URL=f"postgres://127.0.0.1:{closed_port}/x")
+    done = new_site.run(
+        "replay", stacked_decks.CASES, DATABASE_URL=f"postgres://127.0.0.1:{closed_port}/x"
+    )
     assert (done.returncode, len(done.stdout.splitlines()), done.stderr) == (0, 200, "")
 
 

@@ -1,6 +1,6 @@
 """What a fencer does at the table in a browser."""
 
-from tests.support.browsing import seq_of
+from tests.support.browser_actions import seq_of
 from tests.support.site import eventually
 
 

@@ -7,8 +7,8 @@ import httpx
 import psycopg
 
 from tests.drill.audit import unfinished
+from tests.drill.client_log import ClientLog
 from tests.drill.crowd import Crowd
-from tests.drill.diary import Diary
 from tests.drill.faults import PATIENCE, Faults, until
 from tests.drill.services import running_services
 
@@ -16,10 +16,10 @@ LONGEST_ROUND = 1200
 
 
 @contextmanager
-def drilled(folder, *, rounds=1, say=print):
+def run_drill(folder, *, rounds=1, say=print):
     """The clients' diary and the database, as they are when all work has ended."""
     with running_services(folder) as services:
-        diary = Diary()
+        diary = ClientLog()
         asyncio.run(_drill(services, diary, rounds, say))
         with psycopg.connect(services.postgres.url, autocommit=True) as database:
             asyncio.run(_let_the_site_finish(diary, database))

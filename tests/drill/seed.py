@@ -6,10 +6,10 @@ from datetime import timedelta
 
 import django
 
-from tests.drill import cast
+from tests.drill import scenario
 
 
-def set_the_stage():
+def seed():
     from django.core.management import call_command
     from django.utils import timezone
 
@@ -21,23 +21,23 @@ def set_the_stage():
     from tournaments.models.tournaments import Tournament
 
     call_command("migrate", verbosity=0)
-    users = {name: User.objects.create_user(name) for name in cast.EVERYBODY}
+    users = {name: User.objects.create_user(name) for name in scenario.EVERYBODY}
     event = Event.objects.create(name="Drill", slug="drill")
 
     codes = {}
-    for slug, uses in cast.USES.items():
+    for slug, uses in scenario.USES.items():
         card = Character.objects.create(name=slug, slug=slug)
-        batch = mint_batch(event=event, characters=[card], count=cast.CODES_EACH, uses=uses)
+        batch = mint_batch(event=event, characters=[card], count=scenario.CODES_EACH, uses=uses)
         codes[slug] = list(batch.codes.values_list("text", flat=True))
 
-    prize = Character.objects.create(name=cast.PRIZE, slug=cast.PRIZE)
+    prize = Character.objects.create(name=scenario.PRIZE, slug=scenario.PRIZE)
     tomorrow = timezone.now() + timedelta(days=1)
-    for number in range(cast.CUPS):
+    for number in range(scenario.CUPS):
         cup = Tournament.objects.create(
             name=f"Cup {number}", slug=f"cup-{number}", starts_at=tomorrow, press_window=0
         )
         cup.prizes.create(card=prize)
-        for name in cast.ENTRANTS:
+        for name in scenario.ENTRANTS:
             cup.entrants.create(user=users[name])
 
     tokens = {name: issue_token(user=user) for name, user in users.items()}
@@ -47,4 +47,4 @@ def set_the_stage():
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "fmsf_site.settings"
     django.setup()
-    print(json.dumps(set_the_stage()))
+    print(json.dumps(seed()))

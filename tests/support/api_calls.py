@@ -19,7 +19,7 @@ from games.matches import positions
 from games.matches.services import departures, tables
 from games.matches.services.moves import submit_move
 from games.models import Match
-from tests.support import cups
+from tests.support import tournament_play
 from tests.support.site import PASSWORD
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
@@ -218,8 +218,8 @@ def _running(robin, marian, owner):
     )
 
     cup = _paper_swiss("playing", *callers.values())
-    table, other_table = cups.open_tables(cup)
-    winner, loser = cups.players_at(table)
+    table, other_table = tournament_play.open_tables(cup)
+    winner, loser = tournament_play.players_at(table)
     result = {"winners": [winner.pk], "scores": {str(winner.pk): 5, str(loser.pk): 1}}
     here, player = {"slug": cup.slug, "table_id": table.pk}, callers[loser.user_id]
     reports.report(
@@ -237,17 +237,19 @@ def _running(robin, marian, owner):
     yield owner(f"{at}pause/", {"paused": True}, slug=cup.slug)
     yield owner(f"{on_table}result/", result | {"ending": "played", "drop_absent": False}, **here)
     yield owner(f"{on_table}move/", {"online": True}, **here)
-    swap = {"other": cups.players_at(other_table)[0].pk}
+    swap = {"other": tournament_play.players_at(other_table)[0].pk}
     yield owner(f"{on_player}swap/", swap, slug=cup.slug, entrant_id=winner.pk)
 
     cup = _paper_swiss("swapped", *callers.values())
-    one, other = (cups.players_at(table)[0].pk for table in cups.open_tables(cup))
+    one, other = (
+        tournament_play.players_at(table)[0].pk for table in tournament_play.open_tables(cup)
+    )
     _sealed(owner(f"{on_player}swap/", {"other": other}, slug=cup.slug, entrant_id=one)).send()
     yield owner(f"{at}pair-again/", slug=cup.slug)
 
     cup = _paper_swiss("between-rounds", *callers.values())
-    for table in cups.open_tables(cup):
-        winner, loser = cups.players_at(table)
+    for table in tournament_play.open_tables(cup):
+        winner, loser = tournament_play.players_at(table)
         results.enter(tournament_id=cup.pk, table_id=table.pk, winners=[winner.pk], by=owner.pk)
     here = {"slug": cup.slug, "table_id": table.pk}
     _sealed(owner(f"{on_player}drop/", {}, slug=cup.slug, entrant_id=winner.pk)).send()

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE
+from tests.support.browser_actions import PHONE
 from tests.support.sockets import Player
 
 _SIGN_IN = """
@@ -21,7 +21,7 @@ print(json.dumps({name: keys_of(name) for name in names}))
 """
 
 
-class Regulars:
+class SignedInUsers:
     def __init__(self, site, visitor, *names):
         self.site, self._visitor = site, visitor
         self._keys = json.loads(site.shell(f"names = {names!r}{_SIGN_IN}"))
