@@ -7,9 +7,8 @@ from urllib.parse import unquote, urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from fmsf_site import CHECKOUT
+from fmsf_site import CHECKOUT, limit_settings
 from fmsf_site import environment as env
-from fmsf_site.core import limits
 from fmsf_site.core.limits import *  # noqa: F403
 
 # Lets annotations such as ModelAdmin[Character] run.
@@ -68,25 +67,25 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "fmsf_site.monitoring.middleware.observe_requests",
+    "fmsf_site.monitoring.middleware.monitor_requests",
     "django.middleware.security.SecurityMiddleware",
-    "fmsf_site.core.robots.noindex_by_default",
-    "fmsf_site.monitoring.middleware.insist_on_https",
+    "fmsf_site.core.middleware.noindex_by_default",
+    "fmsf_site.monitoring.middleware.redirect_to_https",
     "fmsf_site.core.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "fmsf_site.core.csrf.EarlierTokenMiddleware",
+    "fmsf_site.core.csrf.PreLoginTokenMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "fmsf_site.core.middleware.RefuseNulMiddleware",
-    "fmsf_site.core.middleware.RefuseBadSelectionMiddleware",
+    "fmsf_site.core.middleware.RejectNulMiddleware",
+    "fmsf_site.core.middleware.ValidateAdminSelectionMiddleware",
     "fmsf_site.accounts.middleware.GuestVisitMiddleware",
     "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
-    "fmsf_site.core.bidi.IsolateNamesMiddleware",
+    "fmsf_site.core.bidi.BidiIsolationMiddleware",
     "games.middleware.note_contact",
 ]
 
@@ -122,17 +121,17 @@ _handlers = {
 }
 if FMSF_ERRORS_TO:
     _handlers["mail"] = {
-        "class": "fmsf_site.monitoring.error_mail.MailErrors",
+        "class": "fmsf_site.monitoring.logs.ErrorMailHandler",
         "formatter": "plain",
     }
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "fmsf_site.monitoring.log_formats.Plain"},
-        "json": {"()": "fmsf_site.monitoring.log_formats.JsonLines"},
+        "plain": {"()": "fmsf_site.monitoring.logs.PlainFormatter"},
+        "json": {"()": "fmsf_site.monitoring.logs.JsonFormatter"},
     },
-    "filters": {"outages": {"()": "fmsf_site.monitoring.log_filters.InOneLine"}},
+    "filters": {"outages": {"()": "fmsf_site.monitoring.logs.OutageFilter"}},
     "handlers": _handlers,
     "root": {"handlers": list(_handlers), "level": "WARNING"},
     "loggers": {
@@ -202,9 +201,9 @@ ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
     "login_failed": None,
-    "reset_password": f"{limits.FMSF_RESET_MAILS_AN_HOUR}/h/key",
-    "change_password": f"{limits.FMSF_PASSWORD_CHANGES_A_MINUTE}/m/user",
-    "reauthenticate": f"{limits.FMSF_CONFIRMATIONS_A_MINUTE}/m/user",
+    "reset_password": f"{limit_settings.FMSF_RESET_MAILS_AN_HOUR}/h/key",
+    "change_password": f"{limit_settings.FMSF_PASSWORD_CHANGES_A_MINUTE}/m/user",
+    "reauthenticate": f"{limit_settings.FMSF_CONFIRMATIONS_A_MINUTE}/m/user",
     "reset_password_from_key": None,
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # Not "mfa", whose page is not served.
@@ -216,7 +215,7 @@ MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 
 DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"
 if env.SMTP:
-    EMAIL_BACKEND = "fmsf_site.monitoring.mail.Backend"
+    EMAIL_BACKEND = "fmsf_site.monitoring.mail.EmailBackend"
     EMAIL_HOST = env.SMTP.hostname
     EMAIL_USE_SSL = env.SMTP.scheme == "smtps"
     EMAIL_PORT = env.SMTP.port or (465 if EMAIL_USE_SSL else 587)
@@ -239,7 +238,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "fmsf_site.core.api.Pagination",
-    "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.core.throttles.AccountPace"],
+    "DEFAULT_THROTTLE_CLASSES": ["fmsf_site.core.throttles.api_requests.AccountRateThrottle"],
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "fmsf_site.core.api.handle_exception",
     "DEFAULT_SCHEMA_CLASS": "fmsf_site.core.openapi.AutoSchema",
@@ -275,7 +274,7 @@ if FMSF_REDIS_URL:
     _timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5}
     CACHES = {
         "default": {
-            "BACKEND": "fmsf_site.core.cache.RedisOrMemory",
+            "BACKEND": "fmsf_site.core.cache.RedisWithFallbackCache",
             "LOCATION": FMSF_REDIS_URL,
             "KEY_PREFIX": _prefix,
             "OPTIONS": {**_timeouts, "socket_timeout": 2},

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from fmsf_site import admin_site, views
+from fmsf_site import admin_views, views
 from fmsf_site.accounts.decorators import not_for_guests
 from fmsf_site.monitoring.views import health_page, metrics
 
@@ -21,9 +21,9 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.fencing.urls")),
     path("", include("tournaments.urls")),
-    path("admin/login/", not_for_guests("account_login")(admin_site.login)),
+    path("admin/login/", not_for_guests("account_login")(admin_views.login)),
     path("admin/health/", health_page, name="health"),
-    path("admin/r/<path:content_type_id>/<path:object_id>/", admin_site.view_on_site),
+    path("admin/r/<path:content_type_id>/<path:object_id>/", admin_views.view_on_site),
     path("admin/", admin.site.urls),
 ]
 

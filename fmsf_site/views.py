@@ -45,15 +45,17 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if outages.storage_failure(exception):  # Django blames the visitor if a session is not saved.
-        return outages.unavailable(request)
+    if outages.find_storage_failure(
+        exception
+    ):  # Django blames the visitor if a session is not saved.
+        return outages.unavailable_response(request)
     return defaults.bad_request(request, exception)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if outages.storage_failure(sys.exception()):
-        return outages.unavailable(request)
-    outages.forget_messages(request)
+    if outages.find_storage_failure(sys.exception()):
+        return outages.unavailable_response(request)
+    outages.discard_messages(request)
     if request.path.startswith("/api/"):
         return JsonResponse({"error": "server-error", "detail": "The site failed."}, status=500)
     return defaults.server_error(request)

@@ -2,12 +2,12 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.admin import ReadOnlyMixin
 from games.models import Match
 
 
 @admin.register(Match)
-class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
+class MatchAdmin(ReadOnlyMixin, admin.ModelAdmin[Match]):
     """A read-only list of matches. It hides the deck and the moves, since staff play too."""
 
     list_display = ["id", "players", "status", "occasion", "created_at"]

@@ -33,7 +33,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
 
     update_totals(viewer.pk)  # As the hourly task would have.
 
-    owners = [*fans[::2], *[viewer] * min(size // 100 + 1, settings.FMSF_DECKS_EACH)]
+    owners = [*fans[::2], *[viewer] * min(size // 100 + 1, settings.FMSF_DECKS_PER_USER)]
     decks = Deck.objects.bulk_create(
         Deck(owner=owner, name="Draft", counts={"lunge": 3, "foil": 1}) for owner in owners
     )

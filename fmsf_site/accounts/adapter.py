@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 from fmsf_site.accounts import names
 from fmsf_site.accounts.models import NAME_TAKEN, User
 from fmsf_site.accounts.services import guests, sessions, two_factor
-from fmsf_site.accounts.services.passwords import password_guesser
+from fmsf_site.accounts.services.passwords import password_limiter
 from fmsf_site.core import bidi
 from fmsf_site.core.http import public_link
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.qr import make_qr
 
 # The page shows these already, and a phone has no room to say anything twice.
 _HIDDEN_MESSAGES = {
@@ -53,7 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         super().set_password(user, password)
-        password_guesser(user.get_username()).forgive()
+        password_limiter(user.get_username()).forgive()
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)
@@ -61,7 +61,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def render_mail(self, *args: Any, **kwargs: Any) -> EmailMessage:
         mail = super().render_mail(*args, **kwargs)
-        mail.body = bidi.isolated(str(mail.body))
+        mail.body = bidi.isolate_text(str(mail.body))
         return mail
 
     def is_safe_url(self, url: str) -> bool:
@@ -84,4 +84,4 @@ class TwoFactorAdapter(DefaultMFAAdapter):
 
     def build_totp_svg(self, url: str) -> str:
         """Draw the QR code as inline SVG, since the CSP bars allauth's `data:` image."""
-        return render_to_string("mfa/totp/_qr.html", {"qr": qr_for(url)})
+        return render_to_string("mfa/totp/_qr.html", {"qr": make_qr(url)})

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from fmsf_site.accounts.models import Report
 from fmsf_site.accounts.services import reports
-from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.admin import ReadOnlyMixin
 
 # An account has one address, on its own page.
 admin.site.unregister(allauth_admin.EmailAddress)  # type: ignore[attr-defined]
@@ -18,7 +18,7 @@ admin.site.unregister(mfa_admin.Authenticator)  # type: ignore[attr-defined]
 
 
 @admin.register(Report)
-class ReportAdmin(ReadOnly, admin.ModelAdmin[Report]):
+class ReportAdmin(ReadOnlyMixin, admin.ModelAdmin[Report]):
     list_display = ["name", "reason", "reporter", "reported_at", "outcome"]
     list_display_links = None
     list_filter = ["outcome", "reason"]

@@ -13,10 +13,10 @@ from rest_framework import authentication, exceptions
 
 from fmsf_site.accounts.models import SUSPENDED, User
 from fmsf_site.accounts.services.known_browsers import browser_id
-from fmsf_site.accounts.services.passwords import password_guesser
+from fmsf_site.accounts.services.passwords import password_limiter
 from fmsf_site.accounts.services.tokens import user_for_token
-from fmsf_site.core.guess_limits import TooManyGuesses
 from fmsf_site.core.http import client_address
+from fmsf_site.core.throttles.guesses import TooManyGuesses
 
 
 class PasswordBackend(ModelBackend):
@@ -31,7 +31,7 @@ class PasswordBackend(ModelBackend):
     ) -> User | None:
         name = User.objects.current_name((username or "").replace("\0", ""))
         browser = browser_id(request, User.objects.named(name).first())
-        guesser = password_guesser(name, client_address(request), browser)
+        guesser = password_limiter(name, client_address(request), browser)
         try:
             guesser.check()  # Hashing is slow, so spare it where the answer would be withheld.
             user = AllowAllUsersModelBackend().authenticate(request, name, password, **kwargs)

@@ -18,7 +18,7 @@ from fmsf_site.accounts.services.known_browsers import browser_id
 from fmsf_site.accounts.services.passwords import confirm
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.throttles.counters import RateCounter
 
 PASSWORD_HELP = "At least 8 characters. Three words that you will remember work well."
 EMAIL_HELP = (
@@ -64,7 +64,7 @@ class SignUpForm(allauth.SignupForm):
     def clean(self) -> Any:
         """Limit sign-ups by address. Only valid ones count, so nobody cheaply shuts out a crowd."""
         cleaned = super().clean()
-        made = Count(f"sign-ups from {client_address(context.request)!r}", window=60 * 60)
+        made = RateCounter(f"sign-ups from {client_address(context.request)!r}", window=60 * 60)
         if not self.errors and made.add() > settings.FMSF_SIGN_UPS_AN_HOUR_PER_ADDRESS:
             detail = "Too many have signed up from your network in the last hour. Try again later."
             raise forms.ValidationError(detail, "throttled")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from fmsf_site.core.lookalikes import lookalike_key
-from fmsf_site.core.text import unaccented
+from fmsf_site.core.text import fold_accents
 
 # Nobody can sign up with brackets in their name, so only a guest has this.
 GUEST_MARK = " (guest)"
@@ -35,7 +35,7 @@ def nicknames() -> Iterator[str]:
 
 def looks_like_guest_name(name: str) -> bool:
     """Say whether it looks like a guest's name, ignoring punctuation and numbers."""
-    key = "".join(filter(str.isalnum, unaccented(lookalike_key(name))))
+    key = "".join(filter(str.isalnum, fold_accents(lookalike_key(name))))
     return bool(_guest_name_pattern().fullmatch(key))
 
 

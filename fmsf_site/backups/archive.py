@@ -17,7 +17,7 @@ from django.conf import settings
 from fmsf_site.core.errors import Refusal
 
 FORMAT = 1
-DRAFTS = ".fmsf-*.part"
+TEMP_FILE_GLOB = ".fmsf-*.part"
 
 _MARK = b"fmsf-backup "
 _FIRST_LINE = re.compile(_MARK + rb"(\d{1,9}) (.*)\n")
@@ -50,7 +50,7 @@ def write(path: Path, lines: Iterable[bytes]) -> None:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Iterator[Any]]:
+def read_lines(path: Path) -> Iterator[Iterator[Any]]:
     """The value on each line. The whole file is checked before the first is given."""
     with _open(path) as file:
         start = _check_sum(file, path)
@@ -79,7 +79,7 @@ def _check_replaceable(path: Path) -> None:
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[BinaryIO]:
-    prefix, suffix = DRAFTS.split("*")
+    prefix, suffix = TEMP_FILE_GLOB.split("*")
     handle, name = tempfile.mkstemp(suffix, prefix, path.parent)
     try:
         with os.fdopen(handle, "w+b") as file:
@@ -122,7 +122,7 @@ def _check_sum(file: BinaryIO, path: Path) -> int:
 
 
 def _lines(file: BinaryIO, start: int) -> Iterator[bytes]:
-    left = file.seek(0, os.SEEK_END) * settings.FMSF_MAX_BACKUP_PACKING
+    left = file.seek(0, os.SEEK_END) * settings.FMSF_MAX_BACKUP_COMPRESSION
     longest = settings.FMSF_MAX_BACKUP_ROW_BYTES
     file.seek(start)
     try:

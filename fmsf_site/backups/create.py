@@ -19,9 +19,9 @@ def back_up(*, path: Path) -> None:
 
 
 def _lines() -> Generator[bytes, None, None]:
-    if not (migrations := schema.applied()):
+    if not (migrations := schema.applied_migrations()):
         raise Refusal("no-site", "There is nothing to back up: this database has no tables yet.")
-    yield values.line(
+    yield values.encode_line(
         {
             "made_at": timezone.now(),
             "version": __version__,

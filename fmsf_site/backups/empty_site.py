@@ -6,7 +6,7 @@ from binder.services import starter_cards
 from fmsf_site.backups.schema import Models
 from fmsf_site.demo import welcome_code
 
-HOUSEKEEPING = {
+HOUSEKEEPING_MODELS = {
     "accounts.ownerinvitation",
     "auth.permission",
     "binder.waitingcode",
@@ -30,9 +30,11 @@ _BUILT_IN = {
 }
 
 
-def own_data(models: Models) -> list[str]:
+def user_data_kinds(models: Models) -> list[str]:
     """The kinds of thing that people have put there, such as `users`."""
-    labels = sorted(models.keys() - HOUSEKEEPING, key=lambda one: (one != "accounts.user", one))
+    labels = sorted(
+        models.keys() - HOUSEKEEPING_MODELS, key=lambda one: (one != "accounts.user", one)
+    )
     return [
         str(models[label]._meta.verbose_name_plural)
         for label in labels

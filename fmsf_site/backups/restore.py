@@ -12,7 +12,7 @@ from django.core.management.color import no_style
 from django.db import IntegrityError, connection
 
 from fmsf_site.backups import archive, empty_site, schema, sessions, tables
-from fmsf_site.backups.transactions import alone
+from fmsf_site.backups.transactions import exclusive_transaction
 from fmsf_site.core.errors import Refusal
 
 
@@ -24,14 +24,14 @@ class Manifest(NamedTuple):
 
 def restore(*, path: Path) -> datetime:
     """When the backup was made."""
-    with archive.reading(path) as lines:
+    with archive.read_lines(path) as lines:
         manifest = _manifest(lines)
-        present = schema.applied()
+        present = schema.applied_migrations()
         old = schema.models_after(present)
         _check_empty(old)  # Before any lock, so that a site in use is not held up.
-        with alone():
-            if present != schema.applied():  # A server has just started, and migrated.
-                present = schema.applied()
+        with exclusive_transaction():
+            if present != schema.applied_migrations():  # A server has just started, and migrated.
+                present = schema.applied_migrations()
                 old = schema.models_after(present)
             _check_empty(old)
             if present == manifest.migrations:
@@ -41,8 +41,8 @@ def restore(*, path: Path) -> datetime:
                 _fill(schema.models_after(manifest.migrations), lines)
             # As they would have run on the old site.
             with sessions.signing_with(manifest.secret_key):
-                schema.catch_up()
-            sessions.sign_again(old_key=manifest.secret_key)
+                schema.apply_remaining()
+            sessions.re_sign_sessions(old_key=manifest.secret_key)
     ContentType.objects.clear_cache()
     return manifest.made_at
 
@@ -55,15 +55,15 @@ def _manifest(lines: Iterator[Any]) -> Manifest:
             str(first["secret_key"]),
             frozenset((app, name) for app, name in first["migrations"]),
         )
-    if not manifest.migrations <= schema.known():
+    if not manifest.migrations <= schema.known_migrations():
         raise archive.too_new()
-    if not (manifest.secret_key and schema.is_whole(manifest.migrations)):
+    if not (manifest.secret_key and schema.has_all_dependencies(manifest.migrations)):
         raise archive.damaged("its key or some of its migrations are missing")
     return manifest
 
 
 def _check_empty(models: schema.Models) -> None:
-    if kinds := empty_site.own_data(models):
+    if kinds := empty_site.user_data_kinds(models):
         raise Refusal(
             "not-empty",
             f"This site is not empty: it has {kinds[0]}. "

@@ -18,13 +18,13 @@ Models = dict[str, type[Model]]
 """By label, such as `binder.code`."""
 
 
-def known() -> Migrations:
+def known_migrations() -> Migrations:
     return frozenset(MigrationLoader(None).graph.nodes)
 
 
-def applied() -> Migrations:
+def applied_migrations() -> Migrations:
     """Of the apps that the site has now."""
-    ours = known()
+    ours = known_migrations()
     apps = {app for app, _ in ours}
     done = frozenset(
         key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps
@@ -34,7 +34,7 @@ def applied() -> Migrations:
     return done
 
 
-def is_whole(migrations: Migrations) -> bool:
+def has_all_dependencies(migrations: Migrations) -> bool:
     """Whether a database can have had exactly these."""
     nodes = MigrationLoader(None).graph.node_map
     needed = {parent.key for key in migrations for parent in nodes[key].parents}
@@ -53,7 +53,7 @@ def models_after(migrations: Migrations) -> Models:
 
 def rebuild(*, old: Models, migrations: Migrations) -> None:
     """Drop the old tables, and make those of these migrations."""
-    executor = MigrationExecutor(connection, settle_constraints)
+    executor = MigrationExecutor(connection, check_deferred_constraints)
     with connection.schema_editor() as editor:
         for model in old.values():
             table = editor.quote_name(model._meta.db_table)
@@ -66,16 +66,16 @@ def rebuild(*, old: Models, migrations: Migrations) -> None:
     executor.migrate(None, plan)
 
 
-def catch_up() -> None:
+def apply_remaining() -> None:
     """Apply the remaining migrations, inside the transaction that is open."""
     call_command(_Migrate(), interactive=False, verbosity=0)
 
 
-def settle_constraints(action: str, *_: Any, **__: Any) -> None:
+def check_deferred_constraints(action: str, *_: Any, **__: Any) -> None:
     # PostgreSQL alters no table whose rows have yet to be checked, and no commit comes between.
     if action in ("apply_success", "unapply_success") and connection.vendor == "postgresql":
         connection.check_constraints()
 
 
 class _Migrate(migrate.Command):
-    migration_progress_callback = staticmethod(settle_constraints)
+    migration_progress_callback = staticmethod(check_deferred_constraints)

@@ -27,7 +27,7 @@ def signing_with(key: str) -> Iterator[None]:
         settings.SECRET_KEY = own
 
 
-def sign_again(*, old_key: str) -> None:
+def re_sign_sessions(*, old_key: str) -> None:
     if old_key == settings.SECRET_KEY:
         return
     after = ""

@@ -10,12 +10,12 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from fmsf_site import CHECKOUT
-from fmsf_site.backups import folder
+from fmsf_site.backups import automatic
 
 logger = logging.getLogger(__name__)
 
 HOUR = 3
-TRY_AGAIN_AFTER = 60 * 60
+RETRY_SECONDS = 60 * 60
 REMEMBERED_FOR = 2 * 24 * 60 * 60
 
 _FMSF = [str(CHECKOUT / "manage.py")] if CHECKOUT else ["-c", "import fmsf_site.cli as c; c.fmsf()"]
@@ -30,7 +30,7 @@ def back_up_if_due() -> None:
     if (
         settings.FMSF_BACKUPS_KEPT
         and not _is_shelved(night)
-        and cache.add(claim, True, TRY_AGAIN_AFTER)
+        and cache.add(claim, True, RETRY_SECONDS)
     ):
         Thread(target=_back_up, args=[claim], name="Backup").start()
 
@@ -42,8 +42,8 @@ def _last_night() -> datetime:
 
 
 def _is_shelved(night: datetime) -> bool:
-    first, last = (folder.path_for("nightly", moment) for moment in (night, timezone.now()))
-    return any(first <= path <= last for path in folder.backups("nightly"))
+    first, last = (automatic.backup_path("nightly", moment) for moment in (night, timezone.now()))
+    return any(first <= path <= last for path in automatic.list_backups("nightly"))
 
 
 def _back_up(claim: str) -> None:

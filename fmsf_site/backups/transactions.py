@@ -32,7 +32,7 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def exclusive_transaction() -> Iterator[None]:
     """One transaction, in which migrations can run too, and for which all other writers wait."""
     # SQLite alters tables only with these checks off, and cannot turn them off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic(durable=True):

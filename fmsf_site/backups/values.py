@@ -17,7 +17,7 @@ Field = models.Field[Any, Any]
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
 
 
-def selection(field: Field) -> str | Cast:
+def select_expression(field: Field) -> str | Cast:
     """JSON travels as its text, which keeps its null apart from the database's."""
     is_json = isinstance(field, models.JSONField)
     return Cast(field.attname, models.TextField()) if is_json else field.attname
@@ -40,11 +40,11 @@ def _spelled(value: object) -> str:
 _encoder = json.JSONEncoder(separators=(",", ":"), default=_spelled)
 
 
-def line(value: object) -> bytes:
+def encode_line(value: object) -> bytes:
     return f"{_encoder.encode(value)}\n".encode()
 
 
-def reader(field: Field) -> Callable[[Any], Any]:
+def decoder_for(field: Field) -> Callable[[Any], Any]:
     """From a value in a backup, other than null, to what this database takes."""
     while isinstance(field, models.ForeignKey):
         field = field.target_field

@@ -4,11 +4,11 @@ from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest
 
-ROWS_A_PAGE = 25
+ROWS_PER_PAGE = 25
 FILTER_CHOICES = 15
 
 
-class ReadOnly:
+class ReadOnlyMixin:
     """For admin pages and inlines over facts that only a service may write."""
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -21,7 +21,7 @@ class ReadOnly:
         return False
 
 
-class LatestFilter(admin.RelatedFieldListFilter):
+class ShortRelatedFilter(admin.RelatedFieldListFilter):
     """Offers the first few in their usual order, and whichever is chosen. Django's offers all."""
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:

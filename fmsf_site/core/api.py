@@ -14,8 +14,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.guess_limits import TooManyGuesses
 from fmsf_site.core.json_depth import TOO_DEEP, is_too_deep
+from fmsf_site.core.throttles.guesses import TooManyGuesses
 
 
 class BoundedJSONParser(parsers.JSONParser):

@@ -33,27 +33,27 @@ _MARKUP = re.compile(
 )
 
 
-def without_controls(text: str) -> str:
+def strip_controls(text: str) -> str:
     """Drop the invisible characters that set the direction of text."""
     return _CONTROL.sub("", text)
 
 
-def isolated(text: str) -> str:
+def isolate_text(text: str) -> str:
     """Plain text with its right-to-left runs isolated, and with no other direction controls."""
-    return _RUN.sub("\u2068\\g<0>\u2069", without_controls(text))
+    return _RUN.sub("\u2068\\g<0>\u2069", strip_controls(text))
 
 
-def isolated_html(page: str) -> str:
+def isolate_html(page: str) -> str:
     """Isolate a page's text, but not what a form sends back or a script reads.
 
     A div, p or i with `dir="auto"` is left alone too. That is for a user's own paragraphs.
     """
     if not _NEEDS_CARE.search(page):
         return page
-    return _MARKUP.sub(lambda part: isolated(part[0]) if part["text"] else part[0], page)
+    return _MARKUP.sub(lambda part: isolate_text(part[0]) if part["text"] else part[0], page)
 
 
-class IsolateNamesMiddleware(MiddlewareMixin):
+class BidiIsolationMiddleware(MiddlewareMixin):
     """Isolate the right-to-left text of every page, so that no template or message has to."""
 
     def process_response(
@@ -61,5 +61,5 @@ class IsolateNamesMiddleware(MiddlewareMixin):
     ) -> HttpResponseBase:
         is_page = response.get("Content-Type", "").startswith("text/html")
         if is_page and isinstance(response, HttpResponse) and not response.content.isascii():
-            response.content = isolated_html(response.text)
+            response.content = isolate_html(response.text)
         return response

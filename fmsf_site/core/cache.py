@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1
 
 
-class RedisOrMemory(BaseCache):
+class RedisWithFallbackCache(BaseCache):
     """Redis, or for as long as that fails, this process's memory."""
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ _EARLIER_SECRET = "earlier_csrf_secret"
 _FIELD = "csrfmiddlewaretoken"
 
 
-class EarlierTokenMiddleware(MiddlewareMixin):
+class PreLoginTokenMiddleware(MiddlewareMixin):
     """Swap such a token for a current one. It has to come just before CsrfViewMiddleware."""
 
     def process_view(self, request: HttpRequest, view: Callable[..., object], *_: object) -> None:

@@ -34,10 +34,10 @@ def act_on_post(request: HttpRequest, service: Callable[..., T], **details: obje
 
 def client_address(request: HttpRequest | None) -> str:
     # uvicorn has already put a trusted proxy's X-Forwarded-For here.
-    return network_of(request.META.get("REMOTE_ADDR", "")) if request else ""
+    return client_network(request.META.get("REMOTE_ADDR", "")) if request else ""
 
 
-def network_of(address: str) -> str:
+def client_network(address: str) -> str:
     """What limits count as one address. An IPv6 client can choose any within its /64."""
     try:
         ip = IPv6Address(address)
@@ -49,12 +49,12 @@ def network_of(address: str) -> str:
 def public_link(request: HttpRequest, path: str) -> str:
     """A link to hand to somebody else, who cannot reach this machine as 127.0.0.1."""
     here = request.build_absolute_uri("/")
-    if urlsplit(here).hostname in (*lan.LOOPBACK_NAMES, *lan.EVERYWHERE):
+    if urlsplit(here).hostname in (*lan.LOOPBACK_NAMES, *lan.ALL_INTERFACES):
         here = lan.url() or here
     return urljoin(settings.FMSF_PUBLIC_URL or here, path)
 
 
-def download(content: bytes, name: str, content_type: str) -> HttpResponse:
+def download_response(content: bytes, name: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(content, content_type=content_type, headers=headers)
 

@@ -7,7 +7,7 @@ import ifaddr
 from cachetools import TTLCache, cached
 from django.conf import settings
 
-EVERYWHERE = ("0.0.0.0", "::")
+ALL_INTERFACES = ("0.0.0.0", "::")
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 REFRESH_SECONDS = 2
 
@@ -39,7 +39,7 @@ def urls() -> list[str]:
     host, port = settings.FMSF_LISTENS_ON
     if not is_served():
         return []
-    hosts = addresses() if host in EVERYWHERE else [f"[{host}]" if ":" in host else host]
+    hosts = addresses() if host in ALL_INTERFACES else [f"[{host}]" if ":" in host else host]
     return [f"http://{each}:{port}" for each in hosts]
 
 

@@ -31,7 +31,7 @@ class CompressPagesMiddleware(GZipMiddleware):
         return response
 
 
-class RefuseNulMiddleware(MiddlewareMixin):
+class RejectNulMiddleware(MiddlewareMixin):
     """No page has a NUL in its address, and PostgreSQL raises an error if asked about one."""
 
     def process_request(self, request: HttpRequest) -> None:
@@ -39,7 +39,7 @@ class RefuseNulMiddleware(MiddlewareMixin):
             raise Http404
 
 
-class RefuseBadSelectionMiddleware(MiddlewareMixin):
+class ValidateAdminSelectionMiddleware(MiddlewareMixin):
     """Django's admin hands an action's ticked rows to the database without reading their ids."""
 
     def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
@@ -49,3 +49,27 @@ class RefuseBadSelectionMiddleware(MiddlewareMixin):
                     page.opts.pk.to_python(key)
             except ValidationError:
                 raise BadRequest("That is no row's id.") from None
+
+
+INDEXED_VIEWS = {
+    "home",
+    "games:rules",
+    "games:lesson",
+    "fencing:gallery",
+    "binder:calendar",
+    "binder:card",
+    "binder:picture",
+}
+"""A new route is left out of search engines until it is listed here."""
+
+
+def noindex_by_default(get_response: View) -> View:
+    """A header covers the API and files too. A robots.txt would hide it from the crawler."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if not (request.resolver_match and request.resolver_match.view_name in INDEXED_VIEWS):
+            response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return respond

@@ -23,7 +23,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _READ_ONLY = "25006"  # PostgreSQL's code, from a standby or a host that has run out of room.
 
 
-def storage_failure(error: BaseException | None) -> BaseException | None:
+def find_storage_failure(error: BaseException | None) -> BaseException | None:
     """The failure of the database or the disk that led to this error, if one did."""
     while error and not _is_storage_failure(error):
         error = error.__context__
@@ -38,24 +38,24 @@ def _is_storage_failure(error: BaseException) -> bool:
     return isinstance(error, OperationalError | InterfaceError)
 
 
-def unavailable(request: HttpRequest) -> HttpResponse:
+def unavailable_response(request: HttpRequest) -> HttpResponse:
     """It needs no database, so the page does not know who is signed in."""
-    forget_messages(request)
+    discard_messages(request)
     is_write = request.method not in ("GET", "HEAD")
     detail = NOT_SAVED if is_write else NOT_SHOWN
     if request.path.startswith("/api/"):
         return _for_now(JsonResponse({"error": "unavailable", "detail": detail}))
     if "HX-Request" in request.headers:
-        return in_plain_words(detail)
+        return plain_text_response(detail)
     context = {"detail": detail, "is_write": is_write, "fields": _fields_to_resend(request)}
     return _for_now(HttpResponse(render_to_string("503.html", context)))
 
 
-def in_plain_words(detail: str) -> HttpResponse:
+def plain_text_response(detail: str) -> HttpResponse:
     return _for_now(HttpResponse(detail, "text/plain; charset=utf-8"))
 
 
-def forget_messages(request: HttpRequest) -> None:
+def discard_messages(request: HttpRequest) -> None:
     """The admin, for one, says that a thing is saved before its transaction has committed."""
     with suppress(DatabaseError):
         list(messages.get_messages(request))

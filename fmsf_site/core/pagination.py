@@ -6,7 +6,7 @@ from typing import Generic, TypeVar, overload
 T = TypeVar("T")
 
 
-class Lazily(Generic[T]):
+class LazyList(Generic[T]):
     """All that a paginator asks of a list: its length, and one slice."""
 
     def __init__(self, *, count: Callable[[], int], read: Callable[[slice], list[T]]) -> None:

@@ -14,13 +14,13 @@ from reportlab.pdfgen.canvas import Canvas
 T = TypeVar("T")
 Size = tuple[float, float]
 
-PAPERS = {"letter": LETTER, "a4": A4}
-SMALLEST_TYPE = 6.5
+PAPER_SIZES = {"letter": LETTER, "a4": A4}
+MIN_FONT_SIZE = 6.5
 
 # The fonts built into PDF readers have no letters beyond Western Europe's.
-PLAIN, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
+REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
 _faces = []
-for _font in (PLAIN, BOLD):
+for _font in (REGULAR, BOLD):
     _file = files("font_source_sans_pro") / f"files/{_font}.ttf"
     _faces.append(TTFont(_font, str(_file)))
     pdfmetrics.registerFont(_faces[-1])
@@ -56,7 +56,7 @@ def _is_invisible(letter: str) -> bool:
     return unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f"
 
 
-def cells(
+def grid_cells(
     canvas: Canvas, items: Iterable[T], page: Size, cell: Size, *, columns: int, rows: int
 ) -> Iterator[T]:
     """Each item in turn, with the origin at the foot of its cell and a line to cut along."""
@@ -75,14 +75,14 @@ def cells(
         canvas.restoreState()
 
 
-def write_line(
+def draw_text(
     canvas: Canvas, text: str, font: str, size: float, y: float, room: float, may_cut: bool = True
 ) -> None:
     """Text that is too long for its room is set smaller, and then cut short."""
     text = printable(text)
     size = min(size, room / (pdfmetrics.stringWidth(text, font, 1) or 1))
-    if may_cut and size < SMALLEST_TYPE:
-        size = SMALLEST_TYPE
+    if may_cut and size < MIN_FONT_SIZE:
+        size = MIN_FONT_SIZE
         while pdfmetrics.stringWidth(text, font, size) > room:
             text = text[:-2] + "…"
     canvas.setFont(font, size)

@@ -7,7 +7,7 @@ import segno
 QUIET_ZONE = 4
 
 
-class Qr(NamedTuple):
+class QrCode(NamedTuple):
     """A QR code to draw on paper or on a screen, in modules, with its quiet zone."""
 
     size: int
@@ -18,9 +18,9 @@ class Qr(NamedTuple):
         return "".join(f"M{x} {y}h{length}v1H{x}z" for x, y, length in self.bars)
 
 
-def qr_for(link: str) -> Qr:
+def make_qr(link: str) -> QrCode:
     matrix = segno.make_qr(link, error="m").matrix
-    return Qr(len(matrix) + 2 * QUIET_ZONE, list(_bars(matrix)))
+    return QrCode(len(matrix) + 2 * QUIET_ZONE, list(_bars(matrix)))
 
 
 def _bars(matrix: tuple[bytearray, ...]) -> Iterator[tuple[int, int, int]]:

@@ -20,23 +20,23 @@ _PATIENCE = 6
 """On a busy machine, a second of work may take this many to pass."""
 
 
-class TooMuch(Exception):
+class LimitExceeded(Exception):
     """It would take more memory or time than it may have."""
 
 
-class Damaged(Exception):
+class DamagedFile(Exception):
     """The work raised an error. A damaged file can raise nearly anything."""
 
 
-def confined(work: Callable[..., T], *arguments: object, seconds: int) -> T:
+def run_sandboxed(work: Callable[..., T], *arguments: object, seconds: int) -> T:
     """What `work` returns. Its module should be quick to import, and so use no Django."""
-    answer: T = pickle.loads(_elsewhere(pickle.dumps((work, arguments)), seconds=seconds))
+    answer: T = pickle.loads(_run_child(pickle.dumps((work, arguments)), seconds=seconds))
     if isinstance(answer, Exception):
         raise answer
     return answer
 
 
-def _elsewhere(job: bytes, *, seconds: int) -> bytes:
+def _run_child(job: bytes, *, seconds: int) -> bytes:
     try:
         done = subprocess.run(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({seconds})"],
@@ -46,9 +46,9 @@ def _elsewhere(job: bytes, *, seconds: int) -> bytes:
             timeout=seconds * _PATIENCE,
         )
     except subprocess.TimeoutExpired:
-        raise TooMuch from None
+        raise LimitExceeded from None
     if done.returncode not in (0, 1):  # A cap ended it, or a library that ran out of memory.
-        raise TooMuch
+        raise LimitExceeded
     if done.returncode:
         raise RuntimeError(done.stderr.decode(errors="replace"))
     return done.stdout
@@ -64,7 +64,7 @@ def serve(seconds: int) -> None:
         for kind, most in [(resource.RLIMIT_AS, MAX_MEMORY), (resource.RLIMIT_CPU, seconds)]:
             with suppress(ValueError):  # It has a lower one already, or macOS will not have it.
                 resource.setrlimit(kind, (most, most))
-    sys.stdout.buffer.write(_answer(sys.stdin.buffer.read()))
+    sys.stdout.buffer.write(_run_job(sys.stdin.buffer.read()))
 
 
 def watch_memory() -> None:
@@ -79,11 +79,11 @@ def watch_memory() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _answer(job: bytes) -> bytes:
+def _run_job(job: bytes) -> bytes:
     work, arguments = pickle.loads(job)
     try:
         return pickle.dumps(work(*arguments))
-    except (MemoryError, TooMuch):
-        return pickle.dumps(TooMuch())
+    except (MemoryError, LimitExceeded):
+        return pickle.dumps(LimitExceeded())
     except BaseException as error:  # A panic in a Rust library is no Exception.
-        return pickle.dumps(Damaged(repr(error)[:200]))
+        return pickle.dumps(DamagedFile(repr(error)[:200]))

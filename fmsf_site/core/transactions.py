@@ -11,7 +11,7 @@ _turn = Lock()
 
 
 @contextmanager
-def atomic_in_turn() -> Iterator[None]:
+def queued_atomic() -> Iterator[None]:
     """SQLite's waiting writers sleep and try again, so a process's threads queue here instead.
 
     That only saves time. The database's own lock still decides, so nobody waits here for long.
@@ -26,8 +26,8 @@ def atomic_in_turn() -> Iterator[None]:
 
 
 # Any numbers that nothing else in the database locks.
-QUEUE = 0x464D5346
-RATED_COUNT = 0x52415445
+QUICK_PAIRING_LOCK = 0x464D5346
+RATED_LIMITS_LOCK = 0x52415445
 
 
 def lock_until_commit(number: int) -> None:

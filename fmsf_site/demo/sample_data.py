@@ -11,7 +11,7 @@ from binder.models.cards import CardSet, Character, Performer
 from binder.models.events import Event
 from binder.services.batches import mint_batch
 from fmsf_site.accounts.models import User
-from fmsf_site.demo.paper_events import load_paper_events
+from fmsf_site.demo.paper_tournaments import load_paper_tournaments
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import positions
 from games.matches.queries import deciding_match
@@ -46,7 +46,7 @@ def load_demo() -> Code:
     """Load whatever is missing, and return a code for a pack of the sample cards."""
     code = _cards_and_event()
     _finished_tournament()
-    load_paper_events()
+    load_paper_tournaments()
     Tournament.objects.get_or_create(
         slug="demo-open",
         defaults={"name": "Demo Open", "starts_at": timezone.now() + timedelta(days=7)},

@@ -35,7 +35,7 @@ class MailFailed(Refusal):
         self.cause = next(causes, "The mail server does not answer.")
 
 
-class Backend(smtp.EmailBackend):
+class EmailBackend(smtp.EmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         try:
             sent = super().send_messages(email_messages)
@@ -48,12 +48,12 @@ class Backend(smtp.EmailBackend):
         return sent
 
 
-def last_trouble() -> str:
+def last_failure() -> str:
     """Why the latest mail was not sent, if it was not."""
     return str(cache.get(_TROUBLE, ""))
 
 
-def send_test(*, to: str) -> None:
+def send_test_mail(*, to: str) -> None:
     send_mail("Five Minute Sword Fight: a test", "Mail from your site works.", None, [to])
 
 

@@ -7,32 +7,32 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect
 
 from fmsf_site.core.middleware import View
-from fmsf_site.monitoring import log_formats, metrics
+from fmsf_site.monitoring import logs, metrics
 
 logger = logging.getLogger("fmsf_site.requests")
 
 _NOT_NEWS = {"healthz", "metrics"}
 
 
-def observe_requests(get_response: View) -> View:
+def monitor_requests(get_response: View) -> View:
     """Counts and times each request, and logs it under an id that its answer carries too."""
 
     def respond(request: HttpRequest) -> HttpResponseBase:
         began = time.perf_counter()
-        named = log_formats.request_id.set(secrets.token_hex(8))
+        named = logs.request_id.set(secrets.token_hex(8))
         try:
             response = get_response(request)
-            response["X-Request-ID"] = log_formats.request_id.get()
+            response["X-Request-ID"] = logs.request_id.get()
             _note(request, response.status_code, seconds=time.perf_counter() - began)
             return response
         finally:
-            log_formats.request_id.reset(named)
+            logs.request_id.reset(named)
 
     return respond
 
 
 def _note(request: HttpRequest, status: int, *, seconds: float) -> None:
-    route = log_formats.route_of(request)
+    route = logs.route_name(request)
     metrics.count_request(route=route, status=status, seconds=seconds)
     if logger.isEnabledFor(logging.INFO) and (status >= 400 or route not in _NOT_NEWS):
         fields = {
@@ -44,7 +44,7 @@ def _note(request: HttpRequest, status: int, *, seconds: float) -> None:
         logger.info("%s %s %s", request.method, route, status, extra={"fields": fields})
 
 
-def insist_on_https(get_response: View) -> View:
+def redirect_to_https(get_response: View) -> View:
     """Unlike SECURE_SSL_REDIRECT, this leaves alone loopback and a server's own name."""
     site = settings.FMSF_PUBLIC_URL
     if not site.startswith("https:"):

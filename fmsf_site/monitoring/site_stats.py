@@ -4,19 +4,21 @@ import math
 import shutil
 import time
 from datetime import timedelta
+from typing import Literal
 
 from django.conf import settings
+from django.core.cache import cache
 from django.db import DatabaseError
 from django.utils import timezone
 
-from fmsf_site.backups import folder
+from fmsf_site.backups import automatic
 from games.matches import uptime
 from games.models import Match, Uptime
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import start
 
-OUTAGES = (DatabaseError, OSError)
+OUTAGE_ERRORS = (DatabaseError, OSError)
 """What a reading raises when the thing that it asks is down."""
 
 GRACE = timedelta(seconds=30)
@@ -47,7 +49,7 @@ def overdue_tournaments() -> int:
 
 def backup_age() -> float:
     """In seconds, and infinite if there is none."""
-    latest = folder.latest()
+    latest = automatic.latest_backup()
     return time.time() - latest.stat().st_mtime if latest else math.inf
 
 
@@ -55,3 +57,15 @@ def free_bytes() -> int:
     """Where the data is, or the backups if there is less room there."""
     folders = [settings.FMSF_DATA_DIR, settings.FMSF_BACKUP_DIR]
     return min(shutil.disk_usage(folder).free for folder in folders if folder.exists())
+
+
+CeleryRole = Literal["beat", "worker"]
+
+
+def record_heartbeat(part: CeleryRole) -> None:
+    cache.set(f"heartbeat:{part}", time.time(), timeout=24 * 60 * 60)
+
+
+def heartbeat_age(part: CeleryRole) -> float:
+    """In seconds, and infinite if it has not been heard."""
+    return time.time() - float(cache.get(f"heartbeat:{part}", "-inf"))

@@ -3,14 +3,14 @@ from typing import Any
 from celery import shared_task
 from celery.signals import after_task_publish
 
-from fmsf_site.monitoring import heartbeats
+from fmsf_site.monitoring import site_stats
 
 
 @shared_task
 def heartbeat() -> None:
-    heartbeats.stamp("worker")
+    site_stats.record_heartbeat("worker")
 
 
 @after_task_publish.connect(sender=f"{__name__}.heartbeat")
 def note_that_beat_sent_it(**_: Any) -> None:
-    heartbeats.stamp("beat")
+    site_stats.record_heartbeat("beat")

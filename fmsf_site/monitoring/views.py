@@ -27,14 +27,14 @@ def health_page(request: HttpRequest) -> HttpResponse:
     form = TrialMailForm(request.POST or None) if settings.FMSF_SENDS_MAIL else None
     if form and form.is_valid():
         try:
-            mail.send_test(to=form.cleaned_data["to"])
+            mail.send_test_mail(to=form.cleaned_data["to"])
         except mail.MailFailed as failure:
             messages.error(request, failure.cause)
         else:
             messages.success(request, "The mail server took it. Look in the inbox, and in spam.")
         return redirect("health")
 
-    rows = [(part.title, part.finding()) for part in health.parts(request).values()]
+    rows = [(part.title, part.finding()) for part in health.health_checks(request).values()]
     context = {
         **admin.site.each_context(request),
         "title": "Health",

@@ -17,7 +17,7 @@ from django.http import HttpResponse, HttpResponseBase, JsonResponse
 
 from fmsf_site.core import outages
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import network_of
+from fmsf_site.core.http import client_network
 from fmsf_site.server.request_limits import limit_body
 from fmsf_site.server.thread_pools import FairThreadPool
 
@@ -39,13 +39,13 @@ class HttpHandler(ASGIHandler):
             # The loop does all the reading and writing, so a slow phone never holds a thread.
             with await self.read_body(limit_body(receive)) as body:
                 respond = partial(self._respond, _with_length(scope, body), body)
-                response = await self._pool_for(scope).run(network_of(address), respond)
+                response = await self._pool_for(scope).run(client_network(address), respond)
         except RequestAborted:
             return None
         except OSError as error:  # A large upload is spooled to disk.
-            if not outages.storage_failure(error):
+            if not outages.find_storage_failure(error):
                 raise
-            response = outages.in_plain_words(outages.NOT_SAVED)
+            response = outages.plain_text_response(outages.NOT_SAVED)
         except Refusal as refusal:
             response = _refusal_response(scope, refusal)
         return await self.send_response(response, send)

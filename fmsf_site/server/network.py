@@ -49,7 +49,7 @@ class AllowedHosts:
 def allow_host(host: str, port: int) -> str:
     """Accept the names that this host goes by, and return the site's address."""
     settings.FMSF_LISTENS_ON = (host, port)
-    if host in lan.EVERYWHERE:
+    if host in lan.ALL_INTERFACES:
         settings.ALLOWED_HOSTS = AllowedHosts([*settings.ALLOWED_HOSTS, "0.0.0.0"])
         name = "127.0.0.1"
     else:

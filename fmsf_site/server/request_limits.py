@@ -58,7 +58,7 @@ class HttpProtocol(H11Protocol):
     def _start_waiting(self) -> None:
         # A browser opens connections that it may never use, and would show a 408 sent on one.
         self._deadline = self._deadline or self.loop.call_later(
-            settings.FMSF_REQUEST_SILENCE, self.transport.close
+            settings.FMSF_REQUEST_IDLE_TIMEOUT, self.transport.close
         )
 
     def _stop_waiting(self) -> None:
@@ -79,11 +79,11 @@ def limit_body(receive: Any) -> Any:
     Django would spool a body of any size to disk, at any pace, before a form could refuse it.
     """
     left = settings.FMSF_MAX_REQUEST_BYTES
-    deadline = time.monotonic() + settings.FMSF_REQUEST_TIME
+    deadline = time.monotonic() + settings.FMSF_REQUEST_TIMEOUT
 
     async def receive_some() -> Any:
         nonlocal left
-        timeout = min(settings.FMSF_REQUEST_SILENCE, deadline - time.monotonic())
+        timeout = min(settings.FMSF_REQUEST_IDLE_TIMEOUT, deadline - time.monotonic())
         try:
             async with asyncio.timeout(timeout):
                 message = await receive()

@@ -20,7 +20,7 @@ from binder.models.log import Deed
 from binder.models.trades import Trade
 from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.throttles.counters import RateCounter
 from games.models import Match, Move
 from games.rules.protocol import Json
 from tournaments.models.tables import Side
@@ -39,7 +39,10 @@ _PARTS: dict[str, Callable[[User], object]] = {}
 
 
 def export_data(*, user: User) -> Json:
-    if Count(f"downloads of {user.pk}", window=60 * 60).add() > settings.FMSF_DOWNLOADS_AN_HOUR:
+    if (
+        RateCounter(f"downloads of {user.pk}", window=60 * 60).add()
+        > settings.FMSF_DOWNLOADS_AN_HOUR
+    ):
         detail = "You have downloaded your data a lot just now. Try again in an hour."
         raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
     parts = {title: part(user) for title, part in _PARTS.items()}

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from binder.admin.card_preview import CardAdmin
 from binder.models.cards import CardSet, Character, Performer
-from fmsf_site.core.text import letters_of
+from fmsf_site.core.text import letters_and_digits
 from games.fencing import promo_cards
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.models import OwnCard
@@ -76,7 +76,9 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
         names = {taken: entry.name for entry in others for taken in (entry.name, entry.id)}
         names |= {heading: f"the heading {heading}" for heading in HEADINGS.values()}
         for taken, label in names.items():
-            if letters_of(taken).removesuffix("s") == letters_of(text).removesuffix("s"):
+            if letters_and_digits(taken).removesuffix("s") == letters_and_digits(text).removesuffix(
+                "s"
+            ):
                 raise forms.ValidationError(f"That reads the same as {label}.")
         return text
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fmsf_site.core.spreadsheets.tables import RowProblem
-from fmsf_site.core.text import letters_of
+from fmsf_site.core.text import letters_and_digits
 from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, by_type
 from games.fencing.deck_checks import Counts
 
@@ -41,7 +41,7 @@ _SIDEBOARD = re.compile(
 )
 _MAIN_DECK = re.compile(r"(?:main ?(?:board|deck)?|(?:play )?deck)[\W\d]*", re.IGNORECASE)
 _HEADINGS = {
-    letters_of(heading).removesuffix("s")
+    letters_and_digits(heading).removesuffix("s")
     for heading in [
         *HEADINGS.values(),
         "play cards",
@@ -75,7 +75,7 @@ def format_list(name: str, counts: Counts, cards: Catalogue) -> str:
 def parse_list(text: str, cards: Catalogue) -> ParsedList:
     names = _CardIndex(cards)
     lines = [_normalize(line) for line in text.splitlines()]
-    filled = [(number, line) for number, line in enumerate(lines, 1) if letters_of(line)]
+    filled = [(number, line) for number, line in enumerate(lines, 1) if letters_and_digits(line)]
     filled = [
         (number, part)
         for number, line in _strip_numbering(filled[: MAX_LINES + 1])
@@ -106,7 +106,10 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
         if known:
             entry, name, count = known[0]
             # "Parries" or "Lunges (12)" above a group of cards is a heading, not a card.
-            is_plural = letters_of(name) not in (letters_of(entry.name), letters_of(entry.id))
+            is_plural = letters_and_digits(name) not in (
+                letters_and_digits(entry.name),
+                letters_and_digits(entry.id),
+            )
             if is_plural and precedes_group and (name == line or line.endswith(")")):
                 skipped.append(line)
             elif re.fullmatch(r"[0-9]{1,2}", count):
@@ -127,11 +130,11 @@ class _CardIndex:
     """Finds cards by name or id, whatever the case, accents, punctuation or plural."""
 
     def __init__(self, cards: Catalogue) -> None:
-        self._entries = {letters_of(e.id): e for e in cards.values()}
-        self._entries |= {letters_of(e.name): e for e in cards.values()}
+        self._entries = {letters_and_digits(e.id): e for e in cards.values()}
+        self._entries |= {letters_and_digits(e.name): e for e in cards.values()}
 
     def find(self, written: str) -> CatalogueCard | None:
-        name = letters_of(written)
+        name = letters_and_digits(written)
         forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
         return next((self._entries[form] for form in forms if form in self._entries), None)
 
@@ -144,7 +147,9 @@ class _CardIndex:
         return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
 
     def nearest(self, written: str) -> CatalogueCard | None:
-        near = difflib.get_close_matches(letters_of(written)[:60], self._entries, n=1, cutoff=0.65)
+        near = difflib.get_close_matches(
+            letters_and_digits(written)[:60], self._entries, n=1, cutoff=0.65
+        )
         return self._entries[near[0]] if near else None
 
 
@@ -170,7 +175,9 @@ def _split_cards(line: str, names: _CardIndex) -> list[str]:
     if line.startswith(("#", "//")) or names.has_card(line[:_MAX_LINE_LENGTH]):
         return [line[:_MAX_LINE_LENGTH]]
     parts = [
-        part.strip()[:_MAX_LINE_LENGTH] for part in _CARD_SEPARATOR.split(line) if letters_of(part)
+        part.strip()[:_MAX_LINE_LENGTH]
+        for part in _CARD_SEPARATOR.split(line)
+        if letters_and_digits(part)
     ]
     is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MAX_LINES]))
     if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
@@ -216,7 +223,7 @@ def _is_heading(line: str) -> bool:
 
 
 def _is_known_heading(line: str) -> bool:
-    return letters_of(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
+    return letters_and_digits(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
 
 
 def _is_unfamiliar(heading: str, names: _CardIndex) -> bool:

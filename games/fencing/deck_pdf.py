@@ -11,7 +11,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
-from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
+from fmsf_site.core.pdf import BOLD, PAPER_SIZES, REGULAR, draw_text, grid_cells, printable
 from games.rules.protocol import Json
 
 WIDTH, HEIGHT = 63 * mm, 88 * mm
@@ -31,9 +31,9 @@ _COLOURS = {
 
 def as_pdf(title: str, faces: Sequence[Json], paper: str) -> bytes:
     pdf = io.BytesIO()
-    canvas = Canvas(pdf, PAPERS[paper])
+    canvas = Canvas(pdf, PAPER_SIZES[paper])
     canvas.setTitle(title)
-    for face in cells(canvas, faces, PAPERS[paper], (WIDTH, HEIGHT), columns=3, rows=3):
+    for face in grid_cells(canvas, faces, PAPER_SIZES[paper], (WIDTH, HEIGHT), columns=3, rows=3):
         _draw_card(canvas, face)
     canvas.save()
     return pdf.getvalue()
@@ -53,9 +53,9 @@ def _draw_card(canvas: Canvas, face: Json) -> None:
 
     # The name and type go at the top left, where a fanned hand shows them.
     canvas.translate(2 * INSET, 0)
-    write_line(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, width)
+    draw_text(canvas, face["type_name"].upper(), BOLD, 9, top - BAND - 14, width)
     canvas.setFillColor(white)
-    write_line(canvas, face["name"], BOLD, 16, top - BAND + 10, width)
+    draw_text(canvas, face["name"], BOLD, 16, top - BAND + 10, width)
     _draw_paragraph(canvas, face["text"], size=13, bottom=58, height=top - BAND - 80, width=width)
     _draw_paragraph(canvas, face["flavour"], size=9, bottom=INSET + 4, height=42, width=width)
 
@@ -65,7 +65,7 @@ def _draw_paragraph(
 ) -> None:
     """Draw text in the middle of its box, as large as fits."""
     while True:
-        style = ParagraphStyle("", fontName=PLAIN, fontSize=size, leading=size * 1.2)
+        style = ParagraphStyle("", fontName=REGULAR, fontSize=size, leading=size * 1.2)
         style.alignment = TA_CENTER
         paragraph = Paragraph(escape(printable(text)), style)
         _, needed = paragraph.wrap(width, height)

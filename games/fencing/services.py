@@ -40,7 +40,7 @@ def create(*, user_id: int, name: str, counts: Counts) -> Deck:
     own = list(Deck.objects.filter(owner=user_id))
     if twin := next((deck for deck in own if (deck.name, deck.counts) == (name, counts)), None):
         return twin
-    if len(own) >= settings.FMSF_DECKS_EACH:
+    if len(own) >= settings.FMSF_DECKS_PER_USER:
         raise Refusal("too-many", f"You have {len(own)} decks. Delete one to make room.")
     return Deck.objects.create(owner_id=user_id, name=name, counts=counts)
 

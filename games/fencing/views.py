@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from binder.models.cards import Character
 from binder.views import unprintable
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import act_on_post, download, public_link, signed_in_id
+from fmsf_site.core.http import act_on_post, download_response, public_link, signed_in_id
 from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.deck_checks import DeckChecker
@@ -64,7 +64,7 @@ def deck(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     # Seldom needed, and slow to load.
-    from fmsf_site.core.pdf import PAPERS
+    from fmsf_site.core.pdf import PAPER_SIZES
     from games.fencing.deck_pdf import as_pdf, texts_on
 
     shown, cards, paper = (
@@ -74,12 +74,14 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     )
     groups = by_type(cards[card] for card in shown.counts if card in cards)
     faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
-    if paper not in PAPERS or not faces:
+    if paper not in PAPER_SIZES or not faces:
         raise Http404
     back = reverse("fencing:deck", args=[key])
     if page := unprintable.unprintable_warning(request, texts_on(faces), back=back):
         return page
-    return download(as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf")
+    return download_response(
+        as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"
+    )
 
 
 @login_required

@@ -43,7 +43,7 @@ class Clients:
         key = socket.user_id or address
         client = self._clients.get(key) or Client(key)
         if client.is_user:
-            limit = settings.FMSF_SOCKETS_EACH
+            limit = settings.FMSF_SOCKETS_PER_USER
             detail = f"You have {limit} tables open at once, which is the limit. Close some tabs."
         else:
             limit = settings.FMSF_SOCKETS_PER_ADDRESS

@@ -18,7 +18,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
 
     A `deck` replaces the one that the player has been waiting with.
     """
-    transactions.lock_until_commit(transactions.QUEUE)
+    transactions.lock_until_commit(transactions.QUICK_PAIRING_LOCK)
     lock_player(user_id)
     own = _own_table(user_id, game)
     if own and own.status == Match.Status.PLAYING:
@@ -45,7 +45,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
 @transaction.atomic
 def resume(*, match_id: str, user_id: int) -> Match:
     """Resume the search that began at this table, and return the table to wait or play at."""
-    transactions.lock_until_commit(transactions.QUEUE)
+    transactions.lock_until_commit(transactions.QUICK_PAIRING_LOCK)
     lock_player(user_id)
     with locked(match_id) as position:
         match = position.match

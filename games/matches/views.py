@@ -16,7 +16,7 @@ from binder.models.blocks import blocked_either_way
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.qr import make_qr
 from games.matches import positions, queries
 from games.matches.forms import AddBotForm, BotLevelForm, DeckForm, GameForm
 from games.matches.presenters import view_of
@@ -129,7 +129,7 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
         "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
         "is_repeat": rated_limits.is_repeat_for(match, user_id),
         "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & seated_ids),
-        "qr": is_seated and qr_for(public_link(request, match.get_absolute_url())),
+        "qr": is_seated and make_qr(public_link(request, match.get_absolute_url())),
         "bot_offered_in": max(round(BOT_OFFERED_AFTER - waited), 0),
     }
 

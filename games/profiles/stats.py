@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Sum, When
 
-from fmsf_site.core.pagination import Lazily
+from fmsf_site.core.pagination import LazyList
 from games.models import Departure, RunningTotal, Seat
 from games.profiles.history import PlayedMatch, history_of
 from games.profiles.players import FORMER_KEY, Opponent
@@ -36,7 +36,9 @@ class PlayerStats:
         found = {row["game"]: _tally(row) for row in rows}
         return {game: found.get(game, Tally()) for game in ENGINES}
 
-    def by_opponent(self, *, game: str = "", opponent: str = "") -> Lazily[tuple[Opponent, Tally]]:
+    def by_opponent(
+        self, *, game: str = "", opponent: str = ""
+    ) -> LazyList[tuple[Opponent, Tally]]:
         """Return each opponent's tally: the most often met first, then the most recently met."""
         totals = self._totals(game).filter(is_overall=False)
         if opponent:
@@ -45,12 +47,12 @@ class PlayerStats:
         rows = totals.annotate(named=named).values("named", "bot")
         ranked = rows.annotate(**_SUMS, name=Max("rival__username"), latest=Max("last_at"))
         ranked = ranked.order_by(-F("wins") - F("draws") - F("losses"), "-latest", "named", "bot")
-        return Lazily(
+        return LazyList(
             count=rows.distinct().count,
             read=lambda page: [(_opponent(row), _tally(row)) for row in ranked[page]],
         )
 
-    def matches(self, *, game: str = "", opponent: str = "") -> Lazily[PlayedMatch]:
+    def matches(self, *, game: str = "", opponent: str = "") -> LazyList[PlayedMatch]:
         """Return the matches that the viewer may see, the latest first."""
         seats = Seat.objects.filter(user=self.user_id, listed_at__isnull=False)
         at_the_table = Seat.objects.filter(match=OuterRef("match"))
@@ -73,7 +75,7 @@ class PlayerStats:
         def read(page: slice) -> list[PlayedMatch]:
             return history_of(self.user_id, list(ids[page]))
 
-        return Lazily(count=count, read=read)
+        return LazyList(count=count, read=read)
 
     def _totals(self, game: str = "") -> QuerySet[RunningTotal]:
         visible = Q(audience=None) | Q(audience=self.viewer_id)

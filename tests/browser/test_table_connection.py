@@ -119,7 +119,7 @@ def test_a_phone_that_slept_through_a_move_shows_it_on_waking(regulars, match, s
 def test_a_tab_past_the_limit_is_told_why_and_gets_in_once_there_is_room(regulars, match, settings):
     robin = regulars.page(None, match)
     regulars.sign_in(robin, "Robin")
-    others = [regulars.socket("Robin", match) for _ in range(settings.FMSF_SOCKETS_EACH)]
+    others = [regulars.socket("Robin", match) for _ in range(settings.FMSF_SOCKETS_PER_USER)]
     robin.clock.install()
     robin.reload()
     expect(robin.get_by_role("alert")).to_contain_text("Close some tabs.")

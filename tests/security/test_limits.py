@@ -6,13 +6,13 @@ from pkgutil import resolve_name
 
 import pytest
 
-from fmsf_site.core import limits
+from fmsf_site import limit_settings
 from tests.support.site import ROOT
 
 # Each row of the page, with its settings and constants in the order in which it states them.
 ROWS = {
     "URL and headers": ["FMSF_MAX_HEAD_BYTES"],
-    "Sending a request": ["FMSF_REQUEST_SILENCE", "FMSF_REQUEST_TIME"],
+    "Sending a request": ["FMSF_REQUEST_IDLE_TIMEOUT", "FMSF_REQUEST_TIMEOUT"],
     "Form or API body": ["DATA_UPLOAD_MAX_MEMORY_SIZE", "DATA_UPLOAD_MAX_NUMBER_FIELDS"],
     "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
     "JSON nesting": ["fmsf_site.core.json_depth.MAX_LEVELS"],
@@ -59,7 +59,7 @@ ROWS = {
         "tournaments.systems.reading._MAX_SCORE",
         "tournaments.systems.reading._MAX_ID_LENGTH",
     ],
-    "Backup": ["FMSF_MAX_BACKUP_ROW_BYTES", "FMSF_MAX_BACKUP_PACKING"],
+    "Backup": ["FMSF_MAX_BACKUP_ROW_BYTES", "FMSF_MAX_BACKUP_COMPRESSION"],
     "PDF of slips": ["FMSF_SLIPS_PER_FILE"],
     "New accounts per address": [
         "FMSF_SIGN_UPS_AN_HOUR_PER_ADDRESS",
@@ -68,7 +68,7 @@ ROWS = {
     "Absent guest": ["FMSF_GUEST_DAYS", "FMSF_GUEST_DAYS_WITH_CARDS"],
     "Reset mails per recipient": ["FMSF_RESET_MAILS_AN_HOUR"],
     "Password forms": ["FMSF_PASSWORD_CHANGES_A_MINUTE", "FMSF_CONFIRMATIONS_A_MINUTE"],
-    "API tokens": ["FMSF_TOKENS_EACH", "fmsf_site.accounts.models.MAX_TOKEN_NAME"],
+    "API tokens": ["FMSF_TOKENS_PER_USER", "fmsf_site.accounts.models.MAX_TOKEN_NAME"],
     "Data downloads": ["FMSF_DOWNLOADS_AN_HOUR"],
     "Name reports": ["FMSF_REPORTS_A_DAY", "FMSF_REPORTS_A_DAY_BY_GUESTS"],
     "Wrong guesses per account": ["FMSF_MISSES_PER_ACCOUNT", "FMSF_GUESSING_WINDOW"],
@@ -80,7 +80,7 @@ ROWS = {
         "FMSF_CODES_AT_ONCE",
         "FMSF_MAX_WAITING_BYTES",
         "binder.services.pending_codes.MAX_AGE",
-        "FMSF_CODE_WAITS",
+        "FMSF_PENDING_CODE_SECONDS",
     ],
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
     "Stated age of an offline code": ["binder.api.redemptions._MAX_WAIT_SECONDS"],
@@ -91,19 +91,19 @@ ROWS = {
         "FMSF_MAX_WORD_MINUTES",
         "FMSF_WORD_STARTS_AN_HOUR",
     ],
-    "Rotating code": ["FMSF_ROTATION", "FMSF_ROTATING_CODE_LASTS"],
+    "Rotating code": ["FMSF_ROTATION_SECONDS", "FMSF_ROTATING_CODE_SECONDS"],
     "Self-reported copies": ["FMSF_MAX_PAPER_COPIES"],
     "Trade offer": ["FMSF_CARDS_PER_SIDE", "FMSF_OFFER_DAYS"],
     "Unaccepted offers": ["FMSF_OFFERS_A_DAY", "FMSF_OFFERS_A_DAY_TO_ONE_FAN"],
     "Suggested trade partners": ["binder.presenters.trade_matches.MAX_MATCHES"],
     "Seats": ["games.rules.registry.MAX_SEATS"],
-    "Unfinished tables": ["FMSF_TABLES_EACH"],
+    "Unfinished tables": ["FMSF_TABLES_PER_USER"],
     "Deserted open table": [
-        "FMSF_OPEN_TABLE_WAITS",
-        "FMSF_QUICK_TABLE_WAITS",
+        "FMSF_OPEN_TABLE_SECONDS",
+        "FMSF_QUICK_TABLE_SECONDS",
         "games.matches.services.cleanup.KEPT_FOR",
     ],
-    "Deserted match": ["FMSF_DESERTED_MATCH_WAITS"],
+    "Deserted match": ["FMSF_DESERTED_MATCH_SECONDS"],
     "Clock": ["FMSF_MIN_CLOCK", "FMSF_MAX_CLOCK", "FMSF_MAX_INCREMENT"],
     "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
     "Silence that stops the clocks": ["games.matches.uptime.MAX_GAP"],
@@ -118,7 +118,7 @@ ROWS = {
         "games.matches.services.rated_limits.ABORT_COOLDOWN",
     ],
     "Decks": [
-        "FMSF_DECKS_EACH",
+        "FMSF_DECKS_PER_USER",
         "FMSF_CARDS_IN_A_DRAFT",
         "games.fencing.services.MAX_NAME_LENGTH",
         "games.models.MAX_DECK_KEY",
@@ -130,7 +130,7 @@ ROWS = {
         "fmsf_site.server.websocket_protocol.MAX_UNSENT_BYTES",
     ],
     "Socket messages per process": ["FMSF_MESSAGES_AT_ONCE", "FMSF_MESSAGES_A_SECOND"],
-    "Open sockets per process": ["FMSF_SOCKETS_EACH", "FMSF_SOCKETS_PER_ADDRESS"],
+    "Open sockets per process": ["FMSF_SOCKETS_PER_USER", "FMSF_SOCKETS_PER_ADDRESS"],
     "Entrants": [
         "tournaments.systems.validation.MAX_ENTRANTS",
         "tournaments.systems.validation.MAX_ALL_PLAY_ALL",
@@ -179,7 +179,7 @@ def documented_rows():
 
 
 def limits_in_the_code():
-    yield from filter(str.isupper, vars(limits))
+    yield from filter(str.isupper, vars(limit_settings))
     for package in (ROOT / folder for folder in PACKAGES):
         for file in package.rglob("*.py"):
             module = ".".join(file.relative_to(package.parent).with_suffix("").parts)
@@ -187,7 +187,7 @@ def limits_in_the_code():
 
 
 def value_of(name):
-    value = resolve_name(name) if "." in name else getattr(limits, name)
+    value = resolve_name(name) if "." in name else getattr(limit_settings, name)
     return value.total_seconds() if isinstance(value, timedelta) else value
 
 

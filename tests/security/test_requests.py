@@ -13,8 +13,8 @@ import uvicorn
 from django.test import Client
 
 from fmsf_site.accounts.models import User
-from fmsf_site.core import throttles
 from fmsf_site.core.errors import Refusal
+from fmsf_site.core.throttles import api_requests
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
 from fmsf_site.server.thread_pools import FairThreadPool
@@ -77,12 +77,12 @@ def test_the_real_server_has_that_limit_and_counts_no_body_towards_it(new_site):
 
 @pytest.mark.parametrize("sent", [b"", HEAD])
 def test_a_connection_that_never_finishes_asking_is_closed(phone, settings, sent):
-    settings.FMSF_REQUEST_SILENCE = 0.2
+    settings.FMSF_REQUEST_IDLE_TIMEOUT = 0.2
     (line := phone()).sendall(sent)
     assert line.recv(4096) == b""
 
 
-@pytest.mark.parametrize("limit", ["FMSF_REQUEST_SILENCE", "FMSF_REQUEST_TIME"])
+@pytest.mark.parametrize("limit", ["FMSF_REQUEST_IDLE_TIMEOUT", "FMSF_REQUEST_TIMEOUT"])
 def test_a_body_that_stalls_or_takes_too_long_is_refused(phone, settings, limit):
     setattr(settings, limit, 1)
     (line := phone()).sendall(HEAD + b"Content-Length: 9\r\n\r\n{")
@@ -116,8 +116,8 @@ def test_one_address_waits_its_turn_and_holds_up_no_other():
 def test_an_account_that_floods_the_api_is_slowed_and_no_other(
     api, api_as, make_user, settings, monkeypatch
 ):
-    monkeypatch.setattr(throttles, "BATCH", 5)
-    monkeypatch.setattr(throttles, "_untold", {})
+    monkeypatch.setattr(api_requests, "BATCH_SIZE", 5)
+    monkeypatch.setattr(api_requests, "_unreported", {})
     settings.FMSF_API_REQUESTS = 10
     answers = [api.get("/api/v1/blocks/") for _ in range(17)]
     assert [answer.status_code for answer in answers] == [200] * 14 + [429] * 3

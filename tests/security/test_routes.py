@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from tests.security import world
 from tests.security.attempts import Browsers
-from tests.security.table import PEOPLE, REQUESTS, Row, people_in
+from tests.security.route_table import PEOPLE, REQUESTS, Row, people_in
 from tournaments.models.entrants import Entrant
 
 pytestmark = pytest.mark.django_db

@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from fmsf_site.server import socket_auth
-from tests.security.table import PEOPLE, SOCKETS
+from tests.security.route_table import PEOPLE, SOCKETS
 from tests.support.site import PATIENCE, ROOT
 
 # The first lead falls by lot, and the fan has to have a move.

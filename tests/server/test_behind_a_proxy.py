@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from fmsf_site.core.http import network_of
+from fmsf_site.core.http import client_network
 from tests.support.site import PATIENCE, Site
 
 
@@ -18,7 +18,7 @@ from tests.support.site import PATIENCE, Site
     ],
 )
 def test_what_counts_as_one_address(address, network):
-    assert network_of(address) == network
+    assert client_network(address) == network
 
 
 def test_guesses_count_across_servers_by_the_address_that_the_proxy_saw(shared_services):

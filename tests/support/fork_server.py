@@ -32,7 +32,7 @@ PRELOADED = """
     django.test fmsf_site.management.commands.migrate fmsf_site.management.commands.serve
     kombu.transport.redis psycopg_pool
 """
-SETTINGS_MODULES = ["fmsf_site.environment", "fmsf_site.core.limits", "fmsf_site.settings"]
+SETTINGS_MODULES = ["fmsf_site.environment", "fmsf_site.limit_settings", "fmsf_site.settings"]
 MAX_MESSAGE_BYTES = 2**20
 
 

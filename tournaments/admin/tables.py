@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.timesince import timesince
 
-from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter
+from fmsf_site.core.admin import ROWS_PER_PAGE, ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from games.matches import positions
@@ -36,8 +36,8 @@ class TableAdmin(admin.ModelAdmin[Table]):
     """Lets an organizer decide a table that has stalled. Tables are opened by the site alone."""
 
     list_display = ["occasion", "players", "result"]
-    list_filter = [("tournament", LatestFilter)]
-    list_per_page = ROWS_A_PAGE
+    list_filter = [("tournament", ShortRelatedFilter)]
+    list_per_page = ROWS_PER_PAGE
     show_full_result_count = False
     ordering = ["-pk"]
     readonly_fields = ["occasion", "players", "result"]

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from binder.models.log import Deed
-from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.admin import ReadOnlyMixin
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.admin import fieldsets
@@ -25,7 +25,7 @@ from tournaments.services import advance, clones, permissions, recurrences, sett
 from tournaments.systems.record import Points
 
 
-class EntrantInline(ReadOnly, admin.TabularInline[Entrant, Tournament]):
+class EntrantInline(ReadOnlyMixin, admin.TabularInline[Entrant, Tournament]):
     """The entrants, for read-only staff. Organizers use the pages in `tournaments.roster`."""
 
     model = Entrant

@@ -11,7 +11,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from binder.models.collections import Collector, Copy
-from fmsf_site.core.pagination import Lazily
+from fmsf_site.core.pagination import LazyList
 from tournaments.models.leaderboards import Standing
 from tournaments.models.seasons import Season, SeasonStanding
 from tournaments.models.tournaments import Tournament
@@ -25,7 +25,7 @@ _CACHE_SECONDS = 60 * 60
 _Line = TypeVar("_Line")
 
 
-class LazyBoard(Lazily[_Line]):
+class LazyBoard(LazyList[_Line]):
     """A leaderboard that holds users' ids, best first, and loads only the lines that are shown."""
 
     def __init__(self, order: list[int], read: Callable[[list[int]], list[_Line]]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from fmsf_site.core.text import folded, letters_of
+from fmsf_site.core.text import fold_text, letters_and_digits
 
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "sir", "dame", "lady", "lord"}
 _SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv", "esq", "phd"}
@@ -35,23 +35,23 @@ def shortened(names: Mapping[int, str]) -> dict[int, str]:
     parts = {key: _parts_of(name) for key, name in names.items()}
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for key, name in parts.items():
-        alike[folded(name.with_letters(1))].append(key)
+        alike[fold_text(name.with_letters(1))].append(key)
     short: dict[int, str] = {}
     for keys in alike.values():
         choices = ({key: parts[key].with_letters(n) for key in keys} for n in (1, 2, 3))
-        short |= max(choices, key=lambda choice: len({*map(folded, choice.values())}))
+        short |= max(choices, key=lambda choice: len({*map(fold_text, choice.values())}))
     return short
 
 
 def numbered(names: Mapping[int, str], taken: Collection[str]) -> dict[int, str]:
     """Add "(1)", "(2)"… to names that match each other or a `taken` one, in order of key."""
-    uses = Counter(map(folded, [*names.values(), *taken]))
+    uses = Counter(map(fold_text, [*names.values(), *taken]))
     numbers: defaultdict[str, count[int]] = defaultdict(lambda: count(1))
     distinct = dict(names)
     for key, name in sorted(names.items()):
-        if uses[folded(name)] > 1:
-            tries = (f"{name} ({number})" for number in numbers[folded(name)])
-            distinct[key] = next(free for free in tries if folded(free) not in uses)
+        if uses[fold_text(name)] > 1:
+            tries = (f"{name} ({number})" for number in numbers[fold_text(name)])
+            distinct[key] = next(free for free in tries if fold_text(free) not in uses)
     return distinct
 
 
@@ -76,20 +76,20 @@ def _parts_of(name: str) -> _Parts:
         words = sorted(words, key=_is_in_capitals)
     if len(words) < 2:
         return _Parts("".join(words) or name, [], number)
-    has_title = len(words) > 2 and letters_of(words[0]) in _TITLES
+    has_title = len(words) > 2 and letters_and_digits(words[0]) in _TITLES
     return _Parts(" ".join(words[: 1 + has_title]), _letters(words[-1]), number)
 
 
 def _words(text: str) -> list[str]:
     """Split a name into words, without suffixes. The first word is never a suffix: "J.R. Quill"."""
-    words = [word for word in text.split() if letters_of(word)]
-    return words[:1] + [word for word in words[1:] if letters_of(word) not in _SUFFIXES]
+    words = [word for word in text.split() if letters_and_digits(word)]
+    return words[:1] + [word for word in words[1:] if letters_and_digits(word) not in _SUFFIXES]
 
 
 def _is_given_name(word: str, before: str) -> bool:
     """Whether the word after a comma is a given name: "Quill, Ada", but not "Ada Quill, age 9"."""
     is_remark = word[0].islower() and not before.islower()
-    return word[0].isalpha() and not is_remark and letters_of(word) not in _SUFFIXES
+    return word[0].isalpha() and not is_remark and letters_and_digits(word) not in _SUFFIXES
 
 
 def _is_in_capitals(word: str) -> bool:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from django.db.models import QuerySet
 
-from fmsf_site.core.text import unaccented
+from fmsf_site.core.text import fold_accents
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
@@ -129,4 +129,4 @@ class Snapshot:
 @cached_per_state
 def _players_by_name(state: SharedState) -> list[EntrantInfo]:
     players = (state.entrants[one] for one in state.record.entrants)
-    return sorted(players, key=lambda player: unaccented(str(player)))
+    return sorted(players, key=lambda player: fold_accents(str(player)))

@@ -7,7 +7,7 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 from django.utils.text import slugify
 
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings
@@ -84,8 +84,8 @@ def _default_tab(snapshot: Snapshot, names: dict[str, str]) -> str:
 
 
 def _search(snapshot: Snapshot, query: QueryDict) -> list[EntrantInfo]:
-    if words := folded(query.get("q", "")):
-        return [one for one in snapshot.players if words in folded(f"{one} {one.club}")]
+    if words := fold_text(query.get("q", "")):
+        return [one for one in snapshot.players if words in fold_text(f"{one} {one.club}")]
     return [one for one in snapshot.players if str(one.pk) == query.get("player")]
 
 

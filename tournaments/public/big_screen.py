@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core.http import public_link
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.qr import make_qr
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs
 from tournaments.presenters.snapshot import Snapshot
@@ -26,7 +26,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
     link = public_link(request, snapshot.tournament.get_absolute_url())
-    context: dict[str, Any] = {"is_static": True, "link": link, "qr": qr_for(link)}
+    context: dict[str, Any] = {"is_static": True, "link": link, "qr": make_qr(link)}
     if not snapshot.tournament.has_begun:
         return context | tabs.entrants_context(snapshot, request.user)
     is_over = snapshot.tournament.status == Tournament.Status.FINISHED

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from fmsf_site.core.http import download
+from fmsf_site.core.http import download_response
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, exports, pools, rounds, standings, tabs
@@ -38,11 +38,15 @@ def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
         raise Http404
     if form == "record":
         line = json.dumps(exports.named_record(snapshot), ensure_ascii=True) + "\n"
-        return download(line.encode(), f"{slug}.jsonl", "application/jsonl")
+        return download_response(line.encode(), f"{slug}.jsonl", "application/jsonl")
     if form == "csv":
-        return download(write_csv(exports.standings_sheet(snapshot)), f"{slug}-standings.csv", CSV)
+        return download_response(
+            write_csv(exports.standings_sheet(snapshot)), f"{slug}-standings.csv", CSV
+        )
     if form == "tables":
-        return download(write_csv(exports.tables_sheet(snapshot)), f"{slug}-tables.csv", CSV)
+        return download_response(
+            write_csv(exports.tables_sheet(snapshot)), f"{slug}-tables.csv", CSV
+        )
     raise Http404
 
 

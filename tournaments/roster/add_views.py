@@ -12,7 +12,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList
 from fmsf_site.core.spreadsheets.uploads import Upload
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 from tournaments.decorators import organizer_view
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
@@ -91,7 +91,7 @@ def _form_with_refusal(form: WalkUpForm, tournament: Tournament, refusal: Refusa
     if refusal.code != "double":
         form.add_error(None, refusal.detail)
         return form
-    namesakes = roster.name_counts(tournament)[folded(form.cleaned_data["name"])]
+    namesakes = roster.name_counts(tournament)[fold_text(form.cleaned_data["name"])]
     form = WalkUpForm(form.cleaned_data | {"namesakes": namesakes}, tournament=tournament)
     form.add_error("name", f"{refusal.detail} If this is somebody else, tap Add again.")
     return form

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fmsf_site.core.pagination import Lazily
+from fmsf_site.core.pagination import LazyList
 from fmsf_site.core.text import contains_every_word
 from tournaments.models.entrants import DELETED_PLAYER_NAME, Entrant
 from tournaments.models.tournaments import Tournament
@@ -38,7 +38,7 @@ def lines_of(tournament: Tournament) -> list[RosterLine]:
 
 def search_lines(
     tournament: Tournament, lines: list[RosterLine], search: str
-) -> Lazily[tuple[int, Entrant]]:
+) -> LazyList[tuple[int, Entrant]]:
     """Return the entrants who match a search, each with their number in the whole list."""
     found = [
         (number, line.pk)
@@ -51,4 +51,4 @@ def search_lines(
         shown = everybody.in_bulk([pk for _, pk in found[page]])
         return [(number, shown[pk]) for number, pk in found[page] if pk in shown]
 
-    return Lazily(count=lambda: len(found), read=read)
+    return LazyList(count=lambda: len(found), read=read)

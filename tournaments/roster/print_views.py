@@ -11,7 +11,7 @@ from binder.presenters import print_links
 from binder.presenters.print_links import PrintLinks
 from binder.views.print_address import ask_for_address
 from fmsf_site.core.http import public_link
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.qr import make_qr
 from tournaments.decorators import organizer_view
 from tournaments.models.claims import Claim
 from tournaments.models.tournaments import Tournament
@@ -30,7 +30,7 @@ def check_in_sign(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         key = tournament.sign_key
         path = reverse("tournaments:check-in", args=[tournament.slug], query={"key": key})
     link = links.to(path)
-    context = {"tournament": tournament, "link": link, "links": links, "qr": qr_for(link)}
+    context = {"tournament": tournament, "link": link, "links": links, "qr": make_qr(link)}
     return render(request, "tournaments/roster/sign.html", context)
 
 
@@ -54,7 +54,7 @@ def slip_for(request: HttpRequest, claim: Claim) -> dict[str, Any]:
 def _slip(claim: Claim, links: PrintLinks) -> dict[str, Any]:
     return {
         "claim": claim,
-        "qr": links.site and qr_for(links.to(claim.get_absolute_url())),
+        "qr": links.site and make_qr(links.to(claim.get_absolute_url())),
         "address": links.to(reverse("tournaments:claim")),
     }
 

@@ -8,7 +8,7 @@ from django.db.models import Model
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
-from fmsf_site.core.guess_limits import Guesser
+from fmsf_site.core.throttles.guesses import GuessLimiter
 from tournaments.models.claims import Claim
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
@@ -35,7 +35,7 @@ def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
     refuse_guest(user_id, "claim your results")
     entrants = Entrant.objects.select_related("tournament")
     entrant = entrants.filter(claim__code=codes.normalise(code)).first()
-    Guesser("claim", account=user_id, address=address).judge(right=entrant is not None)
+    GuessLimiter("claim", account=user_id, address=address).judge(right=entrant is not None)
     if entrant is None:
         raise not_found(UNKNOWN_CODE)
     _check_may_claim(entrant, user_id)

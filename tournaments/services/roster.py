@@ -11,7 +11,7 @@ from django.utils import timezone
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.lookalikes import look_alike
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services.history import log_change
@@ -41,7 +41,7 @@ def add(
     check_limit(tournament, newcomers=len(walk_ups))
     names = name_counts(tournament)
     for walk_up in walk_ups:
-        if names[folded(walk_up.name)] > walk_up.namesakes:
+        if names[fold_text(walk_up.name)] > walk_up.namesakes:
             raise Refusal("double", f"{walk_up.name} is on the list already. Nobody was added.")
     now = timezone.now()
     added = Entrant.objects.bulk_create(
@@ -147,7 +147,7 @@ def in_organizers_order(tournament: Tournament) -> list[Entrant]:
 def name_counts(tournament: Tournament) -> Counter[str]:
     """Count the folded names. A claimed entry counts under its username and its listed name."""
     both = tournament.entrants.values_list("name", "user__username")
-    return Counter(name for pair in both for name in {folded(each) for each in pair if each})
+    return Counter(name for pair in both for name in {fold_text(each) for each in pair if each})
 
 
 def get_entrant(tournament: Tournament, entrant_id: int) -> Entrant:
@@ -160,7 +160,7 @@ def get_entrant(tournament: Tournament, entrant_id: int) -> Entrant:
 def _refuse_namesake(tournament: Tournament, entrant: Entrant, name: str) -> None:
     others = tournament.entrants.exclude(pk=entrant.pk).values_list("name", "user__username")
     for other in filter(None, chain.from_iterable(others)):
-        if folded(other) == folded(name) or look_alike(other, name):
+        if fold_text(other) == fold_text(name) or look_alike(other, name):
             detail = f"{other} is on the list already. Add something to tell the two apart."
             raise Refusal("double", detail)
 

@@ -17,7 +17,7 @@ from binder.presenters.print_links import PrintLinks
 from binder.views import unprintable
 from binder.views.print_address import ask_for_address
 from fmsf_site.core import codes
-from fmsf_site.core.http import download
+from fmsf_site.core.http import download_response
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
 # A spreadsheet keeps a cell as text if it starts with a letter, and is no date or boolean.
@@ -49,7 +49,7 @@ def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespon
     lines = "".join(
         f"{code}\t{links.to(code.get_absolute_url())}".strip() + "\n" for code in usable
     )
-    return download(lines.encode(), f"batch-{batch.pk}.txt", "text/plain; charset=utf-8")
+    return download_response(lines.encode(), f"batch-{batch.pk}.txt", "text/plain; charset=utf-8")
 
 
 def as_csv(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
@@ -66,16 +66,16 @@ def as_csv(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespons
         ]
         for code in codes_with_use_counts(batch).iterator()
     )
-    return download(write_csv(chain([heading], rows)), f"batch-{batch.pk}.csv", CSV)
+    return download_response(write_csv(chain([heading], rows)), f"batch-{batch.pk}.csv", CSV)
 
 
 def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
     from binder.presenters import slips  # Seldom needed, and slow to load.
-    from fmsf_site.core.pdf import PAPERS
+    from fmsf_site.core.pdf import PAPER_SIZES
 
     paper, part = request.GET.get("paper", "letter"), request.GET.get("part", "1")
     spans = {str(number): span for number, span in enumerate(slip_ranges(batch.codes.count()), 1)}
-    if paper not in PAPERS or part not in spans:
+    if paper not in PAPER_SIZES or part not in spans:
         raise Http404
     first, last = spans[part]
     if not (usable := _usable_codes(batch, codes_with_use_counts(batch)[first - 1 : last])):
@@ -88,7 +88,9 @@ def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespo
     if page := unprintable.unprintable_warning(request, slips.owner_texts(batch), back=back):
         return page
     pdf = slips.as_pdf(batch, usable, paper, links)
-    return download(pdf, f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf", "application/pdf")
+    return download_response(
+        pdf, f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf", "application/pdf"
+    )
 
 
 FORMATS = {"txt": as_text, "csv": as_csv, "pdf": as_slips}

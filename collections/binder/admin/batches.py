@@ -30,10 +30,10 @@ from binder.models.site_settings import public_site_url
 from binder.services import booth
 from binder.services.code_import import preview_codes
 from binder.views.import_preview import preview_context
-from fmsf_site.core.admin import LatestFilter
+from fmsf_site.core.admin import ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.qr import make_qr
 from fmsf_site.core.spreadsheets.uploads import Upload
 
 MAX_CODES_SHOWN = 50
@@ -43,7 +43,7 @@ MAX_CODES_SHOWN = 50
 class BatchAdmin(LoggedAdmin[Batch]):
     form = TermsForm
     list_display = ["__str__", "kind", "cards", "redeemed", "valid_through", "works", "minted_at"]
-    list_filter = [("event", LatestFilter), "kind", "revoked"]
+    list_filter = [("event", ShortRelatedFilter), "kind", "revoked"]
     search_fields = ["label", "event__name"]
     actions = ["revoke"]
 
@@ -183,7 +183,7 @@ def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, objec
     """Return what the page needs to hand the codes out: the booth's link, or the downloads."""
     if batch.is_live:
         link = public_link(request, reverse("binder:booth", args=[batch.booth_key]))
-        return {"link": link, "qr": qr_for(link)}
+        return {"link": link, "qr": make_qr(link)}
     total = batch.codes.count()
     first = list(batch.codes.order_by("pk")[:MAX_CODES_SHOWN].values_list("pk", flat=True))
     return {

@@ -15,7 +15,7 @@ from binder.admin.log import LoggedAdmin
 from binder.models.cards import CardSet, Character, Performer, Picture
 from binder.services import pictures
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 _ACCEPTED_TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
 _PICTURE_ADVICE = (
@@ -62,8 +62,8 @@ class CharacterForm(forms.ModelForm[Character]):
     def clean_performer(self) -> str:
         """Reuse a known performer's spelling, so that all their cards link to their events."""
         name = " ".join(self.cleaned_data["performer"].split())
-        known = {folded(performer.name): performer.name for performer in Performer.objects.all()}
-        return known.get(folded(name), name)
+        known = {fold_text(performer.name): performer.name for performer in Performer.objects.all()}
+        return known.get(fold_text(name), name)
 
     def clean(self) -> dict[str, Any] | None:
         self.data = self.data.copy()  # type: ignore[attr-defined]

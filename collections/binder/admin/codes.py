@@ -19,7 +19,7 @@ from binder.services import code_corrections
 from binder.services.lookups import fan_named
 from binder.services.redemptions import refusal_for
 from fmsf_site.core import codes
-from fmsf_site.core.admin import ROWS_A_PAGE, LatestFilter, ReadOnly
+from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin, ShortRelatedFilter
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
 
@@ -27,11 +27,11 @@ MAX_REDEMPTIONS_SHOWN = 100
 
 
 @admin.register(Code)
-class CodeAdmin(ReadOnly, admin.ModelAdmin[Code]):
+class CodeAdmin(ReadOnlyMixin, admin.ModelAdmin[Code]):
     list_display = ["__str__", "batch", "state"]
     list_select_related = ["batch__event"]
-    list_filter = [("batch__event", LatestFilter)]
-    list_per_page = ROWS_A_PAGE
+    list_filter = [("batch__event", ShortRelatedFilter)]
+    list_per_page = ROWS_PER_PAGE
     show_full_result_count = False
     ordering = ["-pk"]
     search_fields = ["text"]

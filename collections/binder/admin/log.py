@@ -15,7 +15,7 @@ from django.utils.html import format_html
 
 from binder.models.log import Deed
 from binder.services import log
-from fmsf_site.core.admin import ROWS_A_PAGE, ReadOnly
+from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin
 from fmsf_site.core.http import signed_in_id
 
 M = TypeVar("M", bound=Model)
@@ -33,7 +33,7 @@ class DescribableField(Protocol):
 class LoggedAdmin(admin.ModelAdmin[M]):
     """A ModelAdmin that logs old and new values. Django's history names only the fields."""
 
-    list_per_page = ROWS_A_PAGE
+    list_per_page = ROWS_PER_PAGE
     unlogged_fields: tuple[str, ...] = ()
 
     def record(self, request: HttpRequest, kind: Deed.Kind, what: str) -> None:
@@ -92,7 +92,7 @@ def _describe_value(form: forms.ModelForm[Any], name: str, *, before: bool = Fal
 
 
 @admin.register(Deed)
-class DeedAdmin(ReadOnly, admin.ModelAdmin[Deed]):
+class DeedAdmin(ReadOnlyMixin, admin.ModelAdmin[Deed]):
     list_display = fields = ("entry",)
     list_display_links = None
     list_filter = ["kind", "at"]

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
 from binder.presenters import redemption_charts
-from fmsf_site.core.admin import LatestFilter, ReadOnly
+from fmsf_site.core.admin import ReadOnlyMixin, ShortRelatedFilter
 
 MAX_INLINE_REDEMPTIONS = 20
 
@@ -25,10 +25,14 @@ class GivenCardFilter(admin.RelatedFieldListFilter):
 
 
 @admin.register(Redemption)
-class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
+class RedemptionAdmin(ReadOnlyMixin, admin.ModelAdmin[Redemption]):
     list_display = ["redeemed_at", "user", "gave", "code_link", "event"]
     list_display_links = None
-    list_filter = [("code__batch__event", LatestFilter), ("cards", GivenCardFilter), "redeemed_at"]
+    list_filter = [
+        ("code__batch__event", ShortRelatedFilter),
+        ("cards", GivenCardFilter),
+        "redeemed_at",
+    ]
     show_full_result_count = False
     list_per_page = 50
     search_fields = ["user__username"]
@@ -69,7 +73,7 @@ class RedemptionAdmin(ReadOnly, admin.ModelAdmin[Redemption]):
         return redemption.code.batch.event.name
 
 
-class RedemptionInline(ReadOnly, admin.TabularInline[Redemption, Any]):
+class RedemptionInline(ReadOnlyMixin, admin.TabularInline[Redemption, Any]):
     """A fan's latest redemptions, on their user page."""
 
     model = Redemption

@@ -3,11 +3,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from binder.models.trades import Trade
-from fmsf_site.core.admin import ReadOnly
+from fmsf_site.core.admin import ReadOnlyMixin
 
 
 @admin.register(Trade)
-class TradeAdmin(ReadOnly, admin.ModelAdmin[Trade]):
+class TradeAdmin(ReadOnlyMixin, admin.ModelAdmin[Trade]):
     list_display = fields = ("offered_at", "proposer", "offers", "recipient", "asks", "status")
     search_fields = ["proposer__username", "recipient__username"]
 

@@ -22,7 +22,7 @@ from binder.services import binder_csv, collections
 from binder.services.lookups import cards_named
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import download, public_link, signed_in_id
+from fmsf_site.core.http import download_response, public_link, signed_in_id
 from fmsf_site.core.openapi import NO_CONTENT, refusal
 from fmsf_site.core.serializers import StringListField
 from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
@@ -169,7 +169,7 @@ class ExportView(APIView):
     def get(self, request: Request) -> HttpResponse:
         """Download your binder."""
         rows = binder_csv.export_rows(signed_in_id(request))
-        return download(write_csv(rows), "binder.csv", CSV)
+        return download_response(write_csv(rows), "binder.csv", CSV)
 
 
 class ImportView(APIView):

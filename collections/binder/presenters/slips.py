@@ -9,8 +9,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from binder.models.batches import Batch, Code
 from binder.presenters.print_links import PrintLinks
-from fmsf_site.core.pdf import BOLD, PAPERS, PLAIN, cells, printable, write_line
-from fmsf_site.core.qr import qr_for
+from fmsf_site.core.pdf import BOLD, PAPER_SIZES, REGULAR, draw_text, grid_cells, printable
+from fmsf_site.core.qr import make_qr
 
 COLUMNS, ROWS = 2, 6
 MARGIN = 36
@@ -19,26 +19,28 @@ QR_SIDE = 104
 
 def as_pdf(batch: Batch, codes: Sequence[Code], paper: str, links: PrintLinks) -> bytes:
     pdf = io.BytesIO()
-    page_width, page_height = PAPERS[paper]
-    canvas = Canvas(pdf, PAPERS[paper])
+    page_width, page_height = PAPER_SIZES[paper]
+    canvas = Canvas(pdf, PAPER_SIZES[paper])
     canvas.setTitle(str(batch))
     width, height = (page_width - 2 * MARGIN) / COLUMNS, (page_height - 2 * MARGIN) / ROWS
     prize, terms = printable(_prize_text(batch)) or "A Character Card", _terms_text(batch)
     how, where = _directions(links)
     indent = QR_SIDE + 4 if links.site else 16
 
-    for code in cells(canvas, codes, PAPERS[paper], (width, height), columns=COLUMNS, rows=ROWS):
+    for code in grid_cells(
+        canvas, codes, PAPER_SIZES[paper], (width, height), columns=COLUMNS, rows=ROWS
+    ):
         if links.site:
             _draw_qr_code(canvas, links.to(code.get_absolute_url()), bottom=(height - QR_SIDE) / 2)
         canvas.translate(indent, height / 2)
         text_width = width - indent - 8
-        write_line(canvas, "Five Minute Sword Fight", PLAIN, 9, 35, text_width)
-        write_line(canvas, prize, BOLD, 12, 21, text_width)
-        write_line(canvas, how, PLAIN, 8.5, 8, text_width)
-        write_line(canvas, where, PLAIN, 8.5, -2, text_width, may_cut=False)
-        write_line(canvas, str(code), BOLD, 17, -20, text_width, may_cut=False)
-        write_line(canvas, batch.event.name, PLAIN, 8, -33, text_width)
-        write_line(canvas, terms, PLAIN, 8, -43, text_width)
+        draw_text(canvas, "Five Minute Sword Fight", REGULAR, 9, 35, text_width)
+        draw_text(canvas, prize, BOLD, 12, 21, text_width)
+        draw_text(canvas, how, REGULAR, 8.5, 8, text_width)
+        draw_text(canvas, where, REGULAR, 8.5, -2, text_width, may_cut=False)
+        draw_text(canvas, str(code), BOLD, 17, -20, text_width, may_cut=False)
+        draw_text(canvas, batch.event.name, REGULAR, 8, -33, text_width)
+        draw_text(canvas, terms, REGULAR, 8, -43, text_width)
     canvas.save()
     return pdf.getvalue()
 
@@ -72,7 +74,7 @@ def _terms_text(batch: Batch) -> str:
 
 
 def _draw_qr_code(canvas: Canvas, link: str, *, bottom: float) -> None:
-    qr = qr_for(link)
+    qr = make_qr(link)
     canvas.saveState()
     canvas.translate(2, bottom + QR_SIDE)
     canvas.scale(QR_SIDE / qr.size, -QR_SIDE / qr.size)

@@ -21,7 +21,7 @@ from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.statuses import StatusFilter
 from fmsf_site.core.spreadsheets.tables import RowProblem
-from fmsf_site.core.text import folded, letters_of
+from fmsf_site.core.text import fold_text, letters_and_digits
 
 MAX_ROWS = 5000
 _NOT_OWNED_STATUSES = [
@@ -205,4 +205,4 @@ class _CardIndex:
 
 def _name_key(name: str) -> str:
     """Drop case, accents, punctuation and a leading "The"."""
-    return letters_of(folded(name).removeprefix("the ")) or folded(name)
+    return letters_and_digits(fold_text(name).removeprefix("the ")) or fold_text(name)

@@ -15,7 +15,7 @@ from fmsf_site.core.spreadsheets.tables import (
     choose_columns,
     vocabulary,
 )
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 CardLookup = Callable[[str], object]
 """Returns the cards that a cell names, or None."""
@@ -120,11 +120,11 @@ def has_cards(table: Table, find: CardLookup) -> bool:
 
 def _parse_count(cell: str) -> int:
     if written := re.fullmatch(
-        r"[+x\u00d7]? ?([0-9]{1,4})(?:[.,]00?| ?(?:[x\u00d7]|cop(?:y|ies)))?", folded(cell)
+        r"[+x\u00d7]? ?([0-9]{1,4})(?:[.,]00?| ?(?:[x\u00d7]|cop(?:y|ies)))?", fold_text(cell)
     ):
         return int(written[1])
-    if folded(cell) in _TICKS:
-        return _TICKS[folded(cell)]
+    if fold_text(cell) in _TICKS:
+        return _TICKS[fold_text(cell)]
     raise invalid(f"The count has to be a whole number, and is {cell[:20]}.")
 
 
@@ -139,7 +139,7 @@ def _names_different_cards(row: Row, columns: list[Column], find: CardLookup) ->
 
 def _is_export(columns: list[Column]) -> bool:
     """Return whether this is the site's own export, whose slugs hold even after a rename."""
-    return [folded(column.heading) for column in columns] == ["card", "name"]
+    return [fold_text(column.heading) for column in columns] == ["card", "name"]
 
 
 def _has_ticks(column: Column) -> bool:
@@ -149,7 +149,7 @@ def _has_ticks(column: Column) -> bool:
         | _NOT_OWNED_WORDS
         | {"signed", "altered", "alter", "misprint", "proxy", "promo"}
     )
-    return not is_about_the_card and all(folded(cell) in _TICKS for cell in column.sample)
+    return not is_about_the_card and all(fold_text(cell) in _TICKS for cell in column.sample)
 
 
 def _may_hold_counts(column: Column) -> bool:

@@ -30,7 +30,7 @@ from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
 from fmsf_site.core.http import client_address
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.throttles.counters import RateCounter
 
 MAX_AGE = timedelta(days=30)
 
@@ -166,7 +166,7 @@ def _trim_for_storage(pasted: str) -> str:
 
 
 def _throttle(request: HttpRequest) -> None:
-    entries = Count(f"waiting codes from {client_address(request)!r}", window=60 * 60)
+    entries = RateCounter(f"waiting codes from {client_address(request)!r}", window=60 * 60)
     if entries.add() > settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS:
         detail = "Too many codes from your network are waiting. Sign up or sign in, then enter it."
         raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from binder.models.cards import Picture
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.sandbox import Damaged, TooMuch, confined
+from fmsf_site.core.sandbox import DamagedFile, LimitExceeded, run_sandboxed
 
 FORMAT_NAMES = "JPEG, HEIC, PNG, WebP or GIF"
 
@@ -35,10 +35,10 @@ def _re_encode(data: bytes) -> bytes:
 
     max_pixels = settings.FMSF_MAX_PICTURE_PIXELS
     try:
-        webp = confined(as_webp, data, max_pixels, seconds=settings.FMSF_UNPACKING_TIME)
-    except TooMuch:
+        webp = run_sandboxed(as_webp, data, max_pixels, seconds=settings.FMSF_UNPACKING_TIME)
+    except LimitExceeded:
         raise invalid("That picture is too large to unpack. Save a smaller copy of it.") from None
-    except Damaged as error:  # A WebP that runs out of memory looks damaged too.
+    except DamagedFile as error:  # A WebP that runs out of memory looks damaged too.
         detail = f"That is not a whole {FORMAT_NAMES} picture, or is too large to unpack."
         raise invalid(detail) from error
     if webp is None:

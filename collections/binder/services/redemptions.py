@@ -24,8 +24,8 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
-from fmsf_site.core.guess_limits import Guesser, Guests
-from fmsf_site.core.transactions import atomic_in_turn
+from fmsf_site.core.throttles.guesses import GuessLimiter, GuestLimiter
+from fmsf_site.core.transactions import queued_atomic
 
 
 class Redeemed(NamedTuple):
@@ -131,13 +131,15 @@ def redeem_unchecked(code: Code, user_id: int) -> tuple[Redemption, str]:
     return _create_redemption(code, user_id, _draw_cards(code.batch), timezone.now())
 
 
-def _guesser(user_id: int, address: str) -> Guesser:
+def _guesser(user_id: int, address: str) -> GuessLimiter:
     if is_guest(user_id):
-        return Guests("code", address=address)
-    return Guesser("code", account=user_id, address=address)
+        return GuestLimiter("code", address=address)
+    return GuessLimiter("code", account=user_id, address=address)
 
 
-def _check_spare_guesses(typed: str, pasted: str, guesser: Guesser, earlier: list[Attempt]) -> None:
+def _check_spare_guesses(
+    typed: str, pasted: str, guesser: GuessLimiter, earlier: list[Attempt]
+) -> None:
     """Refuse part of a message without looking it up, unless the fan has guesses to spare.
 
     Any phrase may be a stage word, so every look-up must count, or words could be guessed for free
@@ -159,7 +161,11 @@ def _check_spare_guesses(typed: str, pasted: str, guesser: Guesser, earlier: lis
 
 
 def _redeem(
-    user_id: int, guesser: Guesser, typed: str, entered_at: datetime | None, offline_for: timedelta
+    user_id: int,
+    guesser: GuessLimiter,
+    typed: str,
+    entered_at: datetime | None,
+    offline_for: timedelta,
 ) -> Redeemed:
     found = Code.objects.select_related("batch__event").filter(text=normalise_or_refuse(typed))
     code = next(iter(found), None)
@@ -168,7 +174,7 @@ def _redeem(
         raise unknown_code(typed)
     cards = _draw_cards(code.batch)  # Before the lock, which a whole crowd may be waiting for.
 
-    with atomic_in_turn():
+    with queued_atomic():
         name, as_guest = _lock_fan(user_id)
         _lock_code(code)
         used = Redemption.objects.filter(code=code.pk).count()
@@ -259,7 +265,7 @@ def _check_usable(
 
     end = code.runs_out_at()
     if end and end < now:
-        max_wait = timedelta(seconds=settings.FMSF_CODE_WAITS)
+        max_wait = timedelta(seconds=settings.FMSF_PENDING_CODE_SECONDS)
         grace = timedelta(hours=batch.grace_hours)
         seen_at = entered_at or now
         was_entered_in_time = seen_at - offline_for <= end

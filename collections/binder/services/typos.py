@@ -10,10 +10,10 @@ from binder import code_extraction
 from binder.models.batches import Batch, Code
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.guess_limits import Guesser, TooManyGuesses
+from fmsf_site.core.throttles.guesses import GuessLimiter, TooManyGuesses
 
 
-def split_entry(pasted: str, guesser: Guesser) -> list[str]:
+def split_entry(pasted: str, guesser: GuessLimiter) -> list[str]:
     """Return the codes in an entry, or the whole entry if that is itself a code."""
     found = _extract_within_limits(pasted)
     if _may_be_one_code(pasted, found):
@@ -33,7 +33,7 @@ def _check_code(typed: str, address: str = "") -> str:
         # has used up its guesses, its visitors get the answer only after signing in.
         exists = _exists(text)
         try:
-            Guesser("visitor's code", account=address, address=address).judge(right=exists)
+            GuessLimiter("visitor's code", account=address, address=address).judge(right=exists)
         except TooManyGuesses:
             return text
         if exists:

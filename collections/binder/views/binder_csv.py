@@ -13,7 +13,7 @@ from binder.forms import ConfirmImportForm, UploadForm
 from binder.services import binder_csv
 from binder.views.import_preview import preview_context
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import download, signed_in_id
+from fmsf_site.core.http import download_response, signed_in_id
 from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
@@ -21,7 +21,9 @@ from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 @require_safe
 @login_required
 def export(request: HttpRequest) -> HttpResponse:
-    return download(write_csv(binder_csv.export_rows(signed_in_id(request))), "binder.csv", CSV)
+    return download_response(
+        write_csv(binder_csv.export_rows(signed_in_id(request))), "binder.csv", CSV
+    )
 
 
 @login_required

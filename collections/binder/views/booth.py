@@ -14,8 +14,8 @@ from binder.models.batches import Batch, Code
 from binder.services import booth as services
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link
-from fmsf_site.core.qr import qr_for
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.qr import make_qr
+from fmsf_site.core.throttles.counters import RateCounter
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -49,11 +49,13 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
             _code_as_json(request, word, until=word.closes_at, seconds=batch.word_minutes * 60)
         ]
     else:
-        step = timedelta(seconds=settings.FMSF_ROTATION)
+        step = timedelta(seconds=settings.FMSF_ROTATION_SECONDS)
         after = request.GET.get("after", "")
         known = float(after) if after.isdecimal() else 0
         shown = [
-            _code_as_json(request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION)
+            _code_as_json(
+                request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION_SECONDS
+            )
             for code in services.upcoming_codes(batch=batch)
             if code.opens_at and code.opens_at.timestamp() > known
         ]
@@ -63,14 +65,14 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
 
 def _throttle_announcements(key: str) -> None:
     """Limit starts of a word: each is logged for good, and the link needs no account."""
-    if Count(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
+    if RateCounter(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
         raise Refusal("throttled", "The word has been started too often this hour. Try it later.")
 
 
 def _code_as_json(
     request: HttpRequest, code: Code, *, until: datetime | None, seconds: int
 ) -> dict[str, object]:
-    qr = qr_for(public_link(request, code.get_absolute_url()))
+    qr = make_qr(public_link(request, code.get_absolute_url()))
     end = until.timestamp() if until else 0
     return {
         "text": str(code),

@@ -15,7 +15,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
 from fmsf_site.core.errors import NotForGuests, Refusal
 from fmsf_site.core.http import client_address
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.throttles.counters import RateCounter
 
 
 def guest_id(request: HttpRequest) -> int | None:
@@ -35,7 +35,7 @@ def refuse_guest(user_id: int | None, doing: str) -> None:
 
 
 def make_guest(*, address: str = "") -> User:
-    made = Count(f"guests from {address!r}", window=60 * 60)
+    made = RateCounter(f"guests from {address!r}", window=60 * 60)
     if made.add() > settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS:
         detail = "Too many guests have come from your network in the last hour. Sign up to go on."
         raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)

@@ -5,11 +5,11 @@ from http import HTTPStatus
 from fmsf_site.accounts.models import User, name_key
 from fmsf_site.accounts.services import two_factor
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.guess_limits import Guesser, guesser_at
+from fmsf_site.core.throttles.guesses import GuessLimiter, sign_in_limiter
 
 
-def password_guesser(name: str, address: str = "", browser: str = "") -> Guesser:
-    return guesser_at("password", account=name_key(name), address=address, browser=browser)
+def password_limiter(name: str, address: str = "", browser: str = "") -> GuessLimiter:
+    return sign_in_limiter("password", account=name_key(name), address=address, browser=browser)
 
 
 def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> None:
@@ -19,7 +19,7 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
     """
     if user.is_guest:
         return
-    guesser = password_guesser(user.username, browser=browser)
+    guesser = password_limiter(user.username, browser=browser)
     guesser.check()
     is_right = user.check_password(password)
     guesser.judge(right=is_right)

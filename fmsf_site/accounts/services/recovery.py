@@ -10,10 +10,10 @@ from django.urls import reverse
 
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
 from fmsf_site.accounts.services import tokens
-from fmsf_site.accounts.services.passwords import password_guesser
+from fmsf_site.accounts.services.passwords import password_limiter
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.guess_limits import guesser_at
+from fmsf_site.core.throttles.guesses import sign_in_limiter
 
 RECOVERY_CODE_LENGTH = 16
 
@@ -38,7 +38,7 @@ def recover(
     name = User.objects.current_name(name)
     holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
-    guesser = guesser_at("recovery", account=name_key(name), address=address, browser=browser)
+    guesser = sign_in_limiter("recovery", account=name_key(name), address=address, browser=browser)
     guesser.judge(right=is_right)
     if holder.filter(is_active=False).exists():
         raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
@@ -46,7 +46,7 @@ def recover(
     if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
         detail = "That name and recovery code do not go together. Check both."
         raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
-    password_guesser(name).forgive()
+    password_limiter(name).forgive()
     user = User.objects.get_by_natural_key(name)
     tokens.revoke_all(user_id=user.pk)
     return user

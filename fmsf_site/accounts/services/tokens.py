@@ -32,8 +32,8 @@ def issue_token(*, user: User, name: str = "") -> str:
 def create_token(*, user_id: int, name: str) -> NewToken:
     refuse_guest(user_id, "make an API token")
     lock_users(user_id)
-    if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_EACH:
-        detail = f"You can have {settings.FMSF_TOKENS_EACH} tokens. Revoke one first."
+    if ApiToken.objects.filter(user_id=user_id).count() >= settings.FMSF_TOKENS_PER_USER:
+        detail = f"You can have {settings.FMSF_TOKENS_PER_USER} tokens. Revoke one first."
         raise Refusal("too-many-tokens", detail)
     return _issue(user_id, name)
 

@@ -17,7 +17,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import sessions, tokens
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.guess_limits import Guesser, guesser_at
+from fmsf_site.core.throttles.guesses import GuessLimiter, sign_in_limiter
 
 WRONG_CODE = "That code is wrong, or has been used. Wait for the next one, and try again."
 
@@ -82,8 +82,8 @@ def _spend(user: User, code: str) -> Authenticator | None:
     return form.authenticator if form.is_valid() else None
 
 
-def _guesser(user_id: int, address: str = "", browser: str = "") -> Guesser:
-    return guesser_at("two-factor", account=user_id, address=address, browser=browser)
+def _guesser(user_id: int, address: str = "", browser: str = "") -> GuessLimiter:
+    return sign_in_limiter("two-factor", account=user_id, address=address, browser=browser)
 
 
 def _wrong_code() -> Refusal:

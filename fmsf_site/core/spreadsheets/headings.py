@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from fmsf_site.core.spreadsheets.tables import FILLER_WORDS, Row, Shape, shape_of, words_of
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 MAX_HEADING_ROW = 20
 """Headings are looked for in this many filled rows."""
@@ -21,13 +21,13 @@ def find_headings(rows: list[Row], known: Collection[str], named: Collection[str
 
     `named` are headings that the user has typed.
     """
-    top, typed = rows[:MAX_HEADING_ROW], set(map(folded, named))
+    top, typed = rows[:MAX_HEADING_ROW], set(map(fold_text, named))
 
     def count_headings(place: int) -> int:
         """Count heading cells, except those repeated below: "Player" may be a value too."""
         row, below = top[place], rows[place + 1 : place + 4]
         return sum(
-            (is_heading(cell, known) or folded(cell) in typed)
+            (is_heading(cell, known) or fold_text(cell) in typed)
             and not any(it.cells[at : at + 1] == [cell] and it.cells != row.cells for it in below)
             for at, cell in enumerate(row.cells)
             if cell
@@ -63,7 +63,7 @@ def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bo
     if not below or not _is_all_text(row):
         return False
     cells = list(filter(None, row.cells))
-    is_survey = any(folded(cell) in ("response", "open-ended response") for cell in cells)
+    is_survey = any(fold_text(cell) in ("response", "open-ended response") for cell in cells)
     is_known = sum(is_heading(cell, known) for cell in cells) >= min(len(cells), 2)
     is_unlike = len(below[0].cells) == 1 or not _is_all_text(below[0])
     return is_survey or (is_known and is_unlike) or _count_contrasts(row, below) > 2

@@ -10,13 +10,13 @@ from defusedcsv import csv as defused
 from django.conf import settings
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.sandbox import Damaged, TooMuch, confined
+from fmsf_site.core.sandbox import DamagedFile, LimitExceeded, run_sandboxed
 from fmsf_site.core.spreadsheets import csv_files, workbooks
 from fmsf_site.core.spreadsheets.decisions import Decision, Reading
 from fmsf_site.core.spreadsheets.headings import MAX_HEADING_ROW, continues_headings, find_headings
 from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table
 from fmsf_site.core.spreadsheets.workbooks import BLANKS, Record
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 CSV = "text/csv; charset=utf-8"
 MAX_COLUMNS = 1000
@@ -90,9 +90,11 @@ def _read_workbook(data: bytes, count: int, max_bytes: int) -> dict[str, list[Re
         seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
         workbooks.check_declared_size(data, max_bytes)
-        return confined(workbooks.first_rows, data, count, max_bytes, seconds=seconds)
-    except (TooMuch, Damaged) as error:
-        if isinstance(error, TooMuch) or "Cell limit exceeded" in str(error):  # From calamine.
+        return run_sandboxed(workbooks.first_rows, data, count, max_bytes, seconds=seconds)
+    except (LimitExceeded, DamagedFile) as error:
+        if isinstance(error, LimitExceeded) or "Cell limit exceeded" in str(
+            error
+        ):  # From calamine.
             raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
         raise csv_files.unreadable_file() from error
 
@@ -106,7 +108,7 @@ def _choose_sheet(
     likely = [name for name, rows in sheets.items() if rows]
     options = {name: f"{name} ({_preview_of(sheets[name][0])})" for name in likely}
     if (chosen := reading.choices.get("sheet")) is not None:
-        likely = [name for name in likely if folded(name) == folded(chosen)][:1]
+        likely = [name for name in likely if fold_text(name) == fold_text(chosen)][:1]
         if not likely:
             known = ", ".join(f'"{name}"' for name in options) or "none"
             raise invalid(f'No visible sheet with rows is called "{chosen[:60]}". It has {known}.')
@@ -220,7 +222,7 @@ def _merge_headings(upper: list[str], lower: list[str]) -> list[str]:
     merged, spanning = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
         spanning = top or spanning
-        if bottom.startswith("{") or folded(bottom) in ("", "response", "open-ended response"):
+        if bottom.startswith("{") or fold_text(bottom) in ("", "response", "open-ended response"):
             merged.append(top)
         else:
             merged.append(f"{spanning} {bottom}".strip())

@@ -34,7 +34,7 @@ from fmsf_site.core.spreadsheets.unused_columns import (
     OTHER_QUESTION_WORDS,
     OTHER_TOPIC_WORDS,
 )
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 MAX_STATUS_QUESTIONS = 20
 STATUS_KEY_PREFIX = "marked:"
@@ -172,7 +172,9 @@ class StatusFilter:
             return _ColumnType.REPLIES
         if _has_status_heading(column) or _is_mostly_statuses(column):
             return _ColumnType.STATUSES
-        if any(mentions_cancellation(it) or folded(it) in self._ended for it in set(column.cells)):
+        if any(
+            mentions_cancellation(it) or fold_text(it) in self._ended for it in set(column.cells)
+        ):
             return _ColumnType.NOTES
         return _ColumnType.AMOUNTS if replies and _has_refunds(column) else None
 
@@ -193,7 +195,7 @@ class StatusFilter:
     def _cell_meaning(self, column: Column, kind: _ColumnType, cell: str) -> Meaning:
         if status_key(cell) in self._reading.choices:  # The user's choice overrides the meaning.
             return Meaning.UNKNOWN
-        meaning = Meaning.OUT if folded(cell) in self._ended else meaning_of(cell)
+        meaning = Meaning.OUT if fold_text(cell) in self._ended else meaning_of(cell)
         match kind:
             case _ColumnType.CATEGORIES:
                 return Meaning.OUT if is_cancellation(cell) else Meaning.UNKNOWN
@@ -205,12 +207,14 @@ class StatusFilter:
                 if meaning is Meaning.LIKELY:
                     return meaning
                 is_nil = (
-                    folded(cell) in _NULL_CELLS or is_zero(cell) or words_of(cell)[:1] in _DENIALS
+                    fold_text(cell) in _NULL_CELLS
+                    or is_zero(cell)
+                    or words_of(cell)[:1] in _DENIALS
                 )
                 is_fine = meaning is Meaning.IN and not column.words & {"refund", "cancellation"}
                 return Meaning.IN if is_nil or is_fine or meaning is Meaning.NO else Meaning.OUT
             case _ColumnType.NOTES:
-                if is_cancellation(cell) or folded(cell) in self._ended:
+                if is_cancellation(cell) or fold_text(cell) in self._ended:
                     return Meaning.OUT
                 return Meaning.UNKNOWN if mentions_cancellation(cell) else Meaning.IN
         if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS_WORDS:
@@ -275,7 +279,7 @@ class StatusFilter:
             self._types[column] in (_ColumnType.CATEGORIES, _ColumnType.MARKS)
             and len(self.columns) > 1
         )
-        status = folded(cell)[:80] or "blank"
+        status = fold_text(cell)[:80] or "blank"
         return f"{status} in {column.key}" if is_local else status
 
 
@@ -289,7 +293,7 @@ def decide_status(reading: Reading, status: str, rows: str, guess: str | None = 
 
 
 def status_key(status: str) -> str:
-    return STATUS_KEY_PREFIX + (folded(status)[:100].strip() or "blank")
+    return STATUS_KEY_PREFIX + (fold_text(status)[:100].strip() or "blank")
 
 
 def _quoted(cell: str) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.spreadsheets.decisions import Decision, Reading
-from fmsf_site.core.text import folded, unaccented
+from fmsf_site.core.text import fold_accents, fold_text
 
 _SAMPLE_SIZE = 300
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -53,7 +53,7 @@ def shape_of(cell: str) -> Shape:
 def words_of(text: str) -> list[str]:
     """Split "firstName", "E-Mail" or "Name2" into plain lower-case words."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", text[:200])
-    text = re.sub(r"\be[- ]mail", "email", unaccented(text)).replace("n't", "nt")
+    text = re.sub(r"\be[- ]mail", "email", fold_accents(text)).replace("n't", "nt")
     return re.findall(r"[^\W\d_]+", text)
 
 
@@ -194,16 +194,16 @@ def ask_with_options(
 
 def _find_columns(table: Table, chosen: str, role: ColumnRole) -> list[Column]:
     """Find the columns that a choice names: by heading or as "column C", several joined by +."""
-    by_name = {folded(column.key): column for column in table.columns}
+    by_name = {fold_text(column.key): column for column in table.columns}
     for column in [*table.columns[::-1], *table.filled[::-1]]:
-        by_name[folded(column.heading)] = column
+        by_name[fold_text(column.heading)] = column
     by_name.pop("", None)
-    if folded(chosen) in by_name:
-        return [by_name[folded(chosen)]]
-    if role.without and folded(chosen) in ("", "none"):
+    if fold_text(chosen) in by_name:
+        return [by_name[fold_text(chosen)]]
+    if role.without and fold_text(chosen) in ("", "none"):
         return []
     try:
-        return list(dict.fromkeys(by_name[folded(part)] for part in chosen.split("+")))
+        return list(dict.fromkeys(by_name[fold_text(part)] for part in chosen.split("+")))
     except KeyError:
         known = ", ".join(f'"{column}"' for column in table.filled[:60])
         raise invalid(f'That list has no column "{chosen[:60]}". It has {known}.') from None

@@ -15,7 +15,7 @@ from fmsf_site.core.spreadsheets.tables import (
     vocabulary,
     words_of,
 )
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 MAX_CATEGORIES = 12
 """A column with more distinct values than this does not sort rows into categories."""
@@ -131,7 +131,7 @@ def warnings_for(
 
 def _distinct_values(column: Column, rows: list[Row]) -> set[str]:
     """Return the column's distinct values in these rows, including the empty one."""
-    return set(map(folded, {row.at(column) for row in rows}))
+    return set(map(fold_text, {row.at(column) for row in rows}))
 
 
 def _has_few_values(column: Column) -> bool:

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from fmsf_site.core.sandbox import Damaged, TooMuch
+from fmsf_site.core.sandbox import DamagedFile, LimitExceeded
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -38,9 +38,9 @@ def check_declared_size(data: bytes, max_bytes: int) -> None:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             sizes = [part.file_size for part in archive.infolist()]
     except Exception as error:
-        raise Damaged from error
+        raise DamagedFile from error
     if len(sizes) > MAX_PARTS or sum(sizes) > max_bytes * MAX_GROWTH:
-        raise TooMuch
+        raise LimitExceeded
 
 
 def first_rows(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record]]:
@@ -58,7 +58,7 @@ def first_rows(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record
             # The file's size is no bound: it stores a repeated text once, and no empty cells.
             budget -= len(cells) + sum(len(cell) for cell in cells if isinstance(cell, str))
             if budget < 0:
-                raise TooMuch
+                raise LimitExceeded
             sheets.setdefault(sheet.name, []).append((number, cells))
             if len(sheets[sheet.name]) == count:
                 break

@@ -25,7 +25,7 @@ class Command(BaseCommand):
             if file:
                 back_up(path=file)
             else:
-                file = automatic.nightly()
+                file = automatic.back_up_nightly()
         if file:
             self.stdout.write(f"Backed up to {file}")
         else:

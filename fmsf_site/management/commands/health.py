@@ -14,12 +14,14 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("names", nargs="*", metavar="PART", help=", ".join(health.parts()))
+        parser.add_argument(
+            "names", nargs="*", metavar="PART", help=", ".join(health.health_checks())
+        )
 
     def handle(self, *, names: list[str], **options: Any) -> None:
         parts = {
             name: part
-            for name, part in health.parts().items()
+            for name, part in health.health_checks().items()
             if settings.FMSF_REDIS_URL or name not in _KNOWN_THROUGH_REDIS
         }
         if not set(names) <= set(parts):

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
 from fmsf_site.backups import automatic, schema
-from fmsf_site.backups.transactions import alone
+from fmsf_site.backups.transactions import exclusive_transaction
 from fmsf_site.core.errors import Refusal
 from fmsf_site.server.startup import has_pending_migrations
 
@@ -21,13 +21,13 @@ class Command(migrate.Command):
         if only_looks or not (options["app_label"] or has_pending_migrations()):
             super().handle(*args, **options)
             return
-        automatic.before_migrating()
+        automatic.back_up_before_migrating()
         try:
-            with alone():
+            with exclusive_transaction():
                 super().handle(*args, **options)
         except Refusal as refusal:
             raise CommandError(f"Nothing was migrated. {refusal.detail}") from refusal
 
     def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
-        schema.settle_constraints(action)
+        schema.check_deferred_constraints(action)
         super().migration_progress_callback(action, *args, **kwargs)

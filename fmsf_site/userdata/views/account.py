@@ -18,7 +18,7 @@ from fmsf_site.accounts.forms import ConfirmationForm, refusals_on
 from fmsf_site.accounts.services import guests, owners, two_factor
 from fmsf_site.accounts.services.users import get_user
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import download, signed_in_id
+from fmsf_site.core.http import download_response, signed_in_id
 from fmsf_site.userdata import deletion, export
 from fmsf_site.userdata.belongings import belongings_of
 
@@ -60,7 +60,7 @@ def download_data(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         return render(request, "account/data.html", {"refusal": refusal}, status=refusal.status)
     text = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
-    return download(text.encode(), "my-data.json", "application/json")
+    return download_response(text.encode(), "my-data.json", "application/json")
 
 
 @never_cache

@@ -30,9 +30,9 @@ def check_may_sit(position: Position, user_id: int) -> None:
 
 
 def check_table_limit(user_id: int) -> None:
-    if queries.unfinished_matches_of(user_id).count() >= settings.FMSF_TABLES_EACH:
+    if queries.unfinished_matches_of(user_id).count() >= settings.FMSF_TABLES_PER_USER:
         detail = (
-            f"You have {settings.FMSF_TABLES_EACH} unfinished tables, and that is the limit. "
+            f"You have {settings.FMSF_TABLES_PER_USER} unfinished tables, and that is the limit. "
             "Finish or leave one of them first."
         )
         raise Refusal("too-many-tables", detail, HTTPStatus.TOO_MANY_REQUESTS)

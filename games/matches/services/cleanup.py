@@ -40,7 +40,7 @@ def clean_up() -> None:
 
 def _close_deserted_matches(now: datetime) -> None:
     """Abort long-deserted matches. On a site that hears from nobody, no time limit ends them."""
-    long_ago = now - timedelta(seconds=settings.FMSF_DESERTED_MATCH_WAITS)
+    long_ago = now - timedelta(seconds=settings.FMSF_DESERTED_MATCH_SECONDS)
     deserted = Match.objects.filter(
         status=Match.Status.PLAYING, attended_at__lt=long_ago, turn_began_at__lt=long_ago
     )
@@ -63,7 +63,7 @@ def _close_abandoned_tables(now: datetime) -> None:
 
 def _abandoned(now: datetime) -> QuerySet[Match]:
     return Match.objects.filter(
-        Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_OPEN_TABLE_WAITS))
-        | Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_QUICK_TABLE_WAITS), quick=True),
+        Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_OPEN_TABLE_SECONDS))
+        | Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_QUICK_TABLE_SECONDS), quick=True),
         status=Match.Status.OPEN,
     )

@@ -54,7 +54,7 @@ def unrate_if_repeat(match: Match) -> None:
     if not match.rated:
         return
     # Two tables of the same players may fill at once.
-    transactions.lock_until_commit(transactions.RATED_COUNT)
+    transactions.lock_until_commit(transactions.RATED_LIMITS_LOCK)
     if is_repeat_for(match, None):
         match.rated, match.is_repeat = False, True
         match.save(update_fields=["rated", "is_repeat"])

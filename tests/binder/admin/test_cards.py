@@ -86,7 +86,7 @@ def test_a_bad_picture_is_refused_and_the_form_keeps_the_rest(admin_client, data
 @pytest.mark.filterwarnings("ignore")
 def test_damaged_camera_data_never_crashes_an_upload(monkeypatch):
     # A process for each of so many would take minutes.
-    monkeypatch.setattr(sandbox, "_elsewhere", lambda job, seconds: sandbox._answer(job))
+    monkeypatch.setattr(sandbox, "_run_child", lambda job, seconds: sandbox._run_job(job))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "Somebody"
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)

@@ -77,7 +77,7 @@ class TestTokens:
         assert (works(token), is_dismissed(user)) == (False, True)
 
     def test_making_one_takes_the_second_step_and_has_limits(self, user, api, settings):
-        settings.FMSF_TOKENS_EACH = 2
+        settings.FMSF_TOKENS_PER_USER = 2
         request, spare = {"name": "Bot", "password": PASSWORD}, with_two_steps(user)
         assert api.post(API, request).json()["error"] == "wrong-code"
         assert api.post(API, request | {"code": app_code()}).status_code == 201

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from fmsf_site.backups import automatic, schema, tasks
-from fmsf_site.backups.folder import backups, latest, path_for
+from fmsf_site.backups.automatic import backup_path, latest_backup, list_backups
 from fmsf_site.celery import app
 from tests.support.backups import rows_of
 
@@ -43,7 +43,7 @@ def beat(monkeypatch, tmp_path):
 
 
 def shelve(occasion, moment):
-    path = path_for(occasion, moment)
+    path = backup_path(occasion, moment)
     path.parent.mkdir(exist_ok=True)
     path.touch()
     return path
@@ -73,7 +73,7 @@ def test_a_restarted_server_goes_by_the_folder(beat, clock):
 
 
 def test_a_failure_is_logged_and_tried_again_later(beat, caplog, monkeypatch):
-    monkeypatch.setattr(tasks, "TRY_AGAIN_AFTER", 0)
+    monkeypatch.setattr(tasks, "RETRY_SECONDS", 0)
     assert beat(then="raise SystemExit('No space left.')") == 1
     assert caplog.messages == ["The nightly backup failed. No space left."]
     assert (beat(), beat()) == (2, 2)
@@ -81,8 +81,8 @@ def test_a_failure_is_logged_and_tried_again_later(beat, caplog, monkeypatch):
 
 def test_they_can_be_turned_off(beat, settings, transactional_db):
     settings.FMSF_BACKUPS_KEPT = 0
-    automatic.before_migrating()
-    assert (beat(), latest()) == (0, None)
+    automatic.back_up_before_migrating()
+    assert (beat(), latest_backup()) == (0, None)
 
 
 def test_only_the_oldest_of_its_kind_go(transactional_db, make_user, folder, clock, settings):
@@ -95,14 +95,14 @@ def test_only_the_oldest_of_its_kind_go(transactional_db, make_user, folder, clo
     for path, age in [(by_hand, 99), (abandoned, 25), (under_way, 1)]:
         path.touch()
         os.utime(path, (0, clock.now.timestamp() - age * HOUR))
-    assert (automatic.nightly(), latest()) == (None, yesterday)  # The site is empty.
+    assert (automatic.back_up_nightly(), latest_backup()) == (None, yesterday)  # The site is empty.
 
     make_user("Robin")
     call_command("backup", "--nightly")
 
     tonight = folder / "fmsf-2026-05-10T120000Z-nightly.backup"
     assert set(folder.iterdir()) == {yesterday, tonight, upgrade, by_hand, under_way}
-    assert latest() == tonight
+    assert latest_backup() == tonight
     assert [row["username"] for row in rows_of(tonight, "accounts.user")] == ["Robin"]
 
 
@@ -110,9 +110,9 @@ def test_a_migration_that_keeps_failing_pushes_out_no_older_backup(transactional
     earlier = shelve("before-migration-1", clock.now)
     for _ in range(2):
         clock.tick(1)
-        automatic.before_migrating()
-    assert backups("*")[0] == earlier
-    assert len(backups("*")) == (2 if connection.vendor == "sqlite" else 1)
+        automatic.back_up_before_migrating()
+    assert list_backups("*")[0] == earlier
+    assert len(list_backups("*")) == (2 if connection.vendor == "sqlite" else 1)
 
 
 def test_sqlite_is_not_migrated_without_its_backup(transactional_db, folder):
@@ -121,4 +121,4 @@ def test_sqlite_is_not_migrated_without_its_backup(transactional_db, folder):
     if connection.vendor == "sqlite":
         with pytest.raises(CommandError, match=r"Nothing was migrated.*FMSF_BACKUPS_KEPT=0"):
             call_command("migrate", "sessions", "zero", verbosity=0)
-    assert schema.applied() == schema.known()
+    assert schema.applied_migrations() == schema.known_migrations()

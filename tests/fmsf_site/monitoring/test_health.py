@@ -12,7 +12,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from fmsf_site.backups import automatic, folder
+from fmsf_site.backups import automatic
 from fmsf_site.monitoring import health
 from games.matches.uptime import Heartbeat
 from games.models import Match
@@ -30,7 +30,7 @@ def hear(part, seconds_ago):
 @pytest.fixture(autouse=True)
 def all_is_well(db, own_cache, clock, settings, tmp_path, monkeypatch):
     settings.FMSF_BACKUP_DIR = tmp_path
-    monkeypatch.setattr(health, "LITTLE_ROOM_BYTES", 1)
+    monkeypatch.setattr(health, "LOW_DISK_BYTES", 1)
     hear("beat", -600)  # However slowly the test runs.
     hear("worker", -600)
     Heartbeat().beat()
@@ -65,7 +65,7 @@ def test_a_silent_beat_is_not_blamed_on_the_worker(troubles):
 
 def test_web_processes_are_counted_while_they_report_in(troubles, clock):
     Heartbeat().beat()
-    assert health.web().says == "2 are serving."
+    assert health.check_web().says == "2 are serving."
     clock.tick(60)
     assert list(troubles()) == ["Web processes"]
 
@@ -88,30 +88,30 @@ def test_work_is_overdue_only_once_the_sweeps_have_had_their_time(troubles, make
 
 
 def test_a_backup_that_is_days_old(troubles):
-    (backup := folder.path_for("nightly", timezone.now())).touch()
-    assert health.backup().state == "good"
+    (backup := automatic.backup_path("nightly", timezone.now())).touch()
+    assert health.check_backup().state == "good"
     os.utime(backup, (0, (timezone.now() - timedelta(days=3, minutes=5)).timestamp()))
     assert troubles() == {"Last backup": "Made 3\xa0days ago."}
 
 
 def test_the_command_that_is_advised_for_an_old_backup_clears_the_warning(troubles, monkeypatch):
     monkeypatch.setattr(automatic, "back_up", lambda path: path.touch())
-    (old := folder.path_for("nightly", timezone.now() - timedelta(days=3))).touch()
+    (old := automatic.backup_path("nightly", timezone.now() - timedelta(days=3))).touch()
     os.utime(old, (0, 0))
-    call_command(*re.search("“(.+)”", health.backup().advice)[1].split())
+    call_command(*re.search("“(.+)”", health.check_backup().advice)[1].split())
     assert troubles() == {}
 
 
 def test_backups_that_are_turned_off_are_neither_promised_nor_missed(troubles, settings):
     settings.FMSF_BACKUPS_KEPT = 0
-    assert "turned off" in health.backup().says
-    (old := folder.path_for("nightly", timezone.now())).touch()
+    assert "turned off" in health.check_backup().says
+    (old := automatic.backup_path("nightly", timezone.now())).touch()
     os.utime(old, (0, 0))
     assert troubles() == {}
 
 
 def test_a_disk_that_is_nearly_full(troubles, monkeypatch):
-    monkeypatch.setattr(health, "LITTLE_ROOM_BYTES", 2**60)
+    monkeypatch.setattr(health, "LOW_DISK_BYTES", 2**60)
     assert list(troubles()) == ["Disk space"]
 
 

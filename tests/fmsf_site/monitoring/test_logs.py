@@ -8,8 +8,7 @@ from django.db import OperationalError
 from django.test import Client
 
 from fmsf_site.accounts.services.tokens import issue_token
-from fmsf_site.monitoring.log_filters import InOneLine
-from fmsf_site.monitoring.log_formats import JsonLines, Plain
+from fmsf_site.monitoring.logs import JsonFormatter, OutageFilter, PlainFormatter
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -20,8 +19,8 @@ logger = logging.getLogger(__name__)
 def log(caplog):
     caplog.set_level(logging.INFO, "fmsf_site")
     handler = logging.StreamHandler(io.StringIO())
-    handler.setFormatter(JsonLines())
-    handler.addFilter(InOneLine())
+    handler.setFormatter(JsonFormatter())
+    handler.addFilter(OutageFilter())
     logging.root.addHandler(handler)
     yield handler
     logging.root.removeHandler(handler)
@@ -52,7 +51,7 @@ def test_nothing_that_a_visitor_sends_is_logged(client, log, user):
     assert not any(secret in log.stream.getvalue() for secret in ("hush", PASSWORD, token))
 
 
-@pytest.mark.parametrize("formatter", [JsonLines, Plain])
+@pytest.mark.parametrize("formatter", [JsonFormatter, PlainFormatter])
 def test_a_failing_page_is_logged_by_its_route(log, monkeypatch, formatter):
     monkeypatch.setattr("fmsf_site.accounts.services.owners.is_invited", lambda token: 1 / 0)
     log.setFormatter(formatter())
@@ -62,12 +61,12 @@ def test_a_failing_page_is_logged_by_its_route(log, monkeypatch, formatter):
     assert "Internal Server Error: owner-setup" in text
     assert "ZeroDivisionError" in text
     assert "hush" not in text
-    if formatter is JsonLines:
+    if formatter is JsonFormatter:
         error, request = lines(log)
         assert error["request_id"] == request["request_id"]
 
 
-@pytest.mark.parametrize("formatter", [JsonLines, Plain])
+@pytest.mark.parametrize("formatter", [JsonFormatter, PlainFormatter])
 @pytest.mark.parametrize(
     ("quoted", "secret"),
     [

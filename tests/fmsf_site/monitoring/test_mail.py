@@ -48,7 +48,7 @@ def smtp(settings, tmp_path, monkeypatch):
         **security,
     )
     settings.FMSF_SENDS_MAIL = settings.EMAIL_USE_TLS = True
-    settings.EMAIL_BACKEND = "fmsf_site.monitoring.mail.Backend"
+    settings.EMAIL_BACKEND = "fmsf_site.monitoring.mail.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
     settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "site", SMTP_PASSWORD
     server.start()
@@ -85,7 +85,7 @@ def test_a_failure_is_told_to_the_fan_and_explained_to_the_owner(
     page = client.post("/accounts/password/reset/", {"email": "robin@example.org"})
     assert page.status_code == 503
     assert "The mail could not be sent" in page.text
-    assert cause in health.outgoing_mail().says
+    assert cause in health.check_mail().says
     assert not smtp.inbox
 
 
@@ -99,7 +99,7 @@ def test_the_owner_sends_a_test_mail_until_it_works(admin_client, smtp, settings
     settings.EMAIL_HOST_PASSWORD = SMTP_PASSWORD
     assert "The mail server took it" in send("me@example.org")
     assert [mail["To"] for mail in smtp.inbox] == ["me@example.org"]
-    assert health.outgoing_mail().state == "good"
+    assert health.check_mail().state == "good"
 
 
 def test_a_burst_of_errors_is_one_mail_with_no_secret_in_it(smtp, empty_site):

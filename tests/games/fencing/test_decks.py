@@ -117,7 +117,7 @@ class TestDecks:
         assert (api.delete(path).status_code, api.get(path).status_code) == (204, 404)
 
     def test_a_copy_sent_twice_is_one_deck_and_there_is_a_limit(self, api, settings):
-        settings.FMSF_DECKS_EACH = 1
+        settings.FMSF_DECKS_PER_USER = 1
         first, second = (api.post(DECKS, {"copy_of": "scoundrel"}).data for _ in "ab")
         assert (first, first["counts"]) == (second, STARTER_DECKS["scoundrel"].counts)
         assert api.post(DECKS, {"counts": {}}).data["error"] == "too-many"

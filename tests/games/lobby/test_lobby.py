@@ -181,7 +181,7 @@ class TestLists:
 class TestLimit:
     @pytest.fixture(autouse=True)
     def low(self, settings):
-        settings.FMSF_TABLES_EACH = 2
+        settings.FMSF_TABLES_PER_USER = 2
 
     def test_it_holds_until_a_table_is_left(self, api, client, user, players):
         first = api.post("/api/v1/matches/", {}).data["id"]

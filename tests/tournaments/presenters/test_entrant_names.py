@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from binder.models.cards import Character
-from tests.security.table import REQUESTS
+from tests.security.route_table import REQUESTS
 from tests.support import tournament_play
 from tests.support.organizer_forms import as_shown
 from tournaments.models.tournaments import Tournament

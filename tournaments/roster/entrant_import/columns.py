@@ -26,7 +26,7 @@ from fmsf_site.core.spreadsheets.tables import (
     vocabulary,
     words_of,
 )
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 
 ADDRESS = re.compile(
     r"(?<![^\s<>(),;:])(?:mailto:)?([^\s<>(),;:@]+@[^\s<>(),;:@.]+\.[^\s<>(),;:@]+)", re.IGNORECASE
@@ -157,7 +157,7 @@ def name_in(row: Row, columns: Sequence[Column]) -> str:
     if first and last:
         return f"{first} {last}"
     # Beside a column of first names or of surnames alone, "Name" may be the other half.
-    if whole and folded(first or last) not in folded(whole):
+    if whole and fold_text(first or last) not in fold_text(whole):
         return f"{first} {whole} {last}".strip()
     return whole or first or last
 
@@ -217,7 +217,7 @@ def _may_have_names(column: Column) -> bool:
         cell
         for cell in column.sample
         if shape_of(cell) in shapes and _without_address(cell) and not is_status(cell)
-        if not _GOODS.intersection(words_of(cell)) and folded(cell) != "anonymous"
+        if not _GOODS.intersection(words_of(cell)) and fold_text(cell) != "anonymous"
     ]
     return bool(names) and len(names) * 2 >= len(column.sample)
 
@@ -380,7 +380,7 @@ def _email_columns(table: Table, names: list[Column]) -> list[Column] | None:
         return [it for it in table.filled if it.words & _EMAIL and not _owner_words(it)][:1]
     best, *others = found = sorted(found, key=rank)[:5]
     for other in others:
-        pairs = [(folded(row.at(best)), folded(row.at(other))) for row in table.rows]
+        pairs = [(fold_text(row.at(best)), fold_text(row.at(other))) for row in table.rows]
         # One address in every row may be the shop's own.
         is_rival = rank(other) == rank(best) or (best.is_repetitive and not other.is_repetitive)
         if is_rival and any("@" in a and "@" in b and a != b for a, b in pairs):

@@ -8,7 +8,7 @@ from django.core import signing
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.tables import RowProblem
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 from tournaments.models.tournaments import Tournament
 from tournaments.roster.entrant_import.reader import read_entrants
 from tournaments.services import registration, roster
@@ -29,7 +29,7 @@ def preview(tournament: Tournament, data: bytes, reading: Reading) -> Preview:
     listed, skipped, warnings = read_entrants(data, reading)
     names = roster.name_counts(tournament)
     rows = {
-        each.row: WalkUp(each.name, each.email or "", each.club, names[folded(each.name)])
+        each.row: WalkUp(each.name, each.email or "", each.club, names[fold_text(each.name)])
         for each in listed
     }
     newcomers = {row: walk_up for row, walk_up in rows.items() if not walk_up.namesakes}

@@ -16,7 +16,7 @@ from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.status_words import is_refund
 from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, StatusFilter, decide_status
 from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table, vocabulary
-from fmsf_site.core.text import folded
+from fmsf_site.core.text import fold_text
 from tournaments.roster.entrant_import import lines
 from tournaments.roster.entrant_import.columns import (
     ADDRESS,
@@ -84,7 +84,7 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
                 raise invalid(no_entrants[row.number])
             _check_row(row, columns, statuses)
             entrant = _entrant(row, columns, warnings)
-            name = folded(entrant.name)
+            name = fold_text(entrant.name)
             if refunds[name]:
                 raise invalid(f"{entrant.name} has a refund in row {refunds[name].pop()}.")
             if (first := entrants.setdefault((name, entrant.email), entrant)) is not entrant:
@@ -146,7 +146,7 @@ def _later_cancellations(
     """Ask about people whose last row cancels an earlier one, and return the rows to skip."""
     rows = defaultdict[tuple[str, str], list[Row]](list)
     for row in table.rows:
-        rows[folded(_name(row, columns)), folded(row.first_of(columns.emails))].append(row)
+        rows[fold_text(_name(row, columns)), fold_text(row.first_of(columns.emails))].append(row)
     changed = [
         (earlier, last, mark)
         for (name, _), (*earlier, last) in rows.items()
@@ -173,7 +173,7 @@ def _refunds(table: Table, columns: EntrantColumns, statuses: StatusFilter) -> d
     kinds = _payment_columns(statuses)
     for row in table.rows:
         if any(is_refund(row.at(column)) for column in kinds):
-            refunds[folded(_name(row, columns))].append(row.number)
+            refunds[fold_text(_name(row, columns))].append(row.number)
     return refunds
 
 
@@ -184,7 +184,7 @@ def _doubt_warnings(
     counts = [column for column in table.filled if column.words & _QUANTITY]
     for row in table.rows:
         name = _name(row, columns)
-        if (first := added.get(folded(name))) is None:
+        if (first := added.get(fold_text(name))) is None:
             continue
         if mark := statuses.skip_reason(row):
             yield f"{name} is added, though row {row.number} is marked {_tidy(mark)}."

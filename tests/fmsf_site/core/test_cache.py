@@ -52,7 +52,7 @@ def own_redis(settings, tmp_path):
     server = OwnRedis(tmp_path)
     settings.CACHES = {
         "default": {
-            "BACKEND": "fmsf_site.core.cache.RedisOrMemory",
+            "BACKEND": "fmsf_site.core.cache.RedisWithFallbackCache",
             "LOCATION": f"redis://127.0.0.1:{server.port}/0",
             "OPTIONS": {"socket_timeout": 0.5},
         }

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from django.conf import settings
 
 from fmsf_site.core.errors import NotForGuests, Refusal
-from fmsf_site.core.rate_limits import Count
+from fmsf_site.core.throttles.counters import RateCounter
 
 
 class TooManyGuesses(Refusal):
@@ -23,11 +23,11 @@ class TooManyGuesses(Refusal):
         self.seconds = seconds
 
 
-class GuestsGuessedTooMuch(TooManyGuesses, NotForGuests):
+class TooManyGuestGuesses(TooManyGuesses, NotForGuests):
     wording = "Guests have tried too many wrong codes. Sign up to go on at once, or wait {wait}."
 
 
-class Guesser:
+class GuessLimiter:
     """Somebody who tries secrets of one kind, as or against one account, from one address."""
 
     refusal = TooManyGuesses
@@ -69,7 +69,7 @@ class Guesser:
             raise self.refusal(self._account.seconds_left())
 
 
-class KnownBrowser(Guesser):
+class KnownBrowserLimiter(GuessLimiter):
     """A browser that has signed in to the account before, which strangers' misses do not touch.
 
     An account's known browsers also share a ceiling, so that having many gains a guesser little.
@@ -99,21 +99,23 @@ class KnownBrowser(Guesser):
             raise self.refusal(self._together.seconds_left())
 
 
-class Guests(Guesser):
+class GuestLimiter(GuessLimiter):
     """All guests count as one account, so that becoming a new guest gains a guesser nothing."""
 
-    refusal = GuestsGuessedTooMuch
+    refusal = TooManyGuestGuesses
 
     def __init__(self, kind: str, *, address: str = "") -> None:
         super().__init__(kind, account="all guests", address=address)
 
 
-def guesser_at(kind: str, *, account: object, address: str = "", browser: str = "") -> Guesser:
+def sign_in_limiter(
+    kind: str, *, account: object, address: str = "", browser: str = ""
+) -> GuessLimiter:
     """Somebody who tries to get into an account. `browser` is given if the account knows it."""
     if browser:
-        return KnownBrowser(kind, account=account, browser=browser)
-    return Guesser(kind, account=account, address=address)
+        return KnownBrowserLimiter(kind, account=account, browser=browser)
+    return GuessLimiter(kind, account=account, address=address)
 
 
-def _misses(name: str) -> Count:
-    return Count(name, window=settings.FMSF_GUESSING_WINDOW)
+def _misses(name: str) -> RateCounter:
+    return RateCounter(name, window=settings.FMSF_GUESSING_WINDOW)

@@ -36,19 +36,19 @@ def test_no_byte_can_change_or_go_missing_unnoticed(tmp_path):
     path = tmp_path / "small.backup"
     archive.write(path, [b'["a row"]\n'] * 3)
     whole = path.read_bytes()
-    with archive.reading(path) as lines:
+    with archive.read_lines(path) as lines:
         assert list(lines) == [["a row"]] * 3
     for at, byte in enumerate(whole):
         flips = [whole[:at] + bytes([byte ^ bit]) + whole[at + 1 :] for bit in (1, 32, 255)]
         for spoilt in [whole[:at], whole + whole[at:], *flips]:
             path.write_bytes(spoilt)
-            with pytest.raises(Refusal), archive.reading(path):
+            with pytest.raises(Refusal), archive.read_lines(path):
                 pass
 
 
 def test_the_most_repetitive_site_is_not_taken_for_a_bomb(tmp_path):
     archive.write(tmp_path / "dull.backup", [b'"' + b"a" * 20_000_000 + b'"\n'])
-    with archive.reading(tmp_path / "dull.backup") as lines:
+    with archive.read_lines(tmp_path / "dull.backup") as lines:
         assert list(map(len, lines)) == [20_000_000]
 
 
@@ -94,7 +94,7 @@ def test_a_failure_after_the_tables_were_dropped_brings_them_back(everything, tm
     }
     (tmp_path / "old").write_bytes(file_of([first]))
     assert "lacks the table sessions.session" in refusal("restore", tmp_path / "old")
-    assert (everything(), schema.applied()) == (before, schema.known())
+    assert (everything(), schema.applied_migrations()) == (before, schema.known_migrations())
 
 
 def test_what_only_sqlite_holds_is_kept_there_and_named_by_postgresql(everything, move):
@@ -124,17 +124,17 @@ def test_a_site_that_is_in_use_is_left_alone(everything, move, make_user):
 
 
 def test_a_site_is_empty_until_somebody_puts_something_there(db, client):
-    models = schema.models_after(schema.applied())
+    models = schema.models_after(schema.applied_migrations())
     client.post("/redeem/", {"code": welcome_code(create=True).text})
     owners.invite_owner()
     uptime.Heartbeat().beat()
-    assert empty_site.own_data(models) == []
-    assert models.keys() >= empty_site.HOUSEKEEPING
+    assert empty_site.user_data_kinds(models) == []
+    assert models.keys() >= empty_site.HOUSEKEEPING_MODELS
 
     call_command("mint_codes", event="welcome", card="eager-squire", count=1)
     Character.objects.create(name="Dame Dagger", slug="dagger")
     Event.objects.create(name="Party", slug="party")
-    assert {"characters", "codes", "events"} <= set(empty_site.own_data(models))
+    assert {"characters", "codes", "events"} <= set(empty_site.user_data_kinds(models))
 
 
 def test_a_backup_replaces_only_a_backup_and_only_when_it_is_whole(

@@ -151,7 +151,7 @@ def test_a_backup_of_the_first_release_still_opens(transactional_db):
     welcome_code(create=True)
     call_command("restore", Path(__file__).with_name("first-release.backup"))
 
-    assert schema.applied() == schema.known()
+    assert schema.applied_migrations() == schema.known_migrations()
     assert (Match.objects.count(), Move.objects.count()) == (6, 241)
     assert Entrant.objects.get(place=1).user.username == "Demo Wren"
     assert positions.load("298xrc7jyy").is_playing

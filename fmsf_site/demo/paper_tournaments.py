@@ -18,7 +18,7 @@ NAMES = [
 CLUBS = ["Demo North", "Demo South", "Demo East"]
 
 
-def load_paper_events() -> None:
+def load_paper_tournaments() -> None:
     dice = Random(1)
     swiss = _begin("demo-swiss", "Demo Swiss", NAMES, system="swiss", cut="single", cut_size=4)
     if swiss:

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from binder.services import redemptions, trades
-from fmsf_site.core.bidi import isolated_html
+from fmsf_site.core.bidi import isolate_html
 from tests.support.guests import browser_of, new_code
 
 SARAH, DAVID = "שרה", "דוד"
@@ -28,13 +28,13 @@ def bracketed(text):
     ],
 )
 def test_each_name_is_isolated_once(shown):
-    page = isolated_html(shown.replace("[", "").replace("]", ""))
+    page = isolate_html(shown.replace("[", "").replace("]", ""))
     assert bracketed(page) == shown
-    assert isolated_html(page) == page
+    assert isolate_html(page) == page
 
 
 def test_a_typed_override_is_dropped():
-    assert isolated_html("<p>Bo\u202e beat Ann</p>") == "<p>Bo beat Ann</p>"
+    assert isolate_html("<p>Bo\u202e beat Ann</p>") == "<p>Bo beat Ann</p>"
 
 
 def test_pages_messages_and_the_log_have_it_and_data_does_not(make_user, api_as, admin_client):

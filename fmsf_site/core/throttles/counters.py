@@ -8,7 +8,7 @@ from contextlib import suppress
 from django.core.cache import cache
 
 
-class Count:
+class RateCounter:
     """A count that all processes share, and that lapses `window` seconds after it began."""
 
     def __init__(self, name: str, *, window: int) -> None:
