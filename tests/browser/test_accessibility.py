@@ -40,7 +40,7 @@ NOT_VISITED = {
         "tournaments/<slug:slug>/tables/<int:table_id>/report/",
         "tournaments/<slug:slug>/leave/",
     ],
-    "test_two_step.py checks it in the same way, as one of the staff": [
+    "test_two_factor.py checks it in the same way, as one of the staff": [
         "accounts/two-step/",
         "accounts/login/second-step/",
     ],
@@ -84,8 +84,8 @@ def site(browser, new_site):
 
 
 def test_no_page_has_a_serious_fault(site, visitor):
-    furnishing = (ROOT / "tests/support/seed_pages.py").read_text(encoding="utf-8")
-    keys = SimpleNamespace(**json.loads(site.shell(furnishing)))
+    seed_pages = (ROOT / "tests/support/seed_pages.py").read_text(encoding="utf-8")
+    keys = SimpleNamespace(**json.loads(site.shell(seed_pages)))
     tour, fan = Tour(), visitor(STILL_PHONE)
     fan.context.add_cookies([{"name": "sessionid", "value": keys.session, "url": site.url}])
 

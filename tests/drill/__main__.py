@@ -26,12 +26,12 @@ def say(text):
 
 
 say(f"Logs are in {folder}, and are kept if the drill fails.")
-with run_drill(folder, rounds=rounds, say=say) as (diary, database):
-    findings = list(audit(diary, database))
+with run_drill(folder, rounds=rounds, say=say) as (client_log, database):
+    findings = list(audit(client_log, database))
 say(
-    f"Audited {sum(map(len, diary.views.values()))} views of {len(diary.sent)} matches, "
-    f"{len(diary.redemptions)} tries of codes, {len(diary.trades)} trades "
-    f"and {len(diary.champions)} tournaments."
+    f"Audited {sum(map(len, client_log.views.values()))} views of {len(client_log.sent)} matches, "
+    f"{len(client_log.redemptions)} tries of codes, {len(client_log.trades)} trades "
+    f"and {len(client_log.champions)} tournaments."
 )
 if findings:
     sys.exit("\n".join(findings))

@@ -9,10 +9,10 @@ from games.rules.registry import ENGINES
 CHANGED_BY_THE_END = ("phase", "moves", "awaited")
 
 
-def match_findings(diary, database):
-    for match in {match for match, _ in diary.views}:
-        sittings = [views for (played, _), views in diary.views.items() if played == match]
-        for finding in _check(match, sittings, diary, database):
+def match_findings(client_log, database):
+    for match in {match for match, _ in client_log.views}:
+        sittings = [views for (played, _), views in client_log.views.items() if played == match]
+        for finding in _check(match, sittings, client_log, database):
             yield f"Match {match}: {finding}"
     for match, departure in database.execute(
         "SELECT match_id, departure FROM games_seat WHERE departure NOT IN ('', 'resignation')"
@@ -20,7 +20,7 @@ def match_findings(diary, database):
         yield f"Match {match}: a player who never left is out, by {departure}."
 
 
-def _check(match, sittings, diary, database):
+def _check(match, sittings, client_log, database):
     game, setup, length, *result = database.execute(
         "SELECT game, setup, seq, winners, ending FROM games_match WHERE id = %s", [match]
     ).fetchone()
@@ -46,8 +46,8 @@ def _check(match, sittings, diary, database):
             if view["seq"] > length or not _fits(view, engine, states[view["seq"]], result):
                 yield f"the view {view['seq']} of seat {view['seat']} is not what is stored."
     people = {views[-1]["seat"] for views in sittings}
-    yield from _unasked_moves(engine, log, diary.sent[match], people)
-    yield from _lost_held_moves(engine, log, diary.held[match])
+    yield from _unasked_moves(engine, log, client_log.sent[match], people)
+    yield from _lost_held_moves(engine, log, client_log.held[match])
 
 
 def _fits(view, engine, state, result):

@@ -17,10 +17,10 @@ RETRY = 0.3
 
 
 class Client:
-    def __init__(self, name, token, http, webs, diary):
+    def __init__(self, name, token, http, webs, client_log):
         self.name = name
         self._headers = {"Authorization": f"Token {token}"}
-        self._http, self._webs, self._diary = http, webs, diary
+        self._http, self._webs, self._client_log = http, webs, client_log
         self._next_web = cycle(webs)
 
     async def get(self, path):
@@ -33,17 +33,17 @@ class Client:
         while True:
             web = next(self._next_web)
             url = f"http://127.0.0.1:{web.port}/api/v1/{path}"
-            self._diary.unanswered[web.name, "request"] += 1
+            self._client_log.unanswered[web.name, "request"] += 1
             try:
                 answer = await self._http.request(method, url, json=body, headers=self._headers)
             except httpx.TransportError:
                 answer = None
-            self._diary.unanswered[web.name, "request"] -= 1
+            self._client_log.unanswered[web.name, "request"] -= 1
             if answer is not None and not answer.is_server_error:
-                self._diary.progress[f"answers from {web.name}"] += 1
+                self._client_log.progress[f"answers from {web.name}"] += 1
                 return answer
             if answer is not None and answer.status_code != httpx.codes.SERVICE_UNAVAILABLE:
-                self._diary.surprises.append(f"{method} {path} got {answer.status_code}")
+                self._client_log.surprises.append(f"{method} {path} got {answer.status_code}")
             await asyncio.sleep(RETRY)
 
     async def play(self, match, *, side, may_move=None):
@@ -54,7 +54,7 @@ class Client:
             url = f"ws://127.0.0.1:{web.port}/ws/matches/{match}/"
             with suppress(OSError, WebSocketException):
                 async with connect(url, additional_headers=self._headers, proxy=None) as socket:
-                    return await SeatSocket(self.name, match, web, socket, self._diary).play(
+                    return await SeatSocket(self.name, match, web, socket, self._client_log).play(
                         may_move
                     )
             await asyncio.sleep(RETRY)
@@ -63,9 +63,9 @@ class Client:
 class SeatSocket:
     """One socket. Like a browser, it waits for as long as the socket stays open."""
 
-    def __init__(self, name, match, web, socket, diary):
+    def __init__(self, name, match, web, socket, client_log):
         self._name, self._match, self._web = name, match, web
-        self._socket, self._diary = socket, diary
+        self._socket, self._client_log = socket, client_log
         self._view = self._move = None
         self._is_unanswered = False
 
@@ -86,17 +86,17 @@ class SeatSocket:
         if message["type"] in ("view", "held", "refused"):
             self._note_unanswered(False)
         if message["type"] == "held":
-            self._diary.held[self._match].append((message["seq"], self._move))
+            self._client_log.held[self._match].append((message["seq"], self._move))
         if message["type"] == "view":
             if self._view and message["seq"] > self._view["seq"]:
-                self._diary.progress[f"{message['game']} moves"] += 1
+                self._client_log.progress[f"{message['game']} moves"] += 1
             self._view = message
-            self._diary.views[self._match, self._name].append(message)
+            self._client_log.views[self._match, self._name].append(message)
             return True
         return message["type"] == "refused" and self._view is not None
 
     async def _move_if_awaited(self, may_move):
-        view, sent = self._view, self._diary.sent[self._match]
+        view, sent = self._view, self._client_log.sent[self._match]
         if view["seat"] not in view.get("awaited", []):
             return
         if may_move:
@@ -108,5 +108,5 @@ class SeatSocket:
         await self._socket.send(json.dumps({"type": "move", "seq": seq, "move": self._move}))
 
     def _note_unanswered(self, is_unanswered):
-        self._diary.unanswered[self._web.name, "move"] += is_unanswered - self._is_unanswered
+        self._client_log.unanswered[self._web.name, "move"] += is_unanswered - self._is_unanswered
         self._is_unanswered = is_unanswered

@@ -14,13 +14,13 @@ MOVES_IN_A_CUP = 12
 
 
 class Crowd:
-    def __init__(self, services, http, diary, tasks):
+    def __init__(self, services, http, client_log, tasks):
         self.is_closing = False
-        self._services, self._diary, self._tasks = services, diary, tasks
+        self._services, self._client_log, self._tasks = services, client_log, tasks
         self._cup_numbers = count()
         self._codes = {card: iter(codes) for card, codes in services.codes.items()}
         self._clients = {
-            name: Client(name, token, http, services.webs, diary)
+            name: Client(name, token, http, services.webs, client_log)
             for name, token in services.tokens.items()
         }
         self.busy_with = set()
@@ -87,7 +87,7 @@ class Crowd:
         # Only the first three results of the same two players are rated.
         if is_rated or (view["rated"] and view["result"]["winners"]):
             winners = [view["players"][seat]["name"] for seat in view["result"]["winners"]]
-            self._diary.contests.append(Contest(view["game"], names, winners))
+            self._client_log.contests.append(Contest(view["game"], names, winners))
 
     async def _play_cup(self, slug):
         watcher, played = self._clients[scenario.ENTRANTS[0]], set()
@@ -95,12 +95,12 @@ class Crowd:
             for table in (await watcher.get(f"tournaments/{slug}/tables/"))["results"]:
                 if table["match"] and table["match"] not in played:
                     played.add(table["match"])
-                    self._diary.progress[f"tables at {slug}"] += 1
+                    self._client_log.progress[f"tables at {slug}"] += 1
                     names = [seat["name"] for seat in table["seats"]]
                     await self._play(table["match"], names, is_rated=True, may_move=self._tire)
             await asyncio.sleep(PAUSE)
         standings = await watcher.get(f"tournaments/{slug}/standings/")
-        self._diary.champions[slug] = standings["results"][0]["name"]
+        self._client_log.champions[slug] = standings["results"][0]["name"]
 
     async def _tire(self, view):
         """A tournament's matches are cut short, so that many rounds and prizes meet the faults."""
@@ -123,10 +123,10 @@ class Crowd:
         answer = await self._clients[name].post("redemptions/", code=code)
         if answer.is_success:
             card = answer.json()["card"]
-            self._diary.progress["redemptions"] += 1
+            self._client_log.progress["redemptions"] += 1
         elif answer.json()["error"] != "used":
-            self._diary.surprises.append(f"{code} got {answer.text}")
-        self._diary.redemptions.append(Redemption(name, code, card, answer.status_code))
+            self._client_log.surprises.append(f"{code} got {answer.text}")
+        self._client_log.redemptions.append(Redemption(name, code, card, answer.status_code))
 
     async def _trade(self):
         (proposer, give), (recipient, take) = scenario.TRADERS.items()
@@ -140,6 +140,6 @@ class Crowd:
             for answer in await asyncio.gather(*taps):
                 answer.raise_for_status()
             moves = [(give, proposer, recipient), (take, recipient, proposer)]
-            self._diary.trades.append(Trade(trade_id, moves))
-            self._diary.progress["trades"] += 1
+            self._client_log.trades.append(Trade(trade_id, moves))
+            self._client_log.progress["trades"] += 1
             await asyncio.sleep(PAUSE)

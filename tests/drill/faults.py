@@ -26,8 +26,8 @@ async def until(lacking, what):
 
 
 class Faults:
-    def __init__(self, services, crowd, diary, say):
-        self._services, self._crowd, self._diary, self._say = services, crowd, diary, say
+    def __init__(self, services, crowd, client_log, say):
+        self._services, self._crowd, self._client_log, self._say = services, crowd, client_log, say
 
     async def one_of_each(self, round_number):
         """Odd rounds also kill the database at an instant that nothing has prepared."""
@@ -45,10 +45,10 @@ class Faults:
         cup = await self._crowd.call_cup()
         kinds = ["fmsf moves", "fencing moves", "redemptions", "trades"]
         kinds += [f"answers from {web.name}" for web in self._services.webs]
-        before = {kind: self._diary.progress[kind] for kind in kinds} | {f"tables at {cup}": 0}
+        before = {kind: self._client_log.progress[kind] for kind in kinds} | {f"tables at {cup}": 0}
 
         async def stalled():
-            return [kind for kind in before if self._diary.progress[kind] == before[kind]]
+            return [kind for kind in before if self._client_log.progress[kind] == before[kind]]
 
         await until(stalled, "more")
 
@@ -91,7 +91,7 @@ class Faults:
 
     def _kill(self, victim):
         assert victim.is_running, f"{victim.name} had ended by itself."
-        in_flight = sum(self._diary.unanswered.values())
+        in_flight = sum(self._client_log.unanswered.values())
         victim.kill()
         self._say(f"Killed {victim.name}, with {in_flight} requests and moves in flight.")
 
@@ -103,7 +103,7 @@ class Faults:
         self._say(f"Every kind of work had gone on {time.monotonic() - began:.1f} s after.")
 
     async def _until_in_flight(self, webs):
-        deadline, unanswered = time.monotonic() + PATIENCE, self._diary.unanswered
+        deadline, unanswered = time.monotonic() + PATIENCE, self._client_log.unanswered
         while not all(
             any(unanswered[web.name, kind] for web in webs) for kind in ("move", "request")
         ):

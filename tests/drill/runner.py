@@ -17,23 +17,23 @@ LONGEST_ROUND = 1200
 
 @contextmanager
 def run_drill(folder, *, rounds=1, say=print):
-    """The clients' diary and the database, as they are when all work has ended."""
+    """The clients' log and the database, as they are when all work has ended."""
     with running_services(folder) as services:
-        diary = ClientLog()
-        asyncio.run(_drill(services, diary, rounds, say))
+        client_log = ClientLog()
+        asyncio.run(_drill(services, client_log, rounds, say))
         with psycopg.connect(services.postgres.url, autocommit=True) as database:
-            asyncio.run(_let_the_site_finish(diary, database))
-            yield diary, database
+            asyncio.run(_let_the_site_finish(client_log, database))
+            yield client_log, database
 
 
-async def _drill(services, diary, rounds, say):
+async def _drill(services, client_log, rounds, say):
     async with (
         asyncio.timeout(rounds * LONGEST_ROUND),
         httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as http,
         asyncio.TaskGroup() as tasks,
     ):
-        crowd = Crowd(services, http, diary, tasks)
-        faults = Faults(services, crowd, diary, say)
+        crowd = Crowd(services, http, client_log, tasks)
+        faults = Faults(services, crowd, client_log, say)
         crowd.arrive()
         await faults.see_all_work_go_on()
         for number in range(rounds):
@@ -46,8 +46,8 @@ async def _drill(services, diary, rounds, say):
         await until(busy_with, "the end of")
 
 
-async def _let_the_site_finish(diary, database):
+async def _let_the_site_finish(client_log, database):
     async def left_to_do():
-        return list(unfinished(diary, database))
+        return list(unfinished(client_log, database))
 
     await until(left_to_do, "the site to finish")

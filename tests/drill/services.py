@@ -55,8 +55,8 @@ def running_services(folder):
             "FMSF_BOT_PACE": "0.02",
             "PYTHONPATH": str(ROOT),
         }
-        stage = [sys.executable, "-m", "tests.drill.seed"]
-        props = json.loads(subprocess.check_output(stage, env=env, cwd=folder, timeout=300))
+        seed = [sys.executable, "-m", "tests.drill.seed"]
+        props = json.loads(subprocess.check_output(seed, env=env, cwd=folder, timeout=300))
 
         webs = [Web(name, folder, env) for name in ("web-1", "web-2")]
         work = [*CELERY, "worker", "--concurrency=2"]

@@ -63,22 +63,27 @@ DAMAGE = {
 # Here the database is left as it is, and the clients are made to have seen something else.
 DISCORD = {
     "a view that went back": (
-        lambda diary: {"views": {who: views[::-1] for who, views in diary.views.items()}},
+        lambda client_log: {"views": {who: views[::-1] for who, views in client_log.views.items()}},
         "go backwards",
     ),
     "a move that nobody sent": (lambda _: {"sent": defaultdict(list)}, "was not sent"),
     "a lost held move": (
-        lambda diary: {"held": {id: [(10**6, m) for _, m in diary.sent[id]] for id in diary.sent}},
+        lambda client_log: {
+            "held": {id: [(10**6, m) for _, m in client_log.sent[id]] for id in client_log.sent}
+        },
         "was lost",
     ),
-    "a code given twice": (lambda diary: {"redemptions": diary.redemptions * 2}, "as new twice"),
+    "a code given twice": (
+        lambda client_log: {"redemptions": client_log.redemptions * 2},
+        "as new twice",
+    ),
 }
 
 
 @pytest.fixture(scope="module")
 def aftermath(tmp_path_factory):
-    with run_drill(tmp_path_factory.mktemp("drill")) as diary_and_database:
-        yield diary_and_database
+    with run_drill(tmp_path_factory.mktemp("drill")) as log_and_database:
+        yield log_and_database
 
 
 def test_nothing_that_was_shown_is_lost_or_doubled_and_everything_finishes(aftermath):
@@ -87,13 +92,15 @@ def test_nothing_that_was_shown_is_lost_or_doubled_and_everything_finishes(after
 
 @pytest.mark.parametrize(("damage", "finding"), DAMAGE.values(), ids=DAMAGE)
 def test_the_audit_catches(aftermath, damage, finding):
-    diary, database = aftermath
+    client_log, database = aftermath
     with database.transaction(force_rollback=True):
         database.execute(damage)
-        assert any(finding in each for each in audit(diary, database))
+        assert any(finding in each for each in audit(client_log, database))
 
 
 @pytest.mark.parametrize(("changes", "finding"), DISCORD.values(), ids=DISCORD)
 def test_the_audit_also_catches(aftermath, changes, finding):
-    diary, database = aftermath
-    assert any(finding in each for each in audit(replace(diary, **changes(diary)), database))
+    client_log, database = aftermath
+    assert any(
+        finding in each for each in audit(replace(client_log, **changes(client_log)), database)
+    )

@@ -2,7 +2,7 @@
 
 That saves most of the two seconds that each start takes. A child loads the settings afresh, from
 its own environment. If they are refused, or change one that the imports had read, it becomes a new
-Python instead. tests/server/test_serving.py and the drill start the site without this.
+Python instead. tests/server/test_serve_command.py and the drill start the site without this.
 """
 
 import gc
