@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bench.figures import Figure
 from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
-from games.bots.selfplay import series
+from games.bots.selfplay import play_series
 from games.rules.registry import ENGINES
 
 SEED = 2000
@@ -65,7 +65,9 @@ def _share_won(trial: Trial, bot: TimedBot) -> Figure:
     """Return the bot's share of the games that were decided."""
     bots: list[Bot] = [bot, *[BOTS[trial.game][trial.against]] * (trial.seats - 1)]
     winners = Counter(
-        series(ENGINES[trial.game], bots, games=trial.games, seed=SEED, characters=trial.characters)
+        play_series(
+            ENGINES[trial.game], bots, games=trial.games, seed=SEED, characters=trial.characters
+        )
     )
     won, decided = winners[0], trial.games - winners[None]
     interval = _wilson_interval(won, decided)

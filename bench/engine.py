@@ -6,7 +6,7 @@ from random import Random
 
 from bench.figures import Figure
 from games.bots import BOTS
-from games.bots.selfplay import Played, play_out
+from games.bots.selfplay import PlayedGame, play_game
 from games.rules import records
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
@@ -36,9 +36,9 @@ def measure() -> list[Figure]:
     ]
 
 
-def play_easy_bots(setup: Json, rng: Random) -> Played:
+def play_easy_bots(setup: Json, rng: Random) -> PlayedGame:
     """Play a game between easy bots, which have no use for a memory."""
-    return play_out(engine, setup, [BOTS["fmsf"]["easy"]] * setup["seats"], rng, remember=False)
+    return play_game(engine, setup, [BOTS["fmsf"]["easy"]] * setup["seats"], rng, remember=False)
 
 
 def _self_play() -> list[Json]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from bench.figures import Figure
 from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
-from games.bots.selfplay import play_out
-from games.rules.fencing.decks import STARTER_DECKS
+from games.bots.selfplay import play_game
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 
@@ -124,7 +124,7 @@ def fence(entrants: tuple[Entrant, Entrant], number: int) -> Bout:
     setup = engine.shuffle(seats=2, first=0, sudden_death=False, rng=rng, kits=kits)
     bots = [TimedBot(BOTS["fencing"][entrant.level]) for entrant in seated]
     pace = Counter[str]()
-    played = play_out(
+    played = play_game(
         engine, setup, [partial(_paced, bot, pace) for bot in bots], rng, remember=False
     )
     view = engine.view_for(played.last_state, None)

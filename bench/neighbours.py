@@ -17,7 +17,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from bench.figures import Figure
 from bench.site import manage, running_site
-from games.bots.fmsf.easy import easy
+from games.bots.fmsf.easy import choose_move
 from games.rules.protocol import Json
 
 MOVES = 300
@@ -73,7 +73,7 @@ def _waits(players: list[Client]) -> list[float]:
             while not views[0]["result"]:
                 time.sleep(PAUSE)
                 seat, seq = views[0]["awaited"][0], views[0]["seq"]
-                move = {"type": "move", "seq": seq, "move": easy(views[seat], chance)}
+                move = {"type": "move", "seq": seq, "move": choose_move(views[seat], chance)}
                 began = time.perf_counter()
                 lines[seat].send(json.dumps(move))
                 views = [_view(line, seq + 1) for line in lines]
@@ -108,7 +108,9 @@ def _keep_playing(line: ClientConnection) -> None:
                 and view["seq"] > answered
             ):
                 answered = view["seq"]
-                line.send(json.dumps({"type": "move", "seq": answered, "move": easy(view, chance)}))
+                line.send(
+                    json.dumps({"type": "move", "seq": answered, "move": choose_move(view, chance)})
+                )
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from bench.figures import Figure
-from tournaments.systems.ratings import rate
+from tournaments.systems.rating_formula import rate
 from tournaments.systems.reading import read
 from tournaments.systems.record import Record, System
 from tournaments.systems.results import Result, Table

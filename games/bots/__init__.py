@@ -13,26 +13,26 @@ Bot = Callable[[Json, Random], Json]
 
 BOTS: dict[str, dict[str, Bot]] = {
     "fmsf": {
-        "random": fmsf_easy.random,
-        "easy": fmsf_easy.easy,
-        "medium": fmsf_medium.medium,
-        "hard": fmsf_hard.hard,
+        "random": fmsf_easy.choose_random_move,
+        "easy": fmsf_easy.choose_move,
+        "medium": fmsf_medium.choose_move,
+        "hard": fmsf_hard.choose_move,
     },
     "fencing": {
-        "random": easy.random,
-        "easy": easy.easy,
-        "medium": medium.medium,
-        "hard": hard.hard,
+        "random": easy.choose_random_move,
+        "easy": easy.choose_move,
+        "medium": medium.choose_move,
+        "hard": hard.choose_move,
     },
 }
 """By game, then by level."""
 
 DEFAULT_LEVEL = "easy"
 
-THOUGHTFUL = {"hard"}
+SLOW_LEVELS = {"hard"}
 """The levels that think for long enough to hold up other tables if they shared a process."""
 
-DESCRIPTIONS = {
+LEVEL_DESCRIPTIONS = {
     "random": "Plays any card at all.",
     "easy": "Knows the rules, and little more.",
     "medium": "Weighs up each move.",

@@ -9,15 +9,15 @@ from games.bots import Bot, view_for_bot
 from games.rules.protocol import AnyEngine, Json, Result
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     result: Result
     moves: list[Json]
     last_state: Any
 
 
-def play_out(
+def play_game(
     engine: AnyEngine, setup: Json, bots: Sequence[Bot], rng: Random, *, remember: bool = True
-) -> Played:
+) -> PlayedGame:
     """`bots` is by seat. Without `remember` they get only the view that a browser would."""
     state, moves = engine.start(setup), []
     while not (result := engine.result(state)):
@@ -28,10 +28,10 @@ def play_out(
             move = engine.read_move(bots[seat](view, rng))
         state = engine.apply(state, move)
         moves.append(move.record())
-    return Played(result, moves, state)
+    return PlayedGame(result, moves, state)
 
 
-def series(
+def play_series(
     engine: AnyEngine, bots: Sequence[Bot], *, games: int, seed: int, characters: bool = False
 ) -> Iterator[int | None]:
     """Each game's winner, as a place in `bots`, or None for a draw. They take turns to go first."""
@@ -44,7 +44,7 @@ def series(
         # A game's rules may decide which seat goes first, so the bots sit down after the shuffle.
         (first,) = engine.awaited(engine.start(setup))
         places = [(seat - first + number) % seats for seat in range(seats)]
-        winners = play_out(engine, setup, [bots[place] for place in places], rng).result.winners
+        winners = play_game(engine, setup, [bots[place] for place in places], rng).result.winners
         yield places[winners[0]] if len(winners) == 1 else None
 
 

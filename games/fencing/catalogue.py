@@ -9,7 +9,7 @@ from games.fencing.models import OwnCard
 from games.rules.fencing.base_set import BASE_SET, PUBLISHED_NAMES, PUBLISHED_TEXTS
 from games.rules.fencing.cards.card_text import face
 from games.rules.fencing.cards.vocabulary import TYPES
-from games.rules.fencing.decks import most_copies
+from games.rules.fencing.decks import max_copies
 from games.rules.protocol import Json
 
 HEADINGS = {kind: f"{name[0].upper()}{name[1:]}s" for kind, name in TYPES.items()}
@@ -33,7 +33,7 @@ class CatalogueCard:
 
     @property
     def max_copies(self) -> int:
-        return most_copies(self.id, self.data)
+        return max_copies(self.id, self.data)
 
     @property
     def credit(self) -> str:

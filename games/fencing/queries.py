@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fmsf_site.core.errors import not_found
 from games.fencing.deck_checks import Counts
 from games.fencing.models import Deck
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 
 
 class DeckInfo(NamedTuple):

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games.rules.fencing.cards import vocabulary as v
-from games.rules.fencing.cards.card_text import condition_words, face, one
+from games.rules.fencing.cards.card_text import condition_text, face, with_article
 from games.rules.fencing.cards.parser import read_card
 from games.rules.protocol import Json, Malformed
 
@@ -31,8 +31,8 @@ def _optional(label: str, nothing: str, choices: Mapping[str, str]) -> Dropdown:
     return Dropdown(label, {"": nothing, **choices})
 
 
-_KINDS = {kind: one(kind).replace("a card", "any card") for kind in v.KINDS}
-_CONDITIONS = {name: f"Only {condition_words(name)}" for name in v.CONDITIONS}
+_KINDS = {kind: with_article(kind).replace("a card", "any card") for kind in v.KINDS}
+_CONDITIONS = {name: f"Only {condition_text(name)}" for name in v.CONDITIONS}
 _NUMBER = Dropdown("How many cards", {str(number): str(number) for number in v.NUMBERS})
 
 _LAYING = {

@@ -7,7 +7,7 @@ from fmsf_site.core.errors import Refusal, invalid
 from games.fencing.deck_checks import DeckChecker
 from games.fencing.models import Deck
 from games.rules.fencing.base_set import CORE
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.protocol import Json
 
 

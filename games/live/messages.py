@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from games.matches.phrases import PHRASES
-from games.rules.json_fields import whole_number
+from games.rules.json_fields import int_field
 from games.rules.protocol import Json, Malformed
 
 
@@ -38,7 +38,7 @@ def read_message(text: str | None) -> MoveMessage | Say | Ping:
         case {"type": "ping"}:
             return Ping()
         case {"type": "move", "move": dict(move)}:
-            return MoveMessage(whole_number(message, "seq", range(1_000_000)), move)
+            return MoveMessage(int_field(message, "seq", range(1_000_000)), move)
         case {"type": "move"}:
             raise Malformed('"move" has to be a JSON object.')
         case {"type": "say", "phrase": str(phrase)} if phrase in PHRASES:

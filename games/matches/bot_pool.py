@@ -13,7 +13,7 @@ from random import SystemRandom
 from threading import Lock, Thread
 from typing import NamedTuple
 
-from games.bots import BOTS, DEFAULT_LEVEL, THOUGHTFUL
+from games.bots import BOTS, DEFAULT_LEVEL, SLOW_LEVELS
 from games.rules.protocol import Json
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class BotPool:
         self._lock = Lock()
 
     def ask(self, turn: BotTurn) -> Future[Json]:
-        if not (self.uses_processes and turn.level in THOUGHTFUL):
+        if not (self.uses_processes and turn.level in SLOW_LEVELS):
             done: Future[Json] = Future()
             done.set_result(choose_move(turn))
             return done

@@ -6,7 +6,7 @@ from collections.abc import Container
 from games.rules.protocol import Json, Malformed
 
 
-def whole_number(data: Json, field: str, allowed: range) -> int:
+def int_field(data: Json, field: str, allowed: range) -> int:
     value = data.get(field)
     # Not isinstance: to Python, true is a 1.
     if type(value) is not int or value not in allowed:
@@ -14,7 +14,7 @@ def whole_number(data: Json, field: str, allowed: range) -> int:
     return value
 
 
-def word(data: Json, field: str, known: Container[str], what: str) -> str:
+def choice_field(data: Json, field: str, known: Container[str], what: str) -> str:
     value = data.get(field)
     if not isinstance(value, str) or value not in known:
         raise Malformed(f'"{field}" has to be {what}.')

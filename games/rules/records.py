@@ -1,6 +1,6 @@
 """Match records: a set-up and its moves, enough to play the match again anywhere."""
 
-from games.rules.json_fields import word
+from games.rules.json_fields import choice_field
 from games.rules.protocol import Json, Malformed, Refused
 from games.rules.registry import ENGINES
 
@@ -20,7 +20,7 @@ def replay(record: object) -> Json:
         raise Malformed("A record has to be a JSON object.")
     if type(record.get("format")) is not int or record["format"] != FORMAT:
         raise Malformed(f'"format" has to be {FORMAT}, the only one that this version reads.')
-    engine = ENGINES[word(record, "game", ENGINES, f"one of: {', '.join(ENGINES)}")]
+    engine = ENGINES[choice_field(record, "game", ENGINES, f"one of: {', '.join(ENGINES)}")]
     if not isinstance(record.get("moves"), list):
         raise Malformed('"moves" has to be a list.')
 

@@ -1,7 +1,7 @@
 from django import template
 from django.http import HttpRequest
 
-from games.bots import BOTS, DESCRIPTIONS
+from games.bots import BOTS, LEVEL_DESCRIPTIONS
 from games.matches import queries
 from games.matches.phrases import PHRASES
 from games.models import Match
@@ -16,7 +16,7 @@ def is_new_to(request: HttpRequest, game: str) -> bool:
 
 @register.filter
 def bot_levels(game: str) -> list[tuple[str, str]]:
-    return [(level, DESCRIPTIONS[level]) for level in BOTS[game]]
+    return [(level, LEVEL_DESCRIPTIONS[level]) for level in BOTS[game]]
 
 
 @register.filter

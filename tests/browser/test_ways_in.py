@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from tests.support.browser_actions import assert_fits_the_screen, match_id, press, sign_up
 from tests.support.site import eventually
 

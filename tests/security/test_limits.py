@@ -137,7 +137,7 @@ ROWS = {
     ],
     "Swiss": [
         "tournaments.systems.validation.MAX_SWISS_ROUNDS",
-        "tournaments.systems.validation.LARGEST_TABLE",
+        "tournaments.systems.validation.MAX_TABLE_SIZE",
     ],
     "Start": ["FMSF_MAX_YEARS_AHEAD"],
     "Paper table": ["FMSF_PAPER_TABLE_MINUTES"],
@@ -165,7 +165,7 @@ NOT_LIMITS = {
     "tournaments.services.ratings.incremental.MAX_NEW_RESULTS",
     "tournaments.services.ratings.replay.MAX_STEPS",
     "tournaments.systems.swiss_pairs._MAX_CANDIDATES",
-    "tournaments.systems.swiss_tables._MAX_BRANCHES",
+    "tournaments.systems.swiss_large_tables._MAX_BRANCHES",
 }
 SIZES = {"KB": 2**10, "MB": 2**20, "GB": 2**30, "megapixel": 10**6}
 TIMES = {"second": 1, "minute": 60, "hour": 60 * 60, "day": 24 * 60 * 60}

@@ -12,7 +12,7 @@ import httpx
 import pytest
 from websockets.exceptions import WebSocketException
 
-from games.bots.fmsf.easy import easy
+from games.bots.fmsf.easy import choose_move
 from tests.support.site import eventually
 from tests.support.sockets import Player
 
@@ -46,7 +46,7 @@ def play_seat(player, chance):
     """Most strikes are yielded to, which keeps a match short."""
     while not (view := player.until(lambda v: v["result"] or v["seat"] in v["awaited"]))["result"]:
         yields = view["phase"] == "answer" and chance.random() < 0.9
-        player.send(player.option("yield") if yields else easy(view, chance))
+        player.send(player.option("yield") if yields else choose_move(view, chance))
         player.until(lambda later, seq=view["seq"]: later["seq"] > seq or later["result"])
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from games.fencing import services
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 
 STARTERS = list(STARTER_DECKS)
 

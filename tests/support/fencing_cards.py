@@ -67,7 +67,7 @@ def random_kit(rng, cards=BASE_SET):
             card
             for card, data in cards.items()
             if data["type"] in types
-            for _ in range(decks.most_copies(card, data) - counts[card])
+            for _ in range(decks.max_copies(card, data) - counts[card])
         ]
         for card in rng.sample(copies, len(copies)):
             card_type = cards[card]["type"]

@@ -112,7 +112,7 @@ class RandomOrganizer:
         self._propose(entrant_status.Disqualify(self._any(self.record.entrants)))
 
     def bring_back(self):
-        if entrant := self._any(sorted(changes.departed(self.record))):
+        if entrant := self._any(sorted(changes.departed_entrants(self.record))):
             played = set(self.cup.tables.filter(ending="played", struck=False))
             self._propose(entrant_status.BringBack(entrant))
             assert played == set(self.cup.tables.filter(ending="played", struck=False))

@@ -6,7 +6,7 @@ from random import Random
 
 from websockets.sync.client import connect
 
-from games.bots.fmsf.easy import easy
+from games.bots.fmsf.easy import choose_move
 from tests.support.site import PATIENCE
 
 
@@ -98,7 +98,7 @@ def with_presses(sites, tokens):
     raise AssertionError("No deal gave both seats a Press.")
 
 
-def play(players, *, moves=10_000, seed=0, bot=easy):
+def play(players, *, moves=10_000, seed=0, bot=choose_move):
     """Play every seat as the bot would, to the end or for so many moves."""
     rng = Random(seed)
     for _ in range(moves):

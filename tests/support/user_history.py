@@ -14,7 +14,7 @@ from fmsf_site.accounts.services import moderation, reports
 from fmsf_site.accounts.services.tokens import issue_token
 from games.fencing import services as decks
 from games.matches.services import tables
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from tests.support.guests import browser_of, new_code, sign_in, sign_up
 from tests.support.tables import Table
 from tests.support.tournament_play import play_out, players_at

@@ -27,7 +27,7 @@ from tournaments.services.reports import most_detailed, reports_at
 from tournaments.services.results import describe_result
 from tournaments.systems import changes, reinstatement, results
 from tournaments.systems.record import System
-from tournaments.systems.words import counted, listed
+from tournaments.systems.text import format_count, join_with_and
 
 ARRIVAL_GRACE_PERIOD = timedelta(minutes=1)
 
@@ -69,7 +69,7 @@ class ControlPanel(Snapshot):
     @property
     def champions(self) -> str:
         first = champions_of(self.tournament, full_names=True)
-        return listed([str(entrant) for entrant in first]) or "nobody"
+        return join_with_and([str(entrant) for entrant in first]) or "nobody"
 
     @property
     def warnings(self) -> list[str]:
@@ -129,8 +129,8 @@ class ControlPanel(Snapshot):
 
     @cached_property
     def found_players(self) -> list[PlayerState]:
-        states = dict.fromkeys(changes.departed(self.record), "Dropped")
-        states |= dict.fromkeys(reinstatement.disqualified(self.record), "Disqualified")
+        states = dict.fromkeys(changes.departed_entrants(self.record), "Dropped")
+        states |= dict.fromkeys(reinstatement.disqualified_entrants(self.record), "Disqualified")
         found = (one for one in self.players if contains_every_word(str(one), self.search))
         return [PlayerState(one, states.get(one.pk, "")) for one in found]
 
@@ -154,13 +154,13 @@ class ControlPanel(Snapshot):
             seats = self._not_arrived.get(table.match_id, ())
             absent = [self.record.name(entrant) for entrant in seats]
             is_late = absent and waited >= ARRIVAL_GRACE_PERIOD
-            return f"Waiting for {listed(absent)} to come." if is_late else ""
+            return f"Waiting for {join_with_and(absent)} to come." if is_late else ""
         confirmers = [self.entrants[pk] for report in reports_at(table) for pk in report.confirmers]
         if confirmers and not any(entrant.user_id for entrant in confirmers):
             return "Only you can confirm this."
         minutes = waited // timedelta(minutes=1)
         is_late = minutes >= settings.FMSF_PAPER_TABLE_MINUTES
-        return f"Open for {counted(minutes, 'minute')}." if is_late else ""
+        return f"Open for {format_count(minutes, 'minute')}." if is_late else ""
 
     @cached_property
     def _not_arrived(self) -> dict[str, list[int]]:

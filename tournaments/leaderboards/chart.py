@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from tournaments.services.ratings.replay import HistoryPoint
-from tournaments.systems.ratings import Skill
+from tournaments.systems.rating_formula import Skill
 
 SIZE = 1000
 """The side of the SVG's square, which the page then stretches."""

@@ -11,7 +11,7 @@ from fmsf_site.core.http import act_on_post
 from games.lobby.game_tabs import chosen_game, game_tabs
 from tournaments.leaderboards import presenters
 from tournaments.models.tournaments import Tournament
-from tournaments.systems.ratings import PROVISIONAL_BELOW
+from tournaments.systems.rating_formula import PROVISIONAL_BELOW
 
 PAGE_SIZE = 50
 LATEST_EVENTS = 5

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from games.rules.registry import game_choices
-from tournaments.systems.ratings import PROVISIONAL_BELOW
+from tournaments.systems.rating_formula import PROVISIONAL_BELOW
 
 
 class Leaderboard(models.Model):

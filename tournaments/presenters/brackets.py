@@ -11,10 +11,9 @@ from tournaments.models.tables import Side, Table
 from tournaments.presenters.boxes import Box, Line, Round
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.services import records
-from tournaments.systems.brackets import SECOND_FINAL
+from tournaments.systems.brackets import SECOND_FINAL, BracketMatch, LoserOf, Part, Source, Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
-from tournaments.systems.slots import Gap, LoserOf, Part, Slot, Source
 
 _PART_NAMES = {
     Part.WINNERS: "Winners' bracket",
@@ -117,7 +116,7 @@ class _BoxBuilder:
         self._seeds = {one: seed for seed, one in enumerate(state.stage.entrants, start=1)}
         self._meetings: Counter[frozenset[int]] = Counter()
 
-    def box(self, slot: Slot[int]) -> Box:
+    def box(self, slot: BracketMatch[int]) -> Box:
         """Build a slot's box. Call it in bracket order, since the same two may meet again."""
         earlier = self._meetings[players := frozenset(slot.entrants)]
         self._meetings[players] += len(slot.games) + slot.is_ready
@@ -131,15 +130,15 @@ class _BoxBuilder:
             meetings=range(earlier, self._meetings[players]),
         )
 
-    def _line(self, slot: Slot[int], side: int | Gap, source: Source) -> Line:
-        if side is Gap.NOBODY:
+    def _line(self, slot: BracketMatch[int], side: int | Vacancy, source: Source) -> Line:
+        if side is Vacancy.NOBODY:
             return Line(None, True, False, None)
-        if side is Gap.UNDECIDED:
+        if side is Vacancy.UNDECIDED:
             return Line(None, False, False, None, self._awaited(source))
         won, score = side == slot.winner, self._score(slot, side)
         return Line(self.state.entrants[side], False, won, score, seed=self._seeds[side])
 
-    def _score(self, slot: Slot[int], side: int) -> int | None:
+    def _score(self, slot: BracketMatch[int], side: int) -> int | None:
         if not slot.games:
             return None
         if self.state.stage.best_of > 1:
@@ -152,10 +151,10 @@ class _BoxBuilder:
             return f"Loser in {self.bracket.fixtures[source.spot].title}"
         return "To be decided"
 
-    def _why(self, slot: Slot[int]) -> str:
+    def _why(self, slot: BracketMatch[int]) -> str:
         if len(slot.entrants) == 2:
             return self.bracket.why(replace(slot, games={}))
-        if not slot.entrants or Gap.NOBODY not in slot.sides:
+        if not slot.entrants or Vacancy.NOBODY not in slot.sides:
             return ""
         name = self.state.record.listed(slot.entrants)
         if (slot.part, slot.round) == (Part.WINNERS, 1):
@@ -163,7 +162,7 @@ class _BoxBuilder:
         return f"{name} has a bye, since nobody comes through to meet them."
 
 
-def _remark(slot: Slot[int]) -> str:
+def _remark(slot: BracketMatch[int]) -> str:
     if slot.spot == SECOND_FINAL and not slot.entrants:
         return "If needed"
     if len(slot.entrants) < 2:

@@ -7,7 +7,7 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services.start import first_record
 from tournaments.systems.planning import suggested_rounds
 from tournaments.systems.record import Record, System
-from tournaments.systems.words import counted
+from tournaments.systems.text import format_count
 
 DEFAULT_TURNOUT = 16
 MINUTES_PER_GAME = {"fencing": 15}
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
     @property
     def length(self) -> str:
         hours, minutes = divmod(self.minutes, 60)
-        parts = [hours and counted(hours, "hour"), minutes and counted(minutes, "minute")]
+        parts = [hours and format_count(hours, "hour"), minutes and format_count(minutes, "minute")]
         return " ".join(part for part in parts if part)
 
 

@@ -8,9 +8,9 @@ from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.standings import tally_of
 from tournaments.systems import points_standings, round_robin
-from tournaments.systems.ledger import Ledger, is_struck
 from tournaments.systems.record import Record, System
 from tournaments.systems.results import Table
+from tournaments.systems.scorecards import Scorecards, is_struck
 
 WIDEST_ROUND_ROBIN = 16
 
@@ -69,7 +69,10 @@ def _grid(snapshot: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
     record, members = snapshot.record, set(group)
     bouts = tuple(bout for bouts in record.rounds for bout in bouts if bout.seats[0] in members)
     alone = replace(record, entrants=group, rounds=(bouts,), pools=(), cut=None)
-    games, ranks = Ledger(alone).games, {row.id: row for row in points_standings.standings(alone)}
+    games, ranks = (
+        Scorecards(alone).games,
+        {row.id: row for row in points_standings.standings(alone)},
+    )
     cells = {(one, one): Cell("own") for one in group}
     for seats in record.playing:
         cells |= dict.fromkeys([(seats[0], seats[1]), (seats[1], seats[0])], Cell("live"))

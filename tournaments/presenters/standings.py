@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, cached_per_state
 from tournaments.systems import cuts, points_standings
-from tournaments.systems.ledger import Game, Ledger
 from tournaments.systems.record import Number, Record, System
+from tournaments.systems.scorecards import Game, Scorecards
+from tournaments.systems.text import format_number
 from tournaments.systems.tiebreaks import TIEBREAKS
 from tournaments.systems.tournament import official_standings, still_in
-from tournaments.systems.words import figure
 
 _HEADINGS = {
     "buchholz": "Opp. points",
@@ -56,11 +56,11 @@ class Row(NamedTuple):
 
     @property
     def shown_points(self) -> str:
-        return figure(self.points)
+        return format_number(self.points)
 
     @property
     def figures(self) -> list[tuple[Column, str]]:
-        return [(column, figure(value)) for column, value in self.tiebreaks.items()]
+        return [(column, format_number(value)) for column, value in self.tiebreaks.items()]
 
 
 def columns_of(record: Record[int]) -> list[Column]:
@@ -75,8 +75,8 @@ def has_points(record: Record[int]) -> bool:
 @cached_per_state
 def rows_of(state: SharedState) -> list[Row]:
     """Return the standings. Points and tie-breaks cover the first stage, and the tally all."""
-    record, columns, games = state.record, columns_of(state.record), Ledger(state.record).games
-    later = Ledger(state.stage).games if state.is_past_cut else {}
+    record, columns, games = state.record, columns_of(state.record), Scorecards(state.record).games
+    later = Scorecards(state.stage).games if state.is_past_cut else {}
     before = (
         {row.id: row for row in points_standings.standings(record)} if state.is_past_cut else {}
     )

@@ -4,9 +4,9 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.systems import swiss
+from tournaments.systems.brackets import Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
-from tournaments.systems.slots import Gap
 from tournaments.systems.tournament import still_in
 
 
@@ -42,7 +42,7 @@ def player_status(snapshot: Snapshot, me: Entrant) -> str:
     if not stage.system.is_bracket:
         return "You have no table just now. We will tell you on any page when you do."
     winners = {slot.winner for slot in Bracket(stage).slots.values() if me.pk in slot.sides}
-    if Gap.UNDECIDED not in winners:
+    if Vacancy.UNDECIDED not in winners:
         return "You are out. Well fought! You can watch the other matches below."
-    state = "through" if winners <= {me.pk, Gap.UNDECIDED} else "still in"
+    state = "through" if winners <= {me.pk, Vacancy.UNDECIDED} else "still in"
     return f"You are {state}. We will tell you on any page when your next match is ready."

@@ -12,7 +12,7 @@ from tournaments.presenters.entrants import AnyEntrant, with_display_names
 from tournaments.presenters.fingerprints import digest
 from tournaments.services import check_in
 from tournaments.services.reports import reports_at
-from tournaments.systems.words import listed
+from tournaments.systems.text import join_with_and
 
 
 class TableCall(NamedTuple):
@@ -74,7 +74,7 @@ def players_at(table: Table) -> dict[int, AnyEntrant]:
 
 
 def _call_to_table(entry: Entrant, table: Table) -> TableCall:
-    opponents = listed([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
+    opponents = join_with_and([str(one) for pk, one in players_at(table).items() if pk != entry.pk])
     url = f"{entry.tournament.get_absolute_url()}#my-call"
     if table.match:
         kind, words, action = "online", f"You play {opponents} online.", "Go to your table"

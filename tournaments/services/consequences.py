@@ -12,6 +12,7 @@ from tournaments.services.transaction import TournamentEditor, advances_automati
 from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
+from tournaments.systems.text import format_count
 from tournaments.systems.tournament import (
     champions,
     current_stage,
@@ -20,7 +21,6 @@ from tournaments.systems.tournament import (
     pair,
     places_of,
 )
-from tournaments.systems.words import counted
 
 MAX_PLACES = 10
 
@@ -115,6 +115,6 @@ def _place_changes(before: Record[int], old: dict[int, int], new: dict[int, int]
         if new.get(one) != old.get(one)
     ]
     if len(moves) > MAX_PLACES:
-        rest = counted(len(moves) - MAX_PLACES, "more player moves", "more players move")
+        rest = format_count(len(moves) - MAX_PLACES, "more player moves", "more players move")
         moves[MAX_PLACES:] = [f"Further down, {rest}."]
     return moves

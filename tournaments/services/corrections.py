@@ -47,13 +47,15 @@ class CorrectResult:
         absent = absentees(new, was_absent) if new else set()
 
         notes, offers = [], {}
-        excused = (was_absent | absentees(old)) - absent - reinstatement.disqualified(record)
-        if dropped := sorted(excused & changes.departed(record)):
+        excused = (
+            (was_absent | absentees(old)) - absent - reinstatement.disqualified_entrants(record)
+        )
+        if dropped := sorted(excused & changes.departed_entrants(record)):
             offers["bring_back"] = f"Take back the drop of {record.listed(dropped)}"
             state = "back in" if self.bring_back else "still out of"
             notes = [f"{record.name(one)} is {state} the tournament." for one in dropped]
             for entrant in dropped if self.bring_back else ():
-                record = reinstatement.bring_back(record, entrant)
+                record = reinstatement.reinstate(record, entrant)
         record = correct(record, where, new, in_cut=table.in_cut).record
         if not table.in_cut:
             record = _offer_reseeding(record, self.reseed, notes, offers)
@@ -99,7 +101,9 @@ class UndoCorrection:
         record = undo.undo(
             editor.record, before=before, after=after, where=where, in_cut=table.in_cut
         )
-        out_again = sorted(changes.departed(record) - changes.departed(editor.record))
+        out_again = sorted(
+            changes.departed_entrants(record) - changes.departed_entrants(editor.record)
+        )
         notes = [f"{record.name(one)} is dropped again." for one in out_again]
         offers: dict[str, str] = {}
         if not table.in_cut:

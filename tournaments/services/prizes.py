@@ -20,8 +20,8 @@ from tournaments.services import records
 from tournaments.services.history import log_change
 from tournaments.services.transaction import lock_tournament
 from tournaments.systems.record import Record
+from tournaments.systems.text import join_with_and
 from tournaments.systems.tournament import left_early, never_came
-from tournaments.systems.words import listed
 
 
 class PrizeDue(NamedTuple):
@@ -234,7 +234,7 @@ def _by_card(prizes: Iterable[Award | PrizeDue]) -> list[tuple[Character, str]]:
     names: dict[Character, list[str]] = {}
     for prize in prizes:
         names.setdefault(prize.card, []).append(prize.winner)
-    return [(card, listed(list(dict.fromkeys(them)))) for card, them in names.items()]
+    return [(card, join_with_and(list(dict.fromkeys(them)))) for card, them in names.items()]
 
 
 def _overturned_note(award: Award) -> str:

@@ -8,8 +8,8 @@ from tournaments.services.attendance import absentees, mark_absent
 from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending
+from tournaments.systems.text import join_with_and
 from tournaments.systems.tournament import is_over
-from tournaments.systems.words import listed
 
 WINNING_SCORE = 5
 """The score that wins, in the card game and in fencing alike."""
@@ -79,8 +79,8 @@ def build_result(
 
 
 def describe_result(result: results.Table[int], names: Mapping[int, str]) -> str:
-    winners = listed([names[seat] for seat in result.winners])
-    losers = listed([names[seat] for seat in result.seats if seat not in result.winners])
+    winners = join_with_and([names[seat] for seat in result.winners])
+    losers = join_with_and([names[seat] for seat in result.seats if seat not in result.winners])
     if result.ending is Ending.BYE:
         return f"{names[result.seats[0]]} had a bye"
     if not winners:

@@ -65,7 +65,7 @@ class PairAgain:
     """Pairs the open tables of a Swiss round again."""
 
     def plan(self, editor: TournamentEditor) -> Plan:
-        record = manual_pairings.free_the_round(editor.record)
+        record = manual_pairings.unpair_round(editor.record)
         draw, number = draw_with_placeholders(record), len(record.rounds)
         after = changes.start(record, draw.tables)
         same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, editor.record.playing)}

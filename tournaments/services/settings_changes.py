@@ -13,8 +13,8 @@ from tournaments.services.start import max_swiss_rounds
 from tournaments.services.transaction import edit_tournament
 from tournaments.systems import swiss
 from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.text import format_count
 from tournaments.systems.validation import check
-from tournaments.systems.words import counted
 
 
 def apply_settings(*, tournament: Tournament, changed: Mapping[str, Any], by: int) -> None:
@@ -72,5 +72,5 @@ def _check_rounds(record: Record[int], rounds: int) -> None:
     entrants = len(record.entrants)
     if record.table_size == 2 and rounds > (max_rounds := max_swiss_rounds(entrants)):
         raise Impossible(
-            f"{entrants} entrants can play {counted(max_rounds, 'round')} with no rematch."
+            f"{entrants} entrants can play {format_count(max_rounds, 'round')} with no rematch."
         )

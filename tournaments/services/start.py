@@ -18,7 +18,7 @@ from tournaments.services import records
 from tournaments.services.registration import able_to_play
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds
-from tournaments.systems.ratings import Skill
+from tournaments.systems.rating_formula import Skill
 from tournaments.systems.record import Record, System
 
 LAST_CALL = timedelta(minutes=5)

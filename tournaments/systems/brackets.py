@@ -1,16 +1,104 @@
-"""Filling in a bracket of any shape from the results."""
+"""The parts of a bracket: fixtures are its empty boxes, and slots are those boxes filled in."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Generic
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+from typing import Generic, NamedTuple
 
 from tournaments.systems.results import Ending, Id, Table, Where
-from tournaments.systems.slots import Fixture, Gap, Part, Slot, Source, Spot, WinnerOf
-
-FIRST_FINAL, SECOND_FINAL = Spot(Part.FINALS, 1, 1), Spot(Part.FINALS, 2, 1)
 
 
-class Results(Generic[Id]):
+class Vacancy(Enum):
+    """What a bracket has where it has no entrant."""
+
+    NOBODY = "a bye, or both players before were absent"
+    UNDECIDED = "the match before is not over"
+
+
+class Part(StrEnum):
+    WINNERS = "winners"
+    LOSERS = "losers"
+    FINALS = "finals"
+    THIRD_PLACE = "third-place"
+
+
+class Position(NamedTuple):
+    """Where a match is in its bracket. Rounds and numbers count from 1."""
+
+    part: Part
+    round: int
+    number: int
+
+
+@dataclass(frozen=True)
+class WinnerOf:
+    spot: Position
+
+
+@dataclass(frozen=True)
+class LoserOf:
+    spot: Position
+
+
+Source = int | WinnerOf | LoserOf
+"""A number is a seed."""
+
+
+class Fixture(NamedTuple):
+    spot: Position
+    title: str
+    sources: tuple[Source, Source]
+    stage: int
+    """How far somebody has come who goes no further. Equal stages share a place."""
+
+
+class Swap(NamedTuple):
+    """A pairing changed by hand: two lines of a round, counted from its top, change places."""
+
+    part: Part
+    round: int
+    lines: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class BracketMatch(Generic[Id]):
+    """One match of the bracket. Rounds and numbers count from 1."""
+
+    round: int
+    number: int
+    sides: tuple[Id | Vacancy, Id | Vacancy]
+    winner: Id | Vacancy
+    part: Part = Part.WINNERS
+    games: dict[Where, Table[Id]] = field(default_factory=dict, compare=False)
+
+    @property
+    def spot(self) -> Position:
+        return Position(self.part, self.round, self.number)
+
+    @property
+    def entrants(self) -> list[Id]:
+        return [side for side in self.sides if not isinstance(side, Vacancy)]
+
+    @property
+    def is_ready(self) -> bool:
+        return self.winner is Vacancy.UNDECIDED and len(self.entrants) == 2
+
+    @property
+    def loser(self) -> Id | Vacancy:
+        """After a double forfeit neither goes on, not even as a loser."""
+        if isinstance(self.winner, Vacancy):
+            return self.winner
+        return self.sides[1] if self.winner == self.sides[0] else self.sides[0]
+
+    def wins(self, entrant: Id) -> int:
+        return sum(entrant in game.winners for game in self.games.values())
+
+
+FIRST_FINAL, SECOND_FINAL = Position(Part.FINALS, 1, 1), Position(Part.FINALS, 2, 1)
+
+
+class UnassignedGames(Generic[Id]):
     """The games that have yet to find their match, by who played them."""
 
     def __init__(
@@ -19,7 +107,7 @@ class Results(Generic[Id]):
         *,
         best_of: int = 1,
         gone: Collection[Id] = (),
-        pinned: Mapping[Where, Spot] | None = None,
+        pinned: Mapping[Where, Position] | None = None,
     ) -> None:
         """A game that is `pinned` counts for that match or for none."""
         self._needed = best_of // 2 + 1
@@ -32,7 +120,7 @@ class Results(Generic[Id]):
                 self._games[frozenset(table.seats)][where] = table
                 self._to_come.update(table.seats)
 
-    def decide(self, spot: Spot, pair: list[Id]) -> tuple[Id | Gap, dict[Where, Table[Id]]]:
+    def decide(self, spot: Position, pair: list[Id]) -> tuple[Id | Vacancy, dict[Where, Table[Id]]]:
         """The winner of a match, and the games that it took."""
         games: dict[Where, Table[Id]] = {}
         wins: Counter[Id] = Counter()
@@ -41,50 +129,50 @@ class Results(Generic[Id]):
             game = games[where] = waiting.pop(where)
             self._to_come.subtract(pair)
             if not game.winners:
-                return Gap.NOBODY, games
+                return Vacancy.NOBODY, games
             winner = game.winners[0]
             wins[winner] += 1
             if wins[winner] == self._needed or game.ending is Ending.FORFEIT:
                 return winner, games
         # Somebody who left was still here for as long as they have results.
         here = [side for side in pair if side not in self._gone or self._to_come[side]]
-        return (Gap.UNDECIDED if len(here) == 2 else _walkover(here)), games
+        return (Vacancy.UNDECIDED if len(here) == 2 else _walkover(here)), games
 
 
 def fill(
-    layout: Iterable[Fixture], seeded: Sequence[Id], results: Results[Id]
-) -> dict[Spot, Slot[Id]]:
+    layout: Iterable[Fixture], seeded: Sequence[Id], results: UnassignedGames[Id]
+) -> dict[Position, BracketMatch[Id]]:
     """A second final is left out once it is known not to be needed."""
-    slots: dict[Spot, Slot[Id]] = {}
+    slots: dict[Position, BracketMatch[Id]] = {}
 
-    def side(source: Source) -> Id | Gap:
+    def side(source: Source) -> Id | Vacancy:
         if isinstance(source, int):
-            return seeded[source - 1] if source <= len(seeded) else Gap.NOBODY
+            return seeded[source - 1] if source <= len(seeded) else Vacancy.NOBODY
         before = slots[source.spot]
         return before.winner if isinstance(source, WinnerOf) else before.loser
 
     for spot, _, (upper, lower), _ in layout:
-        if spot == SECOND_FINAL and _settles_it(slots[FIRST_FINAL]):
+        if spot == SECOND_FINAL and _is_decisive(slots[FIRST_FINAL]):
             continue
         sides = side(upper), side(lower)
-        present = [side for side in sides if not isinstance(side, Gap)]
+        present = [side for side in sides if not isinstance(side, Vacancy)]
         games: dict[Where, Table[Id]] = {}
-        if Gap.UNDECIDED in sides:
-            winner: Id | Gap = Gap.UNDECIDED
+        if Vacancy.UNDECIDED in sides:
+            winner: Id | Vacancy = Vacancy.UNDECIDED
         elif len(present) == 2:
             winner, games = results.decide(spot, present)
         else:
             winner = _walkover(present)
-        slots[spot] = Slot(spot.round, spot.number, sides, winner, spot.part, games)
+        slots[spot] = BracketMatch(spot.round, spot.number, sides, winner, spot.part, games)
     return slots
 
 
-def _walkover(present: list[Id]) -> Id | Gap:
-    return present[0] if present else Gap.NOBODY
+def _walkover(present: list[Id]) -> Id | Vacancy:
+    return present[0] if present else Vacancy.NOBODY
 
 
-def _settles_it(final: Slot[Id]) -> bool:
+def _is_decisive(final: BracketMatch[Id]) -> bool:
     """It does unless the losers' champion gives the other finalist a first defeat."""
-    if final.winner is Gap.UNDECIDED:
+    if final.winner is Vacancy.UNDECIDED:
         return False
     return len(final.entrants) < 2 or final.winner != final.sides[1]

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tournaments.systems import swiss
+from tournaments.systems.brackets import Swap, Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Ending, Id, Table
-from tournaments.systems.slots import Gap, Swap
 from tournaments.systems.tournament import current_stage, cut_reached, is_over
 from tournaments.systems.validation import check
 
@@ -17,7 +17,7 @@ def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
     stage, tables = current_stage(record), list(tables)
     if not tables:
         return record
-    stage = _ready_for(stage, [seat for seats in tables for seat in seats])
+    stage = _prepare_to_seat(stage, [seat for seats in tables for seat in seats])
     for seats in tables:
         if len(seats) == 1:
             stage = _with_result(stage, Table(seats, ending=Ending.BYE))
@@ -31,9 +31,9 @@ def report(record: Record[Id], table: Table[Id]) -> Record[Id]:
     stage = current_stage(record)
     playing = tuple(seats for seats in stage.playing if set(seats) != set(table.seats))
     if playing == stage.playing:
-        stage = _ready_for(stage, table.seats)
+        stage = _prepare_to_seat(stage, table.seats)
     elif stage.system is System.SWISS:
-        stage = _ready_for(stage, ())
+        stage = _prepare_to_seat(stage, ())
     return _with_stage(record, _with_result(replace(stage, playing=playing), table))
 
 
@@ -47,7 +47,7 @@ def unpair(record: Record[Id], entrants: Iterable[Id] | None = None) -> Record[I
         return record
     freed = set(stage.entrants if entrants is None else entrants)
     if stage.system is System.SWISS:
-        *earlier, last = _ready_for(stage, ()).rounds
+        *earlier, last = _prepare_to_seat(stage, ()).rounds
         kept = (t for t in last if t.ending is not Ending.BYE or freed.isdisjoint(t.seats))
         stage = replace(stage, rounds=(*earlier, tuple(kept)), closed=False)
     playing = tuple(seats for seats in stage.playing if freed.isdisjoint(seats))
@@ -60,7 +60,10 @@ def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
     if not stage.system.is_bracket:
         raise Impossible("Outside a bracket, free the tables and seat them by hand.")
     lines = {
-        (slot.part, slot.round, side): (2 * slot.number - 1 + line, slot.winner is Gap.UNDECIDED)
+        (slot.part, slot.round, side): (
+            2 * slot.number - 1 + line,
+            slot.winner is Vacancy.UNDECIDED,
+        )
         for slot in Bracket(stage).slots.values()
         for line, side in enumerate(slot.sides)
         if side in (one, other) and not slot.games
@@ -72,7 +75,7 @@ def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
                 swapped = replace(
                     stage, swaps=(*stage.swaps, Swap(part, number, (own[0], theirs[0])))
                 )
-                return _with_stage(record, only_ready_playing(swapped))
+                return _with_stage(record, cancel_stale_tables(swapped))
     raise Impossible(f"{record.listed([one, other])} are not waiting in the same round.")
 
 
@@ -95,7 +98,7 @@ def disqualify(
     return _leave(record, entrant, arrivals or {}, is_disqualified=True)
 
 
-def departed(record: Record[Id]) -> set[Id]:
+def departed_entrants(record: Record[Id]) -> set[Id]:
     """Those who were dropped or disqualified, before a cut or after it."""
     return record.gone | (record.cut.bracket.gone if record.cut else set())
 
@@ -111,7 +114,7 @@ def enter_late(
     if record.system is System.SWISS:
         number, _ = swiss.current_round(record)
         if record.playing:
-            entered = replace(entered, rounds=_ready_for(record, ()).rounds, closed=False)
+            entered = replace(entered, rounds=_prepare_to_seat(record, ()).rounds, closed=False)
         missed = Table((entrant,), ending=Ending.BYE if with_byes else Ending.FORFEIT)
         rounds = (
             tables if n == number and (plays_this_round or not has_begun) else (*tables, missed)
@@ -125,12 +128,12 @@ def enter_late(
     elif record.system.is_bracket and has_begun and entrant not in record.entrants:
         before, after = Bracket(record), Bracket(entered)
         is_same = before.fixtures == after.fixtures and before.spots == after.spots
-        if not is_same or only_ready_playing(entered) != entered:
+        if not is_same or cancel_stale_tables(entered) != entered:
             raise Impossible("It is too late to enter: the bracket has no bye left to give up.")
     return check(entered)
 
 
-def only_ready_playing(stage: Record[Id]) -> Record[Id]:
+def cancel_stale_tables(stage: Record[Id]) -> Record[Id]:
     """Calls off the tables of a bracket that no longer has their match."""
     ready = Bracket(stage).ready()
     return replace(stage, playing=tuple(s for s in stage.playing if frozenset(s) in ready))
@@ -143,7 +146,7 @@ def _leave(
     stage = reached.bracket if reached else record
     for seats in [seats for seats in stage.playing if entrant in seats]:
         if stage.system is System.SWISS:
-            stage = _ready_for(stage, ())
+            stage = _prepare_to_seat(stage, ())
         rest = tuple(seat for seat in seats if seat != entrant)
         playing = tuple(rest if other == seats else other for other in stage.playing)
         stage = replace(stage, playing=tuple(other for other in playing if len(other) > 1))
@@ -157,7 +160,7 @@ def _leave(
     return check(replace(record, cut=replace(reached, bracket=stage)) if reached else stage)
 
 
-def _ready_for(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
+def _prepare_to_seat(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
     """Checks that these are free to play, and makes a Swiss round that is due the last one."""
     taken = stage.busy | stage.gone
     if stage.system is System.SWISS:

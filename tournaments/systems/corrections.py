@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Generic
 
 from tournaments.systems import cuts
-from tournaments.systems.changes import only_ready_playing
+from tournaments.systems.brackets import Position
+from tournaments.systems.changes import cancel_stale_tables
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Impossible, Record
 from tournaments.systems.results import Id, Table, Where
-from tournaments.systems.slots import Spot
 from tournaments.systems.tournament import standings
 from tournaments.systems.validation import check
 
@@ -44,11 +44,11 @@ def correct(
     if in_cut and not cut:
         raise Impossible("This tournament has no cut.")
     if cut and in_cut:
-        bracket, struck = _corrected(cuts.bracket_of(record, cut), where, table)
+        bracket, struck = _correct_stage(cuts.bracket_of(record, cut), where, table)
         own = replace(cut.bracket, rounds=bracket.rounds, playing=bracket.playing)
         after = replace(record, cut=replace(cut, bracket=own))
     else:
-        after, struck = _corrected(record, where, table)
+        after, struck = _correct_stage(record, where, table)
 
     warnings = []
     if cut and cut.bracket.entrants and not in_cut:
@@ -57,7 +57,7 @@ def correct(
             before = cuts.bracket_of(record, cut)
             reseeded = replace(cut.bracket, entrants=seeds, swaps=cut.bracket.swaps)
             bracket = cuts.bracket_of(after, replace(cut, bracket=reseeded))
-            bracket, struck = without_strays(bracket, Bracket(before).spots)
+            bracket, struck = strike_stray_results(bracket, Bracket(before).spots)
             own = replace(reseeded, rounds=bracket.rounds, playing=bracket.playing)
             after = replace(after, cut=replace(cut, bracket=own))
         elif seeds != _seeds(record, len(seeds)):
@@ -68,26 +68,26 @@ def correct(
     places = {row.id: row.place for row in standings(record)}
     rows = standings(check(after))
     moved = {row.id: (places[row.id], row.place) for row in rows if row.place != places[row.id]}
-    called_off = [seats for seats in _playing(record) if seats not in _playing(after)]
+    called_off = [seats for seats in _tables_in_play(record) if seats not in _tables_in_play(after)]
     return Correction(after, struck, called_off, moved, warnings)
 
 
-def _corrected(
+def _correct_stage(
     stage: Record[Id], where: Where, table: Table[Id] | None
 ) -> tuple[Record[Id], dict[Where, Table[Id]]]:
     tables = dict(stage.tables())
     if where not in tables:
         raise Impossible(f"{where}: There is no such result.")
     if not stage.system.is_bracket:
-        return _with(stage, {where: table}), {}
+        return _with_tables(stage, {where: table}), {}
     if table and set(table.seats) != set(tables[where].seats):
         raise Impossible(f"{where}: That match was between {stage.listed(tables[where].seats)}.")
-    return without_strays(stage, Bracket(stage).spots, {where: table})
+    return strike_stray_results(stage, Bracket(stage).spots, {where: table})
 
 
-def without_strays(
+def strike_stray_results(
     stage: Record[Id],
-    spots: Mapping[Where, Spot],
+    spots: Mapping[Where, Position],
     changed: Mapping[Where, Table[Id] | None] | None = None,
 ) -> tuple[Record[Id], dict[Where, Table[Id]]]:
     """A result stays only for the match that it was played in."""
@@ -95,15 +95,15 @@ def without_strays(
     tables = dict(stage.tables())
     while True:
         # An empty table holds the place of one that is gone, so that the others keep theirs.
-        held = _with(stage, {where: table or Table(()) for where, table in changed.items()})
+        held = _with_tables(stage, {where: table or Table(()) for where, table in changed.items()})
         if not (strays := set(Bracket(held, pinned=spots).strays())):
-            return only_ready_playing(_with(stage, changed)), struck
+            return cancel_stale_tables(_with_tables(stage, changed)), struck
         # One at a time, since an entrant who has left gives walkovers once their results are gone.
         first = next(where for where in spots if where in strays)
         changed[first], struck[first] = None, tables[first]
 
 
-def _with(stage: Record[Id], changed: Mapping[Where, Table[Id] | None]) -> Record[Id]:
+def _with_tables(stage: Record[Id], changed: Mapping[Where, Table[Id] | None]) -> Record[Id]:
     rounds: list[list[Table[Id]]] = [[] for _ in stage.rounds]
     for where, table in stage.tables():
         if kept := changed.get(where, table):
@@ -119,5 +119,5 @@ def _seeds(record: Record[Id], size: int) -> tuple[Id, ...]:
     return cuts.qualifiers(replace(record, cut=replace(record.cut, bracket=unseeded)), size)
 
 
-def _playing(record: Record[Id]) -> tuple[tuple[Id, ...], ...]:
+def _tables_in_play(record: Record[Id]) -> tuple[tuple[Id, ...], ...]:
     return record.playing + (record.cut.bracket.playing if record.cut else ())

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from tournaments.systems import elimination, points_standings
-from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Cut, Record, System
 from tournaments.systems.results import Id
+from tournaments.systems.standings import Standing, shared_places
 
 _PODIUM = 3
 """Third place is never split: it is shared, or played for."""

@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 
 from tournaments.systems import single_elimination
-from tournaments.systems.brackets import FIRST_FINAL, SECOND_FINAL
-from tournaments.systems.slots import Fixture, LoserOf, Part, Source, Spot, WinnerOf
+from tournaments.systems.brackets import (
+    FIRST_FINAL,
+    SECOND_FINAL,
+    Fixture,
+    LoserOf,
+    Part,
+    Position,
+    Source,
+    WinnerOf,
+)
 
 
 def layout(entrants: int) -> list[Fixture]:
@@ -14,7 +22,7 @@ def layout(entrants: int) -> list[Fixture]:
 
     def dropping_from(number: int) -> list[Source]:
         matches = range(1, 2 ** (depth - number) + 1)
-        return [LoserOf(Spot(Part.WINNERS, number, match)) for match in matches]
+        return [LoserOf(Position(Part.WINNERS, number, match)) for match in matches]
 
     def play(sources: Sequence[Source], number: int) -> list[Source]:
         title = "Losers' final" if number == last else f"Losers' round {number}"
@@ -29,7 +37,7 @@ def layout(entrants: int) -> list[Fixture]:
         met = [(dropping[line ^ crossing], survivor) for line, survivor in enumerate(survivors)]
         survivors = play([source for pair in met for source in pair], 2 * wave)
 
-    unbeaten = WinnerOf(Spot(Part.WINNERS, depth, 1))
+    unbeaten = WinnerOf(Position(Part.WINNERS, depth, 1))
     again = LoserOf(FIRST_FINAL), WinnerOf(FIRST_FINAL)
     return [
         *fixtures,

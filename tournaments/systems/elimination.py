@@ -5,20 +5,33 @@ from math import inf
 from typing import Generic
 
 from tournaments.systems import double_elimination, single_elimination
-from tournaments.systems.brackets import SECOND_FINAL, Results, fill
-from tournaments.systems.ledger import Ledger
+from tournaments.systems.brackets import (
+    SECOND_FINAL,
+    BracketMatch,
+    Fixture,
+    Part,
+    Position,
+    Source,
+    Swap,
+    UnassignedGames,
+    Vacancy,
+    WinnerOf,
+    fill,
+)
 from tournaments.systems.pairings import Draw, Pairing
-from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Ending, Id, Where
-from tournaments.systems.slots import Fixture, Gap, Part, Slot, Source, Spot, Swap, WinnerOf
+from tournaments.systems.scorecards import Scorecards
+from tournaments.systems.standings import Standing, shared_places
 
 
 class Bracket(Generic[Id]):
-    def __init__(self, record: Record[Id], pinned: Mapping[Where, Spot] | None = None) -> None:
+    def __init__(self, record: Record[Id], pinned: Mapping[Where, Position] | None = None) -> None:
         self.record = record
         self.fixtures = _layout(record)
-        results = Results(record.tables(), best_of=record.best_of, gone=record.gone, pinned=pinned)
+        results = UnassignedGames(
+            record.tables(), best_of=record.best_of, gone=record.gone, pinned=pinned
+        )
         self.slots = fill(self.fixtures.values(), record.entrants, results)
         self.spots = {where: spot for spot, slot in self.slots.items() for where in slot.games}
 
@@ -27,13 +40,13 @@ class Bracket(Generic[Id]):
         games = (where for where, table in self.record.tables() if len(table.seats) > 1)
         return [where for where in games if where not in self.spots]
 
-    def ready(self) -> dict[frozenset[Id], Slot[Id]]:
+    def ready(self) -> dict[frozenset[Id], BracketMatch[Id]]:
         return {frozenset(slot.entrants): slot for slot in self.slots.values() if slot.is_ready}
 
-    def title(self, slot: Slot[Id]) -> str:
+    def title(self, slot: BracketMatch[Id]) -> str:
         return self.fixtures[slot.spot].title
 
-    def why(self, slot: Slot[Id]) -> str:
+    def why(self, slot: BracketMatch[Id]) -> str:
         """Why these two meet here."""
         record, (upper, lower) = self.record, slot.entrants
         if slot.games:
@@ -56,10 +69,10 @@ class Bracket(Generic[Id]):
         before = self.slots[source.spot]
         title = self.title(before)
         if not isinstance(source, WinnerOf):
-            return f"lost to {self.record.listed(_other(before, before.loser))} ({title})"
+            return f"lost to {self.record.listed(_opponents(before, before.loser))} ({title})"
         if not before.games:
             return f"went through without playing ({title})"
-        return f"beat {self.record.listed(_other(before, before.winner))} ({title})"
+        return f"beat {self.record.listed(_opponents(before, before.winner))} ({title})"
 
 
 def pair(record: Record[Id]) -> Draw[Id]:
@@ -81,8 +94,8 @@ def still_in(record: Record[Id]) -> set[Id]:
     """Those who can still win the bracket, or have won it."""
     return {
         entrant
-        for entrant, slot in _last_slots(record).items()
-        if slot.part is not Part.THIRD_PLACE and slot.winner in (entrant, Gap.UNDECIDED)
+        for entrant, slot in _last_matches(record).items()
+        if slot.part is not Part.THIRD_PLACE and slot.winner in (entrant, Vacancy.UNDECIDED)
     }
 
 
@@ -90,7 +103,7 @@ def knocked_out(record: Record[Id]) -> set[Id]:
     """Those whose last match in the bracket was played, and lost."""
     return {
         entrant
-        for entrant, slot in _last_slots(record).items()
+        for entrant, slot in _last_matches(record).items()
         if slot.loser == entrant
         and slot.games
         and slot.games[max(slot.games)].ending is Ending.PLAYED
@@ -99,13 +112,13 @@ def knocked_out(record: Record[Id]) -> set[Id]:
 
 def standings(record: Record[Id]) -> list[Standing[Id]]:
     """Those who are still in share first place, and those who went out together share theirs."""
-    bracket, ledger = Bracket(record), Ledger(record)
+    bracket, ledger = Bracket(record), Scorecards(record)
     on_top = "is still in" if bracket.ready() else "won the bracket"
     fates: dict[Id, tuple[float, str]] = {}
     for slot in bracket.slots.values():
         _, title, _, stage = bracket.fixtures[slot.spot]
         for entrant in slot.entrants:
-            if slot.winner not in (entrant, Gap.UNDECIDED):
+            if slot.winner not in (entrant, Vacancy.UNDECIDED):
                 fates[entrant] = stage, f"went out at this stage: {title}"
             elif slot.part is not Part.THIRD_PLACE:
                 fates[entrant] = inf, on_top
@@ -119,15 +132,15 @@ def standings(record: Record[Id]) -> list[Standing[Id]]:
     ]
 
 
-def _last_slots(record: Record[Id]) -> dict[Id, Slot[Id]]:
+def _last_matches(record: Record[Id]) -> dict[Id, BracketMatch[Id]]:
     return {entrant: slot for slot in Bracket(record).slots.values() for entrant in slot.entrants}
 
 
-def _other(slot: Slot[Id], side: Id | Gap) -> list[Id]:
+def _opponents(slot: BracketMatch[Id], side: Id | Vacancy) -> list[Id]:
     return [entrant for entrant in slot.entrants if entrant != side]
 
 
-def _layout(record: Record[Id]) -> dict[Spot, Fixture]:
+def _layout(record: Record[Id]) -> dict[Position, Fixture]:
     if record.system is System.DOUBLE:
         layout = double_elimination.layout(len(record.entrants))
     else:
@@ -138,8 +151,10 @@ def _layout(record: Record[Id]) -> dict[Spot, Fixture]:
     return fixtures
 
 
-def _swap(fixtures: dict[Spot, Fixture], swap: Swap) -> None:
-    lines = [(Spot(swap.part, swap.round, (line + 1) // 2), (line + 1) % 2) for line in swap.lines]
+def _swap(fixtures: dict[Position, Fixture], swap: Swap) -> None:
+    lines = [
+        (Position(swap.part, swap.round, (line + 1) // 2), (line + 1) % 2) for line in swap.lines
+    ]
     if swap.part is Part.FINALS or any(spot not in fixtures for spot, _ in lines):
         raise Impossible("A swap names a line that this bracket does not have, or cannot move.")
     sources = [fixtures[spot].sources[side] for spot, side in lines]

@@ -41,7 +41,7 @@ def exchange(record: Record[Id], one: Id, other: Id) -> Record[Id]:
     return changes.start(freed, map(exchanged, tables))
 
 
-def free_the_round(record: Record[Id]) -> Record[Id]:
+def unpair_round(record: Record[Id]) -> Record[Id]:
     """Everyone who has not played in it is to be paired again, even if they came too late."""
     if current_stage(record).system is not System.SWISS or not record.playing:
         raise Impossible("Only a Swiss round that is being played can be paired again.")

@@ -5,8 +5,8 @@ from itertools import count
 from tournaments.systems import pools, round_robin, single_elimination
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Id
+from tournaments.systems.text import format_count
 from tournaments.systems.validation import check
-from tournaments.systems.words import counted
 
 
 def suggested_rounds(
@@ -35,7 +35,9 @@ def check_start(record: Record[Id]) -> Record[Id]:
     most = entrants - 1 + entrants % 2
     in_pairs = record.system is System.SWISS and record.table_size == 2
     if in_pairs and (record.planned_rounds or 0) > most:
-        raise Impossible(f"{entrants} entrants can play {counted(most, 'round')} with no rematch.")
+        raise Impossible(
+            f"{entrants} entrants can play {format_count(most, 'round')} with no rematch."
+        )
     if record.cut and (size := record.cut.size or 0) > entrants:
         raise Impossible(f"A cut to {size} needs that many entrants, and there are {entrants}.")
     if any(len(pool) < 2 for pool in record.pools):

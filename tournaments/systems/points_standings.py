@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
-from tournaments.systems.ledger import Ledger
-from tournaments.systems.ranking import Standing
 from tournaments.systems.record import Number, Record, System
 from tournaments.systems.results import Id
+from tournaments.systems.scorecards import Scorecards
+from tournaments.systems.standings import Standing
+from tournaments.systems.text import format_count, format_distinct
 from tournaments.systems.tiebreaks import DEFAULTS, POINTS, TIEBREAKS, Tiebreak
-from tournaments.systems.words import counted, told_apart
 
-_Trail = tuple[tuple[Tiebreak, Number], ...]
+_TiebreakValues = tuple[tuple[Tiebreak, Number], ...]
 """The tie-breaks that were tried on the way to a place, and what each gave."""
 
 
 @dataclass(frozen=True)
-class _Level(Generic[Id]):
+class _TiedGroup(Generic[Id]):
     """Those whom nothing separates."""
 
     entrants: list[Id]
-    trail: _Trail
+    trail: _TiebreakValues
 
 
 def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
@@ -31,14 +31,14 @@ def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
 
 def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Standing[Id]]:
     """Best first, and in seed order within a shared place. `among` ranks one pool by itself."""
-    ledger, names = Ledger(record), tiebreaks_of(record)
+    ledger, names = Scorecards(record), tiebreaks_of(record)
     entrants = record.entrants if among is None else among
-    ranked, withdrawn, disqualified = _sorted_out(record, entrants)
-    levels = _levels(record, ledger, ranked)
+    ranked, withdrawn, disqualified = _partition(record, entrants)
+    levels = _tied_groups(record, ledger, ranked)
 
     rows: list[Standing[Id]] = []
 
-    def add(sharing: list[Id], trail: _Trail, why: str) -> None:
+    def add(sharing: list[Id], trail: _TiebreakValues, why: str) -> None:
         place = len(rows) + 1
         for one in sharing:
             values = {name: _value(ledger, one, TIEBREAKS[name], trail) for name in names}
@@ -47,7 +47,11 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
             )
 
     for index, level in enumerate(levels):
-        add(level.entrants, level.trail, _why(record, level, levels[max(index - 1, 0) : index + 2]))
+        add(
+            level.entrants,
+            level.trail,
+            _explain_place(record, level, levels[max(index - 1, 0) : index + 2]),
+        )
     add(withdrawn, (), "withdrew, so their bouts do not count")
     add(disqualified, (), "was disqualified")
     return rows
@@ -55,15 +59,15 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
 
 def places(record: Record[Id]) -> dict[Id, int]:
     """Those of `standings`, in their order."""
-    ranked, *unranked = _sorted_out(record, record.entrants)
-    levels = [level.entrants for level in _levels(record, Ledger(record), ranked)]
+    ranked, *unranked = _partition(record, record.entrants)
+    levels = [level.entrants for level in _tied_groups(record, Scorecards(record), ranked)]
     found: dict[Id, int] = {}
     for sharing in [*levels, *unranked]:
         found |= dict.fromkeys(sharing, len(found) + 1)
     return found
 
 
-def _sorted_out(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], list[Id], list[Id]]:
+def _partition(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], list[Id], list[Id]]:
     """Those who are ranked, those who withdrew from a pool, and those who were disqualified."""
     disqualified = set(record.disqualified)
     withdrawn = set(record.dropped) - disqualified if record.system is System.POOL else set()
@@ -74,12 +78,16 @@ def _sorted_out(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], l
     )
 
 
-def _levels(record: Record[Id], ledger: Ledger[Id], entrants: list[Id]) -> list[_Level[Id]]:
+def _tied_groups(
+    record: Record[Id], ledger: Scorecards[Id], entrants: list[Id]
+) -> list[_TiedGroup[Id]]:
     chosen = [TIEBREAKS[name] for name in tiebreaks_of(record)]
 
-    def split(tied: list[Id], left: list[Tiebreak], trail: _Trail) -> Iterator[_Level[Id]]:
+    def split(
+        tied: list[Id], left: list[Tiebreak], trail: _TiebreakValues
+    ) -> Iterator[_TiedGroup[Id]]:
         if not left or (trail and len(tied) == 1):
-            yield _Level(tied, trail)
+            yield _TiedGroup(tied, trail)
             return
         parts: defaultdict[Number, list[Id]] = defaultdict(list)
         for entrant, value in left[0].measure(ledger, tied).items():
@@ -92,30 +100,34 @@ def _levels(record: Record[Id], ledger: Ledger[Id], entrants: list[Id]) -> list[
     return list(split(entrants, chosen if record.system is System.POOL else [POINTS, *chosen], ()))
 
 
-def _value(ledger: Ledger[Id], entrant: Id, tiebreak: Tiebreak, trail: _Trail) -> Number:
+def _value(
+    ledger: Scorecards[Id], entrant: Id, tiebreak: Tiebreak, trail: _TiebreakValues
+) -> Number:
     for tried, value in trail:
         if tried is tiebreak:
             return value
     return tiebreak.measure(ledger, [entrant])[entrant]
 
 
-def _why(record: Record[Id], level: _Level[Id], around: list[_Level[Id]]) -> str:
+def _explain_place(record: Record[Id], level: _TiedGroup[Id], around: list[_TiedGroup[Id]]) -> str:
     """Names what settled it against the neighbour who came closest."""
     if others := len(level.entrants) - 1:
-        return f"shares the place with {counted(others, 'other')}, as no tie-break separates them"
+        return (
+            f"shares the place with {format_count(others, 'other')}, as no tie-break separates them"
+        )
     neighbours = [other for other in reversed(around) if other is not level]
     if not neighbours:
         return "is the only one ranked"
-    closest = max(neighbours, key=lambda other: _parting(level, other))
-    step = _parting(level, closest)
+    closest = max(neighbours, key=lambda other: _first_difference(level, other))
+    step = _first_difference(level, closest)
     (tiebreak, own), (_, theirs) = level.trail[step], closest.trail[step]
     rival, side = record.name(closest.entrants[0]), "ahead" if own > theirs else "behind"
-    margin = f"on {tiebreak.title}, {' to '.join(told_apart(own, theirs))}"
+    margin = f"on {tiebreak.title}, {' to '.join(format_distinct(own, theirs))}"
     if step:
         return f"is level with {rival} on {level.trail[0][0].title}, and {side} {margin}"
     return f"is {'ahead of' if own > theirs else 'behind'} {rival} {margin}"
 
 
-def _parting(one: _Level[Id], other: _Level[Id]) -> int:
+def _first_difference(one: _TiedGroup[Id], other: _TiedGroup[Id]) -> int:
     steps = zip(one.trail, other.trail, strict=False)
     return next(step for step, (own, theirs) in enumerate(steps) if own != theirs)

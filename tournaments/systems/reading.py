@@ -6,13 +6,13 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from games.rules.json_fields import whole_number
+from games.rules.json_fields import int_field
 from games.rules.protocol import Json, Malformed
 from tournaments.systems import pools
+from tournaments.systems.brackets import Part, Swap
 from tournaments.systems.record import Cut, Number, Points, Record, System
 from tournaments.systems.results import Ending, Table, Where
-from tournaments.systems.slots import Part, Swap
-from tournaments.systems.validation import MAX_ENTRANTS, at, check
+from tournaments.systems.validation import MAX_ENTRANTS, check, error_prefix
 
 FORMAT = 1
 
@@ -20,7 +20,7 @@ Name = str | int
 """An entrant's id in JSON."""
 
 _T = TypeVar("_T")
-_Word = TypeVar("_Word", bound=StrEnum)
+_Enum = TypeVar("_Word", bound=StrEnum)
 _COUNTS = range(1, MAX_ENTRANTS + 1)
 _MAX_POINTS = 1000
 _MAX_SCORE = 10**6
@@ -40,11 +40,11 @@ def read(data: object) -> Record[Name]:
         raise Malformed('"entrants" is empty.')
     record = replace(record, names=_texts(fields, "names", record.entrants))
     if "pool_size" in fields and not record.pools:
-        size = whole_number(fields, "pool_size", _COUNTS[1:])
+        size = int_field(fields, "pool_size", _COUNTS[1:])
         clubs = _texts(fields, "clubs", record.entrants)
         record = replace(record, pools=pools.draw(record.entrants, size, clubs))
     if "cut" in fields:
-        with at("The cut"):
+        with error_prefix("The cut"):
             record = replace(record, cut=_cut(_object(fields["cut"], "It")))
     if record.system is System.SWISS and "closed" not in fields:
         record = replace(record, closed=_looks_closed(record))
@@ -54,21 +54,21 @@ def read(data: object) -> Record[Name]:
 def _stage(fields: Json) -> Record[Name]:
     rounds = enumerate(_list(fields.get("rounds", []), '"rounds"'), start=1)
     return Record(
-        system=_word(fields, "system", System),
+        system=_enum(fields, "system", System),
         entrants=_ids(fields.get("entrants", []), '"entrants"'),
         rounds=tuple(_round(number, tables) for number, tables in rounds),
-        playing=_each(fields, "playing", lambda seats: _ids(seats, 'A table in "playing"')),
+        playing=_read_each(fields, "playing", lambda seats: _ids(seats, 'A table in "playing"')),
         dropped=_ids(fields.get("dropped", []), '"dropped"'),
         disqualified=_ids(fields.get("disqualified", []), '"disqualified"'),
         points=_points(_object(fields.get("points", {}), '"points"')),
-        tiebreaks=_each(fields, "tiebreaks", str) if "tiebreaks" in fields else None,
+        tiebreaks=_read_each(fields, "tiebreaks", str) if "tiebreaks" in fields else None,
         planned_rounds=_count(fields, "planned_rounds"),
         table_size=_count(fields, "table_size") or 2,
         closed=_flag(fields, "closed"),
-        pools=_each(fields, "pools", lambda pool: _ids(pool, "A pool")),
+        pools=_read_each(fields, "pools", lambda pool: _ids(pool, "A pool")),
         best_of=_count(fields, "best_of") or 1,
         third_place=_flag(fields, "third_place"),
-        swaps=_each(fields, "swaps", _swap),
+        swaps=_read_each(fields, "swaps", _swap),
     )
 
 
@@ -99,14 +99,14 @@ def _round(number: int, tables: object) -> tuple[Table[Name], ...]:
 
 
 def _table(where: Where, data: object) -> Table[Name]:
-    with at(where):
+    with error_prefix(where):
         fields = _object(data, "A table")
         seats = _ids(fields.get("seats"), '"seats"')
         scores = _list(fields.get("scores", []), '"scores"')
         if not all(_is_number(score, _MAX_SCORE) and score == int(score) for score in scores):
             raise Malformed(f'"scores" has to hold whole numbers, up to {_MAX_SCORE:,}.')
         usual = Ending.BYE if len(seats) == 1 else Ending.PLAYED
-        ending = _word({"ending": usual, **fields}, "ending", Ending)
+        ending = _enum({"ending": usual, **fields}, "ending", Ending)
         winners = _ids(fields.get("winners", []), '"winners"')
         came = _ids(fields["came"], '"came"') if "came" in fields else None
         return Table(seats, winners, tuple(map(int, scores)), ending, came)
@@ -129,8 +129,8 @@ def _swap(data: object) -> Swap:
     lines = _list(fields.get("lines"), '"lines"')
     if [type(line) for line in lines] != [int, int]:
         raise Malformed('"lines" has to be two whole numbers.')
-    number = whole_number(fields, "round", _COUNTS)
-    return Swap(_word(fields, "part", Part), number, (lines[0], lines[1]))
+    number = int_field(fields, "round", _COUNTS)
+    return Swap(_enum(fields, "part", Part), number, (lines[0], lines[1]))
 
 
 def _texts(fields: Json, field: str, entrants: tuple[Name, ...]) -> dict[Name, str]:
@@ -148,11 +148,11 @@ def _ids(value: object, what: str) -> tuple[Name, ...]:
     return tuple(ids)
 
 
-def _each(fields: Json, field: str, read_one: Callable[[Any], _T]) -> tuple[_T, ...]:
+def _read_each(fields: Json, field: str, read_one: Callable[[Any], _T]) -> tuple[_T, ...]:
     return tuple(map(read_one, _list(fields.get(field, []), f'"{field}"')))
 
 
-def _word(fields: Json, field: str, words: type[_Word]) -> _Word:
+def _enum(fields: Json, field: str, words: type[_Enum]) -> _Enum:
     if fields.get(field) not in list(words):
         raise Malformed(f'"{field}" has to be one of these: {", ".join(words)}.')
     return words(fields[field])
@@ -184,8 +184,8 @@ def _object(value: object, what: str) -> Json:
     """A null is the same as a field left out, and 2.0 the same as 2."""
     if not isinstance(value, dict):
         raise Malformed(f"{what} has to be a JSON object.")
-    return {field: _whole(held) for field, held in value.items() if held is not None}
+    return {field: _int_if_whole(held) for field, held in value.items() if held is not None}
 
 
-def _whole(value: object) -> object:
+def _int_if_whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Generic, NamedTuple
 
 from games.rules.protocol import Malformed
+from tournaments.systems.brackets import Swap
 from tournaments.systems.results import Id, Table, Where
-from tournaments.systems.slots import Swap
-from tournaments.systems.words import listed
+from tournaments.systems.text import join_with_and
 
 Number = int | Fraction
 """Never a float, so that entrants who are level compare as equal."""
@@ -102,7 +102,7 @@ class Record(Generic[Id]):
         return self.names.get(entrant) or str(entrant)
 
     def listed(self, entrants: Iterable[Id]) -> str:
-        return listed([self.name(entrant) for entrant in entrants])
+        return join_with_and([self.name(entrant) for entrant in entrants])
 
 
 @dataclass(frozen=True)

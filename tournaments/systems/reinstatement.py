@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from tournaments.systems import changes, cuts, swiss
+from tournaments.systems.brackets import Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Record, System
 from tournaments.systems.results import Ending, Id, Table
-from tournaments.systems.slots import Gap
 from tournaments.systems.validation import check
 
 
-def bring_back(record: Record[Id], entrant: Id) -> Record[Id]:
+def reinstate(record: Record[Id], entrant: Id) -> Record[Id]:
     """Undoes a disqualification if there is one, and otherwise a drop."""
     cut = record.cut
-    field = "disqualified" if entrant in disqualified(record) else "dropped"
+    field = "disqualified" if entrant in disqualified_entrants(record) else "dropped"
     back = _without(record, entrant, field)
     if cut:
         back = replace(back, cut=replace(cut, bracket=_without(cut.bracket, entrant, field)))
-    if entrant in changes.departed(back):
+    if entrant in changes.departed_entrants(back):
         return check(back)
     if record.system.is_bracket:
         back = _with_walkovers(back, entrant, Bracket(record))
@@ -30,7 +30,7 @@ def bring_back(record: Record[Id], entrant: Id) -> Record[Id]:
     return check(back)
 
 
-def disqualified(record: Record[Id]) -> set[Id]:
+def disqualified_entrants(record: Record[Id]) -> set[Id]:
     return {*record.disqualified, *(record.cut.bracket.disqualified if record.cut else ())}
 
 
@@ -46,10 +46,10 @@ def _with_walkovers(stage: Record[Id], entrant: Id, before: Bracket[Id]) -> Reco
         if now is None or not now.slots[slot.spot].is_ready:
             continue
         keeps_results = before.spots.items() <= now.spots.items()
-        if keeps_results and changes.only_ready_playing(stage) == stage:
+        if keeps_results and changes.cancel_stale_tables(stage) == stage:
             break
         seats = tuple(slot.entrants)
-        if isinstance(slot.winner, Gap):
+        if isinstance(slot.winner, Vacancy):
             forfeit = Table(seats, ending=Ending.DOUBLE_FORFEIT)
         else:
             forfeit = Table(seats, (slot.winner,), ending=Ending.FORFEIT, came=())
@@ -59,7 +59,10 @@ def _with_walkovers(stage: Record[Id], entrant: Id, before: Bracket[Id]) -> Reco
 
 def _with_missed_rounds(stage: Record[Id], entrant: Id, before: Record[Id]) -> Record[Id]:
     """Each is a loss. In a round that is being played, they meet whoever has the bye."""
-    if entrant not in stage.seated_last() and (rival := _idle_rival(stage, entrant)) is not None:
+    if (
+        entrant not in stage.seated_last()
+        and (rival := _unmet_bye_holder(stage, entrant)) is not None
+    ):
         stage = changes.start(changes.unpair(stage, [rival]), [(rival, entrant)])
     is_open = entrant in stage.busy or not (stage.playing or swiss.is_over(before))
     spared = swiss.current_round(before)[0] if is_open else None
@@ -72,7 +75,7 @@ def _with_missed_rounds(stage: Record[Id], entrant: Id, before: Record[Id]) -> R
     return replace(stage, rounds=tuple(rounds))
 
 
-def _idle_rival(stage: Record[Id], entrant: Id) -> Id | None:
+def _unmet_bye_holder(stage: Record[Id], entrant: Id) -> Id | None:
     if not (stage.playing and stage.rounds):
         return None
     met = {seat for _, table in stage.tables() if entrant in table.seats for seat in table.seats}

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from tournaments.systems.lookahead import Field, Search
-from tournaments.systems.matching import Pair, cheapest
+from tournaments.systems.min_cost_matching import Pair, cheapest_matching
 from tournaments.systems.pairings import Draw, Pairing
 from tournaments.systems.record import Record, System
+from tournaments.systems.rematch_search import Field, RematchSearch
 from tournaments.systems.results import Id
 
 
@@ -35,32 +35,34 @@ def pair(record: Record[Id]) -> Draw[Id]:
 
 
 def is_over(record: Record[Id]) -> bool:
-    return not any(_owed(record, group, _finished(record, group)) for group in record.groups)
+    return not any(_unplayed(record, group, _finished(record, group)) for group in record.groups)
 
 
 def _next_bouts(record: Record[Id], group: Sequence[Id]) -> list[Pair]:
-    finished, playing = _finished(record, group), _among(group, record.playing)
+    finished, playing = _finished(record, group), _as_pairs(group, record.playing)
     busy = {one for bout in playing for one in bout}
-    unfinished = _owed(record, group, finished)
+    unfinished = _unplayed(record, group, finished)
     owed = unfinished - set(playing)
     to_come = [bouts for bouts in _schedule(len(group)) if unfinished.intersection(bouts)]
     if not owed:
         return []
     begun = {*finished, *playing}
-    if all(begun.isdisjoint(bouts) for bouts in to_come[1:]) and _kept_to(finished, len(group)):
+    if all(begun.isdisjoint(bouts) for bouts in to_come[1:]) and _follows_schedule(
+        finished, len(group)
+    ):
         return [bout for bout in to_come[0] if bout in owed]
     last = set(finished[-1]) if finished else set()
-    return sorted(_improvised(owed, busy), key=lambda bout: not last.isdisjoint(bout))
+    return sorted(_off_schedule_round(owed, busy), key=lambda bout: not last.isdisjoint(bout))
 
 
-def _kept_to(finished: list[Pair], people: int) -> bool:
+def _follows_schedule(finished: list[Pair], people: int) -> bool:
     """Whether these bouts came round by round, as the schedule has them."""
     rounds = {bout: number for number, bouts in enumerate(_schedule(people)) for bout in bouts}
     numbers = [rounds[bout] for bout in finished]
     return numbers == sorted(numbers)
 
 
-def _improvised(owed: set[Pair], busy: set[int]) -> list[Pair]:
+def _off_schedule_round(owed: set[Pair], busy: set[int]) -> list[Pair]:
     """After a late entry or a change by hand: a round that leaves the fewest more, if it can."""
     people = sorted({one for bout in owed for one in bout})
     left = {one: sum(one in bout for bout in owed) for one in people}
@@ -72,24 +74,24 @@ def _improvised(owed: set[Pair], busy: set[int]) -> list[Pair]:
     field = Field.of(len(people) + len(people) % 2, bouts)
     behind = [place for place, unmet in enumerate(field.unmet) if unmet.bit_count() == most]
     if busy.isdisjoint(people[place] for place in behind if place < len(people)):
-        found = Search().opening(field, behind, most - 1) or []
+        found = RematchSearch().opening(field, behind, most - 1) or []
         if real := [(people[one], people[other]) for one, other in found if other < len(people)]:
             return sorted(real)
     free = sorted(bout for bout in owed if busy.isdisjoint(bout))
-    return cheapest({bout: -(left[bout[0]] ** 2) - left[bout[1]] ** 2 for bout in free})
+    return cheapest_matching({bout: -(left[bout[0]] ** 2) - left[bout[1]] ** 2 for bout in free})
 
 
 def _finished(record: Record[Id], group: Sequence[Id]) -> list[Pair]:
-    return _among(group, [table.seats for tables in record.rounds for table in tables])
+    return _as_pairs(group, [table.seats for tables in record.rounds for table in tables])
 
 
-def _among(group: Sequence[Id], tables: Sequence[tuple[Id, ...]]) -> list[Pair]:
+def _as_pairs(group: Sequence[Id], tables: Sequence[tuple[Id, ...]]) -> list[Pair]:
     places = {entrant: place for place, entrant in enumerate(group)}
     bouts = ([places[seat] for seat in seats] for seats in tables if seats[0] in places)
     return [(min(bout), max(bout)) for bout in bouts if len(bout) == 2]
 
 
-def _owed(record: Record[Id], group: Sequence[Id], finished: list[Pair]) -> set[Pair]:
+def _unplayed(record: Record[Id], group: Sequence[Id], finished: list[Pair]) -> set[Pair]:
     gone = record.gone
     here = [place for place, entrant in enumerate(group) if entrant not in gone]
     return set(combinations(here, 2)).difference(finished)

@@ -3,12 +3,20 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tournaments.systems.brackets import Results, fill
-from tournaments.systems.ranking import shared_places
+from tournaments.systems.brackets import BracketMatch as Slot
+from tournaments.systems.brackets import (
+    Fixture,
+    LoserOf,
+    Part,
+    Position,
+    Source,
+    UnassignedGames,
+    WinnerOf,
+    fill,
+)
+from tournaments.systems.brackets import Vacancy as Gap
 from tournaments.systems.results import Id, Result, Table, Where
-from tournaments.systems.slots import Fixture, LoserOf, Part, Source, Spot, WinnerOf
-from tournaments.systems.slots import Gap as Gap
-from tournaments.systems.slots import Slot as Slot
+from tournaments.systems.standings import shared_places
 
 Bracket = list[list[Slot[Id]]]
 
@@ -45,7 +53,7 @@ def round_of(
 ) -> list[Fixture]:
     """A round in which neighbours meet."""
     return [
-        Fixture(Spot(part, number, match), title, pair, stage)
+        Fixture(Position(part, number, match), title, pair, stage)
         for match, pair in enumerate(zip(sources[::2], sources[1::2], strict=True), start=1)
     ]
 
@@ -53,7 +61,7 @@ def round_of(
 def bracket(seeded: Sequence[Id], results: Iterable[Result[Id]]) -> Bracket[Id]:
     """Every round, for entrants in seed order. The top seeds get the byes."""
     tables = ((Where(1, number), Table(*result)) for number, result in enumerate(results, start=1))
-    slots = fill(layout(len(seeded)), seeded, Results(tables))
+    slots = fill(layout(len(seeded)), seeded, UnassignedGames(tables))
     return [list(slots) for _, slots in groupby(slots.values(), key=lambda slot: slot.round)]
 
 

@@ -6,12 +6,12 @@ from itertools import combinations, permutations
 from math import lcm
 from typing import Generic
 
-from tournaments.systems import points_standings, pools, swiss_pairs, swiss_tables
-from tournaments.systems.lookahead import Field
+from tournaments.systems import points_standings, pools, swiss_large_tables, swiss_pairs
 from tournaments.systems.pairings import Draw, Pairing
 from tournaments.systems.record import Record
+from tournaments.systems.rematch_search import Field
 from tournaments.systems.results import Ending, Id
-from tournaments.systems.words import counted, figure
+from tournaments.systems.text import format_count, format_number
 
 
 def current_round(record: Record[Id]) -> tuple[int, list[Id]]:
@@ -19,10 +19,10 @@ def current_round(record: Record[Id]) -> tuple[int, list[Id]]:
     busy, seated = record.busy, record.seated_last()
     free = [entrant for entrant in record.active if entrant not in busy]
     if record.rounds and not record.closed and not busy & seated:
-        waiting = _enough(record, [entrant for entrant in free if entrant not in seated])
+        waiting = _pairable(record, [entrant for entrant in free if entrant not in seated])
         if waiting or busy:
             return len(record.rounds), waiting
-    return len(record.rounds) + 1, _enough(record, free)
+    return len(record.rounds) + 1, _pairable(record, free)
 
 
 def is_over(record: Record[Id]) -> bool:
@@ -38,7 +38,7 @@ def pair(record: Record[Id]) -> Draw[Id]:
     return next_round.in_pairs() if record.table_size == 2 else next_round.at_tables()
 
 
-def _enough(record: Record[Id], waiting: list[Id]) -> list[Id]:
+def _pairable(record: Record[Id], waiting: list[Id]) -> list[Id]:
     """Larger tables have no byes, so somebody who is left over alone waits for the next round."""
     return waiting if record.table_size == 2 or len(waiting) > 1 else []
 
@@ -67,7 +67,7 @@ class _Round(Generic[Id]):
         unmet = (everyone - sum(1 << n for n in (one, *met)) for one, met in enumerate(self.met))
         field = Field(tuple(unmet), self.byes)
         later = (self.record.planned_rounds or 0) - self.number
-        choice = swiss_pairs.choose(field, self.points, self.waiting, later)
+        choice = swiss_pairs.choose_pairs(field, self.points, self.waiting, later)
 
         pairings = [self._pairing([*pair], self._why_pair(*pair, choice)) for pair in choice.pairs]
         warnings = self._rematches([*map(list, choice.pairs)])
@@ -86,10 +86,12 @@ class _Round(Generic[Id]):
 
     def at_tables(self) -> Draw[Id]:
         if self.number == 1:
-            count = len(swiss_tables.sizes(len(self.waiting), self.record.table_size))
+            count = len(swiss_large_tables.table_sizes(len(self.waiting), self.record.table_size))
             tables = [*map(list, pools.snake(self.waiting, count))]
         else:
-            tables = swiss_tables.seat(self.waiting, self.record.table_size, self.points, self.met)
+            tables = swiss_large_tables.choose_tables(
+                self.waiting, self.record.table_size, self.points, self.met
+            )
         pairings = (self._pairing(table, self._why_table(table)) for table in tables)
         return Draw(tuple(pairings), tuple(self._rematches(tables)))
 
@@ -101,11 +103,11 @@ class _Round(Generic[Id]):
             return f"{names} meet because round 1 sets the top half of the seeds against the rest."
         high, low = self.rows[one].points, self.rows[other].points
         if high == low:
-            return f"{names} both have {counted(high, 'point')}, and have not met."
+            return f"{names} both have {format_count(high, 'point')}, and have not met."
         when = " now or later" if choice.looked_ahead else ""
         return (
-            f"{self._names(one)} has {counted(high, 'point')} and {self._names(other)} has "
-            f"{figure(low)}, in the closest pairing of the whole round with no rematch{when}."
+            f"{self._names(one)} has {format_count(high, 'point')} and {self._names(other)} has "
+            f"{format_number(low)}, in the closest pairing of the whole round with no rematch{when}."
         )
 
     def _why_bye(self, bye: int) -> str:
@@ -124,15 +126,15 @@ class _Round(Generic[Id]):
         if self.number == 1:
             return f"{names} meet because round 1 spreads the seeds evenly over the tables."
         high, low = self.rows[table[0]].points, self.rows[table[-1]].points
-        span = "" if high == low else f"{figure(low)} to "
+        span = "" if high == low else f"{format_number(low)} to "
         repeats = len(self._repeats(table))
-        met = f"{counted(repeats, 'pair')} of them" if repeats else "none of them"
-        return f"{names} have {span}{counted(high, 'point')}, and {met} met before."
+        met = f"{format_count(repeats, 'pair')} of them" if repeats else "none of them"
+        return f"{names} have {span}{format_count(high, 'point')}, and {met} met before."
 
     def _rematches(self, tables: list[list[int]]) -> list[str]:
         if not (repeats := [pair for table in tables for pair in self._repeats(table)]):
             return []
-        count = counted(len(repeats), "rematch", "rematches")
+        count = format_count(len(repeats), "rematch", "rematches")
         who = "; ".join(self._names(*pair) for pair in repeats)
         return [f"This round has {count}, the fewest that could be found: {who}."]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from tournaments.systems.lookahead import Field, Search
-from tournaments.systems.matching import Pair, cheapest, from_cheapest
+from tournaments.systems.min_cost_matching import Pair, cheapest_matching, matchings_by_cost
+from tournaments.systems.rematch_search import Field, RematchSearch
 
 _MAX_CANDIDATES = 1000
 """More than all the pairings of ten people."""
@@ -20,27 +20,29 @@ class Choice(NamedTuple):
     """Whether the choice would have been another, but for those rounds."""
 
 
-def choose(field: Field, points: Sequence[int], waiting: list[int], later: int) -> Choice:
+def choose_pairs(field: Field, points: Sequence[int], waiting: list[int], later: int) -> Choice:
     """Pairs those waiting, by the rules in their order, with `later` rounds still to come."""
     byes: list[int | None] = [None]
     if len(waiting) % 2:
         byes = [*sorted(set(waiting) & set(field.due_a_bye()), reverse=True)]
-    search = Search()
+    search = RematchSearch()
     for rounds in range(min(later, field.most_rounds()), -1, -1):
         for bye in byes:
-            line = _Line(field.after([], bye), points, [one for one in waiting if one != bye])
-            if found := _closest_that_lasts(line, rounds, search):
+            line = _PairingOrder(
+                field.after([], bye), points, [one for one in waiting if one != bye]
+            )
+            if found := _closest_safe_pairing(line, rounds, search):
                 pairs, passed_over = found
                 return Choice(pairs, bye, rounds, rounds > 0 and passed_over)
     return _fewest_rematches(field, points, waiting)
 
 
-class _Line:
+class _PairingOrder:
     """People in order of points, such that the first two would ideally meet, and so on."""
 
     def __init__(self, field: Field, points: Sequence[int], people: list[int]) -> None:
         self.field, self.points = field, points
-        self.people = list(_folded(people, points))
+        self.people = list(_fold_point_groups(people, points))
         self.index = {person: index for index, person in enumerate(self.people)}
         widest = max((points[one] - points[people[-1]] for one in people), default=0)
         self._square = len(people) ** 2
@@ -75,7 +77,7 @@ class _Line:
         return 2 * max((len(unmet) - 1 - others.bit_count() for others in unmet), default=0) + 1
 
 
-def _folded(people: list[int], points: Sequence[int]) -> Iterator[int]:
+def _fold_point_groups(people: list[int], points: Sequence[int]) -> Iterator[int]:
     """On equal points, the top half faces the bottom half. An odd one out faces the next best."""
     is_owed = False
     for _, equals in groupby(people, key=points.__getitem__):
@@ -88,15 +90,17 @@ def _folded(people: list[int], points: Sequence[int]) -> Iterator[int]:
         yield from group[2 * half :]
 
 
-def _closest_that_lasts(line: _Line, rounds: int, search: Search) -> tuple[list[Pair], bool] | None:
+def _closest_safe_pairing(
+    line: _PairingOrder, rounds: int, search: RematchSearch
+) -> tuple[list[Pair], bool] | None:
     """And whether a closer pairing had to be passed over."""
     field, people = line.field, len(line.people)
     if rounds == 0 or field.surely_lasts(rounds + 1):
-        pairs = cheapest(line.costs(line.reach()))
+        pairs = cheapest_matching(line.costs(line.reach()))
         return (pairs, False) if 2 * len(pairs) == people else None
     if (fallback := search.opening(field, line.people, rounds)) is None:
         return None
-    candidates = islice(from_cheapest(line.costs(people), people), _MAX_CANDIDATES)
+    candidates = islice(matchings_by_cost(line.costs(people), people), _MAX_CANDIDATES)
     for passed_over, pairs in enumerate(candidates):
         if pairs == sorted(fallback) or search.lasts(field.after(pairs), rounds):
             return pairs, passed_over > 0
@@ -112,8 +116,8 @@ def _fewest_rematches(field: Field, points: Sequence[int], waiting: list[int]) -
         byes = [*sorted(waiting, key=lambda one: (field.byes[one], -one))]
 
     def without(bye: int | None) -> tuple[int, Choice]:
-        line = _Line(field, points, [one for one in waiting if one != bye])
-        pairs = cheapest(line.costs(len(waiting), rematches=True))
+        line = _PairingOrder(field, points, [one for one in waiting if one != bye])
+        pairs = cheapest_matching(line.costs(len(waiting), rematches=True))
         return sum(map(line.is_rematch, pairs)), Choice(pairs, bye, 0)
 
     return min(map(without, byes), key=lambda option: option[0])[1]

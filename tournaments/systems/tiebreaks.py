@@ -6,54 +6,54 @@ from functools import lru_cache
 from math import lcm
 from typing import Any, NamedTuple
 
-from tournaments.systems.ledger import Ledger
 from tournaments.systems.record import Number, System
 from tournaments.systems.results import Id
+from tournaments.systems.scorecards import Scorecards
 
-MIN_SHARE = Fraction(33, 100)
+_MIN_WIN_RATE = Fraction(33, 100)
 
 
-def points(ledger: Ledger[Id], entrant: Id) -> Number:
+def points(ledger: Scorecards[Id], entrant: Id) -> Number:
     return ledger.points[entrant]
 
 
-def victories(ledger: Ledger[Id], entrant: Id) -> Number:
+def victories(ledger: Scorecards[Id], entrant: Id) -> Number:
     bouts = [game for game in ledger.games[entrant] if game.opponents]
     return _mean([int(game.beaten == game.opponents) for game in bouts])
 
 
-def buchholz(ledger: Ledger[Id], entrant: Id) -> Number:
+def buchholz(ledger: Scorecards[Id], entrant: Id) -> Number:
     return _points_of(ledger, ledger.opponents(entrant))
 
 
-def buchholz_cut_1(ledger: Ledger[Id], entrant: Id) -> Number:
+def buchholz_cut_1(ledger: Scorecards[Id], entrant: Id) -> Number:
     return sum(sorted(_points_of(ledger, game.opponents) for game in ledger.games[entrant])[1:])
 
 
-def sonneborn_berger(ledger: Ledger[Id], entrant: Id) -> Number:
+def sonneborn_berger(ledger: Scorecards[Id], entrant: Id) -> Number:
     return sum(
         _points_of(ledger, game.beaten) + Fraction(_points_of(ledger, game.drawn), 2)
         for game in ledger.games[entrant]
     )
 
 
-def omw(ledger: Ledger[Id], entrant: Id) -> Number:
-    return _mean([ledger.value(_share, opponent) for opponent in ledger.opponents(entrant)])
+def omw(ledger: Scorecards[Id], entrant: Id) -> Number:
+    return _mean([ledger.value(_win_rate, opponent) for opponent in ledger.opponents(entrant)])
 
 
-def oomw(ledger: Ledger[Id], entrant: Id) -> Number:
+def oomw(ledger: Scorecards[Id], entrant: Id) -> Number:
     return _mean([ledger.value(omw, opponent) for opponent in ledger.opponents(entrant)])
 
 
-def difference(ledger: Ledger[Id], entrant: Id) -> Number:
+def difference(ledger: Scorecards[Id], entrant: Id) -> Number:
     return sum(game.scored - game.conceded for game in ledger.games[entrant])
 
 
-def scored(ledger: Ledger[Id], entrant: Id) -> Number:
+def scored(ledger: Scorecards[Id], entrant: Id) -> Number:
     return sum(game.scored for game in ledger.games[entrant])
 
 
-def head_to_head(ledger: Ledger[Id], tied: Sequence[Id]) -> dict[Id, Number]:
+def head_to_head(ledger: Scorecards[Id], tied: Sequence[Id]) -> dict[Id, Number]:
     group = set(tied)
     if not all(group <= {entrant, *ledger.opponents(entrant)} for entrant in tied):
         return dict.fromkeys(tied, 0)
@@ -67,37 +67,41 @@ class Tiebreak(NamedTuple):
     title: str
     """Reads on from "ahead on"."""
     meaning: str
-    measure: Callable[[Ledger[Any], Sequence[Any]], dict[Any, Number]]
+    measure: Callable[[Scorecards[Any], Sequence[Any]], dict[Any, Number]]
     """The number of each of those who are still tied."""
 
 
-def _each(measure: Callable[[Ledger[Any], Any], Number], title: str, meaning: str) -> Tiebreak:
+def _per_entrant(
+    measure: Callable[[Scorecards[Any], Any], Number], title: str, meaning: str
+) -> Tiebreak:
     """One that does not depend on who else is tied."""
     return Tiebreak(
         title, meaning, lambda ledger, tied: {one: ledger.value(measure, one) for one in tied}
     )
 
 
-POINTS = _each(points, "points", "The points for wins, draws, losses and byes.")
+POINTS = _per_entrant(points, "points", "The points for wins, draws, losses and byes.")
 
 TIEBREAKS = {
-    "buchholz": _each(buchholz, "opponents' points", "The points of all opponents, added up."),
-    "buchholz-cut-1": _each(
+    "buchholz": _per_entrant(
+        buchholz, "opponents' points", "The points of all opponents, added up."
+    ),
+    "buchholz-cut-1": _per_entrant(
         buchholz_cut_1,
         "opponents' points without the lowest round",
         "The points of all opponents, less the round that adds least; a bye adds 0.",
     ),
-    "sonneborn-berger": _each(
+    "sonneborn-berger": _per_entrant(
         sonneborn_berger,
         "the points of beaten opponents",
         "The points of every opponent beaten, and half the points of every one drawn with.",
     ),
-    "omw": _each(
+    "omw": _per_entrant(
         omw,
         "opponents' win rate",
         "The share of their possible points that opponents won, on average, none below 0.33.",
     ),
-    "oomw": _each(
+    "oomw": _per_entrant(
         oomw,
         "the win rate of opponents' opponents",
         "How strong the opponents' own opponents were, on average.",
@@ -107,9 +111,11 @@ TIEBREAKS = {
         "The points that those still tied took from one another, provided that all of them met.",
         head_to_head,
     ),
-    "difference": _each(difference, "score difference", "Own scores, less the opponents' scores."),
-    "scored": _each(scored, "total score", "Own scores, added up."),
-    "victories": _each(victories, "the share of bouts won", "Victories divided by bouts."),
+    "difference": _per_entrant(
+        difference, "score difference", "Own scores, less the opponents' scores."
+    ),
+    "scored": _per_entrant(scored, "total score", "Own scores, added up."),
+    "victories": _per_entrant(victories, "the share of bouts won", "Victories divided by bouts."),
 }
 
 DEFAULTS = {
@@ -119,17 +125,17 @@ DEFAULTS = {
 }
 
 
-def _share(ledger: Ledger[Id], entrant: Id) -> Number:
-    return _share_of(ledger.points[entrant], ledger.scale.win * len(ledger.games[entrant]))
+def _win_rate(ledger: Scorecards[Id], entrant: Id) -> Number:
+    return _floored_rate(ledger.points[entrant], ledger.scale.win * len(ledger.games[entrant]))
 
 
 @lru_cache(maxsize=1024)
-def _share_of(won: Number, possible: Number) -> Number:
+def _floored_rate(won: Number, possible: Number) -> Number:
     """A whole field has only a few different ones."""
-    return max(MIN_SHARE, Fraction(won, possible))
+    return max(_MIN_WIN_RATE, Fraction(won, possible))
 
 
-def _points_of(ledger: Ledger[Id], entrants: list[Id]) -> Number:
+def _points_of(ledger: Scorecards[Id], entrants: list[Id]) -> Number:
     return sum(ledger.points[entrant] for entrant in entrants)
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from tournaments.systems import cuts, elimination, points_standings, round_robin, swiss
 from tournaments.systems.pairings import Draw
-from tournaments.systems.ranking import Standing, shared_places
 from tournaments.systems.record import Cut, Record, System
 from tournaments.systems.results import Ending, Id, Result
+from tournaments.systems.standings import Standing, shared_places
 
 
 def pair(record: Record[Id]) -> Draw[Id]:
@@ -41,7 +41,7 @@ def official_standings(record: Record[Id]) -> list[Standing[Id]]:
     rows = standings(record)
     if not is_over(record):
         return rows
-    places = _earned(record, {row.id: row.place for row in rows})
+    places = _places_without_absentees(record, {row.id: row.place for row in rows})
     return [
         *(replace(row, place=places[row.id]) for row in rows if row.id in places),
         *(
@@ -54,7 +54,7 @@ def official_standings(record: Record[Id]) -> list[Standing[Id]]:
 
 def final_places(record: Record[Id]) -> dict[Id, int]:
     """Best first, and empty until the end. Those who never came have none: the others move up."""
-    return _earned(record, places_of(record)) if is_over(record) else {}
+    return _places_without_absentees(record, places_of(record)) if is_over(record) else {}
 
 
 def champions(record: Record[Id]) -> list[Id]:
@@ -86,7 +86,7 @@ def left_early(record: Record[Id]) -> set[Id]:
 
 
 def is_over(record: Record[Id]) -> bool:
-    return _is_played_out(current_stage(record))
+    return _is_stage_over(current_stage(record))
 
 
 def current_stage(record: Record[Id]) -> Record[Id]:
@@ -95,7 +95,7 @@ def current_stage(record: Record[Id]) -> Record[Id]:
 
 
 def cut_reached(record: Record[Id]) -> Cut[Id] | None:
-    if record.cut and (record.cut.bracket.entrants or _is_played_out(record)):
+    if record.cut and (record.cut.bracket.entrants or _is_stage_over(record)):
         return record.cut
     return None
 
@@ -111,7 +111,7 @@ def _stages(record: Record[Id]) -> list[Record[Id]]:
     return [record, record.cut.bracket] if record.cut else [record]
 
 
-def _earned(record: Record[Id], ranks: dict[Id, int]) -> dict[Id, int]:
+def _places_without_absentees(record: Record[Id], ranks: dict[Id, int]) -> dict[Id, int]:
     absent = never_came(record)
     disqualified = {one for stage in _stages(record) for one in stage.disqualified} - absent
     places = shared_places({one: -rank for one, rank in ranks.items() if one not in absent})
@@ -130,7 +130,7 @@ def _deserve_first(record: Record[Id], best: list[Id], ranks: dict[Id, int], pla
     return not has_moved_up or any(best[0] in table.winners for _, table in record.tables())
 
 
-def _is_played_out(stage: Record[Id]) -> bool:
+def _is_stage_over(stage: Record[Id]) -> bool:
     if stage.playing:
         return False
     if stage.system.is_bracket:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from tournaments.systems import changes, cuts
-from tournaments.systems.corrections import without_strays
+from tournaments.systems.brackets import Position
+from tournaments.systems.corrections import strike_stray_results
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Id, Table, Where
-from tournaments.systems.slots import Spot
 from tournaments.systems.tournament import current_stage, is_over
 from tournaments.systems.validation import check
 
@@ -23,13 +23,13 @@ def undo(
     """
     if now == after:
         return before
-    returned = [one for one in now.active if one in changes.departed(before)]
-    returned = [one for one in returned if one not in changes.departed(after)]
+    returned = [one for one in now.active if one in changes.departed_entrants(before)]
+    returned = [one for one in returned if one not in changes.departed_entrants(after)]
     if now.system.is_bracket:
         dropped = replace(now, dropped=(*now.dropped, *returned))
-        return check(_merged(dropped, before, after, now, needed=where))
+        return check(_merge_brackets(dropped, before, after, now, needed=where))
     if not in_cut:
-        now = _put_back(now, before.rounds[where.round - 1][where.table - 1], where)
+        now = _restore_result(now, before.rounds[where.round - 1][where.table - 1], where)
     if now.cut and before.cut and after.cut and before.cut.bracket.entrants:
         seeds = before.cut.bracket.entrants
         own = replace(now.cut.bracket, dropped=(*now.cut.bracket.dropped, *returned))
@@ -39,7 +39,7 @@ def undo(
             before = after = now
         stage = cuts.bracket_of(now, replace(now.cut, bracket=own))
         was, became, present = map(current_stage, (before, after, now))
-        merged = _merged(stage, was, became, present, needed=where if in_cut else None)
+        merged = _merge_brackets(stage, was, became, present, needed=where if in_cut else None)
         own = replace(own, rounds=merged.rounds, playing=merged.playing)
         return check(replace(now, cut=replace(now.cut, bracket=own)))
     now = check(now)
@@ -50,7 +50,7 @@ def undo(
     return now
 
 
-def _put_back(record: Record[Id], old: Table[Id], where: Where) -> Record[Id]:
+def _restore_result(record: Record[Id], old: Table[Id], where: Where) -> Record[Id]:
     """Outside a bracket. It takes the place of its correction, or of its replay."""
     players, rounds = set(old.seats), [list(tables) for tables in record.rounds]
     is_swiss = record.system is System.SWISS
@@ -74,7 +74,7 @@ def _put_back(record: Record[Id], old: Table[Id], where: Where) -> Record[Id]:
     return replace(record, rounds=tuple(map(tuple, rounds)), playing=playing)
 
 
-def _merged(
+def _merge_brackets(
     stage: Record[Id],
     before: Record[Id],
     after: Record[Id],
@@ -83,27 +83,27 @@ def _merged(
     needed: Where | None,
 ) -> Record[Id]:
     """`stage`, with the games that the correction changed as they were, and the rest as now."""
-    was, became, present = _games(before), _games(after), _games(now)
+    was, became, present = _games_by_match(before), _games_by_match(after), _games_by_match(now)
     games = [
         (spot, game)
         for spot in Bracket(replace(stage, rounds=())).fixtures
-        for game in _chosen(was.get(spot, []), became.get(spot, []), present.get(spot, []))
+        for game in _merge_games(was.get(spot, []), became.get(spot, []), present.get(spot, []))
     ]
     spots = {Where(number, 1): spot for number, (spot, _) in enumerate(games, start=1)}
-    fitting, _ = without_strays(replace(stage, rounds=tuple((g,) for _, g in games)), spots)
-    merged = replace(fitting, rounds=_packed([game for _, game in fitting.tables()]))
+    fitting, _ = strike_stray_results(replace(stage, rounds=tuple((g,) for _, g in games)), spots)
+    merged = replace(fitting, rounds=_pack_into_rounds([game for _, game in fitting.tables()]))
     if needed:
         old = before.rounds[needed.round - 1][needed.table - 1]
-        if old not in _games(merged).get(Bracket(before).spots[needed], []):
+        if old not in _games_by_match(merged).get(Bracket(before).spots[needed], []):
             raise Impossible(f"It no longer fits: {stage.listed(old.seats)} do not meet there now.")
     return merged
 
 
-def _games(stage: Record[Id]) -> dict[Spot, list[Table[Id]]]:
+def _games_by_match(stage: Record[Id]) -> dict[Position, list[Table[Id]]]:
     return {spot: [*slot.games.values()] for spot, slot in Bracket(stage).slots.items()}
 
 
-def _chosen(
+def _merge_games(
     was: list[Table[Id]], became: list[Table[Id]], present: list[Table[Id]]
 ) -> Iterator[Table[Id]]:
     """Of one match. Where two pairs have played it, the bracket will keep the one that fits."""
@@ -117,7 +117,7 @@ def _chosen(
                 yield game
 
 
-def _packed(games: Sequence[Table[Id]]) -> tuple[tuple[Table[Id], ...], ...]:
+def _pack_into_rounds(games: Sequence[Table[Id]]) -> tuple[tuple[Table[Id], ...], ...]:
     """In the same order, with nobody twice in a round."""
     rounds: list[list[Table[Id]]] = []
     seated: set[Id] = set()

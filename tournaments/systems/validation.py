@@ -9,13 +9,13 @@ from tournaments.systems import cuts, swiss
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Cut, Impossible, Record, System
 from tournaments.systems.results import Ending, Id, Table
+from tournaments.systems.text import format_count
 from tournaments.systems.tiebreaks import TIEBREAKS
-from tournaments.systems.words import counted
 
 MAX_ENTRANTS = 4096
 MAX_ALL_PLAY_ALL = 200
 MAX_SWISS_ROUNDS = 100
-LARGEST_TABLE = 6
+MAX_TABLE_SIZE = 6
 
 
 def check(record: Record[Id]) -> Record[Id]:
@@ -26,13 +26,13 @@ def check(record: Record[Id]) -> Record[Id]:
     if record.system.is_bracket:
         _check_bracket(record)
     if record.cut:
-        with at("The cut"):
+        with error_prefix("The cut"):
             _check_cut(record, record.cut)
     return record
 
 
 @contextmanager
-def at(place: object) -> Iterator[None]:
+def error_prefix(place: object) -> Iterator[None]:
     """Puts the place in front of whatever is refused inside."""
     try:
         yield
@@ -44,8 +44,8 @@ def _check_settings(record: Record[Id]) -> None:
     system, points = record.system, record.points
     if system is System.SWISS and not 1 <= (record.planned_rounds or 0) <= MAX_SWISS_ROUNDS:
         raise Impossible(f'A Swiss needs "planned_rounds", from 1 to {MAX_SWISS_ROUNDS}.')
-    if not 2 <= record.table_size <= LARGEST_TABLE:
-        raise Impossible(f"A table seats from 2 to {LARGEST_TABLE}.")
+    if not 2 <= record.table_size <= MAX_TABLE_SIZE:
+        raise Impossible(f"A table seats from 2 to {MAX_TABLE_SIZE}.")
     if record.table_size > 2 and system is not System.SWISS:
         raise Impossible("Only a Swiss can have tables of more than two.")
     if record.best_of not in (1, 3, 5):
@@ -67,12 +67,12 @@ def _check_settings(record: Record[Id]) -> None:
 def _check_entrants(record: Record[Id]) -> None:
     if len(record.entrants) > MAX_ENTRANTS:
         raise Impossible(f"A tournament has at most {MAX_ENTRANTS:,} entrants.")
-    _once_each(record, record.entrants, "is entered twice")
-    _known(record, record.gone, set(record.entrants), "has left, but is not an entrant")
+    _check_unique(record, record.entrants, "is entered twice")
+    _check_known(record, record.gone, set(record.entrants), "has left, but is not an entrant")
     pooled = [entrant for pool in record.groups for entrant in pool]
-    _once_each(record, pooled, "is in the pools twice")
-    _known(record, pooled, set(record.entrants), "is in a pool, but is not an entrant")
-    _known(record, record.entrants, set(pooled), "is in no pool")
+    _check_unique(record, pooled, "is in the pools twice")
+    _check_known(record, pooled, set(record.entrants), "is in a pool, but is not an entrant")
+    _check_known(record, record.entrants, set(pooled), "is in no pool")
     all_play_all = record.system in (System.ROUND_ROBIN, System.POOL)
     if all_play_all and max(map(len, record.groups)) > MAX_ALL_PLAY_ALL:
         raise Impossible(f"A round robin or a pool has at most {MAX_ALL_PLAY_ALL} entrants.")
@@ -86,9 +86,9 @@ def _check_tables(record: Record[Id]) -> None:
     seated: dict[tuple[int, Id], int] = {}
 
     def check_seats(seats: tuple[Id, ...], place: object) -> None:
-        _known(record, seats, groups, "is not an entrant")
-        _once_each(record, seats, "has two seats")
-        most = 2 if record.table_size == 2 else LARGEST_TABLE
+        _check_known(record, seats, groups, "is not an entrant")
+        _check_unique(record, seats, "has two seats")
+        most = 2 if record.table_size == 2 else MAX_TABLE_SIZE
         if not 1 <= len(seats) <= most:
             raise Impossible(f"It has {len(seats)} seats, and a table here has 1 to {most}.")
         if len({groups[seat] for seat in seats}) > 1:
@@ -98,7 +98,7 @@ def _check_tables(record: Record[Id]) -> None:
             raise Impossible(f"{record.listed(seats)} have met already ({before}).")
 
     for where, table in record.tables():
-        with at(where):
+        with error_prefix(where):
             check_seats(table.seats, where)
             _check_result(record, table)
             _check_planned(record, where.round)
@@ -108,30 +108,34 @@ def _check_tables(record: Record[Id]) -> None:
 
     active = set(record.active)
     for number, seats in enumerate(record.playing, start=1):
-        with at(place := f"Table {number} in play"):
+        with error_prefix(place := f"Table {number} in play"):
             check_seats(seats, place)
-            _known(record, seats, active, "has left")
+            _check_known(record, seats, active, "has left")
             if len(seats) == 1:
                 raise Impossible("A bye is a result, and is not played.")
     if record.playing:
-        _once_each(record, [seat for seats in record.playing for seat in seats], "is at two tables")
+        _check_unique(
+            record, [seat for seats in record.playing for seat in seats], "is at two tables"
+        )
         if record.system is System.SWISS:
             _check_planned(record, swiss.current_round(record)[0])
 
 
 def _check_planned(record: Record[Id], number: int) -> None:
     if record.system is System.SWISS and number > (planned := record.planned_rounds or 0):
-        raise Impossible(f"The tournament is planned to end after {counted(planned, 'round')}.")
+        raise Impossible(
+            f"The tournament is planned to end after {format_count(planned, 'round')}."
+        )
 
 
 def _check_result(record: Record[Id], table: Table[Id]) -> None:
     seats, winners, ending = table.seats, table.winners, table.ending
-    _known(record, winners, set(seats), "is a winner, but has no seat at this table")
-    _known(record, table.came or (), set(seats), "came, but has no seat at this table")
-    _once_each(record, winners, "is a winner twice")
+    _check_known(record, winners, set(seats), "is a winner, but has no seat at this table")
+    _check_known(record, table.came or (), set(seats), "came, but has no seat at this table")
+    _check_unique(record, winners, "is a winner twice")
     if table.scores and len(table.scores) != len(seats):
-        scores = counted(len(table.scores), "score")
-        raise Impossible(f"It has {scores} for {counted(len(seats), 'seat')}.")
+        scores = format_count(len(table.scores), "score")
+        raise Impossible(f"It has {scores} for {format_count(len(seats), 'seat')}.")
     if any(score < 0 for score in table.scores):
         raise Impossible("A score cannot be below 0.")
     if ending is Ending.BYE and len(seats) > 1:
@@ -167,17 +171,19 @@ def _check_cut(record: Record[Id], cut: Cut[Id]) -> None:
     if cut.size is not None and cut.size < 2:
         raise Impossible("It has to take two or more.")
     named = [*cut.bracket.entrants, *cut.bracket.gone]
-    _known(record, named, set(record.entrants), "is not an entrant")
+    _check_known(record, named, set(record.entrants), "is not an entrant")
     check(cuts.bracket_of(record, cut))
 
 
-def _once_each(record: Record[Id], entrants: Iterable[Id], fault: str) -> None:
+def _check_unique(record: Record[Id], entrants: Iterable[Id], fault: str) -> None:
     for entrant, times in Counter(entrants).items():
         if times > 1:
             raise Impossible(f"{record.name(entrant)} {fault}.")
 
 
-def _known(record: Record[Id], entrants: Iterable[Id], known: Container[Id], fault: str) -> None:
+def _check_known(
+    record: Record[Id], entrants: Iterable[Id], known: Container[Id], fault: str
+) -> None:
     for entrant in entrants:
         if entrant not in known:
             raise Impossible(f"{record.name(entrant)} {fault}.")

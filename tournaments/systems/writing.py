@@ -5,10 +5,10 @@ from typing import Any
 
 from games.rules.protocol import Json
 from tournaments.systems.pairings import Draw
-from tournaments.systems.ranking import Standing
 from tournaments.systems.reading import FORMAT, Name
 from tournaments.systems.record import Impossible, Number, Record, System
 from tournaments.systems.results import Ending, Id, Table
+from tournaments.systems.standings import Standing
 
 
 def write(record: Record[Id]) -> Json:

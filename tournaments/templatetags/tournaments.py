@@ -16,7 +16,7 @@ from tournaments.services import permissions, prizes, records
 from tournaments.services.organizers import GROUP
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
-from tournaments.systems.changes import departed
+from tournaments.systems.changes import departed_entrants
 
 register = template.Library()
 
@@ -69,7 +69,7 @@ def may_leave(me: Entrant) -> bool:
     if me.tournament.status != Tournament.Status.RUNNING:
         return False
     record = records.record_of(me.tournament, [])
-    return me.pk in record.entrants and me.pk not in departed(record)
+    return me.pk in record.entrants and me.pk not in departed_entrants(record)
 
 
 @register.filter

@@ -5,7 +5,7 @@ from random import Random
 from games.rules.protocol import Json
 
 
-def random(view: Json, rng: Random) -> Json:
+def choose_random_move(view: Json, rng: Random) -> Json:
     """Any listed move. A discard is of any number of cards that the rules allow."""
     move: Json = rng.choice(view["moves"])
     if move["do"] != "discard":
@@ -14,20 +14,24 @@ def random(view: Json, rng: Random) -> Json:
     return {**move, "cards": rng.sample(view["hand"], count)}
 
 
-def easy(view: Json, rng: Random) -> Json:
+def choose_move(view: Json, rng: Random) -> Json:
     """Attack when it can, answer unless the touch is already its own, and never look ahead."""
     *plays, rest = view["moves"]
     if view["phase"] == "exchange":
         is_scoring = view["if_passed"]["touches"][rest["seat"]]
-        answers = [] if is_scoring else [p for p in plays if _helps(view, p, "cancels", "attack")]
+        answers = (
+            [] if is_scoring else [p for p in plays if _has_any_part(view, p, "cancels", "attack")]
+        )
         return dict(rng.choice(answers or [rest]))
     if plays:
         return dict(
-            rng.choice([play for play in plays if _helps(view, play, "attack", "rules")] or plays)
+            rng.choice(
+                [play for play in plays if _has_any_part(view, play, "attack", "rules")] or plays
+            )
         )
     return {**rest, "cards": view["hand"][: view["most_discards"]]}
 
 
-def _helps(view: Json, play: Json, *parts: str) -> bool:
+def _has_any_part(view: Json, play: Json, *parts: str) -> bool:
     data = view["faces"][play["card"]]["data"]
     return any(data.get(part) for part in parts)

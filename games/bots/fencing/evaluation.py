@@ -3,45 +3,47 @@
 from random import Random
 
 from games.bots.fencing.simulation import UNSEEN
+from games.rules.fencing import turns
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.director import Ruling
-from games.rules.fencing.in_force import InForce, holds
-from games.rules.fencing.state import Cards, Fencer, State, opponent
+from games.rules.fencing.moves import Discard
+from games.rules.fencing.rules_in_force import RulesInForce, condition_holds
+from games.rules.fencing.state import Cards, Fencer, State, opponent, without
 from games.rules.protocol import Json
 
-TOUCH = 10.0
-BOUT = 60.0
-FRESH_CARD = 3.0
+TOUCH_VALUE = 10.0
+_BOUT_VALUE = 60.0
+FRESH_CARD_VALUE = 3.0
 """An unseen card off the draw pile. Cards worth less are better spent than kept."""
-NEXT_TURN = 4.0
-RELIC = 4.0
-YELLOW_CARD = 2.5
-FEW_WEAPONS = {1: 5.0, 2: 1.5}
-EACH_MORE = 0.7
+_NEXT_TURN_VALUE = 4.0
+RELIC_VALUE = 4.0
+YELLOW_CARD_COST = 2.5
+FEW_WEAPONS_COST = {1: 5.0, 2: 1.5}
+_SAME_ROLE_DISCOUNT = 0.7
 """A hand needs a spread of cards, so each further one for the same job counts for this much."""
 
-_WHIM = 0.05
+_NOISE = 0.05
 """Enough chance to choose between equal moves, so that a player cannot read the bot."""
 _COMMON_TARGETS = {"card", "attack", "opening-attack", "lunge", "parry", "basic-move"}
 
 
-def best_of(options: list[tuple[float, Json]], rng: Random) -> Json:
-    return dict(max(options, key=lambda option: option[0] + _WHIM * rng.random())[1])
+def best_move(options: list[tuple[float, Json]], rng: Random) -> Json:
+    return dict(max(options, key=lambda option: option[0] + _NOISE * rng.random())[1])
 
 
-class Judge:
+class Evaluator:
     """Positions that could follow this one, as the seat that has to move sees them."""
 
     def __init__(self, state: State) -> None:
         self.state, self.me = state, state.to_act
-        rules = InForce(state, self.me)
+        rules = RulesInForce(state, self.me)
         self._jobs: dict[str, tuple[str, float]] = {}
         self._grievance = 0.0
         for card in state.fencers[self.me].hand:
             job, worth = self.job(state.cards[card])
-            if not holds(state.cards[card].only, state, self.me):
+            if not condition_holds(state.cards[card].only, state, self.me):
                 worth /= 2
-            if source := _spoiler(state.cards[card], rules):
+            if source := _blocked_by(state.cards[card], rules):
                 self._grievance += worth * (source in state.director)
                 worth = 0
             self._jobs[card] = job, worth
@@ -62,14 +64,16 @@ class Judge:
     def position(self, ruling: Ruling) -> float:
         after, me, rival = ruling.state, self.me, opponent(self.me)
         if after.ending:
-            return BOUT if me in after.ending.winners else -BOUT
+            return _BOUT_VALUE if me in after.ending.winners else -_BOUT_VALUE
         you, they = after.fencers[me], after.fencers[rival]
         return (
-            _standing(you)
-            - _standing(they)
+            _fencer_value(you)
+            - _fencer_value(they)
             + self.hand(you.hand)
-            + NEXT_TURN * (ruling.next_turn == me)
-            + FRESH_CARD / 3 * (ruling.extra_cards[me] - ruling.extra_cards[rival] - len(they.hand))
+            + _NEXT_TURN_VALUE * (ruling.next_turn == me)
+            + FRESH_CARD_VALUE
+            / 3
+            * (ruling.extra_cards[me] - ruling.extra_cards[rival] - len(they.hand))
             + self._grievance * after.director.count(UNSEEN) / 2
             + self._at_time(after)
         )
@@ -79,28 +83,28 @@ class Judge:
         total, weights = 0.0, dict[str, float]()
         for job, worth in sorted((self._jobs[card] for card in cards if card), reverse=True):
             weight = weights.get(job, 1.0)
-            total += worth * weight - FRESH_CARD
-            weights[job] = weight * EACH_MORE
+            total += worth * weight - FRESH_CARD_VALUE
+            weights[job] = weight * _SAME_ROLE_DISCOUNT
         return total
 
     def _at_time(self, after: State) -> float:
         """Drawing the last card ends the bout, which suits only the seat that leads."""
         you, they = after.fencers[self.me], after.fencers[opponent(self.me)]
-        if len(you.deck) > InForce(after, self.me).hand_size - len(you.hand):
+        if len(you.deck) > RulesInForce(after, self.me).hand_size - len(you.hand):
             return 0
-        return BOUT / 2 * ((you.score > they.score) - (you.score < they.score))
+        return _BOUT_VALUE / 2 * ((you.score > they.score) - (you.score < they.score))
 
 
-def _standing(fencer: Fencer) -> float:
+def _fencer_value(fencer: Fencer) -> float:
     return (
-        TOUCH * fencer.score
-        + RELIC * len(fencer.relics)
-        - YELLOW_CARD * min(fencer.penalties, 1)
-        - FEW_WEAPONS.get(len(fencer.working), 0)
+        TOUCH_VALUE * fencer.score
+        + RELIC_VALUE * len(fencer.relics)
+        - YELLOW_CARD_COST * min(fencer.penalties, 1)
+        - FEW_WEAPONS_COST.get(len(fencer.working), 0)
     )
 
 
-def _spoiler(card: Card, rules: InForce) -> str:
+def _blocked_by(card: Card, rules: RulesInForce) -> str:
     """The Director card, Relic or weapon that makes this card useless for now."""
     kinds = card.kinds_as_opener if card.opens else card.kinds_as_answer
     is_refused = card.attack and not rules.source("always-given", kinds)
@@ -110,3 +114,22 @@ def _spoiler(card: Card, rules: InForce) -> str:
         or (rules.source("not-given", kinds) if is_refused else "")
         or ("" if card.cancels or card.attack else rules.source("unheard", kinds))
     )
+
+
+def discard_options(judge: Evaluator) -> list[tuple[float, Json]]:
+    """One discard of each size, each adding the card that is missed least."""
+    hand = judge.state.fencers[judge.me].hand
+    gone: Cards = ()
+    options = [_discard_option(judge, gone)]
+    while hand and len(gone) < turns.MAX_DISCARDS:
+        worst = max((judge.hand(without(hand, card)), card) for card in set(hand))[1]
+        hand, gone = without(hand, worst), (*gone, worst)
+        options.append(_discard_option(judge, gone))
+    return options
+
+
+def _discard_option(judge: Evaluator, cards: Cards) -> tuple[float, Json]:
+    move = Discard(judge.me, cards)
+    ruling = turns.discard(judge.state.copy(), move)
+    # Doing nothing is allowed, but four such turns end the bout, and it is no fun to play against.
+    return judge.position(ruling) - RELIC_VALUE * (not cards), move.record()

@@ -3,71 +3,87 @@
 from functools import cache
 from math import sqrt, tanh
 
-from games.bots.fencing.evaluation import FEW_WEAPONS, FRESH_CARD, TOUCH, YELLOW_CARD, Judge
+from games.bots.fencing.evaluation import (
+    FEW_WEAPONS_COST,
+    FRESH_CARD_VALUE,
+    TOUCH_VALUE,
+    YELLOW_CARD_COST,
+    Evaluator,
+)
 from games.bots.fencing.simulation import UNSEEN
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.director import Ruling
 from games.rules.fencing.state import HAND_SIZE, Fencer, State, opponent
 
-WON = 40.0
+_WIN_VALUE = 40.0
 """Makes a touch worth about TOUCH at the start of a bout."""
 _STEEPNESS = 0.75
 """Makes the chance that a lead holds match a run of coin tosses."""
-_CARDS_A_TOUCH = 5
-_NEXT_TURN = 3.0
-_DEFENCE = 7.0
-_UNPARRIABLE = 2.0
-_THEIR_CARDS = 0.7
+_CARDS_PER_TOUCH = 5
+_NEXT_TURN_VALUE = 3.0
+_DEFENCE_VALUE = 7.0
+_UNPARRIABLE_BONUS = 2.0
+_OPPONENT_CARD_WEIGHT = 0.7
 """A card that the opponent lays may have been one of several, so it counts for less."""
-_RELICS = {"spare-touch": 9, "extra-touch": 9, "larger-hand": 6, "smaller-hand": 6, "priority": 1}
-_OTHER_RELIC = 2.5
+_RELIC_VALUES = {
+    "spare-touch": 9,
+    "extra-touch": 9,
+    "larger-hand": 6,
+    "smaller-hand": 6,
+    "priority": 1,
+}
+_DEFAULT_RELIC_VALUE = 2.5
 
 
-class KeenJudge(Judge):
+class FineEvaluator(Evaluator):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._worths = {name: self.job(card)[1] for name, card in state.cards.items()}
         self._hand = cache(self.hand)
-        self._relics = {name: _relic(card) for name, card in state.cards.items()}
+        self._relics = {name: _relic_value(card) for name, card in state.cards.items()}
 
     def job(self, card: Card) -> tuple[str, float]:
         job, worth = super().job(card)
         does = {effect.do for effect in card.effects}
         if "penalise" in does and {"attack", "card"} & set(card.on):
-            return "defence", _DEFENCE  # A fencer who is penalised does not score.
+            return "defence", _DEFENCE_VALUE  # A fencer who is penalised does not score.
         if job == "cancelling" and "opening-attack" in card.on:
-            return "defence", _DEFENCE - 1
+            return "defence", _DEFENCE_VALUE - 1
         if "annul" in does:
-            return "annulling", _DEFENCE
+            return "annulling", _DEFENCE_VALUE
         if card.type == "relic":
-            return "relic", max(worth, _relic(card) - _NEXT_TURN)
+            return "relic", max(worth, _relic_value(card) - _NEXT_TURN_VALUE)
         if job == "other" and card.opens and "go-again" in does:
-            return "free", FRESH_CARD
-        return job, worth + _UNPARRIABLE * (card.attack and card.proof == "parry")
+            return "free", FRESH_CARD_VALUE
+        return job, worth + _UNPARRIABLE_BONUS * (card.attack and card.proof == "parry")
 
     def position(self, ruling: Ruling) -> float:
         after = ruling.state
         if after.ending:
-            return WON if self.me in after.ending.winners else -WON
+            return _WIN_VALUE if self.me in after.ending.winners else -_WIN_VALUE
         you, they = after.fencers[self.me], after.fencers[opponent(self.me)]
         lead = you.score - they.score
         deck = min(len(each.deck) - max(0, HAND_SIZE - len(each.hand)) for each in (you, they))
         if deck <= 0:
-            return WON * ((lead > 0) - (lead < 0))
+            return _WIN_VALUE * ((lead > 0) - (lead < 0))
         by_touches = 2 * after.touches_to_win - you.score - they.score - 1
-        to_come = min(by_touches, 0.5 + deck / _CARDS_A_TOUCH)
-        return WON * tanh(_STEEPNESS * (lead + self._edge(ruling) / TOUCH) / sqrt(to_come))
+        to_come = min(by_touches, 0.5 + deck / _CARDS_PER_TOUCH)
+        return _WIN_VALUE * tanh(
+            _STEEPNESS * (lead + self._edge(ruling) / TOUCH_VALUE) / sqrt(to_come)
+        )
 
     def _edge(self, ruling: Ruling) -> float:
         """All but the score."""
         after, me, rival = ruling.state, self.me, opponent(self.me)
-        spent = sum(self._worths[laid.id] - FRESH_CARD for laid in after.pile if laid.seat == rival)
+        spent = sum(
+            self._worths[laid.id] - FRESH_CARD_VALUE for laid in after.pile if laid.seat == rival
+        )
         return (
             self._kit(after.fencers[me])
             - self._kit(after.fencers[rival])
             + self._hand(after.fencers[me].hand)
-            + _THEIR_CARDS * spent
-            + _NEXT_TURN * (ruling.next_turn == me)
+            + _OPPONENT_CARD_WEIGHT * spent
+            + _NEXT_TURN_VALUE * (ruling.next_turn == me)
             + ruling.extra_cards[me]
             - ruling.extra_cards[rival]
             + self._grievance * after.director.count(UNSEEN) / 2
@@ -76,11 +92,11 @@ class KeenJudge(Judge):
     def _kit(self, fencer: Fencer) -> float:
         return (
             sum(self._relics[relic] for relic in fencer.relics)
-            - YELLOW_CARD * min(fencer.penalties, 1)
-            - FEW_WEAPONS.get(len(fencer.working), 0)
+            - YELLOW_CARD_COST * min(fencer.penalties, 1)
+            - FEW_WEAPONS_COST.get(len(fencer.working), 0)
         )
 
 
-def _relic(card: Card) -> float:
+def _relic_value(card: Card) -> float:
     parts = [*(rule.rule for rule in card.rules), *(effect.do for effect in card.effects)]
-    return max((_RELICS.get(part, _OTHER_RELIC) for part in parts), default=0)
+    return max((_RELIC_VALUES.get(part, _DEFAULT_RELIC_VALUE) for part in parts), default=0)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from games.bots.fencing.evaluation import Judge
-from games.bots.fencing.opponent_model import Held, chance_of_any, one_fewer
+from games.bots.fencing.evaluation import Evaluator
+from games.bots.fencing.opponent_model import ExpectedCopies, chance_of_any, expected_after_one
 from games.bots.fencing.simulation import after_laying
-from games.rules.fencing.exchange import foresee
-from games.rules.fencing.legal_moves import Laying
+from games.rules.fencing.exchange import preview
+from games.rules.fencing.legal_moves import PlayChecker
 from games.rules.fencing.moves import Play
 from games.rules.fencing.state import State, opponent
 
-_RULINGS = 110
+_MAX_RULINGS = 110
 """This is what bounds the time that a move takes."""
-_LONG_SHOTS = (0.5, 0.2, 0.1, 0.05)
+_MIN_CHANCES = (0.5, 0.2, 0.1, 0.05)
 """Each look follows the lines of play that have at least this chance."""
 
 
@@ -28,17 +28,17 @@ class Step(NamedTuple):
 
 
 class Lookahead:
-    def __init__(self, judge: Judge, held: Held) -> None:
+    def __init__(self, judge: Evaluator, held: ExpectedCopies) -> None:
         self.judge, self.me, self.rival = judge, judge.me, opponent(judge.me)
         self._held = held
-        self._rulings_left = _RULINGS
+        self._rulings_left = _MAX_RULINGS
         self._long_shot = 1.0
         self._known: dict[tuple[int, int], list[Step]] = {}
 
     def worths(self, steps: list[Step]) -> list[float]:
         """With the opponent to go. A look that runs out of rulings would be unfair to the last."""
         worths: list[float] = []
-        for long_shot in _LONG_SHOTS:
+        for long_shot in _MIN_CHANCES:
             self._long_shot = long_shot
             further = [self._their_go(step, self._held, 1) for step in steps]
             if self._rulings_left <= 0:
@@ -46,7 +46,7 @@ class Lookahead:
             worths = further
         return worths
 
-    def _their_go(self, step: Step, held: Held, chance: float) -> float:
+    def _their_go(self, step: Step, held: ExpectedCopies, chance: float) -> float:
         """They lay the best answer that they hold. `chance` is that of getting this far."""
         if chance < self._long_shot or not step.state.fencers[self.rival].hand:
             return step.worth
@@ -55,7 +55,7 @@ class Lookahead:
             card = answer.state.pile[-1].id
             if answer.worth < step.worth and held[card]:
                 likelihood = unanswered * chance_of_any(held[card])
-                rest = held | {card: one_fewer(held[card])}
+                rest = held | {card: expected_after_one(held[card])}
                 total += likelihood * self._my_go(answer, rest, chance * likelihood)
                 unanswered -= likelihood
                 held = held | {card: 0}
@@ -63,7 +63,7 @@ class Lookahead:
             return total + unanswered * step.worth
         return total + unanswered * self._my_go(step.passed(), held, chance * unanswered)
 
-    def _my_go(self, step: Step, held: Held, chance: float) -> float:
+    def _my_go(self, step: Step, held: ExpectedCopies, chance: float) -> float:
         hand = dict.fromkeys(step.state.fencers[self.me].hand)
         best = max(self._answers(step, self.me, hand), key=_worth, default=step)
         passing = step.worth if step.pass_ends else self._their_go(step.passed(), held, chance)
@@ -74,9 +74,9 @@ class Lookahead:
     def _answers(self, step: Step, seat: int, cards: Iterable[str]) -> list[Step]:
         key = id(step.state), seat
         if key not in self._known and self._rulings_left > 0:
-            laying = Laying(step.state, seat)
+            laying = PlayChecker(step.state, seat)
             self._known[key] = [
-                ruled(self.judge, after_laying(step.state, Play(seat, card, on)))
+                evaluate_step(self.judge, after_laying(step.state, Play(seat, card, on)))
                 for card in cards
                 for on in laying.places(step.state.cards[card])[-2:]
             ]
@@ -84,8 +84,8 @@ class Lookahead:
         return self._known.get(key, [])
 
 
-def ruled(judge: Judge, state: State) -> Step:
-    return Step(judge.position(foresee(state)), state)
+def evaluate_step(judge: Evaluator, state: State) -> Step:
+    return Step(judge.position(preview(state)), state)
 
 
 def _worth(step: Step) -> float:

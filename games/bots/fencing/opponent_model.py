@@ -8,7 +8,7 @@ from games.rules.fencing.cards.card import Card
 from games.rules.fencing.state import HAND_SIZE
 from games.rules.protocol import Json
 
-Held = dict[str, float]
+ExpectedCopies = dict[str, float]
 """How many copies of each card to expect in a hand."""
 
 _USUAL_SHARES = {
@@ -20,21 +20,23 @@ _USUAL_SHARES = {
     "remise": 0.03,
 }
 """Of a deck. Each card stands for all that do much the same."""
-_PREJUDICE = 25
+_PRIOR_WEIGHT = 25
 """How many cards have to be seen before they count for as much as the usual shares."""
 _MAX_KINDS = 8
-_HOARD = 1.3
+_HOARD_FACTOR = 1.3
 """Answers are kept while other cards go, so a hand holds more than its share of them."""
-_BLUFF = 0.1
+_BLUFF_WEIGHT = 0.1
 
 
-class Reading:
+class OpponentModel:
     def __init__(self, view: Json, rival: int) -> None:
         self.cards = {card: BASE_CARDS[card] for card in _USUAL_SHARES}
         self.cards |= read_faces(view.get("past_faces", {}) | view["faces"])
         history = view.get("history") or view["recent"]
         self._shares = self._shares_of_deck([move for move in history if move["seat"] == rival])
-        self.held: Held = {card: share * HAND_SIZE for card, share in self._shares.items()}
+        self.held: ExpectedCopies = {
+            card: share * HAND_SIZE for card, share in self._shares.items()
+        }
         self._to_draw = 0
 
         facing = None
@@ -49,9 +51,9 @@ class Reading:
 
     def _shares_of_deck(self, moves: list[Json]) -> dict[str, float]:
         laid = Counter(move["card"] for move in moves if "card" in move)
-        total = _PREJUDICE + laid.total() + sum(move.get("count", 0) for move in moves)
+        total = _PRIOR_WEIGHT + laid.total() + sum(move.get("count", 0) for move in moves)
         shares = {
-            card: (_PREJUDICE * _USUAL_SHARES.get(card, 0) + laid[card]) / total
+            card: (_PRIOR_WEIGHT * _USUAL_SHARES.get(card, 0) + laid[card]) / total
             for card in [*_USUAL_SHARES, *laid]
             if self.cards[card].on
         }
@@ -60,16 +62,16 @@ class Reading:
     def _watch(self, move: Json, facing: Card | None) -> None:
         self._to_draw += move.get("count", "card" in move)
         if move.get("card") in self.held:
-            self.held[move["card"]] = one_fewer(self.held[move["card"]])
+            self.held[move["card"]] = expected_after_one(self.held[move["card"]])
         elif move["do"] == "pass" and facing and facing.attack:
             for name in self.held:
                 card = self.cards[name]
                 if card.cancels and "attack" in card.on and facing.proof not in card.kinds:
-                    self.held[name] *= _BLUFF
+                    self.held[name] *= _BLUFF_WEIGHT
 
     def _draw(self) -> None:
         for card, share in self._shares.items():
-            most = share * HAND_SIZE * _HOARD
+            most = share * HAND_SIZE * _HOARD_FACTOR
             self.held[card] = min(self.held[card] + share * self._to_draw, most)
         self._to_draw = 0
 
@@ -78,6 +80,6 @@ def chance_of_any(expected: float) -> float:
     return 1 - exp(-expected)
 
 
-def one_fewer(expected: float) -> float:
+def expected_after_one(expected: float) -> float:
     """How many more copies to expect, once one has turned up."""
     return expected / chance_of_any(expected) - 1 if expected > 1e-6 else 0

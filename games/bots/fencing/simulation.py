@@ -4,7 +4,7 @@ from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.moves import SEATS, Play
-from games.rules.fencing.pile import Laid
+from games.rules.fencing.pile import LaidCard
 from games.rules.fencing.state import Fencer, State, without
 from games.rules.protocol import Json
 
@@ -19,7 +19,7 @@ _BASE_DATA = {
 }
 
 
-def imagine(view: Json, me: int) -> State:
+def state_from_view(view: Json, me: int) -> State:
     cards = {UNSEEN: _BLANK} | read_faces(view["faces"])
     return State(
         cards=cards,
@@ -30,7 +30,7 @@ def imagine(view: Json, me: int) -> State:
         to_act=me,
         touches_to_win=view["points_to_win"],
         pile=tuple(
-            Laid(at["seat"], at["card"], cards[at["card"]], at["on"]) for at in view["pile"]
+            LaidCard(at["seat"], at["card"], cards[at["card"]], at["on"]) for at in view["pile"]
         ),
         just_passed=view["pass_ends"],
         idle_turns=view["idle_turns"],
@@ -45,7 +45,7 @@ def after_laying(before: State, move: Play) -> State:
     if card.type == "relic":
         fencer.relics += (move.card,)
     else:
-        state.pile += (Laid(move.seat, move.card, card, move.on),)
+        state.pile += (LaidCard(move.seat, move.card, card, move.on),)
     return state
 
 

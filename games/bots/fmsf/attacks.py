@@ -4,7 +4,7 @@ from collections import Counter
 from math import comb
 from typing import NamedTuple
 
-from games.bots.fmsf.characters import fires
+from games.bots.fmsf.characters import would_trigger
 from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
 from games.rules.protocol import Json
@@ -33,12 +33,12 @@ def attack_of(view: Json, move: Json) -> Attack:
     seat, is_press = move["seat"], move["do"] == "press"
     line = PRESSES[move["card"]] if is_press else move["line"]
     if is_press:
-        is_heavy = not fires(view, move["target"], "steady", {"pressed"}, line)
+        is_heavy = not would_trigger(view, move["target"], "steady", {"pressed"}, line)
         triggers = {"press"}
     else:
         triggers = {"strike", move["do"]}
-        is_heavy = fires(view, seat, "heavy", triggers, line)
-    return Attack(line, 1 + is_heavy, fires(view, seat, "pin", triggers, line))
+        is_heavy = would_trigger(view, seat, "heavy", triggers, line)
+    return Attack(line, 1 + is_heavy, would_trigger(view, seat, "pin", triggers, line))
 
 
 def cards_of(move: Json) -> Cards:

@@ -4,34 +4,35 @@ from collections.abc import Container
 from random import Random
 
 from binder.abilities.vocabulary import LIMITS
-from games.bots import fmsf_characters
-from games.bots.fmsf.hands import without, worth_of_hand
+from games.bots.fmsf.hand_values import hand_value, without_all
 from games.rules.protocol import Json
 
-_WORTH_OF_A_USE = {
+_EFFECT_VALUES = {
     "bonus": 1.0, "rob": 0.9, "deflect": 0.6, "steal": 0.5, "wrestle": 0.45, "truce": 0.45,
     "bend": 0.45, "fetch": 0.4, "banish": 0.4, "salvage": 0.35, "swap": 0.3, "heavy": 0.2,
     "draw": 0.15, "steady": 0.15, "peek": 0.1, "pin": 0.08, "lead": 0.08,
 }  # fmt: skip
 """Roughly, in points."""
-_CHANCES_IN_A_GAME = {"own-grapple": 1.0, "grapple": 2.0, "press": 2.0, "pressed": 2.0}
-_USUAL_CHANCES = 4.0
+_TRIGGERS_PER_GAME = {"own-grapple": 1.0, "grapple": 2.0, "press": 2.0, "pressed": 2.0}
+_DEFAULT_TRIGGERS_PER_GAME = 4.0
 
 
 def character_move(view: Json, rng: Random) -> Json | None:
     """A pick, or an ability that is worth using now."""
     if "cast" not in view:
         return None
-    moves = fmsf_characters.worth_making(view)
+    moves = preferred_moves(view)
     if picks := [move for move in moves if move["do"] == "pick"]:
         # Enough chance that the bot does not bring the same Characters to every game.
-        return max(picks, key=lambda pick: _worth(view, pick["character"]) * rng.uniform(1, 1.5))
+        return max(
+            picks, key=lambda pick: _character_value(view, pick["character"]) * rng.uniform(1, 1.5)
+        )
     if uses := [move for move in moves if move["do"] == "use"]:
-        return max(uses, key=lambda use: _worth_of_use(view, use))
+        return max(uses, key=lambda use: _use_value(view, use))
     return dict(view["moves"][0]) if view["phase"] == "pick" else None
 
 
-def fires(view: Json, seat: int, effect: str, triggers: Container[str], line: str) -> bool:
+def would_trigger(view: Json, seat: int, effect: str, triggers: Container[str], line: str) -> bool:
     """Whether one of the seat's Characters would do this by itself."""
     is_losing = view["scores"][seat] < max(view["scores"])
     return any(
@@ -49,19 +50,94 @@ def _ability(view: Json, character: str) -> Json:
     return view["cast"]["cards"][character].get("ability") or {}
 
 
-def _worth(view: Json, character: str) -> float:
+def _character_value(view: Json, character: str) -> float:
     """In points, over a whole game."""
     if not (ability := _ability(view, character)):
         return 0
-    uses = _CHANCES_IN_A_GAME.get(ability["trigger"], _USUAL_CHANCES)
+    uses = _TRIGGERS_PER_GAME.get(ability["trigger"], _DEFAULT_TRIGGERS_PER_GAME)
     uses *= (0.25 if ability.get("line") else 1) * (0.4 if ability.get("losing") else 1)
     if (limit := ability.get("limit")) and limit != "each-point":
         uses = min(uses, LIMITS[limit].uses)
-    return uses * _WORTH_OF_A_USE[ability["effect"]]
+    return uses * _EFFECT_VALUES[ability["effect"]]
 
 
-def _worth_of_use(view: Json, use: Json) -> float:
+def _use_value(view: Json, use: Json) -> float:
     """For choosing between ways to use one ability."""
     if "victim" in use:
-        return _worth(view, use["victim"])
-    return worth_of_hand(without(tuple(view["hand"]), use.get("cards", ())))
+        return _character_value(view, use["victim"])
+    return hand_value(without_all(tuple(view["hand"]), use.get("cards", ())))
+
+
+_IMMEDIATE_EFFECTS = {
+    "lead": ("banish", "peek", "steal", "fetch", "swap"),
+    "answer": ("banish", "peek"),
+}
+"""Effects that are used as soon as they can be, by phase."""
+
+_RESCUE_EFFECTS = (
+    "salvage",
+    "bend",
+    "fetch",
+    "swap",
+    "draw",
+    "steal",
+    "deflect",
+    "wrestle",
+    "truce",
+)
+"""Effects that are kept for a strike which no card can answer."""
+
+
+def preferred_moves(view: Json) -> list[Json]:
+    """The moves that Characters make better than ordinary play. Often there are none."""
+    moves: list[Json] = view["moves"]
+    if view["phase"] == "pick":
+        return [move for move in moves if move["do"] == "pick"]
+    effects: tuple[str, ...] = _IMMEDIATE_EFFECTS.get(view["phase"], ())
+    if view["live"] and not any(move["do"] in ("block", "grapple") for move in moves):
+        effects += _RESCUE_EFFECTS
+    uses = [move for move in moves if move["do"] == "use"]
+    for effect in effects:
+        ways = [use for use in uses if _effect_of(view, use) == effect and _helps(view, use)]
+        if ways:
+            most = max(len(way.get("cards", ())) for way in ways)
+            return [way for way in ways if len(way.get("cards", ())) == most]
+    return [
+        move
+        for move in moves
+        if move["do"] in ("strike", "block") and _target_cannot_block(view, move)
+    ]
+
+
+def _effect_of(view: Json, use: Json) -> str:
+    return str(view["cast"]["cards"][use["character"]]["ability"]["effect"])
+
+
+def _helps(view: Json, use: Json) -> bool:
+    hand, live = view["hand"], view["live"]
+    match _effect_of(view, use):
+        case "banish":
+            victim = next(p for p in view["cast"]["picked"] if p["character"] == use["victim"])
+            return bool(victim["uses_left"] != 0)
+        case "salvage":
+            return bool(_count_blocks([*hand, use["take"]], live["line"]) >= live["blocks_needed"])
+        case "bend":
+            return bool(_count_blocks(hand, use["line"]) >= live["blocks_needed"])
+    return all(_can_spare(card, live) for card in use.get("cards", ()))
+
+
+def _can_spare(card: str, live: Json | None) -> bool:
+    is_special = "/" not in card
+    return not is_special and not (live and _count_blocks([card], live["line"]))
+
+
+def _target_cannot_block(view: Json, move: Json) -> bool:
+    """Whether the bot can see that its target holds no block for this strike."""
+    return any(
+        shown["seat"] == move["target"] and not _count_blocks(shown["hand"], move["line"])
+        for shown in view["cast"]["open_hands"]
+    )
+
+
+def _count_blocks(cards: list[str], line: str) -> int:
+    return sum(card == "wild" or card.endswith(f"/{line}") for card in cards)

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from games.bots import fmsf_characters
+from games.bots.fmsf import characters
 from games.rules.protocol import Json
 
-_EASY_ANSWERS = ("block", "grapple", "press", "yield")
+_ANSWER_ORDER = ("block", "grapple", "press", "yield")
 
 
-def random(view: Json, rng: Random) -> Json:
+def choose_random_move(view: Json, rng: Random) -> Json:
     """Any listed move. A discard is of any number of cards."""
     move: Json = rng.choice(view["moves"])
     if move["do"] != "discard":
@@ -16,15 +16,15 @@ def random(view: Json, rng: Random) -> Json:
     return {**move, "cards": rng.sample(view["hand"], rng.randint(0, len(view["hand"])))}
 
 
-def easy(view: Json, rng: Random) -> Json:
+def choose_move(view: Json, rng: Random) -> Json:
     """Block, else Grapple, else Press, else yield. Lead at random, and never discard."""
     moves: list[Json] = view["moves"]
     if "cast" in view:
-        if best_moves := fmsf_characters.worth_making(view):
+        if best_moves := characters.preferred_moves(view):
             return rng.choice(best_moves)
         moves = [move for move in moves if move["do"] != "use"]
     if view["phase"] == "answer":
-        best = min((move["do"] for move in moves), key=_EASY_ANSWERS.index)
+        best = min((move["do"] for move in moves), key=_ANSWER_ORDER.index)
         moves = [move for move in moves if move["do"] == best]
     elif view["phase"] == "lead":
         # A Press is no lead: it opens the fight only when nothing else can.

@@ -5,7 +5,7 @@ from random import Random
 
 from games.bots.fmsf.attacks import attack_of, cards_of
 from games.bots.fmsf.characters import character_move
-from games.bots.fmsf.hands import FIRST_BLOCK, ranked
+from games.bots.fmsf.hand_values import FIRST_BLOCK_VALUE, rank_cards
 from games.bots.fmsf.memory import Memory, open_hands
 from games.rules.fmsf.cards import WILD
 from games.rules.protocol import Json
@@ -13,13 +13,15 @@ from games.rules.protocol import Json
 _CHEAPEST_FIRST = ("strike", "block", "grapple", "press", "yield")
 
 
-def medium(view: Json, rng: Random) -> Json:
+def choose_move(view: Json, rng: Random) -> Json:
     """Answer with the cheapest card that will do, and discard a second block for the same line."""
     if move := character_move(view, rng):
         return move
     moves: list[Json] = [move for move in view["moves"] if move["do"] != "use"]
     if view["phase"] == "discard":
-        spare = [card for worth, card in ranked(tuple(view["hand"])) if worth < FIRST_BLOCK]
+        spare = [
+            card for worth, card in rank_cards(tuple(view["hand"])) if worth < FIRST_BLOCK_VALUE
+        ]
         return {**moves[0], "cards": spare}
     cheapest = min(map(_cost, moves))
     moves = [move for move in moves if _cost(move) == cheapest]

@@ -7,13 +7,13 @@ from games.rules.fmsf.cards import BLOCKS, GRAPPLE, LINES, PRESSES, WILD, cards_
 from games.rules.protocol import Json
 
 HAND_SIZE = 5
-SPECIAL = frozenset({WILD, GRAPPLE, *PRESSES})
+_SPECIAL_CARDS = frozenset({WILD, GRAPPLE, *PRESSES})
 PLAIN_BLOCKS = {line: frozenset(c for c in BLOCKS if BLOCKS[c] == (line,)) for line in LINES}
 
 Cards = tuple[str, ...]
 
 
-class Held(NamedTuple):
+class HiddenCard(NamedTuple):
     """One card in a rival's hand, seen from the back."""
 
     one_of: Cards = ()
@@ -34,7 +34,7 @@ class Memory:
     def __init__(self, view: Json) -> None:
         self.me: int = view["moves"][0]["seat"]
         seats = range(len(view["scores"]))
-        self.hands = {seat: [Held()] * HAND_SIZE for seat in seats if seat != self.me}
+        self.hands = {seat: [HiddenCard()] * HAND_SIZE for seat in seats if seat != self.me}
         self._gone: list[str] = []
         self._stack: list[str] = []
         self._line = ""
@@ -68,7 +68,7 @@ class Memory:
                 self._take(move["seat"], GRAPPLE)
                 self._gone.append(GRAPPLE)
             case "yield":
-                self._doubt(move["seat"], SPECIAL if self._line else SPECIAL - {WILD})
+                self._doubt(move["seat"], _SPECIAL_CARDS if self._line else _SPECIAL_CARDS - {WILD})
                 self._end_fight()
             case "discard":
                 self._discard(move)
@@ -90,17 +90,17 @@ class Memory:
             case "draw":
                 self._gone += self._stack[:detail]
                 del self._stack[:detail]
-                self.hands.get(seat, []).extend([Held()] * detail)
+                self.hands.get(seat, []).extend([HiddenCard()] * detail)
             case "salvage" if detail in self._stack:
                 self._stack.remove(detail)
-                self.hands.get(seat, []).append(Held((detail,)))
+                self.hands.get(seat, []).append(HiddenCard((detail,)))
             case "swap" | "fetch" | "steal":
                 for changed in {seat, ability["target"]} & set(self.hands):
-                    self.hands[changed] = [Held()] * len(self.hands[changed])
+                    self.hands[changed] = [HiddenCard()] * len(self.hands[changed])
 
     def _play(self, seat: int, cards: list[str], line: str) -> None:
         if not self._stack:
-            self._fill(Held())
+            self._fill(HiddenCard())
         for card in cards:
             self._take(seat, card)
         self._stack += cards
@@ -115,7 +115,7 @@ class Memory:
         if seat in self.hands:
             cards |= PLAIN_BLOCKS.get(self._line, frozenset())
             self.hands[seat] = [
-                Held(held.one_of, held.unlikely | cards) for held in self.hands[seat]
+                HiddenCard(held.one_of, held.unlikely | cards) for held in self.hands[seat]
             ]
 
     def _end_fight(self) -> None:
@@ -125,7 +125,7 @@ class Memory:
     def _discard(self, move: Json) -> None:
         self._gone += move.get("cards", [])
         if hand := self.hands.get(move["seat"]):
-            hand.sort(key=lambda held: sum(map(held.chance_of, sorted(SPECIAL))))
+            hand.sort(key=lambda held: sum(map(held.chance_of, sorted(_SPECIAL_CARDS))))
             del hand[: move["count"]]
 
     def _deal(self, mine: list[str]) -> None:
@@ -133,23 +133,23 @@ class Memory:
         theirs = tuple((Counter(self._stack) - Counter(mine)).elements())
         short = [hand for hand in self.hands.values() if len(hand) < HAND_SIZE]
         if len(short) == 1:
-            short[0] += [Held((card,)) for card in theirs[: HAND_SIZE - len(short[0])]]
-            self._fill(Held())
+            short[0] += [HiddenCard((card,)) for card in theirs[: HAND_SIZE - len(short[0])]]
+            self._fill(HiddenCard())
         else:
-            self._fill(Held(theirs))
+            self._fill(HiddenCard(theirs))
         self._stack, self._line = [], ""
 
-    def _fill(self, held: Held) -> None:
+    def _fill(self, held: HiddenCard) -> None:
         for hand in self.hands.values():
             hand += [held] * (HAND_SIZE - len(hand))
 
     def _look_at(self, view: Json) -> None:
         """The table as it is now overrules anything remembered."""
-        self._fill(Held())
+        self._fill(HiddenCard())
         for seat, hand in self.hands.items():
             del hand[view["hand_sizes"][seat] :]
         for seat, cards in open_hands(view).items():
-            self.hands[seat] = [Held((card,)) for card in cards]
+            self.hands[seat] = [HiddenCard((card,)) for card in cards]
 
 
 def open_hands(view: Json) -> dict[int, list[str]]:

@@ -7,11 +7,11 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.bots.fmsf.attacks import Attack
-from games.bots.fmsf.hands import without, worth_of_card
-from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards, Held, Memory
+from games.bots.fmsf.hand_values import card_value, without_all
+from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards, HiddenCard, Memory
 from games.rules.fmsf.cards import GRAPPLE, LINES, PRESSES, STRIKES, WILD
 
-_BLUFF = 0.08
+_BLUFF_WEIGHT = 0.08
 """How often a rival holds a card that it could have answered with, against pure chance."""
 
 
@@ -25,8 +25,7 @@ class Answer(NamedTuple):
 
 _PLAIN = {line: Attack(line) for line in LINES}
 _PRESSED = {
-    card: Answer("attack", Attack(line, 2), 1, worth_of_card(card))
-    for card, line in PRESSES.items()
+    card: Answer("attack", Attack(line, 2), 1, card_value(card)) for card, line in PRESSES.items()
 }
 _GRAPPLED, _YIELDED = Answer("grapple"), Answer("yield")
 
@@ -41,7 +40,7 @@ class Rival:
 
     @cached_property
     def worth(self) -> float:
-        return sum(map(worth_of_card, chain.from_iterable(self.guesses))) / len(self.guesses)
+        return sum(map(card_value, chain.from_iterable(self.guesses))) / len(self.guesses)
 
     def answers(self, attack: Attack) -> list[tuple[float, Answer, "Rival"]]:
         """Each answer with its chance, and the rival as it would leave them."""
@@ -57,7 +56,7 @@ class Rival:
         return self._answers[attack]
 
 
-def guess(memory: Memory, seat: int, count: int, rng: Random) -> Rival:
+def guess_hands(memory: Memory, seat: int, count: int, rng: Random) -> Rival:
     hand = memory.hands[seat]
     if not hand:
         return Rival([()])
@@ -70,9 +69,9 @@ def guess(memory: Memory, seat: int, count: int, rng: Random) -> Rival:
     return Rival(possible or guesses)
 
 
-def _draw(held: Held, pool: list[str], count: int, rng: Random) -> list[str]:
+def _draw(held: HiddenCard, pool: list[str], count: int, rng: Random) -> list[str]:
     cards = held.one_of or pool
-    weights = [_BLUFF if card in held.unlikely else 1 for card in cards]
+    weights = [_BLUFF_WEIGHT if card in held.unlikely else 1 for card in cards]
     return rng.choices(cards, weights, k=count)
 
 
@@ -83,11 +82,11 @@ def usual_answer(hand: Cards, attack: Attack) -> tuple[Answer, Cards]:
     if len(blocks) >= attack.blocks_needed:
         del blocks[attack.blocks_needed :]
         line = attack.line if blocks[0] == WILD else STRIKES[blocks[0]][0]
-        worth = sum(map(worth_of_card, blocks))
-        return Answer("attack", _PLAIN[line], len(blocks), worth), without(hand, blocks)
+        worth = sum(map(card_value, blocks))
+        return Answer("attack", _PLAIN[line], len(blocks), worth), without_all(hand, blocks)
     if GRAPPLE in hand and not attack.pinned:
-        return _GRAPPLED, without(hand, [GRAPPLE])
+        return _GRAPPLED, without_all(hand, [GRAPPLE])
     for card in hand:
         if card in PRESSES:
-            return _PRESSED[card], without(hand, [card])
+            return _PRESSED[card], without_all(hand, [card])
     return _YIELDED, hand

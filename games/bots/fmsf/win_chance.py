@@ -3,25 +3,25 @@
 from itertools import accumulate
 from math import exp, sqrt
 
-from games.bots.fmsf.hands import mean_worth, ranked, worth_of_hand
+from games.bots.fmsf.hand_values import hand_value, mean_card_value, rank_cards
 from games.bots.fmsf.memory import Cards, Memory
 from games.rules.protocol import Json
 
 Scores = tuple[int, ...]
 
-_CARDS_IN_A_FIGHT = 4.5
-_DISCARDS_EACH = 1.5
+_CARDS_PER_FIGHT = 4.5
+_DISCARDS_PER_SEAT = 1.5
 _STEEPNESS = 1.5
 """Makes the chance that a lead holds match a run of coin tosses."""
-_LEAD = 0.03
+_LEAD_VALUE = 0.03
 """The first strike of a fight, in points."""
 
 
-class Outlook:
+class WinChances:
     def __init__(self, view: Json, memory: Memory) -> None:
         self.me, self.scores = memory.me, tuple(view["scores"])
         self.seats, self._to_win = len(self.scores), view["points_to_win"]
-        self._fresh_card = mean_worth(memory.unseen)
+        self._fresh_card = mean_card_value(memory.unseen)
         self._known: dict[tuple[Scores, int], tuple[float, float]] = {}
         self._discards: dict[tuple[int, Cards, int], tuple[int, float]] = {}
 
@@ -29,23 +29,23 @@ class Outlook:
         """`deck` is what would be left after filling, and `rival` the edge of the rival's hand."""
         scores = _plus_one(self.scores, scorer)
         if scorer == self.me:
-            edge = self.edge(worth_of_hand(hand), len(hand))
-            return self.chance(scores, deck, edge - rival + _LEAD)
+            edge = self.edge(hand_value(hand), len(hand))
+            return self.chance(scores, deck, edge - rival + _LEAD_VALUE)
         if (scorer, hand, deck) not in self._discards:
             self._discards[scorer, hand, deck] = self.best_discard(scores, hand, deck)
         count, edge = self._discards[scorer, hand, deck]
-        return self.chance(scores, deck - count, edge - rival - _LEAD)
+        return self.chance(scores, deck - count, edge - rival - _LEAD_VALUE)
 
     def after_grapple(self, edge: float, deck: int, *, is_mine: bool) -> float:
-        return self.chance(self.scores, deck - 1, edge + (_LEAD if is_mine else -_LEAD))
+        return self.chance(self.scores, deck - 1, edge + (_LEAD_VALUE if is_mine else -_LEAD_VALUE))
 
     def best_discard(self, scores: Scores, hand: Cards, deck: int) -> tuple[int, float]:
         """How many of the most useless cards should go, and the edge of the rest.
 
         Discards also run the deck down, which suits a seat that is ahead.
         """
-        gains = (self._fresh_card - worth for worth, _ in ranked(hand))
-        edges = accumulate(gains, initial=self.edge(worth_of_hand(hand), len(hand)))
+        gains = (self._fresh_card - worth for worth, _ in rank_cards(hand))
+        edges = accumulate(gains, initial=self.edge(hand_value(hand), len(hand)))
         return max(enumerate(edges), key=lambda each: self.chance(scores, deck - each[0], each[1]))
 
     def edge(self, worth: float, cards: int) -> float:
@@ -79,7 +79,7 @@ class Outlook:
         return odds[self.me] / sum(odds)
 
     def _cards_a_point(self) -> int:
-        return round(_CARDS_IN_A_FIGHT + _DISCARDS_EACH * (self.seats - 1))
+        return round(_CARDS_PER_FIGHT + _DISCARDS_PER_SEAT * (self.seats - 1))
 
 
 def _plus_one(scores: Scores, seat: int) -> Scores:

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from games.bots import BOTS, Bot
-from games.bots.selfplay import series
+from games.bots.selfplay import play_series
 from games.rules.protocol import AnyEngine
 from games.rules.registry import ENGINES
 
@@ -39,7 +39,7 @@ class Command(BaseCommand):
             raise CommandError("--games cannot be negative.")
         if characters and not engine.has_characters:
             raise CommandError(f"{engine.title} has no Characters.")
-        won = Counter(series(engine, seated, games=games, seed=seed, characters=characters))
+        won = Counter(play_series(engine, seated, games=games, seed=seed, characters=characters))
         tally = {"wins": [won[place] for place in range(len(seated))], "draws": won[None]}
         self.stdout.write(json.dumps(tally, separators=(",", ":")))
 

@@ -12,7 +12,7 @@ from binder.presenters.events import last_visits
 from games.matches.positions import Position
 from games.matches.services.transaction import rng, save
 from games.models import CharacterPool, Match, Seat
-from games.rules import throws
+from games.rules import rock_paper_scissors
 from games.rules.protocol import Json
 
 
@@ -77,7 +77,7 @@ def _first_lead(position: Position) -> Json:
         claims = {seat: claim for seat, claim in claims.items() if getattr(claim, kind) == latest}
         if len(claims) == 1:
             return {"seat": next(iter(claims)), "by": kind}
-    contest = throws.settle(claims, rng)
+    contest = rock_paper_scissors.play(claims, rng)
     return {"seat": contest.winner, "by": "throws"}
 
 

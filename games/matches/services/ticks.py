@@ -18,7 +18,7 @@ from games.matches.services.clock_timeouts import call_time
 from games.matches.services.transaction import bots_due_at, locked, rng, save
 from games.matches.uptime import RECONNECT_GRACE
 from games.models import Seat
-from games.rules import throws
+from games.rules import rock_paper_scissors
 from games.rules.protocol import Json, Move
 
 RECHECK = timedelta(seconds=0.5)
@@ -97,6 +97,6 @@ def _close_window(position: Position) -> None:
     held = list(position.match.held_moves.all())
     position.match.held_moves.all().delete()
     rivals = {move.seat: move for move in [move for move in held if move.interrupts] or held}
-    contest = throws.settle(rivals, rng)
+    contest = rock_paper_scissors.play(rivals, rng)
     move = position.engine.read_move(rivals[contest.winner].record)
     move_log.play(position, move, at=position.window_closes_at(), rounds=contest.rounds)

@@ -1,6 +1,6 @@
 """The Director's words, as one seat or a spectator hears them."""
 
-from games.rules.fencing.cards.card_text import count_cards, one, sentence
+from games.rules.fencing.cards.card_text import count_cards, sentence, with_article
 from games.rules.fencing.moves import SEATS
 from games.rules.fencing.pile import cancellations
 from games.rules.fencing.state import Call, Event, State, opponent
@@ -40,7 +40,7 @@ _EFFECTS = {
     "go-again": "the next turn goes to {who}",
     "use-up": "used up",
 }
-_IN_THE_SENTENCE = _PENALTIES | _VERDICTS
+_CALL_CLAUSES = _PENALTIES | _VERDICTS
 _DECISIVE = ("touch", "extra-touch", "red", "black")
 
 _ENDINGS = {
@@ -53,7 +53,7 @@ _ENDINGS = {
 }
 
 
-class Voice:
+class Announcer:
     def __init__(self, state: State, listener: int | None) -> None:
         self.state = state
         if listener is None:
@@ -65,9 +65,9 @@ class Voice:
     def call(self, call: Call) -> str:
         """The attacks that failed, the penalties and the touch, in one sentence."""
         clauses = self._stopped_attacks(call) + [
-            self._say(_IN_THE_SENTENCE[event.what], event)
+            self._say(_CALL_CLAUSES[event.what], event)
             for event in call.events
-            if event.what in _IN_THE_SENTENCE
+            if event.what in _CALL_CLAUSES
         ]
         story = "; ".join(clauses) or "there is no attack"
         is_decisive = any(event.what in _DECISIVE for event in call.events)
@@ -108,5 +108,5 @@ class Voice:
             card=cards[event.card].name,
             about=event.about and cards[event.about].name,
             cards=count_cards(event.number),
-            a_kind=event.kind and one(event.kind),
+            a_kind=event.kind and with_article(event.kind),
         )

@@ -21,7 +21,7 @@ STAPLES = ("lunge", "parry", "riposte")
 MAX_STAPLE_COPIES = 12
 
 
-def most_copies(card: str, data: Json) -> int:
+def max_copies(card: str, data: Json) -> int:
     if card in STAPLES:
         return MAX_STAPLE_COPIES
     return MAX_DIRECTOR_COPIES if data["type"] == "director" else MAX_COPIES
@@ -36,13 +36,17 @@ def problems(counts: Mapping[str, int], cards: Mapping[str, Json]) -> list[str]:
 
     openers = sum(count for card, count in held.items() if _is_opening_attack(cards[card]))
     return [
-        *_size("play cards", total(*PLAY_TYPES), PLAY_CARDS[0], PLAY_CARDS[-1]),
-        *_size("Directors", total("director"), DIRECTORS[0], DIRECTORS[-1]),
-        *_size("weapons", total("weapon"), WEAPONS[0], WEAPONS[-1]),
-        *_size("attacks that can open", openers, fewest=MIN_OPENERS),
-        *_size("Dirty Tricks", total("dirty-trick"), most=MAX_DIRTY_TRICKS),
-        *_size("Relics", total("relic"), most=MAX_RELICS),
-        *(problem for card, count in counts.items() for problem in _copies(card, count, cards)),
+        *_count_problems("play cards", total(*PLAY_TYPES), PLAY_CARDS[0], PLAY_CARDS[-1]),
+        *_count_problems("Directors", total("director"), DIRECTORS[0], DIRECTORS[-1]),
+        *_count_problems("weapons", total("weapon"), WEAPONS[0], WEAPONS[-1]),
+        *_count_problems("attacks that can open", openers, fewest=MIN_OPENERS),
+        *_count_problems("Dirty Tricks", total("dirty-trick"), most=MAX_DIRTY_TRICKS),
+        *_count_problems("Relics", total("relic"), most=MAX_RELICS),
+        *(
+            problem
+            for card, count in counts.items()
+            for problem in _copy_problems(card, count, cards)
+        ),
     ]
 
 
@@ -50,20 +54,22 @@ def _is_opening_attack(data: Json) -> bool:
     return bool(data.get("opens") and data.get("attack"))
 
 
-def _size(what: str, held: int, fewest: int = 0, most: int | None = None) -> Iterator[str]:
+def _count_problems(
+    what: str, held: int, fewest: int = 0, most: int | None = None
+) -> Iterator[str]:
     if held < fewest:
         yield f"A deck needs at least {fewest} {what}, and this has {held}. Add {fewest - held}."
     if most is not None and held > most:
         yield f"A deck may have at most {most} {what}, and this has {held}. Take out {held - most}."
 
 
-def _copies(card: str, count: int, cards: Mapping[str, Json]) -> Iterator[str]:
+def _copy_problems(card: str, count: int, cards: Mapping[str, Json]) -> Iterator[str]:
     if card not in cards:
         if count:
             yield f"“{card}” is not a card that this deck can use. Take it out."
     elif count < 0:
         yield f"A deck cannot have fewer than no copies of {cards[card]['name']}."
     else:
-        most = most_copies(card, cards[card])
+        most = max_copies(card, cards[card])
         copies = "copy" if most == 1 else "copies"
-        yield from _size(f"{copies} of {cards[card]['name']}", count, most=most)
+        yield from _count_problems(f"{copies} of {cards[card]['name']}", count, most=most)

@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from games.rules.fencing.in_force import InForce
 from games.rules.fencing.moves import SEATS
+from games.rules.fencing.rules_in_force import RulesInForce
 from games.rules.fencing.state import Call, Ending, Event, State, opponent
 
 
@@ -12,7 +12,7 @@ class Ruling:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.rules = [InForce(state, seat) for seat in SEATS]
+        self.rules = [RulesInForce(state, seat) for seat in SEATS]
         self.events: list[Event] = []
         self.penalised: set[int] = set()
         self.right_of_way: int | None = None

@@ -9,7 +9,7 @@ from games.rules.fencing.director import Ruling
 from games.rules.fencing.state import DIRECTOR_SIZE, Cards, Event, State, opponent, without
 
 
-def carry_out(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
+def apply_effect(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
     state, rival = ruling.state, opponent(seat)
     you, they = state.fencers[seat], state.fencers[rival]
     affected, about = seat, ""
@@ -28,16 +28,16 @@ def carry_out(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
             about = you.weapons[min(you.broken)]
             you.broken -= {min(you.broken)}
         case "new-director":
-            state.directors = _turned_over(state.directors, DIRECTOR_SIZE)
+            state.directors = _rotate(state.directors, DIRECTOR_SIZE)
         case "nudge-director":
-            state.directors = _turned_over(state.directors, 1)
+            state.directors = _rotate(state.directors, 1)
         case "confiscate" if they.relics:
             affected, about = rival, they.relics[0]
             they.discard_relic(about)
         case "draw":
             ruling.extra_cards[seat] += effect.number
         case "fetch":
-            for found in _first(effect.kind, you.deck, state):
+            for found in _first_of_kind(effect.kind, you.deck, state):
                 you.deck, you.hand = without(you.deck, found), (*you.hand, found)
         case "rattle":
             they.discard(they.hand[: effect.number])
@@ -45,7 +45,7 @@ def carry_out(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
         case "tire":
             you.discard(you.hand[: effect.number])
         case "disarm":
-            they.discard(_first(effect.kind, they.hand, state))
+            they.discard(_first_of_kind(effect.kind, they.hand, state))
             affected = rival
         case "stall":
             you.discards += you.deck[: effect.number]
@@ -59,11 +59,11 @@ def carry_out(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
     ruling.events.append(Event(effect.do, affected, card, about, effect.number, effect.kind))
 
 
-def _turned_over(directors: Cards, count: int) -> Cards:
+def _rotate(directors: Cards, count: int) -> Cards:
     """The first few go, in order, under the set-aside ones."""
     return directors[count:] + directors[:count]
 
 
-def _first(kind: str, cards: Cards, state: State) -> Cards:
+def _first_of_kind(kind: str, cards: Cards, state: State) -> Cards:
     """The first card of that kind, or no card."""
     return next(((card,) for card in cards if kind in state.cards[card].kinds), ())

@@ -4,7 +4,7 @@ from games.rules.fencing import effects
 from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.cards.vocabulary import PENALTIES
 from games.rules.fencing.director import Ruling
-from games.rules.fencing.pile import Laid, standing
+from games.rules.fencing.pile import LaidCard, standing
 from games.rules.fencing.state import State, opponent
 
 
@@ -13,26 +13,26 @@ def resolve(state: State) -> Ruling:
     ruling, stand = Ruling(state), standing(state.pile)
     in_hand = [fencer.working[0] for fencer in state.fencers]
     for laid in stand.values():
-        _penalties(ruling, laid)
+        _apply_penalties(ruling, laid)
     if not state.ending:
-        _touch(ruling, stand)
+        _award_touch(ruling, stand)
     for laid in stand.values():
-        _other_effects(ruling, laid.seat, laid.id)
+        _apply_other_effects(ruling, laid.seat, laid.id)
     for seat in (state.turn, opponent(state.turn)):
         fencer = state.fencers[seat]
         for card in fencer.relics:
-            _other_effects(ruling, seat, card)
+            _apply_other_effects(ruling, seat, card)
         if in_hand[seat] not in fencer.broken:
-            _other_effects(ruling, seat, fencer.weapons[in_hand[seat]])
+            _apply_other_effects(ruling, seat, fencer.weapons[in_hand[seat]])
     return ruling
 
 
-def foresee(state: State) -> Ruling:
+def preview(state: State) -> Ruling:
     """What would happen if both passed now."""
     return resolve(state.copy())
 
 
-def _penalties(ruling: Ruling, laid: Laid) -> None:
+def _apply_penalties(ruling: Ruling, laid: LaidCard) -> None:
     rules = ruling.rules[laid.seat]
     drawn = [(effect.do, laid.id) for effect in laid.card.effects if effect.do in PENALTIES]
     if source := rules.source("offence", laid.kinds):
@@ -49,7 +49,7 @@ def _penalties(ruling: Ruling, laid: Laid) -> None:
             ruling.penalise(seat, card)
 
 
-def _touch(ruling: Ruling, stand: dict[int, Laid]) -> None:
+def _award_touch(ruling: Ruling, stand: dict[int, LaidCard]) -> None:
     """Only the attack with right of way can score."""
     attacks = [place for place, laid in stand.items() if laid.card.attack]
     if not attacks:
@@ -58,7 +58,7 @@ def _touch(ruling: Ruling, stand: dict[int, Laid]) -> None:
     attack = stand[ruling.right_of_way]
     if attack.seat in ruling.penalised:
         ruling.note("forfeited", attack.seat, attack.id)
-    elif source := _refuser(ruling, attack):
+    elif source := _not_given_by(ruling, attack):
         ruling.note("not-given", attack.seat, source, about=attack.id)
     elif relic := ruling.use_up("spare-touch", opponent(attack.seat), attack.kinds):
         ruling.note("escaped", attack.seat, relic, about=attack.id)
@@ -66,7 +66,7 @@ def _touch(ruling: Ruling, stand: dict[int, Laid]) -> None:
         _score(ruling, attack)
 
 
-def _refuser(ruling: Ruling, attack: Laid) -> str:
+def _not_given_by(ruling: Ruling, attack: LaidCard) -> str:
     """The card that keeps this attack from being given, if any."""
     rules = ruling.rules[attack.seat]
     return (
@@ -76,21 +76,21 @@ def _refuser(ruling: Ruling, attack: Laid) -> str:
     )
 
 
-def _score(ruling: Ruling, attack: Laid) -> None:
+def _score(ruling: Ruling, attack: LaidCard) -> None:
     rules = ruling.rules[attack.seat]
     ruling.scorer = attack.seat
     ruling.note("touch", attack.seat, attack.id)
     ruling.give_touch(attack.seat)
     for rule, effect in (("double", "extra-touch"), ("momentum", "go-again")):
         if not ruling.state.ending and (source := rules.source(rule, attack.kinds)):
-            effects.carry_out(ruling, attack.seat, source, Effect(effect))
+            effects.apply_effect(ruling, attack.seat, source, Effect(effect))
 
 
-def _other_effects(ruling: Ruling, seat: int, card: str) -> None:
+def _apply_other_effects(ruling: Ruling, seat: int, card: str) -> None:
     for effect in ruling.state.cards[card].effects:
         is_due = not effect.when or effect.when == _outcome_for(seat, ruling)
         if is_due and effect.do not in PENALTIES and not ruling.state.ending:
-            effects.carry_out(ruling, seat, card, effect)
+            effects.apply_effect(ruling, seat, card, effect)
 
 
 def _outcome_for(seat: int, ruling: Ruling) -> str:

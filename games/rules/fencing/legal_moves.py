@@ -3,9 +3,9 @@
 from games.rules.fencing.cards import card_text
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.vocabulary import KINDS
-from games.rules.fencing.in_force import InForce, holds
 from games.rules.fencing.moves import Discard, Move, Pass, Play
-from games.rules.fencing.pile import Laid, standing
+from games.rules.fencing.pile import LaidCard, standing
+from games.rules.fencing.rules_in_force import RulesInForce, condition_holds
 from games.rules.fencing.state import State, opponent
 
 
@@ -13,7 +13,7 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     """The empty discard stands for every discard."""
     if seat not in state.awaited():
         return []
-    laying = Laying(state, seat)
+    laying = PlayChecker(state, seat)
     plays = [
         Play(seat, card, on)
         for card in dict.fromkeys(state.fencers[seat].hand)
@@ -22,13 +22,13 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return [*plays, Pass(seat) if state.pile else Discard(seat, ())]
 
 
-class Laying:
+class PlayChecker:
     """One seat's go. It looks only at what is on the table, never at a hand."""
 
     def __init__(self, state: State, seat: int) -> None:
         self.state, self.seat = state, seat
         self.standing = standing(state.pile)
-        self.rules = InForce(state, seat)
+        self.rules = RulesInForce(state, seat)
 
     def places(self, card: Card) -> list[int | None]:
         """Where the card may go."""
@@ -39,7 +39,7 @@ class Laying:
         places = self._fitting(card)
         if places or not self.state.pile or not card.on:
             return self.objection(card, places[0] if places else None)
-        return f"{card.name} goes on {card_text.target_words(card)}, and none stands."
+        return f"{card.name} goes on {card_text.target_text(card)}, and none stands."
 
     def objection(self, card: Card, on: int | None) -> str:
         """Why the card may not go there, or "" if it may."""
@@ -53,7 +53,7 @@ class Laying:
             return [None]
         return [on for on, under in self.standing.items() if self._fits(card, under)]
 
-    def _fits(self, card: Card, under: Laid) -> bool:
+    def _fits(self, card: Card, under: LaidCard) -> bool:
         return card.own == (under.seat == self.seat) and not under.kinds.isdisjoint(card.on)
 
     def _to_relic(self, card: Card, on: int | None) -> str:
@@ -63,9 +63,7 @@ class Laying:
 
     def _to_opening(self, card: Card, on: int | None) -> str:
         if not card.opens:
-            return (
-                f"{card.name} cannot open an exchange. It goes on {card_text.target_words(card)}."
-            )
+            return f"{card.name} cannot open an exchange. It goes on {card_text.target_text(card)}."
         return "" if on is None else "There is no card to lay it on yet."
 
     def _to_answer(self, card: Card, on: int | None) -> str:
@@ -80,23 +78,23 @@ class Laying:
         if on not in self.standing:
             return f"That {under.card.name} is cancelled. Lay only on a card that stands."
         if not self._fits(card, under):
-            return f"{card.name} goes on {card_text.target_words(card)}."
+            return f"{card.name} goes on {card_text.target_text(card)}."
         if any(laid.on == on and card.had_no in laid.kinds for laid in pile):
-            return f"That {under.card.name} has already had {card_text.one(card.had_no)}."
+            return f"That {under.card.name} has already had {card_text.with_article(card.had_no)}."
         return "" if card.own else self._to_guard(card, under)
 
-    def _to_guard(self, card: Card, under: Laid) -> str:
+    def _to_guard(self, card: Card, under: LaidCard) -> str:
         if under.card.proof in card.kinds_as_answer:
             return f"No {KINDS[under.card.proof]} can answer {under.card.name}."
-        for source, rule in InForce(self.state, opponent(self.seat)).every("guarded"):
+        for source, rule in RulesInForce(self.state, opponent(self.seat)).every("guarded"):
             if rule.kind in under.kinds and rule.against in card.kinds_as_answer:
                 guard = self.state.cards[source].name
                 return f"No {KINDS[rule.against]} can answer {under.card.name}, because of {guard}."
         return ""
 
     def _to_card(self, card: Card, on: int | None) -> str:
-        if not holds(card.only, self.state, self.seat):
-            return f"{card.name} can be laid only {card_text.condition_words(card.only)}."
+        if not condition_holds(card.only, self.state, self.seat):
+            return f"{card.name} can be laid only {card_text.condition_text(card.only)}."
         kinds = card.kinds_as_opener if on is None else card.kinds_as_answer
         if source := self.rules.source("barred", kinds):
             return f"{card.name} cannot be laid, because of {self.state.cards[source].name}."

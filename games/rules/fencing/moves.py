@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.rules.json_fields import whole_number, word
+from games.rules.json_fields import choice_field, int_field
 from games.rules.protocol import Json, Malformed
 
 SEATS = range(2)
@@ -43,8 +43,8 @@ Move = Play | Pass | Discard
 def read_move(data: object) -> Move:
     if not isinstance(data, dict):
         raise Malformed("A move has to be a JSON object.")
-    do = word(data, "do", ("play", "pass", "discard"), "play, pass or discard")
-    seat = whole_number(data, "seat", SEATS)
+    do = choice_field(data, "do", ("play", "pass", "discard"), "play, pass or discard")
+    seat = int_field(data, "seat", SEATS)
     if do == "pass":
         return Pass(seat)
     if do == "discard":

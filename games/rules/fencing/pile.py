@@ -5,7 +5,7 @@ from typing import NamedTuple
 from games.rules.fencing.cards.card import Card
 
 
-class Laid(NamedTuple):
+class LaidCard(NamedTuple):
     seat: int
     id: str
     card: Card
@@ -16,7 +16,7 @@ class Laid(NamedTuple):
         return self.card.kinds_as_opener if self.on is None else self.card.kinds_as_answer
 
 
-Pile = tuple[Laid, ...]
+Pile = tuple[LaidCard, ...]
 
 
 def cancellations(pile: Pile) -> dict[int, int]:
@@ -32,7 +32,7 @@ def cancellations(pile: Pile) -> dict[int, int]:
     return cancelled_by
 
 
-def standing(pile: Pile) -> dict[int, Laid]:
+def standing(pile: Pile) -> dict[int, LaidCard]:
     """The standing cards by place, in pile order."""
     cancelled = cancellations(pile)
     return {place: laid for place, laid in enumerate(pile) if place not in cancelled}

@@ -9,17 +9,17 @@ from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.card_text import face
 from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
-from games.rules.fencing.in_force import InForce
 from games.rules.fencing.moves import SEATS
+from games.rules.fencing.rules_in_force import RulesInForce
 from games.rules.fencing.state import DIRECTOR_SIZE, TOUCHES_TO_WIN, Cards, Ending, Fencer, State
-from games.rules.json_fields import card_list, whole_number
+from games.rules.json_fields import card_list, int_field
 from games.rules.protocol import Json, Malformed
 
-_UNPLAYED = ("name", "flavour", "art", "text")
+_PRINTED_PARTS = ("name", "flavour", "art", "text")
 
 
 def shuffle(kits: Sequence[Json], rng: Random) -> Json:
-    kits = [kits[0], _told_apart(kits[1], kits[0])]
+    kits = [kits[0], _rename_edited_cards(kits[1], kits[0])]
     carried = {card: data for kit in kits for card, data in kit["cards"].items()}
     known = BASE_SET | carried
 
@@ -40,14 +40,14 @@ def shuffle(kits: Sequence[Json], rng: Random) -> Json:
         "directors": shuffled(kits, "director"),
         "weapons": [shuffled([kit], "weapon") for kit in kits],
         "cards": {
-            card: {**known[card], "text": _read(card, known[card])[1]["text"]}
+            card: {**known[card], "text": _parse_card(card, known[card])[1]["text"]}
             for card in used
             if card not in CORE or known[card] != BASE_SET[card]
         },
     }
 
 
-def _told_apart(kit: Json, other: Json) -> Json:
+def _rename_edited_cards(kit: Json, other: Json) -> Json:
     """A card that was edited between the two sittings is two cards, and the later gets a new id."""
     edited = {card for card, data in kit["cards"].items() if other["cards"].get(card, data) != data}
     return {
@@ -57,10 +57,10 @@ def _told_apart(kit: Json, other: Json) -> Json:
 
 
 def start(setup: Json) -> State:
-    read = _BASE | _carried_cards(setup.get("cards", {}))
+    read = _PARSED_BASE_SET | _carried_cards(setup.get("cards", {}))
     cards = {name: card for name, (card, _) in read.items()}
-    decks = _by_seat(setup, "decks", cards, *PLAY_TYPES)
-    weapons = _by_seat(setup, "weapons", cards, "weapon")
+    decks = _cards_by_seat(setup, "decks", cards, *PLAY_TYPES)
+    weapons = _cards_by_seat(setup, "weapons", cards, "weapon")
     directors = _cards_of_type(setup.get("directors"), "directors", cards, "director")
     if len(directors) < DIRECTOR_SIZE:
         raise Malformed(f'"directors" has to hold at least {DIRECTOR_SIZE} cards.')
@@ -72,9 +72,7 @@ def start(setup: Json) -> State:
         directors=directors,
         turn=first,
         to_act=first,
-        touches_to_win=whole_number(setup, "to", range(1, 100))
-        if "to" in setup
-        else TOUCHES_TO_WIN,
+        touches_to_win=int_field(setup, "to", range(1, 100)) if "to" in setup else TOUCHES_TO_WIN,
         first=first,
         shown=shown,
     )
@@ -85,7 +83,7 @@ def start(setup: Json) -> State:
         state.ending = Ending("weapons", armed)
     else:
         for seat, fencer in enumerate(state.fencers):
-            fencer.draw_up_to(InForce(state, seat).hand_size)
+            fencer.draw_up_to(RulesInForce(state, seat).hand_size)
     return state
 
 
@@ -94,18 +92,18 @@ def _first_turn(decks: list[Cards], cards: Mapping[str, Card]) -> tuple[int, tup
     shown: tuple[Cards, ...] = ()
     for pair in zip(*map(reversed, decks), strict=False):
         shown += (pair,)
-        left, right = (_alphabetical(cards[card].name) for card in pair)
+        left, right = (_dictionary_key(cards[card].name) for card in pair)
         if left != right:
             return (0 if left < right else 1), shown
     return 0, shown
 
 
-def _alphabetical(name: str) -> str:
+def _dictionary_key(name: str) -> str:
     """Letter by letter, as in a dictionary: no case, accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
-def _by_seat(setup: Json, field: str, cards: Mapping[str, Card], *types: str) -> list[Cards]:
+def _cards_by_seat(setup: Json, field: str, cards: Mapping[str, Card], *types: str) -> list[Cards]:
     lists = setup.get(field)
     if not isinstance(lists, list) or len(lists) != len(SEATS):
         raise Malformed(f'"{field}" has to be two lists of cards, one for each seat.')
@@ -126,16 +124,16 @@ def _carried_cards(carried: object) -> dict[str, tuple[Card, Json]]:
     read = {}
     for card, data in carried.items():
         try:
-            read[card] = _read(card, data)
+            read[card] = _parse_card(card, data)
         except Malformed as problem:
             raise Malformed(f'"cards" holds one that cannot be played. {problem}') from problem
     return read
 
 
-def _read(card: str, data: object) -> tuple[Card, Json]:
+def _parse_card(card: str, data: object) -> tuple[Card, Json]:
     """Most cards that a record carries are the base set's, which need reading only once."""
-    if isinstance(data, dict) and card in _BASE:
-        base = _BASE[card]
+    if isinstance(data, dict) and card in _PARSED_BASE_SET:
+        base = _PARSED_BASE_SET[card]
         if data in (BASE_SET[card], {**BASE_SET[card], "text": base[1]["text"]}):
             return base
     return _card_and_face(data)
@@ -144,8 +142,8 @@ def _read(card: str, data: object) -> tuple[Card, Json]:
 def _card_and_face(data: object) -> tuple[Card, Json]:
     card = read_card(data)
     assert isinstance(data, dict)
-    played = {part: value for part, value in data.items() if part not in _UNPLAYED}
+    played = {part: value for part, value in data.items() if part not in _PRINTED_PARTS}
     return card, {**face(data), "data": played}
 
 
-_BASE = {card: _card_and_face(data) for card, data in BASE_SET.items()}
+_PARSED_BASE_SET = {card: _card_and_face(data) for card, data in BASE_SET.items()}

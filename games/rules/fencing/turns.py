@@ -5,10 +5,10 @@ from collections import Counter
 from games.rules.fencing import exchange
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.director import Ruling
-from games.rules.fencing.in_force import InForce
-from games.rules.fencing.legal_moves import Laying
+from games.rules.fencing.legal_moves import PlayChecker
 from games.rules.fencing.moves import SEATS, Discard, Move, Pass, Play
-from games.rules.fencing.pile import Laid
+from games.rules.fencing.pile import LaidCard
+from games.rules.fencing.rules_in_force import RulesInForce
 from games.rules.fencing.state import Ending, State, opponent, without
 from games.rules.protocol import Illegal
 
@@ -38,7 +38,7 @@ def _play(state: State, move: Play) -> None:
     if move.card not in fencer.hand:
         raise Illegal("You do not hold that card.")
     card = state.cards[move.card]
-    if objection := Laying(state, move.seat).objection(card, move.on):
+    if objection := PlayChecker(state, move.seat).objection(card, move.on):
         raise Illegal(objection)
     fencer.hand = without(fencer.hand, move.card)
     state.idle_turns = 0
@@ -46,7 +46,7 @@ def _play(state: State, move: Play) -> None:
         _put_into_play(state, move.seat, move.card)
         _end_turn(Ruling(state))
     else:
-        state.pile += (Laid(move.seat, move.card, card, move.on),)
+        state.pile += (LaidCard(move.seat, move.card, card, move.on),)
         state.just_passed = False
         state.to_act = opponent(move.seat)
 
@@ -105,18 +105,18 @@ def _end_turn(ruling: Ruling) -> None:
     if state.ending:
         return
     for seat, fencer in enumerate(state.fencers):
-        fencer.draw_up_to(InForce(state, seat).hand_size + ruling.extra_cards[seat])
+        fencer.draw_up_to(RulesInForce(state, seat).hand_size + ruling.extra_cards[seat])
     state.turn = state.to_act = ruling.next_turn
     if state.idle_turns == MAX_IDLE_TURNS or not all(fencer.deck for fencer in state.fencers):
-        state.ending = _at_time(state)
+        state.ending = _ending_at_time(state)
 
 
-def _at_time(state: State) -> Ending:
+def _ending_at_time(state: State) -> Ending:
     """A draw is the last word here. Sudden death, where it is wanted, is a bout of its own."""
     left, right = state.scores
     if left != right:
         return Ending("time", (0 if left > right else 1,))
     for seat in SEATS:
-        if InForce(state, seat).source("priority"):
+        if RulesInForce(state, seat).source("priority"):
             return Ending("priority", (seat,))
     return Ending("draw", tuple(SEATS))

@@ -1,11 +1,11 @@
 """What may be seen. Whatever is not listed here is secret."""
 
-from games.rules.fencing.calls import Voice
-from games.rules.fencing.exchange import foresee
-from games.rules.fencing.in_force import InForce
-from games.rules.fencing.legal_moves import Laying, legal_moves
+from games.rules.fencing.calls import Announcer
+from games.rules.fencing.exchange import preview
+from games.rules.fencing.legal_moves import PlayChecker, legal_moves
 from games.rules.fencing.moves import SEATS, Discard, Move, Play
 from games.rules.fencing.pile import Pile, cancellations
+from games.rules.fencing.rules_in_force import RulesInForce
 from games.rules.fencing.state import DIRECTOR_SIZE, Call, Fencer, State, opponent
 from games.rules.fencing.turns import MAX_DISCARDS, MAX_IDLE_TURNS
 from games.rules.protocol import Json
@@ -14,7 +14,7 @@ RECENT_MOVES = 12
 
 
 def view_for(state: State, seat: int | None) -> Json:
-    voice, fencers = Voice(state, seat), state.fencers
+    voice, fencers = Announcer(state, seat), state.fencers
     moves = [] if seat is None else legal_moves(state, seat)
     recent = range(len(state.history))[-RECENT_MOVES:]
     view = {
@@ -43,18 +43,18 @@ def view_for(state: State, seat: int | None) -> Json:
         "if_passed": _if_passed(state, seat) if state.pile else None,
         "call": _last_call(state.call, voice) if state.call else None,
         "ending": _ending(state, voice),
-        "recent": [{"seq": seq, **_as_seen(state.history[seq])} for seq in recent],
+        "recent": [{"seq": seq, **_public_move(state.history[seq])} for seq in recent],
     }
-    return {**view, "faces": {card: state.faces[card] for card in _cards_in(view)}}
+    return {**view, "faces": {card: state.faces[card] for card in _visible_cards(view)}}
 
 
 def memory_for(state: State, seat: int) -> Json:
-    history = [{"seq": seq, **_as_seen(move)} for seq, move in enumerate(state.history)]
+    history = [{"seq": seq, **_public_move(move)} for seq, move in enumerate(state.history)]
     laid = [move["card"] for move in history if "card" in move]
     return {"history": history, "past_faces": {card: state.faces[card] for card in laid}}
 
 
-def _cards_in(view: Json) -> list[str]:
+def _visible_cards(view: Json) -> list[str]:
     """Found from the view alone, so that a face can give away no more than the view does."""
     call = view["call"] or {"pile": []}
     laid = (*view["pile"], *call["pile"], *view["recent"], *view["weapons"][0], *view["weapons"][1])
@@ -66,7 +66,7 @@ def _cards_in(view: Json) -> list[str]:
 
 
 def _why_not(state: State, moves: list[Move]) -> dict[str, str]:
-    laying = Laying(state, state.to_act)
+    laying = PlayChecker(state, state.to_act)
     playable = {move.card for move in moves if isinstance(move, Play)}
     hand = dict.fromkeys(state.fencers[state.to_act].hand)
     return {card: laying.why_not(state.cards[card]) for card in hand if card not in playable}
@@ -75,7 +75,7 @@ def _why_not(state: State, moves: list[Move]) -> dict[str, str]:
 def _discard_warning(state: State) -> str:
     warnings = [
         f"{state.cards[source].name}: discard at least {rule.number}, or be penalised."
-        for source, rule in InForce(state, state.to_act).every("passivity")
+        for source, rule in RulesInForce(state, state.to_act).every("passivity")
     ]
     if state.idle_turns == MAX_IDLE_TURNS - 1:
         warnings.append("If you discard nothing now, the bout runs to time.")
@@ -117,10 +117,10 @@ def _pile(pile: Pile) -> list[Json]:
 
 
 def _if_passed(state: State, seat: int | None) -> Json:
-    ruling = foresee(state)
-    after, voice = ruling.state, Voice(ruling.state, seat)
+    ruling = preview(state)
+    after, voice = ruling.state, Announcer(ruling.state, seat)
     return {
-        **_spoken(ruling.call(), voice),
+        **_call_view(ruling.call(), voice),
         "scores": after.scores,
         "penalties": [fencer.penalties for fencer in after.fencers],
         "weapons": [len(fencer.working) for fencer in after.fencers],
@@ -128,11 +128,11 @@ def _if_passed(state: State, seat: int | None) -> Json:
     }
 
 
-def _last_call(call: Call, voice: Voice) -> Json:
-    return {"seq": call.seq, "pile": _pile(call.pile), **_spoken(call, voice)}
+def _last_call(call: Call, voice: Announcer) -> Json:
+    return {"seq": call.seq, "pile": _pile(call.pile), **_call_view(call, voice)}
 
 
-def _spoken(call: Call, voice: Voice) -> Json:
+def _call_view(call: Call, voice: Announcer) -> Json:
     touches = [0 for _ in SEATS]
     for event in call.events:
         if event.what in ("touch", "extra-touch"):
@@ -148,14 +148,14 @@ def _spoken(call: Call, voice: Voice) -> Json:
     }
 
 
-def _ending(state: State, voice: Voice) -> Json | None:
+def _ending(state: State, voice: Announcer) -> Json | None:
     if not state.ending:
         return None
     how, winners = state.ending
     return {"how": how, "winners": list(winners), "sentence": voice.ending()}
 
 
-def _as_seen(move: Move) -> Json:
+def _public_move(move: Move) -> Json:
     """A past move as it looked from across the table."""
     if isinstance(move, Discard):
         return {"seat": move.seat, "do": "discard", "count": len(move.cards)}

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
-from games.rules import throws
-from games.rules.fmsf import moves, play, view
+from games.rules import rock_paper_scissors
+from games.rules.fmsf import basic_game, moves, view
 from games.rules.fmsf.cards import COPIES, cards_for
-from games.rules.fmsf.characters import advanced, moments, picks, setups
+from games.rules.fmsf.characters import advanced_game, picks, triggered_abilities
+from games.rules.fmsf.characters import setup as characters_setup
 from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
 from games.rules.fmsf.state import HAND_SIZE, POINTS_TO_WIN, State
-from games.rules.json_fields import card_list, whole_number
+from games.rules.json_fields import card_list, int_field
 from games.rules.protocol import Json, Malformed, Result
 
 
@@ -24,8 +25,8 @@ class FiveMinuteSwordFight:
     decides_first = False
 
     read_move = staticmethod(moves.read_move)
-    publish = staticmethod(setups.publish)
-    legal_moves = staticmethod(advanced.legal_moves)
+    publish = staticmethod(characters_setup.publish)
+    legal_moves = staticmethod(advanced_game.legal_moves)
     view_for = staticmethod(view.view_for)
     memory_for = staticmethod(view.memory_for)
 
@@ -37,32 +38,36 @@ class FiveMinuteSwordFight:
         return {"seats": seats, "first": first, "deck": deck, **({"to": 1} if sudden_death else {})}
 
     def start(self, setup: Json) -> State:
-        seats = whole_number(setup, "seats", SEAT_COUNTS)
+        seats = int_field(setup, "seats", SEAT_COUNTS)
         deck = card_list(setup.get("deck"), "deck", COPIES)
         whole = cards_for(seats)
         if sorted(deck) != sorted(whole):
             raise Malformed(f'"deck" has to hold exactly the {len(whole)} cards for {seats} seats.')
-        state = play.start(
+        state = basic_game.start(
             deck=deck,
             seats=seats,
-            first=whole_number(setup, "first", range(seats)),
+            first=int_field(setup, "first", range(seats)),
             points_to_win=(
-                whole_number(setup, "to", range(1, 100)) if "to" in setup else POINTS_TO_WIN
+                int_field(setup, "to", range(1, 100)) if "to" in setup else POINTS_TO_WIN
             ),
         )
         if "characters" in setup:
-            picks.begin(state, setups.read_cast(setup["characters"], seats))
+            picks.begin(state, characters_setup.read_cast(setup["characters"], seats))
         return state
 
     def apply(self, state: State, move: Move) -> State:
-        return play.apply(state, move, advanced.rules if state.cast.each else play.basic_rules)
+        return basic_game.apply(
+            state, move, advanced_game.make_move if state.cast.each else basic_game.make_move
+        )
 
     def chance_move(self, state: State, rng: Random) -> Move | None:
         if state.phase == "throws":
-            return Throws(throws.settle(moments.next_claims(state), rng).rounds)
+            return Throws(
+                rock_paper_scissors.play(triggered_abilities.next_claims(state), rng).rounds
+            )
         if state.phase != "deal":
             return None
-        cards = play.to_be_dealt(state)
+        cards = basic_game.cards_to_deal(state)
         pile = iter(rng.sample(cards, len(cards)))
         return Deal(tuple(tuple(islice(pile, HAND_SIZE - len(hand))) for hand in state.hands))
 

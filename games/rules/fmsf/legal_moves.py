@@ -8,7 +8,7 @@ from games.rules.fmsf.moves import Block, Discard, Grapple, Move, Press, Strike,
 from games.rules.fmsf.state import LiveStrike, State
 
 
-def legal_moves(state: State, seat: int) -> list[Move]:
+def basic_legal_moves(state: State, seat: int) -> list[Move]:
     """The empty discard stands for every discard."""
     if seat in state.to_discard:
         return [Discard(seat, ())]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from games.rules.fmsf.cards import COPIES, LINES
-from games.rules.json_fields import card_list, whole_number, word
+from games.rules.json_fields import card_list, choice_field, int_field
 from games.rules.protocol import Json, Malformed
-from games.rules.throws import Throw, read_rounds
+from games.rules.rock_paper_scissors import Throw, read_rounds
 
 SEAT_COUNTS = range(2, 9)
 _SEATS = range(max(SEAT_COUNTS))
@@ -191,11 +191,11 @@ def _record(seat: int, do: str, **details: object) -> Json:
 
 
 def _seat(data: Json, field: str = "seat") -> int:
-    return whole_number(data, field, _SEATS)
+    return int_field(data, field, _SEATS)
 
 
 def _card(data: Json, field: str = "card") -> str:
-    return word(data, field, COPIES, "a card of this game")
+    return choice_field(data, field, COPIES, "a card of this game")
 
 
 def _slug(data: Json, field: str = "character") -> str:
@@ -210,4 +210,4 @@ def _cards(data: Json) -> tuple[str, ...]:
 
 
 def _line(data: Json) -> str:
-    return word(data, "line", LINES, "high, side, low or diagonal")
+    return choice_field(data, "line", LINES, "high, side, low or diagonal")

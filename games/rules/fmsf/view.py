@@ -1,7 +1,7 @@
 """What may be seen. Whatever is not listed here is secret."""
 
-from games.rules.fmsf.characters.advanced import legal_moves
-from games.rules.fmsf.characters.view import cast_as_seen
+from games.rules.fmsf.characters.advanced_game import legal_moves
+from games.rules.fmsf.characters.view import cast_view
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -23,7 +23,7 @@ RECENT_MOVES = 12
 
 
 def view_for(state: State, seat: int | None) -> Json:
-    recent = _recent(state)
+    recent = _recent_moves(state)
     view = {
         "phase": state.phase,
         "scores": list(state.scores),
@@ -38,29 +38,29 @@ def view_for(state: State, seat: int | None) -> Json:
         "recent": list(recent),
     }
     if state.cast.offers:
-        view["cast"] = cast_as_seen(state, seat, since=len(state.history) - len(recent))
+        view["cast"] = cast_view(state, seat, since=len(state.history) - len(recent))
     return view
 
 
-def _recent(state: State) -> tuple[Json, ...]:
+def _recent_moves(state: State) -> tuple[Json, ...]:
     """Each move is put into words once, and those are handed on from state to state."""
     told, played = state.told, len(state.history)
     if (untold := told[-1]["seq"] + 1 if told else 0) < played:
-        news = [_as_seen(state, n) for n in range(max(untold, played - RECENT_MOVES), played)]
+        news = [_public_move(state, n) for n in range(max(untold, played - RECENT_MOVES), played)]
         state.told = told = (*told, *news)[-RECENT_MOVES:]
     return told
 
 
 def memory_for(state: State, seat: int) -> Json:
     return {
-        "history": [_as_known(state, index, seat) for index in range(len(state.history))],
+        "history": [_move_known_to(state, index, seat) for index in range(len(state.history))],
         "fired": [fired._asdict() for fired in state.cast.fired],
     }
 
 
-def _as_known(state: State, index: int, seat: int) -> Json:
+def _move_known_to(state: State, index: int, seat: int) -> Json:
     """A seat also knows which cards it gave up, and which it was dealt."""
-    move, seen = state.history[index], _as_seen(state, index)
+    move, seen = state.history[index], _public_move(state, index)
     if isinstance(move, Deal):
         return {**seen, "cards": list(move.cards[seat])}
     if isinstance(move, Discard | Use) and move.seat == seat:
@@ -68,7 +68,7 @@ def _as_known(state: State, index: int, seat: int) -> Json:
     return seen
 
 
-def _as_seen(state: State, index: int) -> Json:
+def _public_move(state: State, index: int) -> Json:
     """A past move as it looked from across the table."""
     match move := state.history[index]:
         case Strike() | Block() | Press() | Grapple() | Pick() | Decline() | Throws():

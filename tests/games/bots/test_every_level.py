@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from games.bots import BOTS, DEFAULT_LEVEL, DESCRIPTIONS, THOUGHTFUL, view_for_bot
-from games.bots.selfplay import play_out
+from games.bots import BOTS, DEFAULT_LEVEL, LEVEL_DESCRIPTIONS, SLOW_LEVELS, view_for_bot
+from games.bots.selfplay import play_game
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.registry import ENGINES
 from tests.support import fencing_secrets, fmsf_secrets
@@ -35,8 +35,8 @@ def setups(game, rng):
 
 @pytest.mark.parametrize("game", ENGINES)
 def test_every_game_has_every_level_described(game):
-    assert list(BOTS[game]) == list(DESCRIPTIONS) == LEVELS
-    assert {DEFAULT_LEVEL, *THOUGHTFUL} <= set(LEVELS)
+    assert list(BOTS[game]) == list(LEVEL_DESCRIPTIONS) == LEVELS
+    assert {DEFAULT_LEVEL, *SLOW_LEVELS} <= set(LEVELS)
 
 
 @every_bot
@@ -70,7 +70,7 @@ def test_a_bot_can_take_over_from_anybody_even_with_only_a_browsers_view(game, l
 
     rng = Random(1)
     for setup, seats in setups(game, rng):
-        played = play_out(ENGINES[game], setup, [now_and_then] * seats, rng, remember=remember)
+        played = play_game(ENGINES[game], setup, [now_and_then] * seats, rng, remember=remember)
         assert played.result.winners
 
 
@@ -78,7 +78,7 @@ def test_a_bot_can_take_over_from_anybody_even_with_only_a_browsers_view(game, l
 def test_a_bot_is_shown_every_move_and_a_browser_only_the_latest(game):
     engine, rng = ENGINES[game], Random(0)
     setup = engine.shuffle(seats=2, first=0, sudden_death=False, rng=rng)
-    _, moves, state = play_out(engine, setup, [BOTS[game]["easy"]] * 2, rng)
+    _, moves, state = play_game(engine, setup, [BOTS[game]["easy"]] * 2, rng)
     history = view_for_bot(engine, state, 0)["history"]
     assert [move["do"] for move in history] == [move["do"] for move in moves]
     assert "history" not in engine.view_for(state, 0)

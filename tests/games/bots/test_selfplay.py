@@ -10,7 +10,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.bots import BOTS
-from games.bots.selfplay import series
+from games.bots.selfplay import play_series
 from games.rules.registry import ENGINES
 
 
@@ -66,7 +66,7 @@ def test_the_bots_take_turns_to_go_first(game):
 
         return bot
 
-    list(series(ENGINES[game], [noting("a"), noting("b")], games=8, seed=0))
+    list(play_series(ENGINES[game], [noting("a"), noting("b")], games=8, seed=0))
     assert openers == ["a", "b"] * 4
 
 

@@ -8,7 +8,7 @@ import pytest
 from games.fencing.catalogue import catalogue
 from games.fencing.deck_lists import format_list, parse_list
 from games.fencing.models import OwnCard
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 
 pytestmark = pytest.mark.django_db
 

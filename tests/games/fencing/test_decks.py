@@ -14,7 +14,7 @@ from games.fencing.catalogue import catalogue
 from games.fencing.models import Deck, OwnCard
 from games.matches.services import tables
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 
 pytestmark = pytest.mark.django_db
 

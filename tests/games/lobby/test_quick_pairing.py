@@ -6,7 +6,7 @@ from binder.models.blocks import Block
 from games.lobby.quick_pairing import pair
 from games.matches.services import tables
 from games.models import Match
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from tests.support.guests import browser_of
 from tests.support.races import at_once
 

@@ -7,7 +7,7 @@ import pytest
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.services.starter_cards import STARTERS
-from games.bots.fmsf.easy import easy
+from games.bots.fmsf.easy import choose_move
 from games.matches import queries
 from games.matches.services import endings
 from games.matches.services.departures import leave
@@ -94,7 +94,7 @@ def test_a_match_against_bots_replays_after_its_cards_are_changed_or_gone(user, 
     while not (view := table.view(0))["result"]:
         mine = [move for move in view["moves"] if move.get("character") == "mine"]
         if 0 in view["awaited"]:
-            table.send(mine[0] if mine else easy(view, rng))
+            table.send(mine[0] if mine else choose_move(view, rng))
         clock.tick(5)
         advance(match_id=table.id)
 

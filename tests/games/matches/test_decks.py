@@ -12,7 +12,7 @@ from games.matches.queries import outcome_of
 from games.matches.services import tables
 from games.matches.services.ticks import advance
 from games.models import Match
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.records import replay
 from games.rules.registry import ENGINES
 from tests.support.fencing_bouts import (

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from games.matches.services.departures import leave
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from tests.support.fencing_bouts import (
     LEVEL_AT_TIME,
     STARTERS,

@@ -14,9 +14,9 @@ from tests.support.tournament_records import (
     play_round,
 )
 from tournaments.systems import changes, double_elimination
+from tournaments.systems.brackets import LoserOf, Part
 from tournaments.systems.record import Impossible
 from tournaments.systems.results import Ending, Table
-from tournaments.systems.slots import LoserOf, Part
 from tournaments.systems.tournament import is_over, pair, standings
 
 

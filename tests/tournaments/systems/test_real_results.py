@@ -14,10 +14,10 @@ from tests.support.tournament_records import (
     rows,
 )
 from tournaments.systems import changes, cuts, points_standings
+from tournaments.systems.brackets import Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Cut
 from tournaments.systems.results import Table
-from tournaments.systems.slots import Gap
 from tournaments.systems.tournament import is_over, pair
 from tournaments.systems.validation import check
 
@@ -90,7 +90,9 @@ def test_first_rounds_are_those_of_the_reference(references, system):
     assert [case["entrants"] for case in references[system]] == list(range(2, 34))
     for case in references[system]:
         slots = list(Bracket(event(system, case["entrants"])).slots.values())[: case["size"] // 2]
-        seeds = [[None if side is Gap.NOBODY else side for side in slot.sides] for slot in slots]
+        seeds = [
+            [None if side is Vacancy.NOBODY else side for side in slot.sides] for slot in slots
+        ]
         assert seeds == case["first_round"]
 
 

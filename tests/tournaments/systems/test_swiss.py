@@ -18,7 +18,7 @@ from tests.support.tournament_records import (
     play_round,
     rows,
 )
-from tournaments.systems import changes, matching
+from tournaments.systems import changes, min_cost_matching
 from tournaments.systems.record import Impossible
 from tournaments.systems.results import Ending, Table
 from tournaments.systems.tournament import is_over, pair, standings
@@ -111,7 +111,7 @@ def test_a_large_round_is_as_close_as_if_every_pair_had_been_weighed():
             if frozenset(pair) not in met
         }
         ours = sum(gaps[tuple(sorted(seats))] for seats in pair(record).tables)
-        assert ours == sum(map(gaps.get, matching.cheapest(gaps)))
+        assert ours == sum(map(gaps.get, min_cost_matching.cheapest_matching(gaps)))
         record = play_at_random(record, rng)
 
 

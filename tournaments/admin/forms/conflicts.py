@@ -11,7 +11,7 @@ from django.conf import settings
 from tournaments.models.tournaments import Tournament
 from tournaments.services.start import max_swiss_rounds
 from tournaments.systems.record import Points, System
-from tournaments.systems.words import counted
+from tournaments.systems.text import format_count
 
 Conflict = tuple[str, str]
 """The field to change, and the error message."""
@@ -60,5 +60,5 @@ def _cap_conflicts(tournament: Tournament, cap: int) -> Iterator[Conflict]:
     if in_pairs and (tournament.planned_rounds or 0) > max_rounds:
         yield (
             "planned_rounds",
-            f"{cap} players can play {counted(max_rounds, 'round')} with no rematch.",
+            f"{cap} players can play {format_count(max_rounds, 'round')} with no rematch.",
         )

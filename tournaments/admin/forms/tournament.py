@@ -24,10 +24,10 @@ from tournaments.presenters import estimates
 from tournaments.services import clones, records, settings_changes
 from tournaments.systems.record import Points
 from tournaments.systems.validation import (
-    LARGEST_TABLE,
     MAX_ALL_PLAY_ALL,
     MAX_ENTRANTS,
     MAX_SWISS_ROUNDS,
+    MAX_TABLE_SIZE,
 )
 
 START_GRACE_PERIOD = timedelta(minutes=10)
@@ -84,7 +84,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
     table_size = forms.TypedChoiceField(
         label=LABELS["table_size"],
         help_text=HELP["table_size"],
-        choices=[(size, size) for size in range(2, LARGEST_TABLE + 1)],
+        choices=[(size, size) for size in range(2, MAX_TABLE_SIZE + 1)],
         coerce=int,
     )
     # Pools of two would leave somebody alone whenever the turnout is odd.

@@ -22,8 +22,8 @@ from tournaments.models.seasons import SeasonStanding
 from tournaments.services.ratings.incremental import Checkpoint, Replays, group_by_season, resume
 from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
 from tournaments.services.ratings.replay import OutOfTime, replay
-from tournaments.systems.ranking import shared_places
-from tournaments.systems.ratings import PROVISIONAL_BELOW, Skill
+from tournaments.systems.rating_formula import PROVISIONAL_BELOW, Skill
+from tournaments.systems.standings import shared_places
 
 TURN_SECONDS = 4
 """How long a worker replays results before it goes back to its other tasks."""

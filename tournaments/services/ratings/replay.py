@@ -14,7 +14,7 @@ from typing import NamedTuple
 from django.core.cache import cache
 
 from tournaments.services.ratings.rated_results import DatedResult, Player
-from tournaments.systems.ratings import Skill, take_in
+from tournaments.systems.rating_formula import Skill, update_skills
 
 MAX_STEPS = 64
 """The points kept in a rating's history, not counting its first and last."""
@@ -45,7 +45,7 @@ class Replay:
     digest: str = ""
 
     def apply(self, dated: DatedResult, *, with_histories: bool = False) -> None:
-        take_in(self.skills, dated.result)
+        update_skills(self.skills, dated.result)
         for player in dated.result.seats if with_histories else ():
             if isinstance(player, int):
                 _add_to_history(

@@ -24,9 +24,9 @@ def face(data: object) -> Json:
 
 def text(card: Card) -> str:
     clauses = [
-        *(_play(card) if card.type in v.EXCHANGE_TYPES else ()),
-        *(rule_words(card, rule) for rule in card.rules),
-        *_effects(card),
+        *(_play_clauses(card) if card.type in v.EXCHANGE_TYPES else ()),
+        *(_rule_text(card, rule) for rule in card.rules),
+        *_effect_clauses(card),
     ]
     return " ".join(map(sentence, clauses)) or "No effect."
 
@@ -35,31 +35,31 @@ def sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
 
 
-def one(kind: str) -> str:
+def with_article(kind: str) -> str:
     """For example "an attack"."""
     noun = v.KINDS[kind]
     return f"{'an' if noun[0] in 'aoA' else 'a'} {noun}"
 
 
-def target_words(card: Card) -> str:
+def target_text(card: Card) -> str:
     """For example "an attack or a Hit Director of theirs"."""
     if card.own:
         target = f"your own {' or '.join(v.KINDS[kind] for kind in card.on)}"
     elif "card" in card.on:
         target = "any card of theirs"
     else:
-        target = f"{' or '.join(map(one, card.on))} of theirs"
+        target = f"{' or '.join(map(with_article, card.on))} of theirs"
     return f"{target} that has had no {v.KINDS[card.had_no]}" if card.had_no else target
 
 
-def condition_words(condition: str, *, theirs: bool = False) -> str:
+def condition_text(condition: str, *, theirs: bool = False) -> str:
     you, they = ("they", "you") if theirs else ("you", "they")
     return v.CONDITIONS[condition].words.format(you=you, they=they)
 
 
-def rule_words(card: Card, rule: Rule) -> str:
+def _rule_text(card: Card, rule: Rule) -> str:
     noun = v.KINDS.get(rule.kind, "")
-    a_noun = noun if rule.kind in ("", "swearing") else one(rule.kind)
+    a_noun = noun if rule.kind in ("", "swearing") else with_article(rule.kind)
     if card.type == "director":
         you, your = ("a fencer", "a fencer's") if rule.only in ("", "long") else ("they", "their")
         subject = a_noun
@@ -67,7 +67,7 @@ def rule_words(card: Card, rule: Rule) -> str:
     else:
         you, your = ("they", "their") if rule.theirs else ("you", "your")
         subject = f"{your} {noun}"
-        condition = rule.only and condition_words(rule.only, theirs=rule.theirs)
+        condition = rule.only and condition_text(rule.only, theirs=rule.theirs)
     words = v.RULES[rule.rule].words.format(
         you=you,
         your=your,
@@ -84,26 +84,26 @@ def count_cards(number: int) -> str:
     return "1 card" if number == 1 else f"{number} cards"
 
 
-def _play(card: Card) -> Iterator[str]:
+def _play_clauses(card: Card) -> Iterator[str]:
     if not card.on:
         laid = "opens" if card.only else "opens only"
     else:
-        laid = f"{'opens, or ' if card.opens else ''}lay on {target_words(card)}"
-    yield f"{laid}, only {condition_words(card.only)}" if card.only else laid
+        laid = f"{'opens, or ' if card.opens else ''}lay on {target_text(card)}"
+    yield f"{laid}, only {condition_text(card.only)}" if card.only else laid
     if card.cancels:
         yield "cancels the card under it" if card.opens else "cancels it"
     if card.attack:
         yield "an attack"
     if card.counts_as and card.name != v.FAMILIES[card.counts_as]:
-        yield f"counts as {one(card.counts_as)}"
+        yield f"counts as {with_article(card.counts_as)}"
     if card.proof:
         yield f"no {v.KINDS[card.proof]} can answer this"
 
 
-def _effects(card: Card) -> Iterator[str]:
+def _effect_clauses(card: Card) -> Iterator[str]:
     joint = "when" if card.type in v.LASTING_TYPES else "if"
     for when, effects in groupby(card.effects, key=lambda effect: effect.when):
-        clauses = list(map(_effect_words, effects))
+        clauses = list(map(_effect_text, effects))
         if not when:
             yield from clauses
         elif when == "no-score" and joint == "when":
@@ -112,10 +112,10 @@ def _effects(card: Card) -> Iterator[str]:
             yield f"{joint} {v.OUTCOMES[when]}, {', and '.join(clauses)}"
 
 
-def _effect_words(effect: Effect) -> str:
+def _effect_text(effect: Effect) -> str:
     return v.EFFECTS[effect.do].words.format(
         cards=count_cards(effect.number),
         oldest="oldest card" if effect.number == 1 else f"{effect.number} oldest cards",
         noun=v.KINDS.get(effect.kind),
-        a_noun=effect.kind and one(effect.kind),
+        a_noun=effect.kind and with_article(effect.kind),
     )

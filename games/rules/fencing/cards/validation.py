@@ -5,9 +5,9 @@ from games.rules.fencing.cards.card import Card, Effect, Rule
 from games.rules.protocol import Malformed
 
 
-def check_sense(card: Card) -> None:
+def check_card(card: Card) -> None:
     if card.type in v.EXCHANGE_TYPES:
-        _check_laying(card)
+        _check_playable(card)
     elif card.type == "relic" and not (card.effects or card.rules):
         raise Malformed("This Relic does nothing. Give it a rule or an effect.")
     for effect in card.effects:
@@ -18,7 +18,7 @@ def check_sense(card: Card) -> None:
         raise Malformed("This card says the same thing twice.")
 
 
-def _check_laying(card: Card) -> None:
+def _check_playable(card: Card) -> None:
     if card.opens and card.type not in v.OPENING_TYPES:
         raise Malformed("A Dirty Trick cannot open an exchange.")
     if not card.opens and not card.on:

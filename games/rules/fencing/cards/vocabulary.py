@@ -39,7 +39,7 @@ KINDS = {
 """How one card's text speaks of other cards."""
 
 NUMBERS = (1, 2, 3)
-MAX_TARGETS = MOST_EFFECTS = MOST_RULES = 2
+MAX_TARGETS = MAX_EFFECTS = MAX_RULES = 2
 LONG_EXCHANGE = 5
 
 

@@ -17,7 +17,7 @@ class Character(NamedTuple):
     """The card as the set-up gave it."""
 
 
-class Picked(NamedTuple):
+class PickedCharacter(NamedTuple):
     seat: int
     slug: str
     ability: Ability | None
@@ -31,7 +31,7 @@ class Picked(NamedTuple):
         return None
 
 
-class Moment(NamedTuple):
+class TriggerEvent(NamedTuple):
     """Something that has happened to a strike, at which abilities may fire."""
 
     kind: Literal["strike", "block", "press", "point", "grapple"]
@@ -44,7 +44,7 @@ class Moment(NamedTuple):
     """The effects that have had their turn."""
 
 
-class Fired(NamedTuple):
+class FiredAbility(NamedTuple):
     """An ability at work, as the whole table saw it."""
 
     seq: int
@@ -64,25 +64,25 @@ class Cast(NamedTuple):
     """How many Characters every seat is entitled to."""
     to_pick: tuple[int, ...] = ()
     """A seat for each pick that is still to be made, in order."""
-    picked: tuple[Picked, ...] = ()
-    moment: Moment | None = None
+    picked: tuple[PickedCharacter, ...] = ()
+    moment: TriggerEvent | None = None
     pinned: bool = False
     """The live strike cannot be Grappled."""
     open_hands: tuple[tuple[int, int], ...] = ()
     """Who may see whose hand until the fight ends."""
-    fired: tuple[Fired, ...] = ()
+    fired: tuple[FiredAbility, ...] = ()
 
-    def ready(self) -> Iterator[tuple[Picked, Ability]]:
+    def ready(self) -> Iterator[tuple[PickedCharacter, Ability]]:
         """The Characters in play whose abilities are not used up."""
         for picked in self.picked:
             if picked.ability and not picked.discarded and picked.uses_left() != 0:
                 yield picked, picked.ability
 
-    def replacing(self, changed: Picked) -> "Cast":
+    def replacing(self, changed: PickedCharacter) -> "Cast":
         picked = tuple(changed if old.slug == changed.slug else old for old in self.picked)
         return self._replace(picked=picked)
 
-    def find(self, slug: str | None) -> Picked:
+    def find(self, slug: str | None) -> PickedCharacter:
         return next(picked for picked in self.picked if picked.slug == slug)
 
     def slugs_by_seat(self) -> list[list[str]]:

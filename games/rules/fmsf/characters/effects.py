@@ -7,10 +7,10 @@ above five, so the deal after a Grapple always comes out even.
 from collections.abc import Callable
 
 from binder.abilities.parser import Ability
-from games.rules.fmsf import play
+from games.rules.fmsf import basic_game
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
-from games.rules.fmsf.characters import fights
-from games.rules.fmsf.characters.cast import Fired
+from games.rules.fmsf.characters import fight_endings
+from games.rules.fmsf.characters.cast import FiredAbility
 from games.rules.fmsf.moves import Use
 from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
 
@@ -25,11 +25,13 @@ def fire(state: State, use: Use, ability: Ability) -> None:
     spent = picked._replace(used=picked.used + 1, discarded=ability.limit == "discard")
     state.cast = state.cast.replacing(spent)
     detail = _EFFECTS[ability.effect](state, use, ability)
-    fired = Fired(len(state.history), use.seat, use.character, ability.effect, use.target, detail)
+    fired = FiredAbility(
+        len(state.history), use.seat, use.character, ability.effect, use.target, detail
+    )
     state.cast = state.cast._replace(fired=(*state.cast.fired, fired))
 
 
-def would_do_something(state: State, use: Use, ability: Ability) -> bool:
+def has_effect(state: State, use: Use, ability: Ability) -> bool:
     """Judged only by what the whole table can see, so that the answer gives nothing away."""
     match ability.effect:
         case "rob":
@@ -49,16 +51,16 @@ def would_do_something(state: State, use: Use, ability: Ability) -> bool:
     return True
 
 
-def under_the_strike(state: State) -> Cards:
-    return play.without(state.fight_stack, _live(state).card)
+def cards_under_strike(state: State) -> Cards:
+    return basic_game.without(state.fight_stack, _live(state).card)
 
 
 def _bonus(state: State, use: Use, ability: Ability) -> None:
-    play.add_points(state, use.seat, 1)
+    basic_game.add_points(state, use.seat, 1)
 
 
 def _rob(state: State, use: Use, ability: Ability) -> None:
-    play.add_points(state, _rival(use), -1)
+    basic_game.add_points(state, _rival(use), -1)
 
 
 def _lead(state: State, use: Use, ability: Ability) -> None:
@@ -82,7 +84,7 @@ def _draw(state: State, use: Use, ability: Ability) -> Detail:
     count = min(ability.number, _room_to_draw(state, use.seat))
     _give(state, use.seat, state.deck[:count])
     state.deck = state.deck[count:]
-    under = under_the_strike(state)
+    under = cards_under_strike(state)
     state.spent += under[:count]
     state.fight_stack = (*under[count:], _live(state).card)
     return count
@@ -94,7 +96,7 @@ def _peek(state: State, use: Use, ability: Ability) -> None:
 
 def _swap(state: State, use: Use, ability: Ability) -> Detail:
     count = len(use.cards)
-    play.take(state, use.seat, use.cards)
+    basic_game.take_from_hand(state, use.seat, use.cards)
     _give(state, use.seat, state.deck[:count])
     state.deck = state.deck[count:] + use.cards
     return count
@@ -103,9 +105,9 @@ def _swap(state: State, use: Use, ability: Ability) -> Detail:
 def _fetch(state: State, use: Use, ability: Ability) -> Detail:
     prize = next((card for card in state.deck if card in _SPECIAL_CARDS[ability.prize]), None)
     if prize:
-        play.take(state, use.seat, use.cards)
+        basic_game.take_from_hand(state, use.seat, use.cards)
         _give(state, use.seat, (prize,))
-        state.deck = play.without(state.deck, prize) + use.cards
+        state.deck = basic_game.without(state.deck, prize) + use.cards
     return prize and ability.prize
 
 
@@ -113,8 +115,8 @@ def _steal(state: State, use: Use, ability: Ability) -> Detail:
     """A Wild, or else a Grapple, or else a Press."""
     for name, cards in _SPECIAL_CARDS.items():
         if loot := next((card for card in cards if card in state.hands[_rival(use)]), None):
-            play.take(state, use.seat, use.cards)
-            play.take(state, _rival(use), (loot,))
+            basic_game.take_from_hand(state, use.seat, use.cards)
+            basic_game.take_from_hand(state, _rival(use), (loot,))
             _give(state, use.seat, (loot,))
             _give(state, _rival(use), use.cards)
             return name
@@ -128,7 +130,7 @@ def _banish(state: State, use: Use, ability: Ability) -> Detail:
 
 def _salvage(state: State, use: Use, ability: Ability) -> Detail:
     assert use.take
-    state.fight_stack = play.without(state.fight_stack, use.take)
+    state.fight_stack = basic_game.without(state.fight_stack, use.take)
     _give(state, use.seat, (use.take,))
     return use.take
 
@@ -144,11 +146,11 @@ def _bend(state: State, use: Use, ability: Ability) -> Detail:
 
 
 def _wrestle(state: State, use: Use, ability: Ability) -> None:
-    fights.grapple(state, use.seat, use.cards[0])
+    fight_endings.grapple(state, use.seat, use.cards[0])
 
 
 def _truce(state: State, use: Use, ability: Ability) -> None:
-    fights.truce(state, use.seat)
+    fight_endings.truce(state, use.seat)
 
 
 _EFFECTS: dict[str, Callable[[State, Use, Ability], Detail]] = {
@@ -173,7 +175,7 @@ _EFFECTS: dict[str, Callable[[State, Use, Ability], Detail]] = {
 
 
 def _room_to_draw(state: State, seat: int) -> int:
-    return min(HAND_SIZE - len(state.hands[seat]), len(state.deck), len(under_the_strike(state)))
+    return min(HAND_SIZE - len(state.hands[seat]), len(state.deck), len(cards_under_strike(state)))
 
 
 def _give(state: State, seat: int, cards: Cards) -> None:
@@ -188,3 +190,8 @@ def _live(state: State) -> LiveStrike:
 def _rival(use: Use) -> int:
     assert use.target is not None
     return use.target
+
+
+def conditions_hold(ability: Ability, seat: int, line: str, scores: tuple[int, ...]) -> bool:
+    is_losing = scores[seat] < max(scores)
+    return ability.line in ("", line) and (is_losing or not ability.losing)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from games.rules.assignment import share_out
-from games.rules.fmsf.characters.cast import KINDS, Cast, Picked
+from games.rules.fmsf.characters.cast import KINDS, Cast, PickedCharacter
+from games.rules.fmsf.characters.matching import max_matching
 from games.rules.fmsf.moves import Decline, Move, Pick
 from games.rules.fmsf.state import State
 from games.rules.protocol import Illegal
@@ -12,8 +12,8 @@ from games.rules.protocol import Illegal
 def entitlement(cast: Cast) -> int:
     """The most Characters that every seat can have: two, one or none."""
     for each in (2, 1):
-        wants = _wants(cast._replace(each=each), range(len(cast.offers)))
-        if len(share_out(wants)) == len(wants):
+        wants = _candidates_per_pick(cast._replace(each=each), range(len(cast.offers)))
+        if len(max_matching(wants)) == len(wants):
             return each
     return 0
 
@@ -24,7 +24,7 @@ def begin(state: State, cast: Cast) -> None:
         state.phase = "pick"
 
 
-def at_hand(cast: Cast, seat: int) -> list[str]:
+def available(cast: Cast, seat: int) -> list[str]:
     """The seat's Characters that are not on the table, of a kind that it lacks."""
     taken = {picked.slug for picked in cast.picked}
     kinds = _kinds_lacking(cast, seat)
@@ -37,7 +37,7 @@ def legal_picks(cast: Cast, seat: int) -> list[Move]:
     if seat != cast.to_pick[0]:
         return []
     needed = _needed_by_others(cast, seat)
-    picks = [Pick(seat, slug) for slug in at_hand(cast, seat) if slug not in needed]
+    picks = [Pick(seat, slug) for slug in available(cast, seat) if slug not in needed]
     return [*picks, Decline(seat)]
 
 
@@ -48,14 +48,14 @@ def pick(state: State, move: Pick | Decline) -> None:
     if move.seat != cast.to_pick[0]:
         raise Illegal("It is not your pick.")
     if isinstance(move, Pick):
-        _check(cast, move)
-        picked = Picked(move.seat, move.character, cast.cards[move.character].ability)
+        _check_pick(cast, move)
+        picked = PickedCharacter(move.seat, move.character, cast.cards[move.character].ability)
         state.cast = cast._replace(to_pick=cast.to_pick[1:], picked=(*cast.picked, picked))
     else:
         state.cast = cast._replace(to_pick=tuple(s for s in cast.to_pick if s != move.seat))
 
 
-def _check(cast: Cast, move: Pick) -> None:
+def _check_pick(cast: Cast, move: Pick) -> None:
     if any(picked.slug == move.character for picked in cast.picked):
         raise Illegal("That Character is already on the table.")
     if move.character not in cast.offers[move.seat]:
@@ -71,22 +71,22 @@ def _needed_by_others(cast: Cast, seat: int) -> set[str]:
 
     The picker's own second pick is of the other kind, so the first cannot spoil it.
     """
-    wants = _wants(cast, sorted(set(cast.to_pick) - {seat}))
-    given = share_out(wants)
+    wants = _candidates_per_pick(cast, sorted(set(cast.to_pick) - {seat}))
+    given = max_matching(wants)
     return {
         slug
         for slug in given
-        if len(share_out([[other for other in want if other != slug] for want in wants]))
+        if len(max_matching([[other for other in want if other != slug] for want in wants]))
         < len(given)
     }
 
 
-def _wants(cast: Cast, seats: Iterable[int]) -> list[list[str]]:
+def _candidates_per_pick(cast: Cast, seats: Iterable[int]) -> list[list[str]]:
     """For each pick that these seats have left, the Characters that would do."""
     if cast.each == 1:
-        return [at_hand(cast, seat) for seat in seats]
+        return [available(cast, seat) for seat in seats]
     return [
-        [slug for slug in at_hand(cast, seat) if cast.cards[slug].kind == kind]
+        [slug for slug in available(cast, seat) if cast.cards[slug].kind == kind]
         for seat in seats
         for kind in _kinds_lacking(cast, seat)
     ]

@@ -8,7 +8,7 @@ from games.matches import queries
 from games.matches.services import departures, tables
 from games.matches.services.rematches import decline, rematch
 from games.models import Departure, Match
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from tests.support.endings import end
 from tests.support.guests import browser_of
 from tests.support.races import at_once

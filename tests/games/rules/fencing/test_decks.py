@@ -1,7 +1,8 @@
 import pytest
 
 from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.decks import STARTER_DECKS, problems
+from games.rules.fencing.decks import problems
+from games.rules.fencing.starter_decks import STARTER_DECKS
 
 
 @pytest.mark.parametrize("deck", STARTER_DECKS.values(), ids=STARTER_DECKS)

@@ -7,7 +7,7 @@ import pytest
 
 from games.rules import records
 from games.rules.fencing.base_set import CORE
-from games.rules.fencing.decks import STARTER_DECKS
+from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.protocol import Malformed
 from tests.support.fencing_scripts import engine
 

@@ -37,7 +37,7 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services import results
 from tournaments.services.ratings import rating_updates, replay
 from tournaments.services.ratings.rated_results import DatedResult
-from tournaments.systems.ratings import rate
+from tournaments.systems.rating_formula import rate
 from tournaments.systems.results import Ending, Result
 
 
@@ -52,13 +52,13 @@ def is_stale():
 @pytest.fixture
 def replayed(monkeypatch):
     """The results that go through the rating model."""
-    seen, take_in = [], replay.take_in
+    seen, update_skills = [], replay.update_skills
 
     def noting(skills, result):
         seen.append(result)
-        take_in(skills, result)
+        update_skills(skills, result)
 
-    monkeypatch.setattr(replay, "take_in", noting)
+    monkeypatch.setattr(replay, "update_skills", noting)
     return seen
 
 

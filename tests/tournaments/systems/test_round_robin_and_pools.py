@@ -18,8 +18,8 @@ from tests.support.tournament_records import (
     rows,
 )
 from tournaments.systems import changes, pools, round_robin
-from tournaments.systems.ledger import is_struck
 from tournaments.systems.record import Cut
+from tournaments.systems.scorecards import is_struck
 from tournaments.systems.tournament import pair
 
 

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from tournaments.systems.matching import Pair
+from tournaments.systems.min_cost_matching import Pair
 
 _SHORT_TRIES = 4
-_LONG_TRY = 30_000
-_PATIENCE = 150_000
+_LONG_TRY_STEPS = 30_000
+_STEP_BUDGET = 150_000
 """After this many steps over all its questions, a search makes only one short try at each."""
 
 
@@ -63,7 +63,7 @@ class _OutOfSteps(Exception):
     pass
 
 
-class Search:
+class RematchSearch:
     """Its shuffles are seeded, so the same questions always get the same answers."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class Search:
 
     @property
     def is_tired(self) -> bool:
-        return self._steps > _PATIENCE
+        return self._steps > _STEP_BUDGET
 
     def lasts(self, field: Field, rounds: int) -> bool:
         return self.opening(field, [], rounds) is not None
@@ -89,7 +89,9 @@ class Search:
 
     def _persist(self, attempt: Callable[[], list[Pair] | None], short: int) -> list[Pair] | None:
         """Fresh starts find a way soonest, and only a long try can show that there is none."""
-        for steps in [short] if self.is_tired else [*[short] * _SHORT_TRIES, short + _LONG_TRY]:
+        for steps in (
+            [short] if self.is_tired else [*[short] * _SHORT_TRIES, short + _LONG_TRY_STEPS]
+        ):
             self._limit = self._steps + steps
             with suppress(_OutOfSteps):
                 return attempt()
@@ -104,7 +106,7 @@ class Search:
         if field.is_odd:
             return self._lasts_with_byes(field, rounds, due or field.due_a_bye())
         everyone = (1 << len(field.unmet)) - 1
-        one = _most_confined(field, everyone)
+        one = _with_fewest_opponents(field, everyone)
         others = self._shuffled(field.unmet[one])
         for other in others[: len(others) - rounds + 1]:
             field = field.after([(one, other)])
@@ -133,7 +135,7 @@ class Search:
         self._steps += 1
         if self._steps > self._limit:
             raise _OutOfSteps
-        one = _most_confined(field, among)
+        one = _with_fewest_opponents(field, among)
         for other in self._shuffled(field.unmet[one] & among):
             for rest in self._pairings(field, among ^ (1 << one) ^ (1 << other)):
                 yield [(min(one, other), max(one, other)), *rest]
@@ -144,7 +146,7 @@ class Search:
         return members
 
 
-def _most_confined(field: Field, among: int) -> int:
+def _with_fewest_opponents(field: Field, among: int) -> int:
     return min(_members(among), key=lambda person: (field.unmet[person] & among).bit_count())
 
 

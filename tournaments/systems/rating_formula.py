@@ -14,11 +14,11 @@ from tournaments.systems.results import Id, Result
 PROVISIONAL_BELOW = 5
 """A rating that rests on fewer different opponents than this is provisional."""
 
-_LUCK = 25 / 6
+_BETA = 25 / 6
 """How far one match's play strays from a player's skill."""
-_DRIFT = 25 / 300
+_TAU = 25 / 300
 """How far a skill may move between two matches."""
-_MIN_DOUBT_KEPT = 0.0001
+_KAPPA = 0.0001
 
 
 @dataclass
@@ -39,16 +39,16 @@ class Skill:
 def rate(results: Iterable[Result[Id]]) -> dict[Id, Skill]:
     skills: dict[Id, Skill] = {}
     for result in results:
-        take_in(skills, result)
+        update_skills(skills, result)
     return skills
 
 
-def take_in(skills: dict[Id, Skill], result: Result[Id]) -> None:
+def update_skills(skills: dict[Id, Skill], result: Result[Id]) -> None:
     """At any table, the winners rank above the rest, who tie."""
     seats, winners = result
     table = {seat: skills.get(seat) or Skill() for seat in seats}
-    doubts = {seat: skill.sigma**2 + _DRIFT**2 for seat, skill in table.items()}
-    spread = sqrt(sum(doubts.values()) + len(seats) * _LUCK**2)
+    doubts = {seat: skill.sigma**2 + _TAU**2 for seat, skill in table.items()}
+    spread = sqrt(sum(doubts.values()) + len(seats) * _BETA**2)
     strengths = {seat: exp(skill.mu / spread) for seat, skill in table.items()}
     losers = [seat for seat in seats if seat not in winners]
     everyones, losers_alone = sum(strengths.values()), sum(map(strengths.__getitem__, losers))
@@ -64,7 +64,7 @@ def take_in(skills: dict[Id, Skill], result: Result[Id]) -> None:
             lesson += chance * (1 - chance)
         doubt = doubts[seat]
         skill.mu += surprise * doubt / spread
-        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _MIN_DOUBT_KEPT))
+        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _KAPPA))
         skill.played += 1
         skill.won += winners == (seat,)
         for other in seats:

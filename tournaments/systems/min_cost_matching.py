@@ -9,7 +9,7 @@ Costs = Mapping[Pair, int]
 """The pairs that are allowed, each with its lower number first."""
 
 
-def cheapest(costs: Costs) -> list[Pair]:
+def cheapest_matching(costs: Costs) -> list[Pair]:
     """As many pairs as there can be, at the least cost in all."""
     import rustworkx  # It brings numpy, which an idle server can do without.
 
@@ -22,7 +22,7 @@ def cheapest(costs: Costs) -> list[Pair]:
     return sorted((min(pair), max(pair)) for pair in pairs)
 
 
-def from_cheapest(costs: Costs, people: int) -> Iterator[list[Pair]]:
+def matchings_by_cost(costs: Costs, people: int) -> Iterator[list[Pair]]:
     """Every way to pair all of them, cheapest first (Lawler's method)."""
     queue: list[tuple[int, int, list[Pair], list[Pair], frozenset[Pair]]] = []
     arrivals = count()
@@ -30,7 +30,7 @@ def from_cheapest(costs: Costs, people: int) -> Iterator[list[Pair]]:
     def consider(kept: list[Pair], banned: frozenset[Pair]) -> None:
         taken = {person for pair in kept for person in pair}
         left = {p: cost for p, cost in costs.items() if p not in banned and taken.isdisjoint(p)}
-        rest = cheapest(left)
+        rest = cheapest_matching(left)
         if 2 * len(kept + rest) == people:
             total = sum(costs[pair] for pair in kept + rest)
             heapq.heappush(queue, (total, next(arrivals), kept, rest, banned))

@@ -8,27 +8,27 @@ from random import Random
 
 Seating = list[list[int]]
 
-_NEARBY = 8
+_SWAP_DISTANCE = 8
 """How many tables up or down somebody may be moved in one step."""
-_STEPS_EACH = 25
-_TABOO = 7
+_STEPS_PER_PERSON = 25
+_TABU_STEPS = 7
 _EXHAUSTIVE_UP_TO = 24
 _MAX_BRANCHES = 60_000
 """Enough for every seating of twelve people."""
 
 
-def sizes(people: int, table_size: int) -> list[int]:
+def table_sizes(people: int, table_size: int) -> list[int]:
     """The fewest tables that seat everyone, but fuller ones rather than any of two."""
     tables = max(1, min(ceil(people / table_size), people // 3))
     return [people // tables + (table < people % tables) for table in range(tables)]
 
 
-def seat(
+def choose_tables(
     people: list[int], table_size: int, points: Sequence[int], met: Sequence[Counter[int]]
 ) -> Seating:
     """With the fewest repeat meetings that can be found, and then as close in points as can be."""
-    planned = sizes(len(people), table_size)
-    room = _Room(points, met)
+    planned = table_sizes(len(people), table_size)
+    room = _SeatingSearch(points, met)
     tables = [people[start:end] for start, end in pairwise([0, *accumulate(planned)])]
     tables = room.settled(room.untangled(tables))
     if len(people) <= _EXHAUSTIVE_UP_TO:
@@ -36,7 +36,7 @@ def seat(
     return sorted(map(sorted, tables))
 
 
-class _Room:
+class _SeatingSearch:
     def __init__(self, points: Sequence[int], met: Sequence[Counter[int]]) -> None:
         self._points, self._met = points, met
         pairs = 3 * len(points)
@@ -63,7 +63,7 @@ class _Room:
         cost = least = self.total(tables)
         moved_at: dict[int, int] = {}
         tangled = {number: self._repeaters(table) for number, table in enumerate(tables)}
-        for step in range(min(_STEPS_EACH * people, 1500 + people)):
+        for step in range(min(_STEPS_PER_PERSON * people, 1500 + people)):
             if not (numbers := [number for number, repeaters in tangled.items() if repeaters]):
                 break
             one = rng.choice(tangled[here := rng.choice(numbers)])
@@ -71,7 +71,7 @@ class _Room:
                 (self._change(one, tables[here], other, tables[there]), rng.random(), there, other)
                 for there in _nearby(here, len(tables))
                 for other in tables[there]
-                if moved_at.get(other, -_TABOO) + _TABOO <= step
+                if moved_at.get(other, -_TABU_STEPS) + _TABU_STEPS <= step
             ]
             if not swaps:
                 continue
@@ -128,7 +128,7 @@ class _Room:
 
 
 def _nearby(table: int, tables: int) -> list[int]:
-    numbers = range(max(table - _NEARBY, 0), min(table + _NEARBY + 1, tables))
+    numbers = range(max(table - _SWAP_DISTANCE, 0), min(table + _SWAP_DISTANCE + 1, tables))
     return [number for number in numbers if number != table]
 
 

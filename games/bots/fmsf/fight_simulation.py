@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from games.bots.fmsf.attacks import Attack
-from games.bots.fmsf.hands import worth_of_card, worth_of_hand
+from games.bots.fmsf.hand_values import card_value, hand_value
 from games.bots.fmsf.memory import HAND_SIZE, Cards
 from games.bots.fmsf.opponent_model import Answer, Rival, usual_answer
-from games.bots.fmsf.win_chance import Outlook
+from games.bots.fmsf.win_chance import WinChances
 
-_LEFT_OUT = 0.1
+_BYSTANDER_COST = 0.1
 """In points, what it costs to watch two other seats fight on."""
 
 
@@ -17,7 +17,7 @@ class Stack(NamedTuple):
     worth: float = 0
 
     def plus(self, cards: Cards) -> "Stack":
-        return Stack(self.cards + len(cards), self.worth + sum(map(worth_of_card, cards)))
+        return Stack(self.cards + len(cards), self.worth + sum(map(card_value, cards)))
 
     def after(self, answer: Answer) -> "Stack":
         return Stack(self.cards + answer.cards, self.worth + answer.worth)
@@ -29,7 +29,7 @@ class Fight:
     Both sides give their usual answers, so each guess is followed for five attacks at most.
     """
 
-    def __init__(self, outlook: Outlook, rival_seat: int, deck: int) -> None:
+    def __init__(self, outlook: WinChances, rival_seat: int, deck: int) -> None:
         self.outlook, self.rival_seat, self.deck = outlook, rival_seat, deck
         self.rivals = outlook.seats - 1
 
@@ -69,11 +69,11 @@ class Fight:
 
     def _stand_aside(self, hand: Cards, rival: Rival, stack: Stack) -> float:
         deck = max(0, self.deck - stack.cards)
-        edge = self._edge_over(hand, rival) - _LEFT_OUT
+        edge = self._edge_over(hand, rival) - _BYSTANDER_COST
         return self.outlook.chance(self.outlook.scores, deck, edge)
 
     def _edge_over(self, hand: Cards, rival: Rival) -> float:
-        return self.outlook.edge(worth_of_hand(hand), len(hand)) - self._edge_of(rival)
+        return self.outlook.edge(hand_value(hand), len(hand)) - self._edge_of(rival)
 
     def _edge_of(self, rival: Rival) -> float:
         return self.outlook.edge(rival.worth, rival.hand_size) / self.rivals

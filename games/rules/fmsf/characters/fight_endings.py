@@ -2,24 +2,24 @@
 
 from typing import Literal
 
-from games.rules.fmsf import play
-from games.rules.fmsf.characters.cast import Moment
+from games.rules.fmsf import basic_game
+from games.rules.fmsf.characters.cast import TriggerEvent
 from games.rules.fmsf.moves import Yield
 from games.rules.fmsf.state import LiveStrike, State
 from games.rules.protocol import Illegal
 
 
 def grapple(state: State, seat: int, card: str) -> None:
-    strike = play.strike_at(state, seat)
+    strike = basic_game.strike_aimed_at(state, seat)
     if state.cast.pinned:
         raise Illegal("This strike cannot be Grappled.")
     _end_fight(state, _moment("grapple", strike, state))
-    play.grapple(state, seat, card)
+    basic_game.grapple(state, seat, card)
 
 
 def score(state: State, move: Yield) -> None:
-    _end_fight(state, _moment("point", play.strike_at(state, move.seat), state))
-    play.score(state, move)
+    _end_fight(state, _moment("point", basic_game.strike_aimed_at(state, move.seat), state))
+    basic_game.score(state, move)
     for picked in state.cast.picked:
         if picked.ability and picked.ability.limit == "each-point":
             state.cast = state.cast.replacing(picked._replace(used=0))
@@ -27,14 +27,14 @@ def score(state: State, move: Yield) -> None:
 
 def truce(state: State, seat: int) -> None:
     """Play goes on as if the striker had scored, but it is no point, so nothing fires."""
-    play.clear_the_stack(state, play.strike_at(state, seat).owner)
+    basic_game.clear_stack(state, basic_game.strike_aimed_at(state, seat).owner)
     _end_fight(state, None)
-    play.after_the_point(state)
+    basic_game.after_point(state)
 
 
-def _end_fight(state: State, moment: Moment | None) -> None:
+def _end_fight(state: State, moment: TriggerEvent | None) -> None:
     state.cast = state.cast._replace(moment=moment, pinned=False, open_hands=())
 
 
-def _moment(kind: Literal["point", "grapple"], strike: LiveStrike, state: State) -> Moment:
-    return Moment(kind, strike.owner, strike.target, strike.line, state.scores)
+def _moment(kind: Literal["point", "grapple"], strike: LiveStrike, state: State) -> TriggerEvent:
+    return TriggerEvent(kind, strike.owner, strike.target, strike.line, state.scores)

@@ -27,7 +27,7 @@ from games.rules.protocol import Illegal
 
 T = TypeVar("T")
 
-NOT_NOW = {
+WRONG_PHASE_MESSAGES = {
     "lead": "There is no strike to answer yet.",
     "answer": "The live strike has to be answered first.",
     "deal": "The Grapple has to be dealt out first.",
@@ -46,16 +46,16 @@ def start(*, deck: Cards, seats: int, first: int, points_to_win: int) -> State:
 
 def apply(state: State, move: Move, rules: Callable[[State, Move], None] | None = None) -> State:
     if state.ended:
-        raise Illegal(NOT_NOW["over"])
+        raise Illegal(WRONG_PHASE_MESSAGES["over"])
     if move.seat is not None and move.seat >= len(state.hands):
         raise Illegal("This table has no such seat.")
     state = state.copy()
-    (rules or basic_rules)(state, move)
+    (rules or make_move)(state, move)
     state.history += (move,)
     return state
 
 
-def basic_rules(state: State, move: Move) -> None:
+def make_move(state: State, move: Move) -> None:
     match move:
         case Block():
             _block(state, move)
@@ -65,14 +65,14 @@ def basic_rules(state: State, move: Move) -> None:
             _lead(state, move)
         case Yield():
             score(state, move)
-            after_the_point(state)
+            after_point(state)
         case Press():
             _press(state, move)
         case Grapple():
             grapple(state, move.seat, GRAPPLE)
         case Deal():
             deal(state, move)
-            give_the_lead(state)
+            give_lead(state)
         case Pick() | Decline() | Use() | Throws():
             raise Illegal("There are no Characters at this table.")
         case _:
@@ -81,20 +81,22 @@ def basic_rules(state: State, move: Move) -> None:
 
 def _lead(state: State, move: Strike) -> None:
     if state.phase != "lead":
-        raise Illegal(NOT_NOW[state.phase])
+        raise Illegal(WRONG_PHASE_MESSAGES[state.phase])
     if move.seat != state.leader:
         raise Illegal("It is not your lead.")
     if move.card not in STRIKES:
         raise Illegal("Lead with a Strike/Block card or a Wild.")
     if move.line not in STRIKES[move.card]:
         raise Illegal(f"That card has no {move.line} strike.")
-    _make_live(state, LiveStrike(move.seat, move.target, move.line, move.card), (move.card,))
+    _put_strike_on_stack(
+        state, LiveStrike(move.seat, move.target, move.line, move.card), (move.card,)
+    )
 
 
 def _block(state: State, move: Block) -> None:
-    live = strike_at(state, move.seat)
+    live = strike_aimed_at(state, move.seat)
     if len(move.cards) != live.blocks_needed:
-        raise Illegal(_blocks_wanted(live))
+        raise Illegal(_wrong_block_count_message(live))
     striking_card = None
     for card in move.cards:
         if live.line not in BLOCKS.get(card, ()):
@@ -103,10 +105,12 @@ def _block(state: State, move: Block) -> None:
             striking_card = card
     if striking_card is None:
         raise Illegal(f"The block has no {move.line} strike to answer with.")
-    _make_live(state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards)
+    _put_strike_on_stack(
+        state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards
+    )
 
 
-def _blocks_wanted(live: LiveStrike) -> str:
+def _wrong_block_count_message(live: LiveStrike) -> str:
     if live.card in PRESSES:
         return "A Press takes two blocks." if live.blocks_needed == 2 else "This Press takes one."
     return "A strike takes one block." if live.blocks_needed == 1 else "This strike takes two."
@@ -114,23 +118,23 @@ def _blocks_wanted(live: LiveStrike) -> str:
 
 def _press(state: State, move: Press) -> None:
     if state.phase not in ("lead", "answer"):
-        raise Illegal(NOT_NOW[state.phase])
+        raise Illegal(WRONG_PHASE_MESSAGES[state.phase])
     if move.card not in PRESSES:
         raise Illegal("That card is not a Press.")
     press = LiveStrike(move.seat, move.target, PRESSES[move.card], move.card, blocks_needed=2)
-    _make_live(state, press, (move.card,))
+    _put_strike_on_stack(state, press, (move.card,))
 
 
 def grapple(state: State, seat: int, card: str) -> None:
-    strike_at(state, seat)
-    take(state, seat, (card,))
+    strike_aimed_at(state, seat)
+    take_from_hand(state, seat, (card,))
     state.spent += (card,)
     state.live = None
     state.leader = seat
     if state.deck:
         state.phase = "deal"
     else:
-        end(state, "deck")
+        end_game(state, "deck")
 
 
 def deal(state: State, move: Deal) -> None:
@@ -138,7 +142,7 @@ def deal(state: State, move: Deal) -> None:
         raise Illegal("Cards are dealt only after a Grapple.")
     if len(move.cards) != len(state.hands):
         raise Illegal("The deal needs a share for each seat.")
-    if sorted(sum(move.cards, ())) != sorted(to_be_dealt(state)):
+    if sorted(sum(move.cards, ())) != sorted(cards_to_deal(state)):
         raise Illegal("The deal has to hand out the Fight Stack and the deck's top card.")
     state.hands = tuple(hand + share for hand, share in zip(state.hands, move.cards, strict=True))
     if set(map(len, state.hands)) != {HAND_SIZE}:
@@ -148,9 +152,9 @@ def deal(state: State, move: Deal) -> None:
 
 
 def score(state: State, move: Yield) -> None:
-    scorer = strike_at(state, move.seat).owner
+    scorer = strike_aimed_at(state, move.seat).owner
     add_points(state, scorer, 1)
-    clear_the_stack(state, scorer)
+    clear_stack(state, scorer)
 
 
 def add_points(state: State, seat: int, points: int) -> None:
@@ -159,18 +163,18 @@ def add_points(state: State, seat: int, points: int) -> None:
     state.scores = tuple(scores)
 
 
-def clear_the_stack(state: State, scorer: int) -> None:
+def clear_stack(state: State, scorer: int) -> None:
     state.spent += state.fight_stack
     state.fight_stack = ()
     state.live = None
     state.leader = state.scorer = scorer
 
 
-def after_the_point(state: State) -> None:
+def after_point(state: State) -> None:
     if state.is_won():
-        end(state, "points")
+        end_game(state, "points")
     elif state.cards_missing() > len(state.deck):
-        end(state, "deck")
+        end_game(state, "deck")
     else:
         state.phase = "discard"
         state.to_discard = tuple(seat for seat in state.seats if seat != state.scorer)
@@ -183,40 +187,40 @@ def _discard(state: State, move: Discard) -> None:
         raise Illegal("Whoever scored does not discard.")
     if move.seat not in state.to_discard:
         raise Illegal("You have already discarded.")
-    take(state, move.seat, move.cards)
+    take_from_hand(state, move.seat, move.cards)
     state.spent += move.cards
     state.to_discard = without(state.to_discard, move.seat)
     if state.to_discard:
         return
     if state.cards_missing() > len(state.deck):
-        end(state, "deck")
+        end_game(state, "deck")
     else:
         _fill_and_lead(state)
 
 
-def to_be_dealt(state: State) -> Cards:
+def cards_to_deal(state: State) -> Cards:
     """What a Grapple shuffles together."""
     return (*state.fight_stack, state.deck[0])
 
 
-def strike_at(state: State, seat: int) -> LiveStrike:
+def strike_aimed_at(state: State, seat: int) -> LiveStrike:
     if state.live is None:
-        raise Illegal(NOT_NOW[state.phase])
+        raise Illegal(WRONG_PHASE_MESSAGES[state.phase])
     if state.live.target != seat:
         raise Illegal("That strike is not aimed at you.")
     return state.live
 
 
-def _make_live(state: State, strike: LiveStrike, cards: Cards) -> None:
+def _put_strike_on_stack(state: State, strike: LiveStrike, cards: Cards) -> None:
     if strike.target == strike.owner or strike.target >= len(state.hands):
         raise Illegal("Aim at another player at this table.")
-    take(state, strike.owner, cards)
+    take_from_hand(state, strike.owner, cards)
     state.fight_stack += cards
     state.live = strike
     state.phase = "answer"
 
 
-def take(state: State, seat: int, cards: Cards) -> None:
+def take_from_hand(state: State, seat: int, cards: Cards) -> None:
     hands = list(state.hands)
     for card in cards:
         if card not in hands[seat]:
@@ -233,17 +237,17 @@ def _fill_and_lead(state: State) -> None:
         drawn += wanted
     state.hands = tuple(hands)
     state.deck = state.deck[drawn:]
-    give_the_lead(state)
+    give_lead(state)
 
 
-def give_the_lead(state: State) -> None:
+def give_lead(state: State) -> None:
     # There are fewer Grapples than cards in hands, so this finds somebody.
     while state.hands[state.leader].count(GRAPPLE) == HAND_SIZE:
         state.leader = (state.leader + 1) % len(state.hands)
     state.phase = "lead"
 
 
-def end(state: State, how: Literal["points", "deck"]) -> None:
+def end_game(state: State, how: Literal["points", "deck"]) -> None:
     state.phase = "over"
     state.ended = how
 

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from games.bots import BOTS, DEFAULT_LEVEL, view_for_bot
-from games.bots.fencing.opponent_model import Reading
+from games.bots.fencing.opponent_model import OpponentModel
 from games.rules.fencing.base_set import BASE_SET
 from tests.support.fencing_cards import random_kit, random_set
 from tests.support.fencing_scripts import FILLER, Bout, engine
@@ -99,6 +99,6 @@ def test_hard_keeps_swearing_as_a_defence():
 
 def test_an_opponent_who_lets_an_attack_pass_is_taken_to_hold_no_parry():
     def parries(bout):
-        return Reading(view_for_bot(engine, bout.state, 0), rival=1).held["parry"]
+        return OpponentModel(view_for_bot(engine, bout.state, 0), rival=1).held["parry"]
 
     assert parries(Bout("lunge - -").play()) < parries(Bout()) / 5

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from binder.abilities.parser import Ability
 from binder.abilities.vocabulary import EFFECTS
-from games.rules import throws
-from games.rules.fmsf import play
+from games.rules import rock_paper_scissors
+from games.rules.fmsf import basic_game
 from games.rules.fmsf.characters import effects
-from games.rules.fmsf.characters.cast import Moment
-from games.rules.fmsf.characters.conditions import holds
+from games.rules.fmsf.characters.cast import TriggerEvent
+from games.rules.fmsf.characters.effects import conditions_hold
 from games.rules.fmsf.moves import Throws, Use
 from games.rules.fmsf.state import State
 from games.rules.protocol import Illegal
@@ -28,22 +28,22 @@ class Claim(NamedTuple):
     ability: Ability
 
 
-def settle(state: State) -> None:
+def fire_all(state: State) -> None:
     """Fire what the moment sets off, effect by effect, and stop wherever seats have to throw."""
     while claims := next_claims(state):
         if len(claims) > 1:
             state.phase = "throws"
             return
         _grant(state, *claims.values())
-    _play_on(state)
+    _resume_play(state)
 
 
-def throw(state: State, move: Throws) -> None:
+def apply_throws(state: State, move: Throws) -> None:
     if state.phase != "throws":
         raise Illegal("There are no equal claims to settle.")
     claims = next_claims(state)
-    _grant(state, claims[throws.winner_of(claims, move.rounds)])
-    settle(state)
+    _grant(state, claims[rock_paper_scissors.winner_of(claims, move.rounds)])
+    fire_all(state)
 
 
 def next_claims(state: State) -> dict[int, Claim]:
@@ -55,7 +55,7 @@ def next_claims(state: State) -> dict[int, Claim]:
     for picked, ability in state.cast.ready():
         seat = picked.seat
         use = Use(seat, picked.slug, target=_rival(moment, seat))
-        if _is_set_off(ability, seat, moment) and effects.would_do_something(state, use, ability):
+        if _is_triggered(ability, seat, moment) and effects.has_effect(state, use, ability):
             # A seat has one claim, even if both its Characters could make it.
             claimed.setdefault(ability.effect, {}).setdefault(seat, Claim(use, ability))
     if list(claimed.get("lead", ())) == [state.leader]:
@@ -64,13 +64,13 @@ def next_claims(state: State) -> dict[int, Claim]:
     return next((claimed[effect] for effect in waiting), {})
 
 
-def _is_set_off(ability: Ability, seat: int, moment: Moment) -> bool:
+def _is_triggered(ability: Ability, seat: int, moment: TriggerEvent) -> bool:
     seats = {"striker": moment.striker, "target": moment.target, "anybody": seat}
     whom = _TRIGGERS[moment.kind].get(ability.trigger, "")
-    return seats.get(whom) == seat and holds(ability, seat, moment.line, moment.scores)
+    return seats.get(whom) == seat and conditions_hold(ability, seat, moment.line, moment.scores)
 
 
-def _rival(moment: Moment, seat: int) -> int:
+def _rival(moment: TriggerEvent, seat: int) -> int:
     return moment.target if seat == moment.striker else moment.striker
 
 
@@ -81,19 +81,19 @@ def _grant(state: State, claim: Claim) -> None:
     effects.fire(state, *claim)
 
 
-def _play_on(state: State) -> None:
+def _resume_play(state: State) -> None:
     kind = _moment(state).kind
     state.cast = state.cast._replace(moment=None)
     if state.is_won():
-        play.end(state, "points")
+        basic_game.end_game(state, "points")
     elif kind == "point":
-        play.after_the_point(state)
+        basic_game.after_point(state)
     elif kind == "grapple":
-        play.give_the_lead(state)
+        basic_game.give_lead(state)
     else:
         state.phase = "answer"
 
 
-def _moment(state: State) -> Moment:
+def _moment(state: State) -> TriggerEvent:
     assert state.cast.moment
     return state.cast.moment

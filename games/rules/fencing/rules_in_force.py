@@ -7,7 +7,7 @@ from games.rules.fencing.cards.vocabulary import LONG_EXCHANGE
 from games.rules.fencing.pile import Pile
 from games.rules.fencing.state import HAND_SIZE, Fencer, State, opponent
 
-SMALLEST_HAND, LARGEST_HAND = 4, 10
+MIN_HAND_SIZE, MAX_HAND_SIZE = 4, 10
 
 _CONDITIONS: dict[str, Callable[[Fencer, Fencer, Pile], bool]] = {
     "ahead": lambda you, they, pile: you.score > they.score,
@@ -21,12 +21,12 @@ _CONDITIONS: dict[str, Callable[[Fencer, Fencer, Pile], bool]] = {
 }
 
 
-def holds(condition: str, state: State, seat: int) -> bool:
+def condition_holds(condition: str, state: State, seat: int) -> bool:
     you, they = state.fencers[seat], state.fencers[opponent(seat)]
     return not condition or _CONDITIONS[condition](you, they, state.pile)
 
 
-class InForce:
+class RulesInForce:
     """The rules that bind one seat at one moment, each with the card that it comes from."""
 
     def __init__(self, state: State, seat: int) -> None:
@@ -35,7 +35,7 @@ class InForce:
         for cards, theirs in ((own, False), (state.fencers[opponent(seat)].in_play, True)):
             for card in cards:
                 for rule in state.cards[card].rules:
-                    if rule.theirs == theirs and holds(rule.only, state, seat):
+                    if rule.theirs == theirs and condition_holds(rule.only, state, seat):
                         self._rules.setdefault(rule.rule, []).append((card, rule))
 
     def every(self, name: str) -> list[tuple[str, Rule]]:
@@ -52,4 +52,4 @@ class InForce:
     def hand_size(self) -> int:
         more = sum(rule.number for _, rule in self.every("larger-hand"))
         fewer = sum(rule.number for _, rule in self.every("smaller-hand"))
-        return max(SMALLEST_HAND, min(HAND_SIZE + more - fewer, LARGEST_HAND))
+        return max(MIN_HAND_SIZE, min(HAND_SIZE + more - fewer, MAX_HAND_SIZE))

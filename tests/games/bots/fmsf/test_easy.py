@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.bots.fmsf.easy import easy
+from games.bots.fmsf.easy import choose_move
 from games.rules.registry import ENGINES
 from tests.support import stacked_decks
 from tests.support.characters import Game, cast, random_cast
@@ -16,7 +16,7 @@ def choices(hands, moves, seat):
     state = engine.start(stacked_decks.setup(*hands))
     for move in moves:
         state = engine.apply(state, engine.read_move(move))
-    return [easy(engine.view_for(state, seat), Random(seed)) for seed in range(60)]
+    return [choose_move(engine.view_for(state, seat), Random(seed)) for seed in range(60)]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def bot_moves(ability, hand, seat=1):
     table = Game([STRIKER, hand], cast("f0", "f1", **{f"f{seat}": ability})).pick_on()
     if seat == 1:
         table.do(**STRIKE).pick_on()
-    return table, [easy(table.view(seat), Random(seed)) for seed in range(20)]
+    return table, [choose_move(table.view(seat), Random(seed)) for seed in range(20)]
 
 
 @pytest.mark.parametrize(("shield", "action"), [("low/high", "block"), ("side/low", "use")])
@@ -67,7 +67,7 @@ def test_easy_peeks_and_then_strikes_where_there_is_no_block():
     peek = {"trigger": "lead", "effect": "peek", "limit": "once"}
     table, moves = bot_moves(peek, "low/high side/side side/low low/low low/low", seat=0)
     view = table.do(**moves[0]).view(0)
-    assert {easy(view, Random(seed))["line"] for seed in range(20)} == {"diagonal"}
+    assert {choose_move(view, Random(seed))["line"] for seed in range(20)} == {"diagonal"}
 
 
 def test_easy_makes_legal_moves_whatever_the_abilities():
@@ -77,7 +77,7 @@ def test_easy_makes_legal_moves_whatever_the_abilities():
         state = engine.start(setup | {"characters": random_cast(seats, rng)})
         while not engine.result(state):
             move = engine.chance_move(state, rng) or engine.read_move(
-                easy(engine.view_for(state, engine.awaited(state)[0]), rng)
+                choose_move(engine.view_for(state, engine.awaited(state)[0]), rng)
             )
             state = engine.apply(state, move)
             used += move.record()["do"] == "use"

@@ -21,11 +21,11 @@ class Game(Generic[Id]):
     is_bye: bool
 
 
-class Ledger(Generic[Id]):
+class Scorecards(Generic[Id]):
     def __init__(self, record: Record[Id]) -> None:
         self.scale = record.points
         self.games: dict[Id, list[Game[Id]]] = {entrant: [] for entrant in record.entrants}
-        for table in _counted(record):
+        for table in _counted_tables(record):
             for seat in table.seats:
                 self.games[seat].append(_game(table, seat, record.points))
         self.points: dict[Id, Number] = {
@@ -37,7 +37,7 @@ class Ledger(Generic[Id]):
         """Somebody who was met twice is there twice."""
         return [opponent for game in self.games[entrant] for opponent in game.opponents]
 
-    def value(self, measure: Callable[["Ledger[Id]", Id], Number], entrant: Id) -> Number:
+    def value(self, measure: Callable[["Scorecards[Id]", Id], Number], entrant: Id) -> Number:
         """Worked out once, since one tie-break may be a mean of another."""
         if (measure, entrant) not in self._values:
             self._values[measure, entrant] = measure(self, entrant)
@@ -49,7 +49,7 @@ def is_struck(record: Record[Id], table: Table[Id]) -> bool:
     return record.system is System.POOL and not record.gone.isdisjoint(table.seats)
 
 
-def _counted(record: Record[Id]) -> Iterator[Table[Id]]:
+def _counted_tables(record: Record[Id]) -> Iterator[Table[Id]]:
     for _, table in record.tables():
         is_rest = len(table.seats) == 1 and record.system is not System.SWISS
         if not is_rest and not is_struck(record, table):

@@ -6,7 +6,7 @@ import pytest
 
 from games.bots import BOTS, view_for_bot
 from games.bots.fmsf.memory import Memory
-from games.bots.fmsf.opponent_model import guess
+from games.bots.fmsf.opponent_model import guess_hands
 from tests.support.characters import Game, cast, engine
 
 SIDE_BLOCKS = "high/side side/side low/side diagonal/side low/side"
@@ -45,7 +45,7 @@ def test_the_cards_that_a_grapple_dealt_to_the_rival_are_known():
     game.strike(0, "high/side", 1).do(1, "grapple").do(
         None, "deal", cards=[["high/side"], ["wild"]]
     )
-    rival = guess(Memory(seen(game)), 0, 50, Random(0))
+    rival = guess_hands(Memory(seen(game)), 0, 50, Random(0))
     assert all("high/side" in hand for hand in rival.guesses)
 
 

@@ -3,7 +3,7 @@
 from binder.abilities.parser import InvalidAbility, parse_ability
 from games.rules.fmsf.characters.cast import KINDS, Cast, Character
 from games.rules.fmsf.characters.picks import entitlement
-from games.rules.json_fields import whole_number, word
+from games.rules.json_fields import choice_field, int_field
 from games.rules.protocol import Json, Malformed
 
 
@@ -12,7 +12,7 @@ def read_cast(data: object, seats: int) -> Cast:
         raise Malformed('"characters" has to be an object whose "cards" are listed by slug.')
     cards = {slug: _read_character(face) for slug, face in data["cards"].items()}
     cast = Cast(cards, _read_offers(data.get("offers"), cards, seats))
-    each = whole_number(data, "each", range(3)) if "each" in data else entitlement(cast)
+    each = int_field(data, "each", range(3)) if "each" in data else entitlement(cast)
     return cast._replace(each=each)
 
 
@@ -44,7 +44,7 @@ def _read_character(face: object) -> Character:
         ability = parse_ability(face.get("ability", {}))
     except InvalidAbility as problem:
         raise Malformed(f"A Character cannot be played. {problem}") from problem
-    return Character(word(face, "kind", KINDS, "fighter or support"), ability, face)
+    return Character(choice_field(face, "kind", KINDS, "fighter or support"), ability, face)
 
 
 def _read_offers(

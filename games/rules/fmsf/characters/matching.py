@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 
-def share_out(wants: Sequence[Collection[str]]) -> dict[str, int]:
+def max_matching(wants: Sequence[Collection[str]]) -> dict[str, int]:
     """Give as many takers as possible one thing each. Maps each thing given to its taker."""
     given: dict[str, int] = {}
 

@@ -20,14 +20,14 @@ class Contest(NamedTuple):
     """Empty when there was only one claim."""
 
 
-def settle(seats: Iterable[int], rng: Random) -> Contest:
+def play(seats: Iterable[int], rng: Random) -> Contest:
     """Throw for the seats until one is left."""
     left = sorted(seats)
     rounds = []
     while len(left) > 1:
         throws = [Throw(seat=seat, sign=rng.choice(list(BEATS))) for seat in left]
         rounds.append(throws)
-        left = _unbeaten(throws)
+        left = _unbeaten_seats(throws)
     return Contest(left[0], rounds)
 
 
@@ -37,7 +37,7 @@ def winner_of(seats: Iterable[int], rounds: list[list[Throw]]) -> int:
     for throws in rounds:
         if len(left) == 1 or sorted(throw["seat"] for throw in throws) != left:
             raise Illegal("Each round is thrown by exactly the seats that are still in it.")
-        left = sorted(_unbeaten(throws))
+        left = sorted(_unbeaten_seats(throws))
     if len(left) > 1:
         raise Illegal("The throws have to go on until one seat is left.")
     return left[0]
@@ -56,7 +56,7 @@ def _read_throw(data: object) -> Throw:
     raise Malformed('A throw has a "seat", and a "sign" that is rock, paper or scissors.')
 
 
-def _unbeaten(throws: list[Throw]) -> list[int]:
+def _unbeaten_seats(throws: list[Throw]) -> list[int]:
     signs = {throw["sign"] for throw in throws}
     # With one sign, or with all three, nobody is beaten.
     return [throw["seat"] for throw in throws if len(signs) != 2 or BEATS[throw["sign"]] in signs]

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from openskill.models import PlackettLuce
 
-from tournaments.systems.ratings import Skill, rate
+from tournaments.systems.rating_formula import Skill, rate
 from tournaments.systems.results import Result
 
 

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import combinations
 
 from binder.abilities.parser import Ability
-from games.rules.fmsf import play
+from games.rules.fmsf import basic_game
 from games.rules.fmsf.cards import LINES
 from games.rules.fmsf.characters import effects
-from games.rules.fmsf.characters.conditions import holds
+from games.rules.fmsf.characters.effects import conditions_hold
 from games.rules.fmsf.moves import Use
 from games.rules.fmsf.state import State
 from games.rules.protocol import Illegal
 
-_TRIGGERS = {"lead": "lead", "answer": "struck"}
+_TRIGGER_BY_PHASE = {"lead": "lead", "answer": "struck"}
 """By phase."""
 
 
@@ -28,10 +28,10 @@ def legal_uses(state: State, seat: int) -> list[Use]:
         use
         for picked, ability in state.cast.ready()
         if picked.seat == seat
-        and ability.trigger == _TRIGGERS.get(state.phase)
-        and holds(ability, seat, line, state.scores)
+        and ability.trigger == _TRIGGER_BY_PHASE.get(state.phase)
+        and conditions_hold(ability, seat, line, state.scores)
         for use in _ways_to_use(state, seat, picked.slug, ability)
-        if effects.would_do_something(state, use, ability)
+        if effects.has_effect(state, use, ability)
     ]
 
 
@@ -46,7 +46,7 @@ def use(state: State, move: Use) -> None:
         raise Illegal(f"That ability cannot be used {'like that' if ways else 'now'}.")
     effects.fire(state, move, ready[move.character])
     if state.phase == "lead":  # The leader may now hold nothing but Grapples.
-        play.give_the_lead(state)
+        basic_game.give_lead(state)
 
 
 def _ways_to_use(state: State, seat: int, slug: str, ability: Ability) -> Iterator[Use]:
@@ -66,7 +66,7 @@ def _ways_to_use(state: State, seat: int, slug: str, ability: Ability) -> Iterat
             in_play = state.cast.slugs_by_seat()
             yield from (way(target=r, victim=victim) for r in rivals for victim in in_play[r])
         case "salvage":
-            yield from (way(take=card) for card in dict.fromkeys(effects.under_the_strike(state)))
+            yield from (way(take=card) for card in dict.fromkeys(effects.cards_under_strike(state)))
         case "bend":
             yield from (way(line=line) for line in LINES if state.live and line != state.live.line)
         case _:
