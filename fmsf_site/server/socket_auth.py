@@ -34,6 +34,7 @@ class SocketAuthMiddleware:
         # Before the login is read, so that a dismissal cannot fall between the two.
         scope["signed_in_at"] = timezone.now()
         scope["user"] = await _authenticate(scope["headers"])
+        scope["headers"].clear()  # Or the server keeps them for as long as the socket is open.
         return await (deny if scope["user"] is None else self.inner)(scope, receive, send)
 
 

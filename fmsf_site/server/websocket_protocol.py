@@ -7,6 +7,7 @@ from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.server import ServerState
+from websockets.http11 import Request
 
 from games.matches import contacts
 
@@ -27,6 +28,7 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
     - ASGI hides pings and pongs, and a pong is all that the site hears from a waiting player.
     - uvicorn keeps any number of a message's fragments, and of pongs that are never read.
+    - It keeps a browser's headers while the socket is open, which breaks the memory budget.
     """
 
     @property
@@ -45,6 +47,10 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         if len(self.frames) > MAX_FRAGMENTS or unsent > MAX_UNSENT_BYTES:
             self.transport.abort()
         return None
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        event.headers.clear()  # The scope has its own copy.
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
