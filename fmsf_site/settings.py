@@ -9,7 +9,7 @@ from csp.constants import NONE, SELF
 
 from fmsf_site import CHECKOUT, limit_settings
 from fmsf_site import environment as env
-from fmsf_site.core.limits import *  # noqa: F403
+from fmsf_site.limit_settings import *  # noqa: F403
 
 # Lets annotations such as ModelAdmin[Character] run.
 django_stubs_ext.monkeypatch()
@@ -196,7 +196,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuestsMixin.
 ACCOUNT_SESSION_REMEMBER = True
-# allauth's limits by address would lock a crowd out. core/guess_limits.py limits guessing.
+# allauth's limits by address would lock a crowd out. core/throttles/guesses.py limits guessing.
 ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
