@@ -4,8 +4,8 @@ from fmsf_site.core.errors import invalid
 from games.bots import DEFAULT_LEVEL
 from games.lessons.scripts import LESSONS
 from games.matches import queries
-from games.matches.services.admission import lock_player
 from games.matches.services.start import start_match
+from games.matches.services.tables import lock_player
 from games.models import DEFAULT_GAME, Match, Seat
 
 

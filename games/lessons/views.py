@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import signed_in_id
 from games.lessons import services
-from games.lobby.game_tabs import chosen_game, game_tabs
+from games.lobby.presenters import chosen_game, game_tabs
 
 
 @guest_login_on_post

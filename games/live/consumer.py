@@ -23,8 +23,8 @@ from games.live.sockets import INTERNAL_ERROR, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
 from games.matches import contacts, queries
 from games.matches.presenters import countdowns_of
-from games.matches.services.arrivals import absent_seat_of, arrive
 from games.matches.services.moves import HeldReceipt
+from games.matches.services.tables import absent_seat_of, arrive
 from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)

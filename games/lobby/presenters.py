@@ -5,9 +5,12 @@ from hashlib import sha256
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
 
 from games.matches import queries
-from games.models import Match
+from games.models import DEFAULT_GAME, Match
+from games.rules.protocol import AnyEngine
+from games.rules.registry import ENGINES
 
 MAX_LISTED = 20
 MAX_WATCHABLE = 8
@@ -41,3 +44,15 @@ def _digest(lists: Iterable[Iterable[tuple[str, str, int]]]) -> str:
         for rows in lists
     ]
     return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def chosen_game(request: HttpRequest) -> AnyEngine:
+    name = request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME
+    if name not in ENGINES:
+        raise Http404
+    return ENGINES[name]
+
+
+def game_tabs(chosen: AnyEngine) -> dict[str, Any]:
+    """Return the context of games/_tabs.html."""
+    return {"game": chosen, "games": ENGINES.values()}

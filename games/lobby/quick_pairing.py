@@ -5,9 +5,8 @@ from django.utils import timezone
 
 from fmsf_site.core import transactions
 from games.matches import decks, queries
-from games.matches.services.admission import check_table_limit, lock_player
 from games.matches.services.departures import leave
-from games.matches.services.tables import join, open_table
+from games.matches.services.tables import check_table_limit, join, lock_player, open_table
 from games.matches.services.transaction import locked, save
 from games.models import DEFAULT_GAME, Match
 

@@ -15,7 +15,7 @@ from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, signed_in_id
 from games.lobby import presenters, quick_pairing
-from games.lobby.game_tabs import chosen_game, game_tabs
+from games.lobby.presenters import chosen_game, game_tabs
 from games.matches import decks, queries
 from games.matches.forms import BotDuelForm, GameForm, QuickPairingForm, TableForm
 from games.matches.services import tables

@@ -14,8 +14,14 @@ from django.utils import timezone
 
 from fmsf_site.accounts.services.users import lock_users
 from games.models import Match, RunningTotal, Seat
-from games.profiles.history import PlayedMatch, Result, group_with_sudden_deaths, played_match
-from games.profiles.match_rows import MatchRow, match_rows_of
+from games.profiles.history import (
+    MatchRow,
+    PlayedMatch,
+    Result,
+    group_with_sudden_deaths,
+    match_rows_of,
+    played_match,
+)
 
 BATCH_SIZE = 500
 LONG_BACKLOG = 20

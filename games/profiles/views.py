@@ -5,7 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core.errors import Refusal
-from games.lobby.game_tabs import chosen_game
+from games.lobby.presenters import chosen_game
 from games.profiles.players import get_active_player
 from games.profiles.stats import PlayerStats
 from games.rules.registry import ENGINES

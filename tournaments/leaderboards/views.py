@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from binder.services import collections
 from fmsf_site.core.http import act_on_post
-from games.lobby.game_tabs import chosen_game, game_tabs
+from games.lobby.presenters import chosen_game, game_tabs
 from tournaments.leaderboards import presenters
 from tournaments.models.tournaments import Tournament
 from tournaments.systems.rating_formula import PROVISIONAL_BELOW

@@ -9,7 +9,7 @@ from games.matches import clocks
 from games.matches.coach import check_follows_script
 from games.matches.positions import Position
 from games.matches.services import move_log
-from games.matches.services.arrivals import absent_seat_of, mark_arrived
+from games.matches.services.tables import absent_seat_of, mark_arrived
 from games.matches.services.transaction import locked
 from games.models import Match
 from games.rules.protocol import Illegal, Json, Move

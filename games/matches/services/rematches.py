@@ -9,10 +9,15 @@ from django.db import transaction
 from fmsf_site.core.errors import Refusal
 from games.matches import queries
 from games.matches.positions import Position
-from games.matches.services.admission import check_not_blocked, lock_player, unavailable
 from games.matches.services.rated_limits import is_repeat_for, would_repeat
 from games.matches.services.start import create_match
-from games.matches.services.tables import add_bots, join
+from games.matches.services.tables import (
+    add_bots,
+    check_not_blocked,
+    join,
+    lock_player,
+    unavailable,
+)
 from games.matches.services.transaction import locked, notify_table, save
 from games.models import DECLINED, Match, Seat
 

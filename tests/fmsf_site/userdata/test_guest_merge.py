@@ -16,7 +16,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.userdata.guest_merge import merge_guest
 from games.fencing.models import Deck
 from games.matches.services import tables
-from games.matches.services.admission import lock_player
+from games.matches.services.tables import lock_player
 from tests.support.guest_history import cup, exists, finished, win
 from tests.support.guests import new_code, new_guest, sign_in
 from tests.support.leaderboard_checks import board

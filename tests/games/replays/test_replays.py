@@ -9,7 +9,7 @@ from games.matches.services import departures
 from games.matches.services.endings import award
 from games.matches.services.ticks import advance
 from games.models import Match
-from games.replays.frames import frames_of
+from games.replays.presenters import frames_of
 from games.rules import records
 from games.rules.fmsf.cards import cards_for
 from tests.support import characters, fencing_bouts, stacked_decks

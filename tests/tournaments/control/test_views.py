@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
-from games.matches.services import arrivals
+from games.matches.services import tables
 from tests.support import tournament_play
 from tournaments.models.corrections import Correction
 
@@ -74,7 +74,7 @@ def test_it_shows_what_is_late(phone, make_cup, clock):
     cup.entrants.filter(user__username="fan1").update(on_paper=True)
     phone.post(link("control", cup), {"step": "start"})
     online = cup.tables.exclude(match=None).get()
-    arrivals.arrive(match_id=online.match_id, user_id=tournament_play.players_at(online)[0].user_id)
+    tables.arrive(match_id=online.match_id, user_id=tournament_play.players_at(online)[0].user_id)
     assert "Needs you" not in control(phone, cup)
     clock.tick(15 * 60)
     page = control(phone, cup)

@@ -4,7 +4,7 @@ import pytest
 
 from binder.models.cards import Character
 from binder.models.collections import Copy
-from games.matches.services import arrivals, departures, endings
+from games.matches.services import departures, endings, tables
 from games.matches.services.clock_timeouts import remove_no_shows
 from games.matches.services.transaction import locked
 from games.models import Match
@@ -40,7 +40,7 @@ def sweep(monkeypatch):
 
 def come(table, *seats):
     for seat in seats:
-        arrivals.arrive(
+        tables.arrive(
             match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id
         )
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from fmsf_site.core.errors import Refusal
-from games.matches.services import arrivals, departures, ticks
+from games.matches.services import departures, tables, ticks
 from games.models import Match
 from tests.support import stacked_decks, tournament_play
 from tests.support.races import at_once
@@ -109,7 +109,7 @@ class TestNoShows:
 
     def come(self, table, *seats):
         for seat in seats:
-            arrivals.arrive(
+            tables.arrive(
                 match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id
             )
 
@@ -197,7 +197,7 @@ class TestDrops:
         match = Table(table.match_id).stack({**table.match.setup, "first": 0})
         *present, absent = tournament_play.players_at(table)
         for entrant in present:
-            arrivals.arrive(match_id=table.match_id, user_id=entrant.user_id)
+            tables.arrive(match_id=table.match_id, user_id=entrant.user_id)
         clock.tick(300)
         self.drop(cup, absent)
         ticks.advance(match_id=table.match_id)
