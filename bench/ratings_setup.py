@@ -12,8 +12,7 @@ from bench.ratings import RESULTS
 from fmsf_site.accounts.models import User
 from games.models import Match, Seat
 from tournaments.models.entrants import Entrant
-from tournaments.models.leaderboards import Leaderboard, Standing
-from tournaments.models.seasons import Season
+from tournaments.models.leaderboards import Leaderboard, Season, Standing
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services.ratings import rating_updates

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from games.models import Match
 from games.signals import contest_finished
-from tournaments.models.seasons import Season
+from tournaments.models.leaderboards import Season
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes

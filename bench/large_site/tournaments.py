@@ -8,8 +8,8 @@ from django.utils import timezone
 from binder.models.cards import Character
 from fmsf_site.accounts.models import User
 from tournaments.models.entrants import Entrant
+from tournaments.models.leaderboards import Season
 from tournaments.models.prizes import Prize, PrizeCard
-from tournaments.models.seasons import Season
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, results

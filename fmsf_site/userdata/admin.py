@@ -21,7 +21,7 @@ from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import public_link, signed_in_id
 from fmsf_site.userdata import deletion
-from tournaments.services import organizers
+from tournaments.services import permissions
 
 
 class ApiTokenInline(admin.TabularInline[ApiToken, User]):
@@ -164,7 +164,7 @@ def _moderate(request: HttpRequest, player_id: int) -> str:
         case "dismiss":
             return f"{moderation.dismiss(**who)} keeps that name."
         case "appoint":
-            return f"{organizers.appoint(**who)} can now set up and run tournaments of their own."
+            return f"{permissions.appoint(**who)} can now set up and run tournaments of their own."
         case "stand-down":
-            return f"{organizers.dismiss(**who)} is no longer an organizer."
+            return f"{permissions.dismiss(**who)} is no longer an organizer."
     raise invalid("Choose what to do with the account.")

@@ -18,9 +18,8 @@ from binder.models.log import Deed
 from binder.services import log
 from fmsf_site.accounts.models import User, name_key
 from fmsf_site.userdata.mentions import Mentions
-from tournaments.models.corrections import Correction
 from tournaments.models.entrants import Entrant
-from tournaments.models.tables import Table
+from tournaments.models.tables import Correction, Table
 from tournaments.models.tournaments import Tournament
 
 

@@ -160,7 +160,7 @@ NOT_LIMITS = {
     "binder.presenters.redemption_charts.MAX_BARS",
     "fmsf_site.userdata.guest_expiry.MAX_AT_ONCE",
     "tournaments.presenters.tabs.LARGEST_WHOLE_BRACKET",
-    "tournaments.services.consequences.MAX_PLACES",
+    "tournaments.services.proposals.MAX_PLACES",
     "tournaments.services.clones._MAX_STEM_LENGTH",
     "tournaments.services.ratings.incremental.MAX_NEW_RESULTS",
     "tournaments.services.ratings.replay.MAX_STEPS",

@@ -29,16 +29,16 @@ from games.profiles import totals
 from tests.support import files, tournament_play, two_factor
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD
-from tournaments.models.corrections import Correction
+from tournaments.models.leaderboards import Season
 from tournaments.models.prizes import PrizeCard
-from tournaments.models.seasons import Season
+from tournaments.models.tables import Correction
 from tournaments.models.tournaments import Tournament
 from tournaments.services import (
     advance,
     claims,
     corrections,
     entrant_status,
-    organizers,
+    permissions,
     proposals,
     registration,
     reports,
@@ -71,7 +71,7 @@ def cast():
     }
     User.objects.filter(username="owner").update(is_staff=True, is_superuser=True)
     for name in ["organizer", "other-organizer"]:
-        organizers.appoint(user_id=people["owner"].pk, player_id=people[name].pk)
+        permissions.appoint(user_id=people["owner"].pk, player_id=people[name].pk)
     return people | {"guest": make_guest()}
 
 

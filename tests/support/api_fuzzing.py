@@ -10,7 +10,7 @@ from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.tokens import issue_token
 from tests.support.api_calls import Caller
 from tests.support.schema_checks import assert_described, query_names
-from tournaments.services import organizers
+from tournaments.services import permissions
 
 _CHECKS = [
     not_a_server_error,
@@ -54,7 +54,7 @@ def blends(cases, call):
 def other_people():
     """The token of each kind of user, none of whom has a part in the good calls."""
     owner, organizer = Caller("Oswin", is_staff=True, is_superuser=True), Caller("Orla")
-    organizers.appoint(user_id=owner.pk, player_id=organizer.pk)
+    permissions.appoint(user_id=owner.pk, player_id=organizer.pk)
     return {
         "a visitor": None,
         "a guest": issue_token(user=make_guest()),

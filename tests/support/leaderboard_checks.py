@@ -5,8 +5,7 @@ from dataclasses import replace
 from django.core.cache.backends.dummy import DummyCache
 
 from tests.support.tournament_play import record_of
-from tournaments.models.leaderboards import Standing
-from tournaments.models.seasons import SeasonStanding
+from tournaments.models.leaderboards import SeasonStanding, Standing
 from tournaments.services.ratings import rating_updates, replay
 from tournaments.services.ratings.rated_results import dated_results
 from tournaments.services.transaction import edit_tournament

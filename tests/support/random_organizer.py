@@ -7,7 +7,7 @@ from random import Random
 from fmsf_site.core.errors import Refusal
 from games.models import Match
 from tests.support import tournament_play
-from tournaments.models.corrections import Correction
+from tournaments.models.tables import Correction
 from tournaments.services import (
     advance,
     corrections,

@@ -6,7 +6,7 @@ from django.test import Client
 from binder.models.cards import Character
 from tournaments.models.prizes import PrizeCard
 from tournaments.models.tournaments import Tournament
-from tournaments.services import organizers
+from tournaments.services import permissions
 from tournaments.services.advance import advance, start_now
 from tournaments.services.registration import register
 
@@ -113,7 +113,7 @@ def client_of():
 def make_organizer(make_user):
     def make(name):
         user = make_user(name)
-        organizers.appoint(user_id=user.pk, player_id=user.pk)
+        permissions.appoint(user_id=user.pk, player_id=user.pk)
         user.refresh_from_db()
         return user
 

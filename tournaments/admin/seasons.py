@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from binder.admin.log import LoggedAdmin
-from tournaments.models.seasons import Season
+from tournaments.models.leaderboards import Season
 
 
 @admin.register(Season)

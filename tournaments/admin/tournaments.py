@@ -1,28 +1,66 @@
+"""Limit an organizer to their own tournaments in the admin."""
+
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from binder.admin.log import LoggedAdmin
 from binder.models.log import Deed
 from fmsf_site.core.admin import ReadOnlyMixin
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.admin import fieldsets
-from tournaments.admin.forms import labels
-from tournaments.admin.forms.tournament import TournamentForm
-from tournaments.admin.permissions import OrganizerScopedAdmin
+from tournaments.admin.forms.tournament import TournamentForm, describe_tiebreaks
 from tournaments.admin.presets import PRESETS
 from tournaments.admin.prizes import PrizeInline
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, clones, permissions, recurrences, settings_changes
+from tournaments.services.transaction import lock_tournament
 from tournaments.systems.record import Points
+
+
+class OrganizerScopedAdmin(LoggedAdmin[Tournament]):
+    """Lets organizers manage their own tournaments, and staff with Django's permissions all."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
+        if permissions.is_organizer(request.user) and not super().has_view_permission(request):
+            return permissions.tournaments_run_by(request.user)
+        return super().get_queryset(request)
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Tournament | None:
+        """Lock it for a POST, so that Celery cannot start it between validation and saving."""
+        tournament = super().get_object(request, *args, **kwargs)
+        is_writing = request.method == "POST" and connection.in_atomic_block
+        return lock_tournament(tournament.pk) if tournament and is_writing else tournament
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) or _organizes(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
+        return super().has_view_permission(request, obj) or _organizes(request, obj)
+
+    def has_change_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
+        return super().has_change_permission(request, obj) or _organizes(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
+        if obj and obj.has_begun:
+            return False
+        return super().has_delete_permission(request, obj) or _organizes(request, obj)
+
+
+def _organizes(request: HttpRequest, tournament: Tournament | None = None) -> bool:
+    if not permissions.is_organizer(request.user):
+        return False
+    return tournament is None or tournament.organizers.filter(pk=request.user.pk).exists()
 
 
 class EntrantInline(ReadOnlyMixin, admin.TabularInline[Entrant, Tournament]):
@@ -165,7 +203,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
 
     @admin.display(description="Tie-breaks")
     def tie_breaks(self, tournament: Tournament) -> str:
-        return labels.describe_tiebreaks(tournament.tiebreaks) or "The usual ones"
+        return describe_tiebreaks(tournament.tiebreaks) or "The usual ones"
 
     @admin.action(description="Start now", permissions=["change"])
     def start_now(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> None:

@@ -15,8 +15,7 @@ from binder.models.log import Deed
 from fmsf_site.core.text import contains_every_word
 from games.models import Match, Seat
 from tournaments.control.forms import initial_for
-from tournaments.models.corrections import Correction
-from tournaments.models.tables import Side, Table
+from tournaments.models.tables import Correction, Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import Snapshot

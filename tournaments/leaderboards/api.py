@@ -20,8 +20,7 @@ from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.openapi import NO_CONTENT, refusal
 from games.rules.registry import ENGINES
 from tournaments.leaderboards import presenters
-from tournaments.models.leaderboards import Standing
-from tournaments.models.seasons import Season
+from tournaments.models.leaderboards import Season, Standing
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant
 from tournaments.services import prizes

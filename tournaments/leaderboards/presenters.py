@@ -1,7 +1,8 @@
 """The lines of each leaderboard: all time, a season, one event, and collectors."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Any, NamedTuple, TypeVar
 
 from django.contrib.auth import get_user_model
@@ -12,13 +13,13 @@ from django.utils import timezone
 
 from binder.models.collections import Collector, Copy
 from fmsf_site.core.pagination import LazyList
-from tournaments.models.leaderboards import Standing
-from tournaments.models.seasons import Season, SeasonStanding
+from tournaments.models.leaderboards import Season, SeasonStanding, Standing
 from tournaments.models.tournaments import Tournament
 from tournaments.services.form_tokens import form_token
 from tournaments.services.ratings.rated_results import results_at
 from tournaments.services.ratings.rating_updates import ranked_lines
 from tournaments.services.ratings.replay import HistoryPoint, replay
+from tournaments.systems.rating_formula import Skill
 
 _CACHE_SECONDS = 60 * 60
 
@@ -142,3 +143,45 @@ def find_line(lines: QuerySet[Any] | LazyBoard[Any], user_id: int | None) -> tup
         return None, 0
     ahead = Q(rank__lt=mine.rank) | Q(rank=mine.rank, user_id__lt=user_id)
     return mine, lines.filter(ahead).count()
+
+
+SIZE = 1000
+"""The side of the SVG's square, which the page then stretches."""
+_ROUND_TO = 50
+
+
+class Chart(NamedTuple):
+    line: str
+    """The points of an SVG polyline. Each match is a step to the right."""
+    top: int
+    middle: int
+    bottom: int
+    start: int
+    played: int
+    rating: int
+    first_day: date
+    last_day: date
+
+
+def chart_of(history: Sequence[HistoryPoint]) -> Chart | None:
+    if not history:
+        return None
+    start, last = Skill().rating, history[-1]
+    points = [(0, start), *((step.played, step.rating) for step in history)]
+    bottom = min(rating for _, rating in points) // _ROUND_TO * _ROUND_TO
+    top = (max(rating for _, rating in points) // _ROUND_TO + 1) * _ROUND_TO
+    line = " ".join(
+        f"{SIZE * played // last.played},{SIZE * (top - rating) // (top - bottom)}"
+        for played, rating in points
+    )
+    return Chart(
+        line=line,
+        top=top,
+        middle=(top + bottom) // 2,
+        bottom=bottom,
+        start=start,
+        played=last.played,
+        rating=last.rating,
+        first_day=date.fromisoformat(history[0].day),
+        last_day=date.fromisoformat(last.day),
+    )

@@ -1,13 +1,3 @@
 """Tournaments, entrants, tables, leaderboards and prizes. Django finds them by these imports."""
 
-from tournaments.models import (
-    claims,
-    corrections,
-    entrants,
-    leaderboards,
-    prizes,
-    recurrences,
-    seasons,
-    tables,
-    tournaments,
-)
+from tournaments.models import entrants, leaderboards, prizes, tables, tournaments

@@ -1,7 +1,9 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
+from fmsf_site.core import codes
 from games.models import MAX_DECK_KEY
 from tournaments.models.tournaments import Tournament
 
@@ -64,3 +66,16 @@ class Entrant(models.Model):
     def can_play_online(self) -> bool:
         """True for a deleted account too, so that it forfeits like any other absentee."""
         return not self.on_paper and (self.user_id is not None or not self.name)
+
+
+class Claim(models.Model):
+    """The secret code with which a walk-up moves their entry into an account."""
+
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="claim")
+    code = models.CharField(max_length=codes.LENGTH, unique=True)
+
+    def __str__(self) -> str:
+        return codes.format_code(self.code)
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:claim", args=[str(self)])

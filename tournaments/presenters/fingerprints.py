@@ -5,7 +5,7 @@ import hashlib
 from django.db.models import Count, Max
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services import check_in
+from tournaments.services import registration
 
 
 def fingerprint(tournament: Tournament) -> str:
@@ -14,7 +14,7 @@ def fingerprint(tournament: Tournament) -> str:
     facts += [tournament.name, tournament.description, tournament.full_names]
     if not tournament.has_begun:
         entrants = tournament.entrants.aggregate(Count("pk"), Max("pk"), Count("checked_in_at"))
-        facts += [entrants, tournament.cap, check_in.is_open(tournament)]
+        facts += [entrants, tournament.cap, registration.check_in_is_open(tournament)]
     return digest(facts)
 
 

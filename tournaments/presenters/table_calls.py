@@ -10,7 +10,7 @@ from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant, with_display_names
 from tournaments.presenters.fingerprints import digest
-from tournaments.services import check_in
+from tournaments.services import registration
 from tournaments.services.reports import reports_at
 from tournaments.systems.text import join_with_and
 
@@ -40,7 +40,7 @@ def calls_fingerprint(entries: list[Entrant]) -> str:
                 e.status,
                 e.checked_in_at,
                 e.tournament.version,
-                check_in.is_open(e.tournament),
+                registration.check_in_is_open(e.tournament),
             )
             for e in entries
         ]
@@ -54,7 +54,7 @@ def calls_for(entries: list[Entrant]) -> list[TableCall]:
 def call_for(entry: Entrant) -> TableCall | None:
     tournament = entry.tournament
     page = tournament.get_absolute_url()
-    if check_in.is_open(tournament) and not entry.checked_in_at:
+    if registration.check_in_is_open(tournament) and not entry.checked_in_at:
         return TableCall(entry, "check-in", "Check-in is open.", "Check in", page)
     if tournament.status != Tournament.Status.RUNNING or entry.status != Entrant.Status.ENTERED:
         return None

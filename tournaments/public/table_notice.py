@@ -13,7 +13,7 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.table_calls import calls_fingerprint, calls_for
 from tournaments.presenters.tournaments import current_entries
-from tournaments.services import check_in
+from tournaments.services import registration
 
 POLL_SECONDS_IN_PLAY = 3
 POLL_SECONDS_BEFORE_START = 20
@@ -46,5 +46,5 @@ def notice_context(entries: list[Entrant], *, match: str, tournament_slug: str) 
 
 
 def _poll_seconds(tournament: Tournament) -> int:
-    is_in_play = tournament.has_begun or check_in.is_open(tournament)
+    is_in_play = tournament.has_begun or registration.check_in_is_open(tournament)
     return POLL_SECONDS_IN_PLAY if is_in_play else POLL_SECONDS_BEFORE_START

@@ -1,12 +1,12 @@
 from django.urls import path
 
-from tournaments.public import api, big_screen, downloads, table_notice, views
+from tournaments.public import api, downloads, table_notice, views
 
 urlpatterns = [
     path("tournaments/", views.tournament_list, name="list"),
     path("tournaments/<slug:slug>/", views.tournament_page, name="tournament"),
     path("my-table/notice/", table_notice.notice, name="notice"),
-    path("tournaments/<slug:slug>/screen/", big_screen.screen, name="screen"),
+    path("tournaments/<slug:slug>/screen/", views.screen, name="screen"),
     path("tournaments/<slug:slug>/print/<slug:what>/", downloads.sheets, name="print"),
     path("tournaments/<slug:slug>/export/<slug:form>/", downloads.export, name="export"),
     path("api/v1/my-tables/", api.MyTablesView.as_view()),

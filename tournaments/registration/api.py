@@ -15,7 +15,7 @@ from fmsf_site.core.openapi import NO_CONTENT, TOO_MANY_WRONG_CODES, refusal
 from games.models import MAX_DECK_KEY
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services import check_in, claims, registration
+from tournaments.services import claims, registration
 
 
 class EntryRequestSerializer(Serializer[None]):
@@ -98,7 +98,7 @@ class CheckInView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Check in, and register if need be."""
         details = read_body(CheckInRequestSerializer, request)
-        entrant = check_in.check_in(**_entry_ids(request, slug), **details)
+        entrant = registration.check_in(**_entry_ids(request, slug), **details)
         return Response(EntrySerializer(entrant).data)
 
 

@@ -5,7 +5,7 @@ from games.matches import decks
 from games.matches.forms import DeckForm
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services import check_in, registration
+from tournaments.services import registration
 
 
 def entry_context(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def entry_context(tournament: Tournament, user_id: int | None) -> dict[str, Any]
         "form": form,
         "room": registration.free_places(tournament),
         "place_in_queue": me and registration.place_in_queue(me),
-        "check_in_is_open": check_in.is_open(tournament),
+        "check_in_is_open": registration.check_in_is_open(tournament),
         **(_deck_context(me, form) if me and tournament.engine.has_kits else {}),
     }
 

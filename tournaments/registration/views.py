@@ -11,7 +11,6 @@ from fmsf_site.core.http import act_on_post, client_address
 from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
 from tournaments.registration.presenters import entry_context
-from tournaments.services import check_in as check_in_services
 from tournaments.services import claims, registration
 
 
@@ -32,10 +31,10 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
         form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
         if form.is_valid():
             details = {"tournament_id": tournament.pk, "key": key, **form.cleaned_data}
-            act_on_post(request, check_in_services.check_in, **details)
+            act_on_post(request, registration.check_in, **details)
         return redirect(tournament)
     context = entry_context(tournament, request.user.pk)
-    context["has_scanned"] = check_in_services.is_valid_key(tournament, key)
+    context["has_scanned"] = registration.is_sign_key(tournament, key)
     return render(request, "tournaments/registration/check_in.html", context)
 
 

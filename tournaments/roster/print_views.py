@@ -13,7 +13,7 @@ from binder.views.print_address import ask_for_address
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import make_qr
 from tournaments.decorators import organizer_view
-from tournaments.models.claims import Claim
+from tournaments.models.entrants import Claim
 from tournaments.models.tournaments import Tournament
 from tournaments.services import claims
 

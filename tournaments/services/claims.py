@@ -9,8 +9,7 @@ from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.core.throttles.guesses import GuessLimiter
-from tournaments.models.claims import Claim
-from tournaments.models.entrants import Entrant
+from tournaments.models.entrants import Claim, Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import registration
 from tournaments.services.history import log_change

@@ -10,8 +10,7 @@ from django.utils import timezone
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal, not_found
 from games.rules.protocol import Json
-from tournaments.models.corrections import Correction
-from tournaments.models.tables import Table
+from tournaments.models.tables import Correction, Table
 from tournaments.services.attendance import absent_at, absentees, mark_absent
 from tournaments.services.proposals import Plan
 from tournaments.services.records import key_of, recorded_tables

@@ -1,17 +1,132 @@
-"""Changes that an organizer previews before confirming. One `Plan` drives both steps."""
+"""Describe, for a preview, what a change to a tournament's record would lead to."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
 from tournaments.models.tables import Table
-from tournaments.services import consequences
+from tournaments.presenters.tables import table_infos
+from tournaments.services import prizes
 from tournaments.services.form_tokens import form_token
-from tournaments.services.transaction import TournamentEditor, edit_tournament
+from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
+from tournaments.services.results import describe_result
+from tournaments.services.transaction import (
+    TournamentEditor,
+    advances_automatically,
+    edit_tournament,
+)
+from tournaments.systems import changes, results
 from tournaments.systems.pairings import Pairing
-from tournaments.systems.record import Record
+from tournaments.systems.record import Record, System
+from tournaments.systems.text import format_count
+from tournaments.systems.tournament import (
+    champions,
+    current_stage,
+    final_places,
+    is_over,
+    pair,
+    places_of,
+)
+
+MAX_PLACES = 10
+
+_Tables = dict[TableKey, RecordedTable]
+
+
+class Consequences(NamedTuple):
+    certain: list[str]
+    prizes: list[str]
+    standings: list[str]
+    """How the provisional places would move."""
+
+
+def consequences_of(
+    editor: TournamentEditor, record: Record[int], pairings: Sequence[Pairing[int]] = ()
+) -> Consequences:
+    """Compare the current record with `record`, once `pairings` and any due tables have opened."""
+    tournament, before = editor.tournament, editor.record
+    after = changes.start(record, [pairing.seats for pairing in pairings])
+    while advances_automatically(tournament, after) and (due := pair(after).tables):
+        after = changes.start(after, due)
+    facts = recorded_tables(before), recorded_tables(after)
+    certain = [
+        *_seed_changes(before, after),
+        *_result_changes(before, after, *facts),
+        *_table_changes(editor, *facts),
+    ]
+    if is_over(after):
+        places = final_places(after)
+        if is_over(before):
+            certain += _place_changes(before, final_places(before), places)
+        else:
+            first = after.listed(champions(after)) or "nobody"
+            certain.append(f"The tournament ends, with {first} in first place.")
+        return Consequences(certain, prizes.preview_changes(tournament, places, after), [])
+    if is_over(before):
+        certain.append("The tournament is no longer over, and has no final places until it is.")
+    # Halfway through a bracket, everybody who is still in shares first place.
+    in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
+    standings = [] if in_bracket else _place_changes(before, places_of(before), places_of(after))
+    return Consequences(certain, prizes.preview_changes(tournament, {}, after), standings)
+
+
+def _seed_changes(before: Record[int], after: Record[int]) -> Iterator[str]:
+    old, new = (record.cut.bracket.entrants if record.cut else () for record in (before, after))
+    if new and new != old:
+        yield f"The bracket is seeded in this order: {after.listed(new)}."
+
+
+def _result_changes(before: Record[int], after: Record[int], *facts: _Tables) -> Iterator[str]:
+    old, new = map(_all_results, facts)
+    for result in (old - new).elements():
+        yield f"This result is struck: {describe_result(result, before.names)}."
+    for result in (new - old).elements():
+        is_void = current_stage(before).system is System.POOL and after.gone & {*result.seats}
+        verb = "is only noted" if is_void else "counts"
+        yield f"This result {verb}: {describe_result(result, after.names)}."
+
+
+def _all_results(facts: _Tables) -> Counter[results.Table[int]]:
+    return Counter(recorded.result for recorded in facts.values() if recorded.result)
+
+
+def _table_changes(editor: TournamentEditor, old: _Tables, facts: _Tables) -> Iterator[str]:
+    listed = editor.record.listed
+    opening = {key for key, recorded in facts.items() if not recorded.result}
+    for table in table_infos(editor.tournament.tables.filter(ending="")):
+        if (key := key_of(table)) in opening:
+            opening.remove(key)
+            continue
+        station, players = table.station, listed(old[key].seats)
+        online = " Their match on the site is stopped." if table.match_id else ""
+        if same := next((other for other in opening if other[:2] == key[:2]), None):
+            opening.remove(same)
+        elif rest := next((other for other in opening if other.entrants < key.entrants), None):
+            opening.remove(rest)
+            yield f"Table {station} goes on: {listed(facts[rest].seats)} are to play."
+        elif key in facts:
+            yield f"Table {station} is then over.{online}"
+        else:
+            yield f"Table {station}, with {players}, is called off.{online}"
+    yield from (f"{listed(facts[key].seats)} are to play." for key in facts if key in opening)
+
+
+def _place_changes(before: Record[int], old: dict[int, int], new: dict[int, int]) -> list[str]:
+    def place_text(place: int | None) -> str:
+        return f"place {place}" if place else "no place"
+
+    moves = [
+        f"{before.name(one)} goes from {place_text(old.get(one))} to {place_text(new.get(one))}."
+        for one in new | old
+        if new.get(one) != old.get(one)
+    ]
+    if len(moves) > MAX_PLACES:
+        rest = format_count(len(moves) - MAX_PLACES, "more player moves", "more players move")
+        moves[MAX_PLACES:] = [f"Further down, {rest}."]
+    return moves
 
 
 class StalePreview(Refusal):
@@ -65,7 +180,7 @@ class Preview:
 def preview(proposal: Proposal, *, tournament_id: int) -> Preview:
     with edit_tournament(tournament_id) as editor:
         plan = proposal.plan(editor)
-        return _preview(plan, consequences.consequences_of(editor, plan.record, plan.pairings))
+        return _preview(plan, consequences_of(editor, plan.record, plan.pairings))
 
 
 def apply(
@@ -74,7 +189,7 @@ def apply(
     """Make the change. Given a preview's `seal`, refuse unless that preview still holds."""
     with edit_tournament(tournament_id, by=by) as editor:
         plan = proposal.plan(editor)
-        effects = consequences.consequences_of(editor, plan.record, plan.pairings)
+        effects = consequences_of(editor, plan.record, plan.pairings)
         shown_preview = _preview(plan, effects)
         if seal is not None and seal != shown_preview.seal:
             raise StalePreview("changed", "Something has changed since the preview. Read it again.")
@@ -87,7 +202,7 @@ def apply(
     return shown_preview
 
 
-def _preview(plan: Plan, effects: consequences.Consequences) -> Preview:
+def _preview(plan: Plan, effects: Consequences) -> Preview:
     sentences = [*plan.notes, *effects.certain, *effects.prizes]
     seal = form_token(plan.summary, sentences, plan.shown)
     return Preview(plan.summary, sentences, effects.standings, plan.offers, seal)

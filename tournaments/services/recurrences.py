@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from binder.models.log import Deed
 from binder.services import log
-from tournaments.models.recurrences import Recurrence
-from tournaments.models.tournaments import Tournament
+from tournaments.models.tournaments import Recurrence, Tournament
 from tournaments.services import clones
 
 Every = Recurrence.Every

@@ -1,7 +1,11 @@
 """Register for a tournament, withdraw from it, and fill free places from the waiting list."""
 
+from http import HTTPStatus
+
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core.errors import Refusal
@@ -95,3 +99,42 @@ def check_limit(tournament: Tournament, *, newcomers: int) -> None:
 def able_to_play(tournament: Tournament) -> QuerySet[Entrant]:
     """Leave out suspended and deleted accounts, which take up no place."""
     return tournament.entrants.exclude(user__is_active=False).exclude(user=None, name="")
+
+
+@transaction.atomic
+def check_in(*, tournament_id: int, user_id: int, key: str = "", deck: str = "") -> Entrant:
+    """Check a player in, registering them first if need be.
+
+    A `deck` replaces an earlier one. A paper tournament requires the `key` from its sign.
+    """
+    tournament = lock_for_registration(tournament_id)
+    if not tournament.check_in_minutes:
+        raise Refusal("no-check-in", "This tournament has no check-in. Registering is enough.")
+    if not check_in_is_open(tournament):
+        raise Refusal("too-early", "Check-in has not opened yet.")
+    if not is_sign_key(tournament, key):
+        detail = "Scan the check-in sign where the tournament is played, or ask an organizer."
+        raise Refusal("needs-sign", detail, HTTPStatus.FORBIDDEN)
+    entrant = tournament.entrants.filter(user_id=user_id).first()
+    if entrant is None or deck not in ("", entrant.deck):
+        entrant = register(tournament_id=tournament_id, user_id=user_id, deck=deck)
+    if entrant.checked_in_at is None:
+        entrant.checked_in_at = timezone.now()
+        entrant.save(update_fields=["checked_in_at"])
+        tournament.refresh_from_db(fields=["version"])
+        entrants_changed(tournament)
+    return entrant
+
+
+def check_in_is_open(tournament: Tournament) -> bool:
+    """Whether check-in is open. It closes at the real start, which may be later than announced."""
+    return (
+        tournament.status == Tournament.Status.REGISTERING
+        and tournament.check_in_minutes > 0
+        and timezone.now() >= tournament.check_in_opens_at
+    )
+
+
+def is_sign_key(tournament: Tournament, key: str) -> bool:
+    """Only the printed sign has the key, so nobody checks in to a paper event from home."""
+    return tournament.online or constant_time_compare(key, tournament.sign_key)

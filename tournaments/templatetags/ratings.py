@@ -2,8 +2,7 @@ from typing import Any
 
 from django import template
 
-from tournaments.leaderboards.chart import chart_of
-from tournaments.leaderboards.presenters import history_of
+from tournaments.leaderboards.presenters import chart_of, history_of
 from tournaments.models.leaderboards import Standing
 
 register = template.Library()

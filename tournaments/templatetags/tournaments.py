@@ -13,7 +13,7 @@ from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries
 from tournaments.public.table_notice import notice_context
 from tournaments.registration.presenters import entry_context
 from tournaments.services import permissions, prizes, records
-from tournaments.services.organizers import GROUP
+from tournaments.services.permissions import GROUP
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
 from tournaments.systems.changes import departed_entrants

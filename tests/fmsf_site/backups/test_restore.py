@@ -33,8 +33,7 @@ from tests.support.user_history import live_a_life
 from tests.support.web_process import WebProcess
 from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Leaderboard
-from tournaments.models.recurrences import Recurrence
-from tournaments.models.tournaments import Tournament
+from tournaments.models.tournaments import Recurrence, Tournament
 
 AWKWARD = 'Zoë 🗡\t"a"\\N\r\n\\.\u2028%s null '
 

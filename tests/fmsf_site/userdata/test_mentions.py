@@ -12,10 +12,10 @@ from tests.support.guests import browser_of, new_code
 from tests.support.organizer_forms import send, settings_of
 from tests.support.tournament_play import play_out
 from tests.support.user_history import cup_of
-from tournaments.models.corrections import Correction
 from tournaments.models.prizes import Prize
+from tournaments.models.tables import Correction
 from tournaments.models.tournaments import Tournament
-from tournaments.services import organizers, proposals, roster
+from tournaments.services import permissions, proposals, roster
 from tournaments.services.corrections import CorrectResult
 
 
@@ -67,7 +67,7 @@ def test_the_logs_own_words_stay(make_user, owner, name):
         who = {"user_id": owner.pk, "player_id": player.pk}
         reports.report(**who, reason="rude")
         moderation.dismiss(**who)
-        organizers.appoint(**who)
+        permissions.appoint(**who)
     moderation.rename(user_id=owner.pk, player_id=other.pk, name="Marian")
     assert delete(fan) == [
         *["the reports of रामा", "रामा is an organizer", "the reports of *", "* is an organizer"],
@@ -101,7 +101,7 @@ def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
 
 def test_an_organizer_goes_from_a_tournaments_settings_and_its_description_stays(make_user, owner):
     robin, cup = make_user("Robin"), cup_of(by=owner, started=False)
-    organizers.appoint(user_id=owner.pk, player_id=robin.pk)
+    permissions.appoint(user_id=owner.pk, player_id=robin.pk)
     send(browser_of(owner), settings_of(cup), run_by="Robin", description="Win a Robin")
     lines = delete(robin)[1].splitlines()
     assert {"Run by: nothing → *", "Description: nothing → Win a Robin"} <= set(lines)

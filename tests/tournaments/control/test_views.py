@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from games.matches.services import tables
 from tests.support import tournament_play
-from tournaments.models.corrections import Correction
+from tournaments.models.tables import Correction
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from tests.security.route_table import REQUESTS
 from tests.support import tournament_play
 from tests.support.organizer_forms import as_shown
 from tournaments.models.tournaments import Tournament
-from tournaments.services import advance, organizers, reports
+from tournaments.services import advance, permissions, reports
 
 CHILDREN = [
     "Ada Quillfeather",
@@ -35,7 +35,7 @@ def browser_of():
 def organizer_of(make_user, browser_of):
     def appoint(cup):
         user = make_user()
-        organizers.appoint(user_id=user.pk, player_id=user.pk)
+        permissions.appoint(user_id=user.pk, player_id=user.pk)
         cup.organizers.add(user)
         return browser_of(user)
 

@@ -9,8 +9,7 @@ from games.models import Match
 from tests.support import tournament_play
 from tests.support.leaderboard_checks import rated_results
 from tests.support.races import at_once
-from tournaments.models.corrections import Correction
-from tournaments.models.tables import Side
+from tournaments.models.tables import Correction, Side
 from tournaments.services import advance, proposals
 from tournaments.services.corrections import CorrectResult, UndoCorrection
 

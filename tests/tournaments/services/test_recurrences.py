@@ -11,8 +11,7 @@ from tests.support.organizer_forms import ADMIN, send, settings_of
 from tests.support.races import at_once
 from tournaments import tasks
 from tournaments.models.prizes import PrizeCard
-from tournaments.models.recurrences import Recurrence
-from tournaments.models.tournaments import Tournament
+from tournaments.models.tournaments import Recurrence, Tournament
 from tournaments.services import advance, recurrences
 
 pytestmark = pytest.mark.usefixtures("in_2030")

@@ -12,8 +12,7 @@ from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.utils import timezone
 
-from tournaments.models.leaderboards import Leaderboard
-from tournaments.models.seasons import Season
+from tournaments.models.leaderboards import Leaderboard, Season
 from tournaments.services.ratings.rated_results import (
     DatedResult,
     Watermark,

@@ -17,8 +17,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F
 
-from tournaments.models.leaderboards import Leaderboard, Standing
-from tournaments.models.seasons import SeasonStanding
+from tournaments.models.leaderboards import Leaderboard, SeasonStanding, Standing
 from tournaments.services.ratings.incremental import Checkpoint, Replays, group_by_season, resume
 from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
 from tournaments.services.ratings.replay import OutOfTime, replay

@@ -31,8 +31,7 @@ from tests.support.races import at_once
 from tests.support.tables import Table
 from tests.support.tournament_play import enter_win, open_tables, play_out, players_at
 from tournaments import tasks
-from tournaments.models.leaderboards import Leaderboard, Standing
-from tournaments.models.seasons import Season, SeasonStanding
+from tournaments.models.leaderboards import Leaderboard, Season, SeasonStanding, Standing
 from tournaments.models.tournaments import Tournament
 from tournaments.services import results
 from tournaments.services.ratings import rating_updates, replay
