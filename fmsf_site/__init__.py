@@ -1,4 +1,4 @@
-"""Settings, URLs, accounts and the server. run.py imports this before anything is installed."""
+"""The Django project. run.py imports this module before any dependency is installed."""
 
 import sys
 from pathlib import Path

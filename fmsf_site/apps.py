@@ -12,5 +12,5 @@ class SiteConfig(AppConfig):
         # Binds every shared_task to this site's broker, in whichever process sends it.
         import fmsf_site.celery  # noqa: F401
 
-        if settings.FMSF_LOG_FORMAT == "json":  # Or a warning would be a line of another kind.
+        if settings.FMSF_LOG_FORMAT == "json":  # Or warnings would be plain lines amid the JSON.
             logging.captureWarnings(True)

@@ -27,11 +27,11 @@ app.set_default()
 
 
 @signals.setup_logging.connect
-def keep_the_sites_logging(**_: Any) -> None:
-    """Celery sets up its own only if nobody listens for this."""
+def keep_django_logging(**_: Any) -> None:
+    """Stop Celery from configuring logging, which it does unless this signal has a receiver."""
 
 
 @signals.worker_ready.connect
 @signals.beat_init.connect
-def say_that_it_runs(signal: Any, **_: Any) -> None:
+def log_startup(signal: Any, **_: Any) -> None:
     logger.info("%s is running.", "Beat" if signal is signals.beat_init else "A worker")

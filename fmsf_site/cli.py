@@ -12,7 +12,7 @@ def fmsf() -> None:
 
 
 def manage(argv: list[str]) -> None:
-    """Run a management command. Trouble with the surroundings gets one plain line."""
+    """Run a management command. Report a bad setting or database in one line, not a traceback."""
     if importlib.util.find_spec("django") is None:
         sys.exit("Django is not installed here. Activate .venv, or use: python run.py COMMAND")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
@@ -27,16 +27,16 @@ def manage(argv: list[str]) -> None:
     except (ImproperlyConfigured, DatabaseError) as error:
         if "--traceback" in argv:
             raise
-        sys.exit(_about_database(error) if isinstance(error, DatabaseError) else str(error))
+        sys.exit(_database_error_message(error) if isinstance(error, DatabaseError) else str(error))
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        # A reader such as `head` closed the pipe. Without this, Python complains again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _about_database(error: Exception) -> str:
+def _database_error_message(error: Exception) -> str:
     cause = str(error).strip().partition("\n")[0]
     if cause.startswith(("no such table", "no such column", "relation ", "column ")):
         return "The database is not set up for this version. Run the command `migrate` first."

@@ -1,4 +1,4 @@
-"""The environment variables that the site reads. A bad one is reported in one line."""
+"""Read and validate the environment variables. A bad one is reported in one line."""
 
 import os
 import secrets
@@ -36,8 +36,8 @@ def _public_url() -> str:
     if not url.hostname or url.path.strip("/") or url.query or url.username:
         raise ImproperlyConfigured(f"FMSF_PUBLIC_URL has to be an address alone, like {example}")
     # Browsers leave the usual port out of an origin.
-    usual_port = ":443" if url.scheme == "https" else ":80"
-    return f"{url.scheme}://{url.netloc.lower().removesuffix(usual_port)}"
+    default_port = ":443" if url.scheme == "https" else ":80"
+    return f"{url.scheme}://{url.netloc.lower().removesuffix(default_port)}"
 
 
 def _data_dir() -> Path:
@@ -48,17 +48,17 @@ def _data_dir() -> Path:
 def _stored_secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists():
-        # Written aside and then linked, so that processes starting together agree on one key.
+        # Write a temporary file and link it, so that processes starting together agree on one key.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, "key")
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_urlsafe(50))
+            temp_file = Path(scratch, "key")
+            temp_file.touch(mode=0o600)
+            temp_file.write_text(secrets.token_urlsafe(50))
             try:
-                path.hardlink_to(draft)
+                path.hardlink_to(temp_file)
             except FileExistsError:
                 pass
-            except OSError:  # A memory stick may have no links.
-                draft.replace(path)
+            except OSError:  # A memory stick may not support hard links.
+                temp_file.replace(path)
     if key := path.read_text().strip():
         return key
     raise ImproperlyConfigured(f"{path} is empty. Delete it, and a new key will be made.")
@@ -76,7 +76,7 @@ def _database() -> dict[str, Any]:
         raise ImproperlyConfigured(f"DATABASE_URL has to name a database, like {example}")
 
     if "sqlite" in database["ENGINE"]:
-        # Without all three, writers that meet fail as "locked" instead of taking turns.
+        # Without all three, concurrent writers fail as "locked" instead of waiting.
         options = {
             "init_command": "PRAGMA journal_mode=WAL",
             "transaction_mode": "IMMEDIATE",
@@ -97,11 +97,11 @@ def _time_zone() -> str:
     return "UTC"
 
 
-def _seconds(name: str, *, default: float, least: int, most: int) -> float:
+def _seconds(name: str, *, default: float, minimum: int, maximum: int) -> float:
     with suppress(ValueError):
-        if least <= (seconds := float(os.environ.get(name) or default)) <= most:
+        if minimum <= (seconds := float(os.environ.get(name) or default)) <= maximum:
             return seconds
-    raise ImproperlyConfigured(f"{name} has to be a number of seconds, from {least} to {most}")
+    raise ImproperlyConfigured(f"{name} has to be a number of seconds, from {minimum} to {maximum}")
 
 
 def _backups_kept() -> int:
@@ -154,5 +154,5 @@ ERRORS_TO = _errors_to()
 LOG_FORMAT = _log_format()
 METRICS_TOKEN = _metrics_token()
 TIME_ZONE = _time_zone()
-BOT_PACE = _seconds("FMSF_BOT_PACE", default=1.5, least=0, most=60)
-IDLE_LIMIT = _seconds("FMSF_IDLE_LIMIT", default=180, least=1, most=86_400)
+BOT_PACE = _seconds("FMSF_BOT_PACE", default=1.5, minimum=0, maximum=60)
+IDLE_LIMIT = _seconds("FMSF_IDLE_LIMIT", default=180, minimum=1, maximum=86_400)

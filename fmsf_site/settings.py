@@ -1,4 +1,4 @@
-"""One set of settings for a laptop in a tent and for many machines. See docs/configuration.md."""
+"""Django settings, for one laptop and for many machines alike. See docs/configuration.md."""
 
 from pathlib import Path
 from typing import Any
@@ -69,8 +69,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "fmsf_site.monitoring.middleware.monitor_requests",
     "django.middleware.security.SecurityMiddleware",
-    "fmsf_site.core.middleware.noindex_by_default",
-    "fmsf_site.monitoring.middleware.redirect_to_https",
+    "fmsf_site.core.middleware.NoIndexMiddleware",
+    "fmsf_site.core.middleware.HttpsRedirectMiddleware",
     "fmsf_site.core.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -151,7 +151,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FMSF_PUBLIC_URL.startswith("https:"
 if FMSF_PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    # It asks for SECURE_SSL_REDIRECT, which would redirect loopback too. See insist_on_https.
+    # W008 wants SECURE_SSL_REDIRECT, which HttpsRedirectMiddleware replaces.
     SILENCED_SYSTEM_CHECKS = ["security.W008"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -261,7 +261,7 @@ SPECTACULAR_SETTINGS = {
     ],
 }
 
-# The database, and Redis or its stand-ins inside the process
+# The database, and Redis or its in-process replacements
 
 DATABASES = {"default": env.DATABASE}
 
@@ -299,7 +299,7 @@ else:
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
-    # With a limit, this broker's worker dozes for two seconds whenever it has reached it.
+    # With a prefetch limit, this broker's worker sleeps for two seconds whenever it is reached.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
 # The database holds all that is due, so a task may be lost: a sweep finds its work again.

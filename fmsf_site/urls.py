@@ -4,14 +4,14 @@ from django.views.generic import RedirectView
 
 from fmsf_site import admin_views, views
 from fmsf_site.accounts.decorators import not_for_guests
-from fmsf_site.monitoring.views import health_page, metrics
+from fmsf_site.monitoring.views import health_page, healthz, metrics
 
 admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
 admin.site.index_title = "Backstage"
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("healthz", views.healthz, name="healthz"),
+    path("healthz", healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
     path("", include("fmsf_site.userdata.urls")),

@@ -1,9 +1,7 @@
-"""The pages that belong to no one app."""
+"""The home page and the error handlers."""
 
 import sys
-from http import HTTPStatus
 
-from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views import defaults
@@ -13,29 +11,18 @@ from fmsf_site.core import outages
 from games.matches.queries import unfinished_matches_of
 from tournaments.presenters.tournaments import current_tournaments
 
-SHOWN_AT_HOME = 3
+HOME_LIST_LENGTH = 3
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user_id, tournaments = request.user.pk, current_tournaments()
     context = {
-        "my_matches": unfinished_matches_of(user_id)[:SHOWN_AT_HOME],
-        "tournaments": tournaments[:SHOWN_AT_HOME],
+        "my_matches": unfinished_matches_of(user_id)[:HOME_LIST_LENGTH],
+        "tournaments": tournaments[:HOME_LIST_LENGTH],
         "is_entrant": user_id and tournaments.filter(entrants__user_id=user_id).exists(),
     }
     return render(request, "home.html", context)
-
-
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        status = HTTPStatus.SERVICE_UNAVAILABLE
-        return HttpResponse("The database does not answer.\n", "text/plain", status)
-    return HttpResponse("ok\n", "text/plain")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -45,9 +32,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if outages.find_storage_failure(
-        exception
-    ):  # Django blames the visitor if a session is not saved.
+    if outages.find_storage_failure(exception):  # Django answers 400 if it cannot save a session.
         return outages.unavailable_response(request)
     return defaults.bad_request(request, exception)
 

@@ -1,1 +1,1 @@
-"""Copies of the whole site, which open on either database. See docs/backups.md."""
+"""Back up the whole site, and restore it on either database. See docs/backups.md."""

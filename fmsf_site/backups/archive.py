@@ -1,4 +1,4 @@
-"""The file: a line with its format and checksum, then JSON Lines in gzip."""
+"""The backup file: a header line with the format and a checksum, then gzipped JSON Lines."""
 
 import gzip
 import hashlib
@@ -19,10 +19,10 @@ from fmsf_site.core.errors import Refusal
 FORMAT = 1
 TEMP_FILE_GLOB = ".fmsf-*.part"
 
-_MARK = b"fmsf-backup "
-_FIRST_LINE = re.compile(_MARK + rb"(\d{1,9}) (.*)\n")
-_PACKING = 1
-"""This level packs nothing tighter than 230 to 1, so no true backup passes for a bomb."""
+_MAGIC = b"fmsf-backup "
+_HEADER = re.compile(_MAGIC + rb"(\d{1,9}) (.*)\n")
+_GZIP_LEVEL = 1
+"""This level compresses at most 230 to 1, so no real backup is taken for a decompression bomb."""
 
 
 def damaged(why: str) -> Refusal:
@@ -34,33 +34,38 @@ def too_new() -> Refusal:
 
 
 def write(path: Path, lines: Iterable[bytes]) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write a backup that appears whole or not at all, and that only its owner can read."""
     try:
         _check_replaceable(path)
-        with _draft_of(Path(os.path.realpath(path))) as file:
-            start = file.write(_first_line("0" * 64))
-            with gzip.GzipFile("", "wb", _PACKING, file, mtime=0) as packed:
-                packed.writelines(lines)
+        with _atomic_write(Path(os.path.realpath(path))) as file:
+            start = file.write(_header("0" * 64))
+            with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
+                compressed.writelines(lines)
             file.seek(start)
             checksum = _checksum(file)
             file.seek(0)
-            file.write(_first_line(checksum))
+            file.write(_header(checksum))
     except OSError as error:
         raise Refusal("unwritable", f"Cannot write {path}: {error.strerror}.") from error
 
 
 @contextmanager
 def read_lines(path: Path) -> Iterator[Iterator[Any]]:
-    """The value on each line. The whole file is checked before the first is given."""
-    with _open(path) as file:
-        start = _check_sum(file, path)
-        for _ in _lines(file, start):
-            pass
-        yield map(_parse, _lines(file, start))
+    """Verify the whole file, then yield an iterator over its parsed lines."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Refusal("not-a-backup", f"{path} is not a file.")
+        with path.open("rb") as file:
+            start = _verify_header(file, path)
+            for _ in _lines(file, start):
+                pass
+            yield map(_parse, _lines(file, start))
+    except OSError as error:
+        raise Refusal("unreadable", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _first_line(checksum: str) -> bytes:
-    return _MARK + f"{FORMAT} {checksum}\n".encode()
+def _header(checksum: str) -> bytes:
+    return _MAGIC + f"{FORMAT} {checksum}\n".encode()
 
 
 def _checksum(file: Any) -> str:
@@ -68,17 +73,18 @@ def _checksum(file: Any) -> str:
 
 
 def _check_replaceable(path: Path) -> None:
-    """A slip of the hand must not cost the database, or any other file."""
+    """Refuse to overwrite anything but a backup, so that a typo cannot destroy the database."""
     if path.is_file():
         with path.open("rb") as file:
-            if _MARK.startswith(file.read(len(_MARK))):
+            if _MAGIC.startswith(file.read(len(_MAGIC))):
                 return
     if path.exists():
         raise Refusal("in-the-way", f"{path} exists, and is not a backup. Name another file.")
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[BinaryIO]:
+def _atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Yield a temporary file, which replaces `path` once it is safely on disk."""
     prefix, suffix = TEMP_FILE_GLOB.split("*")
     handle, name = tempfile.mkstemp(suffix, prefix, path.parent)
     try:
@@ -89,7 +95,7 @@ def _draft_of(path: Path) -> Iterator[BinaryIO]:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
-    # Or a power cut could take back the name. Not every system can do this for a folder.
+    # Sync the folder too, or a power cut could undo the rename. Not every system can.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -98,38 +104,27 @@ def _draft_of(path: Path) -> Iterator[BinaryIO]:
             os.close(folder)
 
 
-@contextmanager
-def _open(path: Path) -> Iterator[BinaryIO]:
-    try:
-        if path.exists() and not path.is_file():
-            raise Refusal("not-a-backup", f"{path} is not a file.")
-        with path.open("rb") as file:
-            yield file
-    except OSError as error:
-        raise Refusal("unreadable", f"Cannot read {path}: {error.strerror}.") from error
-
-
-def _check_sum(file: BinaryIO, path: Path) -> int:
-    """Where the packed part starts."""
-    first = _FIRST_LINE.fullmatch(file.readline(200))
-    if not first:
+def _verify_header(file: BinaryIO, path: Path) -> int:
+    """Check the format and the checksum, and return the offset of the compressed data."""
+    header = _HEADER.fullmatch(file.readline(200))
+    if not header:
         raise Refusal("not-a-backup", f"{path} is not a backup, or its start is damaged.")
-    if int(first[1]) > FORMAT:
+    if int(header[1]) > FORMAT:
         raise too_new()
-    if first[0] != _first_line(_checksum(file)):
+    if header[0] != _header(_checksum(file)):
         raise damaged("it was cut short or changed after it was made")
-    return first.end()
+    return header.end()
 
 
 def _lines(file: BinaryIO, start: int) -> Iterator[bytes]:
-    left = file.seek(0, os.SEEK_END) * settings.FMSF_MAX_BACKUP_COMPRESSION
-    longest = settings.FMSF_MAX_BACKUP_ROW_BYTES
+    bytes_left = file.seek(0, os.SEEK_END) * settings.FMSF_MAX_BACKUP_COMPRESSION
+    line_limit = settings.FMSF_MAX_BACKUP_ROW_BYTES
     file.seek(start)
     try:
-        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
-            while line := packed.readline(min(left, longest) + 1):
-                left -= len(line)
-                if left < 0 or len(line) > longest:
+        with gzip.GzipFile(fileobj=file, mode="rb") as compressed:
+            while line := compressed.readline(min(bytes_left, line_limit) + 1):
+                bytes_left -= len(line)
+                if bytes_left < 0 or len(line) > line_limit:
                     raise damaged("it unpacks to more than any backup of its size")
                 yield line
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

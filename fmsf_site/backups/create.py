@@ -1,4 +1,4 @@
-"""Writing the whole site to a file, as it is at one moment."""
+"""Write a snapshot of the whole site to a file: a manifest, and then each table."""
 
 from collections.abc import Generator
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""A site is empty while it holds only what it made by itself."""
+"""Decide whether a site is empty, which means that it holds only what it created itself."""
 
 from django.db.models import Q
 
@@ -19,10 +19,10 @@ HOUSEKEEPING_MODELS = {
 }
 """Tables that fill without anybody having an account. Any table not named here counts as data."""
 
-_OWN_CARDS = [welcome_code.CARD_SLUG, *(starter.slug for starter in starter_cards.STARTERS)]
-_BUILT_IN = {
+_BUILT_IN_CARDS = [welcome_code.CARD_SLUG, *(starter.slug for starter in starter_cards.STARTERS)]
+_BUILT_IN_ROWS = {
     "binder.cardset": Q(slug=starter_cards.SET_SLUG),
-    "binder.character": Q(slug__in=_OWN_CARDS),
+    "binder.character": Q(slug__in=_BUILT_IN_CARDS),
     "binder.event": Q(slug=welcome_code.EVENT_SLUG),
     "binder.batch": Q(event__slug=welcome_code.EVENT_SLUG, uses=welcome_code.USES),
     "binder.batch_characters": Q(character__slug=welcome_code.CARD_SLUG),
@@ -31,12 +31,12 @@ _BUILT_IN = {
 
 
 def user_data_kinds(models: Models) -> list[str]:
-    """The kinds of thing that people have put there, such as `users`."""
+    """Return the plural name of each model that holds data from people, users first."""
     labels = sorted(
         models.keys() - HOUSEKEEPING_MODELS, key=lambda one: (one != "accounts.user", one)
     )
     return [
         str(models[label]._meta.verbose_name_plural)
         for label in labels
-        if models[label]._base_manager.exclude(_BUILT_IN.get(label, Q())).exists()
+        if models[label]._base_manager.exclude(_BUILT_IN_ROWS.get(label, Q())).exists()
     ]

@@ -1,4 +1,4 @@
-"""Putting a backup into an empty site: all of it, or nothing."""
+"""Restore a backup into an empty site, in one transaction."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,29 +17,31 @@ from fmsf_site.core.errors import Refusal
 
 
 class Manifest(NamedTuple):
+    """A backup's first JSON line."""
+
     made_at: datetime
     secret_key: str
     migrations: schema.Migrations
 
 
 def restore(*, path: Path) -> datetime:
-    """When the backup was made."""
+    """Restore the backup, migrate it to this version, and return when it was made."""
     with archive.read_lines(path) as lines:
-        manifest = _manifest(lines)
-        present = schema.applied_migrations()
-        old = schema.models_after(present)
+        manifest = _read_manifest(lines)
+        applied = schema.applied_migrations()
+        old = schema.models_after(applied)
         _check_empty(old)  # Before any lock, so that a site in use is not held up.
         with exclusive_transaction():
-            if present != schema.applied_migrations():  # A server has just started, and migrated.
-                present = schema.applied_migrations()
-                old = schema.models_after(present)
+            if applied != schema.applied_migrations():  # A server has just started, and migrated.
+                applied = schema.applied_migrations()
+                old = schema.models_after(applied)
             _check_empty(old)
-            if present == manifest.migrations:
-                _fill(old, lines)
+            if applied == manifest.migrations:
+                _load_tables(old, lines)
             else:
                 schema.rebuild(old=old, migrations=manifest.migrations)
-                _fill(schema.models_after(manifest.migrations), lines)
-            # As they would have run on the old site.
+                _load_tables(schema.models_after(manifest.migrations), lines)
+            # Newer migrations run with the backup's key, as they would have on the old site.
             with sessions.signing_with(manifest.secret_key):
                 schema.apply_remaining()
             sessions.re_sign_sessions(old_key=manifest.secret_key)
@@ -47,8 +49,8 @@ def restore(*, path: Path) -> datetime:
     return manifest.made_at
 
 
-def _manifest(lines: Iterator[Any]) -> Manifest:
-    with _expecting_a_backup():
+def _read_manifest(lines: Iterator[Any]) -> Manifest:
+    with _malformed_as_damaged():
         first: dict[str, Any] = next(lines, {})
         manifest = Manifest(
             datetime.fromisoformat(first["made_at"]),
@@ -71,17 +73,17 @@ def _check_empty(models: schema.Models) -> None:
         )
 
 
-def _fill(models: schema.Models, lines: Iterator[Any]) -> None:
+def _load_tables(models: schema.Models, lines: Iterator[Any]) -> None:
     names = [model._meta.db_table for model in models.values()]
     connection.ops.execute_sql_flush(
         connection.ops.sql_flush(no_style(), names, reset_sequences=True)
     )
-    unfilled = dict(models)
-    with _expecting_a_backup():
-        for heading in lines:
-            tables.load(unfilled.pop(heading["table"]), heading, lines)
-    if unfilled:
-        raise archive.damaged(f"it lacks the table {min(unfilled)}")
+    remaining = dict(models)
+    with _malformed_as_damaged():
+        for header in lines:
+            tables.load(remaining.pop(header["table"]), header, lines)
+    if remaining:
+        raise archive.damaged(f"it lacks the table {min(remaining)}")
     try:
         connection.check_constraints()
     except IntegrityError as error:
@@ -89,8 +91,8 @@ def _fill(models: schema.Models, lines: Iterator[Any]) -> None:
 
 
 @contextmanager
-def _expecting_a_backup() -> Iterator[None]:
-    """A checksum can be right for a file that some other program wrote."""
+def _malformed_as_damaged() -> Iterator[None]:
+    """Report lines of the wrong shape as damage. Another program can write a valid checksum."""
     try:
         yield
     except (

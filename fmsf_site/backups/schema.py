@@ -1,4 +1,4 @@
-"""The tables as some set of migrations leaves them, which need not be as the code has them."""
+"""Inspect and rebuild the schema for any set of migrations, such as an old backup's."""
 
 from typing import Any
 
@@ -13,9 +13,9 @@ from django.db.models import Model
 from fmsf_site.core.errors import Refusal
 
 Migrations = frozenset[tuple[str, str]]
-"""Each as its app and its name."""
+"""Pairs of app label and migration name."""
 Models = dict[str, type[Model]]
-"""By label, such as `binder.code`."""
+"""Models by label, such as `binder.code`."""
 
 
 def known_migrations() -> Migrations:
@@ -23,26 +23,25 @@ def known_migrations() -> Migrations:
 
 
 def applied_migrations() -> Migrations:
-    """Of the apps that the site has now."""
-    ours = known_migrations()
-    apps = {app for app, _ in ours}
-    done = frozenset(
+    """Return the applied migrations, leaving out those of apps that are no longer installed."""
+    known = known_migrations()
+    apps = {app for app, _ in known}
+    applied = frozenset(
         key for key in MigrationRecorder(connection).applied_migrations() if key[0] in apps
     )
-    if not done <= ours:
+    if not applied <= known:
         raise Refusal("too-new", "A newer version has migrated this database. Use that version.")
-    return done
+    return applied
 
 
 def has_all_dependencies(migrations: Migrations) -> bool:
-    """Whether a database can have had exactly these."""
     nodes = MigrationLoader(None).graph.node_map
     needed = {parent.key for key in migrations for parent in nodes[key].parents}
     return bool(migrations) and needed <= migrations
 
 
 def models_after(migrations: Migrations) -> Models:
-    """One for each table."""
+    """Return the historical model of each table that these migrations create."""
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
     return {
         model._meta.label_lower: model
@@ -52,7 +51,7 @@ def models_after(migrations: Migrations) -> Models:
 
 
 def rebuild(*, old: Models, migrations: Migrations) -> None:
-    """Drop the old tables, and make those of these migrations."""
+    """Drop the old tables, and create those of these migrations."""
     executor = MigrationExecutor(connection, check_deferred_constraints)
     with connection.schema_editor() as editor:
         for model in old.values():
@@ -72,7 +71,11 @@ def apply_remaining() -> None:
 
 
 def check_deferred_constraints(action: str, *_: Any, **__: Any) -> None:
-    # PostgreSQL alters no table whose rows have yet to be checked, and no commit comes between.
+    """Check constraints after each migration, as a progress callback.
+
+    PostgreSQL will not alter a table with checks pending, and here no commit runs them between
+    migrations.
+    """
     if action in ("apply_success", "unapply_success") and connection.vendor == "postgresql":
         connection.check_constraints()
 

@@ -1,4 +1,4 @@
-"""What each database needs to be read at one moment, and to be replaced at one moment."""
+"""Transactions over the whole database: a snapshot to back up, and a lock to restore or migrate."""
 
 import time
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ from django.db import OperationalError, connection, transaction
 from fmsf_site.core.errors import Refusal
 from fmsf_site.server.startup import MIGRATION_LOCK
 
-PATIENCE = 30
+LOCK_TIMEOUT_SECONDS = 30
 
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query sees the same moment, and no writer waits."""
+    """Open a read-only transaction in which all queries see one moment, and no writer waits."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             tables = _all_tables()
@@ -33,7 +33,7 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def exclusive_transaction() -> Iterator[None]:
-    """One transaction, in which migrations can run too, and for which all other writers wait."""
+    """Open a transaction that blocks all other writers, and in which migrations can run."""
     # SQLite alters tables only with these checks off, and cannot turn them off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic(durable=True):
         if connection.vendor == "postgresql":
@@ -44,8 +44,8 @@ def exclusive_transaction() -> Iterator[None]:
 
 
 def _lock_all_tables() -> None:
-    """All or none: to wait for one while holding others would deadlock with a running server."""
-    tables, deadline = _all_tables(), time.monotonic() + PATIENCE
+    """Lock all tables at once. Waiting for one while holding others could deadlock a server."""
+    tables, deadline = _all_tables(), time.monotonic() + LOCK_TIMEOUT_SECONDS
     while tables:
         try:
             with transaction.atomic(), connection.cursor() as cursor:
@@ -61,5 +61,5 @@ def _lock_all_tables() -> None:
 
 def _all_tables() -> str:
     introspection = connection.introspection
-    ours = introspection.django_table_names(only_existing=True, include_views=False)
-    return ", ".join(map(connection.ops.quote_name, sorted(ours)))
+    tables = introspection.django_table_names(only_existing=True, include_views=False)
+    return ", ".join(map(connection.ops.quote_name, sorted(tables)))

@@ -1,4 +1,4 @@
-"""Values as a backup spells them, which is the same for both databases."""
+"""Encode and decode column values, in one form for both databases."""
 
 import json
 from base64 import b64encode
@@ -14,16 +14,16 @@ from django.utils.duration import duration_iso_string
 
 Field = models.Field[Any, Any]
 
-_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
+_JSON_NATIVE_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
 
 
 def select_expression(field: Field) -> str | Cast:
-    """JSON travels as its text, which keeps its null apart from the database's."""
+    """Return what to select for a field. JSON is read as text, to tell its null from NULL."""
     is_json = isinstance(field, models.JSONField)
     return Cast(field.attname, models.TextField()) if is_json else field.attname
 
 
-def _spelled(value: object) -> str:
+def _to_json(value: object) -> str:
     # Django's own encoder would drop microseconds.
     match value:
         case date() | time():
@@ -37,7 +37,7 @@ def _spelled(value: object) -> str:
     raise TypeError(f"A backup has no spelling for {type(value).__name__}.")
 
 
-_encoder = json.JSONEncoder(separators=(",", ":"), default=_spelled)
+_encoder = json.JSONEncoder(separators=(",", ":"), default=_to_json)
 
 
 def encode_line(value: object) -> bytes:
@@ -45,13 +45,13 @@ def encode_line(value: object) -> bytes:
 
 
 def decoder_for(field: Field) -> Callable[[Any], Any]:
-    """From a value in a backup, other than null, to what this database takes."""
+    """Return a function that turns a backup's value, other than null, into this database's."""
     while isinstance(field, models.ForeignKey):
         field = field.target_field
-    if isinstance(field, _PLAIN):
+    if isinstance(field, _JSON_NATIVE_FIELDS):
         return lambda value: value
     if isinstance(field, models.JSONField):
-        # Spelled again as Django would, since SQLite compares it as text.
+        # Encoded again as Django would, since SQLite compares it as text.
         return lambda text: json.dumps(json.loads(text))
     connection = connections["default"]
     if isinstance(field, models.BinaryField):

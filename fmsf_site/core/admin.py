@@ -1,3 +1,5 @@
+"""Shared parts of the admin pages."""
+
 from typing import Any
 
 from django.contrib import admin
@@ -9,7 +11,7 @@ FILTER_CHOICES = 15
 
 
 class ReadOnlyMixin:
-    """For admin pages and inlines over facts that only a service may write."""
+    """Forbid adding, changing and deleting in the admin, for rows that only services write."""
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -22,13 +24,13 @@ class ReadOnlyMixin:
 
 
 class ShortRelatedFilter(admin.RelatedFieldListFilter):
-    """Offers the first few in their usual order, and whichever is chosen. Django's offers all."""
+    """List only the first few related rows, and the selected one. Django's filter lists all."""
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
         model: type[Model] = field.related_model
         rows = model._default_manager.values_list("pk", "name")
         choices = dict(rows[:FILTER_CHOICES])
-        asked = request.GET.get(self.lookup_kwarg, "")
-        if asked.isdecimal() and len(asked) < 19:
-            choices.update(rows.filter(pk=int(asked)))
+        selected = request.GET.get(self.lookup_kwarg, "")
+        if selected.isdecimal() and len(selected) < 19:  # Longer numbers overflow a bigint.
+            choices.update(rows.filter(pk=int(selected)))
         return list(choices.items())

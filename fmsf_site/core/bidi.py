@@ -1,8 +1,8 @@
-"""Keep right-to-left names from reordering the English sentences that they stand in.
+"""Keep right-to-left names from reordering the English sentences around them.
 
-The site's own words are English, so all right-to-left text is a user's. Each run of it is put
-between Unicode's isolates on its way to a reader, and never stored so. `js/bidi.js` does the same
-for text that scripts write.
+The site's own text is English, so all right-to-left text comes from users. Each run of it is
+wrapped in Unicode isolate characters on output, and is stored without them. `js/bidi.js` does the
+same for text that scripts write.
 """
 
 import re
@@ -14,8 +14,8 @@ _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\
 CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 _CONTROL = re.compile(f"[{CONTROLS}]")
-_NEEDS_CARE = re.compile(f"[{_RTL}{CONTROLS}]")
-# A word takes in any initial before it. Otherwise a full stop and a space end a run, as commas do.
+_RTL_OR_CONTROL = re.compile(f"[{_RTL}{CONTROLS}]")
+# A word includes an initial before it. Any other full stop and space ends a run, as a comma does.
 _WORD = rf"(?:[{_RTL}]\. )?[{_RTL}][{_RTL}\u0300-\u036f\u200c\u200d0-9]*"
 _JOIN = r"""(?:['\u2019"]|&#x27;|&quot;) ?|[-. _@+]"""
 _RUN = re.compile(f"{_WORD}(?:(?:{_JOIN}){_WORD})*")
@@ -39,16 +39,16 @@ def strip_controls(text: str) -> str:
 
 
 def isolate_text(text: str) -> str:
-    """Plain text with its right-to-left runs isolated, and with no other direction controls."""
+    """Isolate the right-to-left runs of plain text, and drop its other direction controls."""
     return _RUN.sub("\u2068\\g<0>\u2069", strip_controls(text))
 
 
 def isolate_html(page: str) -> str:
-    """Isolate a page's text, but not what a form sends back or a script reads.
+    """Isolate the text of a page, but not attributes, text areas, scripts or styles.
 
-    A div, p or i with `dir="auto"` is left alone too. That is for a user's own paragraphs.
+    A div, p or i with `dir="auto"` is skipped too, since it holds a user's own paragraphs.
     """
-    if not _NEEDS_CARE.search(page):
+    if not _RTL_OR_CONTROL.search(page):
         return page
     return _MARKUP.sub(lambda part: isolate_text(part[0]) if part["text"] else part[0], page)
 

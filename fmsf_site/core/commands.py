@@ -1,4 +1,4 @@
-"""How a management command says no."""
+"""Helpers for management commands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,9 @@ from fmsf_site.core.errors import Refusal
 
 
 @contextmanager
-def refusals_as_errors() -> Iterator[None]:
+def refusals_as_errors(message: str = "{}") -> Iterator[None]:
+    """Turn a Refusal into a CommandError, which Django prints without a traceback."""
     try:
         yield
     except Refusal as refusal:
-        raise CommandError(refusal.detail) from refusal
+        raise CommandError(message.format(refusal.detail)) from refusal

@@ -1,10 +1,10 @@
-"""How a service says no."""
+"""The exception that a service raises to refuse a request."""
 
 from http import HTTPStatus
 
 
 class Refusal(Exception):
-    """A request that changed nothing. `detail` is for people, and `code` is for programs."""
+    """A refused request, which changed nothing. `detail` is for people, `code` for programs."""
 
     def __init__(self, code: str, detail: str, status: int = HTTPStatus.CONFLICT) -> None:
         super().__init__(detail)
@@ -17,7 +17,7 @@ class Refusal(Exception):
 
 
 class NotForGuests(Refusal):
-    """Signing up would get past this one."""
+    """A refusal that the guest could avoid by signing up."""
 
 
 def invalid(detail: str) -> Refusal:

@@ -1,4 +1,4 @@
-"""Between a request and a service."""
+"""Helpers for views: who is asking and from where, links, uploads and downloads."""
 
 from collections.abc import Callable
 from ipaddress import IPv6Address, IPv6Network
@@ -16,29 +16,33 @@ T = TypeVar("T")
 
 
 def signed_in_id(request: HttpRequest) -> int:
-    """For views that require a login."""
+    """Return the user's id, in a view that requires a login."""
     assert request.user.pk is not None
     return int(request.user.pk)
 
 
-def act_on_post(request: HttpRequest, service: Callable[..., T], **details: object) -> T | None:
-    """Call a service as the signed-in user. A refusal gives None, and shows on the next page."""
-    # A GET is somebody coming back from signing in, so nothing is done.
+def act_on_post(request: HttpRequest, service: Callable[..., T], **kwargs: object) -> T | None:
+    """On POST, call a service as the signed-in user, and return its result.
+
+    A refusal returns None, and is shown as a message on the next page. A GET is somebody coming
+    back from signing in, so it does nothing.
+    """
     if request.method == "POST":
         try:
-            return service(user_id=signed_in_id(request), **details)
+            return service(user_id=signed_in_id(request), **kwargs)
         except Refusal as refusal:
             messages.error(request, refusal.detail)
     return None
 
 
 def client_address(request: HttpRequest | None) -> str:
+    """Return the address that rate limits count this request against."""
     # uvicorn has already put a trusted proxy's X-Forwarded-For here.
     return client_network(request.META.get("REMOTE_ADDR", "")) if request else ""
 
 
 def client_network(address: str) -> str:
-    """What limits count as one address. An IPv6 client can choose any within its /64."""
+    """Return an IPv4 address, or the /64 of an IPv6 one, since a client can choose any in it."""
     try:
         ip = IPv6Address(address)
     except ValueError:
@@ -47,7 +51,7 @@ def client_network(address: str) -> str:
 
 
 def public_link(request: HttpRequest, path: str) -> str:
-    """A link to hand to somebody else, who cannot reach this machine as 127.0.0.1."""
+    """Return an absolute URL that works for other people, who cannot use 127.0.0.1."""
     here = request.build_absolute_uri("/")
     if urlsplit(here).hostname in (*lan.LOOPBACK_NAMES, *lan.ALL_INTERFACES):
         here = lan.url() or here
@@ -60,5 +64,5 @@ def download_response(content: bytes, name: str, content_type: str) -> HttpRespo
 
 
 def read_upload(upload: IO[bytes]) -> bytes:
-    """A list's file, or just enough of it to show that it is too large."""
+    """Read an uploaded spreadsheet, stopping one byte past the size limit."""
     return upload.read(settings.FMSF_MAX_SHEET_BYTES + 1)

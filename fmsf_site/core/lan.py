@@ -23,7 +23,7 @@ _VIRTUAL_DRIVERS = (
 )
 
 
-def is_served() -> bool:
+def _listens_on_lan() -> bool:
     """Return whether the server listens beyond loopback, as it does with `--lan`."""
     host, _ = settings.FMSF_LISTENS_ON
     return host not in LOOPBACK_NAMES
@@ -37,7 +37,7 @@ def url() -> str:
 def urls() -> list[str]:
     """Return the site's address on each of this machine's networks, the likeliest first."""
     host, port = settings.FMSF_LISTENS_ON
-    if not is_served():
+    if not _listens_on_lan():
         return []
     hosts = addresses() if host in ALL_INTERFACES else [f"[{host}]" if ":" in host else host]
     return [f"http://{each}:{port}" for each in hosts]
@@ -48,7 +48,7 @@ def is_host(address: str) -> bool:
 
     Its browser reaches the site even while the network is down for everybody else.
     """
-    if not is_served():
+    if not _listens_on_lan():
         return False
     try:
         ip = ip_address(address)
@@ -75,10 +75,11 @@ def addresses() -> list[str]:
 
 
 def _rank(name: str, interface: IPv4Interface) -> tuple[bool, ...]:
-    """Sort real adapters first, by their shape as well as their name.
+    """Return a sort key that puts real adapters first, going by address as well as by name.
 
-    A laptop that has joined a network is seldom its first address, which is the router's. On a
-    network that it made for virtual machines it nearly always is, and on a VPN's it is alone.
+    A laptop that has joined a network seldom has its first address, which is the router's. It
+    nearly always does on a network that it made for virtual machines, and on a VPN its address is
+    often the network's only one.
     """
     is_virtual = name.startswith(_VIRTUAL_DEVICES) or any(word in name for word in _VIRTUAL_DRIVERS)
     is_own_network = int(interface.ip) - int(interface.network.network_address) <= 1

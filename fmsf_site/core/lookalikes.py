@@ -7,31 +7,31 @@ from functools import cache
 import regex
 from confusable_homoglyphs import confusables
 
-_TOLD_APART = [{"i", "l"}, {"i", "L"}, {"I", "L"}]
-_UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=[ijl\u0131])\u0307")
+_DISTINCT_PAIRS = [{"i", "l"}, {"i", "L"}, {"I", "L"}]
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=[ijl\u0131])\u0307")
 
 
 def look_alike(one: str, other: str) -> bool:
-    """Whether one name could pass for the other, in any letter case."""
+    """Return whether one name could pass for the other, in any letter case."""
     return lookalike_key(one) == lookalike_key(other) and not any(
-        {mine, theirs} in _TOLD_APART
+        {mine, theirs} in _DISTINCT_PAIRS
         for mine, theirs in zip(_skeleton(one), _skeleton(other), strict=True)
     )
 
 
 def lookalike_key(name: str) -> str:
-    """A key that all of a name's look-alikes share, for an index or a dictionary.
+    """Return a key that all of a name's look-alikes share, for an index or a dictionary.
 
     A capital I passes for both i and l, so Kai and Kal share a key too, as do Ian and Lan.
-    `look_alike` tells them apart. Accounts store this key: a change to it needs a migration that
-    empties theirs, which are then filled in again.
+    `look_alike` tells them apart. Accounts store this key, so a change here needs a migration that
+    clears the stored keys, which are then computed again.
     """
     return _skeleton(name).translate(str.maketrans("ILi", "lll"))
 
 
 def _skeleton(name: str) -> str:
-    """The skeleton of Unicode's UTS #39, in lower case but for capitals that look like I or L."""
-    letters = _UNSEEN.sub("", unicodedata.normalize("NFD", name))
+    """Return the UTS #39 skeleton, in lower case except for capitals that look like I or L."""
+    letters = _INVISIBLE.sub("", unicodedata.normalize("NFD", name))
     capitals = _to_prototypes(unicodedata.normalize("NFKD", _to_prototypes(letters)))
     small = "".join(letter if letter in "IL" else letter.casefold() for letter in capitals)
     return " ".join(_to_prototypes(small).replace("O", "o").split())

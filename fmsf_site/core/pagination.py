@@ -1,4 +1,4 @@
-"""Long lists, of which only the page that is shown is read."""
+"""Paginate a long list without loading all of it."""
 
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar, overload
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class LazyList(Generic[T]):
-    """All that a paginator asks of a list: its length, and one slice."""
+    """A sequence for Paginator, which calls `count` for its length and `read` for a slice."""
 
     def __init__(self, *, count: Callable[[], int], read: Callable[[slice], list[T]]) -> None:
         self._count, self._read = count, read
@@ -19,8 +19,10 @@ class LazyList(Generic[T]):
         return iter(self._read(slice(0, len(self))))
 
     @overload
-    def __getitem__(self, some: int, /) -> T: ...
+    def __getitem__(self, index: int, /) -> T: ...
     @overload
-    def __getitem__(self, some: slice, /) -> list[T]: ...
-    def __getitem__(self, some: int | slice, /) -> T | list[T]:
-        return self._read(some) if isinstance(some, slice) else self._read(slice(some, some + 1))[0]
+    def __getitem__(self, index: slice, /) -> list[T]: ...
+    def __getitem__(self, index: int | slice, /) -> T | list[T]:
+        if isinstance(index, slice):
+            return self._read(index)
+        return self._read(slice(index, index + 1))[0]

@@ -1,4 +1,4 @@
-"""PDF sheets to cut up. Lengths are in points."""
+"""Fonts, text and grids for PDF sheets that get cut up. Lengths are in points."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -19,37 +19,36 @@ MIN_FONT_SIZE = 6.5
 
 # The fonts built into PDF readers have no letters beyond Western Europe's.
 REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
-_faces = []
-for _font in (REGULAR, BOLD):
-    _file = files("font_source_sans_pro") / f"files/{_font}.ttf"
-    _faces.append(TTFont(_font, str(_file)))
-    pdfmetrics.registerFont(_faces[-1])
-_HAS_TYPE = frozenset.intersection(
-    *(frozenset(chr(n) for n, glyph in it.face.charToGlyph.items() if glyph) for it in _faces)
+_FOLDER = files("font_source_sans_pro") / "files"
+_FONTS = [TTFont(name, str(_FOLDER / f"{name}.ttf")) for name in (REGULAR, BOLD)]
+for _font in _FONTS:
+    pdfmetrics.registerFont(_font)
+_PRINTABLE = frozenset.intersection(
+    *(frozenset(chr(n) for n, glyph in it.face.charToGlyph.items() if glyph) for it in _FONTS)
 )
 
 
 def printable(text: str) -> str:
-    """Return text as it is printed: on one line, with accents composed, less what has no type."""
-    letters = map(_set_as, unicodedata.normalize("NFC", text))
+    """Return text as it is printed: on one line, composed, without letters that the font lacks."""
+    letters = map(_printed_form, unicodedata.normalize("NFC", text))
     return " ".join("".join(letters).split())
 
 
 def unprintable_in(text: str) -> str:
     """Return what a reader would miss in `printable(text)`, with a space between its runs."""
-    runs = groupby(unicodedata.normalize("NFC", text), lambda letter: not _set_as(letter))
+    runs = groupby(unicodedata.normalize("NFC", text), lambda letter: not _printed_form(letter))
     lost = ("".join(run) for is_lost, run in runs if is_lost)
     return " ".join(run for run in lost if not all(map(_is_invisible, run)))
 
 
-def _set_as(letter: str) -> str:
-    """Return the letter, or its plain form if only that has type, as for a full-width one."""
+def _printed_form(letter: str) -> str:
+    """Return the letter, or its NFKC form if the font has only that, or else ""."""
     if letter.isspace():
         return " "
     if _is_invisible(letter):
         return ""
     forms = (letter, unicodedata.normalize("NFKC", letter))
-    return next((form for form in forms if _HAS_TYPE.issuperset(form)), "")
+    return next((form for form in forms if _PRINTABLE.issuperset(form)), "")
 
 
 def _is_invisible(letter: str) -> bool:
@@ -59,7 +58,7 @@ def _is_invisible(letter: str) -> bool:
 def grid_cells(
     canvas: Canvas, items: Iterable[T], page: Size, cell: Size, *, columns: int, rows: int
 ) -> Iterator[T]:
-    """Each item in turn, with the origin at the foot of its cell and a line to cut along."""
+    """Yield each item with the origin at its cell's bottom left, after drawing the cut lines."""
     width, height = cell
     left, top = (page[0] - columns * width) / 2, (page[1] + rows * height) / 2
     for index, item in enumerate(items):
@@ -76,14 +75,20 @@ def grid_cells(
 
 
 def draw_text(
-    canvas: Canvas, text: str, font: str, size: float, y: float, room: float, may_cut: bool = True
+    canvas: Canvas,
+    text: str,
+    font: str,
+    size: float,
+    y: float,
+    max_width: float,
+    may_cut: bool = True,
 ) -> None:
-    """Text that is too long for its room is set smaller, and then cut short."""
+    """Draw one line. Text that is too wide is shrunk, and then cut short if `may_cut`."""
     text = printable(text)
-    size = min(size, room / (pdfmetrics.stringWidth(text, font, 1) or 1))
+    size = min(size, max_width / (pdfmetrics.stringWidth(text, font, 1) or 1))
     if may_cut and size < MIN_FONT_SIZE:
         size = MIN_FONT_SIZE
-        while pdfmetrics.stringWidth(text, font, size) > room:
+        while pdfmetrics.stringWidth(text, font, size) > max_width:
             text = text[:-2] + "…"
     canvas.setFont(font, size)
     canvas.drawString(0, y, text)

@@ -1,3 +1,5 @@
+"""QR codes as rectangles, to draw in a PDF or an SVG."""
+
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -8,11 +10,11 @@ QUIET_ZONE = 4
 
 
 class QrCode(NamedTuple):
-    """A QR code to draw on paper or on a screen, in modules, with its quiet zone."""
+    """A QR code with its quiet zone. Lengths are in modules, which are its small squares."""
 
     size: int
     bars: list[tuple[int, int, int]]
-    """Runs of dark modules: from the left, from the top, and how long."""
+    """Horizontal runs of dark modules, each as (x, y, length) from the top left."""
 
     def svg_path(self) -> str:
         return "".join(f"M{x} {y}h{length}v1H{x}z" for x, y, length in self.bars)

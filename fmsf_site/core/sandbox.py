@@ -1,4 +1,4 @@
-"""Unpacking a stranger's file in a process of its own, with a cap on its memory and its time.
+"""Parse an untrusted file in a child process, with limits on its memory and time.
 
 No check of a file foresees all that a library may do with it, and a thread cannot be stopped.
 """
@@ -16,59 +16,62 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MAX_MEMORY = 512 * 2**20
-_PATIENCE = 6
-"""On a busy machine, a second of work may take this many to pass."""
+_TIMEOUT_FACTOR = 6
+"""On a busy machine, a second of CPU time may take this many seconds on the clock."""
 
 
 class LimitExceeded(Exception):
-    """It would take more memory or time than it may have."""
+    """The job needs more memory or time than it is allowed."""
 
 
 class DamagedFile(Exception):
-    """The work raised an error. A damaged file can raise nearly anything."""
+    """The job raised an error. A damaged file can make a library raise nearly anything."""
 
 
-def run_sandboxed(work: Callable[..., T], *arguments: object, seconds: int) -> T:
-    """What `work` returns. Its module should be quick to import, and so use no Django."""
-    answer: T = pickle.loads(_run_child(pickle.dumps((work, arguments)), seconds=seconds))
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+def run_sandboxed(function: Callable[..., T], *arguments: object, seconds: int) -> T:
+    """Call `function` in a child process that may use `seconds` of CPU, and return its result.
+
+    Its module should be quick to import, and so should not use Django.
+    """
+    result: T = pickle.loads(_run_child(pickle.dumps((function, arguments)), seconds=seconds))
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def _run_child(job: bytes, *, seconds: int) -> bytes:
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({seconds})"],
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", f"from {__name__} import main; main({seconds})"],
             input=job,
             capture_output=True,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            timeout=seconds * _PATIENCE,
+            timeout=seconds * _TIMEOUT_FACTOR,
         )
     except subprocess.TimeoutExpired:
         raise LimitExceeded from None
-    if done.returncode not in (0, 1):  # A cap ended it, or a library that ran out of memory.
+    if child.returncode not in (0, 1):  # Killed by a limit, or a library ran out of memory.
         raise LimitExceeded
-    if done.returncode:
-        raise RuntimeError(done.stderr.decode(errors="replace"))
-    return done.stdout
+    if child.returncode:
+        raise RuntimeError(child.stderr.decode(errors="replace"))
+    return child.stdout
 
 
-def serve(seconds: int) -> None:
-    """All that the other process does."""
-    if sys.platform != "linux":  # Only Linux keeps to a cap on memory.
+def main(seconds: int) -> None:
+    """Set the child's limits, then run the job from stdin and write its result to stdout."""
+    if sys.platform != "linux":  # Only Linux enforces RLIMIT_AS.
         watch_memory()
     if sys.platform != "win32":
         import resource
 
-        for kind, most in [(resource.RLIMIT_AS, MAX_MEMORY), (resource.RLIMIT_CPU, seconds)]:
-            with suppress(ValueError):  # It has a lower one already, or macOS will not have it.
-                resource.setrlimit(kind, (most, most))
+        for kind, limit in [(resource.RLIMIT_AS, MAX_MEMORY), (resource.RLIMIT_CPU, seconds)]:
+            with suppress(ValueError):  # The limit is lower already, or macOS refuses it.
+                resource.setrlimit(kind, (limit, limit))
     sys.stdout.buffer.write(_run_job(sys.stdin.buffer.read()))
 
 
 def watch_memory() -> None:
-    """End this process if it grows past its cap."""
+    """Start a thread that ends this process if it grows past MAX_MEMORY."""
     import psutil
 
     def watch() -> None:
@@ -80,10 +83,10 @@ def watch_memory() -> None:
 
 
 def _run_job(job: bytes) -> bytes:
-    work, arguments = pickle.loads(job)
+    function, arguments = pickle.loads(job)
     try:
-        return pickle.dumps(work(*arguments))
+        return pickle.dumps(function(*arguments))
     except (MemoryError, LimitExceeded):
         return pickle.dumps(LimitExceeded())
-    except BaseException as error:  # A panic in a Rust library is no Exception.
+    except BaseException as error:  # A panic in a Rust library is not an Exception.
         return pickle.dumps(DamagedFile(repr(error)[:200]))

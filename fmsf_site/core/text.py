@@ -1,4 +1,4 @@
-"""Comparing text as people type it."""
+"""Normalise typed text, for comparing and searching."""
 
 import unicodedata
 
@@ -6,13 +6,19 @@ from fmsf_site.core.bidi import strip_controls
 
 
 def fold_text(text: str) -> str:
-    """What two ways of typing a name or a heading have in common."""
+    """Normalise case, spacing, apostrophes and Unicode forms. An underscore becomes a space."""
     text = unicodedata.normalize("NFKC", strip_controls(text)).casefold().replace("\u2019", "'")
     return " ".join(text.replace("_", " ").split())
 
 
+def fold_accents(text: str) -> str:
+    """Normalise as `fold_text` does, and drop accents too."""
+    letters = unicodedata.normalize("NFD", fold_text(text))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def letters_and_digits(text: str) -> str:
-    """Its letters and digits alone, without their case and accents."""
+    """Return only the letters and digits, without case or accents."""
     return "".join(filter(str.isalnum, fold_accents(text))).replace("\u02bc", "")
 
 
@@ -21,8 +27,3 @@ def contains_every_word(text: str, search: str) -> bool:
         return True
     text = fold_accents(text)
     return all(word in text for word in fold_accents(search).split())
-
-
-def fold_accents(text: str) -> str:
-    letters = unicodedata.normalize("NFD", fold_text(text))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

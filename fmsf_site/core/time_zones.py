@@ -1,4 +1,4 @@
-"""Time zones as model fields."""
+"""Choices and a default for time zone fields. Released migrations import both."""
 
 from functools import cache
 from zoneinfo import available_timezones

@@ -1,4 +1,4 @@
-"""A transaction that a crowd may want at once."""
+"""Locks for transactions that many requests want at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,32 +6,34 @@ from threading import Lock
 
 from django.db import connection, transaction
 
-_PATIENCE_SECONDS = 1
-_turn = Lock()
+# Advisory lock ids: any numbers that nothing else in the database uses.
+QUICK_PAIRING_LOCK = 0x464D5346
+RATED_LIMITS_LOCK = 0x52415445
+
+_QUEUE_TIMEOUT_SECONDS = 1
+_writer_lock = Lock()
 
 
 @contextmanager
 def queued_atomic() -> Iterator[None]:
-    """SQLite's waiting writers sleep and try again, so a process's threads queue here instead.
+    """Open a transaction. On SQLite, first queue behind this process's other threads.
 
-    That only saves time. The database's own lock still decides, so nobody waits here for long.
+    SQLite's waiting writers sleep and retry, which is slower than a queue. The database's own lock
+    still decides who writes, so the wait here has a short timeout.
     """
-    has_turn = connection.vendor == "sqlite" and _turn.acquire(timeout=_PATIENCE_SECONDS)
+    is_locked = connection.vendor == "sqlite" and _writer_lock.acquire(
+        timeout=_QUEUE_TIMEOUT_SECONDS
+    )
     try:
         with transaction.atomic():
             yield
     finally:
-        if has_turn:
-            _turn.release()
+        if is_locked:
+            _writer_lock.release()
 
 
-# Any numbers that nothing else in the database locks.
-QUICK_PAIRING_LOCK = 0x464D5346
-RATED_LIMITS_LOCK = 0x52415445
-
-
-def lock_until_commit(number: int) -> None:
-    """Take PostgreSQL's advisory lock. On SQLite, transactions take turns anyway."""
+def lock_until_commit(lock_id: int) -> None:
+    """Take a PostgreSQL advisory lock. SQLite runs one write transaction at a time anyway."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [number])
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock_id])

@@ -1,1 +1,1 @@
-"""Data that the site brings along. Every name in it is fictional."""
+"""Sample data, and the welcome code of a new site. Every name here is fictional."""

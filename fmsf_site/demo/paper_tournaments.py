@@ -1,4 +1,4 @@
-"""Two tournaments of walk-ups: a Swiss that is under way, and pools whose bracket is over."""
+"""Two sample tournaments played on paper: a Swiss under way, and finished pools with a bracket."""
 
 from collections.abc import Iterable
 from random import Random
@@ -19,39 +19,39 @@ CLUBS = ["Demo North", "Demo South", "Demo East"]
 
 
 def load_paper_tournaments() -> None:
-    dice = Random(1)
-    swiss = _begin("demo-swiss", "Demo Swiss", NAMES, system="swiss", cut="single", cut_size=4)
+    rng = Random(1)
+    swiss = _start("demo-swiss", "Demo Swiss", NAMES, system="swiss", cut="single", cut_size=4)
     if swiss:
         for _ in range(2):
-            _decide(swiss, _open_tables(swiss), dice)
-        _decide(swiss, _open_tables(swiss)[::3], dice)
+            _record_random_results(swiss, _open_tables(swiss), rng)
+        _record_random_results(swiss, _open_tables(swiss)[::3], rng)
     settings = {"game": "fencing", "system": "pool", "cut": "single", "third_place": True}
-    pools = _begin("demo-pools", "Demo Pools", NAMES[:11], **settings)
+    pools = _start("demo-pools", "Demo Pools", NAMES[:11], **settings)
     while pools and (tables := _open_tables(pools)):
-        _decide(pools, tables, dice)
+        _record_random_results(pools, tables, rng)
 
 
-def _begin(slug: str, name: str, players: list[str], **settings: object) -> Tournament | None:
-    """Nothing, if it is there already."""
-    usual = {"name": name, "starts_at": timezone.now(), "online": False, "rated": False}
-    cup, is_new = Tournament.objects.get_or_create(slug=slug, defaults=usual | settings)
+def _start(slug: str, name: str, players: list[str], **settings: object) -> Tournament | None:
+    """Create and start a tournament, or return None if it exists already."""
+    defaults = {"name": name, "starts_at": timezone.now(), "online": False, "rated": False}
+    tournament, is_new = Tournament.objects.get_or_create(slug=slug, defaults=defaults | settings)
     if not is_new:
         return None
     Entrant.objects.bulk_create(
-        Entrant(tournament=cup, name=f"{player} Demo", club=CLUBS[number % len(CLUBS)])
+        Entrant(tournament=tournament, name=f"{player} Demo", club=CLUBS[number % len(CLUBS)])
         for number, player in enumerate(players)
     )
-    advance.start_now(tournament_id=cup.pk)
-    return cup
+    advance.start_now(tournament_id=tournament.pk)
+    return tournament
 
 
-def _open_tables(cup: Tournament) -> list[Table]:
-    return list(cup.tables.filter(ending="").prefetch_related("sides"))
+def _open_tables(tournament: Tournament) -> list[Table]:
+    return list(tournament.tables.filter(ending="").prefetch_related("sides"))
 
 
-def _decide(cup: Tournament, tables: Iterable[Table], dice: Random) -> None:
-    with edit_tournament(cup.pk) as editor:
+def _record_random_results(tournament: Tournament, tables: Iterable[Table], rng: Random) -> None:
+    with edit_tournament(tournament.pk) as editor:
         for table in tables:
-            winner, loser = dice.sample([side.entrant_id for side in table.sides.all()], 2)
-            scores = {winner: results.WINNING_SCORE, loser: dice.randrange(results.WINNING_SCORE)}
+            winner, loser = rng.sample([side.entrant_id for side in table.sides.all()], 2)
+            scores = {winner: results.WINNING_SCORE, loser: rng.randrange(results.WINNING_SCORE)}
             results.record_result(editor, table, winners=[winner], scores=scores)

@@ -1,4 +1,4 @@
-"""Enough data to see every page in use. It goes in through the same services as real data."""
+"""Sample data for every page. It is loaded through the same services as real data."""
 
 from datetime import timedelta
 from random import Random
@@ -44,8 +44,8 @@ PLAYERS = ["Demo Badger", "Demo Fox", "Demo Hare", "Demo Heron", "Demo Otter", "
 @transaction.atomic
 def load_demo() -> Code:
     """Load whatever is missing, and return a code for a pack of the sample cards."""
-    code = _cards_and_event()
-    _finished_tournament()
+    code = _load_cards_and_events()
+    _load_finished_tournament()
     load_paper_tournaments()
     Tournament.objects.get_or_create(
         slug="demo-open",
@@ -62,11 +62,11 @@ def load_demo() -> Code:
     return code
 
 
-def _cards_and_event() -> Code:
+def _load_cards_and_events() -> Code:
     card_set, _ = CardSet.objects.get_or_create(slug="demo", defaults={"name": "Demo Season"})
-    cards = [_card(card_set, *row) for row in CHARACTERS]
-    event = _event("demo-faire", "Demo Faire", "The village green", days_ahead=0)
-    _event("demo-revels", "Demo Revels", "The castle yard", days_ahead=30)
+    cards = [_get_or_create_card(card_set, *row) for row in CHARACTERS]
+    event = _get_or_create_event("demo-faire", "Demo Faire", "The village green", days_ahead=0)
+    _get_or_create_event("demo-revels", "Demo Revels", "The castle yard", days_ahead=30)
     packs = event.batches.filter(characters=cards[0]).filter(characters=cards[-1])
     batch = packs.first() or mint_batch(
         event=event, characters=[cards[0], cards[1], cards[-1]], count=1, uses=100
@@ -74,13 +74,13 @@ def _cards_and_event() -> Code:
     return batch.codes.earliest("pk")
 
 
-def _card(card_set: CardSet, slug: str, *row: str) -> Character:
+def _get_or_create_card(card_set: CardSet, slug: str, *row: str) -> Character:
     face = dict(zip(["name", "kind", "emblem", "colour", "motto"], row, strict=True))
     more = {"card_set": card_set, "ability": ABILITIES[slug], "performer": PERFORMERS[face["kind"]]}
     return Character.objects.get_or_create(slug=slug, defaults={**face, **more})[0]
 
 
-def _event(slug: str, name: str, place: str, *, days_ahead: int) -> Event:
+def _get_or_create_event(slug: str, name: str, place: str, *, days_ahead: int) -> Event:
     day = timezone.localdate() + timedelta(days=days_ahead)
     event, is_new = Event.objects.get_or_create(
         slug=slug, defaults={"name": name, "place": place, "first_day": day, "last_day": day}
@@ -90,7 +90,7 @@ def _event(slug: str, name: str, place: str, *, days_ahead: int) -> Event:
     return event
 
 
-def _finished_tournament() -> None:
+def _load_finished_tournament() -> None:
     cup, is_new = Tournament.objects.get_or_create(
         slug="demo-cup",
         defaults={"name": "Demo Cup", "starts_at": timezone.now(), "press_window": 0},

@@ -14,6 +14,7 @@ CARD_SLUG = "eager-squire"
 
 @transaction.atomic
 def welcome_code(*, create: bool) -> Code | None:
+    """Return the welcome code unless it is revoked. With `create`, mint it if it never existed."""
     if create:
         event, is_new = Event.objects.get_or_create(
             slug=EVENT_SLUG,

@@ -1,1 +1,1 @@
-"""What whoever runs the site needs: logs, metrics, mail and a check of its health."""
+"""Logs, metrics, health checks and the mail backend, for whoever runs the site."""

@@ -1,4 +1,4 @@
-"""Whether each part of the site is well, and what to do if it is not, in the owner's words."""
+"""The checks behind the health page and the `health` command, with advice for the owner."""
 
 import math
 from collections.abc import Callable
@@ -21,7 +21,7 @@ SILENT_SECONDS = 30
 STALE_BACKUP_SECONDS = 36 * 60 * 60
 LOW_DISK_BYTES = 2**30
 
-_RESTART = (
+_RESTART_ADVICE = (
     "If the site has only just started, look again in a minute. "
     "Otherwise restart it, or just {} if that runs apart."
 )
@@ -29,7 +29,7 @@ _RESTART = (
 
 class CheckResult(NamedTuple):
     state: Literal["good", "note", "bad"]
-    says: str
+    summary: str
     advice: str = ""
 
 
@@ -64,8 +64,8 @@ def check_web() -> CheckResult:
 def check_beat() -> CheckResult:
     if site_stats.heartbeat_age("beat") < SILENT_SECONDS:
         return CheckResult("good", "It is handing out the timed jobs.")
-    says = "It is silent, so tournaments will not start by themselves, and no backup is made."
-    return CheckResult("bad", says, _RESTART.format("beat"))
+    summary = "It is silent, so tournaments will not start by themselves, and no backup is made."
+    return CheckResult("bad", summary, _RESTART_ADVICE.format("beat"))
 
 
 def check_worker() -> CheckResult:
@@ -73,8 +73,8 @@ def check_worker() -> CheckResult:
         return CheckResult("good", "It is doing its jobs.")
     if site_stats.heartbeat_age("beat") >= SILENT_SECONDS:
         return CheckResult("note", "It has been given nothing to do.", "See to the timer first.")
-    says = "It is silent, so tournaments do not move on, and no backup is made."
-    return CheckResult("bad", says, _RESTART.format("the worker"))
+    summary = "It is silent, so tournaments do not move on, and no backup is made."
+    return CheckResult("bad", summary, _RESTART_ADVICE.format("the worker"))
 
 
 def check_overdue() -> CheckResult:
@@ -114,20 +114,20 @@ def check_backup() -> CheckResult:
     if math.isinf(age):
         advice = "One is made each night. If a night has passed, look at the worker's log."
         return CheckResult("note", "None has been made yet.", advice)
-    says = f"Made {timesince(timezone.now() - timedelta(seconds=age))} ago."
+    summary = f"Made {timesince(timezone.now() - timedelta(seconds=age))} ago."
     if age < STALE_BACKUP_SECONDS:
-        return CheckResult("good", says)
+        return CheckResult("good", summary)
     advice = "Make one now, with “backup --nightly”. Then look for errors in the worker's log."
-    return CheckResult("bad", says, advice)
+    return CheckResult("bad", summary, advice)
 
 
 def check_mail() -> CheckResult:
     if not settings.FMSF_SENDS_MAIL:
         advice = "To offer reset links by mail as well, set FMSF_SMTP_URL."
         return CheckResult("note", "None is sent. A lost password takes a recovery code.", advice)
-    if trouble := mail.last_failure():
+    if failure := mail.last_failure():
         advice = "Check FMSF_SMTP_URL and FMSF_MAIL_FROM, then send a test mail."
-        return CheckResult("bad", f"The last mail was not sent. {trouble}", advice)
+        return CheckResult("bad", f"The last mail was not sent. {failure}", advice)
     return CheckResult("good", f"It is set up, and comes from {settings.DEFAULT_FROM_EMAIL}.")
 
 
@@ -140,25 +140,25 @@ def check_https(request: HttpRequest | None) -> CheckResult:
         )
         return CheckResult("note", "Not in use, so passwords travel unencrypted.", advice)
     if request and "X-Forwarded-Proto" in request.headers and not request.is_secure():
-        says = "The site does not trust its proxy, so it takes all visitors for one."
-        return CheckResult("bad", says, "Add the proxy's address to FORWARDED_ALLOW_IPS.")
+        summary = "The site does not trust its proxy, so it takes all visitors for one."
+        return CheckResult("bad", summary, "Add the proxy's address to FORWARDED_ALLOW_IPS.")
     return CheckResult("good", f"The site's address is {site}.")
 
 
 class HealthCheck(NamedTuple):
     title: str
-    examine: Callable[[], CheckResult]
+    check: Callable[[], CheckResult]
 
-    def finding(self) -> CheckResult:
+    def run(self) -> CheckResult:
         try:
-            return self.examine()
+            return self.check()
         except site_stats.OUTAGE_ERRORS:
             advice = "See that the database and the data folder can be reached."
             return CheckResult("bad", "This cannot be checked just now.", advice)
 
 
 def health_checks(request: HttpRequest | None = None) -> dict[str, HealthCheck]:
-    """By the names that the `health` command takes. Causes come before what they would explain."""
+    """Return the checks by their names in the `health` command, causes before their effects."""
     return {
         "database": HealthCheck("Database", check_database),
         "redis": HealthCheck("Redis", check_redis),

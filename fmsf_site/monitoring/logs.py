@@ -1,4 +1,4 @@
-"""How a log's lines look, and what is kept out of them. Django loads this before its apps."""
+"""Log formatters, a filter for outages, and error mail. Django loads this before its apps."""
 
 import json
 import logging
@@ -19,6 +19,9 @@ from django.http import HttpRequest
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.outages import find_storage_failure
 
+MAIL_INTERVAL_SECONDS = 10 * 60
+"""The least time between error mails. An outage logs the same error many times a second."""
+
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 # The site's own messages hold no secrets, but an exception may quote anything.
@@ -34,7 +37,7 @@ _SECRETS = re.compile(
 
 
 def route_name(request: HttpRequest) -> str:
-    """Names a page without its path, which may hold a code."""
+    """Return a name for the route, to log in place of the path, which may hold a code."""
     if match := request.resolver_match:
         return match.view_name if match.url_name else match.route
     return "unknown"
@@ -49,7 +52,7 @@ class PlainFormatter(logging.Formatter):
 
 
 class JsonFormatter(logging.Formatter):
-    """One object to a line. `extra={"fields": {...}}` adds to it."""
+    """Write one JSON object a line. `extra={"fields": {...}}` adds keys to it."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
@@ -67,7 +70,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def _without_path(record: logging.LogRecord) -> logging.LogRecord:
-    """Django names the path of a request that fails."""
+    """Replace the path that Django logs for a failed request with the route's name."""
     request = getattr(record, "request", None)
     if isinstance(request, HttpRequest) and isinstance(record.args, tuple):
         path = request.path.encode("unicode_escape").decode()
@@ -82,9 +85,14 @@ def _without_secrets(text: str) -> str:
 
 
 class OutageFilter(logging.Filter):
+    """Log one line for a database, disk or Redis outage, in place of each traceback.
+
+    An outage fails every request and task alike, and their tracebacks would bury its cause.
+    """
+
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
-        if failure := find_storage_failure(error) or _redis_failure(error):
+        if failure := find_storage_failure(error) or _find_redis_failure(error):
             cause = _first_line(str(failure))
             if hasattr(record, "request"):  # The formatter has yet to take its path out of `args`.
                 record.msg = f"{record.msg} ({cause.replace('%', '%%')})"
@@ -97,7 +105,7 @@ class OutageFilter(logging.Filter):
         return True
 
 
-def _redis_failure(error: BaseException | None) -> BaseException | None:
+def _find_redis_failure(error: BaseException | None) -> BaseException | None:
     while error and not isinstance(error, redis.ConnectionError | redis.TimeoutError):
         error = error.__context__
     return error
@@ -107,24 +115,22 @@ def _first_line(text: str) -> str:
     return text.strip().partition("\n")[0]
 
 
-QUIET_SECONDS = 10 * 60
-"""An outage makes the same error many times a second."""
-
-
 class ErrorMailHandler(logging.Handler):
+    """Mail errors to FMSF_ERRORS_TO. Django's handler would include paths, cookies and forms."""
+
     def __init__(self) -> None:
         super().__init__(logging.ERROR)
         self._quiet_until = 0.0
 
     def emit(self, record: logging.LogRecord) -> None:
-        is_a_strangers_doing = record.name.startswith("django.security")
-        if is_a_strangers_doing or time.monotonic() < self._quiet_until:
+        is_suspicious_request = record.name.startswith("django.security")
+        if is_suspicious_request or time.monotonic() < self._quiet_until:
             return
-        self._quiet_until = time.monotonic() + QUIET_SECONDS
-        # Whoever logged it may be the event loop, which must not wait for a mail server.
-        Thread(target=_send, args=[self.format(record)], name="Alert").start()
+        self._quiet_until = time.monotonic() + MAIL_INTERVAL_SECONDS
+        # The caller may be the event loop, which must not wait for a mail server.
+        Thread(target=_send_error_mail, args=[self.format(record)], name="Alert").start()
 
 
-def _send(text: str) -> None:
+def _send_error_mail(text: str) -> None:
     with suppress(Refusal):  # The backend has logged why.
         send_mail("Five Minute Sword Fight: an error", text, None, settings.FMSF_ERRORS_TO)

@@ -1,4 +1,4 @@
-"""Sending mail, and knowing whether it went."""
+"""An SMTP backend that explains failures, and remembers the last for the health page."""
 
 import logging
 import smtplib
@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from django.core.cache import cache
-from django.core.mail import EmailMessage, send_mail
+from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 
 from fmsf_site.core.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-_TROUBLE = "mail:trouble"
+_FAILURE_KEY = "mail:trouble"
 _CAUSES = {
     smtplib.SMTPAuthenticationError: "The mail server refused the name or the password.",
     smtplib.SMTPSenderRefused: "The mail server refused the sender's address.",
@@ -26,7 +26,10 @@ _CAUSES = {
 
 
 class MailFailed(Refusal):
-    """`cause` is for the owner. It never quotes the server, which may repeat an address."""
+    """A mail was not sent.
+
+    `cause` is for the owner. It never quotes the server, which may repeat an address.
+    """
 
     def __init__(self, error: Exception) -> None:
         detail = "The mail could not be sent. Try again later."
@@ -42,20 +45,12 @@ class EmailBackend(smtp.EmailBackend):
         except (OSError, ValueError) as error:  # smtplib's errors are all among these.
             failure = MailFailed(error)
             logger.warning("A mail was not sent. %s (%s)", failure.cause, type(error).__name__)
-            _remember(failure.cause)
+            cache.set(_FAILURE_KEY, failure.cause, timeout=7 * 24 * 60 * 60)
             raise failure from None
-        _remember("")
+        cache.delete(_FAILURE_KEY)
         return sent
 
 
 def last_failure() -> str:
-    """Why the latest mail was not sent, if it was not."""
-    return str(cache.get(_TROUBLE, ""))
-
-
-def send_test_mail(*, to: str) -> None:
-    send_mail("Five Minute Sword Fight: a test", "Mail from your site works.", None, [to])
-
-
-def _remember(trouble: str) -> None:
-    cache.set(_TROUBLE, trouble, timeout=7 * 24 * 60 * 60)
+    """Return why the latest mail was not sent, or "" if it was."""
+    return str(cache.get(_FAILURE_KEY, ""))

@@ -1,4 +1,4 @@
-"""Prometheus metrics. A request costs two counts, and the rest is read only when asked for."""
+"""Prometheus metrics. Each request updates two, and the rest are read when they are scraped."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,8 +14,8 @@ from games.live.hub import hub
 disable_created_metrics()
 registry = CollectorRegistry()
 
-_requests = Counter("fmsf_requests", "Requests answered.", ["route", "status"], registry=registry)
-_durations = Histogram(
+requests = Counter("fmsf_requests", "Requests answered.", ["route", "status"], registry=registry)
+durations = Histogram(
     "fmsf_request_seconds",
     "Time taken to work out an answer.",
     ["route"],
@@ -23,7 +23,7 @@ _durations = Histogram(
     registry=registry,
 )
 
-_OF_THE_SITE: dict[str, tuple[str, Callable[[], float]]] = {
+_SITE_GAUGES: dict[str, tuple[str, Callable[[], float]]] = {
     "web_processes": ("Web processes that are serving.", site_stats.web_processes),
     "overdue_matches": ("Matches whose deadline was missed.", site_stats.overdue_matches),
     "overdue_tournaments": ("Tournaments that are held up.", site_stats.overdue_tournaments),
@@ -34,31 +34,21 @@ _OF_THE_SITE: dict[str, tuple[str, Callable[[], float]]] = {
 }
 
 
-def count_request(*, route: str, status: int, seconds: float) -> None:
-    _requests.labels(route, status).inc()
-    _durations.labels(route).observe(seconds)
+class SiteCollector(Collector):
+    """Reports NaN for a gauge that an outage keeps it from reading, so the others still show."""
 
-
-class LivePlayCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         load = hub.load()
         yield GaugeMetricFamily("fmsf_rooms", "Matches with a socket here.", load.rooms)
         yield GaugeMetricFamily("fmsf_sockets", "Open sockets.", load.sockets)
         yield CounterMetricFamily("fmsf_moves", "Moves played over sockets.", load.moves)
-
-
-class SiteCollector(Collector):
-    """An outage makes its readings NaN and spares the rest, which are most wanted just then."""
-
-    def collect(self) -> Iterator[Metric]:
-        for name, (meaning, read) in _OF_THE_SITE.items():
+        for name, (help_text, read) in _SITE_GAUGES.items():
             try:
                 value = read()
             except site_stats.OUTAGE_ERRORS:
                 value = math.nan
-            yield GaugeMetricFamily(f"fmsf_{name}", meaning, value)
+            yield GaugeMetricFamily(f"fmsf_{name}", help_text, value)
 
 
-registry.register(LivePlayCollector())
 registry.register(SiteCollector())
 ProcessCollector(registry=registry)

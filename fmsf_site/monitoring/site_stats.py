@@ -1,4 +1,4 @@
-"""Figures about the whole site, for the health page and the metrics alike."""
+"""Figures about the whole site, for the health checks and the metrics."""
 
 import math
 import shutil
@@ -18,11 +18,13 @@ from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services import start
 
-OUTAGE_ERRORS = (DatabaseError, OSError)
-"""What a reading raises when the thing that it asks is down."""
+CeleryRole = Literal["beat", "worker"]
 
-GRACE = timedelta(seconds=30)
-"""Many times what the sweeps need."""
+OUTAGE_ERRORS = (DatabaseError, OSError)
+"""What these functions raise when the database or the disk is down."""
+
+OVERDUE_AFTER = timedelta(seconds=30)
+"""Many times longer than the periodic sweeps need."""
 
 
 def web_processes() -> int:
@@ -30,42 +32,43 @@ def web_processes() -> int:
 
 
 def overdue_matches() -> int:
-    return Match.objects.filter(due_at__lt=timezone.now() - GRACE).count()
+    return Match.objects.filter(due_at__lt=timezone.now() - OVERDUE_AFTER).count()
 
 
 def overdue_tournaments() -> int:
-    """Those that should have started, or have a result that was never taken in."""
-    long_ago = timezone.now() - GRACE
+    """Count tournaments that should have started, or have a match result left unrecorded."""
+    cutoff = timezone.now() - OVERDUE_AFTER
     unstarted = Tournament.objects.filter(
-        status=Tournament.Status.REGISTERING, unattended=True, starts_at__lt=long_ago
+        status=Tournament.Status.REGISTERING, unattended=True, starts_at__lt=cutoff
     )
-    unread = (
+    unrecorded = (
         Table.objects.filter(tournament__status=Tournament.Status.RUNNING, ending="")
-        .filter(match__status=Match.Status.OVER, match__ended_at__lt=long_ago)
+        .filter(match__status=Match.Status.OVER, match__ended_at__lt=cutoff)
         .exclude(match__sudden_death__status=Match.Status.PLAYING)
     )
-    return sum(map(start.is_due, unstarted)) + unread.values("tournament").distinct().count()
+    return sum(map(start.is_due, unstarted)) + unrecorded.values("tournament").distinct().count()
 
 
 def backup_age() -> float:
-    """In seconds, and infinite if there is none."""
+    """Return the seconds since the last automatic backup, or infinity if there is none."""
     latest = automatic.latest_backup()
     return time.time() - latest.stat().st_mtime if latest else math.inf
 
 
 def free_bytes() -> int:
-    """Where the data is, or the backups if there is less room there."""
+    """Return the free space for the data folder or the backups, whichever has less."""
     folders = [settings.FMSF_DATA_DIR, settings.FMSF_BACKUP_DIR]
     return min(shutil.disk_usage(folder).free for folder in folders if folder.exists())
 
 
-CeleryRole = Literal["beat", "worker"]
+def record_heartbeat(role: CeleryRole) -> None:
+    """Note that beat has sent a task, or that a worker has run one.
+
+    The time goes in the cache, which is shared by exactly the processes that share a broker.
+    """
+    cache.set(f"heartbeat:{role}", time.time(), timeout=24 * 60 * 60)
 
 
-def record_heartbeat(part: CeleryRole) -> None:
-    cache.set(f"heartbeat:{part}", time.time(), timeout=24 * 60 * 60)
-
-
-def heartbeat_age(part: CeleryRole) -> float:
-    """In seconds, and infinite if it has not been heard."""
-    return time.time() - float(cache.get(f"heartbeat:{part}", "-inf"))
+def heartbeat_age(role: CeleryRole) -> float:
+    """Return the seconds since the last heartbeat, or infinity if there has been none."""
+    return time.time() - float(cache.get(f"heartbeat:{role}", "-inf"))

@@ -12,5 +12,5 @@ def heartbeat() -> None:
 
 
 @after_task_publish.connect(sender=f"{__name__}.heartbeat")
-def note_that_beat_sent_it(**_: Any) -> None:
+def on_heartbeat_sent(**_: Any) -> None:
     site_stats.record_heartbeat("beat")

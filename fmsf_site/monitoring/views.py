@@ -4,6 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.core.mail import send_mail
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
@@ -16,7 +17,7 @@ from fmsf_site.monitoring import health, mail
 from fmsf_site.monitoring.metrics import registry
 
 
-class TrialMailForm(forms.Form):
+class MailTestForm(forms.Form):
     to = forms.EmailField(label="Send a test mail to")
 
 
@@ -24,26 +25,35 @@ class TrialMailForm(forms.Form):
 def health_page(request: HttpRequest) -> HttpResponse:
     if not _is_owner(request):
         raise PermissionDenied
-    form = TrialMailForm(request.POST or None) if settings.FMSF_SENDS_MAIL else None
+    form = MailTestForm(request.POST or None) if settings.FMSF_SENDS_MAIL else None
     if form and form.is_valid():
+        to = [form.cleaned_data["to"]]
         try:
-            mail.send_test_mail(to=form.cleaned_data["to"])
+            send_mail("Five Minute Sword Fight: a test", "Mail from your site works.", None, to)
         except mail.MailFailed as failure:
             messages.error(request, failure.cause)
         else:
             messages.success(request, "The mail server took it. Look in the inbox, and in spam.")
         return redirect("health")
 
-    rows = [(part.title, part.finding()) for part in health.health_checks(request).values()]
+    rows = [(check.title, check.run()) for check in health.health_checks(request).values()]
     context = {
         **admin.site.each_context(request),
         "title": "Health",
         "rows": sorted(rows, key=lambda row: row[1].state != "bad"),
-        "troubles": sum(finding.state == "bad" for _, finding in rows),
+        "problem_count": sum(result.state == "bad" for _, result in rows),
         "form": form,
         "version": __version__,
     }
     return render(request, "admin/health.html", context)
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    if health.check_database().state == "bad":
+        status = HTTPStatus.SERVICE_UNAVAILABLE
+        return HttpResponse("The database does not answer.\n", "text/plain", status)
+    return HttpResponse("ok\n", "text/plain")
 
 
 @never_cache

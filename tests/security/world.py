@@ -3,7 +3,6 @@
 import io
 from datetime import date, timedelta
 
-from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
@@ -50,7 +49,8 @@ from tournaments.services.seat_changes import Swap
 def build():
     people = cast()
     fan, marian = people["fan"], people["Marian"]
-    things = {"sessions": {name: _confirmed(user) for name, user in people.items()}}
+    totp_entry = _totp_session_entry(people["owner"])
+    things = {"sessions": {name: _confirmed(user, totp_entry) for name, user in people.items()}}
     things |= _accounts(fan, marian, people["hermit"], people["pest"])
     things |= _collections(fan, marian, people["hermit"])
     things |= _tables(fan, marian)
@@ -75,11 +75,19 @@ def cast():
     return people | {"guest": make_guest()}
 
 
-def _confirmed(user):
+def _totp_session_entry(staff):
+    """Find where in a session allauth keeps the key that the two-step page shows."""
+    browser = browser_of(staff)
+    key = browser.get("/accounts/two-step/").context["form"].secret
+    [entry] = [name for name, value in browser.session.items() if value == key]
+    return entry
+
+
+def _confirmed(user, totp_entry):
     """A session in which they have just typed their password. The fan has a code yet to save."""
     browser = browser_of(user)
     browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    (session := browser.session)[SECRET_SESSION_KEY] = two_factor.KEY
+    (session := browser.session)[totp_entry] = two_factor.KEY
     if user.username == "fan":
         session["unsaved_recovery_code"] = "KEPT-ASIDE"
     session.save()

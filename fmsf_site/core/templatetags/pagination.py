@@ -6,5 +6,5 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def page_link(context: template.Context, number: int, parameter: str = "") -> str:
-    """Django's `querystring`, for a page that has two lists and so two parameters."""
+    """Return the query string for a page. Unlike `querystring`, it takes the parameter's name."""
     return querystring(context, None, **{parameter or "page": number})

@@ -1,0 +1,1 @@
+"""Rate limits on API requests and on wrong guesses. The numbers are in limit_settings.py."""

@@ -1,4 +1,4 @@
-"""How often something has happened lately, for the limits that need no database."""
+"""Counters in the cache, for rate limits that need no database."""
 
 import hashlib
 import math
@@ -9,22 +9,23 @@ from django.core.cache import cache
 
 
 class RateCounter:
-    """A count that all processes share, and that lapses `window` seconds after it began."""
+    """A count that all processes share. It expires `window` seconds after its first `add`."""
 
     def __init__(self, name: str, *, window: int) -> None:
         self._key = "count:" + hashlib.sha256(name.encode()).hexdigest()
         self._window = window
 
     def add(self) -> int:
-        lapses_at = cache.get_or_set(self._key, time.time() + self._window, self._window)
-        counter = self._counter(lapses_at)
+        """Count one more, and return the new total."""
+        expires_at = cache.get_or_set(self._key, time.time() + self._window, self._window)
+        counter = self._counter_key(expires_at)
         if not cache.add(counter, 1, self._window):
-            with suppress(ValueError):  # It lapsed just now.
+            with suppress(ValueError):  # It expired just now.
                 return cache.incr(counter)
         return 1
 
-    def so_far(self) -> int:
-        return int(cache.get(self._counter(cache.get(self._key)), 0))
+    def total(self) -> int:
+        return int(cache.get(self._counter_key(cache.get(self._key)), 0))
 
     def seconds_left(self) -> int:
         return max(1, math.ceil(cache.get(self._key, 0) - time.time()))
@@ -32,5 +33,5 @@ class RateCounter:
     def clear(self) -> None:
         cache.delete(self._key)
 
-    def _counter(self, lapses_at: float | None) -> str:
-        return f"{self._key}:{lapses_at}"
+    def _counter_key(self, expires_at: float | None) -> str:
+        return f"{self._key}:{expires_at}"

@@ -1,7 +1,7 @@
-"""Limits on guessing codes and passwords.
+"""Throttle wrong guesses at codes and passwords.
 
-Only wrong guesses count, and they count against an account. A whole faire may share one address,
-so an address is never shut out: many misses from it only leave each account fewer guesses.
+A wrong guess, or miss, counts against an account. A whole faire may share one address, so an
+address is never blocked: many misses from it only leave each account fewer guesses.
 """
 
 import math
@@ -14,93 +14,93 @@ from fmsf_site.core.throttles.counters import RateCounter
 
 
 class TooManyGuesses(Refusal):
-    wording = "Too many wrong tries. Wait {wait}, then try again."
+    message = "Too many wrong tries. Wait {wait}, then try again."
 
     def __init__(self, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
-        detail = self.wording.format(wait="a minute" if minutes == 1 else f"{minutes} minutes")
+        detail = self.message.format(wait="a minute" if minutes == 1 else f"{minutes} minutes")
         super().__init__("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
         self.seconds = seconds
 
 
 class TooManyGuestGuesses(TooManyGuesses, NotForGuests):
-    wording = "Guests have tried too many wrong codes. Sign up to go on at once, or wait {wait}."
+    message = "Guests have tried too many wrong codes. Sign up to go on at once, or wait {wait}."
 
 
 class GuessLimiter:
-    """Somebody who tries secrets of one kind, as or against one account, from one address."""
+    """Limits the misses at one kind of secret, by or against one account, from one address."""
 
     refusal = TooManyGuesses
 
     def __init__(self, kind: str, *, account: object, address: str = "") -> None:
-        self._account = _misses(f"{kind} account {account!r}")
-        self._address = _misses(f"{kind} address {address!r}")
-        self._together = _misses(f"{kind} account {account!r} known browsers")
+        self._account = _miss_counter(f"{kind} account {account!r}")
+        self._address = _miss_counter(f"{kind} address {address!r}")
+        self._all_browsers = _miss_counter(f"{kind} account {account!r} known browsers")
 
-    def judge(self, *, right: bool) -> None:
-        """Count a guess, and raise TooManyGuesses if its answer has to be withheld.
+    def record_guess(self, *, right: bool) -> None:
+        """Count a guess, and raise TooManyGuesses if its outcome must be withheld.
 
-        Call this after testing the guess and before acting on it. That way guesses sent side by
-        side cannot all slip under the limit, and right ones never use it up.
+        Call this after testing the guess and before acting on it. That way concurrent guesses
+        cannot all slip under the limit, and right ones never use it up.
         """
         if right:
             self.check()
         else:
             self._address.add()
-            self._refuse_at(self._account.add() - 1)
+            self._enforce_own_limit(self._account.add() - 1)
 
     def check(self) -> None:
-        self._refuse_at(self._account.so_far())
+        """Raise TooManyGuesses if the limit is reached, without counting a guess."""
+        self._enforce_own_limit(self._account.total())
 
     def misses(self) -> int:
-        """The account's wrong guesses in the present window."""
-        return self._account.so_far()
+        return self._account.total()
 
-    def forgive(self) -> None:
+    def reset(self) -> None:
         self._account.clear()
-        self._together.clear()
+        self._all_browsers.clear()
 
-    def allowance(self) -> int:
-        suspect = self._address.so_far() > settings.FMSF_MISSES_PER_ADDRESS
+    def allowed_misses(self) -> int:
+        suspect = self._address.total() > settings.FMSF_MISSES_PER_ADDRESS
         return settings.FMSF_MISSES_WHEN_SUSPECT if suspect else settings.FMSF_MISSES_PER_ACCOUNT
 
-    def _refuse_at(self, earlier_misses: int) -> None:
-        if earlier_misses >= self.allowance():
+    def _enforce_own_limit(self, earlier_misses: int) -> None:
+        if earlier_misses >= self.allowed_misses():
             raise self.refusal(self._account.seconds_left())
 
 
 class KnownBrowserLimiter(GuessLimiter):
-    """A browser that has signed in to the account before, which strangers' misses do not touch.
+    """Gives a browser that has signed in before its own limit, which strangers cannot use up.
 
-    An account's known browsers also share a ceiling, so that having many gains a guesser little.
+    An account's known browsers also share a limit, so that having many gains an attacker little.
     """
 
     def __init__(self, kind: str, *, account: object, browser: str) -> None:
         super().__init__(kind, account=account)
-        self._account = _misses(f"{kind} account {account!r} browser {browser!r}")
+        self._account = _miss_counter(f"{kind} account {account!r} browser {browser!r}")
 
-    def judge(self, *, right: bool) -> None:
+    def record_guess(self, *, right: bool) -> None:
         if right:
             self.check()
         else:
-            # Its own limit comes first, so that one browser cannot use up the ceiling.
-            self._refuse_at(self._account.add() - 1)
-            self._refuse_together_at(self._together.add() - 1)
+            # Its own limit comes first, so that one browser cannot use up the shared one.
+            self._enforce_own_limit(self._account.add() - 1)
+            self._enforce_shared_limit(self._all_browsers.add() - 1)
 
     def check(self) -> None:
         super().check()
-        self._refuse_together_at(self._together.so_far())
+        self._enforce_shared_limit(self._all_browsers.total())
 
-    def allowance(self) -> int:
+    def allowed_misses(self) -> int:
         return settings.FMSF_MISSES_PER_ACCOUNT
 
-    def _refuse_together_at(self, earlier_misses: int) -> None:
+    def _enforce_shared_limit(self, earlier_misses: int) -> None:
         if earlier_misses >= settings.FMSF_MISSES_BY_KNOWN_BROWSERS:
-            raise self.refusal(self._together.seconds_left())
+            raise self.refusal(self._all_browsers.seconds_left())
 
 
 class GuestLimiter(GuessLimiter):
-    """All guests count as one account, so that becoming a new guest gains a guesser nothing."""
+    """Counts all guests as one account, so that becoming a new guest gains an attacker nothing."""
 
     refusal = TooManyGuestGuesses
 
@@ -111,11 +111,11 @@ class GuestLimiter(GuessLimiter):
 def sign_in_limiter(
     kind: str, *, account: object, address: str = "", browser: str = ""
 ) -> GuessLimiter:
-    """Somebody who tries to get into an account. `browser` is given if the account knows it."""
+    """Return the limiter for getting into an account. Pass `browser` if the account knows it."""
     if browser:
         return KnownBrowserLimiter(kind, account=account, browser=browser)
     return GuessLimiter(kind, account=account, address=address)
 
 
-def _misses(name: str) -> RateCounter:
+def _miss_counter(name: str) -> RateCounter:
     return RateCounter(name, window=settings.FMSF_GUESSING_WINDOW)

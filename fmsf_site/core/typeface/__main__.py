@@ -1,7 +1,8 @@
-"""Sweeps the pen along each stroke, and writes the outlines as a web font."""
+"""Build the web font, by sweeping a broad pen along each letter's strokes."""
 
 import math
 import unicodedata
+from pathlib import Path
 from typing import Any
 
 import pyclipper
@@ -11,7 +12,6 @@ from fontTools.pens.recordingPen import RecordingPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.svgLib.path import parse_path
 
-from fmsf_site import CHECKOUT
 from fmsf_site.core.typeface.strokes import ACCENTS, DOTLESS_I, LETTERS
 
 Line = list[tuple[float, float]]
@@ -59,8 +59,8 @@ def accented_letters() -> dict[str, list[Line]]:
     return letters
 
 
-def inked(lines: list[Line], *, leans: bool) -> tuple[Any, int]:
-    """The glyph, and its width. One that leans may reach over or under its neighbours."""
+def draw_glyph(lines: list[Line], *, overhangs: bool) -> tuple[Any, int]:
+    """Return the glyph and its width. An overhang may reach over or under its neighbours."""
     clipper = pyclipper.Pyclipper()
     for line in lines:
         clipper.AddPaths(pyclipper.MinkowskiSum(NIB, line, False), pyclipper.PT_SUBJECT)
@@ -68,7 +68,7 @@ def inked(lines: list[Line], *, leans: bool) -> tuple[Any, int]:
             clipper.AddPath([(x + dx, y + dy) for dx, dy in NIB], pyclipper.PT_SUBJECT)
     outlines = pyclipper.CleanPolygons(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO))
     outlines = [outline for outline in outlines if abs(pyclipper.Area(outline)) > 200]
-    xs = [x for outline in outlines for x, y in outline if not leans or 0 <= y <= X_HEIGHT]
+    xs = [x for outline in outlines for x, y in outline if not overhangs or 0 <= y <= X_HEIGHT]
     left, right = min(xs), max(xs)
     pen = TTGlyphPen(None)
     for outline in outlines:
@@ -86,7 +86,7 @@ def main() -> None:
     blank = (TTGlyphPen(None).glyph(), 230)
     glyphs = {".notdef": blank, "space": blank}
     for letter, lines in letters.items():
-        glyphs[names[letter]] = inked(lines, leans=letter in "fj")
+        glyphs[names[letter]] = draw_glyph(lines, overhangs=letter in "fj")
 
     font = FontBuilder(1000, isTTF=True)
     font.setupGlyphOrder(list(glyphs))
@@ -98,8 +98,7 @@ def main() -> None:
     font.setupOS2(sTypoAscender=900, sTypoDescender=-250, usWinAscent=960, usWinDescent=250)
     font.setupPost(keepGlyphNames=False)
     font.font.flavor = "woff2"
-    assert CHECKOUT
-    font.save(CHECKOUT / "fmsf_site/core/static/fonts/broadsword.woff2")
+    font.save(Path(__file__).parents[1] / "static/fonts/broadsword.woff2")
 
 
 if __name__ == "__main__":

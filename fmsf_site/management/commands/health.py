@@ -6,11 +6,12 @@ from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site.monitoring import health
 
-_KNOWN_THROUGH_REDIS = ("beat", "worker", "mail")
+# These read the server's cache, which another process can see only through Redis.
+_NEED_SHARED_CACHE = ("beat", "worker", "mail")
 
 
 class Command(BaseCommand):
-    help = "Print what the health page says. It fails if anything needs attention."
+    help = "Print what the health page summary. It fails if anything needs attention."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -19,15 +20,15 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, names: list[str], **options: Any) -> None:
-        parts = {
-            name: part
-            for name, part in health.health_checks().items()
-            if settings.FMSF_REDIS_URL or name not in _KNOWN_THROUGH_REDIS
+        checks = {
+            name: check
+            for name, check in health.health_checks().items()
+            if settings.FMSF_REDIS_URL or name not in _NEED_SHARED_CACHE
         }
-        if not set(names) <= set(parts):
-            raise CommandError(f"The parts that can be checked from here: {', '.join(parts)}.")
-        findings = {name: parts[name].finding() for name in names or parts}
-        for name, (state, says, advice) in findings.items():
-            self.stdout.write(f"{state:<5} {name:<11} {says} {advice}".rstrip())
-        if bad := [name for name, finding in findings.items() if finding.state == "bad"]:
+        if not set(names) <= set(checks):
+            raise CommandError(f"The parts that can be checked from here: {', '.join(checks)}.")
+        results = {name: checks[name].run() for name in names or checks}
+        for name, (state, summary, advice) in results.items():
+            self.stdout.write(f"{state:<5} {name:<11} {summary} {advice}".rstrip())
+        if bad := [name for name, result in results.items() if result.state == "bad"]:
             raise CommandError(f"Needs attention: {', '.join(bad)}.")

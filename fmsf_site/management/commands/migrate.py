@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
 from fmsf_site.backups import automatic, schema
 from fmsf_site.backups.transactions import exclusive_transaction
-from fmsf_site.core.errors import Refusal
+from fmsf_site.core.commands import refusals_as_errors
 from fmsf_site.server.startup import has_pending_migrations
 
 
@@ -17,16 +16,13 @@ class Command(migrate.Command):
     """
 
     def handle(self, *args: Any, **options: Any) -> None:
-        only_looks = options["plan"] or options["check_unapplied"]
-        if only_looks or not (options["app_label"] or has_pending_migrations()):
+        is_dry_run = options["plan"] or options["check_unapplied"]
+        if is_dry_run or not (options["app_label"] or has_pending_migrations()):
             super().handle(*args, **options)
             return
         automatic.back_up_before_migrating()
-        try:
-            with exclusive_transaction():
-                super().handle(*args, **options)
-        except Refusal as refusal:
-            raise CommandError(f"Nothing was migrated. {refusal.detail}") from refusal
+        with refusals_as_errors("Nothing was migrated. {}"), exclusive_transaction():
+            super().handle(*args, **options)
 
     def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
         schema.check_deferred_constraints(action)

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 from django.utils import timezone
 
 from fmsf_site.backups.restore import restore
-from fmsf_site.core.errors import Refusal
+from fmsf_site.core.commands import refusals_as_errors
 
 
 class Command(BaseCommand):
@@ -17,8 +17,6 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        try:
+        with refusals_as_errors("{} Nothing was changed."):
             made_at = timezone.localtime(restore(path=file))
-        except Refusal as refusal:
-            raise CommandError(f"{refusal.detail} Nothing was changed.") from refusal
         self.stdout.write(f"Restored the site as it was on {made_at:%Y-%m-%d at %H:%M %Z}.")

@@ -44,15 +44,15 @@ class Command(BaseCommand):
             startup.check_redis()
             startup.migrate()
             address = network.allow_host(host, listener.getsockname()[1])
-            if settings.FMSF_LOG_FORMAT == "json":  # A log is no place for the greeting's secrets.
+            if settings.FMSF_LOG_FORMAT == "json":  # The banner holds secrets, so it is not logged.
                 server = Server(on_ready=partial(logger.info, log_line(address)))
             else:
-                server = Server(on_ready=partial(self._say, banner(address, for_phones=lan)))
+                server = Server(on_ready=partial(self._print, banner(address, for_phones=lan)))
                 if lan and not settings.FMSF_PUBLIC_URL:
-                    Thread(target=announce_new_addresses, args=[self._say], daemon=True).start()
+                    Thread(target=announce_new_addresses, args=[self._print], daemon=True).start()
             with nullcontext() if no_celery else embedded_celery(), suppress(KeyboardInterrupt):
                 server.run([listener])
 
-    def _say(self, text: str) -> None:
+    def _print(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()

@@ -43,7 +43,7 @@ def troubles(admin_client):
         bad = {name: row for name, row in page.context["rows"] if row.state == "bad"}
         assert all(row.advice for row in bad.values())
         assert ("All is well" in page.text) == (not bad)
-        return {name: row.says for name, row in bad.items()}
+        return {name: row.summary for name, row in bad.items()}
 
     return read
 
@@ -65,7 +65,7 @@ def test_a_silent_beat_is_not_blamed_on_the_worker(troubles):
 
 def test_web_processes_are_counted_while_they_report_in(troubles, clock):
     Heartbeat().beat()
-    assert health.check_web().says == "2 are serving."
+    assert health.check_web().summary == "2 are serving."
     clock.tick(60)
     assert list(troubles()) == ["Web processes"]
 
@@ -104,7 +104,7 @@ def test_the_command_that_is_advised_for_an_old_backup_clears_the_warning(troubl
 
 def test_backups_that_are_turned_off_are_neither_promised_nor_missed(troubles, settings):
     settings.FMSF_BACKUPS_KEPT = 0
-    assert "turned off" in health.check_backup().says
+    assert "turned off" in health.check_backup().summary
     (old := automatic.backup_path("nightly", timezone.now())).touch()
     os.utime(old, (0, 0))
     assert troubles() == {}

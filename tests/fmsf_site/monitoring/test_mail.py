@@ -85,7 +85,7 @@ def test_a_failure_is_told_to_the_fan_and_explained_to_the_owner(
     page = client.post("/accounts/password/reset/", {"email": "robin@example.org"})
     assert page.status_code == 503
     assert "The mail could not be sent" in page.text
-    assert cause in health.check_mail().says
+    assert cause in health.check_mail().summary
     assert not smtp.inbox
 
 
