@@ -53,7 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         super().set_password(user, password)
-        password_limiter(user.get_username()).forgive()
+        password_limiter(user.get_username()).reset()
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         link: str = super().get_reset_password_from_key_url(key)

@@ -31,11 +31,11 @@ class PasswordBackend(ModelBackend):
     ) -> User | None:
         name = User.objects.current_name((username or "").replace("\0", ""))
         browser = browser_id(request, User.objects.named(name).first())
-        guesser = password_limiter(name, client_address(request), browser)
+        limiter = password_limiter(name, client_address(request), browser)
         try:
-            guesser.check()  # Hashing is slow, so spare it where the answer would be withheld.
+            limiter.check()  # Hashing is slow, so spare it where the answer would be withheld.
             user = AllowAllUsersModelBackend().authenticate(request, name, password, **kwargs)
-            guesser.judge(right=user is not None)
+            limiter.record_guess(right=user is not None)
         except TooManyGuesses as refusal:
             raise ValidationError(refusal.detail, refusal.code) from refusal
         if user and not user.is_active:  # Only somebody who knows the password hears this.

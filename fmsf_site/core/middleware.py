@@ -1,5 +1,6 @@
 """Middleware for HTTPS redirects, search engines, compression and malformed requests."""
 
+from collections.abc import Callable
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from django.http import (
 )
 from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
+
+View = Callable[[HttpRequest], HttpResponseBase]
 
 INDEXED_VIEWS = {
     "home",

@@ -3,13 +3,11 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
 
+from fmsf_site.core.middleware import View
 from fmsf_site.monitoring import logs, metrics
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 logger = logging.getLogger("fmsf_site.requests")
 

@@ -34,7 +34,7 @@ def look_up(*, user_id: int, code: str, address: str = "") -> Entrant:
     refuse_guest(user_id, "claim your results")
     entrants = Entrant.objects.select_related("tournament")
     entrant = entrants.filter(claim__code=codes.normalise(code)).first()
-    GuessLimiter("claim", account=user_id, address=address).judge(right=entrant is not None)
+    GuessLimiter("claim", account=user_id, address=address).record_guess(right=entrant is not None)
     if entrant is None:
         raise not_found(UNKNOWN_CODE)
     _check_may_claim(entrant, user_id)

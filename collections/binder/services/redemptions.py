@@ -51,7 +51,7 @@ def redeem(
     entry. `offline_for` is how long a phone claims to have kept it with no signal, which is
     believed only during the batch's grace period.
     """
-    return _redeem(user_id, _guesser(user_id, address), typed, None, offline_for)
+    return _redeem(user_id, _limiter(user_id, address), typed, None, offline_for)
 
 
 def redeem_all(
@@ -66,17 +66,17 @@ def redeem_all(
 
     `entered_at` is when the site first saw the text, if it has waited for a sign-in since.
     """
-    guesser = _guesser(user_id, address)
+    limiter = _limiter(user_id, address)
     # In this order, typos and phrases cannot use up the guesses ahead of a right code.
-    found = code_extraction.likeliest_first(split_entry(pasted, guesser))
+    found = code_extraction.likeliest_first(split_entry(pasted, limiter))
     is_message = len(found) > 1 and any(map(code_extraction.is_phrase, found))
     attempts: list[Attempt] = []
     for typed in found:
         outcome: Redeemed | Refusal
         try:
             if is_message and not code_extraction.is_certain_code(typed):
-                _check_spare_guesses(typed, pasted, guesser, attempts)
-            outcome = _redeem(user_id, guesser, typed, entered_at, offline_for)
+                _check_spare_guesses(typed, pasted, limiter, attempts)
+            outcome = _redeem(user_id, limiter, typed, entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
         # Formatting would make a phrase that passes the checksum by chance look like a code.
@@ -131,21 +131,21 @@ def redeem_unchecked(code: Code, user_id: int) -> tuple[Redemption, str]:
     return _create_redemption(code, user_id, _draw_cards(code.batch), timezone.now())
 
 
-def _guesser(user_id: int, address: str) -> GuessLimiter:
+def _limiter(user_id: int, address: str) -> GuessLimiter:
     if is_guest(user_id):
         return GuestLimiter("code", address=address)
     return GuessLimiter("code", account=user_id, address=address)
 
 
 def _check_spare_guesses(
-    typed: str, pasted: str, guesser: GuessLimiter, earlier: list[Attempt]
+    typed: str, pasted: str, limiter: GuessLimiter, earlier: list[Attempt]
 ) -> None:
     """Refuse part of a message without looking it up, unless the fan has guesses to spare.
 
     Any phrase may be a stage word, so every look-up must count, or words could be guessed for free
     beside a known code. Leaving the rest untried keeps the fan from being locked out.
     """
-    guesser.check()
+    limiter.check()
     has_certain_code = any(code_extraction.is_certain_code(code) for code, _ in earlier)
     misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
     if not has_unminted_codes():
@@ -154,22 +154,22 @@ def _check_spare_guesses(
     elif not has_certain_code and not misses and len(codes.normalise(pasted)) <= MAX_CODE_LENGTH:
         return  # The whole text was looked up as one word, and that guess has yet to be counted.
     has_its_code = has_certain_code or misses < len(earlier)
-    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else guesser.allowance() // 2
-    if guesser.misses() >= spare:
+    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else limiter.allowed_misses() // 2
+    if limiter.misses() >= spare:
         detail = "That was left out of the message. If it is a code or a word, enter it by itself."
         raise Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
 
 
 def _redeem(
     user_id: int,
-    guesser: GuessLimiter,
+    limiter: GuessLimiter,
     typed: str,
     entered_at: datetime | None,
     offline_for: timedelta,
 ) -> Redeemed:
     found = Code.objects.select_related("batch__event").filter(text=normalise_or_refuse(typed))
     code = next(iter(found), None)
-    guesser.judge(right=code is not None)
+    limiter.record_guess(right=code is not None)
     if code is None:
         raise unknown_code(typed)
     cards = _draw_cards(code.batch)  # Before the lock, which a whole crowd may be waiting for.

@@ -13,12 +13,12 @@ from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.throttles.guesses import GuessLimiter, TooManyGuesses
 
 
-def split_entry(pasted: str, guesser: GuessLimiter) -> list[str]:
+def split_entry(pasted: str, limiter: GuessLimiter) -> list[str]:
     """Return the codes in an entry, or the whole entry if that is itself a code."""
     found = _extract_within_limits(pasted)
     if _may_be_one_code(pasted, found):
         with suppress(TooManyGuesses):  # Or the number of results would reveal if it exists.
-            guesser.check()
+            limiter.check()
             return [pasted] if _exists(codes.normalise(pasted)) else found
     return found
 
@@ -33,7 +33,9 @@ def _check_code(typed: str, address: str = "") -> str:
         # has used up its guesses, its visitors get the answer only after signing in.
         exists = _exists(text)
         try:
-            GuessLimiter("visitor's code", account=address, address=address).judge(right=exists)
+            GuessLimiter("visitor's code", account=address, address=address).record_guess(
+                right=exists
+            )
         except TooManyGuesses:
             return text
         if exists:

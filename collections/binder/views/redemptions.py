@@ -18,10 +18,12 @@ from binder.services import pending_codes
 from binder.services.redemptions import Attempt, Redeemed, prose_among, redeem_all, traded_away_ids
 from binder.services.typos import check_for_typos
 from fmsf_site.core import codes
+from fmsf_site.core.csrf import origin_optional
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import client_address, signed_in_id
 
 
+@origin_optional  # It must work in any client, and a forgery could only give the user a card.
 @require_http_methods(["GET", "HEAD", "POST"])
 def redeem_code(request: HttpRequest, code: str = "") -> HttpResponse:
     """Show the form, or redeem on POST. Chat apps open links, so a GET spends nothing."""

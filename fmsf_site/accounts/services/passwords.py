@@ -19,10 +19,10 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
     """
     if user.is_guest:
         return
-    guesser = password_limiter(user.username, browser=browser)
-    guesser.check()
+    limiter = password_limiter(user.username, browser=browser)
+    limiter.check()
     is_right = user.check_password(password)
-    guesser.judge(right=is_right)
+    limiter.record_guess(right=is_right)
     if not is_right:
         raise Refusal("wrong-password", "That is not your password.", HTTPStatus.FORBIDDEN)
     if two_factor.is_on(user.pk):

@@ -38,15 +38,15 @@ def recover(
     name = User.objects.current_name(name)
     holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
     is_right = holder.exists()
-    guesser = sign_in_limiter("recovery", account=name_key(name), address=address, browser=browser)
-    guesser.judge(right=is_right)
+    limiter = sign_in_limiter("recovery", account=name_key(name), address=address, browser=browser)
+    limiter.record_guess(right=is_right)
     if holder.filter(is_active=False).exists():
         raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
     # The update repeats the condition, so of two requests with one code, only one gets through.
     if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
         detail = "That name and recovery code do not go together. Check both."
         raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
-    password_limiter(name).forgive()
+    password_limiter(name).reset()
     user = User.objects.get_by_natural_key(name)
     tokens.revoke_all(user_id=user.pk)
     return user

@@ -52,7 +52,7 @@ def turn_off(*, user: User, by: int | None) -> None:
     deleted, _ = Authenticator.objects.filter(user=user).delete()
     if not deleted:
         raise Refusal("already-off", f"Two-step sign-in is not on for {user}.")
-    _guesser(user.pk).forgive()
+    _limiter(user.pk).reset()
     _log(user, "off", by=by)
 
 
@@ -62,10 +62,10 @@ def check_code(*, user: User, code: str, address: str = "", browser: str = "") -
     Wrong codes count against the site's guess limits. allauth's `login_failed` limit is off, since
     it cannot tell a known browser from a stranger's.
     """
-    guesser = _guesser(user.pk, address, browser)
-    guesser.check()  # First, so that a spare code is not spent on an answer that is withheld.
+    limiter = _limiter(user.pk, address, browser)
+    limiter.check()  # First, so that a spare code is not spent on an answer that is withheld.
     authenticator = _spend(user, code)
-    guesser.judge(right=authenticator is not None)
+    limiter.record_guess(right=authenticator is not None)
     if authenticator is None:
         raise _wrong_code()
     return authenticator
@@ -82,7 +82,7 @@ def _spend(user: User, code: str) -> Authenticator | None:
     return form.authenticator if form.is_valid() else None
 
 
-def _guesser(user_id: int, address: str = "", browser: str = "") -> GuessLimiter:
+def _limiter(user_id: int, address: str = "", browser: str = "") -> GuessLimiter:
     return sign_in_limiter("two-factor", account=user_id, address=address, browser=browser)
 
 
