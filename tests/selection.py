@@ -41,7 +41,7 @@ def add_implied_marks(item):
         item.add_marker("slow")
     elif "transactional_db" in fixtures or (database and database.kwargs.get("transaction")):
         item.add_marker("both_databases")  # Races, locks and backups need real transactions.
-    elif (database or "db" in fixtures) and not item.get_closest_marker("slow"):
+    elif database or "db" in fixtures:
         # One case of each ordinary test is enough to send its queries to PostgreSQL.
         indices = item.callspec.indices.values() if hasattr(item, "callspec") else ()
         if not any(indices):

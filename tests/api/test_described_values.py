@@ -31,6 +31,7 @@ def fits_the_docs(route, body):
     return Draft202012Validator(whole).is_valid(body)
 
 
+@pytest.mark.slow
 def test_a_tables_settings_are_taken_if_and_only_if_they_fit_the_docs(calls, undone):
     by_route = {call.route: call for call in calls}
     for route, fields in TRIALS.items():

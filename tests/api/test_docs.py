@@ -2,6 +2,7 @@ import gzip
 import subprocess
 import sys
 
+import pytest
 from django.core.management import call_command
 from rest_framework import fields
 
@@ -38,6 +39,7 @@ def test_every_route_answers_as_described(calls, undone):
     )
 
 
+@pytest.mark.slow
 def test_no_field_is_null_because_its_source_does_not_exist(calls, undone, monkeypatch):
     """DRF gives null for a nullable field whose attribute was renamed or mistyped."""
     get_attribute, missing = fields.get_attribute, set()
@@ -72,6 +74,7 @@ def test_swagger_ui_comes_from_the_site_compressed_and_is_not_sent_twice(client)
     assert again.status_code == 304
 
 
+@pytest.mark.slow
 def test_the_schema_is_not_generated_until_somebody_reads_it():
     code = (
         "import fmsf_site.asgi, fmsf_site.urls, fmsf_site.api_docs as docs\n"

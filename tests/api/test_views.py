@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from games.matches import positions
 from games.matches.presenters import view_of
 from tests.games.rules.test_properties import Playout, every_game
@@ -9,6 +11,7 @@ from tests.support.schema_checks import assert_is
 from tests.support.tables import Table
 
 
+@pytest.mark.slow
 @every_game
 def test_the_views_and_moves_of_random_games_are_as_described(user, game):
     position = positions.load(Table.seating([user], bots=1).id)

@@ -108,7 +108,7 @@ def test_unpacking_stays_within_its_memory(answers):
 
 def test_without_the_systems_cap_a_process_that_grows_too_large_ends_itself():
     code = (
-        "import time; from fmsf_site.core import sandbox; sandbox.MOST_MEMORY = 50 * 2**20\n"
+        "import time; from fmsf_site.core import sandbox; sandbox.MAX_MEMORY = 50 * 2**20\n"
         "sandbox.watch_memory(); print('small', flush=True)\n"
         "big = b'x' * 60 * 2**20; time.sleep(60)"
     )

@@ -143,6 +143,7 @@ def test_an_upload_of_many_files_is_refused(client, user):
     assert client.post("/binder/import/", {"file": files}).status_code == 400
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("page", ["0", "-1", "9" * 19, "9" * 5000, "1e9"])
 def test_a_page_number_of_any_size_gets_a_page_or_is_not_found(client, api, user, page):
     client.force_login(user)

@@ -97,6 +97,7 @@ def forms_on(response, address):
         yield urljoin(address, action[1].decode() if action else "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", REQUESTS, ids=str)
 def test_only_those_named_get_through(row, things, browsers, rows_by_route):
     row = browsers.completed(row.filled_in(things))
@@ -140,6 +141,7 @@ def test_the_surname_is_there_to_be_leaked(address, things, browsers):
     assert ("Ada Q." in shown, surname in shown) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_page_does_nothing_for_a_method_without_a_row(browsers, rows_by_route):
     """Pages tell only POST from the other methods, so PUT stands for PATCH and DELETE too."""
     faults = []
@@ -188,6 +190,7 @@ def test_the_rows_have_exactly_the_admins_actions():
     assert tried == offered
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("key", ["x", "%00", "²", "9" * 5000], ids=lambda key: key[:3])
 def test_every_action_refuses_a_selection_that_is_no_id(browsers, key):
     rows = [row for row in REQUESTS if "_selected_action" in row.body and row.allowed]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -35,6 +36,7 @@ def test_every_socket_has_a_row():
     assert reached == set(socket_auth.routes), "Add the others to tests/security/routes.txt."
 
 
+@pytest.mark.slow
 def test_only_those_named_watch_and_move(new_site):
     # By this Python, since an installed server has none of the tests' packages.
     build = [sys.executable, ROOT / "manage.py", "shell", "--verbosity=0", "-c", _BUILD]

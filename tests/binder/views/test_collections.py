@@ -49,6 +49,7 @@ def test_a_large_binder_comes_in_pages_that_keep_the_filter(client, user, make_c
 
 @pytest.mark.usefixtures("stocked_binder")
 class TestBinder:
+    @pytest.mark.both_databases
     @pytest.mark.parametrize(
         ("query", "slugs"),
         [

@@ -40,6 +40,7 @@ def is_in(client):
 
 
 class TestScripts:
+    @pytest.mark.both_databases
     @pytest.mark.parametrize("name", ANY_SCRIPT.values(), ids=ANY_SCRIPT)
     def test_the_name_signs_up_signs_in_and_is_found_for_a_trade(self, name, user, api):
         sign_up(Client(), name)

@@ -52,6 +52,7 @@ def test_the_most_repetitive_site_is_not_taken_for_a_bomb(tmp_path):
         assert list(map(len, lines)) == [20_000_000]
 
 
+@pytest.mark.slow
 def test_a_bad_file_changes_nothing(everything, move, user, api, tmp_path):
     backup = move()
     welcome_code(create=True)

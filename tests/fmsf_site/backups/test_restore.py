@@ -6,6 +6,7 @@ from datetime import UTC, datetime, time
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
@@ -62,6 +63,7 @@ def test_every_row_comes_back_as_it_was(everything, move, user):
     assert User.objects.get(pk=user.pk).has_perm("tournaments.organize")
 
 
+@pytest.mark.slow
 def test_so_does_all_that_a_player_has_done(everything, move, make_user):
     life = live_a_life(make_user)
     with_two_steps(life.owner)
@@ -82,7 +84,7 @@ def test_so_does_all_that_a_player_has_done(everything, move, make_user):
 def test_two_step_sign_in_outlives_the_secret_key(move, make_user):
     boss = make_user("Boss", is_staff=True)
     spent, *spare = with_two_steps(boss)
-    two_factor.check_code(user_id=boss.pk, code=spent)
+    two_factor.check_code(user=boss, code=spent)
 
     call_command("restore", move())
 
@@ -145,6 +147,7 @@ def test_nobody_loses_on_time_while_the_site_is_in_a_file(move, make_user, clock
     assert positions.load(match.pk).is_playing
 
 
+@pytest.mark.slow
 def test_a_backup_of_the_first_release_still_opens(transactional_db):
     """The file is never made again: it stands for those that people have."""
     welcome_code(create=True)

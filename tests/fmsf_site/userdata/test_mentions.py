@@ -75,6 +75,7 @@ def test_the_logs_own_words_stay(make_user, owner, name):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Cup", "Herald", "Final", "The", "result", "prize", "1", "robin"])
 def test_a_tournaments_title_prizes_and_words_stay(make_user, owner, name):
     def history_after(name):

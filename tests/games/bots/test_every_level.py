@@ -39,6 +39,7 @@ def test_every_game_has_every_level_described(game):
     assert {DEFAULT_LEVEL, *SLOW_LEVELS} <= set(LEVELS)
 
 
+@pytest.mark.slow
 @every_bot
 def test_a_bots_choice_is_legal_and_unchanged_when_only_hidden_cards_change(game, level):
     engine, bot, rng = ENGINES[game], BOTS[game][level], Random(0)
@@ -60,6 +61,7 @@ def test_a_bots_choice_is_legal_and_unchanged_when_only_hidden_cards_change(game
     assert positions > 800
 
 
+@pytest.mark.slow
 @every_bot
 @pytest.mark.parametrize("remember", [True, False])
 def test_a_bot_can_take_over_from_anybody_even_with_only_a_browsers_view(game, level, remember):

@@ -39,6 +39,7 @@ def test_another_seed_plays_other_games():
     assert len({str(selfplay(f"--bots easy,easy --games 20 --seed {n}")) for n in range(4)}) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ENGINES)
 def test_a_seed_gives_the_same_answer_in_any_process(game, tmp_path):
     arguments = f"--game {game} --bots hard,medium --games 6 --seed 7"

@@ -85,6 +85,7 @@ def test_the_lobby_and_the_bot_page_open_tables_with_characters(client, user):
     assert Match.objects.get(status="playing").characters == "all"
 
 
+@pytest.mark.slow
 def test_a_match_against_bots_replays_after_its_cards_are_changed_or_gone(user, clock):
     give(user, "mine", ability=HERALD, kind="support")
     give(user, "unpicked", kind="support")

@@ -48,6 +48,7 @@ def duel(players):
     return Table.seating(players[:2], stacked_decks.setup(*HANDS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["fmsf", "fencing"])
 def test_the_frames_of_reference_records_add_up_to_every_position(game):
     cases = [json.loads(line) for line in (CASES / f"{game}.jsonl").read_text().splitlines()]

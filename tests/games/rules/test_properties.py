@@ -206,6 +206,7 @@ class Playout:
         return self.insides.vary(state, self.rng.choice(options).record(), self.rng)
 
 
+@pytest.mark.slow
 @every_game
 @given(seed=seeds)
 def test_cards_are_conserved(game, seed):
@@ -239,6 +240,7 @@ def test_a_view_does_not_change_when_only_secrets_do(game, seed):
         assert playout.engine.view_for(other, seat) == playout.engine.view_for(state, seat)
 
 
+@pytest.mark.slow
 @every_game
 @settings(max_examples=30)
 @given(seed=seeds)
@@ -261,6 +263,7 @@ def test_records_replay(game, seed):
     assert records.replay(record) == {"ok": True, **playout.engine.reveal(playout.states[-1])}
 
 
+@pytest.mark.slow
 @every_game
 @settings(max_examples=30)
 @given(seed=seeds)
@@ -286,6 +289,7 @@ json_values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @every_game
 @given(seed=seeds, junk=json_values)
 def test_a_move_with_junk_in_any_field_is_refused_or_is_a_move(game, seed, junk):

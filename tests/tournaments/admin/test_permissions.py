@@ -78,6 +78,7 @@ def test_a_guest_is_not_made_one_and_other_staff_work_is_kept(admin_client, make
     assert (guest.is_staff, clerk.is_staff) == (False, True)
 
 
+@pytest.mark.slow
 def test_every_other_route_of_the_admin_is_shut(organizer_client, own_cup, theirs):
     own_cup()
     before, routes = logged(), set(admin_routes()) - OPEN_TO_ORGANIZERS

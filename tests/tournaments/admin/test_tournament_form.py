@@ -17,6 +17,7 @@ START = {"name": "Cup", "starts_at": "2030-07-04T15:00", "time_zone": "America/N
 SWISS_AND_CUT = {"system": "swiss", "planned_rounds": 2, "cut": "single", "cut_size": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", PRESETS)
 def test_a_preset_and_a_start_make_an_event_that_can_start(organizer_client, organizer, key):
     send(organizer_client, f"{ADD}?preset={key}", starts_at=START["starts_at"])

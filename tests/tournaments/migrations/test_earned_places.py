@@ -65,6 +65,7 @@ def test_an_organizer_still_moves_the_prizes_that_were_rightly_won(old_cup):
     assert holders() == {"Ann": 1, "Cat": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("status", ["running", "finished"])
 @pytest.mark.parametrize(
     "record",

@@ -81,6 +81,7 @@ def names_in_api(client, cup):
     return [entrant["name"] for entrant in answer["results"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", tournament_play.SET_UPS)
 def test_no_public_route_gives_a_surname(make_paper_cup, client, user, browser_of, set_up):
     cup = make_paper_cup(CHILDREN, users=[user], started=False, **tournament_play.SET_UPS[set_up])
@@ -130,6 +131,7 @@ def test_a_search_does_not_confirm_a_surname(make_paper_cup, client):
     assert "<h2>Bo T.</h2>" in client.get(f"{page}?tab=players&q=bo+t").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("status", ["registering", "called-off"])
 def test_before_the_start_only_organizers_and_entrants_see_who_has_entered(
     make_paper_cup, client, make_user, browser_of, organizer_of, status

@@ -20,6 +20,7 @@ def rows_at(client, address):
     return list(csv.DictReader(io.StringIO(client.get(address).content.decode("utf-8-sig"))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", ["swiss", "round-robin", "pool"])
 def test_a_top_8_is_a_top_8_after_late_entries(client, make_paper_cup, system):
     cup = make_paper_cup(4, system=system, planned_rounds=4, cut="single", cut_size=8)

@@ -42,6 +42,7 @@ def boxes_of(cup):
     return {box.key: box for tree in brackets.trees_of(Snapshot(cup)) for box in tree.boxes}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", SET_UPS.values(), ids=SET_UPS)
 def test_every_part_opens_from_start_to_finish_and_keeps_addresses_private(
     client, make_paper_cup, set_up
@@ -195,6 +196,7 @@ def test_an_unchanged_page_costs_one_query(client, make_paper_cup, django_assert
     assert client.get(cup.get_absolute_url(), showing).text.startswith('<div id="progress"')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", SET_UPS)
 def test_the_reasons_tell_namesakes_apart_once_they_are_renamed(client, make_paper_cup, set_up):
     cup = play_out(make_paper_cup(["Sam"] * 6, **SET_UPS[set_up]))

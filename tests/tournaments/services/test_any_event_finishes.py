@@ -18,6 +18,7 @@ FORMATS = {
 STEPS = 45
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "system"), list(enumerate(FORMATS)))
 def test_results_drops_late_entries_swaps_corrections_and_undos_mix(make_cup, system, seed):
     set_up = {"online": seed % 3 == 1, "unattended": seed % 2 == 1, **FORMATS[system]}

@@ -81,6 +81,7 @@ def forfeits(cup):
 
 
 class TestPausing:
+    @pytest.mark.slow
     @every_system
     @pytest.mark.parametrize("entrants", [3, 8])
     def test_an_event_that_nobody_comes_to_pauses_and_can_go_on(self, make_cup, set_up, entrants):

@@ -196,6 +196,7 @@ class TestByHand:
         with pytest.raises(Refusal, match="the same tables"):
             make(cup, seat_changes.PairAgain())
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_two_players_swap_in_a_tournament_that_runs_itself(self, make_cup, system):
         cup = make_cup(8, system=system, pool_size=4)

@@ -213,6 +213,7 @@ class TestDrops:
         with pytest.raises(Refusal, match="No seat is being kept"):
             departures.come_back(match_id=table.match_id, user_id=idler.user_id)
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("set_up", [s for s, _ in FORMATS.values()], ids=FORMATS)
     def test_any_format_finishes_with_drops_on_the_way(self, make_cup, set_up):
         cup, chance = make_cup(9, **set_up), Random(1)
@@ -278,6 +279,7 @@ class TestCheckIn:
         assert cup.tables.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", [s for s, _ in FORMATS.values()], ids=FORMATS)
 def test_no_explanation_keeps_a_name_that_has_been_changed(make_cup, set_up):
     cup = tournament_play.play_out(make_cup(5, online=False, **set_up))

@@ -146,6 +146,7 @@ class Day(RuleBasedStateMachine):
             assert pair(play_out(self.record)).tables == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SET_UPS)
 def test_any_mix_of_results_drops_late_entries_and_corrections_finishes(name):
     quick = settings(max_examples=25, stateful_step_count=15, suppress_health_check=[*HealthCheck])

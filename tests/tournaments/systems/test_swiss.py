@@ -87,6 +87,7 @@ def judge_by_the_rules(record):
     return every, key
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "planned"), [(3, 4), (4, 5), (5, 5), (6, 4), (6, 5), (7, 5), (7, 7), (8, 6), (9, 3)]
 )

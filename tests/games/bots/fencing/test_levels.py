@@ -25,6 +25,7 @@ def test_the_default_level_exists():
     assert DEFAULT_LEVEL in LEVELS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_plays_any_legal_deck_and_takes_no_notice_of_hidden_cards(level):
     bot, rng = LEVELS[level], Random(0)
