@@ -8,8 +8,6 @@ from django.utils import timezone
 from tournaments.models.tournaments import Tournament
 from tournaments.services.settings_changes import editable_record_settings
 
-Fieldsets = list[tuple[str | None, Any]]
-
 _SECTIONS = {
     None: ["name", "starts_at", "time_zone", "turnout"],
     "Format and game": [
@@ -53,11 +51,7 @@ def readonly_fields(editable: Collection[str]) -> list[str]:
     return list(filter(None, names))
 
 
-def fieldsets(editable: Collection[str], *, shows_format: bool) -> Fieldsets:
-    return list(_fieldsets(editable, shows_format))
-
-
-def _fieldsets(editable: Collection[str], shows_format: bool) -> Iterator[tuple[str | None, Any]]:
+def fieldsets(editable: Collection[str], *, shows_format: bool) -> Iterator[tuple[str | None, Any]]:
     for title, names in _SECTIONS.items():
         if fields := [name for name in names if name in editable]:
             is_open = title is None or (shows_format and "system" in fields)

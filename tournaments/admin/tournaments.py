@@ -1,4 +1,4 @@
-"""Limit an organizer to their own tournaments in the admin."""
+"""The admin pages that set up a tournament. An organizer sees only their own."""
 
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -85,7 +85,7 @@ class TournamentAdmin(OrganizerScopedAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Tournament | None = None) -> Any:
         is_blank = obj is None and not {"preset", "copy"} & request.GET.keys()
-        return fieldsets.fieldsets(self._editable_fields(request, obj), shows_format=is_blank)
+        return list(fieldsets.fieldsets(self._editable_fields(request, obj), shows_format=is_blank))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Tournament | None = None) -> list[str]:
         return fieldsets.readonly_fields(self._editable_fields(request, obj))

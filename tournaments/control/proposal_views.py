@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.control.forms import CorrectionForm
 from tournaments.control.presenters import ControlPanel
@@ -46,19 +46,20 @@ def undo(request: HttpRequest, tournament: Tournament, correction_id: int) -> Ht
 
 @organizer_view_once_begun
 def drop(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _proposal_page(request, tournament, entrant_status.Drop(entrant_id), "Drop them")
+    proposal = entrant_status.Drop(entrant_id)
+    return _proposal_page(request, tournament, proposal, "Drop them")
 
 
 @organizer_view_once_begun
 def disqualify(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _proposal_page(
-        request, tournament, entrant_status.Disqualify(entrant_id), "Disqualify them"
-    )
+    proposal = entrant_status.Disqualify(entrant_id)
+    return _proposal_page(request, tournament, proposal, "Disqualify them")
 
 
 @organizer_view_once_begun
 def bring_back(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    return _proposal_page(request, tournament, entrant_status.BringBack(entrant_id), "Take it back")
+    proposal = entrant_status.BringBack(entrant_id)
+    return _proposal_page(request, tournament, proposal, "Take it back")
 
 
 @organizer_view_once_begun
@@ -66,13 +67,15 @@ def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpR
     try:
         proposal = seat_changes.Swap(entrant_id, int(request.GET.get("other", "")))
     except ValueError:
-        return _redirect_with_error(request, tournament, invalid("Choose whom to swap them with."))
+        messages.error(request, "Choose whom to swap them with.")
+        return redirect_to_control(tournament)
     return _proposal_page(request, tournament, proposal, "Swap them")
 
 
 @organizer_view_once_begun
 def pair_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return _proposal_page(request, tournament, seat_changes.PairAgain(), "Pair the round again")
+    proposal = seat_changes.PairAgain()
+    return _proposal_page(request, tournament, proposal, "Pair the round again")
 
 
 def _proposal_page(
@@ -81,14 +84,8 @@ def _proposal_page(
     try:
         return _preview_or_apply(request, tournament, proposal, verb)
     except Refusal as refusal:
-        return _redirect_with_error(request, tournament, refusal)
-
-
-def _redirect_with_error(
-    request: HttpRequest, tournament: Tournament, refusal: Refusal
-) -> HttpResponse:
-    messages.error(request, refusal.detail)
-    return redirect_to_control(tournament)
+        messages.error(request, refusal.detail)
+        return redirect_to_control(tournament)
 
 
 def _preview_or_apply(

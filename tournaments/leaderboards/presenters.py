@@ -1,4 +1,4 @@
-"""The lines of each leaderboard: all time, a season, one event, and collectors."""
+"""The lines of each leaderboard, and the chart of a player's rating over time."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -21,6 +21,9 @@ from tournaments.services.ratings.rating_updates import ranked_lines
 from tournaments.services.ratings.replay import HistoryPoint, replay
 from tournaments.systems.rating_formula import Skill
 
+CHART_SIZE = 1000
+"""The side of the SVG's square, which the page then stretches."""
+_CHART_AXIS_STEP = 50
 _CACHE_SECONDS = 60 * 60
 
 _Line = TypeVar("_Line")
@@ -145,11 +148,6 @@ def find_line(lines: QuerySet[Any] | LazyBoard[Any], user_id: int | None) -> tup
     return mine, lines.filter(ahead).count()
 
 
-SIZE = 1000
-"""The side of the SVG's square, which the page then stretches."""
-_ROUND_TO = 50
-
-
 class Chart(NamedTuple):
     line: str
     """The points of an SVG polyline. Each match is a step to the right."""
@@ -168,10 +166,10 @@ def chart_of(history: Sequence[HistoryPoint]) -> Chart | None:
         return None
     start, last = Skill().rating, history[-1]
     points = [(0, start), *((step.played, step.rating) for step in history)]
-    bottom = min(rating for _, rating in points) // _ROUND_TO * _ROUND_TO
-    top = (max(rating for _, rating in points) // _ROUND_TO + 1) * _ROUND_TO
+    bottom = min(rating for _, rating in points) // _CHART_AXIS_STEP * _CHART_AXIS_STEP
+    top = (max(rating for _, rating in points) // _CHART_AXIS_STEP + 1) * _CHART_AXIS_STEP
     line = " ".join(
-        f"{SIZE * played // last.played},{SIZE * (top - rating) // (top - bottom)}"
+        f"{CHART_SIZE * played // last.played},{CHART_SIZE * (top - rating) // (top - bottom)}"
         for played, rating in points
     )
     return Chart(

@@ -59,6 +59,10 @@ class Entrant(models.Model):
         return self.user.get_username() if self.user else self.name or DELETED_PLAYER_NAME
 
     @property
+    def is_checked_in(self) -> bool:
+        return self.checked_in_at is not None
+
+    @property
     def is_walk_up(self) -> bool:
         return bool(self.name) and self.user_id is None
 

@@ -4,7 +4,6 @@ Each request reads the record and the entrants afresh. It reuses the shared stat
 built from equal inputs, so no process has to invalidate a cache.
 """
 
-from collections import deque
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, wraps
 from typing import TypeVar
@@ -36,19 +35,17 @@ class SharedState:
         self.is_running = tournament.status == Tournament.Status.RUNNING
         self.record = records.record_of(tournament, entrants.values())
         self.stage = current_stage(self.record)
-
-    @property
-    def is_past_cut(self) -> bool:
-        return self.stage is not self.record
+        self.is_past_cut = self.stage is not self.record
 
 
 def shared_state(
     tournament: Tournament, entrants: Mapping[int, EntrantInfo], *, is_for_organizer: bool
 ) -> SharedState:
     """Return the cached state if it is current. `entrants` are shared, so must not be models."""
-    latest = _cache_slots(tournament.pk)[is_for_organizer]
-    if not latest or (state := latest[0]).inputs != _inputs(tournament, entrants):
-        latest.append(state := SharedState(tournament, entrants))
+    cached = _cached_states(tournament.pk)
+    state = cached.get(is_for_organizer)
+    if state is None or state.inputs != _inputs(tournament, entrants):
+        state = cached[is_for_organizer] = SharedState(tournament, entrants)
     return state
 
 
@@ -70,9 +67,9 @@ def _inputs(tournament: Tournament, entrants: Mapping[int, EntrantInfo]) -> obje
 
 
 @lru_cache(maxsize=CACHED_TOURNAMENTS)
-def _cache_slots(tournament_id: int) -> tuple[deque[SharedState], deque[SharedState]]:
-    """Return a slot for the public's state and one for organizers', who see other names."""
-    return deque(maxlen=1), deque(maxlen=1)
+def _cached_states(tournament_id: int) -> dict[bool, SharedState]:
+    """Return the latest states by `is_for_organizer`, since organizers see other names."""
+    return {}
 
 
 class Snapshot:

@@ -13,6 +13,8 @@ from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
+from tournaments.presenters.status import tournament_status
+from tournaments.presenters.tournaments import champions_of
 from tournaments.services.permissions import Visitor, may_see_entrants
 from tournaments.systems.record import System
 
@@ -44,6 +46,14 @@ def tab_context(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Con
         context = _TABS[tab](snapshot, query, me)
     tabs = [Choice(key, name, key == tab) for key, name in names.items()]
     return {"tabs": tabs, "has": names, "tab_template": f"tournaments/tabs/_{tab}.html", **context}
+
+
+def heading_context(snapshot: Snapshot) -> Context:
+    return {
+        "tournament": snapshot.tournament,
+        "progress": tournament_status(snapshot),
+        "champions": champions_of(snapshot.tournament, full_names=snapshot.is_for_organizer),
+    }
 
 
 def standings_context(snapshot: Snapshot) -> Context:

@@ -1,7 +1,6 @@
 """Sheets to print, and results to download."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,19 +13,18 @@ from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, exports, pools, rounds, standings, tabs
 from tournaments.presenters.snapshot import Snapshot
-from tournaments.public.live_page import heading_context
 from tournaments.services.permissions import may_run
 
 
 @require_safe
 def sheets(request: HttpRequest, slug: str, what: str) -> HttpResponse:
     """Render a printable sheet. It gets hung up or handed out, so it has the public names."""
-    if what not in _SHEETS:
+    if what not in ("pairings", "slips", "pools", "bracket", "standings"):
         raise Http404
     snapshot = Snapshot(get_object_or_404(Tournament, slug=slug))
-    context = {**heading_context(snapshot), "is_static": True, "now": timezone.now()}
+    context = {**tabs.heading_context(snapshot), "is_static": True, "now": timezone.now()}
     if snapshot.tournament.has_begun:
-        context |= _SHEETS[what](snapshot, request.GET.get("part", ""))
+        context |= _sheet_context(snapshot, what, request.GET.get("part", ""))
     return render(request, f"tournaments/print/{what}.html", context)
 
 
@@ -50,7 +48,16 @@ def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
     raise Http404
 
 
-def _pairings(snapshot: Snapshot, part: str) -> dict[str, Any]:
+def _sheet_context(snapshot: Snapshot, what: str, part: str) -> dict[str, Any]:
+    if what == "standings":
+        return tabs.standings_context(snapshot) | {"rows": standings.rows_of(snapshot.state)}
+    if what == "bracket":
+        return {"trees": brackets.split_to_fit(brackets.trees_of(snapshot), boxes=16, rounds=5)}
+    if what == "pools":
+        return {"grids": pools.grids_of(snapshot)}
+    if what == "slips":
+        on_paper = snapshot.tables(ending="", match=None).order_by("station")
+        return {"boxes": rounds.boxes_of(snapshot, list(on_paper.values_list("pk", flat=True)))}
     _, group = rounds.choose_group(snapshot, part)
     if group is None:
         return {}
@@ -59,29 +66,3 @@ def _pairings(snapshot: Snapshot, part: str) -> dict[str, Any]:
         "boxes": rounds.boxes_of(snapshot, group.table_ids),
         "player_seats": [row for row in rounds.seats_by_name(snapshot, group) if row.table],
     }
-
-
-def _slips(snapshot: Snapshot, part: str) -> dict[str, Any]:
-    on_paper = snapshot.tables(ending="", match=None).order_by("station")
-    return {"boxes": rounds.boxes_of(snapshot, list(on_paper.values_list("pk", flat=True)))}
-
-
-def _pools(snapshot: Snapshot, part: str) -> dict[str, Any]:
-    return {"grids": pools.grids_of(snapshot)}
-
-
-def _bracket(snapshot: Snapshot, part: str) -> dict[str, Any]:
-    return {"trees": brackets.split_to_fit(brackets.trees_of(snapshot), boxes=16, rounds=5)}
-
-
-def _standings(snapshot: Snapshot, part: str) -> dict[str, Any]:
-    return tabs.standings_context(snapshot) | {"rows": standings.rows_of(snapshot.state)}
-
-
-_SHEETS: dict[str, Callable[[Snapshot, str], dict[str, Any]]] = {
-    "pairings": _pairings,
-    "slips": _slips,
-    "pools": _pools,
-    "bracket": _bracket,
-    "standings": _standings,
-}

@@ -66,16 +66,13 @@ class EntrantSerializer(FlatSerializer[Any]):
     )
     club = fields.CharField(source="entrant.club")
     status = fields.ChoiceField(Entrant.Status.values, source="entrant.status")
-    checked_in = fields.SerializerMethodField()
+    checked_in = fields.BooleanField(source="entrant.is_checked_in")
     seed = fields.IntegerField(source="entrant.seed", allow_null=True)
     place = fields.IntegerField(
         source="entrant.place",
         allow_null=True,
         help_text="The final one. Somebody who never showed up gets none.",
     )
-
-    def get_checked_in(self, row: Json) -> bool:
-        return row["entrant"].checked_in_at is not None
 
 
 class SideSerializer(FlatSerializer[Any]):

@@ -1,11 +1,13 @@
-"""The list of tournaments, and a tournament's page."""
+"""The list of tournaments, a tournament's page, and its big screen for a projector."""
 
+from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -13,12 +15,15 @@ from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import make_qr
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs, tournaments
+from tournaments.presenters.fingerprints import fingerprint
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.status import player_status
 from tournaments.presenters.table_calls import call_for
-from tournaments.public.live_page import live_page
+from tournaments.services.permissions import may_run
 
 PAGE_SIZE = 50
+LEADERS_SHOWN = 48
+"""The rows of standings shown during play. More would keep the pairings off screen too long."""
 
 
 @require_safe
@@ -34,7 +39,7 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(
+    return _live_page(
         request, slug, "tournament", partial(_page_context, request), always_public=False
     )
 
@@ -50,14 +55,10 @@ def _page_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
     return context | tabs.tab_context(snapshot, request.GET, me)
 
 
-LEADERS_SHOWN = 48
-"""The rows of standings shown during play. More would keep the pairings off screen too long."""
-
-
 @require_safe
 @never_cache
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    return live_page(request, slug, "screen", partial(_slides, request), always_public=True)
+    return _live_page(request, slug, "screen", partial(_slides, request), always_public=True)
 
 
 def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
@@ -86,3 +87,27 @@ def _is_worth_showing(tree: brackets.Tree) -> bool:
     """Whether a piece of a bracket holds the final, or a match that is yet to be decided."""
     is_end = not tree.section or any(one.name == "Final" for one in tree.rounds)
     return is_end or any(box.is_pending for box in tree.boxes)
+
+
+def _live_page(
+    request: HttpRequest,
+    slug: str,
+    name: str,
+    get_context: Callable[[Snapshot], dict[str, Any]],
+    *,
+    always_public: bool,
+) -> HttpResponse:
+    """Render the whole page, or for a poll only its live part, or 204 if nothing has changed.
+
+    A poll sends the fingerprint of what it is `showing`, and leaves flash messages to the next
+    whole page. With `always_public`, even an organizer sees the public names.
+    """
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
+    showing = fingerprint(tournament)
+    if request.GET.get("showing") == showing:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    is_for_organizer = not always_public and may_run(request.user, tournament)
+    snapshot = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
+    context = {**tabs.heading_context(snapshot), "fingerprint": showing, **get_context(snapshot)}
+    template = f"_{name}_now" if "showing" in request.GET else name
+    return render(request, f"tournaments/{template}.html", context)

@@ -45,15 +45,12 @@ class EntrySerializer(Serializer[Entrant]):
     tournament = fields.CharField(source="tournament.slug")
     status = fields.ChoiceField(Entrant.Status.values)
     place_in_queue = fields.SerializerMethodField()
-    checked_in = fields.SerializerMethodField()
+    checked_in = fields.BooleanField(source="is_checked_in")
     deck = fields.CharField()
 
     def get_place_in_queue(self, entrant: Entrant) -> int | None:
         """On the waiting list."""
         return registration.place_in_queue(entrant)
-
-    def get_checked_in(self, entrant: Entrant) -> bool:
-        return entrant.checked_in_at is not None
 
 
 class EntryView(APIView):

@@ -1,4 +1,4 @@
-"""Add walk-ups, who have no account: one at a time, or from an imported list."""
+"""The organizer's list of entrants: edit it, and add walk-ups singly or from a list."""
 
 from typing import Any
 

@@ -6,7 +6,6 @@ from itertools import count
 from django.utils.text import slugify
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services.prizes import copy_prizes
 
 _NOT_COPIED = {"id", "slug", "starts_at"}
 _MAX_STEM_LENGTH = 44
@@ -23,7 +22,10 @@ def unsaved_copy(source: Tournament) -> Tournament:
 
 def copy_organizers_and_prizes(*, source: Tournament, to: Tournament) -> None:
     to.organizers.add(*source.organizers.all())
-    copy_prizes(source=source, to=to)
+    for prize in source.prizes.filter(card__as_prize__isnull=False):  # Cards still allowed.
+        to.prizes.create(
+            card_id=prize.card_id, from_place=prize.from_place, to_place=prize.to_place
+        )
 
 
 def unique_slug(name: str, suffix: str = "") -> str:

@@ -1,8 +1,7 @@
-"""Who may run which tournament, and who may see its entrants."""
+"""The organizer role: who has it, which tournaments they run, and who may see the entrants."""
 
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser, Group, Permission
 from django.db import transaction
@@ -10,9 +9,11 @@ from django.db.models import QuerySet
 
 from binder.models.log import Deed
 from binder.services import log
+from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import Refusal, not_found
 from tournaments.models.tournaments import Tournament
 
+GROUP = "Organizers"
 Visitor = AbstractBaseUser | AnonymousUser
 
 
@@ -45,15 +46,10 @@ def _has_staff_permission(user: Any, permission: str) -> bool:
     return bool(user.is_staff and user.has_perm(f"tournaments.{permission}"))
 
 
-GROUP = "Organizers"
-
-
 @transaction.atomic
 def appoint(*, user_id: int, player_id: int) -> str:
     """Make a player an organizer, and return their name."""
-    player = get_user_model().objects.select_for_update().filter(pk=player_id).first()
-    if player is None:
-        raise not_found("There is no such account.")
+    player = _lock_player(player_id)
     if player.is_guest:
         raise Refusal("guest", f"{player} is a guest, and has to sign up first.")
     group, _ = Group.objects.get_or_create(name=GROUP)
@@ -73,12 +69,17 @@ def dismiss(*, user_id: int, player_id: int) -> str:
 
     Their tournaments go on. They remain staff only if they have other permissions.
     """
-    player = get_user_model().objects.select_for_update().filter(pk=player_id).first()
-    if player is None:
-        raise not_found("There is no such account.")
+    player = _lock_player(player_id)
     player.groups.remove(*Group.objects.filter(name=GROUP))
     if not (player.is_superuser or player.groups.exists() or player.user_permissions.exists()):
         player.is_staff = False
         player.save(update_fields=["is_staff"])
     log.record(user_id=user_id, kind=Deed.Kind.CHANGED, what=f"{player} is no longer an organizer")
     return str(player)
+
+
+def _lock_player(player_id: int) -> User:
+    player = User.objects.select_for_update().filter(pk=player_id).first()
+    if player is None:
+        raise not_found("There is no such account.")
+    return player

@@ -148,14 +148,6 @@ def winners(tournament: Tournament) -> dict[Prize, list[AnyEntrant]]:
     return {prize: [shown[entrant.pk] for entrant in won[prize]] for prize in won}
 
 
-def copy_prizes(*, source: Tournament, to: Tournament) -> None:
-    """Copy the prizes whose cards the owner still allows."""
-    for prize in source.prizes.filter(card__as_prize__isnull=False):
-        to.prizes.create(
-            card_id=prize.card_id, from_place=prize.from_place, to_place=prize.to_place
-        )
-
-
 def _has_prizes(tournament: Tournament) -> bool:
     return tournament.has_begun and (tournament.prizes.exists() or _awards_of(tournament).exists())
 

@@ -72,12 +72,10 @@ def _days(first: date, every: str) -> Iterator[date]:
             yield first + timedelta(weeks=step * (2 if every == Every.FORTNIGHT else 1))
             continue
         years, month = divmod(first.month - 1 + step, 12)
-        days = _days_of(first.year + years, month + 1)
+        month_start = date(first.year + years, month + 1, 1)
+        _, length = calendar.monthrange(month_start.year, month_start.month)
+        days = [month_start + timedelta(days=n) for n in range(length)]
         index = first.day - 1
         if every == Every.MONTH_BY_WEEKDAY:
             days, index = [day for day in days if day.weekday() == first.weekday()], index // 7
         yield days[min(index, len(days) - 1)]  # Not every month has a 31st, or a fifth Saturday.
-
-
-def _days_of(year: int, month: int) -> list[date]:
-    return [date(year, month, day + 1) for day in range(calendar.monthrange(year, month)[1])]

@@ -1,4 +1,4 @@
-"""Register for a tournament, withdraw from it, and fill free places from the waiting list."""
+"""Registration, the waiting list and check-in. With a check-in, only those present start."""
 
 from http import HTTPStatus
 

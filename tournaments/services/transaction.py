@@ -170,15 +170,13 @@ def _games_won(record: Record[int]) -> int:
 
 
 def advances_automatically(tournament: Tournament, record: Record[int]) -> bool:
-    return not tournament.paused and not needs_go_ahead(tournament, record)
-
-
-def needs_go_ahead(tournament: Tournament, record: Record[int]) -> bool:
-    """Whether the next tables wait for an organizer's tap."""
-    if tournament.unattended:
+    """Whether the next tables open by themselves, and do not wait for an organizer's tap."""
+    if tournament.paused:
         return False
+    if tournament.unattended:
+        return True
     cut = cut_reached(record)
-    return not cut.bracket.entrants if cut else record.system is System.SWISS
+    return bool(cut.bracket.entrants) if cut else record.system is not System.SWISS
 
 
 def lock_tournament(tournament_id: int) -> Tournament:

@@ -22,7 +22,7 @@ from tests.support.tournament_play import favourite_wins, open_tables, play_out,
 from tournaments import tasks
 from tournaments.models.prizes import Award, Prize, PrizeCard
 from tournaments.models.tournaments import Tournament
-from tournaments.services import prizes
+from tournaments.services import clones, prizes
 from tournaments.services.advance import advance
 from tournaments.services.transaction import lock_tournament
 from tournaments.signals import places_changed
@@ -352,7 +352,7 @@ class TestAdmin:
         PrizeCard.objects.all().delete()
         assert self.save(organizer, cup).status_code == 302
         assert "no longer allows Crown" in self.save(organizer, cup, **{"0-to_place": ""}).text
-        prizes.copy_prizes(source=cup, to=make_cup(0, started=False))
+        clones.copy_organizers_and_prizes(source=cup, to=make_cup(0, started=False))
         assert (holders(), Prize.objects.count()) == ({"Ann": 1}, 1)
 
     def test_the_control_page_tells_of_a_card_that_cannot_come_back(self, organizer, cup, players):

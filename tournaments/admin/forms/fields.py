@@ -1,5 +1,3 @@
-"""Custom fields of the tournament form."""
-
 from datetime import datetime
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Labels and help texts of the tournament form."""
+"""The form that sets up a tournament."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal

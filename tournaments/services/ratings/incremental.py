@@ -5,8 +5,7 @@ That is valid only while results have just been added, each ending later than al
 
 import uuid
 from copy import deepcopy
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, field
 
 from django.contrib.auth import get_user_model
 from django.core.cache import cache
@@ -24,34 +23,22 @@ from tournaments.services.ratings.replay import Replay
 MAX_NEW_RESULTS = 5000
 """With more than this, a full replay runs instead, since that can be split into turns."""
 
-_CHECKPOINT_LIFETIME = timedelta(days=1)
+_CACHE_SECONDS = 24 * 60 * 60
 """Counted from the last time that every result was read."""
-
-
-@dataclass
-class Replays:
-    """The all-time replay and each season's. A season that has every result shares the former."""
-
-    all_time: Replay
-    seasons: dict[str, Replay]
 
 
 @dataclass
 class Checkpoint:
     """The replays as of a watermark, cached from one refresh to the next."""
 
-    replays: Replays
+    all_time: Replay
+    seasons: dict[str, Replay]
+    """A season that has every result shares the `all_time` replay."""
     watermark: Watermark
     rewrites: int
-    expires_at: float
+    expires_at: float = field(default_factory=lambda: timezone.now().timestamp() + _CACHE_SECONDS)
     writer: uuid.UUID | None = None
     """The id of the refresh that stored its lines."""
-
-    @classmethod
-    def create(cls, board: Leaderboard, replays: Replays, watermark: Watermark) -> "Checkpoint":
-        return cls(
-            replays, watermark, board.rewrites, (timezone.now() + _CHECKPOINT_LIFETIME).timestamp()
-        )
 
     def save(self, board: Leaderboard) -> None:
         self.writer = board.writer
@@ -83,10 +70,10 @@ def resume(board: Leaderboard, watermark: Watermark) -> tuple[Checkpoint, list[s
     # Counted last, so that a backdated result within `watermark` cannot go unnoticed.
     if count_until(board.game, before.at) != before.results:
         return None
-    if _has_lost_a_player(checkpoint.replays.all_time):
+    if _has_lost_a_player(checkpoint.all_time):
         return None
     checkpoint.watermark = watermark
-    return checkpoint, _apply_results(checkpoint.replays, new_results)
+    return checkpoint, _apply_results(checkpoint, new_results)
 
 
 def _has_lost_a_player(all_time: Replay) -> bool:
@@ -95,8 +82,8 @@ def _has_lost_a_player(all_time: Replay) -> bool:
     return not set(members).issuperset(all_time.histories)
 
 
-def _apply_results(replays: Replays, new_results: list[DatedResult]) -> list[str]:
-    all_time, seasons = replays.all_time, replays.seasons
+def _apply_results(checkpoint: Checkpoint, new_results: list[DatedResult]) -> list[str]:
+    all_time, seasons = checkpoint.all_time, checkpoint.seasons
     within = {slug: results for slug, results in group_by_season(new_results).items() if results}
     for slug, season_replay in seasons.items():
         if season_replay is all_time and len(within.get(slug, [])) < len(new_results):

@@ -18,7 +18,7 @@ from django.db import transaction
 from django.db.models import F
 
 from tournaments.models.leaderboards import Leaderboard, SeasonStanding, Standing
-from tournaments.services.ratings.incremental import Checkpoint, Replays, group_by_season, resume
+from tournaments.services.ratings.incremental import Checkpoint, group_by_season, resume
 from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
 from tournaments.services.ratings.replay import OutOfTime, replay
 from tournaments.systems.rating_formula import PROVISIONAL_BELOW, Skill
@@ -69,7 +69,7 @@ def refresh(*, game: str, seconds: float = math.inf) -> None:
         return
     with suppress(OutOfTime, _Superseded):
         checkpoint, touched = _update_checkpoint(board, seconds)
-        all_time, by_season = _compute(checkpoint.replays, touched)
+        all_time, by_season = _compute(checkpoint, touched)
         board.writer = uuid.uuid4()
         unchanged = Leaderboard.objects.filter(pk=board.pk, changes=board.changes)
         # Mark it stale again, in case a refresh with newer results has finished meanwhile.
@@ -109,27 +109,26 @@ def _update_checkpoint(board: Leaderboard, seconds: float) -> tuple[Checkpoint, 
     if resumed := resume(board, watermark):
         return resumed
     results, deadline = dated_results(game, None, watermark.at), time.thread_time() + seconds
-    all_time_replay = replay(game, results, with_histories=True, deadline=deadline)
+    all_time = replay(game, results, with_histories=True, deadline=deadline)
     seasons = {
-        slug: all_time_replay
+        slug: all_time
         if len(within) == len(results)
         else replay(f"{game}:{slug}", within, deadline=deadline)
         for slug, within in group_by_season(results).items()
     }
-    return Checkpoint.create(board, Replays(all_time_replay, seasons), watermark), None
+    return Checkpoint(all_time, seasons, watermark, board.rewrites), None
 
 
-def _compute(replays: Replays, touched: list[str] | None) -> tuple[Lines, Lines]:
-    all_time_replay = replays.all_time
+def _compute(checkpoint: Checkpoint, touched: list[str] | None) -> tuple[Lines, Lines]:
     members = get_user_model().objects.filter(is_active=True, is_guest=False)
     listed = set(members.values_list("pk", flat=True))
     all_time: Lines = {
-        (user_id,): line | {"history": list(map(list, all_time_replay.histories[user_id]))}
-        for user_id, line in ranked_lines(all_time_replay.skills, listed).items()
+        (user_id,): line | {"history": list(map(list, checkpoint.all_time.histories[user_id]))}
+        for user_id, line in ranked_lines(checkpoint.all_time.skills, listed).items()
     }
     by_season: Lines = {
         (slug, user_id): line
-        for slug, season_replay in replays.seasons.items()
+        for slug, season_replay in checkpoint.seasons.items()
         if touched is None or slug in touched
         for user_id, line in ranked_lines(season_replay.skills, listed).items()
     }
