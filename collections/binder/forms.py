@@ -27,14 +27,6 @@ class PaperCopiesForm(forms.Form):
     count = forms.IntegerField()
 
 
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label="A CSV or Excel file",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}),
-        error_messages={"required": "Choose a file."},
-    )
-
-
 class ConfirmImportForm(forms.Form):
     """Posts the previewed rows back, to be saved."""
 

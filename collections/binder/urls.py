@@ -1,44 +1,44 @@
 from django.urls import include, path, re_path
 
 from binder.api import cards as cards_api
-from binder.api import collections
-from binder.api import redemptions as redeeming_api
-from binder.api import trades as trading_api
+from binder.api import collections as collections_api
+from binder.api import redemptions as redemptions_api
+from binder.api import trades as trades_api
 from binder.views import (
     binder_csv,
     booth,
     cards,
+    collections,
     events,
     offline,
     print_address,
     redemptions,
     trades,
 )
-from binder.views.collections import binder, paper, shared, sharing, wish
 
 app_name = "binder"
 
 api = [
-    path("redemptions/", redeeming_api.RedeemView.as_view(), name="api-redemptions"),
-    path("redemptions/several/", redeeming_api.RedeemSeveralView.as_view()),
+    path("redemptions/", redemptions_api.RedeemView.as_view(), name="api-redemptions"),
+    path("redemptions/several/", redemptions_api.RedeemSeveralView.as_view()),
     path("cards/", cards_api.CardListView.as_view()),
     path("events/", cards_api.EventListView.as_view()),
     path("binder/", cards_api.BinderView.as_view(), name="api-binder"),
     path("binder/sets/", cards_api.SetListView.as_view()),
     path("binder/copies/", cards_api.CopyListView.as_view()),
     path("binder/shared/<slug:key>/", cards_api.SharedBinderView.as_view()),
-    path("binder/paper/<slug:slug>/", collections.PaperCopiesView.as_view()),
-    path("binder/choices/", collections.ChoicesView.as_view()),
-    path("binder/export/", collections.ExportView.as_view()),
-    path("binder/import/", collections.ImportView.as_view()),
-    path("wishlist/", collections.WishlistView.as_view()),
-    path("wishlist/<slug:slug>/", collections.WishView.as_view()),
-    path("trades/", trading_api.TradeListView.as_view()),
-    path("trades/matches/", trading_api.TradeMatchListView.as_view()),
-    path("trades/<int:pk>/", trading_api.TradeView.as_view()),
-    path("trades/<int:pk>/accept/", trading_api.AcceptTradeView.as_view()),
-    path("trades/<int:pk>/decline/", trading_api.DeclineTradeView.as_view()),
-    path("trades/<int:pk>/withdraw/", trading_api.WithdrawTradeView.as_view()),
+    path("binder/paper/<slug:slug>/", collections_api.PaperCopiesView.as_view()),
+    path("binder/choices/", collections_api.ChoicesView.as_view()),
+    path("binder/export/", collections_api.ExportView.as_view()),
+    path("binder/import/", collections_api.ImportView.as_view()),
+    path("wishlist/", collections_api.WishlistView.as_view()),
+    path("wishlist/<slug:slug>/", collections_api.WishView.as_view()),
+    path("trades/", trades_api.TradeListView.as_view()),
+    path("trades/matches/", trades_api.TradeMatchListView.as_view()),
+    path("trades/<int:pk>/", trades_api.TradeView.as_view()),
+    path("trades/<int:pk>/accept/", trades_api.AcceptTradeView.as_view()),
+    path("trades/<int:pk>/decline/", trades_api.DeclineTradeView.as_view()),
+    path("trades/<int:pk>/withdraw/", trades_api.WithdrawTradeView.as_view()),
 ]
 
 urlpatterns = [
@@ -48,15 +48,15 @@ urlpatterns = [
     # This route is printed on paper, so it can never change. Phones may add a capital or a slash.
     path("r/<str:code>", redemptions.redeem_code, name="code-link"),
     re_path(r"^[rR]/(?P<code>[^/]*)/?$", redemptions.redeem_code),
-    path("binder/", binder, name="binder"),
+    path("binder/", collections.binder, name="binder"),
     path("binder/new/<int:pk>/", redemptions.reveal, name="reveal"),
-    path("binder/sharing/", sharing, name="sharing"),
-    path("binder/shared/<slug:key>/", shared, name="shared"),
+    path("binder/sharing/", collections.sharing, name="sharing"),
+    path("binder/shared/<slug:key>/", collections.shared, name="shared"),
     path("binder/export.csv", binder_csv.export, name="export"),
     path("binder/import/", binder_csv.import_cards, name="import"),
     path("cards/<slug:slug>/", cards.card, name="card"),
-    path("cards/<slug:slug>/wish/", wish, name="wish"),
-    path("cards/<slug:slug>/paper/", paper, name="paper"),
+    path("cards/<slug:slug>/wish/", collections.wish, name="wish"),
+    path("cards/<slug:slug>/paper/", collections.paper, name="paper"),
     path("pictures/<slug:digest>.webp", cards.picture, name="picture"),
     path("trades/", trades.trades, name="trades"),
     path("trades/new/", trades.new_trade, name="new-trade"),

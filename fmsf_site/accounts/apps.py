@@ -6,6 +6,4 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from fmsf_site.accounts import receivers
-
-        receivers.connect()
+        from fmsf_site.accounts import receivers  # noqa: F401

@@ -6,6 +6,7 @@ from django.apps import apps
 from django.contrib.auth.signals import user_logged_out
 from django.core.exceptions import FieldDoesNotExist
 from django.db.models.signals import post_migrate, post_save
+from django.dispatch import receiver
 from django.http import HttpRequest
 
 from fmsf_site.accounts import signals
@@ -14,12 +15,7 @@ from fmsf_site.accounts.services.tokens import revoke_all
 from fmsf_site.core.lookalikes import lookalike_key
 
 
-def connect() -> None:
-    post_save.connect(_revoke_access_on_change, User)
-    user_logged_out.connect(_revoke_access_on_sign_out)
-    post_migrate.connect(_fill_lookalike_keys, apps.get_app_config("accounts"))
-
-
+@receiver(post_migrate, sender=apps.get_app_config("accounts"))
 def _fill_lookalike_keys(*, using: str, **signal: Any) -> None:
     """Give a key to each account that has none. No migration does, since the rule may change."""
     try:
@@ -33,6 +29,7 @@ def _fill_lookalike_keys(*, using: str, **signal: Any) -> None:
     users.bulk_update(keyed, ["lookalike_key"], batch_size=300)
 
 
+@receiver(post_save, sender=User)
 def _revoke_access_on_change(instance: User, created: bool, **_: Any) -> None:
     if created:
         return
@@ -42,6 +39,7 @@ def _revoke_access_on_change(instance: User, created: bool, **_: Any) -> None:
         signals.access_revoked.send(User, user_id=instance.pk)
 
 
+@receiver(user_logged_out)
 def _revoke_access_on_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         request.session.flush()  # Django does so next, and a socket could open in between.

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from fmsf_site.accounts import api
 from fmsf_site.accounts.decorators import not_for_guests
-from fmsf_site.accounts.views import details, recovery, sign_in, tokens, two_factor
+from fmsf_site.accounts.views import recovery, sign_in, tokens, two_factor
 
 # A guest has no password, address or recovery code.
 signed_up = not_for_guests("account_signup")
@@ -17,7 +17,6 @@ urlpatterns = [
         signed_up(recovery.new_recovery_code),
         name="new-recovery-code",
     ),
-    path("accounts/new-name/", details.acknowledge_new_name, name="new-name-noted"),
     path("accounts/tokens/", signed_up(tokens.list_and_create), name="api-tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("accounts/two-step/", two_factor.manage, name="two-step"),
@@ -31,7 +30,7 @@ urlpatterns = [
     # These stand in for allauth's views at the same paths.
     path("accounts/signup/", sign_in.SignUpView.as_view()),
     path("accounts/login/", sign_in.SignInView.as_view()),
-    path("accounts/email/", signed_up(details.change_email)),
+    path("accounts/email/", signed_up(recovery.change_email)),
     path("accounts/reauthenticate/", signed_up(allauth.reauthenticate)),
     path("accounts/password/change/", signed_up(allauth.password_change)),
     path("accounts/password/set/", signed_up(allauth.password_set)),

@@ -130,14 +130,10 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         return redirect("admin:accounts_user_change", pk)
 
     # Whoever can change an account can take it over, or make themselves an owner.
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return request.user.is_superuser
 
-    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return request.user.is_superuser
+    has_add_permission = has_delete_permission = has_change_permission
 
     @admin.action(description="Make a password reset link", permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:

@@ -10,9 +10,9 @@ from fmsf_site.accounts.services import owners
 from fmsf_site.accounts.services.sessions import end_sessions, session_keys_of
 from fmsf_site.core.errors import Refusal, not_found
 from fmsf_site.userdata import erasure
-from fmsf_site.userdata.guest_merge import lock_tournaments
 from games import account_changes
 from games.live.revocation import close_sockets
+from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import entrant_status, registration
 
@@ -23,7 +23,7 @@ def delete_account(*, user_id: int, by: int) -> None:
     has_signed_up = User.objects.filter(pk=user_id, is_guest=False).exists()
     sessions = session_keys_of(user_id) if has_signed_up else []
     with owners.last_owner_guard(user_id=user_id, by=by):
-        user = _lock_user(user_id)
+        user = lock_account(user_id)
         _leave_tournaments(user_id)
         account_changes.leave_every_table(user_id=user_id)
         Trade.objects.of(user_id).open().update(outcome=Trade.Outcome.WITHDRAWN)
@@ -34,7 +34,8 @@ def delete_account(*, user_id: int, by: int) -> None:
         close_sockets(user_id=user_id)
 
 
-def _lock_user(user_id: int) -> User:
+def lock_account(user_id: int) -> User:
+    """Lock a user who is about to be deleted or merged, with their tournaments and tables."""
     # These first: a round or a sudden death that is seating the user has to get at their row.
     lock_tournaments(user_id)
     account_changes.lock_tables(user_id=user_id)
@@ -42,6 +43,11 @@ def _lock_user(user_id: int) -> User:
     if user := User.objects.select_for_update().filter(pk=user_id).first():
         return user
     raise not_found("That account is gone.")
+
+
+def lock_tournaments(user_id: int) -> list[Tournament]:
+    entered = Entrant.objects.filter(user_id=user_id).values("tournament")
+    return list(Tournament.objects.select_for_update().filter(pk__in=entered).order_by("pk"))
 
 
 def _leave_tournaments(user_id: int) -> None:

@@ -67,13 +67,11 @@ def _erase_from_history(entries: QuerySet[Deed], mentions: Mentions) -> None:
 
 def _erase_from_tournament(tournament: Tournament, names: set[str], mark: str) -> None:
     mentions = _mentions(names, mark)
-    _erase_from_history(
-        Deed.objects.filter(_contains("what", names), about=tournament.log_key), mentions
-    )
+    history = Deed.objects.filter(_contains("what", names), about=tournament.log_key)
+    _erase_from_history(history, mentions)
     erase = replace(mentions, mark="Former player").erase_from_tournament
-    _erase_from_field(
-        Correction.objects.filter(table__tournament=tournament), "words", names, erase
-    )
+    corrections = Correction.objects.filter(table__tournament=tournament)
+    _erase_from_field(corrections, "words", names, erase)
     _erase_from_field(Table.objects.filter(tournament=tournament), "reason", names, erase)
     # A new version makes the pages that are open ask again.
     Tournament.objects.filter(pk=tournament.pk).update(
@@ -97,13 +95,11 @@ def _erase_from_field(
 
 
 def _mentions(names: set[str], mark: str) -> Mentions:
-    return Mentions(names, mark, others=set(_names_containing(names)))
-
-
-def _names_containing(names: set[str]) -> Iterator[str]:
-    yield from User.objects.filter(_contains("username", names)).values_list("username", flat=True)
+    users = User.objects.filter(_contains("username", names))
+    others = set(users.values_list("username", flat=True))
     for model in (Entrant, Tournament, Character, Event):
-        yield from model.objects.filter(_contains("name", names)).values_list("name", flat=True)
+        others.update(model.objects.filter(_contains("name", names)).values_list("name", flat=True))
+    return Mentions(names, mark, others)
 
 
 def _contains(field: str, names: set[str]) -> Q:

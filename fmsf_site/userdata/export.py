@@ -15,9 +15,9 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import F
 from django.utils import timezone
 
-from binder.models.collections import Collector
 from binder.models.log import Deed
 from binder.models.trades import Trade
+from binder.presenters.collections import collector_of
 from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.throttles.counters import RateCounter
@@ -106,7 +106,7 @@ def wishes(user: User) -> list[str]:
 
 @_part("Collector.user")
 def sharing(user: User) -> Json:
-    chosen = Collector.objects.filter(user=user).first() or Collector()
+    chosen = collector_of(user.pk)
     return {
         "binder_link": bool(chosen.share_key),
         "wishlist_matching": chosen.matching,

@@ -1,22 +1,34 @@
 """Merging a guest into the account that they sign in to."""
 
+from typing import Any
+
+from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q
+from django.dispatch import receiver
+from django.http import HttpRequest
 
 from binder.models.blocks import blocked_either_way
 from binder.models.log import Deed
 from binder.services import log
 from binder.services.guest_merge import move_binder, move_blocks
-from fmsf_site.accounts.models import User
+from fmsf_site.accounts import signals
 from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.userdata.belongings import belongings_of
+from fmsf_site.userdata.deletion import lock_account, lock_tournaments
 from games import account_changes
 from games.fencing.models import Deck
 from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services.ratings import rating_updates
+
+
+@receiver(signals.guest_signing_in)
+def _merge_on_sign_in(request: HttpRequest, guest_id: int, user_id: int, **_: Any) -> None:
+    for notice in merge_guest(guest_id=guest_id, user_id=user_id):
+        messages.info(request, notice)
 
 
 @transaction.atomic
@@ -26,11 +38,7 @@ def merge_guest(*, guest_id: int, user_id: int) -> list[str]:
     lock_users(guest_id, user_id, *blocked_either_way(guest_id))
     if not is_guest(guest_id):
         return []
-    # These first: a round or a sudden death that is seating the guest has to get at their row.
-    lock_tournaments(guest_id)
-    account_changes.lock_tables(user_id=guest_id)
-    # The stronger lock also holds back whatever another tab is adding for the guest.
-    guest = User.objects.select_for_update().get(pk=guest_id)
+    guest = lock_account(guest_id)
     had = belongings_of(guest_id)
     both_entered = _move_entries(guest_id, user_id)
     stayed = account_changes.move_seats(
@@ -55,11 +63,6 @@ def merge_guest(*, guest_id: int, user_id: int) -> list[str]:
         notices.append(f"You were entered in {tournament} twice, and keep this account's place.")
     guest.delete()
     return notices
-
-
-def lock_tournaments(user_id: int) -> list[Tournament]:
-    entered = Entrant.objects.filter(user_id=user_id).values("tournament")
-    return list(Tournament.objects.select_for_update().filter(pk__in=entered).order_by("pk"))
 
 
 def _move_entries(guest_id: int, user_id: int) -> list[Tournament]:

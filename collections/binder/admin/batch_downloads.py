@@ -12,11 +12,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from binder.models.batches import Batch, Code
-from binder.presenters import print_links
-from binder.presenters.print_links import PrintLinks
-from binder.views import unprintable
+from binder.presenters.print_links import PrintLinks, links_for
 from binder.views.print_address import ask_for_address
+from binder.views.unprintable import unprintable_warning
 from fmsf_site.core import codes
+from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import download_response
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
@@ -37,18 +37,19 @@ def respond(request: HttpRequest, batch: Batch, ext: str) -> HttpResponse:
 
     A script cannot answer that question, so a list requested without `links` goes without them.
     """
-    links = print_links.links_for(request)
+    links = links_for(request)
     if links is None and (ext == "pdf" or "links" in request.GET):
         return ask_for_address(request, back=_admin_url(batch))
-    return FORMATS[ext](request, batch, links or PrintLinks(""))
+    try:
+        return FORMATS[ext](request, batch, links or PrintLinks(""))
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+        return redirect(_admin_url(batch))
 
 
 def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:
-    if not (usable := _usable_codes(batch, codes_with_use_counts(batch))):
-        return _refuse_empty_download(request, batch)
-    lines = "".join(
-        f"{code}\t{links.to(code.get_absolute_url())}".strip() + "\n" for code in usable
-    )
+    usable = _usable_codes(batch, codes_with_use_counts(batch))
+    lines = "".join(f"{it}\t{links.to(it.get_absolute_url())}".strip() + "\n" for it in usable)
     return download_response(lines.encode(), f"batch-{batch.pk}.txt", "text/plain; charset=utf-8")
 
 
@@ -78,19 +79,15 @@ def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespo
     if paper not in PAPER_SIZES or part not in spans:
         raise Http404
     first, last = spans[part]
-    if not (usable := _usable_codes(batch, codes_with_use_counts(batch)[first - 1 : last])):
-        return _refuse_empty_download(request, batch)
+    usable = _usable_codes(batch, codes_with_use_counts(batch)[first - 1 : last])
     back = _admin_url(batch)
-    if page := unprintable.unprintable_warning(
-        request, map(str, usable), back=back, may_omit=False
-    ):
+    if page := unprintable_warning(request, map(str, usable), back=back, may_omit=False):
         return page
-    if page := unprintable.unprintable_warning(request, slips.owner_texts(batch), back=back):
+    if page := unprintable_warning(request, slips.owner_texts(batch), back=back):
         return page
     pdf = slips.as_pdf(batch, usable, paper, links)
-    return download_response(
-        pdf, f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf", "application/pdf"
-    )
+    name = f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf"
+    return download_response(pdf, name, "application/pdf")
 
 
 FORMATS = {"txt": as_text, "csv": as_csv, "pdf": as_slips}
@@ -101,15 +98,11 @@ def codes_with_use_counts(batch: Batch) -> QuerySet[Any]:
 
 
 def _usable_codes(batch: Batch, candidates: QuerySet[Any]) -> list[Code]:
-    if batch.revoked or batch.has_run_out():
-        return []
-    return [code for code in candidates if not code.revoked and code.used < batch.uses]
-
-
-def _refuse_empty_download(request: HttpRequest, batch: Batch) -> HttpResponse:
-    detail = "Each of those codes is used up, withdrawn or past its last day"
-    messages.error(request, f"{detail}, so there is nothing to hand out.")
-    return redirect(_admin_url(batch))
+    usable = [code for code in candidates if not code.revoked and code.used < batch.uses]
+    if batch.revoked or batch.has_run_out() or not usable:
+        detail = "Each of those codes is used up, withdrawn or past its last day"
+        raise invalid(f"{detail}, so there is nothing to hand out.")
+    return usable
 
 
 def _admin_url(batch: Batch) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.cache import cache
+from django.http import HttpRequest
 
 from binder.admin.widgets import FastCheckboxes, FastSelect
 from binder.code_extraction import MAX_CODE_LENGTH
@@ -58,10 +59,9 @@ class NewBatchForm(TermsForm):
 
     def clean_pack_size(self) -> int | None:
         size: int | None = self.cleaned_data["pack_size"]
-        if size and "characters" in self.cleaned_data:
-            ticked = len(self.cleaned_data["characters"])
-            if size > ticked:
-                raise forms.ValidationError(f"That is more than the {ticked} that you ticked.")
+        ticked = len(self.cleaned_data.get("characters", ()))
+        if size and ticked and size > ticked:
+            raise forms.ValidationError(f"That is more than the {ticked} that you ticked.")
         return size
 
     def create_codes(self) -> str:
@@ -149,6 +149,7 @@ class WordForm(NewBatchForm):
         return "It is ready. Start it from the performer's page, as you announce it."
 
 
-NEW_BATCH_FORMS: dict[str, type[NewBatchForm]] = {
-    form.kind: form for form in [MintForm, ImportForm, RotatingForm, WordForm]
-}
+def new_batch_form(request: HttpRequest) -> type[NewBatchForm]:
+    """Return the form for the kind of batch that `?kind=` asks for."""
+    others: list[type[NewBatchForm]] = [ImportForm, RotatingForm, WordForm]
+    return next((form for form in others if form.kind == request.GET.get("kind")), MintForm)

@@ -15,13 +15,7 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from binder.admin import batch_downloads
-from binder.admin.batch_forms import (
-    NEW_BATCH_FORMS,
-    MintForm,
-    NewBatchForm,
-    TermsForm,
-    cache_code_list,
-)
+from binder.admin.batch_forms import TermsForm, cache_code_list, new_batch_form
 from binder.admin.log import LoggedAdmin
 from binder.models.batches import Batch
 from binder.models.log import Deed
@@ -29,12 +23,11 @@ from binder.models.redemptions import Redemption
 from binder.models.site_settings import public_site_url
 from binder.services import booth
 from binder.services.code_import import preview_codes
-from binder.views.import_preview import preview_context
 from fmsf_site.core.admin import ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import make_qr
-from fmsf_site.core.spreadsheets.uploads import Upload
+from fmsf_site.core.spreadsheets.uploads import Upload, preview_context
 
 MAX_CODES_SHOWN = 50
 
@@ -64,12 +57,12 @@ class BatchAdmin(LoggedAdmin[Batch]):
         self, request: HttpRequest, obj: Batch | None = None, change: bool = False, **kwargs: Any
     ) -> type[forms.ModelForm[Batch]]:
         if obj is None:
-            kwargs["form"] = _add_form_class(request)
+            kwargs["form"] = new_batch_form(request)
         return super().get_form(request, obj, change, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Batch | None = None) -> Any:
         if obj is None:
-            return _add_form_class(request).Meta.fields
+            return new_batch_form(request).Meta.fields
         minutes = ["word_minutes"] if obj.kind == Batch.Kind.WORD else []
         return ["event", "cards", *minutes, *TermsForm.Meta.fields]
 
@@ -81,7 +74,7 @@ class BatchAdmin(LoggedAdmin[Batch]):
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         try:
-            return super().add_view(request, form_url, {"title": _add_form_class(request).title})
+            return super().add_view(request, form_url, {"title": new_batch_form(request).title})
         except Refusal as refusal:  # Another request has just saved the same word or list.
             self.message_user(request, f"{refusal.detail} Nothing was saved.", messages.ERROR)
             return redirect("admin:binder_batch_changelist")
@@ -173,10 +166,6 @@ def _preview_upload(upload: Upload) -> dict[str, object]:
     preview = preview_codes(upload.data, upload.reading)
     is_ready = preview.spellings and not preview.problems
     return {"list": preview, "key": cache_code_list(preview.spellings) if is_ready else ""}
-
-
-def _add_form_class(request: HttpRequest) -> type[NewBatchForm]:
-    return NEW_BATCH_FORMS.get(request.GET.get("kind", ""), MintForm)
 
 
 def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, object]:

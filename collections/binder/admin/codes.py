@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST
 
 from binder.models.batches import Code
 from binder.services import code_corrections
-from binder.services.lookups import fan_named
 from binder.services.redemptions import refusal_for
+from fmsf_site.accounts.services.users import fan_named
 from fmsf_site.core import codes
 from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin, ShortRelatedFilter
 from fmsf_site.core.errors import Refusal, invalid

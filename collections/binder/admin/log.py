@@ -42,15 +42,15 @@ class LoggedAdmin(admin.ModelAdmin[M]):
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
-        if add:
-            names = [name for name in _filled_fields(form) if name not in self.unlogged_fields]
-            details = [f"{form[name].label}: {_describe_value(form, name)}" for name in names]
-            self.record(request, Deed.Kind.ADDED, "\n".join([self._name(form.instance), *details]))
-        elif names := [name for name in form.changed_data if name not in self.unlogged_fields]:
-            details = [f"{form[name].label}: {_describe_change(form, name)}" for name in names]
-            self.record(
-                request, Deed.Kind.CHANGED, "\n".join([self._name(form.instance), *details])
-            )
+        describe = _describe_value if add else _describe_change
+        details = [
+            f"{form[name].label}: {describe(form, name)}"
+            for name in (_filled_fields(form) if add else form.changed_data)
+            if name not in self.unlogged_fields
+        ]
+        if add or details:
+            kind = Deed.Kind.ADDED if add else Deed.Kind.CHANGED
+            self.record(request, kind, "\n".join([self._name(form.instance), *details]))
         return super().construct_change_message(request, form, formsets, add)
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
@@ -63,10 +63,8 @@ class LoggedAdmin(admin.ModelAdmin[M]):
 
 
 def _filled_fields(form: forms.ModelForm[Any]) -> list[str]:
-    shown = [
-        bound for bound in form if not bound.is_hidden or isinstance(bound.field, DescribableField)
-    ]
-    return [bound.name for bound in shown if form.cleaned_data.get(bound.name)]
+    shown = [it.name for it in form if not it.is_hidden or isinstance(it.field, DescribableField)]
+    return [name for name in shown if form.cleaned_data.get(name)]
 
 
 def _describe_change(form: forms.ModelForm[Any], name: str) -> str:

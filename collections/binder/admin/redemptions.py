@@ -26,7 +26,7 @@ class GivenCardFilter(admin.RelatedFieldListFilter):
 
 @admin.register(Redemption)
 class RedemptionAdmin(ReadOnlyMixin, admin.ModelAdmin[Redemption]):
-    list_display = ["redeemed_at", "user", "gave", "code_link", "event"]
+    list_display = fields = ("redeemed_at", "user", "gave", "code_link", "event")
     list_display_links = None
     list_filter = [
         ("code__batch__event", ShortRelatedFilter),
@@ -36,7 +36,6 @@ class RedemptionAdmin(ReadOnlyMixin, admin.ModelAdmin[Redemption]):
     show_full_result_count = False
     list_per_page = 50
     search_fields = ["user__username"]
-    fields = ["redeemed_at", "user", "gave", "code_link", "event"]
     ordering = ["-pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Redemption]:
@@ -49,16 +48,7 @@ class RedemptionAdmin(ReadOnlyMixin, admin.ModelAdmin[Redemption]):
             shown = Redemption.objects.all()
             if changelist.queryset.query.has_filters():
                 shown = shown.filter(pk__in=changelist.queryset.order_by().values("pk"))
-            charts = {
-                "By event": redemption_charts.by_event(shown),
-                "By card": redemption_charts.by_card(shown),
-                "By day": redemption_charts.by_day(shown),
-            }
-            response.context_data["charts"] = [
-                (title, bars, max(bar.number for bar in bars))
-                for title, bars in charts.items()
-                if bars
-            ]
+            response.context_data["charts"] = redemption_charts.charts(shown)
         return response
 
     def gave(self, redemption: Redemption) -> str:

@@ -13,16 +13,8 @@ from rest_framework.serializers import Serializer
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy
 from binder.models.events import Event
-from binder.presenters import events
+from binder.presenters import events, pockets
 from binder.presenters.collections import copies_of, owned_cards, provenance
-from binder.presenters.pockets import (
-    SHOW_FILTERS,
-    Pocket,
-    PocketFilter,
-    SetSection,
-    pockets_of,
-    set_progress,
-)
 from fmsf_site.core.api import read_query
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.serializers import (
@@ -69,7 +61,7 @@ class EventSerializer(EventPlaceSerializer):
     performers = StringListField(source="performers.all")
 
 
-class PocketSerializer(FlatSerializer[Pocket]):
+class PocketSerializer(FlatSerializer[pockets.Pocket]):
     flatten = {"character": CardSerializer}
     count = fields.IntegerField()
     self_reported = fields.IntegerField(source="on_paper", help_text="How many of `count` are.")
@@ -77,7 +69,7 @@ class PocketSerializer(FlatSerializer[Pocket]):
     meet_at = EventSerializer(allow_null=True, help_text="Where to meet its performer.")
 
 
-class SetProgressSerializer(Serializer[SetSection]):
+class SetProgressSerializer(Serializer[pockets.SetSection]):
     set = fields.CharField(source="card_set.slug", allow_null=True)
     name = fields.CharField(source="card_set.name", allow_null=True)
     owned = fields.IntegerField()
@@ -103,7 +95,7 @@ class CardQuerySerializer(Serializer[None]):
     q = fields.CharField(
         required=False, allow_blank=True, max_length=100, help_text="Words to look for."
     )
-    show = fields.ChoiceField(list(SHOW_FILTERS), required=False)
+    show = fields.ChoiceField(list(pockets.SHOW_FILTERS), required=False)
     kind = fields.ChoiceField(Character.Kind.choices, required=False)
     set = fields.SlugField(required=False, help_text="A slug.")
 
@@ -116,10 +108,10 @@ class CardListView(ListAPIView[Any]):
     serializer_class = PocketSerializer
 
     def get_queryset(self) -> Any:
-        wanted = PocketFilter(**read_query(CardQuerySerializer, self.request))
-        pockets = list(filter(wanted.matches, pockets_of(self.request.user.pk)))
-        prefetch_related_objects([it.meet_at for it in pockets if it.meet_at], "performers")
-        return pockets
+        wanted = pockets.PocketFilter(**read_query(CardQuerySerializer, self.request))
+        found = list(filter(wanted.matches, pockets.pockets_of(self.request.user.pk)))
+        prefetch_related_objects([it.meet_at for it in found if it.meet_at], "performers")
+        return found
 
 
 class SetListView(ListAPIView[Any]):
@@ -131,7 +123,7 @@ class SetListView(ListAPIView[Any]):
     serializer_class = SetProgressSerializer
 
     def get_queryset(self) -> Any:
-        return set_progress(signed_in_id(self.request))
+        return pockets.set_progress(signed_in_id(self.request))
 
 
 @extend_schema(

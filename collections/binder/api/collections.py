@@ -15,11 +15,10 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
-from binder.models.cards import Character
+from binder.models.cards import Character, cards_named
 from binder.models.collections import Collector
 from binder.presenters.collections import collector_of
 from binder.services import binder_csv, collections
-from binder.services.lookups import cards_named
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download_response, public_link, signed_in_id
@@ -187,22 +186,19 @@ class ImportView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Import a list of cards."""
+        user_id, body = signed_in_id(request), read_body(ImportRequestSerializer, request)
+        data, choices = body.pop("csv").encode(), body.pop("choices", {})
+        choices.pop("encoding", None)  # It came as text.
+        reading = Reading(choices)
         try:
-            return self._import(request)
+            if body.pop("confirm"):
+                added = binder_csv.import_cards(user_id=user_id, data=data, reading=reading, **body)
+                return Response(ImportResultSerializer(added).data, HTTPStatus.CREATED)
+            preview = binder_csv.preview_cards(user_id=user_id, data=data, reading=reading)
         except AmbiguousList as unclear:
             asked = [
                 f'{it.question} Set "{it.key}" in `choices` to one of: {it.listed()}.'
                 for it in unclear.questions
             ]
             raise Refusal(unclear.code, " ".join(asked)) from unclear
-
-    def _import(self, request: Request) -> Response:
-        user_id, body = signed_in_id(request), read_body(ImportRequestSerializer, request)
-        data, choices = body.pop("csv").encode(), body.pop("choices", {})
-        choices.pop("encoding", None)  # It came as text.
-        reading = Reading(choices)
-        if body.pop("confirm"):
-            added = binder_csv.import_cards(user_id=user_id, data=data, reading=reading, **body)
-            return Response(ImportResultSerializer(added).data, HTTPStatus.CREATED)
-        preview = binder_csv.preview_cards(user_id=user_id, data=data, reading=reading)
         return Response(ImportPreviewSerializer({"preview": preview, "reading": reading}).data)

@@ -1,5 +1,6 @@
 """Character cards, with their sets, performers and pictures."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import models
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from binder.abilities.card_text import describe_ability
+from fmsf_site.core.errors import not_found
 
 
 class CardSet(models.Model):
@@ -142,3 +144,12 @@ class Character(models.Model):
         """Return what is printed on the card. binder/_character.html accepts this as a card."""
         parts = ["name", "kind", "colour", "emblem", "motto", "performer", "is_starter"]
         return {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
+
+
+def cards_named(slugs: Iterable[str]) -> list[Character]:
+    """Return one card for each slug, including repeats."""
+    slugs = [slug.replace("\0", "") for slug in slugs]
+    known = Character.objects.in_bulk(set(slugs), field_name="slug")
+    if unknown := [slug for slug in slugs if slug not in known]:
+        raise not_found(f"There is no card called {unknown[0][:50]}.")
+    return [known[slug] for slug in slugs]

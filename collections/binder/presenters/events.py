@@ -84,13 +84,10 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
             "transp": "TRANSPARENT",
         }
         for name, value in fields.items():
-            if value:
-                entry.add(
-                    name,
-                    _CONTROL_CHARACTERS.sub(" ", value).strip()
-                    if isinstance(value, str)
-                    else value,
-                )
+            if value and isinstance(value, str):
+                entry.add(name, _CONTROL_CHARACTERS.sub(" ", value).strip())
+            elif value:
+                entry.add(name, value)
         feed.add_component(entry)
     return bytes(feed.to_ical())
 

@@ -68,9 +68,9 @@ class PocketFilter(NamedTuple):
             return False
         if self.set and self.set != (card.card_set and card.card_set.slug):
             return False
-        return bool(SHOW_FILTERS[self.show or "all"](pocket)) and (
-            not self.q or self._matches_search(card)
-        )
+        if not SHOW_FILTERS[self.show or "all"](pocket):
+            return False
+        return not self.q or self._matches_search(card)
 
     def _matches_search(self, card: Character) -> bool:
         words = [card.name, card.performer, card.motto, card.wording, str(card.card_set or "")]
@@ -88,12 +88,9 @@ class SetSection(NamedTuple):
 
 def pockets_of(user_id: int | None, **lookups: object) -> list[Pocket]:
     """Return one pocket for each card, with this fan's counts. A visitor owns nothing."""
-    cards = list(
-        Character.objects.filter(**lookups).select_related("card_set").order_by("name", "pk")
-    )
-    next_events = events.next_event_by_performer(
-        among={card.performer for card in cards} if lookups else None
-    )
+    cards = Character.objects.filter(**lookups).select_related("card_set").order_by("name", "pk")
+    performers = {card.performer for card in cards} if lookups else None
+    next_events = events.next_event_by_performer(among=performers)
     pockets = pockets_for_cards(user_id, cards)
     for pocket in pockets:
         pocket.meet_at = next_events.get(pocket.character.performer)
@@ -112,13 +109,8 @@ def pockets_for_cards(user_id: int | None, cards: Collection[Character]) -> list
             owned[card_id, on_paper] = size
         wished.update(Wish.objects.filter(user=user_id).values_list("character", flat=True))
     return [
-        Pocket(
-            card,
-            won=owned[card.pk, False],
-            on_paper=owned[card.pk, True],
-            is_wished=card.pk in wished,
-        )
-        for card in cards
+        Pocket(it, won=owned[it.pk, False], on_paper=owned[it.pk, True], is_wished=it.pk in wished)
+        for it in cards
     ]
 
 

@@ -28,18 +28,18 @@ class Bar(NamedTuple):
     number: int
 
 
-def by_event(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    return _largest_bars(_count_with_cache(redemptions, _count_events), Event)
+def charts(redemptions: QuerySet[Redemption]) -> list[tuple[str, list[Bar], int]]:
+    """Return the title, bars and largest number of each chart that has bars."""
+    by_title = {
+        "By event": _largest_bars(_count_with_cache(redemptions, _count_events), Event),
+        "By card": _largest_bars(_count_with_cache(redemptions, _count_cards), Character),
+        "By day": _daily_bars(_count_with_cache(redemptions, _count_days)),
+    }
+    return [(name, bars, max(it.number for it in bars)) for name, bars in by_title.items() if bars]
 
 
-def by_card(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    """Count by card. A pack counts once for each of its cards."""
-    return _largest_bars(_count_with_cache(redemptions, _count_cards), Character)
-
-
-def by_day(redemptions: QuerySet[Redemption]) -> list[Bar]:
-    """Count the latest active days, in each event's time zone. A gap becomes one empty bar."""
-    days = _count_with_cache(redemptions, _count_days)
+def _daily_bars(days: Counter[date]) -> list[Bar]:
+    """Show the latest active days, in each event's time zone. A gap becomes one empty bar."""
     bars: list[Bar] = []
     for day in sorted(days)[-MAX_BARS:]:
         if bars and day - timedelta(days=1) not in days:
@@ -52,10 +52,8 @@ def _count_with_cache(redemptions: QuerySet[Redemption], count: _CountFunction) 
     redemptions = redemptions.order_by()
     latest = Redemption.objects.aggregate(pk=Max("pk", default=0))["pk"]
     cutoff = latest - latest % MAX_UNCACHED
-    latest_counts, earlier = (
-        count(redemptions.filter(pk__gte=cutoff)),
-        redemptions.filter(pk__lt=cutoff),
-    )
+    latest_counts = count(redemptions.filter(pk__gte=cutoff))
+    earlier = redemptions.filter(pk__lt=cutoff)
     if not (number := earlier.count()):  # An impossible filter has no SQL to use as a key.
         return latest_counts
     # The number is part of the key, since a redemption can be taken back.
@@ -70,6 +68,7 @@ def _count_events(redemptions: QuerySet[Redemption]) -> Counter[int]:
 
 
 def _count_cards(redemptions: QuerySet[Redemption]) -> Counter[int]:
+    """Count by card. A pack counts once for each of its cards."""
     given = Redemption.cards.through.objects.filter(redemption__in=redemptions)
     return Counter(given.values_list("character", flat=True))
 

@@ -18,13 +18,6 @@ class TradeMatch(NamedTuple):
     """This fan's spares that they wish for."""
 
 
-class TradeLists(NamedTuple):
-    """A fan's spares and wishes, as Character ids."""
-
-    spares: set[int]
-    wishes: set[int]
-
-
 def matches_for(user_id: int) -> list[TradeMatch]:
     """Return fans with a spare that this fan wishes for. Those who want one back come first."""
     if not _have_opted_in(user_id):
@@ -57,14 +50,6 @@ def matches_for(user_id: int) -> list[TradeMatch]:
         return sorted((cards[pk] for pk in ids), key=str)
 
     return [TradeMatch(name, named(they_have[name]), named(they_want[name])) for name in best]
-
-
-def visible_trade_lists(*, owner_id: int, seen_by: int) -> TradeLists:
-    """Return the owner's lists, or empty ones unless both fans have opted in."""
-    if not _have_opted_in(owner_id, seen_by):
-        return TradeLists(set(), set())
-    wishes = Wish.objects.filter(user_id=owner_id).values_list("character", flat=True)
-    return TradeLists(_spares_of(owner_id), set(wishes))
 
 
 def _have_opted_in(*user_ids: int) -> bool:

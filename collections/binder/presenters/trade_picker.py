@@ -5,8 +5,9 @@ from typing import NamedTuple
 from django.core.paginator import Page, Paginator
 
 from binder.models.cards import Character
+from binder.models.collections import Wish
 from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_for_cards
-from binder.presenters.trade_matches import visible_trade_lists
+from binder.presenters.trade_matches import _have_opted_in, _spares_of
 from fmsf_site.core.text import contains_every_word
 
 
@@ -33,19 +34,22 @@ def choices_for(
     *, user_id: int, partner_id: int, give: list[str], take: list[str]
 ) -> dict[str, list[Choice]]:
     """Return the three lists by name, each with wished-for cards first and then by name."""
-    theirs = visible_trade_lists(owner_id=partner_id, seen_by=user_id)
+    spares, wishes = set[int](), set[int]()
+    if _have_opted_in(user_id, partner_id):
+        spares = _spares_of(partner_id)
+        wishes = set(Wish.objects.filter(user=partner_id).values_list("character", flat=True))
     pockets = pockets_for_cards(user_id, Character.objects.order_by("name", "pk"))
     to_give, their_spares, others = [], [], []
-    for pocket in sorted(pockets, key=lambda it: it.character.pk not in theirs.wishes):
+    for pocket in sorted(pockets, key=lambda it: it.character.pk not in wishes):
         if pocket.won:
             card = pocket.character
             note = f"You have {pocket.won}" if pocket.spares else "Your only copy"
-            wanted = ". They want it" if card.pk in theirs.wishes else ""
+            wanted = ". They want it" if card.pk in wishes else ""
             to_give.append(Choice(card, note + wanted, card.slug in give))
     for pocket in sorted(pockets, key=lambda it: not it.is_wished):
         card = pocket.character
         note = "On your wishlist" if pocket.is_wished else "" if pocket.count else "New to you"
-        if card.pk in theirs.spares:
+        if card.pk in spares:
             their_spares.append(Choice(card, note, card.slug in take))
         elif not card.is_starter or pocket.is_wished:
             others.append(Choice(card, note, card.slug in take))

@@ -20,21 +20,14 @@ from fmsf_site.core.spreadsheets.csv_files import check_accents
 from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.statuses import StatusFilter
-from fmsf_site.core.spreadsheets.tables import RowProblem
+from fmsf_site.core.spreadsheets.tables import RowProblem, vocabulary
 from fmsf_site.core.text import fold_text, letters_and_digits
 
 MAX_ROWS = 5000
-_NOT_OWNED_STATUSES = [
-    "sold",
-    "traded",
-    "lost",
-    "wishlist",
-    "wanted",
-    "want",
-    "missing",
-    "need",
-    "not owned",
-]
+_NOT_OWNED_STATUSES = vocabulary("sold traded lost wishlist wanted want missing need") | {
+    "not owned"
+}
+_LABEL_WORDS = vocabulary("set event place source edition")
 
 Overlap = Literal["add", "top-up"]
 
@@ -72,12 +65,9 @@ def export_rows(user_id: int) -> Iterator[list[object]]:
     groups = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
     for (card, origin), count in groups.items():
         event = origin.event
-        where = [
-            event.name if event else origin.occasion or None,
-            event and event.place,
-            origin.won_on,
-        ]
-        yield [card.slug, card.name, card.kind, card.card_set or "", count, origin.source, *where]
+        where = [event.name, event.place] if event else [origin.occasion or None, None]
+        what = [card.slug, card.name, card.kind, card.card_set or "", count]
+        yield [*what, origin.source, *where, origin.won_on]
 
 
 def preview_cards(
@@ -97,9 +87,7 @@ def preview_cards(
     names = binder_csv_columns.choose_card_columns(table, reading, index.named)
     numbers = binder_csv_columns.choose_count_columns(table, reading, names)
     # Not statuses: a set or an event may have any name, even "Lost".
-    labels = [
-        it for it in table.filled if it.words & {"set", "event", "place", "source", "edition"}
-    ]
+    labels = [it for it in table.filled if it.words & _LABEL_WORDS]
     statuses = StatusFilter(
         table,
         reading,
@@ -179,9 +167,8 @@ class _CardIndex:
         self._hints_left = 50  # Limited, since each hint scans every name.
 
     def named(self, cell: str) -> list[Character] | None:
-        return (
-            [self._by_slug[cell]] if cell in self._by_slug else self._by_name.get(_name_key(cell))
-        )
+        card = self._by_slug.get(cell)
+        return [card] if card else self._by_name.get(_name_key(cell))
 
     def find(self, cells: list[str]) -> Character:
         """Return the card that the least ambiguous cell names. A spreadsheet may mangle another."""

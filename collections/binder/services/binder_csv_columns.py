@@ -31,6 +31,7 @@ _COUNT_WORDS = _OWNED_WORDS | vocabulary(
     "count copies quantity qty amount many anzahl menge quantite cantidad"
 )
 _FINISH_WORDS = vocabulary("regular normal foil foils holo holos nonfoil")
+_VARIANT_WORDS = vocabulary("signed altered alter misprint proxy promo")
 _NOT_OWNED_WORDS = vocabulary(
     "wish wishlist want wanted wants need needed missing trade tradelist sale sell sold spare "
     "price value paid cost is printed print max target deck decks"
@@ -67,9 +68,7 @@ def choose_card_columns(table: Table, reading: Reading, find: CardLookup) -> lis
     guess: list[Column] | None = [it for it in found if it in headed] or found
     if not guess:  # Pick any column: each row will be reported as a problem.
         guess = (headed or [it for it in table.filled if it.share(Shape.TEXT)] or table.filled)[:1]
-    elif any(_names_different_cards(row, guess, find) for row in table.rows) and not _is_export(
-        guess
-    ):
+    elif not _is_export(guess) and any(_names_differ(row, guess, find) for row in table.rows):
         guess = None
     return choose_columns(table, reading, _CARD_ROLE, guess)
 
@@ -132,7 +131,7 @@ def _count_card_names(column: Column, find: CardLookup) -> int:
     return sum(bool(find(cell)) for cell in column.cells)
 
 
-def _names_different_cards(row: Row, columns: list[Column], find: CardLookup) -> bool:
+def _names_differ(row: Row, columns: list[Column], find: CardLookup) -> bool:
     cards = [card for column in columns if (card := find(row.at(column)))]
     return any(card != cards[0] for card in cards)
 
@@ -144,11 +143,7 @@ def _is_export(columns: list[Column]) -> bool:
 
 def _has_ticks(column: Column) -> bool:
     """Return whether it may be a checklist. Ticks under "Foil" and the like describe the card."""
-    is_about_the_card = column.words & (
-        _FINISH_WORDS
-        | _NOT_OWNED_WORDS
-        | {"signed", "altered", "alter", "misprint", "proxy", "promo"}
-    )
+    is_about_the_card = column.words & (_FINISH_WORDS | _VARIANT_WORDS | _NOT_OWNED_WORDS)
     return not is_about_the_card and all(fold_text(cell) in _TICKS for cell in column.sample)
 
 

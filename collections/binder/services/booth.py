@@ -63,10 +63,8 @@ def upcoming_codes(*, batch: Batch) -> list[Code]:
     `batch` was loaded.
     """
     check_open(batch)
-    step, lasts = (
-        settings.FMSF_ROTATION_SECONDS,
-        timedelta(seconds=settings.FMSF_ROTATING_CODE_SECONDS),
-    )
+    step = settings.FMSF_ROTATION_SECONDS
+    lasts = timedelta(seconds=settings.FMSF_ROTATING_CODE_SECONDS)
     first = int(timezone.now().timestamp()) // step
     starts = [datetime.fromtimestamp((first + n) * step, UTC) for n in range(CODES_AHEAD)]
     coming = batch.codes.filter(

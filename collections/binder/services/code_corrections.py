@@ -5,10 +5,9 @@ from django.db import transaction
 from binder.models.batches import Code
 from binder.models.log import Deed
 from binder.services import log
-from binder.services.lookups import fan_named
 from binder.services.redemptions import lock_and_find_redemption, redeem_unchecked
 from binder.services.trades import lapse_offers_of
-from fmsf_site.accounts.services.users import lock_users
+from fmsf_site.accounts.services.users import fan_named, lock_users
 from fmsf_site.core.errors import Refusal, not_found
 
 
@@ -23,7 +22,7 @@ def give_cards(*, user_id: int, code: Code, fan_name: str) -> None:
     if lock_and_find_redemption(code, fan.pk):
         raise Refusal("used", f"{fan} has already redeemed this code.")
     _, cards = redeem_unchecked(code, fan.pk)
-    _log_correction(user_id, f"{code}: gave {cards} to {fan}")
+    log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=f"{code}: gave {cards} to {fan}")
 
 
 @transaction.atomic
@@ -41,9 +40,8 @@ def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
             "You can still give the code's cards to the right fan.",
         )
     cards = ", ".join(map(str, redemption.cards.all()))
-    _log_correction(
-        user_id, f"{code}: took {cards} back from {redemption.user or 'a deleted account'}"
-    )
+    what = f"{code}: took {cards} back from {redemption.user or 'a deleted account'}"
+    log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)
     gone = list(redemption.copies.all())
     redemption.copies.all().delete()
     lapse_offers_of(gone)
@@ -53,8 +51,5 @@ def take_back(*, user_id: int, code: Code, redemption_id: int) -> None:
 @transaction.atomic
 def set_revoked(*, user_id: int, code: Code, revoked: bool) -> None:
     if Code.objects.filter(pk=code.pk).exclude(revoked=revoked).update(revoked=revoked):
-        _log_correction(user_id, f"{code}: {'withdrew' if revoked else 'restored'} it")
-
-
-def _log_correction(user_id: int, what: str) -> None:
-    log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)
+        what = f"{code}: {'withdrew' if revoked else 'restored'} it"
+        log.record(user_id=user_id, kind=Deed.Kind.CORRECTED, what=what)

@@ -78,7 +78,7 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
     notes += statuses.notes(rows, [column])
     spellings = {row.number: _clean_spelling(row.at(column)) for row in rows}
     texts = {number: codes.normalise(spelling) for number, spelling in spellings.items()}
-    clashes = _clash_errors(texts.values())
+    clashes = _clash_errors(list(texts.values()))
     first_rows: dict[str, int] = {}
     valid = []
     for row in rows:
@@ -143,19 +143,16 @@ def _length_error(spelling: str, min_length: int) -> str | None:
     return None
 
 
-def _clash_errors(texts: Iterable[str]) -> dict[str, str]:
+def _clash_errors(texts: list[str]) -> dict[str, str]:
     """Map each text that equals an existing code, or is one typo from it, to an error."""
-    texts = list(texts)
     # Every minted code starts with a letter, which saves most of the search for a list of numbers.
     typed_by_code = {
         code: text for text in texts for code in codes.typo_corrections(text) if code[0].isalpha()
     }
-    clashes = {
-        typed_by_code[
-            code.text
-        ]: f"It is one slip away from the code {code}, of batch {code.batch_id}."
-        for code in _existing_codes(list(typed_by_code))
-    }
+    clashes = {}
+    for code in _existing_codes(list(typed_by_code)):
+        text = typed_by_code[code.text]
+        clashes[text] = f"It is one slip away from the code {code}, of batch {code.batch_id}."
     for code in _existing_codes(texts):
         clashes[code.text] = f"It reads the same as {code}, which is in batch {code.batch_id}."
     return clashes

@@ -55,7 +55,7 @@ def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta())
             ticket=ticket, typed=typed, entered_at=now, offline_for=offline_for
         )
         WaitingCode.objects.filter(pk__lte=waiting.pk - settings.FMSF_MAX_WAITING_ENTRIES).delete()
-    # Keep the first entry's time, lookups may have beaten the deadline, unless the code works now:
+    # Keep the first entry's time, which may have beaten the deadline, unless the code works now:
     # a stage word is announced again at the next show.
     elif works_now(typed):
         for_ticket(ticket).filter(typed=typed).update(entered_at=now, offline_for=offline_for)

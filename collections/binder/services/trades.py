@@ -11,15 +11,14 @@ from django.db.models import Case, Count, Q, When
 from django.utils import timezone
 
 from binder.models.blocks import Block, blocked_either_way
-from binder.models.cards import Character
+from binder.models.cards import Character, cards_named
 from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
 from binder.services import log
-from binder.services.lookups import cards_named, fan_named
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
-from fmsf_site.accounts.services.users import lock_users
+from fmsf_site.accounts.services.users import fan_named, lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 
 

@@ -9,21 +9,20 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
-from binder.forms import ConfirmImportForm, UploadForm
+from binder.forms import ConfirmImportForm
 from binder.services import binder_csv
-from binder.views.import_preview import preview_context
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download_response, signed_in_id
 from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
+from fmsf_site.core.spreadsheets.uploads import UploadForm, preview_context
 
 
 @require_safe
 @login_required
 def export(request: HttpRequest) -> HttpResponse:
-    return download_response(
-        write_csv(binder_csv.export_rows(signed_in_id(request))), "binder.csv", CSV
-    )
+    rows = binder_csv.export_rows(signed_in_id(request))
+    return download_response(write_csv(rows), "binder.csv", CSV)
 
 
 @login_required

@@ -45,17 +45,13 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
         return JsonResponse(refusal.as_json(), status=refusal.status)
     if batch.kind == Batch.Kind.WORD:
         word = batch.codes.get()
-        shown = [
-            _code_as_json(request, word, until=word.closes_at, seconds=batch.word_minutes * 60)
-        ]
+        shown = [_code_as_json(request, word, word.closes_at, batch.word_minutes * 60)]
     else:
-        step = timedelta(seconds=settings.FMSF_ROTATION_SECONDS)
+        seconds = settings.FMSF_ROTATION_SECONDS
         after = request.GET.get("after", "")
         known = float(after) if after.isdecimal() else 0
         shown = [
-            _code_as_json(
-                request, code, until=code.opens_at + step, seconds=settings.FMSF_ROTATION_SECONDS
-            )
+            _code_as_json(request, code, code.opens_at + timedelta(seconds=seconds), seconds)
             for code in services.upcoming_codes(batch=batch)
             if code.opens_at and code.opens_at.timestamp() > known
         ]
@@ -70,7 +66,7 @@ def _throttle_announcements(key: str) -> None:
 
 
 def _code_as_json(
-    request: HttpRequest, code: Code, *, until: datetime | None, seconds: int
+    request: HttpRequest, code: Code, until: datetime | None, seconds: int
 ) -> dict[str, object]:
     qr = make_qr(public_link(request, code.get_absolute_url()))
     end = until.timestamp() if until else 0

@@ -4,21 +4,20 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from binder.models.cards import Picture
-from binder.presenters import events
+from binder.presenters import events, pockets
 from binder.presenters.collections import copies_of, provenance
-from binder.presenters.pockets import pockets_of
 
 
 @require_safe
 def card(request: HttpRequest, slug: str) -> HttpResponse:
     user_id = request.user.pk
-    pockets = pockets_of(user_id, slug=slug)
-    if not pockets:
+    found = pockets.pockets_of(user_id, slug=slug)
+    if not found:
         raise Http404
-    character = pockets[0].character
+    character = found[0].character
     won = copies_of(user_id).filter(character=character, self_reported=False) if user_id else []
     context = {
-        "pocket": pockets[0],
+        "pocket": found[0],
         "character": character,
         "origins": [provenance(copy) for copy in won],
         "events": events.upcoming_events(character.performer) if character.performer else [],

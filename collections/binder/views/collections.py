@@ -9,14 +9,8 @@ from django.views.decorators.http import require_safe
 from binder.forms import FilterForm, PaperCopiesForm
 from binder.models.cards import CardSet, Character
 from binder.models.collections import Collector
+from binder.presenters import pockets
 from binder.presenters.collections import collector_of
-from binder.presenters.pockets import (
-    SHOW_FILTERS,
-    PocketFilter,
-    group_by_set,
-    paginate_sections,
-    pockets_of,
-)
 from binder.services import collections
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
@@ -25,18 +19,20 @@ from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 @require_safe
 @login_required
 def binder(request: HttpRequest) -> HttpResponse:
-    pockets, wanted = pockets_of(signed_in_id(request)), FilterForm(request.GET).to_filter()
-    page, shown = paginate_sections(group_by_set(pockets, wanted), request.GET.get("page"))
+    mine, wanted = pockets.pockets_of(signed_in_id(request)), FilterForm(request.GET).to_filter()
+    page, shown = pockets.paginate_sections(
+        pockets.group_by_set(mine, wanted), request.GET.get("page")
+    )
     context = {
         "page": page,
         "sections": shown,
         "wanted": wanted,
         "is_filtered": wanted.q or wanted.kind or wanted.set or wanted.show not in ("", "all"),
-        "shows": list(SHOW_FILTERS),
+        "shows": list(pockets.SHOW_FILTERS),
         "kinds": Character.Kind.choices,
         "sets": CardSet.objects.filter(characters__isnull=False).distinct(),
-        "owned": [pocket.character for pocket in pockets if pocket.count],
-        "starters": [pocket.character for pocket in pockets if pocket.character.is_starter],
+        "owned": [pocket.character for pocket in mine if pocket.count],
+        "starters": [pocket.character for pocket in mine if pocket.character.is_starter],
     }
     return render(request, "binder/binder.html", context)
 
@@ -46,8 +42,8 @@ def binder(request: HttpRequest) -> HttpResponse:
 def shared(request: HttpRequest, key: str) -> HttpResponse:
     """Show only the cards. Where and when they were won would tell where a child has been."""
     owner = get_object_or_404(Collector, share_key=key, user__is_active=True).user
-    owned = group_by_set(pockets_of(owner.pk), PocketFilter(show="owned"))
-    page, shown = paginate_sections(owned, request.GET.get("page"))
+    owned = pockets.group_by_set(pockets.pockets_of(owner.pk), pockets.PocketFilter(show="owned"))
+    page, shown = pockets.paginate_sections(owned, request.GET.get("page"))
     context = {"owner": owner, "page": page, "sections": shown}
     response = render(request, "binder/shared.html", context)
     response["X-Robots-Tag"] = "noindex"

@@ -21,12 +21,9 @@ EVENTS_PER_PAGE = 20
 def calendar(request: HttpRequest) -> HttpResponse:
     performer = request.GET.get("performer", "")
     upcoming = upcoming_events(performer, with_performers=False)
-    index = next(
-        (n for n, event in enumerate(upcoming) if event.slug == request.GET.get("event")), 0
-    )
-    page = Paginator(upcoming, EVENTS_PER_PAGE).get_page(
-        request.GET.get("page") or index // EVENTS_PER_PAGE + 1
-    )
+    index = next((n for n, it in enumerate(upcoming) if it.slug == request.GET.get("event")), 0)
+    number = request.GET.get("page") or index // EVENTS_PER_PAGE + 1
+    page = Paginator(upcoming, EVENTS_PER_PAGE).get_page(number)
     prefetch_related_objects(events := list(page), "performers")
     casts = [{who.name for who in event.performers.all()} for event in events]
     cards = Character.objects.filter(performer__in=set().union(*casts)).order_by("name", "pk")

@@ -67,9 +67,8 @@ def dismiss(*, user_id: int, player_id: int) -> User:
     """Close a player's open reports, and leave their name as it is."""
     player = _lock_player(player_id)
     if player.reports.filter(outcome="").update(outcome=Report.Outcome.DISMISSED):
-        signals.audit_event.send(
-            User, user_id=user_id, kind="dismissed", what=f"the reports of {player}"
-        )
+        what = f"the reports of {player}"
+        signals.audit_event.send(User, user_id=user_id, kind="dismissed", what=what)
     return player
 
 

@@ -14,8 +14,6 @@ from fmsf_site.accounts.models import OwnerInvitation, User, digest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
 
-LAST_OWNER = "This is the site's only owner. Make somebody else an owner first."
-
 
 def has_owner() -> bool:
     return _owners().exists()
@@ -37,7 +35,8 @@ def last_owner_guard(*, user_id: int, by: int) -> Iterator[None]:
         was_last = is_last_owner(user_id)
         yield
         if was_last and not _owner_ids_with_passwords():
-            raise Refusal("last-owner", LAST_OWNER)
+            detail = "This is the site's only owner. Make somebody else an owner first."
+            raise Refusal("last-owner", detail)
 
 
 def invite_owner() -> str:

@@ -48,13 +48,10 @@ def has_reported(*, user_id: int, player_id: int, name: str) -> bool:
 def open_cases() -> list[Case]:
     """Return the most reported players first. Settling some brings up the rest."""
     players = Report.objects.open().values("player").annotate(size=Count("pk"), first=Min("pk"))
-    worst = list(
-        players.order_by("-size", "first").values_list("player", flat=True)[:MAX_CASES_SHOWN]
-    )
+    worst = players.order_by("-size", "first").values_list("player", flat=True)[:MAX_CASES_SHOWN]
+    theirs = Report.objects.open().filter(player__in=list(worst)).select_related("player")
     by_player = defaultdict(list)
-    for each in (
-        Report.objects.open().filter(player__in=worst).select_related("player").order_by("pk")
-    ):
+    for each in theirs.order_by("pk"):
         assert each.player
         by_player[each.player].append(each)
     return [

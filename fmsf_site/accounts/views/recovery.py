@@ -1,8 +1,7 @@
-"""Forgotten passwords, and the pages that show a recovery code."""
+"""Forgotten passwords, and the ways back in: a recovery code, or an e-mail address."""
 
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlencode
 
 from allauth.account import views as allauth
 from allauth.account.decorators import reauthentication_required
@@ -16,7 +15,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from fmsf_site.accounts.forms import RecoveryForm
+from fmsf_site.accounts.forms import EmailForm, RecoveryForm
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import guests, recovery, sessions, two_factor
 from fmsf_site.accounts.services.known_browsers import browser_id
@@ -99,15 +98,26 @@ def recovery_code(request: HttpRequest) -> HttpResponse:
 def new_recovery_code(request: HttpRequest) -> HttpResponse:
     """Replace the code. It asks for the password, or a borrowed phone could take the account."""
     if request.method == "POST":
-        return show_new_recovery_code(
-            request, get_user(signed_in_id(request)), then=reverse("account")
-        )
+        user = get_user(signed_in_id(request))
+        return show_new_recovery_code(request, user, then=reverse("account"))
     return render(request, "account/new_recovery_code.html")
+
+
+@login_required
+@reauthentication_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    """Change the address. It asks for the password, or a borrowed phone could take the account."""
+    form = EmailForm(request.POST or None, instance=get_user(signed_in_id(request)))
+    if not form.is_valid():
+        return render(request, "account/change_email.html", {"form": form})
+    recovery.forget_old_addresses(user=form.save())
+    messages.success(request, "Saved.")
+    return redirect("account")
 
 
 def show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
     request.session[_UNSAVED_CODE] = recovery.issue_recovery_code(user=user)
-    return redirect(f"{reverse('recovery-code')}?{urlencode({'next': then})}")
+    return redirect(reverse("recovery-code", query={"next": then}))
 
 
 def next_path(request: HttpRequest) -> str:

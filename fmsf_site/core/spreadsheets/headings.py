@@ -1,7 +1,6 @@
 """Find the row of a list that holds its headings, if any does."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from fmsf_site.core.spreadsheets.tables import FILLER_WORDS, Row, Shape, shape_of, words_of
 from fmsf_site.core.text import fold_text
@@ -10,16 +9,12 @@ MAX_HEADING_ROW = 20
 """Headings are looked for in this many filled rows."""
 
 
-class HeadingRow(NamedTuple):
-    place: int | None
-    """The row's index, or None for a list without headings."""
-    is_sure: bool
+def find_headings(
+    rows: list[Row], known: Collection[str], named: Collection[str]
+) -> tuple[int | None, bool]:
+    """Return the index of the row of headings, or None if there is none, and whether that is sure.
 
-
-def find_headings(rows: list[Row], known: Collection[str], named: Collection[str]) -> HeadingRow:
-    """Find the headings by their `known` words, or by how they differ from the cells below.
-
-    `named` are headings that the user has typed.
+    Headings have `known` words, are `named` by the user, or differ from the cells below.
     """
     top, typed = rows[:MAX_HEADING_ROW], set(map(fold_text, named))
 
@@ -42,20 +37,18 @@ def find_headings(rows: list[Row], known: Collection[str], named: Collection[str
         width = len(top[place].cells)
         alike = sum(len(row.cells) >= width for row in top[:place])
         is_set_apart = top[place].number > top[place - 1].number + 1
-        return HeadingRow(
-            place, counts[place] > 1 or alike < (3 if width == 1 or is_set_apart else 1)
-        )
+        return place, counts[place] > 1 or alike < (3 if width == 1 or is_set_apart else 1)
 
     widths = sorted(len(row.cells) for row in top)
     place = next(p for p, row in enumerate(top) if len(row.cells) >= widths[len(widths) // 2])
     if not _is_all_text(top[place]) or len(top[place].cells) < 2:
-        return HeadingRow(None, is_sure=True)
+        return None, True
     hints = sum(
         cell.endswith("?") or any(word in known for word in words_of(cell))
         for cell in top[place].cells
     )
     signs = hints + _count_contrasts(top[place], rows[place + 1 :])
-    return HeadingRow(place if signs else None, is_sure=signs != 1)
+    return (place if signs else None), signs != 1
 
 
 def continues_headings(row: Row, below: list[Row], known: Collection[str]) -> bool:

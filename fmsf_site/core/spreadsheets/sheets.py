@@ -25,7 +25,7 @@ _BYTES_PER_ROW = 200
 _RULED_LINE = re.compile(r"(?:[-=:_ ]{3,})?")
 _FOOTER = re.compile(
     r"(?:grand |sub ?)?totals?(?: \w+)?:?(?: ?\d+(?: \w+)?)?|\d+ (?:rows|records|results)"
-    r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| index| from|:) ?.*"
+    r"|(?:report )?(?:generated|exported|printed|downloaded)(?: on| by| at| from|:) ?.*"
     r"|end of (?:report|list|file)|page \d+(?: of \d+)?",
     re.IGNORECASE,
 )
@@ -57,10 +57,8 @@ def read_sheet(
         raise invalid(f"That file is larger than {max_bytes // 2**20} MB.")
     row_limit, width = max_rows + 2 * MAX_HEADING_ROW, None
     if workbooks.is_workbook(data):
-        sheets = {
-            name: _filled_rows(it, row_limit)
-            for name, it in _read_workbook(data, row_limit, max_bytes).items()
-        }
+        records = _read_workbook(data, row_limit, max_bytes)
+        sheets = {name: _filled_rows(it, row_limit) for name, it in records.items()}
         rows = _choose_sheet(sheets, heading_words, reading, fits)
     elif "sheet" in reading.choices:
         raise invalid("That file is no workbook, so it has no sheets to choose from.")
@@ -92,9 +90,8 @@ def _read_workbook(data: bytes, count: int, max_bytes: int) -> dict[str, list[Re
         workbooks.check_declared_size(data, max_bytes)
         return run_sandboxed(workbooks.first_rows, data, count, max_bytes, seconds=seconds)
     except (LimitExceeded, DamagedFile) as error:
-        if isinstance(error, LimitExceeded) or "Cell limit exceeded" in str(
-            error
-        ):  # From calamine.
+        # The quoted words are calamine's.
+        if isinstance(error, LimitExceeded) or "Cell limit exceeded" in str(error):
             raise invalid("That workbook is too large. Save the list alone, as CSV.") from None
         raise csv_files.unreadable_file() from error
 
@@ -128,12 +125,9 @@ def _choose_sheet(
 
 def _filled_rows(records: Iterable[Record], count: int) -> list[Row]:
     """Return the first `count` rows, skipping blank ones and ruled lines such as "-----"."""
-    rows = (
-        _build_row(number, cells) for number, cells in records if any(cell != "" for cell in cells)
-    )
-    return list(
-        islice((row for row in rows if not all(map(_RULED_LINE.fullmatch, row.cells))), count)
-    )
+    rows = (_build_row(number, cells) for number, cells in records if any(it != "" for it in cells))
+    filled = (row for row in rows if not all(map(_RULED_LINE.fullmatch, row.cells)))
+    return list(islice(filled, count))
 
 
 def _build_row(number: int, cells: Sequence[object]) -> Row:
@@ -142,9 +136,8 @@ def _build_row(number: int, cells: Sequence[object]) -> Row:
         texts.pop()
     if len(texts) > MAX_COLUMNS:
         raise invalid(f"Row {number} has more than {MAX_COLUMNS:,} columns.")
-    return Row(
-        number, texts, {index for index, cell in enumerate(cells) if not isinstance(cell, str)}
-    )
+    not_text = {index for index, cell in enumerate(cells) if not isinstance(cell, str)}
+    return Row(number, texts, not_text)
 
 
 def _cell_text(cell: object) -> str:
@@ -205,10 +198,9 @@ def _choose_headings(rows: list[Row], words: Collection[str], reading: Reading) 
     chosen = [reading.choices.get(key, "") for key in ("name", "email", "count")]
     place, is_sure = find_headings(rows, words, {*chosen, *"+".join(chosen).split("+")} - {"none"})
     places = {str(row.number): index for index, row in enumerate(rows[:MAX_HEADING_ROW])}
-    options = {
-        number: f"Row {number}: {_preview_of(rows[index])}" for number, index in places.items()
-    }
-    options = {"none": "The list has no headings"} | options
+    options = {"none": "The list has no headings"}
+    for number, index in places.items():
+        options[number] = f"Row {number}: {_preview_of(rows[index])}"
     taken = None if not is_sure else "none" if place is None else str(rows[place].number)
     taken = reading.choices.get("headings", taken)
     if taken is not None and taken not in options:

@@ -54,6 +54,8 @@ _MEANINGS = {
         r"|bezahlt|bestatigt|zugesagt|payee?|confirmee?|validee?|pagado|confirmado|betaald)\b"
     ),
 }
+_TICKS = {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}
+_HEDGE = re.compile(r"\b(?:but|only|just|if|unless)\b")
 
 
 def is_status(cell: str) -> bool:
@@ -71,22 +73,17 @@ def meaning_of(cell: str) -> Meaning:
 
 @lru_cache(maxsize=4096)
 def _meaning_of_start(cell: str) -> Meaning:
-    text = " ".join(words_of(cell)) or {"✓": "yes", "✔": "yes", "✅": "yes", "❌": "no"}.get(
-        cell[:1], ""
-    )
+    text = " ".join(words_of(cell)) or _TICKS.get(cell[:1], "")
     found = (meaning for meaning, pattern in _MEANINGS.items() if re.search(pattern, text))
     meaning = next(found, Meaning.UNKNOWN)
-    is_hedged = meaning in (Meaning.YES, Meaning.IN) and re.search(
-        r"\b(?:but|only|just|if|unless)\b", text
-    )
+    is_hedged = meaning in (Meaning.YES, Meaning.IN) and _HEDGE.search(text)
     return Meaning.UNKNOWN if is_hedged else meaning
 
 
 def is_cancellation(cell: str) -> bool:
     """Return whether the whole cell cancels its row, as "Sorry, I can't come" does."""
-    return bool(
-        re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_CANCELLED}|{_REFUND})", " ".join(words_of(cell)))
-    )
+    text = " ".join(words_of(cell))
+    return bool(re.fullmatch(rf"(?:sorry )?(?:i )?(?:{_CANCELLED}|{_REFUND})", text))
 
 
 def mentions_cancellation(cell: str) -> bool:
@@ -102,9 +99,7 @@ def is_refund(cell: str) -> bool:
 
 def is_cancellation_word(cell: str) -> bool:
     """Return whether a cell is just one word such as "cancelled" or "void"."""
-    return bool(
-        re.fullmatch("cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell, re.IGNORECASE)
-    )
+    return bool(re.fullmatch("(?i)cancel+ed|refunded|void(?:ed)?|failed|expired|lapsed", cell))
 
 
 def is_zero(cell: str) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from enum import Enum, auto
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets import unused_columns
 from fmsf_site.core.spreadsheets.decisions import Decision, Reading
 from fmsf_site.core.spreadsheets.status_words import (
     Meaning,
@@ -33,6 +32,9 @@ from fmsf_site.core.spreadsheets.unused_columns import (
     MAX_CATEGORIES,
     OTHER_QUESTION_WORDS,
     OTHER_TOPIC_WORDS,
+    may_exclude_items,
+    may_exclude_people,
+    warnings_for,
 )
 from fmsf_site.core.text import fold_text
 
@@ -94,6 +96,9 @@ class _ColumnType(Enum):
     """Chosen by the user, who has to say what each value means."""
     MARKS = auto()
     """Chosen by the user, with so many values that only blanks and zeros are told apart."""
+
+
+_CHOSEN_TYPES = (_ColumnType.CATEGORIES, _ColumnType.MARKS)
 
 
 class StatusFilter:
@@ -159,7 +164,7 @@ class StatusFilter:
         """Return warnings about what the added rows say in columns that were not understood."""
         unused = [it for it in self._candidates if self._types.get(it) in (None, _ColumnType.NOTES)]
         unused = [it for it in unused if it.words.isdisjoint(self._details)]
-        return list(unused_columns.warnings_for(unused, rows, named_by))
+        return list(warnings_for(unused, rows, named_by))
 
     def _column_type(
         self, column: Column, negative: frozenset[str], replies: bool
@@ -172,9 +177,7 @@ class StatusFilter:
             return _ColumnType.REPLIES
         if _has_status_heading(column) or _is_mostly_statuses(column):
             return _ColumnType.STATUSES
-        if any(
-            mentions_cancellation(it) or fold_text(it) in self._ended for it in set(column.cells)
-        ):
+        if any(mentions_cancellation(it) or self._is_ended(it) for it in set(column.cells)):
             return _ColumnType.NOTES
         return _ColumnType.AMOUNTS if replies and _has_refunds(column) else None
 
@@ -183,7 +186,7 @@ class StatusFilter:
         for column, kind in self._types.items():
             cell = row.at(column)
             if not cell:
-                if kind in (_ColumnType.REPLIES, _ColumnType.CATEGORIES, _ColumnType.MARKS):
+                if kind in (_ColumnType.REPLIES, *_CHOSEN_TYPES):
                     yield column, cell, Meaning.UNKNOWN
             elif kind is _ColumnType.MARKS:
                 yield column, "0" if is_zero(cell) else _ANY_VALUE, Meaning.UNKNOWN
@@ -195,7 +198,7 @@ class StatusFilter:
     def _cell_meaning(self, column: Column, kind: _ColumnType, cell: str) -> Meaning:
         if status_key(cell) in self._reading.choices:  # The user's choice overrides the meaning.
             return Meaning.UNKNOWN
-        meaning = Meaning.OUT if fold_text(cell) in self._ended else meaning_of(cell)
+        meaning = Meaning.OUT if self._is_ended(cell) else meaning_of(cell)
         match kind:
             case _ColumnType.CATEGORIES:
                 return Meaning.OUT if is_cancellation(cell) else Meaning.UNKNOWN
@@ -214,38 +217,32 @@ class StatusFilter:
                 is_fine = meaning is Meaning.IN and not column.words & {"refund", "cancellation"}
                 return Meaning.IN if is_nil or is_fine or meaning is Meaning.NO else Meaning.OUT
             case _ColumnType.NOTES:
-                if is_cancellation(cell) or fold_text(cell) in self._ended:
+                if is_cancellation(cell) or self._is_ended(cell):
                     return Meaning.OUT
                 return Meaning.UNKNOWN if mentions_cancellation(cell) else Meaning.IN
         if shape_of(cell) in (Shape.NUMBER, Shape.DATE) and not column.words & _STATUS_WORDS:
             return Meaning.OUT if is_zero(cell) else Meaning.IN
         return {Meaning.YES: Meaning.IN, Meaning.NO: Meaning.OUT}.get(meaning, meaning)
 
+    def _is_ended(self, cell: str) -> bool:
+        return fold_text(cell) in self._ended
+
     def _doubtful_columns(self, replies: bool) -> list[Column]:
         """Return the columns to ask about, as they might rule out a row that otherwise counts."""
         asked = [column for column in self.columns if replies and _is_reply(column)]
         refusals = {
-            tuple(
-                meaning_of(row.at(column)) in (Meaning.NO, Meaning.OUT) for row in self._table.rows
-            )
-            for column in asked
+            tuple(meaning_of(row.at(it)) in (Meaning.NO, Meaning.OUT) for row in self._table.rows)
+            for it in asked
         }
         if len(refusals) > 1:  # The columns disagree, as for Saturday and Sunday.
             return asked
         rows = [row for row in self._table.rows if not self.skip_reason(row)]
         unused = [column for column in self._candidates if column not in self._types]
         if not replies:
-            return [
-                it for it in unused if unused_columns.may_exclude_items(it, rows, self._details)
-            ]
-        has_statuses = bool(
-            {_ColumnType.STATUSES, _ColumnType.REPLIES}.intersection(self._types.values())
-        )
-        return [
-            column
-            for column in unused
-            if unused_columns.may_exclude_people(column, rows, has_statuses=has_statuses)
-        ]
+            return [it for it in unused if may_exclude_items(it, rows, self._details)]
+        types = self._types.values()
+        has_statuses = _ColumnType.STATUSES in types or _ColumnType.REPLIES in types
+        return [it for it in unused if may_exclude_people(it, rows, has_statuses=has_statuses)]
 
     def _decide_unclear_statuses(self) -> None:
         """Record one decision for each status that is neither clearly good nor clearly bad."""
@@ -275,10 +272,7 @@ class StatusFilter:
         if meaning not in (Meaning.LIKELY, Meaning.UNLIKELY, Meaning.UNKNOWN):
             return ""
         # "Yes" may mean one thing here, and another in the next column.
-        is_local = (
-            self._types[column] in (_ColumnType.CATEGORIES, _ColumnType.MARKS)
-            and len(self.columns) > 1
-        )
+        is_local = self._types[column] in _CHOSEN_TYPES and len(self.columns) > 1
         status = fold_text(cell)[:80] or "blank"
         return f"{status} in {column.key}" if is_local else status
 

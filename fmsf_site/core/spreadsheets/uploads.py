@@ -1,18 +1,21 @@
-"""Cache an uploaded list between previews, so that it can be read another way without a new upload.
+"""Upload and preview a list. It is cached, so that it can be read another way with no new upload.
 
 `binder/_list_choices.html` shows an `Upload`, and posts what `Upload.resume` reads.
 """
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
+from django import forms
 from django.core.cache import cache
 from django.http import HttpRequest
 
 from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import read_upload, signed_in_id
 from fmsf_site.core.spreadsheets.csv_files import ENCODINGS
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
 
 MAX_CACHED_UPLOADS = 50
 """The limit for each kind of list. The oldest is replaced, so uploads cannot fill the cache."""
@@ -62,3 +65,34 @@ class Upload:
             kept = (self.token, self.user_id, self.data, self.is_pasted)
             cache.set(f"list:{self.kind}:{slot}", kept, _CACHE_SECONDS)
         return self.token
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="A CSV or Excel file",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,text/csv,text/plain"}),
+        error_messages={"required": "Choose a file."},
+    )
+
+
+def preview_context(
+    request: HttpRequest, kind: str, preview: Callable[[Upload], dict[str, object]]
+) -> dict[str, object]:
+    """Return the page's context for a new upload, or for a cached one with new choices."""
+    is_file = request.method == "POST" and "kept" not in request.POST
+    form = UploadForm(request.POST, request.FILES) if is_file else UploadForm()
+    context: dict[str, object] = {"form": form}
+    try:
+        if "kept" in request.POST:
+            upload = Upload.resume(request, kind, signed_in_id(request))
+        elif form.is_valid():
+            upload = Upload(kind, signed_in_id(request), read_upload(form.cleaned_data["file"]))
+        else:
+            return context | {"is_invalid": bool(form.errors)}
+        context["upload"] = upload
+        context |= preview(upload)
+    except AmbiguousList:
+        pass  # The page shows the questions.
+    except Refusal as refusal:
+        context |= {"refusal": refusal.detail, "is_invalid": True}
+    return context

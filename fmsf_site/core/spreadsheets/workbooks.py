@@ -31,7 +31,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def check_declared_size(data: bytes, max_bytes: int) -> None:
-    """Raise TooMuch, without unpacking, if a zip file's directory says that it is too large."""
+    """Raise LimitExceeded, without unpacking, if a zip's directory says that it is too large."""
     if not data.startswith(_ZIP):
         return
     try:

@@ -39,6 +39,10 @@ def counts(user, make_card):
 
 
 class TestCards:
+    @pytest.mark.parametrize("footer", ["Generated at 10:30", "Exported on 1 May", "Total: 2"])
+    def test_a_reports_last_line_is_left_out(self, counts, footer):
+        assert counts(f"Card,Count\nCaptain Marigold,2\n{footer}\n") == {"marigold": 2}
+
     @pytest.mark.parametrize(
         "data",
         [

@@ -1,26 +1,30 @@
-"""The account page, signing out, and downloading or deleting one's data."""
+"""The account page, signing out, downloading or deleting one's data, and blocking or reporting."""
 
 import json
 from typing import Any
 
 from allauth.account import views as allauth
+from allauth.account.utils import get_next_redirect_url
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.core.serializers.json import DjangoJSONEncoder
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from binder.services import blocks
 from fmsf_site.accounts.forms import ConfirmationForm, refusals_on
-from fmsf_site.accounts.services import guests, owners, two_factor
+from fmsf_site.accounts.models import Report, User
+from fmsf_site.accounts.services import guests, moderation, owners, reports, two_factor
 from fmsf_site.accounts.services.users import get_user
-from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import download_response, signed_in_id
+from fmsf_site.accounts.views.recovery import next_path
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import act_on_post, download_response, signed_in_id
 from fmsf_site.userdata import deletion, export
 from fmsf_site.userdata.belongings import belongings_of
+from games.profiles.players import get_visible_player
 
 
 class DeleteAccountForm(ConfirmationForm):
@@ -36,6 +40,12 @@ def account(request: HttpRequest) -> HttpResponse:
         return render(request, "account/guest.html", context)
     context["has_two_steps"] = two_factor.is_on(user_id)
     return render(request, "account/account.html", context)
+
+
+@login_required
+def acknowledge_new_name(request: HttpRequest) -> HttpResponse:
+    act_on_post(request, moderation.acknowledge_new_name)
+    return redirect(next_path(request))
 
 
 class SignOutView(allauth.LogoutView):
@@ -81,3 +91,43 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         "is_last_owner": owners.is_last_owner(user.pk),
     }
     return render(request, "account/delete.html", context)
+
+
+@login_required
+def player_actions(request: HttpRequest, user_id: int) -> HttpResponse:
+    me = signed_in_id(request)
+    try:
+        player = get_visible_player(user_id, viewer_id=me)
+    except Refusal as refusal:
+        raise Http404 from refusal
+    if player.pk == me:
+        return redirect("account")
+    if request.method == "POST":
+        try:
+            messages.success(request, _block_or_report(request, player))
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        return redirect("account" if "from_account" in request.POST else request.get_full_path())
+    context = {
+        "player": player,
+        "is_blocked": blocks.blocks_by(me).filter(blocked=player).exists(),
+        "is_reported": reports.has_reported(user_id=me, player_id=user_id, name=player.username),
+        "reasons": Report.Reason.choices,
+        "back": get_next_redirect_url(request),
+    }
+    return render(request, "account/player_actions.html", context)
+
+
+def _block_or_report(request: HttpRequest, player: User) -> str:
+    who = {"user_id": signed_in_id(request), "player_id": player.pk}
+    match request.POST.get("do"):
+        case "block":
+            blocks.block(**who)
+            return f"You have blocked {player}."
+        case "unblock":
+            blocks.unblock(**who)
+            return f"You have unblocked {player}."
+        case "report":
+            reports.report(**who, reason=request.POST.get("reason", ""))
+            return "Thank you. The site's owner will look at that name."
+    raise invalid("Choose whether to block or to report.")
