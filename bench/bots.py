@@ -1,19 +1,35 @@
 """Whether each bot beats the level below it, and how long it takes over a move."""
 
+import time
 from collections import Counter, defaultdict
 from math import sqrt
+from random import Random
 from statistics import mean
 from typing import NamedTuple
 
 from bench.figures import Figure
-from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
 from games.bots.selfplay import play_series
+from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 
 SEED = 2000
 """Not one that the bots were tuned on."""
 MAX_MS_PER_MOVE = 50
+
+
+class TimedBot:
+    """Wraps a bot, and notes each move's CPU time, which other load does not change."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+        self.seconds: list[float] = []
+
+    def __call__(self, view: Json, rng: Random) -> Json:
+        began = time.process_time()
+        move = self.bot(view, rng)
+        self.seconds.append(time.process_time() - began)
+        return move
 
 
 class Trial(NamedTuple):

@@ -8,8 +8,8 @@ from random import Random
 from statistics import mean, median, quantiles
 from typing import NamedTuple
 
+from bench.bots import TimedBot
 from bench.figures import Figure
-from bench.timed_bot import TimedBot
 from games.bots import BOTS, Bot
 from games.bots.selfplay import play_game
 from games.rules.fencing.starter_decks import STARTER_DECKS

@@ -11,7 +11,7 @@ RESULTS = 100_000
 
 
 def measure() -> list[Figure]:
-    script = "from bench import rated_past; rated_past.main()"
+    script = "from bench import ratings_setup; ratings_setup.main()"
     command = [sys.executable, "manage.py", "shell", "--no-imports", "--command", script]
     with tempfile.TemporaryDirectory() as folder:
         printed = subprocess.check_output(command, cwd=RUN_PY.parent, env=environment(folder))

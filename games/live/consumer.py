@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
-from games.live.clients import clients
 from games.live.hub import hub
 from games.live.messages import MoveMessage, Ping, Say, read_message
+from games.live.rate_limits import clients
 from games.live.room import Room
 from games.live.room_loader import load_position
 from games.live.sockets import INTERNAL_ERROR, TOO_MANY_SOCKETS
@@ -56,7 +56,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.scope, self._server_send = scope, send
         self.match_id: str = scope["url_route"]["kwargs"]["match_id"]
         self.user_id: int | None = scope["user"].pk
-        self.signed_in_at: datetime = scope.get("signed_in_at") or timezone.now()
+        self.signed_in_at: datetime = scope["signed_in_at"]
         await receive()  # It asks to connect.
         with suppress(ConnectionResetError):
             await self.connect()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db import DatabaseError
 from django.utils import timezone
 
-from games.live.clients import clients
+from games.live.rate_limits import clients
 from games.live.relay import relay
 from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room

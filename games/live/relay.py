@@ -52,10 +52,6 @@ class Relay:
         self._sender: asyncio.Task[None] | None = None
         self._receiver: asyncio.Task[None] | None = None
 
-    @property
-    def _layer(self) -> Any:
-        return get_channel_layer()
-
     def start(self, *, on_joining: Callable[[], None]) -> None:
         """Listen. `on_joining` is called when a process is first heard, and after each break."""
         self._loop, self._on_joining = asyncio.get_running_loop(), on_joining
@@ -129,18 +125,20 @@ class Relay:
             self._sender = None
 
     async def _send(self, process: str, messages: _Messages) -> None:
-        send = self._layer.group_send if process == EVERYBODY else self._layer.send
+        layer: Any = get_channel_layer()
+        send = layer.group_send if process == EVERYBODY else layer.send
         await send(process, {"type": "match.words", "from": self._channel, "words": messages})
 
     async def _receive_forever(self) -> None:
+        layer: Any = get_channel_layer()
         while True:
             try:
-                channel = self._channel or await self._layer.new_channel()
-                await self._layer.group_add(EVERYBODY, channel)
+                channel = self._channel or await layer.new_channel()
+                await layer.group_add(EVERYBODY, channel)
                 self._channel = channel
                 self.heartbeat()
                 while True:
-                    event = await self._layer.receive(channel)
+                    event = await layer.receive(channel)
                     if (sender := event["from"]) != channel:
                         if sender:  # A worker or a command has no channel.
                             self._note_process(sender)

@@ -53,6 +53,7 @@ class PostgresStorage:
         self._cursor: psycopg.AsyncCursor[Any] | None = None
 
     async def append(self, steps: list[Step]) -> set[str]:
+        """Store the steps whose matches are as they assumed, and return those matches' ids."""
         rows = orjson.dumps([_row(step) for step in steps]).decode()
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):

@@ -53,6 +53,7 @@ class SqliteStorage:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
 
     async def append(self, steps: list[Step]) -> set[str]:
+        """Store the steps whose matches are as they assumed, and return those matches' ids."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, _append, steps)
 
     async def close(self) -> None:

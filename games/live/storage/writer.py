@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Container
 from functools import cached_property
-from typing import Protocol
 
 from django.db import connection
 
@@ -18,19 +16,12 @@ logger = logging.getLogger(__name__)
 BATCH_SIZE = 1_000
 
 
-class Storage(Protocol):
-    async def append(self, steps: list[Step]) -> Container[str]:
-        """Store the steps whose matches are as they assumed, and return those matches' ids."""
-
-    async def close(self) -> None: ...
-
-
 class Writer:
     def __init__(self) -> None:
         self._batcher = Batcher(self._write, max_size=BATCH_SIZE)
 
     @cached_property
-    def _storage(self) -> Storage:
+    def _storage(self) -> PostgresStorage | SqliteStorage:
         return PostgresStorage() if connection.vendor == "postgresql" else SqliteStorage()
 
     def store(self, step: Step) -> asyncio.Future[bool]:
@@ -50,7 +41,7 @@ class Writer:
         except Exception as error:
             # Each is then tried alone, so one bad step costs the others only time.
             logger.warning("Cannot store %d moves together: %r", len(steps), error)
-            stored = ()
+            stored = set()
         return [step.after.match.id in stored for step in steps]
 
 

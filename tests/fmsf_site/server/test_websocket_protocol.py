@@ -41,7 +41,8 @@ class Echo:
     async def serve(self, scope, receive, send):
         self.scopes.append(dict(scope))
         if scope["path"] == "/match":
-            route = {"user": AnonymousUser(), "url_route": {"kwargs": {"match_id": "a"}}}
+            scope |= {"user": AnonymousUser(), "signed_in_at": None}
+            route = {"url_route": {"kwargs": {"match_id": "a"}}}
             return await consumer.MatchConsumer()(scope | route, receive, send)
         await receive()
         if scope["path"] == "/hesitate":
