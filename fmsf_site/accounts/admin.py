@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from fmsf_site.accounts.models import Report
-from fmsf_site.accounts.services import reports
+from fmsf_site.accounts.services import moderation
 from fmsf_site.core.admin import ReadOnlyMixin
 
 # An account has one address, on its own page.
@@ -26,5 +26,5 @@ class ReportAdmin(ReadOnlyMixin, admin.ModelAdmin[Report]):
     search_fields = ["name", "reporter__username"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": "Reported names", "cases": reports.open_cases()}
+        context = {"title": "Reported names", "cases": moderation.open_cases()}
         return super().changelist_view(request, context)

@@ -11,7 +11,7 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from fmsf_site.accounts.models import MAX_TOKEN_NAME, ApiToken, Report, User
-from fmsf_site.accounts.services import reports, tokens
+from fmsf_site.accounts.services import moderation, tokens
 from fmsf_site.accounts.services.known_browsers import browser_id
 from fmsf_site.accounts.services.passwords import confirm
 from fmsf_site.core.api import read_body
@@ -73,7 +73,7 @@ class ReportView(APIView):
         A second report of one name counts once.
         """
         body = read_body(ReportRequestSerializer, request)
-        reports.report(user_id=signed_in_id(request), **body)
+        moderation.report(user_id=signed_in_id(request), **body)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 

@@ -17,7 +17,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from binder.services import blocks
 from fmsf_site.accounts.forms import ConfirmationForm, refusals_on
 from fmsf_site.accounts.models import Report, User
-from fmsf_site.accounts.services import guests, moderation, owners, reports, two_factor
+from fmsf_site.accounts.services import guests, moderation, owners, two_factor
 from fmsf_site.accounts.services.users import get_user
 from fmsf_site.accounts.views.recovery import next_path
 from fmsf_site.core.errors import Refusal, invalid
@@ -111,7 +111,7 @@ def player_actions(request: HttpRequest, user_id: int) -> HttpResponse:
     context = {
         "player": player,
         "is_blocked": blocks.blocks_by(me).filter(blocked=player).exists(),
-        "is_reported": reports.has_reported(user_id=me, player_id=user_id, name=player.username),
+        "is_reported": moderation.has_reported(user_id=me, player_id=user_id, name=player.username),
         "reasons": Report.Reason.choices,
         "back": get_next_redirect_url(request),
     }
@@ -128,6 +128,6 @@ def _block_or_report(request: HttpRequest, player: User) -> str:
             blocks.unblock(**who)
             return f"You have unblocked {player}."
         case "report":
-            reports.report(**who, reason=request.POST.get("reason", ""))
+            moderation.report(**who, reason=request.POST.get("reason", ""))
             return "Thank you. The site's owner will look at that name."
     raise invalid("Choose whether to block or to report.")

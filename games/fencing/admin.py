@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from binder.admin.card_preview import CardAdmin
+from binder.admin.cards import CardAdmin
 from binder.models.cards import CardSet, Character, Performer
 from fmsf_site.core.text import letters_and_digits
 from games.fencing import promo_cards

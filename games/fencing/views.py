@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.models.cards import Character
-from binder.views import unprintable
+from binder.views import printouts
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download_response, public_link, signed_in_id
 from games.fencing import deck_lists, queries, services
@@ -77,7 +77,7 @@ def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     if paper not in PAPER_SIZES or not faces:
         raise Http404
     back = reverse("fencing:deck", args=[key])
-    if page := unprintable.unprintable_warning(request, texts_on(faces), back=back):
+    if page := printouts.unprintable_warning(request, texts_on(faces), back=back):
         return page
     return download_response(
         as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"

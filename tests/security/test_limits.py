@@ -95,7 +95,7 @@ ROWS = {
     "Self-reported copies": ["FMSF_MAX_PAPER_COPIES"],
     "Trade offer": ["FMSF_CARDS_PER_SIDE", "FMSF_OFFER_DAYS"],
     "Unaccepted offers": ["FMSF_OFFERS_A_DAY", "FMSF_OFFERS_A_DAY_TO_ONE_FAN"],
-    "Suggested trade partners": ["binder.presenters.trade_matches.MAX_MATCHES"],
+    "Suggested trade partners": ["binder.presenters.trades.MAX_MATCHES"],
     "Seats": ["games.rules.registry.MAX_SEATS"],
     "Unfinished tables": ["FMSF_TABLES_PER_USER"],
     "Deserted open table": [
@@ -152,7 +152,7 @@ NOT_LIMITS = {
     "binder.admin.redemptions.MAX_INLINE_REDEMPTIONS",
     "binder.presenters.redemption_charts.MAX_UNCACHED",
     "binder.views.trades.MAX_PAST_TRADES",
-    "fmsf_site.accounts.services.reports.MAX_CASES_SHOWN",
+    "fmsf_site.accounts.services.moderation.MAX_CASES_SHOWN",
     "games.live.consumer.MAX_UNSENT_PHRASES",
     "games.live.hub.MAX_HANDOVER_SECONDS",
     "games.lobby.presenters.MAX_LISTED",

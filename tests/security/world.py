@@ -18,7 +18,7 @@ from binder.services import batches, blocks, booth, collections, pictures, redem
 from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import owners, recovery, tokens
 from fmsf_site.accounts.services.guests import make_guest
-from fmsf_site.accounts.services.reports import report
+from fmsf_site.accounts.services.moderation import report
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
 from games.fencing.queries import starters

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from binder.services import blocks, collections, redemptions, trades
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import moderation, reports
+from fmsf_site.accounts.services import moderation
 from fmsf_site.accounts.services.tokens import issue_token
 from games.fencing import services as decks
 from games.matches.services import tables
@@ -62,8 +62,8 @@ def live_a_life(make_user):
     won = Table.seating([hero, ann], rated=True).win_for(0)
     for loser, winner in [(hero, bob), (ann, hero), (ann, bob), (bob, hero)]:
         resigned(loser, winner, rated=True)
-    reports.report(user_id=ann.pk, player_id=hero.pk, reason="personal")
-    reports.report(user_id=hero.pk, player_id=bob.pk, reason="rude")
+    moderation.report(user_id=ann.pk, player_id=hero.pk, reason="personal")
+    moderation.report(user_id=hero.pk, player_id=bob.pk, reason="rude")
     moderation.rename(user_id=owner.pk, player_id=hero.pk, name=NAME)
     links = {"action": "make_reset_links", "_selected_action": hero.pk}
     browser_of(owner).post("/admin/accounts/user/", links)

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from binder.presenters import print_links
 from binder.presenters.print_links import PrintLinks
-from binder.views.print_address import ask_for_address
+from binder.views.printouts import ask_for_address
 from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import make_qr
 from tournaments.decorators import organizer_view

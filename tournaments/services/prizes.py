@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from binder.models.cards import Character
-from binder.services.prizes import give_prize, withdraw_prize
+from binder.services.collections import give_prize, withdraw_prize
 from fmsf_site.accounts.services.users import lock_users
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award, Prize

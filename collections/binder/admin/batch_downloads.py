@@ -13,8 +13,7 @@ from django.urls import reverse
 
 from binder.models.batches import Batch, Code
 from binder.presenters.print_links import PrintLinks, links_for
-from binder.views.print_address import ask_for_address
-from binder.views.unprintable import unprintable_warning
+from binder.views.printouts import ask_for_address, unprintable_warning
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import download_response

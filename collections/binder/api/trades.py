@@ -12,7 +12,7 @@ from rest_framework.serializers import Serializer
 
 from binder.models.cards import Character
 from binder.models.trades import Trade
-from binder.presenters import trade_matches
+from binder.presenters.trades import TradeMatch, matches_for
 from binder.services import trades
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
@@ -55,7 +55,7 @@ class TradeSerializer(Serializer[Any]):
         return super().to_representation(trade.seen_by(signed_in_id(self.context["request"])))
 
 
-class TradeMatchSerializer(Serializer[trade_matches.TradeMatch]):
+class TradeMatchSerializer(Serializer[TradeMatch]):
     name = fields.CharField()
     they_have = SlugListField()
     they_want = SlugListField()
@@ -136,4 +136,4 @@ class TradeMatchListView(ListAPIView[Any]):
     serializer_class = TradeMatchSerializer
 
     def get_queryset(self) -> Any:
-        return trade_matches.matches_for(signed_in_id(self.request))
+        return matches_for(signed_in_id(self.request))

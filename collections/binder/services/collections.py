@@ -7,6 +7,7 @@ from django.db import transaction
 
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
+from binder.services.trades import lapse_offers_of
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import invalid
@@ -54,3 +55,14 @@ def set_sharing(*, user_id: int, sharing: bool) -> None:
         mine.filter(share_key="").update(share_key=secrets.token_urlsafe(12))
     else:
         mine.update(share_key="")
+
+
+def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
+    Wish.objects.filter(user_id=user_id, character=card).delete()
+    return Copy.objects.create(owner_id=user_id, character=card, occasion=occasion)
+
+
+def withdraw_prize(copy: Copy) -> None:
+    """Delete a prize, and lapse offers that need it. Call it with the owner locked."""
+    copy.delete()
+    lapse_offers_of([copy])

@@ -1,16 +1,16 @@
 """A fan's binder, its shared page, and their wishes and self-reported copies."""
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from binder.forms import FilterForm, PaperCopiesForm
-from binder.models.cards import CardSet, Character
+from binder.models.cards import CardSet, Character, Picture
 from binder.models.collections import Collector
-from binder.presenters import pockets
-from binder.presenters.collections import collector_of
+from binder.presenters import events, pockets
+from binder.presenters.collections import collector_of, copies_of, provenance
 from binder.services import collections
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
@@ -73,3 +73,26 @@ def sharing(request: HttpRequest) -> HttpResponse:
         return redirect("binder:sharing")
     path = collector_of(signed_in_id(request)).get_absolute_url()
     return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})
+
+
+@require_safe
+def card(request: HttpRequest, slug: str) -> HttpResponse:
+    user_id = request.user.pk
+    found = pockets.pockets_of(user_id, slug=slug)
+    if not found:
+        raise Http404
+    character = found[0].character
+    won = copies_of(user_id).filter(character=character, self_reported=False) if user_id else []
+    context = {
+        "pocket": found[0],
+        "character": character,
+        "origins": [provenance(copy) for copy in won],
+        "events": events.upcoming_events(character.performer) if character.performer else [],
+    }
+    return render(request, "binder/card.html", context)
+
+
+@require_safe
+@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+def picture(request: HttpRequest, digest: str) -> HttpResponse:
+    return HttpResponse(bytes(get_object_or_404(Picture, digest=digest).webp), "image/webp")

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from binder.models.cards import Character
 from binder.models.trades import Trade
-from binder.presenters import trade_matches, trade_picker
 from binder.presenters.collections import collector_of
 from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_of
+from binder.presenters.trades import choices_for, matches_for, paginate_choices
 from binder.services import collections
 from binder.services import trades as trade_services
 from fmsf_site.accounts.services.guests import is_guest
@@ -51,7 +51,7 @@ def new_trade(request: HttpRequest) -> HttpResponse:
             messages.error(request, refusal.detail)
             status = refusal.status
 
-    lists = trade_picker.choices_for(user_id=user_id, partner_id=partner.pk, give=give, take=take)
+    lists = choices_for(user_id=user_id, partner_id=partner.pk, give=give, take=take)
     search = params.get("q", "")[:MAX_SEARCH_LENGTH].strip()
     paged_list, _, number = params.get("look", "").partition(" ")
     is_asking = search or paged_list == "others" or any(one.is_ticked for one in lists["others"])
@@ -59,7 +59,7 @@ def new_trade(request: HttpRequest) -> HttpResponse:
         **lists,
         "partner": partner,
         "pickers": {
-            key: trade_picker.paginate_choices(
+            key: paginate_choices(
                 key, choices, search=search, number=number if key == paged_list else ""
             )
             for key, choices in lists.items()
@@ -99,7 +99,7 @@ def _overview(request: HttpRequest, name: str = "", refusal: Refusal | None = No
         "past": [offer.seen_by(user_id) for offer in past],
         "wishes": Character.objects.filter(wishes__user_id=user_id).only("name", "slug"),
         "is_matching": collector_of(user_id).matching,
-        "matches": trade_matches.matches_for(user_id),
+        "matches": matches_for(user_id),
         "name": name,
         "refusal": refusal,
     }

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.nicknames import GUEST_MARK, nicknames
+from fmsf_site.accounts.names import GUEST_MARK, nicknames
 from fmsf_site.core.errors import NotForGuests, Refusal
 from fmsf_site.core.http import client_address
 from fmsf_site.core.throttles.counters import RateCounter

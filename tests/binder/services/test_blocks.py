@@ -2,7 +2,7 @@ import pytest
 
 from binder.models.blocks import Block, blocked_either_way
 from binder.models.trades import Trade
-from binder.presenters import trade_matches
+from binder.presenters import trades
 from binder.services import collections
 from binder.services.blocks import block, unblock
 from binder.services.trades import accept, offer
@@ -64,10 +64,10 @@ def test_wishlists_stop_matching(user, pest, card, wisher_blocks):
     collections.set_wish(user_id=user.pk, character=card, wanted=True)
     for fan in (user, pest):
         collections.set_matching(user_id=fan.pk, matching=True)
-    assert [match.name for match in trade_matches.matches_for(user.pk)] == ["Pest"]
+    assert [match.name for match in trades.matches_for(user.pk)] == ["Pest"]
     blocker, blocked = (user, pest) if wisher_blocks else (pest, user)
     block(user_id=blocker.pk, player_id=blocked.pk)
-    assert trade_matches.matches_for(user.pk) == []
+    assert trades.matches_for(user.pk) == []
 
 
 @pytest.mark.django_db(transaction=True)

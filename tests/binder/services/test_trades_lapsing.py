@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 
 from binder.models.trades import Trade
-from binder.services import code_corrections, prizes, trades
+from binder.services import code_corrections, collections, trades
 from fmsf_site.accounts.services import moderation
 from tests.support.guests import browser_of
 
@@ -62,9 +62,9 @@ def test_only_when_too_few_copies_are_left(fans, card, win):
 
 def test_when_a_prize_is_taken_back(fans, card):
     ann, bo, _ = fans
-    prize = prizes.give_prize(user_id=ann.pk, card=card, occasion="Cup")
+    prize = collections.give_prize(user_id=ann.pk, card=card, occasion="Cup")
     trade = offer(ann, bo, ["duellist"])
-    prizes.withdraw_prize(prize)
+    collections.withdraw_prize(prize)
     assert status(trade) == "lapsed"
 
 

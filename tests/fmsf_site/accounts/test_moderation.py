@@ -4,7 +4,7 @@ from django.test import Client
 
 from binder.models.log import Deed
 from fmsf_site.accounts.models import Report, User
-from fmsf_site.accounts.services import moderation, recovery, reports
+from fmsf_site.accounts.services import moderation, recovery
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
 from games.matches.services.tables import open_table
@@ -39,7 +39,7 @@ def moderate(admin_client, rogue):
 
 
 def report(reporter, player):
-    reports.report(user_id=reporter.pk, player_id=player.pk, reason="rude")
+    moderation.report(user_id=reporter.pk, player_id=player.pk, reason="rude")
 
 
 def log():

@@ -6,7 +6,7 @@ from binder.models.batches import Code
 from binder.models.cards import Character
 from binder.models.log import Deed
 from binder.services import code_corrections, redemptions, trades
-from fmsf_site.accounts.services import moderation, reports
+from fmsf_site.accounts.services import moderation
 from fmsf_site.userdata import deletion
 from tests.support.guests import browser_of, new_code
 from tests.support.organizer_forms import send, settings_of
@@ -65,7 +65,7 @@ def test_the_logs_own_words_stay(make_user, owner, name):
     fan, other = make_user(name), make_user("रामा")
     for player in (other, fan):
         who = {"user_id": owner.pk, "player_id": player.pk}
-        reports.report(**who, reason="rude")
+        moderation.report(**who, reason="rude")
         moderation.dismiss(**who)
         permissions.appoint(**who)
     moderation.rename(user_id=owner.pk, player_id=other.pk, name="Marian")

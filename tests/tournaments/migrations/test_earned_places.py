@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from binder.models.collections import Copy
-from binder.services.prizes import give_prize
+from binder.services.collections import give_prize
 from tests.support.tournament_play import enter_win, open_tables, play_out
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes, results

@@ -1,5 +1,8 @@
 """The page that asks where printed links should lead, and saves the site's public address."""
 
+from collections.abc import Iterable
+from http import HTTPStatus
+
 from django.conf import settings
 from django.contrib.admin.views.decorators import staff_member_required
 from django.core.exceptions import PermissionDenied
@@ -67,3 +70,19 @@ def ask_for_address(request: HttpRequest, *, back: str, is_sign: bool = False) -
     """Redirect to the page that chooses an address, which then returns to this request."""
     query = {"next": request.get_full_path(), "back": back} | ({"sign": "1"} if is_sign else {})
     return redirect(reverse("binder:print-address", query=query))
+
+
+def unprintable_warning(
+    request: HttpRequest, texts: Iterable[str], *, back: str, may_omit: bool = True
+) -> HttpResponse | None:
+    """Return the warning page, or None if all is printable or the user chose to omit the rest."""
+    from fmsf_site.core.pdf import unprintable_in  # Seldom needed, and slow to load.
+
+    if may_omit and request.GET.get("unprintable") == "omit":
+        return None
+    problems = [(text, lost) for text in dict.fromkeys(texts) if (lost := unprintable_in(text))]
+    if not problems:
+        return None
+    context = {"problems": problems, "may_omit": may_omit, "back": back}
+    status = HTTPStatus.UNPROCESSABLE_ENTITY
+    return render(request, "binder/unprintable.html", context, status=status)
