@@ -18,7 +18,7 @@ class PlayedGame(NamedTuple):
 def play_game(
     engine: AnyEngine, setup: Json, bots: Sequence[Bot], rng: Random, *, remember: bool = True
 ) -> PlayedGame:
-    """`bots` is by seat. Without `remember` they get only the view that a browser would."""
+    """Play one game, with a bot for each seat. Without `remember` they get a browser's view."""
     state, moves = engine.start(setup), []
     while not (result := engine.result(state)):
         move = engine.chance_move(state, rng)
@@ -34,7 +34,7 @@ def play_game(
 def play_series(
     engine: AnyEngine, bots: Sequence[Bot], *, games: int, seed: int, characters: bool = False
 ) -> Iterator[int | None]:
-    """Each game's winner, as a place in `bots`, or None for a draw. They take turns to go first."""
+    """Yield each game's winner as an index into `bots`, or None. They take turns to go first."""
     seats = len(bots)
     for number in range(games):
         rng = Random(f"{seed} {number}")
@@ -49,7 +49,7 @@ def play_series(
 
 
 def starter_cast(offers: Sequence[Sequence[Starter]]) -> Json:
-    """The "characters" of a set-up, from what each seat brings."""
+    """Build the "characters" part of a set-up from the starters that each seat brings."""
     return {
         "cards": {starter.slug: starter._asdict() for offer in offers for starter in offer},
         "offers": [[starter.slug for starter in offer] for offer in offers],

@@ -1,4 +1,4 @@
-"""Typed fields out of untrusted JSON. Messages name the field, and never repeat its value."""
+"""Read typed fields from untrusted JSON. Errors name the field, and never repeat its value."""
 
 import sys
 from collections.abc import Container

@@ -1,4 +1,4 @@
-"""What matches, replays, bots and tournaments know about a game."""
+"""The interface through which matches, replays, bots and tournaments use a game."""
 
 from collections.abc import Sequence
 from random import Random
@@ -12,11 +12,11 @@ class Refused(Exception):
 
 
 class Malformed(Refused):
-    """It does not have the shape of a move or a set-up."""
+    """The data does not have the shape of a move or a set-up."""
 
 
 class Illegal(Refused):
-    """It is a move, but the rules do not allow it now."""
+    """The move is well formed, but the rules do not allow it now."""
 
 
 class Result(NamedTuple):
@@ -29,10 +29,10 @@ class Result(NamedTuple):
 class Move(Protocol):
     @property
     def seat(self) -> int | None:
-        """Who makes the move, or None when chance does."""
+        """The seat that makes the move, or None for a chance move such as a deal."""
 
     def record(self) -> Json:
-        """The move as it is stored and sent."""
+        """Return the move as it is stored and sent."""
 
 
 StateT = TypeVar("StateT")
@@ -40,7 +40,7 @@ MoveT = TypeVar("MoveT", bound=Move)
 
 
 class Engine(Protocol[StateT, MoveT]):
-    """A game. States are immutable, and chance comes in as data: a set-up, or a move."""
+    """A game's rules. States are immutable, and chance comes in as data: a set-up, or a move."""
 
     name: str
     title: str
@@ -48,63 +48,63 @@ class Engine(Protocol[StateT, MoveT]):
     has_characters: bool
     """Whether a set-up may also hold "characters": the cards that each seat has brought."""
     has_kits: bool
-    """Whether each seat brings a kit: {"name": …, "counts": {id: n}, "cards": {id: data}}."""
+    """Whether each seat brings a deck: {"name": …, "counts": {id: n}, "cards": {id: data}}."""
     has_interruptions: bool
-    """Whether seats can ever cut in, so that a table has any use for a Press window."""
+    """Whether seats can ever move out of turn. If not, a table needs no Press window."""
     decides_first: bool
     """Whether the rules say who goes first. If so, `shuffle` ignores `first`."""
 
     def shuffle(
         self, *, seats: int, first: int, sudden_death: bool, rng: Random, kits: Sequence[Json] = ()
     ) -> Json:
-        """A new set-up: a match record without its moves.
+        """Return a new set-up: a match record without its moves.
 
-        `kits` is by seat, and without it a game that has kits lends its own. For sudden death,
-        pass the same kits again.
+        `kits` holds each seat's deck. Without it, a game that needs decks lends its own. For sudden
+        death, pass the same decks again.
         """
 
     def publish(self, setup: Json, moves: list[Json]) -> Json:
-        """The set-up for a public record: less what stays private even after the end."""
+        """Return the set-up for a public record, without what stays private after the end."""
 
     def start(self, setup: Json) -> StateT:
-        """The state before the first move. Raises Malformed."""
+        """Return the state before the first move, or raise Malformed."""
 
     def read_move(self, data: object) -> MoveT:
-        """The move that untrusted JSON describes. Raises Malformed."""
+        """Parse a move from untrusted JSON, or raise Malformed."""
 
     def apply(self, state: StateT, move: MoveT) -> StateT:
-        """The state after the move. Raises Illegal."""
+        """Return the state after the move, or raise Illegal."""
 
     def legal_moves(self, state: StateT, seat: int) -> list[MoveT]: ...
 
     def chance_move(self, state: StateT, rng: Random) -> MoveT | None:
-        """The move that chance has to make now, if it has one."""
+        """Return the chance move that is due, such as a deal, if there is one."""
 
     def awaited(self, state: StateT) -> tuple[int, ...]:
-        """The seats that the game cannot go on without."""
+        """Return the seats that have to move before the game can go on."""
 
     def invites_interruption(self, state: StateT) -> bool:
-        """Whether the rules let seats cut in here, whatever cards they hold."""
+        """Say whether the rules allow a move out of turn now, whatever cards the seats hold."""
 
     def interrupts(self, move: MoveT) -> bool:
-        """Whether this move cuts in ahead of others made at the same moment."""
+        """Say whether this move goes ahead of others made at the same moment, as a Press does."""
 
     def simultaneous_moves(self, state: StateT) -> int:
-        """How many of the latest moves belong to a step that seats are still taking together.
+        """Count the latest moves that belong to a step which seats are still taking together.
 
-        Those moves do not outdate a view.
+        Those moves, such as the discards after a point, do not outdate a view.
         """
 
     def view_for(self, state: StateT, seat: int | None) -> Json:
-        """All that a seat, or a spectator, may see. Nothing else is sent to a client."""
+        """Return all that a seat, or a spectator, may see. Nothing else is sent to a client."""
 
     def memory_for(self, state: StateT, seat: int) -> Json:
-        """Fields to lay over the seat's view: what it was shown earlier, and could remember."""
+        """Return extra view fields for a bot: what the seat was shown earlier."""
 
     def result(self, state: StateT) -> Result | None: ...
 
     def reveal(self, state: StateT) -> Json:
-        """The position with every hand shown, for replaying a record."""
+        """Return the position with every hand shown, for replaying a record."""
 
 
 AnyEngine = Engine[Any, Any]

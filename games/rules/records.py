@@ -12,9 +12,9 @@ def write(game: str, setup: Json, moves: list[Json]) -> Json:
 
 
 def replay(record: object) -> Json:
-    """Where the record leads, or its first move against the rules.
+    """Play a record through, and return its final position or its first illegal move.
 
-    Raises Malformed when there is no match to replay.
+    Raises Malformed if the record holds no match to replay.
     """
     if not isinstance(record, dict):
         raise Malformed("A record has to be a JSON object.")

@@ -21,7 +21,7 @@ class Contest(NamedTuple):
 
 
 def play(seats: Iterable[int], rng: Random) -> Contest:
-    """Throw for the seats until one is left."""
+    """Throw at random for the seats until one is left."""
     left = sorted(seats)
     rounds = []
     while len(left) > 1:
@@ -32,7 +32,7 @@ def play(seats: Iterable[int], rng: Random) -> Contest:
 
 
 def winner_of(seats: Iterable[int], rounds: list[list[Throw]]) -> int:
-    """Who won a contest that has already been thrown. Raises Illegal."""
+    """Return the winner of recorded throws, or raise Illegal."""
     left = sorted(seats)
     for throws in rounds:
         if len(left) == 1 or sorted(throw["seat"] for throw in throws) != left:

@@ -59,9 +59,11 @@ def outlines_of(state: SharedState) -> list[Tree]:
         return []
     builder = _BoxBuilder(state)
     parts: dict[Part, list[Round]] = {part: [] for part in Part}
-    for (part, _), group in groupby(builder.bracket.slots.values(), key=lambda slot: slot.spot[:2]):
-        slots = list(group)
-        parts[part].append(Round(builder.bracket.title(slots[0]), [*map(builder.box, slots)]))
+    for (part, _), group in groupby(
+        builder.bracket.matches.values(), key=lambda match: match.position[:2]
+    ):
+        matches = list(group)
+        parts[part].append(Round(builder.bracket.title(matches[0]), [*map(builder.box, matches)]))
     names = _PART_NAMES if state.stage.system is System.DOUBLE else {}
     return [Tree(names.get(part, ""), rounds) for part, rounds in parts.items() if rounds]
 
@@ -116,55 +118,55 @@ class _BoxBuilder:
         self._seeds = {one: seed for seed, one in enumerate(state.stage.entrants, start=1)}
         self._meetings: Counter[frozenset[int]] = Counter()
 
-    def box(self, slot: BracketMatch[int]) -> Box:
-        """Build a slot's box. Call it in bracket order, since the same two may meet again."""
-        earlier = self._meetings[players := frozenset(slot.entrants)]
-        self._meetings[players] += len(slot.games) + slot.is_ready
-        sources = self.bracket.fixtures[slot.spot].sources
+    def box(self, match: BracketMatch[int]) -> Box:
+        """Build a match's box. Call it in bracket order, since the same two may meet again."""
+        earlier = self._meetings[players := frozenset(match.entrants)]
+        self._meetings[players] += len(match.games) + match.is_ready
+        sources = self.bracket.fixtures[match.position].sources
         return Box(
-            [self._line(slot, *side) for side in zip(slot.sides, sources, strict=True)],
+            [self._line(match, *side) for side in zip(match.sides, sources, strict=True)],
             None,
-            why=self._why(slot),
-            key="-".join(map(str, slot.spot)),
-            remark=_remark(slot),
+            why=self._why(match),
+            key="-".join(map(str, match.position)),
+            remark=_remark(match),
             meetings=range(earlier, self._meetings[players]),
         )
 
-    def _line(self, slot: BracketMatch[int], side: int | Vacancy, source: Source) -> Line:
+    def _line(self, match: BracketMatch[int], side: int | Vacancy, source: Source) -> Line:
         if side is Vacancy.NOBODY:
             return Line(None, True, False, None)
         if side is Vacancy.UNDECIDED:
             return Line(None, False, False, None, self._awaited(source))
-        won, score = side == slot.winner, self._score(slot, side)
+        won, score = side == match.winner, self._score(match, side)
         return Line(self.state.entrants[side], False, won, score, seed=self._seeds[side])
 
-    def _score(self, slot: BracketMatch[int], side: int) -> int | None:
-        if not slot.games:
+    def _score(self, match: BracketMatch[int], side: int) -> int | None:
+        if not match.games:
             return None
         if self.state.stage.best_of > 1:
-            return slot.wins(side)
-        (game,) = slot.games.values()
+            return match.wins(side)
+        (game,) = match.games.values()
         return game.scores[game.seats.index(side)] if game.scores else None
 
     def _awaited(self, source: Source) -> str:
-        if isinstance(source, LoserOf) and source.spot.part is Part.WINNERS:
-            return f"Loser in {self.bracket.fixtures[source.spot].title}"
+        if isinstance(source, LoserOf) and source.position.part is Part.WINNERS:
+            return f"Loser in {self.bracket.fixtures[source.position].title}"
         return "To be decided"
 
-    def _why(self, slot: BracketMatch[int]) -> str:
-        if len(slot.entrants) == 2:
-            return self.bracket.why(replace(slot, games={}))
-        if not slot.entrants or Vacancy.NOBODY not in slot.sides:
+    def _why(self, match: BracketMatch[int]) -> str:
+        if len(match.entrants) == 2:
+            return self.bracket.why(replace(match, games={}))
+        if not match.entrants or Vacancy.NOBODY not in match.sides:
             return ""
-        name = self.state.record.listed(slot.entrants)
-        if (slot.part, slot.round) == (Part.WINNERS, 1):
+        name = self.state.record.listed(match.entrants)
+        if (match.part, match.round) == (Part.WINNERS, 1):
             return f"{name} has a bye: the bracket has spare places, and the best seeds get them."
         return f"{name} has a bye, since nobody comes through to meet them."
 
 
-def _remark(slot: BracketMatch[int]) -> str:
-    if slot.spot == SECOND_FINAL and not slot.entrants:
+def _remark(match: BracketMatch[int]) -> str:
+    if match.position == SECOND_FINAL and not match.entrants:
         return "If needed"
-    if len(slot.entrants) < 2:
+    if len(match.entrants) < 2:
         return ""
-    return "Waiting to begin" if slot.is_ready else "Walkover"
+    return "Waiting to begin" if match.is_ready else "Walkover"

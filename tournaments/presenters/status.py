@@ -41,7 +41,7 @@ def player_status(snapshot: Snapshot, me: Entrant) -> str:
         return "The tournament is paused. We will tell you on any page when you have a table."
     if not stage.system.is_bracket:
         return "You have no table just now. We will tell you on any page when you do."
-    winners = {slot.winner for slot in Bracket(stage).slots.values() if me.pk in slot.sides}
+    winners = {match.winner for match in Bracket(stage).matches.values() if me.pk in match.sides}
     if Vacancy.UNDECIDED not in winners:
         return "You are out. Well fought! You can watch the other matches below."
     state = "through" if winners <= {me.pk, Vacancy.UNDECIDED} else "still in"

@@ -174,12 +174,12 @@ class TableSync:
         stage = bracket_of(record, record.cut) if record.cut and key.in_cut else record
         if stage.system.is_bracket:
             bracket = Bracket(stage)
-            spot = (
-                bracket.spots[recorded.where]
+            position = (
+                bracket.positions[recorded.where]
                 if recorded.where
-                else bracket.ready()[key.entrants].spot
+                else bracket.ready()[key.entrants].position
             )
-            title = bracket.fixtures[spot].title
+            title = bracket.fixtures[position].title
         elif stage.system is System.SWISS:
             title = (
                 f"Round {recorded.where.round if recorded.where else swiss.current_round(stage)[0]}"

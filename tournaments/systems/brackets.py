@@ -1,4 +1,4 @@
-"""The parts of a bracket: fixtures are its empty boxes, and slots are those boxes filled in."""
+"""The parts of a bracket, and how the results fill in a bracket of any shape."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from tournaments.systems.results import Ending, Id, Table, Where
 
 
 class Vacancy(Enum):
-    """What a bracket has where it has no entrant."""
+    """Why a side of a match has no entrant."""
 
     NOBODY = "a bye, or both players before were absent"
     UNDECIDED = "the match before is not over"
@@ -33,24 +33,26 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True)
 class WinnerOf:
-    spot: Position
+    position: Position
 
 
 @dataclass(frozen=True)
 class LoserOf:
-    spot: Position
+    position: Position
 
 
 Source = int | WinnerOf | LoserOf
-"""A number is a seed."""
+"""Where a side of a match comes from. A number is a seed."""
 
 
 class Fixture(NamedTuple):
-    spot: Position
+    """A match in a bracket's layout, before it is known who plays in it."""
+
+    position: Position
     title: str
     sources: tuple[Source, Source]
     stage: int
-    """How far somebody has come who goes no further. Equal stages share a place."""
+    """How far an entrant got who goes out here. Equal stages share a place."""
 
 
 class Swap(NamedTuple):
@@ -63,17 +65,17 @@ class Swap(NamedTuple):
 
 @dataclass(frozen=True)
 class BracketMatch(Generic[Id]):
-    """One match of the bracket. Rounds and numbers count from 1."""
+    """A fixture, filled in with its entrants, games and winner."""
 
     round: int
     number: int
     sides: tuple[Id | Vacancy, Id | Vacancy]
     winner: Id | Vacancy
-    part: Part = Part.WINNERS
-    games: dict[Where, Table[Id]] = field(default_factory=dict, compare=False)
+    part: Part
+    games: dict[Where, Table[Id]] = field(compare=False)
 
     @property
-    def spot(self) -> Position:
+    def position(self) -> Position:
         return Position(self.part, self.round, self.number)
 
     @property
@@ -86,7 +88,7 @@ class BracketMatch(Generic[Id]):
 
     @property
     def loser(self) -> Id | Vacancy:
-        """After a double forfeit neither goes on, not even as a loser."""
+        """The loser. After a double forfeit neither side goes on, not even as a loser."""
         if isinstance(self.winner, Vacancy):
             return self.winner
         return self.sides[1] if self.winner == self.sides[0] else self.sides[0]
@@ -99,7 +101,7 @@ FIRST_FINAL, SECOND_FINAL = Position(Part.FINALS, 1, 1), Position(Part.FINALS, 2
 
 
 class UnassignedGames(Generic[Id]):
-    """The games that have yet to find their match, by who played them."""
+    """The games that are not yet assigned to a match, grouped by who played them."""
 
     def __init__(
         self,
@@ -109,25 +111,27 @@ class UnassignedGames(Generic[Id]):
         gone: Collection[Id] = (),
         pinned: Mapping[Where, Position] | None = None,
     ) -> None:
-        """A game that is `pinned` counts for that match or for none."""
+        """A game in `pinned` can be assigned only to the match at that position."""
         self._needed = best_of // 2 + 1
         self._gone = gone
         self._pinned = pinned or {}
         self._games: defaultdict[frozenset[Id], dict[Where, Table[Id]]] = defaultdict(dict)
-        self._to_come: Counter[Id] = Counter()
+        self._games_left: Counter[Id] = Counter()
         for where, table in tables:
             if len(table.seats) == 2:
                 self._games[frozenset(table.seats)][where] = table
-                self._to_come.update(table.seats)
+                self._games_left.update(table.seats)
 
-    def decide(self, spot: Position, pair: list[Id]) -> tuple[Id | Vacancy, dict[Where, Table[Id]]]:
-        """The winner of a match, and the games that it took."""
+    def decide(
+        self, position: Position, pair: list[Id]
+    ) -> tuple[Id | Vacancy, dict[Where, Table[Id]]]:
+        """Assign this pair's next games to a match. Return its winner and those games."""
         games: dict[Where, Table[Id]] = {}
         wins: Counter[Id] = Counter()
         waiting = self._games[frozenset(pair)]
-        for where in [where for where in waiting if self._pinned.get(where, spot) == spot]:
+        for where in [where for where in waiting if self._pinned.get(where, position) == position]:
             game = games[where] = waiting.pop(where)
-            self._to_come.subtract(pair)
+            self._games_left.subtract(pair)
             if not game.winners:
                 return Vacancy.NOBODY, games
             winner = game.winners[0]
@@ -135,24 +139,24 @@ class UnassignedGames(Generic[Id]):
             if wins[winner] == self._needed or game.ending is Ending.FORFEIT:
                 return winner, games
         # Somebody who left was still here for as long as they have results.
-        here = [side for side in pair if side not in self._gone or self._to_come[side]]
+        here = [side for side in pair if side not in self._gone or self._games_left[side]]
         return (Vacancy.UNDECIDED if len(here) == 2 else _walkover(here)), games
 
 
 def fill(
     layout: Iterable[Fixture], seeded: Sequence[Id], results: UnassignedGames[Id]
 ) -> dict[Position, BracketMatch[Id]]:
-    """A second final is left out once it is known not to be needed."""
-    slots: dict[Position, BracketMatch[Id]] = {}
+    """Fill in every fixture. A second final is left out once it is known not to be needed."""
+    matches: dict[Position, BracketMatch[Id]] = {}
 
     def side(source: Source) -> Id | Vacancy:
         if isinstance(source, int):
             return seeded[source - 1] if source <= len(seeded) else Vacancy.NOBODY
-        before = slots[source.spot]
+        before = matches[source.position]
         return before.winner if isinstance(source, WinnerOf) else before.loser
 
-    for spot, _, (upper, lower), _ in layout:
-        if spot == SECOND_FINAL and _is_decisive(slots[FIRST_FINAL]):
+    for position, _, (upper, lower), _ in layout:
+        if position == SECOND_FINAL and _is_decisive(matches[FIRST_FINAL]):
             continue
         sides = side(upper), side(lower)
         present = [side for side in sides if not isinstance(side, Vacancy)]
@@ -160,11 +164,13 @@ def fill(
         if Vacancy.UNDECIDED in sides:
             winner: Id | Vacancy = Vacancy.UNDECIDED
         elif len(present) == 2:
-            winner, games = results.decide(spot, present)
+            winner, games = results.decide(position, present)
         else:
             winner = _walkover(present)
-        slots[spot] = BracketMatch(spot.round, spot.number, sides, winner, spot.part, games)
-    return slots
+        matches[position] = BracketMatch(
+            position.round, position.number, sides, winner, position.part, games
+        )
+    return matches
 
 
 def _walkover(present: list[Id]) -> Id | Vacancy:
@@ -172,7 +178,7 @@ def _walkover(present: list[Id]) -> Id | Vacancy:
 
 
 def _is_decisive(final: BracketMatch[Id]) -> bool:
-    """It does unless the losers' champion gives the other finalist a first defeat."""
+    """Say whether the first final is over, and did not give the unbeaten side a first defeat."""
     if final.winner is Vacancy.UNDECIDED:
         return False
     return len(final.entrants) < 2 or final.winner != final.sides[1]

@@ -1,4 +1,4 @@
-"""What happens during a tournament. Each gives a new record, or raises Impossible."""
+"""Changes to a running tournament. Each returns a new record, or raises Impossible."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -6,14 +6,19 @@ from dataclasses import replace
 from tournaments.systems import swiss
 from tournaments.systems.brackets import Swap, Vacancy
 from tournaments.systems.elimination import Bracket
-from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.record import (
+    Impossible,
+    Record,
+    System,
+    departed_entrants,  # noqa: F401
+)
 from tournaments.systems.results import Ending, Id, Table
 from tournaments.systems.tournament import current_stage, cut_reached, is_over
 from tournaments.systems.validation import check
 
 
 def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
-    """Seats tables from `pair`, or chosen by hand. A bye is a result at once."""
+    """Seat tables that come from `pair`, or were chosen by hand. A bye is a result at once."""
     stage, tables = current_stage(record), list(tables)
     if not tables:
         return record
@@ -27,7 +32,7 @@ def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
 
 
 def report(record: Record[Id], table: Table[Id]) -> Record[Id]:
-    """Adds a result, whether or not its table was started. A no-show is a forfeit."""
+    """Add a result, whether or not its table was started. A no-show is a forfeit."""
     stage = current_stage(record)
     playing = tuple(seats for seats in stage.playing if set(seats) != set(table.seats))
     if playing == stage.playing:
@@ -38,7 +43,7 @@ def report(record: Record[Id], table: Table[Id]) -> Record[Id]:
 
 
 def unpair(record: Record[Id], entrants: Iterable[Id] | None = None) -> Record[Id]:
-    """Frees these entrants' tables, or all, to be paired again. What was played is kept.
+    """Cancel these entrants' tables, or all, so that they are paired again. Results are kept.
 
     The bye of a Swiss round that is still in play is taken back too.
     """
@@ -55,18 +60,18 @@ def unpair(record: Record[Id], entrants: Iterable[Id] | None = None) -> Record[I
 
 
 def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
-    """Two entrants change places in a round of a bracket that neither has played."""
+    """Swap two entrants in a round of a bracket that neither has played."""
     stage = current_stage(record)
     if not stage.system.is_bracket:
         raise Impossible("Outside a bracket, free the tables and seat them by hand.")
     lines = {
-        (slot.part, slot.round, side): (
-            2 * slot.number - 1 + line,
-            slot.winner is Vacancy.UNDECIDED,
+        (match.part, match.round, side): (
+            2 * match.number - 1 + line,
+            match.winner is Vacancy.UNDECIDED,
         )
-        for slot in Bracket(stage).slots.values()
-        for line, side in enumerate(slot.sides)
-        if side in (one, other) and not slot.games
+        for match in Bracket(stage).matches.values()
+        for line, side in enumerate(match.sides)
+        if side in (one, other) and not match.games
     }
     for part, number, side in reversed(lines):
         if side == one != other and (theirs := lines.get((part, number, other))):
@@ -82,7 +87,7 @@ def swap(record: Record[Id], one: Id, other: Id) -> Record[Id]:
 def drop(
     record: Record[Id], entrant: Id, *, arrivals: Mapping[Id, bool] | None = None
 ) -> Record[Id]:
-    """They are paired no more, and forfeit a table that they are at.
+    """Drop an entrant, who is not paired again and forfeits any table that they are at.
 
     `arrivals` says who has come to their table and who has not, where that is known.
     """
@@ -94,19 +99,14 @@ def drop(
 def disqualify(
     record: Record[Id], entrant: Id, *, arrivals: Mapping[Id, bool] | None = None
 ) -> Record[Id]:
-    """A drop that also puts them last, even once the tournament is over."""
+    """Drop an entrant and rank them last. This is allowed even after the end."""
     return _leave(record, entrant, arrivals or {}, is_disqualified=True)
-
-
-def departed_entrants(record: Record[Id]) -> set[Id]:
-    """Those who were dropped or disqualified, before a cut or after it."""
-    return record.gone | (record.cut.bracket.gone if record.cut else set())
 
 
 def enter_late(
     record: Record[Id], entrant: Id, *, with_byes: bool = False, plays_this_round: bool = False
 ) -> Record[Id]:
-    """They are the last seed. In a Swiss, each round that they missed is a loss or a bye."""
+    """Add an entrant as the last seed. In a Swiss, each missed round is a loss or a bye."""
     has_begun = any(record.rounds) or bool(record.playing)
     if has_begun and (cut_reached(record) or is_over(record)):
         raise Impossible("It is too late to enter: that stage is over.")
@@ -127,14 +127,14 @@ def enter_late(
         entered = replace(entered, pools=tuple(pools))
     elif record.system.is_bracket and has_begun and entrant not in record.entrants:
         before, after = Bracket(record), Bracket(entered)
-        is_same = before.fixtures == after.fixtures and before.spots == after.spots
+        is_same = before.fixtures == after.fixtures and before.positions == after.positions
         if not is_same or cancel_stale_tables(entered) != entered:
             raise Impossible("It is too late to enter: the bracket has no bye left to give up.")
     return check(entered)
 
 
 def cancel_stale_tables(stage: Record[Id]) -> Record[Id]:
-    """Calls off the tables of a bracket that no longer has their match."""
+    """Cancel the tables in play whose match is no longer in the bracket."""
     ready = Bracket(stage).ready()
     return replace(stage, playing=tuple(s for s in stage.playing if frozenset(s) in ready))
 
@@ -161,7 +161,7 @@ def _leave(
 
 
 def _prepare_to_seat(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
-    """Checks that these are free to play, and makes a Swiss round that is due the last one."""
+    """Check that these entrants are free to play, and open a new Swiss round if one is due."""
     taken = stage.busy | stage.gone
     if stage.system is System.SWISS:
         if swiss.current_round(stage)[0] > len(stage.rounds):
@@ -179,7 +179,7 @@ def _with_result(stage: Record[Id], table: Table[Id]) -> Record[Id]:
 
 
 def _with_stage(record: Record[Id], stage: Record[Id]) -> Record[Id]:
-    """The first change to the bracket after a cut fixes its seeds."""
+    """Put the changed stage into the record. The first change after a cut fixes its seeds."""
     if not (cut := cut_reached(record)):
         return check(stage)
     own = cut.bracket

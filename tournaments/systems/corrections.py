@@ -1,4 +1,4 @@
-"""Putting a result right. Records never change, so the one from before is the way to undo it."""
+"""Correct a result. Records are immutable, so the earlier record is all that an undo needs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,9 +20,9 @@ class Correction(Generic[Id]):
 
     record: Record[Id]
     struck: Mapping[Where, Table[Id]]
-    """Results of bracket matches that would not have taken place, by where they were."""
+    """The results of bracket matches that would not have taken place, by where they were."""
     called_off: list[tuple[Id, ...]]
-    """The same for tables in play."""
+    """The tables in play that would not have been paired."""
     moved: Mapping[Id, tuple[int, int]]
     """Each place that changes: before, and after."""
     warnings: list[str]
@@ -36,7 +36,7 @@ def correct(
     in_cut: bool = False,
     reseed: bool = False,
 ) -> Correction[Id]:
-    """Replaces a result, or takes it out. Only a bracket can lose other results by that.
+    """Replace a result, or remove it. Only in a bracket can that strike other results.
 
     A bracket that has begun after a cut keeps its seeds, unless `reseed` asks for new ones.
     """
@@ -57,7 +57,7 @@ def correct(
             before = cuts.bracket_of(record, cut)
             reseeded = replace(cut.bracket, entrants=seeds, swaps=cut.bracket.swaps)
             bracket = cuts.bracket_of(after, replace(cut, bracket=reseeded))
-            bracket, struck = strike_stray_results(bracket, Bracket(before).spots)
+            bracket, struck = strike_stray_results(bracket, Bracket(before).positions)
             own = replace(reseeded, rounds=bracket.rounds, playing=bracket.playing)
             after = replace(after, cut=replace(cut, bracket=own))
         elif seeds != _seeds(record, len(seeds)):
@@ -82,24 +82,24 @@ def _correct_stage(
         return _with_tables(stage, {where: table}), {}
     if table and set(table.seats) != set(tables[where].seats):
         raise Impossible(f"{where}: That match was between {stage.listed(tables[where].seats)}.")
-    return strike_stray_results(stage, Bracket(stage).spots, {where: table})
+    return strike_stray_results(stage, Bracket(stage).positions, {where: table})
 
 
 def strike_stray_results(
     stage: Record[Id],
-    spots: Mapping[Where, Position],
+    positions: Mapping[Where, Position],
     changed: Mapping[Where, Table[Id] | None] | None = None,
 ) -> tuple[Record[Id], dict[Where, Table[Id]]]:
-    """A result stays only for the match that it was played in."""
+    """Apply `changed`, then strike each result that no longer fits the match it was played in."""
     changed, struck = dict(changed or {}), dict[Where, Table[Id]]()
     tables = dict(stage.tables())
     while True:
         # An empty table holds the place of one that is gone, so that the others keep theirs.
         held = _with_tables(stage, {where: table or Table(()) for where, table in changed.items()})
-        if not (strays := set(Bracket(held, pinned=spots).strays())):
+        if not (strays := set(Bracket(held, pinned=positions).stray_results())):
             return cancel_stale_tables(_with_tables(stage, changed)), struck
         # One at a time, since an entrant who has left gives walkovers once their results are gone.
-        first = next(where for where in spots if where in strays)
+        first = next(where for where in positions if where in strays)
         changed[first], struck[first] = None, tables[first]
 
 
@@ -112,7 +112,7 @@ def _with_tables(stage: Record[Id], changed: Mapping[Where, Table[Id] | None]) -
 
 
 def _seeds(record: Record[Id], size: int) -> tuple[Id, ...]:
-    """Those who left only after they were seeded still count."""
+    """Return the seeds that the cut would give now, counting those who left after seeding."""
     assert record.cut
     bracket = record.cut.bracket
     unseeded = replace(bracket, dropped=tuple(bracket.gone - {*bracket.entrants}), disqualified=())

@@ -1,9 +1,9 @@
-"""From a Swiss, a round robin or pools into a bracket."""
+"""The cut from a Swiss, a round robin or pools into a bracket."""
 
 from dataclasses import replace
 
 from tournaments.systems import elimination, points_standings
-from tournaments.systems.record import Cut, Record, System
+from tournaments.systems.record import Cut, Record, System, departed_entrants, disqualified_entrants
 from tournaments.systems.results import Id
 from tournaments.systems.standings import Standing, shared_places
 
@@ -12,24 +12,24 @@ _PODIUM = 3
 
 
 def qualifiers(record: Record[Id], size: int | None = None) -> tuple[Id, ...]:
-    """The best of those still here, in order. The higher seed comes first in a shared place."""
+    """Return the best entrants who have not left. In a shared place, the higher seed is first."""
     return tuple(row.id for row in _contenders(record)[:size])
 
 
 def bracket_of(record: Record[Id], cut: Cut[Id]) -> Record[Id]:
-    """As it was seeded, or as it would be now."""
+    """Return the bracket after the cut: as it was seeded, or as it would be seeded now."""
     entrants = cut.bracket.entrants or qualifiers(record, cut.size)
     return replace(
         cut.bracket,
         entrants=entrants,
         dropped=tuple(one for one in entrants if one in (*record.dropped, *cut.bracket.dropped)),
-        disqualified=tuple(one for one in entrants if one in _disqualified(record)),
+        disqualified=tuple(one for one in entrants if one in disqualified_entrants(record)),
         names=record.names,
     )
 
 
 def warnings(record: Record[Id], cut: Cut[Id]) -> tuple[str, ...]:
-    """Until the bracket has begun, says so if the cut runs through a shared place."""
+    """Warn if the cut runs through a shared place, until the bracket has begun."""
     rows = _contenders(record)
     if cut.bracket.entrants or cut.size is None or cut.size >= len(rows):
         return ()
@@ -40,7 +40,7 @@ def warnings(record: Record[Id], cut: Cut[Id]) -> tuple[str, ...]:
 
 
 def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
-    """The bracket's places, then everyone else. Points and tie-breaks are the first stage's.
+    """Rank the bracket, then everyone else. Points and tie-breaks are the first stage's.
 
     Those who are still in the bracket keep the first stage's order.
     """
@@ -48,9 +48,9 @@ def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
     bracket = bracket_of(record, cut)
     finishes = {row.id: row for row in elimination.standings(bracket)}
     is_open = not elimination.is_over(bracket)
-    disqualified, first_stage = _disqualified(record), points_standings.standings(record)
+    disqualified, first_stage = disqualified_entrants(record), points_standings.standings(record)
 
-    def judge(row: Standing[Id]) -> tuple[int, int, str]:
+    def rank(row: Standing[Id]) -> tuple[int, int, str]:
         if row.id in disqualified:
             return len(first_stage) + 2, 0, f"{record.name(row.id)} was disqualified."
         if (finish := finishes.get(row.id)) is None:
@@ -62,17 +62,13 @@ def standings(record: Record[Id], cut: Cut[Id]) -> list[Standing[Id]]:
             return finish.place, row.place, why
         return finish.place, 0, finish.why
 
-    verdicts = {row.id: judge(row) for row in first_stage}
+    ranks = {row.id: rank(row) for row in first_stage}
     weight = len(first_stage) + 1
-    places = shared_places({one: -(a * weight + b) for one, (a, b, _) in verdicts.items()})
-    rows = (replace(row, place=places[row.id], why=verdicts[row.id][2]) for row in first_stage)
+    places = shared_places({one: -(a * weight + b) for one, (a, b, _) in ranks.items()})
+    rows = (replace(row, place=places[row.id], why=ranks[row.id][2]) for row in first_stage)
     return sorted(rows, key=lambda row: row.place)
 
 
 def _contenders(record: Record[Id]) -> list[Standing[Id]]:
-    gone = record.gone | (record.cut.bracket.gone if record.cut else set())
+    gone = departed_entrants(record)
     return [row for row in points_standings.standings(record) if row.id not in gone]
-
-
-def _disqualified(record: Record[Id]) -> set[Id]:
-    return {*record.disqualified, *(record.cut.bracket.disqualified if record.cut else ())}

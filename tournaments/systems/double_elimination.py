@@ -21,14 +21,14 @@ def layout(entrants: int) -> list[Fixture]:
     fixtures = [_in_winners(fixture, depth) for fixture in single_elimination.layout(entrants)]
 
     def dropping_from(number: int) -> list[Source]:
-        matches = range(1, 2 ** (depth - number) + 1)
-        return [LoserOf(Position(Part.WINNERS, number, match)) for match in matches]
+        indexes = range(1, 2 ** (depth - number) + 1)
+        return [LoserOf(Position(Part.WINNERS, number, index)) for index in indexes]
 
     def play(sources: Sequence[Source], number: int) -> list[Source]:
         title = "Losers' final" if number == last else f"Losers' round {number}"
         latest = single_elimination.round_of(sources, Part.LOSERS, number, title, stage=number)
         fixtures.extend(latest)
-        return [WinnerOf(fixture.spot) for fixture in latest]
+        return [WinnerOf(fixture.position) for fixture in latest]
 
     survivors = dropping_from(1)
     for wave, crossing in enumerate(crossings(depth), start=1):
@@ -47,11 +47,11 @@ def layout(entrants: int) -> list[Fixture]:
 
 
 def crossings(depth: int) -> list[int]:
-    """For each wave of losers after the first, the bits to flip in the line that it drops to.
+    """For each wave of losers after the first, return the bits to flip in the line it drops to.
 
-    Two waves from the same part of the winners' bracket stay apart until the losers' bracket has
-    narrowed past the highest bit in which their flips differ. So each wave takes the flip that
-    differs in the highest bits from all before it.
+    This delays rematches. Two waves from the same part of the winners' bracket stay apart until the
+    losers' bracket has narrowed past the highest bit in which their flips differ. So each wave
+    takes the flip that differs in the highest bits from all before it.
     """
     flips = [0]
     for wave in range(1, depth):
@@ -65,7 +65,7 @@ def crossings(depth: int) -> list[int]:
 
 
 def _in_winners(fixture: Fixture, depth: int) -> Fixture:
-    """Its stage is the losers' round that it leads to."""
-    number = fixture.spot.round
+    """Retitle a fixture for the winners' bracket. Its stage is the losers' round it leads to."""
+    number = fixture.position.round
     title = "Winners' final" if number == depth else f"Winners' round {number}"
     return fixture._replace(title=title, stage=max(1, 2 * (number - 1)))

@@ -1,4 +1,4 @@
-"""Changing pairings that have been made, in any system."""
+"""An organizer's changes to pairings that have been made, in any system."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from tournaments.systems.validation import check
 
 
 def exchange(record: Record[Id], one: Id, other: Id) -> Record[Id]:
-    """Each takes the other's table, bye or line of a bracket, and their pool if that differs."""
+    """Exchange two entrants' tables, byes or bracket lines, and their pools if those differ."""
     stage = current_stage(record)
     if one == other:
         raise Impossible("Choose two different players.")
@@ -42,7 +42,7 @@ def exchange(record: Record[Id], one: Id, other: Id) -> Record[Id]:
 
 
 def unpair_round(record: Record[Id]) -> Record[Id]:
-    """Everyone who has not played in it is to be paired again, even if they came too late."""
+    """Free everyone who has not played in this Swiss round, latecomers too, for a new pairing."""
     if current_stage(record).system is not System.SWISS or not record.playing:
         raise Impossible("Only a Swiss round that is being played can be paired again.")
     freed = changes.unpair(record)
@@ -52,7 +52,7 @@ def unpair_round(record: Record[Id]) -> Record[Id]:
 
 
 def _byes(record: Record[Id]) -> list[tuple[Id, ...]]:
-    """Those of a Swiss round that is being played."""
+    """Return the byes of the Swiss round that is being played."""
     if record.system is not System.SWISS or not (record.playing and record.rounds):
         return []
     return [table.seats for table in record.rounds[-1] if table.ending is Ending.BYE]

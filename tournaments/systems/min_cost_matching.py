@@ -1,4 +1,4 @@
-"""The cheapest ways to put people into pairs. People are numbers from 0."""
+"""Minimum-cost matching of people, who are numbered from 0."""
 
 import heapq
 from collections.abc import Iterator, Mapping
@@ -6,11 +6,11 @@ from itertools import count
 
 Pair = tuple[int, int]
 Costs = Mapping[Pair, int]
-"""The pairs that are allowed, each with its lower number first."""
+"""The cost of each allowed pair, which has its lower number first."""
 
 
 def cheapest_matching(costs: Costs) -> list[Pair]:
-    """As many pairs as there can be, at the least cost in all."""
+    """Return as many pairs as possible, at the least total cost."""
     import rustworkx  # It brings numpy, which an idle server can do without.
 
     if not costs:
@@ -23,7 +23,7 @@ def cheapest_matching(costs: Costs) -> list[Pair]:
 
 
 def matchings_by_cost(costs: Costs, people: int) -> Iterator[list[Pair]]:
-    """Every way to pair all of them, cheapest first (Lawler's method)."""
+    """Yield every way to pair all the people, cheapest first (Lawler's method)."""
     queue: list[tuple[int, int, list[Pair], list[Pair], frozenset[Pair]]] = []
     arrivals = count()
 

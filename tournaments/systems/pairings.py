@@ -1,4 +1,4 @@
-"""What every system answers when asked what comes next."""
+"""The pairings that every tournament system returns."""
 
 from dataclasses import dataclass
 from typing import Generic
@@ -9,7 +9,7 @@ from tournaments.systems.results import Id
 @dataclass(frozen=True)
 class Pairing(Generic[Id]):
     seats: tuple[Id, ...]
-    """One seat is a bye."""
+    """A single seat means a bye."""
     title: str
     """Such as "Round 3" or "Semi-finals"."""
     why: str
@@ -17,7 +17,7 @@ class Pairing(Generic[Id]):
 
 @dataclass(frozen=True)
 class Draw(Generic[Id]):
-    """All that can begin now. Nobody has two tables in it."""
+    """All the tables that can begin now. Nobody is at two of them."""
 
     pairings: tuple[Pairing[Id], ...] = ()
     warnings: tuple[str, ...] = ()

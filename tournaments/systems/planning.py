@@ -1,4 +1,4 @@
-"""Help for an organizer who is setting a tournament up."""
+"""Suggestions and checks for an organizer who is setting a tournament up."""
 
 from itertools import count
 
@@ -12,7 +12,7 @@ from tournaments.systems.validation import check
 def suggested_rounds(
     system: System, entrants: int, *, table_size: int = 2, pool_size: int | None = None
 ) -> int:
-    """For a Swiss, enough to leave one entrant unbeaten. For the others, as many as they take."""
+    """Count the rounds that a system takes. A Swiss gets enough to leave one entrant unbeaten."""
     if entrants < 2:
         return 0
     if system is System.SWISS:
@@ -26,7 +26,7 @@ def suggested_rounds(
 
 
 def check_start(record: Record[Id]) -> Record[Id]:
-    """Stricter than `check`, which has to allow for what drops can do to a tournament."""
+    """Check a set-up. This is stricter than `check`, which has to allow for later drops."""
     entrants = len(check(record).active)
     if entrants < 2:
         raise Impossible("A tournament needs two entrants or more.")

@@ -1,4 +1,4 @@
-"""Standings where nobody is knocked out: by points, or victories in a pool, then by tie-breaks."""
+"""Standings of a Swiss, a round robin or pools: by points or victories, then by tie-breaks."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,15 +13,15 @@ from tournaments.systems.text import format_count, format_distinct
 from tournaments.systems.tiebreaks import DEFAULTS, POINTS, TIEBREAKS, Tiebreak
 
 _TiebreakValues = tuple[tuple[Tiebreak, Number], ...]
-"""The tie-breaks that were tried on the way to a place, and what each gave."""
+"""The tie-breaks that were applied to reach a place, in order, each with its value."""
 
 
 @dataclass(frozen=True)
 class _TiedGroup(Generic[Id]):
-    """Those whom nothing separates."""
+    """Entrants whom no tie-break separates."""
 
     entrants: list[Id]
-    trail: _TiebreakValues
+    applied: _TiebreakValues
 
 
 def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
@@ -30,27 +30,27 @@ def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
 
 
 def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Standing[Id]]:
-    """Best first, and in seed order within a shared place. `among` ranks one pool by itself."""
-    ledger, names = Scorecards(record), tiebreaks_of(record)
+    """Rank best first, in seed order within a shared place. `among` ranks one pool alone."""
+    scorecards, names = Scorecards(record), tiebreaks_of(record)
     entrants = record.entrants if among is None else among
     ranked, withdrawn, disqualified = _partition(record, entrants)
-    levels = _tied_groups(record, ledger, ranked)
+    groups = _tied_groups(record, scorecards, ranked)
 
     rows: list[Standing[Id]] = []
 
-    def add(sharing: list[Id], trail: _TiebreakValues, why: str) -> None:
+    def add(sharing: list[Id], applied: _TiebreakValues, why: str) -> None:
         place = len(rows) + 1
         for one in sharing:
-            values = {name: _value(ledger, one, TIEBREAKS[name], trail) for name in names}
+            values = {name: _value(scorecards, one, TIEBREAKS[name], applied) for name in names}
             rows.append(
-                Standing(one, place, ledger.points[one], values, f"{record.name(one)} {why}.")
+                Standing(one, place, scorecards.points[one], values, f"{record.name(one)} {why}.")
             )
 
-    for index, level in enumerate(levels):
+    for index, group in enumerate(groups):
         add(
-            level.entrants,
-            level.trail,
-            _explain_place(record, level, levels[max(index - 1, 0) : index + 2]),
+            group.entrants,
+            group.applied,
+            _explain_place(record, group, groups[max(index - 1, 0) : index + 2]),
         )
     add(withdrawn, (), "withdrew, so their bouts do not count")
     add(disqualified, (), "was disqualified")
@@ -58,17 +58,17 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
 
 
 def places(record: Record[Id]) -> dict[Id, int]:
-    """Those of `standings`, in their order."""
+    """Return the places of `standings`, in order, without the explanations."""
     ranked, *unranked = _partition(record, record.entrants)
-    levels = [level.entrants for level in _tied_groups(record, Scorecards(record), ranked)]
+    groups = [group.entrants for group in _tied_groups(record, Scorecards(record), ranked)]
     found: dict[Id, int] = {}
-    for sharing in [*levels, *unranked]:
+    for sharing in [*groups, *unranked]:
         found |= dict.fromkeys(sharing, len(found) + 1)
     return found
 
 
 def _partition(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], list[Id], list[Id]]:
-    """Those who are ranked, those who withdrew from a pool, and those who were disqualified."""
+    """Split the entrants into the ranked, those who withdrew from a pool, and the disqualified."""
     disqualified = set(record.disqualified)
     withdrawn = set(record.dropped) - disqualified if record.system is System.POOL else set()
     return (
@@ -79,55 +79,55 @@ def _partition(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], li
 
 
 def _tied_groups(
-    record: Record[Id], ledger: Scorecards[Id], entrants: list[Id]
+    record: Record[Id], scorecards: Scorecards[Id], entrants: list[Id]
 ) -> list[_TiedGroup[Id]]:
     chosen = [TIEBREAKS[name] for name in tiebreaks_of(record)]
 
     def split(
-        tied: list[Id], left: list[Tiebreak], trail: _TiebreakValues
+        tied: list[Id], left: list[Tiebreak], applied: _TiebreakValues
     ) -> Iterator[_TiedGroup[Id]]:
-        if not left or (trail and len(tied) == 1):
-            yield _TiedGroup(tied, trail)
+        if not left or (applied and len(tied) == 1):
+            yield _TiedGroup(tied, applied)
             return
         parts: defaultdict[Number, list[Id]] = defaultdict(list)
-        for entrant, value in left[0].measure(ledger, tied).items():
+        for entrant, value in left[0].measure(scorecards, tied).items():
             parts[value].append(entrant)
         starts_again = len(parts) > 1 and record.system is System.ROUND_ROBIN
         for value in sorted(parts, reverse=True):
-            tried = (*trail, (left[0], value))
+            tried = (*applied, (left[0], value))
             yield from split(parts[value], chosen if starts_again else left[1:], tried)
 
     return list(split(entrants, chosen if record.system is System.POOL else [POINTS, *chosen], ()))
 
 
 def _value(
-    ledger: Scorecards[Id], entrant: Id, tiebreak: Tiebreak, trail: _TiebreakValues
+    scorecards: Scorecards[Id], entrant: Id, tiebreak: Tiebreak, applied: _TiebreakValues
 ) -> Number:
-    for tried, value in trail:
+    for tried, value in applied:
         if tried is tiebreak:
             return value
-    return tiebreak.measure(ledger, [entrant])[entrant]
+    return tiebreak.measure(scorecards, [entrant])[entrant]
 
 
-def _explain_place(record: Record[Id], level: _TiedGroup[Id], around: list[_TiedGroup[Id]]) -> str:
-    """Names what settled it against the neighbour who came closest."""
-    if others := len(level.entrants) - 1:
+def _explain_place(record: Record[Id], group: _TiedGroup[Id], around: list[_TiedGroup[Id]]) -> str:
+    """Name the tie-break that separates the group from its closest neighbour."""
+    if others := len(group.entrants) - 1:
         return (
             f"shares the place with {format_count(others, 'other')}, as no tie-break separates them"
         )
-    neighbours = [other for other in reversed(around) if other is not level]
+    neighbours = [other for other in reversed(around) if other is not group]
     if not neighbours:
         return "is the only one ranked"
-    closest = max(neighbours, key=lambda other: _first_difference(level, other))
-    step = _first_difference(level, closest)
-    (tiebreak, own), (_, theirs) = level.trail[step], closest.trail[step]
+    closest = max(neighbours, key=lambda other: _first_difference(group, other))
+    step = _first_difference(group, closest)
+    (tiebreak, own), (_, theirs) = group.applied[step], closest.applied[step]
     rival, side = record.name(closest.entrants[0]), "ahead" if own > theirs else "behind"
     margin = f"on {tiebreak.title}, {' to '.join(format_distinct(own, theirs))}"
     if step:
-        return f"is level with {rival} on {level.trail[0][0].title}, and {side} {margin}"
+        return f"is level with {rival} on {group.applied[0][0].title}, and {side} {margin}"
     return f"is {'ahead of' if own > theirs else 'behind'} {rival} {margin}"
 
 
 def _first_difference(one: _TiedGroup[Id], other: _TiedGroup[Id]) -> int:
-    steps = zip(one.trail, other.trail, strict=False)
+    steps = zip(one.applied, other.applied, strict=False)
     return next(step for step, (own, theirs) in enumerate(steps) if own != theirs)

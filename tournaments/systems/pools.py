@@ -1,4 +1,4 @@
-"""Drawing fencing pools. Each is then played as a round robin."""
+"""Divide fencers into pools. Each pool is then played as a round robin."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,12 +11,12 @@ Pools = tuple[tuple[Id, ...], ...]
 
 
 def draw(seeded: Sequence[Id], size: int, clubs: Mapping[Id, str] | None = None) -> Pools[Id]:
-    """The fewest pools of up to `size`, except that nobody is left in a pool alone."""
+    """Make the fewest pools of up to `size`, but leave nobody alone in a pool."""
     return snake(seeded, max(1, min(ceil(len(seeded) / size), len(seeded) // 2)), clubs)
 
 
 def snake(seeded: Sequence[Id], count: int, clubs: Mapping[Id, str] | None = None) -> Pools[Id]:
-    """Seeds are dealt to and fro, and every club is spread as evenly as its numbers allow."""
+    """Deal the seeds to and fro across the pools, and spread each club as evenly as possible."""
     grid = _Grid(seeded, count, clubs or {})
     while crowding := grid.crowding():
         grid.relieve(*crowding)
@@ -36,7 +36,7 @@ class _Grid(Generic[Id]):
             self._put(fencer, self.rows[row], count - 1 - step if row % 2 else step)
 
     def crowding(self) -> tuple[str, int, int] | None:
-        """A club, a pool with too many of it, and the nearest pool with too few."""
+        """Find a club, a pool with too many of its fencers, and the nearest with too few."""
         for club, members in self.members.items():
             for full, most in members.most_common(1):
                 if short := [pool for pool in range(self.count) if members[pool] < most - 1]:
@@ -44,7 +44,7 @@ class _Grid(Generic[Id]):
         return None
 
     def relieve(self, club: str, full: int, short: int) -> None:
-        """The club's lowest seed moves. If whoever makes way crowds their own, that goes on."""
+        """Move the club's lowest seed. If the displaced fencer crowds their own club, repeat."""
         rows = self.rows[::-1]
         while club and self.members[club][full] > self.members[club][short] + 1:
             row = next(row for row in rows if self._club(row, full) == club)

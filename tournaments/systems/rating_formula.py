@@ -1,8 +1,8 @@
-"""Ratings are a replay of the results in order, so a corrected result leaves no trace.
+"""The rating formula: Weng and Lin's Plackett-Luce model, with OpenSkill's constants.
 
-The model is Weng and Lin's Plackett-Luce, with OpenSkill's constants. It is written out for tables
-with only winners and losers, because that library's general form took most of a rebuild's time.
-A test holds the two to the same answers.
+Ratings are a replay of the results in order, so a corrected result leaves no trace. The formula is
+written out for tables with only winners and losers, because OpenSkill's general form is too slow
+for a rebuild. A test holds the two to the same answers.
 """
 
 from collections.abc import Iterable
@@ -15,10 +15,11 @@ PROVISIONAL_BELOW = 5
 """A rating that rests on fewer different opponents than this is provisional."""
 
 _BETA = 25 / 6
-"""How far one match's play strays from a player's skill."""
+"""The standard deviation of one match's performance around a player's skill."""
 _TAU = 25 / 300
-"""How far a skill may move between two matches."""
+"""The standard deviation of a skill's drift between two matches."""
 _KAPPA = 0.0001
+"""The least share of its variance that a skill keeps after a match."""
 
 
 @dataclass
@@ -44,27 +45,27 @@ def rate(results: Iterable[Result[Id]]) -> dict[Id, Skill]:
 
 
 def update_skills(skills: dict[Id, Skill], result: Result[Id]) -> None:
-    """At any table, the winners rank above the rest, who tie."""
+    """Update the skills of a table's players. The winners rank above the rest, who tie."""
     seats, winners = result
     table = {seat: skills.get(seat) or Skill() for seat in seats}
-    doubts = {seat: skill.sigma**2 + _TAU**2 for seat, skill in table.items()}
-    spread = sqrt(sum(doubts.values()) + len(seats) * _BETA**2)
+    variances = {seat: skill.sigma**2 + _TAU**2 for seat, skill in table.items()}
+    spread = sqrt(sum(variances.values()) + len(seats) * _BETA**2)
     strengths = {seat: exp(skill.mu / spread) for seat, skill in table.items()}
     losers = [seat for seat in seats if seat not in winners]
-    everyones, losers_alone = sum(strengths.values()), sum(map(strengths.__getitem__, losers))
+    total, losers_total = sum(strengths.values()), sum(map(strengths.__getitem__, losers))
     for seat, skill in table.items():
         # Everyone contests first place, and the losers contest second place too.
-        surprise = lesson = 0.0
+        surprise = information = 0.0
         if winners:
-            chance = strengths[seat] / everyones
-            surprise, lesson = (seat in winners) / len(winners) - chance, chance * (1 - chance)
+            chance = strengths[seat] / total
+            surprise, information = (seat in winners) / len(winners) - chance, chance * (1 - chance)
         if seat in losers:
-            chance = strengths[seat] / losers_alone
+            chance = strengths[seat] / losers_total
             surprise += 1 / len(losers) - chance
-            lesson += chance * (1 - chance)
-        doubt = doubts[seat]
-        skill.mu += surprise * doubt / spread
-        skill.sigma = sqrt(doubt * max(1 - lesson * (sqrt(doubt) / spread) ** 3, _KAPPA))
+            information += chance * (1 - chance)
+        variance = variances[seat]
+        skill.mu += surprise * variance / spread
+        skill.sigma = sqrt(variance * max(1 - information * (sqrt(variance) / spread) ** 3, _KAPPA))
         skill.played += 1
         skill.won += winners == (seat,)
         for other in seats:

@@ -1,4 +1,4 @@
-"""A record out of untrusted JSON. Fields that are not known here are ignored."""
+"""Parse a tournament record from untrusted JSON. Unknown fields are ignored."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ Name = str | int
 """An entrant's id in JSON."""
 
 _T = TypeVar("_T")
-_Enum = TypeVar("_Word", bound=StrEnum)
+_Enum = TypeVar("_Enum", bound=StrEnum)
 _COUNTS = range(1, MAX_ENTRANTS + 1)
 _MAX_POINTS = 1000
 _MAX_SCORE = 10**6
@@ -28,7 +28,7 @@ _MAX_ID_LENGTH = 200
 
 
 def read(data: object) -> Record[Name]:
-    """Raises Malformed, naming the round and table at fault."""
+    """Parse and check a record, or raise Malformed with the round and table at fault."""
     fields = _object(data, "A tournament record")
     if "format" in fields and (type(fields["format"]) is not int or fields["format"] != FORMAT):
         raise Malformed(f'"format" has to be the number {FORMAT}, the only one known here.')
@@ -81,7 +81,7 @@ def _cut(fields: Json) -> Cut[Name]:
 
 
 def _looks_closed(record: Record[Name]) -> bool:
-    """Tells those who missed the last round from those whose results are not in yet."""
+    """Guess whether those without a result in the last round missed it, or have yet to play."""
     seated = record.seated_last()
     missing = [entrant for entrant in record.active if entrant not in seated]
     if not missing or not seated or record.playing:
@@ -181,7 +181,7 @@ def _list(value: object, what: str) -> list[Any]:
 
 
 def _object(value: object, what: str) -> Json:
-    """A null is the same as a field left out, and 2.0 the same as 2."""
+    """Read an object, in which a null counts as a missing field, and 2.0 as 2."""
     if not isinstance(value, dict):
         raise Malformed(f"{what} has to be a JSON object.")
     return {field: _int_if_whole(held) for field, held in value.items() if held is not None}

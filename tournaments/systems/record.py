@@ -1,4 +1,4 @@
-"""All that there is to know about a tournament: its set-up, its entrants and its results."""
+"""A tournament's record: its settings, its entrants and its results."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ Number = int | Fraction
 
 
 class Impossible(Malformed):
-    """No tournament could be like that. The message is written for the organizer."""
+    """The record or the change is not valid. The message is written for the organizer."""
 
 
 class System(StrEnum):
@@ -50,19 +50,19 @@ class Record(Generic[Id]):
     disqualified: tuple[Id, ...] = ()
     points: Points = field(default_factory=Points)
     tiebreaks: tuple[str, ...] | None = None
-    """None stands for the system's own."""
+    """None means the system's defaults."""
     names: Mapping[Id, str] = field(default_factory=dict)
-    """For sentences, where an id does not print as a name."""
+    """The names to use in explanations, where an id does not print as one."""
 
     # Swiss
     planned_rounds: int | None = None
     table_size: int = 2
     closed: bool = False
-    """Whether those without a table in the last round missed it, or are yet to be paired in it."""
+    """True if those without a table in the last round missed it, false if they await pairing."""
 
     # Pools
     pools: tuple[tuple[Id, ...], ...] = ()
-    """Without any, everyone is in one pool."""
+    """If empty, everyone is in one pool."""
 
     # Brackets
     best_of: int = 1
@@ -86,7 +86,7 @@ class Record(Generic[Id]):
 
     @property
     def groups(self) -> tuple[tuple[Id, ...], ...]:
-        """Those who may meet one another."""
+        """The groups within which entrants may meet: the pools, or the whole field."""
         return self.pools or (self.entrants,)
 
     def tables(self) -> Iterator[tuple[Where, Table[Id]]]:
@@ -95,7 +95,7 @@ class Record(Generic[Id]):
                 yield Where(round_number, number), table
 
     def seated_last(self) -> set[Id]:
-        """Those with a result in the last round."""
+        """Return those with a result in the last round."""
         return {seat for tables in self.rounds[-1:] for table in tables for seat in table.seats}
 
     def name(self, entrant: Id) -> str:
@@ -112,6 +112,15 @@ class Cut(Generic[Id]):
     bracket: Record[Id]
     """It has no entrants until it has begun, and from then on they stay as they were seeded."""
     size: int | None = None
-    """None takes everyone."""
+    """How many go through. None means everyone."""
     split_places: bool | None = None
-    """Whether the first stage orders those who go out together. None does so after pools."""
+    """Whether the first stage ranks those who go out together. None means only after pools."""
+
+
+def departed_entrants(record: Record[Id]) -> set[Id]:
+    """Return those who were dropped or disqualified, before a cut or after it."""
+    return record.gone | (record.cut.bracket.gone if record.cut else set())
+
+
+def disqualified_entrants(record: Record[Id]) -> set[Id]:
+    return {*record.disqualified, *(record.cut.bracket.disqualified if record.cut else ())}

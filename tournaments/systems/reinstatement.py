@@ -1,23 +1,23 @@
-"""Taking back a drop or a disqualification. What was played in the meantime stays as it is."""
+"""Take back a drop or a disqualification. What was played in the meantime is kept."""
 
 from dataclasses import replace
 
 from tournaments.systems import changes, cuts, swiss
 from tournaments.systems.brackets import Vacancy
 from tournaments.systems.elimination import Bracket
-from tournaments.systems.record import Record, System
+from tournaments.systems.record import Record, System, departed_entrants, disqualified_entrants
 from tournaments.systems.results import Ending, Id, Table
 from tournaments.systems.validation import check
 
 
 def reinstate(record: Record[Id], entrant: Id) -> Record[Id]:
-    """Undoes a disqualification if there is one, and otherwise a drop."""
+    """Take back the entrant's disqualification if there is one, and otherwise their drop."""
     cut = record.cut
     field = "disqualified" if entrant in disqualified_entrants(record) else "dropped"
     back = _without(record, entrant, field)
     if cut:
         back = replace(back, cut=replace(cut, bracket=_without(cut.bracket, entrant, field)))
-    if entrant in changes.departed_entrants(back):
+    if entrant in departed_entrants(back):
         return check(back)
     if record.system.is_bracket:
         back = _with_walkovers(back, entrant, Bracket(record))
@@ -30,35 +30,31 @@ def reinstate(record: Record[Id], entrant: Id) -> Record[Id]:
     return check(back)
 
 
-def disqualified_entrants(record: Record[Id]) -> set[Id]:
-    return {*record.disqualified, *(record.cut.bracket.disqualified if record.cut else ())}
-
-
 def _without(stage: Record[Id], entrant: Id, field: str) -> Record[Id]:
     rest = tuple(one for one in getattr(stage, field) if one != entrant)
     return replace(stage, dropped=rest) if field == "dropped" else replace(stage, disqualified=rest)
 
 
 def _with_walkovers(stage: Record[Id], entrant: Id, before: Bracket[Id]) -> Record[Id]:
-    """A walkover that the bracket has gone on from becomes a forfeit, which can be corrected."""
-    for slot in before.slots.values():
-        now = Bracket(stage) if entrant in slot.entrants and len(slot.entrants) == 2 else None
-        if now is None or not now.slots[slot.spot].is_ready:
+    """Turn each walkover that later matches rest on into a forfeit, which can be corrected."""
+    for match in before.matches.values():
+        now = Bracket(stage) if entrant in match.entrants and len(match.entrants) == 2 else None
+        if now is None or not now.matches[match.position].is_ready:
             continue
-        keeps_results = before.spots.items() <= now.spots.items()
+        keeps_results = before.positions.items() <= now.positions.items()
         if keeps_results and changes.cancel_stale_tables(stage) == stage:
             break
-        seats = tuple(slot.entrants)
-        if isinstance(slot.winner, Vacancy):
+        seats = tuple(match.entrants)
+        if isinstance(match.winner, Vacancy):
             forfeit = Table(seats, ending=Ending.DOUBLE_FORFEIT)
         else:
-            forfeit = Table(seats, (slot.winner,), ending=Ending.FORFEIT, came=())
+            forfeit = Table(seats, (match.winner,), ending=Ending.FORFEIT, came=())
         stage = replace(stage, rounds=(*stage.rounds, (forfeit,)))
     return stage
 
 
 def _with_missed_rounds(stage: Record[Id], entrant: Id, before: Record[Id]) -> Record[Id]:
-    """Each is a loss. In a round that is being played, they meet whoever has the bye."""
+    """Record each missed round as a loss. In a round in play, pair them with the bye's holder."""
     if (
         entrant not in stage.seated_last()
         and (rival := _unmet_bye_holder(stage, entrant)) is not None

@@ -1,4 +1,4 @@
-"""The facts from which everything else is computed. Entrants are known here by any id."""
+"""The result of a table, from which all else is computed. An entrant's id is any hashable."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,7 @@ class Table(Generic[Id]):
     scores: tuple[int, ...] = ()
     ending: Ending = Ending.PLAYED
     came: tuple[Id, ...] | None = field(default=None, compare=False)
-    """Who had shown up for a forfeit, where that is known. None stands for its winners."""
+    """Who showed up for a forfeit, where that is known. None means its winners."""
 
     @property
     def present(self) -> tuple[Id, ...]:
@@ -45,7 +45,7 @@ class Table(Generic[Id]):
         return self.winners if self.came is None else self.came
 
     def seen(self, arrivals: Mapping[Id, bool]) -> "Table[Id]":
-        """A forfeit with those who `came`, if `arrivals` says of each seat whether they did."""
+        """Fill in a forfeit's `came`, if `arrivals` says of every seat whether they showed up."""
         if self.ending is Ending.PLAYED or not all(seat in arrivals for seat in self.seats):
             return self
         came = tuple(seat for seat in self.seats if arrivals[seat])

@@ -1,4 +1,4 @@
-"""Everyone meets everyone once: in the whole field, or in each pool."""
+"""Round robin: everyone meets everyone once, in the whole field or in each pool."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from tournaments.systems.results import Id
 
 
 def schedule(entrants: Sequence[Id]) -> list[list[tuple[Id, Id]]]:
-    """Every round. Played one bout at a time, five or more never have two bouts in a row."""
+    """List every round. With five or more entrants, nobody has two bouts in a row."""
     return [
         [(entrants[one], entrants[other]) for one, other in bouts]
         for bouts in _schedule(len(entrants))
@@ -20,7 +20,7 @@ def schedule(entrants: Sequence[Id]) -> list[list[tuple[Id, Id]]]:
 
 
 def pair(record: Record[Id]) -> Draw[Id]:
-    """The next round of each pool, in the order to fence it. Whoever rests has no table."""
+    """Pair the next round of each pool, in fencing order. An entrant who rests has no table."""
     pairings = []
     for number, group in enumerate(record.groups, start=1):
         if record.system is System.POOL:
@@ -56,14 +56,14 @@ def _next_bouts(record: Record[Id], group: Sequence[Id]) -> list[Pair]:
 
 
 def _follows_schedule(finished: list[Pair], people: int) -> bool:
-    """Whether these bouts came round by round, as the schedule has them."""
+    """Say whether these bouts were played round by round, as scheduled."""
     rounds = {bout: number for number, bouts in enumerate(_schedule(people)) for bout in bouts}
     numbers = [rounds[bout] for bout in finished]
     return numbers == sorted(numbers)
 
 
 def _off_schedule_round(owed: set[Pair], busy: set[int]) -> list[Pair]:
-    """After a late entry or a change by hand: a round that leaves the fewest more, if it can."""
+    """After a late entry or a manual change, pair a round that leaves the fewest to follow."""
     people = sorted({one for bout in owed for one in bout})
     left = {one: sum(one in bout for bout in owed) for one in people}
     most = max(left.values())
@@ -74,7 +74,7 @@ def _off_schedule_round(owed: set[Pair], busy: set[int]) -> list[Pair]:
     field = Field.of(len(people) + len(people) % 2, bouts)
     behind = [place for place, unmet in enumerate(field.unmet) if unmet.bit_count() == most]
     if busy.isdisjoint(people[place] for place in behind if place < len(people)):
-        found = RematchSearch().opening(field, behind, most - 1) or []
+        found = RematchSearch().find_pairing(field, behind, most - 1) or []
         if real := [(people[one], people[other]) for one, other in found if other < len(people)]:
             return sorted(real)
     free = sorted(bout for bout in owed if busy.isdisjoint(bout))
@@ -99,7 +99,7 @@ def _unplayed(record: Record[Id], group: Sequence[Id], finished: list[Pair]) -> 
 
 @lru_cache(maxsize=16)
 def _schedule(people: int) -> list[list[Pair]]:
-    """The circle method, with rounds and bouts put in an order that gives everyone a breather."""
+    """Schedule by the circle method, ordered so that entrants get a rest between bouts."""
     circle = people - 1 + people % 2
     left = []
     for turn in range(circle):
@@ -109,10 +109,10 @@ def _schedule(people: int) -> list[list[Pair]]:
         left.append([(min(bout), max(bout)) for bout in across])
 
     rounds: list[list[Pair]] = []
-    tired: set[int] = set()
+    just_played: set[int] = set()
     while left := [bouts for bouts in left if bouts]:
-        bouts = next((bouts for bouts in left if any(map(tired.isdisjoint, bouts))), left[0])
+        bouts = next((bouts for bouts in left if any(map(just_played.isdisjoint, bouts))), left[0])
         left.remove(bouts)
-        rounds.append(sorted(bouts, key=lambda bout: not tired.isdisjoint(bout)))
-        tired = set(rounds[-1][-1])
+        rounds.append(sorted(bouts, key=lambda bout: not just_played.isdisjoint(bout)))
+        just_played = set(rounds[-1][-1])
     return rounds

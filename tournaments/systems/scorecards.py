@@ -1,4 +1,4 @@
-"""Each entrant's side of the results, which is what points and tie-breaks are counted from."""
+"""Each entrant's games, from which points and tie-breaks are counted."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from tournaments.systems.results import Ending, Id, Table
 
 @dataclass(frozen=True, slots=True)
 class Game(Generic[Id]):
-    """A table, as one of its seats saw it."""
+    """A table's result, from one entrant's side."""
 
     points: Number
     opponents: list[Id]
@@ -34,18 +34,18 @@ class Scorecards(Generic[Id]):
         self._values: dict[tuple[object, Id], Number] = {}
 
     def opponents(self, entrant: Id) -> list[Id]:
-        """Somebody who was met twice is there twice."""
+        """List the entrant's opponents, once for each time that they met."""
         return [opponent for game in self.games[entrant] for opponent in game.opponents]
 
     def value(self, measure: Callable[["Scorecards[Id]", Id], Number], entrant: Id) -> Number:
-        """Worked out once, since one tie-break may be a mean of another."""
+        """Return a measure of the entrant. It is cached, as one tie-break may average another."""
         if (measure, entrant) not in self._values:
             self._values[measure, entrant] = measure(self, entrant)
         return self._values[measure, entrant]
 
 
 def is_struck(record: Record[Id], table: Table[Id]) -> bool:
-    """A bout of somebody who withdrew from a pool stays in the record, and counts for nobody."""
+    """Say whether a pool bout counts for nobody, because one of its fencers has withdrawn."""
     return record.system is System.POOL and not record.gone.isdisjoint(table.seats)
 
 

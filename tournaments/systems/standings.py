@@ -14,11 +14,11 @@ class Standing(Generic[Id]):
     tiebreaks: Mapping[str, Number]
     why: str
     is_placed: bool = True
-    """Otherwise `place` only says where the row is listed."""
+    """If false, the entrant has no place, and `place` only orders the row."""
 
 
 def shared_places(merits: Mapping[Id, float]) -> dict[Id, int]:
-    """The highest merit is first. Equals share a place, and the places after it are skipped."""
+    """Rank by merit, highest first. Equals share a place, and the next places are skipped."""
     places: dict[float, int] = {}
     for place, merit in enumerate(sorted(merits.values(), reverse=True), start=1):
         places.setdefault(merit, place)

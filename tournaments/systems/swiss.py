@@ -1,4 +1,7 @@
-"""Swiss: everyone plays every round, against somebody new who is doing about as well."""
+"""Pair a Swiss round: everyone plays, against somebody new who is doing about as well.
+
+The search itself is in swiss_pairs.py, or in swiss_large_tables.py for more than two seats.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -15,7 +18,7 @@ from tournaments.systems.text import format_count, format_number
 
 
 def current_round(record: Record[Id]) -> tuple[int, list[Id]]:
-    """The round that is being played or comes next, and who has no table in it yet."""
+    """Return the number of the current or next round, and who has no table in it yet."""
     busy, seated = record.busy, record.seated_last()
     free = [entrant for entrant in record.active if entrant not in busy]
     if record.rounds and not record.closed and not busy & seated:
@@ -30,7 +33,7 @@ def is_over(record: Record[Id]) -> bool:
 
 
 def pair(record: Record[Id]) -> Draw[Id]:
-    """The next round, or the rest of one in which some have a table or a result already."""
+    """Pair the next round, or the rest of one in which some have a table or a result."""
     number, waiting = current_round(record)
     if is_over(record) or not waiting:
         return Draw()
@@ -39,12 +42,12 @@ def pair(record: Record[Id]) -> Draw[Id]:
 
 
 def _pairable(record: Record[Id], waiting: list[Id]) -> list[Id]:
-    """Larger tables have no byes, so somebody who is left over alone waits for the next round."""
+    """Leave out a lone entrant at large tables, which have no byes. They wait a round."""
     return waiting if record.table_size == 2 or len(waiting) > 1 else []
 
 
 class _Round(Generic[Id]):
-    """Turns entrants into their ranks, for the arithmetic, and back into sentences."""
+    """Converts entrants to ranks for the search, and its answer to explained pairings."""
 
     def __init__(self, record: Record[Id], number: int, waiting: list[Id]) -> None:
         self.record, self.number, gone = record, number, record.gone
@@ -107,7 +110,8 @@ class _Round(Generic[Id]):
         when = " now or later" if choice.looked_ahead else ""
         return (
             f"{self._names(one)} has {format_count(high, 'point')} and {self._names(other)} has "
-            f"{format_number(low)}, in the closest pairing of the whole round with no rematch{when}."
+            f"{format_number(low)}, in the closest pairing of the whole round "
+            f"with no rematch{when}."
         )
 
     def _why_bye(self, bye: int) -> str:

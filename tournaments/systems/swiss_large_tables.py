@@ -1,4 +1,4 @@
-"""One Swiss round at tables of three to six. People are their ranks, counted from 0."""
+"""Seat a Swiss round at tables of three to six. People are their ranks, from 0."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _MAX_BRANCHES = 60_000
 
 
 def table_sizes(people: int, table_size: int) -> list[int]:
-    """The fewest tables that seat everyone, but fuller ones rather than any of two."""
+    """Size the fewest tables that seat everyone, overfilling rather than leaving one of two."""
     tables = max(1, min(ceil(people / table_size), people // 3))
     return [people // tables + (table < people % tables) for table in range(tables)]
 
@@ -26,13 +26,13 @@ def table_sizes(people: int, table_size: int) -> list[int]:
 def choose_tables(
     people: list[int], table_size: int, points: Sequence[int], met: Sequence[Counter[int]]
 ) -> Seating:
-    """With the fewest repeat meetings that can be found, and then as close in points as can be."""
+    """Seat people with the fewest repeat meetings found, then as close in points as possible."""
     planned = table_sizes(len(people), table_size)
-    room = _SeatingSearch(points, met)
+    search = _SeatingSearch(points, met)
     tables = [people[start:end] for start, end in pairwise([0, *accumulate(planned)])]
-    tables = room.settled(room.untangled(tables))
+    tables = search.hill_climb(search.tabu_search(tables))
     if len(people) <= _EXHAUSTIVE_UP_TO:
-        tables = room.best(people, tables)
+        tables = search.branch_and_bound(people, tables)
     return sorted(map(sorted, tables))
 
 
@@ -44,7 +44,7 @@ class _SeatingSearch:
         self._repeat = self._again * (pairs * max(times.total() for times in met) + 1)
 
     def cost(self, one: int, table: Sequence[int], leaving: int | None = None) -> int:
-        """Repeats count first, then how often those two have met, then the gaps in points."""
+        """Weigh repeat meetings first, then how often the two have met, then gaps in points."""
         points, met, total = self._points, self._met[one], 0
         for other in table:
             if other != one and other != leaving:
@@ -56,19 +56,24 @@ class _SeatingSearch:
     def total(self, tables: Seating) -> int:
         return sum(self.cost(one, table) for table in tables for one in table) // 2
 
-    def untangled(self, tables: Seating) -> Seating:
-        """Taboo search: somebody with a repeat makes their best swap, even if it is a bad one."""
+    def tabu_search(self, tables: Seating) -> Seating:
+        """Reduce repeats: somebody with one makes their best swap, even if it is a bad one."""
         rng, people = Random(0), sum(map(len, tables))
         best = [*map(list, tables)]
         cost = least = self.total(tables)
         moved_at: dict[int, int] = {}
-        tangled = {number: self._repeaters(table) for number, table in enumerate(tables)}
+        repeaters_at = {number: self._repeaters(table) for number, table in enumerate(tables)}
         for step in range(min(_STEPS_PER_PERSON * people, 1500 + people)):
-            if not (numbers := [number for number, repeaters in tangled.items() if repeaters]):
+            if not (numbers := [number for number, repeaters in repeaters_at.items() if repeaters]):
                 break
-            one = rng.choice(tangled[here := rng.choice(numbers)])
+            one = rng.choice(repeaters_at[here := rng.choice(numbers)])
             swaps = [
-                (self._change(one, tables[here], other, tables[there]), rng.random(), there, other)
+                (
+                    self._swap_cost(one, tables[here], other, tables[there]),
+                    rng.random(),
+                    there,
+                    other,
+                )
                 for there in _nearby(here, len(tables))
                 for other in tables[there]
                 if moved_at.get(other, -_TABU_STEPS) + _TABU_STEPS <= step
@@ -77,28 +82,28 @@ class _SeatingSearch:
                 continue
             change, _, there, other = min(swaps)
             _swap(one, tables[here], other, tables[there])
-            tangled |= {number: self._repeaters(tables[number]) for number in (here, there)}
+            repeaters_at |= {number: self._repeaters(tables[number]) for number in (here, there)}
             moved_at[one] = moved_at[other] = step
             if (cost := cost + change) < least:
                 least, best = cost, [*map(list, tables)]
         return best
 
-    def settled(self, tables: Seating) -> Seating:
-        """Makes swaps until none helps."""
+    def hill_climb(self, tables: Seating) -> Seating:
+        """Make swaps until none helps."""
         unsettled = set(range(len(tables)))
         while unsettled:
             here = unsettled.pop()
             for there in _nearby(here, len(tables)):
                 swaps = ((one, other) for one in tables[here] for other in tables[there])
                 for one, other in swaps:
-                    if self._change(one, tables[here], other, tables[there]) < 0:
+                    if self._swap_cost(one, tables[here], other, tables[there]) < 0:
                         _swap(one, tables[here], other, tables[there])
                         unsettled |= {here, there}
                         break
         return tables
 
-    def best(self, people: list[int], known: Seating) -> Seating:
-        """Branch and bound, for as long as its branches last."""
+    def branch_and_bound(self, people: list[int], known: Seating) -> Seating:
+        """Improve on the known seating, within _MAX_BRANCHES."""
         least, branches = self.total(known), 0
 
         def extend(tables: Seating, left: list[int], planned: list[int], cost: int) -> None:
@@ -108,10 +113,10 @@ class _SeatingSearch:
             for size in set(planned):
                 others = planned.copy()
                 others.remove(size)
-                for company in combinations(left[1:], size - 1):
+                for mates in combinations(left[1:], size - 1):
                     if (branches := branches + 1) > _MAX_BRANCHES:
                         return
-                    table = [left[0], *company]
+                    table = [left[0], *mates]
                     if (so_far := cost + self.total([table])) < least:
                         rest = [one for one in left if one not in table]
                         extend([*tables, table], rest, others, so_far)
@@ -122,7 +127,7 @@ class _SeatingSearch:
     def _repeaters(self, table: list[int]) -> list[int]:
         return [one for one in table if any(other in self._met[one] for other in table)]
 
-    def _change(self, one: int, here: list[int], other: int, there: list[int]) -> int:
+    def _swap_cost(self, one: int, here: list[int], other: int, there: list[int]) -> int:
         after = self.cost(one, there, leaving=other) + self.cost(other, here, leaving=one)
         return after - self.cost(one, here) - self.cost(other, there)
 

@@ -1,4 +1,4 @@
-"""One Swiss round at tables of two. People are their ranks, counted from 0."""
+"""Choose the pairs and the bye of a two-seat Swiss round. People are their ranks, from 0."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -17,28 +17,32 @@ class Choice(NamedTuple):
     safe_rounds: int
     """How many later rounds are known to need no rematch."""
     looked_ahead: bool = False
-    """Whether the choice would have been another, but for those rounds."""
+    """Whether a closer pairing was passed over to avoid a rematch in those rounds."""
 
 
 def choose_pairs(field: Field, points: Sequence[int], waiting: list[int], later: int) -> Choice:
-    """Pairs those waiting, by the rules in their order, with `later` rounds still to come."""
+    """Pair those waiting, with `later` rounds to come.
+
+    The priorities are: no rematch now, none for as many later rounds as possible, the bye for the
+    lowest-ranked of those with the fewest, and then the smallest gaps in points.
+    """
     byes: list[int | None] = [None]
     if len(waiting) % 2:
         byes = [*sorted(set(waiting) & set(field.due_a_bye()), reverse=True)]
     search = RematchSearch()
-    for rounds in range(min(later, field.most_rounds()), -1, -1):
+    for rounds in range(min(later, field.max_rounds()), -1, -1):
         for bye in byes:
-            line = _PairingOrder(
+            order = _PairingOrder(
                 field.after([], bye), points, [one for one in waiting if one != bye]
             )
-            if found := _closest_safe_pairing(line, rounds, search):
+            if found := _closest_safe_pairing(order, rounds, search):
                 pairs, passed_over = found
                 return Choice(pairs, bye, rounds, rounds > 0 and passed_over)
     return _fewest_rematches(field, points, waiting)
 
 
 class _PairingOrder:
-    """People in order of points, such that the first two would ideally meet, and so on."""
+    """People ordered so that ideally the first meets the second, the third the fourth, etc."""
 
     def __init__(self, field: Field, points: Sequence[int], people: list[int]) -> None:
         self.field, self.points = field, points
@@ -50,7 +54,7 @@ class _PairingOrder:
         self.rematch = self._gap * (len(people) * widest + 1)
 
     def cost(self, pair: Pair) -> int:
-        """The gap in points counts first, then its square, then the distance along the line."""
+        """Weigh the gap in points first, then its square, then the distance in the order."""
         one, other = pair
         gap = abs(self.points[one] - self.points[other])
         cost = gap * self._gap + gap**2 * self._square + abs(self.index[one] - self.index[other])
@@ -68,7 +72,7 @@ class _PairingOrder:
         return {pair: self.cost(pair) for pair in pairs if rematches or not self.is_rematch(pair)}
 
     def reach(self) -> int:
-        """The closest pairing joins nobody further apart than this.
+        """Return the greatest distance in the order that the cheapest pairing can span.
 
         Two who are far apart could trade partners with anybody between them at no loss, unless a
         rematch forbade it, and each of their past opponents forbids one such trade.
@@ -78,46 +82,46 @@ class _PairingOrder:
 
 
 def _fold_point_groups(people: list[int], points: Sequence[int]) -> Iterator[int]:
-    """On equal points, the top half faces the bottom half. An odd one out faces the next best."""
-    is_owed = False
+    """On equal points, set the top half against the bottom. An odd one out gets the next best."""
+    has_floater = False
     for _, equals in groupby(people, key=points.__getitem__):
         group = list(equals)
-        if is_owed:
+        if has_floater:
             yield group.pop(0)
-        half, is_owed = len(group) // 2, len(group) % 2 == 1
+        half, has_floater = len(group) // 2, len(group) % 2 == 1
         for pair in zip(group[:half], group[half:], strict=False):
             yield from pair
         yield from group[2 * half :]
 
 
 def _closest_safe_pairing(
-    line: _PairingOrder, rounds: int, search: RematchSearch
+    order: _PairingOrder, rounds: int, search: RematchSearch
 ) -> tuple[list[Pair], bool] | None:
-    """And whether a closer pairing had to be passed over."""
-    field, people = line.field, len(line.people)
-    if rounds == 0 or field.surely_lasts(rounds + 1):
-        pairs = cheapest_matching(line.costs(line.reach()))
+    """Return the closest pairing that leaves `rounds` possible, and whether one was skipped."""
+    field, people = order.field, len(order.people)
+    if rounds == 0 or field.surely_allows(rounds + 1):
+        pairs = cheapest_matching(order.costs(order.reach()))
         return (pairs, False) if 2 * len(pairs) == people else None
-    if (fallback := search.opening(field, line.people, rounds)) is None:
+    if (fallback := search.find_pairing(field, order.people, rounds)) is None:
         return None
-    candidates = islice(matchings_by_cost(line.costs(people), people), _MAX_CANDIDATES)
+    candidates = islice(matchings_by_cost(order.costs(people), people), _MAX_CANDIDATES)
     for passed_over, pairs in enumerate(candidates):
-        if pairs == sorted(fallback) or search.lasts(field.after(pairs), rounds):
+        if pairs == sorted(fallback) or search.allows(field.after(pairs), rounds):
             return pairs, passed_over > 0
-        if search.is_tired:
+        if search.is_over_budget:
             break
     return sorted(fallback), True
 
 
 def _fewest_rematches(field: Field, points: Sequence[int], waiting: list[int]) -> Choice:
-    """The bye goes where it leaves the fewest, even if that makes it somebody's second."""
+    """Pair with the fewest rematches, even if that gives somebody a second bye."""
     byes: list[int | None] = [None]
     if len(waiting) % 2:
         byes = [*sorted(waiting, key=lambda one: (field.byes[one], -one))]
 
     def without(bye: int | None) -> tuple[int, Choice]:
-        line = _PairingOrder(field, points, [one for one in waiting if one != bye])
-        pairs = cheapest_matching(line.costs(len(waiting), rematches=True))
-        return sum(map(line.is_rematch, pairs)), Choice(pairs, bye, 0)
+        order = _PairingOrder(field, points, [one for one in waiting if one != bye])
+        pairs = cheapest_matching(order.costs(len(waiting), rematches=True))
+        return sum(map(order.is_rematch, pairs)), Choice(pairs, bye, 0)
 
     return min(map(without, byes), key=lambda option: option[0])[1]

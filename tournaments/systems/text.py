@@ -1,4 +1,4 @@
-"""Parts of the sentences in which pairings and places explain themselves."""
+"""Format lists and numbers for the sentences that explain pairings and places."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -17,7 +17,7 @@ def format_count(value: int | Fraction, thing: str, things: str = "") -> str:
 
 
 def format_distinct(one: int | Fraction, other: int | Fraction) -> tuple[str, str]:
-    """With as many decimals as it takes to show that they differ."""
+    """Format two numbers with as many decimals as it takes to show that they differ."""
     decimals = next(
         (n for n in range(3, 12) if format_number(one, n) != format_number(other, n)), 12
     )

@@ -13,70 +13,76 @@ from tournaments.systems.scorecards import Scorecards
 _MIN_WIN_RATE = Fraction(33, 100)
 
 
-def points(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return ledger.points[entrant]
+def points(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return scorecards.points[entrant]
 
 
-def victories(ledger: Scorecards[Id], entrant: Id) -> Number:
-    bouts = [game for game in ledger.games[entrant] if game.opponents]
+def victories(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    bouts = [game for game in scorecards.games[entrant] if game.opponents]
     return _mean([int(game.beaten == game.opponents) for game in bouts])
 
 
-def buchholz(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return _points_of(ledger, ledger.opponents(entrant))
+def buchholz(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return _points_of(scorecards, scorecards.opponents(entrant))
 
 
-def buchholz_cut_1(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return sum(sorted(_points_of(ledger, game.opponents) for game in ledger.games[entrant])[1:])
-
-
-def sonneborn_berger(ledger: Scorecards[Id], entrant: Id) -> Number:
+def buchholz_cut_1(scorecards: Scorecards[Id], entrant: Id) -> Number:
     return sum(
-        _points_of(ledger, game.beaten) + Fraction(_points_of(ledger, game.drawn), 2)
-        for game in ledger.games[entrant]
+        sorted(_points_of(scorecards, game.opponents) for game in scorecards.games[entrant])[1:]
     )
 
 
-def omw(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return _mean([ledger.value(_win_rate, opponent) for opponent in ledger.opponents(entrant)])
+def sonneborn_berger(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return sum(
+        _points_of(scorecards, game.beaten) + Fraction(_points_of(scorecards, game.drawn), 2)
+        for game in scorecards.games[entrant]
+    )
 
 
-def oomw(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return _mean([ledger.value(omw, opponent) for opponent in ledger.opponents(entrant)])
+def omw(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return _mean(
+        [scorecards.value(_win_rate, opponent) for opponent in scorecards.opponents(entrant)]
+    )
 
 
-def difference(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return sum(game.scored - game.conceded for game in ledger.games[entrant])
+def oomw(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return _mean([scorecards.value(omw, opponent) for opponent in scorecards.opponents(entrant)])
 
 
-def scored(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return sum(game.scored for game in ledger.games[entrant])
+def difference(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return sum(game.scored - game.conceded for game in scorecards.games[entrant])
 
 
-def head_to_head(ledger: Scorecards[Id], tied: Sequence[Id]) -> dict[Id, Number]:
+def scored(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return sum(game.scored for game in scorecards.games[entrant])
+
+
+def head_to_head(scorecards: Scorecards[Id], tied: Sequence[Id]) -> dict[Id, Number]:
     group = set(tied)
-    if not all(group <= {entrant, *ledger.opponents(entrant)} for entrant in tied):
+    if not all(group <= {entrant, *scorecards.opponents(entrant)} for entrant in tied):
         return dict.fromkeys(tied, 0)
     return {
-        entrant: sum(game.points for game in ledger.games[entrant] if group & {*game.opponents})
+        entrant: sum(game.points for game in scorecards.games[entrant] if group & {*game.opponents})
         for entrant in tied
     }
 
 
 class Tiebreak(NamedTuple):
     title: str
-    """Reads on from "ahead on"."""
+    """A phrase that can follow "ahead on"."""
     meaning: str
     measure: Callable[[Scorecards[Any], Sequence[Any]], dict[Any, Number]]
-    """The number of each of those who are still tied."""
+    """Returns the value for each of those who are still tied."""
 
 
 def _per_entrant(
     measure: Callable[[Scorecards[Any], Any], Number], title: str, meaning: str
 ) -> Tiebreak:
-    """One that does not depend on who else is tied."""
+    """Build a tie-break whose value does not depend on who else is tied."""
     return Tiebreak(
-        title, meaning, lambda ledger, tied: {one: ledger.value(measure, one) for one in tied}
+        title,
+        meaning,
+        lambda scorecards, tied: {one: scorecards.value(measure, one) for one in tied},
     )
 
 
@@ -125,22 +131,24 @@ DEFAULTS = {
 }
 
 
-def _win_rate(ledger: Scorecards[Id], entrant: Id) -> Number:
-    return _floored_rate(ledger.points[entrant], ledger.scale.win * len(ledger.games[entrant]))
+def _win_rate(scorecards: Scorecards[Id], entrant: Id) -> Number:
+    return _floored_rate(
+        scorecards.points[entrant], scorecards.scale.win * len(scorecards.games[entrant])
+    )
 
 
 @lru_cache(maxsize=1024)
 def _floored_rate(won: Number, possible: Number) -> Number:
-    """A whole field has only a few different ones."""
+    """Divide, with a floor. This is cached, as a whole field has only a few different rates."""
     return max(_MIN_WIN_RATE, Fraction(won, possible))
 
 
-def _points_of(ledger: Scorecards[Id], entrants: list[Id]) -> Number:
-    return sum(ledger.points[entrant] for entrant in entrants)
+def _points_of(scorecards: Scorecards[Id], entrants: list[Id]) -> Number:
+    return sum(scorecards.points[entrant] for entrant in entrants)
 
 
 def _mean(values: list[Number]) -> Number:
-    """Added up as whole numbers, which is several times faster than adding fractions."""
+    """Average in integers, which is several times faster than adding fractions."""
     unit = lcm(*(value.denominator for value in values))
     total = sum(value.numerator * unit // value.denominator for value in values)
     return Fraction(total, unit * len(values)) if values else 0

@@ -1,16 +1,16 @@
-"""What follows from a record, whatever its system. The record has to pass `checking.check`."""
+"""Pairings, standings and places for any system. The record has to pass `validation.check`."""
 
 from dataclasses import replace
 
 from tournaments.systems import cuts, elimination, points_standings, round_robin, swiss
 from tournaments.systems.pairings import Draw
-from tournaments.systems.record import Cut, Record, System
+from tournaments.systems.record import Cut, Record, System, disqualified_entrants
 from tournaments.systems.results import Ending, Id, Result
 from tournaments.systems.standings import Standing, shared_places
 
 
 def pair(record: Record[Id]) -> Draw[Id]:
-    """All that can begin now, beside the tables that are being played."""
+    """Return all the tables that can begin now, beside those that are being played."""
     if cut := cut_reached(record):
         draw = elimination.pair(cuts.bracket_of(record, cut))
         return replace(draw, warnings=cuts.warnings(record, cut))
@@ -30,14 +30,14 @@ def standings(record: Record[Id]) -> list[Standing[Id]]:
 
 
 def places_of(record: Record[Id]) -> dict[Id, int]:
-    """As in `standings`, and in their order, for less work where no reasons are needed."""
+    """Return the places of `standings`, in order. This is faster, as it explains nothing."""
     if cut_reached(record) or record.system.is_bracket:
         return {row.id: row.place for row in standings(record)}
     return points_standings.places(record)
 
 
 def official_standings(record: Record[Id]) -> list[Standing[Id]]:
-    """As `standings` until the end. From then on they have the `final_places`."""
+    """Return `standings`, with the `final_places` once the tournament is over."""
     rows = standings(record)
     if not is_over(record):
         return rows
@@ -53,7 +53,7 @@ def official_standings(record: Record[Id]) -> list[Standing[Id]]:
 
 
 def final_places(record: Record[Id]) -> dict[Id, int]:
-    """Best first, and empty until the end. Those who never came have none: the others move up."""
+    """Return the places, best first, or none before the end. No-shows are left out."""
     return _places_without_absentees(record, places_of(record)) if is_over(record) else {}
 
 
@@ -62,8 +62,9 @@ def champions(record: Record[Id]) -> list[Id]:
 
 
 def never_came(record: Record[Id]) -> set[Id]:
-    """Those who showed up at no table, whatever byes and walkovers they had."""
-    tables = [table for stage in _stages(record) for _, table in stage.tables()]
+    """Return those who showed up at no table, whatever byes and walkovers they had."""
+    stages = [record, record.cut.bracket] if record.cut else [record]
+    tables = [table for stage in stages for _, table in stage.tables()]
     came = {seat for table in tables for seat in table.present}
     if came and record.system is System.SWISS:
         # A short Swiss can be played out without ever giving somebody a table to come to.
@@ -73,13 +74,13 @@ def never_came(record: Record[Id]) -> set[Id]:
 
 
 def still_in(record: Record[Id]) -> set[Id]:
-    """Those who have neither left nor been knocked out."""
+    """Return those who have neither left nor been knocked out."""
     stage = current_stage(record)
     return elimination.still_in(stage) - stage.gone if stage.system.is_bracket else {*stage.active}
 
 
 def left_early(record: Record[Id]) -> set[Id]:
-    """Those who were dropped while they had games to come."""
+    """Return those who were dropped while they had games to come."""
     stage = current_stage(record)
     dropped = {*record.dropped, *stage.dropped}
     return dropped - elimination.knocked_out(stage) if stage.system.is_bracket else dropped
@@ -90,7 +91,7 @@ def is_over(record: Record[Id]) -> bool:
 
 
 def current_stage(record: Record[Id]) -> Record[Id]:
-    """The record itself, or the bracket after its cut."""
+    """Return the bracket after the cut once that is reached, and otherwise the record."""
     return cuts.bracket_of(record, cut) if (cut := cut_reached(record)) else record
 
 
@@ -101,19 +102,15 @@ def cut_reached(record: Record[Id]) -> Cut[Id] | None:
 
 
 def rated_results(record: Record[Id]) -> list[Result[Id]]:
-    """In order, for `ratings.rate`. Byes and no-shows are left out."""
+    """List the results that count for ratings, in order. Byes and no-shows are left out."""
     played = (table for _, table in record.tables() if table.ending is Ending.PLAYED)
     results = [Result(table.seats, table.winners) for table in played]
     return results + (rated_results(record.cut.bracket) if record.cut else [])
 
 
-def _stages(record: Record[Id]) -> list[Record[Id]]:
-    return [record, record.cut.bracket] if record.cut else [record]
-
-
 def _places_without_absentees(record: Record[Id], ranks: dict[Id, int]) -> dict[Id, int]:
     absent = never_came(record)
-    disqualified = {one for stage in _stages(record) for one in stage.disqualified} - absent
+    disqualified = disqualified_entrants(record) - absent
     places = shared_places({one: -rank for one, rank in ranks.items() if one not in absent})
     first = [one for one, place in places.items() if place == 1]
     if first and not _deserve_first(record, first, ranks, placed=len(places)):
@@ -122,7 +119,7 @@ def _places_without_absentees(record: Record[Id], ranks: dict[Id, int]) -> dict[
 
 
 def _deserve_first(record: Record[Id], best: list[Id], ranks: dict[Id, int], placed: int) -> bool:
-    """Whether the best of those who came take first place, or it stays empty."""
+    """Say whether the best of those who showed up take first place, or it stays empty."""
     has_moved_up = ranks[best[0]] > 1
     if current_stage(record).system.is_bracket:
         # Two finalists can share a title, but not a field that has all gone out together.

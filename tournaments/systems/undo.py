@@ -1,4 +1,4 @@
-"""Undoing a correction, when other things may have happened since."""
+"""Undo a correction, even if other things have happened since."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from tournaments.systems import changes, cuts
 from tournaments.systems.brackets import Position
 from tournaments.systems.corrections import strike_stray_results
 from tournaments.systems.elimination import Bracket
-from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.record import Impossible, Record, System, departed_entrants
 from tournaments.systems.results import Id, Table, Where
 from tournaments.systems.tournament import current_stage, is_over
 from tournaments.systems.validation import check
@@ -17,14 +17,14 @@ from tournaments.systems.validation import check
 def undo(
     now: Record[Id], *, before: Record[Id], after: Record[Id], where: Where, in_cut: bool = False
 ) -> Record[Id]:
-    """The correction of the result at `where` turned `before` into `after`.
+    """Undo, in `now`, the correction at `where` that turned `before` into `after`.
 
     That result comes back, and so do those that it struck, where they still fit.
     """
     if now == after:
         return before
-    returned = [one for one in now.active if one in changes.departed_entrants(before)]
-    returned = [one for one in returned if one not in changes.departed_entrants(after)]
+    returned = [one for one in now.active if one in departed_entrants(before)]
+    returned = [one for one in returned if one not in departed_entrants(after)]
     if now.system.is_bracket:
         dropped = replace(now, dropped=(*now.dropped, *returned))
         return check(_merge_brackets(dropped, before, after, now, needed=where))
@@ -51,7 +51,7 @@ def undo(
 
 
 def _restore_result(record: Record[Id], old: Table[Id], where: Where) -> Record[Id]:
-    """Outside a bracket. It takes the place of its correction, or of its replay."""
+    """Put a result back outside a bracket, in place of its correction or its replay."""
     players, rounds = set(old.seats), [list(tables) for tables in record.rounds]
     is_swiss = record.system is System.SWISS
     for place, table in record.tables():
@@ -82,31 +82,35 @@ def _merge_brackets(
     *,
     needed: Where | None,
 ) -> Record[Id]:
-    """`stage`, with the games that the correction changed as they were, and the rest as now."""
+    """Return `stage` with the games that the correction changed restored, and the rest as now."""
     was, became, present = _games_by_match(before), _games_by_match(after), _games_by_match(now)
     games = [
-        (spot, game)
-        for spot in Bracket(replace(stage, rounds=())).fixtures
-        for game in _merge_games(was.get(spot, []), became.get(spot, []), present.get(spot, []))
+        (position, game)
+        for position in Bracket(replace(stage, rounds=())).fixtures
+        for game in _merge_games(
+            was.get(position, []), became.get(position, []), present.get(position, [])
+        )
     ]
-    spots = {Where(number, 1): spot for number, (spot, _) in enumerate(games, start=1)}
-    fitting, _ = strike_stray_results(replace(stage, rounds=tuple((g,) for _, g in games)), spots)
+    positions = {Where(number, 1): position for number, (position, _) in enumerate(games, start=1)}
+    fitting, _ = strike_stray_results(
+        replace(stage, rounds=tuple((g,) for _, g in games)), positions
+    )
     merged = replace(fitting, rounds=_pack_into_rounds([game for _, game in fitting.tables()]))
     if needed:
         old = before.rounds[needed.round - 1][needed.table - 1]
-        if old not in _games_by_match(merged).get(Bracket(before).spots[needed], []):
+        if old not in _games_by_match(merged).get(Bracket(before).positions[needed], []):
             raise Impossible(f"It no longer fits: {stage.listed(old.seats)} do not meet there now.")
     return merged
 
 
 def _games_by_match(stage: Record[Id]) -> dict[Position, list[Table[Id]]]:
-    return {spot: [*slot.games.values()] for spot, slot in Bracket(stage).slots.items()}
+    return {position: [*match.games.values()] for position, match in Bracket(stage).matches.items()}
 
 
 def _merge_games(
     was: list[Table[Id]], became: list[Table[Id]], present: list[Table[Id]]
 ) -> Iterator[Table[Id]]:
-    """Of one match. Where two pairs have played it, the bracket will keep the one that fits."""
+    """Merge one match's games. If two pairs played it, the bracket keeps the one that fits."""
     if was == became:
         yield from present
     elif was and present and set(was[0].seats) != set(present[0].seats):
@@ -118,7 +122,7 @@ def _merge_games(
 
 
 def _pack_into_rounds(games: Sequence[Table[Id]]) -> tuple[tuple[Table[Id], ...], ...]:
-    """In the same order, with nobody twice in a round."""
+    """Split the games into rounds, in order, with nobody twice in a round."""
     rounds: list[list[Table[Id]]] = []
     seated: set[Id] = set()
     for game in games:

@@ -1,4 +1,4 @@
-"""What no tournament can be. Whatever an organizer could have arranged by hand is let through."""
+"""Check that a record is possible. Whatever an organizer could arrange by hand is allowed."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
@@ -19,7 +19,7 @@ MAX_TABLE_SIZE = 6
 
 
 def check(record: Record[Id]) -> Record[Id]:
-    """Gives the record back, or raises Impossible, naming the round and table at fault."""
+    """Return the record, or raise Impossible with the round and table at fault."""
     _check_settings(record)
     _check_entrants(record)
     _check_tables(record)
@@ -33,7 +33,7 @@ def check(record: Record[Id]) -> Record[Id]:
 
 @contextmanager
 def error_prefix(place: object) -> Iterator[None]:
-    """Puts the place in front of whatever is refused inside."""
+    """Put the place in front of the message of any Malformed that is raised inside."""
     try:
         yield
     except Malformed as problem:
@@ -156,7 +156,7 @@ def _check_result(record: Record[Id], table: Table[Id]) -> None:
 
 def _check_bracket(record: Record[Id]) -> None:
     bracket = Bracket(record)
-    for where in bracket.strays():
+    for where in bracket.stray_results():
         pair = record.listed(record.rounds[where.round - 1][where.table - 1].seats)
         raise Impossible(f"{where}: The bracket has no match between {pair} at this point.")
     ready = bracket.ready()

@@ -1,4 +1,4 @@
-"""Records and answers as JSON. An id that is neither text nor a number is written as it prints."""
+"""Write records, pairings and standings as JSON. Ids other than text or numbers become text."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from tournaments.systems.standings import Standing
 
 
 def write(record: Record[Id]) -> Json:
-    """What `reading.read` takes."""
+    """Write a record in the form that `reading.read` takes."""
     if len({str(entrant) for entrant in record.entrants}) < len(record.entrants):
         raise Impossible("Two entrants would be written alike. Give them ids, and names beside.")
     data = {"format": FORMAT, **_stage(record)}
@@ -32,7 +32,7 @@ def write(record: Record[Id]) -> Json:
 
 
 def write_draw(draw: Draw[Id]) -> Json:
-    """`titles` and `why` go with `tables`, one for one."""
+    """Write pairings. `titles` and `why` have one item for each of `tables`."""
     return {"tables": [*map(_ids, draw.tables)]} | _unless_empty(
         titles=[pairing.title for pairing in draw.pairings],
         why=[pairing.why for pairing in draw.pairings],

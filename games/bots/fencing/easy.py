@@ -1,4 +1,4 @@
-"""Bots that do not look ahead."""
+"""The random and easy fencing bots, which do not look ahead."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ from games.rules.protocol import Json
 
 
 def choose_random_move(view: Json, rng: Random) -> Json:
-    """Any listed move. A discard is of any number of cards that the rules allow."""
+    """Pick any legal move. A discard is of a random number of cards."""
     move: Json = rng.choice(view["moves"])
     if move["do"] != "discard":
         return move
@@ -15,21 +15,21 @@ def choose_random_move(view: Json, rng: Random) -> Json:
 
 
 def choose_move(view: Json, rng: Random) -> Json:
-    """Attack when it can, answer unless the touch is already its own, and never look ahead."""
-    *plays, rest = view["moves"]
+    """Attack when possible, and answer unless the bot is about to score anyway."""
+    *plays, pass_or_discard = view["moves"]
     if view["phase"] == "exchange":
-        is_scoring = view["if_passed"]["touches"][rest["seat"]]
+        is_scoring = view["if_passed"]["touches"][pass_or_discard["seat"]]
         answers = (
             [] if is_scoring else [p for p in plays if _has_any_part(view, p, "cancels", "attack")]
         )
-        return dict(rng.choice(answers or [rest]))
+        return dict(rng.choice(answers or [pass_or_discard]))
     if plays:
         return dict(
             rng.choice(
                 [play for play in plays if _has_any_part(view, play, "attack", "rules")] or plays
             )
         )
-    return {**rest, "cards": view["hand"][: view["most_discards"]]}
+    return {**pass_or_discard, "cards": view["hand"][: view["most_discards"]]}
 
 
 def _has_any_part(view: Json, play: Json, *parts: str) -> bool:

@@ -1,4 +1,4 @@
-"""The bot that reads its opponent, and looks to the end of the exchange before it lays a card."""
+"""The hard fencing bot, which models the opponent's hand and searches the exchange."""
 
 from random import Random
 
@@ -16,26 +16,26 @@ _MAX_PLAYS = 4
 
 
 def choose_move(view: Json, rng: Random) -> Json:
-    *plays, rest = view["moves"]
-    if not plays and rest["do"] == "pass":
-        return dict(rest)
-    me = rest["seat"]
-    reading, state = OpponentModel(view, opponent(me)), state_from_view(view, me)
-    state.cards = {**reading.cards, **state.cards}
-    judge = FineEvaluator(state)
+    *plays, pass_or_discard = view["moves"]
+    if not plays and pass_or_discard["do"] == "pass":
+        return dict(pass_or_discard)
+    me = pass_or_discard["seat"]
+    model, state = OpponentModel(view, opponent(me)), state_from_view(view, me)
+    state.cards = {**model.cards, **state.cards}
+    evaluator = FineEvaluator(state)
 
-    options, steps = [] if state.pile else discard_options(judge), []
+    options, steps = [] if state.pile else discard_options(evaluator), []
     for play in plays:
         after = after_laying(state, Play(me, play["card"], play.get("on")))
         if after.pile:
-            steps.append((evaluate_step(judge, after), play))
+            steps.append((evaluate_step(evaluator, after), play))
         else:  # A Relic, which nobody answers.
-            options.append((judge.position(Ruling(after)), play))
+            options.append((evaluator.position(Ruling(after)), play))
 
-    steps = sorted(steps, key=lambda each: each[0].worth)[-_MAX_PLAYS:]
+    steps = sorted(steps, key=lambda each: each[0].value)[-_MAX_PLAYS:]
     if state.just_passed:
-        options.append((evaluate_step(judge, state).worth, rest))
+        options.append((evaluate_step(evaluator, state).value, pass_or_discard))
     elif state.pile:
-        steps.append((evaluate_step(judge, state).passed(), rest))
-    worths = Lookahead(judge, reading.held).worths([step for step, _ in steps])
-    return best_move([*options, *zip(worths, (move for _, move in steps), strict=True)], rng)
+        steps.append((evaluate_step(evaluator, state).passed(), pass_or_discard))
+    values = Lookahead(evaluator, model.held).values([step for step, _ in steps])
+    return best_move([*options, *zip(values, (move for _, move in steps), strict=True)], rng)

@@ -1,4 +1,4 @@
-"""Which answers the opponent is likely to hold, going by what they have laid and let pass."""
+"""Estimate which answers the opponent holds, from what they have laid and when they passed."""
 
 from collections import Counter
 from math import exp
@@ -19,7 +19,7 @@ _USUAL_SHARES = {
     "counter-riposte": 0.03,
     "remise": 0.03,
 }
-"""Of a deck. Each card stands for all that do much the same."""
+"""Each card's share of a typical deck. A card stands for all that do much the same."""
 _PRIOR_WEIGHT = 25
 """How many cards have to be seen before they count for as much as the usual shares."""
 _MAX_KINDS = 8
@@ -81,5 +81,5 @@ def chance_of_any(expected: float) -> float:
 
 
 def expected_after_one(expected: float) -> float:
-    """How many more copies to expect, once one has turned up."""
+    """Return how many more copies to expect once one has turned up."""
     return expected / chance_of_any(expected) - 1 if expected > 1e-6 else 0

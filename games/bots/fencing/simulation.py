@@ -1,11 +1,11 @@
-"""A position rebuilt from a view, on which a bot can try moves with the engine's own rules."""
+"""Rebuild a state from a view, so that a bot can try moves with the engine's own rules."""
 
+from games.rules.card_tuples import without
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.moves import SEATS, Play
-from games.rules.fencing.pile import LaidCard
-from games.rules.fencing.state import Fencer, State, without
+from games.rules.fencing.state import Fencer, LaidCard, State
 from games.rules.protocol import Json
 
 UNSEEN = ""
@@ -38,7 +38,7 @@ def state_from_view(view: Json, me: int) -> State:
 
 
 def after_laying(before: State, move: Play) -> State:
-    """The card leaves the hand, and no more. The opponent's is any of their unseen ones."""
+    """Return the state with the card laid, but not ruled on. An unseen card stands for theirs."""
     state = before.copy()
     fencer, card = state.fencers[move.seat], state.cards[move.card]
     fencer.hand = without(fencer.hand, move.card if move.card in fencer.hand else UNSEEN)

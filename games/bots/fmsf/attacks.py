@@ -1,11 +1,12 @@
-"""Strikes, blocks and Presses all end the same way: with an attack that a rival has to answer."""
+"""The attack that a Strike, a Block or a Press leaves for a rival to answer."""
 
 from collections import Counter
 from math import comb
 from typing import NamedTuple
 
 from games.bots.fmsf.characters import would_trigger
-from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards
+from games.bots.fmsf.memory import PLAIN_BLOCKS
+from games.rules.card_tuples import Cards
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
 from games.rules.protocol import Json
 
@@ -14,10 +15,10 @@ class Attack(NamedTuple):
     line: str
     blocks_needed: int = 1
     pinned: bool = False
-    """It cannot be Grappled."""
+    """Whether it cannot be Grappled."""
 
     def chance_to_score(self, cards: Counter[str], hand_size: int) -> float:
-        """That a hand dealt from these cards holds no answer."""
+        """Return the chance that a hand dealt from these cards holds no answer."""
         blocks = sum(cards[card] for card in (WILD, *PLAIN_BLOCKS[self.line]))
         escapes = sum(cards[card] for card in PRESSES) + cards[GRAPPLE] * (not self.pinned)
         useless = cards.total() - blocks - escapes
@@ -29,7 +30,7 @@ class Attack(NamedTuple):
 
 
 def attack_of(view: Json, move: Json) -> Attack:
-    """With whatever the Characters in play would make of it."""
+    """Return the attack that a move makes, as the Characters in play would change it."""
     seat, is_press = move["seat"], move["do"] == "press"
     line = PRESSES[move["card"]] if is_press else move["line"]
     if is_press:
@@ -42,7 +43,7 @@ def attack_of(view: Json, move: Json) -> Attack:
 
 
 def cards_of(move: Json) -> Cards:
-    """What the move takes from the hand."""
+    """Return the cards that the move takes from the hand."""
     if move["do"] == "grapple":
         return (GRAPPLE,)
     return (move["card"],) if "card" in move else tuple(move.get("cards", ()))

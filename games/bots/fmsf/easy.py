@@ -1,4 +1,4 @@
-"""Bots that neither count nor look ahead."""
+"""The random and easy bots, which neither count cards nor look ahead."""
 
 from random import Random
 
@@ -9,7 +9,7 @@ _ANSWER_ORDER = ("block", "grapple", "press", "yield")
 
 
 def choose_random_move(view: Json, rng: Random) -> Json:
-    """Any listed move. A discard is of any number of cards."""
+    """Pick any legal move. A discard is of a random number of cards."""
     move: Json = rng.choice(view["moves"])
     if move["do"] != "discard":
         return move

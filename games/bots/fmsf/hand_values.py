@@ -1,10 +1,10 @@
-"""What cards are worth in the hand, in points."""
+"""The value of cards in the hand, in points."""
 
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from games.bots.fmsf.memory import Cards
+from games.rules.card_tuples import Cards
 from games.rules.fmsf.cards import BLOCKS, GRAPPLE, PRESSES, WILD
 
 _ROLES = {
@@ -16,9 +16,9 @@ _ROLES = {
 _SPECIAL_VALUES = {"press": 0.30, WILD: 0.24, GRAPPLE: 0.20}
 FIRST_BLOCK_VALUE = 0.10
 _SECOND_BLOCK_VALUE = 0.03
-"""On the same line."""
+"""For a line that the hand can already block."""
 _PLAIN_CARD_VALUE = 0.07
-"""On average."""
+"""The average for a Strike/Block card."""
 
 
 def card_value(card: str) -> float:
@@ -31,24 +31,24 @@ def mean_card_value(cards: Counter[str]) -> float:
 
 @lru_cache(maxsize=4096)
 def rank_cards(hand: Cards) -> tuple[tuple[float, str], ...]:
-    """Each card with what it adds to the others, the most useless first."""
-    covered, worths = set(), []
+    """Pair each card with the value that it adds to the others, lowest first."""
+    covered, values = set(), []
     for card in hand:
-        job = _ROLES[card]
-        worths.append(
+        role = _ROLES[card]
+        values.append(
             (
                 _SPECIAL_VALUES.get(
-                    job, _SECOND_BLOCK_VALUE if job in covered else FIRST_BLOCK_VALUE
+                    role, _SECOND_BLOCK_VALUE if role in covered else FIRST_BLOCK_VALUE
                 ),
                 card,
             )
         )
-        covered.add(job)
-    return tuple(sorted(worths))
+        covered.add(role)
+    return tuple(sorted(values))
 
 
 def hand_value(hand: Cards) -> float:
-    return sum(worth for worth, _ in rank_cards(hand))
+    return sum(value for value, _ in rank_cards(hand))
 
 
 def without_all(hand: Cards, cards: Iterable[str]) -> Cards:

@@ -1,4 +1,4 @@
-"""The bot that counts the cards that it has seen, and strikes where a block is least likely."""
+"""The medium bot, which counts cards and strikes where a block is least likely."""
 
 from collections import Counter
 from random import Random
@@ -20,7 +20,7 @@ def choose_move(view: Json, rng: Random) -> Json:
     moves: list[Json] = [move for move in view["moves"] if move["do"] != "use"]
     if view["phase"] == "discard":
         spare = [
-            card for worth, card in rank_cards(tuple(view["hand"])) if worth < FIRST_BLOCK_VALUE
+            card for value, card in rank_cards(tuple(view["hand"])) if value < FIRST_BLOCK_VALUE
         ]
         return {**moves[0], "cards": spare}
     cheapest = min(map(_cost, moves))

@@ -1,35 +1,33 @@
-"""What a seat can work out from the moves that it has seen."""
+"""Card counting: what a seat can work out from the moves that it has seen."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from games.rules.fmsf.cards import BLOCKS, GRAPPLE, LINES, PRESSES, WILD, cards_for
+from games.rules.card_tuples import Cards
+from games.rules.fmsf.cards import BLOCKS, GRAPPLE, HAND_SIZE, LINES, PRESSES, WILD, cards_for
 from games.rules.protocol import Json
 
-HAND_SIZE = 5
 _SPECIAL_CARDS = frozenset({WILD, GRAPPLE, *PRESSES})
 PLAIN_BLOCKS = {line: frozenset(c for c in BLOCKS if BLOCKS[c] == (line,)) for line in LINES}
 
-Cards = tuple[str, ...]
-
 
 class HiddenCard(NamedTuple):
-    """One card in a rival's hand, seen from the back."""
+    """What is known about one card in a rival's hand."""
 
     one_of: Cards = ()
-    """Empty if it came off the deck."""
+    """The cards that it could be. Empty if it came off the deck."""
     unlikely: frozenset[str] = frozenset()
     """Cards that the rival would have played by now."""
 
     def chance_of(self, card: str) -> float:
-        """Rough, but enough to tell which of a hand's cards was the one just played."""
+        """Estimate roughly, to tell which of a hand's cards was the one just played."""
         if self.one_of:
             return self.one_of.count(card) / len(self.one_of)
         return 0.001 if card in self.unlikely else 0.02 + len(self.unlikely) / 1000
 
 
 class Memory:
-    """A browser's view holds only the last few moves. Then the rest is simply forgotten."""
+    """Tracks the rivals' hands. Given a browser's view, it knows only the last few moves."""
 
     def __init__(self, view: Json) -> None:
         self.me: int = view["moves"][0]["seat"]
@@ -38,7 +36,7 @@ class Memory:
         self._gone: list[str] = []
         self._stack: list[str] = []
         self._line = ""
-        """Of the live strike, if one block would stop it."""
+        """The line of the live strike, if one block would stop it."""
 
         fired = defaultdict(list)
         for ability in view.get("fired", ()):
@@ -47,10 +45,10 @@ class Memory:
             self._watch(move)
             for ability in fired[move["seq"]]:
                 self._watch_ability(ability, move)
-        self._look_at(view)
+        self._correct_from(view)
         seen = Counter([*self._gone, *view["fight_stack"], *view["hand"]])
         self.unseen = Counter(cards_for(len(seats))) - seen
-        """In the deck, in a rival's hand, or discarded face down."""
+        """The cards in the deck, in a rival's hand, or discarded face down."""
 
     def _watch(self, move: Json) -> None:
         match move["do"]:
@@ -58,17 +56,19 @@ class Memory:
                 self._play(move["seat"], [move["card"]], move["line"])
             case "block":
                 if WILD in move["cards"]:
-                    self._doubt(move["seat"])
+                    self._mark_unlikely(move["seat"])
                 self._play(move["seat"], move["cards"], move["line"])
             case "press":
-                self._doubt(move["seat"])
+                self._mark_unlikely(move["seat"])
                 self._play(move["seat"], [move["card"]], "")
             case "grapple":
-                self._doubt(move["seat"])
+                self._mark_unlikely(move["seat"])
                 self._take(move["seat"], GRAPPLE)
                 self._gone.append(GRAPPLE)
             case "yield":
-                self._doubt(move["seat"], _SPECIAL_CARDS if self._line else _SPECIAL_CARDS - {WILD})
+                self._mark_unlikely(
+                    move["seat"], _SPECIAL_CARDS if self._line else _SPECIAL_CARDS - {WILD}
+                )
                 self._end_fight()
             case "discard":
                 self._discard(move)
@@ -110,8 +110,8 @@ class Memory:
         if hand := self.hands.get(seat):
             hand.remove(max(hand, key=lambda held: held.chance_of(card)))
 
-    def _doubt(self, seat: int, cards: frozenset[str] = frozenset()) -> None:
-        """The seat did not make a plain block, and so probably has none."""
+    def _mark_unlikely(self, seat: int, cards: frozenset[str] = frozenset()) -> None:
+        """Note that the seat made no plain block, and so probably holds none."""
         if seat in self.hands:
             cards |= PLAIN_BLOCKS.get(self._line, frozenset())
             self.hands[seat] = [
@@ -129,7 +129,7 @@ class Memory:
             del hand[: move["count"]]
 
     def _deal(self, mine: list[str]) -> None:
-        """What this seat was not dealt from the Fight Stack, its rivals were."""
+        """Give the rivals the cards of the Fight Stack that this seat was not dealt."""
         theirs = tuple((Counter(self._stack) - Counter(mine)).elements())
         short = [hand for hand in self.hands.values() if len(hand) < HAND_SIZE]
         if len(short) == 1:
@@ -143,8 +143,8 @@ class Memory:
         for hand in self.hands.values():
             hand += [held] * (HAND_SIZE - len(hand))
 
-    def _look_at(self, view: Json) -> None:
-        """The table as it is now overrules anything remembered."""
+    def _correct_from(self, view: Json) -> None:
+        """Correct what is remembered by what the view shows now."""
         self._fill(HiddenCard())
         for seat, hand in self.hands.items():
             del hand[view["hand_sizes"][seat] :]
@@ -153,6 +153,6 @@ class Memory:
 
 
 def open_hands(view: Json) -> dict[int, list[str]]:
-    """The hands that a Character has shown to this seat."""
+    """Return the hands that a Character has shown to this seat."""
     shown = view["cast"]["open_hands"] if "cast" in view else []
     return {each["seat"]: each["hand"] for each in shown}

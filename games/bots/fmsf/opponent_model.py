@@ -8,19 +8,20 @@ from typing import Literal, NamedTuple
 
 from games.bots.fmsf.attacks import Attack
 from games.bots.fmsf.hand_values import card_value, without_all
-from games.bots.fmsf.memory import PLAIN_BLOCKS, Cards, HiddenCard, Memory
+from games.bots.fmsf.memory import PLAIN_BLOCKS, HiddenCard, Memory
+from games.rules.card_tuples import Cards
 from games.rules.fmsf.cards import GRAPPLE, LINES, PRESSES, STRIKES, WILD
 
 _BLUFF_WEIGHT = 0.08
-"""How often a rival holds a card that it could have answered with, against pure chance."""
+"""The relative chance that a rival holds a card that they passed up the chance to play."""
 
 
 class Answer(NamedTuple):
     do: Literal["attack", "grapple", "yield"]
     attack: Attack | None = None
     cards: int = 0
-    worth: float = 0
-    """Of the cards that it adds to the Fight Stack."""
+    value: float = 0
+    """The value of the cards that it adds to the Fight Stack."""
 
 
 _PLAIN = {line: Attack(line) for line in LINES}
@@ -31,7 +32,7 @@ _GRAPPLED, _YIELDED = Answer("grapple"), Answer("yield")
 
 
 class Rival:
-    """All the guesses at one hand that fit the fight so far."""
+    """A rival, as the guesses at their hand that fit the fight so far."""
 
     def __init__(self, guesses: list[Cards]) -> None:
         self.guesses = guesses
@@ -39,11 +40,11 @@ class Rival:
         self._answers: dict[Attack, list[tuple[float, Answer, Rival]]] = {}
 
     @cached_property
-    def worth(self) -> float:
+    def value(self) -> float:
         return sum(map(card_value, chain.from_iterable(self.guesses))) / len(self.guesses)
 
     def answers(self, attack: Attack) -> list[tuple[float, Answer, "Rival"]]:
-        """Each answer with its chance, and the rival as it would leave them."""
+        """List each answer to the attack, with its chance and the guesses that remain after it."""
         if attack not in self._answers:
             groups = defaultdict(list)
             for hand in self.guesses:
@@ -76,14 +77,14 @@ def _draw(held: HiddenCard, pool: list[str], count: int, rng: Random) -> list[st
 
 
 def usual_answer(hand: Cards, attack: Attack) -> tuple[Answer, Cards]:
-    """Most players block if they can, else Grapple, else Press."""
+    """Return what most players do (block, else Grapple, else Press), and the hand that is left."""
     plain = PLAIN_BLOCKS[attack.line]
     blocks = [card for card in hand if card in plain] + [WILD] * hand.count(WILD)
     if len(blocks) >= attack.blocks_needed:
         del blocks[attack.blocks_needed :]
         line = attack.line if blocks[0] == WILD else STRIKES[blocks[0]][0]
-        worth = sum(map(card_value, blocks))
-        return Answer("attack", _PLAIN[line], len(blocks), worth), without_all(hand, blocks)
+        value = sum(map(card_value, blocks))
+        return Answer("attack", _PLAIN[line], len(blocks), value), without_all(hand, blocks)
     if GRAPPLE in hand and not attack.pinned:
         return _GRAPPLED, without_all(hand, [GRAPPLE])
     for card in hand:

@@ -1,1 +1,1 @@
-"""The fencing game. Read setting_up.py, turns.py, laying.py and exchange.py with the rule book."""
+"""The fencing game. With the rule book, read setup.py, turns.py, legal_moves.py, exchange.py."""

@@ -1,9 +1,8 @@
-"""The Director's words, as one seat or a spectator hears them."""
+"""The wording of the Director's calls, for one seat or for a spectator."""
 
 from games.rules.fencing.cards.card_text import count_cards, sentence, with_article
 from games.rules.fencing.moves import SEATS
-from games.rules.fencing.pile import cancellations
-from games.rules.fencing.state import Call, Event, State, opponent
+from games.rules.fencing.state import Call, Event, State, cancellations, opponent
 
 SIDES = ("Left", "Right")
 """What a Director calls seats 0 and 1."""
@@ -63,7 +62,7 @@ class Announcer:
             self.whose = ["your" if seat == listener else "their" for seat in SEATS]
 
     def call(self, call: Call) -> str:
-        """The attacks that failed, the penalties and the touch, in one sentence."""
+        """Describe the failed attacks, the penalties and the touch in one sentence."""
         clauses = self._stopped_attacks(call) + [
             self._say(_CALL_CLAUSES[event.what], event)
             for event in call.events
@@ -74,7 +73,7 @@ class Announcer:
         return sentence(story if is_decisive or not call.pile else f"{story}: no touch")
 
     def notes(self, call: Call) -> list[str]:
-        """What else the cards did."""
+        """Describe the cards' other effects."""
         return [
             self._say(f"{{card}}: {_EFFECTS[event.what]}.", event)
             for event in call.events
@@ -91,7 +90,7 @@ class Announcer:
         )
 
     def _stopped_attacks(self, call: Call) -> list[str]:
-        """The last two at most, since the pile itself shows the rest."""
+        """Describe the last two cancelled attacks. The pile itself shows the rest."""
         return [
             f"{self.whose[call.pile[place].seat]} {call.pile[place].card.name} "
             f"is cancelled by {call.pile[canceller].card.name}"

@@ -1,12 +1,9 @@
-"""What a deck may hold. The limits apply when it is brought to a table, never in a replay."""
+"""The limits on a deck. They apply when it is brought to a table, never in a replay."""
 
 from collections.abc import Iterator, Mapping
 
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
-from games.rules.fencing.starter_decks import STARTER_DECKS, StarterDeck
 from games.rules.protocol import Json
-
-__all__ = ["STARTER_DECKS", "StarterDeck"]
 
 PLAY_CARDS = range(40, 61)
 DIRECTORS = range(3, 7)
@@ -28,7 +25,7 @@ def max_copies(card: str, data: Json) -> int:
 
 
 def problems(counts: Mapping[str, int], cards: Mapping[str, Json]) -> list[str]:
-    """Everything that is wrong with a deck, given the data of the cards that it may use."""
+    """List everything that is wrong with a deck, given the data of the cards that it may use."""
     held = {card: count for card, count in counts.items() if count > 0 and card in cards}
 
     def total(*types: str) -> int:

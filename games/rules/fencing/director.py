@@ -1,4 +1,4 @@
-"""The Director at work: touches, penalties and broken weapons, and a note of each."""
+"""The Director's rulings: touches, penalties and broken weapons, each recorded as an event."""
 
 from collections.abc import Container
 
@@ -8,7 +8,7 @@ from games.rules.fencing.state import Call, Ending, Event, State, opponent
 
 
 class Ruling:
-    """It changes the state that it is given, under the rules that were in force when it began."""
+    """One ruling. It changes the given state, under the rules in force when it began."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -17,7 +17,7 @@ class Ruling:
         self.penalised: set[int] = set()
         self.right_of_way: int | None = None
         self.scorer: int | None = None
-        """Whose attack scored."""
+        """The seat whose attack scored."""
         self.next_turn = opponent(state.turn)
         self.extra_cards = [0 for _ in SEATS]
 
@@ -35,7 +35,7 @@ class Ruling:
             self.state.ending = Ending("touches", (seat,))
 
     def penalise(self, seat: int, card: str) -> None:
-        """A seat's first penalty is a yellow card. Each later one is red, and costs a touch."""
+        """Give a yellow card for a first penalty. Each later one is red, and costs a touch."""
         fencer, rules = self.state.fencers[seat], self.rules[seat]
         if fencer.penalties == 2 and (director := rules.source("third-black")):
             self.show_black_card(seat, director)
@@ -68,7 +68,7 @@ class Ruling:
             self.state.ending = Ending("weapons", (opponent(seat),))
 
     def use_up(self, name: str, seat: int, kinds: Container[str] = ()) -> str:
-        """Discard the seat's oldest Relic that has this rule, and say which. Or "" for none."""
+        """Discard the seat's oldest Relic with this rule. Return its id, or "" if there is none."""
         fencer = self.state.fencers[seat]
         for relic, rule in self.rules[seat].every(name):
             if relic in fencer.relics and (not rule.kind or rule.kind in kinds):

@@ -1,12 +1,13 @@
-"""The effects that follow the touch.
+"""The card effects that are applied after the touch.
 
-What is noted never depends on a hidden card, because the same notes say what would happen if both
-passed now. Cards only ever move from draw pile to hand to discards, which is why bouts end.
+An event never depends on a hidden card, because the view uses the same events to preview what would
+happen if both passed. Cards move only from draw pile to hand to discards, so every bout ends.
 """
 
+from games.rules.card_tuples import Cards, without
 from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.director import Ruling
-from games.rules.fencing.state import DIRECTOR_SIZE, Cards, Event, State, opponent, without
+from games.rules.fencing.state import DIRECTOR_SIZE, Event, State, opponent
 
 
 def apply_effect(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
@@ -60,10 +61,10 @@ def apply_effect(ruling: Ruling, seat: int, card: str, effect: Effect) -> None:
 
 
 def _rotate(directors: Cards, count: int) -> Cards:
-    """The first few go, in order, under the set-aside ones."""
+    """Put the first few Director cards, in order, under the set-aside ones."""
     return directors[count:] + directors[:count]
 
 
 def _first_of_kind(kind: str, cards: Cards, state: State) -> Cards:
-    """The first card of that kind, or no card."""
+    """Return the first card of that kind as a tuple of one, or an empty tuple."""
     return next(((card,) for card in cards if kind in state.cards[card].kinds), ())

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from games.rules.fencing import legal_moves as fencing_legal_moves
 from games.rules.fencing import moves, setup, turns, view
+from games.rules.fencing.legal_moves import legal_moves
 from games.rules.fencing.moves import SEATS, Move
 from games.rules.fencing.starter_decks import STARTER_DECKS
 from games.rules.fencing.state import State
@@ -22,7 +22,9 @@ class Fencing:
 
     start = staticmethod(setup.start)
     read_move = staticmethod(moves.read_move)
-    legal_moves = staticmethod(fencing_legal_moves.legal_moves)
+    legal_moves = staticmethod(legal_moves)
+    apply = staticmethod(turns.apply)
+    awaited = staticmethod(State.awaited)
     view_for = staticmethod(view.view_for)
     memory_for = staticmethod(view.memory_for)
 
@@ -35,14 +37,8 @@ class Fencing:
     def publish(self, setup: Json, moves: list[Json]) -> Json:
         return setup
 
-    def apply(self, state: State, move: Move) -> State:
-        return turns.apply(state, move)
-
     def chance_move(self, state: State, rng: Random) -> Move | None:
         return None
-
-    def awaited(self, state: State) -> tuple[int, ...]:
-        return state.awaited()
 
     def invites_interruption(self, state: State) -> bool:
         return False

@@ -4,12 +4,11 @@ from games.rules.fencing import effects
 from games.rules.fencing.cards.card import Effect
 from games.rules.fencing.cards.vocabulary import PENALTIES
 from games.rules.fencing.director import Ruling
-from games.rules.fencing.pile import LaidCard, standing
-from games.rules.fencing.state import State, opponent
+from games.rules.fencing.state import LaidCard, State, opponent, standing
 
 
 def resolve(state: State) -> Ruling:
-    """Let the standing cards take effect. Nothing counts once the bout has ended."""
+    """Apply the standing cards. Nothing more counts once the bout has ended."""
     ruling, stand = Ruling(state), standing(state.pile)
     in_hand = [fencer.working[0] for fencer in state.fencers]
     for laid in stand.values():
@@ -28,7 +27,7 @@ def resolve(state: State) -> Ruling:
 
 
 def preview(state: State) -> Ruling:
-    """What would happen if both passed now."""
+    """Return the ruling that would follow if both passed now."""
     return resolve(state.copy())
 
 
@@ -50,7 +49,7 @@ def _apply_penalties(ruling: Ruling, laid: LaidCard) -> None:
 
 
 def _award_touch(ruling: Ruling, stand: dict[int, LaidCard]) -> None:
-    """Only the attack with right of way can score."""
+    """Rule on the attack with right of way, which is the only one that can score."""
     attacks = [place for place, laid in stand.items() if laid.card.attack]
     if not attacks:
         return
@@ -58,22 +57,12 @@ def _award_touch(ruling: Ruling, stand: dict[int, LaidCard]) -> None:
     attack = stand[ruling.right_of_way]
     if attack.seat in ruling.penalised:
         ruling.note("forfeited", attack.seat, attack.id)
-    elif source := _not_given_by(ruling, attack):
+    elif source := ruling.rules[attack.seat].not_given_by(attack.kinds):
         ruling.note("not-given", attack.seat, source, about=attack.id)
     elif relic := ruling.use_up("spare-touch", opponent(attack.seat), attack.kinds):
         ruling.note("escaped", attack.seat, relic, about=attack.id)
     else:
         _score(ruling, attack)
-
-
-def _not_given_by(ruling: Ruling, attack: LaidCard) -> str:
-    """The card that keeps this attack from being given, if any."""
-    rules = ruling.rules[attack.seat]
-    return (
-        ""
-        if rules.source("always-given", attack.kinds)
-        else rules.source("not-given", attack.kinds)
-    )
 
 
 def _score(ruling: Ruling, attack: LaidCard) -> None:

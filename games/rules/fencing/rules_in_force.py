@@ -1,11 +1,10 @@
-"""The rules that the Director, the Relics and the weapons in hand lay on a fencer."""
+"""The lasting rules that the Director, the Relics and the weapons in hand impose on a fencer."""
 
 from collections.abc import Callable, Container
 
 from games.rules.fencing.cards.card import Rule
 from games.rules.fencing.cards.vocabulary import LONG_EXCHANGE
-from games.rules.fencing.pile import Pile
-from games.rules.fencing.state import HAND_SIZE, Fencer, State, opponent
+from games.rules.fencing.state import HAND_SIZE, Fencer, Pile, State, opponent
 
 MIN_HAND_SIZE, MAX_HAND_SIZE = 4, 10
 
@@ -42,11 +41,15 @@ class RulesInForce:
         return self._rules.get(name, [])
 
     def source(self, name: str, kinds: Container[str] = ()) -> str:
-        """The first card that applies this rule to a card of these kinds, or "" if none does."""
+        """Return the first card that applies this rule to a card of these kinds, or ""."""
         for card, rule in self.every(name):
             if not rule.kind or rule.kind in kinds:
                 return card
         return ""
+
+    def not_given_by(self, kinds: Container[str]) -> str:
+        """Return the card that keeps an attack of these kinds from being given, or ""."""
+        return "" if self.source("always-given", kinds) else self.source("not-given", kinds)
 
     @property
     def hand_size(self) -> int:

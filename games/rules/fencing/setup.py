@@ -1,9 +1,10 @@
-"""From two kits to a record's set-up, and from a set-up to the first turn."""
+"""Shuffle two decks into a set-up, and start a bout from a set-up."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
 from random import Random
 
+from games.rules.card_tuples import Cards
 from games.rules.fencing.base_set import BASE_SET, CORE
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.card_text import face
@@ -11,7 +12,7 @@ from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
 from games.rules.fencing.moves import SEATS
 from games.rules.fencing.rules_in_force import RulesInForce
-from games.rules.fencing.state import DIRECTOR_SIZE, TOUCHES_TO_WIN, Cards, Ending, Fencer, State
+from games.rules.fencing.state import DIRECTOR_SIZE, TOUCHES_TO_WIN, Ending, Fencer, State
 from games.rules.json_fields import card_list, int_field
 from games.rules.protocol import Json, Malformed
 
@@ -48,7 +49,7 @@ def shuffle(kits: Sequence[Json], rng: Random) -> Json:
 
 
 def _rename_edited_cards(kit: Json, other: Json) -> Json:
-    """A card that was edited between the two sittings is two cards, and the later gets a new id."""
+    """Give a new id to each card that was edited between the two seats' sitting down."""
     edited = {card for card, data in kit["cards"].items() if other["cards"].get(card, data) != data}
     return {
         part: {f"{card}~" if card in edited else card: value for card, value in kit[part].items()}
@@ -88,7 +89,7 @@ def start(setup: Json) -> State:
 
 
 def _first_turn(decks: list[Cards], cards: Mapping[str, Card]) -> tuple[int, tuple[Cards, ...]]:
-    """The seat whose bottom card comes first in the alphabet, and the cards that were shown."""
+    """Return the seat whose bottom card is first in the alphabet, and the cards shown."""
     shown: tuple[Cards, ...] = ()
     for pair in zip(*map(reversed, decks), strict=False):
         shown += (pair,)
@@ -99,7 +100,7 @@ def _first_turn(decks: list[Cards], cards: Mapping[str, Card]) -> tuple[int, tup
 
 
 def _dictionary_key(name: str) -> str:
-    """Letter by letter, as in a dictionary: no case, accents, spaces or punctuation."""
+    """Return a sort key that ignores case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
@@ -131,7 +132,7 @@ def _carried_cards(carried: object) -> dict[str, tuple[Card, Json]]:
 
 
 def _parse_card(card: str, data: object) -> tuple[Card, Json]:
-    """Most cards that a record carries are the base set's, which need reading only once."""
+    """Return a card and its face. Most are the base set's, which are parsed only once."""
     if isinstance(data, dict) and card in _PARSED_BASE_SET:
         base = _PARSED_BASE_SET[card]
         if data in (BASE_SET[card], {**BASE_SET[card], "text": base[1]["text"]}):

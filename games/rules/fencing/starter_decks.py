@@ -12,7 +12,7 @@ class StarterDeck(NamedTuple):
     counts: dict[str, int]
 
     def kit(self) -> Json:
-        """The deck as a seat brings it to a table."""
+        """Return the deck in the form that `Engine.shuffle` takes."""
         cards = {card: BASE_SET[card] for card in self.counts if card not in CORE}
         return {"name": self.name, "counts": dict(self.counts), "cards": cards}
 

@@ -1,20 +1,51 @@
-"""A position. It holds every secret, so only view.py may turn it into something to send."""
+"""The state of a bout. It holds every secret, so only view.py may turn it into output."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from games.rules.card_tuples import Cards, without
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.moves import Move
-from games.rules.fencing.pile import Pile
 from games.rules.protocol import Json
 
 HAND_SIZE = 7
 TOUCHES_TO_WIN = 5
 DIRECTOR_SIZE = 3
 
-Cards = tuple[str, ...]
+
+class LaidCard(NamedTuple):
+    seat: int
+    id: str
+    card: Card
+    on: int | None
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return self.card.kinds_as_opener if self.on is None else self.card.kinds_as_answer
+
+
+Pile = tuple[LaidCard, ...]
+
+
+def cancellations(pile: Pile) -> dict[int, int]:
+    """Map the place of each cancelled card to the place of the card that cancels it.
+
+    A card stands unless a standing card cancels it, so this works from the last card back.
+    """
+    cancelled_by: dict[int, int] = {}
+    for place in reversed(range(len(pile))):
+        laid = pile[place]
+        if laid.card.cancels and laid.on is not None and place not in cancelled_by:
+            cancelled_by[laid.on] = place
+    return cancelled_by
+
+
+def standing(pile: Pile) -> dict[int, LaidCard]:
+    """Return the standing cards by place, in pile order."""
+    cancelled = cancellations(pile)
+    return {place: laid for place, laid in enumerate(pile) if place not in cancelled}
 
 
 @dataclass(slots=True)
@@ -25,7 +56,7 @@ class Fencer:
     """The draw pile, top first."""
     weapons: Cards
     broken: frozenset[int] = frozenset()
-    """Places in `weapons`."""
+    """Indexes into `weapons`."""
     relics: Cards = ()
     discards: Cards = ()
     score: int = 0
@@ -61,7 +92,7 @@ class Event(NamedTuple):
 
     what: str
     seat: int
-    """To whom."""
+    """The seat that it happened to."""
     card: str
     """The card that did it."""
     about: str = ""
@@ -74,7 +105,7 @@ class Call(NamedTuple):
     """The Director's ruling on an exchange, or on a penalised discard turn."""
 
     seq: int
-    """The move that brought it about."""
+    """The index of the move that led to it."""
     pile: Pile
     right_of_way: int | None
     events: tuple[Event, ...]
@@ -93,11 +124,11 @@ class Ending(NamedTuple):
 
 @dataclass(slots=True)
 class State:
-    """Never changed once turns.py has returned it."""
+    """A position, never changed once `turns.apply` has returned it."""
 
     cards: Mapping[str, Card]
     faces: Mapping[str, Json]
-    """Like `cards`, this covers both decks, and so is a secret as a whole."""
+    """Like `cards`, this covers both decks, and so must not be sent whole."""
     fencers: tuple[Fencer, ...]
     directors: Cards
     """The three that are turned up, then the set-aside ones, top first."""
@@ -141,12 +172,6 @@ class State:
 
 def opponent(seat: int) -> int:
     return 1 - seat
-
-
-def without(cards: Cards, card: str) -> Cards:
-    """Less the oldest copy of the card."""
-    place = cards.index(card)
-    return cards[:place] + cards[place + 1 :]
 
 
 _state_fields = attrgetter(*State.__match_args__)

@@ -2,26 +2,26 @@
 
 from collections import Counter
 
+from games.rules.card_tuples import without
 from games.rules.fencing import exchange
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.director import Ruling
 from games.rules.fencing.legal_moves import PlayChecker
 from games.rules.fencing.moves import SEATS, Discard, Move, Pass, Play
-from games.rules.fencing.pile import LaidCard
 from games.rules.fencing.rules_in_force import RulesInForce
-from games.rules.fencing.state import Ending, State, opponent, without
+from games.rules.fencing.state import Ending, LaidCard, State, opponent
 from games.rules.protocol import Illegal
 
 MAX_DISCARDS = 4
 MAX_IDLE_TURNS = 4
 
 
-def apply(before: State, move: Move) -> State:
-    if before.ending:
+def apply(state: State, move: Move) -> State:
+    if state.ending:
         raise Illegal("The bout is over.")
-    if move.seat != before.to_act:
-        raise Illegal(f"It is your opponent's {'go' if before.pile else 'turn'}.")
-    state = before.copy()
+    if move.seat != state.to_act:
+        raise Illegal(f"It is your opponent's {'go' if state.pile else 'turn'}.")
+    state = state.copy()
     state.history += (move,)
     match move:
         case Play():
@@ -65,7 +65,7 @@ def _is_priority(card: Card) -> bool:
 
 
 def _pass(state: State) -> None:
-    """A seat is asked whether or not it holds an answer, so being asked gives nothing away."""
+    """Pass. A seat is asked even if it holds no answer, so being asked gives nothing away."""
     if not state.pile:
         raise Illegal("There is no exchange to pass in. To do nothing, discard no cards.")
     if not state.just_passed:
@@ -81,7 +81,7 @@ def _pass(state: State) -> None:
 
 
 def discard(state: State, move: Discard) -> Ruling:
-    """A discard turn, up to the drawing. It changes the state that it is given."""
+    """Apply a discard turn to the given state, up to the drawing."""
     fencer = state.fencers[move.seat]
     if state.pile:
         raise Illegal("You cannot discard during an exchange. Lay a card, or pass.")
@@ -112,7 +112,7 @@ def _end_turn(ruling: Ruling) -> None:
 
 
 def _ending_at_time(state: State) -> Ending:
-    """A draw is the last word here. Sudden death, where it is wanted, is a bout of its own."""
+    """Decide a bout that has run to time. Sudden death after a draw is a bout of its own."""
     left, right = state.scores
     if left != right:
         return Ending("time", (0 if left > right else 1,))

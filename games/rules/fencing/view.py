@@ -1,12 +1,19 @@
-"""What may be seen. Whatever is not listed here is secret."""
+"""What a seat or a spectator may see. Whatever is not listed here is secret."""
 
 from games.rules.fencing.calls import Announcer
 from games.rules.fencing.exchange import preview
 from games.rules.fencing.legal_moves import PlayChecker, legal_moves
 from games.rules.fencing.moves import SEATS, Discard, Move, Play
-from games.rules.fencing.pile import Pile, cancellations
 from games.rules.fencing.rules_in_force import RulesInForce
-from games.rules.fencing.state import DIRECTOR_SIZE, Call, Fencer, State, opponent
+from games.rules.fencing.state import (
+    DIRECTOR_SIZE,
+    Call,
+    Fencer,
+    Pile,
+    State,
+    cancellations,
+    opponent,
+)
 from games.rules.fencing.turns import MAX_DISCARDS, MAX_IDLE_TURNS
 from games.rules.protocol import Json
 
@@ -14,7 +21,7 @@ RECENT_MOVES = 12
 
 
 def view_for(state: State, seat: int | None) -> Json:
-    voice, fencers = Announcer(state, seat), state.fencers
+    announcer, fencers = Announcer(state, seat), state.fencers
     moves = [] if seat is None else legal_moves(state, seat)
     recent = range(len(state.history))[-RECENT_MOVES:]
     view = {
@@ -41,8 +48,8 @@ def view_for(state: State, seat: int | None) -> Json:
         "pile": _pile(state.pile),
         "pass_ends": state.just_passed,
         "if_passed": _if_passed(state, seat) if state.pile else None,
-        "call": _last_call(state.call, voice) if state.call else None,
-        "ending": _ending(state, voice),
+        "call": _last_call(state.call, announcer) if state.call else None,
+        "ending": _ending(state, announcer),
         "recent": [{"seq": seq, **_public_move(state.history[seq])} for seq in recent],
     }
     return {**view, "faces": {card: state.faces[card] for card in _visible_cards(view)}}
@@ -55,7 +62,7 @@ def memory_for(state: State, seat: int) -> Json:
 
 
 def _visible_cards(view: Json) -> list[str]:
-    """Found from the view alone, so that a face can give away no more than the view does."""
+    """List the cards that the view names, so that their faces give away nothing more."""
     call = view["call"] or {"pile": []}
     laid = (*view["pile"], *call["pile"], *view["recent"], *view["weapons"][0], *view["weapons"][1])
     lists = (view["hand"], view["director"], *view["relics"], *view["first"]["shown"])
@@ -66,10 +73,10 @@ def _visible_cards(view: Json) -> list[str]:
 
 
 def _why_not(state: State, moves: list[Move]) -> dict[str, str]:
-    laying = PlayChecker(state, state.to_act)
+    checker = PlayChecker(state, state.to_act)
     playable = {move.card for move in moves if isinstance(move, Play)}
     hand = dict.fromkeys(state.fencers[state.to_act].hand)
-    return {card: laying.why_not(state.cards[card]) for card in hand if card not in playable}
+    return {card: checker.why_not(state.cards[card]) for card in hand if card not in playable}
 
 
 def _discard_warning(state: State) -> str:
@@ -118,21 +125,21 @@ def _pile(pile: Pile) -> list[Json]:
 
 def _if_passed(state: State, seat: int | None) -> Json:
     ruling = preview(state)
-    after, voice = ruling.state, Announcer(ruling.state, seat)
+    after, announcer = ruling.state, Announcer(ruling.state, seat)
     return {
-        **_call_view(ruling.call(), voice),
+        **_call_view(ruling.call(), announcer),
         "scores": after.scores,
         "penalties": [fencer.penalties for fencer in after.fencers],
         "weapons": [len(fencer.working) for fencer in after.fencers],
-        "ending": _ending(after, voice),
+        "ending": _ending(after, announcer),
     }
 
 
-def _last_call(call: Call, voice: Announcer) -> Json:
-    return {"seq": call.seq, "pile": _pile(call.pile), **_call_view(call, voice)}
+def _last_call(call: Call, announcer: Announcer) -> Json:
+    return {"seq": call.seq, "pile": _pile(call.pile), **_call_view(call, announcer)}
 
 
-def _call_view(call: Call, voice: Announcer) -> Json:
+def _call_view(call: Call, announcer: Announcer) -> Json:
     touches = [0 for _ in SEATS]
     for event in call.events:
         if event.what in ("touch", "extra-touch"):
@@ -140,23 +147,23 @@ def _call_view(call: Call, voice: Announcer) -> Json:
         elif event.what == "red":
             touches[opponent(event.seat)] += 1
     return {
-        "sentence": voice.call(call),
-        "notes": voice.notes(call),
+        "sentence": announcer.call(call),
+        "notes": announcer.notes(call),
         "right_of_way": call.right_of_way,
         "touches": touches,
         "events": [{"what": event.what, "seat": event.seat} for event in call.events],
     }
 
 
-def _ending(state: State, voice: Announcer) -> Json | None:
+def _ending(state: State, announcer: Announcer) -> Json | None:
     if not state.ending:
         return None
     how, winners = state.ending
-    return {"how": how, "winners": list(winners), "sentence": voice.ending()}
+    return {"how": how, "winners": list(winners), "sentence": announcer.ending()}
 
 
 def _public_move(move: Move) -> Json:
-    """A past move as it looked from across the table."""
+    """Return a past move as both seats saw it."""
     if isinstance(move, Discard):
         return {"seat": move.seat, "do": "discard", "count": len(move.cards)}
     return move.record()

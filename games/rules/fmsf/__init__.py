@@ -1,1 +1,1 @@
-"""Five Minute Sword Fight. Start at play.py, which follows the rule book."""
+"""Five Minute Sword Fight. Start at basic_game.py, which follows the rule book."""

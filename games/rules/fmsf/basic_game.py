@@ -1,13 +1,14 @@
 """The basic game, rule by rule.
 
-`apply` copies the state, and each rule below it works on that copy or raises Illegal.
-The advanced game, in characters/, is made of the same steps.
+`apply` copies the state, and each rule below it changes that copy or raises Illegal. The advanced
+game, in characters/, is built from the same steps.
 """
 
 from collections.abc import Callable
-from typing import Literal, TypeVar, assert_never
+from typing import Literal, assert_never
 
-from games.rules.fmsf.cards import BLOCKS, GRAPPLE, PRESSES, STRIKES
+from games.rules.card_tuples import Cards, without
+from games.rules.fmsf.cards import BLOCKS, GRAPPLE, HAND_SIZE, PRESSES, STRIKES
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -22,10 +23,8 @@ from games.rules.fmsf.moves import (
     Use,
     Yield,
 )
-from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
+from games.rules.fmsf.state import LiveStrike, State
 from games.rules.protocol import Illegal
-
-T = TypeVar("T")
 
 WRONG_PHASE_MESSAGES = {
     "lead": "There is no strike to answer yet.",
@@ -44,13 +43,13 @@ def start(*, deck: Cards, seats: int, first: int, points_to_win: int) -> State:
     return state
 
 
-def apply(state: State, move: Move, rules: Callable[[State, Move], None] | None = None) -> State:
+def apply(state: State, move: Move, rules: Callable[[State, Move], None]) -> State:
     if state.ended:
         raise Illegal(WRONG_PHASE_MESSAGES["over"])
     if move.seat is not None and move.seat >= len(state.hands):
         raise Illegal("This table has no such seat.")
     state = state.copy()
-    (rules or make_move)(state, move)
+    rules(state, move)
     state.history += (move,)
     return state
 
@@ -199,11 +198,12 @@ def _discard(state: State, move: Discard) -> None:
 
 
 def cards_to_deal(state: State) -> Cards:
-    """What a Grapple shuffles together."""
+    """Return the cards that a Grapple shuffles together."""
     return (*state.fight_stack, state.deck[0])
 
 
 def strike_aimed_at(state: State, seat: int) -> LiveStrike:
+    """Return the live strike, or raise Illegal unless this seat has to answer it."""
     if state.live is None:
         raise Illegal(WRONG_PHASE_MESSAGES[state.phase])
     if state.live.target != seat:
@@ -250,9 +250,3 @@ def give_lead(state: State) -> None:
 def end_game(state: State, how: Literal["points", "deck"]) -> None:
     state.phase = "over"
     state.ended = how
-
-
-def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """The items less one copy of this one."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]

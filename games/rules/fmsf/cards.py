@@ -1,5 +1,6 @@
 """The 54 cards. A card is its id, such as "high/side": a high strike over a side block."""
 
+HAND_SIZE = 5
 LINES = ("high", "side", "low", "diagonal")
 GRAPPLE = "grapple"
 WILD = "wild"
@@ -39,6 +40,6 @@ COPIES = {
 
 
 def cards_for(seats: int) -> list[str]:
-    """Every card at a table, which uses one deck for each two seats, rounded up."""
+    """List every card at a table, which uses one deck for each two seats, rounded up."""
     decks = (seats + 1) // 2
     return [card for card, copies in COPIES.items() for _ in range(copies * decks)]

@@ -6,11 +6,11 @@ from random import Random
 
 from games.rules import rock_paper_scissors
 from games.rules.fmsf import basic_game, moves, view
-from games.rules.fmsf.cards import COPIES, cards_for
+from games.rules.fmsf.cards import COPIES, HAND_SIZE, cards_for
 from games.rules.fmsf.characters import advanced_game, picks, triggered_abilities
-from games.rules.fmsf.characters import setup as characters_setup
+from games.rules.fmsf.characters.setup import publish, read_cast
 from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
-from games.rules.fmsf.state import HAND_SIZE, POINTS_TO_WIN, State
+from games.rules.fmsf.state import POINTS_TO_WIN, State
 from games.rules.json_fields import card_list, int_field
 from games.rules.protocol import Json, Malformed, Result
 
@@ -25,8 +25,9 @@ class FiveMinuteSwordFight:
     decides_first = False
 
     read_move = staticmethod(moves.read_move)
-    publish = staticmethod(characters_setup.publish)
+    publish = staticmethod(publish)
     legal_moves = staticmethod(advanced_game.legal_moves)
+    awaited = staticmethod(State.awaited)
     view_for = staticmethod(view.view_for)
     memory_for = staticmethod(view.memory_for)
 
@@ -52,7 +53,7 @@ class FiveMinuteSwordFight:
             ),
         )
         if "characters" in setup:
-            picks.begin(state, characters_setup.read_cast(setup["characters"], seats))
+            picks.begin(state, read_cast(setup["characters"], seats))
         return state
 
     def apply(self, state: State, move: Move) -> State:
@@ -70,9 +71,6 @@ class FiveMinuteSwordFight:
         cards = basic_game.cards_to_deal(state)
         pile = iter(rng.sample(cards, len(cards)))
         return Deal(tuple(tuple(islice(pile, HAND_SIZE - len(hand))) for hand in state.hands))
-
-    def awaited(self, state: State) -> tuple[int, ...]:
-        return state.awaited()
 
     def invites_interruption(self, state: State) -> bool:
         return state.phase in ("lead", "answer") and not state.cast.to_pick

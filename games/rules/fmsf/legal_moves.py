@@ -1,4 +1,4 @@
-"""The moves that a seat may make, each listed once."""
+"""The moves that a seat may make in the basic game."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -9,7 +9,7 @@ from games.rules.fmsf.state import LiveStrike, State
 
 
 def basic_legal_moves(state: State, seat: int) -> list[Move]:
-    """The empty discard stands for every discard."""
+    """List each legal move once. The empty discard stands for every possible discard."""
     if seat in state.to_discard:
         return [Discard(seat, ())]
     if state.phase not in ("lead", "answer"):

@@ -24,7 +24,7 @@ class Strike:
 
 @dataclass(slots=True)
 class Block:
-    """`line` and `target` belong to the strike that the blocker makes in return."""
+    """A block. `line` and `target` describe the strike that the blocker makes in return."""
 
     seat: int
     cards: tuple[str, ...]
@@ -73,7 +73,7 @@ class Discard:
 
 @dataclass(slots=True)
 class Deal:
-    """The shuffle after a Grapple: what each seat is dealt."""
+    """The shuffle after a Grapple, with the cards that each seat is dealt."""
 
     cards: tuple[tuple[str, ...], ...]
     seat: None = None
@@ -101,18 +101,18 @@ class Decline:
 
 @dataclass(slots=True)
 class Use:
-    """A Character's ability, with whatever its effect leaves to the player."""
+    """The use of a Character's ability, with the choices that its effect offers."""
 
     seat: int
     character: str
     cards: tuple[str, ...] = ()
-    """Given up from the hand."""
+    """Cards given up from the hand."""
     target: int | None = None
     line: str | None = None
     take: str | None = None
-    """A card in the Fight Stack."""
+    """The card to take from the Fight Stack."""
     victim: str | None = None
-    """A rival's Character."""
+    """The rival's Character to discard."""
 
     def record(self) -> Json:
         choices = {

@@ -1,17 +1,17 @@
-"""A position. It holds every secret, so only view.py may turn it into something to send."""
+"""The state of a game. It holds every secret, so only view.py may turn it into output."""
 
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from games.rules.fmsf.characters.cast import Cast
+from games.rules.card_tuples import Cards
+from games.rules.fmsf.cards import HAND_SIZE
+from games.rules.fmsf.characters.cast import Cast, EventKind, TriggerEvent
 from games.rules.fmsf.moves import Move
 from games.rules.protocol import Json
 
-HAND_SIZE = 5
 POINTS_TO_WIN = 5
 
-Cards = tuple[str, ...]
 Phase = Literal["lead", "answer", "deal", "discard", "over", "pick", "throws"]
 
 
@@ -28,7 +28,7 @@ _NO_CHARACTERS = Cast()
 
 @dataclass(slots=True)
 class State:
-    """Never changed once play.py has returned it. Every field holds an immutable value."""
+    """A position, never changed once `apply` has returned it. Every field is immutable."""
 
     phase: Phase
     hands: tuple[Cards, ...]
@@ -48,8 +48,8 @@ class State:
     history: tuple[Move, ...] = ()
     ended: Literal["points", "deck"] | None = None
     cast: Cast = _NO_CHARACTERS
-    told: tuple[Json, ...] = field(default=(), compare=False, repr=False)
-    """The one exception: view.py's note of moves in `history` as it has shown them."""
+    recent_cache: tuple[Json, ...] = field(default=(), compare=False, repr=False)
+    """view.py's cache of the recent moves in public form. The only field that is set later."""
 
     def copy(self) -> "State":
         # Several times as fast as dataclasses.replace, and called for every move.
@@ -63,7 +63,7 @@ class State:
         return [*self.seats[seat:], *self.seats[:seat]]
 
     def cards_missing(self) -> int:
-        """How many cards it takes to fill every hand."""
+        """Count the cards that it takes to fill every hand."""
         return HAND_SIZE * len(self.hands) - sum(map(len, self.hands))
 
     def awaited(self) -> tuple[int, ...]:
@@ -72,6 +72,9 @@ class State:
         if self.live and self.phase == "answer":
             return (self.live.target,)
         return (self.leader,) if self.phase == "lead" else self.to_discard
+
+    def trigger_event(self, kind: EventKind, strike: LiveStrike) -> TriggerEvent:
+        return TriggerEvent(kind, strike.owner, strike.target, strike.line, self.scores)
 
     def is_won(self) -> bool:
         return self.points_to_win in self.scores

@@ -1,7 +1,8 @@
-"""What may be seen. Whatever is not listed here is secret."""
+"""What a seat or a spectator may see. Whatever is not listed here is secret."""
 
 from games.rules.fmsf.characters.advanced_game import legal_moves
-from games.rules.fmsf.characters.view import cast_view
+from games.rules.fmsf.characters.cast import PickedCharacter
+from games.rules.fmsf.characters.picks import available
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -43,12 +44,14 @@ def view_for(state: State, seat: int | None) -> Json:
 
 
 def _recent_moves(state: State) -> tuple[Json, ...]:
-    """Each move is put into words once, and those are handed on from state to state."""
-    told, played = state.told, len(state.history)
-    if (untold := told[-1]["seq"] + 1 if told else 0) < played:
-        news = [_public_move(state, n) for n in range(max(untold, played - RECENT_MOVES), played)]
-        state.told = told = (*told, *news)[-RECENT_MOVES:]
-    return told
+    """Return the last moves in public form. Each is built once, and cached in the state."""
+    recent_cache, played = state.recent_cache, len(state.history)
+    if (first_missing := recent_cache[-1]["seq"] + 1 if recent_cache else 0) < played:
+        added = [
+            _public_move(state, n) for n in range(max(first_missing, played - RECENT_MOVES), played)
+        ]
+        state.recent_cache = recent_cache = (*recent_cache, *added)[-RECENT_MOVES:]
+    return recent_cache
 
 
 def memory_for(state: State, seat: int) -> Json:
@@ -59,7 +62,7 @@ def memory_for(state: State, seat: int) -> Json:
 
 
 def _move_known_to(state: State, index: int, seat: int) -> Json:
-    """A seat also knows which cards it gave up, and which it was dealt."""
+    """Return a past move, with the cards that this seat gave up or was dealt."""
     move, seen = state.history[index], _public_move(state, index)
     if isinstance(move, Deal):
         return {**seen, "cards": list(move.cards[seat])}
@@ -69,7 +72,7 @@ def _move_known_to(state: State, index: int, seat: int) -> Json:
 
 
 def _public_move(state: State, index: int) -> Json:
-    """A past move as it looked from across the table."""
+    """Return a past move as the whole table saw it."""
     match move := state.history[index]:
         case Strike() | Block() | Press() | Grapple() | Pick() | Decline() | Throws():
             seen = move.record()
@@ -85,9 +88,39 @@ def _public_move(state: State, index: int) -> Json:
 
 
 def _striker_before(state: State, index: int) -> int | None:
-    """Whose strike was live when this move was made."""
+    """Return the seat whose strike was live when this move was made."""
     while True:
         index -= 1
         move = state.history[index]
         if isinstance(move, Strike | Block | Press) or state.cast.was_deflection(index):
             return move.seat
+
+
+def cast_view(state: State, seat: int | None, *, since: int) -> Json:
+    """Return the visible Characters. Nobody sees what another seat brought and did not pick."""
+    cast = state.cast
+    choices = available(cast, seat) if seat is not None and seat in cast.to_pick else []
+    visible = [*(picked.slug for picked in cast.picked), *choices]
+    return {
+        "each": cast.each,
+        "cards": {slug: cast.cards[slug].face for slug in visible},
+        "choices": choices,
+        "to_pick": list(cast.to_pick),
+        "picked": [_picked_view(picked) for picked in cast.picked],
+        "pinned": cast.pinned,
+        "open_hands": [
+            {"seat": shown, "hand": sorted(state.hands[shown])}
+            for viewer, shown in cast.open_hands
+            if viewer == seat
+        ],
+        "fired": [fired._asdict() for fired in cast.fired if fired.seq >= since],
+    }
+
+
+def _picked_view(picked: PickedCharacter) -> Json:
+    return {
+        "seat": picked.seat,
+        "character": picked.slug,
+        "uses_left": picked.uses_left(),
+        "discarded": picked.discarded,
+    }

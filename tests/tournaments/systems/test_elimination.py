@@ -48,19 +48,20 @@ def first_possible_rematch(entrants):
     behind = {}
     for fixture in double_elimination.layout(entrants):
         sides = [
-            set() if isinstance(source, int) else behind[source.spot] for source in fixture.sources
+            set() if isinstance(source, int) else behind[source.position]
+            for source in fixture.sources
         ]
-        if fixture.spot.part is Part.WINNERS:
-            behind[fixture.spot] = {fixture.spot} | sides[0] | sides[1]
+        if fixture.position.part is Part.WINNERS:
+            behind[fixture.position] = {fixture.position} | sides[0] | sides[1]
             continue
         # A loser may have beaten the loser of any match that led to theirs.
         drops = [
-            {source.spot} if isinstance(source, LoserOf) else side
+            {source.position} if isinstance(source, LoserOf) else side
             for source, side in zip(fixture.sources, sides, strict=True)
         ]
         if any(a in behind[b] or b in behind[a] for a, b in product(*drops)):
-            return fixture.spot.round
-        behind[fixture.spot] = drops[0] | drops[1]
+            return fixture.position.round
+        behind[fixture.position] = drops[0] | drops[1]
     return None
 
 

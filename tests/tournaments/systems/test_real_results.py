@@ -89,9 +89,11 @@ def test_the_tableau_and_the_final_places_follow_from_the_last_pools(melun):
 def test_first_rounds_are_those_of_the_reference(references, system):
     assert [case["entrants"] for case in references[system]] == list(range(2, 34))
     for case in references[system]:
-        slots = list(Bracket(event(system, case["entrants"])).slots.values())[: case["size"] // 2]
+        matches = list(Bracket(event(system, case["entrants"])).matches.values())[
+            : case["size"] // 2
+        ]
         seeds = [
-            [None if side is Vacancy.NOBODY else side for side in slot.sides] for slot in slots
+            [None if side is Vacancy.NOBODY else side for side in match.sides] for match in matches
         ]
         assert seeds == case["first_round"]
 

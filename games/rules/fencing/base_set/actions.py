@@ -1,4 +1,4 @@
-"""All that goes on around the fencing, most of it within the rules."""
+"""The base set's Actions: what goes on around the fencing, mostly within the rules."""
 
 from games.rules.protocol import Json
 

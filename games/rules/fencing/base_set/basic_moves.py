@@ -1,4 +1,4 @@
-"""The bladework and footwork that a coach would own up to teaching."""
+"""The base set's Basic Moves: bladework and footwork."""
 
 from games.rules.protocol import Json
 

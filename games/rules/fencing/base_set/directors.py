@@ -1,4 +1,4 @@
-"""The habits of the person in the blazer. Three at a time make up the Director."""
+"""The base set's Director cards. Three at a time make up the Director."""
 
 from games.rules.protocol import Json
 

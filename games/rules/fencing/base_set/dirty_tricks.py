@@ -1,4 +1,4 @@
-"""Bad luck and worse manners, wished on the opponent."""
+"""The base set's Dirty Tricks: bad luck and bad manners, played on the opponent."""
 
 from games.rules.protocol import Json
 

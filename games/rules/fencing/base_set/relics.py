@@ -1,4 +1,4 @@
-"""What a fencer keeps at the end of the piste. Each stays in play until it is used up."""
+"""The base set's Relics. Each stays in play until it is used up."""
 
 from games.rules.protocol import Json
 

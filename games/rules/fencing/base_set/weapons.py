@@ -1,4 +1,4 @@
-"""Only the weapon in hand counts: the first that still works."""
+"""The base set's weapons. Only the one in hand counts: the first that still works."""
 
 from games.rules.protocol import Json
 

@@ -1,4 +1,4 @@
-"""A card that has been read, and is safe to play."""
+"""A fencing card that has been parsed and checked."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ class Effect(NamedTuple):
     number: int = 0
     kind: str = ""
     when: str = ""
-    """The outcome that it waits for, if any."""
+    """The outcome of the exchange that it needs, if any."""
 
 
 class Rule(NamedTuple):
@@ -19,9 +19,9 @@ class Rule(NamedTuple):
     kind: str = ""
     against: str = ""
     theirs: bool = False
-    """It binds the owner's opponent. A Director's rules bind both seats."""
+    """Whether it binds the owner's opponent. A Director's rules bind both seats."""
     only: str = ""
-    """The condition under which it holds, about the seat that it binds."""
+    """A condition on the seat that it binds."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Card:
     on: tuple[str, ...] = ()
     """The kinds of card that it can be laid on."""
     own: bool = False
-    """It is laid on its owner's cards, not on the opponent's."""
+    """Whether it is laid on its owner's cards, instead of the opponent's."""
     had_no: str = ""
     """It cannot be laid on a card that has ever had this kind laid on it."""
     only: str = ""
@@ -49,7 +49,7 @@ class Card:
 
     @cached_property
     def kinds(self) -> frozenset[str]:
-        """What other cards' texts may call it."""
+        """The kinds by which other cards' texts can refer to it."""
         return frozenset({"card", self.type, self.counts_as, "attack" * self.attack} - {""})
 
     @cached_property

@@ -1,4 +1,4 @@
-"""All that a card can be made of. Stored cards and match records rely on these keys."""
+"""The keys and wording that cards are made of. Stored cards and records rely on the keys."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ TYPES = {
 EXCHANGE_TYPES = ("basic-move", "action", "dirty-trick")
 OPENING_TYPES = ("basic-move", "action")
 PLAY_TYPES = (*EXCHANGE_TYPES, "relic")
-"""Those that are shuffled into the play deck."""
+"""The types that are shuffled into the play deck."""
 LASTING_TYPES = ("relic", "director", "weapon")
 _OWNED = ("relic", "weapon")
 
@@ -36,7 +36,7 @@ KINDS = {
     **FAMILIES,
     **{name: TYPES[name] for name in EXCHANGE_TYPES},
 }
-"""How one card's text speaks of other cards."""
+"""The terms by which one card's text refers to other cards."""
 
 NUMBERS = (1, 2, 3)
 MAX_TARGETS = MAX_EFFECTS = MAX_RULES = 2
@@ -45,7 +45,7 @@ LONG_EXCHANGE = 5
 
 class Condition(NamedTuple):
     words: str
-    """About "{you}", whose opponent is "{they}"."""
+    """A template, in which "{they}" is the opponent of "{you}"."""
     for_directors: str
 
 
@@ -63,7 +63,7 @@ CONDITIONS = {
 }
 
 OUTCOMES = {"you-score": "you score", "they-score": "they score", "no-score": "nobody scores"}
-"""What the attack with right of way came to. An effect may wait for one of these."""
+"""How an exchange can end. An effect may depend on one of these."""
 
 
 class Term(NamedTuple):
@@ -72,7 +72,7 @@ class Term(NamedTuple):
     types: tuple[str, ...]
     """The types of card that may have it."""
     takes: tuple[str, ...] = ()
-    """The details that it needs: "number", "kind" or "against"."""
+    """The parameters that it needs: "number", "kind" or "against"."""
 
 
 _ANY = (*EXCHANGE_TYPES, *_OWNED)
@@ -191,7 +191,7 @@ RULES = {
         _KIND,
     ),
 }
-"""What holds for as long as a Director, a Relic or the weapon in hand is in play."""
+"""What applies for as long as a Director, a Relic or the weapon in hand is in play."""
 
 ABOUT_ATTACKS = ("not-given", "always-given", "double", "momentum", "spare-touch")
 NEVER_ATTACKS = ("parry", "hit-director", "swearing")

@@ -1,12 +1,10 @@
-"""The advanced game, move by move: the basic rules, with picks and abilities between them."""
-
-from typing import Literal
+"""The advanced game: the basic game's moves, with picks and abilities between them."""
 
 from games.rules.fmsf import basic_game
-from games.rules.fmsf import legal_moves as fmsf_legal_moves
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, STRIKES
 from games.rules.fmsf.characters import chosen_abilities, fight_endings, picks, triggered_abilities
-from games.rules.fmsf.characters.cast import TriggerEvent
+from games.rules.fmsf.characters.cast import EventKind
+from games.rules.fmsf.legal_moves import basic_legal_moves
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -56,7 +54,7 @@ def make_move(state: State, move: Move) -> None:
 def legal_moves(state: State, seat: int) -> list[Move]:
     if state.phase == "pick":
         return picks.legal_picks(state.cast, seat)
-    moves = fmsf_legal_moves.basic_legal_moves(state, seat)
+    moves = basic_legal_moves(state, seat)
     if not state.cast.each:
         return moves
     if _is_press_barred(state, seat):
@@ -67,23 +65,23 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 
 
 def _is_press_barred(state: State, seat: int) -> bool:
-    """Until the picks are done. A first leader with no other way to strike still has to Press."""
+    """Bar Presses until the picks are done, unless the first leader has no other strike."""
     if not state.cast.to_pick:
         return False
     return seat != state.leader or any(card in STRIKES for card in state.hands[seat])
 
 
 def _after_pick_or_strike(state: State, *, after_block: bool = False) -> None:
-    """After a pick or a strike. The first strike sets nothing off until the picks are done."""
+    """Go to the next phase. The first strike triggers no ability until the picks are done."""
     strike = state.live
     if strike is None:
         state.phase = "lead"
     elif state.cast.to_pick:
         state.phase = "pick"
     else:
-        kind: Literal["strike", "block", "press"] = (
+        kind: EventKind = (
             "block" if after_block else "press" if strike.card in PRESSES else "strike"
         )
-        moment = TriggerEvent(kind, strike.owner, strike.target, strike.line, state.scores)
-        state.cast = state.cast._replace(moment=moment, pinned=False)
+        event = state.trigger_event(kind, strike)
+        state.cast = state.cast._replace(event=event, pinned=False)
         triggered_abilities.fire_all(state)

@@ -1,4 +1,4 @@
-"""The part of a position that is about Characters."""
+"""The Characters at a table, and the state of their abilities."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -8,13 +8,14 @@ from binder.abilities.vocabulary import LIMITS
 from games.rules.protocol import Json
 
 KINDS = ("fighter", "support")
+EventKind = Literal["strike", "block", "press", "point", "grapple"]
 
 
 class Character(NamedTuple):
     kind: str
     ability: Ability | None
     face: Json
-    """The card as the set-up gave it."""
+    """The card's data, as the set-up gave it."""
 
 
 class PickedCharacter(NamedTuple):
@@ -25,27 +26,27 @@ class PickedCharacter(NamedTuple):
     discarded: bool = False
 
     def uses_left(self) -> int | None:
-        """None where there is no limit."""
+        """Count the uses that are left, or return None if there is no limit."""
         if self.ability and self.ability.limit:
             return LIMITS[self.ability.limit].uses - self.used
         return None
 
 
 class TriggerEvent(NamedTuple):
-    """Something that has happened to a strike, at which abilities may fire."""
+    """Something that happened to a strike, and that may trigger abilities."""
 
-    kind: Literal["strike", "block", "press", "point", "grapple"]
+    kind: EventKind
     striker: int
     target: int
     line: str
     scores: tuple[int, ...]
-    """As they stood before it."""
+    """The scores before the event."""
     settled: tuple[str, ...] = ()
-    """The effects that have had their turn."""
+    """The effects that this event has already fired."""
 
 
 class FiredAbility(NamedTuple):
-    """An ability at work, as the whole table saw it."""
+    """One use of an ability, as the whole table saw it."""
 
     seq: int
     seat: int
@@ -56,24 +57,26 @@ class FiredAbility(NamedTuple):
 
 
 class Cast(NamedTuple):
+    """The part of a game's state that is about Characters."""
+
     cards: Mapping[str, Character] = {}
-    """By slug. Secret until picked, as binders are private."""
+    """Every Character brought, by slug. Secret until picked, as binders are private."""
     offers: tuple[tuple[str, ...], ...] = ()
-    """What each seat has brought. Empty in the basic game."""
+    """The slugs that each seat has brought. Empty in the basic game."""
     each: int = 0
     """How many Characters every seat is entitled to."""
     to_pick: tuple[int, ...] = ()
     """A seat for each pick that is still to be made, in order."""
     picked: tuple[PickedCharacter, ...] = ()
-    moment: TriggerEvent | None = None
+    event: TriggerEvent | None = None
     pinned: bool = False
-    """The live strike cannot be Grappled."""
+    """Whether the live strike cannot be Grappled."""
     open_hands: tuple[tuple[int, int], ...] = ()
-    """Who may see whose hand until the fight ends."""
+    """(viewer, owner) for each hand that is shown until the fight ends."""
     fired: tuple[FiredAbility, ...] = ()
 
     def ready(self) -> Iterator[tuple[PickedCharacter, Ability]]:
-        """The Characters in play whose abilities are not used up."""
+        """Yield the Characters in play whose abilities are not used up."""
         for picked in self.picked:
             if picked.ability and not picked.discarded and picked.uses_left() != 0:
                 yield picked, picked.ability

@@ -1,6 +1,6 @@
 """Abilities that a player chooses to use.
 
-They are moves of the player's own turn, so the table never waits in a way that betrays a hand.
+They are moves in the player's own turn, so the table never waits in a way that betrays a hand.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,6 @@ from games.rules.fmsf.state import State
 from games.rules.protocol import Illegal
 
 _TRIGGER_BY_PHASE = {"lead": "lead", "answer": "struck"}
-"""By phase."""
 
 
 def legal_uses(state: State, seat: int) -> list[Use]:

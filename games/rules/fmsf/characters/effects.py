@@ -1,21 +1,22 @@
-"""What each effect does.
+"""What each ability's effect does, and when it applies.
 
-None of them changes how many cards the hands and the Fight Stack hold between them, or takes a hand
-above five, so the deal after a Grapple always comes out even.
+No effect changes the number of cards in the hands and the Fight Stack together, or takes a hand
+above five. So the deal after a Grapple always comes out even.
 """
 
 from collections.abc import Callable
 
 from binder.abilities.parser import Ability
+from games.rules.card_tuples import Cards, without
 from games.rules.fmsf import basic_game
-from games.rules.fmsf.cards import GRAPPLE, PRESSES, WILD
+from games.rules.fmsf.cards import GRAPPLE, HAND_SIZE, PRESSES, WILD
 from games.rules.fmsf.characters import fight_endings
 from games.rules.fmsf.characters.cast import FiredAbility
 from games.rules.fmsf.moves import Use
-from games.rules.fmsf.state import HAND_SIZE, Cards, LiveStrike, State
+from games.rules.fmsf.state import LiveStrike, State
 
 Detail = str | int | None
-"""What the whole table learns of how it went."""
+"""What the whole table learns of an effect's outcome."""
 
 _SPECIAL_CARDS = {"wild": (WILD,), "grapple": (GRAPPLE,), "press": tuple(PRESSES)}
 
@@ -32,7 +33,7 @@ def fire(state: State, use: Use, ability: Ability) -> None:
 
 
 def has_effect(state: State, use: Use, ability: Ability) -> bool:
-    """Judged only by what the whole table can see, so that the answer gives nothing away."""
+    """Say whether a use would change anything. To leak nothing, it reads only public facts."""
     match ability.effect:
         case "rob":
             return state.scores[_rival(use)] > 0
@@ -52,7 +53,7 @@ def has_effect(state: State, use: Use, ability: Ability) -> bool:
 
 
 def cards_under_strike(state: State) -> Cards:
-    return basic_game.without(state.fight_stack, _live(state).card)
+    return without(state.fight_stack, _live(state).card)
 
 
 def _bonus(state: State, use: Use, ability: Ability) -> None:
@@ -80,7 +81,7 @@ def _pin(state: State, use: Use, ability: Ability) -> None:
 
 
 def _draw(state: State, use: Use, ability: Ability) -> Detail:
-    """As many of the Fight Stack's oldest cards leave the game."""
+    """Draw cards. The same number of the Fight Stack's oldest cards leave the game."""
     count = min(ability.number, _room_to_draw(state, use.seat))
     _give(state, use.seat, state.deck[:count])
     state.deck = state.deck[count:]
@@ -107,12 +108,12 @@ def _fetch(state: State, use: Use, ability: Ability) -> Detail:
     if prize:
         basic_game.take_from_hand(state, use.seat, use.cards)
         _give(state, use.seat, (prize,))
-        state.deck = basic_game.without(state.deck, prize) + use.cards
+        state.deck = without(state.deck, prize) + use.cards
     return prize and ability.prize
 
 
 def _steal(state: State, use: Use, ability: Ability) -> Detail:
-    """A Wild, or else a Grapple, or else a Press."""
+    """Trade a card for the rival's Wild, or else their Grapple, or else their Press."""
     for name, cards in _SPECIAL_CARDS.items():
         if loot := next((card for card in cards if card in state.hands[_rival(use)]), None):
             basic_game.take_from_hand(state, use.seat, use.cards)
@@ -130,7 +131,7 @@ def _banish(state: State, use: Use, ability: Ability) -> Detail:
 
 def _salvage(state: State, use: Use, ability: Ability) -> Detail:
     assert use.take
-    state.fight_stack = basic_game.without(state.fight_stack, use.take)
+    state.fight_stack = without(state.fight_stack, use.take)
     _give(state, use.seat, (use.take,))
     return use.take
 
@@ -193,5 +194,6 @@ def _rival(use: Use) -> int:
 
 
 def conditions_hold(ability: Ability, seat: int, line: str, scores: tuple[int, ...]) -> bool:
+    """Check an ability's conditions: a given line, and only while losing."""
     is_losing = scores[seat] < max(scores)
     return ability.line in ("", line) and (is_losing or not ability.losing)

@@ -1,19 +1,18 @@
 """Putting Characters into play: rules 1 to 5 of the advanced game."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from games.rules.fmsf.characters.cast import KINDS, Cast, PickedCharacter
-from games.rules.fmsf.characters.matching import max_matching
 from games.rules.fmsf.moves import Decline, Move, Pick
 from games.rules.fmsf.state import State
 from games.rules.protocol import Illegal
 
 
 def entitlement(cast: Cast) -> int:
-    """The most Characters that every seat can have: two, one or none."""
+    """Return how many Characters every seat can have: two, one or none (rule 5)."""
     for each in (2, 1):
-        wants = _candidates_per_pick(cast._replace(each=each), range(len(cast.offers)))
-        if len(max_matching(wants)) == len(wants):
+        candidates = _candidates_per_pick(cast._replace(each=each), range(len(cast.offers)))
+        if len(max_matching(candidates)) == len(candidates):
             return each
     return 0
 
@@ -25,7 +24,7 @@ def begin(state: State, cast: Cast) -> None:
 
 
 def available(cast: Cast, seat: int) -> list[str]:
-    """The seat's Characters that are not on the table, of a kind that it lacks."""
+    """List the seat's Characters that are not on the table, and are of a kind that it lacks."""
     taken = {picked.slug for picked in cast.picked}
     kinds = _kinds_lacking(cast, seat)
     return [
@@ -67,22 +66,22 @@ def _check_pick(cast: Cast, move: Pick) -> None:
 
 
 def _needed_by_others(cast: Cast, seat: int) -> set[str]:
-    """The Characters without which the other seats could not make as many picks.
+    """Return the Characters without which the other seats could not make as many picks.
 
     The picker's own second pick is of the other kind, so the first cannot spoil it.
     """
-    wants = _candidates_per_pick(cast, sorted(set(cast.to_pick) - {seat}))
-    given = max_matching(wants)
+    candidates = _candidates_per_pick(cast, sorted(set(cast.to_pick) - {seat}))
+    given = max_matching(candidates)
     return {
         slug
         for slug in given
-        if len(max_matching([[other for other in want if other != slug] for want in wants]))
+        if len(max_matching([[other for other in slugs if other != slug] for slugs in candidates]))
         < len(given)
     }
 
 
 def _candidates_per_pick(cast: Cast, seats: Iterable[int]) -> list[list[str]]:
-    """For each pick that these seats have left, the Characters that would do."""
+    """For each pick that these seats have left, list the Characters that could fill it."""
     if cast.each == 1:
         return [available(cast, seat) for seat in seats]
     return [
@@ -95,3 +94,22 @@ def _candidates_per_pick(cast: Cast, seats: Iterable[int]) -> list[list[str]]:
 def _kinds_lacking(cast: Cast, seat: int) -> list[str]:
     held = {cast.cards[picked.slug].kind for picked in cast.picked if picked.seat == seat}
     return [kind for kind in KINDS if kind not in held]
+
+
+def max_matching(candidates: Sequence[Collection[str]]) -> dict[str, int]:
+    """Give a different Character to as many picks as possible. Map each to its pick's index."""
+    given: dict[str, int] = {}
+
+    def assign(index: int, tried: set[str]) -> bool:
+        for slug in candidates[index]:
+            if slug not in tried:
+                tried.add(slug)
+                # Whoever has it already may make do with something else.
+                if slug not in given or assign(given[slug], tried):
+                    given[slug] = index
+                    return True
+        return False
+
+    for index in range(len(candidates)):
+        assign(index, set())
+    return given

@@ -17,7 +17,7 @@ def read_cast(data: object, seats: int) -> Cast:
 
 
 def publish(setup: Json, moves: list[Json]) -> Json:
-    """Binders are private, so a record holds only the Characters that were picked.
+    """Return the set-up with only the Characters that were picked, as binders are private.
 
     It states how many each seat was entitled to, since that can no longer be worked out.
     """

@@ -1,4 +1,4 @@
-"""Abilities that fire by themselves, and rule 6: equal claims are thrown for."""
+"""Abilities that fire by themselves. Equal claims go to rock, paper, scissors (rule 6)."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _TRIGGERS = {
     "point": {"score": "striker", "yield": "target", "point": "anybody"},
     "grapple": {"own-grapple": "target", "grapple": "anybody"},
 }
-"""What each kind of moment sets off, and for whom."""
+"""For each kind of event, the triggers that it fires and whose they are."""
 
 
 class Claim(NamedTuple):
@@ -29,7 +29,7 @@ class Claim(NamedTuple):
 
 
 def fire_all(state: State) -> None:
-    """Fire what the moment sets off, effect by effect, and stop wherever seats have to throw."""
+    """Fire what the event triggers, effect by effect. Stop if seats have to throw for one."""
     while claims := next_claims(state):
         if len(claims) > 1:
             state.phase = "throws"
@@ -47,43 +47,43 @@ def apply_throws(state: State, move: Throws) -> None:
 
 
 def next_claims(state: State) -> dict[int, Claim]:
-    """By seat, the claims to the first effect that is still to be settled."""
+    """Return, by seat, the claims to the first effect that has yet to fire."""
     if state.is_won():
         return {}
-    moment = _moment(state)
+    event = _event(state)
     claimed: dict[str, dict[int, Claim]] = {}
     for picked, ability in state.cast.ready():
         seat = picked.seat
-        use = Use(seat, picked.slug, target=_rival(moment, seat))
-        if _is_triggered(ability, seat, moment) and effects.has_effect(state, use, ability):
+        use = Use(seat, picked.slug, target=_rival(event, seat))
+        if _is_triggered(ability, seat, event) and effects.has_effect(state, use, ability):
             # A seat has one claim, even if both its Characters could make it.
             claimed.setdefault(ability.effect, {}).setdefault(seat, Claim(use, ability))
     if list(claimed.get("lead", ())) == [state.leader]:
         del claimed["lead"]  # Nobody disputes a lead that the seat has anyway.
-    waiting = (effect for effect in EFFECTS if effect in claimed and effect not in moment.settled)
+    waiting = (effect for effect in EFFECTS if effect in claimed and effect not in event.settled)
     return next((claimed[effect] for effect in waiting), {})
 
 
-def _is_triggered(ability: Ability, seat: int, moment: TriggerEvent) -> bool:
-    seats = {"striker": moment.striker, "target": moment.target, "anybody": seat}
-    whom = _TRIGGERS[moment.kind].get(ability.trigger, "")
-    return seats.get(whom) == seat and conditions_hold(ability, seat, moment.line, moment.scores)
+def _is_triggered(ability: Ability, seat: int, event: TriggerEvent) -> bool:
+    seats = {"striker": event.striker, "target": event.target, "anybody": seat}
+    whom = _TRIGGERS[event.kind].get(ability.trigger, "")
+    return seats.get(whom) == seat and conditions_hold(ability, seat, event.line, event.scores)
 
 
-def _rival(moment: TriggerEvent, seat: int) -> int:
-    return moment.target if seat == moment.striker else moment.striker
+def _rival(event: TriggerEvent, seat: int) -> int:
+    return event.target if seat == event.striker else event.striker
 
 
 def _grant(state: State, claim: Claim) -> None:
-    moment = _moment(state)
-    settled = (*moment.settled, claim.ability.effect)
-    state.cast = state.cast._replace(moment=moment._replace(settled=settled))
+    event = _event(state)
+    settled = (*event.settled, claim.ability.effect)
+    state.cast = state.cast._replace(event=event._replace(settled=settled))
     effects.fire(state, *claim)
 
 
 def _resume_play(state: State) -> None:
-    kind = _moment(state).kind
-    state.cast = state.cast._replace(moment=None)
+    kind = _event(state).kind
+    state.cast = state.cast._replace(event=None)
     if state.is_won():
         basic_game.end_game(state, "points")
     elif kind == "point":
@@ -94,6 +94,6 @@ def _resume_play(state: State) -> None:
         state.phase = "answer"
 
 
-def _moment(state: State) -> TriggerEvent:
-    assert state.cast.moment
-    return state.cast.moment
+def _event(state: State) -> TriggerEvent:
+    assert state.cast.event
+    return state.cast.event
