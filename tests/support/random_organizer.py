@@ -16,7 +16,8 @@ from tournaments.services import (
     results,
     seat_changes,
 )
-from tournaments.systems import changes, reading, writing
+from tournaments.systems import reading, writing
+from tournaments.systems.record import departed_entrants
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import current_stage, is_over, official_standings
 
@@ -112,7 +113,7 @@ class RandomOrganizer:
         self._propose(entrant_status.Disqualify(self._any(self.record.entrants)))
 
     def bring_back(self):
-        if entrant := self._any(sorted(changes.departed_entrants(self.record))):
+        if entrant := self._any(sorted(departed_entrants(self.record))):
             played = set(self.cup.tables.filter(ending="played", struck=False))
             self._propose(entrant_status.BringBack(entrant))
             assert played == set(self.cup.tables.filter(ending="played", struck=False))

@@ -24,8 +24,8 @@ from tournaments.presenters.tournaments import champions_of
 from tournaments.services import advance, prizes, start
 from tournaments.services.reports import most_detailed, reports_at
 from tournaments.services.results import describe_result
-from tournaments.systems import changes, reinstatement, results
-from tournaments.systems.record import System
+from tournaments.systems import results
+from tournaments.systems.record import System, departed_entrants, disqualified_entrants
 from tournaments.systems.text import format_count, join_with_and
 
 ARRIVAL_GRACE_PERIOD = timedelta(minutes=1)
@@ -128,8 +128,8 @@ class ControlPanel(Snapshot):
 
     @cached_property
     def found_players(self) -> list[PlayerState]:
-        states = dict.fromkeys(changes.departed_entrants(self.record), "Dropped")
-        states |= dict.fromkeys(reinstatement.disqualified_entrants(self.record), "Disqualified")
+        states = dict.fromkeys(departed_entrants(self.record), "Dropped")
+        states |= dict.fromkeys(disqualified_entrants(self.record), "Disqualified")
         found = (one for one in self.players if contains_every_word(str(one), self.search))
         return [PlayerState(one, states.get(one.pk, "")) for one in found]
 

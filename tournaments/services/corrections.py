@@ -18,7 +18,13 @@ from tournaments.services.results import build_result, describe_result
 from tournaments.services.transaction import TournamentEditor
 from tournaments.systems import changes, reading, reinstatement, results, undo, writing
 from tournaments.systems.corrections import correct
-from tournaments.systems.record import Impossible, Record, System
+from tournaments.systems.record import (
+    Impossible,
+    Record,
+    System,
+    departed_entrants,
+    disqualified_entrants,
+)
 from tournaments.systems.results import Ending, Where
 from tournaments.systems.tournament import cut_reached
 
@@ -46,10 +52,8 @@ class CorrectResult:
         absent = absentees(new, was_absent) if new else set()
 
         notes, offers = [], {}
-        excused = (
-            (was_absent | absentees(old)) - absent - reinstatement.disqualified_entrants(record)
-        )
-        if dropped := sorted(excused & changes.departed_entrants(record)):
+        excused = (was_absent | absentees(old)) - absent - disqualified_entrants(record)
+        if dropped := sorted(excused & departed_entrants(record)):
             offers["bring_back"] = f"Take back the drop of {record.listed(dropped)}"
             state = "back in" if self.bring_back else "still out of"
             notes = [f"{record.name(one)} is {state} the tournament." for one in dropped]
@@ -100,9 +104,7 @@ class UndoCorrection:
         record = undo.undo(
             editor.record, before=before, after=after, where=where, in_cut=table.in_cut
         )
-        out_again = sorted(
-            changes.departed_entrants(record) - changes.departed_entrants(editor.record)
-        )
+        out_again = sorted(departed_entrants(record) - departed_entrants(editor.record))
         notes = [f"{record.name(one)} is dropped again." for one in out_again]
         offers: dict[str, str] = {}
         if not table.in_cut:

@@ -11,7 +11,7 @@ from tournaments.services.proposals import Plan
 from tournaments.services.start import freeze_deck, grown_to_fit
 from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, reinstatement
-from tournaments.systems.record import System
+from tournaments.systems.record import System, departed_entrants, disqualified_entrants
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import current_stage
 
@@ -58,7 +58,7 @@ def leave(*, tournament_id: int, user_id: int) -> None:
         )
         if me is None:
             raise not_found("You are not playing in this tournament.")
-        if me not in changes.departed_entrants(editor.record):
+        if me not in departed_entrants(editor.record):
             editor.record = editor.record_without(me)
             editor.log("left the tournament")
 
@@ -69,7 +69,7 @@ class Drop:
 
     def plan(self, editor: TournamentEditor) -> Plan:
         name = _name_of(editor, self.entrant_id)
-        if self.entrant_id in changes.departed_entrants(editor.record):
+        if self.entrant_id in departed_entrants(editor.record):
             raise Refusal("left", f"{name} has left already.")
         record = editor.record_without(self.entrant_id)
         summary = f"{name} is dropped, and gets no more games."
@@ -82,7 +82,7 @@ class Disqualify:
 
     def plan(self, editor: TournamentEditor) -> Plan:
         name = _name_of(editor, self.entrant_id)
-        if self.entrant_id in reinstatement.disqualified_entrants(editor.record):
+        if self.entrant_id in disqualified_entrants(editor.record):
             raise Refusal("left", f"{name} has been disqualified already.")
         arrivals = attendance.arrivals(editor.tournament)
         record = changes.disqualify(editor.record, self.entrant_id, arrivals=arrivals)
@@ -98,16 +98,12 @@ class BringBack:
 
     def plan(self, editor: TournamentEditor) -> Plan:
         name, before = _name_of(editor, self.entrant_id), editor.record
-        if self.entrant_id not in changes.departed_entrants(before):
+        if self.entrant_id not in departed_entrants(before):
             raise Refusal("here", f"{name} is in the tournament.")
-        what = (
-            "disqualification"
-            if self.entrant_id in reinstatement.disqualified_entrants(before)
-            else "drop"
-        )
+        what = "disqualification" if self.entrant_id in disqualified_entrants(before) else "drop"
         record = reinstatement.reinstate(before, self.entrant_id)
         notes = []
-        if self.entrant_id in changes.departed_entrants(record):
+        if self.entrant_id in departed_entrants(record):
             notes.append(f"{name} had also been dropped, and stays so.")
         elif self.entrant_id not in current_stage(record).entrants:
             notes.append(f"The cut has been made without {name}.")

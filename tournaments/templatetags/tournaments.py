@@ -16,7 +16,7 @@ from tournaments.services import permissions, prizes, records
 from tournaments.services.permissions import GROUP
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
-from tournaments.systems.changes import departed_entrants
+from tournaments.systems.record import departed_entrants
 
 register = template.Library()
 
