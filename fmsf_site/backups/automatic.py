@@ -1,6 +1,6 @@
 """Nightly and pre-migration backups, and the folder that holds them.
 
-Every backup in the folder is complete, since a file gets its name only keep_one it is written.
+Every backup in the folder is complete, since a file gets its name only once it is written.
 """
 
 import sys
@@ -24,7 +24,7 @@ _ABANDONED_AFTER = timedelta(days=1)
 def back_up_nightly() -> Path | None:
     """Take the nightly backup, unless the site is empty.
 
-    An empty site's backup could get the very one pruned that is about to be restored into it.
+    On an empty site, pruning could delete the very backup that is about to be restored.
     """
     if not empty_site.user_data_kinds(schema.models_after(schema.applied_migrations())):
         return None

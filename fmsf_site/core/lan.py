@@ -30,7 +30,7 @@ def _listens_on_lan() -> bool:
 
 
 def url() -> str:
-    """Return the site's present address for phones on the same network, or "" if it has none."""
+    """Return the site's current address for phones on the same network, or "" if it has none."""
     return next(iter(urls()), "")
 
 

@@ -1,5 +1,6 @@
 """Sample data for every page. It is loaded through the same services as real data."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from random import Random
 
@@ -11,15 +12,17 @@ from binder.models.cards import CardSet, Character, Performer
 from binder.models.events import Event
 from binder.services.batches import mint_batch
 from fmsf_site.accounts.models import User
-from fmsf_site.demo.paper_tournaments import load_paper_tournaments
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import positions
 from games.matches.queries import deciding_match
 from games.matches.services.moves import submit_move
 from games.models import Match
+from tournaments.models.entrants import Entrant
+from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
-from tournaments.services import advance, registration
+from tournaments.services import advance, registration, results
 from tournaments.services.ratings import rating_updates
+from tournaments.services.transaction import edit_tournament
 
 CHARACTERS = [
     ("demo-fighter", "The Crimson Duellist", "fighter", "swords", "red", "After you. I insist."),
@@ -39,6 +42,11 @@ ABILITIES = {
 }
 PERFORMERS = {"fighter": "The Demo Troupe", "support": "The Demo Band"}
 PLAYERS = ["Demo Badger", "Demo Fox", "Demo Hare", "Demo Heron", "Demo Otter", "Demo Wren"]
+WALK_UPS = [
+    *["Alder", "Ash", "Beech", "Birch", "Cedar", "Elm", "Hawthorn", "Hazel"],
+    *["Holly", "Larch", "Maple", "Oak", "Rowan", "Willow", "Yew"],
+]
+CLUBS = ["Demo North", "Demo South", "Demo East"]
 
 
 @transaction.atomic
@@ -46,7 +54,7 @@ def load_demo() -> Code:
     """Load whatever is missing, and return a code for a pack of the sample cards."""
     code = _load_cards_and_events()
     _load_finished_tournament()
-    load_paper_tournaments()
+    _load_paper_tournaments()
     Tournament.objects.get_or_create(
         slug="demo-open",
         defaults={"name": "Demo Open", "starts_at": timezone.now() + timedelta(days=7)},
@@ -120,3 +128,45 @@ def _play_out(match: Match) -> None:
             data=choose(position.engine.view_for(position.state, seat), rng),
             arrived_at=timezone.now(),
         )
+
+
+def _load_paper_tournaments() -> None:
+    """Load a Swiss that is under way, and pools whose bracket is over."""
+    rng = Random(1)
+    settings: dict[str, object] = {"system": "swiss", "cut": "single", "cut_size": 4}
+    if swiss := _start_on_paper("demo-swiss", "Demo Swiss", WALK_UPS, **settings):
+        for _ in range(2):
+            _record_random_results(swiss, _open_tables(swiss), rng)
+        _record_random_results(swiss, _open_tables(swiss)[::3], rng)
+    settings = {"game": "fencing", "system": "pool", "cut": "single", "third_place": True}
+    pools = _start_on_paper("demo-pools", "Demo Pools", WALK_UPS[:11], **settings)
+    while pools and (tables := _open_tables(pools)):
+        _record_random_results(pools, tables, rng)
+
+
+def _start_on_paper(
+    slug: str, name: str, players: list[str], **settings: object
+) -> Tournament | None:
+    """Create and start a tournament, or return None if it exists already."""
+    defaults = {"name": name, "starts_at": timezone.now(), "online": False, "rated": False}
+    tournament, is_new = Tournament.objects.get_or_create(slug=slug, defaults=defaults | settings)
+    if not is_new:
+        return None
+    Entrant.objects.bulk_create(
+        Entrant(tournament=tournament, name=f"{player} Demo", club=CLUBS[number % len(CLUBS)])
+        for number, player in enumerate(players)
+    )
+    advance.start_now(tournament_id=tournament.pk)
+    return tournament
+
+
+def _open_tables(tournament: Tournament) -> list[Table]:
+    return list(tournament.tables.filter(ending="").prefetch_related("sides"))
+
+
+def _record_random_results(tournament: Tournament, tables: Iterable[Table], rng: Random) -> None:
+    with edit_tournament(tournament.pk) as editor:
+        for table in tables:
+            winner, loser = rng.sample([side.entrant_id for side in table.sides.all()], 2)
+            scores = {winner: results.WINNING_SCORE, loser: rng.randrange(results.WINNING_SCORE)}
+            results.record_result(editor, table, winners=[winner], scores=scores)

@@ -15,7 +15,6 @@ _QUIET_ROUTES = {"healthz", "metrics"}  # Polled often, so logged only when they
 
 
 def monitor_requests(get_response: View) -> View:
-
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()
         token = logs.request_id.set(secrets.token_hex(8))

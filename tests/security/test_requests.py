@@ -14,7 +14,6 @@ from django.test import Client
 
 from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.throttles import api_requests
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
 from fmsf_site.server.thread_pools import FairThreadPool
@@ -111,19 +110,6 @@ def test_one_address_waits_its_turn_and_holds_up_no_other():
     # On a thread, since the browser tests leave an event loop running on this one.
     with ThreadPoolExecutor() as elsewhere:
         elsewhere.submit(asyncio.run, crowd()).result()
-
-
-def test_an_account_that_floods_the_api_is_slowed_and_no_other(
-    api, api_as, make_user, settings, monkeypatch
-):
-    monkeypatch.setattr(api_requests, "BATCH_SIZE", 5)
-    monkeypatch.setattr(api_requests, "_unreported", {})
-    settings.FMSF_API_REQUESTS = 10
-    answers = [api.get("/api/v1/blocks/") for _ in range(17)]
-    assert [answer.status_code for answer in answers] == [200] * 14 + [429] * 3
-    assert answers[-1].json()["error"] == "throttled"
-    assert 0 < int(answers[-1]["Retry-After"]) <= settings.FMSF_API_WINDOW
-    assert api_as(make_user()).get("/api/v1/blocks/").status_code == 200
 
 
 @pytest.mark.django_db

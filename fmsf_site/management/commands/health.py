@@ -11,7 +11,7 @@ _NEED_SHARED_CACHE = ("beat", "worker", "mail")
 
 
 class Command(BaseCommand):
-    help = "Print what the health page summary. It fails if anything needs attention."
+    help = "Print what the health page says. It fails if anything needs attention."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
