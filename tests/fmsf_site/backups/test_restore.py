@@ -84,7 +84,8 @@ def test_so_does_all_that_a_player_has_done(everything, move, make_user):
 def test_two_step_sign_in_outlives_the_secret_key(move, make_user):
     boss = make_user("Boss", is_staff=True)
     spent, *spare = with_two_steps(boss)
-    two_factor.check_code(user=boss, code=spent)
+    sign_in(laptop := Client(), "Boss")
+    laptop.post("/accounts/login/second-step/", {"code": spent})
 
     call_command("restore", move())
 
