@@ -4,15 +4,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.cards import CardAdmin
 from binder.models.cards import CardSet, Character, Performer
-from fmsf_site.core.text import letters_and_digits
-from games.fencing import promo_cards
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
-from games.fencing.models import OwnCard
+from games.fencing.deck_lists import singular
+from games.fencing.models import COLLECTIBLE_PREFIX, OwnCard
 from games.fencing.rules_field import RulesField
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card_text import face
@@ -59,15 +59,13 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
         if not name[0].isalnum():
-            raise forms.ValidationError(
-                "Start with a letter or a digit, so that lists can name it."
-            )
+            raise ValidationError("Start with a letter or a digit, so that lists can name it.")
         return self._check_unique(name)
 
     def clean_slug(self) -> str:
         slug = self._check_unique(self.cleaned_data["slug"])
-        if Character.objects.filter(slug=promo_cards.collectible_slug(slug)).exists():
-            raise forms.ValidationError("A Character's slug is in the way. Choose another.")
+        if Character.objects.filter(slug=COLLECTIBLE_PREFIX + slug).exists():
+            raise ValidationError("A Character's slug is in the way. Choose another.")
         return slug
 
     def _check_unique(self, text: str) -> str:
@@ -76,10 +74,8 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
         names = {taken: entry.name for entry in others for taken in (entry.name, entry.id)}
         names |= {heading: f"the heading {heading}" for heading in HEADINGS.values()}
         for taken, label in names.items():
-            if letters_and_digits(taken).removesuffix("s") == letters_and_digits(text).removesuffix(
-                "s"
-            ):
-                raise forms.ValidationError(f"That reads the same as {label}.")
+            if singular(taken) == singular(text):
+                raise ValidationError(f"That reads the same as {label}.")
         return text
 
 
@@ -106,9 +102,9 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
 
     def save_model(self, request: HttpRequest, obj: OwnCard, form: Any, change: bool) -> None:
         obj.save()
-        if form.cleaned_data["is_promotional"]:
-            where = {field: form.cleaned_data[field] for field in ("performer", "card_set")}
-            promo_cards.make_promotional(card=obj, **where)
+        chosen = form.cleaned_data
+        if chosen["is_promotional"]:
+            obj.make_promotional(performer=chosen["performer"], card_set=chosen["card_set"])
 
     def text(self, card: OwnCard) -> str:
         return str(face(card.data)["text"])

@@ -14,11 +14,10 @@ from rest_framework.views import APIView
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
 from fmsf_site.core.openapi import NO_CONTENT
-from fmsf_site.core.serializers import FlatSerializer, SinglePageSerializer
+from fmsf_site.core.serializers import FlatSerializer, SinglePageSerializer, StringListField
 from games.fencing import deck_lists, queries, services
 from games.fencing.catalogue import CatalogueCard, catalogue
 from games.fencing.deck_checks import DeckChecker
-from games.fencing.schemas import FaceSerializer
 from games.rules.protocol import Json
 
 
@@ -42,6 +41,16 @@ class NewDeckRequestSerializer(Serializer[None]):
         return body
 
 
+class FaceSerializer(Serializer[Any]):
+    name = fields.CharField()
+    type = fields.CharField()
+    type_name = fields.CharField()
+    text = fields.CharField()
+    flavour = fields.CharField()
+    art = fields.CharField()
+    data: Any = fields.DictField()
+
+
 class FencingCardSerializer(FlatSerializer[CatalogueCard]):
     flatten = {"face": FaceSerializer}
     id = fields.CharField()
@@ -60,15 +69,12 @@ class DeckSerializer(Serializer[queries.DeckInfo]):
     id = fields.CharField(source="key")
     name = fields.CharField()
     starter = fields.SerializerMethodField()
-    shared = fields.SerializerMethodField()
+    shared = fields.BooleanField(source="is_shared", read_only=True)
     counts = fields.DictField(child=fields.IntegerField(), help_text="By card id.")
     problems = fields.SerializerMethodField()
 
     def get_starter(self, deck: queries.DeckInfo) -> bool:
-        return deck.stored is None
-
-    def get_shared(self, deck: queries.DeckInfo) -> bool:
-        return deck.stored is None or deck.stored.is_shared
+        return deck.owner_id is None
 
     def get_problems(self, deck: queries.DeckInfo) -> list[str]:
         """What keeps you from bringing it to a table."""
@@ -83,16 +89,10 @@ class DeckSerializer(Serializer[queries.DeckInfo]):
 
 
 class NewDeckSerializer(DeckSerializer):
-    skipped = fields.SerializerMethodField()
-    left_out = fields.SerializerMethodField()
-
-    def get_skipped(self, deck: queries.DeckInfo) -> list[str]:
-        """The lines of `list` that were taken for headings."""
-        return self.context["pasted"].skipped if self.context["pasted"] else []
-
-    def get_left_out(self, deck: queries.DeckInfo) -> list[str]:
-        """The lines of a sideboard in `list`, which a deck does not have."""
-        return self.context["pasted"].left_out if self.context["pasted"] else []
+    skipped = StringListField(help_text="The lines of `list` that were taken for headings.")
+    left_out = StringListField(
+        help_text="The lines of a sideboard in `list`, which a deck does not have."
+    )
 
 
 class DeckListSerializer(SinglePageSerializer):
@@ -131,17 +131,17 @@ class DeckListView(APIView):
         Give one of `counts`, `list` and `copy_of`. The same deck again gives that deck.
         """
         user_id, body = signed_in_id(request), read_body(NewDeckRequestSerializer, request)
-        pasted = None
+        notes: dict[str, list[str]] = {"skipped": [], "left_out": []}
         if "copy_of" in body:
             deck = services.copy(user_id=user_id, key=body["copy_of"])
         elif "list" in body:
             pasted = deck_lists.parse_list(body["list"], catalogue())
             deck = services.create_from_list(user_id=user_id, pasted=pasted, name=body["name"])
+            notes = {"skipped": pasted.skipped, "left_out": pasted.left_out}
         else:
             deck = services.create(user_id=user_id, **body)
-        context = {"checker": DeckChecker(user_id), "pasted": pasted}
-        answer = NewDeckSerializer(queries.info_of(deck), context=context)
-        return Response(answer.data, HTTPStatus.CREATED)
+        answer = DeckSerializer(queries.info_of(deck), context={"checker": DeckChecker(user_id)})
+        return Response({**answer.data, **notes}, HTTPStatus.CREATED)
 
 
 class DeckView(APIView):

@@ -1,6 +1,6 @@
 """The catalogue of fencing cards: the base set, and those that the site's owner has added."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -49,6 +49,8 @@ class CatalogueCard:
 
 
 Catalogue = dict[str, CatalogueCard]
+Counts = Mapping[str, int]
+"""A deck's number of copies of each card, by the card's id."""
 
 
 def catalogue() -> Catalogue:
@@ -63,6 +65,14 @@ def by_type(entries: Iterable[CatalogueCard]) -> list[tuple[str, list[CatalogueC
     entries = sorted(entries, key=lambda entry: entry.name.casefold())
     groups = [(name, [it for it in entries if it.type == kind]) for kind, name in HEADINGS.items()]
     return [(heading, group) for heading, group in groups if group]
+
+
+def deck_by_type(
+    counts: Counts, cards: Catalogue
+) -> list[tuple[str, list[tuple[CatalogueCard, int]]]]:
+    """Like `by_type`, for a deck's cards with their counts. Leave out those that are gone."""
+    groups = by_type(cards[card] for card in counts if card in cards)
+    return [(heading, [(it, counts[it.id]) for it in group]) for heading, group in groups]
 
 
 @cache

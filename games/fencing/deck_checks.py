@@ -1,16 +1,12 @@
 """Check whether a deck is legal for a player, and count its cards by type and role."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from binder.models.collections import Copy
-from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, catalogue
+from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, Counts, catalogue
 from games.rules.fencing import decks
 from games.rules.fencing.cards.vocabulary import PLAY_TYPES
-
-Counts = Mapping[str, int]
-"""A deck's number of copies of each card, by the card's id."""
 
 
 class Subtotal(NamedTuple):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import letters_and_digits
-from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, by_type
-from games.fencing.deck_checks import Counts
+from games.fencing.catalogue import HEADINGS, Catalogue, CatalogueCard, Counts, deck_by_type
 
 MAX_LINES = 300
 
@@ -40,18 +39,15 @@ _SIDEBOARD = re.compile(
     re.IGNORECASE,
 )
 _MAIN_DECK = re.compile(r"(?:main ?(?:board|deck)?|(?:play )?deck)[\W\d]*", re.IGNORECASE)
-_HEADINGS = {
-    letters_and_digits(heading).removesuffix("s")
-    for heading in [
-        *HEADINGS.values(),
-        "play cards",
-        "play deck",
-        "deck",
-        "main deck",
-        "total",
-        "attacks",
-    ]
-}
+
+
+def singular(text: str) -> str:
+    """Reduce a name or a heading to what tells it from others: letters and digits, less an "s"."""
+    return letters_and_digits(text).removesuffix("s")
+
+
+_OTHER_HEADINGS = ["play cards", "play deck", "deck", "main deck", "total", "attacks"]
+_HEADINGS = {singular(heading) for heading in [*HEADINGS.values(), *_OTHER_HEADINGS]}
 
 
 class ParsedList(NamedTuple):
@@ -66,9 +62,9 @@ class ParsedList(NamedTuple):
 
 def format_list(name: str, counts: Counts, cards: Catalogue) -> str:
     lines = [f"# {name}"]
-    for heading, entries in by_type(cards[card] for card in counts if card in cards):
-        lines += ["", f"{heading} ({sum(counts[entry.id] for entry in entries)})"]
-        lines += [f"{counts[entry.id]} {entry.name}" for entry in entries]
+    for heading, entries in deck_by_type(counts, cards):
+        lines += ["", f"{heading} ({sum(count for _, count in entries)})"]
+        lines += [f"{count} {entry.name}" for entry, count in entries]
     return "\n".join(lines) + "\n"
 
 
@@ -82,9 +78,8 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
         for part in _split_cards(line, names)
     ]
     if len(filled) > MAX_LINES:
-        return ParsedList(
-            "", {}, [RowProblem(*filled[MAX_LINES], "The list is far too long.")], [], []
-        )
+        too_long = RowProblem(*filled[MAX_LINES], "The list is far too long.")
+        return ParsedList("", {}, [too_long], [], [])
 
     filled, skipped, left_out = _without_sideboard(filled, names)
     title, counts, problems = "", Counter[str](), []
@@ -106,10 +101,8 @@ def parse_list(text: str, cards: Catalogue) -> ParsedList:
         if known:
             entry, name, count = known[0]
             # "Parries" or "Lunges (12)" above a group of cards is a heading, not a card.
-            is_plural = letters_and_digits(name) not in (
-                letters_and_digits(entry.name),
-                letters_and_digits(entry.id),
-            )
+            spellings = letters_and_digits(entry.name), letters_and_digits(entry.id)
+            is_plural = letters_and_digits(name) not in spellings
             if is_plural and precedes_group and (name == line or line.endswith(")")):
                 skipped.append(line)
             elif re.fullmatch(r"[0-9]{1,2}", count):
@@ -135,7 +128,7 @@ class _CardIndex:
 
     def find(self, written: str) -> CatalogueCard | None:
         name = letters_and_digits(written)
-        forms = [name, name.removesuffix("s"), re.sub("ies$", "y", name)]
+        forms = [name, singular(written), re.sub("ies$", "y", name)]
         return next((self._entries[form] for form in forms if form in self._entries), None)
 
     def has_card(self, line: str) -> bool:
@@ -147,9 +140,8 @@ class _CardIndex:
         return next(filter(None, (self.find(" ".join(words[-n:])) for n in (3, 2, 1))), None)
 
     def nearest(self, written: str) -> CatalogueCard | None:
-        near = difflib.get_close_matches(
-            letters_and_digits(written)[:60], self._entries, n=1, cutoff=0.65
-        )
+        name = letters_and_digits(written)[:60]
+        near = difflib.get_close_matches(name, self._entries, n=1, cutoff=0.65)
         return self._entries[near[0]] if near else None
 
 
@@ -172,17 +164,13 @@ def _strip_numbering(lines: list[Line]) -> list[Line]:
 
 def _split_cards(line: str, names: _CardIndex) -> list[str]:
     """Split a line such as "3 Lunge, 3 Parry". "Lunge,3" is one card, and stays whole."""
-    if line.startswith(("#", "//")) or names.has_card(line[:_MAX_LINE_LENGTH]):
-        return [line[:_MAX_LINE_LENGTH]]
-    parts = [
-        part.strip()[:_MAX_LINE_LENGTH]
-        for part in _CARD_SEPARATOR.split(line)
-        if letters_and_digits(part)
-    ]
+    whole = line[:_MAX_LINE_LENGTH]
+    if line.startswith(("#", "//")) or names.has_card(whole):
+        return [whole]
+    pieces = filter(letters_and_digits, _CARD_SEPARATOR.split(line))
+    parts = [piece.strip()[:_MAX_LINE_LENGTH] for piece in pieces]
     is_several = not any(map(str.isdigit, parts)) and any(map(names.has_card, parts[:MAX_LINES]))
-    if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]):
-        return parts
-    return [line[:_MAX_LINE_LENGTH]]
+    return parts if is_several and not _SIDEBOARD.fullmatch(line.partition(":")[0]) else [whole]
 
 
 def _without_sideboard(
@@ -223,7 +211,7 @@ def _is_heading(line: str) -> bool:
 
 
 def _is_known_heading(line: str) -> bool:
-    return letters_and_digits(re.sub(r"\d+( cards)?", "", line)).removesuffix("s") in _HEADINGS
+    return singular(re.sub(r"\d+( cards)?", "", line)) in _HEADINGS
 
 
 def _is_unfamiliar(heading: str, names: _CardIndex) -> bool:

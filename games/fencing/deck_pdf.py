@@ -39,10 +39,6 @@ def as_pdf(title: str, faces: Sequence[Json], paper: str) -> bytes:
     return pdf.getvalue()
 
 
-def texts_on(faces: Sequence[Json]) -> list[str]:
-    return [face[part] for face in faces for part in ("name", "text", "flavour")]
-
-
 def _draw_card(canvas: Canvas, face: Json) -> None:
     colour, width, top = HexColor(_COLOURS[face["type"]]), WIDTH - 4 * INSET, HEIGHT - INSET
     canvas.setStrokeColor(colour)

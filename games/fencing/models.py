@@ -1,11 +1,14 @@
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from binder.models.cards import Character
+from binder.models.cards import CardSet, Character, Performer
 from games.models import ID_ALPHABET
+from games.rules.fencing.cards.card_text import face
 from games.rules.protocol import Json
+
+COLLECTIBLE_PREFIX = "fencing-"
 
 
 class OwnCard(models.Model):
@@ -38,6 +41,17 @@ class OwnCard(models.Model):
     def data(self) -> Json:
         """The card in the form that the engine reads."""
         return {**self.rules, "name": self.name, "flavour": self.flavour, "art": self.art}
+
+    @transaction.atomic
+    def make_promotional(self, *, performer: Performer | None, card_set: CardSet | None) -> None:
+        """Create or update its twin in the binder, so that codes, wishes and trades work for it."""
+        twin = self.collectible or Character(slug=COLLECTIBLE_PREFIX + self.slug)
+        twin.kind, twin.guest_face = Character.Kind.FENCING, face(self.data)
+        twin.name, twin.motto = self.name, self.flavour
+        twin.performer, twin.card_set = str(performer or ""), card_set
+        twin.save()
+        self.collectible = twin
+        self.save(update_fields=["collectible"])
 
 
 def new_deck_id() -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fmsf_site.core.errors import not_found
-from games.fencing.deck_checks import Counts
+from games.fencing.catalogue import Counts
 from games.fencing.models import Deck
 from games.rules.fencing.starter_decks import STARTER_DECKS
 
@@ -15,7 +15,9 @@ class DeckInfo(NamedTuple):
     name: str
     counts: Counts
     style: str = ""
-    stored: Deck | None = None
+    owner_id: int | None = None
+    """None for a starter deck."""
+    is_shared: bool = True
 
 
 def starters() -> list[DeckInfo]:
@@ -29,7 +31,9 @@ def decks_of(user_id: int | None) -> list[DeckInfo]:
 
 
 def info_of(deck: Deck) -> DeckInfo:
-    return DeckInfo(deck.pk, deck.name, deck.counts, stored=deck)
+    return DeckInfo(
+        deck.pk, deck.name, deck.counts, owner_id=deck.owner_id, is_shared=deck.is_shared
+    )
 
 
 def get_visible(*, user_id: int | None, key: str) -> DeckInfo:

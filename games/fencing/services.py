@@ -7,8 +7,7 @@ from django.db import transaction
 
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
-from games.fencing.catalogue import catalogue
-from games.fencing.deck_checks import Counts
+from games.fencing.catalogue import Counts, catalogue
 from games.fencing.deck_lists import ParsedList
 from games.fencing.models import Deck
 from games.fencing.queries import get_visible
@@ -24,11 +23,10 @@ class SeenValues(NamedTuple):
 
 
 class MergeResult(NamedTuple):
-    deck: Deck
-    taken_name: str | None
-    taken_counts: Counts
-    """With `taken_name`: the changes made elsewhere that were kept, for the page to show."""
-    news: list[str]
+    counts: Counts
+    taken: dict[str, object]
+    """By the builder's field: the changes made elsewhere that were kept, for the page to show."""
+    news: str
     """What to tell the user about changes made elsewhere."""
 
 
@@ -56,11 +54,11 @@ def create_from_list(*, user_id: int, pasted: ParsedList, name: str = "") -> Dec
 def copy(*, user_id: int, key: str) -> Deck:
     original, cards = get_visible(user_id=user_id, key=key), catalogue()
     counts = {card: count for card, count in original.counts.items() if card in cards}
-    return create(
-        user_id=user_id, name=f"{original.name[: MAX_NAME_LENGTH - 7]} (copy)", counts=counts
-    )
+    name = f"{original.name[: MAX_NAME_LENGTH - 7]} (copy)"
+    return create(user_id=user_id, name=name, counts=counts)
 
 
+@transaction.atomic
 def change(
     *,
     user_id: int,
@@ -69,17 +67,13 @@ def change(
     counts: Counts | None = None,
     shared: bool | None = None,
 ) -> Deck:
-    changes = {
-        "name": None if name is None else _clean_name(name),
-        "counts": None if counts is None else _clean_counts(counts),
-        "is_shared": shared,
-    }
-    changes = {field: value for field, value in changes.items() if value is not None}
-    with transaction.atomic():
-        deck = _lock_own_deck(user_id, key)
-        for field, value in changes.items():
-            setattr(deck, field, value)
-        deck.save()
+    name = None if name is None else _clean_name(name)
+    counts = None if counts is None else _clean_counts(counts)
+    deck = _lock_own_deck(user_id, key)
+    deck.name = name or deck.name
+    deck.counts = deck.counts if counts is None else counts
+    deck.is_shared = deck.is_shared if shared is None else shared
+    deck.save()
     return deck
 
 
@@ -92,11 +86,12 @@ def merge(
     Where both changed the same thing this page wins, and `news` gives the other value.
     """
     deck, name, counts = _lock_own_deck(user_id, key), _clean_name(name), dict(counts)
-    taken_name, taken_counts, kept, replaced = None, {}, [], []
+    taken: dict[str, object] = {}
+    kept, replaced = [], []
     if seen:
         names = set(map(_clean_name, seen.names))
         if names == {name} != {deck.name}:
-            name = taken_name = deck.name
+            name = taken["name"] = deck.name
             kept.append(f"the name “{name}”")
         elif deck.name not in {name, *names}:
             replaced.append(f"Its name there was “{deck.name}”, and is now “{name}”.")
@@ -104,7 +99,7 @@ def merge(
             here, stored = counts.get(card, 0), deck.counts.get(card, 0)
             known = seen.counts.get(card, {0})
             if known == {here} != {stored}:
-                counts[card] = taken_counts[card] = stored
+                counts[card] = taken[f"copies-{card}"] = stored
                 kept.append(f"{stored} {entry.name}")
             elif stored not in {here, *known}:
                 replaced.append(f"It had {stored} {entry.name} there, and now has {here}.")
@@ -112,7 +107,7 @@ def merge(
     if news:
         news.insert(0, "This deck was also changed in another tab or on another device.")
     deck = change(user_id=user_id, key=key, name=name, counts=counts)
-    return MergeResult(deck, taken_name, taken_counts, news)
+    return MergeResult(deck.counts, taken, " ".join(news))
 
 
 @transaction.atomic

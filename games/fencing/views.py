@@ -17,7 +17,7 @@ from binder.views import printouts
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download_response, public_link, signed_in_id
 from games.fencing import deck_lists, queries, services
-from games.fencing.catalogue import HEADINGS, by_type, catalogue
+from games.fencing.catalogue import HEADINGS, by_type, catalogue, deck_by_type
 from games.fencing.deck_checks import DeckChecker
 from games.fencing.forms import BuilderForm, PasteForm
 from games.fencing.models import Deck
@@ -47,12 +47,12 @@ def decks(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def deck(request: HttpRequest, key: str) -> HttpResponse:
-    shown, checker = _deck_or_404(request, key), DeckChecker(request.user.pk)
-    groups = by_type(entry for entry, _ in checker.cards_in(shown.counts))
+    user_id = request.user.pk
+    shown, checker = queries.get_visible(user_id=user_id, key=key), DeckChecker(user_id)
     context = {
         "deck": shown,
-        "is_own": shown.stored and shown.stored.owner_id == request.user.pk,
-        "groups": [(name, [(it, shown.counts[it.id]) for it in group]) for name, group in groups],
+        "is_own": user_id and shown.owner_id == user_id,
+        "groups": deck_by_type(shown.counts, checker.cards),
         "problems": checker.problems(shown.counts),
         "breakdown": checker.breakdown(shown.counts),
         "text": deck_lists.format_list(shown.name, shown.counts, checker.cards),
@@ -65,23 +65,20 @@ def deck(request: HttpRequest, key: str) -> HttpResponse:
 def deck_pdf(request: HttpRequest, key: str) -> HttpResponse:
     # Seldom needed, and slow to load.
     from fmsf_site.core.pdf import PAPER_SIZES
-    from games.fencing.deck_pdf import as_pdf, texts_on
+    from games.fencing.deck_pdf import as_pdf
 
-    shown, cards, paper = (
-        _deck_or_404(request, key),
-        catalogue(),
-        request.GET.get("paper", "letter"),
-    )
-    groups = by_type(cards[card] for card in shown.counts if card in cards)
-    faces = [it.face for _, group in groups for it in group for _ in range(shown.counts[it.id])]
+    shown = queries.get_visible(user_id=request.user.pk, key=key)
+    paper = request.GET.get("paper", "letter")
+    groups = deck_by_type(shown.counts, catalogue())
+    faces = [it.face for _, group in groups for it, count in group for _ in range(count)]
     if paper not in PAPER_SIZES or not faces:
         raise Http404
+    texts = [face[part] for face in faces for part in ("name", "text", "flavour")]
     back = reverse("fencing:deck", args=[key])
-    if page := printouts.unprintable_warning(request, texts_on(faces), back=back):
+    if page := printouts.unprintable_warning(request, texts, back=back):
         return page
-    return download_response(
-        as_pdf(shown.name, faces, paper), f"deck-{paper}.pdf", "application/pdf"
-    )
+    pdf = as_pdf(shown.name, faces, paper)
+    return download_response(pdf, f"deck-{paper}.pdf", "application/pdf")
 
 
 @login_required
@@ -99,11 +96,9 @@ def paste(request: HttpRequest) -> HttpResponse:
     form, pasted = PasteForm(request.POST or None), None
     if form.is_valid():
         pasted = deck_lists.parse_list(form.cleaned_data["text"], catalogue())
+        user_id, name = signed_in_id(request), form.cleaned_data["name"]
         try:
-            name = form.cleaned_data["name"]
-            made = services.create_from_list(
-                user_id=signed_in_id(request), pasted=pasted, name=name
-            )
+            made = services.create_from_list(user_id=user_id, pasted=pasted, name=name)
         except Refusal as refusal:
             if not pasted.problems:
                 form.add_error("text", refusal.detail)
@@ -111,10 +106,8 @@ def paste(request: HttpRequest) -> HttpResponse:
             if pasted.skipped:
                 messages.info(request, f"Taken for headings: {'; '.join(pasted.skipped)}.")
             if pasted.left_out:
-                left_out = "; ".join(pasted.left_out)
-                messages.info(
-                    request, f"A deck has no sideboard, so these are left out: {left_out}."
-                )
+                cards = "; ".join(pasted.left_out)
+                messages.info(request, f"A deck has no sideboard, so these are left out: {cards}.")
             return redirect(made)
     status = HTTPStatus.BAD_REQUEST if form.is_bound else HTTPStatus.OK
     context = {"form": form, "pasted": pasted}
@@ -131,8 +124,9 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
     """
     if request.POST.get("seen") and "check" not in request.GET and queries.is_deleted(key):
         return _save_as_new(request)
-    user_id, shown = signed_in_id(request), _deck_or_404(request, key)
-    if not shown.stored or shown.stored.owner_id != user_id:
+    user_id = signed_in_id(request)
+    shown = queries.get_visible(user_id=user_id, key=key)
+    if shown.owner_id != user_id:
         return redirect("fencing:deck", key)
     checker, name, counts, unsaved = DeckChecker(user_id), shown.name, shown.counts, []
     news, taken = "", {}
@@ -142,13 +136,8 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
         try:
             if not unsaved:
                 seen = form.cleaned_data["seen"]
-                merged = services.merge(
+                counts, taken, news = services.merge(
                     user_id=user_id, key=key, name=name, counts=counts, seen=seen
-                )
-                counts, news, taken = (
-                    merged.deck.counts,
-                    " ".join(merged.news),
-                    _fields_changed_elsewhere(merged),
                 )
         except Refusal as refusal:
             unsaved = [refusal.detail]
@@ -157,11 +146,11 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
                 messages.info(request, news)
             return redirect("fencing:deck", key)
 
+    stored = {f"copies-{card}": [count] for card, count in shown.counts.items()}
     context = {
-        "key": key,
         "name": name,
         "unsaved": unsaved,
-        "seen": request.POST.get("seen") or _initial_seen(shown),
+        "seen": request.POST.get("seen") or json.dumps({"name": [shown.name], **stored}),
         "news": news,
         "taken": json.dumps(taken),
         "problems": checker.problems(counts),
@@ -188,18 +177,6 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("fencing:decks")
 
 
-def _initial_seen(deck: queries.DeckInfo) -> str:
-    """Return the value of the builder's `seen` field as the page opens."""
-    counts = {f"copies-{card}": [count] for card, count in deck.counts.items()}
-    return json.dumps({"name": [deck.name], **counts})
-
-
-def _fields_changed_elsewhere(merged: services.MergeResult) -> dict[str, object]:
-    """Return the fields that the builder's script has to update."""
-    fields: dict[str, object] = {f"copies-{card}": n for card, n in merged.taken_counts.items()}
-    return fields | {"name": merged.taken_name} if merged.taken_name else fields
-
-
 def _save_as_new(request: HttpRequest) -> HttpResponse:
     """Save the builder's work as a new deck, because its own was deleted elsewhere."""
     form = BuilderForm(request.POST, catalogue())
@@ -207,13 +184,6 @@ def _save_as_new(request: HttpRequest) -> HttpResponse:
         messages.error(request, error)
     draft = {"name": form.cleaned_data.get("name", ""), "counts": form.counts()}
     return _create_and_build(request, reverse("fencing:decks"), services.create, **draft)
-
-
-def _deck_or_404(request: HttpRequest, key: str) -> queries.DeckInfo:
-    try:
-        return queries.get_visible(user_id=request.user.pk, key=key)
-    except Refusal as refusal:
-        raise Http404 from refusal
 
 
 def _create_and_build(

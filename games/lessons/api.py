@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 
 from fmsf_site.core.api import read_body
 from fmsf_site.core.http import signed_in_id
-from games.lessons import services
+from games.lessons.services import start_lesson
 from games.matches.serializers import GameField, SeatedTableSerializer, seated_table
 
 
@@ -19,7 +19,5 @@ class LessonView(APIView):
     def post(self, request: Request) -> Response:
         """Start a game's lesson, or find your unfinished one."""
         user_id = signed_in_id(request)
-        match = services.start_lesson(
-            user_id=user_id, **read_body(LessonRequestSerializer, request)
-        )
+        match = start_lesson(user_id=user_id, **read_body(LessonRequestSerializer, request))
         return Response(seated_table(match, user_id))

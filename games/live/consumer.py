@@ -24,7 +24,7 @@ from games.live.threads import in_thread
 from games.matches import contacts, queries
 from games.matches.presenters import countdowns_of
 from games.matches.services.moves import HeldReceipt
-from games.matches.services.tables import absent_seat_of, arrive
+from games.matches.services.tables import arrive
 from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)
@@ -94,7 +94,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         address, _ = self.scope.get("client") or ("", 0)
         try:
             position = await load_position(self.match_id)
-            if self.user_id and absent_seat_of(position, self.user_id):
+            if self.user_id and position.absent_seat_of(self.user_id):
                 await in_thread(arrive, match_id=self.match_id, user_id=self.user_id)
                 position = await load_position(self.match_id)
         except Refusal:

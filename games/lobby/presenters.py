@@ -1,4 +1,4 @@
-"""The lobby's lists of tables, and a stamp that tells cheaply whether they have changed."""
+"""The tabs that choose a game, and the lobby's lists with a stamp that tells if they changed."""
 
 from collections.abc import Iterable
 from hashlib import sha256
@@ -16,6 +16,18 @@ MAX_LISTED = 20
 MAX_WATCHABLE = 8
 
 
+def chosen_game(request: HttpRequest) -> AnyEngine:
+    name = request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME
+    if name not in ENGINES:
+        raise Http404
+    return ENGINES[name]
+
+
+def game_tabs(chosen: AnyEngine) -> dict[str, Any]:
+    """Return the context of games/_tabs.html."""
+    return {"game": chosen, "games": ENGINES.values()}
+
+
 def lists_for(user_id: int | None) -> dict[str, Any]:
     """Return the context of games/lobby/_lists.html."""
     lists = {name: list(matches) for name, matches in _lists(user_id).items()}
@@ -23,7 +35,7 @@ def lists_for(user_id: int | None) -> dict[str, Any]:
     return {"stamp": _digest(shown), **lists}
 
 
-def current_stamp(user_id: int | None = None) -> str:
+def current_stamp(user_id: int | None) -> str:
     """Return a digest that changes as listed tables come, fill and go, but not with each move."""
     lists = _lists(user_id).values()
     return _digest([matches.values_list("pk", "status", "version") for matches in lists])
@@ -44,15 +56,3 @@ def _digest(lists: Iterable[Iterable[tuple[str, str, int]]]) -> str:
         for rows in lists
     ]
     return sha256(repr(shown).encode()).hexdigest()[:16]
-
-
-def chosen_game(request: HttpRequest) -> AnyEngine:
-    name = request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME
-    if name not in ENGINES:
-        raise Http404
-    return ENGINES[name]
-
-
-def game_tabs(chosen: AnyEngine) -> dict[str, Any]:
-    """Return the context of games/_tabs.html."""
-    return {"game": chosen, "games": ENGINES.values()}

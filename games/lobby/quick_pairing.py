@@ -3,10 +3,11 @@
 from django.db import transaction
 from django.utils import timezone
 
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core import transactions
 from games.matches import decks, queries
 from games.matches.services.departures import leave
-from games.matches.services.tables import check_table_limit, join, lock_player, open_table
+from games.matches.services.tables import check_table_limit, join, open_table
 from games.matches.services.transaction import locked, save
 from games.models import DEFAULT_GAME, Match
 
@@ -18,7 +19,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
     A `deck` replaces the one that the player has been waiting with.
     """
     transactions.lock_until_commit(transactions.QUICK_PAIRING_LOCK)
-    lock_player(user_id)
+    lock_users(user_id)
     own = _own_table(user_id, game)
     if own and own.status == Match.Status.PLAYING:
         return own
@@ -34,7 +35,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
         return Match.objects.get(pk=found.pk)
     if own:
         if deck:
-            _change_deck(own, user_id, deck)
+            own.seats.filter(user=user_id).update(deck=deck, kit=decks.bring(game, user_id, deck))
         own.attended_at = timezone.now()
         own.save(update_fields=["attended_at"])
         return own
@@ -45,7 +46,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
 def resume(*, match_id: str, user_id: int) -> Match:
     """Resume the search that began at this table, and return the table to wait or play at."""
     transactions.lock_until_commit(transactions.QUICK_PAIRING_LOCK)
-    lock_player(user_id)
+    lock_users(user_id)
     with locked(match_id) as position:
         match = position.match
         is_searching = match.status in (Match.Status.OPEN, Match.Status.CLOSED)
@@ -58,18 +59,10 @@ def resume(*, match_id: str, user_id: int) -> Match:
     return pair(user_id=user_id, game=match.game)
 
 
-def _change_deck(table: Match, user_id: int, deck: str) -> None:
-    table.seats.filter(user=user_id).update(deck=deck, kit=decks.bring(table.game, user_id, deck))
-
-
 def _own_table(user_id: int, game: str) -> Match | None:
     """Lock and return the user's quick-pairing table.
 
     It may be in play already, since a second tap can arrive after the first has paired.
     """
-    own = (
-        queries.unfinished_matches_of(user_id)
-        .filter(quick=True, game=game)
-        .exclude(seats__bot__gt="")
-    )
-    return own.select_for_update(of=["self"]).first()
+    own = queries.unfinished_matches_of(user_id).filter(quick=True, game=game)
+    return own.exclude(seats__bot__gt="").select_for_update(of=["self"]).first()

@@ -49,11 +49,12 @@ class Position:
         draft.silences, draft.silences_as_of = self.silences, self.silences_as_of
         return draft
 
-    def apply(self, move: Move) -> None:
-        """Play a move in memory. The caller updates the clocks and the version."""
+    def apply(self, move: Move) -> Json:
+        """Play a move in memory and return its record. The caller updates clocks and version."""
         self.state = self.engine.apply(self.state, move)
         self.moved = state_cache.with_mover(self.moved, move.seat)
         self.match.seq += 1
+        return move.record()
 
     @property
     def engine(self) -> AnyEngine:
@@ -81,11 +82,14 @@ class Position:
             raise Refusal("not-seated", "You have no seat at this table.", HTTPStatus.FORBIDDEN)
         return seat
 
+    def taken_by(self, user_id: int | None) -> Seat | None:
+        """Return the seat that this user took, even if a bot has taken it over."""
+        return next((s for s in self.seats.values() if user_id and s.user_id == user_id), None)
+
     def seat_kept_for(self, user_id: int | None) -> Seat | None:
         """Return the seat that this user lost to a bot by idling, and may take back."""
-        idle = [seat for seat in self.seats.values() if seat.departure == Departure.IDLE]
-        kept = [seat for seat in idle if seat.user and seat.user.pk == user_id]
-        return kept[0] if kept and self.is_playing else None
+        seat = self.taken_by(user_id)
+        return seat if seat and seat.departure == Departure.IDLE and self.is_playing else None
 
     def people(self) -> list[Seat]:
         """Return the seats that no bot plays."""
@@ -95,6 +99,10 @@ class Position:
         """Return the people who have yet to arrive at a match that began in their absence."""
         absent = [seat for seat in self.seats.values() if not (seat.arrived or seat.bot)]
         return absent if absent and self.is_playing else []
+
+    def absent_seat_of(self, user_id: int | None) -> Seat | None:
+        """Return this user's seat, if they have yet to arrive at it."""
+        return next((s for s in self.absent_people() if s.number == self.seat_of(user_id)), None)
 
     def waiting_since(self) -> datetime:
         return self.match.created_at if self.absent_people() else self.match.turn_began_at
@@ -124,9 +132,9 @@ class Position:
     def paused(self) -> list[int]:
         """Return the seats whose time stands still because the site hears from nobody else."""
         silent = {number for number, silence in self.silences.items() if silence.goes_on}
-        return (
-            [seat.number for seat in self.timed_people() if seat.number in silent] if silent else []
-        )
+        if not silent:
+            return []
+        return [seat.number for seat in self.timed_people() if seat.number in silent]
 
     def ignored_user(self, seat: int) -> int | None:
         """Return the user whose own traffic is not enough to keep this seat's time running.
@@ -191,18 +199,18 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
 def cache_state(position: Position) -> None:
     """Cache the engine's state. Call this only with a position that has been committed."""
     match = position.match
-    replayed = state_cache.Snapshot(match.seq, position.state, position.throws, position.moved)
-    state_cache.store(match.id, replayed)
+    snapshot = state_cache.Snapshot(match.seq, position.state, position.throws, position.moved)
+    state_cache.store(match.id, snapshot)
 
 
 def _load_related(positions: Collection[Position]) -> None:
     """Fill in each position's outages, and the ids of its sudden death and its rematch."""
     playing = [position for position in positions if position.is_playing]
     now = timezone.now()
-    stretches = contacts.periods_for([position.waiting_since() for position in playing], now)
-    if stretches is not None:
+    periods = contacts.periods_for([position.waiting_since() for position in playing], now)
+    if periods is not None:
         for position in playing:
-            position.silences = _silences_of(position, stretches, now)
+            position.silences = _silences_of(position, periods, now)
     for position in positions:
         if len((match := position.match).winners) > 1:
             sudden_death = Match.objects.filter(settles=match)
@@ -213,12 +221,12 @@ def _load_related(positions: Collection[Position]) -> None:
 
 
 def _silences_of(
-    position: Position, stretches: list[contacts.Period], now: datetime
+    position: Position, periods: list[contacts.Period], now: datetime
 ) -> Mapping[int, contacts.Silence]:
     silences, since = {}, position.waiting_since()
     for seat in position.people():
         besides = position.ignored_user(seat.number)
-        silence = contacts.silence_in(stretches, since=since, now=now, besides=besides)
+        silence = contacts.silence_in(periods, since=since, now=now, besides=besides)
         if silence.length:
             silences[seat.number] = silence
     return silences or _NO_SILENCES

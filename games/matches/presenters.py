@@ -17,13 +17,24 @@ def view_of(position: Position, user_id: int | None) -> Json:
 
 def countdowns_of(position: Position, now: datetime) -> Json:
     """Return the fields of a view that count down."""
-    expected, paused = position.absent_people(), position.paused()
+    expected, paused = None, position.paused()
+    if absent := position.absent_people():
+        left = _seconds_until(clocks.no_show_at(position), now)
+        expected = {"seats": [seat.number for seat in absent], "left": left}
     return {
         "window_left": round(position.window_left(now), 3),
         "clock": _clock(position, paused, now) if position.match.clock else None,
         "idle_left": _idle_left(position, paused, now),
-        "expected": _expected(position, expected, now) if expected else None,
+        "expected": expected,
         "paused": paused,
+    }
+
+
+def result_of(position: Position) -> Json:
+    return {
+        "winners": position.match.winners,
+        "ending": position.match.ending,
+        "sudden_death": position.sudden_death_id,
     }
 
 
@@ -55,12 +66,12 @@ class ViewBuilder:
 
     def of(self, user_id: int | None) -> Json:
         position, match = self.position, self.position.match
-        seat = position.seat_of(user_id)
+        seat, rematch_id = position.seat_of(user_id), position.rematch_id
         view = self._common | {
             "seat": seat,
             "may_abort": seat is not None and position.may_abort(seat),
             "may_return": seat is None and position.seat_kept_for(user_id) is not None,
-            "rematch": position.rematch_id and _rematch_for(position, user_id),
+            "rematch": rematch_id if rematch_id and position.taken_by(user_id) else None,
         }
         if position.state is None:
             view |= {"phase": "waiting", "scores": [0] * match.seat_count, "hand": [], "moves": []}
@@ -68,13 +79,8 @@ class ViewBuilder:
             view |= position.engine.view_for(position.state, seat)
         if match.status == Match.Status.OVER:
             # The engine knows nothing of a resignation or an organizer's ruling.
-            view |= {"phase": "over", "moves": [], "awaited": [], "result": _result(position)}
+            view |= {"phase": "over", "moves": [], "awaited": [], "result": result_of(position)}
         return view | lesson_fields(position, seat) if match.guided else view
-
-
-def _rematch_for(position: Position, user_id: int | None) -> str | None:
-    has_played = user_id is not None and any(s.user_id == user_id for s in position.seats.values())
-    return position.rematch_id if has_played else None
 
 
 def _player(seat: Seat | None) -> Json | None:
@@ -105,18 +111,5 @@ def _idle_left(position: Position, paused: list[int], now: datetime) -> float | 
     return None
 
 
-def _expected(position: Position, seats: list[Seat], now: datetime) -> Json:
-    left = _seconds_until(clocks.no_show_at(position), now)
-    return {"seats": [seat.number for seat in seats], "left": left}
-
-
 def _seconds_until(moment: datetime, now: datetime) -> float:
     return round(max((moment - now).total_seconds(), 0), 1)
-
-
-def _result(position: Position) -> Json:
-    return {
-        "winners": position.match.winners,
-        "ending": position.match.ending,
-        "sudden_death": position.sudden_death_id,
-    }

@@ -43,7 +43,7 @@ def has_finished_a_match(user_id: int | None, game: str) -> bool:
     return over.filter(Q(guided=False) | Q(ending="points")).exists()  # Not a lesson left halfway.
 
 
-def open_tables(user_id: int | None = None) -> QuerySet[Match]:
+def open_tables(user_id: int | None) -> QuerySet[Match]:
     """Return the tables with empty seats that this user may be offered."""
     since = timezone.now() - LISTED_FOR
     lately = Q(turn_began_at__gte=since) | Q(attended_at__gte=since)
@@ -55,7 +55,7 @@ def attended_tables(user_id: int | None) -> QuerySet[Match]:
     return open_tables(user_id).filter(attended_at__gte=timezone.now() - ATTENDED_FOR)
 
 
-def running_matches(user_id: int | None = None) -> QuerySet[Match]:
+def running_matches(user_id: int | None) -> QuerySet[Match]:
     since = timezone.now() - WATCHABLE_FOR
     return _visible_to(user_id).filter(status=Match.Status.PLAYING, turn_began_at__gte=since)
 

@@ -20,7 +20,7 @@ from rest_framework.serializers import Serializer
 
 from fmsf_site.core.openapi import AnyOfSerializer
 from fmsf_site.core.serializers import IntegerListField, StringListField
-from games.fencing.schemas import FaceSerializer
+from games.fencing.api import FaceSerializer
 from games.models import CharacterPool, Departure, Match
 from games.rules.registry import ENGINES
 

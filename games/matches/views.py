@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -21,7 +21,7 @@ from games.matches import positions, queries
 from games.matches.forms import AddBotForm, BotLevelForm, DeckForm, GameForm
 from games.matches.presenters import view_of
 from games.matches.services import departures, rated_limits, rematches, tables
-from games.models import Match, Seat
+from games.models import Match
 
 BOT_OFFERED_AFTER = 10
 """Seconds that quick pairing waits before it suggests a bot."""
@@ -34,15 +34,13 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 
     A user for whom a bot plays on still has `my_seat`, but no longer `is_seated`.
     """
-    position = _position_or_404(match_id)
-    match, user_id, taken = position.match, request.user.pk, position.seats.values()
-    bots = [seat for seat in taken if seat.bot]
+    position = positions.load(match_id)
+    match, user_id = position.match, request.user.pk
     context = {
         "match": match,
         "is_seated": position.seat_of(user_id) is not None,
-        "my_seat": next((seat for seat in taken if user_id and seat.user_id == user_id), None),
+        "my_seat": position.taken_by(user_id),
         "seats": [position.seats.get(number) for number in range(match.seat_count)],
-        "bot_opponent": bots[0] if bots and match.seat_count == 2 else None,
         "link": public_link(request, match.get_absolute_url()),
     }
     if position.state is None:
@@ -58,7 +56,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 @never_cache
 def character_cards(request: HttpRequest, match_id: str) -> HttpResponse:
     """Render the Character cards in this user's view, for the table's script to fetch."""
-    view = view_of(_position_or_404(match_id), request.user.pk)
+    view = view_of(positions.load(match_id), request.user.pk)
     faces = view["cast"]["cards"] if "cast" in view else {}
     return render(request, "games/_character_cards.html", {"faces": list(faces.items())})
 
@@ -109,7 +107,7 @@ def rematch(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def decline(request: HttpRequest, match_id: str) -> HttpResponse:
-    game = _position_or_404(match_id).match.game
+    game = positions.load(match_id).match.game
     act_on_post(request, rematches.decline, match_id=match_id)
     return redirect(reverse("games:lobby", query={"game": game}))
 
@@ -117,7 +115,8 @@ def decline(request: HttpRequest, match_id: str) -> HttpResponse:
 def _waiting_context(request: HttpRequest, position: positions.Position) -> dict[str, Any]:
     match, user_id = position.match, request.user.pk
     is_seated = position.seat_of(user_id) is not None
-    earlier = Seat.objects.filter(match=match.rematch_of_id).select_related("user").defer("kit")
+    first = match.rematch_of
+    earlier = first.seats.select_related("user").defer("kit") if first else []
     kept_for = {seat.number: seat for seat in earlier}
     waited = (timezone.now() - match.created_at).total_seconds()
     seated_ids = {seat.user_id for seat in position.seats.values()}
@@ -125,7 +124,8 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
         "form": (BotLevelForm if is_seated else DeckForm)(engine=match.engine, user_id=user_id),
         "places": [(position.seats.get(n), kept_for.get(n)) for n in range(match.seat_count)],
         "is_expected": any(user_id and seat.user_id == user_id for seat in kept_for.values()),
-        "earlier_tables": _earlier_tables(match),
+        # A rematch's players may still be sitting at either of these.
+        "earlier_tables": {first.pk, queries.deciding_match(first).pk} if first else set(),
         "is_closed": match.status == Match.Status.CLOSED and not (match.quick and is_seated),
         "is_repeat": rated_limits.is_repeat_for(match, user_id),
         "is_unavailable": not is_seated and bool(blocked_either_way(user_id) & seated_ids),
@@ -134,18 +134,5 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
     }
 
 
-def _earlier_tables(match: Match) -> set[str]:
-    """Return the ids of the tables at which a rematch's players may still be sitting."""
-    first = match.rematch_of
-    return {first.pk, queries.deciding_match(first).pk} if first else set()
-
-
 def _form_at_table(request: HttpRequest, kind: type[GameForm], match_id: str) -> GameForm:
-    return kind(request.POST, engine=_position_or_404(match_id).engine, user_id=request.user.pk)
-
-
-def _position_or_404(match_id: str) -> positions.Position:
-    try:
-        return positions.load(match_id)
-    except Refusal as refusal:
-        raise Http404 from refusal
+    return kind(request.POST, engine=positions.load(match_id).engine, user_id=request.user.pk)

@@ -13,13 +13,12 @@ from rest_framework.views import APIView
 from fmsf_site.core.api import read_query
 from fmsf_site.core.openapi import refusal
 from fmsf_site.core.serializers import FlatSerializer
-from games.profiles.history import PlayedMatch
+from games.profiles.history import BEST_FIRST, PlayedMatch
 from games.profiles.players import Opponent, get_active_player
 from games.profiles.stats import PlayerStats
 from games.rules.protocol import Json
 from games.rules.registry import ENGINES
 
-_RESULTS = ["won", "drawn", "lost"]
 HIDDEN_PLAYER = refusal(
     "`not-found`: also for a player who is in no public list, and has never met you."
 )
@@ -68,14 +67,14 @@ class OpponentTallySerializer(FlatSerializer[Any]):
 class RivalSerializer(FlatSerializer[Any]):
     flatten = {"opponent": OpponentSerializer}
     score = fields.IntegerField()
-    result = fields.ChoiceField(_RESULTS, help_text="The player's, against them.")
+    result = fields.ChoiceField(BEST_FIRST, help_text="The player's, against them.")
 
 
 class PlayedMatchSerializer(Serializer[PlayedMatch]):
     id = fields.CharField()
     game = fields.ChoiceField(list(ENGINES))
     date = fields.DateField(source="day")
-    result = fields.ChoiceField(_RESULTS)
+    result = fields.ChoiceField(BEST_FIRST)
     score = fields.IntegerField()
     opponents = RivalSerializer(source="rivals", many=True)
     ending = fields.CharField()

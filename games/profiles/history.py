@@ -1,4 +1,7 @@
-"""Read matches and their seats as light tuples, so that a long history is cheap to total."""
+"""Work out how each match went for a player. A tie and its sudden deaths count as one match.
+
+Matches and seats are read as light tuples, so that a long history is cheap to total.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -11,6 +14,20 @@ from django.utils import timezone
 from games.models import ABORTED, Departure, Match, Seat
 from games.profiles.players import Opponent
 from games.rules.registry import ENGINES
+
+Result = Literal["won", "drawn", "lost"]
+BEST_FIRST: tuple[Result, ...] = ("won", "drawn", "lost")
+
+ENDINGS = {
+    "points": "On points",
+    "deck": "The deck ran out",
+    "time": "Time was called",
+    "forfeit": "By forfeit",
+    "resignation": "By resignation",
+    "clock": "A clock ran out",
+    "idle": "A player stopped moving",
+    "organizer": "The organizer decided",
+}
 
 
 class SeatRow(NamedTuple):
@@ -41,60 +58,6 @@ class MatchRow(NamedTuple):
     def seat_of(self, user_id: int | None) -> int | None:
         users = [seat.user_id for seat in self.seats]
         return users.index(user_id) if user_id and user_id in users else None
-
-
-def match_rows_of(user_id: int, match_ids: Collection[str]) -> list[MatchRow]:
-    """Read these matches of a player's and their sudden deaths, the latest first.
-
-    Those that do not count are left out. A sudden death that is still being played is included.
-    """
-    # Not a join, from which a database might begin with all the player's seats.
-    is_seated = Exists(Seat.objects.filter(match=OuterRef("pk"), user=user_id))
-    matches = Match.objects.filter(
-        is_seated,
-        Q(status=Match.Status.OVER) | Q(settles__isnull=False),
-        guided=False,
-        pk__in=_with_sudden_deaths(match_ids),
-    ).exclude(ending__in=[ABORTED, Departure.NO_SHOW])
-    rows = list(matches.order_by("-ended_at", "pk").values_list(*MatchRow._fields[:-1]))
-
-    seats = defaultdict(list)
-    seat_rows = Seat.objects.filter(match__in=[row[0] for row in rows]).values_list(
-        "match", "user", "user__username", "user__is_active", "bot", "departure"
-    )
-    for match_id, player_id, name, is_active, bot, departure in seat_rows:
-        if is_active:
-            opponent = Opponent(name, player_id)
-        else:
-            opponent = Opponent.bot_of(bot) if bot and not (player_id or departure) else Opponent()
-        seats[match_id].append(SeatRow(player_id, opponent, departure))
-    return [MatchRow._make((*row, seats[row[0]])) for row in rows]
-
-
-def _with_sudden_deaths(match_ids: Collection[str]) -> set[str]:
-    found = latest = set(match_ids)
-    while latest:
-        sudden_deaths = (
-            Match.objects.filter(settles__in=latest).order_by().values_list("pk", flat=True)
-        )
-        latest = set(sudden_deaths) - found
-        found = found | latest
-    return found
-
-
-Result = Literal["won", "drawn", "lost"]
-BEST_FIRST: tuple[Result, ...] = ("won", "drawn", "lost")
-
-ENDINGS = {
-    "points": "On points",
-    "deck": "The deck ran out",
-    "time": "Time was called",
-    "forfeit": "By forfeit",
-    "resignation": "By resignation",
-    "clock": "A clock ran out",
-    "idle": "A player stopped moving",
-    "organizer": "The organizer decided",
-}
 
 
 class OpponentResult(NamedTuple):
@@ -140,14 +103,39 @@ class PlayedMatch(NamedTuple):
 
 def history_of(user_id: int, match_ids: Collection[str]) -> list[PlayedMatch]:
     """Return how these matches went for the player, the latest first."""
-    chains = group_with_sudden_deaths(match_rows_of(user_id, match_ids))
+    chains = chains_of(user_id, match_ids)
     return [played for chain in chains if (played := played_match(chain, user_id))]
 
 
-def group_with_sudden_deaths(matches: list[MatchRow]) -> Iterator[list[MatchRow]]:
-    """Yield a chain for each match: the match, followed by its sudden deaths."""
-    sudden_deaths = {match.settles: match for match in matches if match.settles}
-    for first in matches:
+def chains_of(user_id: int, match_ids: Collection[str]) -> Iterator[list[MatchRow]]:
+    """Yield each of these matches of a player's followed by its sudden deaths, the latest first.
+
+    Those that do not count are left out. A sudden death that is still being played is included.
+    """
+    # Not a join, from which a database might begin with all the player's seats.
+    is_seated = Exists(Seat.objects.filter(match=OuterRef("pk"), user=user_id))
+    matches = Match.objects.filter(
+        is_seated,
+        Q(status=Match.Status.OVER) | Q(settles__isnull=False),
+        guided=False,
+        pk__in=_with_sudden_deaths(match_ids),
+    ).exclude(ending__in=[ABORTED, Departure.NO_SHOW])
+    rows = list(matches.order_by("-ended_at", "pk").values_list(*MatchRow._fields[:-1]))
+
+    seats = defaultdict(list)
+    seat_rows = Seat.objects.filter(match__in=[row[0] for row in rows]).values_list(
+        "match", "user", "user__username", "user__is_active", "bot", "departure"
+    )
+    for match_id, player_id, name, is_active, bot, departure in seat_rows:
+        if is_active:
+            opponent = Opponent(name, player_id)
+        else:
+            opponent = Opponent.bot_of(bot) if bot and not (player_id or departure) else Opponent()
+        seats[match_id].append(SeatRow(player_id, opponent, departure))
+
+    found = [MatchRow._make((*row, seats[row[0]])) for row in rows]
+    sudden_deaths = {match.settles: match for match in found if match.settles}
+    for first in found:
         if not first.settles:
             chain = [first]
             while chain[-1].id in sudden_deaths:
@@ -191,6 +179,15 @@ def played_match(chain: list[MatchRow], user_id: int) -> PlayedMatch | None:
         sudden_death=len(chain) > 1,
         taken_over=taken_over,
     )
+
+
+def _with_sudden_deaths(match_ids: Collection[str]) -> set[str]:
+    found = latest = set(match_ids)
+    while latest:
+        sudden_deaths = Match.objects.filter(settles__in=latest).order_by()
+        latest = set(sudden_deaths.values_list("pk", flat=True)) - found
+        found = found | latest
+    return found
 
 
 class _Finish(NamedTuple):

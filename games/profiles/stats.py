@@ -72,10 +72,7 @@ class PlayerStats:
             totals = self._totals(game).filter(which, is_overall=not opponent)
             return int(totals.aggregate(all=Sum(F("won") + F("drawn") + F("lost")))["all"] or 0)
 
-        def read(page: slice) -> list[PlayedMatch]:
-            return history_of(self.user_id, list(ids[page]))
-
-        return LazyList(count=count, read=read)
+        return LazyList(count=count, read=lambda page: history_of(self.user_id, list(ids[page])))
 
     def _totals(self, game: str = "") -> QuerySet[RunningTotal]:
         visible = Q(audience=None) | Q(audience=self.viewer_id)

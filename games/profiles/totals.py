@@ -14,14 +14,7 @@ from django.utils import timezone
 
 from fmsf_site.accounts.services.users import lock_users
 from games.models import Match, RunningTotal, Seat
-from games.profiles.history import (
-    MatchRow,
-    PlayedMatch,
-    Result,
-    group_with_sudden_deaths,
-    match_rows_of,
-    played_match,
-)
+from games.profiles.history import MatchRow, PlayedMatch, Result, chains_of, played_match
 
 BATCH_SIZE = 500
 LONG_BACKLOG = 20
@@ -41,7 +34,7 @@ class _Key(NamedTuple):
 def update_totals(user_id: int) -> None:
     if _totals(user_id).filter(is_overall=True, is_stale=True).exists():
         _reset(user_id)
-    ids = list(_untotalled_seats(user_id).values_list("match", flat=True))
+    ids = list(_untotalled_match_ids(user_id))
     for start in range(0, len(ids), BATCH_SIZE):
         _add_matches(user_id, ids[start : start + BATCH_SIZE])
 
@@ -73,11 +66,9 @@ def _reset(user_id: int) -> None:
 def _add_matches(user_id: int, match_ids: list[str]) -> None:
     # Lock the opponents too, so that none is deleted or merged between being read and totalled.
     lock_users(*set(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True)))
-    new = set(
-        _untotalled_seats(user_id).filter(match__in=match_ids).values_list("match", flat=True)
-    )
+    new = set(_untotalled_match_ids(user_id).filter(match__in=match_ids))
     counted = []
-    for chain in group_with_sudden_deaths(match_rows_of(user_id, new)):
+    for chain in chains_of(user_id, new):
         if played := played_match(chain, user_id):
             counted.append((chain[0], played))
         elif chain[-1].ended_at is None:
@@ -126,9 +117,9 @@ def _results_by_key(first: MatchRow, played: PlayedMatch) -> Iterator[tuple[_Key
                 yield _Key(played.game, audience, bot=opponent.bot), result
 
 
-def _untotalled_seats(user_id: int) -> QuerySet[Seat]:
+def _untotalled_match_ids(user_id: int) -> QuerySet[Seat, str]:
     seats = Seat.objects.filter(user=user_id, is_totalled=False)
-    return seats.filter(match__status=Match.Status.OVER).order_by()
+    return seats.filter(match__status=Match.Status.OVER).order_by().values_list("match", flat=True)
 
 
 def _totals(user_id: int) -> QuerySet[RunningTotal]:

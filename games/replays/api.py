@@ -35,4 +35,4 @@ class ReplayView(APIView):
 
         Characters that were brought and not picked stay private.
         """
-        return Response(replay_of(positions.load(match_id).match))
+        return Response(replay_of(positions.load(match_id)))

@@ -1,41 +1,32 @@
-"""Build the replay that goes to a browser or an API client."""
+"""Build a match's replay: one frame for each move, as a diff from the view before.
+
+Frames are made from the public record, so they can give away no more than it does.
+"""
 
 from collections.abc import Iterator
 
 from games.matches import queries
-from games.models import FORMER_PLAYER, Match, Seat
+from games.matches.positions import Position
+from games.matches.presenters import result_of
+from games.models import FORMER_PLAYER, Seat
 from games.rules.protocol import AnyEngine, Json
 from games.rules.registry import ENGINES
 
 
-def replay_of(match: Match) -> Json:
+def replay_of(position: Position) -> Json:
     """Return a match's replay, or refuse if the match is not over."""
+    match, result = position.match, result_of(position)
     record = queries.record_of(match)
     clashes = match.moves.exclude(throws=[]).values_list("seq", "throws")
-    sudden_death = Match.objects.filter(settles=match).values_list("pk", flat=True).first()
-    result = {"winners": match.winners, "ending": match.ending, "sudden_death": sudden_death}
+    throws = {seq: {"seq": seq, "rounds": rounds} for seq, rounds in clashes}
     return {
         "id": match.pk,
         "game": match.game,
-        "players": [_player(seat) for seat in match.seats.select_related("user").defer("kit")],
+        "players": [_player(seat) for seat in position.seats.values()],
         "settles": match.settles_id,
         "result": result,
-        "frames": frames_of(
-            record,
-            throws={seq: {"seq": seq, "rounds": rounds} for seq, rounds in clashes},
-            result=result,
-        ),
+        "frames": frames_of(record, throws=throws, result=result),
     }
-
-
-def _player(seat: Seat) -> Json:
-    """Describe who first took a seat. Only `departure` tells that a bot played on for them."""
-    player = {"id": None, "name": FORMER_PLAYER, "bot": None, "departure": seat.departure or None}
-    if seat.user and seat.user.is_active:
-        return player | {"id": seat.user_id, "name": str(seat)}
-    if seat.began_as_bot:
-        return player | {"name": str(seat), "bot": seat.bot}
-    return player
 
 
 def frames_of(record: Json, *, throws: dict[int, Json], result: Json) -> list[Json]:
@@ -94,3 +85,13 @@ def _patch(known: Json, changes: Json) -> Json:
         else value
         for name, value in changes.items()
     }
+
+
+def _player(seat: Seat) -> Json:
+    """Describe who first took a seat. Only `departure` tells that a bot played on for them."""
+    player = {"id": None, "name": FORMER_PLAYER, "bot": None, "departure": seat.departure or None}
+    if seat.user and seat.user.is_active:
+        return player | {"id": seat.user_id, "name": str(seat)}
+    if seat.began_as_bot:
+        return player | {"name": str(seat), "bot": seat.bot}
+    return player

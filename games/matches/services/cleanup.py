@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from games.matches import uptime
@@ -51,19 +51,16 @@ def _close_deserted_matches(now: datetime) -> None:
 
 
 def _close_abandoned_tables(now: datetime) -> None:
-    for match_id in list(_abandoned(now).values_list("pk", flat=True)):
+    abandoned = Match.objects.filter(
+        Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_OPEN_TABLE_SECONDS))
+        | Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_QUICK_TABLE_SECONDS), quick=True),
+        status=Match.Status.OPEN,
+    )
+    for match_id in list(abandoned.values_list("pk", flat=True)):
         with locked(match_id) as position:
-            if not _abandoned(now).filter(pk=match_id).exists():
+            if not abandoned.filter(pk=match_id).exists():
                 continue
             position.match.status = Match.Status.CLOSED
             save(position)
         if earlier := position.match.rematch_of_id:  # Its players still see the offer.
             notify_table(earlier)
-
-
-def _abandoned(now: datetime) -> QuerySet[Match]:
-    return Match.objects.filter(
-        Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_OPEN_TABLE_SECONDS))
-        | Q(attended_at__lt=now - timedelta(seconds=settings.FMSF_QUICK_TABLE_SECONDS), quick=True),
-        status=Match.Status.OPEN,
-    )

@@ -28,9 +28,9 @@ def play_in_memory(position: Position, move: Move, *, at: datetime) -> list[Json
     running = clocks.running_seats(position)
     left = clocks.seconds_left(position, at) if running else []
 
-    records = [_apply(position, move)]
+    records = [position.apply(move)]
     while dealt := scripted_move(position, None) or engine.chance_move(position.state, rng):
-        records.append(_apply(position, dealt))
+        records.append(position.apply(dealt))
 
     is_new_turn = not engine.simultaneous_moves(position.state)
     for seat in running:
@@ -63,8 +63,3 @@ def store(position: Position, records: list[Json], rounds: Sequence[object] = ()
 def is_current(position: Position, seq: int) -> bool:
     """Return whether a move made on the view numbered `seq` may still be played."""
     return seq >= position.match.seq - position.engine.simultaneous_moves(position.state)
-
-
-def _apply(position: Position, move: Move) -> Json:
-    position.apply(move)
-    return move.record()

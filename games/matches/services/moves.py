@@ -9,7 +9,7 @@ from games.matches import clocks
 from games.matches.coach import check_follows_script
 from games.matches.positions import Position
 from games.matches.services import move_log
-from games.matches.services.tables import absent_seat_of, mark_arrived
+from games.matches.services.tables import mark_arrived
 from games.matches.services.transaction import locked
 from games.models import Match
 from games.rules.protocol import Illegal, Json, Move
@@ -38,7 +38,7 @@ def submit_move(
         seat, move = require_seat(position, user_id), parse_move(position, user_id, seq, data)
         position.engine.apply(position.state, move)  # An illegal move is refused now, never held.
         _check_is_in_time(position, seat, arrived_at)
-        if newcomer := absent_seat_of(position, user_id):
+        if newcomer := position.absent_seat_of(user_id):
             mark_arrived(newcomer)
         if position.window_left(arrived_at):
             return _hold(position, seat, move)
@@ -50,8 +50,16 @@ def submit_move(
 
 def parse_move(position: Position, user_id: int | None, seq: int, data: Json) -> Move:
     """Read a move, and check that it is this user's and is current. The rules are not yet asked."""
-    move = _read_own_move(position, require_seat(position, user_id), data)
-    _check_view_is_current(position, seq)
+    seat = require_seat(position, user_id)
+    move: Move = position.engine.read_move({"seat": seat, **data})
+    if move.seat is None:
+        raise Illegal("Only the server deals, and throws rock, paper, scissors.")
+    if move.seat != seat:
+        raise Illegal("You can move only for your own seat.")
+    if seq > position.match.seq:
+        raise Illegal("That move was made on a view that this match has not reached.")
+    if not move_log.is_current(position, seq):
+        raise Illegal(MOVED_ON)
     check_follows_script(position, move)
     return move
 
@@ -66,22 +74,6 @@ def require_seat(position: Position, user_id: int | None) -> int:
     if not position.is_playing:
         raise Illegal("The match is over.")
     return seat
-
-
-def _read_own_move(position: Position, seat: int, data: Json) -> Move:
-    move: Move = position.engine.read_move({"seat": seat, **data})
-    if move.seat is None:
-        raise Illegal("Only the server deals, and throws rock, paper, scissors.")
-    if move.seat != seat:
-        raise Illegal("You can move only for your own seat.")
-    return move
-
-
-def _check_view_is_current(position: Position, seq: int) -> None:
-    if seq > position.match.seq:
-        raise Illegal("That move was made on a view that this match has not reached.")
-    if not move_log.is_current(position, seq):
-        raise Illegal(MOVED_ON)
 
 
 def _check_is_in_time(position: Position, seat: int, arrived_at: datetime) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from django.db import transaction
 
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
 from games.matches import queries
 from games.matches.positions import Position
@@ -15,7 +16,6 @@ from games.matches.services.tables import (
     add_bots,
     check_not_blocked,
     join,
-    lock_player,
     unavailable,
 )
 from games.matches.services.transaction import locked, notify_table, save
@@ -25,7 +25,7 @@ from games.models import DECLINED, Match, Seat
 @transaction.atomic
 def rematch(*, match_id: str, user_id: int) -> Match:
     """Offer a rematch, or accept the one on offer. It starts once all the people have asked."""
-    lock_player(user_id)
+    lock_users(user_id)
     with locked(queries.first_match_id(match_id)) as first:
         _check_may_ask(first, user_id)
         offered = queries.unfinished_rematches(first.match).select_for_update().first()
@@ -81,10 +81,8 @@ def status_for(match: Match, user_id: int) -> RematchStatus:
 
 
 def _own_seat(first: Position, user_id: int) -> int:
-    """Return the user's seat in the first match, even if a bot took it over."""
-    for seat in first.seats.values():
-        if seat.user_id == user_id:
-            return seat.number
+    if seat := first.taken_by(user_id):
+        return seat.number
     raise Refusal("not-seated", "Only its players have a say in a rematch.", HTTPStatus.FORBIDDEN)
 
 

@@ -1,16 +1,16 @@
-"""Open a table, and seat people and bots at it."""
+"""Open a table, seat people and bots at it, and record the arrival of those seated in advance."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.utils import timezone
 
 from binder.models.blocks import blocked_either_way
 from fmsf_site.accounts.services.guests import refuse_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import decks, queries
@@ -57,7 +57,7 @@ def open_table(
         raise invalid(f"This table has room for 0 to {seats - 1} bots.")
     _check_level(game, level)
 
-    lock_player(user_id)
+    lock_users(user_id)
     match = create_match(
         game=game,
         seat_count=seats,
@@ -81,7 +81,7 @@ def open_table(
 @transaction.atomic
 def join(*, match_id: str, user_id: int, deck: str = "") -> int:
     """Seat the user, and return the seat's number. Asking again keeps that seat and its deck."""
-    lock_player(user_id)
+    lock_users(user_id)
     with locked(match_id) as position:
         seat = position.seat_of(user_id)
         if seat is None:
@@ -108,8 +108,50 @@ def add_bots(
         return seats
 
 
+def arrive(*, match_id: str, user_id: int) -> None:
+    """Record a player's arrival at a match that began in their absence, as a tournament's do."""
+    with locked(match_id) as position:
+        if seat := position.absent_seat_of(user_id):
+            mark_arrived(seat)
+            if not position.absent_people():
+                position.begin_turn(timezone.now())
+            save(position)
+
+
+def mark_arrived(seat: Seat) -> None:
+    seat.arrived = True
+    seat.save(update_fields=["arrived"])
+
+
+def check_table_limit(user_id: int) -> None:
+    if queries.unfinished_matches_of(user_id).count() >= settings.FMSF_TABLES_PER_USER:
+        detail = (
+            f"You have {settings.FMSF_TABLES_PER_USER} unfinished tables, and that is the limit. "
+            "Finish or leave one of them first."
+        )
+        raise Refusal("too-many-tables", detail, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def check_not_blocked(user_id: int, seats: Iterable[Seat]) -> None:
+    if blocked_either_way(user_id) & {seat.user_id for seat in seats}:
+        raise unavailable()
+
+
+def unavailable() -> Refusal:
+    """Return a refusal that gives no reason, so that nobody learns of a block."""
+    return Refusal("unavailable", "That table is not available. Try another.")
+
+
 def _seat_person(position: Position, number: int, *, user_id: int, deck: str) -> None:
-    check_may_sit(position, user_id)
+    """Check that the user may sit here, and seat them.
+
+    The caller locks the user before the match, so that they cannot sit down elsewhere meanwhile.
+    """
+    if position.match.rated:
+        refuse_guest(user_id, "play rated")
+        check_cooldown(user_id, seated=position.people())
+    check_not_blocked(user_id, position.seats.values())
+    check_table_limit(user_id)
     kit = decks.bring(position.match.game, user_id, deck)
     _sit(position, number, user_id=user_id, deck=deck, kit=kit)
 
@@ -175,57 +217,3 @@ def _check_times(*, press_window: float, clock: int, increment: int) -> None:
 def _check_level(game: str, level: str) -> None:
     if level not in BOTS[game]:
         raise invalid(f"A bot's level has to be one of: {', '.join(BOTS[game])}.")
-
-
-def lock_player(user_id: int) -> None:
-    """Keep this user from sitting down elsewhere until the commit. Call before locking a match."""
-    player = get_user_model().objects.filter(pk=user_id)
-    list(player.select_for_update(no_key=True).values_list("pk"))
-
-
-def check_may_sit(position: Position, user_id: int) -> None:
-    if position.match.rated:
-        refuse_guest(user_id, "play rated")
-        check_cooldown(user_id, seated=position.people())
-    check_not_blocked(user_id, position.seats.values())
-    check_table_limit(user_id)
-
-
-def check_table_limit(user_id: int) -> None:
-    if queries.unfinished_matches_of(user_id).count() >= settings.FMSF_TABLES_PER_USER:
-        detail = (
-            f"You have {settings.FMSF_TABLES_PER_USER} unfinished tables, and that is the limit. "
-            "Finish or leave one of them first."
-        )
-        raise Refusal("too-many-tables", detail, HTTPStatus.TOO_MANY_REQUESTS)
-
-
-def check_not_blocked(user_id: int, seats: Iterable[Seat]) -> None:
-    if blocked_either_way(user_id) & {seat.user_id for seat in seats}:
-        raise unavailable()
-
-
-def unavailable() -> Refusal:
-    """Return a refusal that gives no reason, so that nobody learns of a block."""
-    return Refusal("unavailable", "That table is not available. Try another.")
-
-
-def arrive(*, match_id: str, user_id: int) -> None:
-    with locked(match_id) as position:
-        if seat := absent_seat_of(position, user_id):
-            mark_arrived(seat)
-            if not position.absent_people():
-                position.begin_turn(timezone.now())
-            save(position)
-
-
-def absent_seat_of(position: Position, user_id: int | None) -> Seat | None:
-    """Return this user's seat, if they have yet to arrive at it."""
-    return next(
-        (s for s in position.absent_people() if s.number == position.seat_of(user_id)), None
-    )
-
-
-def mark_arrived(seat: Seat) -> None:
-    seat.arrived = True
-    seat.save(update_fields=["arrived"])

@@ -17,7 +17,6 @@ from games.matches.services import move_log
 from games.matches.services.clock_timeouts import call_time
 from games.matches.services.transaction import bots_due_at, locked, rng, save
 from games.matches.uptime import RECONNECT_GRACE
-from games.models import Seat
 from games.rules import rock_paper_scissors
 from games.rules.protocol import Json, Move
 
@@ -71,18 +70,17 @@ def play_bot_moves(*, match_id: str, answers: Iterable[tuple[BotTurn, Json]]) ->
 def bot_turns_due(position: Position, now: datetime) -> list[BotTurn]:
     if bots_due_at(position) > now:
         return []
-    return [_bot_turn(position, seat) for seat in position.awaited_bots()]
+    match, turns = position.match, []
+    for seat in position.awaited_bots():
+        view = view_for_bot(position.engine, position.state, seat.number)
+        turns.append(BotTurn(match.game, seat.bot, seat.number, match.seq, view))
+    return turns
 
 
 def bot_move(position: Position, turn: BotTurn, choice: Json) -> Move:
     """Return the bot's chosen move, or in a lesson the scripted one."""
     move: Move = scripted_move(position, turn.seat) or position.engine.read_move(choice)
     return move
-
-
-def _bot_turn(position: Position, seat: Seat) -> BotTurn:
-    view = view_for_bot(position.engine, position.state, seat.number)
-    return BotTurn(position.match.game, seat.bot, seat.number, position.match.seq, view)
 
 
 def _restart_turn(position: Position, now: datetime) -> None:

@@ -12,11 +12,11 @@ from binder.services.blocks import block
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import recovery
 from fmsf_site.accounts.services.guests import make_guest
+from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
 from fmsf_site.userdata.guest_merge import merge_guest
 from games.fencing.models import Deck
 from games.matches.services import tables
-from games.matches.services.tables import lock_player
 from tests.support.guest_history import cup, exists, finished, win
 from tests.support.guests import new_code, new_guest, sign_in
 from tests.support.leaderboard_checks import board
@@ -195,7 +195,7 @@ class TestSigningIn:
 
         @transaction.atomic
         def join_slowly():
-            lock_player(pest.pk)
+            lock_users(pest.pk)
             is_locked.set()
             if connection.vendor == "postgresql":
                 until_somebody_waits_for_a_lock()

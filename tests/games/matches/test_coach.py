@@ -62,7 +62,7 @@ def test_a_lesson_is_a_private_match_against_a_labelled_bot_with_no_hurry(user, 
     view = lesson_table(user, game).view(LEARNER)
     assert view["players"][BOT]["bot"]
     assert (view["private"], view["clock"], view["press_window"]) == (True, None, 0)
-    assert not queries.running_matches().exists()
+    assert not queries.running_matches(None).exists()
 
 
 @each_game

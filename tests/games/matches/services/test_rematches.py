@@ -72,7 +72,7 @@ def test_somebody_for_whom_a_bot_played_on_is_waited_for(players):
 
 def test_only_the_same_players_get_its_seats(duel, players):
     offer = rematch(match_id=duel, user_id=players[1].pk)
-    assert not queries.open_tables()
+    assert not queries.open_tables(None)
     with pytest.raises(Refusal, match="kept for the same players"):
         tables.join(match_id=offer.pk, user_id=players[2].pk)
     with pytest.raises(Refusal, match="Only its players"):

@@ -5,6 +5,9 @@ from games.bots import BOTS, LEVEL_DESCRIPTIONS
 from games.matches import queries
 from games.matches.phrases import PHRASES
 from games.models import Match
+from games.rules.fencing.base_set import BASE_SET
+from games.rules.fencing.cards.card_text import face
+from games.rules.protocol import Json
 
 register = template.Library()
 
@@ -30,3 +33,9 @@ def clock_in_words(match: Match) -> str:
 @register.simple_tag
 def phrases() -> dict[str, str]:
     return PHRASES
+
+
+@register.inclusion_tag("games/fencing/_card.html")
+def base_card(card: str) -> Json:
+    """Draw a card of the base set, so that no page has a copy of its text."""
+    return {"face": face(BASE_SET[card])}
