@@ -2,6 +2,8 @@
 
 from http import HTTPStatus
 
+from django.http import Http404
+
 
 class Refusal(Exception):
     """A refused request, which changed nothing. `detail` is for people, `code` for programs."""
@@ -20,9 +22,13 @@ class NotForGuests(Refusal):
     """A refusal that the guest could avoid by signing up."""
 
 
+class NotFound(Refusal, Http404):
+    """A page that lets this through answers 404."""
+
+
 def invalid(detail: str) -> Refusal:
     return Refusal("invalid", detail, HTTPStatus.BAD_REQUEST)
 
 
 def not_found(detail: str) -> Refusal:
-    return Refusal("not-found", detail, HTTPStatus.NOT_FOUND)
+    return NotFound("not-found", detail, HTTPStatus.NOT_FOUND)
