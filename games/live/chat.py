@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from django.conf import settings
 
+from games.live.protocol import PHRASES, Socket
 from games.live.rate_limits import TokenBucket
 from games.live.relay import relay
-from games.live.sockets import Socket
-from games.matches.phrases import PHRASES
 from games.rules.protocol import Json
 
 

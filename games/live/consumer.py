@@ -15,11 +15,17 @@ from django.utils import timezone
 from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
 from games.live.hub import hub
-from games.live.messages import MoveMessage, Ping, Say, read_message
+from games.live.protocol import (
+    INTERNAL_ERROR,
+    TOO_MANY_SOCKETS,
+    MoveMessage,
+    Ping,
+    Say,
+    read_message,
+)
 from games.live.rate_limits import clients
 from games.live.room import Room
 from games.live.room_loader import load_position
-from games.live.sockets import INTERNAL_ERROR, TOO_MANY_SOCKETS
 from games.live.threads import in_thread
 from games.matches import contacts, queries
 from games.matches.presenters import countdowns_of

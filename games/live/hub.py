@@ -10,11 +10,11 @@ from typing import NamedTuple
 from django.db import DatabaseError
 from django.utils import timezone
 
+from games.live.protocol import RESTARTING, SIGNED_OUT
 from games.live.rate_limits import clients
 from games.live.relay import relay
 from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room
-from games.live.sockets import RESTARTING, SIGNED_OUT
 from games.live.threads import in_heartbeat_thread
 from games.matches import contacts, queries, uptime
 from games.matches.bot_pool import bot_pool

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import orjson
 
+from games.live.protocol import Socket
 from games.live.relay import FORGET_SECONDS, relay
-from games.live.sockets import Socket
 from games.matches.positions import Position
 from games.rules.protocol import Json
 

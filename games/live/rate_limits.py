@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from fmsf_site.core.errors import Refusal
-from games.live.sockets import Socket
+from games.live.protocol import Socket
 
 
 class TokenBucket:

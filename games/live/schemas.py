@@ -7,7 +7,7 @@ from rest_framework.serializers import Serializer
 
 from fmsf_site.core.openapi import AnyOfSerializer
 from fmsf_site.core.serializers import IntegerListField
-from games.matches.phrases import PHRASES
+from games.live.protocol import PHRASES
 from games.matches.schemas import MoveSerializer, TimesSerializer, ViewSerializer
 
 

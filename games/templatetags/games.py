@@ -2,8 +2,8 @@ from django import template
 from django.http import HttpRequest
 
 from games.bots import BOTS, LEVEL_DESCRIPTIONS
+from games.live.protocol import PHRASES
 from games.matches import queries
-from games.matches.phrases import PHRASES
 from games.models import Match
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card_text import face

@@ -25,7 +25,7 @@ from fmsf_site.core.errors import Refusal
 from games.fencing import deck_lists
 from games.fencing.catalogue import catalogue
 from games.fencing.queries import starters
-from games.live.messages import MoveMessage, Ping, Say, read_message
+from games.live.protocol import MoveMessage, Ping, Say, read_message
 from games.rules import records
 from games.rules.protocol import Malformed
 from games.rules.registry import ENGINES

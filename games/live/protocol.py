@@ -1,13 +1,48 @@
-"""Parsing the messages that a client sends."""
+"""Close codes, and the interface through which rooms reach a consumer."""
 
 import json
-from typing import NamedTuple
+from datetime import datetime
+from typing import NamedTuple, Protocol
 
 from django.conf import settings
 
-from games.matches.phrases import PHRASES
 from games.rules.json_fields import int_field
 from games.rules.protocol import Json, Malformed
+
+INTERNAL_ERROR = 1011
+RESTARTING = 1012
+SIGNED_OUT = 4401
+TOO_MANY_SOCKETS = 4429
+
+
+class Socket(Protocol):
+    """One client's socket. None of its methods waits for the client."""
+
+    user_id: int | None
+    signed_in_at: datetime
+    pinged_at: float
+    """By `time.monotonic`. A client need not ping, and until it does this is infinite."""
+
+    def notify(self) -> None:
+        """Send whatever is new: a view, or a change in who is connected."""
+
+    def enqueue(self, message: Json) -> None: ...
+
+    def dismiss(self, code: int) -> None: ...
+
+
+PHRASES = {
+    "hello": "Hello!",
+    "good-luck": "Good luck!",
+    "en-garde": "En garde!",
+    "well-played": "Well played!",
+    "touche": "Touché!",
+    "oops": "Oops!",
+    "one-moment": "One moment, please.",
+    "thanks": "Thank you!",
+    "good-game": "Good game!",
+    "goodbye": "I have to go. Farewell!",
+}
 
 
 class MoveMessage(NamedTuple):
