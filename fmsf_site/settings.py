@@ -83,8 +83,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "fmsf_site.core.middleware.RejectNulMiddleware",
     "fmsf_site.core.middleware.ValidateAdminSelectionMiddleware",
-    "fmsf_site.accounts.middleware.GuestVisitMiddleware",
-    "fmsf_site.accounts.middleware.KnownBrowserMiddleware",
+    "fmsf_site.accounts.middleware.RememberUserMiddleware",
     "fmsf_site.core.bidi.BidiIsolationMiddleware",
     "games.middleware.note_contact",
 ]

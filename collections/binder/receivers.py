@@ -1,25 +1,31 @@
-"""Signal receivers: redeem pending codes at login, log account events, and revise events.
+"""Signal receivers: redeem pending codes, install starters, log account events, revise events.
 
 A change to an event's performers raises its revision, so that calendar apps pick it up.
 """
 
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth.signals import user_logged_in
 from django.db.models import F, QuerySet
-from django.db.models.signals import m2m_changed, pre_delete, pre_save
+from django.db.models.signals import m2m_changed, post_migrate, pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils import timezone
 
 from binder.models.cards import Performer
 from binder.models.events import Event
 from binder.models.log import Deed
-from binder.services import log
+from binder.services import log, starter_cards
 from binder.services.pending_codes import redeem_on_login
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
 
 user_logged_in.connect(redeem_on_login)
+
+
+@receiver(post_migrate, sender=apps.get_app_config("binder"))
+def _install_starters(*, using: str, **signal: Any) -> None:
+    starter_cards.install(signal.get("apps", apps), using)  # After a flush it has no `apps`.
 
 
 @receiver(signals.audit_event)

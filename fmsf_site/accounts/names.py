@@ -1,4 +1,4 @@
-"""What an account's name may be made of, in any script."""
+"""What an account's name may be made of, in any script, and the names that the site makes up."""
 
 import re
 import secrets
@@ -30,6 +30,19 @@ _VALID_NAME = regex.compile(
     regex.VERBOSE,
 )
 _INVISIBLE = regex.compile(r"(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}")
+# Nobody can sign up with brackets in their name, so only a guest has this.
+GUEST_MARK = " (guest)"
+
+_ADJECTIVES = """
+    Able Agile Bold Brave Brisk Calm Clever Daring Deft Eager Fair Fleet Gentle Glad Grand Happy
+    Hardy Jaunty Jolly Keen Kind Lively Loyal Lucky Merry Mighty Nimble Noble Plucky Proud Quick
+    Ready Royal Spry Steady Sunny Swift True Wise Witty
+""".split()  # noqa: SIM905
+_ANIMALS = """
+    Badger Bear Bison Crane Deer Dove Dragon Eagle Elk Falcon Ferret Finch Fox Gecko Hare Hawk
+    Heron Ibis Koala Lark Lion Llama Lynx Marten Moose Newt Otter Owl Panda Puffin Raven Robin
+    Seal Stag Stoat Swan Tiger Wolf Wren Yak
+""".split()  # noqa: SIM905
 
 
 def normalized(name: str) -> str:
@@ -47,28 +60,13 @@ def check_name(name: str) -> None:
         raise ValidationError(
             "Start with a letter or a digit, and go on with those, spaces or . ' - _ @ +"
         )
-    if looks_like_guest_name(name):
+    if _looks_like_guest_name(name):
         raise ValidationError("That looks like a guest's name. Make up one of your own.")
     unnumbered = regex.sub(r" \d+$", "", name)  # As in "Former player 12".
     if look_alike(unnumbered, "Former player") or any(
         look_alike(name, word) for word in settings.ACCOUNT_USERNAME_BLACKLIST
     ):
         raise ValidationError("The site uses that name itself. Try another.")
-
-
-# Nobody can sign up with brackets in their name, so only a guest has this.
-GUEST_MARK = " (guest)"
-
-_ADJECTIVES = """
-    Able Agile Bold Brave Brisk Calm Clever Daring Deft Eager Fair Fleet Gentle Glad Grand Happy
-    Hardy Jaunty Jolly Keen Kind Lively Loyal Lucky Merry Mighty Nimble Noble Plucky Proud Quick
-    Ready Royal Spry Steady Sunny Swift True Wise Witty
-""".split()  # noqa: SIM905
-_ANIMALS = """
-    Badger Bear Bison Crane Deer Dove Dragon Eagle Elk Falcon Ferret Finch Fox Gecko Hare Hawk
-    Heron Ibis Koala Lark Lion Llama Lynx Marten Moose Newt Otter Owl Panda Puffin Raven Robin
-    Seal Stag Stoat Swan Tiger Wolf Wren Yak
-""".split()  # noqa: SIM905
 
 
 def nicknames() -> Iterator[str]:
@@ -81,7 +79,7 @@ def nicknames() -> Iterator[str]:
         digits = min(digits + 1, 8)
 
 
-def looks_like_guest_name(name: str) -> bool:
+def _looks_like_guest_name(name: str) -> bool:
     """Say whether it looks like a guest's name, ignoring punctuation and numbers."""
     key = "".join(filter(str.isalnum, fold_accents(lookalike_key(name))))
     return bool(_guest_name_pattern().fullmatch(key))

@@ -1,6 +1,7 @@
 """Helpers for views: who is asking and from where, links, uploads and downloads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ipaddress import IPv6Address, IPv6Network
 from typing import IO, TypeVar
 from urllib.parse import urljoin, urlsplit
@@ -21,6 +22,15 @@ def signed_in_id(request: HttpRequest) -> int:
     return int(request.user.pk)
 
 
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Catch a service's refusal, and show it as an error message on the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+
+
 def act_on_post(request: HttpRequest, service: Callable[..., T], **kwargs: object) -> T | None:
     """On POST, call a service as the signed-in user, and return its result.
 
@@ -28,10 +38,8 @@ def act_on_post(request: HttpRequest, service: Callable[..., T], **kwargs: objec
     back from signing in, so it does nothing.
     """
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             return service(user_id=signed_in_id(request), **kwargs)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
     return None
 
 

@@ -19,7 +19,7 @@ from fmsf_site.accounts.models import ApiToken, User
 from fmsf_site.accounts.services import moderation, recovery, tokens
 from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.http import public_link, signed_in_id
+from fmsf_site.core.http import public_link, refusals_as_messages, signed_in_id
 from fmsf_site.userdata import deletion
 from tournaments.services import permissions
 
@@ -121,10 +121,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     def moderate(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        try:
+        with refusals_as_messages(request):
             self.message_user(request, _moderate(request, pk))
-        except Refusal as refusal:
-            self.message_user(request, refusal.detail, messages.ERROR)
         if "from_reports" in request.POST:
             return redirect("admin:accounts_report_changelist")
         return redirect("admin:accounts_user_change", pk)

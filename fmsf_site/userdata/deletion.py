@@ -1,4 +1,8 @@
-"""Deleting an account. Other people keep their matches and trades, as with a former player."""
+"""Delete an account, and erase its name wherever it was copied.
+
+Other people keep their matches and trades, as with a former player. Most rows point to the account
+and need nothing. The rest are sentences, in which `mentions` finds the name.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -38,7 +42,7 @@ def delete_account(*, user_id: int, by: int) -> None:
         account_changes.leave_every_table(user_id=user_id)
         Trade.objects.of(user_id).open().update(outcome=Trade.Outcome.WITHDRAWN)
         log.record(user_id=by, kind=Deed.Kind.DELETED, what=f"the account of {user}")
-        erase_traces(user)
+        _erase_traces(user)
         user.delete()
         end_sessions(sessions)
         close_sockets(user_id=user_id)
@@ -69,8 +73,8 @@ def _leave_tournaments(user_id: int) -> None:
                 entrant_status.leave(tournament_id=tournament.pk, user_id=user_id)
 
 
-def erase_traces(user: User) -> None:
-    # With a number, the owner can still tell one former player's deeds from another's.
+def _erase_traces(user: User) -> None:
+    # With a number, the owner can still tell one former player's actions from another's.
     mark, names = f"Former player {user.pk}", {user.username, *_former_names(user)}
     _erase_from_log(user, names, mark)
     for entry in user.entries.select_related("tournament"):

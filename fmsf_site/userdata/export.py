@@ -5,7 +5,6 @@ Each part names its fields, so that a new secret column is not handed out by def
 
 from collections import defaultdict
 from collections.abc import Callable
-from http import HTTPStatus
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -19,8 +18,7 @@ from binder.models.log import Deed
 from binder.models.trades import Trade
 from binder.presenters.collections import collector_of
 from fmsf_site.accounts.models import User
-from fmsf_site.core.errors import Refusal
-from fmsf_site.core.throttles.counters import RateCounter
+from fmsf_site.core.throttles.counters import limit_per_hour
 from games.models import Match, Move
 from games.rules.protocol import Json
 from tournaments.models.tables import Side
@@ -39,12 +37,8 @@ _PARTS: dict[str, Callable[[User], object]] = {}
 
 
 def export_data(*, user: User) -> Json:
-    if (
-        RateCounter(f"downloads of {user.pk}", window=60 * 60).add()
-        > settings.FMSF_DOWNLOADS_AN_HOUR
-    ):
-        detail = "You have downloaded your data a lot just now. Try again in an hour."
-        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
+    detail = "You have downloaded your data a lot just now. Try again in an hour."
+    limit_per_hour(f"downloads of {user.pk}", settings.FMSF_DOWNLOADS_AN_HOUR, detail)
     parts = {title: part(user) for title, part in _PARTS.items()}
     return {"format": 1, "made_at": timezone.now(), **parts}
 

@@ -21,7 +21,7 @@ from fmsf_site.accounts.services import guests, moderation, owners, two_factor
 from fmsf_site.accounts.services.users import get_user
 from fmsf_site.accounts.views.recovery import next_path
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.http import act_on_post, download_response, signed_in_id
+from fmsf_site.core.http import act_on_post, download_response, refusals_as_messages, signed_in_id
 from fmsf_site.userdata import deletion, export
 from fmsf_site.userdata.belongings import belongings_of
 from games.profiles.players import get_visible_player
@@ -103,10 +103,8 @@ def player_actions(request: HttpRequest, user_id: int) -> HttpResponse:
     if player.pk == me:
         return redirect("account")
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             messages.success(request, _block_or_report(request, player))
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
         return redirect("account" if "from_account" in request.POST else request.get_full_path())
     context = {
         "player": player,

@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,8 +14,8 @@ from binder.models.batches import Batch, Code
 from binder.presenters.print_links import PrintLinks, links_for
 from binder.views.printouts import ask_for_address, unprintable_warning
 from fmsf_site.core import codes
-from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.http import download_response
+from fmsf_site.core.errors import invalid
+from fmsf_site.core.http import download_response, refusals_as_messages
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
 # A spreadsheet keeps a cell as text if it starts with a letter, and is no date or boolean.
@@ -39,11 +38,9 @@ def respond(request: HttpRequest, batch: Batch, ext: str) -> HttpResponse:
     links = links_for(request)
     if links is None and (ext == "pdf" or "links" in request.GET):
         return ask_for_address(request, back=_admin_url(batch))
-    try:
+    with refusals_as_messages(request):
         return FORMATS[ext](request, batch, links or PrintLinks(""))
-    except Refusal as refusal:
-        messages.error(request, refusal.detail)
-        return redirect(_admin_url(batch))
+    return redirect(_admin_url(batch))
 
 
 def as_text(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpResponse:

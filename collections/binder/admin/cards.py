@@ -1,4 +1,4 @@
-"""The base admin for a card of any game, with a live preview beside its form."""
+"""The admin for Characters, performers and sets."""
 
 from typing import Any
 
@@ -19,8 +19,15 @@ from binder.services import pictures
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.text import fold_text
 
+_ACCEPTED_TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
+_PICTURE_ADVICE = (
+    "The card is not saved yet. Choose another picture, or save again to do without it."
+)
+
 
 class CardAdmin(LoggedAdmin[M]):
+    """The base admin for a card of any game, with a live preview beside its form."""
+
     change_form_template = "admin/card_form.html"
     previewed_fields: list[str]
     """The fields whose errors the preview shows. Others may simply not be filled in yet."""
@@ -56,12 +63,6 @@ class CardAdmin(LoggedAdmin[M]):
 
     def _preview_name(self) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}_preview"
-
-
-_ACCEPTED_TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic,.heif"
-_PICTURE_ADVICE = (
-    "The card is not saved yet. Choose another picture, or save again to do without it."
-)
 
 
 class PictureField(forms.ModelChoiceField[Picture]):

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -21,7 +21,7 @@ from fmsf_site.accounts.services.users import fan_named
 from fmsf_site.core import codes
 from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin, ShortRelatedFilter
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.http import signed_in_id
+from fmsf_site.core.http import refusals_as_messages, signed_in_id
 
 MAX_REDEMPTIONS_SHOWN = 100
 
@@ -80,10 +80,8 @@ class CodeAdmin(ReadOnlyMixin, admin.ModelAdmin[Code]):
         if not _may_correct(request):
             raise PermissionDenied
         code = get_object_or_404(Code, pk=pk)
-        try:
+        with refusals_as_messages(request):
             self.message_user(request, _apply_correction(request, code))
-        except Refusal as refusal:
-            self.message_user(request, refusal.detail, messages.ERROR)
         return redirect("admin:binder_code_change", pk)
 
 

@@ -53,10 +53,9 @@ def owner_texts(batch: Batch) -> list[str]:
 def _directions(links: PrintLinks) -> tuple[str, str]:
     if not links.site:
         return "On the game's website,", "type this code to get it"
-    how = (
-        "On our Wi-Fi, scan it or type it at" if links.is_local else "Scan it, or type this code at"
-    )
-    return how, urlsplit(links.site).netloc
+    if links.is_local:
+        return "On our Wi-Fi, scan it or type it at", urlsplit(links.site).netloc
+    return "Scan it, or type this code at", urlsplit(links.site).netloc
 
 
 def _prize_text(batch: Batch) -> str:

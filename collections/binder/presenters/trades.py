@@ -1,4 +1,7 @@
-"""Match one fan's spares to another's wishes. Both must have opted in."""
+"""Suggest trade partners, and list the cards to pick from for a new trade.
+
+Fans see each other's spares and wishes only if both have opted in.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -71,16 +74,10 @@ class Choice(NamedTuple):
 
 
 class ChoicePage(NamedTuple):
-    """One page of a list. Ticked cards show on every page, whatever the search."""
-
     name: str
-    ticked: list[Choice]
-    """The ticked cards that are not on this page."""
     page: Page[Choice]
-
-    @property
-    def choices(self) -> list[Choice]:
-        return [*self.ticked, *self.page]
+    choices: list[Choice]
+    """The page's cards, after the ticked ones from elsewhere, which show whatever the search."""
 
 
 def choices_for(
@@ -117,4 +114,5 @@ def paginate_choices(name: str, choices: list[Choice], *, search: str, number: s
         if contains_every_word(f"{choice.character} {choice.character.performer}", search)
     ]
     page = Paginator(found, POCKETS_PER_PAGE).get_page(number)
-    return ChoicePage(name, [c for c in choices if c.is_ticked and c not in page], page)
+    ticked = [choice for choice in choices if choice.is_ticked and choice not in page]
+    return ChoicePage(name, page, [*ticked, *page])

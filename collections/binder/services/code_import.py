@@ -40,6 +40,18 @@ _NUMBER_OR_DATE = re.compile(
     r"|(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4})([ T][\d:]+)?",
     re.IGNORECASE,
 )
+_CODE_ROLE = ColumnRole("code", "Codes", "Which column has the codes?")
+
+_DETAIL_WORDS = vocabulary("batch link url type currency once applies created added modified")
+"""Headings that never say whether a code is good, or what it gives."""
+_WORD = re.compile(r"(?:^|[ (])[A-Za-z][a-z]{2,}(?:[ ):]|$)")
+_CODE_WORDS = vocabulary("code codes")
+_VOUCHER_WORDS = vocabulary("voucher vouchers coupon coupons serial serials pin gutschein")
+_OTHER_WORDS = vocabulary(
+    "id zip postal currency country product item batch order sku phone tax campaign event "
+    "type amount value description tag status date customer prefix"
+)
+_HEADING_WORDS = _CODE_WORDS | _VOUCHER_WORDS | vocabulary("number promo discount gift card name")
 
 
 class CodeImportPreview(NamedTuple):
@@ -55,14 +67,14 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
     reading = reading or Reading()
     table = read_sheet(
         data,
-        HEADING_WORDS,
+        _HEADING_WORDS,
         max_rows=settings.FMSF_MAX_BATCH,
         reading=reading,
-        fits=has_code_column,
+        fits=_has_code_column,
     )
     if not table.rows:
         return CodeImportPreview([], table.problems, table.warnings, [])
-    if not (column := choose_code_column(table, reading)):
+    if not (column := _choose_code_column(table, reading)):
         raise AmbiguousList(reading.questions)
     statuses = StatusFilter(
         table,
@@ -70,9 +82,9 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
         taken=[column],
         ended=_SPENT_STATUSES,
         negative=_USED_HEADINGS,
-        details=DETAIL_WORDS,
+        details=_DETAIL_WORDS,
     )
-    titles = skipped_title_rows(table, column, reading)
+    titles = _skipped_title_rows(table, column, reading)
     notes = check_accents(column.cells, reading) + table.warnings + statuses.warnings
     reading.stop_for_questions()
 
@@ -189,21 +201,7 @@ def _length_warnings(spellings: list[str]) -> list[str]:
     return warnings
 
 
-_CODE_ROLE = ColumnRole("code", "Codes", "Which column has the codes?")
-
-DETAIL_WORDS = vocabulary("batch link url type currency once applies created added modified")
-"""Headings that never say whether a code is good, or what it gives."""
-_WORD = re.compile(r"(?:^|[ (])[A-Za-z][a-z]{2,}(?:[ ):]|$)")
-_CODE_WORDS = vocabulary("code codes")
-_VOUCHER_WORDS = vocabulary("voucher vouchers coupon coupons serial serials pin gutschein")
-_OTHER_WORDS = vocabulary(
-    "id zip postal currency country product item batch order sku phone tax campaign event "
-    "type amount value description tag status date customer prefix"
-)
-HEADING_WORDS = _CODE_WORDS | _VOUCHER_WORDS | vocabulary("number promo discount gift card name")
-
-
-def choose_code_column(table: Table, reading: Reading) -> Column | None:
+def _choose_code_column(table: Table, reading: Reading) -> Column | None:
     """Return the column, or None if the user has to be asked."""
     shaped = [column for column in table.filled if _has_codes(column)]
     own = [column for column in table.filled if not column.words & _OTHER_WORDS]
@@ -227,7 +225,7 @@ def choose_code_column(table: Table, reading: Reading) -> Column | None:
     return chosen[0] if chosen else None
 
 
-def skipped_title_rows(table: Table, column: Column, reading: Reading) -> set[int]:
+def _skipped_title_rows(table: Table, column: Column, reading: Reading) -> set[int]:
     """Ask about words that stand among codes, and return the rows that the user has skipped."""
     if not _has_codes(column):
         return set()
@@ -243,7 +241,7 @@ def skipped_title_rows(table: Table, column: Column, reading: Reading) -> set[in
     return {n for n in odd if not decide_status(reading, cells[n], f'The line "{cells[n][:60]}"')}
 
 
-def has_code_column(table: Table) -> bool:
+def _has_code_column(table: Table) -> bool:
     return any(column.words & _CODE_WORDS or _has_codes(column) for column in table.filled)
 
 

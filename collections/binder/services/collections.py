@@ -1,4 +1,4 @@
-"""Change a fan's wishes, self-reported copies and privacy choices."""
+"""Change a fan's wishes, self-reported copies, prizes and privacy choices."""
 
 import secrets
 
@@ -58,6 +58,7 @@ def set_sharing(*, user_id: int, sharing: bool) -> None:
 
 
 def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
+    """Give a card as a prize. The caller makes sure that it is given only once."""
     Wish.objects.filter(user_id=user_id, character=card).delete()
     return Copy.objects.create(owner_id=user_id, character=card, occasion=occasion)
 

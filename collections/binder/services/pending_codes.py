@@ -30,7 +30,7 @@ from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
 from fmsf_site.core.http import client_address
-from fmsf_site.core.throttles.counters import RateCounter
+from fmsf_site.core.throttles.counters import limit_per_hour
 
 MAX_AGE = timedelta(days=30)
 
@@ -50,7 +50,9 @@ def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta())
         raise invalid("Many codes are waiting for you already. Sign up or sign in to go on.")
     now, waiting = timezone.now(), for_ticket(ticket).filter(typed=typed).first()
     if waiting is None:
-        _throttle(request)
+        detail = "Too many codes from your network are waiting. Sign up or sign in, then enter it."
+        limit = settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS
+        limit_per_hour(f"waiting codes from {client_address(request)!r}", limit, detail)
         waiting = WaitingCode.objects.create(
             ticket=ticket, typed=typed, entered_at=now, offline_for=offline_for
         )
@@ -163,13 +165,6 @@ def _trim_for_storage(pasted: str) -> str:
     if not lines:
         raise unknown_code(pasted)
     return "\n".join(lines)
-
-
-def _throttle(request: HttpRequest) -> None:
-    entries = RateCounter(f"waiting codes from {client_address(request)!r}", window=60 * 60)
-    if entries.add() > settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS:
-        detail = "Too many codes from your network are waiting. Sign up or sign in, then enter it."
-        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def _redeem(

@@ -80,10 +80,8 @@ def redeem_all(
         except Refusal as refusal:
             outcome = refusal
         # Formatting would make a phrase that passes the checksum by chance look like a code.
-        shown = (
-            typed if is_message and code_extraction.is_phrase(typed) else codes.display_form(typed)
-        )
-        attempts.append(Attempt(shown, outcome))
+        is_prose = is_message and code_extraction.is_phrase(typed)
+        attempts.append(Attempt(typed if is_prose else codes.display_form(typed), outcome))
     return attempts
 
 
@@ -192,9 +190,8 @@ def _redeem(
 
 def _find_redemption(code: Code, user_id: int) -> Redemption | None:
     lookups = {"code__batch": code.batch_id} if code.batch.is_live else {"code": code.pk}
-    return min(
-        Redemption.objects.filter(user=user_id, **lookups), key=lambda it: it.pk, default=None
-    )
+    found = Redemption.objects.filter(user=user_id, **lookups)
+    return min(found, key=lambda it: it.pk, default=None)
 
 
 def _draw_cards(batch: Batch) -> list[tuple[int, str]]:
@@ -212,9 +209,8 @@ def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedel
     # An imported code is in fans' hands before its batch exists.
     earliest = [min(batch.minted_at, seen_at - timedelta(hours=batch.grace_hours))]
     if batch.valid_from:
-        earliest.append(
-            datetime.combine(batch.valid_from, time.min, ZoneInfo(batch.event.time_zone))
-        )
+        zone = ZoneInfo(batch.event.time_zone)
+        earliest.append(datetime.combine(batch.valid_from, time.min, zone))
     if code.opens_at:
         earliest.append(code.opens_at)
     return min(max(seen_at - offline_for, *earliest), now)
@@ -282,9 +278,8 @@ def _check_usable(
 
 def _expiry_message(code: Code, end: datetime) -> str:
     if end != code.closes_at:
-        return (
-            f"That code has run out. Its last day was {date_format(code.batch.event.day_at(end))}."
-        )
+        last_day = code.batch.event.day_at(end)
+        return f"That code has run out. Its last day was {date_format(last_day)}."
     if code.batch.kind == Batch.Kind.WORD:
         return "That word has run out. It works only for a short time after it is announced."
     return "That code has run out. Scan the one that the booth is showing now."

@@ -23,24 +23,20 @@ def split_entry(pasted: str, limiter: GuessLimiter) -> list[str]:
     return found
 
 
-def _check_code(typed: str, address: str = "") -> str:
+def _check_code(typed: str, address: str) -> None:
     """Refuse a visitor's typo, without revealing which minted codes exist."""
     text = normalise_or_refuse(typed)
     if not codes.typo_message(text):
-        return text
-    if has_unminted_codes():
-        # These have no check character, so saying "mistyped" answers a guess. Once an address
-        # has used up its guesses, its visitors get the answer only after signing in.
-        exists = _exists(text)
-        try:
-            GuessLimiter("visitor's code", account=address, address=address).record_guess(
-                right=exists
-            )
-        except TooManyGuesses:
-            return text
-        if exists:
-            return text
-    raise unknown_code(typed)
+        return
+    if not has_unminted_codes():
+        raise unknown_code(typed)
+    # These have no check character, so saying "mistyped" answers a guess. Once an address has used
+    # up its guesses, its visitors get the answer only after signing in.
+    exists = _exists(text)
+    with suppress(TooManyGuesses):
+        GuessLimiter("visitor's code", account=address, address=address).record_guess(right=exists)
+        if not exists:
+            raise unknown_code(typed)
 
 
 def check_for_typos(pasted: str, address: str = "") -> None:
@@ -67,11 +63,8 @@ def normalise_or_refuse(typed: str) -> str:
 def _extract_within_limits(pasted: str) -> list[str]:
     normalise_or_refuse(pasted)
     limit = settings.FMSF_CODES_AT_ONCE
-    length = len(unicodedata.normalize("NFKD", pasted))
-    if (
-        length > settings.FMSF_MAX_PASTE
-        or len(found := code_extraction.extract_codes(pasted)) > limit
-    ):
+    is_too_long = len(unicodedata.normalize("NFKD", pasted)) > settings.FMSF_MAX_PASTE
+    if is_too_long or len(found := code_extraction.extract_codes(pasted)) > limit:
         raise invalid(f"That is too much for one go. Enter at most {limit} codes at a time.")
     return found or [pasted]
 

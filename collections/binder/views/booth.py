@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,9 +12,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from binder.models.batches import Batch, Code
 from binder.services import booth as services
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import public_link
+from fmsf_site.core.http import public_link, refusals_as_messages
 from fmsf_site.core.qr import make_qr
-from fmsf_site.core.throttles.counters import RateCounter
+from fmsf_site.core.throttles.counters import limit_per_hour
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,11 +23,11 @@ def booth(request: HttpRequest, key: str) -> HttpResponse:
     batch = get_object_or_404(Batch, booth_key=key)
     word = batch.codes.get() if batch.kind == Batch.Kind.WORD else None
     if request.method == "POST" and word:
-        try:
-            _throttle_announcements(key)
+        with refusals_as_messages(request):
+            # Each start is logged for good, and the link needs no account.
+            detail = "The word has been started too often this hour. Try it later."
+            limit_per_hour(f"starts from {key}", settings.FMSF_WORD_STARTS_AN_HOUR, detail)
             services.announce(batch=batch, user_id=request.user.pk)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
         return redirect("binder:booth", key)
     context = {"batch": batch, "word": word, "link": public_link(request, "/")}
     return render(request, "binder/booth.html", context)
@@ -57,12 +56,6 @@ def booth_codes(request: HttpRequest, key: str) -> HttpResponse:
         ]
     count = batch.times_redeemed()
     return JsonResponse({"codes": shown, "redeemed": count, "now": timezone.now().timestamp()})
-
-
-def _throttle_announcements(key: str) -> None:
-    """Limit starts of a word: each is logged for good, and the link needs no account."""
-    if RateCounter(f"starts from {key}", window=60 * 60).add() > settings.FMSF_WORD_STARTS_AN_HOUR:
-        raise Refusal("throttled", "The word has been started too often this hour. Try it later.")
 
 
 def _code_as_json(

@@ -1,4 +1,4 @@
-"""A fan's binder, its shared page, and their wishes and self-reported copies."""
+"""A fan's binder, its shared page, and each card's page with its wish and paper copies."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""The page that asks where printed links should lead, and saves the site's public address."""
+"""The pages before a printout: where its links should lead, and what the font cannot print."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -35,9 +35,8 @@ def print_address(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     back = _safe_path(request, "back") or reverse("admin:index")
     if form.is_valid():
-        set_public_address(
-            user_id=signed_in_id(request), address=form.cleaned_data["public_address"]
-        )
+        address = form.cleaned_data["public_address"]
+        set_public_address(user_id=signed_in_id(request), address=address)
         return redirect(_with_links(next_page, "public") if next_page else back)
     context = {
         "form": form if may_set else None,

@@ -95,9 +95,8 @@ def _respond_to_attempts(request: HttpRequest, attempts: list[Attempt]) -> HttpR
         else:
             messages.info(request, "You have already redeemed this code, and its card is yours.")
     if len(attempts) > 1:
-        return _render_reveal(
-            request, list(dict.fromkeys(won for won, _ in redeemed)), refused, prose
-        )
+        distinct = list(dict.fromkeys(won for won, _ in redeemed))
+        return _render_reveal(request, distinct, refused, prose)
     if refused:
         [(code, refusal)] = refused
         return _render_form(request, code, refusal.detail, refusal.status)

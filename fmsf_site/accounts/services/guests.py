@@ -13,9 +13,9 @@ from django.utils import timezone
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.names import GUEST_MARK, nicknames
-from fmsf_site.core.errors import NotForGuests, Refusal
+from fmsf_site.core.errors import NotForGuests
 from fmsf_site.core.http import client_address
-from fmsf_site.core.throttles.counters import RateCounter
+from fmsf_site.core.throttles.counters import limit_per_hour
 
 
 def guest_id(request: HttpRequest) -> int | None:
@@ -35,10 +35,8 @@ def refuse_guest(user_id: int | None, doing: str) -> None:
 
 
 def make_guest(*, address: str = "") -> User:
-    made = RateCounter(f"guests from {address!r}", window=60 * 60)
-    if made.add() > settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS:
-        detail = "Too many guests have come from your network in the last hour. Sign up to go on."
-        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
+    detail = "Too many guests have come from your network in the last hour. Sign up to go on."
+    limit_per_hour(f"guests from {address!r}", settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS, detail)
     names = nicknames()
     while True:
         with suppress(IntegrityError), transaction.atomic():  # The name is taken.

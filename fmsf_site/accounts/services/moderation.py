@@ -1,4 +1,4 @@
-"""Renaming and suspending accounts. Repeating an action does nothing."""
+"""Players report names, and the owner renames or suspends. Repeating an action does nothing."""
 
 from collections import Counter, defaultdict
 from datetime import timedelta
@@ -19,6 +19,8 @@ from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.accounts.services.users import get_user, lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
+
+MAX_CASES_SHOWN = 20
 
 
 @transaction.atomic
@@ -102,9 +104,6 @@ def _clean_name(name: str, player: User) -> str:
     except ValidationError as error:
         raise invalid(" ".join(error.messages)) from None
     return name
-
-
-MAX_CASES_SHOWN = 20
 
 
 class Case(NamedTuple):

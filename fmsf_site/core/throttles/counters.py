@@ -4,8 +4,11 @@ import hashlib
 import math
 import time
 from contextlib import suppress
+from http import HTTPStatus
 
 from django.core.cache import cache
+
+from fmsf_site.core.errors import Refusal
 
 
 class RateCounter:
@@ -35,3 +38,9 @@ class RateCounter:
 
     def _counter_key(self, expires_at: float | None) -> str:
         return f"{self._key}:{expires_at}"
+
+
+def limit_per_hour(name: str, limit: int, detail: str) -> None:
+    """Count one more under `name`, and refuse with `detail` once an hour's count passes `limit`."""
+    if RateCounter(name, window=60 * 60).add() > limit:
+        raise Refusal("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)

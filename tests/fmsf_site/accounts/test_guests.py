@@ -7,8 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from binder.models.log import Deed
-from fmsf_site.accounts import names as accounts_names
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.names import GUEST_MARK, nicknames
 from fmsf_site.accounts.services import guests, owners, recovery
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
@@ -45,8 +45,8 @@ class TestBecomingOne:
         assert [str(make_guest()) for _ in range(2)] == ["Bold Yak (guest)", "Bold Yak 2 (guest)"]
 
     def test_every_made_up_name_fits(self):
-        names = list(itertools.islice(accounts_names.nicknames(), 3000))
-        assert max(len(name + accounts_names.GUEST_MARK) for name in names) <= 30
+        names = list(itertools.islice(nicknames(), 3000))
+        assert max(len(name + GUEST_MARK) for name in names) <= 30
 
     @pytest.mark.parametrize(
         "name",
