@@ -8,6 +8,7 @@ import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -15,6 +16,20 @@ from tests.support.site import PATIENCE
 from tests.support.webdriver import Page
 
 PHONE = {"width": 360, "height": 740}
+
+
+def private_environment(folder):
+    """Keep a browser away from the user's files, desktop and speakers."""
+    return {
+        "PATH": os.environ["PATH"],
+        "LANG": "C.UTF-8",
+        "HOME": str(folder),
+        "XDG_RUNTIME_DIR": str(folder),
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+        "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
+        "PULSE_SERVER": f"unix:{folder}/no-sound",
+        "ALSOFT_DRIVERS": "null",
+    }
 
 
 @contextmanager
@@ -26,15 +41,16 @@ def firefox(folder):
     from marionette_driver.marionette import Marionette
 
     log = folder / "firefox.log"
-    driver = Marionette(
-        bin=str(Path(path).resolve()),
-        port=0,
-        headless=True,
-        workspace=str(folder),
-        gecko_log=str(log),
-        # Marionette turns off updates, telemetry and captive-portal checks. This stops the rest.
-        prefs={"network.dns.disabled": True, "network.proxy.type": 0},
-    )
+    with mock.patch.dict(os.environ, private_environment(folder), clear=True):
+        driver = Marionette(
+            bin=str(Path(path).resolve()),
+            port=0,
+            headless=True,
+            workspace=str(folder),
+            gecko_log=str(log),
+            # Marionette itself turns off updates, telemetry and captive-portal checks.
+            prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+        )
     try:
         driver.start_session()
         with driver.using_context("chrome"):  # The toolbar would keep it 500 px wide.
@@ -56,7 +72,7 @@ def webkit(folder):
     from selenium.common import WebDriverException
     from xvfbwrapper import Xvfb
 
-    env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"}
+    env = private_environment(folder)
     with Xvfb(600, 800, environ=env, timeout=PATIENCE):
         service = webdriver.WebKitGTKService(path, log_output=str(folder / "webkit.log"), env=env)
         with webdriver.WebKitGTK(service=service) as driver:
