@@ -4,16 +4,7 @@ from binder.api import cards as cards_api
 from binder.api import collections as collections_api
 from binder.api import redemptions as redemptions_api
 from binder.api import trades as trades_api
-from binder.views import (
-    binder_csv,
-    booth,
-    collections,
-    events,
-    offline,
-    printouts,
-    redemptions,
-    trades,
-)
+from binder.views import booth, collections, events, offline, printouts, redemptions, trades
 
 app_name = "binder"
 
@@ -51,8 +42,8 @@ urlpatterns = [
     path("binder/new/<int:pk>/", redemptions.reveal, name="reveal"),
     path("binder/sharing/", collections.sharing, name="sharing"),
     path("binder/shared/<slug:key>/", collections.shared, name="shared"),
-    path("binder/export.csv", binder_csv.export, name="export"),
-    path("binder/import/", binder_csv.import_cards, name="import"),
+    path("binder/export.csv", collections.export, name="export"),
+    path("binder/import/", collections.import_cards, name="import"),
     path("cards/<slug:slug>/", collections.card, name="card"),
     path("cards/<slug:slug>/wish/", collections.wish, name="wish"),
     path("cards/<slug:slug>/paper/", collections.paper, name="paper"),

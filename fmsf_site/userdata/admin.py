@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from binder.admin.redemptions import RedemptionInline
 from fmsf_site.accounts.models import ApiToken, User
-from fmsf_site.accounts.services import moderation, recovery, tokens
+from fmsf_site.accounts.services import moderation, passwords, tokens
 from fmsf_site.accounts.services.owners import last_owner_guard
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import public_link, refusals_as_messages, signed_in_id
@@ -69,7 +69,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
             if "is_active" in form.changed_data:
                 (moderation.reinstate if obj.is_active else moderation.suspend)(**who)
             super().save_model(request, obj, form, change)
-        recovery.forget_old_addresses(user=obj)
+        passwords.forget_old_addresses(user=obj)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         if formset.model is ApiToken:
@@ -139,7 +139,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         if users.filter(is_guest=True).exists():
             self.message_user(request, "A guest has no password to reset.", messages.WARNING)
         for user in users.filter(is_guest=False):
-            links.append((user, public_link(request, recovery.reset_path(user=user))))
+            links.append((user, public_link(request, passwords.reset_path(user=user))))
             self.log_change(request, user, "Made a password reset link.")
         context = {**self.admin_site.each_context(request), "title": "Reset links", "links": links}
         return render(request, "admin/accounts/user/reset_links.html", context)

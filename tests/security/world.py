@@ -16,7 +16,7 @@ from binder.models.redemptions import WaitingCode
 from binder.presenters.collections import collector_of
 from binder.services import batches, blocks, booth, collections, pictures, redemptions, trades
 from fmsf_site.accounts.models import Report, User
-from fmsf_site.accounts.services import owners, recovery, tokens
+from fmsf_site.accounts.services import owners, passwords, tokens
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.moderation import report
 from games.fencing import services as decks
@@ -119,7 +119,7 @@ def _accounts(fan, marian, hermit, pest):
         "tokens_digest": token.row.digest,
         "password_hash": fan.password,
         "app_code": two_factor.app_code(),
-        "recovery_code": recovery.issue_recovery_code(user=marian),
+        "recovery_code": passwords.issue_recovery_code(user=marian),
         "invitation": owners.invite_owner().split("/")[2],
         "report": Report.objects.get().pk,
     }

@@ -12,7 +12,7 @@ from binder.models.collections import Collector
 from binder.models.redemptions import WaitingCode
 from binder.services import batches, booth, collections, redemptions, trades
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services.recovery import reset_path
+from fmsf_site.accounts.services.passwords import reset_path
 from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
 from games.matches import positions

@@ -2,8 +2,15 @@
 
 from http import HTTPStatus
 
-from fmsf_site.accounts.models import User, name_key
-from fmsf_site.accounts.services import two_factor
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth.hashers import make_password
+from django.urls import reverse
+
+from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
+from fmsf_site.accounts.services import tokens, two_factor
+from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.throttles.guesses import GuessLimiter, sign_in_limiter
 
@@ -27,3 +34,51 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
         raise Refusal("wrong-password", "That is not your password.", HTTPStatus.FORBIDDEN)
     if two_factor.is_on(user.pk):
         two_factor.check_code(user=user, code=code, browser=browser)
+
+
+RECOVERY_CODE_LENGTH = 16
+
+
+def issue_recovery_code(*, user: User) -> str:
+    """Make a new code, in place of any earlier one."""
+    code = codes.new_code(RECOVERY_CODE_LENGTH)
+    user.recovery_digest = digest(code)
+    user.save(update_fields=["recovery_digest"])
+    return codes.format_code(code)
+
+
+def cancel_recovery_code(*, user: User) -> None:
+    user.recovery_digest = ""
+    user.save(update_fields=["recovery_digest"])
+
+
+def recover(
+    *, name: str, code: str, new_password: str, address: str = "", browser: str = ""
+) -> User:
+    """Spend a recovery code on a new password, which ends the account's logins and tokens."""
+    name = User.objects.current_name(name)
+    holder = User.objects.named(name).filter(recovery_digest=digest(codes.normalise(code)))
+    is_right = holder.exists()
+    limiter = sign_in_limiter("recovery", account=name_key(name), address=address, browser=browser)
+    limiter.record_guess(right=is_right)
+    if holder.filter(is_active=False).exists():
+        raise Refusal("suspended", SUSPENDED, HTTPStatus.FORBIDDEN)
+    # The update repeats the condition, so of two requests with one code, only one gets through.
+    if not (is_right and holder.update(password=make_password(new_password), recovery_digest="")):
+        detail = "That name and recovery code do not go together. Check both."
+        raise Refusal("unknown", detail, HTTPStatus.BAD_REQUEST)
+    password_limiter(name).reset()
+    user = User.objects.get_by_natural_key(name)
+    tokens.revoke_all(user_id=user.pk)
+    return user
+
+
+def reset_path(*, user: User) -> str:
+    """Return a path at which the user can choose a new password, once, within three days."""
+    keys = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return reverse("account_reset_password_from_key", kwargs=keys)
+
+
+def forget_old_addresses(*, user: User) -> None:
+    """Delete earlier addresses from allauth's own list, or it would send reset links to them."""
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()

@@ -17,7 +17,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from fmsf_site.accounts.forms import EmailForm, RecoveryForm
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import guests, recovery, sessions, two_factor
+from fmsf_site.accounts.services import guests, passwords, sessions, two_factor
 from fmsf_site.accounts.services.known_browsers import browser_id
 from fmsf_site.accounts.services.users import get_user
 from fmsf_site.core.errors import Refusal
@@ -46,7 +46,7 @@ class ResetByLinkView(allauth.PasswordResetFromKeyView):
         """Replace the recovery code too, since the old one is lost or in the wrong hands."""
         response = super().form_valid(form)
         if two_factor.is_on(form.user.pk):  # The new code comes after the second step.
-            recovery.cancel_recovery_code(user=form.user)
+            passwords.cancel_recovery_code(user=form.user)
             return response
         return show_new_recovery_code(self.request, form.user, then=response["Location"])
 
@@ -59,7 +59,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         browser = browser_id(request, User.objects.known_as(form.cleaned_data["name"]).first())
         try:
-            user = recovery.recover(
+            user = passwords.recover(
                 **form.cleaned_data, address=client_address(request), browser=browser
             )
         except Refusal as refusal:
@@ -110,13 +110,13 @@ def change_email(request: HttpRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, instance=get_user(signed_in_id(request)))
     if not form.is_valid():
         return render(request, "account/change_email.html", {"form": form})
-    recovery.forget_old_addresses(user=form.save())
+    passwords.forget_old_addresses(user=form.save())
     messages.success(request, "Saved.")
     return redirect("account")
 
 
 def show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
-    request.session[_UNSAVED_CODE] = recovery.issue_recovery_code(user=user)
+    request.session[_UNSAVED_CODE] = passwords.issue_recovery_code(user=user)
     return redirect(reverse("recovery-code", query={"next": then}))
 
 

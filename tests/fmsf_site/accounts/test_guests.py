@@ -9,7 +9,7 @@ from django.utils import timezone
 from binder.models.log import Deed
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.names import GUEST_MARK, nicknames
-from fmsf_site.accounts.services import guests, owners, recovery
+from fmsf_site.accounts.services import guests, owners, passwords
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
 from tests.support.guest_history import cup, finished, win
@@ -112,7 +112,7 @@ class TestSigningUp:
         view = browser.get(f"/api/v1/matches/{table.id}/").json()
         assert (view["hand"], view["players"][0]["name"]) == (hand, "Robin")
         assert sign_in(Client(), "Robin").context["user"] == robin
-        assert recovery.recover(name="Robin", code=page.context["code"], new_password="x") == robin
+        assert passwords.recover(name="Robin", code=page.context["code"], new_password="x") == robin
         assert str(guest) in Deed.objects.get(kind="renamed").what
 
     def test_the_guests_cookie_does_not_open_the_account(self):

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from fmsf_site.accounts.services import moderation, recovery
+from fmsf_site.accounts.services import moderation, passwords
 from tests.support.guests import browser_of, sign_in, sign_up
 from tests.support.site import PASSWORD
 from tests.support.two_factor import app_code, with_two_steps
@@ -98,7 +98,7 @@ def test_the_owner_reaches_the_admin_through_the_second_step(make_user):
 def test_its_recovery_code_is_still_heard(user):
     phone = known_phone(user.username)
     form = {"name": user.username, "new_password": "four blue badgers"}
-    right = form | {"code": recovery.issue_recovery_code(user=user)}
+    right = form | {"code": passwords.issue_recovery_code(user=user)}
     for _ in range(10):
         Client().post("/accounts/forgot/", form | {"code": "wrong"})
     assert Client().post("/accounts/forgot/", right).status_code == 429

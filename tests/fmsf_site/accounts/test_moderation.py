@@ -4,7 +4,7 @@ from django.test import Client
 
 from binder.models.log import Deed
 from fmsf_site.accounts.models import Report, User
-from fmsf_site.accounts.services import moderation, recovery
+from fmsf_site.accounts.services import moderation, passwords
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.core.errors import Refusal
 from games.matches.services.tables import open_table
@@ -138,8 +138,8 @@ class TestRenaming:
             assert sign_in(Client(), name).context["user"] == rogue
         page = sign_up(Client(), "RUDE NAME", password1="four blue badgers")
         assert "already has that name" in page.text
-        code = recovery.issue_recovery_code(user=rogue)
-        assert recovery.recover(name="Rude Name", code=code, new_password=PASSWORD) == rogue
+        code = passwords.issue_recovery_code(user=rogue)
+        assert passwords.recover(name="Rude Name", code=code, new_password=PASSWORD) == rogue
 
     def test_an_earlier_name_gives_no_more_guesses(self, moderate):
         moderate("rename", name="Second")
@@ -195,7 +195,7 @@ class TestRenaming:
 class TestSuspending:
     def test_it_shuts_every_door_until_it_is_lifted(self, moderate, rogue, api_as):
         browser, api = browser_of(rogue), api_as(rogue)
-        code = recovery.issue_recovery_code(user=rogue)
+        code = passwords.issue_recovery_code(user=rogue)
         moderate("suspend"), moderate("suspend")
         assert browser.get("/accounts/").status_code == 302
         assert api.get("/api/v1/binder/").status_code == 401

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import owners, recovery
+from fmsf_site.accounts.services import owners, passwords
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
 
@@ -93,7 +93,7 @@ class TestGuessingPasswords:
     def test_recovering_the_account_lifts_the_limit(self, user):
         for _ in range(11):
             sign_in(user.username, "wrong")
-        recover(user.username, recovery.issue_recovery_code(user=user))
+        recover(user.username, passwords.issue_recovery_code(user=user))
         assert sign_in(user.username, NEW_PASSWORD).status_code == 302
 
 
@@ -107,7 +107,7 @@ class TestWaysBack:
         assert recover("Robin", code).status_code == 400
 
     def test_a_weak_new_password_does_not_spend_the_code(self, user):
-        code = recovery.issue_recovery_code(user=user)
+        code = passwords.issue_recovery_code(user=user)
         assert "too short" in recover(user.username, code, "abc").text
         assert "password is changed" in recover(user.username, code).text
 
@@ -116,7 +116,7 @@ class TestWaysBack:
         assert statuses == [400] * 10 + [429]
 
     def test_a_new_code_needs_the_password_and_replaces_the_old_one(self, client, user):
-        old = recovery.issue_recovery_code(user=user)
+        old = passwords.issue_recovery_code(user=user)
         client.force_login(user)
         assert "reauthenticate" in client.post("/accounts/recovery-code/new/").url
         client.post("/accounts/reauthenticate/", {"password": PASSWORD})
@@ -126,7 +126,7 @@ class TestWaysBack:
     def test_the_owner_makes_a_reset_link_that_works_once(self, admin_client, user):
         action = {"action": "make_reset_links", "_selected_action": user.pk}
         [(_, link)] = admin_client.post("/admin/accounts/user/", action).context["links"]
-        old_code = recovery.issue_recovery_code(user=user)
+        old_code = passwords.issue_recovery_code(user=user)
         assert follow_reset_link(link).url.startswith("/accounts/recovery-code/")
         assert sign_in(user.username, NEW_PASSWORD).status_code == 302
         assert recover(user.username, old_code).status_code == 400

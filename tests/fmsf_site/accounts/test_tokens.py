@@ -11,7 +11,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from fmsf_site.accounts.models import ApiToken, User
-from fmsf_site.accounts.services import recovery
+from fmsf_site.accounts.services import passwords
 from fmsf_site.accounts.services.tokens import issue_token
 from games.models import Dismissal
 from tests.support.guests import browser_of, new_guest, sign_in, sign_up
@@ -154,11 +154,11 @@ class TestEndingAccess:
         if road == "page":
             browser_of(user).post("/accounts/password/change/", {"oldpassword": PASSWORD, **twice})
         elif road == "recovery code":
-            code = recovery.issue_recovery_code(user=user)
+            code = passwords.issue_recovery_code(user=user)
             form = {"name": user.username, "code": code, "new_password": NEW_PASSWORD}
             laptop.post("/accounts/forgot/", form)
         elif road == "link":
-            laptop.post(laptop.get(recovery.reset_path(user=user)).url, twice)
+            laptop.post(laptop.get(passwords.reset_path(user=user)).url, twice)
         elif road == "admin":
             admin_client.post(f"/admin/accounts/user/{user.pk}/password/", twice)
         else:

@@ -9,7 +9,7 @@ from django.test import Client
 from binder.models.log import Deed
 from binder.services import redemptions
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import owners, recovery, two_factor
+from fmsf_site.accounts.services import owners, passwords, two_factor
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
@@ -113,7 +113,7 @@ class TestSigningIn:
         assert client.post(SECOND_STEP).status_code == 200
         assert "is required" in client.post(SECOND_STEP, {"credential": "{}"}).text
         assert not who(client)
-        recovery.issue_recovery_code(user=boss)
+        passwords.issue_recovery_code(user=boss)
         code = app_code(steps_ahead=1)  # The phone's clock is a little fast.
         assert answer(client, f"{code[:3]} {code[3:]}").request["PATH_INFO"] == "/admin/"
 
@@ -153,9 +153,9 @@ class TestNoWayRound:
 
     @pytest.mark.parametrize("road", ["recovery code", "link"])
     def test_a_forgotten_password(self, boss, client, road):
-        code = recovery.issue_recovery_code(user=boss)
+        code = passwords.issue_recovery_code(user=boss)
         if road == "link":
-            path = client.get(recovery.reset_path(user=boss)).url
+            path = client.get(passwords.reset_path(user=boss)).url
             form = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
         else:
             path = "/accounts/forgot/"

@@ -10,7 +10,7 @@ from binder.models.redemptions import Redemption
 from binder.services import collections
 from binder.services.blocks import block
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services import recovery
+from fmsf_site.accounts.services import passwords
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
@@ -139,10 +139,10 @@ class TestSigningIn:
     def test_a_recovery_code_and_a_reset_link_bring_things_along_too(self, user):
         (first, by_code), (second, by_link) = new_guest(), new_guest()
         win(first), win(second)
-        code = recovery.issue_recovery_code(user=user)
+        code = passwords.issue_recovery_code(user=user)
         by_code.post("/accounts/forgot/", {"name": user, "code": code, "new_password": PASSWORD})
         user.refresh_from_db()
-        page = by_link.get(recovery.reset_path(user=user), follow=True)
+        page = by_link.get(passwords.reset_path(user=user), follow=True)
         assert page.context["user"] == second
         by_link.post(page.request["PATH_INFO"], {"password1": PASSWORD, "password2": PASSWORD})
         assert user.copies.count() == 2
