@@ -6,12 +6,7 @@ from dataclasses import replace
 from tournaments.systems import swiss
 from tournaments.systems.brackets import Swap, Vacancy
 from tournaments.systems.elimination import Bracket
-from tournaments.systems.record import (
-    Impossible,
-    Record,
-    System,
-    departed_entrants,  # noqa: F401
-)
+from tournaments.systems.record import Impossible, Record, System
 from tournaments.systems.results import Ending, Id, Table
 from tournaments.systems.tournament import current_stage, cut_reached, is_over
 from tournaments.systems.validation import check

@@ -12,16 +12,16 @@ from tournaments.systems.standings import Standing
 from tournaments.systems.text import format_count, format_distinct
 from tournaments.systems.tiebreaks import DEFAULTS, POINTS, TIEBREAKS, Tiebreak
 
-_TiebreakValues = tuple[tuple[Tiebreak, Number], ...]
+_Applied = tuple[tuple[Tiebreak, Number], ...]
 """The tie-breaks that were applied to reach a place, in order, each with its value."""
 
 
 @dataclass(frozen=True)
-class _TiedGroup(Generic[Id]):
+class _Tie(Generic[Id]):
     """Entrants whom no tie-break separates."""
 
     entrants: list[Id]
-    applied: _TiebreakValues
+    applied: _Applied
 
 
 def tiebreaks_of(record: Record[Id]) -> tuple[str, ...]:
@@ -34,11 +34,11 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
     scorecards, names = Scorecards(record), tiebreaks_of(record)
     entrants = record.entrants if among is None else among
     ranked, withdrawn, disqualified = _partition(record, entrants)
-    groups = _tied_groups(record, scorecards, ranked)
+    ties = _ties(record, scorecards, ranked)
 
     rows: list[Standing[Id]] = []
 
-    def add(sharing: list[Id], applied: _TiebreakValues, why: str) -> None:
+    def add(sharing: list[Id], applied: _Applied, why: str) -> None:
         place = len(rows) + 1
         for one in sharing:
             values = {name: _value(scorecards, one, TIEBREAKS[name], applied) for name in names}
@@ -46,11 +46,11 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
                 Standing(one, place, scorecards.points[one], values, f"{record.name(one)} {why}.")
             )
 
-    for index, group in enumerate(groups):
+    for index, tie in enumerate(ties):
         add(
-            group.entrants,
-            group.applied,
-            _explain_place(record, group, groups[max(index - 1, 0) : index + 2]),
+            tie.entrants,
+            tie.applied,
+            _explain_place(record, tie, ties[max(index - 1, 0) : index + 2]),
         )
     add(withdrawn, (), "withdrew, so their bouts do not count")
     add(disqualified, (), "was disqualified")
@@ -60,9 +60,9 @@ def standings(record: Record[Id], among: Sequence[Id] | None = None) -> list[Sta
 def places(record: Record[Id]) -> dict[Id, int]:
     """Return the places of `standings`, in order, without the explanations."""
     ranked, *unranked = _partition(record, record.entrants)
-    groups = [group.entrants for group in _tied_groups(record, Scorecards(record), ranked)]
+    ties = [tie.entrants for tie in _ties(record, Scorecards(record), ranked)]
     found: dict[Id, int] = {}
-    for sharing in [*groups, *unranked]:
+    for sharing in [*ties, *unranked]:
         found |= dict.fromkeys(sharing, len(found) + 1)
     return found
 
@@ -78,16 +78,12 @@ def _partition(record: Record[Id], entrants: Sequence[Id]) -> tuple[list[Id], li
     )
 
 
-def _tied_groups(
-    record: Record[Id], scorecards: Scorecards[Id], entrants: list[Id]
-) -> list[_TiedGroup[Id]]:
+def _ties(record: Record[Id], scorecards: Scorecards[Id], entrants: list[Id]) -> list[_Tie[Id]]:
     chosen = [TIEBREAKS[name] for name in tiebreaks_of(record)]
 
-    def split(
-        tied: list[Id], left: list[Tiebreak], applied: _TiebreakValues
-    ) -> Iterator[_TiedGroup[Id]]:
+    def split(tied: list[Id], left: list[Tiebreak], applied: _Applied) -> Iterator[_Tie[Id]]:
         if not left or (applied and len(tied) == 1):
-            yield _TiedGroup(tied, applied)
+            yield _Tie(tied, applied)
             return
         parts: defaultdict[Number, list[Id]] = defaultdict(list)
         for entrant, value in left[0].measure(scorecards, tied).items():
@@ -101,7 +97,7 @@ def _tied_groups(
 
 
 def _value(
-    scorecards: Scorecards[Id], entrant: Id, tiebreak: Tiebreak, applied: _TiebreakValues
+    scorecards: Scorecards[Id], entrant: Id, tiebreak: Tiebreak, applied: _Applied
 ) -> Number:
     for tried, value in applied:
         if tried is tiebreak:
@@ -109,25 +105,25 @@ def _value(
     return tiebreak.measure(scorecards, [entrant])[entrant]
 
 
-def _explain_place(record: Record[Id], group: _TiedGroup[Id], around: list[_TiedGroup[Id]]) -> str:
-    """Name the tie-break that separates the group from its closest neighbour."""
-    if others := len(group.entrants) - 1:
+def _explain_place(record: Record[Id], tie: _Tie[Id], around: list[_Tie[Id]]) -> str:
+    """Name the tie-break that separates these entrants from their closest neighbour."""
+    if others := len(tie.entrants) - 1:
         return (
             f"shares the place with {format_count(others, 'other')}, as no tie-break separates them"
         )
-    neighbours = [other for other in reversed(around) if other is not group]
+    neighbours = [other for other in reversed(around) if other is not tie]
     if not neighbours:
         return "is the only one ranked"
-    closest = max(neighbours, key=lambda other: _first_difference(group, other))
-    step = _first_difference(group, closest)
-    (tiebreak, own), (_, theirs) = group.applied[step], closest.applied[step]
+    closest = max(neighbours, key=lambda other: _first_difference(tie, other))
+    step = _first_difference(tie, closest)
+    (tiebreak, own), (_, theirs) = tie.applied[step], closest.applied[step]
     rival, side = record.name(closest.entrants[0]), "ahead" if own > theirs else "behind"
     margin = f"on {tiebreak.title}, {' to '.join(format_distinct(own, theirs))}"
     if step:
-        return f"is level with {rival} on {group.applied[0][0].title}, and {side} {margin}"
+        return f"is level with {rival} on {tie.applied[0][0].title}, and {side} {margin}"
     return f"is {'ahead of' if own > theirs else 'behind'} {rival} {margin}"
 
 
-def _first_difference(one: _TiedGroup[Id], other: _TiedGroup[Id]) -> int:
+def _first_difference(one: _Tie[Id], other: _Tie[Id]) -> int:
     steps = zip(one.applied, other.applied, strict=False)
     return next(step for step, (own, theirs) in enumerate(steps) if own != theirs)

@@ -47,15 +47,13 @@ def _next_bouts(record: Record[Id], group: Sequence[Id]) -> list[Pair]:
     if not owed:
         return []
     begun = {*finished, *playing}
-    if all(begun.isdisjoint(bouts) for bouts in to_come[1:]) and _follows_schedule(
-        finished, len(group)
-    ):
+    if all(begun.isdisjoint(bouts) for bouts in to_come[1:]) and _on_schedule(finished, len(group)):
         return [bout for bout in to_come[0] if bout in owed]
     last = set(finished[-1]) if finished else set()
     return sorted(_off_schedule_round(owed, busy), key=lambda bout: not last.isdisjoint(bout))
 
 
-def _follows_schedule(finished: list[Pair], people: int) -> bool:
+def _on_schedule(finished: list[Pair], people: int) -> bool:
     """Say whether these bouts were played round by round, as scheduled."""
     rounds = {bout: number for number, bouts in enumerate(_schedule(people)) for bout in bouts}
     numbers = [rounds[bout] for bout in finished]

@@ -2,14 +2,7 @@
 
 from collections.abc import Sequence
 
-from tournaments.systems.brackets import (
-    Fixture,
-    LoserOf,
-    Part,
-    Position,
-    Source,
-    WinnerOf,
-)
+from tournaments.systems.brackets import Fixture, LoserOf, Part, Position, Source, WinnerOf
 
 _LAST_ROUNDS = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
 

@@ -19,19 +19,15 @@ def choose_move(view: Json, rng: Random) -> Json:
     *plays, pass_or_discard = view["moves"]
     if view["phase"] == "exchange":
         is_scoring = view["if_passed"]["touches"][pass_or_discard["seat"]]
-        answers = (
-            [] if is_scoring else [p for p in plays if _has_any_part(view, p, "cancels", "attack")]
-        )
+        answers = [] if is_scoring else [p for p in plays if _has_any(view, p, "cancels", "attack")]
         return dict(rng.choice(answers or [pass_or_discard]))
     if plays:
         return dict(
-            rng.choice(
-                [play for play in plays if _has_any_part(view, play, "attack", "rules")] or plays
-            )
+            rng.choice([play for play in plays if _has_any(view, play, "attack", "rules")] or plays)
         )
     return {**pass_or_discard, "cards": view["hand"][: view["most_discards"]]}
 
 
-def _has_any_part(view: Json, play: Json, *parts: str) -> bool:
+def _has_any(view: Json, play: Json, *parts: str) -> bool:
     data = view["faces"][play["card"]]["data"]
     return any(data.get(part) for part in parts)

@@ -3,10 +3,8 @@
 from random import Random
 
 from games.bots.fencing.evaluation import RELIC_VALUE, Evaluator, best_move, discard_options
-from games.bots.fencing.simulation import after_laying, state_from_view
+from games.bots.fencing.simulation import BASE_CARDS, after_laying, state_from_view
 from games.rules.card_tuples import without
-from games.rules.fencing.base_set import BASE_SET
-from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.director import Ruling
 from games.rules.fencing.exchange import preview
 from games.rules.fencing.legal_moves import PlayChecker
@@ -14,7 +12,7 @@ from games.rules.fencing.moves import Play
 from games.rules.fencing.state import State, opponent
 from games.rules.protocol import Json
 
-_USUAL_ANSWERS = ((read_card(BASE_SET["parry"]), 0.5), (read_card(BASE_SET["miss"]), 0.25))
+_USUAL_ANSWERS = ((BASE_CARDS["parry"], 0.5), (BASE_CARDS["miss"], 0.25))
 """Two cards that stand for all answers to an attack, with the chance that each comes."""
 _FORCED_ANSWER_VALUE = 1.0
 """Even an attack that fails costs the opponent a good card."""

@@ -1,10 +1,10 @@
 """Rebuild a state from a view, so that a bot can try moves with the engine's own rules."""
 
 from games.rules.card_tuples import without
-from games.rules.fencing.base_set import BASE_SET
 from games.rules.fencing.cards.card import Card
 from games.rules.fencing.cards.parser import read_card
 from games.rules.fencing.moves import SEATS, Play
+from games.rules.fencing.setup import PARSED_BASE_SET
 from games.rules.fencing.state import Fencer, LaidCard, State
 from games.rules.protocol import Json
 
@@ -12,11 +12,8 @@ UNSEEN = ""
 """Stands for every card that the seat cannot see. It does nothing."""
 
 _BLANK = Card(name="An unseen card", type="action")
-BASE_CARDS = {card: read_card(data) for card, data in BASE_SET.items()}
-_BASE_DATA = {
-    card: {part: value for part, value in data.items() if part not in ("name", "flavour", "art")}
-    for card, data in BASE_SET.items()
-}
+BASE_CARDS = {name: card for name, (card, _) in PARSED_BASE_SET.items()}
+_BASE_DATA = {name: face["data"] for name, (_, face) in PARSED_BASE_SET.items()}
 
 
 def state_from_view(view: Json, me: int) -> State:

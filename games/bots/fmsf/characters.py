@@ -15,23 +15,10 @@ _EFFECT_VALUES = {
 """The rough value of one use, in points."""
 _TRIGGERS_PER_GAME = {"own-grapple": 1.0, "grapple": 2.0, "press": 2.0, "pressed": 2.0}
 _DEFAULT_TRIGGERS_PER_GAME = 4.0
-_IMMEDIATE_EFFECTS = {
-    "lead": ("banish", "peek", "steal", "fetch", "swap"),
-    "answer": ("banish", "peek"),
-}
+_AT_ONCE = {"lead": ("banish", "peek", "steal", "fetch", "swap"), "answer": ("banish", "peek")}
 """Effects that are used as soon as they can be, by phase."""
 
-_RESCUE_EFFECTS = (
-    "salvage",
-    "bend",
-    "fetch",
-    "swap",
-    "draw",
-    "steal",
-    "deflect",
-    "wrestle",
-    "truce",
-)
+_RESCUES = ("salvage", "bend", "fetch", "swap", "draw", "steal", "deflect", "wrestle", "truce")
 """Effects that are kept for a strike which no card can answer."""
 
 
@@ -91,9 +78,9 @@ def preferred_moves(view: Json) -> list[Json]:
     moves: list[Json] = view["moves"]
     if view["phase"] == "pick":
         return [move for move in moves if move["do"] == "pick"]
-    effects: tuple[str, ...] = _IMMEDIATE_EFFECTS.get(view["phase"], ())
+    effects: tuple[str, ...] = _AT_ONCE.get(view["phase"], ())
     if view["live"] and not any(move["do"] in ("block", "grapple") for move in moves):
-        effects += _RESCUE_EFFECTS
+        effects += _RESCUES
     uses = [move for move in moves if move["do"] == "use"]
     for effect in effects:
         ways = [use for use in uses if _effect_of(view, use) == effect and _helps(view, use)]

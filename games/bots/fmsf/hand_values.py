@@ -35,14 +35,8 @@ def rank_cards(hand: Cards) -> tuple[tuple[float, str], ...]:
     covered, values = set(), []
     for card in hand:
         role = _ROLES[card]
-        values.append(
-            (
-                _SPECIAL_VALUES.get(
-                    role, _SECOND_BLOCK_VALUE if role in covered else FIRST_BLOCK_VALUE
-                ),
-                card,
-            )
-        )
+        block_value = _SECOND_BLOCK_VALUE if role in covered else FIRST_BLOCK_VALUE
+        values.append((_SPECIAL_VALUES.get(role, block_value), card))
         covered.add(role)
     return tuple(sorted(values))
 

@@ -7,7 +7,7 @@ from games.rules.card_tuples import Cards
 from games.rules.fmsf.cards import BLOCKS, GRAPPLE, HAND_SIZE, LINES, PRESSES, WILD, cards_for
 from games.rules.protocol import Json
 
-_SPECIAL_CARDS = frozenset({WILD, GRAPPLE, *PRESSES})
+_SPECIALS = frozenset({WILD, GRAPPLE, *PRESSES})
 PLAIN_BLOCKS = {line: frozenset(c for c in BLOCKS if BLOCKS[c] == (line,)) for line in LINES}
 
 
@@ -66,9 +66,7 @@ class Memory:
                 self._take(move["seat"], GRAPPLE)
                 self._gone.append(GRAPPLE)
             case "yield":
-                self._mark_unlikely(
-                    move["seat"], _SPECIAL_CARDS if self._line else _SPECIAL_CARDS - {WILD}
-                )
+                self._mark_unlikely(move["seat"], _SPECIALS if self._line else _SPECIALS - {WILD})
                 self._end_fight()
             case "discard":
                 self._discard(move)
@@ -125,7 +123,7 @@ class Memory:
     def _discard(self, move: Json) -> None:
         self._gone += move.get("cards", [])
         if hand := self.hands.get(move["seat"]):
-            hand.sort(key=lambda held: sum(map(held.chance_of, sorted(_SPECIAL_CARDS))))
+            hand.sort(key=lambda held: sum(map(held.chance_of, sorted(_SPECIALS))))
             del hand[: move["count"]]
 
     def _deal(self, mine: list[str]) -> None:

@@ -58,7 +58,7 @@ def _rename_edited_cards(kit: Json, other: Json) -> Json:
 
 
 def start(setup: Json) -> State:
-    read = _PARSED_BASE_SET | _carried_cards(setup.get("cards", {}))
+    read = PARSED_BASE_SET | _carried_cards(setup.get("cards", {}))
     cards = {name: card for name, (card, _) in read.items()}
     decks = _cards_by_seat(setup, "decks", cards, *PLAY_TYPES)
     weapons = _cards_by_seat(setup, "weapons", cards, "weapon")
@@ -133,8 +133,8 @@ def _carried_cards(carried: object) -> dict[str, tuple[Card, Json]]:
 
 def _parse_card(card: str, data: object) -> tuple[Card, Json]:
     """Return a card and its face. Most are the base set's, which are parsed only once."""
-    if isinstance(data, dict) and card in _PARSED_BASE_SET:
-        base = _PARSED_BASE_SET[card]
+    if isinstance(data, dict) and card in PARSED_BASE_SET:
+        base = PARSED_BASE_SET[card]
         if data in (BASE_SET[card], {**BASE_SET[card], "text": base[1]["text"]}):
             return base
     return _card_and_face(data)
@@ -147,4 +147,4 @@ def _card_and_face(data: object) -> tuple[Card, Json]:
     return card, {**face(data), "data": played}
 
 
-_PARSED_BASE_SET = {card: _card_and_face(data) for card, data in BASE_SET.items()}
+PARSED_BASE_SET = {card: _card_and_face(data) for card, data in BASE_SET.items()}

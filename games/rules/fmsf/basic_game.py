@@ -4,11 +4,12 @@
 game, in characters/, is built from the same steps.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Literal, assert_never
 
 from games.rules.card_tuples import Cards, without
-from games.rules.fmsf.cards import BLOCKS, GRAPPLE, HAND_SIZE, PRESSES, STRIKES
+from games.rules.fmsf.cards import BLOCKS, GRAPPLE, HAND_SIZE, LINES, PRESSES, STRIKES
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -87,9 +88,7 @@ def _lead(state: State, move: Strike) -> None:
         raise Illegal("Lead with a Strike/Block card or a Wild.")
     if move.line not in STRIKES[move.card]:
         raise Illegal(f"That card has no {move.line} strike.")
-    _put_strike_on_stack(
-        state, LiveStrike(move.seat, move.target, move.line, move.card), (move.card,)
-    )
+    _make_live(state, LiveStrike(move.seat, move.target, move.line, move.card), (move.card,))
 
 
 def _block(state: State, move: Block) -> None:
@@ -104,9 +103,7 @@ def _block(state: State, move: Block) -> None:
             striking_card = card
     if striking_card is None:
         raise Illegal(f"The block has no {move.line} strike to answer with.")
-    _put_strike_on_stack(
-        state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards
-    )
+    _make_live(state, LiveStrike(move.seat, move.target, move.line, striking_card), move.cards)
 
 
 def _wrong_block_count_message(live: LiveStrike) -> str:
@@ -121,7 +118,7 @@ def _press(state: State, move: Press) -> None:
     if move.card not in PRESSES:
         raise Illegal("That card is not a Press.")
     press = LiveStrike(move.seat, move.target, PRESSES[move.card], move.card, blocks_needed=2)
-    _put_strike_on_stack(state, press, (move.card,))
+    _make_live(state, press, (move.card,))
 
 
 def grapple(state: State, seat: int, card: str) -> None:
@@ -211,7 +208,7 @@ def strike_aimed_at(state: State, seat: int) -> LiveStrike:
     return state.live
 
 
-def _put_strike_on_stack(state: State, strike: LiveStrike, cards: Cards) -> None:
+def _make_live(state: State, strike: LiveStrike, cards: Cards) -> None:
     if strike.target == strike.owner or strike.target >= len(state.hands):
         raise Illegal("Aim at another player at this table.")
     take_from_hand(state, strike.owner, cards)
@@ -250,3 +247,38 @@ def give_lead(state: State) -> None:
 def end_game(state: State, how: Literal["points", "deck"]) -> None:
     state.phase = "over"
     state.ended = how
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    """List each legal move once. The empty discard stands for every possible discard."""
+    if seat in state.to_discard:
+        return [Discard(seat, ())]
+    if state.phase not in ("lead", "answer"):
+        return []
+
+    hand = sorted(state.hands[seat])
+    kinds = dict.fromkeys(hand)
+    targets = state.clockwise_from(seat)[1:]
+    moves: list[Move] = []
+    if state.phase == "lead" and seat == state.leader:
+        moves += [
+            Strike(seat, card, line, target)
+            for card in kinds
+            for line in STRIKES.get(card, ())
+            for target in targets
+        ]
+    if state.live and state.live.target == seat:
+        moves += _answers(state.live, hand, targets)
+    moves += [Press(seat, card, target) for card in kinds if card in PRESSES for target in targets]
+    return moves
+
+
+def _answers(live: LiveStrike, hand: list[str], targets: list[int]) -> Iterator[Move]:
+    blockers = [card for card in hand if live.line in BLOCKS.get(card, ())]
+    for cards in dict.fromkeys(combinations(blockers, live.blocks_needed)):
+        for line in LINES:
+            if any(line in STRIKES[card] for card in cards):
+                yield from (Block(live.target, cards, line, target) for target in targets)
+    if GRAPPLE in hand:
+        yield Grapple(live.target)
+    yield Yield(live.target)

@@ -7,7 +7,7 @@ from random import Random
 from games.rules import rock_paper_scissors
 from games.rules.fmsf import basic_game, moves, view
 from games.rules.fmsf.cards import COPIES, HAND_SIZE, cards_for
-from games.rules.fmsf.characters import advanced_game, picks, triggered_abilities
+from games.rules.fmsf.characters import abilities, advanced_game, picks
 from games.rules.fmsf.characters.setup import publish, read_cast
 from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
 from games.rules.fmsf.state import POINTS_TO_WIN, State
@@ -63,9 +63,7 @@ class FiveMinuteSwordFight:
 
     def chance_move(self, state: State, rng: Random) -> Move | None:
         if state.phase == "throws":
-            return Throws(
-                rock_paper_scissors.play(triggered_abilities.next_claims(state), rng).rounds
-            )
+            return Throws(rock_paper_scissors.play(abilities.next_claims(state), rng).rounds)
         if state.phase != "deal":
             return None
         cards = basic_game.cards_to_deal(state)

@@ -2,9 +2,8 @@
 
 from games.rules.fmsf import basic_game
 from games.rules.fmsf.cards import GRAPPLE, PRESSES, STRIKES
-from games.rules.fmsf.characters import chosen_abilities, fight_endings, picks, triggered_abilities
+from games.rules.fmsf.characters import abilities, fight_endings, picks
 from games.rules.fmsf.characters.cast import EventKind
-from games.rules.fmsf.legal_moves import basic_legal_moves
 from games.rules.fmsf.moves import (
     Block,
     Deal,
@@ -29,7 +28,7 @@ def make_move(state: State, move: Move) -> None:
             picks.pick(state, move)
             _after_pick_or_strike(state)
         case Throws():
-            triggered_abilities.apply_throws(state, move)
+            abilities.apply_throws(state, move)
         case _ if state.phase in ("pick", "throws"):
             raise Illegal(basic_game.WRONG_PHASE_MESSAGES[state.phase])
         case Press() if _is_press_barred(state, move.seat):
@@ -38,15 +37,15 @@ def make_move(state: State, move: Move) -> None:
             basic_game.make_move(state, move)
             _after_pick_or_strike(state, after_block=isinstance(move, Block))
         case Use():
-            chosen_abilities.use(state, move)
+            abilities.apply_use(state, move)
         case Grapple():
             fight_endings.grapple(state, move.seat, GRAPPLE)
         case Deal():
             basic_game.deal(state, move)
-            triggered_abilities.fire_all(state)
+            abilities.fire_all(state)
         case Yield():
             fight_endings.score(state, move)
-            triggered_abilities.fire_all(state)
+            abilities.fire_all(state)
         case Discard():
             basic_game.make_move(state, move)
 
@@ -54,14 +53,14 @@ def make_move(state: State, move: Move) -> None:
 def legal_moves(state: State, seat: int) -> list[Move]:
     if state.phase == "pick":
         return picks.legal_picks(state.cast, seat)
-    moves = basic_legal_moves(state, seat)
+    moves = basic_game.legal_moves(state, seat)
     if not state.cast.each:
         return moves
     if _is_press_barred(state, seat):
         moves = [move for move in moves if not isinstance(move, Press)]
     if state.cast.pinned:
         moves = [move for move in moves if not isinstance(move, Grapple)]
-    return [*chosen_abilities.legal_uses(state, seat), *moves]
+    return [*abilities.legal_uses(state, seat), *moves]
 
 
 def _is_press_barred(state: State, seat: int) -> bool:
@@ -84,4 +83,4 @@ def _after_pick_or_strike(state: State, *, after_block: bool = False) -> None:
         )
         event = state.trigger_event(kind, strike)
         state.cast = state.cast._replace(event=event, pinned=False)
-        triggered_abilities.fire_all(state)
+        abilities.fire_all(state)

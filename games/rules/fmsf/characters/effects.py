@@ -4,8 +4,6 @@ No effect changes the number of cards in the hands and the Fight Stack together,
 above five. So the deal after a Grapple always comes out even.
 """
 
-from collections.abc import Callable
-
 from binder.abilities.parser import Ability
 from games.rules.card_tuples import Cards, without
 from games.rules.fmsf import basic_game
@@ -25,11 +23,57 @@ def fire(state: State, use: Use, ability: Ability) -> None:
     picked = state.cast.find(use.character)
     spent = picked._replace(used=picked.used + 1, discarded=ability.limit == "discard")
     state.cast = state.cast.replacing(spent)
-    detail = _EFFECTS[ability.effect](state, use, ability)
+    detail = _apply_effect(state, use, ability)
     fired = FiredAbility(
         len(state.history), use.seat, use.character, ability.effect, use.target, detail
     )
     state.cast = state.cast._replace(fired=(*state.cast.fired, fired))
+
+
+def _apply_effect(state: State, use: Use, ability: Ability) -> Detail:
+    match ability.effect:
+        case "bonus":
+            basic_game.add_points(state, use.seat, 1)
+        case "rob":
+            basic_game.add_points(state, _rival(use), -1)
+        case "lead":
+            state.leader = use.seat
+        case "heavy":
+            state.live = _live(state)._replace(blocks_needed=2)
+        case "steady":
+            state.live = _live(state)._replace(blocks_needed=1)
+        case "pin":
+            state.cast = state.cast._replace(pinned=True)
+        case "draw":
+            return _draw(state, use, ability)
+        case "peek":
+            open_hands = (*state.cast.open_hands, (use.seat, _rival(use)))
+            state.cast = state.cast._replace(open_hands=open_hands)
+        case "swap":
+            return _swap(state, use)
+        case "fetch":
+            return _fetch(state, use, ability)
+        case "steal":
+            return _steal(state, use)
+        case "banish":
+            state.cast = state.cast.replacing(state.cast.find(use.victim)._replace(discarded=True))
+            return use.victim
+        case "salvage" if use.take:
+            state.fight_stack = without(state.fight_stack, use.take)
+            _give(state, use.seat, (use.take,))
+            return use.take
+        case "deflect":
+            state.live = _live(state)._replace(owner=use.seat, target=_rival(use))
+        case "bend" if use.line:
+            state.live = _live(state)._replace(line=use.line)
+            return use.line
+        case "wrestle":
+            fight_endings.grapple(state, use.seat, use.cards[0])
+        case "truce":
+            fight_endings.truce(state, use.seat)
+        case _:
+            raise AssertionError(f"No rule for {ability.effect} with {use}.")
+    return None
 
 
 def has_effect(state: State, use: Use, ability: Ability) -> bool:
@@ -56,30 +100,6 @@ def cards_under_strike(state: State) -> Cards:
     return without(state.fight_stack, _live(state).card)
 
 
-def _bonus(state: State, use: Use, ability: Ability) -> None:
-    basic_game.add_points(state, use.seat, 1)
-
-
-def _rob(state: State, use: Use, ability: Ability) -> None:
-    basic_game.add_points(state, _rival(use), -1)
-
-
-def _lead(state: State, use: Use, ability: Ability) -> None:
-    state.leader = use.seat
-
-
-def _heavy(state: State, use: Use, ability: Ability) -> None:
-    state.live = _live(state)._replace(blocks_needed=2)
-
-
-def _steady(state: State, use: Use, ability: Ability) -> None:
-    state.live = _live(state)._replace(blocks_needed=1)
-
-
-def _pin(state: State, use: Use, ability: Ability) -> None:
-    state.cast = state.cast._replace(pinned=True)
-
-
 def _draw(state: State, use: Use, ability: Ability) -> Detail:
     """Draw cards. The same number of the Fight Stack's oldest cards leave the game."""
     count = min(ability.number, _room_to_draw(state, use.seat))
@@ -91,11 +111,7 @@ def _draw(state: State, use: Use, ability: Ability) -> Detail:
     return count
 
 
-def _peek(state: State, use: Use, ability: Ability) -> None:
-    state.cast = state.cast._replace(open_hands=(*state.cast.open_hands, (use.seat, _rival(use))))
-
-
-def _swap(state: State, use: Use, ability: Ability) -> Detail:
+def _swap(state: State, use: Use) -> Detail:
     count = len(use.cards)
     basic_game.take_from_hand(state, use.seat, use.cards)
     _give(state, use.seat, state.deck[:count])
@@ -112,7 +128,7 @@ def _fetch(state: State, use: Use, ability: Ability) -> Detail:
     return prize and ability.prize
 
 
-def _steal(state: State, use: Use, ability: Ability) -> Detail:
+def _steal(state: State, use: Use) -> Detail:
     """Trade a card for the rival's Wild, or else their Grapple, or else their Press."""
     for name, cards in _SPECIAL_CARDS.items():
         if loot := next((card for card in cards if card in state.hands[_rival(use)]), None):
@@ -122,57 +138,6 @@ def _steal(state: State, use: Use, ability: Ability) -> Detail:
             _give(state, _rival(use), use.cards)
             return name
     return None
-
-
-def _banish(state: State, use: Use, ability: Ability) -> Detail:
-    state.cast = state.cast.replacing(state.cast.find(use.victim)._replace(discarded=True))
-    return use.victim
-
-
-def _salvage(state: State, use: Use, ability: Ability) -> Detail:
-    assert use.take
-    state.fight_stack = without(state.fight_stack, use.take)
-    _give(state, use.seat, (use.take,))
-    return use.take
-
-
-def _deflect(state: State, use: Use, ability: Ability) -> None:
-    state.live = _live(state)._replace(owner=use.seat, target=_rival(use))
-
-
-def _bend(state: State, use: Use, ability: Ability) -> Detail:
-    assert use.line
-    state.live = _live(state)._replace(line=use.line)
-    return use.line
-
-
-def _wrestle(state: State, use: Use, ability: Ability) -> None:
-    fight_endings.grapple(state, use.seat, use.cards[0])
-
-
-def _truce(state: State, use: Use, ability: Ability) -> None:
-    fight_endings.truce(state, use.seat)
-
-
-_EFFECTS: dict[str, Callable[[State, Use, Ability], Detail]] = {
-    "bonus": _bonus,
-    "rob": _rob,
-    "lead": _lead,
-    "heavy": _heavy,
-    "steady": _steady,
-    "pin": _pin,
-    "draw": _draw,
-    "peek": _peek,
-    "swap": _swap,
-    "fetch": _fetch,
-    "steal": _steal,
-    "banish": _banish,
-    "salvage": _salvage,
-    "deflect": _deflect,
-    "bend": _bend,
-    "wrestle": _wrestle,
-    "truce": _truce,
-}
 
 
 def _room_to_draw(state: State, seat: int) -> int:
