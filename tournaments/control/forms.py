@@ -5,16 +5,16 @@ from typing import Any
 
 from django import forms
 
+from tournaments.control.presenters import DRAW
 from tournaments.models.tables import Table
 from tournaments.presenters.entrants import with_display_names
-from tournaments.systems import results
 from tournaments.systems.results import Ending
 
-DRAW, FORFEIT, NOBODY, BYE, REPLAY = "draw", "forfeit", "nobody", "bye", "replay"
+FORFEIT, NOBODY, BYE, REPLAY = "forfeit", "nobody", "bye", "replay"
 
 
 class ResultForm(forms.Form):
-    """`outcome` is a winner's id, "forfeit-" and a winner's id, or one of the constants above."""
+    """`outcome` is a winner's id, "forfeit-" and a winner's id, DRAW, NOBODY, BYE or REPLAY."""
 
     outcome = forms.ChoiceField(
         widget=forms.RadioSelect, error_messages={"required": "Choose who won."}
@@ -93,11 +93,3 @@ class CorrectionForm(OrganizerResultForm):
         if len(self.players) == 1:
             return [(BYE, "A bye"), (NOBODY, "A loss"), (REPLAY, "Take it out")]
         return [*super().outcomes(), (REPLAY, "Take it out, to be played again")]
-
-
-def initial_for(result: results.Table[int]) -> dict[str, Any]:
-    """Return the ResultForm data that describes a played result."""
-    scores = {f"score-{pk}": n for pk, n in zip(result.seats, result.scores, strict=False)}
-    if len(result.winners) > 1:
-        return {"outcome": DRAW, "drawn": result.winners, **scores}
-    return {"outcome": result.winners[0], **scores}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -14,7 +15,6 @@ from django.utils import timezone
 from binder.models.log import Deed
 from fmsf_site.core.text import contains_every_word
 from games.models import Match, Seat
-from tournaments.control.forms import initial_for
 from tournaments.models.tables import Correction, Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import EntrantInfo
@@ -28,6 +28,8 @@ from tournaments.systems import results
 from tournaments.systems.record import System, departed_entrants, disqualified_entrants
 from tournaments.systems.text import format_count, join_with_and
 
+DRAW = "draw"
+"""The result form's `outcome` for a draw."""
 ARRIVAL_GRACE_PERIOD = timedelta(minutes=1)
 
 
@@ -105,7 +107,7 @@ class ControlPanel(Snapshot):
     def open_table_for(self, table: Table | TableInfo) -> OpenTable:
         reports, query = reports_at(table), ""
         if reports and not table.disputed:
-            query = urlencode(initial_for(most_detailed(reports)), doseq=True)
+            query = urlencode(_result_form_data(most_detailed(reports)), doseq=True)
         names, players = self.record.names, [self.entrants[pk] for pk in table.seats]
         words = [
             f"{names[report.by]} says {describe_result(report.result, names)}."
@@ -188,3 +190,11 @@ def result_of(table: Table) -> results.Table[int]:
         scores=tuple(side.score for side in sides if side.score is not None),
         ending=results.Ending(table.ending),
     )
+
+
+def _result_form_data(result: results.Table[int]) -> dict[str, Any]:
+    """Return the ResultForm data that describes a played result."""
+    scores = {f"score-{pk}": n for pk, n in zip(result.seats, result.scores, strict=False)}
+    if len(result.winners) > 1:
+        return {"outcome": DRAW, "drawn": result.winners, **scores}
+    return {"outcome": result.winners[0], **scores}
