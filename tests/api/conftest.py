@@ -2,19 +2,27 @@ from contextlib import contextmanager
 
 import pytest
 from django.db import connection, transaction
+from django.test import override_settings
 
 from tests.support.api_calls import good_calls
 
+NO_CACHE = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
 
-@pytest.fixture
-def calls(db):
-    return good_calls()
+
+@pytest.fixture(scope="module")
+def calls(django_db_setup, django_db_blocker):
+    """Filling the site takes seconds, so a file's tests share it."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        with override_settings(CACHES=NO_CACHE):
+            made = good_calls()
+        yield made
+        transaction.set_rollback(True)
 
 
 @pytest.fixture
 def undone(db, settings, monkeypatch):
     """What is done inside is taken back, so that every call meets the same site."""
-    settings.CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
+    settings.CACHES = NO_CACHE
     # Django's test client keeps the connection open after a request, and schemathesis does not.
     monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
 

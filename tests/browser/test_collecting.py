@@ -17,6 +17,11 @@ from tests.support.files import picture
 from tests.support.site import eventually
 
 RUN_OUT = "from django.utils.timezone import now; Code.objects.update(closes_at=now())"
+TWO_CARDS = """
+Event.objects.create(name="Demo Faire", slug="demo-faire")
+for slug, name in [("demo-queen", "The Errant Queen"), ("demo-fool", "The Wise Fool")]:
+    Character.objects.create(slug=slug, name=name)
+"""
 
 
 def mint(site, card, count=1):
@@ -132,7 +137,7 @@ def test_the_preview_follows_the_form_and_its_picture_outlives_a_mistake(site, v
 
 
 def test_two_fans_are_matched_by_their_wishes_and_trade(site, visitor):
-    site.manage("demo")
+    site.shell(TWO_CARDS)
     ann, bo = visitor(), visitor()
     for fan, name, spare, wish in [
         (ann, "Ann", "demo-queen", "The Wise Fool"),
@@ -179,7 +184,7 @@ class TestWithNoSignal:
     def test_codes_are_kept_and_sent_once_the_site_is_back_though_they_have_run_out(
         self, site, visitor
     ):
-        site.manage("demo")
+        site.shell(TWO_CARDS)
         scanned, typed = mint(site, "demo-queen")[0], mint(site, "demo-fool")[0]
         fan = visitor()
         sign_up(fan, "Robin")
@@ -229,7 +234,7 @@ class TestWithNoSignal:
         self.at_home(fan)
         assert "export" in fan.evaluate("""async () => {
             const store = await caches.open((await caches.keys())[0]);
-            const { url } = (await store.keys()).find(({ url }) => url.endsWith("/js/dom.js"));
+            const { url } = (await store.keys()).find(({ url }) => url.includes("/js/dom."));
             await store.put(url, new Response("old"));
             return (await fetch(url)).text();
         }""")

@@ -43,6 +43,7 @@ def signed_in_as(client):
     return client.get("/").wsgi_request.user.get_username()
 
 
+@pytest.mark.slow
 def test_every_row_comes_back_as_it_was(everything, move, user):
     load_demo()
     moment = datetime(2031, 3, 30, 1, 2, 3, 456789, UTC)

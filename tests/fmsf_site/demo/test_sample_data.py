@@ -11,6 +11,8 @@ from binder.models.events import Event
 from fmsf_site.accounts.models import User
 from tournaments.models.leaderboards import Standing
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def demo(transactional_db):

@@ -142,6 +142,7 @@ def test_no_autocomplete_names_anything_of_anybody_elses(organizer_client, their
     assert [found for a in answers if a.status_code == 200 for found in a.json()["results"]] == []
 
 
+@pytest.mark.slow
 def test_view_on_site_does_not_give_a_code_away(organizer_client, admin_client):
     code = load_demo()
     path = f"/admin/r/{ContentType.objects.get_for_model(Code).pk}/{code.pk}/"
@@ -149,6 +150,7 @@ def test_view_on_site_does_not_give_a_code_away(organizer_client, admin_client):
     assert admin_client.get(path).url.endswith(code.get_absolute_url())
 
 
+@pytest.mark.slow
 def test_an_organizer_shares_a_tournament_only_with_organizers(
     organizer_client, own_cup, organizer, make_organizer, user
 ):

@@ -86,6 +86,7 @@ def test_each_gets_a_link_of_its_own(organizer_client):
         ({"starts_at": "2030-11-03T01:30"}, "01:30 comes twice"),
     ],
 )
+@pytest.mark.slow
 def test_an_impossible_set_up_is_refused_and_the_form_keeps_it(organizer_client, typed, reason):
     page = send(organizer_client, ADD, **START | typed)
     assert reason in page.text

@@ -41,6 +41,7 @@ def test_nothing_happens_before_the_start_time(make_cup, clock):
     assert not cup.tables.exists()
 
 
+@pytest.mark.slow
 def test_each_match_opens_as_soon_as_both_its_players_are_known(make_cup):
     cup = make_cup(6)
     assert open_pairs(cup) == [[4, 5], [3, 6]]
