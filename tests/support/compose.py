@@ -18,7 +18,7 @@ import httpx
 import psutil
 import yaml
 
-from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
+from tests.support.site import COMMAND, PATIENCE, ROOT, START_PATIENCE, Site, eventually
 
 HOST = "cards.test"
 METRICS_TOKEN = "a-token-for-the-metrics"
@@ -119,7 +119,7 @@ class Deployment:
             return has_begun and self.exec(name, *check).returncode == 0
 
         for name in names:
-            eventually(lambda name=name: is_healthy(name))
+            eventually(lambda name=name: is_healthy(name), START_PATIENCE)
 
     def log(self, *names):
         return "".join(process.output for name, process in self._ever_run if name in names)

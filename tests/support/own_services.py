@@ -13,9 +13,7 @@ import psutil
 import psycopg
 import redis
 
-from tests.support.site import eventually
-
-START_PATIENCE = 300
+from tests.support.site import START_PATIENCE, eventually
 
 
 def quiet_port():

@@ -32,6 +32,8 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".pytest_cache"
 PASSWORD = "three red herrings"
 PATIENCE = 60
+START_PATIENCE = 300
+"""A start may have to migrate, beside other workers that keep every core busy."""
 SQLITE = "sqlite"
 """In place of a PostgreSQL address: SQLite, whichever database the tests run on."""
 
@@ -226,7 +228,7 @@ class Site:
             assert self.process.poll() is None, self.output
             return re.search(r"unning at \S+?(?::(\d+))?/\n", self.output)
 
-        self.port = int(eventually(announced_port)[1] or self.port)
+        self.port = int(eventually(announced_port, START_PATIENCE)[1] or self.port)
         return self
 
     def kill(self):
@@ -248,7 +250,7 @@ class Site:
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
             process = self._spawn(command, self.env | env, stdout=out, stderr=err)
             try:
-                status = process.wait(2 * PATIENCE)
+                status = process.wait(START_PATIENCE)
             finally:
                 process.kill()
             out.seek(0)
