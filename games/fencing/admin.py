@@ -52,9 +52,8 @@ class OwnCardForm(forms.ModelForm[OwnCard]):
         if collectible := self.instance.collectible:
             self.fields["is_promotional"].disabled = True
             performer = Performer.objects.filter(name=collectible.performer).first()
-            self.initial = {**self.initial, "is_promotional": True}
-            self.initial |= {"performer": performer and performer.pk}
-            self.initial |= {"card_set": collectible.card_set_id}
+            where = {"performer": performer and performer.pk, "card_set": collectible.card_set_id}
+            self.initial = {**self.initial, "is_promotional": True, **where}
 
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())

@@ -129,7 +129,7 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
     if shown.owner_id != user_id:
         return redirect("fencing:deck", key)
     checker, name, counts, unsaved = DeckChecker(user_id), shown.name, shown.counts, []
-    news, taken = "", {}
+    news, taken = "", dict[str, object]()
     if request.method == "POST":
         form = BuilderForm(request.POST, checker.cards)
         unsaved, name, counts = form.error_list(), form.data.get("name", ""), form.counts()

@@ -144,8 +144,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
             await self._refuse("The site could not store your move. Try again.")
 
     async def _submit(self, seq: int, move: Json) -> None:
-        held = await self.room.submit(user_id=self.user_id, seq=seq, data=move)
-        if held:
+        if held := await self.room.submit(user_id=self.user_id, seq=seq, data=move):
             await self._send({"type": "held", "seq": held.seq})
             self.held += (held,)
             await self._refuse_unplayed_moves()

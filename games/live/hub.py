@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -116,7 +115,7 @@ class Hub:
             await asyncio.sleep(NEW_ROOM_SECONDS)
             rooms = {id: self._new_rooms.pop(id) for id in list(self._new_rooms)[:BATCH_SIZE]}
             with suppress(Exception):  # The heartbeat tries again.
-                for match_id, version in await _versions_of(rooms):
+                for match_id, version in await in_heartbeat_thread(queries.versions, list(rooms)):
                     rooms[match_id].catch_up_with(version)
         self._new_room_checker = None
 
@@ -153,8 +152,8 @@ class Hub:
             room.check_clocks()
         if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
             await in_heartbeat_thread(mark_attended, match_ids=attended)
-        for match_id, version in await _versions_of(rooms):  # In case a relay message was lost.
-            rooms[match_id].compare_with(version)
+        for match_id, version in await in_heartbeat_thread(queries.versions, list(rooms)):
+            rooms[match_id].compare_with(version)  # In case a relay message was lost.
 
 
 async def _others_are_serving() -> bool:
@@ -162,10 +161,6 @@ async def _others_are_serving() -> bool:
         async with asyncio.timeout(HANDOVER_QUERY_TIMEOUT):
             return await in_heartbeat_thread(uptime.heartbeat.others_are_serving)
     return False
-
-
-async def _versions_of(match_ids: Iterable[str]) -> Iterable[tuple[str, int]]:
-    return (await in_heartbeat_thread(queries.versions, list(match_ids))).items()
 
 
 hub = Hub()

@@ -1,4 +1,4 @@
-"""Close codes, and the interface through which rooms reach a consumer."""
+"""The socket's close codes, chat phrases and client messages, and how a room reaches a socket."""
 
 import json
 from datetime import datetime
@@ -13,6 +13,20 @@ INTERNAL_ERROR = 1011
 RESTARTING = 1012
 SIGNED_OUT = 4401
 TOO_MANY_SOCKETS = 4429
+
+PHRASES = {
+    "hello": "Hello!",
+    "good-luck": "Good luck!",
+    "en-garde": "En garde!",
+    "well-played": "Well played!",
+    "touche": "Touché!",
+    "oops": "Oops!",
+    "one-moment": "One moment, please.",
+    "thanks": "Thank you!",
+    "good-game": "Good game!",
+    "goodbye": "I have to go. Farewell!",
+}
+"""All that players can say to each other. Children play here, so none of it can hurt."""
 
 
 class Socket(Protocol):
@@ -29,20 +43,6 @@ class Socket(Protocol):
     def enqueue(self, message: Json) -> None: ...
 
     def dismiss(self, code: int) -> None: ...
-
-
-PHRASES = {
-    "hello": "Hello!",
-    "good-luck": "Good luck!",
-    "en-garde": "En garde!",
-    "well-played": "Well played!",
-    "touche": "Touché!",
-    "oops": "Oops!",
-    "one-moment": "One moment, please.",
-    "thanks": "Thank you!",
-    "good-game": "Good game!",
-    "goodbye": "I have to go. Farewell!",
-}
 
 
 class MoveMessage(NamedTuple):

@@ -28,11 +28,8 @@ def apply_step(position: Position, message: Json) -> Position | None:
     match = position.match
     for record in message["records"]:
         position.apply(engine.read_move(record))
-    match.version, match.under_way, match.clocks = (
-        message["version"],
-        message["under_way"],
-        message["clocks"],
-    )
+    match.version = message["version"]
+    match.under_way, match.clocks = message["under_way"], message["clocks"]
     match.due_at = message["due_at"] and datetime.fromisoformat(message["due_at"])
     if (began_at := datetime.fromisoformat(message["turn_began_at"])) != match.turn_began_at:
         position.begin_turn(began_at)

@@ -143,18 +143,16 @@ class Room:
             self._wake()
         timed = [seat.number for seat in position.timed_people()]
         since = position.waiting_since()
-        if [
-            seat for seat in timed if _silence_for(position, seat, since).goes_on
-        ] != position.paused():
+        paused = [seat for seat in timed if _silence_for(position, seat, since).goes_on]
+        if paused != position.paused():
             self.refresh()
 
     def take_attendance(self) -> bool:
         """Return whether it should be stored now that one of the players is here."""
         position, now = self.position, timezone.now()
         if position.is_playing:
-            is_due = (
-                now - max(self._attended_at, position.match.turn_began_at) > ATTENDANCE_INTERVAL
-            )
+            last_seen_at = max(self._attended_at, position.match.turn_began_at)
+            is_due = now - last_seen_at > ATTENDANCE_INTERVAL
         else:
             is_due = position.match.status == Match.Status.OPEN
         if not (is_due and any(self.presence.has_here(s.user_id) for s in position.people())):

@@ -41,7 +41,7 @@ def seconds_left(position: Position, now: datetime) -> list[float]:
 
 def charge(position: Position, seats: Iterable[int], now: datetime) -> None:
     """Take this turn's time off these seats' clocks, as they stop."""
-    position.match.clocks = _clocks_less_this_turn(position, list(seats), now)
+    position.match.clocks = _clocks_less_this_turn(position, seats, now)
 
 
 def deadlines(position: Position) -> list[Deadline]:
@@ -49,12 +49,11 @@ def deadlines(position: Position) -> list[Deadline]:
     if absent := position.absent_people():
         return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in absent]
     limit, found = _idle_limit(position), []
+    departure = Departure.CLOCK if limit is None else Departure.IDLE
     for seat in position.awaited_people():
         seconds = position.match.clocks[seat.number] if limit is None else limit
         at = _counting_starts_at(position, seat.number) + timedelta(seconds=seconds)
-        found.append(
-            Deadline(at, seat.number, Departure.CLOCK if limit is None else Departure.IDLE)
-        )
+        found.append(Deadline(at, seat.number, departure))
     return sorted(found)
 
 
@@ -98,7 +97,7 @@ def _counting_starts_at(position: Position, seat: int) -> datetime:
     return position.window_closes_at() + position.excused_time(seat) + LAG_ALLOWANCE
 
 
-def _clocks_less_this_turn(position: Position, seats: list[int], now: datetime) -> list[float]:
+def _clocks_less_this_turn(position: Position, seats: Iterable[int], now: datetime) -> list[float]:
     left = list(position.match.clocks)
     for seat in seats:
         used = max((now - _counting_starts_at(position, seat)).total_seconds(), 0)

@@ -1,3 +1,5 @@
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,7 +15,8 @@ def replay(request: HttpRequest, match_id: str) -> HttpResponse:
     position = positions.load(match_id)
     match = position.match
     if match.status != Match.Status.OVER:
-        return render(request, "games/replays/not_yet.html", {"match": match}, status=403)
+        page = "games/replays/not_yet.html"
+        return render(request, page, {"match": match}, status=HTTPStatus.FORBIDDEN)
     context = {
         "match": match,
         "replay": replay_of(position),

@@ -20,8 +20,7 @@ GRACE_AFTER_OUTAGE = timedelta(seconds=30)
 
 def mark_attended(*, match_ids: Collection[str]) -> None:
     """Record that a player is at each of these tables now."""
-    if match_ids:
-        Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
+    Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
 
 
 def clean_up() -> None:
