@@ -2,8 +2,7 @@
 
 from random import Random
 
-from games.bots.fencing.evaluation import best_move, discard_options
-from games.bots.fencing.fine_evaluation import FineEvaluator
+from games.bots.fencing.evaluation import FineEvaluator, best_move, discard_options
 from games.bots.fencing.lookahead import Lookahead, evaluate_step
 from games.bots.fencing.opponent_model import OpponentModel
 from games.bots.fencing.simulation import after_laying, state_from_view
