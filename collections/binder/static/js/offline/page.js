@@ -31,7 +31,7 @@ addEventListener("signal", () => {
   document.getElementById("no-signal").hidden = true;
 });
 
-/** The check character, as binder/codes.py has it. By tonight the slip may be lost. */
+/** The check character, as core/codes.py has it. By tonight the slip may be lost. */
 function looksMistyped(typed) {
   const code = typed.toUpperCase().replace(/[\s-]/g, "").replaceAll("O", "0").replace(/[IL]/g, "1");
   if (code.length !== 12 || !/\d/.test(typed)) return false;
