@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.core.serializers.json import DjangoJSONEncoder
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -96,10 +96,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 @login_required
 def player_actions(request: HttpRequest, user_id: int) -> HttpResponse:
     me = signed_in_id(request)
-    try:
-        player = get_visible_player(user_id, viewer_id=me)
-    except Refusal as refusal:
-        raise Http404 from refusal
+    player = get_visible_player(user_id, viewer_id=me)
     if player.pk == me:
         return redirect("account")
     if request.method == "POST":

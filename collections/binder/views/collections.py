@@ -1,4 +1,4 @@
-"""A fan's binder, its shared page, and each card's page with its wish and paper copies."""
+"""A fan's binder, shared page, import and export, and each card's page with its actions."""
 
 from http import HTTPStatus
 
@@ -19,9 +19,8 @@ from binder.services import binder_csv, collections
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download_response, public_link, signed_in_id
-from fmsf_site.core.spreadsheets.decisions import Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
-from fmsf_site.core.spreadsheets.uploads import UploadForm, preview_context
+from fmsf_site.core.spreadsheets.uploads import Upload, UploadForm, preview_context
 
 
 @require_safe
@@ -117,14 +116,16 @@ def export(request: HttpRequest) -> HttpResponse:
 def import_cards(request: HttpRequest) -> HttpResponse:
     confirmed = ConfirmImportForm(request.POST)
     if confirmed.is_valid():
-        return _save(request, **confirmed.cleaned_data)
-    context = preview_context(request, "cards", lambda it: _preview(request, it.data, it.reading))
+        return _save_import(request, **confirmed.cleaned_data)
+    context = preview_context(request, "cards", _preview_import)
     status = HTTPStatus.BAD_REQUEST if context.get("is_invalid") else HTTPStatus.OK
     return render(request, "binder/import.html", context, status=status)
 
 
-def _preview(request: HttpRequest, data: bytes, reading: Reading) -> dict[str, object]:
-    cards = binder_csv.preview_cards(user_id=signed_in_id(request), data=data, reading=reading)
+def _preview_import(upload: Upload) -> dict[str, object]:
+    cards = binder_csv.preview_cards(
+        user_id=upload.user_id, data=upload.data, reading=upload.reading
+    )
     rows = "".join(f"{line.character.slug},{line.count}\n" for line in cards.lines)
     return {
         "form": UploadForm(),
@@ -135,7 +136,7 @@ def _preview(request: HttpRequest, data: bytes, reading: Reading) -> dict[str, o
     }
 
 
-def _save(
+def _save_import(
     request: HttpRequest, *, rows: str, owned: int, overlap: binder_csv.Overlap
 ) -> HttpResponse:
     user_id, data = signed_in_id(request), rows.encode()
@@ -145,6 +146,8 @@ def _save(
         messages.error(request, refusal.detail)
         if refusal.code != "changed":
             return redirect("binder:import")
-        return render(request, "binder/import.html", _preview(request, data, Reading()))
+        return render(
+            request, "binder/import.html", _preview_import(Upload("cards", user_id, data))
+        )
     messages.success(request, f"{added} self-reported card{pluralize(added)} added.")
     return redirect("binder:binder")

@@ -1,4 +1,4 @@
-"""Limiting guesses at a password, and asking a signed-in user for theirs."""
+"""Limit guesses at a password, ask a signed-in user for theirs, and recover a forgotten one."""
 
 from http import HTTPStatus
 
@@ -13,6 +13,8 @@ from fmsf_site.accounts.services import tokens, two_factor
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.throttles.guesses import GuessLimiter, sign_in_limiter
+
+RECOVERY_CODE_LENGTH = 16
 
 
 def password_limiter(name: str, address: str = "", browser: str = "") -> GuessLimiter:
@@ -34,9 +36,6 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
         raise Refusal("wrong-password", "That is not your password.", HTTPStatus.FORBIDDEN)
     if two_factor.is_on(user.pk):
         two_factor.check_code(user=user, code=code, browser=browser)
-
-
-RECOVERY_CODE_LENGTH = 16
 
 
 def issue_recovery_code(*, user: User) -> str:
