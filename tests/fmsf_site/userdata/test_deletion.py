@@ -9,7 +9,7 @@ from binder.models.trades import Trade
 from binder.services import log, redemptions, trades
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import moderation
-from fmsf_site.core.errors import Refusal
+from fmsf_site.core.errors import NotFound, Refusal
 from fmsf_site.userdata import deletion
 from games.matches.services.tables import open_table
 from games.models import Dismissal
@@ -262,7 +262,7 @@ class TestRaces:
 
     def test_sent_twice_it_is_done_once(self, user):
         outcomes = at_once(*[lambda: delete(user)] * 2)
-        assert {type(outcome) for outcome in outcomes} == {type(None), Refusal}
+        assert {type(outcome) for outcome in outcomes} == {type(None), NotFound}
         assert Deed.objects.count() == 1
 
     @pytest.mark.parametrize("deleted_first", [False, True])
