@@ -12,7 +12,7 @@ from django.template.defaultfilters import pluralize
 
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import signed_in_id
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
 from fmsf_site.core.spreadsheets.uploads import Upload
 from fmsf_site.core.text import fold_text
 from tournaments.decorators import organizer_view

@@ -24,7 +24,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import download_response, public_link, signed_in_id
 from fmsf_site.core.openapi import NO_CONTENT, refusal
 from fmsf_site.core.serializers import StringListField
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Reading
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
 
 

@@ -17,7 +17,7 @@ from binder.services.collections import set_paper_copies
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.spreadsheets.csv_files import check_accents
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.statuses import StatusFilter
 from fmsf_site.core.spreadsheets.tables import RowProblem, vocabulary

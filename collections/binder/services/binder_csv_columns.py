@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.tables import (
     FILLER_WORDS,
     Column,

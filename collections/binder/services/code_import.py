@@ -14,7 +14,7 @@ from binder.services.batches import insert_codes
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.spreadsheets.csv_files import check_accents
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, StatusFilter, decide_status
 from fmsf_site.core.spreadsheets.tables import (

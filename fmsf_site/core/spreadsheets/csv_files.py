@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator
 
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.spreadsheets.decisions import Decision, Reading
+from fmsf_site.core.spreadsheets.import_choices import Decision, Reading
 from fmsf_site.core.spreadsheets.workbooks import Record
 
 ENCODINGS = {

@@ -12,8 +12,8 @@ from django.conf import settings
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.sandbox import DamagedFile, LimitExceeded, run_sandboxed
 from fmsf_site.core.spreadsheets import csv_files, workbooks
-from fmsf_site.core.spreadsheets.decisions import Decision, Reading
 from fmsf_site.core.spreadsheets.headings import MAX_HEADING_ROW, continues_headings, find_headings
+from fmsf_site.core.spreadsheets.import_choices import Decision, Reading
 from fmsf_site.core.spreadsheets.tables import Column, Row, RowProblem, Table
 from fmsf_site.core.spreadsheets.workbooks import BLANKS, Record
 from fmsf_site.core.text import fold_text

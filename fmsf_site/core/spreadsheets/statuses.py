@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from enum import Enum, auto
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.decisions import Decision, Reading
+from fmsf_site.core.spreadsheets.import_choices import Decision, Reading
 from fmsf_site.core.spreadsheets.status_words import (
     Meaning,
     is_cancellation,

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.decisions import Decision, Reading
+from fmsf_site.core.spreadsheets.import_choices import Decision, Reading
 from fmsf_site.core.text import fold_accents, fold_text
 
 _SAMPLE_SIZE = 300

@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import read_upload, signed_in_id
 from fmsf_site.core.spreadsheets.csv_files import ENCODINGS
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Reading
 
 MAX_CACHED_UPLOADS = 50
 """The limit for each kind of list. The oldest is replaced, so uploads cannot fill the cache."""

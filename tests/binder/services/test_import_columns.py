@@ -7,7 +7,7 @@ import pytest
 from binder.models.cards import Character
 from binder.services.binder_csv import preview_cards
 from binder.services.code_import import preview_codes
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Reading
 from fmsf_site.core.spreadsheets.statuses import status_key
 from fmsf_site.core.spreadsheets.uploads import MAX_CACHED_UPLOADS, Upload
 from tests.support.files import upload

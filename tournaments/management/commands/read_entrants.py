@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Decision, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Decision, Reading
 from fmsf_site.core.spreadsheets.statuses import STATUS_KEY_PREFIX, status_key
 from games.management.jsonlines import read_file
 from tournaments.roster.entrant_import.reader import read_entrants

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.status_words import is_status
 from fmsf_site.core.spreadsheets.tables import (
     FILLER_WORDS,

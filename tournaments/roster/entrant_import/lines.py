@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.status_words import (
     Meaning,
     is_cancellation,

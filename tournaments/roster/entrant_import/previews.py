@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.core import signing
 
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.tables import RowProblem
 from fmsf_site.core.text import fold_text
 from tournaments.models.tournaments import Tournament

@@ -11,7 +11,7 @@ from django.core.validators import validate_email
 
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.spreadsheets.csv_files import check_accents
-from fmsf_site.core.spreadsheets.decisions import Reading
+from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.sheets import read_sheet
 from fmsf_site.core.spreadsheets.status_words import is_refund
 from fmsf_site.core.spreadsheets.statuses import MAX_STATUS_QUESTIONS, StatusFilter, decide_status

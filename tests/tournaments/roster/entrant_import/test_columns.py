@@ -10,7 +10,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.spreadsheets.decisions import AmbiguousList, Reading
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList, Reading
 from tests.support.files import workbook
 from tournaments.roster.entrant_import.reader import read_entrants
 
