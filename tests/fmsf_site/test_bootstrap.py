@@ -114,3 +114,13 @@ def test_with_no_internet_it_blames_no_library(clone, monkeypatch):
         (clone / "requirements.txt").write_text(f"{index}\nonly_source")
         with pytest.raises(SystemExit, match="Check the internet connection"):
             bootstrap.install("requirements.txt")
+
+
+@pytest.mark.parametrize(("flags", "runner"), [([], "pytest"), (["--all"], "tests.run_all")])
+def test_the_tests_run_in_parallel_and_all_means_both_databases(monkeypatch, flags, runner):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr(bootstrap, "install", lambda *files: None)
+    monkeypatch.setattr(bootstrap, "_become", sys.exit)
+    with pytest.raises(SystemExit) as became:
+        bootstrap.main(["test", *flags])
+    assert became.value.code[1:] == ["-m", runner, "--numprocesses=auto", *flags]
