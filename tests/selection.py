@@ -28,11 +28,11 @@ def is_quick_run(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
-    """One file needs no workers. Slow tests wait a good deal, so they get one to spare."""
+    """One file needs no workers. Slow tests wait a good deal, so they get two to spare."""
     files = {argument.partition("::")[0] for argument in config.args}
     if config.getoption("capture") == "no" or (len(files) == 1 and files.pop().endswith(".py")):
         return 0
-    return (os.cpu_count() or 1) + (not is_quick_run(config))
+    return (os.cpu_count() or 1) + (0 if is_quick_run(config) else 2)
 
 
 def add_implied_marks(item):
@@ -41,7 +41,7 @@ def add_implied_marks(item):
         item.add_marker("slow")
     elif "transactional_db" in fixtures or (database and database.kwargs.get("transaction")):
         item.add_marker("both_databases")  # Races, locks and backups need real transactions.
-    elif database or "db" in fixtures:
+    elif (database or "db" in fixtures) and not item.get_closest_marker("slow"):
         # One case of each ordinary test is enough to send its queries to PostgreSQL.
         indices = item.callspec.indices.values() if hasattr(item, "callspec") else ()
         if not any(indices):

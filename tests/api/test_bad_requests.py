@@ -50,6 +50,7 @@ def test_schemathesis_finds_no_fault(calls, undone):
     assert tried == set(filter(ROUTES.search, operations()))
 
 
+@pytest.mark.both_databases
 @pytest.mark.slow
 def test_an_awkward_value_anywhere_in_a_good_call_is_taken_or_refused(calls, undone):
     """Values that databases and encoders trip over, which schemathesis seldom hits upon."""

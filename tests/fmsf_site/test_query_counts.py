@@ -38,6 +38,7 @@ def test_every_route_has_a_sample_or_an_excuse():
     assert pages.routes_without_a_sample() == [], advice
 
 
+@pytest.mark.both_databases
 @pytest.mark.slow
 @pytest.mark.django_db
 def test_ten_times_the_data_takes_the_same_number_of_queries(clock):

@@ -1,7 +1,10 @@
+import pytest
+
 from games.rules.records import replay
 from tests.support.sockets import play, seated
 
 
+@pytest.mark.slow
 def test_a_match_with_characters_is_played_over_sockets_and_shows_no_binder(new_site):
     site = new_site.start()
     tokens = site.make_users("robin", "marian")

@@ -62,6 +62,7 @@ def test_it_stops_quietly(new_site, stop):
     assert [path.name for path in site.folder.iterdir() if path.suffix != ".log"] == ["data"]
 
 
+@pytest.mark.slow
 def test_lan_answers_to_this_machines_addresses_and_prints_a_qr_code(new_site):
     site = new_site.start("--lan")
     addresses = lan.addresses()
@@ -85,6 +86,7 @@ def test_a_busy_port_gets_one_line(new_site):
         assert f"Port {port} is busy" in complaint(new_site.run("serve", "--port", port))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["serve --port 0", "migrate", "demo", "issue_token x"])
 def test_an_unreachable_database_gets_one_line_without_its_password(new_site, closed_port, command):
     url = f"postgres://fmsf:hunter2@127.0.0.1:{closed_port}/fmsf"
@@ -98,10 +100,12 @@ def test_an_unreachable_redis_gets_one_line(new_site, closed_port):
     assert "Cannot use the Redis" in complaint(done)
 
 
+@pytest.mark.slow
 def test_a_command_before_the_first_migration_says_so(empty_site):
     assert "`migrate`" in complaint(empty_site.run("issue_token", "Robin"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -127,6 +131,7 @@ def test_replay_needs_no_database(new_site, closed_port):
     assert (done.returncode, len(done.stdout.splitlines()), done.stderr) == (0, 200, "")
 
 
+@pytest.mark.slow
 def test_an_endless_upload_is_cut_off_and_slow_ones_hold_up_nobody(new_site):
     site = new_site.start()
     with ExitStack() as phones:

@@ -223,6 +223,7 @@ match.save()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["fmsf", "fencing"])
 def test_no_page_or_answer_about_a_running_match_changes_with_its_hidden_cards(site, tokens, game):
     """Not even by way of a hash or a count: the secret set-up is swapped for another."""

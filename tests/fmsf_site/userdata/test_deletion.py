@@ -69,6 +69,8 @@ def ratings(lines, *users):
 
 
 class TestWhatGoes:
+    @pytest.mark.both_databases
+    @pytest.mark.slow
     @pytest.mark.parametrize("road", ["page", "api", "admin", "admin's list"])
     def test_no_table_holds_the_name_or_the_address(self, life, api_as, road):
         assert tables_holding(*TRACES) >= {
@@ -150,6 +152,8 @@ class TestWhatStays:
             assert "former player" in client.get(path).text.lower(), path
         assert ann.post("/api/v1/redemptions/", {"code": life.code}).json()["error"] == "used"
 
+    @pytest.mark.both_databases
+    @pytest.mark.slow
     def test_totals_and_boards_that_were_kept_up_go_on_rightly(self, life, clock, monkeypatch):
         resigned(life.ann, life.hero, private=True)
         for player in (life.hero, life.ann, life.bob):

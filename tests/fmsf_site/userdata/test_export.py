@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from allauth.mfa.models import Authenticator
 
 from binder.services import redemptions
@@ -23,6 +24,8 @@ def test_every_relation_to_a_user_is_exported_or_left_out_for_a_reason():
     assert relations == export.COVERED | set(export.LEFT_OUT)
 
 
+@pytest.mark.both_databases
+@pytest.mark.slow
 def test_it_holds_what_they_have_done_and_nothing_secret(make_user, api_as):
     life = live_a_life(make_user)
     hero, spare_codes = life.hero, with_two_steps(life.hero)

@@ -25,6 +25,7 @@ def as_a_browser_sends(html):
     return sent
 
 
+@pytest.mark.slow
 def test_any_card_comes_back_from_the_form_as_it_went_in():
     rng = Random(0)
     for card in [*BASE_SET.values(), *(random_card(rng) for _ in range(30))]:

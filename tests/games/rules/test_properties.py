@@ -215,6 +215,7 @@ def test_cards_are_conserved(game, seed):
         assert playout.insides.cards(state) == playout.insides.dealt(playout.setup)
 
 
+@pytest.mark.slow
 @every_game
 @given(seed=seeds)
 def test_games_end_and_then_nobody_can_move(game, seed):

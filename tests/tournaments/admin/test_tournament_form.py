@@ -55,6 +55,7 @@ def test_the_first_form_still_makes_an_online_event_that_runs_itself(admin_clien
     assert (cup.online, cup.unattended, cup.points, cup.minutes_to_arrive) == (True, True, {}, 10)
 
 
+@pytest.mark.slow
 def test_each_gets_a_link_of_its_own(organizer_client):
     for name in ["Cup", "Cup", "杯", "x" * 100, "x" * 100]:
         send(organizer_client, ADD, **START | {"name": name})
@@ -185,6 +186,7 @@ class TestAfterTheStart:
         assert len(record.cut.bracket.entrants) == 4
         assert "Swiss rounds: 2 → 3" in logged()
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         ("typed", "reason"),
         [

@@ -82,6 +82,8 @@ def test_it_shows_what_is_late(phone, make_cup, clock):
     assert "Waiting for fan3 to come." in page
 
 
+@pytest.mark.both_databases
+@pytest.mark.slow
 def test_one_of_64_tables_is_found_by_name_or_number(
     phone, make_event, django_assert_max_num_queries
 ):

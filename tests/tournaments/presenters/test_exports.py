@@ -29,6 +29,7 @@ def answer_to(command, answer, folder):
     return json.loads(out.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "set_up",
     [

@@ -52,6 +52,8 @@ LISTS = [
 ]
 
 
+@pytest.mark.both_databases
+@pytest.mark.slow
 def test_two_pages_hold_everybody_and_a_bad_number_gives_one_of_them(organizer, cup):
     assert max(control.PAGE_SIZE, roster.PAGE_SIZE, 2 * tabs.BOXES_PER_PAGE) <= len(NAMES)
     for address in (each.format(cup.slug) for each in LISTS):

@@ -118,6 +118,7 @@ class TestPausing:
         client.post(pages[0], {"step": "resume"})
         assert not any("Nobody came to this round" in client.get(page).text for page in pages)
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_coming_to_an_earlier_round_is_not_enough(self, make_cup, system):
         cup = make_cup(4, system=system)
@@ -141,6 +142,7 @@ class TestPausing:
         stop_waiting(cup)
         assert (cup.paused, forfeits(cup)) == (True, 0)
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("system", ["single", "double", "swiss", "round-robin", "pool"])
     def test_one_who_comes_is_enough_for_forfeits_at_every_table(self, make_cup, system):
         cup = make_cup(4, system=system)

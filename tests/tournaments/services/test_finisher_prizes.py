@@ -21,6 +21,7 @@ def stays_away(table, name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", ["swiss", "round-robin", "pool"])
 @pytest.mark.parametrize(("missed", "has_finished"), [(1, True), (2, True), (3, False)])
 def test_who_misses_a_round_and_plays_on_has_finished(make_paper_cup, system, missed, has_finished):

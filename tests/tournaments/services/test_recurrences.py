@@ -73,6 +73,7 @@ def test_an_organizer_offers_a_prize_as_the_tournament_is_made(organizer_client,
     assert latest().prizes.get().card == card
 
 
+@pytest.mark.both_databases
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "every", "following"),

@@ -236,6 +236,8 @@ class TestGoingOnFromLastTime:
         end(tie.match.sudden_death.pk, 1)
         assert board() == {"Ann": (1, 2), "Bob": (1, 2)}
 
+    @pytest.mark.both_databases
+    @pytest.mark.slow
     def test_any_run_of_changes_comes_to_a_replay_from_nothing(
         self, paper_cup, players, make_user, clock, monkeypatch
     ):
