@@ -1,4 +1,4 @@
-"""Middleware that tells games.matches.contacts who is making requests."""
+"""Middleware that tells games.matches.reachability who is making requests."""
 
 from http import HTTPStatus
 
@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.functional import SimpleLazyObject
 
 from fmsf_site.core.middleware import View
-from games.matches import contacts
+from games.matches import reachability
 
 _MONITOR_ROUTES = {"healthz", "metrics"}
 _COUNTED_METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
@@ -27,9 +27,11 @@ def note_contact(get_response: View) -> View:
             and request.resolver_match
             and request.resolver_match.view_name not in _MONITOR_ROUTES
         ):
-            caller = contacts.caller_at(request.META.get("REMOTE_ADDR", ""), _known_user(request))
+            caller = reachability.caller_at(
+                request.META.get("REMOTE_ADDR", ""), _known_user(request)
+            )
             if caller is not None:
-                contacts.contact_log.hear(caller)
+                reachability.contact_log.hear(caller)
         return response
 
     return respond

@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.utils import timezone
 
-from games.matches import uptime
+from games.matches import downtime
 from games.matches.services import cleanup
 from games.matches.services.ticks import advance
 from games.models import Match
@@ -21,10 +21,10 @@ def sweep() -> None:
     """
     now = timezone.now()
     # A worker may outlive the web processes. Nothing falls due while nobody can move.
-    due = Match.objects.filter(due_at__lte=min(uptime.last_seen() or now, now))
+    due = Match.objects.filter(due_at__lte=min(downtime.last_seen() or now, now))
     # These turns began in the future, because the system clock has stepped back.
     ahead = Match.objects.filter(
-        status=Match.Status.PLAYING, turn_began_at__gt=now + uptime.HEARTBEAT_INTERVAL
+        status=Match.Status.PLAYING, turn_began_at__gt=now + downtime.HEARTBEAT_INTERVAL
     )
     for matches in (due, ahead):
         for match_id in matches.order_by().values_list("pk", flat=True):

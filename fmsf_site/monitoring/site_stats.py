@@ -12,7 +12,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from fmsf_site.backups import automatic
-from games.matches import uptime
+from games.matches import downtime
 from games.models import Match, Uptime
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
@@ -28,7 +28,7 @@ OVERDUE_AFTER = timedelta(seconds=30)
 
 
 def web_processes() -> int:
-    return Uptime.objects.filter(seen_at__gte=timezone.now() - uptime.MAX_GAP).count()
+    return Uptime.objects.filter(seen_at__gte=timezone.now() - downtime.MAX_GAP).count()
 
 
 def overdue_matches() -> int:

@@ -9,7 +9,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from uvicorn.server import ServerState
 from websockets.http11 import Request
 
-from games.matches import contacts
+from games.matches import reachability
 
 MAX_FRAGMENTS = 10_000
 MAX_UNSENT_BYTES = 2**20
@@ -41,7 +41,7 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         if self.handshake_initiated and not self.handshake_complete:
             return self.transport.abort()  # A client has to wait for the answer.
         if (caller := self.caller) is not None:
-            contacts.contact_log.hear(caller)
+            reachability.contact_log.hear(caller)
         super().data_received(data)
         unsent = self.transport.get_write_buffer_size()
         if len(self.frames) > MAX_FRAGMENTS or unsent > MAX_UNSENT_BYTES:

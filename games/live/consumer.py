@@ -27,7 +27,7 @@ from games.live.rate_limits import clients
 from games.live.room import Room
 from games.live.room_loader import load_position
 from games.live.threads import in_thread
-from games.matches import contacts, queries
+from games.matches import queries, reachability
 from games.matches.presenters import countdowns_of
 from games.matches.services.moves import HeldReceipt
 from games.matches.services.tables import arrive
@@ -111,7 +111,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         except Refusal as refusal:
             await self._refuse(refusal.detail)
             return await self.close(TOO_MANY_SOCKETS)
-        self.scope.get("state", {})["caller"] = contacts.caller_at(address, self.user_id)
+        self.scope.get("state", {})["caller"] = reachability.caller_at(address, self.user_id)
         self.message_limit = self.client.message_limit()
         self.room = hub.enter(position)
         return self.room.presence.enter(self)

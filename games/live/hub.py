@@ -15,7 +15,7 @@ from games.live.relay import relay
 from games.live.revocation import recent_dismissals
 from games.live.room import CHECK_SECONDS, Room
 from games.live.threads import in_heartbeat_thread
-from games.matches import contacts, queries, uptime
+from games.matches import downtime, queries, reachability
 from games.matches.bot_pool import bot_pool
 from games.matches.positions import Position
 from games.matches.services.cleanup import mark_attended
@@ -95,7 +95,7 @@ class Hub:
         pace = max(HANDOVER_SOCKETS_PER_SECOND, self.load().sockets / MAX_HANDOVER_SECONDS)
         if self.load().sockets <= pace * HANDOVER_PAUSE_SECONDS:
             return
-        uptime.heartbeat.is_draining = True
+        downtime.heartbeat.is_draining = True
         began_at, sent = time.monotonic(), 0
         while rooms and await _others_are_serving():
             while rooms and sent < pace * (time.monotonic() - began_at):
@@ -136,8 +136,8 @@ class Hub:
                 room.presence.heartbeat()
             await asyncio.sleep(0)
         relay.heartbeat()
-        await in_heartbeat_thread(uptime.heartbeat.beat)
-        await in_heartbeat_thread(contacts.contact_log.store)
+        await in_heartbeat_thread(downtime.heartbeat.beat)
+        await in_heartbeat_thread(reachability.contact_log.store)
         if rooms:
             for user_id, at in await in_heartbeat_thread(recent_dismissals):
                 for socket in clients.sockets_of(user_id):
@@ -159,7 +159,7 @@ class Hub:
 async def _others_are_serving() -> bool:
     with suppress(DatabaseError, TimeoutError):
         async with asyncio.timeout(HANDOVER_QUERY_TIMEOUT):
-            return await in_heartbeat_thread(uptime.heartbeat.others_are_serving)
+            return await in_heartbeat_thread(downtime.heartbeat.others_are_serving)
     return False
 
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from games.matches.uptime import HEARTBEAT_INTERVAL
+from games.matches.downtime import HEARTBEAT_INTERVAL
 from games.models import Dismissal
 
 KEPT_FOR = timedelta(minutes=10)

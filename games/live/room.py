@@ -14,7 +14,7 @@ from games.live.relay import relay
 from games.live.room_loader import load_position
 from games.live.storage.writer import writer
 from games.live.threads import in_thread
-from games.matches import clocks, contacts, positions, uptime
+from games.matches import clocks, downtime, positions, reachability
 from games.matches.bot_pool import bot_pool
 from games.matches.positions import Position
 from games.matches.presenters import ViewBuilder
@@ -26,7 +26,7 @@ from games.rules.protocol import Json
 
 logger = logging.getLogger(__name__)
 
-CHECK_SECONDS = uptime.HEARTBEAT_INTERVAL.total_seconds()
+CHECK_SECONDS = downtime.HEARTBEAT_INTERVAL.total_seconds()
 RELAY_SECONDS = 0.5
 """How long to wait for another process's step to be relayed, before reading the match again."""
 ATTENDANCE_INTERVAL = timedelta(minutes=10)
@@ -226,5 +226,5 @@ class Room:
         return max((due_at - now).total_seconds(), 0) if due_at else None
 
 
-def _silence_for(position: Position, seat: int, since: datetime) -> contacts.Silence:
-    return contacts.contact_log.silence_since(since, besides=position.ignored_user(seat))
+def _silence_for(position: Position, seat: int, since: datetime) -> reachability.Silence:
+    return reachability.contact_log.silence_since(since, besides=position.ignored_user(seat))

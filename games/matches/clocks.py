@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from games.matches import contacts
+from games.matches import reachability
+from games.matches.downtime import HEARTBEAT_INTERVAL
 from games.matches.positions import Position
-from games.matches.uptime import HEARTBEAT_INTERVAL
 from games.models import Departure
 
 LAG_ALLOWANCE = timedelta(seconds=0.5)
@@ -66,7 +66,7 @@ def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
     return [
         deadline
         for deadline in passed_deadlines(position, now)
-        if contacts.has_heard(since=deadline.at, besides=position.ignored_user(deadline.seat))
+        if reachability.has_heard(since=deadline.at, besides=position.ignored_user(deadline.seat))
     ]
 
 

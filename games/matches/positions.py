@@ -10,12 +10,12 @@ from typing import Any
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal, not_found
-from games.matches import contacts, queries, state_cache
+from games.matches import queries, reachability, state_cache
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json, Move
 
 _PLAYING = Match.Status.PLAYING.value  # Looked up once, since each move needs it many times.
-_NO_SILENCES: Mapping[int, contacts.Silence] = {}
+_NO_SILENCES: Mapping[int, reachability.Silence] = {}
 _SEAT_VIEW_FIELDS = [
     *("match", "number", "bot", "arrived", "departure"),
     *("user__username", "user__is_active"),
@@ -36,7 +36,7 @@ class Position:
     """The seats that have made a move."""
     sudden_death_id: str | None = None
     rematch_id: str | None = None
-    silences: Mapping[int, contacts.Silence] = field(default_factory=lambda: _NO_SILENCES)
+    silences: Mapping[int, reachability.Silence] = field(default_factory=lambda: _NO_SILENCES)
     """By seat: the part of the present wait that is excused as a possible outage, if any."""
     silences_as_of: datetime = field(default_factory=lambda: timezone.now())
 
@@ -207,7 +207,7 @@ def _load_related(positions: Collection[Position]) -> None:
     """Fill in each position's outages, and the ids of its sudden death and its rematch."""
     playing = [position for position in positions if position.is_playing]
     now = timezone.now()
-    periods = contacts.periods_for([position.waiting_since() for position in playing], now)
+    periods = reachability.periods_for([position.waiting_since() for position in playing], now)
     if periods is not None:
         for position in playing:
             position.silences = _silences_of(position, periods, now)
@@ -221,12 +221,12 @@ def _load_related(positions: Collection[Position]) -> None:
 
 
 def _silences_of(
-    position: Position, periods: list[contacts.Period], now: datetime
-) -> Mapping[int, contacts.Silence]:
+    position: Position, periods: list[reachability.Period], now: datetime
+) -> Mapping[int, reachability.Silence]:
     silences, since = {}, position.waiting_since()
     for seat in position.people():
         besides = position.ignored_user(seat.number)
-        silence = contacts.silence_in(periods, since=since, now=now, besides=besides)
+        silence = reachability.silence_in(periods, since=since, now=now, besides=besides)
         if silence.length:
             silences[seat.number] = silence
     return silences or _NO_SILENCES

@@ -106,7 +106,7 @@ ROWS = {
     "Deserted match": ["FMSF_DESERTED_MATCH_SECONDS"],
     "Clock": ["FMSF_MIN_CLOCK", "FMSF_MAX_CLOCK", "FMSF_MAX_INCREMENT"],
     "Idle limit on one move": ["FMSF_IDLE_LIMIT", "FMSF_IDLE_LIMIT_ALONE"],
-    "Silence that stops the clocks": ["games.matches.uptime.MAX_GAP"],
+    "Silence that stops the clocks": ["games.matches.downtime.MAX_GAP"],
     "Press window": ["FMSF_MAX_PRESS_WINDOW"],
     "Rated results between two players": [
         "games.matches.services.rated_limits.MAX_RATED_RESULTS",

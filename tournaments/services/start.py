@@ -9,7 +9,7 @@ from typing import cast
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal
-from games.matches import contacts, decks, uptime
+from games.matches import decks, downtime, reachability
 from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Standing
@@ -38,7 +38,8 @@ def is_due(tournament: Tournament) -> bool:
         return True
     last_call_at = max(tournament.check_in_opens_at, tournament.starts_at - LAST_CALL)
     lost: timedelta = max(
-        uptime.downtime_since(tournament.check_in_opens_at), contacts.silence_since(last_call_at)
+        downtime.downtime_since(tournament.check_in_opens_at),
+        reachability.silence_since(last_call_at),
     )
     return timezone.now() >= tournament.starts_at + lost
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from games.matches import uptime
+from games.matches import downtime
 from games.matches.services.endings import finish
 from games.matches.services.transaction import locked, notify_table, save
 from games.models import ABORTED, Contact, Match, Uptime
@@ -27,13 +27,13 @@ def clean_up() -> None:
     now = timezone.now()
     # The system clock may have stepped back.
     Match.objects.filter(
-        status=Match.Status.OPEN, attended_at__gt=now + uptime.HEARTBEAT_INTERVAL
+        status=Match.Status.OPEN, attended_at__gt=now + downtime.HEARTBEAT_INTERVAL
     ).update(attended_at=now)
-    if not uptime.downtime_since(now - GRACE_AFTER_OUTAGE):
+    if not downtime.downtime_since(now - GRACE_AFTER_OUTAGE):
         _close_abandoned_tables(now)
         _close_deserted_matches(now)
     Match.objects.filter(status=Match.Status.CLOSED, attended_at__lt=now - KEPT_FOR).delete()
-    Uptime.objects.filter(seen_at__lt=(uptime.last_seen() or now) - KEPT_FOR).delete()
+    Uptime.objects.filter(seen_at__lt=(downtime.last_seen() or now) - KEPT_FOR).delete()
     Contact.objects.filter(heard_at__lt=now - CONTACTS_KEPT_FOR).delete()
 
 

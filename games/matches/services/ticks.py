@@ -12,11 +12,11 @@ from games.bots import view_for_bot
 from games.matches import clocks
 from games.matches.bot_pool import BotTurn, bot_pool
 from games.matches.coach import scripted_move
+from games.matches.downtime import RECONNECT_GRACE
 from games.matches.positions import Position
 from games.matches.services import move_log
 from games.matches.services.clock_timeouts import call_time
 from games.matches.services.transaction import bots_due_at, locked, rng, save
-from games.matches.uptime import RECONNECT_GRACE
 from games.rules import rock_paper_scissors
 from games.rules.protocol import Json, Move
 

@@ -17,7 +17,7 @@ from fmsf_site.accounts.services import owners
 from fmsf_site.backups import archive, empty_site, schema
 from fmsf_site.core.errors import Refusal
 from fmsf_site.demo.welcome_code import welcome_code
-from games.matches import uptime
+from games.matches import downtime
 from tests.support.backups import file_of, lines_of, rows_of, sealed
 
 
@@ -128,7 +128,7 @@ def test_a_site_is_empty_until_somebody_puts_something_there(db, client):
     models = schema.models_after(schema.applied_migrations())
     client.post("/redeem/", {"code": welcome_code(create=True).text})
     owners.invite_owner()
-    uptime.Heartbeat().beat()
+    downtime.Heartbeat().beat()
     assert empty_site.user_data_kinds(models) == []
     assert models.keys() >= empty_site.HOUSEKEEPING_MODELS
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from fmsf_site.backups import automatic
 from fmsf_site.monitoring import health
-from games.matches.uptime import Heartbeat
+from games.matches.downtime import Heartbeat
 from games.models import Match
 from tests.support.tables import Table
 from tournaments.models.tournaments import Tournament

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from fmsf_site.server import uvicorn_server, websocket_protocol
 from games.live import consumer
-from games.matches import contacts
+from games.matches import reachability
 from tests.support.site import PATIENCE, eventually
 
 MAX_BYTES = 100_000
@@ -108,7 +108,7 @@ def room(monkeypatch):
 
 @pytest.fixture
 def heard(monkeypatch):
-    monkeypatch.setattr(contacts, "contact_log", Mock(hear=(callers := []).append))
+    monkeypatch.setattr(reachability, "contact_log", Mock(hear=(callers := []).append))
     return callers
 
 

@@ -1,4 +1,4 @@
-from games.matches import uptime
+from games.matches import downtime
 from games.matches.services import tables
 from games.matches.services.cleanup import mark_attended
 from games.matches.services.departures import leave
@@ -37,8 +37,8 @@ def test_closed_tables_are_forgotten_and_played_ones_are_kept(user, clock):
 
 def test_old_uptime_is_dropped_but_never_the_last(db, clock):
     for _ in range(2):
-        uptime.Heartbeat().beat()
+        downtime.Heartbeat().beat()
         clock.tick(40 * DAY)
-    last = uptime.last_seen()
+    last = downtime.last_seen()
     tidy()
     assert [row.seen_at for row in Uptime.objects.all()] == [last]

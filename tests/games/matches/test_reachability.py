@@ -7,7 +7,7 @@ from django.apps import apps
 
 from games import tasks
 from games.live import revocation
-from games.matches import contacts
+from games.matches import reachability
 from games.matches.services import departures
 from games.matches.services.cleanup import mark_attended
 from games.matches.services.ticks import advance
@@ -33,7 +33,7 @@ HOUR = 60 * 60
 def server(db, clock, monkeypatch):
     """`run` lets time pass, in which the server hears these callers on every round."""
     process = WebProcess().beat()
-    monkeypatch.setattr(contacts, "contact_log", process.listener)
+    monkeypatch.setattr(reachability, "contact_log", process.listener)
 
     def run(seconds, *callers):
         for _ in range(seconds // 2):
@@ -120,11 +120,11 @@ def test_each_of_those_who_discard_together_goes_by_the_others(server, players):
 
 def test_a_visit_now_and_then_neither_costs_time_nor_earns_it(server, duel):
     table = duel(clock=60)
-    server.run(30, contacts.VISITOR)
+    server.run(30, reachability.VISITOR)
     for _ in range(5):
         server.run(10)
-        server.run(2, contacts.VISITOR)
-    server.run(10, contacts.VISITOR)
+        server.run(2, reachability.VISITOR)
+    server.run(10, reachability.VISITOR)
     assert left(table) == [60, 30 + LAG]
 
 
@@ -145,9 +145,9 @@ def test_a_process_knows_without_a_query_whom_the_others_hear(
 def test_what_was_heard_while_the_database_was_gone_counts_for_nothing(server, duel, clock):
     table = duel(clock=30)
     for _ in range(30):
-        server.listener.hear(contacts.VISITOR)
+        server.listener.hear(reachability.VISITOR)
         clock.tick(2)
-    server.run(2, contacts.VISITOR)
+    server.run(2, reachability.VISITOR)
     assert (table.match.status, left(table)) == ("playing", [30, 30])
 
 
@@ -213,7 +213,7 @@ class TestDesertedMatches:
     def test_none_closes_at_once_when_the_system_clock_steps_forward(self, server, duel, clock):
         table = duel(clock=30)
         clock.tick(48 * HOUR)
-        server.run(2, contacts.VISITOR)
+        server.run(2, reachability.VISITOR)
         tasks.tidy()
         assert (table.match.status, left(table)) == ("playing", [30, 30])
 
@@ -249,7 +249,7 @@ class TestTheSystemClockStepsBack:
         assert ending(table) == ("clock", [0])
 
     def test_time_that_was_heard_before_does_not_vouch_for_an_outage(self, server, duel, clock):
-        server.run(120, contacts.VISITOR)
+        server.run(120, reachability.VISITOR)
         table = duel(clock=30)
         clock.tick(-100)
         server.run(60)

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from fmsf_site.core import lan
-from games.matches import uptime
-from games.matches.uptime import HEARTBEAT_INTERVAL, MAX_GAP, RECONNECT_GRACE
+from games.matches import downtime
+from games.matches.downtime import HEARTBEAT_INTERVAL, MAX_GAP, RECONNECT_GRACE
 from games.models import Contact
 
 VISITOR = 0
@@ -67,10 +67,10 @@ class ContactLog:
             self._callers, self._first_at = {}, None
         now = timezone.now()
         if self._stored_at is None or now < self._stored_at:
-            uptime.discard_future(Contact.objects.all(), "heard_at", now)
+            downtime.discard_future(Contact.objects.all(), "heard_at", now)
             self._rows = {}
         self._stored_at = now
-        if first_at and not uptime.heartbeat.is_draining:
+        if first_at and not downtime.heartbeat.is_draining:
             heard_at = min(max(callers.values()), now)
             # A heartbeat that was held up, as by a lost database, vouches only for its end.
             began_at = first_at if timedelta() <= heard_at - first_at <= MAX_GAP else heard_at
@@ -121,7 +121,7 @@ def periods_for(moments: Iterable[datetime], now: datetime) -> list[Period] | No
     if now - oldest <= HEARTBEAT_INTERVAL:
         return None
     periods = _periods_since(oldest - MAX_GAP)
-    return periods if periods or uptime.last_seen() else None
+    return periods if periods or downtime.last_seen() else None
 
 
 def silence_in(
@@ -159,7 +159,7 @@ def has_heard(*, since: datetime, besides: int | None) -> bool:
         return True
     later = Contact.objects.filter(heard_at__gte=since)
     others = later if besides is None else later.exclude(user_id=besides)
-    return others.exists() or uptime.last_seen() is None
+    return others.exists() or downtime.last_seen() is None
 
 
 def _periods_since(moment: datetime) -> list[Period]:

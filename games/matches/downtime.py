@@ -1,4 +1,4 @@
-"""When the server was running. For whether players could reach it, see games.matches.contacts.
+"""When the server was running. For whether players could reach it, see games.matches.reachability.
 
 Each web process keeps an Uptime row going while it runs. Whatever no row covers was an outage,
 be it a crash, a lost database or a laptop's closed lid.
