@@ -46,14 +46,22 @@ def activation(*, user: User, code: str, session_key: str | None) -> Iterator[No
         _log(user, "on", by=user.pk)
 
 
-@transaction.atomic
+@contextmanager
+def while_on(user: User) -> Iterator[None]:
+    """Open a transaction in which nobody else can turn it off, so no spare codes outlive it."""
+    with transaction.atomic():
+        lock_users(user.pk)
+        if not is_on(user.pk):
+            raise Refusal("already-off", f"Two-step sign-in is not on for {user}.")
+        yield
+
+
 def turn_off(*, user: User, by: int | None) -> None:
     """Delete the app's key and the spare codes. `by` is None for the host."""
-    deleted, _ = Authenticator.objects.filter(user=user).delete()
-    if not deleted:
-        raise Refusal("already-off", f"Two-step sign-in is not on for {user}.")
-    _limiter(user.pk).reset()
-    _log(user, "off", by=by)
+    with while_on(user):
+        Authenticator.objects.filter(user=user).delete()
+        _limiter(user.pk).reset()
+        _log(user, "off", by=by)
 
 
 def check_code(*, user: User, code: str, address: str = "", browser: str = "") -> Authenticator:

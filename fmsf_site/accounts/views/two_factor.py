@@ -86,10 +86,11 @@ class RenewOrTurnOffView(GenerateRecoveryCodesView):
         return SpareCodesForm(self.request, user=self.request.user)
 
     def form_valid(self, form: SpareCodesForm) -> HttpResponse:
-        if "turn_off" not in self.request.POST:
-            super().form_valid(form)
-            return _show_spare_codes(self.request)
         with refusals_on(form):
+            if "turn_off" not in self.request.POST:
+                with two_factor.while_on(form.user):
+                    super().form_valid(form)
+                return _show_spare_codes(self.request)
             two_factor.turn_off(user=form.user, by=form.user.pk)
             messages.success(self.request, "Two-step sign-in is off.")
             return redirect("account")

@@ -8,6 +8,7 @@ from django.test import Client
 
 from binder.models.log import Deed
 from binder.services import redemptions
+from fmsf_site.accounts.forms import ConfirmationForm, SpareCodesForm
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import owners, passwords, two_factor
 from tests.support.guests import browser_of, new_code, new_guest, sign_in, sign_up
@@ -91,6 +92,16 @@ class TestTurningItOnAndOff:
         client.post(PAGE, proof | {"code": codes[0], "turn_off": ""})
         sign_in(phone := Client(), "Boss")
         assert who(phone) == boss.pk
+
+    def test_no_spare_codes_are_made_if_it_is_turned_off_meanwhile(self, boss, monkeypatch):
+        def clean_then_turn_off(form):
+            ConfirmationForm.clean(form)
+            two_factor.turn_off(user=boss, by=None)
+
+        monkeypatch.setattr(SpareCodesForm, "clean", clean_then_turn_off)
+        page = browser_of(boss).post(PAGE, {"password": PASSWORD, "code": app_code()})
+        assert two_factor.spare_codes(boss.pk) == []
+        assert "is not on for Boss" in page.text
 
     def test_the_host_turns_it_off_for_somebody_who_is_locked_out(self, boss):
         call_command("turn_off_two_factor", "boss", stdout=StringIO())
