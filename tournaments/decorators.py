@@ -35,11 +35,9 @@ def organizer_view_once_begun(view: View) -> View:
 
     @wraps(view)
     def checked(request: HttpRequest, tournament: Tournament, **details: Any) -> HttpResponse:
-        return (
-            view(request, tournament, **details)
-            if tournament.has_begun
-            else redirect_to_control(tournament)
-        )
+        if not tournament.has_begun:
+            return redirect_to_control(tournament)
+        return view(request, tournament, **details)
 
     return organizer_view(checked)
 

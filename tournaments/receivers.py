@@ -45,7 +45,7 @@ def on_season_changed(**_: Any) -> None:
 
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
 def on_account_deleted(instance: Any, **_: Any) -> None:
-    forget_claims(instance)
+    forget_claims(instance.pk)
     assign_stand_in(instance)
 
 

@@ -14,7 +14,7 @@ from games.matches import positions
 from games.matches.queries import deciding_match
 from tournaments.models.tables import Side, Table
 from tournaments.services import advance
-from tournaments.services.history import log_change
+from tournaments.services.transaction import log_change
 
 
 class AwardForm(forms.ModelForm[Table]):

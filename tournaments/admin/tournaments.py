@@ -175,11 +175,8 @@ class TournamentAdmin(OrganizerScopedAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.estimate))
         name = "tournaments_tournament_estimate"
-        estimates = [
-            path("estimate/", view, name=name),
-            path("<int:pk>/estimate/", view, name=name),
-        ]
-        return [*estimates, *super().get_urls()]
+        routes = ["estimate/", "<int:pk>/estimate/"]
+        return [*(path(route, view, name=name) for route in routes), *super().get_urls()]
 
     def estimate(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         obj = None if pk is None else get_object_or_404(self.get_queryset(request), pk=pk)

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from fmsf_site.core.errors import Refusal
+from fmsf_site.accounts.forms import refusals_on
 from fmsf_site.core.http import act_on_post, signed_in_id
 from tournaments.control.forms import ResultForm
 from tournaments.models.tournaments import Tournament
@@ -22,13 +22,10 @@ def report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
         return redirect(tournament)
     form = ResultForm(request.POST if request.method == "POST" else None, table=table)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             reports.report(
                 tournament_id=tournament.pk, table_id=table_id, user_id=user_id, **form.result()
             )
-        except Refusal as refusal:
-            form.add_error(None, refusal.detail)
-        else:
             return redirect(tournament)
     context = {"tournament": tournament, "table": table, "form": form}
     return render(request, "tournaments/control/report.html", context)

@@ -1,7 +1,7 @@
 """What the control page shows: the tables, which of them need the organizer, and the next step."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -41,7 +41,7 @@ class OpenTable:
     reports: list[str]
     reported_query: str
     """A query string that prefills the result form, if the players' reports agree."""
-    players: Sequence[EntrantInfo] = ()
+    players: list[EntrantInfo]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class ControlPanel(Snapshot):
 
     @cached_property
     def step(self) -> advance.NextStep | None:
-        return advance.next_step(self.record)
+        return advance.next_step(self.record) if self.tournament.has_begun else None
 
     @property
     def champions(self) -> str:
@@ -92,17 +92,13 @@ class ControlPanel(Snapshot):
 
     @cached_property
     def open_tables(self) -> list[OpenTable]:
-        tables = sorted(self.table_infos(ending=""), key=lambda table: table.station)
-        return [self.open_table_for(table) for table in tables]
+        tables = self.table_infos(ending="") if self.tournament.has_begun else []
+        return [self.open_table_for(one) for one in sorted(tables, key=lambda one: one.station)]
 
-    @cached_property
-    def late(self) -> list[OpenTable]:
-        late = [one for one in self.open_tables if one.trouble and self._matches_search(one)]
-        return sorted(late, key=lambda one: not one.table.disputed)
-
-    @cached_property
-    def playing(self) -> list[OpenTable]:
-        return [one for one in self.open_tables if not one.trouble and self._matches_search(one)]
+    def found_tables(self) -> list[OpenTable]:
+        """Return the open tables that match the search: disputed, then late, then the rest."""
+        found = filter(self._matches_search, self.open_tables)
+        return sorted(found, key=lambda one: (not one.trouble, not one.table.disputed))
 
     def open_table_for(self, table: Table | TableInfo) -> OpenTable:
         reports, query = reports_at(table), ""
@@ -137,7 +133,7 @@ class ControlPanel(Snapshot):
 
     def corrections(self) -> QuerySet[Correction]:
         active = Correction.objects.filter(table__tournament=self.tournament, undone_at=None)
-        return active.defer("before", "after")
+        return active.defer("before", "after") if self.tournament.has_begun else active.none()
 
     def history(self) -> QuerySet[Deed]:
         return Deed.objects.filter(about=self.tournament.log_key)

@@ -4,14 +4,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import signed_in_id
+from fmsf_site.accounts.forms import refusals_on
+from fmsf_site.core.http import refusals_as_messages, signed_in_id
 from tournaments.control.forms import CorrectionForm
 from tournaments.control.presenters import ControlPanel
 from tournaments.decorators import organizer_view_once_begun, redirect_to_control
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.tables import tables_of
-from tournaments.services import corrections, entrant_status, proposals, seat_changes
+from tournaments.services import corrections, proposals, seat_changes
+from tournaments.services.entrant_status import BringBack, Disqualify, Drop
 from tournaments.services.proposals import Proposal
 
 
@@ -23,7 +24,7 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
         return redirect_to_control(tournament)
     form = CorrectionForm(request.GET or None, table=table)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             proposal = corrections.CorrectResult(
                 table_id,
                 reseed="reseed" in request.GET,
@@ -31,8 +32,7 @@ def correct(request: HttpRequest, tournament: Tournament, table_id: int) -> Http
                 **form.result(),
             )
             return _preview_or_apply(request, tournament, proposal, "Correct the result")
-        except Refusal as refusal:
-            form.add_error(None, refusal.detail)
+
     [(_, words)] = ControlPanel(tournament).with_descriptions([table])
     context = {"tournament": tournament, "table": table, "form": form, "words": words}
     return render(request, "tournaments/control/correct.html", context)
@@ -46,20 +46,17 @@ def undo(request: HttpRequest, tournament: Tournament, correction_id: int) -> Ht
 
 @organizer_view_once_begun
 def drop(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    proposal = entrant_status.Drop(entrant_id)
-    return _proposal_page(request, tournament, proposal, "Drop them")
+    return _proposal_page(request, tournament, Drop(entrant_id), "Drop them")
 
 
 @organizer_view_once_begun
 def disqualify(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    proposal = entrant_status.Disqualify(entrant_id)
-    return _proposal_page(request, tournament, proposal, "Disqualify them")
+    return _proposal_page(request, tournament, Disqualify(entrant_id), "Disqualify them")
 
 
 @organizer_view_once_begun
 def bring_back(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpResponse:
-    proposal = entrant_status.BringBack(entrant_id)
-    return _proposal_page(request, tournament, proposal, "Take it back")
+    return _proposal_page(request, tournament, BringBack(entrant_id), "Take it back")
 
 
 @organizer_view_once_begun
@@ -74,18 +71,15 @@ def swap(request: HttpRequest, tournament: Tournament, entrant_id: int) -> HttpR
 
 @organizer_view_once_begun
 def pair_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    proposal = seat_changes.PairAgain()
-    return _proposal_page(request, tournament, proposal, "Pair the round again")
+    return _proposal_page(request, tournament, seat_changes.PairAgain(), "Pair the round again")
 
 
 def _proposal_page(
     request: HttpRequest, tournament: Tournament, proposal: Proposal, verb: str
 ) -> HttpResponse:
-    try:
+    with refusals_as_messages(request):
         return _preview_or_apply(request, tournament, proposal, verb)
-    except Refusal as refusal:
-        messages.error(request, refusal.detail)
-        return redirect_to_control(tournament)
+    return redirect_to_control(tournament)
 
 
 def _preview_or_apply(

@@ -118,23 +118,11 @@ class OverviewSerializer(Serializer[ControlPanel]):
     status = fields.ChoiceField(Tournament.Status.values, source="tournament.status")
     paused = fields.BooleanField(source="tournament.paused")
     warnings = StringListField()
-    step = fields.SerializerMethodField()
-    tables = fields.SerializerMethodField(help_text="The open ones.")
-    corrections = fields.SerializerMethodField()
-
-    def get_step(self, panel: ControlPanel) -> str | None:
-        """What waits for your go-ahead."""
-        return panel.step.key if panel.tournament.has_begun and panel.step else None
-
-    @extend_schema_field(OpenTableSerializer(many=True))
-    def get_tables(self, panel: ControlPanel) -> Any:
-        tables = panel.open_tables if panel.tournament.has_begun else []
-        return OpenTableSerializer(tables, many=True).data
-
-    @extend_schema_field(CorrectionSerializer(many=True))
-    def get_corrections(self, panel: ControlPanel) -> Any:
-        corrections = list(panel.corrections()) if panel.tournament.has_begun else []
-        return CorrectionSerializer(corrections, many=True).data
+    step = fields.CharField(
+        source="step.key", allow_null=True, help_text="What waits for your go-ahead."
+    )
+    tables = OpenTableSerializer(source="open_tables", many=True, help_text="The open ones.")
+    corrections = CorrectionSerializer(many=True)
 
 
 class PreviewSerializer(Serializer[Any]):

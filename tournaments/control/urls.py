@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.control import api, player_views, proposal_views, table_views, views
+from tournaments.control import api, player_views, proposal_views, views
 
 _TABLE = "tables/<int:table_id>/"
 _ENTRANT = "players/<int:entrant_id>/"
@@ -8,15 +8,15 @@ _CORRECTION = "corrections/<int:correction_id>/"
 
 _organizers_pages = [
     path("", views.control, name="control"),
-    path("results/", views.results, name="control-results"),
-    path("players/", views.players, name="control-players"),
+    path("results/", views.result_list, name="control-results"),
+    path("players/", views.player_list, name="control-players"),
     path("history/", views.history, name="control-history"),
     path("pair-again/", proposal_views.pair_again, name="pair-again"),
-    path(_TABLE, table_views.result, name="control-table"),
-    path(f"{_TABLE}move/", table_views.move, name="move-table"),
+    path(_TABLE, views.enter_result, name="control-table"),
+    path(f"{_TABLE}move/", views.move_table, name="move-table"),
     path(f"{_TABLE}correct/", proposal_views.correct, name="correct"),
     path(f"{_CORRECTION}undo/", proposal_views.undo, name="undo"),
-    path(_ENTRANT, views.player, name="control-player"),
+    path(_ENTRANT, views.player_detail, name="control-player"),
     path(f"{_ENTRANT}drop/", proposal_views.drop, name="drop"),
     path(f"{_ENTRANT}disqualify/", proposal_views.disqualify, name="disqualify"),
     path(f"{_ENTRANT}bring-back/", proposal_views.bring_back, name="bring-back"),

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import fields
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
@@ -47,13 +47,11 @@ class RatingPointSerializer(Serializer[Any]):
 
 class RatingHistorySerializer(RatingSerializer):
     game = fields.ChoiceField(list(ENGINES), source="leaderboard.game")
-    history = fields.SerializerMethodField(
-        help_text="Past 64 matches it has the first, the last, and evenly spaced ones between."
+    history = RatingPointSerializer(
+        source="history_points",
+        many=True,
+        help_text="Past 64 matches it has the first, the last, and evenly spaced ones between.",
     )
-
-    @extend_schema_field(RatingPointSerializer(many=True))
-    def get_history(self, standing: Standing) -> Any:
-        return RatingPointSerializer(presenters.history_of(standing), many=True).data
 
 
 class CollectorSerializer(Serializer[presenters.CollectorLine]):

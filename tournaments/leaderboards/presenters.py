@@ -13,12 +13,12 @@ from django.utils import timezone
 
 from binder.models.collections import Collector, Copy
 from fmsf_site.core.pagination import LazyList
-from tournaments.models.leaderboards import Season, SeasonStanding, Standing
+from tournaments.models.leaderboards import HistoryPoint, Season, SeasonStanding, Standing
 from tournaments.models.tournaments import Tournament
-from tournaments.services.form_tokens import form_token
+from tournaments.services.digests import digest
 from tournaments.services.ratings.rated_results import results_at
 from tournaments.services.ratings.rating_updates import ranked_lines
-from tournaments.services.ratings.replay import HistoryPoint, replay
+from tournaments.services.ratings.replay import replay
 from tournaments.systems.rating_formula import Skill
 
 CHART_SIZE = 1000
@@ -87,7 +87,7 @@ def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
     """Return each user's figures. They are cached with a hash of their inputs, so never stale."""
     columns = ["user", "user__is_active", "user__is_guest", "stand_in", "pk"]
     entrants = list(tournament.entrants.order_by("pk").values_list(*columns))
-    token = form_token(tournament.version, tournament.rated, tournament.record, entrants)
+    token = digest((tournament.version, tournament.rated, tournament.record, entrants))
     lines: dict[int, dict[str, Any]]
     cached_token, lines = cache.get(key := f"event-lines:{tournament.pk}", ("", {}))
     if cached_token != token:
@@ -100,10 +100,6 @@ def _event_lines(tournament: Tournament) -> dict[int, dict[str, Any]]:
 def rated_tournaments(game: str) -> QuerySet[Tournament]:
     begun = [Tournament.Status.RUNNING, Tournament.Status.FINISHED]
     return Tournament.objects.filter(game=game, rated=True, status__in=begun).defer("record")
-
-
-def history_of(standing: Standing) -> list[HistoryPoint]:
-    return [HistoryPoint(*step) for step in standing.history]
 
 
 class CollectorLine(NamedTuple):
@@ -155,8 +151,7 @@ class Chart(NamedTuple):
     middle: int
     bottom: int
     start: int
-    played: int
-    rating: int
+    latest: HistoryPoint
     first_day: date
     last_day: date
 
@@ -172,14 +167,5 @@ def chart_of(history: Sequence[HistoryPoint]) -> Chart | None:
         f"{CHART_SIZE * played // last.played},{CHART_SIZE * (top - rating) // (top - bottom)}"
         for played, rating in points
     )
-    return Chart(
-        line=line,
-        top=top,
-        middle=(top + bottom) // 2,
-        bottom=bottom,
-        start=start,
-        played=last.played,
-        rating=last.rating,
-        first_day=date.fromisoformat(history[0].day),
-        last_day=date.fromisoformat(last.day),
-    )
+    days = (date.fromisoformat(point.day) for point in (history[0], last))
+    return Chart(line, top, (top + bottom) // 2, bottom, start, last, *days)

@@ -1,4 +1,5 @@
 from datetime import date
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -52,6 +53,12 @@ class Line(models.Model):
         return self.opponents < PROVISIONAL_BELOW
 
 
+class HistoryPoint(NamedTuple):
+    played: int
+    day: str
+    rating: int
+
+
 class Standing(Line):
     """A player's line on the all-time leaderboard."""
 
@@ -68,6 +75,10 @@ class Standing(Line):
 
     def __str__(self) -> str:
         return f"{self.rank}. {self.user}"
+
+    @property
+    def history_points(self) -> list[HistoryPoint]:
+        return [HistoryPoint(*point) for point in self.history]
 
 
 class Season(models.Model):

@@ -20,10 +20,10 @@ _ENDING_NOTES = {
 class Line(NamedTuple):
     """One player's line in a box."""
 
-    entrant: EntrantInfo | None
-    is_bye: bool
-    won: bool
-    score: int | None
+    entrant: EntrantInfo | None = None
+    won: bool = False
+    score: int | None = None
+    is_bye: bool = False
     awaits: str = ""
     """For an empty line, who will fill it."""
     seed: int | None = None
@@ -89,13 +89,13 @@ class Box(NamedTuple):
 
     @property
     def replay(self) -> str:
-        return replay_url(self.table) if self.table and not self.series else ""
+        return _replay_url(self.table) if self.table and not self.series else ""
 
     @property
     def games(self) -> list[Link]:
         """Links to the finished games of a series, with scores in the order of the lines."""
         order = [line.entrant for line in self.lines if line.entrant]
-        return [Link(_score(game, order), replay_url(game)) for game in self.series if game.ending]
+        return [Link(_score(game, order), _replay_url(game)) for game in self.series if game.ending]
 
 
 class Round(NamedTuple):
@@ -113,15 +113,14 @@ class Round(NamedTuple):
 
 def box_of(snapshot: Snapshot, table: Table) -> Box:
     lines = [
-        Line(snapshot.entrants[side.entrant_id], False, side.won, side.score)
-        for side in table.sides.all()
+        Line(snapshot.entrants[side.entrant_id], side.won, side.score) for side in table.sides.all()
     ]
     if table.ending == Table.Ending.BYE:
-        lines.append(Line(None, True, False, None))
+        lines.append(Line(is_bye=True))
     return Box(lines, table, with_names(table.reason, snapshot.entrants), f"table-{table.pk}")
 
 
-def replay_url(table: Table) -> str:
+def _replay_url(table: Table) -> str:
     was_played = table.ending == Table.Ending.PLAYED and table.match and table.match.seq
     return reverse("games:replay", args=[table.match_id]) if was_played else ""
 

@@ -1,7 +1,7 @@
 """Lay out an elimination bracket as trees of boxes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 from math import ceil
@@ -43,9 +43,6 @@ class Tree(NamedTuple):
         ways = ["straight" if a == b else "joined" for a, b in pairwise(sizes)]
         return list(zip(self.rounds, [*ways, ""], strict=True))
 
-    def map_boxes(self, draw: Callable[[Box], Box]) -> "Tree":
-        return self._replace(rounds=[Round(r.name, [*map(draw, r.boxes)]) for r in self.rounds])
-
 
 def trees_of(snapshot: Snapshot) -> list[Tree]:
     """Return the bracket's trees, or an empty list if the current stage is no bracket."""
@@ -59,9 +56,8 @@ def outlines_of(state: SharedState) -> list[Tree]:
         return []
     builder = _BoxBuilder(state)
     parts: dict[Part, list[Round]] = {part: [] for part in Part}
-    for (part, _), group in groupby(
-        builder.bracket.matches.values(), key=lambda match: match.position[:2]
-    ):
+    in_order = builder.bracket.matches.values()
+    for (part, _), group in groupby(in_order, key=lambda match: match.position[:2]):
         matches = list(group)
         parts[part].append(Round(builder.bracket.title(matches[0]), [*map(builder.box, matches)]))
     names = _PART_NAMES if state.stage.system is System.DOUBLE else {}
@@ -74,8 +70,9 @@ def with_tables(snapshot: Snapshot, outlines: list[Tree]) -> list[Tree]:
         return []
     players = {min(box.players) for tree in outlines for box in tree.boxes if box.meetings}
     theirs = Side.objects.filter(entrant__in=players).values("table")
+    tables = snapshot.tables(in_cut=snapshot.state.is_past_cut, pk__in=theirs)
     met: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
-    for table in snapshot.tables(in_cut=snapshot.is_past_cut, pk__in=theirs).order_by("meeting"):
+    for table in tables.order_by("meeting"):
         met[records.key_of(table).entrants].append(table)
 
     def filled_in(box: Box) -> Box:
@@ -83,7 +80,10 @@ def with_tables(snapshot: Snapshot, outlines: list[Tree]) -> list[Tree]:
             return box
         return box._replace(table=tables[-1], series=tables if snapshot.stage.best_of > 1 else ())
 
-    return [tree.map_boxes(filled_in) for tree in outlines]
+    return [
+        tree._replace(rounds=[Round(one.name, [*map(filled_in, one.boxes)]) for one in tree.rounds])
+        for tree in outlines
+    ]
 
 
 def split_to_fit(trees: Iterable[Tree], *, boxes: int, rounds: int) -> list[Tree]:
@@ -134,11 +134,11 @@ class _BoxBuilder:
 
     def _line(self, match: BracketMatch[int], side: int | Vacancy, source: Source) -> Line:
         if side is Vacancy.NOBODY:
-            return Line(None, True, False, None)
+            return Line(is_bye=True)
         if side is Vacancy.UNDECIDED:
-            return Line(None, False, False, None, self._awaited(source))
+            return Line(awaits=self._awaited(source))
         won, score = side == match.winner, self._score(match, side)
-        return Line(self.state.entrants[side], False, won, score, seed=self._seeds[side])
+        return Line(self.state.entrants[side], won, score, seed=self._seeds[side])
 
     def _score(self, match: BracketMatch[int], side: int) -> int | None:
         if not match.games:

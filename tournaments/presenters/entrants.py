@@ -64,17 +64,8 @@ def with_display_names(
 
 def _rows(entrants: QuerySet[Entrant]) -> Iterable[_Row]:
     is_checked_in = ExpressionWrapper(Q(checked_in_at__isnull=False), BooleanField())
-    return entrants.values_list(
-        "tournament",
-        "pk",
-        "user__username",
-        "name",
-        "user",
-        "club",
-        "status",
-        "seed",
-        is_checked_in,
-    )
+    columns = ["tournament", "pk", "user__username", "name", "user", "club", "status", "seed"]
+    return entrants.values_list(*columns, is_checked_in)
 
 
 def _to_infos(rows: Sequence[_Row], full_names: bool) -> list[EntrantInfo]:

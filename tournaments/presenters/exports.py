@@ -15,10 +15,8 @@ from tournaments.systems.record import Cut, Number, Record
 def named_record(snapshot: Snapshot) -> Json:
     """Return the record with names in place of ids. Namesakes are numbered in seed order."""
     record = snapshot.record
-    return {
-        "name": snapshot.tournament.name,
-        **writing.write(_renamed(record, _unique_names(record))),
-    }
+    renamed = _renamed(record, _unique_names(record))
+    return {"name": snapshot.tournament.name, **writing.write(renamed)}
 
 
 def standings_sheet(snapshot: Snapshot) -> Iterator[list[object]]:

@@ -69,10 +69,8 @@ def _grid(snapshot: Snapshot, number: int, group: tuple[int, ...]) -> Grid:
     record, members = snapshot.record, set(group)
     bouts = tuple(bout for bouts in record.rounds for bout in bouts if bout.seats[0] in members)
     alone = replace(record, entrants=group, rounds=(bouts,), pools=(), cut=None)
-    games, ranks = (
-        Scorecards(alone).games,
-        {row.id: row for row in points_standings.standings(alone)},
-    )
+    games = Scorecards(alone).games
+    ranks = {row.id: row for row in points_standings.standings(alone)}
     cells = {(one, one): Cell("own") for one in group}
     for seats in record.playing:
         cells |= dict.fromkeys([(seats[0], seats[1]), (seats[1], seats[0])], Cell("live"))

@@ -59,12 +59,6 @@ def boxes_of(snapshot: Snapshot, table_ids: list[int]) -> list[Box]:
     return [box_of(snapshot, tables[one]) for one in table_ids if one in tables]
 
 
-def boxes_of_player(snapshot: Snapshot, entrant: EntrantInfo) -> list[Box]:
-    """Return a player's tables, latest first."""
-    tables = snapshot.tables(sides__entrant=entrant.pk).order_by("-pk")
-    return [box_of(snapshot, table) for table in tables]
-
-
 def seats_by_name(snapshot: Snapshot, group: TableGroup | None) -> list[PlayerSeat]:
     """Return every player in order of name, with their table in this group."""
     seats: dict[int, tuple[TableInfo, list[EntrantInfo]]] = {}
@@ -95,10 +89,9 @@ def _round_robin_titles(snapshot: Snapshot) -> dict[int, str]:
     """Give a round robin's tables round titles. They are stored as one round, since none waits."""
     sides = Side.objects.filter(table__in=snapshot.tables(in_cut=False))
     byes_last = Case(When(table__ending=Table.Ending.BYE, then=1), default=0)
-    rows = sides.order_by("table__round", byes_last, "table__number").values_list(
-        "table", "entrant"
-    )
-    return {table_id: f"Round {number}" for table_id, number in turn_numbers(rows).items()}
+    in_order = sides.order_by("table__round", byes_last, "table__number")
+    turns = turn_numbers(in_order.values_list("table", "entrant"))
+    return {table_id: f"Round {number}" for table_id, number in turns.items()}
 
 
 def _current_group(snapshot: Snapshot, groups: list[TableGroup]) -> TableGroup | None:

@@ -30,23 +30,12 @@ class SharedState:
     """The parsed record of a tournament that has begun, and the key of what is cached from it."""
 
     def __init__(self, tournament: Tournament, entrants: Mapping[int, EntrantInfo]) -> None:
-        self.inputs = _inputs(tournament, entrants)
+        self.inputs = tournament.status, tournament.record, entrants
         self.entrants = entrants
         self.is_running = tournament.status == Tournament.Status.RUNNING
         self.record = records.record_of(tournament, entrants.values())
         self.stage = current_stage(self.record)
         self.is_past_cut = self.stage is not self.record
-
-
-def shared_state(
-    tournament: Tournament, entrants: Mapping[int, EntrantInfo], *, is_for_organizer: bool
-) -> SharedState:
-    """Return the cached state if it is current. `entrants` are shared, so must not be models."""
-    cached = _cached_states(tournament.pk)
-    state = cached.get(is_for_organizer)
-    if state is None or state.inputs != _inputs(tournament, entrants):
-        state = cached[is_for_organizer] = SharedState(tournament, entrants)
-    return state
 
 
 def cached_per_state(compute: Callable[[SharedState], _T]) -> Callable[[SharedState], _T]:
@@ -60,10 +49,6 @@ def cached_per_state(compute: Callable[[SharedState], _T]) -> Callable[[SharedSt
         return computed[state]
 
     return cached
-
-
-def _inputs(tournament: Tournament, entrants: Mapping[int, EntrantInfo]) -> object:
-    return tournament.status, tournament.record, entrants
 
 
 @lru_cache(maxsize=CACHED_TOURNAMENTS)
@@ -90,7 +75,12 @@ class Snapshot:
 
     @cached_property
     def state(self) -> SharedState:
-        return shared_state(self.tournament, self.entrants, is_for_organizer=self.is_for_organizer)
+        """The cached state, if it is current. It shares `entrants`, so they must not be models."""
+        tournament, cached = self.tournament, _cached_states(self.tournament.pk)
+        state = cached.get(self.is_for_organizer)
+        if state is None or state.inputs != (tournament.status, tournament.record, self.entrants):
+            state = cached[self.is_for_organizer] = SharedState(tournament, self.entrants)
+        return state
 
     @property
     def record(self) -> Record[int]:
@@ -100,10 +90,6 @@ class Snapshot:
     def stage(self) -> Record[int]:
         """The bracket once the cut is reached, and the record itself until then."""
         return self.state.stage
-
-    @property
-    def is_past_cut(self) -> bool:
-        return self.state.is_past_cut
 
     @property
     def players(self) -> list[EntrantInfo]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, cached_per_state
 from tournaments.systems import cuts, points_standings
-from tournaments.systems.record import Number, Record, System
+from tournaments.systems.record import Number, Record
 from tournaments.systems.scorecards import Game, Scorecards
 from tournaments.systems.text import format_number
 from tournaments.systems.tiebreaks import TIEBREAKS
@@ -68,18 +68,13 @@ def columns_of(record: Record[int]) -> list[Column]:
     return [Column(name, _HEADINGS.get(name, name), *TIEBREAKS[name][:2]) for name in names]
 
 
-def has_points(record: Record[int]) -> bool:
-    return record.system in (System.SWISS, System.ROUND_ROBIN)
-
-
 @cached_per_state
 def rows_of(state: SharedState) -> list[Row]:
     """Return the standings. Points and tie-breaks cover the first stage, and the tally all."""
     record, columns, games = state.record, columns_of(state.record), Scorecards(state.record).games
     later = Scorecards(state.stage).games if state.is_past_cut else {}
-    before = (
-        {row.id: row for row in points_standings.standings(record)} if state.is_past_cut else {}
-    )
+    first_stage = points_standings.standings(record) if state.is_past_cut else []
+    before = {row.id: row for row in first_stage}
     through: set[int] = set()
     if record.cut and record.cut.size and not state.is_past_cut and any(games.values()):
         through = set(cuts.qualifiers(record, record.cut.size))

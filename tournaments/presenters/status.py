@@ -11,11 +11,10 @@ from tournaments.systems.tournament import still_in
 
 
 def tournament_status(snapshot: Snapshot) -> str:
-    if snapshot.tournament.status != Tournament.Status.RUNNING:
-        return snapshot.tournament.get_status_display()
-    if snapshot.tournament.paused:
+    is_running = snapshot.tournament.status == Tournament.Status.RUNNING
+    if is_running and snapshot.tournament.paused:
         return "Paused"
-    if snapshot.stage.system is System.SWISS:
+    if is_running and snapshot.stage.system is System.SWISS:
         number = swiss.current_round(snapshot.record)[0]
         words = f"Round {number} of {snapshot.record.planned_rounds}"
         return words if snapshot.record.playing else f"{words} is next"

@@ -9,8 +9,8 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant, with_display_names
-from tournaments.presenters.fingerprints import digest
 from tournaments.services import registration
+from tournaments.services.digests import digest
 from tournaments.services.reports import reports_at
 from tournaments.systems.text import join_with_and
 
@@ -27,24 +27,14 @@ class TableCall(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The id by which a browser remembers that the call was dismissed."""
-        return digest([self.entry.pk, self.words, self.table and self.table.pk])
+        """The id by which a browser remembers that the call was dismissed, so keep its length."""
+        return digest([self.entry.pk, self.words, self.table and self.table.pk])[:12]
 
 
 def calls_fingerprint(entries: list[Entrant]) -> str:
     """Return a hash that changes whenever these entries' calls might."""
-    return digest(
-        [
-            (
-                e.pk,
-                e.status,
-                e.checked_in_at,
-                e.tournament.version,
-                registration.check_in_is_open(e.tournament),
-            )
-            for e in entries
-        ]
-    )
+    states = [(e.pk, e.status, e.checked_in_at, e.tournament.version) for e in entries]
+    return digest([states, [registration.check_in_is_open(e.tournament) for e in entries]])
 
 
 def calls_for(entries: list[Entrant]) -> list[TableCall]:

@@ -11,6 +11,7 @@ from fmsf_site.core.text import fold_text
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings
+from tournaments.presenters.boxes import box_of
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.presenters.status import tournament_status
@@ -59,7 +60,7 @@ def heading_context(snapshot: Snapshot) -> Context:
 def standings_context(snapshot: Snapshot) -> Context:
     return {
         "columns": standings.columns_of(snapshot.record),
-        "has_points": standings.has_points(snapshot.record),
+        "has_points": snapshot.record.system in (System.SWISS, System.ROUND_ROBIN),
     }
 
 
@@ -67,13 +68,10 @@ def entrants_context(snapshot: Snapshot, user: Visitor) -> Context:
     """Return the entrants and the waiting list, for a tournament that has not begun."""
     everyone = snapshot.entrants.values()
     entered = [one for one in everyone if one.status == Entrant.Status.ENTERED]
+    waiting = [one for one in everyone if one.status == Entrant.Status.WAITING]
     if not may_see_entrants(user, snapshot.tournament):
         return {"turnout": len(entered)}
-    return {
-        "turnout": len(entered),
-        "entered": entered,
-        "waiting": [one for one in everyone if one.status == Entrant.Status.WAITING],
-    }
+    return {"turnout": len(entered), "entered": entered, "waiting": waiting}
 
 
 def _page_of(rows: Sequence[_T], size: int, query: QueryDict, *, mine: int = 0) -> Page[_T]:
@@ -168,10 +166,9 @@ def _filter_by_search(rows: list[_Row], snapshot: Snapshot, query: QueryDict) ->
 
 def _player_tab(snapshot: Snapshot, player: EntrantInfo) -> Context:
     row = next(row for row in standings.rows_of(snapshot.state) if row.entrant == player)
-    return standings_context(snapshot) | {
-        "row": row,
-        "boxes": rounds.boxes_of_player(snapshot, player),
-    }
+    latest_first = snapshot.tables(sides__entrant=player.pk).order_by("-pk")
+    boxes = [box_of(snapshot, table) for table in latest_first]
+    return standings_context(snapshot) | {"row": row, "boxes": boxes}
 
 
 _TABS: dict[str, Callable[[Snapshot, QueryDict, Entrant | None], Context]] = {

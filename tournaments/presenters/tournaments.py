@@ -7,19 +7,14 @@ from django.db.models.functions import Coalesce
 
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import (
-    AnyEntrant,
-    entrants_of,  # noqa: F401
-    with_display_names,
-)
+from tournaments.presenters.entrants import AnyEntrant, with_display_names
 
 CURRENT_STATUSES = [Tournament.Status.REGISTERING, Tournament.Status.RUNNING]
 
 
 def current_tournaments() -> QuerySet[Tournament]:
-    return with_turnout(Tournament.objects.filter(status__in=CURRENT_STATUSES)).order_by(
-        "starts_at"
-    )
+    current = Tournament.objects.filter(status__in=CURRENT_STATUSES)
+    return with_turnout(current).order_by("starts_at")
 
 
 def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
@@ -43,24 +38,20 @@ def current_entries(user_id: int | None) -> list[Entrant]:
     return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
 
 
-def champions() -> QuerySet[Entrant]:
+def _champions() -> QuerySet[Entrant]:
     return Entrant.objects.filter(place=1).select_related("user").defer("kit")
 
 
 def champions_of(tournament: Tournament, *, full_names: bool = False) -> list[AnyEntrant]:
     is_over = tournament.status == Tournament.Status.FINISHED
-    first = list(champions().filter(tournament=tournament)) if is_over else []
+    first = list(_champions().filter(tournament=tournament)) if is_over else []
     return list(with_display_names(first, full_names=full_names).values())
-
-
-def past_tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
 
 
 def with_champions(tournaments: Iterable[Tournament]) -> list[tuple[Tournament, list[AnyEntrant]]]:
     """Pair each tournament with its champions, under their public names."""
     won: dict[int, tuple[Tournament, list[AnyEntrant]]] = {one.pk: (one, []) for one in tournaments}
-    shown = with_display_names(first := list(champions().filter(tournament__in=won)))
+    shown = with_display_names(first := list(_champions().filter(tournament__in=won)))
     for entrant in first:
         won[entrant.tournament_id][1].append(shown[entrant.pk])
     return list(won.values())

@@ -38,14 +38,12 @@ def export(request: HttpRequest, slug: str, form: str) -> HttpResponse:
         line = json.dumps(exports.named_record(snapshot), ensure_ascii=True) + "\n"
         return download_response(line.encode(), f"{slug}.jsonl", "application/jsonl")
     if form == "csv":
-        return download_response(
-            write_csv(exports.standings_sheet(snapshot)), f"{slug}-standings.csv", CSV
-        )
-    if form == "tables":
-        return download_response(
-            write_csv(exports.tables_sheet(snapshot)), f"{slug}-tables.csv", CSV
-        )
-    raise Http404
+        name, rows = "standings", exports.standings_sheet(snapshot)
+    elif form == "tables":
+        name, rows = "tables", exports.tables_sheet(snapshot)
+    else:
+        raise Http404
+    return download_response(write_csv(rows), f"{slug}-{name}.csv", CSV)
 
 
 def _sheet_context(snapshot: Snapshot, what: str, part: str) -> dict[str, Any]:

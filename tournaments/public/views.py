@@ -1,11 +1,11 @@
 """The list of tournaments, a tournament's page, and its big screen for a projector."""
 
 from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -15,10 +15,11 @@ from fmsf_site.core.http import public_link
 from fmsf_site.core.qr import make_qr
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs, tournaments
-from tournaments.presenters.fingerprints import fingerprint
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.presenters.status import player_status
 from tournaments.presenters.table_calls import call_for
+from tournaments.services import registration
+from tournaments.services.digests import digest
 from tournaments.services.permissions import may_run
 
 PAGE_SIZE = 50
@@ -28,7 +29,8 @@ LEADERS_SHOWN = 48
 
 @require_safe
 def tournament_list(request: HttpRequest) -> HttpResponse:
-    past = Paginator(tournaments.past_tournaments(), PAGE_SIZE).get_page(request.GET.get("page"))
+    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
+    past = Paginator(finished, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "tournaments": tournaments.current_tournaments(),
         "past": past,
@@ -39,9 +41,7 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return _live_page(
-        request, slug, "tournament", partial(_page_context, request), always_public=False
-    )
+    return _live_page(request, slug, "tournament", _page_context, always_public=False)
 
 
 def _page_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def _page_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
 @require_safe
 @never_cache
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    return _live_page(request, slug, "screen", partial(_slides, request), always_public=True)
+    return _live_page(request, slug, "screen", _slides, always_public=True)
 
 
 def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
@@ -93,7 +93,7 @@ def _live_page(
     request: HttpRequest,
     slug: str,
     name: str,
-    get_context: Callable[[Snapshot], dict[str, Any]],
+    get_context: Callable[[HttpRequest, Snapshot], dict[str, Any]],
     *,
     always_public: bool,
 ) -> HttpResponse:
@@ -103,11 +103,21 @@ def _live_page(
     whole page. With `always_public`, even an organizer sees the public names.
     """
     tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
-    showing = fingerprint(tournament)
+    showing = _fingerprint(tournament)
     if request.GET.get("showing") == showing:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     is_for_organizer = not always_public and may_run(request.user, tournament)
     snapshot = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
-    context = {**tabs.heading_context(snapshot), "fingerprint": showing, **get_context(snapshot)}
+    context = tabs.heading_context(snapshot) | get_context(request, snapshot)
     template = f"_{name}_now" if "showing" in request.GET else name
-    return render(request, f"tournaments/{template}.html", context)
+    return render(request, f"tournaments/{template}.html", context | {"fingerprint": showing})
+
+
+def _fingerprint(tournament: Tournament) -> str:
+    """Return a hash that changes whenever the tournament's page would, without rendering it."""
+    facts: list[object] = [tournament.version, tournament.status, tournament.starts_at]
+    facts += [tournament.name, tournament.description, tournament.full_names]
+    if not tournament.has_begun:
+        entrants = tournament.entrants.aggregate(Count("pk"), Max("pk"), Count("checked_in_at"))
+        facts += [entrants, tournament.cap, registration.check_in_is_open(tournament)]
+    return digest(facts)

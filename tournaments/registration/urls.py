@@ -8,9 +8,7 @@ urlpatterns = [
     path("tournaments/<slug:slug>/check-in/", views.check_in, name="check-in"),
     path("claim/", views.claim, name="claim"),
     path("claim/<slug:code>/", views.claim, name="claim"),
-    path("api/v1/tournaments/<slug:slug>/entry/", api.EntryView.as_view(), name="api-entry"),
-    path(
-        "api/v1/tournaments/<slug:slug>/check-in/", api.CheckInView.as_view(), name="api-check-in"
-    ),
-    path("api/v1/claims/", api.ClaimView.as_view(), name="api-claims"),
+    path("api/v1/tournaments/<slug:slug>/entry/", api.EntryView.as_view()),
+    path("api/v1/tournaments/<slug:slug>/check-in/", api.CheckInView.as_view()),
+    path("api/v1/claims/", api.ClaimView.as_view()),
 ]

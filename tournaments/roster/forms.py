@@ -67,7 +67,7 @@ class EntrantForm(DetailsForm):
         super().__init__(*args, **kwargs)
         self.initial = {name: getattr(entrant, name) for name in self.fields}
         self.keep_only(
-            name=entrant.name and not entrant.user_id,
+            name=entrant.is_walk_up,
             email=entrant.name,
             on_paper=entrant.user_id and entrant.tournament.online,
         )

@@ -1,36 +1,40 @@
 """The organizer's list of entrants: edit it, and add walk-ups singly or from a list."""
 
-from typing import Any
-
-from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-
-from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.http import signed_in_id
-from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
-from fmsf_site.core.spreadsheets.uploads import Upload
 from fmsf_site.core.text import fold_text
-from tournaments.decorators import organizer_view
-from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import with_display_names
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
+from tournaments.services import roster
+from django.shortcuts import redirect
+from fmsf_site.core.spreadsheets.uploads import Upload
+from tournaments.roster.forms import ListForm
+from tournaments.roster.forms import WalkUpForm
+from fmsf_site.core.http import signed_in_id
+from django import forms
+from tournaments.services import entrant_status
+from tournaments.roster.forms import LateEntryForm
+from django.http import HttpResponse
+from fmsf_site.core.errors import Refusal
 from tournaments.roster import presenters
+from django.contrib import messages
+from django.http import HttpRequest
+from tournaments.decorators import organizer_view
+from django.core.paginator import Paginator
+from django.shortcuts import render
+from django.db import transaction
+from tournaments.roster.forms import SeedForm
+from tournaments.services import claims
+from tournaments.roster.forms import SeedingForm
+from tournaments.services import registration
 from tournaments.roster.entrant_import import previews
-from tournaments.roster.forms import (
-    EntrantForm,
-    LateEntryForm,
-    ListForm,
-    SeedForm,
-    SeedingForm,
-    WalkUpForm,
-)
+from fmsf_site.core.errors import invalid
+from tournaments.models.entrants import Entrant
+from tournaments.roster.forms import EntrantForm
 from tournaments.roster.print_views import slip_for
-from tournaments.services import claims, entrant_status, registration, roster
+from tournaments.presenters.entrants import with_display_names
+from fmsf_site.core.http import refusals_as_messages
+from django.shortcuts import get_object_or_404
+from typing import Any
 
 PAGE_SIZE = 50
 
@@ -38,12 +42,8 @@ PAGE_SIZE = 50
 @organizer_view
 def entrant_list(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
-        try:
-            _handle_list_action(
-                request, {"tournament_id": tournament.pk, "by": signed_in_id(request)}
-            )
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
+        with refusals_as_messages(request):
+            _handle_list_action(request, tournament_id=tournament.pk, by=signed_in_id(request))
         return redirect(request.get_full_path())
     search, everybody = request.GET.get("q", ""), presenters.lines_of(tournament)
     found = presenters.search_lines(tournament, everybody, search)
@@ -69,15 +69,12 @@ def entrant_detail(request: HttpRequest, tournament: Tournament, entrant_id: int
     form = EntrantForm(request.POST if request.POST.get("do") == "save" else None, entrant=entrant)
     if request.method == "POST" and not form.errors:
         who = {"tournament_id": tournament.pk, "entrant_id": entrant_id}
-        try:
-            _handle_entrant_action(request, form, who | {"by": signed_in_id(request)})
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
-        else:
+        with refusals_as_messages(request):
+            _handle_entrant_action(request, form, **who, by=signed_in_id(request))
             messages.success(request, f"Done, for {entrant}.")
             return redirect("tournaments:entrants", tournament.slug)
     context: dict[str, Any] = {"tournament": tournament, "entrant": entrant, "form": form}
-    if entrant.name and not entrant.user_id:
+    if entrant.is_walk_up:
         context["slip"] = slip_for(request, *claims.claims_for([entrant]))
     if tournament.system == Tournament.System.SWISS:
         context["late_form"] = LateEntryForm()
@@ -87,7 +84,7 @@ def entrant_detail(request: HttpRequest, tournament: Tournament, entrant_id: int
     return render(request, "tournaments/roster/entrant.html", context)
 
 
-def _handle_list_action(request: HttpRequest, where: dict[str, Any]) -> None:
+def _handle_list_action(request: HttpRequest, **where: Any) -> None:
     match request.POST.get("do", "").split():
         case ["in" | "out" as way, number] if number.isdecimal() and len(number) < 19:
             roster.set_checked_in(**where, entrant_id=int(number), here=way == "in")
@@ -99,7 +96,7 @@ def _handle_list_action(request: HttpRequest, where: dict[str, Any]) -> None:
             raise invalid("Choose what to do.")
 
 
-def _handle_entrant_action(request: HttpRequest, form: EntrantForm, who: dict[str, Any]) -> None:
+def _handle_entrant_action(request: HttpRequest, form: EntrantForm, **who: Any) -> None:
     match request.POST.get("do"):
         case "save":
             roster.edit(**who, **form.cleaned_data)

@@ -17,8 +17,6 @@ from tournaments.systems.record import Record, System
 from tournaments.systems.results import Ending
 from tournaments.systems.tournament import cut_reached, is_over
 
-TOO_FEW = "It takes at least two players."
-
 
 @transaction.atomic
 def advance(*, tournament_id: int) -> None:
@@ -62,7 +60,7 @@ def award_table(*, side: Side) -> None:
 def _start(tournament: Tournament, *, by: int | None = None) -> None:
     if len(start.starters(tournament)) < 2:
         checked_in = " They have to be checked in." if tournament.check_in_minutes else ""
-        raise Refusal("too-few", TOO_FEW + checked_in)
+        raise Refusal("too-few", f"It takes at least two players.{checked_in}")
     try:
         start.begin(tournament)
     except Malformed as problem:

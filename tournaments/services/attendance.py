@@ -80,13 +80,8 @@ def in_empty_rounds(
     has_reported = Q(table__ending="") & ~Q(table__report={})
     signs = sides.filter(has_played | has_won_on_paper | is_at_match | has_given_up | has_reported)
     contenders = still_in(record)
-    seen = [
-        (table, number, ending)
-        for entrant, table, number, ending in signs.values_list(
-            "entrant", "table", "table__round", "table__ending"
-        )
-        if entrant in contenders
-    ]
+    rows = signs.values_list("entrant", "table", "table__round", "table__ending")
+    seen = [(table, number, ending) for one, table, number, ending in rows if one in contenders]
     if any(not ending for _, _, ending in seen):
         return []
 
@@ -130,11 +125,8 @@ def absentees(result: results.Table[int], already_absent: Collection[int] = ()) 
     losers = set(result.seats) - set(result.winners)
     if result.ending is not Ending.PLAYED:
         return losers if len(result.seats) > 1 else set()
-    return (
-        losers.intersection(already_absent)
-        if len(result.seats) - len(already_absent) > 1
-        else set()
-    )
+    was_played_without_them = len(result.seats) - len(already_absent) > 1
+    return losers.intersection(already_absent) if was_played_without_them else set()
 
 
 def absent_at(table: Table) -> set[int]:

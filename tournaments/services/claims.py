@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Model
 
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.core import codes
@@ -12,10 +11,9 @@ from fmsf_site.core.throttles.guesses import GuessLimiter
 from tournaments.models.entrants import Claim, Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.services import registration
-from tournaments.services.history import log_change
 from tournaments.services.ratings import rating_updates
 from tournaments.services.roster import get_entrant
-from tournaments.services.transaction import lock_tournament
+from tournaments.services.transaction import lock_tournament, log_change
 from tournaments.signals import places_changed
 
 UNKNOWN_CODE = "No entry has that code. Check it letter by letter, or ask an organizer."
@@ -71,10 +69,10 @@ def revoke_claim(*, tournament_id: int, entrant_id: int, by: int) -> None:
     _set_user(tournament, entrant, None)
 
 
-def forget_claims(instance: Model) -> None:
+def forget_claims(user_id: int) -> None:
     """Erase a deleted account's claims and typed names, so its entries do not become walk-ups."""
-    Claim.objects.filter(entrant__user=instance.pk).delete()
-    Entrant.objects.filter(user=instance.pk).update(name="", email="")
+    Claim.objects.filter(entrant__user=user_id).delete()
+    Entrant.objects.filter(user=user_id).update(name="", email="")
 
 
 def _check_may_claim(entrant: Entrant, user_id: int) -> None:

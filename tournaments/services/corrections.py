@@ -13,10 +13,10 @@ from games.rules.protocol import Json
 from tournaments.models.tables import Correction, Table
 from tournaments.services.attendance import absent_at, absentees, mark_absent
 from tournaments.services.proposals import Plan
-from tournaments.services.records import key_of, recorded_tables
+from tournaments.services.records import key_of, recorded_tables, serialize
 from tournaments.services.results import build_result, describe_result
 from tournaments.services.transaction import TournamentEditor
-from tournaments.systems import changes, reading, reinstatement, results, undo, writing
+from tournaments.systems import changes, reading, reinstatement, results, undo
 from tournaments.systems.corrections import correct
 from tournaments.systems.record import (
     Impossible,
@@ -74,8 +74,8 @@ class CorrectResult:
             Correction.objects.create(
                 table=table,
                 words=summary,
-                before=_serialize(before),
-                after=_serialize(editor.record),
+                before=serialize(before),
+                after=serialize(editor.record),
                 round=where.round,
                 number=where.table,
                 took_out=new is None,
@@ -187,10 +187,6 @@ def _reopen_table(
     with suppress(Impossible):  # One has left or is at another table, so normal pairing applies.
         return changes.start(record, [old.seats])
     return record
-
-
-def _serialize(record: Record[int]) -> Json:
-    return writing.write(replace(record, names={}))
 
 
 def _deserialize(editor: TournamentEditor, written: Json) -> Record[int]:

@@ -17,9 +17,8 @@ from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant, entrants_of, with_display_names
 from tournaments.services import records
-from tournaments.services.history import log_change
-from tournaments.services.transaction import lock_tournament
-from tournaments.systems.record import Record
+from tournaments.services.transaction import lock_tournament, log_change
+from tournaments.systems.record import Record, disqualified_entrants
 from tournaments.systems.text import join_with_and
 from tournaments.systems.tournament import left_early, never_came
 
@@ -171,8 +170,7 @@ def _winners(
         return {prize: [] for prize in prizes}
     entrants = entrants_of(tournament)
     record = record or records.record_of(tournament, entrants)
-    stages = [record, record.cut.bracket] if record.cut else [record]
-    barred = {one for stage in stages for one in stage.disqualified} | never_came(record)
+    barred = disqualified_entrants(record) | never_came(record)
     gone = left_early(record) | _missed_last_table(tournament)
     placed = [one for one in entrants if one.pk in places and one.pk not in barred]
     placed.sort(key=lambda one: places[one.pk])

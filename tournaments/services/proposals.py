@@ -13,7 +13,7 @@ from fmsf_site.core.errors import Refusal
 from tournaments.models.tables import Table
 from tournaments.presenters.tables import table_infos
 from tournaments.services import prizes
-from tournaments.services.form_tokens import form_token
+from tournaments.services.digests import digest
 from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
 from tournaments.services.results import describe_result
 from tournaments.services.transaction import (
@@ -21,7 +21,7 @@ from tournaments.services.transaction import (
     advances_automatically,
     edit_tournament,
 )
-from tournaments.systems import changes, results
+from tournaments.systems import changes
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
 from tournaments.systems.text import format_count
@@ -59,7 +59,7 @@ class Plan:
     pairings: tuple[Pairing[int], ...] = ()
     """Tables to open on top of `record`."""
     shown: list[object] = field(default_factory=list)
-    """More input for the token, to tell a repeated tap from the first if the text is the same."""
+    """More input for the seal, to tell a repeated tap from the first if the text is the same."""
     follow_up: Callable[[], None] | None = None
     """Called once the tables' rows agree with the new record."""
     moved: Table | None = None
@@ -80,11 +80,11 @@ class Preview:
     places: list[str]
     """How the provisional standings would move.
 
-    Every result alters these, so the token leaves them out. Final places are in `consequences`.
+    Every result alters these, so the seal leaves them out. Final places are in `consequences`.
     """
     offers: dict[str, str]
     seal: str
-    """The form token that confirms this preview."""
+    """The digest that confirms this preview."""
 
 
 class Consequences(NamedTuple):
@@ -121,7 +121,7 @@ def apply(
 
 def _preview(plan: Plan, effects: Consequences) -> Preview:
     sentences = [*plan.notes, *effects.certain, *effects.prizes]
-    seal = form_token(plan.summary, sentences, plan.shown)
+    seal = digest((plan.summary, sentences, plan.shown))
     return Preview(plan.summary, sentences, effects.standings, plan.offers, seal)
 
 
@@ -131,11 +131,11 @@ def _consequences(editor: TournamentEditor, plan: Plan) -> Consequences:
     after = changes.start(plan.record, [pairing.seats for pairing in plan.pairings])
     while advances_automatically(tournament, after) and (due := pair(after).tables):
         after = changes.start(after, due)
-    facts = recorded_tables(before), recorded_tables(after)
+    tables = recorded_tables(before), recorded_tables(after)
     certain = [
         *_seed_changes(before, after),
-        *_result_changes(before, after, *facts),
-        *_table_changes(editor, *facts),
+        *_result_changes(before, after, *tables),
+        *_table_changes(editor, *tables),
     ]
     if is_over(after):
         places = final_places(after)
@@ -159,8 +159,8 @@ def _seed_changes(before: Record[int], after: Record[int]) -> Iterator[str]:
         yield f"The bracket is seeded in this order: {after.listed(new)}."
 
 
-def _result_changes(before: Record[int], after: Record[int], *facts: _Tables) -> Iterator[str]:
-    old, new = map(_all_results, facts)
+def _result_changes(before: Record[int], after: Record[int], *tables: _Tables) -> Iterator[str]:
+    old, new = (Counter(one.result for one in each.values() if one.result) for each in tables)
     for result in (old - new).elements():
         yield f"This result is struck: {describe_result(result, before.names)}."
     for result in (new - old).elements():
@@ -169,13 +169,9 @@ def _result_changes(before: Record[int], after: Record[int], *facts: _Tables) ->
         yield f"This result {verb}: {describe_result(result, after.names)}."
 
 
-def _all_results(facts: _Tables) -> Counter[results.Table[int]]:
-    return Counter(recorded.result for recorded in facts.values() if recorded.result)
-
-
-def _table_changes(editor: TournamentEditor, old: _Tables, facts: _Tables) -> Iterator[str]:
+def _table_changes(editor: TournamentEditor, old: _Tables, new: _Tables) -> Iterator[str]:
     listed = editor.record.listed
-    opening = {key for key, recorded in facts.items() if not recorded.result}
+    opening = {key for key, recorded in new.items() if not recorded.result}
     for table in table_infos(editor.tournament.tables.filter(ending="")):
         if (key := key_of(table)) in opening:
             opening.remove(key)
@@ -186,12 +182,12 @@ def _table_changes(editor: TournamentEditor, old: _Tables, facts: _Tables) -> It
             opening.remove(same)
         elif rest := next((other for other in opening if other.entrants < key.entrants), None):
             opening.remove(rest)
-            yield f"Table {station} goes on: {listed(facts[rest].seats)} are to play."
-        elif key in facts:
+            yield f"Table {station} goes on: {listed(new[rest].seats)} are to play."
+        elif key in new:
             yield f"Table {station} is then over.{online}"
         else:
             yield f"Table {station}, with {players}, is called off.{online}"
-    yield from (f"{listed(facts[key].seats)} are to play." for key in facts if key in opening)
+    yield from (f"{listed(new[key].seats)} are to play." for key in new if key in opening)
 
 
 def _place_changes(before: Record[int], old: dict[int, int], new: dict[int, int]) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from games.rules.protocol import Json
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant
@@ -44,20 +45,20 @@ def _parse(text: str) -> Record[int]:
     return cast(Record[int], reading.read(json.loads(text)))
 
 
-def store(tournament: Tournament, record: Record[int]) -> None:
-    """Set `tournament.record`, without names: they change, and are erased with an account."""
-    tournament.record = writing.write(replace(record, names={}))
+def serialize(record: Record[int]) -> Json:
+    """Return a record to store. It has no names: they change, and are erased with an account."""
+    return writing.write(replace(record, names={}))
 
 
 def recorded_tables(record: Record[int]) -> dict[TableKey, RecordedTable]:
-    facts = {}
+    tables = {}
     for in_cut, stage in enumerate([record, record.cut.bracket] if record.cut else [record]):
         meetings: Counter[frozenset[int]] = Counter()
         played = [RecordedTable(table.seats, table, where) for where, table in stage.tables()]
-        for fact in [*played, *map(RecordedTable, stage.playing)]:
-            meetings[entrants := frozenset(fact.seats)] += 1
-            facts[TableKey(bool(in_cut), entrants, meetings[entrants])] = fact
-    return facts
+        for recorded in [*played, *map(RecordedTable, stage.playing)]:
+            meetings[entrants := frozenset(recorded.seats)] += 1
+            tables[TableKey(bool(in_cut), entrants, meetings[entrants])] = recorded
+    return tables
 
 
 def key_of(table: Table | TableInfo) -> TableKey:

@@ -7,11 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fmsf_site.core.errors import Refusal, not_found
-from games.rules.protocol import Json
 from tournaments.models.tables import Table
 from tournaments.presenters.tables import TableInfo
-from tournaments.services.form_tokens import form_token
-from tournaments.services.results import build_result, describe_result, get_open_table
+from tournaments.services.digests import digest
+from tournaments.services.results import build_result, get_open_table, log_result
 from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
 
@@ -24,8 +23,8 @@ class Report:
 
     @property
     def seal(self) -> str:
-        """The form token that confirms this report."""
-        return form_token(self.result.winners, self.result.scores)
+        """The digest that confirms this report."""
+        return digest((self.result.winners, self.result.scores))
 
     @property
     def confirmers(self) -> list[int]:
@@ -48,15 +47,6 @@ def reports_at(table: Table | TableInfo) -> list[Report]:
         Report(each["by"], results.Table(seats, tuple(each["winners"]), tuple(each["scores"])))
         for each in table.report.get("reports", [])
     ]
-
-
-def serialize_reports(reports: Sequence[Report]) -> Json:
-    return {
-        "reports": [
-            {"by": each.by, "winners": each.result.winners, "scores": each.result.scores}
-            for each in reports
-        ]
-    }
 
 
 def most_detailed(agreeing: Sequence[Report]) -> results.Table[int]:
@@ -85,11 +75,14 @@ def report(
         if not table.disputed and any(me in each.confirmers for each in others):
             _accept(editor, table, [*others, mine])
             return
-        table.report = serialize_reports([*others, mine])
+        table.report = {
+            "reports": [
+                {"by": each.by, "winners": each.result.winners, "scores": each.result.scores}
+                for each in [*others, mine]
+            ]
+        }
         table.save(update_fields=["report", "disputed"])
-        editor.log(
-            f"reported, for {table.title}, that {describe_result(mine.result, editor.record.names)}"
-        )
+        log_result(editor, "reported", table, mine.result)
 
 
 def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> None:
@@ -129,4 +122,4 @@ def _own_table(editor: TournamentEditor, table_id: int, user_id: int) -> tuple[T
 def _accept(editor: TournamentEditor, table: Table, agreeing: Sequence[Report]) -> None:
     result = most_detailed(agreeing)
     editor.record = changes.report(editor.record, result)
-    editor.log(f"confirmed, for {table.title}, that {describe_result(result, editor.record.names)}")
+    log_result(editor, "confirmed", table, result)

@@ -9,7 +9,6 @@ from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending
 from tournaments.systems.text import join_with_and
-from tournaments.systems.tournament import is_over
 
 WINNING_SCORE = 5
 """The score that wins, in the card game and in fencing alike."""
@@ -28,14 +27,10 @@ def enter(
     """Enter an open table's result, ending any match there. Players are named by entrant id."""
     with edit_tournament(tournament_id, by=by) as editor:
         table = get_open_table(editor, table_id)
-        absent = absentees(
-            record_result(editor, table, winners=winners, scores=scores, ending=ending)
-        )
-        mark_absent(table, absent)
-        for entrant in sorted(absent) if drop_absent else ():
-            if not is_over(editor.record):
-                editor.record = changes.drop(editor.record, entrant)
-                editor.log(f"dropped {editor.record.name(entrant)}, who did not come")
+        result = record_result(editor, table, winners=winners, scores=scores, ending=ending)
+        mark_absent(table, absent := absentees(result))
+        if drop_absent:
+            editor.drop_no_shows(sorted(absent))
 
 
 def get_open_table(editor: TournamentEditor, table_id: int) -> Table:
@@ -57,8 +52,14 @@ def record_result(
 ) -> results.Table[int]:
     result = build_result(table, winners=winners, scores=scores, ending=ending)
     editor.record = changes.report(editor.record, result)
-    editor.log(f"entered, for {table.title}, that {describe_result(result, editor.record.names)}")
+    log_result(editor, "entered", table, result)
     return result
+
+
+def log_result(
+    editor: TournamentEditor, verb: str, table: Table, result: results.Table[int]
+) -> None:
+    editor.log(f"{verb}, for {table.title}, that {describe_result(result, editor.record.names)}")
 
 
 def build_result(

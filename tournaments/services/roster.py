@@ -14,9 +14,8 @@ from fmsf_site.core.lookalikes import look_alike
 from fmsf_site.core.text import fold_text
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.services.history import log_change
 from tournaments.services.registration import check_limit, entrants_changed, lock_for_registration
-from tournaments.services.transaction import lock_tournament
+from tournaments.services.transaction import lock_tournament, log_change
 
 
 class WalkUp(NamedTuple):

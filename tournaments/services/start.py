@@ -59,7 +59,7 @@ def starters(tournament: Tournament) -> list[Entrant]:
 def begin(tournament: Tournament) -> None:
     """Seed a locked tournament and store its first record, or raise Impossible with no change."""
     players = _seeded(tournament, starters(tournament))
-    records.store(tournament, first_record(tournament, players))
+    tournament.record = records.serialize(first_record(tournament, players))
 
     tournament.entrants.filter(user__is_active=False).delete()
     tournament.entrants.filter(user=None, name="").delete()
@@ -126,12 +126,12 @@ def _seeded(tournament: Tournament, entrants: list[Entrant]) -> list[Entrant]:
     """Sort the entrants into seed order. Equals stay in the order in which they registered."""
     if tournament.seeding == Tournament.Seeding.LOTS:
         return SystemRandom().sample(entrants, len(entrants))
+    if tournament.seeding == Tournament.Seeding.ORGANIZER:
+        return sorted(entrants, key=lambda entrant: (entrant.rank is None, entrant.rank))
     rated = Standing.objects.filter(
         leaderboard__game=tournament.game, user__entries__tournament=tournament
     )
     ratings: dict[int | None, int] = dict(rated.values_list("user_id", "rating"))
-    if tournament.seeding == Tournament.Seeding.ORGANIZER:
-        return sorted(entrants, key=lambda entrant: (entrant.rank is None, entrant.rank))
     return sorted(entrants, key=lambda entrant: -ratings.get(entrant.user_id, Skill().rating))
 
 

@@ -25,8 +25,6 @@ from tournaments.systems.elimination import Bracket
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
 
-MANUAL_PAIRING_REASON = "The organizer seated them."
-
 
 class TableSync:
     def __init__(
@@ -58,12 +56,8 @@ class TableSync:
         to_open = [key for key in changed if not self._update(key, new[key])]
         for key in to_open:
             self._open(key, new[key], self._pairing_for(after, key, new[key]))
-        if any(
-            recorded_by_key[key].result
-            for recorded_by_key in (old, new)
-            for key in {*gone, *changed} & {*recorded_by_key}
-        ):
-            rewrites = any(old[key].result for key in {*gone, *changed} & {*old})
+        rewrites = any(old[key].result for key in [*gone, *changed] if key in old)
+        if rewrites or any(new[key].result for key in changed):
             rating_updates.mark_stale(game=self._tournament.game, only_adds=not rewrites)
 
     def _load(self, keys: list[TableKey]) -> None:
@@ -72,20 +66,18 @@ class TableSync:
         for table in tables.prefetch_related("sides"):
             self._rows[key_of(table)].append(table)
 
-    def _renumber(
-        self, moved: Table, recorded_by_key: dict[TableKey, RecordedTable]
-    ) -> list[TableKey]:
+    def _renumber(self, moved: Table, new: dict[TableKey, RecordedTable]) -> list[TableKey]:
         """Renumber the later meetings of a moved table's players, so that each keeps its match.
 
         The records alone cannot tell which meeting went, since two games may end alike.
         """
         theirs = key_of(moved)[:2]
         rows = [row for key in self._rows if key[:2] == theirs for row in self._rows[key]]
-        keys = [key for key in recorded_by_key if key[:2] == theirs]
+        keys = [key for key in new if key[:2] == theirs]
         unmatched = deque(keys)
         for row in sorted(rows, key=lambda row: (row.meeting, row != moved)):
             counts = self._undoing if row == moved else not row.struck
-            if counts and unmatched and _matches(row, recorded_by_key[unmatched[0]]):
+            if counts and unmatched and _matches(row, new[unmatched[0]]):
                 self._rows[key_of(row)].remove(row)
                 self._rows[key := unmatched.popleft()].append(row)
                 row.meeting, row.struck = key.meeting, False
@@ -156,9 +148,8 @@ class TableSync:
         if not recorded.result and self._tournament.online:
             players = Entrant.objects.in_bulk(recorded.seats)
             if all(player.can_play_online for player in players.values()):
-                table.match = open_match(
-                    self._tournament, table, [players[n] for n in recorded.seats]
-                )
+                seated = [players[one] for one in recorded.seats]
+                table.match = open_match(self._tournament, table, seated)
         table.save()
         Side.objects.bulk_create(
             Side(table=table, seat=seat, entrant_id=one) for seat, one in enumerate(recorded.seats)
@@ -181,19 +172,15 @@ class TableSync:
             )
             title = bracket.fixtures[position].title
         elif stage.system is System.SWISS:
-            title = (
-                f"Round {recorded.where.round if recorded.where else swiss.current_round(stage)[0]}"
-            )
+            number = recorded.where.round if recorded.where else swiss.current_round(stage)[0]
+            title = f"Round {number}"
         elif stage.system is System.POOL:
             pools = enumerate(stage.groups, start=1)
             title = next(f"Pool {number}" for number, pool in pools if recorded.seats[0] in pool)
         else:
             title = "Round robin"
-        return Pairing(
-            recorded.seats,
-            title,
-            MANUAL_PAIRING_REASON if len(recorded.seats) > 1 else "They came late.",
-        )
+        why = "The organizer seated them." if len(recorded.seats) > 1 else "They came late."
+        return Pairing(recorded.seats, title, why)
 
     def _next_number(self, in_cut: bool, title: str) -> tuple[int, int]:
         """Return a new table's round and number. Rounds are numbered as they first open."""

@@ -13,6 +13,7 @@ from functools import cached_property
 from django.db import transaction
 
 from binder.models.log import Deed
+from binder.services import log
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.rules.protocol import Malformed
@@ -23,7 +24,6 @@ from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import entrant_infos, entrants_of
 from tournaments.presenters.tables import table_infos
 from tournaments.services import attendance, records
-from tournaments.services.history import log_change
 from tournaments.services.online_tables import new_online_results
 from tournaments.services.table_sync import TableSync
 from tournaments.signals import places_changed
@@ -81,11 +81,14 @@ class TournamentEditor:
                 self.record = changes.report(self.record, result.seen(arrivals))
                 absentees += absent
         # No-shows are dropped, or they would keep somebody waiting in every round.
-        for entrant in absentees:
+        self.drop_no_shows(absentees)
+        self.sync_tables()
+
+    def drop_no_shows(self, entrants: Iterable[int]) -> None:
+        for entrant in entrants:
             if not is_over(self.record):
                 self.record = changes.drop(self.record, entrant)
                 self.log(f"dropped {self.record.name(entrant)}, who did not come")
-        self.sync_tables()
 
     def resume(self) -> None:
         """End a pause. The tables of a round that nobody came to are paired again."""
@@ -148,7 +151,7 @@ class TournamentEditor:
         if self.record != self._stored:
             table_sync = TableSync(self.tournament, self._pairings, undoing=undoing)
             table_sync.sync(self._stored, self.record, moved)
-            records.store(self.tournament, self.record)
+            self.tournament.record = records.serialize(self.record)
             self._stored, self._has_changed = self.record, True
 
     def _update_places(self) -> None:
@@ -209,3 +212,11 @@ def draw_with_placeholders(record: Record[int]) -> Draw[int]:
     """Pair the next tables, with placeholders for names in their reasons. Warnings have names."""
     draw = pair(replace(record, names={one: f"{{#{one}}}" for one in record.entrants}))
     return replace(draw, warnings=tuple(with_names(each, record.names) for each in draw.warnings))
+
+
+def log_change(
+    tournament: Tournament, what: str, *, by: int | None, kind: Deed.Kind = Deed.Kind.CHANGED
+) -> None:
+    """Log a change by the user with the id `by`, or by the site itself if that is None."""
+    what = f"{tournament}: {what}"
+    log.record(user_id=by, who="The site", kind=kind, what=what, about=tournament.log_key)

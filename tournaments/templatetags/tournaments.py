@@ -13,7 +13,6 @@ from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries
 from tournaments.public.table_notice import notice_context
 from tournaments.registration.presenters import entry_context
 from tournaments.services import permissions, prizes, records
-from tournaments.services.permissions import GROUP
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
 from tournaments.systems.record import departed_entrants
@@ -28,15 +27,10 @@ def table_notice(context: template.Context) -> dict[str, Any]:
     if not (request and user and (entries := current_entries(user.pk))):
         return {}
     route = request.resolver_match
-    is_tournament_page = route and route.view_name in (
-        "tournaments:tournament",
-        "tournaments:report",
-    )
-    return notice_context(
-        entries,
-        match=route.kwargs["match_id"] if route and route.view_name == "games:table" else "",
-        tournament_slug=route.kwargs["slug"] if is_tournament_page else "",
-    )
+    view = route.view_name if route else ""
+    match = route.kwargs["match_id"] if view == "games:table" else ""
+    slug = route.kwargs["slug"] if view in ("tournaments:tournament", "tournaments:report") else ""
+    return notice_context(entries, match=match, tournament_slug=slug)
 
 
 @register.inclusion_tag("tournaments/registration/_entry.html", takes_context=True)
@@ -55,9 +49,7 @@ def report_at(table: Table, me: Entrant) -> dict[str, Any]:
     return {
         "by": players[report.by],
         "is_mine": report.by == me.pk,
-        "words": describe_result(
-            report.result, {pk: str(player) for pk, player in players.items()}
-        ),
+        "words": describe_result(report.result, {pk: str(one) for pk, one in players.items()}),
         "seal": report.seal,
         "may_confirm": me.pk in report.confirmers,
         "needs_organizer": not any(players[pk].user_id for pk in report.confirmers),
@@ -85,7 +77,7 @@ def prize_winners(tournament: Tournament) -> list[tuple[Prize, list[AnyEntrant]]
 
 @register.filter
 def is_appointed(user: Any) -> bool:
-    return bool(user.is_staff and user.groups.filter(name=GROUP).exists())
+    return bool(user.is_staff and user.groups.filter(name=permissions.GROUP).exists())
 
 
 @register.filter

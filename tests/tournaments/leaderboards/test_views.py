@@ -12,9 +12,8 @@ from tests.support.leaderboard_checks import board, overturn
 from tests.support.tournament_play import play_out
 from tournaments.leaderboards import presenters, views
 from tournaments.leaderboards.presenters import chart_of
-from tournaments.models.leaderboards import Season
+from tournaments.models.leaderboards import HistoryPoint, Season
 from tournaments.models.tournaments import Tournament
-from tournaments.services.ratings.replay import HistoryPoint
 
 COLLECTORS = "/leaderboard/collectors/"
 

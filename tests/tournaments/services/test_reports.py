@@ -39,7 +39,8 @@ class PaperTable:
 
     @property
     def trouble(self):
-        return [late.trouble for late in ControlPanel(self.row.tournament).late]
+        tables = ControlPanel(self.row.tournament).found_tables()
+        return [table.trouble for table in tables if table.trouble]
 
 
 @pytest.fixture

@@ -30,11 +30,8 @@ def _table_conflicts(tournament: Tournament) -> Iterator[Conflict]:
         yield "clock", f"A clock has at least {settings.FMSF_MIN_CLOCK} seconds."
     if tournament.increment and not tournament.clock:
         yield "increment", "Without a clock, a move can earn no time."
-    if tournament.table_size not in tournament.engine.seat_counts:
-        yield (
-            "table_size",
-            f"{tournament.engine.title} is not for {tournament.table_size} at a table.",
-        )
+    if tournament.table_size not in (engine := tournament.engine).seat_counts:
+        yield "table_size", f"{engine.title} is not for {tournament.table_size} at a table."
 
 
 def _format_conflicts(tournament: Tournament) -> Iterator[Conflict]:
@@ -58,7 +55,5 @@ def _cap_conflicts(tournament: Tournament, cap: int) -> Iterator[Conflict]:
     max_rounds = max_swiss_rounds(cap)
     in_pairs = tournament.system == System.SWISS and tournament.table_size == 2
     if in_pairs and (tournament.planned_rounds or 0) > max_rounds:
-        yield (
-            "planned_rounds",
-            f"{cap} players can play {format_count(max_rounds, 'round')} with no rematch.",
-        )
+        rounds = format_count(max_rounds, "round")
+        yield "planned_rounds", f"{cap} players can play {rounds} with no rematch."

@@ -180,13 +180,9 @@ class TournamentForm(forms.ModelForm[Tournament]):
             run_by.current_organizers = self.initial["run_by"]
         if self.is_bound:
             self._fill_in_omitted_fields()
-        start = self.fields.get("starts_at")
-        zone = self.instance.time_zone
-        if (
-            isinstance(start, LocalTimeField)
-            and self.instance.pk
-            and self.data.get("time_zone") == zone
-        ):
+        start, zone = self.fields.get("starts_at"), self.instance.time_zone
+        keeps_zone = self.instance.pk and self.data.get("time_zone") == zone
+        if isinstance(start, LocalTimeField) and keeps_zone:
             start.saved_value = self.instance.starts_at.astimezone(ZoneInfo(zone))
 
     def _initial_values(self) -> dict[str, Any]:
@@ -249,9 +245,8 @@ class TournamentForm(forms.ModelForm[Tournament]):
     def clean(self) -> dict[str, Any]:
         cleaned = self.cleaned_data
         # The record's values may have been reduced to fit the turnout. A copy must not get those.
-        for name in (
-            settings_changes.editable_record_settings(self.instance).keys() - self.changed_data
-        ):
+        in_record = settings_changes.editable_record_settings(self.instance)
+        for name in in_record.keys() - self.changed_data:
             cleaned[name] = getattr(self.instance, name)
         if DEFAULT_POINTS.keys() <= cleaned.keys():
             self.instance.points = {

@@ -32,6 +32,7 @@ ADDRESS = re.compile(
     r"(?<![^\s<>(),;:])(?:mailto:)?([^\s<>(),;:@]+@[^\s<>(),;:@.]+\.[^\s<>(),;:@]+)", re.IGNORECASE
 )
 
+NO_NAMES = 'That list has no names. Put the heading "Name" above them.'
 _NAMES = ColumnRole("name", "Names", "Which column has the entrants' names?")
 _FALLBACK = ColumnRole(
     "fallback",
@@ -117,9 +118,8 @@ def choose_entrant_columns(table: Table, reading: Reading) -> EntrantColumns:
     candidates = _candidates(table) if table.has_headings else []
     if table.has_headings:
         offers = [it.columns for it in candidates] + _adjacent_name_pairs(table)
-        names = choose_columns(
-            table, reading, _NAMES, _best_name_columns(table, candidates), offers
-        )
+        best = _best_name_columns(table, candidates)
+        names = choose_columns(table, reading, _NAMES, best, offers)
     else:
         names = _choose_without_headings(table, reading)
     fallback = _choose_fallback(table, reading, names, candidates)
@@ -263,7 +263,7 @@ def _best_name_columns(table: Table, candidates: list[_Candidate]) -> list[Colum
     """Return the columns that hold the names, or None if others are as likely."""
     if not candidates or candidates[0].subject is _Subject.OTHER:
         if not any(map(_has_text, table.filled)):
-            raise invalid('That list has no names. Put the heading "Name" above them.')
+            raise invalid(NO_NAMES)
         return None
     best, *others = candidates
     if len(others) > 12:  # Too many, as with a column for each seat of a team.
@@ -327,7 +327,7 @@ def _choose_without_headings(table: Table, reading: Reading) -> list[Column]:
     """Choose the name columns. A name may come before or after its address, varying by line."""
     wordy = [column for column in table.filled if any(map(_may_be_name, column.cells))]
     if not wordy and "name" not in reading.choices:
-        raise invalid('That list has no names. Put the heading "Name" above them.')
+        raise invalid(NO_NAMES)
     if len(table.rows) == 1 and len(wordy) > 2 and "name" not in reading.choices:
         raise invalid("That list is all on one line. Put each name on a line of its own.")
     named = [column for column in wordy if _may_have_names(column)]
@@ -362,11 +362,8 @@ def _email_columns(table: Table, names: list[Column]) -> list[Column] | None:
     """Return the entrant's own address first, and then the order's."""
 
     def rank(column: Column) -> tuple[int, bool]:
-        is_same = (
-            bool(names)
-            and bool(_owner_words(column))
-            and _owner_words(column) == _owner_words(names[0])
-        )
+        owner = _owner_words(column)
+        is_same = names and owner and owner == _owner_words(names[0])
         return -1 if is_same else _subject(column), not column.words & _EMAIL
 
     found = [
@@ -395,8 +392,6 @@ def _is_for_sale(column: Column) -> bool:
 
 
 def _is_club(column: Column) -> bool:
-    is_headed = column.words & _CLUB and _owner_words(column) <= _CLUB | _ATTENDEE | {
-        "school",
-        "which",
-    }
+    allowed = _CLUB | _ATTENDEE | {"school", "which"}
+    is_headed = column.words & _CLUB and _owner_words(column) <= allowed
     return bool(is_headed) and column.share(Shape.TEXT, Shape.REFERENCE) >= 0.5

@@ -40,9 +40,8 @@ def lines_to_skip(table: Table, written: Mapping[int, str], reading: Reading) ->
     for number, text in names.items():
         name, remark = _split_remark(text)
         says = meaning_of(remark)
-        is_puzzling = (
-            says is Meaning.UNKNOWN and remark[:1].islower()
-        )  # A club would have a capital.
+        # A club would have a capital.
+        is_puzzling = says is Meaning.UNKNOWN and remark[:1].islower()
         is_doubtful = is_puzzling or says in (*_NOT_COMING, Meaning.LIKELY)
         if is_cancellation(remark):
             reasons[number] = f'{name} is marked "{remark}".'
@@ -76,7 +75,7 @@ def _skipped_by_titles(
     """Yield the row and reason for each title, and each row under one such as "Not coming:"."""
     rows = [*table.titles, *table.rows]
     has_full_names = sum(" " in name for name in written.values()) * 2 > len(written)
-    against, before, asked = "", 0, 0
+    skipped_under, before, asked = "", 0, 0
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         text = " ".join(row.cells[0].split())[:60] if len(row.cells) == 1 else ""
         says, is_first, is_after_gap = meaning_of(text), not before, row.number > before + 1
@@ -100,17 +99,16 @@ def _skipped_by_titles(
             asked += 1
             is_title = not decide_status(reading, text, f'The line "{text}"')
         if not is_title:
-            if against:
-                yield row.number, f'It is listed under "{against}".'
+            if skipped_under:
+                yield row.number, f'It is listed under "{skipped_under}".'
             continue
         yield row.number, f'"{text}" is taken for a title.'
-        against = text if says in _NOT_COMING else ""
+        skipped_under = text if says in _NOT_COMING else ""
         is_explained = says is not Meaning.UNKNOWN or is_first or _ENTRANTS.search(text)
         if not is_explained and may_ask and below:
             asked += 1
-            against = (
-                "" if decide_status(reading, f"under {text}", f'Those under "{text}"') else text
-            )
+            are_coming = decide_status(reading, f"under {text}", f'Those under "{text}"')
+            skipped_under = "" if are_coming else text
 
 
 def _is_over_items(text: str, below: Row) -> bool:

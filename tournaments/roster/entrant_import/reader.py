@@ -21,6 +21,7 @@ from tournaments.roster.entrant_import import lines
 from tournaments.roster.entrant_import.columns import (
     ADDRESS,
     HEADING_WORDS,
+    NO_NAMES,
     EntrantColumns,
     choose_entrant_columns,
     ignored_people_columns,
@@ -50,7 +51,7 @@ class EntrantList(NamedTuple):
 def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     """Return the entrants that an import would add, in the file's order.
 
-    Raises Unclear if the user has to choose between readings, or Refusal if it is no such list.
+    Raises AmbiguousList if the user has to choose between readings, or Refusal for no such list.
     """
     reading = reading or Reading()
     table = read_sheet(
@@ -67,11 +68,11 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     written = {
         row.number: _raw_name(row, columns) for row in table.rows if not statuses.skip_reason(row)
     }
-    no_entrants = lines.lines_to_skip(table, written, reading)
-    no_entrants |= _later_cancellations(table, columns, statuses, reading)
+    skip_reasons = lines.lines_to_skip(table, written, reading)
+    skip_reasons |= _later_cancellations(table, columns, statuses, reading)
     reading.stop_for_questions()
     if not any(_name(row, columns) for row in table.rows):
-        raise invalid('That list has no names. Put the heading "Name" above them.')
+        raise invalid(NO_NAMES)
 
     skipped, warnings = table.problems, accents + table.warnings + statuses.warnings
     warnings += [f'The people under "{column}" are not added.' for column in others]
@@ -80,8 +81,8 @@ def read_entrants(data: bytes, reading: Reading | None = None) -> EntrantList:
     first_rows: dict[str, int] = {}
     for row in table.rows:
         try:
-            if row.number in no_entrants:
-                raise invalid(no_entrants[row.number])
+            if row.number in skip_reasons:
+                raise invalid(skip_reasons[row.number])
             _check_row(row, columns, statuses)
             entrant = _entrant(row, columns, warnings)
             name = fold_text(entrant.name)
@@ -135,9 +136,8 @@ def _entrant(row: Row, columns: EntrantColumns, warnings: list[str]) -> ListedEn
     written = [row.at(it) for it in columns.emails if it not in columns.names]
     if any(written) and not email:
         warnings.append(f"Row {row.number}: {name} is added without the faulty e-mail address.")
-    return ListedEntrant(
-        row.number, name, email, _tidy(row.first_of(columns.clubs))[:MAX_NAME_LENGTH]
-    )
+    club = _tidy(row.first_of(columns.clubs))[:MAX_NAME_LENGTH]
+    return ListedEntrant(row.number, name, email, club)
 
 
 def _later_cancellations(

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from fmsf_site.accounts.models import User
 from games.models import ABORTED, Departure, Match, Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Side, Table
@@ -49,10 +50,8 @@ def dated_results(
     tables, matches = Table.objects.filter(tournament__game=game), _rated_matches(game)
     if after:
         tables = tables.filter(finished_at__gt=after)
-        matches = Match.objects.filter(
-            pk__in=_with_sudden_deaths(matches.filter(ended_at__gt=after))
-        )
-    timed = [*_from_tournaments(tables), *_from_rated_tables(matches)]
+        matches = _with_sudden_deaths(matches.filter(ended_at__gt=after))
+    timed = [*_from_tournaments(tables), *_from_rated_matches(matches)]
     return _in_order(
         [it for it in timed if (not after or after < it[0]) and (not until or it[0] <= until)]
     )
@@ -76,14 +75,14 @@ def results_at(tournament: Tournament) -> list[DatedResult]:
     return _in_order([*_from_tournaments(tournament.tables.all())])
 
 
-def assign_stand_in(instance: Any) -> None:
+def assign_stand_in(user: User) -> None:
     """Give a deleted account's results one shared id, so that they still count as one player's.
 
     Otherwise each would be a newcomer's, and every opponent's rating would change.
     """
-    stand_in = _GUEST_STAND_IN if instance.is_guest else uuid.uuid4().hex
-    Seat.objects.filter(user=instance.pk, match__rated=True).update(stand_in=stand_in)
-    Entrant.objects.filter(user=instance.pk).update(stand_in=stand_in)
+    stand_in = _GUEST_STAND_IN if user.is_guest else uuid.uuid4().hex
+    Seat.objects.filter(user=user.pk, match__rated=True).update(stand_in=stand_in)
+    Entrant.objects.filter(user=user.pk).update(stand_in=stand_in)
 
 
 def _in_order(timed: list[TimedResult]) -> list[DatedResult]:
@@ -104,13 +103,13 @@ def _rated_matches(game: str) -> QuerySet[Match]:
     return Match.objects.filter(game=game, rated=True)
 
 
-def _with_sudden_deaths(matches: QuerySet[Match]) -> set[str]:
-    """Return the ids of these matches, and of all that are linked to them by sudden deaths."""
+def _with_sudden_deaths(matches: QuerySet[Match]) -> QuerySet[Match]:
+    """Return these matches, and all that are linked to them by sudden deaths."""
     found: set[str] = set()
     while True:
         related = matches.order_by().values_list("pk", "settles", "sudden_death")
         if not (new := {pk for row in related for pk in row if pk} - found):
-            return found
+            return Match.objects.filter(pk__in=found)
         found |= new
         matches = Match.objects.filter(pk__in=new)
 
@@ -145,7 +144,7 @@ class _SeatRow(NamedTuple):
         return not was_guest and self.departure != Departure.NO_SHOW
 
 
-def _from_rated_tables(matches: QuerySet[Match]) -> Iterator[TimedResult]:
+def _from_rated_matches(matches: QuerySet[Match]) -> Iterator[TimedResult]:
     fields = ["id", "settles_id", "ended_at", "ending", "winners", "scores"]
     # Read before the seats, so that a match that is seen as over has all its departures.
     rows = list(matches.order_by("pk").values_list(*fields, named=True))

@@ -8,8 +8,8 @@ last batch is written, or for longer if it is marked again meanwhile.
 import math
 import time
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth import get_user_model
@@ -156,7 +156,10 @@ def _write(
     ]
     for start in range(0, max(len(gone), len(changed)), BATCH_SIZE):
         batch = slice(start, start + BATCH_SIZE)
-        with _as_writer(board):
+        with transaction.atomic():
+            mine = Leaderboard.objects.filter(pk=board.pk, writer=board.writer)
+            if not mine.select_for_update(no_key=True).first():
+                raise _Superseded
             model.objects.filter(pk__in=gone[batch]).delete()
             model.objects.bulk_create(
                 changed[batch],
@@ -164,12 +167,3 @@ def _write(
                 unique_fields=["leaderboard", *keys],
                 update_fields=figures,
             )
-
-
-@contextmanager
-def _as_writer(board: Leaderboard) -> Iterator[None]:
-    with transaction.atomic():
-        mine = Leaderboard.objects.filter(pk=board.pk, writer=board.writer)
-        if not mine.select_for_update(no_key=True).first():
-            raise _Superseded
-        yield

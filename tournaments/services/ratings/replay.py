@@ -9,7 +9,6 @@ import json
 import math
 import time
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from django.core.cache import cache
 
@@ -28,12 +27,6 @@ class OutOfTime(Exception):
     """A replay reached its deadline. Its progress is cached, so the next call gets further."""
 
 
-class HistoryPoint(NamedTuple):
-    played: int
-    day: str
-    rating: int
-
-
 @dataclass
 class Replay:
     """Every player's rating after the first `done` results."""
@@ -48,9 +41,8 @@ class Replay:
         update_skills(self.skills, dated.result)
         for player in dated.result.seats if with_histories else ():
             if isinstance(player, int):
-                _add_to_history(
-                    self.histories.setdefault(player, []), dated.day, self.skills[player]
-                )
+                history = self.histories.setdefault(player, [])
+                _add_to_history(history, dated.day, self.skills[player])
         self.done += 1
 
 
