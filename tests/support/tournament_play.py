@@ -1,7 +1,7 @@
 """Tournaments played through the services."""
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services import records, results
+from tournaments.services import results, stored_record
 
 SET_UPS = {
     "single": {"third_place": True, "best_of": 3},
@@ -15,7 +15,7 @@ SET_UPS = {
 
 
 def record_of(cup):
-    return records.record_of(Tournament.objects.get(pk=cup.pk), cup.entrants.all())
+    return stored_record.record_of(Tournament.objects.get(pk=cup.pk), cup.entrants.all())
 
 
 def open_tables(cup):
@@ -58,9 +58,9 @@ def check_rows_agree_with_record(cup):
         return result.ending, set(result.winners), scores
 
     tables = list(cup.tables.filter(struck=False).prefetch_related("sides"))
-    facts = records.recorded_tables(record_of(cup))
+    facts = stored_record.recorded_tables(record_of(cup))
     assert len(tables) == len(facts)
-    assert {records.key_of(table): as_shown(table) for table in tables} == {
+    assert {stored_record.key_of(table): as_shown(table) for table in tables} == {
         key: as_recorded(fact.result) for key, fact in facts.items()
     }
     stations = [table.station for table in tables if not table.ending]

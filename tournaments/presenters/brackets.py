@@ -8,9 +8,9 @@ from math import ceil
 from typing import NamedTuple
 
 from tournaments.models.tables import Side, Table
-from tournaments.presenters.boxes import Box, Line, Round
+from tournaments.presenters.rounds import Box, Line, Round
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
-from tournaments.services import records
+from tournaments.services import stored_record
 from tournaments.systems.brackets import SECOND_FINAL, BracketMatch, LoserOf, Part, Source, Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
@@ -35,6 +35,10 @@ class Tree(NamedTuple):
     @property
     def boxes(self) -> list[Box]:
         return [box for one in self.rounds for box in one.boxes]
+
+    @property
+    def has_final(self) -> bool:
+        return any(one.name == "Final" for one in self.rounds)
 
     @property
     def columns(self) -> list[tuple[Round, str]]:
@@ -73,7 +77,7 @@ def with_tables(snapshot: Snapshot, outlines: list[Tree]) -> list[Tree]:
     tables = snapshot.tables(in_cut=snapshot.state.is_past_cut, pk__in=theirs)
     met: defaultdict[frozenset[int], list[Table]] = defaultdict(list)
     for table in tables.order_by("meeting"):
-        met[records.key_of(table).entrants].append(table)
+        met[stored_record.key_of(table).entrants].append(table)
 
     def filled_in(box: Box) -> Box:
         if not (tables := met[box.players][box.meetings.start : box.meetings.stop]):

@@ -6,7 +6,7 @@ from itertools import count
 
 from games.rules.protocol import Json
 from tournaments.presenters import standings
-from tournaments.presenters.boxes import box_of
+from tournaments.presenters.rounds import box_of
 from tournaments.presenters.snapshot import Snapshot
 from tournaments.systems import results, writing
 from tournaments.systems.record import Cut, Number, Record

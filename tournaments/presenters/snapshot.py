@@ -17,7 +17,7 @@ from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import EntrantInfo, entrant_infos
 from tournaments.presenters.tables import TableInfo, table_infos
-from tournaments.services import records
+from tournaments.services import stored_record
 from tournaments.systems.record import Record
 from tournaments.systems.tournament import current_stage
 
@@ -33,7 +33,7 @@ class SharedState:
         self.inputs = tournament.status, tournament.record, entrants
         self.entrants = entrants
         self.is_running = tournament.status == Tournament.Status.RUNNING
-        self.record = records.record_of(tournament, entrants.values())
+        self.record = stored_record.record_of(tournament, entrants.values())
         self.stage = current_stage(self.record)
         self.is_past_cut = self.stage is not self.record
 

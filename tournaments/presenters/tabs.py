@@ -11,7 +11,6 @@ from fmsf_site.core.text import fold_text
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings
-from tournaments.presenters.boxes import box_of
 from tournaments.presenters.entrants import EntrantInfo
 from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.presenters.status import tournament_status
@@ -108,7 +107,8 @@ def _bracket_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Co
         return any(me and me.pk in box.players for box in live), bool(live)
 
     is_running = snapshot.tournament.status == Tournament.Status.RUNNING
-    default = max(pieces, key=interest) if is_running else _piece_with_final(pieces)
+    finals = (key for key, tree in pieces.items() if tree.has_final)
+    default = max(pieces, key=interest) if is_running else next(finals)
     key = query.get("part", "") if query.get("part") in pieces else default
     choices = [Choice(one, tree.title, one == key) for one, tree in pieces.items()]
     return {"trees": brackets.with_tables(snapshot, [pieces[key]]), "choices": choices}
@@ -118,10 +118,6 @@ def _bracket_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Co
 def _pieces_of(state: SharedState) -> dict[str, brackets.Tree]:
     pieces = brackets.split_to_fit(brackets.outlines_of(state), boxes=16, rounds=6)
     return {slugify(tree.title): tree for tree in pieces}
-
-
-def _piece_with_final(pieces: dict[str, brackets.Tree]) -> str:
-    return next(k for k, tree in pieces.items() if any(r.name == "Final" for r in tree.rounds))
 
 
 def _pools_tab(snapshot: Snapshot, query: QueryDict, me: Entrant | None) -> Context:
@@ -167,7 +163,7 @@ def _filter_by_search(rows: list[_Row], snapshot: Snapshot, query: QueryDict) ->
 def _player_tab(snapshot: Snapshot, player: EntrantInfo) -> Context:
     row = next(row for row in standings.rows_of(snapshot.state) if row.entrant == player)
     latest_first = snapshot.tables(sides__entrant=player.pk).order_by("-pk")
-    boxes = [box_of(snapshot, table) for table in latest_first]
+    boxes = [rounds.box_of(snapshot, table) for table in latest_first]
     return standings_context(snapshot) | {"row": row, "boxes": boxes}
 
 

@@ -55,7 +55,7 @@ def _sheet_context(snapshot: Snapshot, what: str, part: str) -> dict[str, Any]:
         return {"grids": pools.grids_of(snapshot)}
     if what == "slips":
         on_paper = snapshot.tables(ending="", match=None).order_by("station")
-        return {"boxes": rounds.boxes_of(snapshot, list(on_paper.values_list("pk", flat=True)))}
+        return {"boxes": [rounds.box_of(snapshot, table) for table in on_paper]}
     _, group = rounds.choose_group(snapshot, part)
     if group is None:
         return {}

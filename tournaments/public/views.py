@@ -85,8 +85,7 @@ def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
 
 def _is_worth_showing(tree: brackets.Tree) -> bool:
     """Whether a piece of a bracket holds the final, or a match that is yet to be decided."""
-    is_end = not tree.section or any(one.name == "Final" for one in tree.rounds)
-    return is_end or any(box.is_pending for box in tree.boxes)
+    return not tree.section or tree.has_final or any(box.is_pending for box in tree.boxes)
 
 
 def _live_page(

@@ -1,40 +1,36 @@
 """The organizer's list of entrants: edit it, and add walk-ups singly or from a list."""
 
-from django.template.defaultfilters import pluralize
-from fmsf_site.core.text import fold_text
-from tournaments.models.tournaments import Tournament
-from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
-from tournaments.services import roster
-from django.shortcuts import redirect
-from fmsf_site.core.spreadsheets.uploads import Upload
-from tournaments.roster.forms import ListForm
-from tournaments.roster.forms import WalkUpForm
-from fmsf_site.core.http import signed_in_id
-from django import forms
-from tournaments.services import entrant_status
-from tournaments.roster.forms import LateEntryForm
-from django.http import HttpResponse
-from fmsf_site.core.errors import Refusal
-from tournaments.roster import presenters
-from django.contrib import messages
-from django.http import HttpRequest
-from tournaments.decorators import organizer_view
-from django.core.paginator import Paginator
-from django.shortcuts import render
-from django.db import transaction
-from tournaments.roster.forms import SeedForm
-from tournaments.services import claims
-from tournaments.roster.forms import SeedingForm
-from tournaments.services import registration
-from tournaments.roster.entrant_import import previews
-from fmsf_site.core.errors import invalid
-from tournaments.models.entrants import Entrant
-from tournaments.roster.forms import EntrantForm
-from tournaments.roster.print_views import slip_for
-from tournaments.presenters.entrants import with_display_names
-from fmsf_site.core.http import refusals_as_messages
-from django.shortcuts import get_object_or_404
 from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from fmsf_site.core.errors import Refusal, invalid
+from fmsf_site.core.http import refusals_as_messages, signed_in_id
+from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
+from fmsf_site.core.spreadsheets.uploads import Upload
+from fmsf_site.core.text import fold_text
+from tournaments.decorators import organizer_view
+from tournaments.models.entrants import Entrant
+from tournaments.models.tournaments import Tournament
+from tournaments.presenters.entrants import with_display_names
+from tournaments.roster import presenters
+from tournaments.roster.entrant_import import previews
+from tournaments.roster.forms import (
+    EntrantForm,
+    LateEntryForm,
+    ListForm,
+    SeedForm,
+    SeedingForm,
+    WalkUpForm,
+)
+from tournaments.roster.print_views import slip_for
+from tournaments.services import claims, entrant_status, registration, roster
 
 PAGE_SIZE = 50
 

@@ -13,8 +13,9 @@ from games.rules.protocol import Json
 from tournaments.models.tables import Correction, Table
 from tournaments.services.attendance import absent_at, absentees, mark_absent
 from tournaments.services.proposals import Plan
-from tournaments.services.records import key_of, recorded_tables, serialize
 from tournaments.services.results import build_result, describe_result
+from tournaments.services.stored_record import key_of, recorded_tables, serialize
+from tournaments.services.table_sync import as_sides
 from tournaments.services.transaction import TournamentEditor
 from tournaments.systems import changes, reading, reinstatement, results, undo
 from tournaments.systems.corrections import correct
@@ -46,7 +47,7 @@ class CorrectResult:
         record, new = editor.record, None
         if not self.replay:
             new = build_result(table, winners=self.winners, scores=self.scores, ending=self.ending)
-            if _is_same_result(new, old):
+            if (new.ending, as_sides(new)) == (old.ending, as_sides(old)):
                 raise Refusal("same", "That is the result already.")
         was_absent = absent_at(table)
         absent = absentees(new, was_absent) if new else set()
@@ -145,14 +146,6 @@ def _get_undoable(editor: TournamentEditor, correction_id: int) -> Correction:
     if later.exists() or (correction.table.struck and not correction.took_out):
         raise Refusal("overtaken", "A later correction has changed that result. Undo that first.")
     return correction
-
-
-def _is_same_result(one: results.Table[int], other: results.Table[int]) -> bool:
-    """Compare two results, ignoring the order of their seats."""
-    return (set(one.winners), one.ending) == (set(other.winners), other.ending) and (
-        dict(zip(one.seats, one.scores, strict=False))
-        == dict(zip(other.seats, other.scores, strict=False))
-    )
 
 
 def _offer_reseeding(

@@ -16,7 +16,7 @@ from tournaments.models.prizes import Award, Prize
 from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant, entrants_of, with_display_names
-from tournaments.services import records
+from tournaments.services import stored_record
 from tournaments.services.transaction import lock_tournament, log_change
 from tournaments.systems.record import Record, disqualified_entrants
 from tournaments.systems.text import join_with_and
@@ -169,7 +169,7 @@ def _winners(
     if not places:
         return {prize: [] for prize in prizes}
     entrants = entrants_of(tournament)
-    record = record or records.record_of(tournament, entrants)
+    record = record or stored_record.record_of(tournament, entrants)
     barred = disqualified_entrants(record) | never_came(record)
     gone = left_early(record) | _missed_last_table(tournament)
     placed = [one for one in entrants if one.pk in places and one.pk not in barred]

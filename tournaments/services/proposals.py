@@ -6,7 +6,7 @@ The preview describes what the plan would lead to: results, tables, places and p
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
@@ -14,8 +14,8 @@ from tournaments.models.tables import Table
 from tournaments.presenters.tables import table_infos
 from tournaments.services import prizes
 from tournaments.services.digests import digest
-from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
 from tournaments.services.results import describe_result
+from tournaments.services.stored_record import RecordedTable, TableKey, key_of, recorded_tables
 from tournaments.services.transaction import (
     TournamentEditor,
     advances_automatically,
@@ -77,6 +77,8 @@ class Proposal(Protocol):
 class Preview:
     summary: str
     consequences: list[str]
+    to_log: list[str]
+    """The consequences apart from prizes, which are logged as they move."""
     places: list[str]
     """How the provisional standings would move.
 
@@ -87,17 +89,9 @@ class Preview:
     """The digest that confirms this preview."""
 
 
-class Consequences(NamedTuple):
-    certain: list[str]
-    prizes: list[str]
-    standings: list[str]
-    """How the provisional places would move."""
-
-
 def preview(proposal: Proposal, *, tournament_id: int) -> Preview:
     with edit_tournament(tournament_id) as editor:
-        plan = proposal.plan(editor)
-        return _preview(plan, _consequences(editor, plan))
+        return _preview(editor, proposal.plan(editor))
 
 
 def apply(
@@ -106,51 +100,48 @@ def apply(
     """Make the change. Given a preview's `seal`, refuse unless that preview still holds."""
     with edit_tournament(tournament_id, by=by) as editor:
         plan = proposal.plan(editor)
-        effects = _consequences(editor, plan)
-        shown_preview = _preview(plan, effects)
-        if seal is not None and seal != shown_preview.seal:
+        shown = _preview(editor, plan)
+        if seal is not None and seal != shown.seal:
             raise StalePreview("changed", "Something has changed since the preview. Read it again.")
         editor.record = plan.record
         editor.start_tables(plan.pairings)
         editor.sync_tables(moved=plan.moved, undoing=plan.undoing)
-        editor.log("\n".join([plan.log_text, *plan.notes, *effects.certain]), plan.kind)
+        editor.log("\n".join([plan.log_text, *shown.to_log]), plan.kind)
         if plan.follow_up:
             plan.follow_up()
-    return shown_preview
+    return shown
 
 
-def _preview(plan: Plan, effects: Consequences) -> Preview:
-    sentences = [*plan.notes, *effects.certain, *effects.prizes]
-    seal = digest((plan.summary, sentences, plan.shown))
-    return Preview(plan.summary, sentences, effects.standings, plan.offers, seal)
-
-
-def _consequences(editor: TournamentEditor, plan: Plan) -> Consequences:
+def _preview(editor: TournamentEditor, plan: Plan) -> Preview:
     """Compare the current record with the plan's, once any tables that are due have opened."""
     tournament, before = editor.tournament, editor.record
     after = changes.start(plan.record, [pairing.seats for pairing in plan.pairings])
     while advances_automatically(tournament, after) and (due := pair(after).tables):
         after = changes.start(after, due)
     tables = recorded_tables(before), recorded_tables(after)
-    certain = [
+    to_log = [
+        *plan.notes,
         *_seed_changes(before, after),
         *_result_changes(before, after, *tables),
         *_table_changes(editor, *tables),
     ]
+    places, standings = {}, []
     if is_over(after):
         places = final_places(after)
         if is_over(before):
-            certain += _place_changes(before, final_places(before), places)
+            to_log += _place_changes(before, final_places(before), places)
         else:
             first = after.listed(champions(after)) or "nobody"
-            certain.append(f"The tournament ends, with {first} in first place.")
-        return Consequences(certain, prizes.preview_changes(tournament, places, after), [])
-    if is_over(before):
-        certain.append("The tournament is no longer over, and has no final places until it is.")
-    # Halfway through a bracket, everybody who is still in shares first place.
-    in_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
-    standings = [] if in_bracket else _place_changes(before, places_of(before), places_of(after))
-    return Consequences(certain, prizes.preview_changes(tournament, {}, after), standings)
+            to_log.append(f"The tournament ends, with {first} in first place.")
+    else:
+        if is_over(before):
+            to_log.append("The tournament is no longer over, and has no final places until it is.")
+        # Halfway through a bracket, everybody who is still in shares first place.
+        if not (after.system.is_bracket or (after.cut and after.cut.bracket.entrants)):
+            standings = _place_changes(before, places_of(before), places_of(after))
+    consequences = [*to_log, *prizes.preview_changes(tournament, places, after)]
+    seal = digest((plan.summary, consequences, plan.shown))
+    return Preview(plan.summary, consequences, to_log, standings, plan.offers, seal)
 
 
 def _seed_changes(before: Record[int], after: Record[int]) -> Iterator[str]:

@@ -9,8 +9,8 @@ from games.matches.services.endings import call_off
 from tournaments.models.tables import Table
 from tournaments.services.online_tables import open_match
 from tournaments.services.proposals import Plan
-from tournaments.services.records import key_of
 from tournaments.services.results import get_open_table
+from tournaments.services.stored_record import key_of
 from tournaments.services.transaction import (
     TournamentEditor,
     draw_with_placeholders,

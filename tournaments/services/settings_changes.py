@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from tournaments.models.tournaments import Tournament
-from tournaments.services import records, registration
+from tournaments.services import registration, stored_record
 from tournaments.services.ratings import rating_updates
 from tournaments.services.start import max_swiss_rounds
 from tournaments.services.transaction import edit_tournament
@@ -35,7 +35,7 @@ def editable_record_settings(tournament: Tournament) -> dict[str, Any]:
     """Return the record's settings that may change during the first stage, with their values."""
     if tournament.status != Tournament.Status.RUNNING:
         return {}
-    record = records.record_of(tournament, [])
+    record = stored_record.record_of(tournament, [])
     if record.system.is_bracket or (record.cut and record.cut.bracket.entrants):
         return {}
     settings: dict[str, Any] = {"tiebreaks": list(record.tiebreaks or ())}

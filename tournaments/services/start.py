@@ -14,7 +14,7 @@ from games.rules.protocol import Json
 from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Standing
 from tournaments.models.tournaments import Tournament
-from tournaments.services import records
+from tournaments.services import stored_record
 from tournaments.services.registration import able_to_play
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds
@@ -59,7 +59,7 @@ def starters(tournament: Tournament) -> list[Entrant]:
 def begin(tournament: Tournament) -> None:
     """Seed a locked tournament and store its first record, or raise Impossible with no change."""
     players = _seeded(tournament, starters(tournament))
-    tournament.record = records.serialize(first_record(tournament, players))
+    tournament.record = stored_record.serialize(first_record(tournament, players))
 
     tournament.entrants.filter(user__is_active=False).delete()
     tournament.entrants.filter(user=None, name="").delete()

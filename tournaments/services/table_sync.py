@@ -18,7 +18,7 @@ from tournaments.models.tournaments import Tournament
 from tournaments.services.attendance import absent_at, absentees
 from tournaments.services.online_tables import open_match
 from tournaments.services.ratings import rating_updates
-from tournaments.services.records import RecordedTable, TableKey, key_of, recorded_tables
+from tournaments.services.stored_record import RecordedTable, TableKey, key_of, recorded_tables
 from tournaments.systems import results, swiss
 from tournaments.systems.cuts import bracket_of
 from tournaments.systems.elimination import Bracket
@@ -202,14 +202,15 @@ class TableSync:
         return (station for station in count(1) if station not in taken)
 
 
-def _as_sides(result: results.Table[int]) -> dict[int, tuple[int | None, bool]]:
+def as_sides(result: results.Table[int]) -> dict[int, tuple[int | None, bool]]:
+    """Map each entrant to their score and whether they won, as their Side row has it."""
     scores = dict(zip(result.seats, result.scores, strict=False))
     return {seat: (scores.get(seat), seat in result.winners) for seat in result.seats}
 
 
 def _has_result(table: Table, result: results.Table[int]) -> bool:
     sides = {side.entrant_id: (side.score, side.won) for side in table.sides.all()}
-    return (table.ending, sides) == (result.ending, _as_sides(result))
+    return (table.ending, sides) == (result.ending, as_sides(result))
 
 
 def _matches(table: Table, recorded: RecordedTable) -> bool:
@@ -217,7 +218,7 @@ def _matches(table: Table, recorded: RecordedTable) -> bool:
 
 
 def _write_result(table: Table, result: results.Table[int]) -> None:
-    sides, wanted = list(table.sides.all()), _as_sides(result)
+    sides, wanted = list(table.sides.all()), as_sides(result)
     absent = absent_at(table)
     if table.ending and not _has_result(table, result):  # The result has been corrected.
         absent = absentees(result, absent)

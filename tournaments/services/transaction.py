@@ -23,7 +23,7 @@ from tournaments.models.tables import Table, with_names
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import entrant_infos, entrants_of
 from tournaments.presenters.tables import table_infos
-from tournaments.services import attendance, records
+from tournaments.services import attendance, stored_record
 from tournaments.services.online_tables import new_online_results
 from tournaments.services.table_sync import TableSync
 from tournaments.signals import places_changed
@@ -40,7 +40,7 @@ class TournamentEditor:
         self.tournament = tournament
         self.by = by
         everyone = entrant_infos(tournament, full_names=True)
-        self.record = self._stored = records.record_of(tournament, everyone)
+        self.record = self._stored = stored_record.record_of(tournament, everyone)
         self._initial_record = self.record
         self._pairings: list[Pairing[int]] = []
         self._has_changed = False
@@ -151,7 +151,7 @@ class TournamentEditor:
         if self.record != self._stored:
             table_sync = TableSync(self.tournament, self._pairings, undoing=undoing)
             table_sync.sync(self._stored, self.record, moved)
-            self.tournament.record = records.serialize(self.record)
+            self.tournament.record = stored_record.serialize(self.record)
             self._stored, self._has_changed = self.record, True
 
     def _update_places(self) -> None:
@@ -168,7 +168,9 @@ class TournamentEditor:
 
 
 def _games_won(record: Record[int]) -> int:
-    games = (table.result for table in records.recorded_tables(record).values() if table.result)
+    games = (
+        table.result for table in stored_record.recorded_tables(record).values() if table.result
+    )
     return sum(not set(game.winners).isdisjoint(game.present) for game in games)
 
 

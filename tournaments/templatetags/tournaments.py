@@ -12,7 +12,7 @@ from tournaments.presenters.table_calls import players_at
 from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries
 from tournaments.public.table_notice import notice_context
 from tournaments.registration.presenters import entry_context
-from tournaments.services import permissions, prizes, records
+from tournaments.services import permissions, prizes, stored_record
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
 from tournaments.systems.record import departed_entrants
@@ -60,7 +60,7 @@ def report_at(table: Table, me: Entrant) -> dict[str, Any]:
 def may_leave(me: Entrant) -> bool:
     if me.tournament.status != Tournament.Status.RUNNING:
         return False
-    record = records.record_of(me.tournament, [])
+    record = stored_record.record_of(me.tournament, [])
     return me.pk in record.entrants and me.pk not in departed_entrants(record)
 
 

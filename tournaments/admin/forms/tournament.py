@@ -22,7 +22,7 @@ from tournaments.admin.forms.fields import (
 )
 from tournaments.models.tournaments import Recurrence, Tournament
 from tournaments.presenters import estimates
-from tournaments.services import clones, records, settings_changes
+from tournaments.services import clones, settings_changes, stored_record
 from tournaments.systems.record import Points
 from tournaments.systems.tiebreaks import DEFAULTS, TIEBREAKS
 from tournaments.systems.validation import (
@@ -280,7 +280,7 @@ class TournamentForm(forms.ModelForm[Tournament]):
     def _try_settings(self) -> None:
         tournament = self.instance
         if tournament.has_begun:
-            settings_changes.with_settings(records.record_of(tournament, []), self.changes)
+            settings_changes.with_settings(stored_record.record_of(tournament, []), self.changes)
         else:
             estimates.trial_record(tournament, estimates.likely_turnout(tournament))
 
