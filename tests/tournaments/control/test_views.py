@@ -88,10 +88,15 @@ def test_one_of_64_tables_is_found_by_name_or_number(
     phone, make_event, django_assert_max_num_queries
 ):
     cup = make_event(128, system="swiss")
+
+    def playing(**query):
+        panel = phone.get(link("control", cup), query).context["panel"]
+        return [table for table in panel.found_tables() if not table.trouble]
+
     with django_assert_max_num_queries(25):
-        assert len(phone.get(link("control", cup)).context["panel"].playing) == 64
+        assert len(playing()) == 64
     for search in ["FAN101", " 37 "]:
-        [found] = phone.get(link("control", cup), {"q": search}).context["panel"].playing
+        [found] = playing(q=search)
         assert [player.seed for player in found.players] == [37, 101]
     assert "No table" in control(phone, cup, q="9" * 30)
 
