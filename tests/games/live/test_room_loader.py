@@ -57,7 +57,7 @@ def test_every_view_is_the_same(tables, now, is_remembered):
             assert view_of(together[table.id], user_id) == view_of(alone, user_id)
 
 
-def test_many_take_as_many_queries_as_one_and_showing_them_takes_none(tables):
+def test_many_take_as_many_queries_as_one_and_showing_them_takes_none(clock, tables):
     def queries_for(some):
         with CaptureQueriesContext(connection) as queries:
             for position in positions.load_many([table.id for table in some]).values():
