@@ -4,7 +4,6 @@ import tempfile
 import time
 
 from bench.figures import Figure
-from bench.site import RUN_PY as RUN_PY
 from bench.site import get, running_site
 
 RUNS = 5

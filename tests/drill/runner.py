@@ -12,7 +12,7 @@ from tests.drill.crowd import Crowd
 from tests.drill.faults import PATIENCE, Faults, until
 from tests.drill.services import running_services
 
-LONGEST_ROUND = 1200
+MAX_ROUND_SECONDS = 1200
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def run_drill(folder, *, rounds=1, say=print):
 
 async def _drill(services, client_log, rounds, say):
     async with (
-        asyncio.timeout(rounds * LONGEST_ROUND),
+        asyncio.timeout(rounds * MAX_ROUND_SECONDS),
         httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as http,
         asyncio.TaskGroup() as tasks,
     ):

@@ -23,7 +23,7 @@ from tests.support.characters import random_cast
 from tests.support.fencing_cards import random_kit, random_set
 from tests.support.fencing_secrets import with_other_secrets
 
-MOST_MOVES = 2000
+MAX_MOVES = 2000
 
 
 class FmsfInsides:
@@ -192,7 +192,7 @@ class Playout:
             kits=self.insides.kits(len(self.seats), self.rng),
         ) | self.insides.extras(len(self.seats), self.rng)
         self.states, self.moves = [self.engine.start(self.setup)], []
-        while not self.engine.result(self.states[-1]) and len(self.moves) < MOST_MOVES:
+        while not self.engine.result(self.states[-1]) and len(self.moves) < MAX_MOVES:
             self.moves.append(self._choose(self.states[-1]))
             move = self.engine.read_move(self.moves[-1])
             self.states.append(self.engine.apply(self.states[-1], move))
