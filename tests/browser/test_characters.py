@@ -151,8 +151,7 @@ def test_the_table_has_words_for_every_effect(visitor):
     page.goto("/rules/")
     said = page.evaluate(
         """async (views) => {
-          const beside = document.querySelector("script[src$='/js/forms.js']").src;
-          const { story, label } = await import(new URL("fmsf/words.js", beside));
+          const { story, label } = await import("/static/js/fmsf/words.js");
           return views.flatMap((view) => [
             ...story(view).map(({ text }) => text),
             ...view.moves.map((move) => `${label(view, move, { amongMany: false })}`),

@@ -112,9 +112,7 @@ def test_without_the_systems_cap_a_process_that_grows_too_large_ends_itself():
         "sandbox.watch_memory(); print('small', flush=True)\n"
         "big = b'x' * 60 * 2**20; time.sleep(60)"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=ROOT / "collections", capture_output=True
-    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True)
     assert (done.stdout.strip(), done.returncode) == (b"small", 2)
 
 
