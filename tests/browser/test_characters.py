@@ -146,18 +146,19 @@ def views_with_abilities():
     return [*told.values(), *offered.values()]
 
 
-def test_the_table_has_words_for_every_effect(visitor):
+def test_the_table_has_words_for_every_effect(site, visitor):
+    hashed = site.get("/static/staticfiles.json").json()["paths"]["js/fmsf/words.js"]
     page = visitor()
     page.goto("/rules/")
     said = page.evaluate(
-        """async (views) => {
-          const { story, label } = await import("/static/js/fmsf/words.js");
+        """async ([script, views]) => {
+          const { story, label } = await import(script);
           return views.flatMap((view) => [
             ...story(view).map(({ text }) => text),
             ...view.moves.map((move) => `${label(view, move, { amongMany: false })}`),
           ]);
         }""",
-        views_with_abilities(),
+        [f"/static/{hashed}", views_with_abilities()],
     )
     assert len(said) > len(EFFECTS)
     assert [words for words in said if re.search("undefined|null|NaN", words)] == []
