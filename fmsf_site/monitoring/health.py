@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat, pluralize
 from django.utils import timezone
@@ -91,8 +90,7 @@ def check_overdue() -> CheckResult:
 
 
 def check_migrations() -> CheckResult:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if startup.has_pending_migrations():
         advice = "Restart the site, which brings them up to date."
         return CheckResult("bad", "They are older than this version of the site.", advice)
     return CheckResult("good", "They are up to date.")
