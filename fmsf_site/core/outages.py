@@ -4,6 +4,7 @@ import errno
 from contextlib import suppress
 from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import DatabaseError, InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -44,15 +45,15 @@ def unavailable_response(request: HttpRequest) -> HttpResponse:
     is_write = request.method not in ("GET", "HEAD")
     detail = NOT_SAVED if is_write else NOT_SHOWN
     if request.path.startswith("/api/"):
-        return _as_503(JsonResponse({"error": "unavailable", "detail": detail}))
+        return as_503(JsonResponse({"error": "unavailable", "detail": detail}))
     if "HX-Request" in request.headers:
         return plain_text_response(detail)
-    context = {"detail": detail, "is_write": is_write, "fields": _fields_to_resend(request)}
-    return _as_503(HttpResponse(render_to_string("503.html", context)))
+    context = {"detail": detail, "is_write": is_write, "fields": fields_to_resend(request)}
+    return as_503(HttpResponse(render_to_string("503.html", context)))
 
 
 def plain_text_response(detail: str) -> HttpResponse:
-    return _as_503(HttpResponse(detail, "text/plain; charset=utf-8"))
+    return as_503(HttpResponse(detail, "text/plain; charset=utf-8"))
 
 
 def discard_messages(request: HttpRequest) -> None:
@@ -61,12 +62,15 @@ def discard_messages(request: HttpRequest) -> None:
         list(messages.get_messages(request))
 
 
-def _fields_to_resend(request: HttpRequest) -> list[tuple[str, str]]:
+def fields_to_resend(request: HttpRequest) -> list[tuple[str, str]]:
     """Return the posted fields for a retry button, the CSRF token included.
 
     A form with a file or a password gives none: a page cannot hold the first, and must not hold the
-    second.
+    second. Nor does another site's form, which the button would send as if it were this site's.
     """
+    own_origins = [f"{scheme}://{request.headers.get('Host')}" for scheme in ("http", "https")]
+    if request.headers.get("Origin") not in (None, *own_origins, *settings.CSRF_TRUSTED_ORIGINS):
+        return []
     try:
         if request.FILES or any("password" in name for name in request.POST):
             return []
@@ -75,7 +79,7 @@ def _fields_to_resend(request: HttpRequest) -> list[tuple[str, str]]:
     return [(name, value) for name, values in request.POST.lists() for value in values]
 
 
-def _as_503(response: HttpResponse) -> HttpResponse:
+def as_503(response: HttpResponse) -> HttpResponse:
     response.status_code = HTTPStatus.SERVICE_UNAVAILABLE
     response["Retry-After"] = RETRY_AFTER_SECONDS
     add_never_cache_headers(response)

@@ -5,11 +5,11 @@ crosses between that thread and the event loop twice for each middleware. That c
 most pages do, and a crowd's hundreds of threads then starve each other of SQLite's one lock.
 """
 
+import asyncio
 from functools import partial
 from io import SEEK_END
 from typing import IO, Any
 
-from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
@@ -17,29 +17,22 @@ from django.http import HttpResponse, HttpResponseBase, JsonResponse
 
 from fmsf_site.core import outages
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import client_network
+from fmsf_site.server.overload import busy_response
 from fmsf_site.server.request_limits import limit_body
-from fmsf_site.server.thread_pools import FairThreadPool
-
-SLOW_PATHS = ("/accounts/", "/admin/", "/api/v1/account/")
-"""Hashing a password or drawing a PDF takes long, and nobody's card should wait behind that."""
+from fmsf_site.server.request_queues import RequestQueues, second_tap_key
+from fmsf_site.server.thread_pools import Overloaded
 
 
 class HttpHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        many, few = settings.FMSF_WAITING_PER_ADDRESS, settings.FMSF_SLOW_WAITING_PER_ADDRESS
-        self._quick_pool = FairThreadPool("page", threads=8, max_queue=many)
-        self._slow_pool = FairThreadPool("slow-page", threads=4, max_queue=few)
-        self._import_pool = FairThreadPool("import", threads=1, max_queue=few)
+        self._queues = RequestQueues()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        address, _ = scope.get("client") or ("", 0)
         try:
             # The loop does all the reading and writing, so a slow phone never holds a thread.
             with await self.read_body(limit_body(receive)) as body:
-                respond = partial(self._respond, _with_length(scope, body), body)
-                response = await self._pool_for(scope).run(client_network(address), respond)
+                response = await self._respond_in_turn(_with_length(scope, body), body, receive)
         except RequestAborted:
             return None
         except OSError as error:  # A large upload is spooled to disk.
@@ -50,13 +43,16 @@ class HttpHandler(ASGIHandler):
             response = _refusal_response(scope, refusal)
         return await self.send_response(response, send)
 
-    def _pool_for(self, scope: Any) -> FairThreadPool:
-        if scope["path"].endswith("/import/"):  # Any fan can send a list that is slow to read.
-            return self._import_pool
-        is_slow = scope["path"].endswith((".pdf", ".csv", ".txt")) or (
-            scope["method"] == "POST" and scope["path"].startswith(SLOW_PATHS)
-        )
-        return self._slow_pool if is_slow else self._quick_pool
+    async def _respond_in_turn(self, scope: Any, body: IO[bytes], receive: Any) -> HttpResponseBase:
+        pool, lane = self._queues.queue_for(scope)
+        respond, key = partial(self._respond, scope, body), second_tap_key(scope, body)
+        disconnect = asyncio.create_task(receive())  # After the body, no other message can come.
+        try:
+            return await pool.run(lane, respond, disconnect=disconnect, key=key)
+        except Overloaded:
+            return busy_response(scope, body)
+        finally:
+            disconnect.cancel()
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)

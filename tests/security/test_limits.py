@@ -18,7 +18,11 @@ ROWS = {
     "JSON nesting": ["fmsf_site.core.json_depth.MAX_LEVELS"],
     "Search text": ["binder.views.trades.MAX_SEARCH_LENGTH"],
     "API requests per account": ["FMSF_API_REQUESTS", "FMSF_API_WINDOW"],
-    "Queued requests per address": ["FMSF_WAITING_PER_ADDRESS", "FMSF_SLOW_WAITING_PER_ADDRESS"],
+    "Queue for pages and the API": ["FMSF_QUEUE_WAIT", "FMSF_QUEUE_LENGTH"],
+    "Queues for passwords, downloads and imports": [
+        "FMSF_SLOW_QUEUE_WAIT",
+        "FMSF_SLOW_QUEUE_LENGTH",
+    ],
     "Picture": [
         "FMSF_MAX_PICTURE_BYTES",
         "FMSF_MAX_PICTURE_PIXELS",

@@ -1,10 +1,8 @@
 """Requests that are too large, too slow or too many."""
 
-import asyncio
 import json
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
 
 import httpx
@@ -13,10 +11,8 @@ import uvicorn
 from django.test import Client
 
 from fmsf_site.accounts.models import User
-from fmsf_site.core.errors import Refusal
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
-from fmsf_site.server.thread_pools import FairThreadPool
 from tests.support.files import upload
 from tests.support.guests import sign_up
 from tests.support.site import PATIENCE, eventually
@@ -91,25 +87,6 @@ def test_a_body_that_stalls_or_takes_too_long_is_refused(phone, settings, limit)
 def test_a_static_file_that_does_not_exist_is_not_found(phone):
     (line := phone()).sendall(b"GET /static/nothing.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
     assert heard(line, b"\r\n").startswith(b"HTTP/1.1 404")
-
-
-def test_one_address_waits_its_turn_and_holds_up_no_other():
-    async def crowd():
-        pool, gate = FairThreadPool("test", threads=4, max_queue=20), threading.Event()
-        flood = [asyncio.create_task(pool.run("flood", gate.wait)) for _ in range(20)]
-        try:
-            await asyncio.sleep(0)
-            with pytest.raises(Refusal, match="from your network"):
-                await pool.run("flood", gate.wait)
-            assert await asyncio.wait_for(pool.run("fan", lambda: "served"), PATIENCE) == "served"
-        finally:
-            gate.set()
-        assert await asyncio.gather(*flood) == [True] * 20
-        assert await pool.run("flood", gate.wait)
-
-    # On a thread, since the browser tests leave an event loop running on this one.
-    with ThreadPoolExecutor() as elsewhere:
-        elsewhere.submit(asyncio.run, crowd()).result()
 
 
 @pytest.mark.django_db

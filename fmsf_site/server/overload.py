@@ -1,0 +1,51 @@
+"""The answer to a request that the site is too busy to start.
+
+It is made on the event loop, past all middleware, so it has to be cheap and use no database.
+"""
+
+from functools import cache
+from io import SEEK_END, BytesIO
+from typing import IO, Any
+
+from csp.utils import build_policy
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from fmsf_site.core import outages
+
+BUSY = "The site is very busy, so nothing was done. Try again in a few seconds."
+
+KEPT_FORM_BYTES = 16 * 1024
+"""A longer form would take long to copy into the page. Reloading sends it again."""
+
+
+def busy_response(scope: Any, body: IO[bytes]) -> HttpResponse:
+    if scope["path"].startswith("/api/"):
+        return outages.as_503(JsonResponse({"error": "busy", "detail": BUSY}))
+    if b"text/html" not in dict(scope["headers"]).get(b"accept", b""):
+        return outages.plain_text_response(BUSY)
+    is_write = scope["method"] not in ("GET", "HEAD")
+    fields = _form_fields(scope, body) if is_write else []
+    page = _page(is_write, fields) if fields else _page_without_form(is_write)
+    headers = {"Content-Security-Policy": build_policy(), "X-Content-Type-Options": "nosniff"}
+    return outages.as_503(HttpResponse(page, headers=headers))
+
+
+def _form_fields(scope: Any, body: IO[bytes]) -> list[tuple[str, str]]:
+    if body.seek(0, SEEK_END) > KEPT_FORM_BYTES:
+        return []
+    body.seek(0)
+    try:
+        return outages.fields_to_resend(ASGIRequest(scope, BytesIO(body.read())))
+    except ValueError:  # Its address or headers cannot be decoded.
+        return []
+
+
+def _page(is_write: bool, fields: list[tuple[str, str]]) -> str:
+    return render_to_string("503.html", {"detail": BUSY, "is_write": is_write, "fields": fields})
+
+
+@cache
+def _page_without_form(is_write: bool) -> str:
+    return _page(is_write, [])
