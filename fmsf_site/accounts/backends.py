@@ -13,7 +13,7 @@ from rest_framework import authentication, exceptions
 
 from fmsf_site.accounts.models import SUSPENDED, User
 from fmsf_site.accounts.services.known_browsers import browser_id
-from fmsf_site.accounts.services.passwords import password_limiter
+from fmsf_site.accounts.services.passwords import SECOND_TAP_SECONDS, password_limiter
 from fmsf_site.accounts.services.tokens import user_for_token
 from fmsf_site.core.http import client_address
 from fmsf_site.core.throttles.guesses import TooManyGuesses
@@ -46,7 +46,7 @@ class PasswordBackend(ModelBackend):
 def authenticate_new_account(request: HttpRequest, *, name: str, password: str) -> User | None:
     """Return the account, if it was made with this name and password in the last few minutes."""
     # Only new ones: wanting somebody's name must not count as guessing their password.
-    lately = timezone.now() - timedelta(minutes=5)
+    lately = timezone.now() - timedelta(seconds=SECOND_TAP_SECONDS)
     if User.objects.named(name).filter(date_joined__gt=lately).exists():
         with suppress(ValidationError):
             return authenticate(request, username=name, password=password)

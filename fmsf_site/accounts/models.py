@@ -2,6 +2,7 @@ import hashlib
 import unicodedata
 from typing import Any, ClassVar
 
+from django.contrib.auth import hashers
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -46,10 +47,12 @@ class UserManager(auth.UserManager["User"]):
     def check_free(self, name: str, *, user_id: int | None = None) -> None:
         """Raise ValidationError if another account has this name, had it, or has a look-alike."""
         itself = [user_id] if user_id else []
+        # Read first, or a name that is taken in between would be called a look-alike of itself.
+        similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk__in=itself)
+        similar_names = list(similar.values_list("username", flat=True))
         if self.known_as(name).exclude(pk__in=itself).exists():
             raise ValidationError(NAME_TAKEN)
-        similar = self.filter(lookalike_key=lookalike_key(name)).exclude(pk__in=itself)
-        if any(look_alike(name, other) for other in similar.values_list("username", flat=True)):
+        if any(look_alike(name, other) for other in similar_names):
             raise ValidationError(NAME_TOO_SIMILAR)
 
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -67,6 +70,8 @@ class User(auth.AbstractUser):
     # Not unique, since older accounts may look alike.
     lookalike_key = models.TextField(db_index=True, db_default="", editable=False)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+    # "DIGEST HASH": while `password` has that digest, logins carry that hash. See `_rehash`.
+    kept_session_hash = models.TextField(default="", db_default="", editable=False)
     is_guest = models.BooleanField(
         "guest", default=False, db_default=False, editable=False, help_text="Has not signed up."
     )
@@ -104,6 +109,26 @@ class User(auth.AbstractUser):
     def has_new_password(self) -> bool:
         """True from `set_password` to the end of `save`, but not when a hash is upgraded."""
         return self._password is not None  # type: ignore[attr-defined]
+
+    def check_password(self, raw_password: str) -> bool:
+        return hashers.check_password(raw_password, self.password, self._rehash)
+
+    def _rehash(self, raw_password: str) -> None:
+        """Store the same password under today's hasher, and keep the user's logins.
+
+        A login holds an HMAC of the stored hash, so Django's own upgrade would end all the others.
+        """
+        password = hashers.make_password(raw_password)
+        kept = f"{digest(password)} {self.get_session_auth_hash()}"
+        # The condition keeps this from undoing a change of password that came in between.
+        unchanged = User.objects.filter(pk=self.pk, password=self.password)
+        if unchanged.update(password=password, kept_session_hash=kept):
+            self.password, self.kept_session_hash = password, kept
+
+    def get_session_auth_hash(self) -> str:
+        """Return what a login has to hold. A new password changes it, and a new hash does not."""
+        password_digest, _, kept = self.kept_session_hash.partition(" ")
+        return kept if password_digest == digest(self.password) else super().get_session_auth_hash()
 
     def get_full_name(self) -> str:
         return self.username

@@ -69,6 +69,5 @@ def second_tap_key(scope: Any, body: IO[bytes]) -> bytes:
     form = body.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)  # A longer one is refused.
     body.seek(0)
     sender = [each for each in scope["headers"] if each[0] in (b"cookie", b"host", b"origin")]
-    return hashlib.sha256(
-        repr((scope["path"], scope["query_string"], sender)).encode() + form
-    ).digest()
+    head = repr((scope["path"], scope["query_string"], sender)).encode()
+    return hashlib.sha256(head + form).digest()

@@ -21,7 +21,6 @@ from threading import Lock
 
 import django
 from django.conf import Settings, settings
-from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
@@ -98,7 +97,6 @@ def _preload():
         importlib.import_module(name)
     reverse("home")
     MigrationLoader(None)
-    PBKDF2PasswordHasher.iterations = 1  # A million take half a second for each sign-in.
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()

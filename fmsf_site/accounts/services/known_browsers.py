@@ -52,7 +52,7 @@ def _marks(request: HttpRequest) -> list[str]:
 
 
 def _mark(browser: str, user: User) -> str:
-    return f"{browser}.{_signature(f'{browser} {user.pk} {user.password}')}"
+    return f"{browser}.{_signature(f'{browser} {user.pk} {user.get_session_auth_hash()}')}"
 
 
 def _signature(text: str) -> str:

@@ -6,6 +6,7 @@ from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.hashers import make_password
+from django.core.cache import cache
 from django.urls import reverse
 
 from fmsf_site.accounts.models import SUSPENDED, User, digest, name_key
@@ -15,6 +16,8 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.throttles.guesses import GuessLimiter, sign_in_limiter
 
 RECOVERY_CODE_LENGTH = 16
+SECOND_TAP_SECONDS = 5 * 60
+"""For this long, sending a sign-up again signs in to the account that it made."""
 
 
 def password_limiter(name: str, address: str = "", browser: str = "") -> GuessLimiter:
@@ -40,7 +43,20 @@ def confirm(*, user: User, password: str = "", code: str = "", browser: str) -> 
 
 def issue_recovery_code(*, user: User) -> str:
     """Make a new code, in place of any earlier one."""
-    code = codes.new_code(RECOVERY_CODE_LENGTH)
+    return _store_recovery_code(user, codes.new_code(RECOVERY_CODE_LENGTH))
+
+
+def issue_first_recovery_code(*, user: User, csrf_secret: str) -> str:
+    """Make a new account's code. A browser that sends its sign-up again gets the same one.
+
+    Two taps may reach two processes, and nobody can tell which answer the browser will show.
+    """
+    key = f"first-recovery-code:{user.pk}:{digest(csrf_secret)}"
+    fresh = codes.new_code(RECOVERY_CODE_LENGTH)
+    return _store_recovery_code(user, str(cache.get_or_set(key, fresh, SECOND_TAP_SECONDS)))
+
+
+def _store_recovery_code(user: User, code: str) -> str:
     user.recovery_digest = digest(code)
     user.save(update_fields=["recovery_digest"])
     return codes.format_code(code)

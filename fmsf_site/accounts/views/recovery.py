@@ -117,7 +117,20 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 def show_new_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
     request.session[_UNSAVED_CODE] = passwords.issue_recovery_code(user=user)
-    return redirect(reverse("recovery-code", query={"next": then}))
+    return redirect(via_unsaved_recovery_code(request, then=then))
+
+
+def show_first_recovery_code(request: HttpRequest, user: User, *, then: str) -> HttpResponse:
+    secret = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
+    code = passwords.issue_first_recovery_code(user=user, csrf_secret=secret)
+    request.session[_UNSAVED_CODE] = code
+    return redirect(via_unsaved_recovery_code(request, then=then))
+
+
+def via_unsaved_recovery_code(request: HttpRequest, *, then: str) -> str:
+    """Return `then`, or the page before it if a code has yet to be saved."""
+    is_unsaved = _UNSAVED_CODE in request.session
+    return reverse("recovery-code", query={"next": then}) if is_unsaved else then
 
 
 def next_path(request: HttpRequest) -> str:

@@ -17,7 +17,7 @@ from fmsf_site.accounts.backends import authenticate_new_account
 from fmsf_site.accounts.forms import SignUpForm
 from fmsf_site.accounts.models import NAME_TAKEN
 from fmsf_site.accounts.services import guests, owners, sessions, two_factor
-from fmsf_site.accounts.views.recovery import next_path, show_new_recovery_code
+from fmsf_site.accounts.views import recovery
 from fmsf_site.core.errors import Refusal
 
 
@@ -47,13 +47,18 @@ class SignInView(allauth.LoginView, OpenToGuestsMixin):
 
 
 class SignUpView(allauth.SignupView, OpenToGuestsMixin):
+    def get_authenticated_redirect_url(self) -> str:
+        """Lead a second tap to the recovery code, if the first has signed in but not shown it."""
+        url: str = super().get_authenticated_redirect_url()  # type: ignore[no-untyped-call]
+        return recovery.via_unsaved_recovery_code(self.request, then=url)
+
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         try:
             response: HttpResponse = super().form_valid(form)
         except IntegrityError:  # The same name was taken between the check and the save.
             form.add_error("username", NAME_TAKEN)
             return self.form_invalid(form)
-        return show_new_recovery_code(self.request, self.user, then=response["Location"])
+        return recovery.show_first_recovery_code(self.request, self.user, then=response["Location"])
 
     def form_invalid(self, form: SignUpForm) -> HttpResponse:
         """Sign in whoever sends the form twice, as happens when a weak signal loses the answer."""
@@ -62,7 +67,8 @@ class SignUpView(allauth.SignupView, OpenToGuestsMixin):
             user = authenticate_new_account(self.request, name=name, password=password)
             if user and not two_factor.is_on(user.pk):
                 sessions.sign_in(self.request, user)
-                return show_new_recovery_code(self.request, user, then=next_path(self.request))
+                then = recovery.next_path(self.request)
+                return recovery.show_first_recovery_code(self.request, user, then=then)
         response: HttpResponse = super().form_invalid(form)
         return response
 
@@ -82,7 +88,7 @@ def owner_setup(request: HttpRequest, token: str) -> HttpResponse:
     except (Refusal, IntegrityError):
         return _owner_link_is_spent(request)
     sessions.sign_in(request, user)
-    return show_new_recovery_code(request, user, then=reverse("admin:index"))
+    return recovery.show_new_recovery_code(request, user, then=reverse("admin:index"))
 
 
 def _owner_link_is_spent(request: HttpRequest) -> HttpResponse:

@@ -6,6 +6,7 @@ from django.test import Client
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import owners, passwords
+from tests.support import guests
 from tests.support.races import at_once
 from tests.support.site import PASSWORD
 
@@ -69,9 +70,24 @@ class TestSigningUp:
             assert sign_in(f"fan {number}").status_code == 302
 
     @pytest.mark.django_db(transaction=True)
-    def test_a_form_sent_many_times_at_once_makes_one_account(self):
-        pages = at_once(*[partial(sign_up, "Robin")] * 6)
-        assert ({page.status_code for page in pages}, User.objects.count()) == ({200}, 1)
+    @pytest.mark.parametrize("is_guest", [False, True])
+    def test_a_form_sent_many_times_at_once_makes_one_account_with_one_code(self, is_guest):
+        cookies = guests.new_guest()[1].cookies if is_guest else {}
+        taps = [Client() for _ in range(6)]
+        for tap in taps:
+            tap.cookies.load({"csrftoken": "a" * 32} | {k: v.value for k, v in cookies.items()})
+        pages = at_once(*[partial(guests.sign_up, tap, "Robin") for tap in taps])
+        assert [page.wsgi_request.user for page in pages] == [User.objects.get()] * 6
+        [code] = {re.search(r"(\w{4}-){3}\w{4}", page.text)[0] for page in pages}
+        assert "password is changed" in recover("Robin", code).text
+
+    def test_a_second_tap_that_is_already_signed_in_still_shows_the_code(self):
+        first = sign_up("Robin")
+        assert guests.sign_up(first.client, "Robin").context["code"] == first.context["code"]
+
+    def test_another_browser_is_not_told_the_first_one_s_code(self, client):
+        client.cookies["csrftoken"] = "a" * 32
+        assert guests.sign_up(client, "Robin").context["code"] != sign_up("Robin").context["code"]
 
     @pytest.mark.parametrize("target", ["https://elsewhere.example/", "//elsewhere.example", "x"])
     def test_the_way_onward_stays_on_the_site(self, target):

@@ -32,7 +32,7 @@ class Pool:
         self.pool = FairThreadPool("test", threads=threads, max_queue=max_queue, max_wait=max_wait)
         self.gate, self.started = threading.Event(), []
 
-    async def ask(self, name, address="faire", kind="", key=None, work=None):
+    async def ask(self, name, address="faire", kind="", key=b"", work=None):
         disconnect = asyncio.Future()
         work = work or partial(self._work, name)
         run = self.pool.run(Lane(address, kind), work, disconnect=disconnect, key=key)
