@@ -6,8 +6,8 @@ from contextlib import suppress
 from django.db.models import QuerySet
 
 from fmsf_site.core.errors import Refusal
+from games.matches.services.changes import begin_change, notify_table, retry_when_stale, save
 from games.matches.services.departures import leave
-from games.matches.services.transaction import locked, save
 from games.models import UNFINISHED, Match, Seat
 from games.profiles.totals import mark_stale_after_merge
 
@@ -19,13 +19,7 @@ def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) 
     which the account sits too.
     """
     for match_id in _unfinished_ids(guest_id):
-        with locked(match_id) as position:
-            seats = position.match.seats
-            if match_id in except_at or seats.filter(user_id=user_id).exists():
-                _leave(match_id, guest_id)
-            else:
-                seats.filter(user_id=guest_id).update(user_id=user_id)
-                save(position)
+        _move_seat(match_id, guest_id=guest_id, user_id=user_id, must_leave=match_id in except_at)
     taken = Seat.objects.filter(user_id=user_id).values("match")
     guests = Seat.objects.filter(user_id=guest_id)
     guests.exclude(match__in=taken).exclude(match__in=except_at).update(user_id=user_id)
@@ -33,14 +27,24 @@ def move_seats(*, guest_id: int, user_id: int, except_at: Collection[str] = ()) 
     return guests.count()
 
 
-def lock_tables(*, user_id: int) -> None:
-    """Lock this player's unfinished matches until the transaction ends."""
-    list(_unfinished_ids(user_id).select_for_update(of=["self"]))
+@retry_when_stale
+def _move_seat(match_id: str, *, guest_id: int, user_id: int, must_leave: bool) -> None:
+    change = begin_change(match_id)
+    if must_leave or change.before.taken_by(user_id):
+        _leave(match_id, guest_id)
+    elif seat := change.before.taken_by(guest_id):
+        change.after.edit_seat(seat.number, user_id=user_id)
+        save(change)
 
 
-def show_new_name(*, user_id: int) -> None:
+def refresh_tables(*, user_id: int) -> None:
+    """Make every process read this player's seats again, as after a change of name.
+
+    Inside a transaction, other changes to these tables are stale or wait until it ends.
+    """
     for match_id in _unfinished_ids(user_id):
-        _bump_version(match_id)
+        with suppress(Refusal):
+            notify_table(match_id)
 
 
 def leave_every_table(*, user_id: int) -> None:
@@ -71,10 +75,5 @@ def _leave(match_id: str, user_id: int) -> None:
     try:
         leave(match_id=match_id, user_id=user_id)
     except Refusal:  # They have left already, or it ended just now.
-        _bump_version(match_id)
-
-
-def _bump_version(match_id: str) -> None:
-    """Make every process reload the match's seats, which it keeps until the version changes."""
-    with suppress(Refusal), locked(match_id) as position:
-        save(position)
+        with suppress(Refusal):
+            notify_table(match_id)

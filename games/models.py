@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from django.conf import settings
 from django.db import models
@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from games.rules.protocol import AnyEngine
+from games.rules.protocol import AnyEngine, Json
 from games.rules.registry import ENGINES, game_choices
 
 DEFAULT_GAME = "fmsf"
@@ -53,8 +53,17 @@ DECLINED = "declined"
 """The `ending` of a rematch that was closed because one of its players declined it."""
 
 
+class HeldMove(TypedDict):
+    """A move that waits, unseen, for a Press window to close."""
+
+    move: Json
+    interrupts: bool
+    armed_at: NotRequired[int]
+    """For an armed Press: the match's `seq` when it was armed. It waits for a later window."""
+
+
 class Match(models.Model):
-    """A table, with its settings, its shuffle and its result. Only services change it."""
+    """A table, with its settings, its shuffle and its result. Only `commit` changes it."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -108,16 +117,21 @@ class Match(models.Model):
     setup = models.JSONField(default=dict, editable=False, help_text="Secret until the end.")
     first_lead = models.JSONField(default=dict, editable=False, help_text="Whose, and why.")
     seq = models.PositiveIntegerField("moves played", default=0)
+    revision = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Counts all changes, secret ones too."
+    )
     version = models.PositiveIntegerField(default=0, help_text="Counts the visible changes.")
     turn_began_at = models.DateTimeField(default=timezone.now)
     under_way = models.BooleanField(default=False, help_text="A person has made a move.")
     clocks = models.JSONField(
         default=list, blank=True, help_text="Each seat's seconds left as the turn began."
     )
+    held = models.JSONField(
+        default=list, editable=False, help_text="Held moves and armed Presses. Secret."
+    )
     due_at = models.DateTimeField(
         null=True,
         blank=True,
-        db_index=True,
         help_text="When the server next has to act: close a window, move a bot or call time.",
     )
 
@@ -234,23 +248,6 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.seq}"
-
-
-class HeldMove(models.Model):
-    """A move that waits, unseen, for the Press window to close."""
-
-    match = models.ForeignKey(Match, models.CASCADE, related_name="held_moves", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    interrupts = models.BooleanField()
-    record = models.JSONField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["match", "seat", "interrupts"], name="one_claim_a_seat")
-        ]
-
-    def __str__(self) -> str:
-        return f"Held for seat {self.seat}"
 
 
 class RunningTotal(models.Model):

@@ -17,7 +17,7 @@ def _close_sockets(user_id: int, **_: Any) -> None:
 
 @receiver(signals.user_renamed)
 def _show_new_name(user_id: int, **_: Any) -> None:
-    transaction.on_commit(lambda: account_changes.show_new_name(user_id=user_id), robust=True)
+    transaction.on_commit(lambda: account_changes.refresh_tables(user_id=user_id), robust=True)
 
 
 @receiver(signals.user_suspended)

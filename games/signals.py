@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-contest_finished = Signal()
-"""Sent once with each rated or arranged `match`, inside the transaction that ends it."""
+contests_finished = Signal()
+"""Sent with the rated or arranged `matches` that a transaction has ended, inside it."""

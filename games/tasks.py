@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.db.models import Q
 from django.utils import timezone
 
 from games.matches import downtime
@@ -21,14 +22,12 @@ def sweep() -> None:
     """
     now = timezone.now()
     # A worker may outlive the web processes. Nothing falls due while nobody can move.
-    due = Match.objects.filter(due_at__lte=min(downtime.last_seen() or now, now))
+    due = Q(due_at__lte=min(downtime.last_seen() or now, now))
     # These turns began in the future, because the system clock has stepped back.
-    ahead = Match.objects.filter(
-        status=Match.Status.PLAYING, turn_began_at__gt=now + downtime.HEARTBEAT_INTERVAL
-    )
-    for matches in (due, ahead):
-        for match_id in matches.order_by().values_list("pk", flat=True):
-            advance_match.delay(match_id)
+    ahead = Q(turn_began_at__gt=now + downtime.HEARTBEAT_INTERVAL)
+    matches = Match.objects.filter(due | ahead, status=Match.Status.PLAYING)
+    for match_id in matches.order_by().values_list("pk", flat=True):
+        advance_match.delay(match_id)
 
 
 @shared_task

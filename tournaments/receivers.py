@@ -8,8 +8,9 @@ from django.db import transaction
 from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
+from games.matches.queries import first_match_id
 from games.models import Match
-from games.signals import contest_finished
+from games.signals import contests_finished
 from tournaments.models.leaderboards import Season
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
@@ -49,13 +50,17 @@ def on_account_deleted(instance: Any, **_: Any) -> None:
     assign_stand_in(instance)
 
 
-@receiver(contest_finished)
-def on_match_finished(match: Match, **_: Any) -> None:
-    """Act on the result of a rated or tournament match, without waiting for the sweep."""
-    while match.settles:
-        match = match.settles
-    if match.rated:
-        rating_updates.mark_stale(game=match.game, only_adds=True)
-        transaction.on_commit(lambda: refresh_leaderboard.delay(match.game), robust=True)
-    elif table := Table.objects.filter(match=match).first():
-        transaction.on_commit(lambda: advance_tournament.delay(table.tournament_id), robust=True)
+@receiver(contests_finished)
+def on_matches_finished(matches: Collection[Match], **_: Any) -> None:
+    """Act on the results of rated or tournament matches, without waiting for the sweep."""
+    for game in sorted({match.game for match in matches if match.rated}):
+        rating_updates.mark_stale(game=game, only_adds=True)
+        _send_on_commit(refresh_leaderboard, game)
+    if arranged := [first_match_id(m.pk) if m.settles_id else m.pk for m in matches if m.occasion]:
+        tables = Table.objects.filter(match__in=arranged).order_by()
+        for tournament_id in set(tables.values_list("tournament", flat=True)):
+            _send_on_commit(advance_tournament, tournament_id)
+
+
+def _send_on_commit(task: Any, argument: object) -> None:
+    transaction.on_commit(lambda: task.delay(argument), robust=True)

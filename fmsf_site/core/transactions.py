@@ -21,9 +21,8 @@ def queued_atomic() -> Iterator[None]:
     SQLite's waiting writers sleep and retry, which is slower than a queue. The database's own lock
     still decides who writes, so the wait here has a short timeout.
     """
-    is_locked = connection.vendor == "sqlite" and _writer_lock.acquire(
-        timeout=_QUEUE_TIMEOUT_SECONDS
-    )
+    must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
+    is_locked = must_queue and _writer_lock.acquire(timeout=_QUEUE_TIMEOUT_SECONDS)
     try:
         with transaction.atomic():
             yield

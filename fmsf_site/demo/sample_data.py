@@ -14,8 +14,9 @@ from binder.services.batches import mint_batch
 from fmsf_site.accounts.models import User
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import positions
+from games.matches.decisions.commands import Play
 from games.matches.queries import deciding_match
-from games.matches.services.moves import submit_move
+from games.matches.services.changes import run_command
 from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
@@ -121,13 +122,9 @@ def _play_out(match: Match) -> None:
     choose, rng = BOTS[match.game][DEFAULT_LEVEL], Random()
     while (position := positions.load(match.pk)).is_playing:
         seat = position.engine.awaited(position.state)[0]
-        submit_move(
-            match_id=match.pk,
-            user_id=position.seats[seat].user_id,
-            seq=position.match.seq,
-            data=choose(position.engine.view_for(position.state, seat), rng),
-            arrived_at=timezone.now(),
-        )
+        move = choose(position.engine.view_for(position.state, seat), rng)
+        user_id = position.seats[seat].user_id
+        run_command(match.pk, Play(user_id, position.match.seq, move, timezone.now()))
 
 
 def _load_paper_tournaments() -> None:

@@ -32,7 +32,8 @@ def web_processes() -> int:
 
 
 def overdue_matches() -> int:
-    return Match.objects.filter(due_at__lt=timezone.now() - OVERDUE_AFTER).count()
+    playing = Match.objects.filter(status=Match.Status.PLAYING)
+    return playing.filter(due_at__lt=timezone.now() - OVERDUE_AFTER).count()
 
 
 def overdue_tournaments() -> int:

@@ -60,7 +60,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         from games.live.hub import hub
-        from games.live.storage.writer import writer
+        from games.live.writer import writer
 
         for listener in [*self.servers, *(sockets or ())]:
             listener.close()

@@ -49,10 +49,10 @@ def delete_account(*, user_id: int, by: int) -> None:
 
 
 def lock_account(user_id: int) -> User:
-    """Lock a user who is about to be deleted or merged, with their tournaments and tables."""
+    """Lock a user who is about to be deleted or merged, after their tournaments and tables."""
     # These first: a round or a sudden death that is seating the user has to get at their row.
     lock_tournaments(user_id)
-    account_changes.lock_tables(user_id=user_id)
+    account_changes.refresh_tables(user_id=user_id)
     # The stronger lock also holds back whatever another tab is adding for them.
     if user := User.objects.select_for_update().filter(pk=user_id).first():
         return user

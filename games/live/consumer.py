@@ -18,6 +18,7 @@ from games.live.hub import hub
 from games.live.protocol import (
     INTERNAL_ERROR,
     TOO_MANY_SOCKETS,
+    ArmMessage,
     MoveMessage,
     Ping,
     Say,
@@ -27,10 +28,10 @@ from games.live.rate_limits import clients
 from games.live.room import Room
 from games.live.room_loader import load_position
 from games.live.threads import in_thread
-from games.matches import queries, reachability
+from games.matches import reachability
+from games.matches.decisions.commands import Arm, Arrive, Play
+from games.matches.decisions.moves import require_seat
 from games.matches.presenters import countdowns_of
-from games.matches.services.moves import HeldReceipt
-from games.matches.services.tables import arrive
 from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)
@@ -52,9 +53,11 @@ class MatchConsumer(AsyncWebsocketConsumer):
     room: Room
     pinged_at = math.inf
     is_dismissed = False
-    held: tuple[HeldReceipt, ...] = ()
+    held: tuple[tuple[int, Json], ...] = ()
+    """The moves that wait for a window, each with the number that it would have in the log."""
     _unsent: tuple[Json, ...] = ()
     _shown_version, _shown_presence = -1, ""
+    _shown_press: Json | None = None
     _shown_paused: tuple[int, ...] = ()
     _writer: asyncio.Task[None] | None = None
 
@@ -82,6 +85,9 @@ class MatchConsumer(AsyncWebsocketConsumer):
         Channels' own loop makes a task, and crosses to a thread, for every message.
         """
         try:
+            if self.user_id and self.room.position.absent_seat_of(self.user_id):
+                await self.room.run(Arrive(self.user_id))
+            self.room.presence.enter(self)
             while (event := await receive())["type"] == "websocket.receive":
                 await self.receive(event.get("text"), event.get("bytes"))
                 del event
@@ -100,9 +106,6 @@ class MatchConsumer(AsyncWebsocketConsumer):
         address, _ = self.scope.get("client") or ("", 0)
         try:
             position = await load_position(self.match_id)
-            if self.user_id and position.absent_seat_of(self.user_id):
-                await in_thread(arrive, match_id=self.match_id, user_id=self.user_id)
-                position = await load_position(self.match_id)
         except Refusal:
             return await self.close()
         await self.accept()
@@ -114,7 +117,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
         self.scope.get("state", {})["caller"] = reachability.caller_at(address, self.user_id)
         self.message_limit = self.client.message_limit()
         self.room = hub.enter(position)
-        return self.room.presence.enter(self)
+        return None
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.is_dismissed:
@@ -135,6 +138,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
                     hub.moves += 1
                     self.message_limit.refund()  # The rules limit the moves that get played.
                     return
+                case ArmMessage(press):
+                    await self._arm(press)
                 case Say(phrase):
                     await self._say(phrase)
         except (Refused, Refusal) as refusal:
@@ -144,10 +149,19 @@ class MatchConsumer(AsyncWebsocketConsumer):
             await self._refuse("The site could not store your move. Try again.")
 
     async def _submit(self, seq: int, move: Json) -> None:
-        if held := await self.room.submit(user_id=self.user_id, seq=seq, data=move):
-            await self._send({"type": "held", "seq": held.seq})
-            self.held += (held,)
+        require_seat(self.room.position, self.user_id)  # A spectator never holds anybody up.
+        change = await self.room.run(Play(self.user_id, seq, move, timezone.now()))
+        if change and not change.moves:
+            match = change.after.match
+            await self._send({"type": "held", "seq": match.seq})
+            self.held += ((match.seq, match.held[-1]["move"]),)
             await self._refuse_unplayed_moves()
+
+    async def _arm(self, press: Json | None) -> None:
+        require_seat(self.room.position, self.user_id)
+        await self.room.run(Arm(self.user_id, press))
+        self._shown_version = -1  # A view is the answer, even if it shows the same Press.
+        self.notify()
 
     async def _say(self, phrase: str) -> None:
         seat = self.room.position.seat_of(self.user_id)
@@ -183,8 +197,11 @@ class MatchConsumer(AsyncWebsocketConsumer):
         room = self.room
         try:
             while True:
-                if room.position.match.version > self._shown_version:
-                    self._shown_version = room.position.match.version
+                position = room.position
+                press = position.match.held and position.armed_press(position.seat_of(self.user_id))
+                press = press or None
+                if position.match.version > self._shown_version or press != self._shown_press:
+                    self._shown_version, self._shown_press = position.match.version, press
                     self._shown_paused = tuple(room.position.paused())
                     await self._send(room.view_for(self.user_id))
                     if self.held:
@@ -211,11 +228,9 @@ class MatchConsumer(AsyncWebsocketConsumer):
     async def _refuse_unplayed_moves(self) -> None:
         """Tell the client of each held move that the match has passed without playing."""
         position = self.room.position
-        while self.held and (self.held[0].seq < position.match.seq or not position.is_playing):
+        while self.held and (self.held[0][0] < position.match.seq or not position.is_playing):
             (seq, record), self.held = self.held[0], self.held[1:]
-            if not await in_thread(
-                queries.was_played, match_id=self.match_id, seq=seq, record=record
-            ):
+            if not await self.room.was_played(seq, record):
                 await self._refuse(
                     "A Press came first, so your move went back to you, unseen."
                     if seq < position.match.seq

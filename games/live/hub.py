@@ -105,7 +105,7 @@ class Hub:
             await asyncio.sleep(HANDOVER_PAUSE_SECONDS)
 
     def _broadcast_presence(self) -> None:
-        """Tell the other processes who is here. Their answers give the versions that they hold."""
+        """Tell the other processes who is here. Their answers give the revisions that they hold."""
         for room in self._rooms.values():
             room.presence.broadcast(asks=True)
 
@@ -115,8 +115,7 @@ class Hub:
             await asyncio.sleep(NEW_ROOM_SECONDS)
             rooms = {id: self._new_rooms.pop(id) for id in list(self._new_rooms)[:BATCH_SIZE]}
             with suppress(Exception):  # The heartbeat tries again.
-                for match_id, version in await in_heartbeat_thread(queries.versions, list(rooms)):
-                    rooms[match_id].catch_up_with(version)
+                await _catch_up(rooms)
         self._new_room_checker = None
 
     async def _check_forever(self) -> None:
@@ -152,8 +151,12 @@ class Hub:
             room.check_clocks()
         if attended := [match_id for match_id, room in rooms.items() if room.take_attendance()]:
             await in_heartbeat_thread(mark_attended, match_ids=attended)
-        for match_id, version in await in_heartbeat_thread(queries.versions, list(rooms)):
-            rooms[match_id].compare_with(version)  # In case a relay message was lost.
+        await _catch_up(rooms)  # In case a relay message was lost.
+
+
+async def _catch_up(rooms: dict[str, Room]) -> None:
+    for match_id, revision in await in_heartbeat_thread(queries.revisions, list(rooms)):
+        rooms[match_id].catch_up_with(revision)
 
 
 async def _others_are_serving() -> bool:

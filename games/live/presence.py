@@ -57,7 +57,8 @@ class Presence:
         self._settle_soon()
 
     def leave(self, socket: Socket) -> None:
-        self.sockets.remove(socket)
+        if socket in self.sockets:
+            self.sockets.remove(socket)
         self._settle_soon()
 
     def note_ping(self, socket: Socket) -> None:
@@ -70,7 +71,7 @@ class Presence:
     def show(self, position: Position) -> None:
         """Have every socket send this new position."""
         seats, self._position = self._position.seats, position
-        if position.seats is not seats:  # A step keeps the seats, and so the presence.
+        if position.seats is not seats:  # A move keeps the seats, and so the presence.
             self._update_message()
         self._notify()
 
@@ -119,7 +120,7 @@ class Presence:
             socket.notify()
 
     def _relay_message(self) -> Json:
-        return {"about": "roll", **self._here._asdict(), "version": self._position.match.version}
+        return {"about": "roll", **self._here._asdict(), "revision": self._position.match.revision}
 
     def _connected_here(self) -> _Connected:
         oldest = time.monotonic() - SILENCE_SECONDS

@@ -50,6 +50,10 @@ class MoveMessage(NamedTuple):
     move: Json
 
 
+class ArmMessage(NamedTuple):
+    move: Json | None
+
+
 class Say(NamedTuple):
     phrase: str
 
@@ -58,7 +62,7 @@ class Ping:
     """A test of the connection, for browsers, which cannot see the protocol's own pings."""
 
 
-def read_message(text: str | None) -> MoveMessage | Say | Ping:
+def read_message(text: str | None) -> MoveMessage | ArmMessage | Say | Ping:
     if text is None:
         raise Malformed("Send text frames of JSON.")
     limit = settings.FMSF_MAX_MESSAGE_BYTES
@@ -76,8 +80,14 @@ def read_message(text: str | None) -> MoveMessage | Say | Ping:
             return MoveMessage(int_field(message, "seq", range(1_000_000)), move)
         case {"type": "move"}:
             raise Malformed('"move" has to be a JSON object.')
+        case {"type": "arm", "move": dict() | None as press}:
+            return ArmMessage(press)
+        case {"type": "arm"}:
+            raise Malformed('"move" has to be a JSON object, or null to take the Press back.')
         case {"type": "say", "phrase": str(phrase)} if phrase in PHRASES:
             return Say(phrase)
         case {"type": "say"}:
             raise Malformed(f'"phrase" has to be one of: {", ".join(PHRASES)}.')
-    raise Malformed('A message has to be a JSON object whose "type" is "move", "say" or "ping".')
+    raise Malformed(
+        'A message has to be a JSON object whose "type" is "move", "arm", "say" or "ping".'
+    )

@@ -1,7 +1,7 @@
 """Messages about matches, carried between threads and, through Redis, between processes.
 
-A message of a change holds the match's id, or a step that has been stored. Losing one only costs
-time, since the hub compares versions. Other messages say who is connected, or carry a phrase.
+A message of a change holds the match's id and revision, and no cards. Losing one only costs time,
+since the hub compares revisions. Other messages say who is connected, or carry a phrase.
 
 A process has one channel, and all are in one group, so opening a match costs Redis nothing.
 Messages that arise while a send is under way go together in the next.
@@ -115,9 +115,8 @@ class Relay:
         try:
             while outbox := self._outbox:
                 self._outbox = defaultdict(list)
-                # Steps go first, or a broadcast could send a process to the database.
-                for process in sorted(outbox, key=EVERYBODY.__eq__):
-                    await self._send(process, outbox[process])
+                for process, messages in outbox.items():
+                    await self._send(process, messages)
         except Exception as error:
             logger.warning("The channel layer failed: %s", error)
             self._outbox.clear()

@@ -2,33 +2,37 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import partial
 
+from django.db import OperationalError
 from django.utils import timezone
 
-from games.live import remote_updates
+from fmsf_site.core.errors import Refusal
 from games.live.chat import Chat
 from games.live.presence import Presence
 from games.live.relay import relay
 from games.live.room_loader import load_position
-from games.live.storage.writer import writer
 from games.live.threads import in_thread
-from games.matches import clocks, downtime, positions, reachability
+from games.live.writer import writer
+from games.matches import clocks, downtime, positions, queries, reachability
 from games.matches.bot_pool import bot_pool
+from games.matches.decisions.change import Change, LoggedMove
+from games.matches.decisions.commands import BotMove, Command, Tick
+from games.matches.decisions.decide import decide
 from games.matches.positions import Position
 from games.matches.presenters import ViewBuilder
-from games.matches.services import fast_moves, ticks
-from games.matches.services.fast_moves import Step, step_for_player
-from games.matches.services.moves import HeldReceipt, require_seat, submit_move
+from games.matches.services.start import rng
+from games.matches.services.ticks import bot_turns_due
 from games.models import Match
-from games.rules.protocol import Json
+from games.rules.protocol import Json, Refused
 
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = downtime.HEARTBEAT_INTERVAL.total_seconds()
-RELAY_SECONDS = 0.5
-"""How long to wait for another process's step to be relayed, before reading the match again."""
+BUSY_PAUSE_SECONDS = 0.05
+"""How long to wait for another transaction that is writing the match."""
+ATTEMPTS = 600
 ATTENDANCE_INTERVAL = timedelta(minutes=10)
 """How often it is stored that somebody is still at a match in which nothing happens."""
 
@@ -46,11 +50,13 @@ class Room:
         self.chat = Chat(position.match.pk, self.presence.sockets)
         self._loop = asyncio.get_running_loop()
         self._order = asyncio.Lock()
-        """Keeps moves and deadlines in the order of their coming, whichever path each takes."""
+        """Keeps moves and deadlines in the order of their coming."""
         self._views: ViewBuilder | None = None
+        self._last_moves: Sequence[LoggedMove] = ()
         self._is_stale = self._is_storing = self._is_closed = False
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
+        self._timer_at: datetime | None = None
         self._attended_at = position.match.attended_at
         self._set_timer()
 
@@ -59,88 +65,91 @@ class Room:
         self._is_stale = True
         self._wake()
 
-    def catch_up_with(self, version: int) -> None:
-        """Read the match again if it has reached a version that this room has not seen."""
-        # A step on its way to the database accounts for one.
-        if version > self.position.match.version + self._is_storing:
+    def catch_up_with(self, revision: int) -> None:
+        """Read the match again if it has reached a revision that this room has not seen."""
+        # A change on its way to the database accounts for one.
+        if revision > self.position.match.revision + self._is_storing:
             self.refresh()
-
-    def compare_with(self, stored_version: int) -> None:
-        """Catch up with the database, after giving other processes time to relay their steps."""
-        if not self.presence.other_processes:
-            self.catch_up_with(stored_version)
-        elif stored_version > self.position.match.version:
-            self._loop.call_later(RELAY_SECONDS, self.catch_up_with, stored_version)
 
     def update(self, position: Position) -> None:
         """Take a committed position and show it, unless the room has a newer one."""
-        known = self.position.match
-        if position.match.version >= known.version:
+        if position.match.revision >= self.position.match.revision:
             self.position = position
-            if position.match.due_at != known.due_at:
-                self._set_timer()
+            self._set_timer()
             self.presence.show(position)
 
-    async def submit(self, *, user_id: int | None, seq: int, data: Json) -> HeldReceipt | None:
-        """Play a move by the fast path if possible, or else by `submit_move`. Raises Refused."""
-        now = timezone.now()
-        require_seat(self.position, user_id)  # A spectator never gets to hold anybody up.
+    async def run(self, command: Command) -> Change | None:
+        """Decide a command, commit its change and show it. Raises as `decide` does."""
         async with self._order:
-            step = step_for_player(
-                self.position, user_id=user_id, seq=seq, data=data, arrived_at=now
-            )
-            if await self._commit(step):
-                return None
-            move = partial(submit_move, match_id=self.position.match.id, user_id=user_id)
-            if held := await in_thread(move, seq=seq, data=data, arrived_at=now):
-                self.refresh()  # It has a new deadline to keep.
-            return held
+            is_fresh = self._must_read_first() and await self._read()
+            for _ in range(ATTEMPTS):
+                try:
+                    change = decide(self.position, command, timezone.now(), rng)
+                except (Refused, Refusal):
+                    if is_fresh:
+                        raise
+                    # Another process may have moved the match on, which would allow it.
+                    is_fresh = await self._read()
+                    continue
+                if change is None or await self._commit(change):
+                    return change
+                is_fresh = await self._read()
+                if self.position.match.revision == change.before.match.revision:
+                    await asyncio.sleep(BUSY_PAUSE_SECONDS)
+        raise OperationalError("Another transaction has held the match for too long.")
 
-    async def _commit(self, step: Step | None) -> bool:
-        """Store a step and show it, or return False to leave the move to the locked path."""
-        if step is None:
-            return False
-        before = step.before
-        if any(
-            _silence_for(before, s, before.silences_as_of).length
-            for s in clocks.running_seats(before)
-        ):
-            return False  # It has to be taken off the clock.
-        self._is_storing, is_stored = True, False
-        try:
-            if step.needs_follow_up:
-                is_stored = await in_thread(fast_moves.store_ending, step)
-                return is_stored  # Like every locked change, it is announced and read back.
-            if not (is_stored := await writer.store(step)):
-                return False
-        finally:
-            self._is_storing = False
-            if not is_stored:
-                self.refresh()
-        positions.cache_state(step.after)
-        self.update(step.after)
-        if processes := self.presence.other_processes:  # They read an ending back for themselves.
-            message = remote_updates.describe_step(step) if step.after.is_playing else None
-            relay.send_to(processes, step.after.match.id, message)
+    def _must_read_first(self) -> bool:
+        """Return whether time may be charged or called, and an outage may excuse some of it."""
+        position, now = self.position, timezone.now()
+        due_at, as_of = position.match.due_at, position.silences_as_of
+        if due_at and due_at <= now and clocks.passed_deadlines(position, now):
+            return True
+        running = clocks.running_seats(position)
+        return any(_silence_for(position, seat, as_of).length for seat in running)
+
+    async def _read(self) -> bool:
+        self._is_stale = False
+        self.update(await load_position(self.position.match.id))
         return True
 
+    async def _commit(self, change: Change) -> bool:
+        self._is_storing = True
+        try:
+            if not await writer.commit(change):
+                return False
+        except Exception:
+            self.refresh()  # It may have been stored all the same.
+            raise
+        finally:
+            self._is_storing = False
+        match, self._last_moves = change.after.match, change.moves
+        positions.cache_state(change.after)
+        self.update(change.after)
+        if processes := self.presence.other_processes:
+            relay.send_to(processes, match.id, {"about": "change", "revision": match.revision})
+        if change.changes_seats and change.after.silences:
+            self.refresh()  # Whose silence counts depends on who is left.
+        return True
+
+    async def was_played(self, seq: int, record: Json) -> bool:
+        """Return whether the log has this move at this number."""
+        if self._last_moves and self._last_moves[0].seq == seq:
+            return self._last_moves[0].record == record
+        match_id = self.position.match.id
+        return await in_thread(queries.was_played, match_id=match_id, seq=seq, record=record)
+
     def receive(self, process: str, message: Json) -> None:
-        if message["about"] == "step":
-            if position := remote_updates.apply_step(self.position, message):
-                positions.cache_state(position)
-                self.update(position)
-            self.catch_up_with(message["version"])
-        elif message["about"] == "roll":
+        if message["about"] == "phrase":
+            return self.chat.receive(message)
+        if message["about"] == "roll":
             self.presence.receive(process, message)
-            self.catch_up_with(message["version"])
-        elif message["about"] == "phrase":
-            self.chat.receive(message)
+        return self.catch_up_with(message["revision"])
 
     def check_clocks(self) -> None:
         """Notice that time has stopped or started, or that the system clock has stepped."""
         position = self.position
         if self._seconds_until_due() == 0:
-            self._wake()
+            self._on_timer()
         timed = [seat.number for seat in position.timed_people()]
         since = position.waiting_since()
         paused = [seat for seat in timed if _silence_for(position, seat, since).goes_on]
@@ -175,49 +184,41 @@ class Room:
             self._timer.cancel()
 
     def _set_timer(self) -> None:
+        """Wake when the match is due. An early timer is kept, since most moves put that off."""
+        due_at = self.position.match.due_at
+        if due_at is None or self._is_closed or (self._timer_at and self._timer_at <= due_at):
+            return
         if self._timer:
             self._timer.cancel()
-        seconds = self._seconds_until_due()
-        if seconds is not None and not self._is_closed:
-            self._timer = self._loop.call_later(seconds, self._wake)
+        self._timer_at = due_at
+        self._timer = self._loop.call_later(self._seconds_until_due() or 0, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._timer = self._timer_at = None
+        self._wake()
 
     def _wake(self) -> None:
         if not (self._task or self._is_closed):
             self._task = asyncio.create_task(self._catch_up())
 
     async def _catch_up(self) -> None:
-        match_id = self.position.match.pk
         while self._is_stale or self._seconds_until_due() == 0:
             try:
-                if self._seconds_until_due() == 0 and not await self._step_for_a_bot():
-                    await self._advance(match_id)
-                    self._is_stale = True
-                if self._is_stale:
-                    self._is_stale = False
-                    self.update(await load_position(match_id))
+                await (self._read() if self._is_stale else self._tick())
             except Exception:
-                logger.exception("Cannot keep up with match %s", match_id)
+                logger.exception("Cannot keep up with match %s", self.position.match.pk)
                 await asyncio.sleep(CHECK_SECONDS)
                 self._is_stale = True
         self._task = None
-        self._set_timer()  # It may have fired a moment early.
+        self._set_timer()
 
-    async def _step_for_a_bot(self) -> bool:
-        position = self.position
-        if self._is_stale or not (turns := ticks.bot_turns_due(position, timezone.now())):
-            return False
-        choice = await asyncio.wrap_future(bot_pool.ask(turns[0]))
-        move = ticks.bot_move(position, turns[0], choice)
-        async with self._order:
-            return await self._commit(fast_moves.step_for(position, move, at=timezone.now()))
-
-    async def _advance(self, match_id: str) -> None:
-        """Do what is due by the locked path, with no thread waiting while a bot thinks."""
-        async with self._order:
-            turns = await in_thread(ticks.tick, match_id=match_id)
-        if answers := [(turn, await asyncio.wrap_future(bot_pool.ask(turn))) for turn in turns]:
-            async with self._order:
-                await in_thread(ticks.play_bot_moves, match_id=match_id, answers=answers)
+    async def _tick(self) -> None:
+        """Do what is due. No thread waits while a bot thinks, and nor does a player's Press."""
+        moves = [
+            BotMove(turn.seat, turn.seq, await asyncio.wrap_future(bot_pool.ask(turn)))
+            for turn in bot_turns_due(self.position, timezone.now())
+        ]
+        await self.run(Tick(moves))
 
     def _seconds_until_due(self) -> float | None:
         due_at, now = self.position.match.due_at, timezone.now()

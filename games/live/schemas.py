@@ -84,6 +84,13 @@ class SocketMoveSerializer(Serializer[Any]):
     move = MoveSerializer()
 
 
+class SocketArmSerializer(Serializer[Any]):
+    """Keeps a Press for the next window. Only your own views show it."""
+
+    type = ChoiceField(["arm"])
+    move = MoveSerializer(allow_null=True, help_text="Null takes it back.")
+
+
 class SocketSaySerializer(Serializer[Any]):
     """Says one of the set phrases. For players."""
 
@@ -100,4 +107,4 @@ class SocketPingSerializer(Serializer[Any]):
 class SocketFromClientSerializer(AnyOfSerializer):
     """A message that you send."""
 
-    options = [SocketMoveSerializer, SocketSaySerializer, SocketPingSerializer]
+    options = [SocketMoveSerializer, SocketArmSerializer, SocketSaySerializer, SocketPingSerializer]

@@ -1,4 +1,4 @@
-"""Calculate time left and deadlines. `services.clock_timeouts` acts on those that pass.
+"""Calculate time left and deadlines. `decisions.timeouts` acts on those that pass.
 
 A person is timed by their clock once it runs, and otherwise by the idle limit. Neither counts for a
 bot, during the Press window, or while the site hears from nobody else.
@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from games.matches import reachability
 from games.matches.downtime import HEARTBEAT_INTERVAL
 from games.matches.positions import Position
 from games.models import Departure
@@ -66,7 +65,7 @@ def confirmed_deadlines(position: Position, now: datetime) -> list[Deadline]:
     return [
         deadline
         for deadline in passed_deadlines(position, now)
-        if reachability.has_heard(since=deadline.at, besides=position.ignored_user(deadline.seat))
+        if position.has_heard_others(deadline.seat, since=deadline.at)
     ]
 
 

@@ -5,6 +5,7 @@ from games.lessons.scripts.lesson import BOT, LEARNER, Lesson
 from games.matches.positions import Position
 from games.rules.protocol import Illegal, Json, Move
 
+OFF_SCRIPT = "Save that for a real game! For now, follow the arrow."
 LEFT_EARLY = "This lesson was stopped. Start it again whenever you like."
 
 
@@ -30,7 +31,7 @@ def scripted_move(position: Position, seat: int | None) -> Move | None:
 
 def check_follows_script(position: Position, move: Move) -> None:
     if lesson_of(position) and move != scripted_move(position, move.seat):
-        raise Illegal("Save that for a real game! For now, follow the arrow.")
+        raise Illegal(OFF_SCRIPT)
 
 
 def lesson_fields(position: Position, seat: int | None) -> Json:

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http import HTTPStatus
+from operator import attrgetter
 from typing import Any
 
 from django.utils import timezone
@@ -24,7 +26,7 @@ _SEAT_VIEW_FIELDS = [
 
 @dataclass(slots=True)
 class Position:
-    """A match as it stands now. Services change one, and presenters show one."""
+    """A match as it stands now. A change edits a draft of one, and presenters show one."""
 
     match: Match
     seats: dict[int, Seat]
@@ -39,18 +41,26 @@ class Position:
     silences: Mapping[int, reachability.Silence] = field(default_factory=lambda: _NO_SILENCES)
     """By seat: the part of the present wait that is excused as a possible outage, if any."""
     silences_as_of: datetime = field(default_factory=lambda: timezone.now())
+    heard_at: Mapping[int | None, datetime] | None = None
+    """When the site last heard each user, or None for several. Read only if something is due."""
 
     def draft(self) -> "Position":
-        """Return a copy to make a move on. It shares whatever no move changes, such as seats."""
+        """Return a copy to change. It shares lists and seats: replace those, never edit them."""
         match = Match.__new__(Match)  # copy.copy takes ten times as long.
         match.__dict__ = self.match.__dict__.copy()
-        match.clocks = match.clocks.copy()
-        draft = Position(match, self.seats, self.state, self.throws, self.moved)
-        draft.silences, draft.silences_as_of = self.silences, self.silences_as_of
-        return draft
+        return Position(match, *_all_but_match(self))
+
+    def edit_seat(self, number: int, **fields: object) -> None:
+        seat = copy(self.seats[number])
+        for name, value in fields.items():
+            setattr(seat, name, value)
+        self.put_seat(seat)
+
+    def put_seat(self, seat: Seat) -> None:
+        self.seats = dict(sorted({**self.seats, seat.number: seat}.items()))
 
     def apply(self, move: Move) -> Json:
-        """Play a move in memory and return its record. The caller updates clocks and version."""
+        """Play a move in memory and return its record. The caller runs the clocks."""
         self.state = self.engine.apply(self.state, move)
         self.moved = state_cache.with_mover(self.moved, move.seat)
         self.match.seq += 1
@@ -90,6 +100,13 @@ class Position:
         """Return the seat that this user lost to a bot by idling, and may take back."""
         seat = self.taken_by(user_id)
         return seat if seat and seat.departure == Departure.IDLE and self.is_playing else None
+
+    def armed_press(self, seat: int | None) -> Json | None:
+        for held in self.match.held:
+            if "armed_at" in held and held["move"]["seat"] == seat:
+                move: Json = held["move"]
+                return move
+        return None
 
     def people(self) -> list[Seat]:
         """Return the seats that no bot plays."""
@@ -143,6 +160,14 @@ class Position:
         """
         return self.seats[seat].user_id if len(self.people()) > 1 else None
 
+    def has_heard_others(self, seat: int, *, since: datetime) -> bool:
+        """Return whether the site has heard, since then, from somebody who counts for this seat.
+
+        A silence is known only some seconds after it begins, so calling time waits for this.
+        """
+        ignored, heard = self.ignored_user(seat), (self.heard_at or {}).items()
+        return any(at >= since and (user is None or user != ignored) for user, at in heard)
+
     def begin_turn(self, now: datetime) -> None:
         self.match.turn_began_at = self.silences_as_of = now
         self.silences = _NO_SILENCES
@@ -162,9 +187,11 @@ class Position:
         return match.turn_began_at
 
 
-def load(match_id: str, *, lock: bool = False) -> Position:
-    matches = Match.objects.select_for_update() if lock else Match.objects.all()
-    match = matches.filter(pk=match_id).first()
+_all_but_match = attrgetter(*Position.__match_args__[1:])
+
+
+def load(match_id: str) -> Position:
+    match = Match.objects.filter(pk=match_id).first()
     if match is None:
         raise not_found("There is no such match.")
     seats = match.seats.select_related("user").defer("kit")
@@ -211,6 +238,10 @@ def _load_related(positions: Collection[Position]) -> None:
     if periods is not None:
         for position in playing:
             position.silences = _silences_of(position, periods, now)
+    if due := [it for it in playing if it.match.due_at and it.match.due_at <= now]:
+        heard_at = reachability.last_heard(since=min(it.waiting_since() for it in due))
+        for position in due:
+            position.heard_at = heard_at
     for position in positions:
         if len((match := position.match).winners) > 1:
             sudden_death = Match.objects.filter(settles=match)

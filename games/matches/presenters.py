@@ -69,6 +69,7 @@ class ViewBuilder:
         seat, rematch_id = position.seat_of(user_id), position.rematch_id
         view = self._common | {
             "seat": seat,
+            "armed": position.armed_press(seat),
             "may_abort": seat is not None and position.may_abort(seat),
             "may_return": seat is None and position.seat_kept_for(user_id) is not None,
             "rematch": rematch_id if rematch_id and position.taken_by(user_id) else None,

@@ -73,8 +73,8 @@ def was_played(*, match_id: str, seq: int, record: Json) -> bool:
     return move is not None and move.record == record
 
 
-def versions(match_ids: list[str]) -> list[tuple[str, int]]:
-    return list(Match.objects.filter(pk__in=match_ids).values_list("pk", "version"))
+def revisions(match_ids: list[str]) -> list[tuple[str, int]]:
+    return list(Match.objects.filter(pk__in=match_ids).order_by().values_list("pk", "revision"))
 
 
 def first_match_id(match_id: str) -> str:

@@ -8,10 +8,13 @@ server that is stopped, asleep or without its database stores none, which covers
 """
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from heapq import nlargest
+from operator import itemgetter
 from threading import Lock
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils import timezone
 
 from fmsf_site.core import lan
@@ -88,9 +91,10 @@ class ContactLog:
             return Silence()
         return silence_in(self._recent, since=moment, now=now, besides=besides)
 
-    def has_just_heard(self, *, since: datetime, besides: int | None) -> bool:
+    def just_heard(self) -> dict[int, datetime]:
+        """Return the two latest callers since the last heartbeat. One is enough for any seat."""
         with self._lock:
-            return any(at >= since and caller != besides for caller, at in self._callers.items())
+            return dict(nlargest(2, self._callers.items(), key=itemgetter(1)))
 
     def _extend(self, period: Period) -> None:
         oldest = period.began_at - MAX_GAP
@@ -150,16 +154,15 @@ def silence_since(moment: datetime) -> timedelta:
     return silence_in(periods, since=moment, now=now, besides=None).length
 
 
-def has_heard(*, since: datetime, besides: int | None) -> bool:
-    """Return whether anybody but this user has been heard since then.
-
-    A silence is known only some seconds after it begins, so time is not called until this holds.
-    """
-    if contact_log.has_just_heard(since=since, besides=besides):
-        return True
+def last_heard(*, since: datetime) -> dict[int | None, datetime]:
+    """Return when each user was last heard, if since then. None stands for several at once."""
     later = Contact.objects.filter(heard_at__gte=since)
-    others = later if besides is None else later.exclude(user_id=besides)
-    return others.exists() or downtime.last_seen() is None
+    heard: dict[int | None, datetime] = dict(later.values_list("user_id").annotate(Max("heard_at")))
+    if not heard and downtime.last_seen() is None:  # If no server has run, none has stopped.
+        return {None: datetime.max.replace(tzinfo=UTC)}
+    for caller, at in contact_log.just_heard().items():
+        heard[caller] = max(at, heard.get(caller, at))
+    return heard
 
 
 def _periods_since(moment: datetime) -> list[Period]:

@@ -199,6 +199,7 @@ class WaitingViewSerializer(TimesSerializer):
         "once you sat down."
     )
     private = BooleanField()
+    armed = MoveSerializer(allow_null=True, help_text="The Press that you have armed.")
     may_abort = BooleanField(
         help_text="Whether your leaving, or running out of time, would call the match off."
     )

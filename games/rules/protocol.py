@@ -89,6 +89,9 @@ class Engine(Protocol[StateT, MoveT]):
     def interrupts(self, move: MoveT) -> bool:
         """Say whether this move goes ahead of others made at the same moment, as a Press does."""
 
+    def may_arm(self, state: StateT, move: MoveT) -> bool:
+        """Say whether this move interrupts, and its seat has what it takes to make it later."""
+
     def simultaneous_moves(self, state: StateT) -> int:
         """Count the latest moves that belong to a step which seats are still taking together.
 

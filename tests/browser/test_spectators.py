@@ -27,10 +27,8 @@ winner = table.sides.last().entrant_id
 enter(tournament_id=table.tournament_id, table_id=table.pk, winners=[winner])
 """
 NO_SHOW = """
-from games.matches.services.clock_timeouts import remove_no_shows
-from games.matches.services.transaction import locked
-with locked(Match.objects.get().pk) as position:
-    remove_no_shows(position)
+from tests.support.endings import stop_waiting_at
+stop_waiting_at(Match.objects.get().pk)
 """
 
 

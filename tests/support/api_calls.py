@@ -17,10 +17,10 @@ from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
 from games.matches import positions
 from games.matches.services import departures, tables
-from games.matches.services.moves import submit_move
 from games.models import Match
 from tests.support import tournament_play
 from tests.support.site import PASSWORD
+from tests.support.tables import submit_move
 from tournaments.models.prizes import Prize
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, claims, registration, reports, results

@@ -16,8 +16,9 @@ from fmsf_site.accounts.services.passwords import reset_path
 from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
 from games.matches import positions
-from games.matches.services import departures, moves, tables
+from games.matches.services import departures, tables
 from games.models import Match
+from tests.support.tables import submit_move
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, registration
 
@@ -55,7 +56,7 @@ def resigned_bout(loser, winner):
     for _ in range(6):
         table = positions.load(match.pk)
         seat = table.engine.awaited(table.state)[0]
-        moves.submit_move(
+        submit_move(
             match_id=match.pk,
             user_id=table.seats[seat].user_id,
             seq=table.match.seq,

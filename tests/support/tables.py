@@ -3,11 +3,23 @@
 from django.utils import timezone
 
 from games.matches import positions, state_cache
+from games.matches.decisions.commands import Arm, Arrive, Play
 from games.matches.presenters import view_of
 from games.matches.services import departures, tables
-from games.matches.services.moves import submit_move
+from games.matches.services.changes import run_command
 from games.models import Match
 from games.rules.fmsf.cards import cards_for
+
+
+def submit_move(*, match_id, user_id, seq, data, arrived_at):
+    """Play a move. If it is held, return the number that it waits for and its record."""
+    change = run_command(match_id, Play(user_id, seq, data, arrived_at))
+    match = change.after.match
+    return None if change.moves else (match.seq, match.held[-1]["move"])
+
+
+def arrive(*, match_id, user_id):
+    run_command(match_id, Arrive(user_id))
 
 
 class Table:
@@ -53,6 +65,10 @@ class Table:
             data=move,
             arrived_at=arrived_at or timezone.now(),
         )
+
+    def arm(self, seat, move):
+        run_command(self.id, Arm(self.user_at(seat), move))
+        return self
 
     def play(self, *moves):
         for move in moves:

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.matches import downtime
-from games.matches.services.endings import finish
-from games.matches.services.transaction import locked, notify_table, save
+from games.matches.decisions.endings import finish
+from games.matches.services.changes import begin_change, retry_when_stale, save
 from games.models import ABORTED, Contact, Match, Uptime
 
 KEPT_FOR = timedelta(days=30)
@@ -19,7 +19,7 @@ GRACE_AFTER_OUTAGE = timedelta(seconds=30)
 
 
 def mark_attended(*, match_ids: Collection[str]) -> None:
-    """Record that a player is at each of these tables now."""
+    """Record that a player is at each of these tables now. That is no part of a position."""
     Match.objects.filter(pk__in=match_ids).update(attended_at=timezone.now())
 
 
@@ -44,9 +44,7 @@ def _close_deserted_matches(now: datetime) -> None:
         status=Match.Status.PLAYING, attended_at__lt=long_ago, turn_began_at__lt=long_ago
     )
     for match_id in list(deserted.values_list("pk", flat=True)):
-        with locked(match_id) as position:
-            if deserted.filter(pk=match_id).exists():
-                finish(position, winners=[], ending=ABORTED)
+        _close(match_id, if_among=deserted)
 
 
 def _close_abandoned_tables(now: datetime) -> None:
@@ -56,10 +54,15 @@ def _close_abandoned_tables(now: datetime) -> None:
         status=Match.Status.OPEN,
     )
     for match_id in list(abandoned.values_list("pk", flat=True)):
-        with locked(match_id) as position:
-            if not abandoned.filter(pk=match_id).exists():
-                continue
-            position.match.status = Match.Status.CLOSED
-            save(position)
-        if earlier := position.match.rematch_of_id:  # Its players still see the offer.
-            notify_table(earlier)
+        _close(match_id, if_among=abandoned)
+
+
+@retry_when_stale
+def _close(match_id: str, *, if_among: QuerySet[Match]) -> None:
+    change = begin_change(match_id)
+    if if_among.filter(pk=match_id).exists():
+        if change.before.is_playing:
+            finish(change, winners=[], ending=ABORTED)
+        else:
+            change.after.match.status = Match.Status.CLOSED
+        save(change)

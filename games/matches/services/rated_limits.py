@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from fmsf_site.core import transactions
 from fmsf_site.core.errors import Refusal
+from games.matches.positions import Position
 from games.models import ABORTED, Match, Seat
 
 MAX_RATED_RESULTS = 3
@@ -46,18 +47,18 @@ def is_repeat_for(match: Match, user_id: int | None) -> bool:
     return match.is_repeat
 
 
-def unrate_if_repeat(match: Match) -> None:
+def unrate_if_repeat(position: Position) -> None:
     """Make a full table unrated if its players are at the limit.
 
-    Call this in the transaction that deals, after taking every other lock.
+    Call this in the transaction that deals, after locking the users.
     """
+    match = position.match
     if not match.rated:
         return
     # Two tables of the same players may fill at once.
     transactions.lock_until_commit(transactions.RATED_LIMITS_LOCK)
-    if is_repeat_for(match, None):
+    if would_repeat([seat.user_id for seat in position.people()]):
         match.rated, match.is_repeat = False, True
-        match.save(update_fields=["rated", "is_repeat"])
 
 
 def check_cooldown(user_id: int, *, seated: Iterable[Seat]) -> None:

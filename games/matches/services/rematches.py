@@ -2,57 +2,57 @@
 
 from collections.abc import Collection
 from http import HTTPStatus
-from typing import NamedTuple, cast
-
-from django.db import transaction
+from typing import NamedTuple
 
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal
-from games.matches import queries
+from games.matches import positions, queries
 from games.matches.positions import Position
+from games.matches.services.changes import Stale, begin_change, retry_when_stale, save
 from games.matches.services.rated_limits import is_repeat_for, would_repeat
-from games.matches.services.start import create_match
-from games.matches.services.tables import (
-    add_bots,
-    check_not_blocked,
-    join,
-    unavailable,
-)
-from games.matches.services.transaction import locked, notify_table, save
+from games.matches.services.start import insert_matches, new_table
+from games.matches.services.tables import check_not_blocked, seat_bot, take_seat, unavailable
 from games.models import DECLINED, Match, Seat
 
 
-@transaction.atomic
+@retry_when_stale
 def rematch(*, match_id: str, user_id: int) -> Match:
     """Offer a rematch, or accept the one on offer. It starts once all the people have asked."""
     lock_users(user_id)
-    with locked(queries.first_match_id(match_id)) as first:
-        _check_may_ask(first, user_id)
-        offered = queries.unfinished_rematches(first.match).select_for_update().first()
-        table = offered or _create_rematch(first)
-        join(match_id=table.pk, user_id=user_id)
-    return Match.objects.get(pk=table.pk)
+    first = begin_change(queries.first_match_id(match_id))
+    _check_may_ask(first.before, user_id)
+    offered = queries.unfinished_rematches(first.before.match).first()
+    if offered is None:
+        save(first)  # Of two who offer at once, one finds this stale, and then the other's offer.
+        offered = _create_rematch(first.before)
+    change = begin_change(offered.pk)
+    if change.before.match.status == Match.Status.CLOSED:
+        raise Stale
+    if change.before.seat_of(user_id) is None:
+        take_seat(change.after, user_id=user_id)
+        save(change)
+    return change.after.match
 
 
+@retry_when_stale
 def decline(*, match_id: str, user_id: int) -> None:
     """Decline any rematch on offer. If the others can still play, a bot takes the seat."""
-    with locked(queries.first_match_id(match_id)) as first:
-        number = _own_seat(first, user_id)
-        offered = queries.unfinished_rematches(first.match).first()
-        if offered is None:
-            return
-        with locked(offered.pk) as table:
-            if table.seat_of(user_id) is not None:
-                raise Refusal("seated", "You have joined this rematch. Leave its table instead.")
-            if table.match.status != Match.Status.OPEN or number in table.seats:
-                return
-            people = table.people()
-            if people and len(people) + len(table.empty_seats()) > 2 and not table.match.rated:
-                add_bots(match_id=offered.pk, user_id=cast(int, people[0].user_id), seat=number)
-                return
-            table.match.status, table.match.ending = Match.Status.CLOSED, DECLINED
-            save(table, "ending")
-        notify_table(first.match.pk)
+    first = positions.load(queries.first_match_id(match_id))
+    number = _own_seat(first, user_id)
+    if first.rematch_id is None:
+        return
+    change = begin_change(first.rematch_id)
+    table = change.after
+    if table.seat_of(user_id) is not None:
+        raise Refusal("seated", "You have joined this rematch. Leave its table instead.")
+    if table.match.status != Match.Status.OPEN or number in table.seats:
+        return
+    people = table.people()
+    if people and len(people) + len(table.empty_seats()) > 2 and not table.match.rated:
+        seat_bot(table, number)
+    else:
+        table.match.status, table.match.ending = Match.Status.CLOSED, DECLINED
+    save(change)
 
 
 class RematchStatus(NamedTuple):
@@ -100,7 +100,7 @@ def _check_may_ask(first: Position, user_id: int) -> None:
 
 def _create_rematch(first: Position) -> Match:
     rated, is_repeat = _rated_and_repeat(first.match, first.seats.values())
-    table = create_match(
+    table = new_table(
         rematch_of=first.match,
         seat_count=first.match.seat_count,
         rated=rated,
@@ -109,9 +109,9 @@ def _create_rematch(first: Position) -> Match:
     )
     for seat in first.seats.values():
         if seat.began_as_bot:
-            table.seats.create(number=seat.number, bot=seat.bot, kit=seat.kit)
-    notify_table(first.match.pk)
-    return table
+            table.put_seat(Seat(match=table.match, number=seat.number, bot=seat.bot, kit=seat.kit))
+    insert_matches([table])
+    return table.match
 
 
 def _rated_and_repeat(first: Match, seats: Collection[Seat]) -> tuple[bool, bool]:

@@ -1,6 +1,7 @@
-"""Start a match: shuffle, offer Characters and decide who leads."""
+"""Make a new match: shuffle, offer Characters, decide who leads, and insert its rows."""
 
 from collections.abc import Sequence
+from random import SystemRandom
 from typing import Any
 
 from django.db import transaction
@@ -9,39 +10,59 @@ from django.utils import timezone
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.presenters.events import last_visits
+from games.matches.decisions.timers import next_due_at
 from games.matches.positions import Position
-from games.matches.services.transaction import rng, save
 from games.models import CharacterPool, Match, Seat
 from games.rules import rock_paper_scissors
 from games.rules.protocol import Json
 
+rng = SystemRandom()
 
-def create_match(**table: Any) -> Match:
-    match = Match(created_at=timezone.now(), **table)
+_COPIED_SEAT_FIELDS = ["user_id", "bot", "arrived", "departure", "deck", "kit"]
+
+
+def new_table(**table: Any) -> Position:
+    """Return an empty table, which is not yet stored."""
+    match = Match(created_at=timezone.now(), version=1, **table)
     if not match.engine.has_interruptions:
         match.press_window = 0
-    match.save(force_insert=True)
-    return match
+    return Position(match, {})
+
+
+def new_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Position:
+    """Return a dealt match, which is not yet stored. `players` are seats to copy, with decks."""
+    position = new_table(seat_count=len(players), **table)
+    for number, player in enumerate(players):
+        copied = {name: getattr(player, name) for name in _COPIED_SEAT_FIELDS}
+        position.put_seat(Seat(match=position.match, number=number, **copied))
+    deal(position, stacked)
+    return position
 
 
 @transaction.atomic
+def insert_matches(positions: Sequence[Position]) -> None:
+    """Store new tables and matches, with their seats."""
+    for position in positions:
+        position.match.due_at = next_due_at(position)
+    Match.objects.bulk_create(position.match for position in positions)
+    Seat.objects.bulk_create(seat for position in positions for seat in position.seats.values())
+
+
 def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:
-    """Create and deal a match. `players` are seats to copy, with their decks."""
-    match = create_match(seat_count=len(players), **table)
-    seats = {
-        number: match.seats.create(
-            number=number,
-            user_id=player.user_id,
-            bot=player.bot,
-            arrived=player.arrived,
-            departure=player.departure,
-            deck=player.deck,
-            kit=player.kit,
-        )
-        for number, player in enumerate(players)
-    }
-    deal(Position(match, seats), stacked)
-    return match
+    insert_matches([position := new_match(players=players, stacked=stacked, **table)])
+    return position.match
+
+
+def start_sudden_death(tied: Position) -> Match:
+    match = tied.match
+    return start_match(
+        players=[tied.seats[seat] for seat in match.winners],
+        settles_id=match.pk,
+        rated=match.rated,
+        occasion=match.occasion,
+        occasion_path=match.occasion_path,
+        **match.inherited_settings(),
+    )
 
 
 def deal(position: Position, stacked: Json | None = None) -> None:
@@ -53,7 +74,7 @@ def deal(position: Position, stacked: Json | None = None) -> None:
         first=lead["seat"] if lead else 0,
         sudden_death=match.settles_id is not None,
         rng=rng,
-        kits=[seat.kit for seat in match.seats.all()] if engine.has_kits else (),
+        kits=[seat.kit for seat in position.seats.values()] if engine.has_kits else (),
     )
     if match.has_characters:
         match.setup["characters"] = _character_setup(position)
@@ -62,7 +83,6 @@ def deal(position: Position, stacked: Json | None = None) -> None:
     match.status = Match.Status.PLAYING
     match.clocks = [match.clock] * match.seat_count if match.clock else []
     position.begin_turn(timezone.now())
-    save(position, "setup", "first_lead")
 
 
 def _first_lead(position: Position) -> Json:

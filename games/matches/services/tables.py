@@ -1,4 +1,4 @@
-"""Open a table, seat people and bots at it, and record the arrival of those seated in advance."""
+"""Open a table, and seat people and bots at it."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -15,9 +15,9 @@ from fmsf_site.core.errors import Refusal, invalid
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import decks, queries
 from games.matches.positions import Position
+from games.matches.services.changes import begin_change, retry_when_stale, save
 from games.matches.services.rated_limits import check_cooldown, unrate_if_repeat
-from games.matches.services.start import create_match, deal
-from games.matches.services.transaction import locked, notify_previous_table, save
+from games.matches.services.start import deal, insert_matches, new_table
 from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Match, Seat
 from games.rules.registry import ENGINES
 
@@ -58,7 +58,7 @@ def open_table(
     _check_level(game, level)
 
     lock_users(user_id)
-    match = create_match(
+    position = new_table(
         game=game,
         seat_count=seats,
         press_window=press_window,
@@ -71,56 +71,57 @@ def open_table(
         casual=not rated,
         quick=quick,
     )
-    position = Position(match, {})
     _seat_person(position, 0, user_id=user_id, deck=deck)
     for number in range(seats - bots, seats):
-        _seat_bot(position, number, level=level)
-    return match
+        seat_bot(position, number, level=level)
+    insert_matches([position])
+    return position.match
 
 
-@transaction.atomic
+@retry_when_stale
 def join(*, match_id: str, user_id: int, deck: str = "") -> int:
     """Seat the user, and return the seat's number. Asking again keeps that seat and its deck."""
     lock_users(user_id)
-    with locked(match_id) as position:
-        seat = position.seat_of(user_id)
-        if seat is None:
-            seat = _empty_seats(position)[0]
-            if position.match.rematch_of_id:
-                earlier = _earlier_seat(position, user_id)
-                seat, deck = earlier.number, deck or earlier.deck
-            _seat_person(position, seat, user_id=user_id, deck=deck)
-        return seat
+    change = begin_change(match_id)
+    seat = change.before.seat_of(user_id)
+    if seat is None:
+        seat = take_seat(change.after, user_id=user_id, deck=deck)
+        save(change)
+    return seat
 
 
+@retry_when_stale
 def add_bots(
     *, match_id: str, user_id: int, seat: int | None = None, level: str = DEFAULT_LEVEL
 ) -> list[int]:
     """Put a bot in one empty seat, or in all of them."""
-    with locked(match_id) as position:
-        position.own_seat(user_id)
-        _check_level(position.match.game, level)
-        seats = [number for number in _empty_seats(position) if seat in (None, number)]
-        if not seats:
-            raise Refusal("taken", "That seat is not empty.")
-        for number in seats:
-            _seat_bot(position, number, level=level)
-        return seats
+    change = begin_change(match_id)
+    position = change.after
+    position.own_seat(user_id)
+    _check_level(position.match.game, level)
+    seats = [number for number in _empty_seats(position) if seat in (None, number)]
+    if not seats:
+        raise Refusal("taken", "That seat is not empty.")
+    for number in seats:
+        seat_bot(position, number, level=level)
+    save(change)
+    return seats
 
 
-def arrive(*, match_id: str, user_id: int) -> None:
-    """Record a player's arrival at a match that began in their absence, as a tournament's do."""
-    with locked(match_id) as position:
-        if seat := position.absent_seat_of(user_id):
-            mark_arrived(seat)
-            if not position.absent_people():
-                position.begin_turn(timezone.now())
-            save(position)
+def take_seat(position: Position, *, user_id: int, deck: str = "") -> int:
+    """Seat a locked user in the first empty seat, or at a rematch in their old one."""
+    number = _empty_seats(position)[0]
+    if position.match.rematch_of_id:
+        earlier = _earlier_seat(position, user_id)
+        number, deck = earlier.number, deck or earlier.deck
+    _seat_person(position, number, user_id=user_id, deck=deck)
+    return number
 
 
-def mark_arrived(seat: Seat) -> None:
-    seat.arrived = True
-    seat.save(update_fields=["arrived"])
+def seat_bot(position: Position, number: int, *, level: str = DEFAULT_LEVEL) -> None:
+    if position.match.rated:
+        raise invalid("A rated table has no bots.")
+    _sit(position, number, bot=level, kit=decks.bring(position.match.game, None))
 
 
 def check_table_limit(user_id: int) -> None:
@@ -145,7 +146,7 @@ def unavailable() -> Refusal:
 def _seat_person(position: Position, number: int, *, user_id: int, deck: str) -> None:
     """Check that the user may sit here, and seat them.
 
-    The caller locks the user before the match, so that they cannot sit down elsewhere meanwhile.
+    The caller locks the user, so that they cannot sit down elsewhere meanwhile.
     """
     if position.match.rated:
         refuse_guest(user_id, "play rated")
@@ -156,27 +157,19 @@ def _seat_person(position: Position, number: int, *, user_id: int, deck: str) ->
     _sit(position, number, user_id=user_id, deck=deck, kit=kit)
 
 
-def _seat_bot(position: Position, number: int, *, level: str) -> None:
-    if position.match.rated:
-        raise invalid("A rated table has no bots.")
-    _sit(position, number, bot=level, kit=decks.bring(position.match.game, None))
-
-
 def _sit(position: Position, number: int, **player: Any) -> None:
-    position.seats[number] = position.match.seats.create(number=number, **player)
+    position.put_seat(Seat(match=position.match, number=number, **player))
     position.match.turn_began_at = timezone.now()
-    notify_previous_table(position)
-    if position.empty_seats():
-        save(position)
-    else:
-        unrate_if_repeat(position.match)
+    if not position.empty_seats():
+        unrate_if_repeat(position)
         deal(position)
 
 
 def _empty_seats(position: Position) -> list[int]:
     if position.match.status == Match.Status.CLOSED:
         raise Refusal("closed", "Everybody has left this table.")
-    if position.match.status != Match.Status.OPEN:
+    # The seats are read after the match, so they may have filled up meanwhile.
+    if position.match.status != Match.Status.OPEN or not position.empty_seats():
         raise Refusal("full", "The last seat has been taken. You can watch.")
     return position.empty_seats()
 

@@ -46,6 +46,9 @@ class Fencing:
     def interrupts(self, move: Move) -> bool:
         return False
 
+    def may_arm(self, state: State, move: Move) -> bool:
+        return False
+
     def simultaneous_moves(self, state: State) -> int:
         return 0
 

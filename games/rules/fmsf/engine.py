@@ -6,7 +6,7 @@ from random import Random
 
 from games.rules import rock_paper_scissors
 from games.rules.fmsf import basic_game, moves, view
-from games.rules.fmsf.cards import COPIES, HAND_SIZE, cards_for
+from games.rules.fmsf.cards import COPIES, HAND_SIZE, PRESSES, cards_for
 from games.rules.fmsf.characters import abilities, advanced_game, picks
 from games.rules.fmsf.characters.setup import publish, read_cast
 from games.rules.fmsf.moves import SEAT_COUNTS, Deal, Move, Press, Throws
@@ -75,6 +75,12 @@ class FiveMinuteSwordFight:
 
     def interrupts(self, move: Move) -> bool:
         return isinstance(move, Press)
+
+    def may_arm(self, state: State, move: Move) -> bool:
+        if not (isinstance(move, Press) and move.card in PRESSES):
+            return False
+        is_aimed = move.target != move.seat and move.target in state.seats
+        return is_aimed and move.card in state.hands[move.seat]
 
     def simultaneous_moves(self, state: State) -> int:
         if state.phase != "discard":

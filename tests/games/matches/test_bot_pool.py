@@ -1,11 +1,14 @@
-"""A bot thinks with no lock held, so the table may change meanwhile."""
+"""A bot takes time to think, so the table may change meanwhile."""
 
 import pytest
 
 from games.bots import BOTS
+from games.matches import positions
 from games.matches.bot_pool import BotPool, choose_move
+from games.matches.decisions.commands import BotMove, Tick
 from games.matches.services import departures
-from games.matches.services.ticks import advance, play_bot_moves, tick
+from games.matches.services.changes import run_command
+from games.matches.services.ticks import advance, bot_turns_due
 from games.models import Match
 from tests.support import stacked_decks
 from tests.support.tables import Table
@@ -23,8 +26,13 @@ def table(user, clock):
 
 
 @pytest.fixture
-def answers(table):
-    return [(turn, choose_move(turn)) for turn in tick(match_id=table.id)]
+def answers(table, clock):
+    turns = bot_turns_due(positions.load(table.id), clock.now)
+    return [(turn, choose_move(turn)) for turn in turns]
+
+
+def play_bot_moves(*, match_id, answers):
+    run_command(match_id, Tick([BotMove(turn.seat, turn.seq, move) for turn, move in answers]))
 
 
 def test_an_answer_that_two_processes_give_is_played_once(table, answers):
@@ -33,8 +41,9 @@ def test_an_answer_that_two_processes_give_is_played_once(table, answers):
     assert table.log == [STRIKE, answers[0][1]]
 
 
-def test_an_answer_is_dropped_if_a_press_came_first(table, answers):
+def test_an_answer_is_dropped_if_a_press_came_first(table, answers, clock):
     table.play(PRESS)
+    clock.tick(2)
     play_bot_moves(match_id=table.id, answers=answers)
     assert table.log == [STRIKE, PRESS]
 

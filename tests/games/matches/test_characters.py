@@ -9,16 +9,15 @@ from binder.models.collections import Copy
 from binder.services.starter_cards import STARTERS
 from games.bots.fmsf.easy import choose_move
 from games.matches import queries
-from games.matches.services import endings
 from games.matches.services.departures import leave
 from games.matches.services.start import start_match
 from games.matches.services.ticks import advance
-from games.matches.services.transaction import locked
 from games.models import Match, Seat
 from games.rules.protocol import Illegal
 from games.rules.records import replay
 from tests.support import stacked_decks
 from tests.support.characters import cast
+from tests.support.endings import end
 from tests.support.tables import Table
 
 STARTER_SLUGS = {starter.slug for starter in STARTERS}
@@ -126,8 +125,7 @@ def test_the_server_throws_between_equal_claims_and_no_player_can(players):
 
 def test_sudden_death_is_played_with_characters_too(players):
     table = Table.seating(players[:2], characters="starter", sudden_death=True)
-    with locked(table.id) as position:
-        endings.finish(position, winners=[0, 1], ending="deck")
+    end(table.id, 0, 1, ending="deck")
     assert Table(table.match.sudden_death.pk).view()["phase"] == "pick"
 
 

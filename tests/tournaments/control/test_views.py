@@ -5,8 +5,8 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
-from games.matches.services import tables
 from tests.support import tournament_play
+from tests.support.tables import arrive
 from tournaments.models.tables import Correction
 
 
@@ -74,7 +74,7 @@ def test_it_shows_what_is_late(phone, make_cup, clock):
     cup.entrants.filter(user__username="fan1").update(on_paper=True)
     phone.post(link("control", cup), {"step": "start"})
     online = cup.tables.exclude(match=None).get()
-    tables.arrive(match_id=online.match_id, user_id=tournament_play.players_at(online)[0].user_id)
+    arrive(match_id=online.match_id, user_id=tournament_play.players_at(online)[0].user_id)
     assert "Needs you" not in control(phone, cup)
     clock.tick(15 * 60)
     page = control(phone, cup)

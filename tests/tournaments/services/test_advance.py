@@ -5,12 +5,12 @@ import pytest
 from fmsf_site.core.errors import Refusal
 from games.live.relay import relay
 from games.matches.queries import deciding_match
-from games.matches.services import departures, tables, ticks
+from games.matches.services import departures, ticks
 from games.matches.services.departures import leave
 from games.models import Match
 from tests.support import stacked_decks
 from tests.support.races import at_once
-from tests.support.tables import Table
+from tests.support.tables import Table, arrive
 from tournaments.models.leaderboards import Standing
 from tournaments.services.advance import advance, award_table
 from tournaments.services.ratings import rating_updates
@@ -161,7 +161,7 @@ def test_a_player_who_never_comes_has_ten_minutes_and_then_forfeits(make_cup, cl
     table = cup.tables.get()
     with pytest.raises(Refusal, match="has to be played"):
         departures.abort(match_id=table.match_id, user_id=cup.entrants.first().user_id)
-    tables.arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
+    arrive(match_id=table.match_id, user_id=cup.entrants.first().user_id)
     for seconds, ending in [(599, ""), (2, "forfeit")]:
         clock.tick(seconds)
         ticks.advance(match_id=table.match_id)

@@ -4,11 +4,11 @@ import pytest
 
 from binder.models.cards import Character
 from binder.models.collections import Copy
-from games.matches.services import departures, endings, tables
-from games.matches.services.clock_timeouts import remove_no_shows
-from games.matches.services.transaction import locked
+from games.matches.services import departures, endings
 from games.models import Match
 from tests.support import tournament_play
+from tests.support.endings import stop_waiting_at
+from tests.support.tables import arrive
 from tournaments import tasks
 from tournaments.services import advance, entrant_status, results
 from tournaments.systems.results import Ending
@@ -40,16 +40,13 @@ def sweep(monkeypatch):
 
 def come(table, *seats):
     for seat in seats:
-        tables.arrive(
-            match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id
-        )
+        arrive(match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id)
 
 
 def stop_waiting(cup):
     """The time to arrive runs out at every open table."""
     for table in tournament_play.open_tables(cup):
-        with locked(table.match_id) as position:
-            remove_no_shows(position)
+        stop_waiting_at(table.match_id)
     advance.advance(tournament_id=cup.pk)
     cup.refresh_from_db()
 

@@ -4,11 +4,12 @@ import pytest
 
 from binder.models.log import Deed
 from fmsf_site.core.errors import Refusal
-from games.matches.services import tables, ticks
+from games.matches.services import ticks
 from games.models import Match
 from tests.support import tournament_play
 from tests.support.leaderboard_checks import rated_results
 from tests.support.races import at_once
+from tests.support.tables import arrive
 from tournaments.models.tables import Correction, Side
 from tournaments.services import advance, proposals
 from tournaments.services.corrections import CorrectResult, UndoCorrection
@@ -281,7 +282,7 @@ class TestOfANoShow:
         """Seed 3 never came to meet seed 1, and was dropped."""
         cup = make_cup(4, system="swiss")
         missed = table_of(cup, 1, 3)
-        tables.arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
+        arrive(match_id=missed.match_id, user_id=cup.entrants.get(seed=1).user_id)
         tournament_play.favourite_wins(table_of(cup, 2, 4))
         clock.tick(601)
         ticks.advance(match_id=missed.match_id)

@@ -14,10 +14,11 @@ from binder.models.log import Deed
 from binder.services import trades
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.userdata.guest_merge import merge_guest
-from games.matches.services import tables, ticks
+from games.matches.services import ticks
 from tests.support.guests import browser_of
 from tests.support.leaderboard_checks import overturn, put_record, turned_round
 from tests.support.races import at_once, until_somebody_waits_for_a_lock
+from tests.support.tables import arrive
 from tests.support.tournament_play import favourite_wins, open_tables, play_out, record_of
 from tournaments import tasks
 from tournaments.models.prizes import Award, Prize, PrizeCard
@@ -94,7 +95,7 @@ class TestWhoGetsOne:
         cup = make_cup(players[:2])
         cup.prizes.create(card=crown, to_place=None)
         match_id = cup.tables.get().match_id
-        tables.arrive(match_id=match_id, user_id=players[1].pk)
+        arrive(match_id=match_id, user_id=players[1].pk)
         clock.tick(601)
         ticks.advance(match_id=match_id)
         advance(tournament_id=cup.pk)

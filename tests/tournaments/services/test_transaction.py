@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from fmsf_site.core.errors import Refusal
-from games.matches.services import departures, tables, ticks
+from games.matches.services import departures, ticks
 from games.models import Match
 from tests.support import stacked_decks, tournament_play
 from tests.support.races import at_once
-from tests.support.tables import Table
+from tests.support.tables import Table, arrive
 from tests.support.web_process import WebProcess
 from tournaments.services import advance
 from tournaments.services.transaction import edit_tournament
@@ -109,9 +109,7 @@ class TestNoShows:
 
     def come(self, table, *seats):
         for seat in seats:
-            tables.arrive(
-                match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id
-            )
+            arrive(match_id=table.match_id, user_id=tournament_play.players_at(table)[seat].user_id)
 
     def test_when_both_fail_to_appear_the_bracket_moves_on(self, make_cup, wait):
         cup = make_cup(4)
@@ -197,7 +195,7 @@ class TestDrops:
         match = Table(table.match_id).stack({**table.match.setup, "first": 0})
         *present, absent = tournament_play.players_at(table)
         for entrant in present:
-            tables.arrive(match_id=table.match_id, user_id=entrant.user_id)
+            arrive(match_id=table.match_id, user_id=entrant.user_id)
         clock.tick(300)
         self.drop(cup, absent)
         ticks.advance(match_id=table.match_id)

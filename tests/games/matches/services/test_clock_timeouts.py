@@ -11,7 +11,7 @@ from games.matches.services import departures
 from games.matches.services.ticks import advance
 from games.models import Match, Uptime
 from games.rules.protocol import Refused
-from games.signals import contest_finished
+from games.signals import contests_finished
 from tests.support import stacked_decks
 from tests.support.races import at_once
 from tests.support.tables import Table
@@ -152,10 +152,10 @@ class TestClocks:
     def test_of_a_move_and_the_clocks_end_exactly_one_counts(self, seat, clock):
         endings = []
 
-        def listen(match, **_):
-            endings.append(match.pk)
+        def listen(matches, **_):
+            endings.extend(match.pk for match in matches)
 
-        contest_finished.connect(listen)
+        contests_finished.connect(listen)
         for _ in range(10):
             table = seat(2, clock=60).play(STRIKE)
             Match.objects.filter(pk=table.id).update(rated=True)
@@ -163,7 +163,7 @@ class TestClocks:
             clock.tick(61)
             at_once(move, *[partial(advance, match_id=table.id)] * 3)
             assert (len(table.log), endings.count(table.id)) in [(2, 0), (1, 1)]
-        contest_finished.disconnect(listen)
+        contests_finished.disconnect(listen)
 
     def test_sudden_death_has_fresh_clocks(self, players, clock):
         setup, moves = stacked_decks.tied_game()

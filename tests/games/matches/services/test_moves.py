@@ -6,14 +6,13 @@ from django.db import IntegrityError, transaction
 
 from games.matches import positions, queries
 from games.matches.services.endings import award
-from games.matches.services.moves import submit_move
 from games.matches.services.ticks import advance
 from games.models import Match, Move
 from games.rules.protocol import Refused
-from games.signals import contest_finished
+from games.signals import contests_finished
 from tests.support import stacked_decks
 from tests.support.races import at_once
-from tests.support.tables import Table
+from tests.support.tables import Table, submit_move
 
 HANDS = [
     "high/side wild press-low press-high grapple",
@@ -220,12 +219,12 @@ class TestEndings:
     def endings(self):
         heard = []
 
-        def listen(match, **_):
-            heard.append(match.ending)
+        def listen(matches, **_):
+            heard.extend(match.ending for match in matches)
 
-        contest_finished.connect(listen)
+        contests_finished.connect(listen)
         yield heard
-        contest_finished.disconnect(listen)
+        contests_finished.disconnect(listen)
 
     def test_five_points(self, players, endings):
         table = Table.seating(players[:2], rated=True).win_for(1)

@@ -1,1 +1,0 @@
-"""Storing the steps of many matches in one commit."""

@@ -1,0 +1,1 @@
+"""The rules of a live table: windows, clocks, leaving and endings. Nothing here does I/O."""
