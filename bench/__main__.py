@@ -20,11 +20,14 @@ MODULES = [
     "backups",
     "growth",
     "sockets",
-    "live",
+    "tables",
+    "peer",
+    "latency",
+    "capacity",
     "restarts",
 ]
 """Each has `measure() -> Iterable[Figure]`."""
-PATHS = {"live": "live.comparison"}
+PATHS = {name: f"live.{name}" for name in ("tables", "peer", "latency", "capacity")}
 
 
 def main(names: list[str]) -> None:

@@ -1,16 +1,14 @@
-"""One process's memory for a socket, and its moves for a second of CPU, on SQLite.
-
-The loads are those of `python -m bench live`, without the other servers.
-"""
+"""One process's memory for a socket, and its moves for a second of CPU, on SQLite."""
 
 from collections.abc import Iterator
 
 from bench.figures import Figure
-from bench.live.comparison import FLAT_OUT, IDLING, MAX_KB_PER_SOCKET, WARM_UP
-from bench.live.load import run
+from bench.live.load import FLAT_OUT, WARM_UP, Load, run
 from bench.live.servers import prepare, site_server
 
 RUNS = 3
+IDLING = Load(matches=2000, at_once=2000, pace=10, seconds=10)
+MAX_KB_PER_SOCKET = 35
 
 
 def measure() -> Iterator[Figure]:

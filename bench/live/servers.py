@@ -27,8 +27,8 @@ class Server:
     """For each seat."""
     applications: list[psutil.Process]
     services: list[psutil.Process]
-    seat: Callable[[int], object] = lambda count: None
-    """Deals so many matches, unless the load generator does that through the server's lobby."""
+    seat: Callable[[str, int, int], object] = lambda kind, fresh, under_way: None
+    """Deals matches, unless the load generator does that through the server's lobby."""
     spare: int | None = None
     """The port for sockets that are closed. Without one, that stops the run."""
 
@@ -43,7 +43,9 @@ class Server:
 
 def prepare() -> None:
     """Install the load generator, and make room for its sockets."""
-    subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
+    installed, wanted = PEER / "node_modules/.package-lock.json", PEER / "package-lock.json"
+    if not installed.exists() or installed.stat().st_mtime < wanted.stat().st_mtime:
+        subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=PEER, check=True)
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
@@ -58,13 +60,12 @@ def site_server(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
             shared["DATABASE_URL"] = stack.enter_context(services.postgres())
             shared["REDIS_URL"] = stack.enter_context(services.redis())
         settings = {name: service.url for name, service in shared.items()}
-        settings["FMSF_IDLE_LIMIT"] = "3600"  # Or earlier loads' matches would end in later ones.
         served = [
             stack.enter_context(site.running_site(folder, **settings)) for _ in range(processes)
         ]
 
-        def seat(count: int) -> object:
-            command = [sys.executable, "-m", "bench.live.matches", str(count)]
+        def seat(kind: str, fresh: int, under_way: int) -> object:
+            command = [sys.executable, "-m", "bench.live.matches", kind, str(fresh), str(under_way)]
             env = site.environment(folder) | settings
             return json.loads(subprocess.check_output(command, env=env, cwd=site.RUN_PY.parent))
 
@@ -86,8 +87,8 @@ def peer_server(*, on_postgres: bool) -> AbstractContextManager[Server]:
 def floor_server() -> Iterator[Server]:
     """Run a server that commits a row for each move, and does nothing else."""
 
-    def seat(count: int) -> object:
-        return [{"id": uuid.uuid4().hex, "keys": ["", ""]} for _ in range(count)]
+    def seat(_kind: str, fresh: int, under_way: int) -> object:
+        return [{"id": uuid.uuid4().hex, "keys": ["", ""]} for _ in range(fresh + under_way)]
 
     with _node("floor.js", on_postgres=True) as server:
         yield replace(server, dialect="site", seat=seat)

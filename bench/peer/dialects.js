@@ -16,6 +16,8 @@ function fail(reason) {
   process.exit(1);
 }
 
+const counts = { held: 0 };
+
 const site = {
   // Its matches are in the plan already.
   arrange: async (_, { seated }) => seated,
@@ -26,6 +28,7 @@ const site = {
     socket.on("message", (text) => {
       const message = JSON.parse(text);
       if (message.type === "view") onView(message.seq, message);
+      if (message.type === "held") counts.held += 1;
       // A move that is sent again on a new socket may have been stored after all.
       if (message.type === "refused" && !(onClose && /moved on/.test(message.reason))) fail(message.reason);
     });
@@ -83,4 +86,4 @@ async function inLanes(items, lanes, work) {
   return results;
 }
 
-module.exports = { DIALECTS: { site, peer }, inLanes };
+module.exports = { DIALECTS: { site, peer }, counts, inLanes };

@@ -5,7 +5,16 @@ const { once } = require("node:events");
 const { readFileSync } = require("node:fs");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { BLOCKS, PRESSES, STRIKES } = require("./cards");
-const { DIALECTS, inLanes } = require("./dialects");
+const { DIALECTS, counts, inLanes } = require("./dialects");
+
+const PREFERENCE = ["pick", "use", "discard", "strike", "block", "press", "grapple", "yield", "decline"];
+
+/** Characters change what is legal, so choose among the view's moves. */
+function chooseListed({ moves }) {
+  const kind = PREFERENCE.find((kind) => moves.some((move) => move.do === kind));
+  const best = moves.filter((move) => move.do === kind);
+  return best[Math.floor(Math.random() * best.length)];
+}
 
 /** The same plain play on both servers: block if possible, else Press, Grapple or yield. */
 function choose({ phase, hand, live }, seat) {
@@ -26,6 +35,9 @@ function choose({ phase, hand, live }, seat) {
 /** As in the site's own page. */
 const RETRY_MS = 250;
 
+/** A move that is meant to miss the window is sent at least this long after it. */
+const AFTER_WINDOW_MS = 10;
+
 /** For each socket that closed, the milliseconds until it had a view again. */
 const absences = [];
 
@@ -37,10 +49,10 @@ class Table {
   /** A seat whose socket closes goes to the `spare` port, if there is one. */
   constructor({ dialect, ports, spare }, match) {
     [this.#dialect, this.#match, this.#spare] = [DIALECTS[dialect], match, spare];
-    this.seqs = [-1, -1];
+    this.seqs = match.keys.map(() => -1);
     this.views = [];
     this.senders = [];
-    for (const seat of [0, 1]) this.#sit(seat, ports[seat]);
+    for (const seat of match.keys.keys()) this.#sit(seat, ports[seat]);
   }
 
   #sit(seat, port, lostAt) {
@@ -51,6 +63,7 @@ class Table {
         lostAt = undefined;
         if (this.sent?.seat === seat && this.sent.seq === seq) this.#send(); // It was never stored.
       }
+      if (seq > Math.max(...this.seqs)) this.closesAt = view.window_left ? performance.now() + view.window_left * 1000 : 0;
       this.seqs[seat] = seq;
       this.views[seat] = view;
       if (Math.min(...this.seqs) > this.shown) this.onShown();
@@ -72,38 +85,62 @@ class Table {
     return this.views[0].phase === "over";
   }
 
+  get awaitsBot() {
+    return this.views[0].awaited[0] >= this.views.length;
+  }
+
   /** Until both seats have a newer view. */
   nextViews() {
     this.shown = Math.min(...this.seqs);
     return new Promise((resolve) => (this.onShown = resolve));
   }
 
-  /** Milliseconds from the move to its views. */
+  /** Milliseconds from the move, or from the close of the window that holds it, to its views. */
   async move() {
     const [seat] = this.views[0].awaited;
-    const began = performance.now();
-    this.sent = { seat, seq: this.seqs[seat], move: choose(this.views[seat], seat) };
+    const view = this.views[seat];
+    const began = Math.max(performance.now(), this.closesAt);
+    this.sent = { seat, seq: this.seqs[seat], move: view.cast ? chooseListed(view) : choose(view, seat) };
     this.#send();
     await this.nextViews();
     return performance.now() - began;
   }
 }
 
-async function play(tables, { at_once: atOnce, pace, seconds }) {
+/** Each lane plays one match after another, and sends every second move inside a window if it has any. */
+async function play(tables, { at_once: atOnce, pace, seconds, kind }) {
   const waits = [];
+  let botMoves = 0;
   const began = performance.now();
-  const isTime = (moment) => moment < began + seconds * 1000;
-  await inLanes(tables, atOnce, async (table, index) => {
-    let due = began + (index / tables.length) * pace * 1000;
-    for (; !table.isOver && isTime(Math.max(due, performance.now())); due += pace * 1000) {
-      if (pace) await sleep(Math.max(due - performance.now(), 0));
-      waits.push(await table.move());
+  const waiting = tables.values();
+  // A late move and a held one make a cycle, over which the lanes are spread.
+  const cycle = kind === "bare" ? pace * 1000 : Math.max(pace, 1) * 2000;
+  const lane = async (_, index) => {
+    let due = began + (index / atOnce) * cycle;
+    let owed = 0; // Late moves less held ones.
+    for (const table of waiting) {
+      for (; !table.isOver; due += pace * 1000) {
+        if (table.awaitsBot) {
+          await table.nextViews();
+          botMoves += 1;
+          continue;
+        }
+        const now = performance.now();
+        const isInside = owed > 0 && table.closesAt > now;
+        const at = isInside ? (now + table.closesAt) / 2 : Math.max(due, now, table.closesAt + AFTER_WINDOW_MS);
+        if (at >= began + seconds * 1000) return;
+        if (at > now) await sleep(Math.ceil(at - now));
+        owed += isInside ? -1 : 1;
+        waits.push(await table.move());
+      }
     }
-  });
+  };
+  await Promise.all(Array.from({ length: atOnce }, lane));
   waits.sort((a, b) => a - b);
   absences.sort((a, b) => a - b);
   return {
-    moves: waits.length,
+    moves: waits.length + botMoves,
+    held_share: counts.held / waits.length,
     finished: tables.filter((table) => table.isOver).length,
     seconds: (performance.now() - began) / 1000,
     median: waits[Math.floor(waits.length / 2)],
