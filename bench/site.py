@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -18,9 +18,11 @@ RUN_PY = Path(__file__).resolve().parent.parent / "run.py"
 
 
 @contextmanager
-def running_site(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, int]]:
+def running_site(
+    folder: str, command: Sequence[str] = (str(RUN_PY),), /, **settings: str
+) -> Iterator[tuple[psutil.Process, int]]:
     with subprocess.Popen(
-        [sys.executable, str(RUN_PY), "--port", "0"],
+        [sys.executable, *command, "--port", "0"],
         env=environment(folder) | settings,
         stdout=subprocess.PIPE,
         text=True,

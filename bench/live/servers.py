@@ -18,6 +18,7 @@ from bench import site
 from bench.live import services
 
 PEER = Path(__file__).resolve().parent.parent / "peer"
+SERVE = (str(site.RUN_PY.with_name("manage.py")), "serve")
 
 
 @dataclass
@@ -61,7 +62,8 @@ def site_server(*, on_postgres: bool, processes: int = 1) -> Iterator[Server]:
             shared["REDIS_URL"] = stack.enter_context(services.redis())
         settings = {name: service.url for name, service in shared.items()}
         served = [
-            stack.enter_context(site.running_site(folder, **settings)) for _ in range(processes)
+            stack.enter_context(site.running_site(folder, SERVE, **settings))
+            for _ in range(processes)
         ]
 
         def seat(kind: str, fresh: int, under_way: int) -> object:
