@@ -41,6 +41,24 @@ def become_a_guest(site, code):
         return browser.cookies["sessionid"]
 
 
+def hold_a_last_move(site, pair):
+    """Yield every point of a match, and kill the server while the last yield is in its window."""
+    match = open_match(site, pair, press_window=1)
+    with seated(site, match, pair) as players:
+        while True:
+            view = play(players, moves=1, bot=yield_if_possible)
+            mover = players[view["awaited"][0]]
+            if view["phase"] == "answer" and view["scores"][1 - mover.view["seat"]] == 4:
+                mover.send(move := mover.option("yield"))
+                seq = mover.receive("held")["seq"]
+                site.kill()
+                return {"match": match, "seq": seq, "move": move}
+
+
+def yield_if_possible(view, _rng):
+    return next((move for move in view["moves"] if move["do"] == "yield"), view["moves"][0])
+
+
 def use(site):
     """Leave things half done on the site, and return what its users would know."""
     recovery_codes = json.loads(site.shell(PEOPLE))
@@ -55,7 +73,10 @@ def use(site):
     with seated(site, match, pair) as players:
         play(players, moves=6)
         views = [player.view for player in players]
+    held = hold_a_last_move(site, pair)
+    assert site.shell("print(HeldMove.objects.count())").strip() == "1"
     return {
+        "held": held,
         "made_at": time.time(),
         "guest_session": session,
         "authenticator_key": KEY,

@@ -47,6 +47,7 @@ def test_everything_that_was_under_way_goes_on(upgraded):
         unused_codes_work_once,
         two_factor_sign_in_takes_the_app_or_a_recovery_code,
         the_match_is_played_out,
+        the_held_move_is_played_and_ends_its_match,
         the_tournament_finds_a_champion,
         the_old_example_client_plays_a_match,
     ]:
@@ -87,6 +88,15 @@ def the_match_is_played_out(site, facts):
         for player, before in zip(players, facts["views"], strict=True):
             assert {key: player.view[key] for key in before} == before
         assert play(players)["result"]["ending"] in ("points", "deck")
+
+
+def the_held_move_is_played_and_ends_its_match(site, facts):
+    held = facts["held"]
+    with seated(site, held["match"], [facts["tokens"]["Robin"]]) as [player]:
+        result = player.until(lambda view: view["result"])["result"]
+    assert (result["ending"], result["winners"]) == ("points", [1 - held["move"]["seat"]])
+    record = site.get(f"/api/v1/matches/{held['match']}/record/").json()
+    assert record["moves"][held["seq"] :] == [held["move"]]
 
 
 def the_tournament_finds_a_champion(site, facts):
