@@ -138,7 +138,15 @@ def test_two_armed_presses_meet_in_the_next_window_and_throws_decide(duel):
         tap(page, card)
         press(page, "Arm it for the next turn")
         press(page, "Arm the Press")
-        expect(page.locator("#prompt")).to_contain_text("goes off on the next turn")
+        expect(page.locator("#prompt")).to_contain_text("is armed")
+    press(marian, "Disarm my Press")
+    expect(marian.locator("#hand")).not_to_contain_text("Armed")
+    tap(marian, "press-high")
+    press(marian, "Arm it for the next turn")
+    press(marian, "Arm the Press")
+    expect(marian.locator("#hand")).to_contain_text("Armed")
+    marian.reload()
+    expect(marian.locator("#prompt")).to_contain_text("Your Press at Robin is armed.")
     tap(robin, "high/side")
     press(robin, "Strike High")
 
@@ -147,6 +155,8 @@ def test_two_armed_presses_meet_in_the_next_window_and_throws_decide(duel):
     expect(robin.locator("#story")).to_contain_text("Presses clash!")
     kept = ["press-low" in cards_in_hand(robin), "press-high" in cards_in_hand(marian)]
     assert sorted(kept) == [False, True]
+    for page in (robin, marian):
+        expect(page.locator("#hand")).not_to_contain_text("Armed")
 
 
 def test_a_tie_leads_both_players_on_to_sudden_death(duel):

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import psycopg
 import pytest
@@ -11,22 +11,16 @@ from websockets.exceptions import ConnectionClosed
 
 from games.live.presence import SETTLE_SECONDS
 from tests.support.own_services import Redis
-from tests.support.site import COMMAND, PATIENCE, ROOT, Site, eventually
+from tests.support.site import PATIENCE, ROOT, Site, eventually
 from tests.support.sockets import (
     Player,
     open_match,
     play,
     play_until_all_have_moved,
     seated,
+    two_servers,
     with_presses,
 )
-
-
-@contextmanager
-def two_servers(first):
-    with Site(first.folder, first.env) as second:
-        servers = [site.launch(*COMMAND, "serve", "--port=0") for site in (first, second)]
-        yield [server.wait_until_ready() for server in servers]
 
 
 @pytest.fixture

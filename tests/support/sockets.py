@@ -7,7 +7,7 @@ from random import Random
 from websockets.sync.client import connect
 
 from games.bots.fmsf.easy import choose_move
-from tests.support.site import PATIENCE
+from tests.support.site import COMMAND, PATIENCE, Site
 
 
 class Player:
@@ -58,6 +58,9 @@ class Player:
         seq = self.view["seq"] if seq is None else seq
         self.socket.send(json.dumps({"type": "move", "seq": seq, "move": move}))
 
+    def arm(self, move):
+        self.socket.send(json.dumps({"type": "arm", "move": move}))
+
     def say(self, phrase):
         self.socket.send(json.dumps({"type": "say", "phrase": phrase}))
 
@@ -76,6 +79,13 @@ def open_match(site, tokens, *, bots=0, press_window=0, **more):
     for token in tokens[1:]:
         site.post(f"matches/{match}/join/", token).raise_for_status()
     return match
+
+
+@contextmanager
+def two_servers(first):
+    with Site(first.folder, first.env) as second:
+        servers = [site.launch(*COMMAND, "serve", "--port=0") for site in (first, second)]
+        yield [server.wait_until_ready() for server in servers]
 
 
 @contextmanager

@@ -13,6 +13,7 @@ export function hand(view, selection) {
   return view.hand.map((card, index) => {
     const use = selection.useOf(card);
     const isPicked = selection.picked.includes(index);
+    const isArmed = index === view.hand.indexOf(view.armed?.card);
     return element(
       "button",
       {
@@ -24,12 +25,12 @@ export function hand(view, selection) {
         "aria-pressed": String(isPicked),
       },
       element("fight-card", { card }),
-      element("span", { class: "use" }, isPicked && use === "discard" ? "Discard" : USES[use]),
+      element("span", { class: "use" }, isPicked && use === "discard" ? "Discard" : isArmed ? "Armed" : USES[use]),
     );
   });
 }
 
-export function actions(view, selection, { waiting, armed, paused }) {
+export function actions(view, selection, { waiting, paused }) {
   if (view.result?.sudden_death) return onToSuddenDeath(view);
   if (waiting || paused) return [];
   const isPress = selection.moves[0]?.do === "press";
@@ -37,7 +38,7 @@ export function actions(view, selection, { waiting, armed, paused }) {
     selection.lines.length > 1 && options(lineChoices(selection)),
     options([
       ...moveButtons(view, selection),
-      armed && element("button", { id: "disarm", class: "plain", "data-disarm": "" }, "Disarm my Press"),
+      view.armed && element("button", { id: "disarm", class: "plain", "data-disarm": "" }, "Disarm my Press"),
     ]),
     isPress && options([choice("arm", "toggle", selection.arming, "Arm it for the next turn")]),
   ];

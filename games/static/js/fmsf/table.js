@@ -13,11 +13,8 @@ import { Selection } from "./selection.js";
 import { prompt, story, summary } from "./words.js";
 
 const selection = new Selection();
-/** A Press to send as soon as the next turn opens. */
-let armed = null;
 
-const table = new Table({ follow, draw, story, summary, prompt: (view) => prompt(view, selection, status()) });
-const status = () => ({ ...table.status, armed });
+const table = new Table({ follow, draw, story, summary, prompt: (view) => prompt(view, selection, table.status) });
 
 function follow(view, before) {
   const moveCards = watchCards(view, before);
@@ -25,10 +22,7 @@ function follow(view, before) {
   if (before && view.cast) announce(view, before.seq);
   selection.follow(view);
   if (wasChoosing && selection.isEmpty) table.pause();
-  if (view.seq !== before?.seq) {
-    drainWindow(view);
-    fireArmedPress(view);
-  }
+  if (view.seq !== before?.seq) drainWindow(view);
   return moveCards;
 }
 
@@ -39,7 +33,7 @@ region("table").addEventListener("click", (event) => {
   if (button.character) selection.toggleCharacter(button.character);
   if (button.line) selection.line = button.line;
   if (button.arm) selection.arming = !selection.arming;
-  if ("disarm" in button) armed = null;
+  if ("disarm" in button) table.arm(null);
   if (button.move) confirmMove(selection.moves[button.move]);
   if (button.move) region("picker").scrollLeft = 0;
   table.render();
@@ -53,18 +47,11 @@ function bringActionsIntoSight() {
 
 function confirmMove(move) {
   if (selection.arming) {
-    armed = move;
+    table.arm(move);
     selection.clear();
   } else {
     table.play(move);
   }
-}
-
-function fireArmedPress(view) {
-  if (!armed) return;
-  const isLegal = view.moves.some((move) => move.card === armed.card && move.target === armed.target);
-  if (isLegal) table.play(armed);
-  if (isLegal || view.result || !view.hand.includes(armed.card)) armed = null;
 }
 
 function drainWindow(view) {
@@ -82,13 +69,13 @@ function draw(view) {
   show(region("fight"), fight(view));
   if (view.cast) drawCast(view);
   show(region("hand"), hand(view, selection));
-  show(region("actions"), actions(view, selection, status()));
+  show(region("actions"), actions(view, selection, table.status));
 }
 
 function drawCast(view) {
   show(region("glimpses"), glimpses(view));
   show(region("picker"), picker(view, selection));
-  show(region("abilities"), abilities(view, selection, status()));
+  show(region("abilities"), abilities(view, selection, table.status));
   keepCloseup(view);
   region("table").classList.toggle("picking", region("picker").hasChildNodes());
 }

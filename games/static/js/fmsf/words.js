@@ -104,7 +104,7 @@ function verdict(view) {
 }
 
 /** Whose move it is, and a hint. */
-export function prompt(view, selection, { waiting, armed }) {
+export function prompt(view, selection, { waiting }) {
   if (view.result?.sudden_death) return ["Sudden death", "A fresh game to one point will decide it."];
   if (view.result) return ["The match is over", verdict(view)[0]];
   if (waiting === "held") return ["Your move is in", "It waits until the Press window closes."];
@@ -114,8 +114,8 @@ export function prompt(view, selection, { waiting, armed }) {
 
   const isMine = view.awaited.includes(view.seat);
   const title = isMine ? myTask(view, selection) : othersTask(view);
-  if (armed) return [title, `Your Press at ${nameOf(view, armed.target)} goes off on the next turn.`];
   if (selection.picked.length && !selection.isDiscarding) return [title, nextStep(view, selection)];
+  if (view.armed) return [title, `Your Press at ${nameOf(view, view.armed.target)} is armed.`];
   if (isMine) return [title, myOptions(view)];
   if (view.seat === null) return [title, onlookerHint(view)];
   return [title, view.moves.length ? "You hold a Press, so you may cut in." : ""];

@@ -64,6 +64,10 @@ export class Table {
     this.#line.play(this.view.seq, move);
   }
 
+  arm(move) {
+    this.#line.arm(move);
+  }
+
   /** A second tap, or one that was on its way, must not land on the button that comes next. */
   pause() {
     this.#isPaused = true;

@@ -10,6 +10,7 @@ import { report, withdraw } from "./notices.js";
 
 const LOST = "The connection is lost. Trying again…";
 const LOST_WITH_MOVE = "The connection is lost. Your move goes as soon as it is back.";
+const LOST_WITH_PRESS = "The connection is lost. Arm or disarm your Press when it is back.";
 const TOO_LATE = "The game moved on while the connection was lost, so your move was not played.";
 
 const isPlayed = ({ seq, move }, { recent }) => recent.some((seen) => seen.seq >= seq && seen.seat === move.seat);
@@ -52,6 +53,11 @@ export class Line {
     this.#doubted = null;
     if (this.#isDown) report(LOST_WITH_MOVE, { lasting: true });
     else this.#socket.send({ type: "move", seq, move });
+  }
+
+  /** Never sent again, since the first may have gone off. A view shows what the server holds. */
+  arm(move) {
+    if (!this.#socket.send({ type: "arm", move })) report(LOST_WITH_PRESS, { lasting: true });
   }
 
   /** Whether it went out. */
