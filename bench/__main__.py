@@ -11,6 +11,7 @@ MODULES = [
     "fencing",
     "bots",
     "codes",
+    "crowd",
     "scan",
     "neighbours",
     "ratings",

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from itertools import islice
 from random import Random
 from statistics import median, quantiles
 from threading import Thread
@@ -55,16 +56,16 @@ def measure() -> list[Figure]:
         }
         for name, load in neighbours.items():
             with load:
-                waits = _waits(players)
+                waits = list(islice(move_waits(players), MOVES))
             figures.append(Figure(f"Move to view, {name}", "ms", [median(waits)]))
             figures.append(Figure("  95th percentile", "ms", [quantiles(waits, n=20)[-1]]))
     return figures
 
 
-def _waits(players: list[Client]) -> list[float]:
-    waits: list[float] = []
+def move_waits(players: list[Client]) -> Iterator[float]:
+    """Play match after match, and yield the milliseconds from each move to both views."""
     chance = Random(0)
-    while len(waits) < MOVES:
+    while True:
         match = players[0].post("", press_window=0).json()["id"]
         players[1].post(f"{match}/join/")
         with players[0].watch(match) as first, players[1].watch(match) as second:
@@ -77,8 +78,7 @@ def _waits(players: list[Client]) -> list[float]:
                 began = time.perf_counter()
                 lines[seat].send(json.dumps(move))
                 views = [_view(line, seq + 1) for line in lines]
-                waits.append((time.perf_counter() - began) * 1000)
-    return waits
+                yield (time.perf_counter() - began) * 1000
 
 
 def _view(line: ClientConnection, seq: int) -> Json:

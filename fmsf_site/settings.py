@@ -73,7 +73,7 @@ MIDDLEWARE = [
     "fmsf_site.core.middleware.HttpsRedirectMiddleware",
     "fmsf_site.core.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "fmsf_site.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "fmsf_site.core.csrf.PreLoginTokenMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

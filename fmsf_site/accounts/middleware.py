@@ -2,13 +2,29 @@ from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 
+from django.conf import settings
+from django.contrib.sessions import middleware as sessions
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import known_browsers
+
+
+class SessionMiddleware(sessions.SessionMiddleware):
+    """Django's, except that a GET never deletes the cookie of a session that has ended.
+
+    Signing up or in ends a guest's session. A poll that was waiting with the old cookie may be
+    answered just after that, and would delete the new one.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.method in ("GET", "HEAD") and request.session.is_empty():
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 class RememberUserMiddleware(MiddlewareMixin):

@@ -15,6 +15,9 @@ ACCOUNT_PATHS = ("/accounts/", "/api/v1/account/")
 CROWD_FORMS = ("/accounts/signup/", "/accounts/login/")
 """The forms that a whole audience sends at once."""
 
+CROWD_SECTIONS = ("/accounts/", "/tournaments/")
+"""The pages that a whole audience opens at once."""
+
 
 class RequestQueues:
     def __init__(self) -> None:
@@ -54,7 +57,7 @@ def _kind_of(scope: Any) -> str:
     if path.startswith(("/admin/", "/metrics")) or "next=/admin/" in unquote(scope["query_string"]):
         return "staff"
     if scope["method"] in ("GET", "HEAD"):
-        return "read"
+        return next((section for section in CROWD_SECTIONS if path.startswith(section)), "read")
     return path if path in CROWD_FORMS else "write"
 
 

@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
 from django.core.exceptions import RequestAborted
 
 T = TypeVar("T")
@@ -23,6 +24,11 @@ T = TypeVar("T")
 PACE_SAMPLES = 200
 PACE_SECONDS = 1
 """The pool's pace is known after this many starts, or this long, with requests always waiting."""
+
+AT_A_TIME = 2
+HELD_UP_SECONDS = 0.1
+"""Python runs one thread at a time, so more would serve no more pages, and the matches' event loop
+would wait behind each. The other threads stand in for requests that take longer than this."""
 
 
 class Overloaded(Exception):
@@ -53,6 +59,7 @@ class FairThreadPool:
         self._queues: dict[Lane, deque[_Job]] = {}  # In the order of their turns.
         self._waiting: set[_Job] = set()
         self._running: Counter[str] = Counter()
+        self._just_started: set[_Job] = set()
         self._joinable: dict[bytes, _Job] = {}
         self._gaps: deque[float] = deque(maxlen=PACE_SAMPLES)
         self._last_start = 0.0
@@ -77,7 +84,8 @@ class FairThreadPool:
         self._start_next()
         self._shed()
         # For when nothing moves at all, and so there is no pace to go by.
-        timer = job.outcome.get_loop().call_later(2 * self._max_wait, self._drop, job, Overloaded())
+        patience = settings.FMSF_AUDIENCE_PATIENCE * self._max_wait
+        timer = job.outcome.get_loop().call_later(patience, self._drop, job, Overloaded())
         try:
             result: T = await asyncio.shield(job.outcome)
             return result
@@ -107,7 +115,7 @@ class FairThreadPool:
             job.outcome.set_exception(reason)
 
     def _start_next(self) -> None:
-        while self._running.total() < self._threads:
+        while self._running.total() < self._threads and len(self._just_started) < AT_A_TIME:
             ready = (lane for lane in self._queues if self._running[lane.address] < self._share)
             if (lane := next(ready, None)) is None:
                 return
@@ -124,7 +132,11 @@ class FairThreadPool:
         now = time.monotonic()
         self._gaps.append(now - self._last_start)
         self._last_start = now
-        run = job.outcome.get_loop().run_in_executor(self._executor, job.work)
+        self._just_started.add(job)
+        loop = job.outcome.get_loop()
+        held_up = loop.call_later(HELD_UP_SECONDS, self._make_way, job)
+        run = loop.run_in_executor(self._executor, job.work)
+        run.add_done_callback(lambda _: held_up.cancel())
         run.add_done_callback(lambda _: self._finish(job, run))
 
     def _finish(self, job: _Job, run: asyncio.Future[Any]) -> None:
@@ -134,6 +146,10 @@ class FairThreadPool:
             job.outcome.set_exception(error)
         else:
             job.outcome.set_result(run.result())
+        self._make_way(job)
+
+    def _make_way(self, job: _Job) -> None:
+        self._just_started.discard(job)
         self._start_next()
         self._shed()
 
@@ -143,8 +159,14 @@ class FairThreadPool:
             self._drop(longest[-1], Overloaded())
 
     def _room(self) -> int:
-        """Return how many may wait. One stall, as on a lock, does not count towards the pace."""
+        """Return how many may wait.
+
+        One stall, as on a lock, does not count towards the pace. A queue no longer than one
+        audience may take longer, so that a slow laptop still serves everybody after a show.
+        """
         seconds = sum(self._gaps) - max(self._gaps, default=0)
-        if seconds >= PACE_SECONDS or (seconds and len(self._gaps) == PACE_SAMPLES):
-            return min(self._max_queue, int(self._max_wait * (len(self._gaps) - 1) / seconds))
-        return self._max_queue
+        if not seconds or (seconds < PACE_SECONDS and len(self._gaps) < PACE_SAMPLES):
+            return self._max_queue
+        in_time = self._max_wait * (len(self._gaps) - 1) / seconds
+        audience = min(settings.FMSF_AUDIENCE, settings.FMSF_AUDIENCE_PATIENCE * in_time)
+        return int(min(self._max_queue, max(in_time, audience)))

@@ -16,6 +16,8 @@ from fmsf_site.server.websocket_protocol import WebSocketProtocol, probe_sockets
 from games.matches.bot_pool import bot_pool
 
 LISTENER_COPIES = 63
+SWITCH_INTERVAL_SECONDS = 0.001
+"""How long a page's thread keeps the GIL from the event loop. A move waits for it many times."""
 PING_INTERVAL_SECONDS = 15
 PING_TIMEOUT_SECONDS = 30
 
@@ -53,6 +55,7 @@ class Server(uvicorn.Server):
 
         _raise_open_file_limit()
         _tune_garbage_collector()
+        sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
         await super().startup(sockets and [each for one in sockets for each in _with_copies(one)])
         self._prober = asyncio.create_task(probe_sockets(self.server_state))
         hub.start()

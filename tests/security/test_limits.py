@@ -23,6 +23,7 @@ ROWS = {
         "FMSF_SLOW_QUEUE_WAIT",
         "FMSF_SLOW_QUEUE_LENGTH",
     ],
+    "A short queue": ["FMSF_AUDIENCE", "FMSF_AUDIENCE_PATIENCE"],
     "Picture": [
         "FMSF_MAX_PICTURE_BYTES",
         "FMSF_MAX_PICTURE_PIXELS",

@@ -85,6 +85,12 @@ class TestSigningUp:
         first = sign_up("Robin")
         assert guests.sign_up(first.client, "Robin").context["code"] == first.context["code"]
 
+    def test_a_guest_s_poll_that_is_answered_late_leaves_the_new_login_alone(self):
+        _, phone = guests.new_guest()
+        old_cookie = f"sessionid={phone.session.session_key}"
+        guests.sign_up(phone, "Robin")
+        assert "sessionid" not in Client().get("/", headers={"Cookie": old_cookie}).cookies
+
     def test_another_browser_is_not_told_the_first_one_s_code(self, client):
         client.cookies["csrftoken"] = "a" * 32
         assert guests.sign_up(client, "Robin").context["code"] != sign_up("Robin").context["code"]

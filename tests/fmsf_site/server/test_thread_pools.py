@@ -61,6 +61,15 @@ async def test_one_address_waits_its_turn_and_leaves_a_thread_for_others():
 
 
 @on_a_loop
+async def test_requests_that_are_not_held_up_run_two_at_a_time(monkeypatch):
+    monkeypatch.setattr(thread_pools, "HELD_UP_SECONDS", PATIENCE)
+    pool = Pool(threads=6)
+    requests = [await pool.ask(number) for number in range(3)]
+    requests[2].hang_up()
+    assert await pool.outcomes(requests) == [0, 1, RequestAborted]
+
+
+@on_a_loop
 async def test_an_address_s_lanes_take_turns():
     pool = Pool()
     requests = [await pool.ask(number) for number in range(5)]
@@ -90,12 +99,20 @@ async def test_a_full_pool_refuses_the_newest_of_the_longest_queue():
 
 
 @pytest.mark.parametrize(
-    ("seconds", "served"),
-    [([0.25] * 90, range(40, 56)), ([0.1] * 90, [90]), ([30] + [0.1] * 89, [90])],
-    ids=["too slow", "in time", "after a stall"],
+    ("seconds", "audience", "served"),
+    [
+        pytest.param([0.25] * 90, 0, range(40, 56), id="too slow"),
+        pytest.param([0.1] * 90, 0, [90], id="in time"),
+        pytest.param([30] + [0.1] * 89, 0, [90], id="after a stall"),
+        pytest.param([0.25] * 90, 100, [90], id="one audience"),
+        pytest.param([1] * 90, 100, range(30, 46), id="one audience, far too slow"),
+    ],
 )
 @on_a_loop
-async def test_only_what_cannot_be_served_in_time_is_refused(monkeypatch, seconds, served):
+async def test_only_what_cannot_be_served_in_time_is_refused(
+    monkeypatch, settings, seconds, audience, served
+):
+    settings.FMSF_AUDIENCE = audience
     passed = []
     monkeypatch.setattr(thread_pools, "time", SimpleNamespace(monotonic=lambda: sum(passed)))
     pool = Pool(max_wait=10)
