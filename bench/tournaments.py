@@ -1,11 +1,16 @@
-"""Pairing a large Swiss and replaying many results, in CPU time."""
+"""A large Swiss: pairing it, storing its results and rounds on SQLite, and rating many results."""
 
+import json
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
 from bench.figures import Figure
+from bench.site import RUN_PY, environment
 from tournaments.systems.rating_formula import rate
 from tournaments.systems.reading import read
 from tournaments.systems.record import Record, System
@@ -14,10 +19,18 @@ from tournaments.systems.tournament import pair
 from tournaments.systems.writing import write
 
 ENTRANTS = 1024
+FEW_ENTRANTS = 102
+ONLINE_ENTRANTS = 512
 ROUNDS = 10
 RESULTS = 100_000
 PLAYERS = 5000
 RUNS = 5
+STEPS = {
+    "start": "starting",
+    "round": "opening a round",
+    "endings": "255 matches end at once",
+    "finish": "finishing",
+}
 
 
 def measure() -> list[Figure]:
@@ -31,7 +44,24 @@ def measure() -> list[Figure]:
     ratings = Figure(
         f"Ratings from {RESULTS:,} results", "s", _runs(lambda: rate(results)), under=30
     )
-    return [*map(pairing, (1, 2, ROUNDS)), ratings]
+    return [*map(pairing, (1, 2, ROUNDS)), ratings, *_stored()]
+
+
+def _stored() -> Iterator[Figure]:
+    """Measure a last round's results in CPU time, and holds of the write lock by the clock."""
+    script = "from bench import tournaments_setup; tournaments_setup.main()"
+    command = [sys.executable, "manage.py", "shell", "--no-imports", "--command", script]
+    with tempfile.TemporaryDirectory() as folder:
+        printed = subprocess.check_output(command, cwd=RUN_PY.parent, env=environment(folder))
+    measured = json.loads(printed)
+    for way, pairs in measured["costs"].items():
+        name = f"Swiss of {ENTRANTS:,}: one result, {way}"
+        yield Figure(name, "ms", [large * 1000 for _, large in pairs])
+        ratios = [large / small for small, large in pairs]
+        yield Figure(f"  against a Swiss of {FEW_ENTRANTS}", "times", ratios, under=2)
+    for step, words in STEPS.items():
+        holds = [seconds * 1000 for seconds in measured["holds"][step]]
+        yield Figure(f"Write lock, {ONLINE_ENTRANTS} online: {words}", "ms", holds, under=100)
 
 
 def _swiss() -> Record[int]:

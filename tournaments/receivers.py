@@ -1,6 +1,6 @@
 """Update tournaments, ratings and prizes when a match, an account, a season or a place changes."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from django.conf import settings
@@ -19,7 +19,7 @@ from tournaments.services.claims import forget_claims
 from tournaments.services.ratings import rating_updates
 from tournaments.services.ratings.rated_results import assign_stand_in
 from tournaments.signals import places_changed
-from tournaments.tasks import advance_tournament, refresh_leaderboard
+from tournaments.tasks import advance_soon, refresh_soon
 
 
 @receiver(places_changed)
@@ -55,12 +55,12 @@ def on_matches_finished(matches: Collection[Match], **_: Any) -> None:
     """Act on the results of rated or tournament matches, without waiting for the sweep."""
     for game in sorted({match.game for match in matches if match.rated}):
         rating_updates.mark_stale(game=game, only_adds=True)
-        _send_on_commit(refresh_leaderboard, game)
+        _call_on_commit(refresh_soon, game)
     if arranged := [first_match_id(m.pk) if m.settles_id else m.pk for m in matches if m.occasion]:
         tables = Table.objects.filter(match__in=arranged).order_by()
         for tournament_id in set(tables.values_list("tournament", flat=True)):
-            _send_on_commit(advance_tournament, tournament_id)
+            _call_on_commit(advance_soon, tournament_id)
 
 
-def _send_on_commit(task: Any, argument: object) -> None:
-    transaction.on_commit(lambda: task.delay(argument), robust=True)
+def _call_on_commit(queue: Callable[[Any], None], argument: object) -> None:
+    transaction.on_commit(lambda: queue(argument), robust=True)

@@ -1,6 +1,7 @@
 import logging
 
 from celery import shared_task
+from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -13,11 +14,28 @@ from tournaments.services.ratings import rating_updates
 
 logger = logging.getLogger(__name__)
 
+QUEUED_SECONDS = 2
+"""How long one queued task stands in for later ones. The sweep, as frequent, covers a lost one."""
+
+
+def advance_soon(tournament_id: int) -> None:
+    """Queue `advance_tournament`, unless one is waiting: it takes in every finished match."""
+    if cache.add(f"advance-queued:{tournament_id}", True, QUEUED_SECONDS):
+        advance_tournament.delay(tournament_id)
+
+
+def refresh_soon(game: str) -> None:
+    """Queue `refresh_leaderboard`, unless that was just done. The sweep takes up the rest."""
+    if cache.add(f"refresh-queued:{game}", True, QUEUED_SECONDS):
+        refresh_leaderboard.delay(game)
+
 
 @shared_task
 def advance_tournament(tournament_id: int) -> None:
+    cache.delete(f"advance-queued:{tournament_id}")  # First, so that no later ending is missed.
     advance.advance(tournament_id=tournament_id)
-    _refresh_stale_leaderboards()
+    for game in _stale_leaderboards():
+        refresh_soon(game)
 
 
 @shared_task
@@ -46,7 +64,8 @@ def sweep() -> None:
         advance_tournament.delay(pk)
     for pk in prizes.unsettled().values_list("pk", flat=True):
         settle_prizes.delay(pk)
-    _refresh_stale_leaderboards()
+    for game in _stale_leaderboards():
+        refresh_leaderboard.delay(game)
 
 
 @shared_task
@@ -58,6 +77,5 @@ def continue_series() -> None:
             logger.exception("The series of tournament %s could not go on.", pk)
 
 
-def _refresh_stale_leaderboards() -> None:
-    for game in Leaderboard.objects.filter(is_stale=True).values_list("game", flat=True):
-        refresh_leaderboard.delay(game)
+def _stale_leaderboards() -> list[str]:
+    return list(Leaderboard.objects.filter(is_stale=True).values_list("game", flat=True))

@@ -8,6 +8,8 @@ from games.models import MAX_DECK_KEY
 from tournaments.models.tournaments import Tournament
 
 DELETED_PLAYER_NAME = "Former player"
+PLAYS_ON_PAPER = models.Q(on_paper=True) | (models.Q(user=None) & ~models.Q(name=""))
+"""Not true of a deleted account, so that it forfeits online like any other absentee."""
 
 
 class Entrant(models.Model):
@@ -65,11 +67,6 @@ class Entrant(models.Model):
     @property
     def is_walk_up(self) -> bool:
         return bool(self.name) and self.user_id is None
-
-    @property
-    def can_play_online(self) -> bool:
-        """True for a deleted account too, so that it forfeits like any other absentee."""
-        return not self.on_paper and (self.user_id is not None or not self.name)
 
 
 class Claim(models.Model):

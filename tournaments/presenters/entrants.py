@@ -42,6 +42,13 @@ def entrant_infos(tournament: Tournament, *, full_names: bool = False) -> list[E
     return _to_infos(rows, full_names or tournament.full_names)
 
 
+def full_names_of(tournament: Tournament) -> dict[int, str]:
+    """Return only the names of `entrant_infos`, in full and by id. This is much faster."""
+    field = tuple(tournament.entrants.order_by().values_list("pk", "user__username", "name"))
+    typed = _typed_names(field, True)
+    return {pk: username or typed.get(pk, DELETED_PLAYER_NAME) for pk, username, _ in field}
+
+
 def with_display_names(
     entrants: Collection[Entrant], *, full_names: bool = False
 ) -> dict[int, AnyEntrant]:

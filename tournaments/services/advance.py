@@ -11,6 +11,7 @@ from games.rules.protocol import Malformed
 from tournaments.models.tables import Side
 from tournaments.models.tournaments import Tournament
 from tournaments.services import results, start
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.transaction import edit_tournament, lock_tournament
 from tournaments.systems import swiss
 from tournaments.systems.record import Record, System
@@ -18,11 +19,12 @@ from tournaments.systems.results import Ending
 from tournaments.systems.tournament import cut_reached, is_over
 
 
+@allows_precompute
 @transaction.atomic
 def advance(*, tournament_id: int) -> None:
     """Do whatever is due: start, collect results, open tables, finish. Safe to repeat."""
-    tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
-    if tournament is None:
+    locked = Tournament.objects.select_for_update().defer("record")
+    if (tournament := locked.filter(pk=tournament_id).first()) is None:
         return
     if tournament.status == Tournament.Status.REGISTERING and start.is_due(tournament):
         try:
@@ -36,6 +38,7 @@ def advance(*, tournament_id: int) -> None:
             pass  # Opening and closing the editor does all that is due.
 
 
+@allows_precompute
 @transaction.atomic
 def start_now(*, tournament_id: int, by: int | None = None) -> None:
     tournament = lock_tournament(tournament_id)
@@ -46,6 +49,7 @@ def start_now(*, tournament_id: int, by: int | None = None) -> None:
     _start(tournament, by=by)
 
 
+@allows_precompute
 def award_table(*, side: Side) -> None:
     """Give one player the win, as when the other has not come or has walked away."""
     with edit_tournament(side.table.tournament_id) as editor:
@@ -58,11 +62,11 @@ def award_table(*, side: Side) -> None:
 
 
 def _start(tournament: Tournament, *, by: int | None = None) -> None:
-    if len(start.starters(tournament)) < 2:
+    if len(starters := start.starters(tournament)) < 2:
         checked_in = " They have to be checked in." if tournament.check_in_minutes else ""
         raise Refusal("too-few", f"It takes at least two players.{checked_in}")
     try:
-        start.begin(tournament)
+        start.begin(tournament, starters)
     except Malformed as problem:
         raise invalid(str(problem)) from None
     with edit_tournament(tournament.pk, by=by) as editor:
@@ -91,6 +95,7 @@ def next_step(record: Record[int]) -> NextStep | None:
     return NextStep(f"rest-of-round-{number}", f"Pair the rest of round {number}")
 
 
+@allows_precompute
 def go_ahead(*, tournament_id: int, step: str, by: int | None = None) -> None:
     """Pair the next Swiss round or make the cut, on an organizer's tap.
 
@@ -99,13 +104,14 @@ def go_ahead(*, tournament_id: int, step: str, by: int | None = None) -> None:
     with edit_tournament(tournament_id, by=by) as editor:
         if editor.tournament.paused:
             raise Refusal("paused", "The tournament is paused. Resume it first.")
-        due = next_step(editor.record)
+        due = editor.work_out(next_step, editor.record)
         if due is None or due.key != step:
             raise Refusal("done", "That has been done already, so nothing was changed.")
         editor.open_next_tables()
         editor.log("made the cut" if step == "cut" else f"paired {step.replace('-', ' ')}")
 
 
+@allows_precompute
 def set_paused(*, tournament_id: int, paused: bool, by: int | None = None) -> None:
     """Pause or resume. In a pause, open tables play on and no new one opens. Safe to repeat."""
     with edit_tournament(tournament_id, by=by) as editor:

@@ -25,12 +25,13 @@ NOBODY_CAME = (
 _HAS_COME = Q(arrived=True) | Q(departure=Departure.RESIGNATION)
 
 
-def arrivals(tournament: Tournament) -> dict[int, bool]:
-    """Return whether each entrant with an open online table has arrived at it.
+def arrivals(tournament: Tournament, among: Collection[int] | None = None) -> dict[int, bool]:
+    """Return whether each entrant with an open online table, or each of these, has arrived at it.
 
     A match that an organizer has ruled on is left out, since the ruling says who came.
     """
     sides = Side.objects.filter(table__tournament=tournament, table__ending="")
+    sides = sides if among is None else sides.filter(entrant__in=among)
     online = sides.exclude(table__match=None).exclude(table__match__ending="organizer")
     return dict(online.values_list("entrant", _is_seated()))
 
@@ -67,7 +68,6 @@ def in_empty_rounds(
     in_cut = bool(record.cut and record.cut.bracket.entrants)
     tables = tournament.tables.filter(struck=False, in_cut=in_cut)
     sides = Side.objects.filter(table__in=tables).order_by("table")
-    turns = turn_numbers(sides.values_list("table", "entrant"))
     open_sides = sides.filter(table__ending="").values_list("entrant", "table", "table__round")
     open_tables = {entrant: (table, number) for entrant, table, number in open_sides}
 
@@ -80,16 +80,17 @@ def in_empty_rounds(
     has_reported = Q(table__ending="") & ~Q(table__report={})
     signs = sides.filter(has_played | has_won_on_paper | is_at_match | has_given_up | has_reported)
     contenders = still_in(record)
-    rows = signs.values_list("entrant", "table", "table__round", "table__ending")
-    seen = [(table, number, ending) for one, table, number, ending in rows if one in contenders]
-    if any(not ending for _, _, ending in seen):
+    rows = signs.values_list("entrant", "table", "table__round")
+    if any(one in contenders for one, *_ in rows.filter(table__ending="")):
         return []
+    seen = [(table, number) for one, table, number in rows if one in contenders]
 
     # A series, a pool or a round robin stores all its games under one round number.
     stage = record.cut.bracket if record.cut and in_cut else record
     has_rounds = stage.best_of == 1 and stage.system not in (System.POOL, System.ROUND_ROBIN)
-    attended = {number for _, number, _ in seen if has_rounds}
-    latest_turn = max((turns[table] for table, _, _ in seen), default=0)
+    attended = {number for _, number in seen if has_rounds}
+    turns = turn_numbers(sides.values_list("table", "entrant"))
+    latest_turn = max((turns[table] for table, _ in seen), default=0)
 
     def is_attended(table: int, number: int) -> bool:
         return turns[table] <= latest_turn or number in attended

@@ -18,7 +18,7 @@ from tournaments.services.stored_record import key_of, recorded_tables, serializ
 from tournaments.services.table_sync import as_sides
 from tournaments.services.transaction import TournamentEditor
 from tournaments.systems import changes, reading, reinstatement, results, undo
-from tournaments.systems.corrections import correct
+from tournaments.systems.corrections import replace_result
 from tournaments.systems.record import (
     Impossible,
     Record,
@@ -60,7 +60,7 @@ class CorrectResult:
             notes = [f"{record.name(one)} is {state} the tournament." for one in dropped]
             for entrant in dropped if self.bring_back else ():
                 record = reinstatement.reinstate(record, entrant)
-        record = correct(record, where, new, in_cut=table.in_cut).record
+        record, _ = replace_result(record, where, new, in_cut=table.in_cut)
         if not table.in_cut:
             record = _offer_reseeding(record, self.reseed, notes, offers)
         if new is None and not table.in_cut:
@@ -130,7 +130,8 @@ def _get_decided_table(
     table = editor.tournament.tables.filter(pk=table_id).prefetch_related("sides").first()
     if table is None or table.struck:
         raise Refusal("gone", "That result has been taken out.")
-    _, result, where = recorded_tables(editor.record)[key_of(table)]
+    key = key_of(table)
+    _, result, where = recorded_tables(editor.record, {key.entrants})[key]
     if result is None or where is None:
         raise Refusal("open", "That table has no result yet.")
     return table, result, where
@@ -154,7 +155,7 @@ def _offer_reseeding(
     """Offer new seeds for a bracket that has begun, if the first stage now gives others."""
     if not (record.cut and record.cut.bracket.entrants and (first := next(record.tables(), None))):
         return record
-    reseeded = correct(record, *first, reseed=True).record
+    reseeded, _ = replace_result(record, *first, reseed=True)
     assert reseeded.cut
     if (seeds := reseeded.cut.bracket.entrants) == record.cut.bracket.entrants:
         return record
@@ -183,4 +184,4 @@ def _reopen_table(
 
 
 def _deserialize(editor: TournamentEditor, written: Json) -> Record[int]:
-    return replace(cast(Record[int], reading.read(written)), names=editor.record.names)
+    return replace(cast(Record[int], reading.read_unchecked(written)), names=editor.record.names)

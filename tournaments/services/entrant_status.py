@@ -7,6 +7,7 @@ from django.utils import timezone
 from fmsf_site.core.errors import Refusal, not_found
 from tournaments.models.entrants import Entrant
 from tournaments.services import attendance
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.proposals import Plan
 from tournaments.services.start import freeze_deck, grown_to_fit
 from tournaments.services.transaction import TournamentEditor, edit_tournament
@@ -16,6 +17,7 @@ from tournaments.systems.results import Ending
 from tournaments.systems.tournament import current_stage
 
 
+@allows_precompute
 def enter_late(
     *,
     tournament_id: int,
@@ -26,7 +28,7 @@ def enter_late(
 ) -> None:
     """Add a listed entrant who missed the start to the record."""
     with edit_tournament(tournament_id, by=by) as editor:
-        if (entrant := editor.entrants.get(entrant_id)) is None:
+        if (entrant := editor.tournament.entrants.filter(pk=entrant_id).first()) is None:
             raise not_found("There is no such entrant.")
         if entrant_id in editor.record.entrants:
             raise Refusal("entered", f"{entrant} is in the tournament already.")
@@ -36,7 +38,8 @@ def enter_late(
         editor.record = record = grown_to_fit(editor.tournament, record)
         entrant.seed, entrant.status = len(record.entrants), Entrant.Status.ENTERED
         entrant.checked_in_at = entrant.checked_in_at or timezone.now()
-        freeze_deck(entrant, editor.tournament.game)
+        frozen = freeze_deck(editor.tournament.game, entrant.user_id, entrant.deck)
+        entrant.deck, entrant.kit, entrant.deck_trouble = frozen
         entrant.save(
             update_fields=["seed", "status", "checked_in_at", "deck", "kit", "deck_trouble"]
         )
@@ -50,13 +53,12 @@ def enter_late(
         editor.log(f"entered {entrant} late{missed}")
 
 
+@allows_precompute
 def leave(*, tournament_id: int, user_id: int) -> None:
     """Drop a player at their own request. They forfeit any open table. Safe to repeat."""
     with edit_tournament(tournament_id, by=user_id) as editor:
-        me = next(
-            (pk for pk in editor.record.entrants if editor.entrants[pk].user_id == user_id), None
-        )
-        if me is None:
+        me = editor.tournament.entrants.filter(user=user_id).values_list("pk", flat=True).first()
+        if me is None or me not in editor.record.entrants:
             raise not_found("You are not playing in this tournament.")
         if me not in departed_entrants(editor.record):
             editor.record = editor.record_without(me)

@@ -1,65 +1,167 @@
 """Tables that are played on the site: open their matches, and read their results."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
-from games.matches.queries import deciding_match, outcome_of
-from games.matches.services.start import start_match
-from games.models import Departure, Match, Seat
-from tournaments.models.entrants import Entrant
-from tournaments.models.tables import Table
+from django.db.models import Exists, OuterRef, Subquery
+
+from games.matches.positions import Position
+from games.matches.queries import Outcome, deciding_match, outcome_of
+from games.matches.services.start import insert_matches, new_match
+from games.models import Departure, Match, Move, Seat
+from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
+from tournaments.services.precompute import precompute
 from tournaments.systems import results
 from tournaments.systems.results import Ending
 
 
-def open_match(tournament: Tournament, table: Table, players: Sequence[Entrant]) -> Match:
-    return start_match(
-        players=[Seat(user_id=e.user_id, deck=e.deck, kit=e.kit, arrived=False) for e in players],
-        game=tournament.game,
-        press_window=tournament.press_window,
-        characters=tournament.character_pool,
-        clock=tournament.clock,
-        increment=tournament.increment,
-        time_to_arrive=round(tournament.minutes_to_arrive * 60),
-        needs_winner=not table.may_be_drawn,
-        casual=False,
-        occasion=f"{tournament.name}: {table.title}",
-        occasion_path=tournament.get_absolute_url(),
-    )
+class OnlineResult(NamedTuple):
+    result: results.Table[int]
+    no_shows: list[int]
 
 
-def new_online_results(tournament: Tournament) -> Iterator[tuple[results.Table[int], list[int]]]:
-    """Yield each finished match's result that the record lacks, with the ids of its no-shows."""
-    ended = tournament.tables.filter(ending="", match__status=Match.Status.OVER)
-    for table in ended.select_related("match").order_by("match__ended_at"):
-        assert table.match
-        if (outcome := outcome_of(table.match)) is None:
-            continue
-        decider = deciding_match(table.match)
-        players = {side.seat: side.entrant_id for side in table.sides.all()}
-        seats = [seat for seat in table.match.seats.defer("kit") if seat.number in players]
-        is_no_show = decider.ending == Departure.NO_SHOW
-        absent = [
-            seat.number
-            for seat in seats
-            if not seat.arrived and (is_no_show or seat.departure == Departure.NO_SHOW)
-        ]
-        table.sides.filter(seat__in=absent).update(absent=True)
-        Table.objects.filter(pk=table.pk).update(finished_at=decider.ended_at)
+class _Decided(NamedTuple):
+    """How a match ended, after any sudden deaths."""
 
-        stayed = [seat.number for seat in seats if not seat.departure]
-        winners = winners_who_stayed(outcome.winners, stayed, outcome.scores)
-        # Walking away from a match is an ordinary loss. Never making a move is a forfeit.
-        ended_early = decider.ending in (*Departure.values, "organizer")
-        is_forfeit = is_no_show or (ended_early and not _loser_moved(table, winners))
-        ending = Ending.FORFEIT if is_forfeit else Ending.PLAYED
-        result = results.Table(
-            seats=tuple(players.values()),
-            winners=tuple(players[seat] for seat in winners),
-            scores=() if is_forfeit else tuple(outcome.scores[seat] for seat in players),
-            ending=ending if winners else Ending.DOUBLE_FORFEIT,
+    outcome: Outcome
+    ending: str
+
+    @property
+    def ended_early(self) -> bool:
+        return self.ending in (*Departure.values, "organizer")
+
+
+def open_matches(tournament: Tournament, tables: Sequence[tuple[Table, Sequence[int]]]) -> None:
+    """Give a new match to each of these tables, with its entrants' ids. The caller saves them."""
+    if not tables:
+        return
+    entrants = tournament.entrants.filter(pk__in=[one for _, seats in tables for one in seats])
+    players = {pk: rest for pk, *rest in entrants.values_list("pk", "user", "deck", "kit")}
+    settings = _match_settings(tournament)
+    wanted = [
+        (
+            [players[one] for one in seats],
+            settings
+            | {"needs_winner": not table.may_be_drawn, "occasion": f"{tournament}: {table.title}"},
         )
-        yield result, [players[seat] for seat in absent]
+        for table, seats in tables
+    ]
+    deal = partial(_deal, wanted)
+    positions = precompute(("matches", wanted), deal, single_use=True) if tables[1:] else deal()
+    insert_matches(positions)
+    for (table, _), position in zip(tables, positions, strict=True):
+        table.match = position.match
+
+
+def _deal(wanted: list[tuple[list[Any], dict[str, Any]]]) -> list[Position]:
+    return [
+        new_match(
+            players=[Seat(user_id=pk, deck=deck, kit=kit, arrived=False) for pk, deck, kit in rows],
+            **settings,
+        )
+        for rows, settings in wanted
+    ]
+
+
+def _match_settings(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "game": tournament.game,
+        "press_window": tournament.press_window,
+        "characters": tournament.character_pool,
+        "clock": tournament.clock,
+        "increment": tournament.increment,
+        "time_to_arrive": round(tournament.minutes_to_arrive * 60),
+        "casual": False,
+        "occasion_path": tournament.get_absolute_url(),
+    }
+
+
+def new_online_results(tournament: Tournament) -> list[OnlineResult]:
+    """Return the finished matches' results that the record lacks, as they ended.
+
+    It also stores when each table finished, and who never came to it.
+    """
+    if not (decided := _decided_matches(tournament)):
+        return []
+    sides: defaultdict[str, dict[int, tuple[int, int]]] = defaultdict(dict)
+    rows = Side.objects.filter(table__match__in=decided)
+    for match_id, seat, *ids in rows.values_list("table__match", "seat", "pk", "entrant"):
+        sides[match_id][seat] = ids[0], ids[1]
+    seats = defaultdict(list)
+    columns = ["match_id", "number", "arrived", "departure"]
+    for row in Seat.objects.filter(match__in=decided).values_list(*columns, named=True):
+        if row.number in sides[row.match_id]:
+            seats[row.match_id].append(row)
+    movers = _seats_that_moved([pk for pk, match in decided.items() if match.ended_early])
+
+    found, absent_sides = [], []
+    for pk, match in decided.items():
+        players = {seat: entrant for seat, (_, entrant) in sides[pk].items()}
+        absent = [
+            sides[pk][seat.number]
+            for seat in seats[pk]
+            if not seat.arrived and Departure.NO_SHOW in (match.ending, seat.departure)
+        ]
+        absent_sides += [side for side, _ in absent]
+        stayed = [seat.number for seat in seats[pk] if not seat.departure]
+        result = _result_of(match, players, stayed, movers[pk])
+        found.append(OnlineResult(result, [entrant for _, entrant in absent]))
+    Side.objects.filter(pk__in=absent_sides).update(absent=True)
+    return found
+
+
+def _decided_matches(tournament: Tournament) -> dict[str, _Decided]:
+    """Return the decided matches of open tables by id, and store their tables' `finished_at`."""
+    # A subquery, because with a join the database might scan every match ever played.
+    its_match = Match.objects.filter(pk=OuterRef("match")).order_by()
+    ended = tournament.tables.filter(Exists(its_match.filter(status=Match.Status.OVER)), ending="")
+    if not (ids := list(ended.order_by().values_list("match", flat=True))):
+        return {}
+    rows = Match.objects.filter(pk__in=ids).order_by("ended_at")
+    decided, untied = {}, []
+    for pk, scores, winners, ending, sudden_death in rows.values_list(
+        "pk", "scores", "winners", "ending", "sudden_death"
+    ):
+        if not sudden_death:
+            decided[pk] = _Decided(Outcome(scores, winners), ending)
+            untied.append(pk)
+        elif outcome := outcome_of(match := Match.objects.get(pk=pk)):
+            decider = deciding_match(match)
+            decided[pk] = _Decided(outcome, decider.ending)
+            Table.objects.filter(match=pk).update(finished_at=decider.ended_at)
+    Table.objects.filter(match__in=untied).update(
+        finished_at=Subquery(its_match.values("ended_at"))
+    )
+    return decided
+
+
+def _seats_that_moved(match_ids: list[str]) -> defaultdict[str, set[int]]:
+    moves = Move.objects.filter(match__in=match_ids).order_by()
+    seats = defaultdict(set)
+    for match_id, seat in moves.values_list("match", "record__seat").distinct():
+        if seat is not None:
+            seats[match_id].add(seat)
+    return seats
+
+
+def _result_of(
+    match: _Decided, players: Mapping[int, int], stayed: list[int], movers: set[int]
+) -> results.Table[int]:
+    """Build a match's result. `players` maps its seats to entrants' ids."""
+    scores = match.outcome.scores
+    winners = winners_who_stayed(match.outcome.winners, stayed, scores)
+    # Walking away from a match is an ordinary loss. Never making a move is a forfeit.
+    is_forfeit = match.ending == Departure.NO_SHOW or (match.ended_early and movers <= {*winners})
+    ending = Ending.FORFEIT if is_forfeit else Ending.PLAYED
+    return results.Table(
+        seats=tuple(players.values()),
+        winners=tuple(players[seat] for seat in winners),
+        scores=() if is_forfeit else tuple(scores[seat] for seat in players),
+        ending=ending if winners else Ending.DOUBLE_FORFEIT,
+    )
 
 
 def winners_who_stayed(winners: list[int], stayed: list[int], scores: list[int]) -> list[int]:
@@ -69,9 +171,3 @@ def winners_who_stayed(winners: list[int], stayed: list[int], scores: list[int])
         return still_here
     best = max((scores[seat] for seat in stayed), default=0)
     return [seat for seat in stayed if scores[seat] == best]
-
-
-def _loser_moved(table: Table, winners: list[int]) -> bool:
-    assert table.match
-    records = table.match.moves.values_list("record", flat=True)
-    return any(record.get("seat") not in (None, *winners) for record in records)

@@ -5,7 +5,7 @@ The preview describes what the plan would lead to: results, tables, places and p
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from binder.models.log import Deed
@@ -14,25 +14,18 @@ from tournaments.models.tables import Table
 from tournaments.presenters.tables import table_infos
 from tournaments.services import prizes
 from tournaments.services.digests import digest
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.results import describe_result
-from tournaments.services.stored_record import RecordedTable, TableKey, key_of, recorded_tables
+from tournaments.services.stored_record import RecordedTable, TableKey, differing_tables, key_of
 from tournaments.services.transaction import (
     TournamentEditor,
     advances_automatically,
     edit_tournament,
 )
-from tournaments.systems import changes
 from tournaments.systems.pairings import Pairing
 from tournaments.systems.record import Record, System
 from tournaments.systems.text import format_count
-from tournaments.systems.tournament import (
-    champions,
-    current_stage,
-    final_places,
-    is_over,
-    pair,
-    places_of,
-)
+from tournaments.systems.tournament import current_stage, places_of
 
 MAX_PLACES = 10
 
@@ -89,18 +82,22 @@ class Preview:
     """The digest that confirms this preview."""
 
 
+@allows_precompute
 def preview(proposal: Proposal, *, tournament_id: int) -> Preview:
     with edit_tournament(tournament_id) as editor:
-        return _preview(editor, proposal.plan(editor))
+        shown, after = _preview(editor, proposal.plan(editor))
+        before = editor.record
+    return _with_places(shown, before, after)
 
 
+@allows_precompute
 def apply(
     proposal: Proposal, *, tournament_id: int, seal: str | None = None, by: int | None = None
 ) -> Preview:
     """Make the change. Given a preview's `seal`, refuse unless that preview still holds."""
     with edit_tournament(tournament_id, by=by) as editor:
         plan = proposal.plan(editor)
-        shown = _preview(editor, plan)
+        before, (shown, after) = editor.record, _preview(editor, plan)
         if seal is not None and seal != shown.seal:
             raise StalePreview("changed", "Something has changed since the preview. Read it again.")
         editor.record = plan.record
@@ -109,39 +106,47 @@ def apply(
         editor.log("\n".join([plan.log_text, *shown.to_log]), plan.kind)
         if plan.follow_up:
             plan.follow_up()
-    return shown
+    return _with_places(shown, before, after)
 
 
-def _preview(editor: TournamentEditor, plan: Plan) -> Preview:
-    """Compare the current record with the plan's, once any tables that are due have opened."""
+def _preview(editor: TournamentEditor, plan: Plan) -> tuple[Preview, Record[int] | None]:
+    """Compare the current record with the plan's, once any tables that are due have opened.
+
+    Also return that record if it has provisional standings, for `_with_places`.
+    """
     tournament, before = editor.tournament, editor.record
-    after = changes.start(plan.record, [pairing.seats for pairing in plan.pairings])
-    while advances_automatically(tournament, after) and (due := pair(after).tables):
-        after = changes.start(after, due)
-    tables = recorded_tables(before), recorded_tables(after)
+    after = editor.started(plan.record, plan.pairings)
+    while advances_automatically(tournament, after) and (due := editor.draw(after).pairings):
+        after = editor.started(after, due)
+    tables = differing_tables(before, after)
     to_log = [
         *plan.notes,
         *_seed_changes(before, after),
         *_result_changes(before, after, *tables),
         *_table_changes(editor, *tables),
     ]
-    places, standings = {}, []
-    if is_over(after):
-        places = final_places(after)
-        if is_over(before):
-            to_log += _place_changes(before, final_places(before), places)
-        else:
-            first = after.listed(champions(after)) or "nobody"
-            to_log.append(f"The tournament ends, with {first} in first place.")
-    else:
-        if is_over(before):
+    old_places, places = editor.final_places(before), editor.final_places(after)
+    if places is None:
+        if old_places is not None:
             to_log.append("The tournament is no longer over, and has no final places until it is.")
-        # Halfway through a bracket, everybody who is still in shares first place.
-        if not (after.system.is_bracket or (after.cut and after.cut.bracket.entrants)):
-            standings = _place_changes(before, places_of(before), places_of(after))
-    consequences = [*to_log, *prizes.preview_changes(tournament, places, after)]
+    elif old_places is None:
+        first = after.listed(one for one, place in places.items() if place == 1) or "nobody"
+        to_log.append(f"The tournament ends, with {first} in first place.")
+    else:
+        to_log += _place_changes(before, old_places, places)
+    consequences = [*to_log, *prizes.preview_changes(tournament, places or {}, after)]
     seal = digest((plan.summary, consequences, plan.shown))
-    return Preview(plan.summary, consequences, to_log, standings, plan.offers, seal)
+    shown = Preview(plan.summary, consequences, to_log, [], plan.offers, seal)
+    # Halfway through a bracket, everybody who is still in shares first place.
+    is_bracket = after.system.is_bracket or (after.cut and after.cut.bracket.entrants)
+    return shown, after if places is None and not is_bracket else None
+
+
+def _with_places(shown: Preview, before: Record[int], after: Record[int] | None) -> Preview:
+    """Add how the provisional standings move. That is slow, so call it with no lock held."""
+    if after is None:
+        return shown
+    return replace(shown, places=_place_changes(before, places_of(before), places_of(after)))
 
 
 def _seed_changes(before: Record[int], after: Record[int]) -> Iterator[str]:
@@ -164,8 +169,8 @@ def _table_changes(editor: TournamentEditor, old: _Tables, new: _Tables) -> Iter
     listed = editor.record.listed
     opening = {key for key, recorded in new.items() if not recorded.result}
     for table in table_infos(editor.tournament.tables.filter(ending="")):
-        if (key := key_of(table)) in opening:
-            opening.remove(key)
+        if (key := key_of(table)) in opening or key not in old:
+            opening.discard(key)
             continue
         station, players = table.station, listed(old[key].seats)
         online = " Their match on the site is stopped." if table.match_id else ""

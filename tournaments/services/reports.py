@@ -10,6 +10,7 @@ from fmsf_site.core.errors import Refusal, not_found
 from tournaments.models.tables import Table
 from tournaments.presenters.tables import TableInfo
 from tournaments.services.digests import digest
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.results import build_result, get_open_table, log_result
 from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
@@ -54,6 +55,7 @@ def most_detailed(agreeing: Sequence[Report]) -> results.Table[int]:
     return max((each.result for each in agreeing), key=lambda result: result.scores)
 
 
+@allows_precompute
 def report(
     *,
     tournament_id: int,
@@ -85,6 +87,7 @@ def report(
         log_result(editor, "reported", table, mine.result)
 
 
+@allows_precompute
 def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> None:
     """Accept the report that the player was shown, which `seal` identifies."""
     with edit_tournament(tournament_id, by=user_id) as editor:
@@ -99,6 +102,7 @@ def confirm(*, tournament_id: int, table_id: int, user_id: int, seal: str) -> No
         _accept(editor, table, reports)
 
 
+@allows_precompute
 def dispute(*, tournament_id: int, table_id: int, user_id: int) -> None:
     with edit_tournament(tournament_id, by=user_id) as editor:
         table, me = _own_table(editor, table_id, user_id)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fmsf_site.core.errors import Refusal, invalid
 from tournaments.models.tables import Table
 from tournaments.services.attendance import absentees, mark_absent
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.transaction import TournamentEditor, edit_tournament
 from tournaments.systems import changes, results
 from tournaments.systems.results import Ending
@@ -14,6 +15,7 @@ WINNING_SCORE = 5
 """The score that wins, in the card game and in fencing alike."""
 
 
+@allows_precompute
 def enter(
     *,
     tournament_id: int,

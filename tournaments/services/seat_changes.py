@@ -7,16 +7,16 @@ from django.utils import timezone
 from fmsf_site.core.errors import Refusal, not_found
 from games.matches.services.endings import call_off
 from tournaments.models.tables import Table
-from tournaments.services.online_tables import open_match
+from tournaments.services.online_tables import open_matches
+from tournaments.services.precompute import allows_precompute
 from tournaments.services.proposals import Plan
 from tournaments.services.results import get_open_table
 from tournaments.services.stored_record import key_of
 from tournaments.services.transaction import (
     TournamentEditor,
-    draw_with_placeholders,
     edit_tournament,
 )
-from tournaments.systems import changes, manual_pairings
+from tournaments.systems import manual_pairings
 from tournaments.systems.record import Record, System
 from tournaments.systems.tournament import current_stage
 
@@ -50,7 +50,7 @@ class Swap:
             summary=f"{names} change places.",
             log_text=f"swapped {names}.",
             notes=_rematch_notes(before, record),
-            pairings=draw_with_placeholders(record).pairings if is_live else (),
+            pairings=editor.draw(record).pairings if is_live else (),
             shown=[stage.swaps, stage.pools],
             follow_up=keep_stations,
         )
@@ -66,8 +66,8 @@ class PairAgain:
 
     def plan(self, editor: TournamentEditor) -> Plan:
         record = manual_pairings.unpair_round(editor.record)
-        draw, number = draw_with_placeholders(record), len(record.rounds)
-        after = changes.start(record, draw.tables)
+        draw, number = editor.draw(record), len(record.rounds)
+        after = editor.started(record, draw.pairings)
         same_tables = {*map(frozenset, after.playing)} == {*map(frozenset, editor.record.playing)}
         if same_tables and after.seated_last() == editor.record.seated_last():
             raise Refusal("same", "Pairing again would give the same tables.")
@@ -85,6 +85,7 @@ class PairAgain:
         )
 
 
+@allows_precompute
 def move_table(*, tournament_id: int, table_id: int, online: bool, by: int | None = None) -> None:
     """Move a table between paper and the site, restarting its game. Safe to repeat."""
     with edit_tournament(tournament_id, by=by) as editor:
@@ -109,7 +110,7 @@ def _put_online(editor: TournamentEditor, table: Table) -> None:
             raise Refusal("no-account", f"{side.entrant} has no account, so plays on paper.")
         side.seat = seat  # Somebody who left a larger table has left a gap.
         side.save(update_fields=["seat"])
-    table.match = open_match(editor.tournament, table, [side.entrant for side in sides])
+    open_matches(editor.tournament, [(table, [side.entrant_id for side in sides])])
 
 
 def _open_tables(editor: TournamentEditor) -> list[Table]:

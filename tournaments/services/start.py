@@ -1,10 +1,12 @@
 """Start a tournament: choose who plays, seed them, freeze their decks and build the record."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from random import SystemRandom
-from typing import cast
+from typing import NamedTuple, cast
 
 from django.utils import timezone
 
@@ -15,6 +17,8 @@ from tournaments.models.entrants import Entrant
 from tournaments.models.leaderboards import Standing
 from tournaments.models.tournaments import Tournament
 from tournaments.services import stored_record
+from tournaments.services.entrant_numbers import set_numbers
+from tournaments.services.precompute import precompute
 from tournaments.services.registration import able_to_play
 from tournaments.systems import reading
 from tournaments.systems.planning import check_start, suggested_rounds
@@ -49,30 +53,32 @@ def starters(tournament: Tournament) -> list[Entrant]:
     entrants = able_to_play(tournament)
     if tournament.check_in_minutes:
         entrants = entrants.exclude(checked_in_at=None)
-    queue = list(entrants.order_by("registered_at", "pk"))
+    needed = entrants.only("tournament", "user", "status", "rank", "club", "deck")
+    queue = list(needed.order_by("registered_at", "pk"))
     players = [entrant for entrant in queue if entrant.status == Entrant.Status.ENTERED]
     waiting = [entrant for entrant in queue if entrant.status == Entrant.Status.WAITING]
     room = None if tournament.cap is None else max(tournament.cap - len(players), 0)
     return players + waiting[:room]
 
 
-def begin(tournament: Tournament) -> None:
+def begin(tournament: Tournament, starters: list[Entrant]) -> None:
     """Seed a locked tournament and store its first record, or raise Impossible with no change."""
-    players = _seeded(tournament, starters(tournament))
-    tournament.record = stored_record.serialize(first_record(tournament, players))
+    players = _seeded(tournament, starters)
+    record = first_record(tournament, players)
+    choices = [(entrant.pk, entrant.user_id, entrant.deck) for entrant in players]
+    freeze = partial(_frozen_decks, tournament.game, choices)
+    frozen = precompute(("decks", tournament.game, choices), freeze)
 
     tournament.entrants.filter(user__is_active=False).delete()
     tournament.entrants.filter(user=None, name="").delete()
     tournament.entrants.filter(status=Entrant.Status.ENTERED).update(status=Entrant.Status.ABSENT)
-    for seed, entrant in enumerate(players, start=1):
-        entrant.seed, entrant.status = seed, Entrant.Status.ENTERED
-        freeze_deck(entrant, tournament.game)
-    fields = ["seed", "status", "deck", "kit", "deck_trouble"]
-    Entrant.objects.bulk_update(players, fields, batch_size=100)
+    set_numbers("seed", {entrant.pk: seed for seed, entrant in enumerate(players, start=1)})
+    for deck, pks in frozen:
+        Entrant.objects.filter(pk__in=pks).update(status=Entrant.Status.ENTERED, **deck._asdict())
     # Settled now, so that a change to `rated` cannot change the game between two rounds.
     tournament.characters = tournament.character_pool
     tournament.status = Tournament.Status.RUNNING
-    tournament.save(update_fields=["record", "characters", "status"])
+    stored_record.save(tournament, record, "characters", "status")
 
 
 def first_record(tournament: Tournament, seeded: Sequence[Entrant]) -> Record[int]:
@@ -113,19 +119,40 @@ def grown_to_fit(tournament: Tournament, record: Record[int]) -> Record[int]:
     return record
 
 
-def freeze_deck(entrant: Entrant, game: str) -> None:
-    """Copy the entrant's deck as it is now, or a starter deck if theirs cannot be played."""
+class FrozenDeck(NamedTuple):
+    """The values of an entrant's fields of these names."""
+
+    deck: str
+    kit: Json
+    deck_trouble: str = ""
+
+
+def freeze_deck(game: str, user_id: int | None, deck: str) -> FrozenDeck:
+    """Copy a player's deck as it is now, or a starter deck if theirs cannot be played."""
     try:
-        entrant.kit = decks.bring(game, entrant.user_id, entrant.deck)
+        return FrozenDeck(deck, decks.bring(game, user_id, deck))
     except Refusal as refusal:
-        entrant.deck, entrant.deck_trouble = "", refusal.detail
-        entrant.kit = decks.bring(game, entrant.user_id)
+        return FrozenDeck("", decks.bring(game, user_id), refusal.detail)
+
+
+def _frozen_decks(
+    game: str, choices: list[tuple[int, int | None, str]]
+) -> list[tuple[FrozenDeck, list[int]]]:
+    """Return each distinct deck with its entrants' ids, so that one query stores it for all."""
+    alike: dict[str, tuple[FrozenDeck, list[int]]] = {}
+    for pk, user_id, deck in choices:
+        frozen = freeze_deck(game, user_id, deck)
+        alike.setdefault(json.dumps(frozen), (frozen, []))[1].append(pk)
+    return list(alike.values())
 
 
 def _seeded(tournament: Tournament, entrants: list[Entrant]) -> list[Entrant]:
     """Sort the entrants into seed order. Equals stay in the order in which they registered."""
     if tournament.seeding == Tournament.Seeding.LOTS:
-        return SystemRandom().sample(entrants, len(entrants))
+        # Drawn once, so that round one is the same each time that the start is run again.
+        count = len(entrants)
+        lots = precompute(("lots", count), lambda: SystemRandom().sample(range(count), count))
+        return [entrants[index] for index in lots]
     if tournament.seeding == Tournament.Seeding.ORGANIZER:
         return sorted(entrants, key=lambda entrant: (entrant.rank is None, entrant.rank))
     rated = Standing.objects.filter(

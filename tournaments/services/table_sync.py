@@ -1,24 +1,26 @@
 """Keep a tournament's Table rows, and their matches, in step with its record."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
-from django.db.models import Max
+from django.db.models import Max, Q, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal
 from games.matches.services.departures import leave
 from games.matches.services.endings import award, call_off
-from tournaments.models.entrants import Entrant
+from games.models import Match
+from tournaments.models.entrants import PLAYS_ON_PAPER
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
-from tournaments.services.attendance import absent_at, absentees
-from tournaments.services.online_tables import open_match
+from tournaments.services.attendance import absent_at, absentees, mark_absent
+from tournaments.services.online_tables import open_matches
 from tournaments.services.ratings import rating_updates
-from tournaments.services.stored_record import RecordedTable, TableKey, key_of, recorded_tables
+from tournaments.services.stored_record import RecordedTable, TableKey, differing_tables, key_of
 from tournaments.systems import results, swiss
 from tournaments.systems.cuts import bracket_of
 from tournaments.systems.elimination import Bracket
@@ -40,10 +42,16 @@ class TableSync:
 
         `moved` is a table whose result has been taken out or put back.
         """
-        old, new = recorded_tables(before), recorded_tables(after)
+        old, new = differing_tables(before, after, also=[moved.seats] if moved else [])
         gone = [key for key in old if key not in new]
         changed = [key for key in new if key not in old or old[key].result != new[key].result]
-        self._load([*gone, *changed, *([key_of(moved)] if moved else [])])
+        if moved or self._undoing:
+            decided = {}
+            self._load([*gone, *changed, *([key_of(moved)] if moved else [])])
+        else:  # Open tables get their results, and new ones are opened, without reading old rows.
+            was_open = (key for key in changed if key in old and not old[key].result)
+            decided = {key: result for key in was_open if (result := new[key].result)}
+            self._load([key for key in (*gone, *changed) if key in old and key not in decided])
         if moved:
             changed += [key for key in self._renumber(moved, new) if key not in changed]
         for key in gone:
@@ -53,14 +61,16 @@ class TableSync:
                 self._shrink(key, to=rest)
             else:
                 self._strike(key)
-        to_open = [key for key in changed if not self._update(key, new[key])]
-        for key in to_open:
-            self._open(key, new[key], self._pairing_for(after, key, new[key]))
+        to_open = [key for key in changed if key not in decided and not self._update(key, new[key])]
+        self._decide(decided)
+        self._open(after, {key: new[key] for key in to_open})
         rewrites = any(old[key].result for key in [*gone, *changed] if key in old)
         if rewrites or any(new[key].result for key in changed):
             rating_updates.mark_stale(game=self._tournament.game, only_adds=not rewrites)
 
     def _load(self, keys: list[TableKey]) -> None:
+        if not keys:
+            return
         sides = Side.objects.filter(entrant__in={min(key.entrants) for key in keys})
         tables = self._tournament.tables.filter(pk__in=sides.values("table"))
         for table in tables.prefetch_related("sides"):
@@ -103,8 +113,18 @@ class TableSync:
                 self._strike(key)
                 table = struck[-1]
         if table and recorded.result:
-            _write_result(table, recorded.result)
+            is_corrected = table.ending and not _has_result(table, recorded.result)
+            absent = absentees(recorded.result, absent_at(table))
+            _write_results({table.pk: recorded.result})
+            if is_corrected:
+                mark_absent(table, absent)
         return table is not None
+
+    def _decide(self, decided: Mapping[TableKey, results.Table[int]]) -> None:
+        """Write the results of open tables. Nobody is at two of them."""
+        by_player = {result.seats[0]: result for result in decided.values()}
+        sides = Side.objects.filter(entrant__in=by_player, table__ending="").order_by()
+        _write_results({pk: by_player[one] for pk, one in sides.values_list("table", "entrant")})
 
     def _strike(self, key: TableKey) -> None:
         if table := self._live_row(key):
@@ -132,9 +152,30 @@ class TableSync:
         table.save(update_fields=["meeting", "report", "disputed"])
         self._rows[to].append(table)
 
-    def _open(self, key: TableKey, recorded: RecordedTable, pairing: Pairing[int]) -> None:
+    def _open(self, record: Record[int], new: Mapping[TableKey, RecordedTable]) -> None:
+        """Create these tables' rows and matches, in a few queries however many they are."""
+        if not new:
+            return
+        rows = [(self._new_row(record, key, recorded), recorded) for key, recorded in new.items()]
+        if self._tournament.online:
+            in_play = [(table, each.seats) for table, each in rows if not each.result]
+            on_paper = set(
+                self._tournament.entrants.filter(PLAYS_ON_PAPER).values_list("pk", flat=True)
+            )
+            online = [(table, seats) for table, seats in in_play if on_paper.isdisjoint(seats)]
+            open_matches(self._tournament, online)
+        Table.objects.bulk_create(table for table, _ in rows)
+        Side.objects.bulk_create(
+            Side(table_id=table.pk, seat=seat, entrant_id=one)
+            for table, recorded in rows
+            for seat, one in enumerate(recorded.seats)
+        )
+        _write_results({table.pk: each.result for table, each in rows if each.result})
+
+    def _new_row(self, record: Record[int], key: TableKey, recorded: RecordedTable) -> Table:
+        pairing = self._pairing_for(record, key, recorded)
         round_number, number = self._next_number(key.in_cut, pairing.title)
-        table = Table(
+        return Table(
             tournament=self._tournament,
             round=round_number,
             number=number,
@@ -145,17 +186,6 @@ class TableSync:
             station=0 if recorded.result else next(self._free_stations),
             opened_at=timezone.now(),
         )
-        if not recorded.result and self._tournament.online:
-            players = Entrant.objects.in_bulk(recorded.seats)
-            if all(player.can_play_online for player in players.values()):
-                seated = [players[one] for one in recorded.seats]
-                table.match = open_match(self._tournament, table, seated)
-        table.save()
-        Side.objects.bulk_create(
-            Side(table=table, seat=seat, entrant_id=one) for seat, one in enumerate(recorded.seats)
-        )
-        if recorded.result:
-            _write_result(table, recorded.result)
 
     def _pairing_for(
         self, record: Record[int], key: TableKey, recorded: RecordedTable
@@ -217,20 +247,31 @@ def _matches(table: Table, recorded: RecordedTable) -> bool:
     return _has_result(table, recorded.result) if recorded.result else not table.ending
 
 
-def _write_result(table: Table, result: results.Table[int]) -> None:
-    sides, wanted = list(table.sides.all()), as_sides(result)
-    absent = absent_at(table)
-    if table.ending and not _has_result(table, result):  # The result has been corrected.
-        absent = absentees(result, absent)
-    for side in sides:
-        side.score, side.won = wanted[side.entrant_id]
-        side.absent = side.entrant_id in absent
-    Side.objects.bulk_update(sides, ["score", "won", "absent"])
-    if table.match_id and not table.ending:
-        _end_match(table.match_id, winners=[side.seat for side in sides if side.won])
-    table.ending, table.finished_at = result.ending.value, table.finished_at or timezone.now()
-    table.struck, table.report, table.disputed = False, {}, False
-    table.save(update_fields=["ending", "finished_at", "struck", "report", "disputed"])
+def _write_results(by_table: Mapping[int, results.Table[int]]) -> None:
+    """Write results to the tables with these ids, in one query for each distinct outcome."""
+    if not by_table:
+        return
+    wanted = {pk: as_sides(result) for pk, result in by_table.items()}
+    alike, winners = defaultdict(list), defaultdict(list)
+    sides = Side.objects.filter(table__in=by_table)
+    for pk, table_id, seat, entrant_id in sides.values_list("pk", "table", "seat", "entrant"):
+        score, won = wanted[table_id][entrant_id]
+        alike[score, won].append(pk)
+        winners[table_id] += [seat] if won else []
+    for (score, won), pks in alike.items():
+        Side.objects.filter(pk__in=pks).update(score=score, won=won)
+
+    may_be_playing = Q(match__status=Match.Status.PLAYING) | Q(match__sudden_death__isnull=False)
+    online = Table.objects.filter(may_be_playing, pk__in=by_table, ending="").order_by()
+    for table_id, match_id in online.values_list("pk", "match"):
+        _end_match(match_id, winners=winners[table_id])
+
+    finished_at = Coalesce("finished_at", Value(timezone.now()))
+    for ending in {result.ending for result in by_table.values()}:
+        pks = [pk for pk, result in by_table.items() if result.ending is ending]
+        Table.objects.filter(pk__in=pks).update(
+            ending=ending.value, finished_at=finished_at, struck=False, report={}, disputed=False
+        )
 
 
 def _end_match(match_id: str, *, winners: list[int]) -> None:

@@ -2,13 +2,14 @@
 
 A service opens `edit_tournament` and changes `editor.record` with the pure functions of `systems`.
 The editor does the rest: it collects finished matches, pairs and opens the tables that are due,
-updates the Table rows, and stores the final places.
+updates the Table rows, and stores the final places. What is slow goes through `precompute`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
+from typing import TypeVar
 
 from django.db import transaction
 
@@ -17,20 +18,25 @@ from binder.services import log
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
 from games.rules.protocol import Malformed
-from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award
 from tournaments.models.tables import Table, with_names
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.entrants import entrant_infos, entrants_of
 from tournaments.presenters.tables import table_infos
 from tournaments.services import attendance, stored_record
+from tournaments.services.entrant_names import EntrantNames
+from tournaments.services.entrant_numbers import set_numbers
 from tournaments.services.online_tables import new_online_results
+from tournaments.services.precompute import precompute
+from tournaments.services.record_cache import record_cache
 from tournaments.services.table_sync import TableSync
 from tournaments.signals import places_changed
-from tournaments.systems import changes, results
+from tournaments.systems import changes, results, swiss
 from tournaments.systems.pairings import Draw, Pairing
 from tournaments.systems.record import Record, System
+from tournaments.systems.results import Ending
 from tournaments.systems.tournament import cut_reached, final_places, is_over, pair
+
+_T = TypeVar("_T")
 
 
 class TournamentEditor:
@@ -39,25 +45,46 @@ class TournamentEditor:
     def __init__(self, tournament: Tournament, *, by: int | None = None) -> None:
         self.tournament = tournament
         self.by = by
-        everyone = entrant_infos(tournament, full_names=True)
-        self.record = self._stored = stored_record.record_of(tournament, everyone)
+        self.record = replace(stored_record.load(tournament), names=EntrantNames(tournament))
+        self._stored = self.record
         self._initial_record = self.record
         self._pairings: list[Pairing[int]] = []
         self._has_changed = False
 
-    @cached_property
-    def entrants(self) -> dict[int, Entrant]:
-        return {entrant.pk: entrant for entrant in entrants_of(self.tournament)}
+    def work_out(self, compute: Callable[..., _T], record: Record[int], *args: object) -> _T:
+        """Return `compute(record, *args)`, which has to be pure and to use no names.
+
+        Between rounds it is precomputed. While results come in, the record would keep changing.
+        """
+        call = partial(compute, replace(record, names={}), *args)
+        if _is_in_play(record) and not _awaits_pairing(record):
+            return call()
+        return precompute((compute, record_cache(self.tournament.pk).encode(record), args), call)
+
+    def draw(self, record: Record[int]) -> Draw[int]:
+        """Pair the next tables, with placeholders for names in their reasons, but not warnings."""
+        draw = self.work_out(_draw_with_placeholders, record)
+        return replace(draw, warnings=tuple(with_names(it, record.names) for it in draw.warnings))
+
+    def started(self, record: Record[int], pairings: Iterable[Pairing[int]]) -> Record[int]:
+        """Return the record as it would be with these pairings in play."""
+        if not (tables := [pairing.seats for pairing in pairings]):
+            return record
+        return replace(self.work_out(changes.start, record, tables), names=record.names)
+
+    def final_places(self, record: Record[int]) -> dict[int, int] | None:
+        """Return a record's final places, or None if it is not over."""
+        return None if _is_in_play(record) else self.work_out(_places_if_over, record)
 
     def start_tables(self, pairings: Iterable[Pairing[int]]) -> None:
-        """Start these pairings, which come from `draw_with_placeholders` or from an organizer."""
+        """Start these pairings, which come from `draw` or from an organizer."""
         pairings = list(pairings)
-        self.record = changes.start(self.record, [pairing.seats for pairing in pairings])
+        self.record = self.started(self.record, pairings)
         self._pairings += pairings
 
     def open_next_tables(self) -> bool:
         """Pair and start every table that can begin now. Return whether there was any."""
-        draw = draw_with_placeholders(self.record)
+        draw = self.draw(self.record)
         if draw.pairings:
             self.start_tables(draw.pairings)
             self.tournament.warnings = list(draw.warnings)
@@ -72,22 +99,21 @@ class TournamentEditor:
         return changes.drop(self.record, entrant, arrivals=attendance.arrivals(self.tournament))
 
     def collect_online_results(self) -> None:
-        finished = list(new_online_results(self.tournament))
-        held = self._pause_if_nobody_came([result for result, _ in finished])
-        arrivals = attendance.arrivals(self.tournament) if finished else {}
-        absentees = []
-        for result, absent in finished:
-            if result.seats not in held:
-                self.record = changes.report(self.record, result.seen(arrivals))
-                absentees += absent
+        finished = new_online_results(self.tournament)
+        held = set(self._pause_if_nobody_came([each.result for each in finished]))
+        counted = [each for each in finished if each.result.seats not in held]
+        forfeits = [one for it, _ in counted if it.ending is not Ending.PLAYED for one in it.seats]
+        arrivals = attendance.arrivals(self.tournament, forfeits) if forfeits else {}
+        self.record = changes.report_all(self.record, [it.seen(arrivals) for it, _ in counted])
         # No-shows are dropped, or they would keep somebody waiting in every round.
-        self.drop_no_shows(absentees)
+        self.drop_no_shows([one for each in counted for one in each.no_shows])
         self.sync_tables()
 
-    def drop_no_shows(self, entrants: Iterable[int]) -> None:
-        for entrant in entrants:
-            if not is_over(self.record):
-                self.record = changes.drop(self.record, entrant)
+    def drop_no_shows(self, entrants: list[int]) -> None:
+        if entrants:
+            record, dropped = self.work_out(changes.drop_until_over, self.record, entrants)
+            self.record = replace(record, names=self.record.names)
+            for entrant in dropped:
                 self.log(f"dropped {self.record.name(entrant)}, who did not come")
 
     def resume(self) -> None:
@@ -138,33 +164,47 @@ class TournamentEditor:
         # More than once, since a bye can be all that its round was waiting for.
         while advances_automatically(self.tournament, self.record) and self.open_next_tables():
             pass
+        places = self.final_places(self.record)
         self.sync_tables()
-        self._update_places()
-        if self._has_changed:
-            self.tournament.version += 1
-            self.tournament.save(
-                update_fields=["record", "status", "paused", "warnings", "version"]
-            )
+        self._save(places)
 
     def sync_tables(self, *, moved: Table | None = None, undoing: bool = False) -> None:
         """Update the Table rows to match the record. `advance` calls this in any case."""
         if self.record != self._stored:
             table_sync = TableSync(self.tournament, self._pairings, undoing=undoing)
             table_sync.sync(self._stored, self.record, moved)
-            self.tournament.record = stored_record.serialize(self.record)
             self._stored, self._has_changed = self.record, True
 
-    def _update_places(self) -> None:
-        tournament = self.tournament
-        has_ended = is_over(self.record)
-        places = final_places(self.record) if has_ended else {}
-        tournament.status = Tournament.Status.FINISHED if has_ended else Tournament.Status.RUNNING
-        held = tournament.entrants.order_by().values_list("pk", "place")
-        moved = [Entrant(pk=pk, place=places.get(pk)) for pk, was in held if was != places.get(pk)]
+    def _save(self, places: dict[int, int] | None) -> None:
+        """Store the record, and the final places, which are None until the end."""
+        tournament, status = self.tournament, Tournament.Status
+        tournament.status = status.RUNNING if places is None else status.FINISHED
+        held = dict(tournament.entrants.exclude(place=None).order_by().values_list("pk", "place"))
+        wanted = dict.fromkeys(held) | (places or {})
+        moved = {pk: place for pk, place in wanted.items() if held.get(pk) != place}
+        set_numbers("place", moved)
+        if moved or self._has_changed:
+            tournament.version += 1
+            stored_record.save(tournament, self.record, "status", "paused", "warnings", "version")
         if moved:
-            Entrant.objects.bulk_update(moved, ["place"], batch_size=100)
-            self._has_changed = True
             places_changed.send(sender=Tournament, tournament=tournament)
+
+
+def _is_in_play(record: Record[int]) -> bool:
+    return bool(record.playing or (record.cut and record.cut.bracket.playing))
+
+
+def _awaits_pairing(record: Record[int]) -> bool:
+    """Whether some players in a Swiss round that is being played have no table."""
+    return record.system is System.SWISS and bool(record.playing and swiss.current_round(record)[1])
+
+
+def _places_if_over(record: Record[int]) -> dict[int, int] | None:
+    return final_places(record) if is_over(record) else None
+
+
+def _draw_with_placeholders(record: Record[int]) -> Draw[int]:
+    return pair(replace(record, names={one: f"{{#{one}}}" for one in record.entrants}))
 
 
 def _games_won(record: Record[int]) -> int:
@@ -188,7 +228,8 @@ def lock_tournament(tournament_id: int) -> Tournament:
     # A change may take a prize back, and users have to be locked before tournaments.
     awards = Award.objects.filter(entrant__tournament_id=tournament_id)
     lock_users(*awards.values_list("given_to", flat=True))
-    tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
+    locked = Tournament.objects.select_for_update().defer("record")
+    tournament = locked.filter(pk=tournament_id).first()
     if tournament is None:
         raise not_found("There is no such tournament.")
     return tournament
@@ -208,12 +249,6 @@ def edit_tournament(tournament_id: int, *, by: int | None = None) -> Iterator[To
             editor.advance()
         except Malformed as problem:
             raise invalid(str(problem)) from None
-
-
-def draw_with_placeholders(record: Record[int]) -> Draw[int]:
-    """Pair the next tables, with placeholders for names in their reasons. Warnings have names."""
-    draw = pair(replace(record, names={one: f"{{#{one}}}" for one in record.entrants}))
-    return replace(draw, warnings=tuple(with_names(each, record.names) for each in draw.warnings))
 
 
 def log_change(

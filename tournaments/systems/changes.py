@@ -1,7 +1,8 @@
 """Changes to a running tournament. Each returns a new record, or raises Impossible."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tournaments.systems import swiss
 from tournaments.systems.brackets import Swap, Vacancy
@@ -20,7 +21,7 @@ def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
     stage = _prepare_to_seat(stage, [seat for seats in tables for seat in seats])
     for seats in tables:
         if len(seats) == 1:
-            stage = _with_result(stage, Table(seats, ending=Ending.BYE))
+            stage = _with_results(stage, [Table(seats, ending=Ending.BYE)])
         else:
             stage = replace(stage, playing=(*stage.playing, seats))
     return _with_stage(record, stage)
@@ -28,13 +29,26 @@ def start(record: Record[Id], tables: Iterable[tuple[Id, ...]]) -> Record[Id]:
 
 def report(record: Record[Id], table: Table[Id]) -> Record[Id]:
     """Add a result, whether or not its table was started. A no-show is a forfeit."""
+    return report_all(record, [table])
+
+
+def report_all(record: Record[Id], tables: Sequence[Table[Id]]) -> Record[Id]:
+    """Add the results of tables that were played side by side, in this order."""
+    if not tables:
+        return record
     stage = current_stage(record)
-    playing = tuple(seats for seats in stage.playing if set(seats) != set(table.seats))
-    if playing == stage.playing:
-        stage = _prepare_to_seat(stage, table.seats)
-    elif stage.system is System.SWISS:
-        stage = _prepare_to_seat(stage, ())
-    return _with_stage(record, _with_result(replace(stage, playing=playing), table))
+    unmatched = {frozenset(table.seats) for table in tables}
+    players = {seat for table in tables for seat in table.seats}
+    if len(players) < sum(len(set(table.seats)) for table in tables):
+        raise Impossible("Nobody can have played at two tables at once.")
+    playing = []
+    for seats in stage.playing:
+        if seats[0] in players and frozenset(seats) in unmatched:
+            unmatched.remove(frozenset(seats))
+        else:
+            playing.append(seats)
+    stage = _prepare_to_seat(stage, [seat for seats in unmatched for seat in seats])
+    return _with_stage(record, _with_results(replace(stage, playing=tuple(playing)), tables))
 
 
 def unpair(record: Record[Id], entrants: Iterable[Id] | None = None) -> Record[Id]:
@@ -88,14 +102,24 @@ def drop(
     """
     if is_over(record):
         raise Impossible("The tournament is over.")
-    return _leave(record, entrant, arrivals or {}, is_disqualified=False)
+    return check(_leave(record, entrant, arrivals or {}, is_disqualified=False), since=record)
+
+
+def drop_until_over(record: Record[Id], entrants: Iterable[Id]) -> tuple[Record[Id], list[Id]]:
+    """Drop each in turn, unless the tournament is over by then. Also return who was dropped."""
+    after, dropped = record, []
+    for entrant in entrants:
+        if not is_over(after):
+            after = _leave(after, entrant, {}, is_disqualified=False)
+            dropped.append(entrant)
+    return check(after, since=record), dropped
 
 
 def disqualify(
     record: Record[Id], entrant: Id, *, arrivals: Mapping[Id, bool] | None = None
 ) -> Record[Id]:
     """Drop an entrant and rank them last. This is allowed even after the end."""
-    return _leave(record, entrant, arrivals or {}, is_disqualified=True)
+    return check(_leave(record, entrant, arrivals or {}, is_disqualified=True), since=record)
 
 
 def enter_late(
@@ -147,12 +171,12 @@ def _leave(
         stage = replace(stage, playing=tuple(other for other in playing if len(other) > 1))
         if len(rest) == 1:
             forfeit = Table(seats, rest, ending=Ending.FORFEIT).seen(arrivals)
-            stage = _with_result(stage, forfeit)
+            stage = _with_results(stage, [forfeit])
     if is_disqualified:
         stage = replace(stage, disqualified=tuple(dict.fromkeys((*stage.disqualified, entrant))))
     else:
         stage = replace(stage, dropped=tuple(dict.fromkeys((*stage.dropped, entrant))))
-    return check(replace(record, cut=replace(reached, bracket=stage)) if reached else stage)
+    return replace(record, cut=replace(reached, bracket=stage)) if reached else stage
 
 
 def _prepare_to_seat(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
@@ -167,16 +191,19 @@ def _prepare_to_seat(stage: Record[Id], seats: Iterable[Id]) -> Record[Id]:
     return stage
 
 
-def _with_result(stage: Record[Id], table: Table[Id]) -> Record[Id]:
-    if not stage.rounds or not stage.seated_last().isdisjoint(table.seats):
-        return replace(stage, rounds=(*stage.rounds, (table,)))
-    return replace(stage, rounds=(*stage.rounds[:-1], (*stage.rounds[-1], table)))
+def _with_results(stage: Record[Id], tables: Sequence[Table[Id]]) -> Record[Id]:
+    """Add to the last round. The first table with a player who is in it already begins another."""
+    rounds, seated = stage.rounds or ((),), stage.seated_last()
+    fitting = tuple(takewhile(lambda table: seated.isdisjoint(table.seats), tables))
+    rounds = (*rounds[:-1], rounds[-1] + fitting)
+    rest = tuple(tables[len(fitting) :])
+    return replace(stage, rounds=(*rounds, rest) if rest else rounds)
 
 
 def _with_stage(record: Record[Id], stage: Record[Id]) -> Record[Id]:
     """Put the changed stage into the record. The first change after a cut fixes its seeds."""
     if not (cut := cut_reached(record)):
-        return check(stage)
+        return check(stage, since=record)
     own = cut.bracket
     bracket = replace(stage, dropped=own.dropped, disqualified=own.disqualified, names=own.names)
-    return check(replace(record, cut=replace(cut, bracket=bracket)))
+    return check(replace(record, cut=replace(cut, bracket=bracket)), since=record)

@@ -40,7 +40,31 @@ def correct(
 
     A bracket that has begun after a cut keeps its seeds, unless `reseed` asks for new ones.
     """
-    cut, struck = record.cut, dict[Where, Table[Id]]()
+    after, struck = replace_result(record, where, table, in_cut=in_cut, reseed=reseed)
+    warnings = []
+    if record.cut and record.cut.bracket.entrants and not (in_cut or reseed):
+        seeds = _seeds(after, len(record.cut.bracket.entrants))
+        if seeds != _seeds(record, len(seeds)):
+            warnings.append(
+                f"The bracket keeps its seeds, which would now be {record.listed(seeds)}."
+            )
+    places = {row.id: row.place for row in standings(record)}
+    rows = standings(after)
+    moved = {row.id: (places[row.id], row.place) for row in rows if row.place != places[row.id]}
+    called_off = [seats for seats in _tables_in_play(record) if seats not in _tables_in_play(after)]
+    return Correction(after, struck, called_off, moved, warnings)
+
+
+def replace_result(
+    record: Record[Id],
+    where: Where,
+    table: Table[Id] | None,
+    *,
+    in_cut: bool = False,
+    reseed: bool = False,
+) -> tuple[Record[Id], dict[Where, Table[Id]]]:
+    """Return only the `record` and `struck` of `correct`, which takes no standings."""
+    cut = record.cut
     if in_cut and not cut:
         raise Impossible("This tournament has no cut.")
     if cut and in_cut:
@@ -49,27 +73,14 @@ def correct(
         after = replace(record, cut=replace(cut, bracket=own))
     else:
         after, struck = _correct_stage(record, where, table)
-
-    warnings = []
-    if cut and cut.bracket.entrants and not in_cut:
-        seeds = _seeds(after, len(cut.bracket.entrants))
-        if reseed:
-            before = cuts.bracket_of(record, cut)
-            reseeded = replace(cut.bracket, entrants=seeds, swaps=cut.bracket.swaps)
-            bracket = cuts.bracket_of(after, replace(cut, bracket=reseeded))
-            bracket, struck = strike_stray_results(bracket, Bracket(before).positions)
-            own = replace(reseeded, rounds=bracket.rounds, playing=bracket.playing)
-            after = replace(after, cut=replace(cut, bracket=own))
-        elif seeds != _seeds(record, len(seeds)):
-            warnings.append(
-                f"The bracket keeps its seeds, which would now be {record.listed(seeds)}."
-            )
-
-    places = {row.id: row.place for row in standings(record)}
-    rows = standings(check(after))
-    moved = {row.id: (places[row.id], row.place) for row in rows if row.place != places[row.id]}
-    called_off = [seats for seats in _tables_in_play(record) if seats not in _tables_in_play(after)]
-    return Correction(after, struck, called_off, moved, warnings)
+    if reseed and cut and cut.bracket.entrants and not in_cut:
+        before = cuts.bracket_of(record, cut)
+        reseeded = replace(cut.bracket, entrants=_seeds(after, len(cut.bracket.entrants)))
+        bracket = cuts.bracket_of(after, replace(cut, bracket=reseeded))
+        bracket, struck = strike_stray_results(bracket, Bracket(before).positions)
+        own = replace(reseeded, rounds=bracket.rounds, playing=bracket.playing)
+        after = replace(after, cut=replace(cut, bracket=own))
+    return check(after, since=record), struck
 
 
 def _correct_stage(

@@ -19,6 +19,7 @@ FORMAT = 1
 Name = str | int
 """An entrant's id in JSON."""
 
+_Rounds = tuple[tuple[Table[Name], ...], ...]
 _T = TypeVar("_T")
 _Enum = TypeVar("_Enum", bound=StrEnum)
 _COUNTS = range(1, MAX_ENTRANTS + 1)
@@ -29,13 +30,18 @@ _MAX_ID_LENGTH = 200
 
 def read(data: object) -> Record[Name]:
     """Parse and check a record, or raise Malformed with the round and table at fault."""
+    return check(read_unchecked(data))
+
+
+def read_unchecked(data: object, rounds: _Rounds | None = None) -> Record[Name]:
+    """Parse a record that is known to be possible. `rounds` are its own, if already parsed."""
     fields = _object(data, "A tournament record")
     if "format" in fields and (type(fields["format"]) is not int or fields["format"] != FORMAT):
         raise Malformed(f'"format" has to be the number {FORMAT}, the only one known here.')
     for required in ("system", "entrants", "rounds"):
         if required not in fields:
             raise Malformed(f'A tournament record needs "{required}".')
-    record = _stage(fields)
+    record = _stage(fields, rounds)
     if not record.entrants:
         raise Malformed('"entrants" is empty.')
     record = replace(record, names=_texts(fields, "names", record.entrants))
@@ -48,15 +54,15 @@ def read(data: object) -> Record[Name]:
             record = replace(record, cut=_cut(_object(fields["cut"], "It")))
     if record.system is System.SWISS and "closed" not in fields:
         record = replace(record, closed=_looks_closed(record))
-    return check(record)
+    return record
 
 
-def _stage(fields: Json) -> Record[Name]:
-    rounds = enumerate(_list(fields.get("rounds", []), '"rounds"'), start=1)
+def _stage(fields: Json, rounds: _Rounds | None = None) -> Record[Name]:
+    numbered = enumerate(_list(fields.get("rounds", []), '"rounds"'), start=1)
     return Record(
         system=_enum(fields, "system", System),
         entrants=_ids(fields.get("entrants", []), '"entrants"'),
-        rounds=tuple(_round(number, tables) for number, tables in rounds),
+        rounds=rounds or tuple(_round(number, tables) for number, tables in numbered),
         playing=_read_each(fields, "playing", lambda seats: _ids(seats, 'A table in "playing"')),
         dropped=_ids(fields.get("dropped", []), '"dropped"'),
         disqualified=_ids(fields.get("disqualified", []), '"disqualified"'),
@@ -95,10 +101,10 @@ def _looks_closed(record: Record[Name]) -> bool:
 
 def _round(number: int, tables: object) -> tuple[Table[Name], ...]:
     numbered = enumerate(_list(tables, f"Round {number}"), start=1)
-    return tuple(_table(Where(number, place), table) for place, table in numbered)
+    return tuple(read_table(Where(number, place), table) for place, table in numbered)
 
 
-def _table(where: Where, data: object) -> Table[Name]:
+def read_table(where: Where, data: object) -> Table[Name]:
     with error_prefix(where):
         fields = _object(data, "A table")
         seats = _ids(fields.get("seats"), '"seats"')

@@ -1,14 +1,14 @@
 """Check that a record is possible. Whatever an organizer could arrange by hand is allowed."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 
 from games.rules.protocol import Malformed
 from tournaments.systems import cuts, swiss
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import Cut, Impossible, Record, System
-from tournaments.systems.results import Ending, Id, Table
+from tournaments.systems.results import Ending, Id, Table, Where
 from tournaments.systems.text import format_count
 from tournaments.systems.tiebreaks import TIEBREAKS
 
@@ -18,17 +18,29 @@ MAX_SWISS_ROUNDS = 100
 MAX_TABLE_SIZE = 6
 
 
-def check(record: Record[Id]) -> Record[Id]:
-    """Return the record, or raise Impossible with the round and table at fault."""
+def check(record: Record[Id], *, since: Record[Id] | None = None) -> Record[Id]:
+    """Return the record, or raise Impossible with the round and table at fault.
+
+    `since` is a record that has passed. What the two have in common is not checked again.
+    """
+    if since and _set_up(since) != _set_up(record):
+        since = None
     _check_settings(record)
-    _check_entrants(record)
-    _check_tables(record)
+    if not since or since.gone != record.gone:
+        _check_entrants(record)
+    _check_tables(record, since)
     if record.system.is_bracket:
         _check_bracket(record)
-    if record.cut:
+    # A cut that has not begun holds nothing that results could contradict, and is slow to seed.
+    if record.cut and not (since and since.cut is record.cut and not record.cut.bracket.entrants):
         with error_prefix("The cut"):
             _check_cut(record, record.cut)
     return record
+
+
+def _set_up(record: Record[Id]) -> tuple[object, ...]:
+    """Return all that a table is checked against, apart from other tables."""
+    return record.system, record.entrants, record.pools, record.table_size, record.planned_rounds
 
 
 @contextmanager
@@ -78,12 +90,13 @@ def _check_entrants(record: Record[Id]) -> None:
         raise Impossible(f"A round robin or a pool has at most {MAX_ALL_PLAY_ALL} entrants.")
 
 
-def _check_tables(record: Record[Id]) -> None:
+def _check_tables(record: Record[Id], since: Record[Id] | None) -> None:
     groups = {entrant: n for n, group in enumerate(record.groups) for entrant in group}
     meets_once = record.system in (System.ROUND_ROBIN, System.POOL)
     has_true_rounds = record.system in (System.ROUND_ROBIN, System.SWISS)
     met: dict[frozenset[Id], object] = {}
-    seated: dict[tuple[int, Id], int] = {}
+    # Where two may meet only once, a new table has to be compared with all the old ones.
+    passed = since if since and not meets_once else Record[Id](record.system)
 
     def check_seats(seats: tuple[Id, ...], place: object) -> None:
         _check_known(record, seats, groups, "is not an entrant")
@@ -97,20 +110,29 @@ def _check_tables(record: Record[Id]) -> None:
             before = str(met[frozenset(seats)]).lower()
             raise Impossible(f"{record.listed(seats)} have met already ({before}).")
 
-    for where, table in record.tables():
-        with error_prefix(where):
-            check_seats(table.seats, where)
-            _check_result(record, table)
-            _check_planned(record, where.round)
-            for seat in table.seats if has_true_rounds else ():
-                if (first := seated.setdefault((where.round, seat), where.table)) != where.table:
-                    raise Impossible(f"{record.name(seat)} is also at table {first} of this round.")
+    for number, tables in enumerate(record.rounds, start=1):
+        old = passed.rounds[number - 1] if number <= len(passed.rounds) else ()
+        if tables is old:
+            continue
+        old = old if tables[: len(old)] == old else ()
+        seated = {seat: n for n, table in enumerate(old, start=1) for seat in table.seats}
+        for n, table in enumerate(tables[len(old) :], start=len(old) + 1):
+            with error_prefix(where := Where(number, n)):
+                check_seats(table.seats, where)
+                _check_result(record, table)
+                _check_planned(record, number)
+                for seat in table.seats if has_true_rounds else ():
+                    if (first := seated.setdefault(seat, n)) != n:
+                        name = record.name(seat)
+                        raise Impossible(f"{name} is also at table {first} of this round.")
 
-    active = set(record.active)
+    gone, were_playing = record.gone, set(passed.playing)
     for number, seats in enumerate(record.playing, start=1):
+        if seats in were_playing and gone.isdisjoint(seats):
+            continue
         with error_prefix(place := f"Table {number} in play"):
             check_seats(seats, place)
-            _check_known(record, seats, active, "has left")
+            _check_known(record, seats, set(seats) - gone, "has left")
             if len(seats) == 1:
                 raise Impossible("A bye is a result, and is not played.")
     if record.playing:
@@ -175,10 +197,10 @@ def _check_cut(record: Record[Id], cut: Cut[Id]) -> None:
     check(cuts.bracket_of(record, cut))
 
 
-def _check_unique(record: Record[Id], entrants: Iterable[Id], fault: str) -> None:
-    for entrant, times in Counter(entrants).items():
-        if times > 1:
-            raise Impossible(f"{record.name(entrant)} {fault}.")
+def _check_unique(record: Record[Id], entrants: Collection[Id], fault: str) -> None:
+    if len(set(entrants)) < len(entrants):
+        twice = next(entrant for entrant, times in Counter(entrants).items() if times > 1)
+        raise Impossible(f"{record.name(twice)} {fault}.")
 
 
 def _check_known(

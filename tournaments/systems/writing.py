@@ -59,7 +59,7 @@ def _stage(stage: Record[Id]) -> Json:
     return {
         "system": stage.system.value,
         "entrants": _ids(stage.entrants),
-        "rounds": [[*map(_table, tables)] for tables in stage.rounds],
+        "rounds": [[*map(write_table, tables)] for tables in stage.rounds],
     } | _unless_empty(
         playing=[*map(_ids, stage.playing)],
         dropped=_ids(stage.dropped),
@@ -72,7 +72,7 @@ def _stage(stage: Record[Id]) -> Json:
     )
 
 
-def _table(table: Table[Id]) -> Json:
+def write_table(table: Table[Id]) -> Json:
     came = {} if table.came is None else {"came": _ids(table.came)}
     return {"seats": _ids(table.seats), **came} | _unless_empty(
         scores=list(table.scores),
@@ -86,7 +86,7 @@ def _unless_empty(**fields: Any) -> Json:
 
 
 def _ids(entrants: Iterable[Id]) -> list[Name]:
-    return [*map(_id, entrants)]
+    return [one if type(one) is int else _id(one) for one in entrants]
 
 
 def _id(entrant: object) -> Name:

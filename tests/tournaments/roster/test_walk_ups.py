@@ -209,7 +209,7 @@ class TestClaims:
         assert claim(api_as(make_user()), claims[0]) == "claimed"
 
     def test_somebody_who_began_on_paper_stays_there(self, claims, user):
-        assert not claim_services.claim(user_id=user.pk, code=claims[0].code).can_play_online
+        assert claim_services.claim(user_id=user.pk, code=claims[0].code).on_paper
 
     def test_guessing_is_limited(self, claims, client_of, api, user, settings):
         phone = client_of(user)

@@ -26,6 +26,7 @@ from tournaments.systems.standings import shared_places
 
 TURN_SECONDS = 4
 """How long a worker replays results before it goes back to its other tasks."""
+REST_FACTOR = 10
 LOCK_TIMEOUT_SECONDS = 30
 BATCH_SIZE = 200
 
@@ -53,13 +54,18 @@ def mark_all_stale() -> None:
 
 
 def refresh_throttled(*, game: str) -> None:
-    """Refresh for one turn, then allow no other for as long. Celery may have only one worker."""
+    """Refresh for one turn, then allow no other for a while. Celery may have only one worker.
+
+    A long turn earns a rest as long, and a short one a multiple of itself: a large event's results
+    keep the board stale, and its players need the processor.
+    """
     key, began = f"refreshing:{game}", time.monotonic()
     if cache.add(key, True, LOCK_TIMEOUT_SECONDS):
         try:
             refresh(game=game, seconds=TURN_SECONDS)
         finally:
-            cache.set(key, True, int(time.monotonic() - began))
+            took = time.monotonic() - began
+            cache.set(key, True, int(max(took, min(took * REST_FACTOR, TURN_SECONDS))))
 
 
 def refresh(*, game: str, seconds: float = math.inf) -> None:
