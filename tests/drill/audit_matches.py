@@ -46,8 +46,15 @@ def _check(match, sittings, client_log, database):
             if view["seq"] > length or not _fits(view, engine, states[view["seq"]], result):
                 yield f"the view {view['seq']} of seat {view['seat']} is not what is stored."
     people = {views[-1]["seat"] for views in sittings}
-    yield from _unasked_moves(engine, log, client_log.sent[match], people)
+    armed = client_log.armed[match]
+    yield from _unasked_moves(engine, log, client_log.sent[match] + armed, people)
     yield from _lost_held_moves(engine, log, client_log.held[match])
+    for view in (view for views in sittings for view in views if view["armed"]):
+        press, seq = view["armed"], view["seq"]
+        if press["seat"] != view["seat"] or press not in [move for _, move in armed]:
+            yield f"seat {view['seat']} was shown a Press that it had not armed."
+        if _missed_its_window(engine, engine.read_move(press), states[seq:], log[seq:]):
+            yield f"the Press that was armed at {seq} missed its window."
 
 
 def _fits(view, engine, state, result):
@@ -75,3 +82,16 @@ def _lost_held_moves(engine, log, held):
         played = engine.read_move(log[seq]) if seq < len(log) else None
         if played != engine.read_move(move) and not (played and engine.interrupts(played)):
             yield f"the move that was held as {seq} was lost."
+
+
+def _missed_its_window(engine, press, states, log):
+    """`states` and `log` begin at a view that showed it, whose window may have come too soon."""
+    for later, (state, record) in enumerate(zip(states, log, strict=False)):
+        if not engine.may_arm(state, press):
+            break
+        if press in engine.legal_moves(state, press.seat):
+            if engine.interrupts(engine.read_move(record)):
+                break
+            if later:
+                return True
+    return False

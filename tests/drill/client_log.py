@@ -37,6 +37,8 @@ class ClientLog:
     sent: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)
     """By match: each move, with the `seq` that it was made on. Sending it again adds nothing."""
     held: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)
+    armed: dict[str, list[tuple[int, dict]]] = field(default_factory=_lists)
+    """By match: each Press that a player asked to arm, with the `seq` that they had seen."""
     redemptions: list[Redemption] = field(default_factory=list)
     trades: list[Trade] = field(default_factory=list)
     contests: list[Contest] = field(default_factory=list)

@@ -14,6 +14,8 @@ from games.bots import BOTS
 
 THINKING = 0.02
 RETRY = 0.3
+ARM_EVERY = 3
+"""Moves."""
 
 
 class Client:
@@ -67,7 +69,7 @@ class SeatSocket:
         self._name, self._match, self._web = name, match, web
         self._socket, self._client_log = socket, client_log
         self._view = self._move = None
-        self._is_unanswered = False
+        self._is_unanswered = self._is_arming = False
 
     async def play(self, may_move):
         try:
@@ -76,7 +78,12 @@ class SeatSocket:
                 if self._take_in(message):
                     if self._view["result"]:
                         return self._view
-                    await asyncio.sleep(RETRY if message["type"] == "refused" else THINKING)
+                    if message["type"] == "refused":
+                        await asyncio.sleep(RETRY)
+                    else:
+                        await self._arm_now_and_then()
+                        # Every second move is sent after its window.
+                        await asyncio.sleep(THINKING + message["seq"] % 2 * message["window_left"])
                     await self._move_if_awaited(may_move)
         finally:
             self._note_unanswered(False)
@@ -87,13 +94,26 @@ class SeatSocket:
             self._note_unanswered(False)
         if message["type"] == "held":
             self._client_log.held[self._match].append((message["seq"], self._move))
+            self._client_log.progress["held moves"] += 1
         if message["type"] == "view":
+            is_news = not self._view or message["version"] > self._view["version"]
             if self._view and message["seq"] > self._view["seq"]:
                 self._client_log.progress[f"{message['game']} moves"] += 1
             self._view = message
+            self._is_arming &= not message["armed"]
             self._client_log.views[self._match, self._name].append(message)
-            return True
+            return is_news
         return message["type"] == "refused" and self._view is not None
+
+    async def _arm_now_and_then(self):
+        """Never while another is on its way, which it would replace and put off by a window."""
+        view, armed = self._view, self._client_log.armed[self._match]
+        presses = [move for move in view["moves"] if move["do"] == "press"]
+        is_time = view["seq"] % ARM_EVERY == 0 and not (view["armed"] or self._is_arming)
+        if is_time and presses and (view["seq"], presses[0]) not in armed:
+            armed.append((view["seq"], presses[0]))
+            self._is_arming = True
+            await self._socket.send(json.dumps({"type": "arm", "move": presses[0]}))
 
     async def _move_if_awaited(self, may_move):
         view, sent = self._view, self._client_log.sent[self._match]

@@ -10,7 +10,7 @@ from tests.drill.client_log import Contest, Redemption, Trade
 from tests.drill.clients import Client
 
 PAUSE = 0.5
-MOVES_IN_A_CUP = 12
+MOVES_IN_A_CUP = 8
 
 
 class Crowd:

@@ -43,7 +43,7 @@ class Faults:
 
     async def see_all_work_go_on(self):
         cup = await self._crowd.call_cup()
-        kinds = ["fmsf moves", "fencing moves", "redemptions", "trades"]
+        kinds = ["fmsf moves", "fencing moves", "held moves", "redemptions", "trades"]
         kinds += [f"answers from {web.name}" for web in self._services.webs]
         before = {kind: self._client_log.progress[kind] for kind in kinds} | {f"tables at {cup}": 0}
 

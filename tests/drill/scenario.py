@@ -6,10 +6,13 @@ RIVALS = ["Tuck", "Much", "Alan"]
 TRADERS = {"Robin": "archer", "Marian": "maid"}
 """Each with the card that they collect, and give to the other."""
 
+WINDOW = 0.05
+"""Seconds. It is short, so that many windows meet the faults."""
+RATED = {"rated": True, "clock": 120, "increment": 5}
 TABLES = [
-    (["Inigo", "Westley"], {"press_window": 0, "rated": True, "clock": 120, "increment": 5}),
-    (["Zorro", "Elena"], {"game": "fencing", "rated": True, "clock": 120, "increment": 5}),
-    (["Cyrano", "Roxane"], {"press_window": 0.2, "seats": 3}),
+    (["Inigo", "Westley"], {"press_window": WINDOW, **RATED}),
+    (["Zorro", "Elena"], {"game": "fencing", **RATED}),
+    (["Cyrano", "Roxane"], {"press_window": 2 * WINDOW, "seats": 3}),
     (["Scaramouche"], {"game": "fencing"}),
 ]
 """Players and their table's settings. Bots take the seats that are left."""

@@ -34,7 +34,10 @@ def seed():
     tomorrow = timezone.now() + timedelta(days=1)
     for number in range(scenario.CUPS):
         cup = Tournament.objects.create(
-            name=f"Cup {number}", slug=f"cup-{number}", starts_at=tomorrow, press_window=0
+            name=f"Cup {number}",
+            slug=f"cup-{number}",
+            starts_at=tomorrow,
+            press_window=scenario.WINDOW,
         )
         cup.prizes.create(card=prize)
         for name in scenario.ENTRANTS:

@@ -60,6 +60,14 @@ DAMAGE = {
     "a result rated twice": ("UPDATE tournaments_standing SET played = played + 1", "The rating"),
 }
 
+
+def with_every_press_armed(client_log):
+    def armed(view):
+        return view | {"armed": next((m for m in view["moves"] if m["do"] == "press"), None)}
+
+    return {"views": {who: list(map(armed, views)) for who, views in client_log.views.items()}}
+
+
 # Here the database is left as it is, and the clients are made to have seen something else.
 DISCORD = {
     "a view that went back": (
@@ -73,6 +81,8 @@ DISCORD = {
         },
         "was lost",
     ),
+    "a lost armed Press": (with_every_press_armed, "missed its window"),
+    "a Press that nobody armed": (lambda _: {"armed": defaultdict(list)}, "had not armed"),
     "a code given twice": (
         lambda client_log: {"redemptions": client_log.redemptions * 2},
         "as new twice",
@@ -88,6 +98,15 @@ def aftermath(tmp_path_factory):
 
 def test_nothing_that_was_shown_is_lost_or_doubled_and_everything_finishes(aftermath):
     assert list(audit(*aftermath)) == []
+
+
+def test_rated_and_tournament_matches_had_held_moves_and_armed_presses(aftermath):
+    client_log, database = aftermath
+    armed = {match for (match, _), views in client_log.views.items() for v in views if v["armed"]}
+    for kind in ("rated", "occasion <> ''"):
+        matches = {id for (id,) in database.execute(f"SELECT id FROM games_match WHERE {kind}")}
+        assert any(client_log.held[match] for match in matches), kind
+        assert armed & matches, kind
 
 
 @pytest.mark.parametrize(("damage", "finding"), DAMAGE.values(), ids=DAMAGE)
