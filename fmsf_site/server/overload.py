@@ -22,14 +22,12 @@ KEPT_FORM_BYTES = 16 * 1024
 
 def busy_response(scope: Any, body: IO[bytes]) -> HttpResponse:
     if scope["path"].startswith("/api/"):
-        return outages.as_503(JsonResponse({"error": "busy", "detail": BUSY}))
+        return _json()
     if b"text/html" not in dict(scope["headers"]).get(b"accept", b""):
-        return outages.plain_text_response(BUSY)
+        return _text()
     is_write = scope["method"] not in ("GET", "HEAD")
     fields = _form_fields(scope, body) if is_write else []
-    page = _page(is_write, fields) if fields else _page_without_form(is_write)
-    headers = {"Content-Security-Policy": build_policy(), "X-Content-Type-Options": "nosniff"}
-    return outages.as_503(HttpResponse(page, headers=headers))
+    return _page(is_write, fields) if fields else _page_without_form(is_write)
 
 
 def _form_fields(scope: Any, body: IO[bytes]) -> list[tuple[str, str]]:
@@ -42,10 +40,22 @@ def _form_fields(scope: Any, body: IO[bytes]) -> list[tuple[str, str]]:
         return []
 
 
-def _page(is_write: bool, fields: list[tuple[str, str]]) -> str:
-    return render_to_string("503.html", {"detail": BUSY, "is_write": is_write, "fields": fields})
+def _page(is_write: bool, fields: list[tuple[str, str]]) -> HttpResponse:
+    page = render_to_string("503.html", {"detail": BUSY, "is_write": is_write, "fields": fields})
+    headers = {"Content-Security-Policy": build_policy(), "X-Content-Type-Options": "nosniff"}
+    return outages.as_503(HttpResponse(page, headers=headers))
 
 
 @cache
-def _page_without_form(is_write: bool) -> str:
+def _page_without_form(is_write: bool) -> HttpResponse:
     return _page(is_write, [])
+
+
+@cache
+def _json() -> HttpResponse:
+    return outages.as_503(JsonResponse({"error": "busy", "detail": BUSY}))
+
+
+@cache
+def _text() -> HttpResponse:
+    return outages.plain_text_response(BUSY)
