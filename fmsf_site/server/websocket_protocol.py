@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -37,6 +36,10 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         state: dict[str, Any] = self.scope["state"] if self.handshake_complete else {}
         return state.get("caller")
 
+    @property
+    def is_worth_probing(self) -> bool:
+        return not (self.close_sent or self.transport.is_closing() or self.caller is None)
+
     def data_received(self, data: bytes) -> None:
         if self.handshake_initiated and not self.handshake_complete:
             return self.transport.abort()  # A client has to wait for the answer.
@@ -62,19 +65,18 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
 
 async def probe_sockets(server: ServerState) -> None:
-    """Ping a few sockets every second, for ever.
+    """Ping a few sockets every second, in turn, for ever.
 
     A client that waits for its opponent need not send anything, and its socket then looks the same
     as one whose network has failed. Only an answer counts as the site's hearing from it. uvicorn's
     keepalive is too seldom for that, and too costly if every socket had it this often.
     """
+    waiting: list[object] = []
     while True:
         await asyncio.sleep(PROBE_SECONDS)
-        sockets = [
-            each
-            for each in server.connections
-            if isinstance(each, WebSocketProtocol)
-            and not (each.close_sent or each.transport.is_closing() or each.caller is None)
-        ]
-        for socket in random.sample(sockets, min(len(sockets), SOCKETS_PER_PROBE)):
-            socket.probe()
+        waiting, probed = waiting or list(server.connections), 0
+        while waiting and probed < SOCKETS_PER_PROBE:
+            each = waiting.pop()
+            if isinstance(each, WebSocketProtocol) and each.is_worth_probing:
+                each.probe()
+                probed += 1

@@ -174,8 +174,24 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.room.chat.say(seat, phrase, unheard_by=blocked)
 
     def notify(self) -> None:
-        if not (self._writer or self.is_dismissed):
+        if not (self._writer or self.is_dismissed) and self._has_news():
             self._writer = asyncio.create_task(self._send_updates())
+
+    def _has_news(self) -> bool:
+        return bool(
+            self._has_new_view()
+            or tuple(self.room.position.paused()) != self._shown_paused
+            or self.room.presence.message != self._shown_presence
+            or self._unsent
+        )
+
+    def _has_new_view(self) -> bool:
+        is_newer = self.room.position.match.version > self._shown_version
+        return is_newer or self._armed_press() != self._shown_press
+
+    def _armed_press(self) -> Json | None:
+        position = self.room.position
+        return position.armed_press(position.seat_of(self.user_id)) if position.match.held else None
 
     def enqueue(self, message: Json) -> None:
         self._unsent = (*self._unsent, message)[-MAX_UNSENT_PHRASES:]
@@ -196,28 +212,23 @@ class MatchConsumer(AsyncWebsocketConsumer):
         """Send whatever is new. A client that reads slowly skips to the latest view."""
         room = self.room
         try:
-            while True:
-                position = room.position
-                press = position.match.held and position.armed_press(position.seat_of(self.user_id))
-                press = press or None
-                if position.match.version > self._shown_version or press != self._shown_press:
-                    self._shown_version, self._shown_press = position.match.version, press
-                    self._shown_paused = tuple(room.position.paused())
+            while self._has_news():
+                position, paused = room.position, tuple(room.position.paused())
+                if self._has_new_view():
+                    self._shown_version, self._shown_paused = position.match.version, paused
+                    self._shown_press = self._armed_press()
                     await self._send(room.view_for(self.user_id))
                     if self.held:
                         await self._refuse_unplayed_moves()
-                elif (paused := tuple(room.position.paused())) != self._shown_paused:
+                elif paused != self._shown_paused:
                     self._shown_paused = paused
-                    countdowns = countdowns_of(room.position, timezone.now())
-                    await self._send({"type": "time", **countdowns})
+                    await self._send({"type": "time", **countdowns_of(position, timezone.now())})
                 elif room.presence.message != self._shown_presence:
                     self._shown_presence = room.presence.message
                     await self.send(self._shown_presence)
-                elif self._unsent:
+                else:
                     message, self._unsent = self._unsent[0], self._unsent[1:]
                     await self._send(message)
-                else:
-                    break
         except ConnectionResetError:
             pass  # The client has gone, and the consumer is about to hear of it.
         except Exception:
@@ -242,4 +253,4 @@ class MatchConsumer(AsyncWebsocketConsumer):
 
     async def _send(self, message: Json) -> None:
         if not self.is_dismissed:
-            await self.send(orjson.dumps(message).decode())
+            await self.base_send({"type": "websocket.send", "text": orjson.dumps(message).decode()})

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -105,7 +106,7 @@ class Room:
         if due_at and due_at <= now and clocks.passed_deadlines(position, now):
             return True
         running = clocks.running_seats(position)
-        return any(_silence_for(position, seat, as_of).length for seat in running)
+        return bool(running) and any(_silence_for(position, s, as_of).length for s in running)
 
     async def _read(self) -> bool:
         self._is_stale = False
@@ -149,7 +150,7 @@ class Room:
         """Notice that time has stopped or started, or that the system clock has stepped."""
         position = self.position
         if self._seconds_until_due() == 0:
-            self._on_timer()
+            self._wake()
         timed = [seat.number for seat in position.timed_people()]
         since = position.waiting_since()
         paused = [seat for seat in timed if _silence_for(position, seat, since).goes_on]
@@ -190,12 +191,13 @@ class Room:
             return
         if self._timer:
             self._timer.cancel()
-        self._timer_at = due_at
-        self._timer = self._loop.call_later(self._seconds_until_due() or 0, self._on_timer)
+        # The loop counts whole milliseconds, and would spin through the last part of one.
+        delay = math.ceil((self._seconds_until_due() or 0) * 1000) / 1000
+        self._timer, self._timer_at = self._loop.call_later(delay, self._on_timer), due_at
 
     def _on_timer(self) -> None:
         self._timer = self._timer_at = None
-        self._wake()
+        self._wake() if self._seconds_until_due() == 0 else self._set_timer()
 
     def _wake(self) -> None:
         if not (self._task or self._is_closed):

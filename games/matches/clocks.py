@@ -6,24 +6,15 @@ bot, during the Press window, or while the site hears from nobody else.
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from django.conf import settings
 
 from games.matches.downtime import HEARTBEAT_INTERVAL
-from games.matches.positions import Position
+from games.matches.positions import Deadline, Position
 from games.models import Departure
 
 LAG_ALLOWANCE = timedelta(seconds=0.5)
 """Free time on every turn, for the round trip to a phone."""
-
-
-class Deadline(NamedTuple):
-    """When a seat runs out of time, and what kind of departure that would be."""
-
-    at: datetime
-    seat: int
-    departure: Departure
 
 
 def running_seats(position: Position) -> list[int]:
@@ -45,6 +36,8 @@ def charge(position: Position, seats: Iterable[int], now: datetime) -> None:
 
 def deadlines(position: Position) -> list[Deadline]:
     """Return the deadline of each person whom the table is waiting for, the earliest first."""
+    if position.deadlines is not None:
+        return position.deadlines
     if absent := position.absent_people():
         return [Deadline(no_show_at(position), s.number, Departure.NO_SHOW) for s in absent]
     limit, found = _idle_limit(position), []
@@ -93,7 +86,8 @@ def _idle_limit(position: Position) -> float | None:
 
 
 def _counting_starts_at(position: Position, seat: int) -> datetime:
-    return position.window_closes_at() + position.excused_time(seat) + LAG_ALLOWANCE
+    starts_at = position.window_closes_at() + LAG_ALLOWANCE
+    return starts_at + position.excused_time(seat) if position.silences else starts_at
 
 
 def _clocks_less_this_turn(position: Position, seats: Iterable[int], now: datetime) -> list[float]:

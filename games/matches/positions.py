@@ -1,5 +1,6 @@
 """Load a match's present position: its row, its seats and its engine's state."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import copy
@@ -7,12 +8,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http import HTTPStatus
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal, not_found
 from games.matches import queries, reachability, state_cache
+from games.matches.seating import Seating
 from games.models import Departure, Match, Seat
 from games.rules.protocol import AnyEngine, Json, Move
 
@@ -24,12 +26,20 @@ _SEAT_VIEW_FIELDS = [
 ]
 
 
+class Deadline(NamedTuple):
+    """When a seat runs out of time, and what kind of departure that would be."""
+
+    at: datetime
+    seat: int
+    departure: Departure
+
+
 @dataclass(slots=True)
 class Position:
     """A match as it stands now. A change edits a draft of one, and presenters show one."""
 
     match: Match
-    seats: dict[int, Seat]
+    seats: Seating
     state: Any = field(default=None, repr=False)
     """The engine's state, with every secret in it. None until the match starts."""
     throws: Json | None = None
@@ -43,12 +53,14 @@ class Position:
     silences_as_of: datetime = field(default_factory=lambda: timezone.now())
     heard_at: Mapping[int | None, datetime] | None = None
     """When the site last heard each user, or None for several. Read only if something is due."""
+    deadlines: list[Deadline] | None = None
+    """What `clocks.deadlines` returns, once a change has finished editing this position."""
 
     def draft(self) -> "Position":
         """Return a copy to change. It shares lists and seats: replace those, never edit them."""
         match = Match.__new__(Match)  # copy.copy takes ten times as long.
         match.__dict__ = self.match.__dict__.copy()
-        return Position(match, *_all_but_match(self))
+        return Position(match, *_drafted_fields(self))
 
     def edit_seat(self, number: int, **fields: object) -> None:
         seat = copy(self.seats[number])
@@ -57,7 +69,7 @@ class Position:
         self.put_seat(seat)
 
     def put_seat(self, seat: Seat) -> None:
-        self.seats = dict(sorted({**self.seats, seat.number: seat}.items()))
+        self.seats = Seating([*self.seats.values(), seat])
 
     def apply(self, move: Move) -> Json:
         """Play a move in memory and return its record. The caller runs the clocks."""
@@ -80,10 +92,7 @@ class Position:
 
     def seat_of(self, user_id: int | None) -> int | None:
         """Return the number of the seat that this user plays, if any."""
-        for number, seat in self.seats.items():
-            if seat.user_id == user_id and not seat.bot and (user := seat.user) and user.is_active:
-                return number
-        return None
+        return self.seats.number_of(user_id)
 
     def own_seat(self, user_id: int) -> int:
         """Return the number of this user's seat, or refuse."""
@@ -110,12 +119,11 @@ class Position:
 
     def people(self) -> list[Seat]:
         """Return the seats that no bot plays."""
-        return [seat for seat in self.seats.values() if not seat.bot]
+        return self.seats.people
 
     def absent_people(self) -> list[Seat]:
         """Return the people who have yet to arrive at a match that began in their absence."""
-        absent = [seat for seat in self.seats.values() if not (seat.arrived or seat.bot)]
-        return absent if absent and self.is_playing else []
+        return self.seats.absent if self.seats.absent and self.is_playing else []
 
     def absent_seat_of(self, user_id: int | None) -> Seat | None:
         """Return this user's seat, if they have yet to arrive at it."""
@@ -133,10 +141,12 @@ class Position:
         return [self.seats[number] for number in numbers]
 
     def awaited_bots(self) -> list[Seat]:
-        return [seat for seat in self.awaited() if seat.bot]
+        has_bots = len(self.seats.people) < self.match.seat_count
+        return [seat for seat in self.awaited() if seat.bot] if has_bots else []
 
     def awaited_people(self) -> list[Seat]:
-        return [seat for seat in self.awaited() if not seat.bot]
+        numbers = self.engine.awaited(self.state) if self.is_playing else ()
+        return [seat for seat in self.seats.people if seat.number in numbers]
 
     def timed_people(self) -> list[Seat]:
         """Return the people whom the table is waiting for, to arrive or to move."""
@@ -148,9 +158,9 @@ class Position:
 
     def paused(self) -> list[int]:
         """Return the seats whose time stands still because the site hears from nobody else."""
-        silent = {number for number, silence in self.silences.items() if silence.goes_on}
-        if not silent:
+        if not self.silences:
             return []
+        silent = {number for number, silence in self.silences.items() if silence.goes_on}
         return [seat.number for seat in self.timed_people() if seat.number in silent]
 
     def ignored_user(self, seat: int) -> int | None:
@@ -174,9 +184,9 @@ class Position:
 
     def window_left(self, now: datetime) -> float:
         """Return the seconds until the Press window closes, or 0 if none is open."""
-        if not self.match.press_window or self.window_closes_at() == self.match.turn_began_at:
+        if (closes_at := self.window_closes_at()) == self.match.turn_began_at:
             return 0  # Even if the turn began on a machine whose clock is ahead of this one's.
-        left = (self.window_closes_at() - now).total_seconds()
+        left = (closes_at - now).total_seconds()
         return min(max(left, 0), self.match.press_window)
 
     def window_closes_at(self) -> datetime:
@@ -187,7 +197,7 @@ class Position:
         return match.turn_began_at
 
 
-_all_but_match = attrgetter(*Position.__match_args__[1:])
+_drafted_fields = attrgetter(*Position.__match_args__[1:-1])
 
 
 def load(match_id: str) -> Position:
@@ -195,7 +205,7 @@ def load(match_id: str) -> Position:
     if match is None:
         raise not_found("There is no such match.")
     seats = match.seats.select_related("user").defer("kit")
-    position = Position(match, {seat.number: seat for seat in seats})
+    position = Position(match, Seating(seats))
     if match.setup:
         [backlog] = state_cache.load_backlogs([match])
         _, position.state, position.throws, position.moved = backlog.play()
@@ -210,10 +220,11 @@ def load_many(match_ids: Collection[str]) -> dict[str, Position]:
     view shows is read.
     """
     matches = list(Match.objects.filter(pk__in=match_ids).order_by())
-    found = {match.pk: Position(match, {}) for match in matches}
-    seats = Seat.objects.filter(match__in=list(found)).select_related("user")
-    for seat in seats.only(*_SEAT_VIEW_FIELDS):
-        found[seat.match_id].seats[seat.number] = seat
+    seats = defaultdict(list)
+    taken = Seat.objects.filter(match__in=[match.pk for match in matches]).select_related("user")
+    for seat in taken.only(*_SEAT_VIEW_FIELDS):
+        seats[seat.match_id].append(seat)
+    found = {match.pk: Position(match, Seating(seats[match.pk])) for match in matches}
     for backlog in state_cache.load_backlogs([match for match in matches if match.setup]):
         position = found.pop(backlog.match.pk)
         with suppress(Exception):

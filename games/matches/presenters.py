@@ -7,8 +7,10 @@ from django.utils import timezone
 from games.matches import clocks
 from games.matches.coach import lesson_fields
 from games.matches.positions import Position
-from games.models import Departure, Match, Seat
+from games.models import Departure, Match
 from games.rules.protocol import Json
+
+_OVER = Match.Status.OVER.value  # Looked up once, since an enum is slow and views are many.
 
 
 def view_of(position: Position, user_id: int | None) -> Json:
@@ -51,7 +53,7 @@ class ViewBuilder:
             "status": match.status,
             "version": match.version,
             "seq": match.seq,
-            "players": [_player(position.seats.get(number)) for number in range(match.seat_count)],
+            "players": position.seats.players(match.seat_count),
             "press_window": match.press_window,
             "characters": match.characters,
             **countdowns_of(position, now),
@@ -78,21 +80,10 @@ class ViewBuilder:
             view |= {"phase": "waiting", "scores": [0] * match.seat_count, "hand": [], "moves": []}
         else:
             view |= position.engine.view_for(position.state, seat)
-        if match.status == Match.Status.OVER:
+        if match.status == _OVER:
             # The engine knows nothing of a resignation or an organizer's ruling.
             view |= {"phase": "over", "moves": [], "awaited": [], "result": result_of(position)}
         return view | lesson_fields(position, seat) if match.guided else view
-
-
-def _player(seat: Seat | None) -> Json | None:
-    if seat is None:
-        return None
-    return {
-        "id": seat.user_id,
-        "name": str(seat),
-        "bot": seat.bot or None,
-        "departure": seat.departure or None,
-    }
 
 
 def _clock(position: Position, paused: list[int], now: datetime) -> Json:

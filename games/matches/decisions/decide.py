@@ -17,7 +17,7 @@ from games.matches.decisions.commands import (
     Play,
     Tick,
 )
-from games.matches.decisions.timers import next_due_at
+from games.matches.decisions.timers import schedule
 from games.matches.positions import Position
 
 
@@ -52,5 +52,5 @@ def decide(position: Position, command: Command, now: datetime, rng: Random) -> 
             endings.finish(change, winners=winners, ending=ending)
         case _:
             assert_never(command)
-    change.after.match.due_at = next_due_at(change.after)
+    schedule(change.after)
     return change

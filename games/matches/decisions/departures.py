@@ -9,6 +9,7 @@ from games.matches.decisions import windows
 from games.matches.decisions.change import Change
 from games.matches.decisions.endings import check_is_playing, finish
 from games.matches.positions import Position
+from games.matches.seating import Seating
 from games.models import ABORTED, Departure, Match
 
 
@@ -26,7 +27,7 @@ def leave(change: Change, user_id: int) -> None:
         return
     number = position.own_seat(user_id)
     if position.match.status == Match.Status.OPEN:
-        position.seats = {n: seat for n, seat in position.seats.items() if n != number}
+        position.seats = Seating(seat for n, seat in position.seats.items() if n != number)
         if not position.people():
             position.match.status = Match.Status.CLOSED
     elif position.may_abort(number):

@@ -24,7 +24,7 @@ def submit(change: Change, command: Play) -> None:
     if not is_current(position, command.seq):
         raise Illegal(MOVED_ON)
     coach.check_follows_script(position, move)
-    _check_is_in_time(position, seat, at)
+    _check_is_in_time(change.before, seat, at)
     if not position.seats[seat].arrived:
         position.edit_seat(seat, arrived=True)
     if position.window_left(at):

@@ -9,7 +9,7 @@ from games.matches.decisions import moves, windows
 from games.matches.decisions.change import Change
 from games.matches.decisions.commands import BotMove, Tick
 from games.matches.decisions.timeouts import call_time
-from games.matches.decisions.timers import are_bots_due, next_due_at
+from games.matches.decisions.timers import are_bots_due, schedule
 from games.matches.downtime import RECONNECT_GRACE
 
 RECHECK = timedelta(seconds=0.5)
@@ -38,7 +38,7 @@ def tick(change: Change, command: Tick) -> bool:
         match.due_at = now + (RECONNECT_GRACE if position.paused() else RECHECK)
         change.keep_secret()
         return True
-    match.due_at = next_due_at(position)  # If nothing above applied, an outage has put it off.
+    schedule(position)  # If nothing above applied, an outage has put it off.
     return True
 
 

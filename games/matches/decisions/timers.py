@@ -9,14 +9,16 @@ from games.matches.decisions import windows
 from games.matches.positions import Position
 
 
-def next_due_at(position: Position) -> datetime | None:
-    """Return when a window has to be closed, a bot moved, or time called."""
-    if windows.claims(position):
-        return windows.closes_at(position)
-    times = [deadline.at for deadline in clocks.deadlines(position)]
+def schedule(position: Position) -> None:
+    """Set when a window has to be closed, a bot moved, or time called. Edit nothing afterwards."""
+    position.deadlines = clocks.deadlines(position)
+    if position.match.held and windows.claims(position):
+        position.match.due_at = windows.closes_at(position)
+        return
+    times = [deadline.at for deadline in position.deadlines]
     if position.awaited_bots():
         times.append(_bots_due_at(position))
-    return min(times, default=None)
+    position.match.due_at = min(times, default=None)
 
 
 def are_bots_due(position: Position, now: datetime) -> bool:

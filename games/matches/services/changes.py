@@ -16,7 +16,7 @@ from games.matches import positions
 from games.matches.decisions.change import Change
 from games.matches.decisions.commands import Command
 from games.matches.decisions.decide import decide
-from games.matches.decisions.timers import next_due_at
+from games.matches.decisions.timers import schedule
 from games.matches.services.start import rng
 from games.matches.storage.commit import commit
 
@@ -59,7 +59,7 @@ def begin_change(match_id: str) -> Change:
 
 def save(change: Change) -> None:
     """Commit what `begin_change` began. Call this under `retry_when_stale`."""
-    change.after.match.due_at = next_due_at(change.after)
+    schedule(change.after)
     _commit_and_announce(change)
 
 

@@ -10,8 +10,9 @@ from django.utils import timezone
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.presenters.events import last_visits
-from games.matches.decisions.timers import next_due_at
+from games.matches.decisions.timers import schedule
 from games.matches.positions import Position
+from games.matches.seating import Seating
 from games.models import CharacterPool, Match, Seat
 from games.rules import rock_paper_scissors
 from games.rules.protocol import Json
@@ -26,7 +27,7 @@ def new_table(**table: Any) -> Position:
     match = Match(created_at=timezone.now(), version=1, **table)
     if not match.engine.has_interruptions:
         match.press_window = 0
-    return Position(match, {})
+    return Position(match, Seating())
 
 
 def new_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Position:
@@ -43,7 +44,7 @@ def new_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: 
 def insert_matches(positions: Sequence[Position]) -> None:
     """Store new tables and matches, with their seats."""
     for position in positions:
-        position.match.due_at = next_due_at(position)
+        schedule(position)
     Match.objects.bulk_create(position.match for position in positions)
     Seat.objects.bulk_create(seat for position in positions for seat in position.seats.values())
 

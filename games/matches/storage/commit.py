@@ -9,6 +9,7 @@ from django.db import connection
 
 from fmsf_site.core.transactions import queued_atomic
 from games.matches.decisions.change import Change
+from games.matches.seating import Seating
 from games.matches.services.start import start_sudden_death
 from games.matches.storage import postgres, sqlite
 from games.matches.storage.columns import edited, rare_columns, usual_row
@@ -55,7 +56,7 @@ def _write_other_rows(changes: list[Change]) -> None:
         contests_finished.send(sender=Match, matches=contests)
 
 
-def _write_seats(before: dict[int, Seat], after: dict[int, Seat]) -> None:
+def _write_seats(before: Seating, after: Seating) -> None:
     if left := [seat.pk for number, seat in before.items() if number not in after]:
         Seat.objects.filter(pk__in=left).delete()
     for number, seat in after.items():

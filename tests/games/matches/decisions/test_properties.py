@@ -26,9 +26,10 @@ from games.matches.decisions.commands import (
     Tick,
 )
 from games.matches.decisions.decide import decide
-from games.matches.decisions.timers import next_due_at
+from games.matches.decisions.timers import schedule
 from games.matches.positions import Position
 from games.matches.presenters import view_of
+from games.matches.seating import Seating
 from games.models import ABORTED, Match, Seat
 from games.rules.protocol import Refused
 from games.rules.registry import ENGINES
@@ -68,14 +69,14 @@ def random_table(rng):
         created_at=START,
         turn_began_at=START,
     )
-    position = Position(match, {}, engine.start(setup))
+    position = Position(match, Seating(), engine.start(setup))
     for number in range(seats):
         if number and not is_arranged and rng.random() < 0.25:
             position.put_seat(Seat(pk=number + 1, number=number, bot="easy"))
         else:
             user = User(pk=number + 1, username=f"fan{number}")
             position.put_seat(Seat(pk=user.pk, number=number, user=user, arrived=not is_arranged))
-    match.due_at = next_due_at(position)
+    schedule(position)
     return position
 
 
