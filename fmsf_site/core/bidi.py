@@ -13,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
+_ASCII = bytes(range(128))
 _CONTROL = re.compile(f"[{CONTROLS}]")
 _RTL_OR_CONTROL = re.compile(f"[{_RTL}{CONTROLS}]")
 # A word includes an initial before it. Any other full stop and space ends a run, as a comma does.
@@ -48,8 +49,6 @@ def isolate_html(page: str) -> str:
 
     A div, p or i with `dir="auto"` is skipped too, since it holds a user's own paragraphs.
     """
-    if not _RTL_OR_CONTROL.search(page):
-        return page
     return _MARKUP.sub(lambda part: isolate_text(part[0]) if part["text"] else part[0], page)
 
 
@@ -60,6 +59,8 @@ class BidiIsolationMiddleware(MiddlewareMixin):
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
         is_page = response.get("Content-Type", "").startswith("text/html")
-        if is_page and isinstance(response, HttpResponse) and not response.content.isascii():
-            response.content = isolate_html(response.text)
+        if is_page and isinstance(response, HttpResponse):
+            beyond_ascii = response.content.translate(None, _ASCII)  # Far quicker to search.
+            if _RTL_OR_CONTROL.search(beyond_ascii.decode(response.charset)):
+                response.content = isolate_html(response.text)
         return response

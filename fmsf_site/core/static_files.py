@@ -33,6 +33,22 @@ class Storage(CompressedManifestStaticFilesStorage):
         ("js/*.js", ((_RELATIVE_ADDRESS, '"%(url)s"'),)),
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._urls: dict[str, str] = {}
+
+    def url(self, name: str, force: bool = False) -> str:
+        """Remember each address, since working them all out took a tenth of a page's time."""
+        if settings.DEBUG or force:
+            return super().url(name, force)
+        if name not in self._urls:
+            self._urls[name] = super().url(name)
+        return self._urls[name]
+
+    def save_manifest(self) -> None:
+        super().save_manifest()
+        self._urls.clear()
+
 
 def collect_if_changed() -> None:
     """Run `collectstatic`, unless it has run on these very files. Earlier versions stay."""

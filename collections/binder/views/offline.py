@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from functools import cache
 from pathlib import Path
 
 from csp.utils import build_policy
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -66,6 +68,14 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Served from the root, so that it covers the whole site. It changes when its files do."""
+    if settings.DEBUG:
+        _worker_script.cache_clear()
+    return HttpResponse(_worker_script(), "text/javascript")
+
+
+@cache
+def _worker_script() -> str:
+    """Build the script once, since a browser asks for it again with every page that it opens."""
     version = hashlib.sha256(_offline_page().encode())
     for name in SHELL:
         version.update(_read(name))
@@ -77,7 +87,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "shell": [static(name) for name in SHELL],
     }
     script = "".join(_read(name).decode() for name in WORKER)
-    return HttpResponse(f"{script}serve({json.dumps(options)});\n", "text/javascript")
+    return f"{script}serve({json.dumps(options)});\n"
 
 
 @require_safe
