@@ -1,5 +1,6 @@
 /** Brings the parts of a page that are marked `data-live` up to date, and leaves the rest alone. */
 
+import { noteAnswer } from "./backoff.js";
 import { show } from "./dom.js";
 
 /** Long enough for a tap's click to follow the finger's lifting. */
@@ -38,6 +39,7 @@ export async function refresh(url, redraw = showChildren) {
 
 async function fetchDocument(url) {
   const answer = await tryFetch(url);
+  noteAnswer(answer);
   if (answer?.status !== 200) return null;
   return new DOMParser().parseFromString(await answer.text(), "text/html");
 }

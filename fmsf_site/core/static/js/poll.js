@@ -1,6 +1,7 @@
 // @ts-check
 /** The one poller: every page that asks the site for news does it through here. */
 
+import { backedOff, permitted } from "./backoff.js";
 import { pause, refresh } from "./live-regions.js";
 
 const RETRY_MS = 2000;
@@ -9,7 +10,7 @@ const RETRY_MS = 2000;
  * Calls `ask` again and again, one call at a time. A hidden tab rests, and asks as soon as it is
  * shown. Returns a function that sets the time of the next call.
  * @param {() => Promise<unknown>} ask
- * @param {() => number} interval Milliseconds from one answer to the next call.
+ * @param {() => number} interval Milliseconds from one answer to the next call, before back-off.
  * @returns {(ms: number) => void}
  */
 export function poll(ask, interval, { whileHidden = false } = {}) {
@@ -19,7 +20,7 @@ export function poll(ask, interval, { whileHidden = false } = {}) {
   /** @param {number} ms */
   function askIn(ms) {
     clearTimeout(timer);
-    if (Number.isFinite(ms)) timer = setTimeout(askNow, ms);
+    if (Number.isFinite(ms)) timer = setTimeout(askNow, permitted(ms));
   }
 
   async function askNow() {
@@ -29,12 +30,13 @@ export function poll(ask, interval, { whileHidden = false } = {}) {
       await ask();
     } finally {
       isAsking = false;
-      askIn(interval());
+      askIn(backedOff(interval()));
     }
   }
 
   document.addEventListener("visibilitychange", () => document.hidden || askIn(0));
-  askIn(interval());
+  addEventListener("online", () => askIn(backedOff(Math.min(interval(), RETRY_MS))));
+  askIn(backedOff(interval()));
   return askIn;
 }
 
@@ -56,7 +58,7 @@ export function catchUpTo(id, afterEachTry = () => {}) {
     while (Number(shown.version) < latest) {
       const fresh = (await refresh(location.pathname))?.getElementById(id);
       if (fresh) shown.version = fresh.dataset.version;
-      else await pause(RETRY_MS);
+      else await pause(permitted(backedOff(RETRY_MS)));
       afterEachTry();
     }
     isCatchingUp = false;
