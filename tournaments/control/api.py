@@ -45,7 +45,7 @@ class PlayerActionView(APIView):
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def caller(self, request: Request, slug: str) -> dict[str, int]:
-        tournament = get_object_or_404(Tournament, slug=slug)
+        tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
         return {"tournament_id": tournament.pk, "user_id": signed_in_id(request)}
 
 
@@ -100,7 +100,7 @@ class ReportView(PlayerActionView):
     @extend_schema(responses=serializers.ReportsSerializer)
     def get(self, request: Request, slug: str, table_id: int) -> Response:
         """See what has been reported."""
-        tables = tables_of(get_object_or_404(Tournament, slug=slug))
+        tables = tables_of(get_object_or_404(Tournament.objects.defer("record"), slug=slug))
         mine = tables.filter(pk=table_id, sides__entrant__user_id=signed_in_id(request))
         if (table := mine.first()) is None:
             raise not_found("You are not playing at that table.")
@@ -208,7 +208,7 @@ class PairAgainView(ProposalView):
 
 
 def _organized_tournament(request: Request, slug: str) -> Tournament:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     if not may_run(request.user, tournament):
         raise PermissionDenied("Only this tournament's organizers can do that.")
     return tournament

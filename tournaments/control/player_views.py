@@ -15,7 +15,10 @@ from tournaments.services import entrant_status, reports
 
 @login_required
 def report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
-    tournament, user_id = get_object_or_404(Tournament, slug=slug), signed_in_id(request)
+    tournament, user_id = (
+        get_object_or_404(Tournament.objects.defer("record"), slug=slug),
+        signed_in_id(request),
+    )
     mine = tables_of(tournament).filter(ending="", match=None, sides__entrant__user_id=user_id)
     if (table := mine.filter(pk=table_id).first()) is None:
         messages.info(request, "That table is not waiting for a result from you.")
@@ -33,7 +36,7 @@ def report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
 
 @login_required
 def answer_report(request: HttpRequest, slug: str, table_id: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     where = {"tournament_id": tournament.pk, "table_id": table_id}
     if "dispute" in request.POST:
         act_on_post(request, reports.dispute, **where)
@@ -44,7 +47,7 @@ def answer_report(request: HttpRequest, slug: str, table_id: int) -> HttpRespons
 
 @login_required
 def leave(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     if request.method != "POST":
         return render(request, "tournaments/control/leave.html", {"tournament": tournament})
     act_on_post(request, entrant_status.leave, tournament_id=tournament.pk)

@@ -5,7 +5,8 @@ built from equal inputs, so no process has to invalidate a cache.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, lru_cache, partial, wraps
+from threading import Lock
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -41,11 +42,14 @@ class SharedState:
 def cached_per_state(compute: Callable[[SharedState], _T]) -> Callable[[SharedState], _T]:
     """Cache a function's result for each state. Requests share it, so it must not be mutated."""
     computed: WeakKeyDictionary[SharedState, _T] = WeakKeyDictionary()
+    lock = Lock()  # So that requests that come together work it out once.
 
     @wraps(compute)
     def cached(state: SharedState) -> _T:
         if state not in computed:
-            computed[state] = compute(state)
+            with lock:
+                if state not in computed:
+                    computed[state] = compute(state)
         return computed[state]
 
     return cached
@@ -57,8 +61,19 @@ def _cached_states(tournament_id: int) -> dict[bool, SharedState]:
     return {}
 
 
+class _Entrants(dict[int, EntrantInfo]):
+    """Entrants by id. A table that is read later may seat a late entrant, who is then looked up."""
+
+    def __init__(self, load: Callable[[], list[EntrantInfo]]) -> None:
+        super().__init__((entrant.pk, entrant) for entrant in load())
+        self._load = load
+
+    def __missing__(self, pk: int) -> EntrantInfo:
+        return {entrant.pk: entrant for entrant in self._load()}[pk]
+
+
 class Snapshot:
-    """A tournament's data for one request, each part loaded once.
+    """A tournament's data for one request or one revision, each part loaded once.
 
     Walk-ups' names are shortened unless it is for an organizer. `state`, and whatever reads the
     record, need a tournament that has begun.
@@ -70,8 +85,7 @@ class Snapshot:
 
     @cached_property
     def entrants(self) -> Mapping[int, EntrantInfo]:
-        everyone = entrant_infos(self.tournament, full_names=self.is_for_organizer)
-        return {entrant.pk: entrant for entrant in everyone}
+        return _Entrants(partial(entrant_infos, self.tournament, full_names=self.is_for_organizer))
 
     @cached_property
     def state(self) -> SharedState:
@@ -104,9 +118,11 @@ class Snapshot:
         return table_infos(self.tables(**filters).prefetch_related(None))
 
     def entry_of(self, user_id: int | None) -> Entrant | None:
-        if user_id and any(one.user_id == user_id for one in self.entrants.values()):
-            return self.tournament.entrants.select_related("user").filter(user=user_id).first()
-        return None
+        return self._entries.get(user_id) if user_id else None
+
+    @cached_property
+    def _entries(self) -> dict[int | None, Entrant]:
+        return {entry.user_id: entry for entry in self.tournament.entrants.exclude(user=None)}
 
 
 @cached_per_state

@@ -2,9 +2,9 @@
 
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
-from tournaments.presenters.snapshot import Snapshot
+from tournaments.presenters.snapshot import SharedState, Snapshot, cached_per_state
 from tournaments.systems import swiss
-from tournaments.systems.brackets import Vacancy
+from tournaments.systems.brackets import BracketMatch, Vacancy
 from tournaments.systems.elimination import Bracket
 from tournaments.systems.record import System
 from tournaments.systems.tournament import still_in
@@ -36,12 +36,23 @@ def player_status(snapshot: Snapshot, me: Entrant) -> str:
         return "You have been dropped, and will not be paired again."
     if me.pk not in stage.entrants:
         return "You did not make the cut. Well fought! You can watch the bracket below."
-    if snapshot.tournament.paused and me.pk in still_in(record):
+    if snapshot.tournament.paused and me.pk in _still_in(snapshot.state):
         return "The tournament is paused. We will tell you on any page when you have a table."
-    if not stage.system.is_bracket:
+    # Somebody who is busy has a result that the snapshot has yet to show.
+    if not stage.system.is_bracket or me.pk in stage.busy:
         return "You have no table just now. We will tell you on any page when you do."
-    winners = {match.winner for match in Bracket(stage).matches.values() if me.pk in match.sides}
+    winners = {match.winner for match in _matches(snapshot.state) if me.pk in match.sides}
     if Vacancy.UNDECIDED not in winners:
         return "You are out. Well fought! You can watch the other matches below."
     state = "through" if winners <= {me.pk, Vacancy.UNDECIDED} else "still in"
     return f"You are {state}. We will tell you on any page when your next match is ready."
+
+
+@cached_per_state
+def _still_in(state: SharedState) -> set[int]:
+    return still_in(state.record)
+
+
+@cached_per_state
+def _matches(state: SharedState) -> list[BracketMatch[int]]:
+    return list(Bracket(state.stage).matches.values())

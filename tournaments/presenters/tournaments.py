@@ -26,16 +26,23 @@ def with_turnout(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 
 def current_entries(user_id: int | None) -> list[Entrant]:
-    """Return a user's entries in tournaments that are open or running.
-
-    Every page calls this. Most users never enter, so a cheap query spares them building the full
-    one.
-    """
-    if user_id is None or not Entrant.objects.filter(user=user_id).exists():
-        return []
-    entries = Entrant.objects.filter(user=user_id, tournament__status__in=CURRENT_STATUSES)
-    entries = entries.exclude(status=Entrant.Status.ABSENT).select_related("tournament")
+    """Return a user's entries in tournaments that are open or running."""
+    entries = _current_entries(user_id).select_related("tournament")
     return list(entries.defer("kit", "tournament__record").order_by("tournament__starts_at", "pk"))
+
+
+def current_slugs(user_id: int | None) -> list[str]:
+    """Return those tournaments' slugs. Every page asks, and they cost far less than entries."""
+    return list(_current_entries(user_id).order_by().values_list("tournament__slug", flat=True))
+
+
+def _current_entries(user_id: int | None) -> QuerySet[Entrant]:
+    if user_id is None:
+        return Entrant.objects.none()
+    present = [Entrant.Status.ENTERED, Entrant.Status.WAITING]
+    return Entrant.objects.filter(
+        user=user_id, status__in=present, tournament__status__in=CURRENT_STATUSES
+    )
 
 
 def _champions() -> QuerySet[Entrant]:

@@ -5,22 +5,21 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core.http import public_link
+from fmsf_site.core.polling import paced
 from fmsf_site.core.qr import make_qr
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs, tournaments
 from tournaments.presenters.snapshot import Snapshot
-from tournaments.presenters.status import player_status
-from tournaments.presenters.table_calls import call_for
-from tournaments.services import registration
-from tournaments.services.digests import digest
-from tournaments.services.permissions import may_run
+from tournaments.public.own_parts import with_own_parts
+from tournaments.public.revisions import Revision, look_up, revision_of
+from tournaments.services.permissions import may_run, may_see_entrants
 
 PAGE_SIZE = 50
 LEADERS_SHOWN = 48
@@ -40,32 +39,41 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@paced
 def tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return _live_page(request, slug, "tournament", _page_context, always_public=False)
+    return _live_page(request, slug, "tournament", _own_page, always_public=False)
 
 
-def _page_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
-    tournament, me = snapshot.tournament, snapshot.entry_of(request.user.pk)
-    context: dict[str, Any] = {"me": me, "may_run": snapshot.is_for_organizer}
-    if not tournament.has_begun:
-        return context | tabs.entrants_context(snapshot, request.user)
-    if me:
-        context["call"] = call = call_for(me)
-        context["my_status"] = "" if call and call.table else player_status(snapshot, me)
-    return context | tabs.tab_context(snapshot, request.GET, me)
+def _own_page(request: HttpRequest, revision: Revision) -> str:
+    snapshot, template = revision.snapshot, "tournaments/_tournament_now.html"
+    me = snapshot.entry_of(request.user.pk)
+    if snapshot.tournament.has_begun:
+        shared = revision.render(
+            template, tabs.tab_context, tabs.part_for(snapshot, request.GET, me)
+        )
+    else:
+        with_names = may_see_entrants(request.user, snapshot.tournament)
+        shared = revision.render(template, tabs.entrants_context, with_names)
+    return with_own_parts(shared, request, snapshot, me)
 
 
 @require_safe
 @never_cache
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    return _live_page(request, slug, "screen", _slides, always_public=True)
+    return _live_page(request, slug, "screen", _screen, always_public=True)
 
 
-def _slides(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
-    link = public_link(request, snapshot.tournament.get_absolute_url())
+def _screen(request: HttpRequest, revision: Revision) -> str:
+    tournament = revision.snapshot.tournament
+    link = public_link(request, tournament.get_absolute_url())
+    with_names = may_see_entrants(request.user, tournament)
+    return revision.render("tournaments/_screen_now.html", _slides, link, with_names)
+
+
+def _slides(snapshot: Snapshot, link: str, with_names: bool) -> dict[str, Any]:
     context: dict[str, Any] = {"is_static": True, "link": link, "qr": make_qr(link)}
     if not snapshot.tournament.has_begun:
-        return context | tabs.entrants_context(snapshot, request.user)
+        return context | tabs.entrants_context(snapshot, with_names)
     is_over = snapshot.tournament.status == Tournament.Status.FINISHED
     if not is_over:
         _, group = rounds.choose_group(snapshot)
@@ -92,7 +100,7 @@ def _live_page(
     request: HttpRequest,
     slug: str,
     name: str,
-    get_context: Callable[[HttpRequest, Snapshot], dict[str, Any]],
+    get_live_part: Callable[[HttpRequest, Revision], str],
     *,
     always_public: bool,
 ) -> HttpResponse:
@@ -101,22 +109,20 @@ def _live_page(
     A poll sends the fingerprint of what it is `showing`, and leaves flash messages to the next
     whole page. With `always_public`, even an organizer sees the public names.
     """
-    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
-    showing = _fingerprint(tournament)
-    if request.GET.get("showing") == showing:
+    showing = request.GET.get("showing")
+    tournament, fingerprint = look_up(slug, is_poll=showing is not None)
+    if showing == fingerprint.whole:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    is_for_organizer = not always_public and may_run(request.user, tournament)
-    snapshot = Snapshot(Tournament.objects.get(pk=tournament.pk), is_for_organizer=is_for_organizer)
-    context = tabs.heading_context(snapshot) | get_context(request, snapshot)
-    template = f"_{name}_now" if "showing" in request.GET else name
-    return render(request, f"tournaments/{template}.html", context | {"fingerprint": showing})
-
-
-def _fingerprint(tournament: Tournament) -> str:
-    """Return a hash that changes whenever the tournament's page would, without rendering it."""
-    facts: list[object] = [tournament.version, tournament.status, tournament.starts_at]
-    facts += [tournament.name, tournament.description, tournament.full_names]
-    if not tournament.has_begun:
-        entrants = tournament.entrants.aggregate(Count("pk"), Max("pk"), Count("checked_in_at"))
-        facts += [entrants, tournament.cap, registration.check_in_is_open(tournament)]
-    return digest(facts)
+    revision = revision_of(
+        tournament.pk,
+        fingerprint,
+        is_for_organizer=not always_public and may_run(request.user, tournament),
+        check_names=showing is None,
+    )
+    if showing == revision.fingerprint.whole:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    live_part = get_live_part(request, revision)
+    if showing is not None:
+        return HttpResponse(live_part)
+    context = {"tournament": tournament, "live_part": mark_safe(live_part)}
+    return render(request, f"tournaments/{name}.html", context)

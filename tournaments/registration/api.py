@@ -117,5 +117,5 @@ class ClaimView(APIView):
 
 
 def _entry_ids(request: Request, slug: str) -> dict[str, Any]:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     return {"tournament_id": tournament.pk, "user_id": signed_in_id(request)}

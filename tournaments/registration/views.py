@@ -10,7 +10,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, client_address
 from games.matches.forms import DeckForm
 from tournaments.models.tournaments import Tournament
-from tournaments.registration.presenters import entry_context
+from tournaments.presenters.registration import entry_context
 from tournaments.services import claims, registration
 
 
@@ -25,7 +25,7 @@ class ClaimForm(forms.Form):
 
 def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     """Show the page that the sign links to. Only a POST checks in, since apps prefetch links."""
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     key = request.GET.get("key", "")
     if request.method == "POST" and request.user.is_authenticated:
         form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
@@ -59,7 +59,7 @@ def claim(request: HttpRequest, code: str = "") -> HttpResponse:
 
 @login_required
 def register(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     form = DeckForm(request.POST, engine=tournament.engine, user_id=request.user.pk)
     if form.is_valid():
         act_on_post(
@@ -70,6 +70,6 @@ def register(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = get_object_or_404(Tournament.objects.defer("record"), slug=slug)
     act_on_post(request, registration.withdraw, tournament_id=tournament.pk)
     return redirect(tournament)

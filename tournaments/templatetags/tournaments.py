@@ -2,20 +2,20 @@ from typing import Any
 
 from django import template
 from django.db.models import QuerySet
+from django.urls import reverse
 
+from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Prize
 from tournaments.models.tables import Table
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters.entrants import AnyEntrant
 from tournaments.presenters.table_calls import players_at
-from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries
-from tournaments.public.table_notice import notice_context
-from tournaments.registration.presenters import entry_context
-from tournaments.services import permissions, prizes, stored_record
+from tournaments.presenters.tournaments import CURRENT_STATUSES, current_entries, current_slugs
+from tournaments.public.table_notice import notice_context, notice_while_playing
+from tournaments.services import permissions, prizes
 from tournaments.services.reports import reports_at
 from tournaments.services.results import describe_result
-from tournaments.systems.record import departed_entrants
 
 register = template.Library()
 
@@ -24,19 +24,23 @@ register = template.Library()
 def table_notice(context: template.Context) -> dict[str, Any]:
     """Render the user's table calls. A user in no current tournament gets no markup or script."""
     request, user = context.get("request"), context.get("user")
-    if not (request and user and (entries := current_entries(user.pk))):
+    if not (request and user and user.pk and (slugs := current_slugs(user.pk))):
         return {}
     route = request.resolver_match
     view = route.view_name if route else ""
     match = route.kwargs["match_id"] if view == "games:table" else ""
     slug = route.kwargs["slug"] if view in ("tournaments:tournament", "tournaments:report") else ""
+    if len(slugs) == 1 and match and _is_playing_in(slugs[0], context):
+        return notice_while_playing(match)
+    entries = [] if slugs == [slug] else current_entries(user.pk)
     return notice_context(entries, match=match, tournament_slug=slug)
 
 
-@register.inclusion_tag("tournaments/registration/_entry.html", takes_context=True)
-def registration_panel(context: template.Context, tournament: Tournament) -> dict[str, Any]:
-    request = context["request"]
-    return {"request": request, "user": request.user, **entry_context(tournament, request.user.pk)}
+def _is_playing_in(slug: str, table_page: template.Context) -> bool:
+    match = table_page.get("match")
+    if not (match and table_page.get("is_seated") and match.status == Match.Status.PLAYING):
+        return False
+    return bool(match.occasion_path == reverse("tournaments:tournament", args=[slug]))
 
 
 @register.simple_tag
@@ -54,14 +58,6 @@ def report_at(table: Table, me: Entrant) -> dict[str, Any]:
         "may_confirm": me.pk in report.confirmers,
         "needs_organizer": not any(players[pk].user_id for pk in report.confirmers),
     }
-
-
-@register.filter
-def may_leave(me: Entrant) -> bool:
-    if me.tournament.status != Tournament.Status.RUNNING:
-        return False
-    record = stored_record.record_of(me.tournament, [])
-    return me.pk in record.entrants and me.pk not in departed_entrants(record)
 
 
 @register.filter

@@ -40,7 +40,7 @@ def names_in(text):
 
 def standings(client, cup, **query):
     page = client.get(cup.get_absolute_url(), {"tab": "standings", **query})
-    return [str(row.entrant) for row in page.context["rows"]]
+    return re.findall(r"<summary>(Squire \d+|Robin)", page.text)
 
 
 LISTS = [

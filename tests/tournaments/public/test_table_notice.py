@@ -1,5 +1,7 @@
 """Telling a player of their table, on any page."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -83,6 +85,22 @@ def test_the_asking_stops_with_the_tournament(client, robin, make_paper_cup):
     assert 'data-seconds="0"' in client.get(NOTICE).text
     assert told(client) is None
     assert "You finished in place 1 of 2" in client.get(cup.get_absolute_url()).text
+
+
+def test_nobody_asks_often_for_a_call_that_cannot_come(client, robin, make_cup, make_user):
+    def seconds(path, **query):
+        found = re.search(
+            r'seconds="(\d+)" data-seconds-in-play="(\d+)"', client.get(path, query).text
+        )
+        return int(found[1]), int(found[2])
+
+    cup = make_cup([robin, make_user()])
+    match = open_tables(cup)[0].match
+    assert seconds(cup.get_absolute_url()) == (0, 0)
+    assert seconds(match.get_absolute_url()) == seconds(NOTICE, match=match.pk) == (3, 120)
+    make_cup([robin, make_user("Marian")])
+    assert seconds(cup.get_absolute_url()) == seconds(match.get_absolute_url()) == (3, 3)
+    assert told(client, match.get_absolute_url()) == ["You play Marian online."]
 
 
 def test_it_costs_a_visitor_nothing_and_is_kept_off_the_stored_page(client, robin, make_paper_cup):

@@ -1,5 +1,6 @@
 /** Tells a player of their table, on any page. Only entrants of current tournaments load this. */
 
+import { paced } from "../backoff.js";
 import { show } from "../dom.js";
 import { refresh } from "../live-regions.js";
 import { poll } from "../poll.js";
@@ -32,6 +33,9 @@ function markTitle() {
 
 const ask = () => refresh(`${dataset.source}&showing=${dataset.showing}`, redraw);
 
+let isMatchOver = false;
+const interval = () => paced(dataset.source, (isMatchOver ? dataset.seconds : dataset.secondsInPlay) * 1000 || Infinity);
+
 region.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
   storage[target.parentElement.id] = "closed";
@@ -41,4 +45,10 @@ document.addEventListener("visibilitychange", markTitle);
 
 redraw(region, region.cloneNode(true));
 // In a hidden tab too, since an online table does not wait for long.
-poll(ask, () => dataset.seconds * 1000 || Infinity, { whileHidden: true });
+const askIn = poll(ask, interval, { whileHidden: true });
+
+addEventListener("table:view", ({ detail }) => {
+  if (isMatchOver || !detail.result) return;
+  isMatchOver = true;
+  askIn(interval());
+});

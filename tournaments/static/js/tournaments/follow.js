@@ -1,5 +1,6 @@
 /** Keeps a tournament's page current. The site answers with nothing while nothing has changed. */
 
+import { paced } from "../backoff.js";
 import { refresh } from "../live-regions.js";
 import { localize } from "../local-time.js";
 import { poll } from "../poll.js";
@@ -16,7 +17,7 @@ export function follow(afterwards = () => {}) {
     url.searchParams.set("showing", dataset.showing);
     if (await refresh(url, redraw)) afterwards();
   }
-  poll(ask, () => (["finished", "called-off"].includes(dataset.status) ? WHEN_OVER_MS : ASK_EVERY_MS));
+  poll(ask, () => paced(url, ["finished", "called-off"].includes(dataset.status) ? WHEN_OVER_MS : ASK_EVERY_MS));
 }
 
 function redraw(region, source) {
