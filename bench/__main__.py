@@ -18,6 +18,7 @@ MODULES = [
     "server",
     "weight",
     "tournaments",
+    "big_event",
     "backups",
     "growth",
     "sockets",
