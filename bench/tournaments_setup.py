@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from bench.tournaments import ENTRANTS, FEW_ENTRANTS, ONLINE_ENTRANTS
 from fmsf_site.accounts.models import User
+from fmsf_site.server.uvicorn_server import tune_garbage_collector
 from games.models import Match, Seat
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
@@ -32,6 +33,7 @@ _rng = Random(14)
 
 def main() -> None:
     call_command("migrate", verbosity=0)
+    tune_garbage_collector()
     users = User.objects.bulk_create(
         User(username=f"fan{number}", name_key=f"fan{number}") for number in range(ENTRANTS)
     )

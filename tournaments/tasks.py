@@ -16,10 +16,15 @@ logger = logging.getLogger(__name__)
 
 QUEUED_SECONDS = 2
 """How long one queued task stands in for later ones. The sweep, as frequent, covers a lost one."""
+MANY_TABLES = 16
+"""With more tables in play than this, results wait for up to `QUEUED_SECONDS`, to come in together.
+
+Each change holds the write lock, and makes the tournament's pages render again.
+"""
 
 
 def advance_soon(tournament_id: int) -> None:
-    """Queue `advance_tournament`, unless one is waiting: it takes in every finished match."""
+    """Queue `advance_tournament`, unless that was just done: one takes in every finished match."""
     if cache.add(f"advance-queued:{tournament_id}", True, QUEUED_SECONDS):
         advance_tournament.delay(tournament_id)
 
@@ -32,7 +37,8 @@ def refresh_soon(game: str) -> None:
 
 @shared_task
 def advance_tournament(tournament_id: int) -> None:
-    cache.delete(f"advance-queued:{tournament_id}")  # First, so that no later ending is missed.
+    if Table.objects.filter(tournament=tournament_id, ending="").count() <= MANY_TABLES:
+        cache.delete(f"advance-queued:{tournament_id}")  # First, so that no ending is missed.
     advance.advance(tournament_id=tournament_id)
     for game in _stale_leaderboards():
         refresh_soon(game)

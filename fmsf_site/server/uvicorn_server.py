@@ -56,7 +56,7 @@ class Server(uvicorn.Server):
         from games.live.hub import hub
 
         _raise_open_file_limit()
-        _tune_garbage_collector()
+        tune_garbage_collector()
         sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
         await super().startup(sockets and [each for one in sockets for each in _with_copies(one)])
         self._prober = asyncio.create_task(probe_sockets(self.server_state))
@@ -108,7 +108,7 @@ def _raise_open_file_limit() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _tune_garbage_collector() -> None:
+def tune_garbage_collector() -> None:
     """Make full collections, which stop every table, rare, and keep start-up's objects out."""
     gc.freeze()
     gc.set_threshold(10_000, 5, 50)

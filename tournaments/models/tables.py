@@ -59,7 +59,8 @@ class Table(models.Model):
             models.UniqueConstraint(fields=["tournament", "round", "number"], name="paired_once")
         ]
         indexes = [
-            models.Index(fields=["match"], condition=models.Q(ending=""), name="open_tables")
+            models.Index(fields=["match"], condition=models.Q(ending=""), name="open_tables"),
+            models.Index(fields=["tournament", "ending"], name="tables_by_ending"),
         ]
 
     def __str__(self) -> str:

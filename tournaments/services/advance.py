@@ -20,22 +20,26 @@ from tournaments.systems.tournament import cut_reached, is_over
 
 
 @allows_precompute
-@transaction.atomic
 def advance(*, tournament_id: int) -> None:
     """Do whatever is due: start, collect results, open tables, finish. Safe to repeat."""
-    locked = Tournament.objects.select_for_update().defer("record")
-    if (tournament := locked.filter(pk=tournament_id).first()) is None:
-        return
-    if tournament.status == Tournament.Status.REGISTERING and start.is_due(tournament):
+    status = Tournament.objects.filter(pk=tournament_id).values_list("status", flat=True).first()
+    if status == Tournament.Status.REGISTERING:
+        _start_if_due(tournament_id)
+    elif status == Tournament.Status.RUNNING:
+        with edit_tournament(tournament_id):
+            pass  # Opening and closing the editor does all that is due.
+
+
+@transaction.atomic
+def _start_if_due(tournament_id: int) -> None:
+    waiting = Tournament.objects.filter(pk=tournament_id, status=Tournament.Status.REGISTERING)
+    if (tournament := waiting.select_for_update().first()) and start.is_due(tournament):
         try:
             _start(tournament)
         except Refusal as refusal:
             tournament.status, tournament.warnings = Tournament.Status.CALLED_OFF, [refusal.detail]
             tournament.version += 1
             tournament.save(update_fields=["status", "warnings", "version"])
-    elif tournament.status == Tournament.Status.RUNNING:
-        with edit_tournament(tournament_id):
-            pass  # Opening and closing the editor does all that is due.
 
 
 @allows_precompute

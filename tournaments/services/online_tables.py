@@ -1,21 +1,30 @@
 """Tables that are played on the site: open their matches, and read their results."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery, TextField
+from django.db.models.functions import Cast
 
-from games.matches.positions import Position
 from games.matches.queries import Outcome, deciding_match, outcome_of
-from games.matches.services.start import insert_matches, new_match
+from games.matches.services.start import MatchRows, new_match
 from games.models import Departure, Match, Move, Seat
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services.precompute import precompute
 from tournaments.systems import results
 from tournaments.systems.results import Ending
+
+
+class NewTable(NamedTuple):
+    seats: Sequence[int]
+    """Entrants' ids."""
+    title: str
+    in_cut: bool
 
 
 class OnlineResult(NamedTuple):
@@ -34,39 +43,35 @@ class _Decided(NamedTuple):
         return self.ending in (*Departure.values, "organizer")
 
 
-def open_matches(tournament: Tournament, tables: Sequence[tuple[Table, Sequence[int]]]) -> None:
-    """Give a new match to each of these tables, with its entrants' ids. The caller saves them."""
+def open_matches(tournament: Tournament, tables: Sequence[NewTable]) -> list[str]:
+    """Start a match for each table, and return their ids."""
     if not tables:
-        return
-    entrants = tournament.entrants.filter(pk__in=[one for _, seats in tables for one in seats])
-    players = {pk: rest for pk, *rest in entrants.values_list("pk", "user", "deck", "kit")}
-    settings = _match_settings(tournament)
+        return []
+    entrants = tournament.entrants.filter(pk__in=[one for table in tables for one in table.seats])
+    rows = entrants.order_by().values_list("pk", "user", "deck", Cast("kit", TextField()))
+    stages = {(table.title, table.in_cut) for table in tables}
+    settings = {stage: _match_settings(tournament, *stage) for stage in stages}
+    players = {row[0]: row[1:] for row in rows}
     wanted = [
-        (
-            [players[one] for one in seats],
-            settings
-            | {"needs_winner": not table.may_be_drawn, "occasion": f"{tournament}: {table.title}"},
-        )
-        for table, seats in tables
+        ([players[one] for one in seats], settings[title, in_cut])
+        for seats, title, in_cut in tables
     ]
     deal = partial(_deal, wanted)
-    positions = precompute(("matches", wanted), deal, single_use=True) if tables[1:] else deal()
-    insert_matches(positions)
-    for (table, _), position in zip(tables, positions, strict=True):
-        table.match = position.match
+    matches = precompute(("matches", wanted), deal) if len(tables) > 1 else deal()
+    matches.insert()
+    return matches.ids
 
 
-def _deal(wanted: list[tuple[list[Any], dict[str, Any]]]) -> list[Position]:
-    return [
-        new_match(
-            players=[Seat(user_id=pk, deck=deck, kit=kit, arrived=False) for pk, deck, kit in rows],
-            **settings,
-        )
-        for rows, settings in wanted
-    ]
+def _deal(wanted: list[tuple[list[Any], dict[str, Any]]]) -> MatchRows:
+    def seat(user_id: int | None, deck: str, kit: str) -> Seat:
+        return Seat(user_id=user_id, deck=deck, kit=json.loads(kit), arrived=False)
+
+    return MatchRows(
+        [new_match(players=[*starmap(seat, players)], **settings) for players, settings in wanted]
+    )
 
 
-def _match_settings(tournament: Tournament) -> dict[str, Any]:
+def _match_settings(tournament: Tournament, title: str, in_cut: bool) -> dict[str, Any]:
     return {
         "game": tournament.game,
         "press_window": tournament.press_window,
@@ -74,7 +79,9 @@ def _match_settings(tournament: Tournament) -> dict[str, Any]:
         "clock": tournament.clock,
         "increment": tournament.increment,
         "time_to_arrive": round(tournament.minutes_to_arrive * 60),
+        "needs_winner": not Table(tournament=tournament, in_cut=in_cut).may_be_drawn,
         "casual": False,
+        "occasion": f"{tournament.name}: {title}",
         "occasion_path": tournament.get_absolute_url(),
     }
 

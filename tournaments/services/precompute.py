@@ -56,18 +56,16 @@ def allows_precompute(service: Callable[_P, _T]) -> Callable[_P, _T]:
     return run
 
 
-def precompute(inputs: object, compute: Callable[[], _T], *, single_use: bool = False) -> _T:
+def precompute(inputs: object, compute: Callable[[], _T]) -> _T:
     """Return `compute()`, run outside the transaction if the service allows it.
 
     `inputs` has to name the computation, and hold all that it needs from the transaction: it cannot
-    read what that has written. `single_use` is for an answer that the caller changes.
+    read what that has written. An answer may be given again, so it must not be changed.
     """
     if (answers := _answers.get()) is None:
         return compute()
-    for index, (known, answer) in enumerate(answers):
+    for known, answer in answers:
         if known == inputs:
-            if single_use:
-                del answers[index]
             found: _T = answer
             return found
     raise _NotComputed(inputs, compute)

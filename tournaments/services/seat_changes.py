@@ -7,7 +7,7 @@ from django.utils import timezone
 from fmsf_site.core.errors import Refusal, not_found
 from games.matches.services.endings import call_off
 from tournaments.models.tables import Table
-from tournaments.services.online_tables import open_matches
+from tournaments.services.online_tables import NewTable, open_matches
 from tournaments.services.precompute import allows_precompute
 from tournaments.services.proposals import Plan
 from tournaments.services.results import get_open_table
@@ -110,7 +110,8 @@ def _put_online(editor: TournamentEditor, table: Table) -> None:
             raise Refusal("no-account", f"{side.entrant} has no account, so plays on paper.")
         side.seat = seat  # Somebody who left a larger table has left a gap.
         side.save(update_fields=["seat"])
-    open_matches(editor.tournament, [(table, [side.entrant_id for side in sides])])
+    wanted = NewTable([side.entrant_id for side in sides], table.title, table.in_cut)
+    [table.match_id] = open_matches(editor.tournament, [wanted])
 
 
 def _open_tables(editor: TournamentEditor) -> list[Table]:

@@ -10,6 +10,7 @@ from django.db.models import Max, Q, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from fmsf_site.core.bulk_insert import insert_rows, to_row
 from fmsf_site.core.errors import Refusal
 from games.matches.services.departures import leave
 from games.matches.services.endings import award, call_off
@@ -18,7 +19,7 @@ from tournaments.models.entrants import PLAYS_ON_PAPER
 from tournaments.models.tables import Side, Table
 from tournaments.models.tournaments import Tournament
 from tournaments.services.attendance import absent_at, absentees, mark_absent
-from tournaments.services.online_tables import open_matches
+from tournaments.services.online_tables import NewTable, open_matches
 from tournaments.services.ratings import rating_updates
 from tournaments.services.stored_record import RecordedTable, TableKey, differing_tables, key_of
 from tournaments.systems import results, swiss
@@ -122,6 +123,8 @@ class TableSync:
 
     def _decide(self, decided: Mapping[TableKey, results.Table[int]]) -> None:
         """Write the results of open tables. Nobody is at two of them."""
+        if not decided:
+            return
         by_player = {result.seats[0]: result for result in decided.values()}
         sides = Side.objects.filter(entrant__in=by_player, table__ending="").order_by()
         _write_results({pk: by_player[one] for pk, one in sides.values_list("table", "entrant")})
@@ -156,36 +159,49 @@ class TableSync:
         """Create these tables' rows and matches, in a few queries however many they are."""
         if not new:
             return
-        rows = [(self._new_row(record, key, recorded), recorded) for key, recorded in new.items()]
-        if self._tournament.online:
-            in_play = [(table, each.seats) for table, each in rows if not each.result]
-            on_paper = set(
-                self._tournament.entrants.filter(PLAYS_ON_PAPER).values_list("pk", flat=True)
-            )
-            online = [(table, seats) for table, seats in in_play if on_paper.isdisjoint(seats)]
-            open_matches(self._tournament, online)
-        Table.objects.bulk_create(table for table, _ in rows)
-        Side.objects.bulk_create(
-            Side(table_id=table.pk, seat=seat, entrant_id=one)
-            for table, recorded in rows
-            for seat, one in enumerate(recorded.seats)
-        )
-        _write_results({table.pk: each.result for table, each in rows if each.result})
+        pairings = {key: self._pairing_for(record, key, recorded) for key, recorded in new.items()}
+        in_play = {
+            key: NewTable(recorded.seats, pairings[key].title, key.in_cut)
+            for key, recorded in new.items()
+            if not recorded.result
+        }
+        match_ids = self._open_matches(in_play) if self._tournament.online else {}
+        numbers = {key: self._next_number(key.in_cut, pairings[key].title) for key in new}
+        blank = to_row(Table(tournament=self._tournament, opened_at=timezone.now()))
+        rows = [
+            {
+                **blank,
+                "round": numbers[key][0],
+                "number": numbers[key][1],
+                "title": pairing.title,
+                "reason": pairing.why,
+                "in_cut": key.in_cut,
+                "meeting": key.meeting,
+                "station": next(self._free_stations) if key in in_play else 0,
+                "match_id": match_ids.get(key),
+            }
+            for key, pairing in pairings.items()
+        ]
+        insert_rows(Table, rows)
 
-    def _new_row(self, record: Record[int], key: TableKey, recorded: RecordedTable) -> Table:
-        pairing = self._pairing_for(record, key, recorded)
-        round_number, number = self._next_number(key.in_cut, pairing.title)
-        return Table(
-            tournament=self._tournament,
-            round=round_number,
-            number=number,
-            title=pairing.title,
-            reason=pairing.why,
-            in_cut=key.in_cut,
-            meeting=key.meeting,
-            station=0 if recorded.result else next(self._free_stations),
-            opened_at=timezone.now(),
+        stored = self._tournament.tables.order_by("-pk").values_list("round", "number", "pk")
+        ids = {row[:2]: row[2] for row in stored[: len(rows)]}
+        blank = to_row(Side())
+        sides = [
+            {**blank, "table_id": ids[numbers[key]], "seat": seat, "entrant_id": one}
+            for key, recorded in new.items()
+            for seat, one in enumerate(recorded.seats)
+        ]
+        insert_rows(Side, sides)
+        _write_results({ids[numbers[key]]: it.result for key, it in new.items() if it.result})
+
+    def _open_matches(self, tables: Mapping[TableKey, NewTable]) -> dict[TableKey, str]:
+        """Start a match for each table whose players are all online, and return the ids."""
+        on_paper = set(
+            self._tournament.entrants.filter(PLAYS_ON_PAPER).values_list("pk", flat=True)
         )
+        online = {key: table for key, table in tables.items() if on_paper.isdisjoint(table.seats)}
+        return dict(zip(online, open_matches(self._tournament, [*online.values()]), strict=True))
 
     def _pairing_for(
         self, record: Record[int], key: TableKey, recorded: RecordedTable
@@ -215,8 +231,9 @@ class TableSync:
     def _next_number(self, in_cut: bool, title: str) -> tuple[int, int]:
         """Return a new table's round and number. Rounds are numbered as they first open."""
         latest = self._latest
-        new_round = max((number for number, _ in latest.values()), default=0) + 1
-        round_number, number = latest.get((in_cut, title), (new_round, 0))
+        if (in_cut, title) not in latest:
+            latest[in_cut, title] = max((number for number, _ in latest.values()), default=0) + 1, 0
+        round_number, number = latest[in_cut, title]
         latest[in_cut, title] = round_number, number + 1
         return latest[in_cut, title]
 
@@ -228,7 +245,9 @@ class TableSync:
 
     @cached_property
     def _free_stations(self) -> Iterator[int]:
-        taken = set(self._tournament.tables.filter(ending="").values_list("station", flat=True))
+        taken = set(
+            self._tournament.tables.filter(ending="").order_by().values_list("station", flat=True)
+        )
         return (station for station in count(1) if station not in taken)
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from binder.models.log import Deed
 from binder.services import log
@@ -149,7 +149,8 @@ class TournamentEditor:
         return held
 
     def _deserted(self) -> list[tuple[int, ...]]:
-        return [table.seats for table in table_infos(attendance.deserted_tables(self.tournament))]
+        deserted = attendance.deserted_tables(self.tournament)
+        return [table.seats for table in table_infos(deserted)] if deserted.exists() else []
 
     def _unpair(self, tables: list[tuple[int, ...]]) -> None:
         if tables:
@@ -178,8 +179,9 @@ class TournamentEditor:
     def _save(self, places: dict[int, int] | None) -> None:
         """Store the record, and the final places, which are None until the end."""
         tournament, status = self.tournament, Tournament.Status
+        placed = tournament.entrants.exclude(place=None).order_by().values_list("pk", "place")
+        held = dict(placed) if places is not None or tournament.status == status.FINISHED else {}
         tournament.status = status.RUNNING if places is None else status.FINISHED
-        held = dict(tournament.entrants.exclude(place=None).order_by().values_list("pk", "place"))
         wanted = dict.fromkeys(held) | (places or {})
         moved = {pk: place for pk, place in wanted.items() if held.get(pk) != place}
         set_numbers("place", moved)
@@ -225,9 +227,10 @@ def advances_automatically(tournament: Tournament, record: Record[int]) -> bool:
 
 
 def lock_tournament(tournament_id: int) -> Tournament:
-    # A change may take a prize back, and users have to be locked before tournaments.
-    awards = Award.objects.filter(entrant__tournament_id=tournament_id)
-    lock_users(*awards.values_list("given_to", flat=True))
+    if connection.features.has_select_for_update:
+        # A change may take a prize back, and users have to be locked before tournaments.
+        awards = Award.objects.filter(entrant__tournament_id=tournament_id)
+        lock_users(*awards.values_list("given_to", flat=True))
     locked = Tournament.objects.select_for_update().defer("record")
     tournament = locked.filter(pk=tournament_id).first()
     if tournament is None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.presenters.events import last_visits
+from fmsf_site.core.bulk_insert import insert_rows, to_row
 from games.matches.decisions.timers import schedule
 from games.matches.positions import Position
 from games.matches.seating import Seating
@@ -47,6 +48,22 @@ def insert_matches(positions: Sequence[Position]) -> None:
         schedule(position)
     Match.objects.bulk_create(position.match for position in positions)
     Seat.objects.bulk_create(seat for position in positions for seat in position.seats.values())
+
+
+class MatchRows:
+    """New matches, converted ahead of time so that `insert` holds the write lock only briefly."""
+
+    def __init__(self, positions: Sequence[Position]) -> None:
+        for position in positions:
+            schedule(position)
+        self.ids = [position.match.pk for position in positions]
+        self._matches = [to_row(position.match) for position in positions]
+        self._seats = [to_row(seat) for position in positions for seat in position.seats.values()]
+
+    def insert(self) -> None:
+        """Store them, in the caller's transaction."""
+        insert_rows(Match, self._matches)
+        insert_rows(Seat, self._seats)
 
 
 def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:

@@ -44,6 +44,21 @@ def test_a_whole_round_ends_and_the_next_opens_in_as_many_queries_at_any_size(ma
     assert counts[1] == counts[2]
 
 
+def test_a_large_rounds_endings_wait_for_the_sweep(make_swiss, clock, monkeypatch):
+    cup, advances = make_swiss(4), []
+    monkeypatch.setattr(tasks.advance_tournament, "delay", advances.append)
+    monkeypatch.setattr(tasks.refresh_leaderboard, "delay", lambda game: None)
+    monkeypatch.setattr(tasks, "QUEUED_SECONDS", 600)
+    monkeypatch.setattr(tasks, "MANY_TABLES", 1)
+    tasks.advance_soon(cup.pk)
+    tasks.advance_tournament(cup.pk)
+    end_matches(cup, clock)
+    tasks.advance_soon(cup.pk)
+    assert len(advances) == 1
+    tasks.sweep()
+    assert len(advances) == 2
+
+
 def test_many_endings_queue_one_task_and_one_refresh(make_swiss, clock, monkeypatch):
     cup, advances, refreshes = make_swiss(4), [], []
     monkeypatch.setattr(tasks.advance_tournament, "delay", advances.append)

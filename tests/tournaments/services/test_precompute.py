@@ -10,7 +10,14 @@ from games.models import Match, Seat
 from tests.support import tournament_play
 from tests.support.races import at_once
 from tests.support.random_organizer import RandomOrganizer
-from tournaments.services import advance, entrant_status, precompute, roster, transaction
+from tournaments.services import (
+    advance,
+    entrant_status,
+    online_tables,
+    precompute,
+    roster,
+    transaction,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -41,19 +48,26 @@ def last_table(make_cup):
     return last
 
 
-def test_pairing_and_placing_hold_no_lock(make_cup, monkeypatch):
+def test_pairing_dealing_and_placing_hold_no_lock(make_cup, monkeypatch):
     locked = {"pair": [], "final_places": []}
+    dealt, deal = [], online_tables.new_match
 
     def watched(name, compute, record):
         if not record.playing:
             locked[name].append(connection.in_atomic_block)
         return compute(record)
 
+    def watched_deal(**table):
+        dealt.append(connection.in_atomic_block)
+        return deal(**table)
+
+    monkeypatch.setattr(online_tables, "new_match", watched_deal)
     for name in locked:
         monkeypatch.setattr(transaction, name, partial(watched, name, getattr(transaction, name)))
     cup = tournament_play.play_out(make_cup(4, system="swiss", seeding="lots"))
     assert cup.status == "finished"
     assert locked == {"pair": [False] * 3, "final_places": [False]}
+    assert dealt == [False] * 4
     assert Match.objects.count() == cup.tables.count() == 4
 
 

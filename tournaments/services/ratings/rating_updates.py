@@ -17,6 +17,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F
 
+from fmsf_site.core.bulk_insert import insert_rows, to_row
 from tournaments.models.leaderboards import Leaderboard, SeasonStanding, Standing
 from tournaments.services.ratings.incremental import Checkpoint, group_by_season, resume
 from tournaments.services.ratings.rated_results import Player, dated_results, latest_watermark
@@ -42,10 +43,11 @@ class _Superseded(Exception):
 
 def mark_stale(*, game: str, only_adds: bool = False) -> None:
     """Flag a leaderboard for refresh. `only_adds` promises that no earlier result has changed."""
-    Leaderboard.objects.get_or_create(game=game)
-    Leaderboard.objects.filter(game=game).update(
-        is_stale=True, changes=F("changes") + 1, additions=F("additions") + int(only_adds)
-    )
+    board = Leaderboard.objects.filter(game=game)
+    counts = {"changes": F("changes") + 1, "additions": F("additions") + int(only_adds)}
+    if not board.update(is_stale=True, **counts):
+        Leaderboard.objects.get_or_create(game=game)
+        board.update(is_stale=True, **counts)
 
 
 def mark_all_stale() -> None:
@@ -156,7 +158,7 @@ def _write(
     stored = {tuple(row.pop(key) for key in keys): (row.pop("pk"), row) for row in rows}
     gone = [pk for key, (pk, _) in stored.items() if key not in wanted]
     changed = [
-        model(leaderboard=board, **dict(zip(keys, key, strict=True)), **line)
+        to_row(model(leaderboard=board, **dict(zip(keys, key, strict=True)), **line))
         for key, line in wanted.items()
         if key not in stored or stored[key][1] != line
     ]
@@ -167,9 +169,4 @@ def _write(
             if not mine.select_for_update(no_key=True).first():
                 raise _Superseded
             model.objects.filter(pk__in=gone[batch]).delete()
-            model.objects.bulk_create(
-                changed[batch],
-                update_conflicts=True,
-                unique_fields=["leaderboard", *keys],
-                update_fields=figures,
-            )
+            insert_rows(model, changed[batch], replace_on=["leaderboard_id", *keys])
