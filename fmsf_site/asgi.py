@@ -7,12 +7,12 @@ from channels.routing import ProtocolTypeRouter
 from django.db import connection
 
 from fmsf_site.core.static_files import with_static_files
-from fmsf_site.server.http_handler import HttpHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fmsf_site.settings")
 django.setup(set_prefix=False)
 
-# This import needs the apps to be loaded.
+# These imports need the apps to be loaded.
+from fmsf_site.server.http_handler import HttpHandler  # noqa: E402
 from fmsf_site.server.socket_auth import socket_application  # noqa: E402
 
 if connection.vendor == "postgresql":

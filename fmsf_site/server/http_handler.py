@@ -17,6 +17,7 @@ from django.http import HttpResponse, HttpResponseBase, JsonResponse
 
 from fmsf_site.core import outages
 from fmsf_site.core.errors import Refusal
+from fmsf_site.monitoring import metrics
 from fmsf_site.server.overload import busy_response
 from fmsf_site.server.request_limits import limit_body
 from fmsf_site.server.request_queues import RequestQueues, second_tap_key
@@ -50,6 +51,7 @@ class HttpHandler(ASGIHandler):
         try:
             return await pool.run(lane, respond, disconnect=disconnect, key=key)
         except Overloaded:
+            metrics.requests.labels("busy", 503).inc()
             return busy_response(scope, body)
         finally:
             disconnect.cancel()

@@ -36,7 +36,7 @@ def _form_fields(scope: Any, body: IO[bytes]) -> list[tuple[str, str]]:
     body.seek(0)
     try:
         return outages.fields_to_resend(ASGIRequest(scope, BytesIO(body.read())))
-    except ValueError:  # Its address or headers cannot be decoded.
+    except (LookupError, ValueError):  # Its address or headers cannot be decoded.
         return []
 
 

@@ -14,6 +14,7 @@ from django.db import connections
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.sessions import users_for_sessions
+from fmsf_site.monitoring import metrics
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
 from tests.support.guests import browser_of
@@ -89,6 +90,11 @@ def hold_the_pages(site):
         eventually(lambda count=count: len(site.started) == count)
 
 
+def refusals_counted():
+    [family] = metrics.requests.collect()
+    return sum(each.value for each in family.samples if each.labels["route"] == "busy")
+
+
 def form(secret="a" * 32, **fields):
     fields = {"csrfmiddlewaretoken": secret, **fields}
     return {"data": fields, "headers": {"Cookie": f"csrftoken={secret}", **PAGE}}
@@ -107,7 +113,7 @@ def test_a_request_whose_client_has_gone_is_never_started(site):
 
 def test_a_full_queue_refuses_each_client_in_its_own_form_and_healthz_answers(site):
     hold_the_pages(site)
-    waiting = site.queue("GET", "/")
+    waiting, refused_before = site.queue("GET", "/"), refusals_counted()
     api, poll = site.ask("GET", "/api/v1/cards/"), site.ask("GET", "/play/lists/")
     page = site.ask("GET", "/", headers=PAGE)
     typed = site.ask("POST", "/redeem/", **form(code='<b>"X'))
@@ -118,6 +124,7 @@ def test_a_full_queue_refuses_each_client_in_its_own_form_and_healthz_answers(si
     for answer in (api, poll, page, typed, foreign, upload):
         assert (answer.status_code, answer.headers["Retry-After"]) == (503, "10")
         assert "very busy" in answer.text
+    assert refusals_counted() == refused_before + 6
     assert api.json()["error"] == "busy"
     assert "<" not in poll.text
     assert "Try again</a>" in page.text

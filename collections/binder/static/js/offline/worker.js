@@ -64,7 +64,7 @@ function serve({ version, offlinePage, boothPage, policy, shell }) {
         return reach(request, PAGE_PATIENCE_MS).catch(() => new Response(boothPage, { headers }));
       }
       const instead = () => (pathname === "/" ? Response.redirect(offlinePage) : stored(offlinePage));
-      return reach(request, takesCodes && PAGE_PATIENCE_MS).catch(instead);
+      return reach(request, takesCodes && PAGE_PATIENCE_MS).catch((failure) => (!takesCodes && isOwnRefusal(failure) ? failure : instead()));
     }
     // Only the site's own forms: another site must not slip a code into the pouch, or post as this one.
     if (!request.referrer.startsWith(`${origin}/`)) return null;
@@ -88,6 +88,11 @@ async function sendOrStay(request) {
   const pages = await clients.matchAll({ includeUncontrolled: true });
   for (const page of pages) page.postMessage({ unsentFrom: request.referrer });
   return new Response(null, { status: 204 });
+}
+
+/** The site's own 503 page says why, and "No signal" would be untrue. */
+function isOwnRefusal(failure) {
+  return failure?.headers?.has("Retry-After") && failure.headers.get("Content-Type")?.startsWith("text/html");
 }
 
 function reach(request, patience) {
