@@ -15,6 +15,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from fmsf_site.accounts.models import ApiToken, User, digest
+from fmsf_site.core.bulk_insert import insert_rows, to_row
 from games.matches.forms import BotDuelForm, TableForm
 from games.matches.services import tables
 from games.models import Match, Move, Seat
@@ -32,14 +33,15 @@ FORM_CHANGES: dict[str, Json] = {
 }
 """What the host changes in the site's own form."""
 SWISS_PLAYERS = 256
-SHUFFLES = 250
+SHUFFLES = 100
 PREFERENCE = ["pick", "use", "discard", "strike", "block", "press", "grapple", "yield", "decline"]
 """As the load generator plays."""
 
 
 class Start(NamedTuple):
     setup: Json
-    records: list[Json]
+    log: list[Json]
+    """Rows of `Move`."""
 
 
 @transaction.atomic
@@ -52,7 +54,7 @@ def deal(kind: str, *, fresh: int, under_way: int) -> list[Json]:
     rng.shuffle(matches)
     games = [list(_starts(matches[0], rng, has_bot=kind == "bot")) for _ in range(SHUFFLES)]
     starts = rng.choices([start for game in games for start in game], k=under_way)
-    _fast_forward(matches, starts + [game[0] for game in rng.choices(games, k=fresh)])
+    _store(matches, starts + [game[0] for game in rng.choices(games, k=fresh)])
 
     keys: dict[str, list[str]] = {match.pk: [] for match in matches}
     seats = Seat.objects.filter(match__status=Match.Status.PLAYING, bot="")
@@ -81,7 +83,7 @@ def _users(count: int) -> list[User]:
 
 
 def _copies(kind: str, users: list[User], count: int) -> list[Match]:
-    """Open one table through the form, and copy it: thousands, one by one, would take minutes."""
+    """Open one table through the form, and return it with copies, which `_store` inserts."""
     form_class = BotDuelForm if kind == "bot" else TableForm
     untouched = {field.name: field.initial for field in form_class() if field.initial is not None}
     form = form_class(untouched | FORM_CHANGES[kind])
@@ -96,7 +98,7 @@ def _copies(kind: str, users: list[User], count: int) -> list[Match]:
 
     like = {field.attname: getattr(first, field.attname) for field in Match._meta.concrete_fields}
     del like["id"]
-    copies = Match.objects.bulk_create(Match(**like) for _ in range(count - 1))
+    copies = [Match(**like) for _ in range(count - 1)]
     seats = list(first.seats.all())
     Seat.objects.bulk_create(
         Seat(match=match, number=seat.number, bot=seat.bot, user=seat.user and next(players))
@@ -124,7 +126,7 @@ def _swiss_matches(users: list[User]) -> Iterator[Match]:
 
 def _starts(like: Match, rng: Random, *, has_bot: bool) -> Iterator[Start]:
     """Play a game on a new shuffle, and yield each point at which it awaits a person."""
-    engine, records = like.engine, []
+    engine, log = like.engine, list[Json]()
     setup = like.setup | engine.shuffle(seats=2, first=0, sudden_death=False, rng=rng)
     state = engine.start(setup)
     while not engine.result(state):
@@ -132,25 +134,20 @@ def _starts(like: Match, rng: Random, *, has_bot: bool) -> Iterator[Start]:
         if move is None:
             seat = engine.awaited(state)[0]
             if seat == 0 or not has_bot:
-                yield Start(setup, list(records))
+                yield Start(setup, list(log))
             moves = list(engine.legal_moves(state, seat))
             rng.shuffle(moves)
             move = min(moves, key=lambda legal: PREFERENCE.index(legal.record()["do"]))
         state = engine.apply(state, move)
-        records.append(move.record())
+        log.append(to_row(Move(seq=len(log), record=move.record())))
 
 
-def _fast_forward(matches: list[Match], starts: list[Start]) -> None:
+def _store(matches: list[Match], starts: list[Start]) -> None:
+    """Store each match as it stands at its start, with the moves that lead there."""
     due_at = timezone.now() + timedelta(seconds=settings.FMSF_IDLE_LIMIT)
-    for match, (setup, records) in zip(matches, starts, strict=True):
-        Match.objects.filter(pk=match.pk).update(
-            setup=setup, seq=len(records), under_way=bool(records), due_at=due_at
-        )
-    Move.objects.bulk_create(
-        (
-            Move(match_id=match.pk, seq=seq, record=record)
-            for match, start in zip(matches, starts, strict=True)
-            for seq, record in enumerate(start.records)
-        ),
-        batch_size=5000,
-    )
+    moves = []
+    for match, (setup, log) in zip(matches, starts, strict=True):
+        match.setup, match.seq, match.under_way, match.due_at = setup, len(log), bool(log), due_at
+        moves += [row | {"match_id": match.pk} for row in log]
+    insert_rows(Match, list(map(to_row, matches)), replace_on=["id"])
+    insert_rows(Move, moves)

@@ -11,8 +11,10 @@ from bench.live.load import FLAT_OUT, WARM_UP, run, steady
 from bench.live.servers import peer_server, prepare, site_server
 
 ROUNDS = 3
-DEFAULT_FLAT_OUT = steady("default", at_once=4000, pace=0, seconds=12)
-"""Windows keep a match to about a move a second, so it takes thousands to fill a core."""
+DEFAULT_SECONDS = 12
+MATCHES_PER_BARE_MOVE = 0.75
+"""Windows keep a match to a move a second, so the number of matches sets the load. This many, for
+each move a second at bare tables, fill the server. Far more would make moves miss their windows."""
 
 
 def measure() -> Iterator[Figure]:
@@ -21,22 +23,22 @@ def measure() -> Iterator[Figure]:
         run(site, WARM_UP)
         with peer_server(on_postgres=False) as peer:
             run(peer, WARM_UP)
-            rounds = [
-                [run(server, FLAT_OUT).moves_per_cpu_second for server in (site, peer)]
-                for _ in range(ROUNDS)
-            ]
+            runs = [[run(server, FLAT_OUT) for server in (site, peer)] for _ in range(ROUNDS)]
+        rounds = [[one.moves_per_cpu_second for one in pair] for pair in runs]
         yield Figure("Bare tables: moves in a CPU-second", "", [ours for ours, _ in rounds])
         yield Figure("  boardgame.io storing nothing", "", [theirs for _, theirs in rounds])
         yield Figure("  ratio", "times", [ours / theirs for ours, theirs in rounds], at_least=1.5)
 
         with peer_server(on_postgres=True) as peer:
             run(peer, WARM_UP)
-            before = run(peer, FLAT_OUT)
-            default = run(site, DEFAULT_FLAT_OUT)
-            rates = [before.moves_per_cpu_second, run(peer, FLAT_OUT).moves_per_cpu_second]
+            rate = run(peer, FLAT_OUT).moves_per_cpu_second
+        at_once = round(MATCHES_PER_BARE_MOVE * median(one.moves / one.seconds for one, _ in runs))
+        default = run(site, steady("default", at_once=at_once, pace=0, seconds=DEFAULT_SECONDS))
         yield Figure("Default tables: moves in a CPU-second", "", [default.moves_per_cpu_second])
+        yield Figure("  matches at once", "", [at_once])
+        yield Figure("  median wait", "ms", [default.median])
         yield Figure("  moves held", "%", [100 * default.held_share])
         yield Figure("  CPU", "cores", [default.cpu_seconds / default.seconds])
-        yield Figure("  boardgame.io on PostgreSQL", "", rates)
-        ratio = default.moves_per_cpu_second / median(rates)
+        yield Figure("  boardgame.io on PostgreSQL", "", [rate])
+        ratio = default.moves_per_cpu_second / rate
         yield Figure("  ratio", "times", [ratio], at_least=10)

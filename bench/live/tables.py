@@ -22,7 +22,7 @@ def measure() -> Iterator[Figure]:
             one = run(server, steady(kind, at_once=AT_ONCE, pace=PACE, seconds=SECONDS))
             costs[kind] = one.cpu_ms_per_move
             yield Figure(f"{kind.capitalize()}: CPU for a move", "ms", [costs[kind]])
-            yield Figure("  moves made", "a second", [one.moves / SECONDS])
+            yield Figure("  moves made", "a second", [one.moves / one.seconds])
             yield Figure("  matches ended", "", [one.finished])
             if kind != "bare":
                 yield Figure("  moves held", "%", [100 * one.held_share])

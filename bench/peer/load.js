@@ -127,7 +127,7 @@ async function play(tables, { at_once: atOnce, pace, seconds, kind }) {
         }
         const now = performance.now();
         const isInside = owed > 0 && table.closesAt > now;
-        const at = isInside ? (now + table.closesAt) / 2 : Math.max(due, now, table.closesAt + AFTER_WINDOW_MS);
+        const at = isInside ? now + (table.closesAt - now) / 4 : Math.max(due, now, table.closesAt + AFTER_WINDOW_MS);
         if (!isInside && at >= began + seconds * 1000) return;
         if (at > now) await sleep(Math.ceil(at - now));
         owed += isInside ? -1 : 1;
