@@ -12,7 +12,7 @@ from bench.live.servers import peer_server, prepare, site_server
 
 ROUNDS = 3
 DEFAULT_SECONDS = 12
-MATCHES_PER_BARE_MOVE = 0.75
+MATCHES_PER_BARE_MOVE = 0.5
 """Windows keep a match to a move a second, so the number of matches sets the load. This many, for
 each move a second at bare tables, fill the server. Far more would make moves miss their windows."""
 
