@@ -15,8 +15,9 @@ from fmsf_site.accounts.models import User
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import positions
 from games.matches.decisions.commands import Play
+from games.matches.decisions.decide import decide
 from games.matches.queries import deciding_match
-from games.matches.services.changes import run_command
+from games.matches.services.changes import save
 from games.models import Match
 from tournaments.models.entrants import Entrant
 from tournaments.models.tables import Table
@@ -120,11 +121,15 @@ def _load_finished_tournament() -> None:
 
 def _play_out(match: Match) -> None:
     choose, rng = BOTS[match.game][DEFAULT_LEVEL], Random()
-    while (position := positions.load(match.pk)).is_playing:
+    position = positions.load(match.pk)
+    while position.is_playing:
         seat = position.engine.awaited(position.state)[0]
         move = choose(position.engine.view_for(position.state, seat), rng)
-        user_id = position.seats[seat].user_id
-        run_command(match.pk, Play(user_id, position.match.seq, move, timezone.now()))
+        user_id, now = position.seats[seat].user_id, timezone.now()
+        change = decide(position, Play(user_id, position.match.seq, move, now), now, rng)
+        assert change  # With no Press window, no move is held.
+        save(change)
+        position = change.after
 
 
 def _load_paper_tournaments() -> None:
