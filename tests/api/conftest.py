@@ -3,8 +3,11 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection, transaction
 from django.test import override_settings
+from django.utils import timezone
 
+from fmsf_site.accounts.models import ApiToken
 from tests.support.api_calls import good_calls
+from tests.support.shared_rows import settle_shared_rows
 
 NO_CACHE = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
 
@@ -15,6 +18,8 @@ def calls(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
         with override_settings(CACHES=NO_CACHE):
             made = good_calls()
+        ApiToken.objects.update(last_used_at=timezone.now())  # Or each call would, and be undone.
+        settle_shared_rows()
         yield made
         transaction.set_rollback(True)
 

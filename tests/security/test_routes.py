@@ -14,6 +14,7 @@ from django.utils import timezone
 from tests.security import world
 from tests.security.attempts import Browsers
 from tests.security.route_table import PEOPLE, REQUESTS, Row, people_in
+from tests.support.shared_rows import settle_shared_rows
 from tournaments.models.entrants import Entrant
 
 pytestmark = pytest.mark.django_db
@@ -52,7 +53,9 @@ def things(django_db_setup, django_db_blocker):
     ):
         now = timezone.now()
         patch.setattr(timezone, "now", lambda: now)
-        yield world.build() | name_the_walk_ups()
+        made = world.build() | name_the_walk_ups()
+        settle_shared_rows()
+        yield made
         transaction.set_rollback(True)
 
 
