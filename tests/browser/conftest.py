@@ -7,6 +7,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.browser_actions import PHONE
 
 NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-audio-output",
+    # A tab keeps its frame from page to page, which makes each page a quarter cheaper.
+    # This replaces Playwright's own list, so it repeats the feature that screenshots need.
+    "--enable-features=RenderDocument:level/subframe,CDPScreenshotNewSurface",
+]
 expect.set_options(timeout=30_000)
 
 
@@ -21,7 +28,7 @@ def chromium():
         )
     # For each file: Playwright's event loop, left running, would upset Django in later ones.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
         browser.close()
 

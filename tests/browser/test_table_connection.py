@@ -145,3 +145,4 @@ def test_a_page_keeps_saying_that_it_is_there_while_views_pour_in(site, visitor)
             assert not playing.done()
         finally:
             site.post(f"matches/{match}/leave/", token)
+            robin.socket.close()  # Leaving is no move, so the thread would go on waiting for one.

@@ -1,6 +1,7 @@
 """What people do in a browser, by the words that they see."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -67,19 +68,37 @@ def pick(page, name):
     expect(page.locator("#story")).to_contain_text(f"You pick {name}.")
 
 
+@contextmanager
+def fast_animations(*pages):
+    """Run the pages' animations 50 times as fast. Drawing them is most of a long game's cost."""
+    sessions = [page.context.new_cdp_session(page) for page in pages]
+    for session in sessions:
+        session.send("Animation.enable")  # Or the rate would not outlast the page.
+        session.send("Animation.setPlaybackRate", {"playbackRate": 50})
+    yield
+    for session in sessions:
+        session.detach()
+
+
 def play_to_the_end(*pages):
     """Play for everybody, through any sudden death. Returns the first page's verdict."""
+    onward = "a.button:text-is('On to sudden death')"
 
     def step():
         for page in pages:
-            if page.get_by_role("link", name="On to sudden death").count():
+            if not page.locator(f".prompt.yours, {onward}, #afterwards:visible").count():
+                continue
+            if page.locator(onward).count():
                 press(page, "On to sudden death")
                 expect(page.get_by_role("heading", level=1)).to_have_text("Sudden death")
             elif page.locator(".prompt.yours").count():
                 take_turn(page)
-        return all(page.locator("#afterwards").is_visible() for page in pages)
+            elif all(each.locator("#afterwards").is_visible() for each in pages):
+                return True
+        return False
 
-    eventually(step, seconds=240)
+    with fast_animations(*pages):
+        eventually(step, seconds=240)
     return pages[0].locator("#fight h2").inner_text()
 
 

@@ -1,6 +1,6 @@
 """What a fencer does at the table in a browser."""
 
-from tests.support.browser_actions import seq_of
+from tests.support.browser_actions import fast_animations, seq_of
 from tests.support.site import eventually
 
 
@@ -42,4 +42,5 @@ def fence_to_the_end(*pages):
                 take_go(page)
         return all(page.locator(".result").count() for page in pages)
 
-    eventually(step, seconds=300)
+    with fast_animations(*pages):
+        eventually(step, seconds=300)
