@@ -11,7 +11,8 @@ pytestmark = pytest.mark.slow
 
 # Runs a command, and kills it just before the first statement that begins with the given words.
 KILLED = f"""
-import os, signal, sys
+import gc, os, signal, sys
+gc.set_threshold(50_000)
 sys.path.insert(0, {str(ROOT)!r})
 os.environ["DJANGO_SETTINGS_MODULE"] = "fmsf_site.settings"
 import django

@@ -5,9 +5,11 @@ its own environment. If they are refused, or change one that the imports had rea
 Python instead. tests/server/test_serve_command.py and the drill start the site without this.
 """
 
+import atexit
 import gc
 import importlib
 import json
+import logging
 import os
 import runpy
 import signal
@@ -17,19 +19,24 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 
 import django
 from django.conf import Settings, settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
+from django.template import engines
 from django.urls import reverse
 
 PRELOADED = """
     celery.apps.worker celery.beat celery.worker.consumer django.db.backends.postgresql.base
     django.test fmsf_site.management.commands.migrate fmsf_site.management.commands.serve
     kombu.transport.redis psycopg_pool
+    celery.app.amqp celery.app.control celery.backends.base celery.events.dispatcher
+    celery.worker.autoscale celery.worker.components channels.generic.websocket
+    django.core.management.commands.shell kombu.mixins kombu.transport.memory servestatic.storage
+    uvloop
 """
 SETTINGS_MODULES = ["fmsf_site.environment", "fmsf_site.limit_settings", "fmsf_site.settings"]
 MAX_MESSAGE_BYTES = 2**20
@@ -97,6 +104,7 @@ def _preload():
         importlib.import_module(name)
     reverse("home")
     MigrationLoader(None)
+    engines.all()
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
@@ -138,7 +146,17 @@ def _fork_on_request(tests):
     os._exit(0)
 
 
+def _skip_teardown(succeeded):
+    """Freeing every module copies the parent's memory, and takes longer than most commands."""
+    if succeeded.is_set():
+        logging.shutdown()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
+
+
 def main(script):
+    atexit.register(_skip_teardown, succeeded := Event())  # The first, so it runs last.
     sys.path.insert(0, str(Path(script).parent))
     already_read = _preload()
     with socket.socket(fileno=os.dup(0)) as tests:
@@ -153,6 +171,7 @@ def main(script):
     if not _reload_settings(already_read):
         os.execv(sys.executable, [sys.executable, *sys.argv])
     runpy.run_path(script, run_name="__main__")
+    succeeded.set()
 
 
 if __name__ == "__main__":
