@@ -28,11 +28,12 @@ def is_quick_run(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
-    """One file needs no workers. Slow tests wait a good deal, so they get two to spare."""
+    """One file needs no workers. Slow tests wait a good deal, so they get one to spare."""
     files = {argument.partition("::")[0] for argument in config.args}
     if config.getoption("capture") == "no" or (len(files) == 1 and files.pop().endswith(".py")):
         return 0
-    return (os.cpu_count() or 1) + (0 if is_quick_run(config) else 2)
+    has_spare = not (is_quick_run(config) or config.getoption("--both-databases"))
+    return (os.cpu_count() or 1) + has_spare
 
 
 def add_implied_marks(item):
@@ -54,6 +55,18 @@ def is_wanted(item):
     return not (is_quick_run(item.config) and item.get_closest_marker("slow"))
 
 
+def rank(item):
+    """A place in the order. Long tests go early, so that no worker is left to finish one alone.
+
+    The servers' tests leave the cores idle, so the two runs of `--all` take them at opposite ends.
+    """
+    if item.get_closest_marker("own_services"):
+        return 0
+    if item.nodeid.startswith("tests/server/"):
+        return 4 if item.config.getoption("--both-databases") else 1
+    return 2 if item.get_closest_marker("slow") else 3
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
@@ -61,11 +74,10 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
     yield
-    # The longest files go first, so that no worker is left to finish one alone.
-    slow = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(
-        key=lambda item: (not item.get_closest_marker("own_services"), item.path not in slow)
-    )
+    ranks = {}
+    for item in items:
+        ranks[item.path] = min(rank(item), ranks.get(item.path, rank(item)))
+    items.sort(key=lambda item: ranks[item.path])
 
 
 def pytest_sessionfinish(session):
