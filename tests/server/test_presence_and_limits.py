@@ -118,7 +118,7 @@ def test_a_flood_is_refused_and_holds_up_no_other_table(site, match, tokens):
                 if not stop.is_set():
                     flooder.send({"do": "nothing"})
 
-    flooder = Player(site, flooded, tokens[2], close_timeout=0)
+    flooder = Player(site, flooded, tokens[2], close_timeout=0, max_queue=16)
     thread = Thread(target=flood, args=[flooder])
     thread.start()
     while "too many messages" not in flooder.receive("refused")["reason"]:

@@ -17,6 +17,8 @@ class Player:
             options.pop("url", f"ws://127.0.0.1:{site.port}/ws/matches/{match_id}/"),
             additional_headers=headers | options.pop("headers", {}),
             proxy=None,
+            # With a full queue of unread frames, closing would wait ten seconds.
+            max_queue=options.pop("max_queue", None),
             **options,
         ).__enter__()
         self.frames = []
