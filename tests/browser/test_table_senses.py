@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support import stacked_decks
 from tests.support.axe import assert_accessible
-from tests.support.browser_actions import DESKTOP, fast_animations, press, seq_of, stack_deck, tap
+from tests.support.browser_actions import DESKTOP, press, seq_of, stack_deck, tap
 from tests.support.fencing_bouts import stacked
 from tests.support.signed_in_users import SignedInUsers
 from tests.support.site import eventually
@@ -66,8 +66,7 @@ def play_by_keyboard(page, take_turn, *, once_shown):
         return page.locator("#afterwards").is_visible()
 
     page.keyboard.press("Tab")
-    with fast_animations(page):
-        eventually(step, seconds=300)
+    eventually(step, seconds=300)
     expect(page.get_by_role("log")).to_contain_text(re.compile("is over"))
     expect(page.locator("#afterwards")).to_be_focused()
     assert_accessible(page)

@@ -77,7 +77,7 @@ def fast_animations(*pages):
         session.send("Animation.setPlaybackRate", {"playbackRate": 50})
     yield
     for session in sessions:
-        session.detach()
+        session.send("Animation.disable")  # Detaching could undo Playwright's own emulation.
 
 
 def play_to_the_end(*pages):
