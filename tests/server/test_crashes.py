@@ -31,7 +31,7 @@ def test_the_sweep_plays_a_held_move_though_nobody_has_come_back(new_site):
         player.send(player.option("press"))
         player.receive("held")
         site.kill()
-    assert site.shell("print(len(Match.objects.get().held))") == "1\n"
+    assert site.shell(f"print(len(Match.objects.get(pk={player.view['id']!r}).held))") == "1\n"
     site.start()
     live = eventually(lambda: site.get(f"/api/v1/matches/{player.view['id']}/").json()["live"])
     assert (live["owner"], live["blocks_needed"]) == (0, 2)
