@@ -110,7 +110,7 @@ class User(auth.AbstractUser):
         """True from `set_password` to the end of `save`, but not when a hash is upgraded."""
         return self._password is not None  # type: ignore[attr-defined]
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         return hashers.check_password(raw_password, self.password, self._rehash)
 
     def _rehash(self, raw_password: str) -> None:
