@@ -54,7 +54,8 @@ def _result_costs(users: list[User]) -> dict[str, list[list[float]]]:
 
 def _lock_holds(users: list[User]) -> dict[str, list[float]]:
     """Play an online Swiss, and return the longest hold of the write lock in each of its steps."""
-    cup, holds = _swiss(users[:ONLINE_ENTRANTS], online=True), defaultdict(list)
+    cup = _swiss(users[:ONLINE_ENTRANTS], online=True)
+    holds: dict[str, list[float]] = defaultdict(list)
     with _longest_hold(holds["start"]):
         advance.start_now(tournament_id=cup.pk)
     while tables := list(cup.tables.filter(ending="")):
@@ -97,18 +98,22 @@ def _an_open_table(cup: Tournament) -> Table:
 
 
 def _enter(table: Table) -> Callable[[], None]:
-    where = {"tournament_id": table.tournament_id, "table_id": table.pk}
-    return partial(results.enter, **where, winners=table.seats[:1])
+    winners = table.seats[:1]
+    return partial(
+        results.enter, tournament_id=table.tournament_id, table_id=table.pk, winners=winners
+    )
 
 
 def _report(table: Table) -> Callable[[], None]:
     """Both players report, and the second report counts as the confirmation."""
-    where, winners = {"tournament_id": table.tournament_id, "table_id": table.pk}, table.seats[:1]
+    cup_id, winners = table.tournament_id, table.seats[:1]
     user_ids = list(table.sides.values_list("entrant__user", flat=True))
 
     def report() -> None:
         for user_id in user_ids:
-            reports.report(**where, user_id=user_id, winners=winners)
+            reports.report(
+                tournament_id=cup_id, table_id=table.pk, user_id=user_id, winners=winners
+            )
 
     return report
 

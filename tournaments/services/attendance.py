@@ -80,22 +80,25 @@ def in_empty_rounds(
     has_reported = Q(table__ending="") & ~Q(table__report={})
     signs = sides.filter(has_played | has_won_on_paper | is_at_match | has_given_up | has_reported)
     contenders = still_in(record)
-    rows = signs.values_list("entrant", "table", "table__round")
-    if any(one in contenders for one, *_ in rows.filter(table__ending="")):
+
+    def seen(**filters: object) -> list[tuple[int, int]]:
+        rows = signs.filter(**filters).values_list("entrant", "table", "table__round")
+        return [(table, number) for one, table, number in rows if one in contenders]
+
+    if seen(table__ending=""):
         return []
-    seen = [(table, number) for one, table, number in rows if one in contenders]
 
     # A series, a pool or a round robin stores all its games under one round number.
     stage = record.cut.bracket if record.cut and in_cut else record
-    has_rounds = stage.best_of == 1 and stage.system not in (System.POOL, System.ROUND_ROBIN)
-    attended = {number for _, number in seen if has_rounds}
+    if stage.best_of == 1 and stage.system not in (System.POOL, System.ROUND_ROBIN):
+        numbers = {open_tables[seats[0]][1] for seats in unplayed}
+        attended = {number for _, number in seen(table__round__in=numbers)}
+        unplayed = [seats for seats in unplayed if open_tables[seats[0]][1] not in attended]
+    if not unplayed:  # The usual answer, which needs no earlier round to be read.
+        return []
     turns = turn_numbers(sides.values_list("table", "entrant"))
-    latest_turn = max((turns[table] for table, _ in seen), default=0)
-
-    def is_attended(table: int, number: int) -> bool:
-        return turns[table] <= latest_turn or number in attended
-
-    return [seats for seats in unplayed if not is_attended(*open_tables[seats[0]])]
+    latest_turn = max((turns[table] for table, _ in seen()), default=0)
+    return [seats for seats in unplayed if turns[open_tables[seats[0]][0]] > latest_turn]
 
 
 def turn_numbers(sides: Iterable[tuple[int, int]]) -> dict[int, int]:

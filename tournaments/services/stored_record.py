@@ -64,8 +64,8 @@ class _JsonText(Func):
     template = "%(expressions)s"
     output_field = JSONField()
 
-    def as_postgresql(self, *args: Any, **kwargs: Any) -> Any:
-        return self.as_sql(*args, template="(%(expressions)s)::jsonb", **kwargs)
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="(%(expressions)s)::jsonb", **context)
 
 
 def serialize(record: Record[int]) -> Json:
@@ -110,7 +110,8 @@ def differing_tables(
 
 
 def _differing_seats(before: Record[int], after: Record[int]) -> Iterator[tuple[int, ...]]:
-    for old, new in zip_longest(_stages(before), _stages(after), fillvalue=Record(before.system)):
+    no_stage = Record[int](before.system)
+    for old, new in zip_longest(_stages(before), _stages(after), fillvalue=no_stage):
         yield from set(old.playing) ^ set(new.playing)
         for was, now in zip_longest(old.rounds, new.rounds, fillvalue=()):
             if was is not now:

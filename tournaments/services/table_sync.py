@@ -271,7 +271,8 @@ def _write_results(by_table: Mapping[int, results.Table[int]]) -> None:
     if not by_table:
         return
     wanted = {pk: as_sides(result) for pk, result in by_table.items()}
-    alike, winners = defaultdict(list), defaultdict(list)
+    alike = defaultdict(list)
+    winners: dict[int, list[int]] = {pk: [] for pk in by_table}
     sides = Side.objects.filter(table__in=by_table)
     for pk, table_id, seat, entrant_id in sides.values_list("pk", "table", "seat", "entrant"):
         score, won = wanted[table_id][entrant_id]

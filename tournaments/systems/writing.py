@@ -86,7 +86,7 @@ def _unless_empty(**fields: Any) -> Json:
 
 
 def _ids(entrants: Iterable[Id]) -> list[Name]:
-    return [one if type(one) is int else _id(one) for one in entrants]
+    return [*map(_id, entrants)]
 
 
 def _id(entrant: object) -> Name:
