@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from binder.models.cards import Character
-from binder.services.collections import give_prize, withdraw_prize
+from binder.services.collections import give_prizes, withdraw_prize
 from fmsf_site.accounts.services.users import lock_users
 from tournaments.models.entrants import Entrant
 from tournaments.models.prizes import Award, Prize
@@ -76,10 +76,7 @@ def sync_awards(tournament: Tournament) -> bool:
         assert award.copy
         withdraw_prize(award.copy)
         award.delete()
-    for entrant, card, number in changes.to_give:
-        assert entrant.user_id
-        copy = give_prize(user_id=entrant.user_id, card=card, occasion=tournament.name)
-        entrant.awards.create(card=card, number=number, copy=copy, given_to_id=entrant.user_id)
+    _give(tournament, changes.to_give)
     for award in [*changes.to_overturn, *changes.to_uphold]:
         award.is_overturned = not award.is_overturned
         award.save(update_fields=["is_overturned"])
@@ -145,6 +142,18 @@ def winners(tournament: Tournament) -> dict[Prize, list[AnyEntrant]]:
     won = _winners(tournament, prizes)
     shown = with_display_names([entrant for entrants in won.values() for entrant in entrants])
     return {prize: [shown[entrant.pk] for entrant in won[prize]] for prize in won}
+
+
+def _give(tournament: Tournament, dues: list[PrizeDue]) -> None:
+    """Give each card to all its winners together, since a whole field may have won it."""
+    for card in dict.fromkeys(due.card for due in dues):
+        winners = [(due, pk) for due in dues if due.card == card and (pk := due.entrant.user_id)]
+        user_ids = [pk for _, pk in winners]
+        copies = give_prizes(user_ids=user_ids, card=card, occasion=tournament.name)
+        Award.objects.bulk_create(
+            Award(entrant=due.entrant, card=card, number=due.number, copy=copy, given_to_id=pk)
+            for (due, pk), copy in zip(winners, copies, strict=True)
+        )
 
 
 def _has_prizes(tournament: Tournament) -> bool:

@@ -1,6 +1,7 @@
 """Change a fan's wishes, self-reported copies, prizes and privacy choices."""
 
 import secrets
+from collections.abc import Sequence
 
 from django.conf import settings
 from django.db import transaction
@@ -57,10 +58,12 @@ def set_sharing(*, user_id: int, sharing: bool) -> None:
         mine.update(share_key="")
 
 
-def give_prize(*, user_id: int, card: Character, occasion: str) -> Copy:
-    """Give a card as a prize. The caller makes sure that it is given only once."""
-    Wish.objects.filter(user_id=user_id, character=card).delete()
-    return Copy.objects.create(owner_id=user_id, character=card, occasion=occasion)
+def give_prizes(*, user_ids: Sequence[int], card: Character, occasion: str) -> list[Copy]:
+    """Give each a copy of a card as a prize. The caller makes sure that it is given only once."""
+    Wish.objects.filter(user_id__in=user_ids, character=card).delete()
+    return Copy.objects.bulk_create(
+        Copy(owner_id=user_id, character=card, occasion=occasion) for user_id in user_ids
+    )
 
 
 def withdraw_prize(copy: Copy) -> None:

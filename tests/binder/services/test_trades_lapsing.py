@@ -62,7 +62,7 @@ def test_only_when_too_few_copies_are_left(fans, card, win):
 
 def test_when_a_prize_is_taken_back(fans, card):
     ann, bo, _ = fans
-    prize = collections.give_prize(user_id=ann.pk, card=card, occasion="Cup")
+    [prize] = collections.give_prizes(user_ids=[ann.pk], card=card, occasion="Cup")
     trade = offer(ann, bo, ["duellist"])
     collections.withdraw_prize(prize)
     assert status(trade) == "lapsed"

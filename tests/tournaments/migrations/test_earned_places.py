@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from binder.models.collections import Copy
-from binder.services.collections import give_prize
+from binder.services.collections import give_prizes
 from tests.support.tournament_play import enter_win, open_tables, play_out
 from tournaments.models.tournaments import Tournament
 from tournaments.services import prizes, results
@@ -44,7 +44,7 @@ def old_cup(paper_cup, players, crown):
     for entrant, place in [(bob, 1), (ann, 2), (cat, 3)]:
         cup.entrants.filter(pk=entrant.pk).update(place=place)
     for winner in (bob, ann):
-        copy = give_prize(user_id=winner.user_id, card=crown, occasion=cup.name)
+        [copy] = give_prizes(user_ids=[winner.user_id], card=crown, occasion=cup.name)
         winner.awards.create(card=crown, number=1, copy=copy, given_to=winner.user)
     return cup
 
