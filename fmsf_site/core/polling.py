@@ -3,14 +3,19 @@
 import time
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
+from itertools import cycle
 from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 POLLS_A_SECOND = 45
 LONGEST_INTERVAL = 30
 """In seconds. It bounds what clients that ignore their turns can do to the others."""
+LONG_QUEUE_SECONDS = 0.15
 
 View = Callable[..., HttpResponse]
 
@@ -34,24 +39,48 @@ class Timetable:
 
 
 _timetable = Timetable(POLLS_A_SECOND)
+_visitors_give_way = cycle([True, True, True, False])
+_gave_way: LRUCache[int, bool] = LRUCache(10_000)
+_gave_way_lock = Lock()
 
 
-def is_crowded() -> bool:
-    """Whether more pages are open than this process answers at their own pace."""
-    return _timetable.backlog(time.monotonic()) > 1
+def backlog() -> float:
+    """Return the seconds between a page's polls while the site is crowded, and otherwise 0."""
+    seconds = _timetable.backlog(time.monotonic())
+    return seconds if seconds > 1 else 0
 
 
 def paced(view: View) -> View:
     """Give a view's answers to polls `X-Poll-Interval`, the seconds for which poll.js then waits.
 
-    A poll is a request that says what it is `showing`.
+    A poll is a request that says what it is `showing`. One that gives way is told of no news.
     """
 
     @wraps(view)
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        response = view(request, **arguments)
-        if "showing" in request.GET:
-            response["X-Poll-Interval"] = f"{_timetable.book(time.monotonic()):.1f}"
+        if "showing" not in request.GET:
+            return view(request, **arguments)
+        no_news = HttpResponse(status=HTTPStatus.NO_CONTENT)
+        response = no_news if _gives_way(request) else view(request, **arguments)
+        response["X-Poll-Interval"] = f"{_timetable.book(time.monotonic()):.1f}"
         return response
 
     return respond
+
+
+def _gives_way(request: HttpRequest) -> bool:
+    """Whether a crowd's poll has had to queue, and is to leave its news to its next turn.
+
+    Somebody is waiting for each whole page in that queue, and news would send more players to
+    their tables. A session never gives way twice running, since its table will not wait for long.
+    """
+    now = time.monotonic()
+    waited = now - getattr(request, "scope", {}).get("queued_at", now)
+    is_busy = waited > LONG_QUEUE_SECONDS and backlog() > 0
+    if not (session := request.COOKIES.get(settings.SESSION_COOKIE_NAME)):
+        return is_busy and next(_visitors_give_way)
+    with _gave_way_lock:
+        if _gave_way.pop(key := hash((session, request.path)), False) or not is_busy:
+            return False
+        _gave_way[key] = True
+        return True

@@ -6,6 +6,7 @@ most pages do, and a crowd's hundreds of threads then starve each other of SQLit
 """
 
 import asyncio
+import time
 from functools import partial
 from io import SEEK_END
 from typing import IO, Any
@@ -45,6 +46,7 @@ class HttpHandler(ASGIHandler):
         return await self.send_response(response, send)
 
     async def _respond_in_turn(self, scope: Any, body: IO[bytes], receive: Any) -> HttpResponseBase:
+        scope["queued_at"] = time.monotonic()
         pool, lane = self._queues.queue_for(scope)
         respond, key = partial(self._respond, scope, body), second_tap_key(scope, body)
         disconnect = asyncio.create_task(receive())  # After the body, no other message can come.

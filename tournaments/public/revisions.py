@@ -25,8 +25,8 @@ from tournaments.services.digests import digest
 
 KEPT_SECONDS = 60
 """Then a revision is read again, for what changes no version, such as the name of a prize."""
-CROWD_SECONDS = 3
-"""How long a revision outlives a newer one while the site is crowded, to skip those in between."""
+LAG = 0.25
+"""The share of a crowd's wait between polls for which a revision stands in for later ones."""
 NAMES_A_SECOND = 250
 """Each whole page checks the names for changes, but a field this large only once a second."""
 KEPT_CHARACTERS = 1_000_000
@@ -58,7 +58,7 @@ def _fingerprint_of(tournament: Tournament) -> Fingerprint:
 
 def look_up(slug: str, *, is_poll: bool) -> tuple[Tournament, Fingerprint]:
     """Read a tournament without its record. A crowd's polls share one reading a second."""
-    return (_read_for_crowd if is_poll and polling.is_crowded() else _read)(slug)
+    return (_read_for_crowd if is_poll and polling.backlog() else _read)(slug)
 
 
 def _read(slug: str) -> tuple[Tournament, Fingerprint]:
@@ -92,9 +92,8 @@ class Revision:
         return True
 
     def _may_lag_behind(self, fingerprint: Fingerprint) -> bool:
-        is_recent = time.monotonic() - self._read_at < CROWD_SECONDS
-        has_same_settings = fingerprint.settings == self.fingerprint.settings
-        return is_recent and has_same_settings and polling.is_crowded()
+        is_recent = time.monotonic() - self._read_at < LAG * polling.backlog()
+        return is_recent and fingerprint.settings == self.fingerprint.settings
 
     @cachedmethod(
         lambda self: self._pages,

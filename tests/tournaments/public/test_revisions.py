@@ -150,7 +150,7 @@ class TestInACrowd:
         after = player.get(cup.get_absolute_url())
         assert showing(after) == showing(before)
         assert ("You play" in before.text, "You play" in after.text) == (True, False)
-        monkeypatch.setattr(revisions, "CROWD_SECONDS", 0)
+        monkeypatch.setattr(revisions, "LAG", 0)
         assert 'aria-label="won"' in player.get(cup.get_absolute_url(), showing(after)).text
 
     def test_hiding_names_does_not_wait(self, client, cup, crowd):
