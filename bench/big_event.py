@@ -2,9 +2,9 @@
 
 The run covers the crowd's arrival, the first round, and the start of the second. A player polls the
 tournament's page, follows the call to their table, plays over its socket, and goes back. To fit a
-round into three minutes, one player at each table resigns after 10 to 30 moves. Onlookers poll a
-tab, and open another about once a minute. The organizer has the control page open, a big screen is
-on, and a program reads the API. One browser in ten starts with an empty cache.
+round into three minutes, one player at each table resigns 35 to 90 s after its start. Onlookers
+poll a tab, and open another about once a minute. The organizer has the control page open, a big
+screen is on, and a program reads the API. One browser in ten starts with an empty cache.
 
 A move is timed until its player has the next view. If it is made inside a Press window, which has
 to hold it, it is timed from the end of the window.
@@ -39,7 +39,7 @@ ONLOOKERS = 500
 ROUND_STARTS = 2
 ARRIVAL_SECONDS = 35
 GIVE_UP_SECONDS = 240
-MOVES_BEFORE_RESIGNING = (10, 30)
+SECONDS_UNTIL_RESIGNING = (35, 90)
 SECONDS_TO_MOVE = (0.5, 3.5)
 SECONDS_TO_TAP = (1, 5)
 SECONDS_ON_A_TAB = (20, 100)
@@ -100,8 +100,8 @@ class Event:
         self.port, self.sessions = port, sessions
         self.tally, self.rng = Tally(), Random(0)
         self.seated = 0
-        self.round_began_at = 0.0
-        """By the organizer's tap, or the end of the last match."""
+        self.rounds_began_at = [0.0] * (ROUND_STARTS + 1)
+        """The first by the organizer's tap, and the others by the end of the last match before."""
         self.waits_for_calls: list[float] = []
 
     async def run(self) -> None:
@@ -150,7 +150,7 @@ class Event:
     async def organize(self, browser: Browser) -> None:
         await asyncio.sleep(ARRIVAL_SECONDS + 5)
         page = await browser.visit("control page", CONTROL)
-        self.round_began_at = time.monotonic()
+        self.rounds_began_at[0] = time.monotonic()
         await browser.submit("start", CONTROL, page, step="start")
         async for _ in self.follow(browser, CONTROL, "control page"):
             pass
@@ -182,26 +182,29 @@ class Event:
     async def take_part(self, browser: Browser) -> None:
         await self.pause((0, ARRIVAL_SECONDS))
         played = {""}
-        while True:
+        for number in range(ROUND_STARTS):
             async for page in self.follow(browser, PAGE):
                 if (table := page.find(r'href="([^"]+)">Go to your table')) not in played:
                     break
             played.add(table)
-            self.waits_for_calls.append(time.monotonic() - self.round_began_at)
+            self.waits_for_calls.append(time.monotonic() - self.rounds_began_at[number])
             await self.pause(SECONDS_TO_TAP)
-            await self.sit_at(browser, table)
+            await self.sit_at(browser, table, number)
+        async for _ in self.follow(browser, PAGE):
+            pass
 
-    async def sit_at(self, browser: Browser, table: str) -> None:
+    async def sit_at(self, browser: Browser, table: str, round_number: int) -> None:
         page = await browser.visit("table page", table)
         match_id = page.find(r'data-match="(\w+)"')
         notices = asyncio.create_task(self.poll_notices(browser, page, "data-seconds-in-play"))
         self.seated += 1
-        if await self.play(browser, match_id):
+        length = Random(match_id).uniform(*SECONDS_UNTIL_RESIGNING)
+        ends_at = self.rounds_began_at[round_number] + length
+        if await self.play(browser, match_id, ends_at):
             await browser.submit("table page", f"{table}leave/", page)
             page = await browser.visit("table page", table)
-            await self.play(browser, match_id)
-        if self.seated <= PLAYERS * (ROUND_STARTS - 1):
-            self.round_began_at = time.monotonic()
+            await self.play(browser, match_id, ends_at)
+        self.rounds_began_at[round_number + 1] = time.monotonic()
         notices.cancel()
         notices = asyncio.create_task(self.poll_notices(browser, page, "data-seconds"))
         await self.pause(SECONDS_TO_TAP)
@@ -215,7 +218,7 @@ class Event:
             answer = await browser.fetch("polls", f"{source}&showing={showing}")
             page = answer if answer.status == 200 else page
 
-    async def play(self, browser: Browser, match_id: str) -> bool:
+    async def play(self, browser: Browser, match_id: str, ends_at: float) -> bool:
         """Play until the match is over, or until it is time to resign, and return which."""
         while True:
             try:
@@ -227,7 +230,7 @@ class Event:
                     proxy=None,
                     ping_interval=None,
                 ) as line:
-                    return await Seat(line, self.tally, self.rng, began).play(Random(match_id))
+                    return await Seat(line, self.tally, self.rng, began).play(ends_at)
             except (OSError, WebSocketException) as error:
                 self.tally.errors[f"sockets: {type(error).__name__}"] += 1
                 await asyncio.sleep(1)
@@ -242,18 +245,18 @@ class Seat:
         self.asked: tuple[str, float] | None = ("sockets", opened_at)
         """What the next new view answers, and when that was sent."""
         self.window_ends_at = 0.0
+        self.has_moved = False
         self.thinking: asyncio.Task[None] | None = None
 
-    async def play(self, both_know: Random) -> bool:
+    async def play(self, ends_at: float) -> bool:
         """Return True when this player is to resign, and False when the match is over."""
-        loser, length = both_know.randrange(2), both_know.randint(*MOVES_BEFORE_RESIGNING)
         pinging = asyncio.create_task(self.ping())
         try:
             while True:
                 self.hear(json.loads(await self.line.recv()))
                 if self.view.get("result"):
                     return False
-                if self.view and self.view["seq"] >= length and self.view["seat"] == loser:
+                if self.has_moved and self.view["seat"] == 1 and time.monotonic() > ends_at:
                     return True
         finally:
             pinging.cancel()
@@ -271,7 +274,7 @@ class Seat:
         if is_new and self.asked:
             kind, since = self.asked
             self.tally.waits[kind].append(max(now - max(since, self.window_ends_at), 0) * 1000)
-            self.asked = None
+            self.asked, self.has_moved = None, self.has_moved or kind == "moves"
         self.view = message
         if message["window_left"]:
             self.window_ends_at = now + message["window_left"]
