@@ -17,6 +17,8 @@ ROWS = {
     "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
     "JSON nesting": ["fmsf_site.core.json_depth.MAX_LEVELS"],
     "Search text": ["binder.views.trades.MAX_SEARCH_LENGTH"],
+    "Search in a tournament": ["tournaments.presenters.tabs.LONGEST_QUERY_VALUE"],
+    "Wait that a polling page is asked for": ["fmsf_site.core.polling.LONGEST_INTERVAL"],
     "API requests per account": ["FMSF_API_REQUESTS", "FMSF_API_WINDOW"],
     "Queue for pages and the API": ["FMSF_QUEUE_WAIT", "FMSF_QUEUE_LENGTH"],
     "Queues for passwords, downloads and imports": [
