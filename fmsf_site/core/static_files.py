@@ -37,7 +37,7 @@ class Storage(CompressedManifestStaticFilesStorage):
         super().__init__(*args, **kwargs)
         self._urls: dict[str, str] = {}
 
-    def url(self, name: str, force: bool = False) -> str:
+    def url(self, name: str, force: bool = False) -> str:  # type: ignore[override]
         """Remember each address, since working them all out took a tenth of a page's time."""
         if settings.DEBUG or force:
             return super().url(name, force)
