@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
@@ -7,6 +9,9 @@ from games.matches.services import cleanup
 from games.matches.services.ticks import advance
 from games.models import Match
 from games.profiles import totals
+
+ROOMS_FIRST = timedelta(seconds=1)
+"""A busy room gets this long to act by itself, or the sweep would double its work."""
 
 
 @shared_task
@@ -22,7 +27,7 @@ def sweep() -> None:
     """
     now = timezone.now()
     # A worker may outlive the web processes. Nothing falls due while nobody can move.
-    due = Q(due_at__lte=min(downtime.last_seen() or now, now))
+    due = Q(due_at__lte=min(downtime.last_seen() or now, now - ROOMS_FIRST))
     # These turns began in the future, because the system clock has stepped back.
     ahead = Q(turn_began_at__gt=now + downtime.HEARTBEAT_INTERVAL)
     matches = Match.objects.filter(due | ahead, status=Match.Status.PLAYING)

@@ -7,17 +7,24 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+CROWD = 3
+
 
 class Batcher(Generic[Item, Result]):
     """Works on one batch at a time. The items that come meanwhile make up the next.
 
-    So a lone item never waits for others, and its work never begins before it was submitted.
+    So a lone item never waits for others, and its work never begins before it was submitted. When
+    items crowd in, a `pause` between batches makes them larger and fewer.
     """
 
     def __init__(
-        self, work: Callable[[list[Item]], Awaitable[Sequence[Result]]], *, max_size: int
+        self,
+        work: Callable[[list[Item]], Awaitable[Sequence[Result]]],
+        *,
+        max_size: int,
+        pause: float = 0,
     ) -> None:
-        self._work, self._max_size = work, max_size
+        self._work, self._max_size, self._pause = work, max_size, pause
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
 
@@ -37,6 +44,8 @@ class Batcher(Generic[Item, Result]):
             while batch := self._waiting[: self._max_size]:
                 del self._waiting[: self._max_size]
                 await self._run(batch)
+                if self._pause and CROWD <= len(batch) < self._max_size:
+                    await asyncio.sleep(self._pause)
         finally:
             self._task = None
 

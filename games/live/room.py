@@ -31,6 +31,7 @@ from games.rules.protocol import Json, Refused
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = downtime.HEARTBEAT_INTERVAL.total_seconds()
+SOON_SECONDS = 3 * CHECK_SECONDS
 BUSY_PAUSE_SECONDS = 0.05
 """How long to wait for another transaction that is writing the match."""
 ATTEMPTS = 600
@@ -149,8 +150,7 @@ class Room:
     def check_clocks(self) -> None:
         """Notice that time has stopped or started, or that the system clock has stepped."""
         position = self.position
-        if self._seconds_until_due() == 0:
-            self._wake()
+        self._wake_when_due()
         timed = [seat.number for seat in position.timed_people()]
         since = position.waiting_since()
         paused = [seat for seat in timed if _silence_for(position, seat, since).goes_on]
@@ -185,19 +185,26 @@ class Room:
             self._timer.cancel()
 
     def _set_timer(self) -> None:
-        """Wake when the match is due. An early timer is kept, since most moves put that off."""
+        """Wake when the match is due, if that is soon. The heartbeat looks again in time."""
         due_at = self.position.match.due_at
         if due_at is None or self._is_closed or (self._timer_at and self._timer_at <= due_at):
             return
-        if self._timer:
-            self._timer.cancel()
-        # The loop counts whole milliseconds, and would spin through the last part of one.
-        delay = math.ceil((self._seconds_until_due() or 0) * 1000) / 1000
-        self._timer, self._timer_at = self._loop.call_later(delay, self._on_timer), due_at
+        if (seconds := self._seconds_until_due() or 0) < SOON_SECONDS:
+            if self._timer:
+                self._timer.cancel()
+            # The loop counts whole milliseconds, and would spin through the last part of one.
+            self._timer = self._loop.call_later(math.ceil(seconds * 1000) / 1000, self._on_timer)
+            self._timer_at = due_at
 
     def _on_timer(self) -> None:
         self._timer = self._timer_at = None
-        self._wake() if self._seconds_until_due() == 0 else self._set_timer()
+        self._wake_when_due()
+
+    def _wake_when_due(self) -> None:
+        if (seconds := self._seconds_until_due()) == 0:
+            self._wake()
+        elif seconds and seconds < SOON_SECONDS:
+            self._set_timer()
 
     def _wake(self) -> None:
         if not (self._task or self._is_closed):
@@ -216,10 +223,11 @@ class Room:
 
     async def _tick(self) -> None:
         """Do what is due. No thread waits while a bot thinks, and nor does a player's Press."""
-        moves = [
-            BotMove(turn.seat, turn.seq, await asyncio.wrap_future(bot_pool.ask(turn)))
-            for turn in bot_turns_due(self.position, timezone.now())
-        ]
+        moves = []
+        for turn in bot_turns_due(self.position, timezone.now()):
+            answer = bot_pool.ask(turn)
+            chosen = answer.result() if answer.done() else await asyncio.wrap_future(answer)
+            moves.append(BotMove(turn.seat, turn.seq, chosen))
         await self.run(Tick(moves))
 
     def _seconds_until_due(self) -> float | None:

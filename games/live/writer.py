@@ -15,6 +15,8 @@ from games.matches.storage.commit import commit
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 1_000
+PAUSE_SECONDS = 0.01
+"""Between commits on a busy site. A commit costs more CPU than the rest of a move."""
 SLOW_BATCH_SIZE = 25
 """Each of these takes queries of its own, and on SQLite every move waits for them."""
 
@@ -41,7 +43,7 @@ class Writer:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "writer", initializer=_use_own_connection)
-        self._quick = Batcher(self._commit_on_own_thread, max_size=BATCH_SIZE)
+        self._quick = Batcher(self._commit_on_own_thread, max_size=BATCH_SIZE, pause=PAUSE_SECONDS)
         self._slow = Batcher(threaded(_commit_each_that_can), max_size=SLOW_BATCH_SIZE)
 
     async def commit(self, change: Change) -> bool:
