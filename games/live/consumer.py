@@ -32,12 +32,15 @@ from games.matches import reachability
 from games.matches.decisions.commands import Arm, Arrive, Play
 from games.matches.decisions.moves import require_seat
 from games.matches.presenters import countdowns_of
-from games.rules.protocol import Json, Refused
+from games.rules.protocol import Illegal, Json, Refused
 
 logger = logging.getLogger(__name__)
 
 BYTES_PER_MESSAGE = 64 * 1024
 """A huge frame counts as many messages."""
+MESSAGES_PER_ARM = 15
+"""A run of arms could keep a rival's move, in another process, stale until the window closed."""
+TOO_FAST = "That is too many messages at once. Wait a moment, and try again."
 FLOOD_PAUSE_SECONDS = 0.25
 MAX_UNSENT_PHRASES = 16
 
@@ -124,7 +127,7 @@ class MatchConsumer(AsyncWebsocketConsumer):
             return
         cost = 1 + len(text_data or bytes_data or "") // BYTES_PER_MESSAGE
         if not self.message_limit.take(cost):
-            await self._refuse("That is too many messages at once. Wait a moment, and try again.")
+            await self._refuse(TOO_FAST)
             # Nothing more is read meanwhile, so a flood backs up at its source.
             await asyncio.sleep(FLOOD_PAUSE_SECONDS)
             return
@@ -138,8 +141,8 @@ class MatchConsumer(AsyncWebsocketConsumer):
                     hub.moves += 1
                     self.message_limit.refund()  # The rules limit the moves that get played.
                     return
-                case ArmMessage(press):
-                    await self._arm(press)
+                case ArmMessage(seq, press):
+                    await self._arm(seq, press)
                 case Say(phrase):
                     await self._say(phrase)
         except (Refused, Refusal) as refusal:
@@ -157,9 +160,13 @@ class MatchConsumer(AsyncWebsocketConsumer):
             self.held += ((match.seq, match.held[-1]["move"]),)
             await self._refuse_unplayed_moves()
 
-    async def _arm(self, press: Json | None) -> None:
-        require_seat(self.room.position, self.user_id)
-        await self.room.run(Arm(self.user_id, press))
+    async def _arm(self, seq: int | None, press: Json | None) -> None:
+        position = self.room.position
+        require_seat(position, self.user_id)
+        if not self.message_limit.take(MESSAGES_PER_ARM - 1):
+            raise Illegal(TOO_FAST)
+        seq = position.match.seq if seq is None else seq
+        await self.room.run(Arm(self.user_id, seq, press, timezone.now()))
         self._shown_version = -1  # A view is the answer, even if it shows the same Press.
         self.notify()
 

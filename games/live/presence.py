@@ -70,10 +70,12 @@ class Presence:
 
     def show(self, position: Position) -> None:
         """Have every socket send this new position."""
-        seats, self._position = self._position.seats, position
-        if position.seats is not seats:  # A move keeps the seats, and so the presence.
+        known, self._position = self._position, position
+        if position.seats is not known.seats:  # A move keeps the seats, and so the presence.
             self._update_message()
-        self._notify()
+        # A secret change must not hurry a settling presence along, or that would betray it.
+        if position.match.version != known.match.version or not self._is_settling:
+            self._notify()
 
     def receive(self, process: str, message: Json) -> None:
         there = _Connected(tuple(message["users"]), message["visitors"])

@@ -51,6 +51,7 @@ class MoveMessage(NamedTuple):
 
 
 class ArmMessage(NamedTuple):
+    seq: int | None
     move: Json | None
 
 
@@ -77,11 +78,11 @@ def read_message(text: str | None) -> MoveMessage | ArmMessage | Say | Ping:
         case {"type": "ping"}:
             return Ping()
         case {"type": "move", "move": dict(move)}:
-            return MoveMessage(int_field(message, "seq", range(1_000_000)), move)
+            return MoveMessage(_seq(message), move)
         case {"type": "move"}:
             raise Malformed('"move" has to be a JSON object.')
         case {"type": "arm", "move": dict() | None as press}:
-            return ArmMessage(press)
+            return ArmMessage(_seq(message) if "seq" in message else None, press)
         case {"type": "arm"}:
             raise Malformed('"move" has to be a JSON object, or null to take the Press back.')
         case {"type": "say", "phrase": str(phrase)} if phrase in PHRASES:
@@ -91,3 +92,7 @@ def read_message(text: str | None) -> MoveMessage | ArmMessage | Say | Ping:
     raise Malformed(
         'A message has to be a JSON object whose "type" is "move", "arm", "say" or "ping".'
     )
+
+
+def _seq(message: Json) -> int:
+    return int_field(message, "seq", range(1_000_000))

@@ -18,6 +18,7 @@ from games.live.threads import in_thread
 from games.live.writer import writer
 from games.matches import clocks, downtime, positions, queries, reachability
 from games.matches.bot_pool import bot_pool
+from games.matches.decisions import windows
 from games.matches.decisions.change import Change, LoggedMove
 from games.matches.decisions.commands import BotMove, Command, Tick
 from games.matches.decisions.decide import decide
@@ -234,6 +235,8 @@ class Room:
         due_at, now = self.position.match.due_at, timezone.now()
         if clocks.turn_began_in_future(self.position, now):
             return 0
+        if due_at and self.presence.other_processes and windows.claims(self.position):
+            due_at += windows.QUEUE_GRACE  # A rival Press may be on its way to the database there.
         return max((due_at - now).total_seconds(), 0) if due_at else None
 
 

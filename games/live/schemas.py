@@ -88,6 +88,7 @@ class SocketArmSerializer(Serializer[Any]):
     """Keeps a Press for the next window. Only your own views show it."""
 
     type = ChoiceField(["arm"])
+    seq = IntegerField(required=False, help_text="Of the view that you have, if it may be old.")
     move = MoveSerializer(allow_null=True, help_text="Null takes it back.")
 
 

@@ -30,32 +30,39 @@ _POSTGRES_OPTIONS = {
     "pool": None,
     "server_side_binding": True,
     "prepare_threshold": 0,
+    # Give up on a database that has vanished within about ten seconds, since every table waits.
     "tcp_user_timeout": 10_000,
+    "keepalives_idle": 4,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
 }
 
 
 class Writer:
     """Calls `commit` for all the rooms.
 
-    Changes that write other rows have a queue of their own. They may wait for a lock, or send a
-    task, and no other table's move should wait for that.
+    Changes to seats, and endings that others are told of, each have a queue of their own. They may
+    wait for another row's lock, or send a task, and no other table's move should wait for that.
     """
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "writer", initializer=_use_own_connection)
-        self._quick = Batcher(self._commit_on_own_thread, max_size=BATCH_SIZE, pause=PAUSE_SECONDS)
-        self._slow = Batcher(threaded(_commit_each_that_can), max_size=SLOW_BATCH_SIZE)
+        self._moves = Batcher(self._commit_on_own_thread, max_size=BATCH_SIZE, pause=PAUSE_SECONDS)
+        self._seats = Batcher(threaded(_commit_each_that_can), max_size=SLOW_BATCH_SIZE)
+        self._endings = Batcher(threaded(_commit_each_that_can), max_size=SLOW_BATCH_SIZE)
 
     async def commit(self, change: Change) -> bool:
         """Return whether the change was stored, or raise the error that prevented it."""
-        outcome = await (self._slow if change.writes_other_rows else self._quick).submit(change)
-        if isinstance(outcome, Exception):
+        queue = self._seats if change.changes_seats else self._moves
+        if change.is_ending and (change.ends_contest or change.starts_sudden_death):
+            queue = self._endings
+        if isinstance(outcome := await queue.submit(change), Exception):
             raise outcome
         return outcome
 
     async def close(self) -> None:
-        await self._quick.finish()
-        await self._slow.finish()
+        for queue in (self._moves, self._seats, self._endings):
+            await queue.finish()
         await asyncio.wrap_future(self._thread.submit(lambda: connection.close()))
 
     def _commit_on_own_thread(

@@ -204,7 +204,9 @@ def load(match_id: str) -> Position:
     match = Match.objects.filter(pk=match_id).first()
     if match is None:
         raise not_found("There is no such match.")
-    seats = match.seats.select_related("user").defer("kit")
+    seats = match.seats.select_related("user")
+    if match.status != Match.Status.OPEN:  # Dealing needs the decks, and their seats may go.
+        seats = seats.defer("kit")
     position = Position(match, Seating(seats))
     if match.setup:
         [backlog] = state_cache.load_backlogs([match])

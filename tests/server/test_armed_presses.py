@@ -36,6 +36,13 @@ def stacked_match(site, *, press_window):
     return json.loads(printed)
 
 
+def test_a_run_of_arms_is_cut_short_so_that_it_cannot_crowd_out_a_rival(site):
+    with seated(site, *stacked_match(site, press_window=1)) as (_, presser):
+        for number in range(40):
+            presser.arm(PRESS if number % 2 else OTHER_PRESS)
+        assert "too many messages" in presser.receive("refused")["reason"]
+
+
 def arm(player, move):
     player.arm(move)
     return player.receive("view", "refused")

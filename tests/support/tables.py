@@ -66,8 +66,9 @@ class Table:
             arrived_at=arrived_at or timezone.now(),
         )
 
-    def arm(self, seat, move):
-        run_command(self.id, Arm(self.user_at(seat), move))
+    def arm(self, seat, move, seq=None):
+        seq = self.match.seq if seq is None else seq
+        run_command(self.id, Arm(self.user_at(seat), seq, move, timezone.now()))
         return self
 
     def play(self, *moves):

@@ -58,8 +58,3 @@ class Change:
         match = self.after.match
         is_tied = self.is_ending and match.needs_winner and len(match.winners) > 1
         return is_tied and any(not self.after.seats[seat].bot for seat in match.winners)
-
-    @property
-    def writes_other_rows(self) -> bool:
-        """Whether there is more to store than the match's own row and its moves."""
-        return self.changes_seats or self.ends_contest or self.starts_sudden_death

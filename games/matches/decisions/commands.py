@@ -18,10 +18,12 @@ class Play(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """Keep a Press for the next window. None takes it back."""
+    """Keep a Press for the window after the view numbered `seq`. None takes it back."""
 
     user_id: int | None
+    seq: int
     move: Json | None
+    arrived_at: datetime
 
 
 class Arrive(NamedTuple):

@@ -34,7 +34,8 @@ def decide(position: Position, command: Command, now: datetime, rng: Random) -> 
         case Tick():
             return change if ticks.tick(change, command) else None
         case Arm():
-            moves.arm(change, command)
+            if not moves.arm(change, command):
+                return None
         case Arrive(user_id):
             if position.absent_seat_of(user_id) is None:
                 return None

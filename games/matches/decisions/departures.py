@@ -90,7 +90,7 @@ def depart(change: Change, number: int, departure: Departure) -> None:
 
 def hand_to_bot(position: Position, number: int, departure: Departure) -> None:
     position.edit_seat(number, bot=DEFAULT_LEVEL, departure=departure.value)
-    windows.arm(position, number, None)
+    windows.disarm(position, number)
 
 
 def _would_lose_excused_time(position: Position, leaver: int) -> bool:

@@ -37,7 +37,8 @@ def submit(change: Change, command: Play) -> None:
         play(change, move, at=at)
 
 
-def arm(change: Change, command: Arm) -> None:
+def arm(change: Change, command: Arm) -> bool:
+    """Arm a Press or take it back, and return whether that changes anything."""
     position, move = change.after, None
     seat = require_seat(position, command.user_id)
     if not position.engine.has_interruptions:
@@ -48,8 +49,16 @@ def arm(change: Change, command: Arm) -> None:
         move = _read_own_move(position, seat, command.move)
         if not position.engine.may_arm(position.state, move):
             raise Illegal("You can arm only a Press from your hand, aimed at another player.")
-    windows.arm(position, seat, move)
+    if (move and move.record()) == position.armed_press(seat):
+        return False
+    # A window that opened while the message was on its way is the one that its sender meant.
+    seq = position.match.seq
+    is_for_this_window = command.seq < seq and position.window_left(command.arrived_at)
+    windows.disarm(position, seat)
+    if move:
+        windows.arm(position, move, after_seq=seq - 1 if is_for_this_window else seq)
     change.keep_secret()
+    return True
 
 
 def play(change: Change, move: Move, *, at: datetime, throws: list[Any] | None = None) -> None:

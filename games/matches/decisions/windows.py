@@ -27,12 +27,14 @@ def hold(change: Change, move: Move) -> None:
     match.due_at = change.now + QUEUE_GRACE
 
 
-def arm(position: Position, seat: int, move: Move | None) -> None:
-    """Replace a seat's armed Press."""
+def arm(position: Position, move: Move, *, after_seq: int) -> None:
+    armed = HeldMove(move=move.record(), interrupts=True, armed_at=after_seq)
+    position.match.held = [*position.match.held, armed]
+
+
+def disarm(position: Position, seat: int) -> None:
     match = position.match
     match.held = [it for it in match.held if not ("armed_at" in it and it["move"]["seat"] == seat)]
-    if move:
-        match.held.append(HeldMove(move=move.record(), interrupts=True, armed_at=match.seq))
 
 
 def drop_unplayable_presses(position: Position) -> None:

@@ -1,1 +1,1 @@
-"""Every change to a match: lock it, check, write, and notify only after the commit."""
+"""What pages, the API and tasks do to matches."""

@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.matches import downtime
-from games.matches.decisions.endings import finish
 from games.matches.services.changes import begin_change, retry_when_stale, save
-from games.models import ABORTED, Contact, Match, Uptime
+from games.matches.services.endings import call_off
+from games.models import Contact, Match, Uptime
 
 KEPT_FOR = timedelta(days=30)
 CONTACTS_KEPT_FOR = timedelta(days=3)
@@ -44,7 +44,8 @@ def _close_deserted_matches(now: datetime) -> None:
         status=Match.Status.PLAYING, attended_at__lt=long_ago, turn_began_at__lt=long_ago
     )
     for match_id in list(deserted.values_list("pk", flat=True)):
-        _close(match_id, if_among=deserted)
+        if deserted.filter(pk=match_id).exists():  # Still, since the list may be long.
+            call_off(match_id=match_id)
 
 
 def _close_abandoned_tables(now: datetime) -> None:
@@ -61,8 +62,5 @@ def _close_abandoned_tables(now: datetime) -> None:
 def _close(match_id: str, *, if_among: QuerySet[Match]) -> None:
     change = begin_change(match_id)
     if if_among.filter(pk=match_id).exists():
-        if change.before.is_playing:
-            finish(change, winners=[], ending=ABORTED)
-        else:
-            change.after.match.status = Match.Status.CLOSED
+        change.after.match.status = Match.Status.CLOSED
         save(change)

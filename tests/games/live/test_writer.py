@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from fmsf_site.userdata.deletion import delete_account
 from games.live import threads
+from games.live.relay import relay
 from games.live.room import Room
 from games.live.writer import writer
 from games.matches import positions, state_cache
-from games.matches.decisions.commands import End, Play, Tick
+from games.matches.decisions.commands import End, Leave, Play, Tick
 from games.matches.decisions.decide import decide
 from games.matches.decisions.moves import MOVED_ON
 from games.matches.presenters import view_of
@@ -150,6 +151,38 @@ def test_a_match_that_another_transaction_is_writing_is_stored_once(players, sto
     assert store(change) == [False]
     rival.join()
     assert table.log == [change.moves[0].record]
+
+
+def test_an_ending_that_waits_holds_up_no_move_and_no_change_of_seat(players, runner, monkeypatch):
+    rated, left, moved = (Table.seating(players, rated=not n) for n in range(3))
+    ending = decided(positions.load(rated.id), End([0], "points"))
+    others = [decided(positions.load(left.id), Leave(players[0].pk)), any_change(moved)]
+
+    async def race():
+        monkeypatch.setattr(writer._endings, "_work", lambda _: stuck)
+        stuck, waiting = asyncio.Future(), asyncio.create_task(writer.commit(ending))
+        stored = [await writer.commit(change) for change in others]
+        stuck.set_result([False])
+        return [*stored, await waiting]
+
+    assert runner.run(race()) == [True, True, False]
+
+
+def test_a_window_stays_open_for_a_rival_press_in_another_process(players, clock, runner):
+    table = Table.seating(players[:2], press_window=1)
+    table.send(any_play(positions.load(table.id)).move)
+    position = positions.load(table.id)
+
+    async def seconds_left():
+        room = Room(position)
+        alone = room._seconds_until_due()
+        room.presence.receive("another", {"users": [players[1].pk], "visitors": 0})
+        room.close()
+        return alone, room._seconds_until_due()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(relay, "send_to", lambda *_: None)
+        assert runner.run(seconds_left()) == (1, 1.15)
 
 
 def test_a_tie_ends_once_and_gets_one_sudden_death(players, store):

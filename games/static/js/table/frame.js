@@ -65,7 +65,7 @@ export class Table {
   }
 
   arm(move) {
-    this.#line.arm(move);
+    this.#line.arm(this.view.seq, move);
   }
 
   /** A second tap, or one that was on its way, must not land on the button that comes next. */

@@ -56,8 +56,8 @@ export class Line {
   }
 
   /** Never sent again, since the first may have gone off. A view shows what the server holds. */
-  arm(move) {
-    if (!this.#socket.send({ type: "arm", move })) report(LOST_WITH_PRESS, { lasting: true });
+  arm(seq, move) {
+    if (!this.#socket.send({ type: "arm", seq, move })) report(LOST_WITH_PRESS, { lasting: true });
   }
 
   /** Whether it went out. */

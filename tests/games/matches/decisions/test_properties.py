@@ -104,7 +104,7 @@ def random_command(position, now, earlier, rng):
         hand = position.engine.view_for(position.state, seat)["hand"]
         card = rng.choice([*hand, *(3 * [card for card in hand if "press" in card]), "press-low"])
         press = {"do": "press", "card": card, "target": rng.choice(list(position.seats))}
-        return Arm(user_id, press if rng.random() < 0.85 else None)
+        return Arm(user_id, position.match.seq, press if rng.random() < 0.85 else None, now)
     if roll < 0.7:
         return rng.choice([Arrive, Arrive, ComeBack])(user_id)
     if roll < 0.707:

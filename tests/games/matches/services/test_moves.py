@@ -195,6 +195,35 @@ class TestPressWindow:
         assert len(windowed.log) == 1
 
 
+class TestArmedPress:
+    @pytest.fixture
+    def table(self, windowed, clock):
+        clock.tick(1)
+        return windowed
+
+    def close_window(self, table, clock):
+        clock.tick(1)
+        advance(match_id=table.id)
+        return table.log
+
+    def test_arming_it_again_changes_nothing_and_keeps_it_in_its_window(self, table, clock):
+        revision = table.arm(2, PRESS_2).play(STRIKE).match.revision
+        assert table.arm(2, PRESS_2).arm(1, None).match.revision == revision
+        assert self.close_window(table, clock) == [STRIKE, PRESS_2]
+
+    def test_it_joins_a_window_that_opened_while_it_was_on_its_way(self, table, clock):
+        table.play(STRIKE).arm(2, PRESS_2, seq=0)
+        assert self.close_window(table, clock) == [STRIKE, PRESS_2]
+
+    @pytest.mark.parametrize(("seq", "late_by"), [(1, 0), (0, 1)])
+    def test_otherwise_it_waits_for_the_next(self, table, clock, seq, late_by):
+        table.play(STRIKE)
+        clock.tick(late_by)
+        table.arm(2, PRESS_2, seq=seq)
+        assert self.close_window(table, clock) == [STRIKE]
+        assert table.view(2)["armed"] == PRESS_2
+
+
 class TestBots:
     def test_a_bot_waits_for_its_pace_and_for_the_window(self, user, clock, settings):
         settings.FMSF_BOT_PACE = 1.5

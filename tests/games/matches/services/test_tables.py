@@ -9,7 +9,9 @@ from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
 from fmsf_site.core.errors import Refusal
 from games.matches.services import tables
+from games.matches.services.changes import Stale, begin_change, save
 from games.matches.services.departures import leave
+from games.matches.services.tables import open_table, take_seat
 from games.models import Match
 from tests.support.races import at_once
 from tests.support.tables import Table
@@ -91,3 +93,12 @@ class TestFirstLead:
         self.attend(players[2], 2)
         leads = [Table.seating(players).match.first_lead for _ in range(30)]
         assert {(lead["seat"], lead["by"]) for lead in leads} == {(0, "throws"), (2, "throws")}
+
+
+def test_dealing_needs_no_seat_that_its_player_may_have_left_since_it_was_read(players):
+    match = open_table(user_id=players[0].pk, game="fencing")
+    change = begin_change(match.pk)
+    leave(match_id=match.pk, user_id=players[0].pk)
+    take_seat(change.after, user_id=players[1].pk)
+    with pytest.raises(Stale):
+        save(change)
