@@ -10,7 +10,7 @@ from games.matches.services.ticks import advance
 from games.models import Match
 from games.profiles import totals
 
-ROOMS_FIRST = timedelta(seconds=1)
+ROOMS_FIRST = timedelta(seconds=0.5)
 """A busy room gets this long to act by itself, or the sweep would double its work."""
 
 
