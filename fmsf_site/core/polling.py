@@ -16,6 +16,9 @@ POLLS_A_SECOND = 45
 LONGEST_INTERVAL = 30
 """In seconds. It bounds what clients that ignore their turns can do to the others."""
 LONG_QUEUE_SECONDS = 0.15
+JAM_SECONDS = 0.5
+"""A wait this long fills the timetable. Polls that time out in a queue book no turn, so a jammed
+site would otherwise look quiet, and go back to rendering every revision."""
 
 View = Callable[..., HttpResponse]
 
@@ -33,6 +36,10 @@ class Timetable:
         with self._lock:
             self._last_turn = min(max(self._last_turn, now) + self._gap, now + LONGEST_INTERVAL)
             return self._last_turn - now
+
+    def fill(self, now: float) -> None:
+        with self._lock:
+            self._last_turn = now + LONGEST_INTERVAL
 
     def backlog(self, now: float) -> float:
         return max(self._last_turn - now, 0)
@@ -58,24 +65,26 @@ def paced(view: View) -> View:
 
     @wraps(view)
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        now = time.monotonic()
+        waited = now - getattr(request, "scope", {}).get("queued_at", now)
+        if waited > JAM_SECONDS and backlog():
+            _timetable.fill(now)
         if "showing" not in request.GET:
             return view(request, **arguments)
         no_news = HttpResponse(status=HTTPStatus.NO_CONTENT)
-        response = no_news if _gives_way(request) else view(request, **arguments)
+        response = no_news if _gives_way(request, waited) else view(request, **arguments)
         response["X-Poll-Interval"] = f"{_timetable.book(time.monotonic()):.1f}"
         return response
 
     return respond
 
 
-def _gives_way(request: HttpRequest) -> bool:
+def _gives_way(request: HttpRequest, waited: float) -> bool:
     """Whether a crowd's poll has had to queue, and is to leave its news to its next turn.
 
     Somebody is waiting for each whole page in that queue, and news would send more players to
     their tables. A session never gives way twice running, since its table will not wait for long.
     """
-    now = time.monotonic()
-    waited = now - getattr(request, "scope", {}).get("queued_at", now)
     is_busy = waited > LONG_QUEUE_SECONDS and backlog() > 0
     if not (session := request.COOKIES.get(settings.SESSION_COOKIE_NAME)):
         return is_busy and next(_visitors_give_way)

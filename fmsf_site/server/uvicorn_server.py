@@ -16,10 +16,8 @@ from fmsf_site.server.websocket_protocol import WebSocketProtocol, probe_sockets
 from games.matches.bot_pool import bot_pool
 
 LISTENER_COPIES = 63
-SWITCH_INTERVAL_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
-"""How long a page's thread keeps the GIL from the event loop. A move waits for it many times.
-
-Windows counts such waits in whole milliseconds."""
+SWITCH_INTERVAL_SECONDS = 0.001
+"""How long a page's thread keeps the GIL from the event loop. A move waits for it many times."""
 PING_INTERVAL_SECONDS = 15
 PING_TIMEOUT_SECONDS = 30
 

@@ -70,3 +70,17 @@ def test_a_session_never_gives_way_twice_running(rf, monkeypatch):
     request = rf.get("/?showing=x", headers={"Cookie": "sessionid=robin"})
     request.scope = {"queued_at": time.monotonic() - 1}
     assert [view(request).status_code for _ in range(4)] == [204, 200, 204, 200]
+
+
+@pytest.mark.parametrize(
+    ("rate", "queued_for", "is_full"), [(0.5, 1, 1), (0.5, 0, 0), (1000, 1, 0)]
+)
+def test_a_jam_of_whole_pages_keeps_a_crowded_site_crowded(
+    rf, monkeypatch, rate, queued_for, is_full
+):
+    monkeypatch.setattr(polling, "_timetable", timetable := Timetable(rate))
+    timetable.book(time.monotonic())
+    request = rf.get("/")
+    request.scope = {"queued_at": time.monotonic() - queued_for}
+    polling.paced(lambda request: HttpResponse("News"))(request)
+    assert (polling.backlog() > LONGEST_INTERVAL / 2) == is_full
