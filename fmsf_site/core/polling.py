@@ -8,7 +8,6 @@ from itertools import cycle
 from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
@@ -47,8 +46,6 @@ class Timetable:
 
 _timetable = Timetable(POLLS_A_SECOND)
 _visitors_give_way = cycle([True, True, True, False])
-_gave_way: LRUCache[int, bool] = LRUCache(10_000)
-_gave_way_lock = Lock()
 
 
 def backlog() -> float:
@@ -80,16 +77,11 @@ def paced(view: View) -> View:
 
 
 def _gives_way(request: HttpRequest, waited: float) -> bool:
-    """Whether a crowd's poll has had to queue, and is to leave its news to its next turn.
+    """Whether an onlooker's poll has had to queue in a crowd, and is to leave its news until later.
 
-    Somebody is waiting for each whole page in that queue, and news would send more players to
-    their tables. A session never gives way twice running, since its table will not wait for long.
+    Somebody is waiting for each whole page in that queue. A poll with a session never gives way,
+    since its news may be a table that will not wait for long.
     """
     is_busy = waited > LONG_QUEUE_SECONDS and backlog() > 0
-    if not (session := request.COOKIES.get(settings.SESSION_COOKIE_NAME)):
-        return is_busy and next(_visitors_give_way)
-    with _gave_way_lock:
-        if _gave_way.pop(key := hash((session, request.path)), False) or not is_busy:
-            return False
-        _gave_way[key] = True
-        return True
+    is_visitor = settings.SESSION_COOKIE_NAME not in request.COOKIES
+    return is_busy and is_visitor and next(_visitors_give_way)

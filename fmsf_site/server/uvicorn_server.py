@@ -107,6 +107,10 @@ def _raise_open_file_limit() -> None:
 
 
 def tune_garbage_collector() -> None:
-    """Make full collections, which stop every table, rare, and keep start-up's objects out."""
+    """Make full collections, which stop every table, rare, and keep start-up's objects out.
+
+    Each match's latest position survives the younger collections, so those have to come often
+    enough to be short.
+    """
     gc.freeze()
-    gc.set_threshold(10_000, 5, 50)
+    gc.set_threshold(3_000, 2, 340)

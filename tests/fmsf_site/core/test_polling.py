@@ -63,13 +63,13 @@ def test_only_a_crowds_polls_give_way_and_never_all(
     assert sorted(statuses) == [200] * served + [204] * (8 - served)
 
 
-def test_a_session_never_gives_way_twice_running(rf, monkeypatch):
+def test_a_session_never_gives_way(rf, monkeypatch):
     monkeypatch.setattr(polling, "_timetable", timetable := Timetable(0.1))
     timetable.book(time.monotonic())
     view = polling.paced(lambda request: HttpResponse("News"))
     request = rf.get("/?showing=x", headers={"Cookie": "sessionid=robin"})
     request.scope = {"queued_at": time.monotonic() - 1}
-    assert [view(request).status_code for _ in range(4)] == [204, 200, 204, 200]
+    assert [view(request).status_code for _ in range(4)] == [200] * 4
 
 
 @pytest.mark.parametrize(
