@@ -18,7 +18,8 @@ export function keepFocus(redraw) {
 }
 
 function rescueFocus() {
-  if (document.activeElement !== document.body && isInSight(document.activeElement)) return;
+  // Focus that an empty hand has left on the prompt moves on when there is somewhere better.
+  if (!document.activeElement.matches("body, #prompt") && isInSight(document.activeElement)) return;
   const refuge = REFUGES.map((selector) => document.querySelector(selector)).find(isInSight);
   refuge.focus({ preventScroll: true });
 }
