@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CROWD = 3
+CROWD = 10
+"""A batch this large is followed by the pause. With fewer, a quiet site would go on pausing."""
 
 
 class Batcher(Generic[Item, Result]):

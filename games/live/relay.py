@@ -1,6 +1,6 @@
 """Messages about matches, carried between threads and, through Redis, between processes.
 
-A message of a change holds the match's id and revision, and no cards. Losing one only costs time,
+A message of a change holds the match's id, and perhaps what was stored. Losing one only costs time,
 since the hub compares revisions. Other messages say who is connected, or carry a phrase.
 
 A process has one channel, and all are in one group, so opening a match costs Redis nothing.

@@ -10,6 +10,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from fmsf_site.core.errors import Refusal
+from games.live import remote_updates
 from games.live.chat import Chat
 from games.live.presence import Presence
 from games.live.relay import relay
@@ -129,7 +130,7 @@ class Room:
         positions.cache_state(change.after)
         self.update(change.after)
         if processes := self.presence.other_processes:
-            relay.send_to(processes, match.id, {"about": "change", "revision": match.revision})
+            relay.send_to(processes, match.id, remote_updates.describe_change(change))
         if change.changes_seats and change.after.silences:
             self.refresh()  # Whose silence counts depends on who is left.
         return True
@@ -146,6 +147,10 @@ class Room:
             return self.chat.receive(message)
         if message["about"] == "roll":
             self.presence.receive(process, message)
+        elif position := remote_updates.apply_change(self.position, message):
+            self._last_moves = [LoggedMove(*move) for move in message["moves"]] or self._last_moves
+            positions.cache_state(position)
+            self.update(position)
         return self.catch_up_with(message["revision"])
 
     def check_clocks(self) -> None:

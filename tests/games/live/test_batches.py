@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from games.live.batches import Batcher
+from games.live.batches import CROWD, Batcher
 
 
 class Doubler:
@@ -57,3 +57,23 @@ def test_somebody_who_stops_waiting_costs_the_others_nothing(leaver):
         return asked[0].result()
 
     assert asyncio.run(ask()) == 14
+
+
+@pytest.mark.parametrize(("count", "pauses"), [(CROWD - 1, []), (CROWD, [5]), (100, [])])
+def test_only_a_crowded_batch_that_is_not_full_is_followed_by_a_pause(monkeypatch, count, pauses):
+    slept = []
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    async def echo(items):
+        return items
+
+    async def run():
+        batcher = Batcher(echo, max_size=100, pause=5)
+        await asyncio.gather(*map(batcher.submit, range(count)))
+        await batcher.finish()
+
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    asyncio.run(run())
+    assert slept == pauses

@@ -1,6 +1,7 @@
 """The writer stores just what was decided, or nothing."""
 
 import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
@@ -10,7 +11,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from fmsf_site.userdata.deletion import delete_account
-from games.live import threads
+from games.live import remote_updates, threads
 from games.live.relay import relay
 from games.live.room import Room
 from games.live.writer import writer
@@ -75,7 +76,7 @@ def test_after_each_change_the_database_holds_the_position_that_was_shown(
     players, store, clock, options
 ):
     table, rng = Table.seating(players[:2], **options), Random(1)
-    position = positions.load(table.id)
+    position = elsewhere = positions.load(table.id)
     while position.is_playing:
         clock.tick(0.75)
         change = decided(position, Tick() if position.match.held else any_play(position, rng))
@@ -84,6 +85,12 @@ def test_after_each_change_the_database_holds_the_position_that_was_shown(
         position, stored = change.after, positions.load(table.id)
         assert (row_of(position), position.state) == (row_of(stored), stored.state)
         assert view_of(position, players[0].pk) == view_of(stored, players[0].pk)
+        relayed = json.loads(json.dumps(remote_updates.describe_change(change)))
+        elsewhere = remote_updates.apply_change(elsewhere, relayed)
+        if position.is_playing:
+            assert (row_of(elsewhere), elsewhere.state) == (row_of(stored), stored.state)
+            assert remote_updates.apply_change(elsewhere, relayed) is None
+    assert elsewhere is None
     assert (table.match.status, table.match.due_at) == ("over", None)
     assert table.match.winners == list(position.engine.result(position.state).winners)
 
