@@ -90,7 +90,10 @@ def measure() -> list[Figure]:
             figures.append(Figure(name, "ms", [p99], under=goal))
     return [
         *figures,
-        Figure("  from a round's start to a player's call", "s", event.waits_for_calls or [0]),
+        *(
+            Figure(f"  from the start of round {number} to a player's call", "s", calls or [0])
+            for number, calls in enumerate(event.waits_for_calls, start=1)
+        ),
         *(Figure(f"  CPU of the {name}", "% core", [share]) for name, share in cpu.items()),
     ]
 
@@ -102,7 +105,7 @@ class Event:
         self.seated = 0
         self.rounds_began_at = [0.0] * (ROUND_STARTS + 1)
         """The first by the organizer's tap, and the others by the end of the last match before."""
-        self.waits_for_calls: list[float] = []
+        self.waits_for_calls: list[list[float]] = [[] for _ in range(ROUND_STARTS)]
 
     async def run(self) -> None:
         organizer, *players = self.sessions
@@ -187,7 +190,7 @@ class Event:
                 if (table := page.find(r'href="([^"]+)">Go to your table')) not in played:
                     break
             played.add(table)
-            self.waits_for_calls.append(time.monotonic() - self.rounds_began_at[number])
+            self.waits_for_calls[number].append(time.monotonic() - self.rounds_began_at[number])
             await self.pause(SECONDS_TO_TAP)
             await self.sit_at(browser, table, number)
         async for _ in self.follow(browser, PAGE):
