@@ -27,8 +27,10 @@ winner = table.sides.last().entrant_id
 enter(tournament_id=table.tournament_id, table_id=table.pk, winners=[winner])
 """
 NO_SHOW = """
-from tests.support.endings import stop_waiting_at
-stop_waiting_at(Match.objects.get().pk)
+from games.matches.decisions.timeouts import remove_no_shows
+from games.matches.services.changes import begin_change, save
+remove_no_shows(change := begin_change(Match.objects.get().pk))
+save(change)
 """
 
 

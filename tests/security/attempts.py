@@ -13,7 +13,7 @@ from django.test import Client
 
 from tests.support.organizer_forms import as_shown
 
-_WRITE = re.compile(r'(?:INSERT|UPDATE|DELETE)\b[A-Z ]*"(\w+)"')
+_WRITE = re.compile(r'\s*(?:INSERT|UPDATE|DELETE)\b[A-Z ]*"?([a-z_]+)')
 _FORM, _JSON = "application/x-www-form-urlencoded", "application/json"
 
 

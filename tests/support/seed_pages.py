@@ -16,9 +16,10 @@ from fmsf_site.accounts.services.passwords import reset_path
 from fmsf_site.demo.sample_data import load_demo
 from games.fencing import services as decks
 from games.matches import positions
+from games.matches.decisions.commands import Play
 from games.matches.services import departures, tables
+from games.matches.services.changes import run_command
 from games.models import Match
-from tests.support.tables import submit_move
 from tournaments.models.tournaments import Tournament
 from tournaments.services import advance, registration
 
@@ -56,13 +57,8 @@ def resigned_bout(loser, winner):
     for _ in range(6):
         table = positions.load(match.pk)
         seat = table.engine.awaited(table.state)[0]
-        submit_move(
-            match_id=match.pk,
-            user_id=table.seats[seat].user_id,
-            seq=table.match.seq,
-            data=table.engine.legal_moves(table.state, seat)[0].record(),
-            arrived_at=now(),
-        )
+        move = table.engine.legal_moves(table.state, seat)[0].record()
+        run_command(match.pk, Play(table.seats[seat].user_id, table.match.seq, move, now()))
     departures.leave(match_id=match.pk, user_id=loser.pk)
     return match.pk
 
