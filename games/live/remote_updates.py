@@ -1,6 +1,6 @@
 """A committed change as a relay message, which saves other processes from reading the match.
 
-Reading it back made a move cost four times the CPU when its players were on two processes.
+Under load, reading it back makes the other player wait about four times as long for a move.
 """
 
 from datetime import datetime
