@@ -115,8 +115,9 @@ class Relay:
         try:
             while outbox := self._outbox:
                 self._outbox = defaultdict(list)
-                for process, messages in outbox.items():
-                    await self._send(process, messages)
+                # Changes go first, or a broadcast could send a process to the database.
+                for process in sorted(outbox, key=EVERYBODY.__eq__):
+                    await self._send(process, outbox[process])
         except Exception as error:
             logger.warning("The channel layer failed: %s", error)
             self._outbox.clear()
