@@ -126,14 +126,18 @@ class Room:
             raise
         finally:
             self._is_storing = False
-        match, self._last_moves = change.after.match, change.moves
-        positions.cache_state(change.after)
-        self.update(change.after)
+        self._take_change(change.after, change.moves)
         if processes := self.presence.other_processes:
-            relay.send_to(processes, match.id, remote_updates.describe_change(change))
+            relay.send_to(processes, change.after.match.id, remote_updates.describe_change(change))
         if change.changes_seats and change.after.silences:
             self.refresh()  # Whose silence counts depends on who is left.
         return True
+
+    def _take_change(self, position: Position, moves: Sequence[LoggedMove]) -> None:
+        """Show a change that has been committed, here or by another process."""
+        self._last_moves = moves or self._last_moves
+        positions.cache_state(position)
+        self.update(position)
 
     async def was_played(self, seq: int, record: Json) -> bool:
         """Return whether the log has this move at this number."""
@@ -148,9 +152,7 @@ class Room:
         if message["about"] == "roll":
             self.presence.receive(process, message)
         elif position := remote_updates.apply_change(self.position, message):
-            self._last_moves = [LoggedMove(*move) for move in message["moves"]] or self._last_moves
-            positions.cache_state(position)
-            self.update(position)
+            self._take_change(position, [LoggedMove(*move) for move in message["moves"]])
         return self.catch_up_with(message["revision"])
 
     def check_clocks(self) -> None:

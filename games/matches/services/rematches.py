@@ -10,7 +10,7 @@ from games.matches import positions, queries
 from games.matches.positions import Position
 from games.matches.services.changes import Stale, begin_change, retry_when_stale, save
 from games.matches.services.rated_limits import is_repeat_for, would_repeat
-from games.matches.services.start import insert_matches, new_table
+from games.matches.services.start import insert_match, new_table
 from games.matches.services.tables import check_not_blocked, seat_bot, take_seat, unavailable
 from games.models import DECLINED, Match, Seat
 
@@ -110,7 +110,7 @@ def _create_rematch(first: Position) -> Match:
     for seat in first.seats.values():
         if seat.began_as_bot:
             table.put_seat(Seat(match=table.match, number=seat.number, bot=seat.bot, kit=seat.kit))
-    insert_matches([table])
+    insert_match(table)
     return table.match
 
 

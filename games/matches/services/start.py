@@ -42,12 +42,11 @@ def new_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: 
 
 
 @transaction.atomic
-def insert_matches(positions: Sequence[Position]) -> None:
-    """Store new tables and matches, with their seats."""
-    for position in positions:
-        schedule(position)
-    Match.objects.bulk_create(position.match for position in positions)
-    Seat.objects.bulk_create(seat for position in positions for seat in position.seats.values())
+def insert_match(position: Position) -> None:
+    """Store a new table or match, with its seats."""
+    schedule(position)
+    Match.objects.bulk_create([position.match])
+    Seat.objects.bulk_create(position.seats.values())
 
 
 class MatchRows:
@@ -67,7 +66,8 @@ class MatchRows:
 
 
 def start_match(*, players: Sequence[Seat], stacked: Json | None = None, **table: Any) -> Match:
-    insert_matches([position := new_match(players=players, stacked=stacked, **table)])
+    position = new_match(players=players, stacked=stacked, **table)
+    insert_match(position)
     return position.match
 
 

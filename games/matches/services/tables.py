@@ -17,7 +17,7 @@ from games.matches import decks, queries
 from games.matches.positions import Position
 from games.matches.services.changes import begin_change, retry_when_stale, save
 from games.matches.services.rated_limits import check_cooldown, unrate_if_repeat
-from games.matches.services.start import deal, insert_matches, new_table
+from games.matches.services.start import deal, insert_match, new_table
 from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, CharacterPool, Match, Seat
 from games.rules.registry import ENGINES
 
@@ -74,7 +74,7 @@ def open_table(
     _seat_person(position, 0, user_id=user_id, deck=deck)
     for number in range(seats - bots, seats):
         seat_bot(position, number, level=level)
-    insert_matches([position])
+    insert_match(position)
     return position.match
 
 
