@@ -7,11 +7,13 @@ from django.utils import timezone
 
 from binder.models.batches import Batch, Code
 from binder.models.blocks import Block
-from binder.models.cards import CardSet, Character, Performer
+from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
 from binder.models.events import Event
 from binder.models.log import Deed
+from binder.models.performers import Performer
 from binder.models.redemptions import Redemption
+from binder.models.sets import CardSet
 from binder.models.trades import Trade, TradeCard
 from binder.services import batches, booth
 from fmsf_site.accounts.models import User
@@ -65,7 +67,9 @@ def _cards(count: int) -> list[Character]:
     sets = CardSet.objects.bulk_create(
         CardSet(name=f"Set {n}", slug=f"set-{n}") for n in range(count // CARDS_PER_SET + 1)
     )
-    performers = Performer.objects.bulk_create(Performer(name=f"Act {n}") for n in range(count))
+    performers = Performer.objects.bulk_create(
+        Performer(name=f"Act {n}", slug=f"act-{n}") for n in range(count)
+    )
     return Character.objects.bulk_create(
         Character(
             name=f"Knight {n}",

@@ -12,9 +12,9 @@ from django.db.models.signals import m2m_changed, post_migrate, pre_delete, pre_
 from django.dispatch import receiver
 from django.utils import timezone
 
-from binder.models.cards import Performer
 from binder.models.events import Event
 from binder.models.log import Deed
+from binder.models.performers import Performer
 from binder.services import log, starter_cards
 from binder.services.pending_codes import redeem_on_login
 from fmsf_site.accounts import signals

@@ -8,8 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from binder.models.batches import Code
-from binder.models.cards import CardSet, Character, Performer
+from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.performers import Performer
+from binder.models.sets import CardSet
 from binder.services.batches import mint_batch
 from fmsf_site.accounts.models import User
 from games.bots import BOTS, DEFAULT_LEVEL

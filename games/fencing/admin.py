@@ -9,7 +9,9 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from binder.admin.cards import CardAdmin
-from binder.models.cards import CardSet, Character, Performer
+from binder.models.cards import Character
+from binder.models.performers import Performer
+from binder.models.sets import CardSet
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.deck_lists import singular
 from games.fencing.models import COLLECTIBLE_PREFIX, OwnCard

@@ -3,7 +3,9 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from binder.models.cards import CardSet, Character, Performer
+from binder.models.cards import Character
+from binder.models.performers import Performer
+from binder.models.sets import CardSet
 from games.models import ID_ALPHABET
 from games.rules.fencing.cards.card_text import face
 from games.rules.protocol import Json

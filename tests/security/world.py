@@ -9,10 +9,12 @@ from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
 from binder.models.batches import Batch, Code
-from binder.models.cards import CardSet, Character, Performer
+from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.log import Deed
+from binder.models.performers import Performer
 from binder.models.redemptions import WaitingCode
+from binder.models.sets import CardSet
 from binder.presenters.collections import collector_of
 from binder.services import batches, blocks, booth, collections, pictures, redemptions, trades
 from fmsf_site.accounts.models import Report, User

@@ -14,7 +14,10 @@ from django.views.decorators.http import require_POST
 
 from binder.admin.ability_field import AbilityField
 from binder.admin.log import LoggedAdmin, M
-from binder.models.cards import CardSet, Character, Performer, Picture
+from binder.models.cards import Character
+from binder.models.performers import Performer
+from binder.models.pictures import Picture
+from binder.models.sets import CardSet
 from binder.services import pictures
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.text import fold_text

@@ -7,7 +7,10 @@ from binder.models import (
     collections,
     events,
     log,
+    performers,
+    pictures,
     redemptions,
+    sets,
     site_settings,
     trades,
 )

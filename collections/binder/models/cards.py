@@ -1,4 +1,4 @@
-"""Character cards, with their sets, performers and pictures."""
+"""Character cards."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,50 +6,12 @@ from typing import Any
 from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 
 from binder.abilities.card_text import describe_ability
+from binder.models.performers import Performer
+from binder.models.pictures import Picture
+from binder.models.sets import CardSet
 from fmsf_site.core.errors import not_found
-
-
-class CardSet(models.Model):
-    name = models.CharField(max_length=60)
-    slug = models.SlugField(unique=True, help_text="Names the set in links.")
-
-    class Meta:
-        verbose_name = "set"
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Performer(models.Model):
-    """A real person. Characters refer to one by name, so a rename updates them too."""
-
-    name = models.CharField(max_length=40, unique=True)
-
-    class Meta:
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        old_name = Performer.objects.filter(pk=self.pk).values("name")
-        Character.objects.filter(performer__in=old_name).update(performer=self.name)
-        super().save(*args, **kwargs)
-
-
-class Picture(models.Model):
-    """A re-encoded upload. It is in the database so that every machine and backup has it."""
-
-    digest = models.CharField(primary_key=True, max_length=32)
-    webp = models.BinaryField()
-    uploaded_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.digest
 
 
 class Character(models.Model):
@@ -105,6 +67,22 @@ class Character(models.Model):
     )
     picture = models.ForeignKey(
         Picture, models.PROTECT, null=True, blank=True, related_name="characters"
+    )
+    whole_card = models.BooleanField(
+        "the picture is the whole card",
+        default=False,
+        db_default=False,
+        help_text="It is shown as printed, uncropped and without the site's frame.",
+    )
+    printed_text = models.TextField(
+        max_length=600, blank=True, db_default="", help_text="The words on the printed card."
+    )
+    number = models.CharField(
+        max_length=20, blank=True, db_default="", help_text="As printed, such as 7 or 07/25."
+    )
+    rarity = models.CharField(max_length=30, blank=True, db_default="")
+    credit = models.CharField(
+        max_length=100, blank=True, db_default="", help_text="Who made the picture."
     )
     ability = models.JSONField(default=dict, blank=True, help_text="As binder.abilities reads it.")
     is_starter = models.BooleanField(

@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from binder.models.cards import Performer
+from binder.models.performers import Performer
 from fmsf_site.core.time_zones import site_zone, zone_choices
 
 

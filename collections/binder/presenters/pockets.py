@@ -10,9 +10,10 @@ from typing import NamedTuple
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q
 
-from binder.models.cards import CardSet, Character
+from binder.models.cards import Character
 from binder.models.collections import Copy, Wish
 from binder.models.events import Event
+from binder.models.sets import CardSet
 from binder.presenters import events
 from fmsf_site.core.text import contains_every_word
 

@@ -7,7 +7,7 @@ from typing import IO
 from django.conf import settings
 from django.utils import timezone
 
-from binder.models.cards import Picture
+from binder.models.pictures import Picture
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.sandbox import DamagedFile, LimitExceeded, run_sandboxed
 
@@ -25,9 +25,10 @@ def store(upload: IO[bytes]) -> Picture:
 
 
 def delete_unused() -> None:
-    """Delete day-old pictures that no card uses. A preview stores its picture at once."""
+    """Delete day-old pictures that nothing uses. A preview stores its picture at once."""
     yesterday = timezone.now() - timedelta(days=1)
-    Picture.objects.filter(characters=None, uploaded_at__lt=yesterday).defer("webp").delete()
+    unused = Picture.objects.filter(characters=None, performers=None, sites=None)
+    unused.filter(uploaded_at__lt=yesterday).defer("webp").delete()
 
 
 def _re_encode(data: bytes) -> bytes:

@@ -11,8 +11,10 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from binder.forms import ConfirmImportForm, FilterForm, PaperCopiesForm
-from binder.models.cards import CardSet, Character, Picture
+from binder.models.cards import Character
 from binder.models.collections import Collector
+from binder.models.pictures import Picture
+from binder.models.sets import CardSet
 from binder.presenters import events, pockets
 from binder.presenters.collections import collector_of, copies_of, provenance
 from binder.services import binder_csv, collections

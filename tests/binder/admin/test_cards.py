@@ -7,7 +7,9 @@ import pytest
 from PIL import ExifTags, Image
 
 from binder import tasks
-from binder.models.cards import Character, Performer, Picture
+from binder.models.cards import Character
+from binder.models.performers import Performer
+from binder.models.pictures import Picture
 from binder.services import pictures
 from fmsf_site.core import sandbox
 from fmsf_site.core.errors import Refusal

@@ -8,7 +8,8 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from binder.models.cards import Character, Picture
+from binder.models.cards import Character
+from binder.models.pictures import Picture
 from binder.services import pictures
 from tests.support.files import picture, upload
 

@@ -9,9 +9,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from binder.models.cards import CardSet, Performer
 from binder.models.collections import Copy
 from binder.models.events import Event
+from binder.models.performers import Performer
+from binder.models.sets import CardSet
 from binder.presenters.pockets import POCKETS_PER_PAGE
 from tests.support.files import AWKWARD_NAMES
 

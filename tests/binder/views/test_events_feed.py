@@ -5,8 +5,8 @@ from datetime import timedelta
 import icalendar
 import pytest
 
-from binder.models.cards import Performer
 from binder.models.events import Event
+from binder.models.performers import Performer
 
 
 @pytest.fixture

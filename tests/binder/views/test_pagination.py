@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from binder.models.cards import CardSet
 from binder.models.collections import Copy, Wish
 from binder.models.events import Event
+from binder.models.sets import CardSet
 from binder.models.trades import Trade
 from binder.presenters.pockets import (
     POCKETS_PER_PAGE,

@@ -11,8 +11,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from binder.models.cards import Character, Performer
+from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.performers import Performer
 from fmsf_site.accounts.services import owners
 from fmsf_site.backups import archive, empty_site, schema
 from fmsf_site.core.errors import Refusal

@@ -16,7 +16,8 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from binder.models.cards import Character, Picture
+from binder.models.cards import Character
+from binder.models.pictures import Picture
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import two_factor
 from fmsf_site.backups import schema, sessions, tables

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+
+from binder.models.pictures import Picture
+from fmsf_site.core.slugs import unused_slug
+
+
+class Performer(models.Model):
+    """A real person. Characters refer to one by name, so a rename updates them too."""
+
+    name = models.CharField(max_length=40, unique=True)
+    slug = models.SlugField(unique=True, editable=False)
+    about = models.TextField(
+        max_length=2000, blank=True, db_default="", help_text="Shown on their public page."
+    )
+    picture = models.ForeignKey(
+        Picture, models.PROTECT, null=True, blank=True, related_name="performers"
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self.slug:
+            taken = set(Performer.objects.values_list("slug", flat=True))
+            self.slug = unused_slug(self.name, taken, fallback="performer")
+        old_name = Performer.objects.filter(pk=self.pk).values("name")
+        cards = apps.get_model("binder", "Character").objects
+        cards.filter(performer__in=old_name).update(performer=self.name)
+        super().save(*args, **kwargs)
