@@ -1,1 +1,1 @@
-from binder.admin import batches, cards, codes, events, log, redemptions, trades
+from binder.admin import batches, cards, codes, events, log, performers, redemptions, sets, trades

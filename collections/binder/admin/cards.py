@@ -1,4 +1,4 @@
-"""The admin for Characters, performers and sets."""
+"""The admin for Characters."""
 
 from typing import Any
 
@@ -183,28 +183,3 @@ class CharacterAdmin(CardAdmin[Character]):
             "picture": form.instance.picture_id or "",
             "refusal": form.refusal,
         }
-
-
-@admin.register(Performer)
-class PerformerAdmin(LoggedAdmin[Performer]):
-    search_fields = ["name"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Performer | None = None) -> bool:
-        has_cards = obj is not None and Character.objects.filter(performer=obj.name).exists()
-        return not has_cards and super().has_delete_permission(request, obj)
-
-
-@admin.register(CardSet)
-class CardSetAdmin(LoggedAdmin[CardSet]):
-    search_fields = ["name"]
-    prepopulated_fields = {"slug": ["name"]}
-
-    def has_change_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
-        return not _is_starter_set(obj) and super().has_change_permission(request, obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: CardSet | None = None) -> bool:
-        return not _is_starter_set(obj) and super().has_delete_permission(request, obj)
-
-
-def _is_starter_set(card_set: CardSet | None) -> bool:
-    return card_set is not None and card_set.characters.filter(is_starter=True).exists()
