@@ -1,5 +1,6 @@
 import gc
 import itertools
+import math
 import os
 import shutil
 import uuid
@@ -11,6 +12,7 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from binder.models import site_settings
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.tokens import issue_token, user_for_token
 from tests.support.site import PASSWORD, SQLITE, Site, schema_template
@@ -43,6 +45,25 @@ def django_db_keepdb():
 def own_cache(settings):
     """Clearing the cache instead would flush somebody's whole Redis."""
     settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": uuid.uuid4().hex}}
+
+
+@pytest.fixture(autouse=True)
+def default_site_settings(monkeypatch):
+    """Begin with the defaults, read again only after a save, so that counts of queries hold."""
+    copy = site_settings._Copy(site_settings.SiteSettings(), saves=0, read_at=0)
+    monkeypatch.setattr(site_settings, "_memory", site_settings._Memory(copy))
+    monkeypatch.setattr(site_settings, "KEPT_SECONDS", math.inf)
+
+
+@pytest.fixture
+def set_site(db):
+    """Change the owner's settings, as in `set_site(name="The Rusty Blades")`."""
+
+    def change(**fields):
+        site_settings.SiteSettings.objects.update_or_create(defaults=fields)
+        return site_settings.current_site()
+
+    return change
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.urls import URLResolver, get_resolver, reverse
+from solo.models import SingletonModel
 
 SAMPLES = {
     "<int:user_id>": "{viewer}",
@@ -41,6 +42,7 @@ NOT_VISITED = {
         r"claim/<",
         r"redeem/waiting/<",
         r"pictures/",
+        r"logo/|\^theme/",
     ],
     "It only acts": [
         r".*/corrections/.*/undo/",
@@ -121,7 +123,9 @@ def _is_filled(pattern: str) -> bool:
 def _admin_rows() -> Iterator[tuple[str, str]]:
     """Yield the page of each model's first row, which for accounts is the viewer's."""
     for model in admin.site._registry:
-        if row := model._default_manager.order_by("pk").first():
+        if not issubclass(model, SingletonModel) and (
+            row := model._default_manager.order_by("pk").first()
+        ):
             app, name = model._meta.app_label, model._meta.model_name
             address = reverse(f"admin:{app}_{name}_change", args=[row.pk])
             yield f"/admin/{app}/{name}/{{first}}/change/", address

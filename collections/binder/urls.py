@@ -4,7 +4,16 @@ from binder.api import cards as cards_api
 from binder.api import collections as collections_api
 from binder.api import redemptions as redemptions_api
 from binder.api import trades as trades_api
-from binder.views import booth, collections, events, offline, printouts, redemptions, trades
+from binder.views import (
+    booth,
+    collections,
+    events,
+    identity,
+    offline,
+    printouts,
+    redemptions,
+    trades,
+)
 
 app_name = "binder"
 
@@ -58,6 +67,8 @@ urlpatterns = [
     path("admin/printing/address/", printouts.print_address, name="print-address"),
     path("manifest.webmanifest", offline.manifest, name="manifest"),
     path("service-worker.js", offline.service_worker, name="service-worker"),
+    re_path(r"^theme/(?P<colour>[0-9a-f]{6})-(?P<version>\w+)\.css$", identity.theme, name="theme"),
+    path("logo/<slug:digest>/<str:name>", identity.logo, name="logo"),
     path("offline/", offline.offline, name="offline"),
     path("api/v1/", include(api)),
 ]

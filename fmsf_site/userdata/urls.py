@@ -1,6 +1,6 @@
 from django.urls import path
 
-from fmsf_site.userdata import api, views
+from fmsf_site.userdata import api, privacy_page, views
 
 urlpatterns = [
     path("accounts/", views.account, name="account"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("accounts/new-name/", views.acknowledge_new_name, name="new-name-noted"),
     path("accounts/data/", views.download_data, name="download-data"),
     path("accounts/delete/", views.delete_account, name="delete-account"),
+    path("privacy/", privacy_page.privacy, name="privacy"),
     path("players/<int:user_id>/actions/", views.player_actions, name="player-actions"),
     path("api/v1/blocks/", api.BlockListView.as_view()),
     path("api/v1/blocks/<int:player_id>/", api.BlockView.as_view()),

@@ -1,1 +1,12 @@
-from binder.admin import batches, cards, codes, events, log, performers, redemptions, sets, trades
+from binder.admin import (
+    batches,
+    cards,
+    codes,
+    events,
+    log,
+    performers,
+    redemptions,
+    sets,
+    site_settings,
+    trades,
+)

@@ -1,21 +1,37 @@
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
 from django.conf import settings
-from django.db import models
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator, validate_email
+from django.db import Error, models, transaction
 from solo.models import SingletonModel
 
+from binder.colours import Palette, palette_for
 from binder.models.pictures import Picture
 
 GAME_NAME = "Five Minute Sword Fight"
+
+KEPT_SECONDS: float = 3
+"""How long a process uses its copy of the settings, and so how late it sees another's change."""
+
+validate_web_address = URLValidator(["http", "https"])
 
 
 class SiteSettings(SingletonModel):
     """The single row of settings that the owner edits on the site."""
 
-    name = models.CharField(max_length=40, blank=True, db_default="")
+    name = models.CharField(max_length=40, blank=True, default="", db_default="")
     logo = models.ForeignKey(Picture, models.PROTECT, null=True, blank=True, related_name="sites")
-    colour = models.CharField(max_length=7, blank=True, db_default="")
-    about = models.TextField(max_length=600, blank=True, db_default="")
-    shop_link = models.URLField(blank=True, db_default="")
-    contact = models.CharField(max_length=200, blank=True, db_default="")
+    colour = models.CharField(max_length=7, blank=True, default="", db_default="")
+    about = models.TextField(max_length=600, blank=True, default="", db_default="")
+    shop_link = models.URLField(blank=True, default="", db_default="")
+    contact = models.CharField(max_length=200, blank=True, default="", db_default="")
     is_official = models.BooleanField(default=False, db_default=False)
     has_fencing = models.BooleanField(default=True, db_default=True)
     shows_starter_set = models.BooleanField(default=True, db_default=True)
@@ -29,18 +45,88 @@ class SiteSettings(SingletonModel):
     def __str__(self) -> str:
         return "Site settings"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        _memory.expire()
+        transaction.on_commit(_memory.expire)  # Until then, other threads read the old row.
+
     @property
     def title(self) -> str:
-        """The site's name, which is the game's until the owner sets one."""
-        return self.name or GAME_NAME
+        """The site's name on one line. It is the game's until the owner sets one."""
+        return " ".join(self.name.split()) or GAME_NAME
+
+    @property
+    def palette(self) -> Palette:
+        return palette_for(self.colour)
+
+    @property
+    def shop_url(self) -> str:
+        return self.shop_link if _passes(validate_web_address, self.shop_link) else ""
+
+    @property
+    def contact_url(self) -> str:
+        """Where the contact leads, or "" if it is plain words."""
+        if _passes(validate_web_address, self.contact):
+            return self.contact
+        if _passes(validate_email, self.contact):
+            return f"mailto:{quote(self.contact, safe='@')}"
+        return ""
+
+
+def _passes(validator: Callable[[str], None], text: str) -> bool:
+    try:
+        validator(text)
+    except ValidationError:
+        return False
+    return True
+
+
+class _Copy(NamedTuple):
+    site: SiteSettings
+    saves: int
+    read_at: float
+
+
+@dataclass
+class _Memory:
+    """This process's copy of the row. It needs no lock: a copy begun before a save is stale."""
+
+    copy: _Copy = field(default_factory=lambda: _Copy(SiteSettings(), -1, -math.inf))
+    saves: int = 0
+
+    def expire(self) -> None:
+        self.saves += 1
+
+
+_memory = _Memory()
 
 
 def current_site() -> SiteSettings:
-    """Return the owner's settings, or the defaults. Unlike `get_solo`, this never writes."""
+    """Return the owner's settings, or the defaults. All threads share the result: never change it.
+
+    It reads the row once in `KEPT_SECONDS`, and after a save. Unlike `get_solo`, it never writes.
+    While the database is down, it returns what it read last.
+    """
+    site, saves, read_at = _memory.copy
+    if saves == _memory.saves and time.monotonic() - read_at < KEPT_SECONDS:
+        return site
+    saves = _memory.saves
+    with suppress(Error):
+        site = stored_site()
+    _memory.copy = _Copy(site, saves, time.monotonic())
+    return site
+
+
+def last_known_site() -> SiteSettings:
+    """Return the settings without ever asking the database, for error pages and error mail."""
+    return _memory.copy.site
+
+
+def stored_site() -> SiteSettings:
+    """Read the row, or return the defaults."""
     return SiteSettings.objects.first() or SiteSettings()
 
 
 def public_site_url() -> str:
     """Return the address at which fans reach the site from home, or "" if none is set."""
-    saved = SiteSettings.objects.values_list("public_address", flat=True)
-    return settings.FMSF_PUBLIC_URL or saved.first() or ""
+    return settings.FMSF_PUBLIC_URL or stored_site().public_address

@@ -1,0 +1,39 @@
+"""Serve the site's logo and colour. An address names its content, so browsers keep it for good."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_safe
+
+from binder import colours
+from binder.models.site_settings import current_site, stored_site
+from binder.presenters import identity
+
+YEAR_SECONDS = 365 * 24 * 60 * 60
+
+
+@require_safe
+def theme(request: HttpRequest, colour: str, version: str) -> HttpResponse:
+    """Serve any colour, since the page may come from a process that knows of a newer one."""
+    return _for_good(colours.stylesheet(colours.palette_for(f"#{colour}")), "text/css")
+
+
+@require_safe
+def logo(request: HttpRequest, digest: str, name: str) -> HttpResponse:
+    """Serve the logo in one size. An earlier logo's address leads on to the present one's."""
+    if name not in identity.LOGO_FILES:
+        raise Http404
+    if digest != current_site().logo_id and digest != (site := stored_site()).logo_id:
+        return redirect(identity.logo_url(site, name))
+    return _for_good(identity.logo_file(digest, name), f"image/{name.rpartition('.')[2]}")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(identity.logo_url(current_site(), "favicon.png"))
+
+
+def _for_good(content: str | bytes, content_type: str) -> HttpResponse:
+    response = HttpResponse(content, content_type)
+    patch_cache_control(response, public=True, max_age=YEAR_SECONDS, immutable=True)
+    return response
