@@ -26,6 +26,8 @@ INDEXED_VIEWS = {
     "binder:calendar",
     "binder:card",
     "binder:picture",
+    "binder:small-picture",
+    "binder:jpeg-picture",
 }
 """The pages that name no player. A new route is left out of search engines until it is listed."""
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from binder.admin.cards import CardAdmin
+from binder.admin.card_preview import CardAdmin
 from binder.models.cards import Character
 from binder.models.performers import Performer
 from binder.models.sets import CardSet

@@ -28,6 +28,8 @@ NOT_VISITED = {
         "binder/export.csv",
         "booth/<slug:key>/codes.json",
         "pictures/<slug:digest>.webp",
+        "pictures/small/<slug:digest>.webp",
+        "pictures/<slug:digest>.jpg",
         "fencing/decks/<slug:key>/cards.pdf",
         "tournaments/<slug:slug>/export/<slug:form>/",
     ],

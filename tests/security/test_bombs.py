@@ -50,12 +50,17 @@ import django; django.setup()
 from django.conf import settings
 from django.core.management import call_command
 from fmsf_site.core.spreadsheets.sheets import read_sheet
-from binder.services.pictures import _re_encode
+from binder.services.pictures import re_encode
 from fmsf_site.core.api import BoundedJSONParser
+
+def read_picture(file):
+    [picture] = re_encode([file.read_bytes()])
+    if isinstance(picture, Exception):
+        raise picture
 
 readers = {
     "list": lambda file: read_sheet(file.read_bytes(), {"card"}, max_rows=5000),
-    "picture": lambda file: _re_encode(file.read_bytes()),
+    "picture": read_picture,
     "body": lambda file: BoundedJSONParser().parse(file.open("rb")),
     "record": lambda file: call_command("replay", file, stdout=io.StringIO()),
 }

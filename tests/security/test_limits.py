@@ -30,6 +30,7 @@ ROWS = {
         "FMSF_MAX_PICTURE_BYTES",
         "FMSF_MAX_PICTURE_PIXELS",
         "binder.images.MAX_SIDE_PIXELS",
+        "binder.images.MAX_STORED_BYTES",
     ],
     "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
     "Card list": ["binder.services.binder_csv.MAX_ROWS"],

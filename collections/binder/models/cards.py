@@ -9,9 +9,15 @@ from django.urls import reverse
 
 from binder.abilities.card_text import describe_ability
 from binder.models.performers import Performer
-from binder.models.pictures import Picture
+from binder.models.pictures import Picture, PictureLinks, picture_links
 from binder.models.sets import CardSet
 from fmsf_site.core.errors import not_found
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def paper_only(self) -> "CharacterQuerySet":
+        """The cards for which `is_paper_only` is true."""
+        return self.filter(kind__in=Character.PLAYABLE, ability={}).exclude(printed_text="")
 
 
 class Character(models.Model):
@@ -40,7 +46,7 @@ class Character(models.Model):
         PURPLE = "purple"
         BLACK = "black"
 
-    name = models.CharField(max_length=40)
+    name = models.CharField(max_length=60)
     slug = models.SlugField(unique=True, help_text="Names the card in links and commands.")
     kind = models.CharField(
         max_length=10,
@@ -93,6 +99,8 @@ class Character(models.Model):
     )
     drawing = models.SlugField(blank=True, editable=False, help_text="A file in art/starters.")
 
+    objects = CharacterQuerySet.as_manager()
+
     class Meta:
         ordering = ["name"]
 
@@ -110,6 +118,27 @@ class Character(models.Model):
     @property
     def wording(self) -> str:
         return str(self.guest_face.get("text") or describe_ability(self.ability))
+
+    @property
+    def is_paper_only(self) -> bool:
+        """Whether it has printed text and no ability, and so has no effect online."""
+        return self.kind in self.PLAYABLE and bool(self.printed_text) and not self.ability
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is drawn as its picture alone. With no picture, it needs the frame."""
+        return self.whole_card and bool(self.picture_id)
+
+    @property
+    def is_sideways(self) -> bool:
+        """Whether it lies on its side. A whole card lies the way that it was scanned."""
+        if self.whole_card and (links := self.picture_links) and links.width:
+            return links.width > links.height
+        return self.kind == self.Kind.SUPPORT
+
+    @property
+    def picture_links(self) -> PictureLinks | None:
+        return picture_links(self.picture_id)
 
     @property
     def picture_url(self) -> str:

@@ -7,10 +7,12 @@ from django.utils.formats import date_format
 
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.pictures import picture_links
 from binder.models.trades import Trade
 from binder.services import pending_codes
 
 register = template.Library()
+register.filter(picture_links)
 
 _LETTER_WEIGHTS = {"name": 1.6, "wording": 1, "motto": 0.6, "performer": 0.6}
 _TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}

@@ -7,13 +7,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.forms import ConfirmImportForm, FilterForm, PaperCopiesForm
 from binder.models.cards import Character
 from binder.models.collections import Collector
-from binder.models.pictures import Picture
 from binder.models.sets import CardSet
 from binder.presenters import events, pockets
 from binder.presenters.collections import collector_of, copies_of, provenance
@@ -99,12 +98,6 @@ def card(request: HttpRequest, slug: str) -> HttpResponse:
         "events": events.upcoming_events(character.performer) if character.performer else [],
     }
     return render(request, "binder/card.html", context)
-
-
-@require_safe
-@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
-def picture(request: HttpRequest, digest: str) -> HttpResponse:
-    return HttpResponse(bytes(get_object_or_404(Picture, digest=digest).webp), "image/webp")
 
 
 @require_safe

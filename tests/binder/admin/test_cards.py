@@ -46,7 +46,7 @@ def test_a_photo_is_turned_upright_shrunk_and_loses_where_it_was_taken(served):
         picture(size=(2000, 1000), exif=exif, xmp=b"SECRET", comment="SECRET") + b"SECRET"
     )
     shown = Image.open(io.BytesIO(data))
-    assert (shown.format, shown.size, dict(shown.getexif())) == ("WEBP", (360, 720), {})
+    assert (shown.format, shown.size, dict(shown.getexif())) == ("WEBP", (600, 1200), {})
     assert not [mark for mark in (b"SECRET", b"EXIF", b"XMP") if mark in data]
 
 

@@ -1,16 +1,20 @@
 """HEIC photographs, colour profiles, and a picture in a form that is refused."""
 
+import hashlib
 import io
 import re
 import struct
+from random import Random
 
 import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
+from binder.images import MAX_STORED_BYTES
 from binder.models.cards import Character
-from binder.models.pictures import Picture
+from binder.models.pictures import Picture, PictureLinks
 from binder.services import pictures
+from fmsf_site.core import sandbox
 from tests.support.files import picture, upload
 
 pytestmark = pytest.mark.django_db
@@ -101,3 +105,59 @@ def test_a_picture_that_the_preview_refused_stops_the_save_once(admin_client):
 def test_a_picture_that_was_tidied_away_is_asked_for_again(admin_client):
     page = admin_client.post(ADD, CARD | {"picture": "0" * 32})
     assert ("waited too long" in page.text, sent_again(page)) == (True, {})
+
+
+def noise(size, mode="RGB"):
+    data = io.BytesIO()
+    grain = Random(1).randbytes(size[0] * size[1] * len(mode))
+    Image.frombytes(mode, size, grain).save(data, "PNG", compress_level=0)
+    return data.getvalue()
+
+
+def test_many_files_give_a_picture_or_a_refusal_each_in_order_and_nothing_is_saved(settings):
+    settings.FMSF_MAX_PICTURE_BYTES = 2**20
+    files = [picture(size=(20 + number, 10)) for number in range(11)]
+    files[3], files[9] = b"not a picture", bytes(2**20 + 1)
+    results = list(pictures.prepare(iter(files)))
+    assert "larger than 1 MB" in results.pop(9).detail
+    assert "not a whole JPEG" in results.pop(3).detail
+    widths = [PictureLinks(result.pk).width for result in results]
+    assert widths == [20, 21, 22, 24, 25, 26, 27, 28, 30]
+    assert not Picture.objects.exists()
+    pictures.save_all([*results, *results])
+    assert Picture.objects.count() == 9
+
+
+def test_a_file_that_breaks_the_sandboxs_limits_is_the_only_one_refused(monkeypatch):
+    def run_child(job, seconds):
+        if b"a bomb" in job:
+            raise sandbox.LimitExceeded
+        return sandbox._run_job(job)
+
+    monkeypatch.setattr(sandbox, "_run_child", run_child)
+    before, bomb, after = pictures.prepare([picture(), b"a bomb", picture(colour="blue")])
+    assert (type(before), type(after)) == (Picture, Picture)
+    assert "too large to unpack" in bomb.detail
+
+
+@pytest.mark.both_databases
+def test_the_same_file_or_the_sites_own_copy_is_not_encoded_again(monkeypatch):
+    kept, old_webp = pictures.store(io.BytesIO(picture())), picture("WEBP", colour="blue")
+    old = Picture.objects.create(digest=hashlib.sha256(old_webp).hexdigest()[:32], webp=old_webp)
+    monkeypatch.delattr(sandbox, "_run_child")
+    assert list(pictures.prepare([picture(), kept.webp, old_webp])) == [kept, kept, old]
+
+
+def test_a_picture_that_is_uploaded_again_gets_another_day(clock):
+    pictures.store(io.BytesIO(picture()))
+    clock.tick(2 * 24 * 3600)
+    pictures.store(io.BytesIO(picture()))
+    pictures.delete_unused()
+    assert Picture.objects.count() == 1
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_the_busiest_picture_is_shrunk_until_it_is_light_enough(mode):
+    kept = pictures.store(io.BytesIO(noise((500, 700), mode)))
+    assert len(kept.webp) <= MAX_STORED_BYTES
+    assert Image.open(io.BytesIO(kept.webp)).size == PictureLinks(kept.pk).size

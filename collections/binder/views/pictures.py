@@ -1,0 +1,41 @@
+"""Serve stored pictures. An address names its content, so browsers may keep it for good."""
+
+from functools import lru_cache
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from binder.models.pictures import Picture
+
+_cache_for_good = cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+
+
+@require_safe
+@_cache_for_good
+def picture(request: HttpRequest, digest: str) -> HttpResponse:
+    return HttpResponse(_read(digest, "webp"), "image/webp")
+
+
+@require_safe
+@_cache_for_good
+def small_picture(request: HttpRequest, digest: str) -> HttpResponse:
+    return HttpResponse(_read(digest, "small_webp") or _read(digest, "webp"), "image/webp")
+
+
+@require_safe
+@_cache_for_good
+def jpeg_picture(request: HttpRequest, digest: str) -> HttpResponse:
+    return HttpResponse(_cached_jpeg(_read(digest, "webp")), "image/jpeg")
+
+
+@lru_cache(maxsize=32)  # Everybody in a chat may fetch the same preview at once.
+def _cached_jpeg(webp: bytes) -> bytes:
+    from binder.images import as_jpeg  # Pillow is slow to load, and seldom needed.
+
+    return as_jpeg(webp)
+
+
+def _read(digest: str, column: str) -> bytes:
+    return bytes(get_object_or_404(Picture.objects.values_list(column, flat=True), digest=digest))
