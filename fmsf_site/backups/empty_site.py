@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 
+from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
 from binder.services import starter_cards
 from fmsf_site.backups.schema import Models
 from fmsf_site.demo import welcome_code
@@ -19,14 +20,14 @@ HOUSEKEEPING_MODELS = {
 }
 """Tables that fill without anybody having an account. Any table not named here counts as data."""
 
-_BUILT_IN_CARDS = [welcome_code.CARD_SLUG, *(starter.slug for starter in starter_cards.STARTERS)]
+_BUILT_IN_CARDS = [WELCOME_CARD_SLUG, *(starter.slug for starter in starter_cards.STARTERS)]
 _BUILT_IN_ROWS = {
     "binder.cardset": Q(slug=starter_cards.SET_SLUG),
     "binder.character": Q(slug__in=_BUILT_IN_CARDS),
-    "binder.event": Q(slug=welcome_code.EVENT_SLUG),
-    "binder.batch": Q(event__slug=welcome_code.EVENT_SLUG, uses=welcome_code.USES),
-    "binder.batch_characters": Q(character__slug=welcome_code.CARD_SLUG),
-    "binder.code": Q(batch__event__slug=welcome_code.EVENT_SLUG, batch__uses=welcome_code.USES),
+    "binder.event": Q(slug=WELCOME_EVENT_SLUG),
+    "binder.batch": Q(event__slug=WELCOME_EVENT_SLUG, uses=welcome_code.USES),
+    "binder.batch_characters": Q(character__slug=WELCOME_CARD_SLUG),
+    "binder.code": Q(batch__event__slug=WELCOME_EVENT_SLUG, batch__uses=welcome_code.USES),
 }
 
 

@@ -5,11 +5,10 @@ from django.db import transaction
 from binder.models.batches import Code
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
 from binder.services.batches import mint_batch
 
 USES = 100
-EVENT_SLUG = "welcome"
-CARD_SLUG = "eager-squire"
 
 
 @transaction.atomic
@@ -17,7 +16,7 @@ def welcome_code(*, create: bool) -> Code | None:
     """Return the welcome code unless it is revoked. With `create`, mint it if it never existed."""
     if create:
         event, is_new = Event.objects.get_or_create(
-            slug=EVENT_SLUG,
+            slug=WELCOME_EVENT_SLUG,
             defaults={
                 "name": "Opening Day",
                 "is_faire": False,
@@ -27,13 +26,13 @@ def welcome_code(*, create: bool) -> Code | None:
         )
         if is_new:
             mint_batch(event=event, characters=[_squire()], count=1, uses=USES)
-    codes = Code.objects.filter(batch__event__slug=EVENT_SLUG, batch__revoked=False)
+    codes = Code.objects.filter(batch__event__slug=WELCOME_EVENT_SLUG, batch__revoked=False)
     return codes.order_by("pk").first()
 
 
 def _squire() -> Character:
     squire, _ = Character.objects.get_or_create(
-        slug=CARD_SLUG,
+        slug=WELCOME_CARD_SLUG,
         defaults={
             "name": "The Eager Squire",
             "emblem": Character.Emblem.HELM,

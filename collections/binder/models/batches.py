@@ -11,7 +11,29 @@ from django.utils import timezone
 
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.performers import Performer
 from fmsf_site.core import codes
+
+
+class PrintRun(models.Model):
+    """A season's slips, minted together: one batch for each event and card."""
+
+    fingerprint = models.CharField(
+        max_length=64, unique=True, help_text="Of the form that asked for it, which mints once."
+    )
+    extra_days = models.PositiveSmallIntegerField(
+        default=0, help_text="How long its slips still work after their event."
+    )
+    minted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Season {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:binder_batch_print_run", args=[self.pk])
 
 
 class Batch(models.Model):
@@ -65,11 +87,26 @@ class Batch(models.Model):
         default=False, help_text="Its codes stop working. Fans keep the cards that they have."
     )
     minted_at = models.DateTimeField(default=timezone.now, editable=False)
+    downloaded_at = models.DateTimeField(null=True, editable=False)
+    print_run = models.ForeignKey(
+        PrintRun, models.PROTECT, null=True, editable=False, related_name="batches"
+    )
+    performer = models.ForeignKey(
+        Performer,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="booth_batches",
+        help_text="Whose booth link made this batch.",
+    )
 
     class Meta:
         verbose_name = "batch of codes"
         verbose_name_plural = "batches of codes"
         ordering = ["-minted_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "performer"], name="one_booth_batch_each")
+        ]
 
     def __str__(self) -> str:
         return f"Batch {self.pk} for {self.event}" + (f" ({self.label})" if self.label else "")

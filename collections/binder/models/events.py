@@ -1,5 +1,5 @@
 import uuid
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -65,6 +65,7 @@ class Event(models.Model):
         if before:
             unchanged = {name: getattr(before, name) for name in self.CALENDAR_FIELDS}
             row.exclude(**unchanged).update(revision=self.revision + 1, revised_at=timezone.now())
+            self._move_batches(before, row.get())
 
     def get_absolute_url(self) -> str:
         return reverse("binder:calendar", query={"event": self.slug}, fragment=self.slug)
@@ -79,3 +80,19 @@ class Event(models.Model):
 
     def end_of(self, day: date) -> datetime:
         return datetime.combine(day, time.max, ZoneInfo(self.time_zone))
+
+    def day_after_end(self, days: int) -> date:
+        extra = timedelta(days=days)
+        return min(self.last_day, date.max - extra) + extra
+
+    def _move_batches(self, before: "Event", after: "Event") -> None:
+        """Move a season's and a booth's batches with the event, unless their dates were edited."""
+        if (before.first_day, before.last_day) == (after.first_day, after.last_day):
+            return
+        followers = self.batches.exclude(print_run=None, performer=None).order_by()
+        for extra_days in set(followers.values_list("print_run__extra_days", flat=True)):
+            followers.filter(
+                print_run__extra_days=extra_days,
+                valid_from=before.first_day,
+                valid_through=before.day_after_end(extra_days or 0),
+            ).update(valid_from=after.first_day, valid_through=after.day_after_end(extra_days or 0))

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from django.apps import apps
@@ -5,6 +6,10 @@ from django.db import models
 
 from binder.models.pictures import Picture
 from fmsf_site.core.slugs import unused_slug
+
+
+def new_booth_key() -> str:
+    return secrets.token_urlsafe(16)
 
 
 class Performer(models.Model):
@@ -17,6 +22,13 @@ class Performer(models.Model):
     )
     picture = models.ForeignKey(
         Picture, models.PROTECT, null=True, blank=True, related_name="performers"
+    )
+    booth_key = models.CharField(max_length=32, unique=True, default=new_booth_key, editable=False)
+    booth_cards = models.ManyToManyField(
+        "binder.Character",
+        blank=True,
+        related_name="+",
+        help_text="What their booth gives. With none chosen, it gives their ordinary cards.",
     )
 
     class Meta:
