@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from binder.models.blocks import blocked_either_way
+from binder.presenters.card_faces import without_lost_pictures
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
@@ -57,7 +58,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 def character_cards(request: HttpRequest, match_id: str) -> HttpResponse:
     """Render the Character cards in this user's view, for the table's script to fetch."""
     view = view_of(positions.load(match_id), request.user.pk)
-    faces = view["cast"]["cards"] if "cast" in view else {}
+    faces = without_lost_pictures(view["cast"]["cards"]) if "cast" in view else {}
     return render(request, "games/_character_cards.html", {"faces": list(faces.items())})
 
 

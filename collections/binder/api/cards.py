@@ -37,6 +37,16 @@ class CardSerializer(Serializer[Character]):
     picture = fields.CharField(
         source="picture_url", help_text="A path. Empty for a card that shows its emblem."
     )
+    small_picture = fields.CharField(
+        source="small_picture_url", help_text="The same, small enough for a grid."
+    )
+    whole_card = fields.BooleanField(
+        source="is_whole", help_text="Whether the picture is the card's printed face."
+    )
+    printed_text = fields.CharField(help_text="It has no effect online: `ability` does.")
+    number = fields.CharField(help_text="As printed, such as `07/25`.")
+    rarity = fields.CharField()
+    credit = fields.CharField(help_text="Who made the picture.")
     ability = fields.DictField()
     wording = fields.CharField(help_text="The ability, in words.")
     is_starter = fields.BooleanField()

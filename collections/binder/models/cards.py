@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 
 from binder.abilities.card_text import describe_ability
+from binder.abilities.parser import InvalidAbility, parse_ability
 from binder.models.performers import Performer
 from binder.models.pictures import Picture, PictureLinks, picture_links
 from binder.models.sets import CardSet
@@ -81,14 +83,22 @@ class Character(models.Model):
         help_text="It is shown as printed, uncropped and without the site's frame.",
     )
     printed_text = models.TextField(
-        max_length=600, blank=True, db_default="", help_text="The words on the printed card."
+        max_length=600,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="The words on the printed card. Fans can read and search them.",
     )
     number = models.CharField(
-        max_length=20, blank=True, db_default="", help_text="As printed, such as 7 or 07/25."
+        max_length=20,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="As printed, such as 7 or 07/25.",
     )
-    rarity = models.CharField(max_length=30, blank=True, db_default="")
+    rarity = models.CharField(max_length=30, blank=True, default="", db_default="")
     credit = models.CharField(
-        max_length=100, blank=True, db_default="", help_text="Who made the picture."
+        max_length=100, blank=True, default="", db_default="", help_text="Who made the picture."
     )
     ability = models.JSONField(default=dict, blank=True, help_text="As binder.abilities reads it.")
     is_starter = models.BooleanField(
@@ -114,6 +124,17 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("binder:card", args=[self.slug])
+
+    def clean(self) -> None:
+        """Refuse an ability that cannot be played, or a kind that does not suit the card."""
+        try:
+            parse_ability(self.ability)
+        except InvalidAbility as problem:
+            raise ValidationError({"ability": str(problem)}) from problem
+        if self.kind == self.Kind.FENCING and not self.guest_face:
+            raise ValidationError({"kind": "A fencing card is made on its own page in the admin."})
+        if self.kind != self.Kind.FENCING and self.guest_face:
+            raise ValidationError({"kind": "A fencing card cannot become a Fighter or a Support."})
 
     @property
     def wording(self) -> str:
@@ -147,10 +168,22 @@ class Character(models.Model):
             return reverse("binder:picture", args=[self.picture_id])
         return static(f"art/starters/{self.drawing}.svg") if self.drawing else ""
 
+    @property
+    def small_picture_url(self) -> str:
+        return self.picture_links.small_url if self.picture_links else self.picture_url
+
     def face(self) -> dict[str, Any]:
-        """Return what is printed on the card. binder/_character.html accepts this as a card."""
+        """Return what is on the card, for a match to keep. `card_face` draws it from this.
+
+        Every view of the match carries it, so the rarer parts are left out when empty.
+        """
         parts = ["name", "kind", "colour", "emblem", "motto", "performer", "is_starter"]
-        return {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
+        face = {part: getattr(self, part) for part in [*parts, "wording", "picture_url"]}
+        rarer = ["printed_text", "number", "rarity", "credit", "picture_id", "is_whole"]
+        face |= {part: value for part in rarer if (value := getattr(self, part))}
+        if self.picture_id:
+            face |= {"small_picture_url": self.small_picture_url, "is_sideways": self.is_sideways}
+        return face
 
 
 def cards_named(slugs: Iterable[str]) -> list[Character]:

@@ -24,7 +24,11 @@ class Picture(models.Model):
         default=b"", db_default=b"", help_text="Empty if `webp` is small enough."
     )
     source_digest = models.CharField(
-        max_length=64, db_default="", db_index=True, help_text="The uploaded file's SHA-256."
+        max_length=64,
+        default="",
+        db_default="",
+        db_index=True,
+        help_text="The uploaded file's SHA-256.",
     )
     uploaded_at = models.DateTimeField(default=timezone.now)
 

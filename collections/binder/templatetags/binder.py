@@ -1,29 +1,17 @@
-from typing import Any
-
 from django import template
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.pictures import picture_links
 from binder.models.trades import Trade
+from binder.presenters.card_faces import card_face
 from binder.services import pending_codes
 
 register = template.Library()
+register.filter(card_face)
 register.filter(picture_links)
-
-_LETTER_WEIGHTS = {"name": 1.6, "wording": 1, "motto": 0.6, "performer": 0.6}
-_TYPE_SIZES = {"type-large": 65, "type-medium": 115, "type-small": 175}
-
-
-@register.filter
-def type_size(card: Character | dict[str, Any]) -> str:
-    """Return the CSS class for a card's font size: the more text, the smaller."""
-    face = card if isinstance(card, dict) else card.face()
-    letters = sum(len(face.get(part, "")) * weight for part, weight in _LETTER_WEIGHTS.items())
-    return next((size for size, limit in _TYPE_SIZES.items() if letters <= limit), "type-tiny")
 
 
 @register.filter

@@ -4,6 +4,7 @@ import io
 from itertools import product
 
 import pytest
+from django.core.exceptions import ValidationError
 from PIL import ExifTags, Image
 
 from binder import tasks
@@ -165,3 +166,51 @@ def test_a_performer_has_one_spelling_and_takes_their_cards_along_when_renamed(
     path = f"/admin/binder/performer/{Performer.objects.get().pk}/change/"
     admin_client.post(path, {"name": "The Company"})
     assert Character.objects.filter(performer="The Company").count() == 2
+
+
+def test_a_scan_is_entered_with_its_printed_words_and_the_api_lists_them(admin_client, client):
+    assert admin_client.get(ADD).context["adminform"].form["whole_card"].value() is True
+    printed = {"number": "07/25", "rarity": "Rare", "credit": "Sample art"}
+    form = {"whole_card": "on", "printed_text": "a\r\n" * 299 + "bc", "name": "N" * 60}
+    scan = upload(picture(size=(1000, 1400)), "scan.jpg")
+    admin_client.post(ADD, FORM | printed | form | {"upload": scan})
+    [row] = client.get("/api/v1/cards/?q=NNN").json()["results"]
+    assert row.items() >= (printed | {"whole_card": True, "ability": {}}).items()
+    assert row["printed_text"] == "a\n" * 299 + "bc"
+    shown = [client.get(row[name]).content for name in ("picture", "small_picture")]
+    assert [Image.open(io.BytesIO(data)).height for data in shown] == [1200, 700]
+
+
+def test_a_slug_is_made_from_the_name_and_outlasts_a_new_name(admin_client):
+    for name in ["Dame Dagger", "Dame Dagger!", "剣"]:
+        admin_client.post(ADD, FORM | {"name": name, "slug": ""})
+    cards = Character.objects.filter(is_starter=False).order_by("pk")
+    admin_client.post(f"/admin/binder/character/{cards[2].pk}/change/", FORM | {"slug": ""})
+    assert [card.slug for card in cards] == ["dame-dagger", "dame-dagger-2", "card"]
+
+
+def test_the_admin_lists_the_cards_that_have_no_effect_online(admin_client):
+    admin_client.post(ADD, FORM | {"slug": "plain"})
+    admin_client.post(ADD, FORM | {"slug": "paper", "printed_text": "Shout."})
+    admin_client.post(ADD, FORM | ABILITY | {"slug": "both", "printed_text": "Lead."})
+    page = admin_client.get("/admin/binder/character/?online=none")
+    assert [card.slug for card in page.context["cl"].result_list] == ["paper"]
+    assert "No effect online." in page.text
+    assert [card.slug for card in Character.objects.all() if card.is_paper_only] == ["paper"]
+
+
+def test_a_character_cannot_be_of_another_games_kind(admin_client):
+    assert "a Fighter or a Support" in admin_client.post(ADD, FORM | {"kind": "fencing"}).text
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"kind": "fencing"}, "made on its own page"),
+        ({"guest_face": {"text": "Parry."}}, "cannot become a Fighter"),
+        ({"ability": {"trigger": "grapple", "effect": "truce"}}, "does not go with"),
+    ],
+)
+def test_a_kind_or_an_ability_that_does_not_suit_the_card_is_refused(fields, complaint):
+    with pytest.raises(ValidationError, match=complaint):
+        Character(**fields).clean()

@@ -65,8 +65,8 @@ def test_the_log_gives_an_ability_and_a_picture_in_words(admin_client):
     admin_client.post(path, CARD | {"kind": "support", "upload": upload(picture(), "a.jpg")})
     assert Deed.objects.first().what.splitlines()[1:] == [
         "Kind: Fighter → Support",
-        "Ability: After any Grapple, you lead. → nothing",
         "Picture: nothing → a picture",
+        "Ability: After any Grapple, you lead. → nothing",
     ]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from binder.models.cards import Character
 from binder.models.collections import Copy
+from binder.models.pictures import Picture
 from binder.services.starter_cards import STARTERS
 from games.bots.fmsf.easy import choose_move
 from games.matches import queries
@@ -148,3 +149,16 @@ def test_a_bot_picks_for_a_player_who_has_left(players, clock):
     clock.tick(5)
     advance(match_id=table.id)
     assert [move["do"] for move in table.log] == ["pick"]
+
+
+def test_a_card_with_only_printed_text_is_picked_harmlessly_and_says_so(client, players):
+    scan = Picture.objects.create(digest="a-1200x857", webp=b"")
+    for player, slug in zip(players, ["mine", "theirs"], strict=False):
+        give(player, slug, printed_text="Shout.", picture=scan, whole_card=True)
+    table = Table.seating(players[:2], characters="owned")
+    [leader] = table.view()["awaited"]
+    table.send({"seat": leader, "do": "pick", "character": ["mine", "theirs"][leader]})
+    assert {move["do"] for move in table.view(leader)["moves"]} <= {"strike", "discard"}
+    page = client.get(f"/matches/{table.id}/characters/").text
+    for part in ["whole sideways", "/pictures/small/a-1200x857.webp", "No effect online."]:
+        assert part in page

@@ -31,7 +31,6 @@ function keepPicture(digest, refusal) {
   form.elements.picture.value = digest;
   form.elements.upload.value = "";
   form.elements.remove_picture.checked = false;
-  form.querySelector(".field-remove_picture").hidden = !digest;
 }
 
 form?.addEventListener("input", () => {

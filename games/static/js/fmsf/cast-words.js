@@ -6,6 +6,8 @@ import { onlookerHint } from "../table/words.js";
 
 const nameOfCard = (view, slug) => view.cast.cards[slug].name;
 
+export const abilityText = ({ wording, printed_text }) => wording || (printed_text ? "No effect online." : "No ability.");
+
 export function retellPick(view, move) {
   if (move.do === "decline") return `${does(view, move.seat, "pass")} on picking.`;
   return `${does(view, move.seat, "pick")} ${nameOfCard(view, move.character)}.`;

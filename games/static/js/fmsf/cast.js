@@ -1,7 +1,7 @@
 /** Characters at the table: those to pick from, those in play, and hands that they have opened. */
 
 import { element } from "../dom.js";
-import { usesLeft } from "./cast-words.js";
+import { abilityText, usesLeft } from "./cast-words.js";
 import { characterCard } from "./character-card.js";
 import { whose } from "../table/grammar.js";
 
@@ -11,13 +11,13 @@ const isSpent = ({ discarded, uses_left }) => discarded || uses_left === 0;
 
 /** A face in a small ring. Its initial shows if there is no picture, or it has gone. */
 export function portrait(view, picked) {
-  const { name, colour, picture_url } = view.cast.cards[picked.character];
+  const { name, colour, picture_url, small_picture_url = picture_url } = view.cast.cards[picked.character];
   const kinds = ["portrait", colour, isSpent(picked) && "spent", picked.discarded && "discarded"];
   return element(
     "span",
     { class: kinds.filter(Boolean).join(" "), "aria-hidden": "true" },
     [...name.replace(/^The /, "")][0],
-    picture_url && element("img", { src: picture_url, alt: "" }),
+    small_picture_url && element("img", { src: small_picture_url, alt: "" }),
   );
 }
 
@@ -62,7 +62,7 @@ export function abilities(view, selection, { waiting }) {
   if (view.phase === "pick" || view.result) return [];
   return pickedBy(view, view.seat).map((picked) => {
     const slug = picked.character;
-    const { name, wording } = view.cast.cards[slug];
+    const { name } = view.cast.cards[slug];
     const isUsable = !waiting && view.moves.some((move) => move.character === slug);
     const isChosen = selection.character === slug;
     const purpose = isUsable
@@ -77,7 +77,7 @@ export function abilities(view, selection, { waiting }) {
         {},
         element("b", {}, isUsable && !isChosen ? `Use ${name}` : name),
         element("small", {}, isChosen ? "Tap to go back" : usesLeft(picked)),
-        element("span", { class: "wording" }, wording || "No ability."),
+        element("span", { class: "wording" }, abilityText(view.cast.cards[slug])),
       ),
     );
   });

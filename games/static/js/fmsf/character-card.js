@@ -4,6 +4,7 @@
  */
 
 import { element } from "../dom.js";
+import { abilityText } from "./cast-words.js";
 
 const RETRY_AFTER_MS = 3000;
 
@@ -11,9 +12,10 @@ const drawings = new Map();
 let isFetching = false;
 
 export function characterCard(view, slug) {
-  const { name, kind, wording } = view.cast.cards[slug];
-  const standIn = element("span", { class: "stand-in" }, element("b", {}, name), wording);
-  return element("character-card", { slug, class: kind }, standIn);
+  const card = view.cast.cards[slug];
+  const standIn = element("span", { class: "stand-in" }, element("b", {}, card.name), abilityText(card));
+  const isSideways = card.is_sideways ?? card.kind === "support";
+  return element("character-card", { slug, class: isSideways && "sideways" }, standIn);
 }
 
 async function fetchDrawings() {
