@@ -195,7 +195,7 @@ ACCOUNT_USERNAME_BLACKLIST = ["you", "bye", "former player", "the site", "the bo
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_UNIQUE_EMAIL = False  # A family shares one address.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "Five Minute Sword Fight: "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""  # The adapter puts the site's name there.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Guests sign up too. See OpenToGuestsMixin.
 ACCOUNT_SESSION_REMEMBER = True
@@ -210,10 +210,9 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": None,
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # Not "mfa", whose page is not served.
-MFA_ADAPTER = "fmsf_site.accounts.adapter.TwoFactorAdapter"
+MFA_ADAPTER = "fmsf_site.userdata.adapter.SiteTwoFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # No address is ever verified, and none reserves an account.
 MFA_REAUTHENTICATION_REQUIRED = False  # The forms ask for the password. See ConfirmationForm.
-MFA_TOTP_ISSUER = "Five Minute Sword Fight"
 MFA_TOTP_TOLERANCE = 1  # A laptop in a tent has nothing to set its clock by.
 
 DEFAULT_FROM_EMAIL = env.MAIL_FROM or f"no-reply@{_public_host}"

@@ -1,4 +1,5 @@
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
@@ -35,19 +36,17 @@ class ConfirmImportForm(forms.Form):
     overlap = forms.ChoiceField(required=False, choices=[("add", ""), ("top-up", "")])
 
 
-class AddressForm(forms.Form):
-    public_address = forms.URLField(
-        label="The site's public address",
-        max_length=200,
-        assume_scheme="https",
-        widget=forms.TextInput({"inputmode": "url", "autocapitalize": "none"}),
-        help_text="Such as cards.example.org, where this site is hosted or is going to be.",
-    )
+class PublicAddressField(forms.URLField):
+    """The address of a whole site, which fans can reach from home."""
 
-    def clean_public_address(self) -> str:
-        if not self.cleaned_data["public_address"]:
+    def __init__(self, **kwargs: Any) -> None:
+        label = "The site's public address"
+        super().__init__(label=label, max_length=200, assume_scheme="https", **kwargs)
+
+    def clean(self, value: Any) -> str:
+        if not (address := super().clean(value)):
             return ""
-        url = urlsplit(self.cleaned_data["public_address"])
+        url = urlsplit(address)
         has_more = url.path.strip("/") or url.query or url.fragment or url.username
         if url.scheme not in ("http", "https") or has_more:
             raise forms.ValidationError("Give the address alone, like https://cards.example.org")
@@ -57,6 +56,13 @@ class AddressForm(forms.Form):
             return f"{url.scheme}://{url.netloc.lower().encode('idna').decode()}"
         except UnicodeError:
             raise forms.ValidationError("Enter a valid URL.") from None
+
+
+class AddressForm(forms.Form):
+    public_address = PublicAddressField(
+        widget=forms.TextInput({"inputmode": "url", "autocapitalize": "none"}),
+        help_text="Such as cards.example.org, where this site is hosted or is going to be.",
+    )
 
 
 def _is_public(host: str) -> bool:

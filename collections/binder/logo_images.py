@@ -36,6 +36,15 @@ def banner(stored: bytes, height: int, widest: float, file_format: str) -> bytes
     return _encode(_on_ground(logo, size, ground), file_format)
 
 
+def on_new_ground(png: bytes, colour: str) -> bytes:
+    """Return an icon with this colour in place of the flat one that it has in its corner."""
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    old_ground = picture.crop((0, 0, 1, 1)).resize(picture.size)
+    difference = ImageChops.difference(picture, old_ground).convert("L")
+    picture.paste(colour, mask=difference.point(lambda level: 255 * (level < 8)))
+    return _encode(picture, "PNG")
+
+
 def _open(stored: bytes) -> tuple[Image.Image, Colour, float]:
     """Return the logo without empty edges, the colour for behind it, and the margin it needs."""
     logo = Image.open(io.BytesIO(stored), formats=["WEBP"]).convert("RGBA")
@@ -48,7 +57,7 @@ def _open(stored: bytes) -> tuple[Image.Image, Colour, float]:
     rim.paste(inside, (1, 1))
     ground = tuple(ImageStat.Stat(logo, rim).median[:3])
     difference = ImageChops.difference(logo.convert("RGB"), Image.new("RGB", logo.size, ground))
-    drawn = difference.point(lambda level: level > 16 and 255).getbbox()
+    drawn = difference.point(lambda level: 255 * (level > 16)).getbbox()
     if drawn in (None, (0, 0, *logo.size)):
         return logo, ground, 0
     return logo.crop(drawn), ground, _MARGIN

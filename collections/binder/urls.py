@@ -71,7 +71,7 @@ urlpatterns = [
     path("manifest.webmanifest", offline.manifest, name="manifest"),
     path("service-worker.js", offline.service_worker, name="service-worker"),
     re_path(r"^theme/(?P<colour>[0-9a-f]{6})-(?P<version>\w+)\.css$", identity.theme, name="theme"),
-    path("logo/<slug:digest>/<str:name>", identity.logo, name="logo"),
+    path("logo/<slug:key>/<str:name>", identity.logo, name="logo"),
     path("offline/", offline.offline, name="offline"),
     path("api/v1/", include(api)),
 ]

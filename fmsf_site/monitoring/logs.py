@@ -11,9 +11,11 @@ from datetime import UTC, datetime
 from threading import Thread
 
 import redis
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
+from django.db import connections
 from django.http import HttpRequest
 
 from fmsf_site.core.errors import Refusal
@@ -132,5 +134,11 @@ class ErrorMailHandler(logging.Handler):
 
 
 def _send_error_mail(text: str) -> None:
+    mail = EmailMessage("an error", text, to=settings.FMSF_ERRORS_TO)
+    if apps.ready:
+        from fmsf_site.mail import in_sites_name
+
+        mail = in_sites_name(mail)
+        connections.close_all()  # This thread's, if it had to read the name.
     with suppress(Refusal):  # The backend has logged why.
-        send_mail("Five Minute Sword Fight: an error", text, None, settings.FMSF_ERRORS_TO)
+        mail.send()

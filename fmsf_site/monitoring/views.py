@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from fmsf_site import __version__
+from fmsf_site.mail import in_sites_name
 from fmsf_site.monitoring import health, mail
 from fmsf_site.monitoring.metrics import registry
 
@@ -29,7 +30,7 @@ def health_page(request: HttpRequest) -> HttpResponse:
     if form and form.is_valid():
         to = [form.cleaned_data["to"]]
         try:
-            send_mail("Five Minute Sword Fight: a test", "Mail from your site works.", None, to)
+            in_sites_name(EmailMessage("a test", "Mail from your site works.", to=to)).send()
         except mail.MailFailed as failure:
             messages.error(request, failure.cause)
         else:

@@ -7,6 +7,7 @@ from functools import cache
 from io import SEEK_END, BytesIO
 from typing import IO, Any
 
+from cachetools import TTLCache, cached
 from csp.utils import build_policy
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpResponse, JsonResponse
@@ -46,7 +47,7 @@ def _page(is_write: bool, fields: list[tuple[str, str]]) -> HttpResponse:
     return outages.as_503(HttpResponse(page, headers=headers))
 
 
-@cache
+@cached(TTLCache(2, ttl=10))  # It names the site, which the owner may rename.
 def _page_without_form(is_write: bool) -> HttpResponse:
     return _page(is_write, [])
 

@@ -24,6 +24,8 @@ NOT_VISITED = {
         "favicon.ico",
         "manifest.webmanifest",
         "service-worker.js",
+        "logo/<slug:key>/<str:name>",
+        r"^theme/(?P<colour>[0-9a-f]{6})-(?P<version>\w+)\.css$",
         "events.ics",
         "binder/export.csv",
         "booth/<slug:key>/codes.json",
@@ -136,7 +138,7 @@ def look_around(tour, page, site, keys):
     tour.visit(page, swiss, f"{swiss}?tab=standings", f"{swiss}?tab=players", f"{swiss}screen/")
     tour.visit(page, f"{pools}?tab=pools", f"{pools}print/pools/")
     tour.visit(page, "/leaderboard/collectors/", "/tournaments/demo-cup/leaderboard/")
-    tour.visit(page, "/leaderboard/", f"/binder/shared/{keys.binder}/")
+    tour.visit(page, "/privacy/", "/leaderboard/", f"/binder/shared/{keys.binder}/")
     tour.visit(page, f"/matches/{keys.open_table}/", site.printed(r"(/setup/\S+)"))
     tour.visit(page, "/accounts/inactive/", "/offline/", f"/R/{keys.code}/")
     tour.visit(page, "/accounts/password/reset/", "/accounts/password/reset/done/")

@@ -1,26 +1,25 @@
 import math
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator, validate_email
+from django.core.validators import validate_email
 from django.db import Error, models, transaction
 from solo.models import SingletonModel
 
 from binder.colours import Palette, palette_for
 from binder.models.pictures import Picture
+from fmsf_site.core.links import is_web_address
 
 GAME_NAME = "Five Minute Sword Fight"
 
 KEPT_SECONDS: float = 3
 """How long a process uses its copy of the settings, and so how late it sees another's change."""
-
-validate_web_address = URLValidator(["http", "https"])
 
 
 class SiteSettings(SingletonModel):
@@ -61,21 +60,34 @@ class SiteSettings(SingletonModel):
 
     @property
     def shop_url(self) -> str:
-        return self.shop_link if _passes(validate_web_address, self.shop_link) else ""
+        return self.shop_link if _is_web_address(self.shop_link) else ""
+
+    @property
+    def contact_email(self) -> str:
+        """The contact, if it is an e-mail address."""
+        return self.contact if _is_email_address(self.contact) else ""
 
     @property
     def contact_url(self) -> str:
         """Where the contact leads, or "" if it is plain words."""
-        if _passes(validate_web_address, self.contact):
-            return self.contact
-        if _passes(validate_email, self.contact):
+        if self.contact_email:
             return f"mailto:{quote(self.contact, safe='@')}"
-        return ""
+        return self.contact if _is_web_address(self.contact) else ""
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """A cache key that changes with any setting."""
+        return tuple(getattr(self, column.attname) for column in self._meta.concrete_fields)
 
 
-def _passes(validator: Callable[[str], None], text: str) -> bool:
+# Every page's footer asks these, and a validator costs more than the rest of the footer.
+_is_web_address = lru_cache(maxsize=4)(is_web_address)
+
+
+@lru_cache(maxsize=2)
+def _is_email_address(text: str) -> bool:
     try:
-        validator(text)
+        validate_email(text)
     except ValidationError:
         return False
     return True
@@ -110,7 +122,12 @@ def current_site() -> SiteSettings:
     site, saves, read_at = _memory.copy
     if saves == _memory.saves and time.monotonic() - read_at < KEPT_SECONDS:
         return site
-    saves = _memory.saves
+    return reread_site()
+
+
+def reread_site() -> SiteSettings:
+    """Return `current_site()` with any change that another process has only just made."""
+    site, saves = last_known_site(), _memory.saves
     with suppress(Error):
         site = stored_site()
     _memory.copy = _Copy(site, saves, time.monotonic())
@@ -118,7 +135,7 @@ def current_site() -> SiteSettings:
 
 
 def last_known_site() -> SiteSettings:
-    """Return the settings without ever asking the database, for error pages and error mail."""
+    """Return the settings without ever asking the database, as error pages must."""
     return _memory.copy.site
 
 

@@ -2,8 +2,10 @@
 
 import hashlib
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from django.urls import reverse
 
@@ -32,14 +34,26 @@ LOGO_FILES = {
 }
 
 
+_CREST_KEY = "crest-"
+
+
+def logo_key(site: SiteSettings, name: str) -> str:
+    """Name what a file is drawn from: the logo, the crest on the owner's colour, or nothing."""
+    has_ground = LOGO_FILES[name].default.endswith(".png")
+    if not site.logo_id and has_ground and site.palette != colours.DEFAULT_PALETTE:
+        return _CREST_KEY + site.palette.brand.removeprefix("#")
+    return site.logo_id or ""
+
+
 def logo_url(site: SiteSettings, name: str) -> str:
     """Return the address of one of `LOGO_FILES`. It changes when the logo does."""
-    return _logo_url(site.logo_id, name) if site.logo_id else static(LOGO_FILES[name].default)
+    key = logo_key(site, name)
+    return _logo_url(key, name) if key else static(LOGO_FILES[name].default)
 
 
 @lru_cache(maxsize=2 * len(LOGO_FILES))
-def _logo_url(digest: str, name: str) -> str:
-    return reverse("binder:logo", args=[digest, name])
+def _logo_url(key: str, name: str) -> str:
+    return reverse("binder:logo", args=[key, name])
 
 
 def logo_for_print(site: SiteSettings) -> bytes | None:
@@ -48,11 +62,14 @@ def logo_for_print(site: SiteSettings) -> bytes | None:
 
 
 @lru_cache(maxsize=2 * len(LOGO_FILES))
-def logo_file(digest: str, name: str) -> bytes:
+def logo_file(key: str, name: str) -> bytes:
     from binder import logo_images  # Pillow is slow to load, and seldom needed.
 
-    stored = bytes(Picture.objects.values_list("webp", flat=True).get(pk=digest))
     file = LOGO_FILES[name]
+    if key.startswith(_CREST_KEY):
+        crest = Path(str(finders.find(file.default))).read_bytes()
+        return logo_images.on_new_ground(crest, f"#{key.removeprefix(_CREST_KEY)}")
+    stored = bytes(Picture.objects.values_list("webp", flat=True).get(pk=key))
     if file.widest > 1:
         return logo_images.banner(stored, file.height, file.widest, name.rpartition(".")[2])
     return logo_images.icon(stored, file.height, is_maskable=file.is_maskable)

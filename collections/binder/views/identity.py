@@ -6,7 +6,7 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from binder import colours
-from binder.models.site_settings import current_site, stored_site
+from binder.models.site_settings import current_site, reread_site
 from binder.presenters import identity
 
 YEAR_SECONDS = 365 * 24 * 60 * 60
@@ -19,13 +19,15 @@ def theme(request: HttpRequest, colour: str, version: str) -> HttpResponse:
 
 
 @require_safe
-def logo(request: HttpRequest, digest: str, name: str) -> HttpResponse:
+def logo(request: HttpRequest, key: str, name: str) -> HttpResponse:
     """Serve the logo in one size. An earlier logo's address leads on to the present one's."""
     if name not in identity.LOGO_FILES:
         raise Http404
-    if digest != current_site().logo_id and digest != (site := stored_site()).logo_id:
-        return redirect(identity.logo_url(site, name))
-    return _for_good(identity.logo_file(digest, name), f"image/{name.rpartition('.')[2]}")
+    if key != identity.logo_key(current_site(), name):
+        site = reread_site()
+        if key != identity.logo_key(site, name):
+            return redirect(identity.logo_url(site, name))
+    return _for_good(identity.logo_file(key, name), f"image/{name.rpartition('.')[2]}")
 
 
 @require_safe

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from csp.utils import build_policy
 from django.conf import settings
@@ -13,7 +14,10 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import etag, require_safe
+
+from binder.models.site_settings import current_site, reread_site
+from binder.presenters.identity import logo_url, theme_url
 
 SHELL = [
     "art/crest.svg",
@@ -46,17 +50,24 @@ WORKER = ["js/offline/pouch.js", "js/offline/worker.js"]
 
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
+    site = current_site()
     icons = [
-        {"src": static(f"art/icon-{side}.png"), "sizes": f"{side}x{side}", "purpose": purpose}
+        {
+            "src": logo_url(site, f"{purpose}-{side}.png"),
+            "sizes": f"{side}x{side}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
         for side in (192, 512)
         for purpose in ("any", "maskable")
     ]
     description = {
-        "name": "Five Minute Sword Fight",
-        "short_name": "Sword Fight",
+        "name": site.title,
+        "short_name": site.title if site.name else "Sword Fight",
+        "description": site.about,
         "start_url": reverse("home"),
         "display": "standalone",
-        "theme_color": "#a3161c",
+        "theme_color": site.palette.brand,
         "background_color": "#f9efd6",
         "icons": icons,
         "shortcuts": [{"name": "Redeem a code", "url": reverse("binder:redeem")}],
@@ -64,34 +75,50 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(description, content_type="application/manifest+json")
 
 
+class _Worker(NamedTuple):
+    script: bytes
+    etag: str
+
+
 @require_safe
 @cache_control(no_cache=True)
+@etag(lambda request: _worker().etag)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Served from the root, so that it covers the whole site. It changes when its files do."""
+    """Served from the root, so that it covers the whole site.
+
+    It changes when its files or the owner's settings do, and a phone then stores them afresh.
+    """
+    return HttpResponse(_worker().script, "text/javascript")
+
+
+def _worker() -> _Worker:
     if settings.DEBUG:
-        _worker_script.cache_clear()
-    return HttpResponse(_worker_script(), "text/javascript")
+        _build_worker.cache_clear()
+    return _build_worker(current_site().fingerprint)
 
 
-@cache
-def _worker_script() -> str:
+@lru_cache(maxsize=1)
+def _build_worker(site_fingerprint: tuple[object, ...]) -> _Worker:
     """Build the script once, since a browser asks for it again with every page that it opens."""
+    site = current_site()
     version = hashlib.sha256(_offline_page().encode())
     for name in SHELL:
         version.update(_read(name))
+    own_files = filter(None, [logo_url(site, "mark.webp"), theme_url(site.palette)])
     options = {
         "version": version.hexdigest()[:16],
         "offlinePage": reverse("binder:offline"),
         "boothPage": render_to_string("binder/booth.html"),
         "policy": build_policy(),
-        "shell": [static(name) for name in SHELL],
+        "shell": list(dict.fromkeys([*map(static, SHELL), *own_files])),
     }
-    script = "".join(_read(name).decode() for name in WORKER)
-    return f"{script}serve({json.dumps(options)});\n"
+    script = b"".join(map(_read, WORKER)) + f"serve({json.dumps(options)});\n".encode()
+    return _Worker(script, hashlib.sha256(script).hexdigest()[:16])
 
 
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
+    reread_site()  # A phone keeps this page for as long as its worker, which another process made.
     return HttpResponse(_offline_page())
 
 
