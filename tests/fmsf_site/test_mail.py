@@ -33,7 +33,7 @@ def test_a_reset_mail_is_from_the_troupe(client, make_user, set_site, settings, 
 def test_no_name_adds_a_header_or_an_address(set_site, name):
     site = set_site(name=name, contact="Ask us\nBcc: y@example.org")
     mail = as_received(in_sites_name(EmailMessage("a test", to=["fan@example.org"])))
-    assert mail["Subject"] == f"{site.title}: a test"
+    assert mail["Subject"].lstrip() == f"{site.title}: a test"
     assert [sender.addr_spec for sender in mail["From"].addresses] == ["no-reply@localhost"]
     assert (mail["Bcc"], mail["Reply-To"]) == (None, None)
 

@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.auth.models import Permission
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from binder.models.log import Deed
 from binder.models.site_settings import SiteSettings, current_site
@@ -25,7 +26,7 @@ def test_looking_stores_nothing_so_an_empty_site_stays_empty(admin_client):
 def test_the_owner_sets_everything_and_it_is_logged(save):
     page = save(
         name="The Rusty Blades",
-        upload=picture("PNG"),
+        upload=SimpleUploadedFile("logo.png", picture("PNG")),
         colour="#1d4386",
         about="We fight.\r\nYou cheer.",
         shop_link="example.org/shop",
@@ -60,7 +61,7 @@ def test_the_owner_is_told_of_an_adjusted_colour_and_can_go_back(save, admin_cli
 
 
 def test_a_logo_is_kept_until_it_is_removed(save, clock):
-    save(upload=picture("PNG"))
+    save(upload=SimpleUploadedFile("logo.png", picture("PNG")))
     logo = current_site().logo_id
     clock.tick(3 * 24 * 60 * 60)
     pictures.delete_unused()

@@ -19,7 +19,7 @@ NAME, ESCAPED = '<b>Rust</b> & "Co"', "&lt;b&gt;Rust&lt;/b&gt; &amp; &quot;Co&qu
 
 def stored_logo(colour):
     data = picture("WEBP", (90, 30), colour=colour)
-    return Picture.objects.create(digest=f"logo-{colour}", webp=data.read())
+    return Picture.objects.create(digest=f"logo-{colour}", webp=data)
 
 
 def image_at(client, address):
