@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from binder.models.performers import Performer
+from fmsf_site.core.links import validate_web_address
 from fmsf_site.core.time_zones import site_zone, zone_choices
 
 
@@ -44,7 +45,7 @@ class Event(models.Model):
         help_text="Who will be there. Fans who miss one of their cards are pointed to this event.",
     )
     is_public = models.BooleanField("on the public calendar", default=True)
-    website = models.URLField(blank=True)
+    website = models.URLField(blank=True, validators=[validate_web_address])
     calendar_uid = models.CharField(max_length=300, default=uuid.uuid4, editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
     revised_at = models.DateTimeField(default=timezone.now, editable=False)

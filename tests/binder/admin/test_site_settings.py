@@ -121,3 +121,9 @@ def test_staff_who_may_only_look_see_it_and_change_nothing(client, make_user, se
     client.force_login(helper)
     assert "Ask at our booth" in client.get(PAGE).text
     assert client.post(PAGE, {"name": "Mine"}).status_code == 403
+
+
+@pytest.mark.parametrize("link", ["ftp://example.org/", "javascript:alert(1)"])
+def test_an_events_website_is_http_or_https_too(admin_client, link):
+    page = admin_client.post("/admin/binder/event/add/", {"website": link})
+    assert "website" in page.context["adminform"].form.errors
