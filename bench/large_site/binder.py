@@ -55,6 +55,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     booth.set_up(batch=rotating, word="")
     return {
         "card": cards[0].slug,
+        "performer": Performer.objects.get(name=cards[0].performer).slug,
         "batch": min(gives),
         "booth": rotating.booth_key,
         "code": won[-1].code.text,

@@ -27,6 +27,7 @@ SAMPLES = {
     "shared/<slug:key>": "shared/binder{viewer}",
     "booth/<slug:key>": "booth/{booth}",
     "decks/<slug:key>": "decks/{deck}",
+    "performers/<slug:slug>": "performers/{performer}",
     "trades/<int:pk>": "trades/{trade}",
     "batch/<int:pk>": "batch/{batch}",
     "tournament/<int:pk>": "tournament/{swiss}",

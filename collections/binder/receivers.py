@@ -1,6 +1,7 @@
 """Signal receivers: redeem pending codes, install starters, log account events, revise events.
 
-A change to an event's performers raises its revision, so that calendar apps pick it up.
+A change to an event's performers raises its revision, so that calendar apps pick it up. A card that
+joins or leaves a set marks that set as edited.
 """
 
 from typing import Any
@@ -12,9 +13,11 @@ from django.db.models.signals import m2m_changed, post_migrate, pre_delete, pre_
 from django.dispatch import receiver
 from django.utils import timezone
 
+from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.log import Deed
 from binder.models.performers import Performer
+from binder.models.sets import CardSet
 from binder.services import log, starter_cards
 from binder.services.pending_codes import redeem_on_login
 from fmsf_site.accounts import signals
@@ -61,6 +64,22 @@ def _performer_saved(instance: Performer, **signal: Any) -> None:
 @receiver(pre_delete, sender=Performer)
 def _performer_deleted(instance: Performer, **signal: Any) -> None:
     _raise_revision(instance.events.all())
+
+
+@receiver(pre_save, sender=Character)
+def _card_saved(instance: Character, **signal: Any) -> None:
+    old_set = Character.objects.filter(pk=instance.pk).values_list("card_set", flat=True).first()
+    if old_set != instance.card_set_id:
+        _mark_edited(old_set, instance.card_set_id)
+
+
+@receiver(pre_delete, sender=Character)
+def _card_deleted(instance: Character, **signal: Any) -> None:
+    _mark_edited(instance.card_set_id)
+
+
+def _mark_edited(*set_ids: int | None) -> None:
+    CardSet.objects.filter(pk__in=list(filter(None, set_ids))).update(edited_at=timezone.now())
 
 
 def _raise_revision(events: QuerySet[Event]) -> None:

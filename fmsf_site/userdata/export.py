@@ -75,8 +75,14 @@ def api_tokens(user: User) -> list[Any]:
 
 @_part("Copy.owner")
 def cards(user: User) -> list[Any]:
-    fields = ["gained_at", "self_reported", "occasion", "trade"]
+    fields = ["gained_at", "self_reported", "occasion", "is_reward", "trade"]
     return list(user.copies.order_by("pk").values(*fields, card=F("character__name")))
+
+
+@_part("FinishedSet.user")
+def finished_sets(user: User) -> list[Any]:
+    names = {"set": F("card_set__name"), "reward": F("reward_copy__character__name")}
+    return list(user.finished_sets.order_by("pk").values("finished_on", **names))
 
 
 @_part("Redemption.user")

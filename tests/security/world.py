@@ -134,6 +134,8 @@ def _collections(fan, marian, hermit):
         for slug in ["thorn", "warden", "queen"]
     )
 
+    Performer.objects.create(name="The Thorn Player", about="Plays Thorn.")
+
     def mint(card, count):
         return list(batches.mint_batch(event=event, characters=[card], count=count).codes.all())
 

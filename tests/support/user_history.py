@@ -8,6 +8,8 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
+from binder.models.cards import Character
+from binder.models.sets import CardSet
 from binder.services import blocks, collections, redemptions, trades
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services import moderation
@@ -52,6 +54,8 @@ def live_a_life(make_user):
     hero = User.objects.get(username=OLD_NAME)
 
     code, second_code = new_code("duellist"), new_code("herald")
+    pair = CardSet.objects.create(name="The Pair", slug="pair")
+    Character.objects.filter(slug__in=["duellist", "herald"]).update(card_set=pair)
     for each in (code, second_code):
         card = redemptions.redeem(user_id=hero.pk, typed=each).redemption.cards.get()
     gift = trades.offer(user_id=hero.pk, to="Ann", give=["duellist"], take=[])

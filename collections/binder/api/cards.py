@@ -84,15 +84,27 @@ class SetProgressSerializer(Serializer[pockets.SetSection]):
     name = fields.CharField(source="card_set.name", allow_null=True)
     owned = fields.IntegerField()
     total = fields.IntegerField()
+    finished_on = fields.DateField(
+        source="finish.finished_on",
+        allow_null=True,
+        help_text="When you first held all of it. It stays if the set grows, or a card leaves.",
+    )
+    reward = fields.CharField(
+        source="card_set.reward.slug", allow_null=True, help_text="The card that it earns."
+    )
+    reward_given = fields.CharField(
+        source="finish.reward.slug", allow_null=True, help_text="The card that it earned you."
+    )
 
 
 class CopySerializer(Serializer[Any]):
     card = fields.CharField(source="copy.character.slug")
     source: Any = fields.ChoiceField(
-        ["code", "prize", "trade", "self-reported"], source="origin.source"
+        ["code", "prize", "reward", "trade", "self-reported"], source="origin.source"
     )
     event = EventPlaceSerializer(source="origin.event", allow_null=True)
     prize_at = NullableCharField(source="origin.occasion", help_text="A tournament's name.")
+    reward_for = NullableCharField(source="origin.reward_for", help_text="A set's name.")
     won_on = fields.DateField(source="origin.won_on", allow_null=True)
     traded_from = NullableCharField(source="origin.traded_from", help_text="A fan's name.")
     gained_at = UTCDateTimeField(source="copy.gained_at")

@@ -18,6 +18,7 @@ from binder.api.cards import CardSerializer
 from binder.models.cards import Character, cards_named
 from binder.models.collections import Collector
 from binder.presenters.collections import collector_of
+from binder.presenters.pockets import listed_for
 from binder.services import binder_csv, collections
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
@@ -114,7 +115,7 @@ class WishlistView(ListAPIView[Character]):
     serializer_class = CardSerializer
 
     def get_queryset(self) -> QuerySet[Character]:
-        wished = Character.objects.filter(wishes__user_id=signed_in_id(self.request))
+        wished = Character.objects.filter(listed_for(None), wishes__user=signed_in_id(self.request))
         return wished.select_related("card_set").order_by("name", "pk")
 
 

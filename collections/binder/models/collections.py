@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
+from binder.models.sets import CardSet
 from binder.models.trades import Trade
 
 
@@ -35,7 +36,19 @@ class Copy(models.Model):
         blank=True,
         default="",
         db_default="",
-        help_text="Where it was won, if it is a prize.",
+        help_text="Where it was won, if it is a prize. For a reward, the set's name.",
+    )
+    is_reward = models.BooleanField(
+        default=False, db_default=False, help_text="It was earned by finishing a set."
+    )
+    counted_for = models.ForeignKey(
+        CardSet,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="The set whose reward it has helped to earn.",
     )
     self_reported = models.BooleanField(default=False, help_text="A paper card with no code.")
     trade = models.ForeignKey(

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import models
+from django.urls import reverse
 
 from binder.models.pictures import Picture
 from fmsf_site.core.slugs import unused_slug
@@ -45,3 +46,6 @@ class Performer(models.Model):
         cards = apps.get_model("binder", "Character").objects
         cards.filter(performer__in=old_name).update(performer=self.name)
         super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("binder:performer", args=[self.slug])

@@ -32,19 +32,25 @@ def copies_of(user_id: int) -> QuerySet[Copy]:
 
 class Provenance(NamedTuple):
     source: str
-    """One of "code", "prize", "trade" and "self-reported"."""
+    """One of "code", "prize", "reward", "trade" and "self-reported"."""
     event: Event | None = None
     won_on: date | None = None
     """The date of its trade or prize, or else of its redemption in the event's time zone."""
     traded_from: str = ""
     occasion: str = ""
     """Where it was first won, if it was a prize."""
+    reward_for: str = ""
+    """The name of the set that first earned it, if it was a reward."""
 
 
 def provenance(copy: Copy) -> Provenance:
     if copy.occasion:
         partner = copy.trade.partner_of(copy.owner_id) if copy.trade else ""
         day = timezone.localdate(copy.gained_at)
+        if copy.is_reward:
+            return Provenance(
+                "trade" if partner else "reward", None, day, partner, "", copy.occasion
+            )
         return Provenance("trade" if partner else "prize", None, day, partner, copy.occasion)
     if copy.redemption is None:
         return Provenance("self-reported")

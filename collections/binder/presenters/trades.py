@@ -11,7 +11,7 @@ from django.core.paginator import Page, Paginator
 from binder.models.blocks import blocked_either_way
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
-from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_for_cards
+from binder.presenters.pockets import POCKETS_PER_PAGE, listed_for, pockets_for_cards
 from fmsf_site.core.text import contains_every_word
 
 MAX_MATCHES = 20
@@ -33,7 +33,7 @@ def matches_for(user_id: int) -> list[TradeMatch]:
     fans = Collector.objects.filter(matching=True, user__is_active=True)
     others = fans.exclude(user__in={user_id, *blocked_either_way(user_id)})
     # Spares are rare, so find them first. That query needs only an index.
-    wished = Wish.objects.filter(user=user_id).values("character")
+    wished = Character.objects.filter(listed_for(None), wishes__user=user_id).values("pk")
     spares = Copy.objects.filter(character__in=wished).spares()
     having = others.filter(user__in={owner for _, owner in spares})
     names = dict(having.values_list("user", "user__username"))
@@ -88,7 +88,8 @@ def choices_for(
     if _have_opted_in(user_id, partner_id):
         spares = _spares_of(partner_id)
         wishes = set(Wish.objects.filter(user=partner_id).values_list("character", flat=True))
-    pockets = pockets_for_cards(user_id, Character.objects.order_by("name", "pk"))
+    cards = Character.objects.filter(listed_for(user_id)).order_by("name", "pk")
+    pockets = pockets_for_cards(user_id, cards)
     to_give, their_spares, others = [], [], []
     for pocket in sorted(pockets, key=lambda it: it.character.pk not in wishes):
         if pocket.won:

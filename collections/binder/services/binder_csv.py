@@ -11,7 +11,7 @@ from django.db import transaction
 
 from binder.models.cards import Character
 from binder.presenters.collections import copies_of, provenance
-from binder.presenters.pockets import pockets_of
+from binder.presenters.pockets import pockets_for_cards
 from binder.services import binder_csv_columns
 from binder.services.collections import set_paper_copies
 from fmsf_site.accounts.services.users import lock_users
@@ -64,8 +64,8 @@ def export_rows(user_id: int) -> Iterator[list[object]]:
     yield ["card", "name", "type", "set", "count", "source", "event", "place", "won"]
     groups = Counter((copy.character, provenance(copy)) for copy in copies_of(user_id))
     for (card, origin), count in groups.items():
-        event = origin.event
-        where = [event.name, event.place] if event else [origin.occasion or None, None]
+        event, occasion = origin.event, origin.occasion or origin.reward_for
+        where = [event.name, event.place] if event else [occasion or None, None]
         what = [card.slug, card.name, card.kind, card.card_set or "", count]
         yield [*what, origin.source, *where, origin.won_on]
 
@@ -119,7 +119,7 @@ def preview_cards(
                 raise invalid(f"That makes more than {settings.FMSF_MAX_PAPER_COPIES} copies.")
         except Refusal as refusal:
             problems.append(RowProblem(row.number, text, refusal.detail))
-    pockets = {pocket.character: pocket for pocket in pockets_of(user_id)}
+    pockets = {pocket.character: pocket for pocket in pockets_for_cards(user_id, counts)}
     lines = [
         ImportLine(card, count, pockets[card].count, pockets[card].on_paper)
         for card, count in counts.items()

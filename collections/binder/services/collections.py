@@ -8,6 +8,8 @@ from django.db import transaction
 
 from binder.models.cards import Character
 from binder.models.collections import Collector, Copy, Wish
+from binder.presenters.pockets import listed_for
+from binder.services.finished_sets import finish_sets_on_commit
 from binder.services.trades import lapse_offers_of
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.accounts.services.users import lock_users
@@ -16,6 +18,8 @@ from fmsf_site.core.errors import invalid
 
 def set_wish(*, user_id: int, character: Character, wanted: bool) -> None:
     if wanted:
+        if not Character.objects.filter(listed_for(None), pk=character.pk).exists():
+            raise invalid(f"{character} is not collected on this site.")
         Wish.objects.get_or_create(user_id=user_id, character=character)
     else:
         Wish.objects.filter(user_id=user_id, character=character).delete()
@@ -61,6 +65,8 @@ def set_sharing(*, user_id: int, sharing: bool) -> None:
 def give_prizes(*, user_ids: Sequence[int], card: Character, occasion: str) -> list[Copy]:
     """Give each a copy of a card as a prize. The caller makes sure that it is given only once."""
     Wish.objects.filter(user_id__in=user_ids, character=card).delete()
+    if card.card_set_id:  # Not now: the caller holds a tournament, which is locked after fans.
+        finish_sets_on_commit(set_ids=[card.card_set_id])
     return Copy.objects.bulk_create(
         Copy(owner_id=user_id, character=card, occasion=occasion) for user_id in user_ids
     )

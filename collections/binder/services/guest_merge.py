@@ -5,16 +5,22 @@ from django.db.models import Count
 from binder.models.blocks import Block
 from binder.models.collections import Copy, Wish
 from binder.models.redemptions import Redemption
+from binder.models.sets import FinishedSet
 from binder.services.blocks import block
+from binder.services.finished_sets import finish_sets
 from binder.services.redemptions import lock_and_find_redemption
 
 
 def move_binder(*, guest_id: int, user_id: int) -> list[str]:
     """Move cards and wishes, with both users locked. Return the names of duplicates left out."""
     duplicates = _move_won_cards(guest_id, user_id) + _move_paper_cards(guest_id, user_id)
-    _move_prizes(guest_id, user_id)
+    second_rewards = _move_finished_sets(guest_id, user_id)
+    duplicates += [str(copy.character) for copy in second_rewards]
+    _move_prizes(guest_id, user_id, except_for=second_rewards)
     wished = Wish.objects.filter(user_id=user_id).values("character")
     Wish.objects.filter(user_id=guest_id).exclude(character__in=wished).update(user_id=user_id)
+    held = Copy.objects.won().filter(owner=user_id).values_list("character", flat=True)
+    finish_sets(user_id=user_id, card_ids=set(held))
     return duplicates
 
 
@@ -40,8 +46,28 @@ def _move_won_cards(guest_id: int, user_id: int) -> list[str]:
     return duplicates
 
 
-def _move_prizes(guest_id: int, user_id: int) -> None:
+def _move_finished_sets(guest_id: int, user_id: int) -> list[Copy]:
+    """Keep the earlier date of each set. Return the guest's rewards that the account has had."""
+    second_rewards = []
+    for theirs in FinishedSet.objects.filter(user=guest_id):
+        mine = FinishedSet.objects.filter(user=user_id, card_set=theirs.card_set_id).first()
+        kept = theirs
+        if mine:
+            if mine.is_rewarded and theirs.reward_copy:
+                second_rewards.append(theirs.reward_copy)
+            kept, dropped = (mine, theirs) if mine.is_rewarded else (theirs, mine)
+            kept.finished_on = min(mine.finished_on, theirs.finished_on)
+            kept.earns_reward = mine.earns_reward or theirs.earns_reward
+            dropped.delete()
+        kept.user_id = user_id
+        kept.save()
+    return second_rewards
+
+
+def _move_prizes(guest_id: int, user_id: int, *, except_for: list[Copy]) -> None:
+    """Move prizes and the rewards of sets."""
     prizes = Copy.objects.filter(owner_id=guest_id).exclude(occasion="")
+    prizes = prizes.exclude(pk__in=[copy.pk for copy in except_for])
     Wish.objects.filter(user_id=user_id, character__in=prizes.values("character")).delete()
     prizes.update(owner_id=user_id)
 

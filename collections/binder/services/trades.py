@@ -16,6 +16,7 @@ from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.trades import Trade, TradeCard
 from binder.services import log
+from binder.services.finished_sets import finish_sets
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
 from fmsf_site.accounts.services.users import fan_named, lock_users
@@ -73,6 +74,8 @@ def accept(*, user_id: int, trade_id: int) -> None:
     _move_copies(offered, trade, to=user_id)
     _move_copies(asked, trade, to=trade.proposer.pk)
     _close(trade, Trade.Outcome.ACCEPTED)
+    for fan_id, cards in [(user_id, trade.offered), (trade.proposer.pk, trade.asked)]:
+        finish_sets(user_id=fan_id, card_ids=[card.pk for card in cards])
     lapse_offers_of(offered + asked)
     gave, got = (", ".join(map(str, cards)) or "nothing" for cards in (trade.asked, trade.offered))
     what = f"{gave} to {trade.proposer} for {got}"

@@ -1,23 +1,22 @@
-"""A fan's binder, shared page, import and export, and each card's page with its actions."""
+"""A fan's binder, shared page, import and export."""
 
 from http import HTTPStatus
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from binder.forms import ConfirmImportForm, FilterForm, PaperCopiesForm
+from binder.forms import ConfirmImportForm, FilterForm
 from binder.models.cards import Character
 from binder.models.collections import Collector
-from binder.models.sets import CardSet
-from binder.presenters import events, pockets
-from binder.presenters.collections import collector_of, copies_of, provenance
+from binder.models.site_settings import current_site
+from binder.presenters import pockets
+from binder.presenters.collections import collector_of
 from binder.services import binder_csv, collections
-from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, download_response, public_link, signed_in_id
 from fmsf_site.core.spreadsheets.sheets import CSV, write_csv
@@ -27,10 +26,11 @@ from fmsf_site.core.spreadsheets.uploads import Upload, UploadForm, preview_cont
 @require_safe
 @login_required
 def binder(request: HttpRequest) -> HttpResponse:
-    mine, wanted = pockets.pockets_of(signed_in_id(request)), FilterForm(request.GET).to_filter()
-    page, shown = pockets.paginate_sections(
-        pockets.group_by_set(mine, wanted), request.GET.get("page")
-    )
+    user_id, wanted = signed_in_id(request), FilterForm(request.GET).to_filter()
+    mine = pockets.owned_first(pockets.pockets_of(user_id))
+    sections = pockets.group_by_set(mine, wanted, pockets.finishes_of(user_id))
+    page, shown = pockets.paginate_sections(sections, request.GET.get("page"))
+    starters = [pocket.character for pocket in mine if pocket.character.is_starter]
     context = {
         "page": page,
         "sections": shown,
@@ -38,9 +38,9 @@ def binder(request: HttpRequest) -> HttpResponse:
         "is_filtered": wanted.q or wanted.kind or wanted.set or wanted.show not in ("", "all"),
         "shows": list(pockets.SHOW_FILTERS),
         "kinds": Character.Kind.choices,
-        "sets": CardSet.objects.filter(characters__isnull=False).distinct(),
+        "sets": pockets.sets_among(mine),
         "owned": [pocket.character for pocket in mine if pocket.count],
-        "starters": [pocket.character for pocket in mine if pocket.character.is_starter],
+        "starters": starters if current_site().shows_starter_set else [],
     }
     return render(request, "binder/binder.html", context)
 
@@ -50,28 +50,15 @@ def binder(request: HttpRequest) -> HttpResponse:
 def shared(request: HttpRequest, key: str) -> HttpResponse:
     """Show only the cards. Where and when they were won would tell where a child has been."""
     owner = get_object_or_404(Collector, share_key=key, user__is_active=True).user
-    owned = pockets.group_by_set(pockets.pockets_of(owner.pk), pockets.PocketFilter(show="owned"))
+    theirs, finishes = pockets.pockets_of(owner.pk), pockets.finishes_of(owner.pk)
+    owned = pockets.group_by_set(
+        pockets.owned_first(theirs), pockets.PocketFilter(show="owned"), finishes
+    )
     page, shown = pockets.paginate_sections(owned, request.GET.get("page"))
-    context = {"owner": owner, "page": page, "sections": shown}
+    context = {"owner": owner, "page": page, "sections": shown, "is_shared": True}
     response = render(request, "binder/shared.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response
-
-
-@guest_login_on_post
-@login_required
-def wish(request: HttpRequest, slug: str) -> HttpResponse:
-    character = get_object_or_404(Character, slug=slug)
-    act_on_post(request, collections.set_wish, character=character, wanted="on" in request.POST)
-    return redirect(character)
-
-
-@login_required
-def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    character, form = get_object_or_404(Character, slug=slug), PaperCopiesForm(request.POST)
-    if form.is_valid():
-        act_on_post(request, collections.set_paper_copies, character=character, **form.cleaned_data)
-    return redirect(character)
 
 
 @login_required
@@ -81,23 +68,6 @@ def sharing(request: HttpRequest) -> HttpResponse:
         return redirect("binder:sharing")
     path = collector_of(signed_in_id(request)).get_absolute_url()
     return render(request, "binder/sharing.html", {"link": path and public_link(request, path)})
-
-
-@require_safe
-def card(request: HttpRequest, slug: str) -> HttpResponse:
-    user_id = request.user.pk
-    found = pockets.pockets_of(user_id, slug=slug)
-    if not found:
-        raise Http404
-    character = found[0].character
-    won = copies_of(user_id).filter(character=character, self_reported=False) if user_id else []
-    context = {
-        "pocket": found[0],
-        "character": character,
-        "origins": [provenance(copy) for copy in won],
-        "events": events.upcoming_events(character.performer) if character.performer else [],
-    }
-    return render(request, "binder/card.html", context)
 
 
 @require_safe

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from binder.models.cards import Character
 from binder.models.trades import Trade
 from binder.presenters.collections import collector_of
-from binder.presenters.pockets import POCKETS_PER_PAGE, pockets_of
+from binder.presenters.pockets import POCKETS_PER_PAGE, listed_for, pockets_of
 from binder.presenters.trades import choices_for, matches_for, paginate_choices
 from binder.services import collections
 from binder.services import trades as trade_services
@@ -97,7 +97,9 @@ def _overview(request: HttpRequest, name: str = "", refusal: Refusal | None = No
         "page": page,
         "open": [offer.seen_by(user_id) for offer in page],
         "past": [offer.seen_by(user_id) for offer in past],
-        "wishes": Character.objects.filter(wishes__user_id=user_id).only("name", "slug"),
+        "wishes": Character.objects.filter(listed_for(None), wishes__user=user_id).only(
+            "name", "slug"
+        ),
         "is_matching": collector_of(user_id).matching,
         "matches": matches_for(user_id),
         "name": name,

@@ -109,5 +109,5 @@ def test_the_progress_of_sets_is_counted_as_the_binder_has_it(user, make_card):
         Copy.objects.bulk_create(
             Copy(owner=user, character=card, self_reported=True) for card in cards[:owned] * 2
         )
-    whole = group_by_set(pockets_of(user.pk), PocketFilter())
+    whole = group_by_set(pockets_of(user.pk), PocketFilter(), {})
     assert set_progress(user.pk) == [leaf._replace(pockets=[]) for leaf in whole]

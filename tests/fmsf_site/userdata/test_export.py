@@ -41,6 +41,7 @@ def test_it_holds_what_they_have_done_and_nothing_secret(make_user, api_as):
     assert (data["account"]["name"], data["account"]["email"]) == (NAME, EMAIL)
     assert data["account"]["former_names"] == ["émile xanadu"]
     assert [card["card"] for card in data["cards"]] == ["Herald", "Herald"]
+    assert [(it["set"], it["reward"]) for it in data["finished_sets"]] == [("The Pair", None)]
     assert data["codes"][0]["code"] == life.code
     assert [(it["with"], it["status"]) for it in data["trades"]] == [
         ("Ann", "open"),
