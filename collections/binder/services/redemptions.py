@@ -19,6 +19,7 @@ from binder.models.collections import Copy, Wish
 from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.services import log
+from binder.services.finished_sets import finish_sets
 from binder.services.typos import has_unminted_codes, normalise_or_refuse, split_entry, unknown_code
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.guests import is_guest, refuse_guest
@@ -227,6 +228,7 @@ def _create_redemption(
         Copy(owner_id=user_id, character_id=pk, redemption=redemption, gained_at=when) for pk in ids
     )
     Wish.objects.filter(user_id=user_id, character__in=ids).delete()
+    finish_sets(user_id=user_id, card_ids=ids, redemption=redemption)
     return redemption, ", ".join(name for _, name in cards)
 
 
