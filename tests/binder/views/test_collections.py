@@ -77,7 +77,14 @@ class TestBinder:
     def test_a_sets_progress_is_its_own_whatever_is_shown(self, fan, api):
         assert "2 of 3" in fan.get("/binder/", {"q": "baker"}).text
         first = api.get("/api/v1/binder/sets/").data["results"][0]
-        assert first == {"set": "first", "name": "First Season", "owned": 2, "total": 3}
+        unfinished = {"finished_on": None, "reward": None, "reward_given": None}
+        assert first == {
+            "set": "first",
+            "name": "First Season",
+            "owned": 2,
+            "total": 3,
+            **unfinished,
+        }
 
     def test_a_mangled_filter_is_ignored_by_the_page_and_refused_by_the_api(self, fan, api):
         assert "Zoë" in fan.get("/binder/", {"show": "x", "set": "!"}).text
@@ -112,7 +119,7 @@ class TestBinder:
         gig("Autumn Faire", "The Band", 90)
         gig("Summer Faire", "The Band", 20)
         assert "Meet The Band at Summer Faire" in fan.get("/binder/").text
-        events = fan.get("/cards/baker/").context["events"]
+        events = [it.event for it in fan.get("/cards/baker/").context["appearances"]]
         assert list(map(str, events)) == ["Summer Faire", "Autumn Faire"]
         [baker] = api.get("/api/v1/cards/", {"q": "baker"}).data["results"]
         assert baker["meet_at"]["name"] == "Summer Faire"
