@@ -77,6 +77,7 @@ def test_a_traded_card_names_its_event_only_if_that_was_public_and_is_over(
     event.save()
     ann, bo = fan_with("Ann", "axe"), fan_with("Bo")
     accepting(offer(ann, bo, "axe"))()
+    event.batches.update(revoked=True)  # Or the card's page tells everybody to get it there.
     clock.tick(days_later * 24 * 3600)
     client.force_login(bo)
     for path in ["/cards/axe/", "/binder/export.csv", "/api/v1/binder/copies/"]:
