@@ -44,7 +44,7 @@ class TestGallery:
         assert shown(client.get("/cards/", {"q": "SHOUT", "page": 2}))[0] == "c25"
         assert len(shown(client.get("/cards/", {"set": "starter"}))) == 16
         assert "No card fits that" in client.get("/cards/", {"q": "whisper"}).text
-        assert shown(client.get("/cards/", {"q": "\0", "page": "x", "set": "?"}))[0] == "c1"
+        assert shown(client.get("/cards/", {"q": "x" * 999, "page": "x", "set": "?"}))[0] == "c1"
 
     def test_it_marks_what_the_visitor_has(self, client, user, make_card, win):
         make_card("bow")
