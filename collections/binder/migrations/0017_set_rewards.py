@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("binder", "0015_seasons"),
+        ("binder", "0016_card_defaults"),
     ]
 
     operations = [
