@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("binder", "0016_card_defaults"),
+        ("binder", "0017_event_website"),
     ]
 
     operations = [
