@@ -2,15 +2,14 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from fmsf_site import admin_views, views
+from fmsf_site import admin_views, error_views, home
 from fmsf_site.accounts.decorators import not_for_guests
 from fmsf_site.monitoring.views import health_page, healthz, metrics
 
-admin.site.site_header = admin.site.site_title = "Five Minute Sword Fight"
 admin.site.index_title = "Backstage"
 
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("", home.home, name="home"),
     path("healthz", healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
@@ -27,6 +26,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler400 = views.bad_request
-handler404 = views.not_found
-handler500 = views.server_error
+handler400 = error_views.bad_request
+handler404 = error_views.not_found
+handler500 = error_views.server_error

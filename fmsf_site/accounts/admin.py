@@ -1,10 +1,12 @@
-"""Reported names. The page for a user is in `fmsf_site.userdata.admin`."""
+"""Reported names, and groups. The page for a user is in `fmsf_site.userdata.admin`."""
 
 from typing import Any
 
 from allauth.account import admin as allauth_admin
 from allauth.mfa import admin as mfa_admin
 from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.http import HttpRequest, HttpResponse
 
 from fmsf_site.accounts.models import Report
@@ -15,6 +17,14 @@ from fmsf_site.core.admin import ReadOnlyMixin
 admin.site.unregister(allauth_admin.EmailAddress)  # type: ignore[attr-defined]
 # Its page would show the secrets of two-factor login.
 admin.site.unregister(mfa_admin.Authenticator)  # type: ignore[attr-defined]
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin):
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        """Stay out of the menus, since few sites need a group. A user's page links here."""
+        return request.path.startswith("/admin/auth/") and super().has_module_permission(request)
 
 
 @admin.register(Report)

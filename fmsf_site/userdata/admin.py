@@ -11,7 +11,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse_lazy
+from django.utils.text import format_lazy
 from django.views.decorators.http import require_POST
 
 from binder.admin.redemptions import RedemptionInline
@@ -23,6 +24,11 @@ from fmsf_site.core.http import public_link, refusals_as_messages, signed_in_id
 from fmsf_site.userdata import deletion
 from tournaments.services import permissions
 
+_GROUPS_LINK = format_lazy(
+    '<a href="{}">Groups</a> give staff single rights, such as correcting codes.',
+    reverse_lazy("admin:auth_group_changelist"),
+)
+
 
 class ApiTokenInline(admin.TabularInline[ApiToken, User]):
     """Lists and revokes tokens. They are made by their user, or by `issue_token`."""
@@ -30,6 +36,7 @@ class ApiTokenInline(admin.TabularInline[ApiToken, User]):
     model = ApiToken
     readonly_fields = ["name", "issued_at", "last_used_at"]
     max_num = 0
+    classes = ["collapse"]
 
 
 class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
@@ -49,7 +56,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "date_joined", "last_login"]}),
-        ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
+        ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser"]}),
+        ("More", {"fields": ["groups"], "classes": ["collapse"], "description": _GROUPS_LINK}),
     ]
     inlines = [ApiTokenInline, RedemptionInline]
     actions = ["make_reset_links"]

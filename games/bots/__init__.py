@@ -16,12 +16,12 @@ DEFAULT_LEVEL = "easy"
 SLOW_LEVELS = {"hard"}
 """The levels that think for long enough to hold up other tables if they shared a process."""
 
-LEVEL_DESCRIPTIONS = {
-    "random": "Plays any card at all.",
+OFFERED_LEVELS = {
     "easy": "Knows the rules, and little more.",
     "medium": "Weighs up each move.",
     "hard": "Reads your play and thinks ahead.",
 }
+"""What the pages offer, with a description. `random` is for programs and benchmarks."""
 
 
 def view_for_bot(engine: AnyEngine, state: object, seat: int) -> Json:

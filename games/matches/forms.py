@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from games.bots import BOTS, DEFAULT_LEVEL
+from games.bots import BOTS, DEFAULT_LEVEL, OFFERED_LEVELS
 from games.matches import decks
 from games.matches.services.tables import RATED_CLOCK, USUAL_POOL
 from games.models import DEFAULT_GAME, DEFAULT_PRESS_WINDOW, MAX_DECK_KEY, CharacterPool
@@ -13,6 +13,7 @@ from games.rules.registry import ENGINES
 
 CLOCKS = [(0, "No clock"), (120, "2 min"), (300, "5 min"), (600, "10 min")]
 INCREMENT = 3
+RARE_FIELDS = {"clock", "rated", "press_window", "sudden_death"}
 POOLS = [
     (CharacterPool.NONE, CharacterPool.NONE.label),
     (USUAL_POOL, "With Characters"),
@@ -61,6 +62,17 @@ class GameForm(forms.Form):
             fields["characters"].widget.choices = POOLS
         if "level" in fields:
             fields["level"].choices = [(level, level.capitalize()) for level in levels]
+            fields["level"].widget.choices = [(it, it.capitalize()) for it in OFFERED_LEVELS]
+
+    @property
+    def rare_fields(self) -> set[str]:
+        """The names of the fields that the page puts behind "More"."""
+        return RARE_FIELDS & self.fields.keys()
+
+    @property
+    def has_changed_rare_fields(self) -> bool:
+        """Whether "More" has to be open, since it holds a choice that was sent, or an error."""
+        return self.is_bound and not self.rare_fields.isdisjoint([*self.changed_data, *self.errors])
 
     def preselect(self, deck: str, *, name: str) -> None:
         """Select a deck, and add it to the menu: a link may name one that is not on it."""

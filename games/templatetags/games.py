@@ -1,7 +1,7 @@
 from django import template
 from django.http import HttpRequest
 
-from games.bots import BOTS, LEVEL_DESCRIPTIONS
+from games.bots import OFFERED_LEVELS
 from games.live.protocol import PHRASES
 from games.matches import queries
 from games.models import Match
@@ -17,9 +17,9 @@ def is_new_to(request: HttpRequest, game: str) -> bool:
     return not queries.has_finished_a_match(request.user.pk, game)
 
 
-@register.filter
-def bot_levels(game: str) -> list[tuple[str, str]]:
-    return [(level, LEVEL_DESCRIPTIONS[level]) for level in BOTS[game]]
+@register.simple_tag
+def bot_levels() -> dict[str, str]:
+    return OFFERED_LEVELS
 
 
 @register.filter

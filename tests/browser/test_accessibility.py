@@ -119,7 +119,7 @@ def test_the_site_follows_the_keyboard_and_the_phones_settings(site, visitor):
     expect(page.locator("body")).to_have_css("color", SOOT)
     page.emulate_media(media="screen")
 
-    page.goto("/")
+    page.goto("/play/")
     press(page, "Find an opponent")
     expect(page.locator("#qr")).to_be_visible()
     assert page.evaluate("document.getAnimations().length") == 0
@@ -176,7 +176,7 @@ def go_from_guest_to_fan(tour, page, keys):
         tour.visit(page, f"/learn/?game={game}")
         press(page, "Start the lesson")
         tour.look(page, once="#table[data-seq]")
-    page.goto("/")
+    page.goto("/play/")
     press(page, "Find an opponent")
     tour.look(page, once="#waiting")
     tour.visit(page, "/", "/binder/", "/accounts/", "/accounts/logout/")

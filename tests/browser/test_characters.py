@@ -28,6 +28,7 @@ PEEK = {"trigger": "lead", "effect": "peek", "limit": "twice"}
 
 def open_table(page, characters):
     page.goto("/play/")
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("radio", name="None").check()
     page.get_by_role("radio", name=characters).check()
     press(page, "Open the table")

@@ -17,7 +17,7 @@ def look_over(page):
 
 def test_a_guests_first_game_through_to_sign_up(site, visitor):
     page = visitor()
-    page.goto("/")
+    page.goto("/play/")
     press(page, "Fight a bot")
     match = match_id(page)
     play_to_the_end(page)

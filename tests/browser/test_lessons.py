@@ -42,7 +42,7 @@ def assert_has_won(page, game):
 
 def test_a_visitor_learns_the_sword_fight_on_a_phone_despite_slips(visitor):
     page = visitor()
-    page.goto("/")
+    page.goto("/play/")
     press(page, "Learn by playing")
     expect(page.locator("#seats")).to_contain_text("bot")
 
@@ -66,8 +66,8 @@ def test_a_visitor_learns_the_sword_fight_on_a_phone_despite_slips(visitor):
 
 def test_a_visitor_learns_to_fence_on_a_phone_and_goes_on_to_a_real_bout(visitor):
     page = visitor()
-    page.goto("/")
-    press(page, "Learn to fence")
+    page.goto("/play/?game=fencing")
+    press(page, "Learn by playing")
 
     follow_the_coach(page, until="Dirty Trick")
     page.reload()

@@ -17,7 +17,7 @@ def at_the_table(*pages):
 
 def test_two_visitors_are_paired_though_one_dozes_off_and_play_again(site, visitor):
     robin, marian = visitor(), visitor(DESKTOP)
-    robin.goto("/")
+    robin.goto("/play/")
     press(robin, "Find an opponent")
     expect(robin.get_by_role("button", name="Play a bot")).to_be_visible()
     assert_fits_the_screen(robin)
@@ -29,7 +29,7 @@ def test_two_visitors_are_paired_though_one_dozes_off_and_play_again(site, visit
         "from datetime import timedelta; from django.utils import timezone; "
         "Match.objects.update(attended_at=timezone.now() - timedelta(seconds=30))"
     )
-    marian.goto("/")
+    marian.goto("/play/")
     press(marian, "Find an opponent")
     expect(marian.get_by_role("heading", level=1)).to_have_text("Looking for an opponent")
     robin.goto(own_table)
@@ -65,8 +65,10 @@ def test_two_visitors_are_paired_though_one_dozes_off_and_play_again(site, visit
 def test_the_lobby_is_live_and_a_private_table_is_reached_by_its_qr_code(visitor):
     robin, marian = visitor(), visitor()
     marian.goto("/play/")
+    marian.get_by_text("More", exact=True).click()
     marian.get_by_role("radio", name="5 min").check()
     robin.goto("/play/")
+    robin.get_by_text("More", exact=True).click()
     robin.get_by_role("radio", name="2 min").check()
     press(robin, "Open the table")
     expect(marian.locator("#open-tables")).to_contain_text("1 of 2 seats taken · 2 min + 3 s")

@@ -19,6 +19,7 @@ from tests.support.browser_actions import (
 def open_table(page, *, seats=2, window="None", sudden_death=False):
     page.goto("/play/")
     page.get_by_role("radio", name=str(seats), exact=True).check()
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("radio", name=window).check()
     page.get_by_label("Settle a tie").set_checked(sudden_death)
     press(page, "Open the table")
@@ -178,7 +179,7 @@ def test_a_tie_leads_both_players_on_to_sudden_death(duel):
 
 def test_a_visitor_who_asks_for_a_bot_gets_one_fight_however_often_they_tap(visitor):
     robin = visitor()
-    robin.goto("/")
+    robin.goto("/play/")
     robin.get_by_role("button", name="Fight a bot").dblclick()
     expect(robin.locator("#hand fight-card").first).to_be_visible()
     press(robin, "Rules")

@@ -55,7 +55,7 @@ def test_the_search_outlives_a_reload_and_a_short_sleep(visitor):
     eventually(lambda: status(marian, table) == "open")
     phone = robin.context.new_cdp_session(robin)
     phone.send("Page.setWebLifecycleState", {"state": "frozen"})
-    marian.goto("/")
+    marian.goto("/play/")
     press(marian, "Find an opponent")
     assert match_id(marian) == table
     phone.send("Page.setWebLifecycleState", {"state": "active"})

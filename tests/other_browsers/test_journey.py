@@ -49,6 +49,7 @@ def play_moves(page, count):
 def test_a_guest_fights_a_bot_redeems_a_code_and_watches_a_bracket(page, new_site):
     site = new_site.start()
     page.goto(site.url)
+    page.press("Play now")
     page.press("Fight a bot")
     play_moves(page, 3)
 

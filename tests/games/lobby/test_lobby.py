@@ -9,7 +9,7 @@ from fmsf_site.accounts.models import User
 from fmsf_site.core.errors import Refusal
 from games.bots import BOTS
 from games.matches.services import tables
-from games.models import Departure, Match
+from games.models import DEFAULT_PRESS_WINDOW, Departure, Match
 from games.rules.registry import ENGINES
 from tests.support.races import at_once
 from tests.support.tables import Table
@@ -82,9 +82,9 @@ class TestSettings:
 class TestVisitors:
     @pytest.mark.parametrize("game", ENGINES)
     def test_one_click_starts_a_game_against_a_bot_of_any_level(self, client, game):
-        home = client.get("/").text
+        lobby = client.get(f"/play/?game={game}").text
         for level in BOTS[game]:
-            assert f'name="level" value="{level}"' in home
+            assert (f'name="level" value="{level}"' in lobby) == (level != "random")
             url = client.post(f"/play/bot/?game={game}", {"level": level}).url
             match = Match.objects.get(pk=url.split("/")[-2])
             assert (match.game, match.status, match.seats.last().bot) == (game, "playing", level)
@@ -110,8 +110,19 @@ class TestVisitors:
         assert "/learn/?game=fmsf" in client.get("/play/").text
         Table.seating(players[:2]).win_for(0)
         client.force_login(players[1])
-        home = client.get("/").text
-        assert ("/learn/?game=fmsf" in home, "/learn/?game=fencing" in home) == (False, True)
+        urged = [f"/learn/?game={it}" in client.get(f"/play/?game={it}").text for it in ENGINES]
+        assert urged == [False, True]
+
+    @pytest.mark.parametrize(
+        ("sent", "is_open"),
+        [({}, False), ({"clock": 120}, True), ({"press_window": "x"}, True)],
+    )
+    def test_rare_settings_are_folded_unless_chosen_or_wrong(self, client, sent, is_open):
+        usual = {"seats": 99, "clock": 0, "press_window": DEFAULT_PRESS_WINDOW}
+        shown, folded = client.post("/play/", usual | sent).text.split('<details class="more"')
+        assert folded.startswith(" open") == is_open
+        assert ('name="seats"' in shown, 'name="press_window"' in shown) == (True, False)
+        assert 'name="press_window"' in folded
 
 
 class TestLists:
