@@ -4,20 +4,14 @@ import time
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from itertools import cycle
 from threading import Lock
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 POLLS_A_SECOND = 45
 LONGEST_INTERVAL = 30
 """In seconds. It bounds what clients that ignore their turns can do to the others."""
-LONG_QUEUE_SECONDS = 0.15
-JAM_SECONDS = 0.5
-"""A wait this long fills the timetable. Polls that time out in a queue book no turn, so a jammed
-site would otherwise look quiet, and go back to rendering every revision."""
 
 View = Callable[..., HttpResponse]
 
@@ -36,16 +30,11 @@ class Timetable:
             self._last_turn = min(max(self._last_turn, now) + self._gap, now + LONGEST_INTERVAL)
             return self._last_turn - now
 
-    def fill(self, now: float) -> None:
-        with self._lock:
-            self._last_turn = now + LONGEST_INTERVAL
-
     def backlog(self, now: float) -> float:
         return max(self._last_turn - now, 0)
 
 
 _timetable = Timetable(POLLS_A_SECOND)
-_visitors_give_way = cycle([True, True, True, False])
 
 
 def backlog() -> float:
@@ -57,31 +46,23 @@ def backlog() -> float:
 def paced(view: View) -> View:
     """Give a view's answers to polls `X-Poll-Interval`, the seconds for which poll.js then waits.
 
-    A poll is a request that says what it is `showing`. One that gives way is told of no news.
+    A poll is a request that says what it is `showing`.
     """
 
     @wraps(view)
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        now = time.monotonic()
-        waited = now - getattr(request, "scope", {}).get("queued_at", now)
-        if waited > JAM_SECONDS and backlog():
-            _timetable.fill(now)
-        if "showing" not in request.GET:
-            return view(request, **arguments)
-        no_news = HttpResponse(status=HTTPStatus.NO_CONTENT)
-        response = no_news if _gives_way(request, waited) else view(request, **arguments)
-        response["X-Poll-Interval"] = f"{_timetable.book(time.monotonic()):.1f}"
-        return response
+        response = view(request, **arguments)
+        return _with_turn(response) if "showing" in request.GET else response
 
     return respond
 
 
-def _gives_way(request: HttpRequest, waited: float) -> bool:
-    """Whether an onlooker's poll has had to queue in a crowd, and is to leave its news until later.
+def no_news(*, longest_wait: float) -> HttpResponse:
+    """Answer a poll that was not served in its turn. Its page stays as it is, and asks again."""
+    response = HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Cache-Control": "no-store"})
+    return _with_turn(response, longest_wait)
 
-    Somebody is waiting for each whole page in that queue. A poll with a session never gives way,
-    since its news may be a table that will not wait for long.
-    """
-    is_busy = waited > LONG_QUEUE_SECONDS and backlog() > 0
-    is_visitor = settings.SESSION_COOKIE_NAME not in request.COOKIES
-    return is_busy and is_visitor and next(_visitors_give_way)
+
+def _with_turn(response: HttpResponse, longest_wait: float = LONGEST_INTERVAL) -> HttpResponse:
+    response["X-Poll-Interval"] = f"{min(_timetable.book(time.monotonic()), longest_wait):.1f}"
+    return response

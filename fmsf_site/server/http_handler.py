@@ -6,7 +6,6 @@ most pages do, and a crowd's hundreds of threads then starve each other of SQLit
 """
 
 import asyncio
-import time
 from functools import partial
 from io import SEEK_END
 from typing import IO, Any
@@ -16,12 +15,12 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
 
-from fmsf_site.core import outages
+from fmsf_site.core import outages, polling
 from fmsf_site.core.errors import Refusal
 from fmsf_site.monitoring import metrics
 from fmsf_site.server.overload import busy_response
 from fmsf_site.server.request_limits import limit_body
-from fmsf_site.server.request_queues import RequestQueues, second_tap_key
+from fmsf_site.server.request_queues import POLL_TERMS, RequestQueues, second_tap_key
 from fmsf_site.server.thread_pools import Overloaded
 
 
@@ -46,15 +45,20 @@ class HttpHandler(ASGIHandler):
         return await self.send_response(response, send)
 
     async def _respond_in_turn(self, scope: Any, body: IO[bytes], receive: Any) -> HttpResponseBase:
-        scope["queued_at"] = time.monotonic()
         pool, lane = self._queues.queue_for(scope)
         respond, key = partial(self._respond, scope, body), second_tap_key(scope, body)
+        terms = POLL_TERMS.get(lane.kind) if polling.backlog() else None
+        patience = terms.patience if terms else None
         disconnect = asyncio.create_task(receive())  # After the body, no other message can come.
         try:
-            return await pool.run(lane, respond, disconnect=disconnect, key=key)
+            return await pool.run(lane, respond, disconnect=disconnect, key=key, patience=patience)
         except Overloaded:
-            metrics.requests.labels("busy", 503).inc()
-            return busy_response(scope, body)
+            if terms:
+                response = polling.no_news(longest_wait=terms.longest_wait)
+            else:
+                response = busy_response(scope, body)
+            metrics.requests.labels("busy", response.status_code).inc()
+            return response
         finally:
             disconnect.cancel()
 

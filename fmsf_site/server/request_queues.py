@@ -1,11 +1,12 @@
 """Which pool and queue a request waits in, and which requests count as one."""
 
 import hashlib
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
 from django.conf import settings
 
+from fmsf_site.core import polling
 from fmsf_site.core.http import client_network
 from fmsf_site.server.thread_pools import FairThreadPool, Lane
 
@@ -17,6 +18,20 @@ CROWD_FORMS = ("/accounts/signup/", "/accounts/login/")
 
 CROWD_SECTIONS = ("/accounts/", "/tournaments/")
 """The pages that a whole audience opens at once."""
+
+
+class PollTerms(NamedTuple):
+    """For how many seconds a crowd's poll waits for a thread, and then at most to ask again."""
+
+    patience: float
+    longest_wait: float
+
+
+POLL_TERMS = {
+    "player's poll": PollTerms(0.75, 5),  # Its news may be a table that will not wait for long.
+    "onlooker's poll": PollTerms(0.15, polling.LONGEST_INTERVAL),
+}
+"""By lane. A poll gives way in a crowd, since somebody is waiting for each whole page."""
 
 
 class RequestQueues:
@@ -57,6 +72,10 @@ def _kind_of(scope: Any) -> str:
     if path.startswith(("/admin/", "/metrics")) or "next=/admin/" in unquote(scope["query_string"]):
         return "staff"
     if scope["method"] in ("GET", "HEAD"):
+        if b"showing=" in scope["query_string"] and not path.endswith("/screen/"):
+            cookies = b"".join(value for name, value in scope["headers"] if name == b"cookie")
+            has_session = f"{settings.SESSION_COOKIE_NAME}=".encode() in cookies
+            return "player's poll" if has_session else "onlooker's poll"
         return next((section for section in CROWD_SECTIONS if path.startswith(section)), "read")
     return path if path in CROWD_FORMS else "write"
 

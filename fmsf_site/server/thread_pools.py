@@ -71,11 +71,13 @@ class FairThreadPool:
         *,
         disconnect: asyncio.Future[Any],
         key: bytes = b"",
+        patience: float | None = None,
     ) -> T:
         """Return the work's result, or raise Overloaded, or RequestAborted after `disconnect`.
 
         Calls with the same `key` share one run of the work, and the first one's place. That place
-        outlasts a disconnect, since a browser hangs up just before it sends a form again.
+        outlasts a disconnect, since a browser hangs up just before it sends a form again. Work that
+        has not started after `patience` seconds is refused.
         """
         job = self._joinable.get(key) or self._enqueue(_Job(lane, work, key))
         job.disconnects.append(disconnect)
@@ -83,8 +85,8 @@ class FairThreadPool:
             disconnect.add_done_callback(lambda _: self._drop(job, RequestAborted()))
         self._start_next()
         self._shed()
-        # For when nothing moves at all, and so there is no pace to go by.
-        patience = settings.FMSF_AUDIENCE_PATIENCE * self._max_wait
+        # The default is for when nothing moves at all, and so there is no pace to go by.
+        patience = patience or settings.FMSF_AUDIENCE_PATIENCE * self._max_wait
         timer = job.outcome.get_loop().call_later(patience, self._drop, job, Overloaded())
         try:
             result: T = await asyncio.shield(job.outcome)

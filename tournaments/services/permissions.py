@@ -27,7 +27,8 @@ def tournaments_run_by(user: Visitor) -> QuerySet[Tournament]:
 
 
 def may_run(user: Visitor, tournament: Tournament) -> bool:
-    return tournaments_run_by(user).filter(pk=tournament.pk).exists()
+    is_staff = getattr(user, "is_staff", False)  # A crowd's pages ask, and a queryset is slow.
+    return is_staff and tournaments_run_by(user).filter(pk=tournament.pk).exists()
 
 
 def may_see_entrants(user: Visitor, tournament: Tournament) -> bool:

@@ -3,6 +3,7 @@
 import re
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -14,9 +15,11 @@ from django.db import connections
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.sessions import users_for_sessions
+from fmsf_site.core import polling
 from fmsf_site.monitoring import metrics
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
+from fmsf_site.server.request_queues import POLL_TERMS
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD, PATIENCE, PLAIN_HTTP, eventually
 
@@ -109,6 +112,30 @@ def test_a_request_whose_client_has_gone_is_never_started(site):
     site.gate.set()
     assert site.ask("GET", "/").status_code == 200
     assert "/play/" not in site.started
+
+
+@pytest.mark.parametrize(("cookie", "wait"), [("theme=dark", "30.0"), ("sessionid=robin", "5.0")])
+def test_a_crowds_poll_gives_way_and_a_player_asks_again_sooner(site, monkeypatch, cookie, wait):
+    monkeypatch.setattr(polling, "_timetable", timetable := polling.Timetable(0.01))
+    timetable.book(time.monotonic())
+    hold_the_pages(site)
+    poll = site.ask("GET", "/tournaments/cup/?showing=x", headers={"Cookie": cookie})
+    assert (poll.status_code, poll.headers["X-Poll-Interval"]) == (204, wait)
+    assert "/tournaments/cup/" not in site.started
+
+
+@pytest.mark.parametrize(
+    ("path", "is_crowded"),
+    [("?showing=x", False), ("", True), ("screen/?showing=x", True)],
+    ids=["a poll with no crowd", "a whole page", "the big screen"],
+)
+def test_nothing_else_gives_way(site, monkeypatch, path, is_crowded):
+    monkeypatch.setattr(polling, "backlog", lambda: 20 * is_crowded)
+    hold_the_pages(site)
+    answer = site.queue("GET", f"/tournaments/cup/{path}")
+    time.sleep(2 * POLL_TERMS["onlooker's poll"].patience)
+    site.gate.set()
+    assert answer.result().status_code == 404
 
 
 def test_a_full_queue_refuses_each_client_in_its_own_form_and_healthz_answers(site):
