@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from fmsf_site import CHECKOUT, limit_settings
 from fmsf_site import environment as env
@@ -152,6 +153,11 @@ if FMSF_PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     # W008 wants SECURE_SSL_REDIRECT, which HttpsRedirectMiddleware replaces.
     SILENCED_SYSTEM_CHECKS = ["security.W008"]
+DATA_UPLOAD_MAX_NUMBER_FILES = None  # The first handler counts them, and knows who is asking.
+FILE_UPLOAD_HANDLERS = [
+    "fmsf_site.server.upload_limits.FileCountHandler",
+    *global_settings.FILE_UPLOAD_HANDLERS,
+]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],

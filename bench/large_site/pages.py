@@ -43,6 +43,7 @@ NOT_VISITED = {
         r"claim/<",
         r"redeem/waiting/<",
         r"pictures/",
+        r"admin/binder/character/import/<",
         r"logo/|\^theme/",
     ],
     "It only acts": [

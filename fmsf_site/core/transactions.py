@@ -9,6 +9,7 @@ from django.db import connection, transaction
 # Advisory lock ids: any numbers that nothing else in the database uses.
 QUICK_PAIRING_LOCK = 0x464D5346
 RATED_LIMITS_LOCK = 0x52415445
+SHEET_IMPORT_LOCK = 0x494D5054
 
 _QUEUE_TIMEOUT_SECONDS = 1
 _writer_lock = Lock()

@@ -22,6 +22,7 @@ from fmsf_site.server.overload import busy_response
 from fmsf_site.server.request_limits import limit_body
 from fmsf_site.server.request_queues import POLL_TERMS, RequestQueues, second_tap_key
 from fmsf_site.server.thread_pools import Overloaded
+from fmsf_site.server.upload_limits import max_body_bytes
 
 
 class HttpHandler(ASGIHandler):
@@ -31,8 +32,9 @@ class HttpHandler(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
+            limited = limit_body(receive, await max_body_bytes(scope))
             # The loop does all the reading and writing, so a slow phone never holds a thread.
-            with await self.read_body(limit_body(receive)) as body:
+            with await self.read_body(limited) as body:
                 response = await self._respond_in_turn(_with_length(scope, body), body, receive)
         except RequestAborted:
             return None

@@ -73,12 +73,12 @@ class HttpProtocol(H11Protocol):
         self.transport.close()
 
 
-def limit_body(receive: Any) -> Any:
+def limit_body(receive: Any, max_bytes: int) -> Any:
     """Wrap an ASGI `receive`, to refuse a body that is too large or too slow.
 
     Django would spool a body of any size to disk, at any pace, before a form could refuse it.
     """
-    left = settings.FMSF_MAX_REQUEST_BYTES
+    left = max_bytes
     deadline = time.monotonic() + settings.FMSF_REQUEST_TIMEOUT
 
     async def receive_some() -> Any:
@@ -92,8 +92,9 @@ def limit_body(receive: Any) -> Any:
             raise Refusal("too-slow", detail, HTTPStatus.REQUEST_TIMEOUT) from None
         left -= len(message.get("body", b""))
         if left < 0:
-            limit = settings.FMSF_MAX_REQUEST_BYTES // 2**20
-            detail = f"That is more than {limit} MB. Go back, and choose a smaller file."
+            detail = (
+                f"That is more than {max_bytes // 2**20} MB. Go back, and choose a smaller file."
+            )
             raise Refusal("too-large", detail, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         return message
 

@@ -13,6 +13,8 @@ from fmsf_site.server.thread_pools import FairThreadPool, Lane
 ACCOUNT_PATHS = ("/accounts/", "/api/v1/account/")
 """A POST to these may hash a password or send a mail, and nobody's card should wait for that."""
 
+DOWNLOADS = (".pdf", ".csv", ".txt", ".zip")
+
 CROWD_FORMS = ("/accounts/signup/", "/accounts/login/")
 """The forms that a whole audience sends at once."""
 
@@ -61,7 +63,7 @@ class RequestQueues:
             return self._imports
         if is_post and path.startswith(ACCOUNT_PATHS):
             return self._accounts
-        if path.endswith((".pdf", ".csv", ".txt")) or (is_post and path.startswith("/admin/")):
+        if path.endswith(DOWNLOADS) or (is_post and path.startswith("/admin/")):
             return self._slow_pages
         return self._pages
 

@@ -14,7 +14,8 @@ ROWS = {
     "URL and headers": ["FMSF_MAX_HEAD_BYTES"],
     "Sending a request": ["FMSF_REQUEST_IDLE_TIMEOUT", "FMSF_REQUEST_TIMEOUT"],
     "Form or API body": ["DATA_UPLOAD_MAX_MEMORY_SIZE", "DATA_UPLOAD_MAX_NUMBER_FIELDS"],
-    "Upload": ["FMSF_MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_NUMBER_FILES"],
+    "Upload": ["FMSF_MAX_REQUEST_BYTES", "FMSF_MAX_UPLOAD_FILES"],
+    "Upload to the import of cards": ["FMSF_MAX_IMPORT_BYTES", "FMSF_MAX_IMPORT_FILES"],
     "JSON nesting": ["fmsf_site.core.json_depth.MAX_LEVELS"],
     "Search text": ["binder.views.trades.MAX_SEARCH_LENGTH"],
     "Search in a tournament": ["tournaments.presenters.tabs.LONGEST_QUERY_VALUE"],
@@ -34,6 +35,13 @@ ROWS = {
     ],
     "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
     "Card list": ["binder.services.binder_csv.MAX_ROWS"],
+    "Owner's sheet of cards or events": ["binder.services.imports.sheet_import.MAX_ROWS"],
+    "ZIP or folder of pictures": [
+        "fmsf_site.core.file_bundles.MAX_ENTRIES",
+        "fmsf_site.core.file_bundles.MAX_UNPACKED_BYTES",
+        "fmsf_site.core.file_bundles.MAX_COMPRESSION",
+    ],
+    "Pictures kept for a preview": ["binder.services.imports.picture_sources.MAX_PENDING_AGE"],
     "Entrant list": [
         "tournaments.systems.validation.MAX_ENTRANTS",
         "tournaments.roster.entrant_import.reader.MAX_NAME_LENGTH",

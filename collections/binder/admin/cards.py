@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 
 from binder.admin.ability_field import AbilityField
 from binder.admin.card_preview import CardAdmin
+from binder.admin.imports import CardImportAdmin
 from binder.admin.picture_form import UPLOAD_FIELDS, PictureForm
 from binder.models.cards import Character
 from binder.models.performers import Performer
@@ -108,7 +109,7 @@ class OnlineFilter(admin.SimpleListFilter):
 
 
 @admin.register(Character)
-class CharacterAdmin(CardAdmin[Character]):
+class CharacterAdmin(CardImportAdmin, CardAdmin[Character]):
     form = CharacterForm
     previewed_fields = ["ability"]
     unlogged_fields = UPLOAD_FIELDS

@@ -3,13 +3,13 @@ from typing import Any
 from django.contrib import admin
 from django.db import models
 
-from binder.admin.log import LoggedAdmin
+from binder.admin.imports import EventImportAdmin
 from binder.admin.widgets import FastCheckboxes
 from binder.models.events import Event
 
 
 @admin.register(Event)
-class EventAdmin(LoggedAdmin[Event]):
+class EventAdmin(EventImportAdmin):
     list_display = ["name", "place", "first_day", "last_day", "is_public", "slug"]
     search_fields = ["name", "place"]
     prepopulated_fields = {"slug": ["name"]}

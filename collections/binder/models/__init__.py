@@ -7,6 +7,7 @@ from binder.models import (
     collections,
     events,
     log,
+    pending_pictures,
     performers,
     pictures,
     redemptions,

@@ -46,8 +46,12 @@ def read_sheet(
     max_rows: int,
     reading: Reading | None = None,
     fits: Callable[[Table], bool] = lambda table: True,
+    is_data: Callable[[Row], bool] = lambda row: False,
 ) -> Table:
     """Return a file's table. `fits` tells which sheets of a workbook may hold the list.
+
+    A row that passes `is_data` is never left out as a footer or as more headings, even if it is
+    about a card called "Total Chaos".
 
     Raises AmbiguousList if the user has to choose the sheet, or the row of headings.
     """
@@ -66,7 +70,7 @@ def read_sheet(
         text = csv_files.decode(data, reading)
         rows = _filled_rows(csv_files.read_records(text), row_limit)
         width = _width_counter(text)
-    table = _build_table(rows, heading_words, reading, width)
+    table = _build_table(rows, heading_words, reading, width, is_data)
     reading.stop_for_questions()
     if not table.rows and not table.problems:
         raise invalid("That file has no rows to import.")
@@ -154,6 +158,7 @@ def _build_table(
     heading_words: Collection[str],
     reading: Reading,
     width: Callable[[Row], int] | None = None,
+    is_data: Callable[[Row], bool] = lambda row: False,
 ) -> Table:
     """Split rows into titles, headings and data.
 
@@ -170,10 +175,14 @@ def _build_table(
             table.warnings.append(f"Left out, as titles above the headings: {_quoted(left_out)}.")
         rows = rows[place + 1 :]
         for _ in range(2):
-            if rows and continues_headings(rows[0], rows[1:], heading_words):
+            if (
+                rows
+                and continues_headings(rows[0], rows[1:], heading_words)
+                and not is_data(rows[0])
+            ):
                 table.warnings.append(f"Taken for more headings: {_quoted(rows[:1])}.")
                 heading, rows = _merge_headings(heading, rows[0].cells), rows[1:]
-    if rows[1:] and _FOOTER.fullmatch(next(filter(None, rows[-1].cells))):
+    if rows[1:] and _FOOTER.fullmatch(next(filter(None, rows[-1].cells))) and not is_data(rows[-1]):
         table.warnings.append(f"Left out, as a line under the list: {_quoted(rows[-1:])}.")
         rows = rows[:-1]
 

@@ -1,0 +1,79 @@
+"""Read and write performers' names in a sheet."""
+
+import re
+from collections.abc import Iterable
+
+from binder.models.performers import Performer
+from binder.services.imports import cells
+from fmsf_site.core.text import fold_text
+
+_NAME_LENGTH = Performer._meta.get_field("name").max_length or 0
+_FIRM_SEPARATOR = r"[;\n|]"
+_ANY_SEPARATOR = r"[,;\n|/•]|(?<!\S)(?:and|&|\+)(?!\S)"
+_QUOTED = r'(?<![^\s,;|/])"((?:[^"]|"")+)"(?= *(?:$|[,;\n|/]|(?:and|&|\+) ))'
+_SUFFIX = re.compile(r"(?:[JS]r|Esq)\.?|I{2,3}|IV")
+
+
+class PerformerNames:
+    """The performers that the site has, and those whom a sheet adds."""
+
+    def __init__(self) -> None:
+        self.reload()
+        self._known = {fold_text(name): name for name in sorted(self._stored)}
+
+    def reload(self) -> None:
+        self._stored = set(Performer.objects.values_list("name", flat=True))
+
+    def one(self, cell: str) -> str:
+        """Return the name as the site spells it, or else as the sheet first did."""
+        if cell in self._stored:
+            return cell
+        if cells.is_placeholder(cell) and fold_text(cell) not in self._known:
+            return ""
+        return self._spelling(cell)
+
+    def several(self, cell: str) -> list[str]:
+        """Split a list of names. One that is known or in quotes is never split.
+
+        Where semicolons or lines separate the names, commas do not.
+        """
+        pieces = re.split(_QUOTED, cell)
+        is_firm = any(re.search(_FIRM_SEPARATOR, text) for text in pieces[::2])
+        names = [self._spelling(text.replace('""', '"')) for text in pieces[1::2]]
+        for text in pieces[::2]:
+            names += map(
+                self.one, self._split(text, _FIRM_SEPARATOR if is_firm else _ANY_SEPARATOR)
+            )
+        return sorted(set(names) - {""})
+
+    def new_among(self, names: Iterable[str]) -> list[str]:
+        return sorted(set(names) - self._stored - {""})
+
+    def _spelling(self, name: str) -> str:
+        name = cells.within(_NAME_LENGTH, cells.one_line(name), f'The performer "{name[:40]}"')
+        return name if name in self._stored else self._known.setdefault(fold_text(name), name)
+
+    def _split(self, text: str, separator: str) -> list[str]:
+        parts = re.split(f"({separator})", text, flags=re.IGNORECASE)  # Names are at even places.
+        names, start = [], 0
+        while start < len(parts):
+            end = start
+            for place in range(start + 2, min(len(parts), start + _NAME_LENGTH), 2):
+                joined = "".join(parts[start : place + 1]).strip()
+                has_suffix = place == end + 2 and _SUFFIX.fullmatch(parts[place].strip())
+                if has_suffix or fold_text(joined) in self._known or cells.is_placeholder(joined):
+                    end = place
+            names.append("".join(parts[start : end + 1]).strip())
+            start = end + 2
+        return names
+
+
+def join_names(names: Iterable[str]) -> str:
+    """Write a list that `several` reads back, even on a site that knows none of the names."""
+
+    def quoted(name: str) -> str:
+        is_plain = not re.search(f'"|{_ANY_SEPARATOR}', name, re.IGNORECASE)
+        escaped = name.replace('"', '""')
+        return name if is_plain and not cells.is_placeholder(name) else f'"{escaped}"'
+
+    return "; ".join(map(quoted, names))
