@@ -12,6 +12,7 @@ from binder.admin.card_preview import CardAdmin
 from binder.models.cards import Character
 from binder.models.performers import Performer
 from binder.models.sets import CardSet
+from games.availability import FENCING, is_offered
 from games.fencing.catalogue import HEADINGS, by_type, catalogue
 from games.fencing.deck_lists import singular
 from games.fencing.models import COLLECTIBLE_PREFIX, OwnCard
@@ -90,6 +91,9 @@ class OwnCardAdmin(CardAdmin[OwnCard]):
     class Media:
         css = {"all": ["css/fencing-card.css"]}
         js = [forms.Script("js/fencing/card.js", type="module")]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return is_offered(FENCING) and super().has_module_permission(request)
 
     def get_readonly_fields(self, request: HttpRequest, obj: OwnCard | None = None) -> list[str]:
         return ["slug"] if obj else []

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid, not_found
+from games.availability import FENCING, check_offered
 from games.fencing.catalogue import Counts, catalogue
 from games.fencing.deck_lists import ParsedList
 from games.fencing.models import Deck
@@ -33,6 +34,7 @@ class MergeResult(NamedTuple):
 @transaction.atomic
 def create(*, user_id: int, name: str, counts: Counts) -> Deck:
     """Create a deck, or return an identical one, so that a repeated request makes only one."""
+    check_offered(FENCING)
     name, counts = _clean_name(name), _clean_counts(counts)
     lock_users(user_id)
     own = list(Deck.objects.filter(owner=user_id))

@@ -2,6 +2,7 @@ from django.db import transaction
 
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import invalid
+from games.availability import check_offered
 from games.bots import DEFAULT_LEVEL
 from games.lessons.scripts import LESSONS
 from games.matches import queries
@@ -16,7 +17,10 @@ def start_lesson(*, user_id: int, game: str = DEFAULT_GAME) -> Match:
         raise invalid(f"The game has to be one of: {', '.join(LESSONS)}.")
     lock_users(user_id)
     unfinished = queries.unfinished_matches_of(user_id).filter(game=game, guided=True)
-    return unfinished.first() or start_match(
+    if lesson := unfinished.first():
+        return lesson
+    check_offered(game)
+    return start_match(
         players=[Seat(user_id=user_id), Seat(bot=DEFAULT_LEVEL)],
         stacked=LESSONS[game].setup,
         game=game,

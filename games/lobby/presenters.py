@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
+from games.availability import check_offered, offered_games
 from games.matches import queries
 from games.models import DEFAULT_GAME, Match
 from games.rules.protocol import AnyEngine
@@ -17,6 +18,13 @@ MAX_WATCHABLE = 8
 
 
 def chosen_game(request: HttpRequest) -> AnyEngine:
+    game = named_game(request)
+    check_offered(game.name)
+    return game
+
+
+def named_game(request: HttpRequest) -> AnyEngine:
+    """Return the game that the request names, even if it is switched off."""
     name = request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME
     if name not in ENGINES:
         raise Http404
@@ -25,7 +33,7 @@ def chosen_game(request: HttpRequest) -> AnyEngine:
 
 def game_tabs(chosen: AnyEngine) -> dict[str, Any]:
     """Return the context of games/_tabs.html."""
-    return {"game": chosen, "games": ENGINES.values()}
+    return {"game": chosen, "games": offered_games().values()}
 
 
 def lists_for(user_id: int | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core import transactions
+from games.availability import check_offered
 from games.matches import decks, queries
 from games.matches.decisions import departures
 from games.matches.decisions.change import Change
@@ -23,6 +24,7 @@ def pair(*, user_id: int, game: str = DEFAULT_GAME, deck: str = "") -> Match:
     own = _own_table(user_id, game)
     if own and own.status == Match.Status.PLAYING:
         return own
+    check_offered(game)
 
     waiting = queries.attended_tables(user_id).filter(quick=True, game=game)
     others = waiting.exclude(seats__user=user_id).order_by("created_at")

@@ -14,8 +14,9 @@ from binder.models.cards import Character
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, signed_in_id
+from games.availability import check_offered
 from games.lobby import presenters, quick_pairing
-from games.lobby.presenters import chosen_game, game_tabs
+from games.lobby.presenters import chosen_game, game_tabs, named_game
 from games.matches import decks, queries
 from games.matches.forms import BotDuelForm, GameForm, QuickPairingForm, TableForm
 from games.matches.services import tables
@@ -68,10 +69,13 @@ def quick(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    game = chosen_game(request)
+    game = named_game(request)
+    my_match = queries.unfinished_matches_of(request.user.pk).filter(game=game.name).first()
+    if my_match is None:  # A player who is finishing a match still needs its rules.
+        check_offered(game.name)
     context = {
         **game_tabs(game),
-        "my_match": queries.unfinished_matches_of(request.user.pk).filter(game=game.name).first(),
+        "my_match": my_match,
         "starters": Character.objects.filter(is_starter=True).order_by("kind", "name"),
     }
     return render(request, f"games/{game.name}/rules.html", context)

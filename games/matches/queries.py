@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from binder.models.blocks import blocked_either_way
 from fmsf_site.core.errors import Refusal
+from games.availability import hidden_games
 from games.models import UNFINISHED, Departure, Match, Move, Seat
 from games.rules import records
 from games.rules.protocol import Json
@@ -123,8 +124,8 @@ def _with_players() -> QuerySet[Match]:
 
 
 def _visible_to(user_id: int | None) -> QuerySet[Match]:
-    """Return the public matches, except those of people with a block to or from this user."""
-    public = _with_players().filter(private=False, guided=False)
+    """Return the offered games' public matches, but none of people with a block either way."""
+    public = _with_players().filter(private=False, guided=False).exclude(game__in=hidden_games())
     apart = blocked_either_way(user_id)
     theirs = Seat.objects.filter(user__in=apart, is_totalled=False)
     return public.exclude(pk__in=theirs.values("match")) if apart else public

@@ -18,6 +18,7 @@ from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import act_on_post, public_link, signed_in_id
 from fmsf_site.core.qr import make_qr
+from games.availability import is_offered
 from games.matches import positions, queries
 from games.matches.forms import AddBotForm, BotLevelForm, DeckForm, GameForm
 from games.matches.presenters import view_of
@@ -110,7 +111,7 @@ def rematch(request: HttpRequest, match_id: str) -> HttpResponse:
 def decline(request: HttpRequest, match_id: str) -> HttpResponse:
     game = positions.load(match_id).match.game
     act_on_post(request, rematches.decline, match_id=match_id)
-    return redirect(reverse("games:lobby", query={"game": game}))
+    return redirect(reverse("games:lobby", query={"game": game} if is_offered(game) else None))
 
 
 def _waiting_context(request: HttpRequest, position: positions.Position) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from fmsf_site.core.errors import Refusal
+from games.availability import offered_games
 from games.lobby.presenters import chosen_game
 from games.profiles.players import get_active_player
 from games.profiles.stats import PlayerStats
-from games.rules.registry import ENGINES
 
 MATCHES_PER_PAGE = 20
 OPPONENTS_PER_PAGE = 10
@@ -21,7 +21,8 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         player = get_active_player(user_id, viewer_id=request.user.pk)
     except Refusal as refusal:
         return render(request, "games/profiles/nobody.html", status=refusal.status)
-    game = chosen_game(request).name if request.GET.get("game") else ""
+    games = offered_games()
+    game = chosen_game(request).name if request.GET.get("game") or len(games) == 1 else ""
     key = request.GET.get("opponent", "")
     stats = PlayerStats(user_id, viewer_id=request.user.pk)
     totals, opponents = stats.by_game(), stats.by_opponent(game=game)
@@ -29,8 +30,8 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
     matches = stats.matches(game=game, opponent=key)
     context = {
         "player": player,
-        "totals": [(ENGINES[name], tally) for name, tally in totals.items()],
-        "has_played": any(tally.played for tally in totals.values()),
+        "totals": [(engine, totals[name]) for name, engine in games.items()],
+        "has_played": any(totals[name].played for name in games),
         "chosen_game": game,
         "chosen_opponent": chosen[0] if chosen else None,
         "opponents": Paginator(opponents, OPPONENTS_PER_PAGE).get_page(request.GET.get("rivals")),

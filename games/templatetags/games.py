@@ -1,6 +1,7 @@
 from django import template
 from django.http import HttpRequest
 
+from games import availability
 from games.bots import OFFERED_LEVELS
 from games.live.protocol import PHRASES
 from games.matches import queries
@@ -10,6 +11,14 @@ from games.rules.fencing.cards.card_text import face
 from games.rules.protocol import Json
 
 register = template.Library()
+
+register.filter("is_offered", availability.is_offered)
+
+
+@register.filter
+def game_query(game: str) -> str:
+    """Return the query that opens a page at this game's tab, or "" if it is switched off."""
+    return f"?game={game}" if availability.is_offered(game) else ""
 
 
 @register.filter

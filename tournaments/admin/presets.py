@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from games.availability import is_offered
+from games.models import DEFAULT_GAME
+
 
 class Preset(NamedTuple):
     title: str
@@ -45,3 +48,11 @@ PRESETS = {
         {"system": "swiss", "cut": "single", "cut_size": 4, "check_in_minutes": 15, **_CLOCK},
     ),
 }
+
+
+def offered_presets() -> dict[str, Preset]:
+    return {
+        key: preset
+        for key, preset in PRESETS.items()
+        if is_offered(str(preset.settings.get("game", DEFAULT_GAME)))
+    }

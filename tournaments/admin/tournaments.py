@@ -19,7 +19,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import signed_in_id
 from tournaments.admin import fieldsets
 from tournaments.admin.forms.tournament import TournamentForm, describe_tiebreaks
-from tournaments.admin.presets import PRESETS
+from tournaments.admin.presets import PRESETS, offered_presets
 from tournaments.admin.prizes import PrizeInline
 from tournaments.models.entrants import Entrant
 from tournaments.models.tournaments import Tournament
@@ -111,7 +111,8 @@ class TournamentAdmin(OrganizerScopedAdmin):
         return super().get_changeform_initial_data(request) | organizers
 
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
-        context |= {"presets": PRESETS, "preset": PRESETS.get(request.GET.get("preset", ""))}
+        context |= {"presets": offered_presets()}
+        context |= {"preset": PRESETS.get(request.GET.get("preset", ""))}
         context |= {"source": kwargs["add"] and self._copy_source(request)}
         context |= {"show_save_and_add_another": False}
         return super().render_change_form(request, context, **kwargs)

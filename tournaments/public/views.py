@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from fmsf_site.core.http import public_link
 from fmsf_site.core.polling import paced
 from fmsf_site.core.qr import make_qr
+from games.availability import hidden_games
 from tournaments.models.tournaments import Tournament
 from tournaments.presenters import brackets, pools, rounds, standings, tabs, tournaments
 from tournaments.presenters.snapshot import Snapshot
@@ -29,6 +30,7 @@ LEADERS_SHOWN = 48
 @require_safe
 def tournament_list(request: HttpRequest) -> HttpResponse:
     finished = Tournament.objects.filter(status=Tournament.Status.FINISHED).defer("record")
+    finished = finished.exclude(game__in=hidden_games())
     past = Paginator(finished, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "tournaments": tournaments.current_tournaments(),

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from binder.models.log import Deed
 from binder.services import log
+from games.availability import hidden_games
 from tournaments.models.tournaments import Recurrence, Tournament
 from tournaments.services import clones
 
@@ -29,8 +30,10 @@ def set_recurrence(*, tournament: Tournament, every: str) -> None:
 
 
 def due() -> QuerySet[Recurrence]:
+    """Return the series that need a next tournament. One rests while its game is switched off."""
     is_open = Q(tournament__status=Tournament.Status.REGISTERING)
-    return Recurrence.objects.filter(~is_open | Q(tournament__starts_at__lte=timezone.now()))
+    offered = Recurrence.objects.exclude(tournament__game__in=hidden_games())
+    return offered.filter(~is_open | Q(tournament__starts_at__lte=timezone.now()))
 
 
 @transaction.atomic

@@ -86,8 +86,8 @@ class SiteSettingsForm(PictureForm[SiteSettings]):
             "Everybody can see it.",
             "is_official": "Tick this only if the game's makers run this site, or have agreed. "
             "Otherwise its pages say that it is unofficial.",
-            "has_fencing": "Without it, nobody can start a bout. Those under way finish, and "
-            "decks, cards and ratings are kept for when you offer it again.",
+            "has_fencing": "Without it, nobody can start a bout. Bouts under way, and tournaments "
+            "that are already set up, go on. Decks, cards and ratings are kept for its return.",
             "shows_starter_set": "These cards come with the site. Everybody can still play "
             "with them.",
         }

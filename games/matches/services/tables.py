@@ -12,6 +12,7 @@ from binder.models.blocks import blocked_either_way
 from fmsf_site.accounts.services.guests import refuse_guest
 from fmsf_site.accounts.services.users import lock_users
 from fmsf_site.core.errors import Refusal, invalid
+from games.availability import check_offered
 from games.bots import BOTS, DEFAULT_LEVEL
 from games.matches import decks, queries
 from games.matches.positions import Position
@@ -158,6 +159,7 @@ def _seat_person(position: Position, number: int, *, user_id: int, deck: str) ->
 
 
 def _sit(position: Position, number: int, **player: Any) -> None:
+    check_offered(position.match.game)  # Every way to a new match but a tournament's comes here.
     position.put_seat(Seat(match=position.match, number=number, **player))
     position.match.turn_began_at = timezone.now()
     if not position.empty_seats():

@@ -11,8 +11,11 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.text import capfirst
 
+from fmsf_site.core.errors import Refusal
 from fmsf_site.core.time_zones import zone_choices
+from games.availability import check_offered, is_offered
 from games.rules.protocol import Malformed
+from games.rules.registry import game_choices
 from tournaments.admin.forms.conflicts import find_conflicts
 from tournaments.admin.forms.fields import (
     LocalTimeField,
@@ -174,6 +177,12 @@ class TournamentForm(forms.ModelForm[Tournament]):
         self.initial = {**self.initial, **self._initial_values(), **(kwargs.get("initial") or {})}
         if "time_zone" in self.fields:
             self.fields["time_zone"].show_hidden_initial = False
+        if isinstance(game := self.fields.get("game"), forms.ChoiceField):
+            game.widget.choices = [
+                (name, title)
+                for name, title in game_choices()
+                if is_offered(name) or name == self.instance.game
+            ]
         if "slug" in self.fields:
             self.fields["slug"].required = False
         if isinstance(run_by := self.fields.get("run_by"), OrganizersField):
@@ -233,6 +242,16 @@ class TournamentForm(forms.ModelForm[Tournament]):
         if starts_at > timezone.now() + timedelta(days=365 * settings.FMSF_MAX_YEARS_AHEAD):
             raise forms.ValidationError("That is too far ahead. Check the year.")
         return starts_at
+
+    def clean_game(self) -> str:
+        """Refuse a game that is switched off, unless the tournament was set up in it before."""
+        game: str = self.cleaned_data["game"]
+        try:
+            if not (self.instance.pk and game == self.instance.game):
+                check_offered(game)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+        return game
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"] or self.instance.slug
