@@ -3,14 +3,18 @@
 import sys
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.views import defaults
 
 from fmsf_site.core import outages
+from games.availability import GameSwitchedOff
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"error": "not-found", "detail": "There is no such route."}, status=404)
+    if isinstance(exception, GameSwitchedOff):
+        return render(request, "games/switched_off.html", {"detail": exception.detail}, status=404)
     return defaults.page_not_found(request, exception)
 
 

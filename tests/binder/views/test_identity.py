@@ -132,3 +132,9 @@ def test_a_phone_keeps_the_offline_pages_colour_and_logo(client, set_site, has_l
     assert any(address.startswith("/theme/") for address in needed)
     assert set(needed) <= set(shell)
     assert len(set(shell)) == len(shell), "A browser stores none of them if one comes twice."
+
+
+def test_cards_in_the_masthead_leads_a_visitor_to_the_gallery(client, user):
+    assert '<a href="/cards/">Cards</a>' in client.get("/rules/").text
+    client.force_login(user)
+    assert '<a href="/binder/">Cards</a>' in client.get("/rules/").text
