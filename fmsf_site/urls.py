@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 
+from binder.views.identity import favicon
 from fmsf_site import admin_views, error_views, home
 from fmsf_site.accounts.decorators import not_for_guests
 from fmsf_site.monitoring.views import health_page, healthz, metrics
@@ -12,7 +12,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
-    path("favicon.ico", RedirectView.as_view(url="/static/art/crest.svg")),
+    path("favicon.ico", favicon),
     path("", include("fmsf_site.userdata.urls")),
     path("", include("fmsf_site.accounts.urls")),
     path("", include("fmsf_site.api_docs")),

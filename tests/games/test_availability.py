@@ -39,6 +39,7 @@ def test_no_page_leads_to_it(client, fencer, players, set_site):
     assert with_fencing() == pages
     set_site(has_fencing=False)
     assert with_fencing() == []
+    assert "fenc" not in client.get("/").text.lower()
 
 
 def test_the_admins_first_page_leaves_it_out(admin_client, set_site):

@@ -91,6 +91,7 @@ def test_with_no_logo_the_crest_stands_on_the_owners_colour(client, set_site):
 
 def test_an_earlier_logos_address_leads_to_the_present_one(client, set_site):
     set_site(logo=stored_logo("blue"))
+    assert client.get("/favicon.ico").url == "/logo/logo-blue/favicon.png"
     set_site(logo=stored_logo("green"))
     assert client.get("/logo/logo-blue/any-192.png").url == "/logo/logo-green/any-192.png"
     set_site(logo=None)
