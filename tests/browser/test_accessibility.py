@@ -208,6 +208,7 @@ def sit_at_tables(tour, page, keys):
 
 def collect(tour, page, keys):
     tour.visit(page, "/binder/", "/binder/sharing/", "/cards/demo-queen/", "/trades/")
+    tour.visit(page, "/cards/", "/performers/the-demo-troupe/")
     tour.visit(page, f"/trades/{keys.trade}/", "/trades/new/?with=Marian of the Greenwood")
 
     tour.visit(page, f"/redeem/waiting/{keys.ticket}/")

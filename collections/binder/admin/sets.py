@@ -62,7 +62,7 @@ class CardSetAdmin(LoggedAdmin[CardSet]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[CardSet]:
         return super().get_queryset(request).annotate(fans=Count("finishes")).order_by("name")
 
-    @admin.display(description="Fans who finished it", ordering="fans")
+    @admin.display(description="Finishers", ordering="fans")
     def finished_by(self, card_set: Any) -> int:
         return int(card_set.fans)
 

@@ -11,6 +11,8 @@ from binder.models.performers import Performer
 from binder.presenters import events
 from binder.presenters.pockets import Pocket, listed_for, pockets_for_cards, printed_order
 
+DATES_SHOWN = 3
+
 
 class Appearance(NamedTuple):
     """A coming public event that concerns a card."""
@@ -34,9 +36,14 @@ def public_performers() -> QuerySet[Performer]:
 
 
 def appearances_of(card: Character) -> list[Appearance]:
-    """Return the coming public events that hand the card out or have its performer, by date."""
+    """Return the next public events that hand the card out or have its performer.
+
+    The first that hands it out is always among them, however far off it is.
+    """
     coming = events.upcoming_events(with_performers=False)
     batches = Batch.objects.filter(characters=card, revoked=False, event__is_public=True)
     giving = {it.event_id for it in batches.select_related("event") if not it.has_run_out()}
     booked = set(Event.objects.filter(performers__name=card.performer).values_list("pk", flat=True))
-    return [Appearance(it, it.pk in giving) for it in coming if it.pk in giving or it.pk in booked]
+    found = [Appearance(it, it.pk in giving) for it in coming if it.pk in giving or it.pk in booked]
+    first_chance = next((it for it in found if it.has_card), None)
+    return [it for index, it in enumerate(found) if index < DATES_SHOWN or it is first_chance]

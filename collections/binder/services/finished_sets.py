@@ -12,7 +12,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from binder.models.cards import Character
@@ -34,10 +34,15 @@ def finish_sets(
 
     `redemption` is the one that brought the cards, whose reveal then tells the news.
     """
-    held = Copy.objects.won().filter(owner=user_id).values("character")
-    missing = _cards_needed(OuterRef("pk")).exclude(pk__in=held)
-    for card_set in CardSet.objects.filter(~Exists(missing), characters__in=card_ids).distinct():
-        _finish(user_id, card_set, redemption)
+    # Every redemption comes here. Two flat queries take half the time of building a nested one.
+    needed = list(_cards_needed(card_set__characters__in=card_ids).values_list("card_set", "pk"))
+    if not needed:
+        return
+    held = set(Copy.objects.won().filter(owner=user_id).values_list("character", flat=True))
+    unfinished = {set_id for set_id, card_id in needed if card_id not in held}
+    if complete := {set_id for set_id, _ in needed} - unfinished:
+        for card_set in CardSet.objects.filter(pk__in=complete):
+            _finish(user_id, card_set, redemption)
 
 
 def finish_sets_on_commit(*, set_ids: Collection[int] | None = None) -> None:
@@ -63,15 +68,15 @@ def sweep() -> None:
     _catch_up(CardSet.objects.exclude(edited_at__gt=timezone.now() - EDITING_TIME))
 
 
-def _cards_needed(set_id: int | OuterRef) -> QuerySet[Character]:
-    """Return a set's cards, less its own reward and those that the owner has hidden."""
-    cards = Character.objects.filter(listed_for(None), card_set=set_id, is_starter=False)
-    return cards.exclude(reward_for=set_id)
+def _cards_needed(**lookups: object) -> QuerySet[Character]:
+    """Return the cards of some sets, less a set's own reward and those that the owner hides."""
+    cards = Character.objects.filter(listed_for(None), is_starter=False, **lookups).order_by()
+    return cards.exclude(card_set__reward=F("pk"))
 
 
 def _catch_up(sets: QuerySet[CardSet]) -> None:
     for set_id, reward_id in sets.values_list("pk", "reward"):
-        needed = list(_cards_needed(set_id).values_list("pk", flat=True))
+        needed = list(_cards_needed(card_set=set_id).values_list("pk", flat=True))
         earned = FinishedSet.objects.filter(card_set=set_id, earns_reward=True)
         holders = Copy.objects.won().filter(character__in=needed).values("owner")
         complete = holders.annotate(cards=Count("character", distinct=True)).filter(
@@ -108,7 +113,7 @@ def _finish(user_id: int, card_set: CardSet, redemption: Redemption | None) -> N
 
 def _complete_set(user_id: int, card_set: CardSet) -> list[Copy]:
     """Return the fan's copies of a set's cards, newest first, or none if a card is missing."""
-    needed = set(_cards_needed(card_set.pk).values_list("pk", flat=True))
+    needed = set(_cards_needed(card_set=card_set).values_list("pk", flat=True))
     held = Copy.objects.won().filter(owner=user_id, character__in=needed)
     copies = list(held.order_by("-gained_at", "-pk"))
     return copies if {it.character_id for it in copies} == needed else []

@@ -1,6 +1,7 @@
 """The public gallery, and each card's page with its actions."""
 
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
@@ -15,7 +16,7 @@ from binder.services import collections
 from fmsf_site.accounts.decorators import guest_login_on_post
 from fmsf_site.core.http import act_on_post
 
-DATES_SHOWN = 3
+PERFORMERS_PER_PAGE = 48
 
 
 @require_safe
@@ -25,12 +26,12 @@ def gallery(request: HttpRequest) -> HttpResponse:
     cards = public.gallery_pockets(request.user.pk)
     sections = pockets.group_by_set(cards, wanted, pockets.finishes_of(request.user.pk))
     page, shown = pockets.paginate_sections(sections, request.GET.get("page"))
+    performers = Paginator(public.public_performers(), PERFORMERS_PER_PAGE)
     context = {
         "page": page,
         "sections": shown,
         "wanted": wanted,
-        "sets": pockets.sets_among(cards),
-        "performers": public.public_performers(),
+        "performers": performers.get_page(request.GET.get("performers")),
         "next_event": next(iter(upcoming_events(with_performers=False)), None),
         "preview": link_previews.of_gallery(request, [it.character for it in cards]),
     }
@@ -53,7 +54,7 @@ def card(request: HttpRequest, slug: str) -> HttpResponse:
         "is_listed": Character.objects.filter(pockets.listed_for(None), slug=slug).exists(),
         "origins": [provenance(copy) for copy in won],
         "performer": public.public_performers().filter(name=character.performer).first(),
-        "appearances": public.appearances_of(character)[:DATES_SHOWN],
+        "appearances": public.appearances_of(character),
         "reward_for": character.reward_for.all(),
         "preview": link_previews.of_card(request, character),
     }

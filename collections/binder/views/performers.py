@@ -7,8 +7,6 @@ from django.views.decorators.http import require_safe
 from binder.presenters import gallery, link_previews, pockets
 from binder.presenters.events import upcoming_events
 
-DATES_SHOWN = 4
-
 
 @require_safe
 def performer(request: HttpRequest, slug: str) -> HttpResponse:
@@ -18,7 +16,7 @@ def performer(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "performer": person,
         "page": pockets.paginate_pockets(cards, request.GET.get("page")),
-        "events": events[:DATES_SHOWN],
+        "events": events[: gallery.DATES_SHOWN],
         "preview": link_previews.of_performer(request, person, [it.character for it in cards]),
     }
     return render(request, "binder/performer.html", context)

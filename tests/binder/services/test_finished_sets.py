@@ -295,9 +295,9 @@ def test_the_starter_set_is_never_finished(user, win, catch_up):
     assert not user.finished_sets.exists()
 
 
-def test_a_card_that_finishes_nothing_costs_one_query(user, cards, django_assert_num_queries):
+def test_a_card_that_finishes_nothing_costs_two_queries(user, cards, django_assert_num_queries):
     finished_sets.finish_sets(user_id=user.pk, card_ids=[cards[0].pk])  # Reads the settings.
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):
         finished_sets.finish_sets(user_id=user.pk, card_ids=[cards[0].pk])
 
 

@@ -95,10 +95,17 @@ class TestCardPage:
         event("elsewhere", 3)
         event("withdrawn", 3, codes=True).event.batches.update(revoked=True)
         event("parade", 9, booked=True)
-        code = event("market", 5, codes=True).codes.get()
+        for day in (10, 11, 12):
+            event(f"show-{day}", day, booked=True)
+        code = event("market", 20, codes=True).codes.get()
         page = client.get("/cards/axe/")
         found = [(it.event.name, it.has_card) for it in page.context["appearances"]]
-        assert found == [("market", True), ("parade", False)]
+        assert found == [
+            ("parade", False),
+            ("show-10", False),
+            ("show-11", False),
+            ("market", True),
+        ]
         assert [it for it in ["wedding", code.text, str(code)] if it in page.text] == []
 
 
