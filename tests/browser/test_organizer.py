@@ -22,6 +22,7 @@ def test_celery_runs_a_bracket_from_its_start_time_to_the_leaderboard(site, visi
     press(organizer, "set up a tournament")
     organizer.get_by_label("Name").press_sequentially("Harvest Cup")
     organizer.get_by_label("Time zone").select_option(ZONE)
+    organizer.get_by_text("Running it", exact=True).click()
     organizer.get_by_label("Press window").fill("0")
     set_start(organizer, timedelta(hours=1))
 

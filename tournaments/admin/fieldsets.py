@@ -12,9 +12,11 @@ _SECTIONS = {
     None: ["name", "starts_at", "time_zone", "turnout"],
     "Format and game": [
         *["system", "planned_rounds", "table_size", "pool_size", "cut", "cut_size"],
-        *["game", "characters", "press_window", "rated"],
+        *["game", "characters", "rated"],
     ],
-    "Running it": ["online", "unattended", "clock", "increment", "minutes_to_arrive"],
+    "Running it": [
+        *["online", "unattended", "clock", "increment", "minutes_to_arrive", "press_window"],
+    ],
     "Who plays": ["cap", "check_in_minutes", "seeding", "full_names"],
     "Bracket matches": ["best_of", "third_place"],
     "Points and tie-breaks": ["win", "draw", "loss", "bye", "tiebreaks"],
