@@ -188,7 +188,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # Many fans come back once a season.
+SESSION_COOKIE_AGE = limit_settings.FMSF_GUEST_DAYS_WITH_CARDS * 24 * 60 * 60  # Faires are yearly.
 
 ACCOUNT_ADAPTER = "fmsf_site.userdata.adapter.PendingCodesAdapter"
 ACCOUNT_FORMS = {

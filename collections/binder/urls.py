@@ -15,6 +15,7 @@ from binder.views import (
     pictures,
     printouts,
     redemptions,
+    reveal,
     trades,
 )
 
@@ -51,7 +52,7 @@ urlpatterns = [
     path("r/<str:code>", redemptions.redeem_code, name="code-link"),
     re_path(r"^[rR]/(?P<code>[^/]*)/?$", redemptions.redeem_code),
     path("binder/", collections.binder, name="binder"),
-    path("binder/new/<int:pk>/", redemptions.reveal, name="reveal"),
+    path("binder/new/<int:pk>/", reveal.reveal, name="reveal"),
     path("binder/sharing/", collections.sharing, name="sharing"),
     path("binder/shared/<slug:key>/", collections.shared, name="shared"),
     path("binder/export.csv", collections.export, name="export"),

@@ -44,6 +44,6 @@ class RememberUserMiddleware(MiddlewareMixin):
             known_browsers.remember(request, response, user)
         elif timezone.now() - (user.last_login or user.date_joined) > timedelta(hours=1):
             with suppress(DatabaseError):  # On a full disk a guest can still look around.
-                User.objects.filter(pk=user.pk).update(last_login=timezone.now())
+                User.objects.filter(pk=user.pk).update(last_login=timezone.now(), browser_key=None)
                 request.session.modified = True
         return response

@@ -75,6 +75,10 @@ class User(auth.AbstractUser):
     is_guest = models.BooleanField(
         "guest", default=False, db_default=False, editable=False, help_text="Has not signed up."
     )
+    # A new guest's browser, until it is known to hold the login. See `guests.browser_key`.
+    browser_key = models.CharField(
+        max_length=64, null=True, blank=True, unique=True, editable=False
+    )
     has_new_name = models.BooleanField(
         default=False, db_default=False, editable=False, help_text="And has yet to hear of it."
     )

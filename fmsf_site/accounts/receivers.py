@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services.guests import forget_browser
 from fmsf_site.accounts.services.tokens import revoke_all
 from fmsf_site.core.lookalikes import lookalike_key
 
@@ -43,4 +44,6 @@ def _revoke_access_on_change(instance: User, created: bool, **_: Any) -> None:
 def _revoke_access_on_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         request.session.flush()  # Django does so next, and a socket could open in between.
+        if user.is_guest:  # Or the phone's next visitor would become them.
+            forget_browser(user_id=user.pk)
         signals.access_revoked.send(User, user_id=user.pk)

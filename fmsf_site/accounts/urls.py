@@ -28,7 +28,6 @@ urlpatterns = [
     path("api/v1/account/tokens/", api.TokenListView.as_view()),
     path("api/v1/account/tokens/<int:token_id>/", api.TokenView.as_view()),
     # These stand in for allauth's views at the same paths.
-    path("accounts/signup/", sign_in.SignUpView.as_view()),
     path("accounts/login/", sign_in.SignInView.as_view()),
     path("accounts/email/", signed_up(recovery.change_email)),
     path("accounts/reauthenticate/", signed_up(allauth.reauthenticate)),

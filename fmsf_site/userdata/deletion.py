@@ -18,6 +18,7 @@ from binder.models.events import Event
 from binder.models.log import Deed
 from binder.models.trades import Trade
 from binder.services import log
+from binder.services.guest_slips import release_slips
 from fmsf_site.accounts.models import User, name_key
 from fmsf_site.accounts.services import owners
 from fmsf_site.accounts.services.sessions import end_sessions, session_keys_of
@@ -43,6 +44,8 @@ def delete_account(*, user_id: int, by: int) -> None:
         Trade.objects.of(user_id).open().update(outcome=Trade.Outcome.WITHDRAWN)
         log.record(user_id=by, kind=Deed.Kind.DELETED, what=f"the account of {user}")
         _erase_traces(user)
+        if user.is_guest:
+            release_slips(guest_id=user_id)
         user.delete()
         end_sessions(sessions)
         close_sockets(user_id=user_id)

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from binder.models.collections import Copy, Wish
+from binder.services.guest_slips import release_slips
 from fmsf_site.accounts.models import User
 from games import account_changes
 from games.fencing.models import Deck
@@ -20,11 +21,12 @@ MAX_AT_ONCE = 10_000
 
 
 def delete_idle_guests() -> None:
-    """Delete idle guests. Other people keep their matches, and the guests' codes stay used."""
+    """Delete idle guests. Other people keep their matches, and their slips work again."""
     for guest_id in list(_idle_guests().values_list("pk", flat=True)[:MAX_AT_ONCE]):
         with transaction.atomic():
             if guest := _idle_guests().select_for_update().filter(pk=guest_id).first():
                 account_changes.delete_solo_matches(user_id=guest_id)
+                release_slips(guest_id=guest_id)
                 guest.delete()
 
 

@@ -5,6 +5,7 @@ from binder.models.cards import Character
 from binder.models.events import Event
 from binder.services import booth
 from binder.services.batches import mint_batch
+from binder.services.code_import import import_codes
 from binder.services.redemptions import redeem
 
 
@@ -52,6 +53,24 @@ def win(event):
             redeem(user_id=user.pk, typed=code.text)
 
     return win
+
+
+@pytest.fixture
+def imported(event, card):
+    def imported(spelling):
+        batch = Batch.objects.create(event=event, kind=Batch.Kind.IMPORTED)
+        batch.characters.add(card)
+        import_codes(batch=batch, spellings=[spelling])
+        return spelling
+
+    return imported
+
+
+@pytest.fixture
+def accounts_only(settings):
+    """Make shared codes and all that can be guessed need an account, as a flood would."""
+    settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS = 0
+    settings.FMSF_MISSES_BY_GUESTS = settings.FMSF_SPELLINGS_PER_ADDRESS = 0
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import owners, passwords, tokens
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.moderation import report
+from fmsf_site.userdata import guest_links
 from games.fencing import services as decks
 from games.fencing.models import OwnCard
 from games.fencing.queries import starters
@@ -59,6 +60,7 @@ def build():
     things |= _decks(fan)
     things |= _tournaments(fan, marian, people["organizer"], people["other-organizer"])
     things |= _unused_rows()
+    things["guest_link"] = guest_links.make_token(guest_id=people["guest"].pk)
     for user in people.values():  # Or else the first look at a profile would do it.
         totals.update_totals(user.pk)
     return things

@@ -10,7 +10,14 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from binder.api.cards import CardSerializer
-from binder.services.redemptions import Redeemed, prose_among, redeem, redeem_all, traded_away_ids
+from binder.services.redemptions import (
+    Attempt,
+    Redeemed,
+    prose_among,
+    redeem,
+    redeem_all,
+    traded_away_ids,
+)
 from fmsf_site.core.api import read_body
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import client_address, signed_in_id
@@ -102,7 +109,7 @@ class RedeemView(APIView):
             200: OpenApiResponse(WonSerializer, "You have redeemed this code before."),
             201: OpenApiResponse(WonSerializer, "The card is yours."),
             400: refusal("`blank`: it holds no letter or digit."),
-            403: refusal("`guest`: you are a guest, and half of its uses are gone."),
+            403: refusal("`guest`: you are a guest, and half of its few uses are gone."),
             404: refusal("`unknown`: it is mistyped, or was never minted. `detail` says which."),
             409: refusal("`used`: its uses are spent. `not-yet`: its time has not come."),
             410: refusal("`expired`: its time has passed. `revoked`: it was withdrawn."),
@@ -132,14 +139,18 @@ class RedeemSeveralView(APIView):
             address=client_address(request),
             offline_for=body["offline_for"],
         )
-        prose = prose_among(attempts)
-        results = [
-            {"code": code, "status": outcome.status, "refusal": outcome, "is_prose": code in prose}
-            if isinstance(outcome, Refusal)
-            else {"code": code, "status": _status(outcome), **_won(outcome)}
-            for code, outcome in attempts
-        ]
-        return Response(AttemptListSerializer({"results": results}).data)
+        return Response(attempts_as_json(attempts))
+
+
+def attempts_as_json(attempts: list[Attempt]) -> dict[str, Any]:
+    prose = prose_among(attempts)
+    results = [
+        {"code": code, "status": outcome.status, "refusal": outcome, "is_prose": code in prose}
+        if isinstance(outcome, Refusal)
+        else {"code": code, "status": _status(outcome), **_won(outcome)}
+        for code, outcome in attempts
+    ]
+    return AttemptListSerializer({"results": results}).data
 
 
 def _won(redeemed: Redeemed) -> dict[str, Any]:

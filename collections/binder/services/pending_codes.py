@@ -1,8 +1,8 @@
-"""Keep a visitor's codes until they sign in, and those that were refused to a guest.
+"""Keep the codes that need an account until their fan has one.
 
-The codes are `WaitingCode` rows under a random ticket. A visitor's ticket is in a cookie, which
-costs no stored session, and a guest's is in the session. It is also in the `next` URL, which is all
-that a second browser gets from a chat app's built-in one, or from a link in an email.
+The codes are `WaitingCode` rows under a random ticket. The ticket is in a cookie, which costs a
+visitor no stored session. It is also in the `next` URL, which is all that a second browser gets
+from a chat app's built-in one, or from a link in an email.
 """
 
 import re
@@ -26,7 +26,6 @@ from binder.models.redemptions import Redemption, WaitingCode
 from binder.services.redemptions import Attempt, Redeemed, redeem_all, works_now
 from binder.services.typos import unknown_code
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services.guests import is_guest
 from fmsf_site.core import codes
 from fmsf_site.core.errors import NotForGuests, Refusal, invalid
 from fmsf_site.core.http import client_address
@@ -40,7 +39,7 @@ _LEGACY_CODE_KEY = "waiting_code"  # Sessions last a year, and old ones hold the
 
 
 def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta()) -> str:
-    """Store what was entered, and return its ticket.
+    """Store an entry whole, as it may be one phrase, and return its ticket.
 
     Right and wrong codes are stored alike, since any difference would answer a guess.
     """
@@ -66,12 +65,8 @@ def store(request: HttpRequest, code: str, offline_for: timedelta = timedelta())
     return ticket
 
 
-def store_for_guest(
-    request: HttpRequest, typed: str, attempts: list[Attempt], offline_for: timedelta = timedelta()
-) -> None:
-    """Store an entry if part of it needs an account. It is kept whole, as it may be one phrase."""
-    if _needs_account(attempts):
-        request.session[_TICKET_KEY] = store(request, typed, offline_for)
+def needs_account(attempts: list[Attempt]) -> bool:
+    return any(isinstance(outcome, NotForGuests) for _, outcome in attempts)
 
 
 def set_ticket_cookie(response: HttpResponse, ticket: str) -> None:
@@ -93,7 +88,7 @@ def pending_path(request: HttpRequest) -> str | None:
 
 def redeem_on_login(request: HttpRequest, user: User, **_: Any) -> None:
     """Redeem pending codes on `user_logged_in`, so that here too only a POST spends a code."""
-    if is_guest(user.pk):  # The codes wait for a real account: a guest only came to play.
+    if user.is_guest:
         return
     if earlier := request.session.pop(_LEGACY_CODE_KEY, None):
         _redeem(request, user.pk, earlier[0], datetime.fromisoformat(earlier[1]))
@@ -107,7 +102,7 @@ def redeem_ticket(request: HttpRequest, user_id: int, ticket: str) -> None:
     """Redeem a ticket's codes and delete them, except those that still need an account."""
     for waiting in for_ticket(ticket):
         attempts = _redeem(request, user_id, waiting.typed, waiting.entered_at, waiting.offline_for)
-        if not _needs_account(attempts):
+        if not needs_account(attempts):
             waiting.delete()
 
 
@@ -139,6 +134,7 @@ def delete_expired() -> None:
 
 
 def _own_tickets(request: HttpRequest) -> list[str | None]:
+    """Return the cookie's ticket, and the one that a guest's older session may hold."""
     return [request.session.get(_TICKET_KEY), request.get_signed_cookie(_TICKET_KEY, None)]
 
 
@@ -186,10 +182,6 @@ def _redeem(
         for code, it in attempts
     ]
     return attempts
-
-
-def _needs_account(attempts: list[Attempt]) -> bool:
-    return any(isinstance(outcome, NotForGuests) for _, outcome in attempts)
 
 
 def _ticket_in_next_url(request: HttpRequest) -> str | None:

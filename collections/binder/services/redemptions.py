@@ -2,13 +2,14 @@
 
 from datetime import datetime, time, timedelta
 from http import HTTPStatus
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.formats import date_format
 
 from binder import code_extraction
@@ -20,12 +21,12 @@ from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.services import log
 from binder.services.finished_sets import finish_sets
+from binder.services.guesses import Guesses, GuestGuesses
 from binder.services.typos import has_unminted_codes, normalise_or_refuse, split_entry, unknown_code
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services.guests import is_guest, refuse_guest
+from fmsf_site.accounts.services import guests
 from fmsf_site.core import codes
-from fmsf_site.core.errors import Refusal, not_found
-from fmsf_site.core.throttles.guesses import GuessLimiter, GuestLimiter
+from fmsf_site.core.errors import NotForGuests, Refusal, not_found
 from fmsf_site.core.transactions import queued_atomic
 
 
@@ -43,6 +44,14 @@ class Attempt(NamedTuple):
     outcome: Redeemed | Refusal
 
 
+class _Fan(NamedTuple):
+    """Who enters a code: a user, or else a visitor who is known only by their browser's key."""
+
+    user_id: int | None
+    browser_key: str
+    address: str
+
+
 def redeem(
     *, user_id: int, typed: str, address: str = "", offline_for: timedelta = timedelta()
 ) -> Redeemed:
@@ -52,32 +61,43 @@ def redeem(
     entry. `offline_for` is how long a phone claims to have kept it with no signal, which is
     believed only during the batch's grace period.
     """
-    return _redeem(user_id, _limiter(user_id, address), typed, None, offline_for)
+    fan = _Fan(user_id, "", address)
+    code = _look_up(typed, _guesses_of(fan, typed, offline_for))
+    return _redeem(fan, code, None, offline_for)
 
 
 def redeem_all(
     *,
-    user_id: int,
+    user_id: int | None,
     pasted: str,
+    browser_key: str = "",
     address: str = "",
     entered_at: datetime | None = None,
     offline_for: timedelta = timedelta(),
 ) -> list[Attempt]:
     """Redeem each code in pasted text, as `redeem` does. A refused code does not stop the others.
 
-    `entered_at` is when the site first saw the text, if it has waited for a sign-in since.
+    A visitor has a `browser_key` in place of a `user_id`. Their first code that works makes the
+    browser's guest. `entered_at` is when the site first saw the text, if it has waited for a
+    sign-in since.
     """
-    limiter = _limiter(user_id, address)
+    fan = _Fan(user_id, browser_key, address)
+    guesses = _guesses_of(fan, pasted, offline_for)
+
+    def is_code(whole: str) -> bool:
+        code = _find_code(whole)
+        return code is not None and guesses.allows(code)
+
     # In this order, typos and phrases cannot use up the guesses ahead of a right code.
-    found = code_extraction.likeliest_first(split_entry(pasted, limiter))
+    found = code_extraction.likeliest_first(split_entry(pasted, is_code))
     is_message = len(found) > 1 and any(map(code_extraction.is_phrase, found))
     attempts: list[Attempt] = []
     for typed in found:
         outcome: Redeemed | Refusal
         try:
             if is_message and not code_extraction.is_certain_code(typed):
-                _check_spare_guesses(typed, pasted, limiter, attempts)
-            outcome = _redeem(user_id, limiter, typed, entered_at, offline_for)
+                _check_spare_guesses(typed, pasted, guesses, attempts)
+            outcome = _redeem(fan, _look_up(typed, guesses), entered_at, offline_for)
         except Refusal as refusal:
             outcome = refusal
         # Formatting would make a phrase that passes the checksum by chance look like a code.
@@ -127,24 +147,25 @@ def lock_and_find_redemption(code: Code, user_id: int) -> Redemption | None:
 
 def redeem_unchecked(code: Code, user_id: int) -> tuple[Redemption, str]:
     """Redeem a locked code whatever its state. Also return the cards' names, for the log."""
-    return _create_redemption(code, user_id, _draw_cards(code.batch), timezone.now())
+    return _create_redemption(code, user_id, _draw_cards(code), timezone.now())
 
 
-def _limiter(user_id: int, address: str) -> GuessLimiter:
-    if is_guest(user_id):
-        return GuestLimiter("code", address=address)
-    return GuessLimiter("code", account=user_id, address=address)
+def _guesses_of(fan: _Fan, entry: str, offline_for: timedelta) -> Guesses:
+    if fan.user_id and not guests.is_guest(fan.user_id):
+        return Guesses(account=fan.user_id, address=fan.address)
+    guest = fan.user_id or fan.browser_key
+    return GuestGuesses(
+        guest=guest, address=fan.address, entry=entry, was_offline=bool(offline_for)
+    )
 
 
-def _check_spare_guesses(
-    typed: str, pasted: str, limiter: GuessLimiter, earlier: list[Attempt]
-) -> None:
+def _check_spare_guesses(typed: str, pasted: str, guesses: Guesses, earlier: list[Attempt]) -> None:
     """Refuse part of a message without looking it up, unless the fan has guesses to spare.
 
     Any phrase may be a stage word, so every look-up must count, or words could be guessed for free
     beside a known code. Leaving the rest untried keeps the fan from being locked out.
     """
-    limiter.check()
+    guesses.check()
     has_certain_code = any(code_extraction.is_certain_code(code) for code, _ in earlier)
     misses = sum(isinstance(it, Refusal) and it.code == "unknown" for _, it in earlier)
     if not has_unminted_codes():
@@ -153,40 +174,57 @@ def _check_spare_guesses(
     elif not has_certain_code and not misses and len(codes.normalise(pasted)) <= MAX_CODE_LENGTH:
         return  # The whole text was looked up as one word, and that guess has yet to be counted.
     has_its_code = has_certain_code or misses < len(earlier)
-    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else limiter.allowed_misses() // 2
-    if limiter.misses() >= spare:
+    spare = settings.FMSF_MISSES_FOR_PHRASES if has_its_code else guesses.allowed_misses() // 2
+    if guesses.misses() >= spare:
         detail = "That was left out of the message. If it is a code or a word, enter it by itself."
         raise Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
 
 
-def _redeem(
-    user_id: int,
-    limiter: GuessLimiter,
-    typed: str,
-    entered_at: datetime | None,
-    offline_for: timedelta,
-) -> Redeemed:
+def _find_code(typed: str) -> Code | None:
     found = Code.objects.select_related("batch__event").filter(text=normalise_or_refuse(typed))
-    code = next(iter(found), None)
-    limiter.record_guess(right=code is not None)
-    if code is None:
-        raise unknown_code(typed)
-    cards = _draw_cards(code.batch)  # Before the lock, which a whole crowd may be waiting for.
+    return next(iter(found), None)
 
-    with queued_atomic():
+
+def _look_up(typed: str, guesses: Guesses) -> Code:
+    code = _find_code(typed)
+    if code is None or not guesses.allows(code):
+        guesses.refuse(typed)
+    return code
+
+
+def _redeem(fan: _Fan, code: Code, entered_at: datetime | None, offline_for: timedelta) -> Redeemed:
+    cards = _draw_cards(code)  # Before the lock, which a whole crowd may be waiting for.
+
+    with queued_atomic():  # A refusal takes a visitor's new guest back with it.
+        user_id, is_new_guest = fan.user_id, False
+        if user_id is None:
+            guest, is_new_guest = guests.get_or_make_guest(browser_key=fan.browser_key)
+            user_id = guest.pk
         name, as_guest = _lock_fan(user_id)
         _lock_code(code)
         used = Redemption.objects.filter(code=code.pk).count()
         if (used or code.batch.is_live) and (earlier := _find_redemption(code, user_id)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
-        # Guests get only half of a shared code's uses, since one person can make many guests.
-        if as_guest and code.batch.uses > 1 and 2 * used >= code.batch.uses:
-            refuse_guest(user_id, "get one of the last cards from this code")
+        if as_guest:
+            _check_guests_share(code.batch, used)
+        if is_new_guest and code.batch.uses > 1:  # A slip makes one guest, and needs no limit.
+            guests.count_new_guest(address=fan.address)
         when = _time_of_entry(code, entered_at, offline_for)
         redemption, names = _create_redemption(code, user_id, cards, when)
         log.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
     return Redeemed(redemption, is_new=True)
+
+
+def _check_guests_share(batch: Batch, used: int) -> None:
+    """Keep half of a scarce code's uses for accounts, since one person can be many guests.
+
+    A rotating code is never scarce: the next one is shown within seconds.
+    """
+    is_scarce = 1 < batch.uses < settings.FMSF_CROWD_USES and batch.kind != Batch.Kind.ROTATING
+    if is_scarce and 2 * used >= batch.uses:
+        detail = "Sign up to get one of the last cards from this code."
+        raise NotForGuests("guest", detail, HTTPStatus.FORBIDDEN)
 
 
 def _find_redemption(code: Code, user_id: int) -> Redemption | None:
@@ -195,12 +233,18 @@ def _find_redemption(code: Code, user_id: int) -> Redemption | None:
     return min(found, key=lambda it: it.pk, default=None)
 
 
-def _draw_cards(batch: Batch) -> list[tuple[int, str]]:
-    """Return the ids and names of the cards that one redemption gives."""
+def _draw_cards(code: Code) -> list[tuple[int, str]]:
+    """Return the ids and names of the cards that one redemption gives.
+
+    A single-use code always draws the same ones, or a guest could delete themselves to draw again.
+    """
+    batch = code.batch
     cards = list(Character.objects.filter(batches=batch.pk).values_list("pk", "name"))
-    if batch.pack_size:
-        return SystemRandom().sample(cards, min(batch.pack_size, len(cards)))
-    return cards
+    if not batch.pack_size:
+        return cards
+    seed = salted_hmac("pack", code.text, algorithm="sha256").digest()
+    lot = Random(seed) if batch.uses == 1 else SystemRandom()
+    return lot.sample(sorted(cards), min(batch.pack_size, len(cards)))
 
 
 def _time_of_entry(code: Code, entered_at: datetime | None, offline_for: timedelta) -> datetime:

@@ -1,57 +1,24 @@
-"""Check entered codes for typos. An answer that reveals if a code exists counts as a guess."""
+"""Split an entry into codes, and word the answer to a mistyped one.
+
+A hint depends only on what was typed, never on which codes exist, so it answers no guess.
+"""
 
 import unicodedata
-from contextlib import suppress
+from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
 
 from binder import code_extraction
-from binder.models.batches import Batch, Code
+from binder.models.batches import Batch
 from fmsf_site.core import codes
 from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.throttles.guesses import GuessLimiter, TooManyGuesses
 
 
-def split_entry(pasted: str, limiter: GuessLimiter) -> list[str]:
+def split_entry(pasted: str, is_code: Callable[[str], bool]) -> list[str]:
     """Return the codes in an entry, or the whole entry if that is itself a code."""
     found = _extract_within_limits(pasted)
-    if _may_be_one_code(pasted, found):
-        with suppress(TooManyGuesses):  # Or the number of results would reveal if it exists.
-            limiter.check()
-            return [pasted] if _exists(codes.normalise(pasted)) else found
-    return found
-
-
-def _check_code(typed: str, address: str) -> None:
-    """Refuse a visitor's typo, without revealing which minted codes exist."""
-    text = normalise_or_refuse(typed)
-    if not codes.typo_message(text):
-        return
-    if not has_unminted_codes():
-        raise unknown_code(typed)
-    # These have no check character, so saying "mistyped" answers a guess. Once an address has used
-    # up its guesses, its visitors get the answer only after signing in.
-    exists = _exists(text)
-    with suppress(TooManyGuesses):
-        GuessLimiter("visitor's code", account=address, address=address).record_guess(right=exists)
-        if not exists:
-            raise unknown_code(typed)
-
-
-def check_for_typos(pasted: str, address: str = "") -> None:
-    """Refuse a visitor's mistyped code before they sign up.
-
-    Several codes are answered only after signing in, since one typo should not stop them all.
-    """
-    found = _extract_within_limits(pasted)
-    if len(found) == 1:
-        try:
-            _check_code(found[0], address)
-        except Refusal:
-            if not _may_be_one_code(pasted, found):
-                raise
-            _check_code(pasted, address)
+    return [pasted] if _may_be_one_code(pasted, found) and is_code(pasted) else found
 
 
 def normalise_or_refuse(typed: str) -> str:
@@ -79,14 +46,16 @@ def unknown_code(typed: str) -> Refusal:
     """Return the refusal for a code that does not exist, with a hint if it looks mistyped."""
     text = codes.normalise(typed)
     detail = codes.typo_message(text) or "No card has that code on this site."
-    is_like_a_minted_one = abs(len(text) - codes.LENGTH) <= 1 and any(map(str.isdigit, typed))
-    if codes.typo_message(text) and not is_like_a_minted_one and has_unminted_codes():
+    if codes.typo_message(text) and not is_mistyped_slip(typed) and has_unminted_codes():
         detail = "That code or word looks mistyped. Check its spelling, and try again."
     return Refusal("unknown", detail, HTTPStatus.NOT_FOUND)
 
 
-def _exists(text: str) -> bool:
-    return Code.objects.filter(text=text).exists()
+def is_mistyped_slip(typed: str) -> bool:
+    """Return whether this is much like a minted code, and yet cannot be one."""
+    text = codes.normalise(typed)
+    is_like_one = abs(len(text) - codes.LENGTH) <= 1 and any(map(str.isdigit, typed))
+    return is_like_one and bool(codes.typo_message(text))
 
 
 def has_unminted_codes() -> bool:

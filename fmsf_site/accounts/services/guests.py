@@ -1,6 +1,5 @@
 """Guests: players who have not signed up. A guest is an account that only one browser can open."""
 
-from contextlib import suppress
 from http import HTTPStatus
 
 from django.conf import settings
@@ -8,14 +7,16 @@ from django.contrib.auth import login
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from fmsf_site.accounts import signals
-from fmsf_site.accounts.models import User
+from fmsf_site.accounts.models import User, digest
 from fmsf_site.accounts.names import GUEST_MARK, nicknames
 from fmsf_site.core.errors import NotForGuests
 from fmsf_site.core.http import client_address
-from fmsf_site.core.throttles.counters import limit_per_hour
+from fmsf_site.core.throttles.counters import RateCounter
+from fmsf_site.core.transactions import queued_atomic
 
 
 def guest_id(request: HttpRequest) -> int | None:
@@ -34,23 +35,76 @@ def refuse_guest(user_id: int | None, doing: str) -> None:
         raise NotForGuests("guest", detail, HTTPStatus.FORBIDDEN)
 
 
-def make_guest(*, address: str = "") -> User:
-    detail = "Too many guests have come from your network in the last hour. Sign up to go on."
-    limit_per_hour(f"guests from {address!r}", settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS, detail)
+def browser_key(request: HttpRequest) -> str:
+    """Return what a visitor's browser is known by: a digest of the CSRF cookie that any form needs.
+
+    A weak signal may lose the answer that holds a new guest's login. The browser's next form then
+    finds that guest by this key, with the card that they won, and makes no second one.
+    """
+    get_token(request)
+    return digest(request.META["CSRF_COOKIE"])
+
+
+def browsers_guest(request: HttpRequest) -> User | None:
+    """Return the guest that was made for a visitor's browser, whose login has not reached it."""
+    if request.user.is_authenticated:
+        return None
+    return User.objects.filter(browser_key=browser_key(request), is_active=True).first()
+
+
+def make_guest(*, browser_key: str | None = None) -> User:
+    """Make a guest with a free name. Raise IntegrityError if the browser has one already."""
     names = nicknames()
     while True:
-        with suppress(IntegrityError), transaction.atomic():  # The name is taken.
-            return User.objects.create(
-                username=next(names) + GUEST_MARK, password=make_password(None), is_guest=True
-            )
+        try:
+            with transaction.atomic():
+                return User.objects.create(
+                    username=next(names) + GUEST_MARK,
+                    password=make_password(None),
+                    is_guest=True,
+                    browser_key=browser_key,
+                )
+        except IntegrityError:
+            if browser_key and User.objects.filter(browser_key=browser_key).exists():
+                raise
+
+
+def get_or_make_guest(*, browser_key: str) -> tuple[User, bool]:
+    """Return the browser's guest, and whether they are new. Of two calls at once, one makes it."""
+    holders = User.objects.filter(browser_key=browser_key)
+    if guest := holders.first():
+        if guest.is_active:
+            return guest, False
+        forget_browser(user_id=guest.pk)
+    try:
+        return make_guest(browser_key=browser_key), True
+    except IntegrityError:
+        return holders.get(), False
+
+
+def count_new_guest(*, address: str) -> None:
+    """Refuse a guest past the address's limit. Call it in the transaction that makes them."""
+    made = RateCounter(f"guests from {address!r}", window=60 * 60)
+    if made.add() > settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS:
+        detail = "Too many guests have come from your network in the last hour. Sign up to go on."
+        raise NotForGuests("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def sign_in_as_guest(request: HttpRequest) -> None:
-    guest = make_guest(address=client_address(request))
-    csrf_secret = request.META.get("CSRF_COOKIE")
-    login(request, guest)
-    if csrf_secret:  # Signing in changes it, which would break the page that Back leads to.
-        request.META["CSRF_COOKIE"] = csrf_secret
+    """Sign a visitor in as their browser's guest, who is made if there is none."""
+    with queued_atomic():
+        guest, is_new = get_or_make_guest(browser_key=browser_key(request))
+        if is_new:
+            count_new_guest(address=client_address(request))
+        csrf_secret = request.META["CSRF_COOKIE"]
+        login(request, guest)
+    # Signing in changes it, which would break the page that Back leads to.
+    request.META["CSRF_COOKIE"] = csrf_secret
+
+
+def forget_browser(*, user_id: int) -> None:
+    """Leave the session as the only way in to this guest."""
+    User.objects.filter(pk=user_id).update(browser_key=None)
 
 
 @transaction.atomic
@@ -62,7 +116,7 @@ def sign_up(*, guest_id: int, details: User) -> User | None:
     guest_name = user.username
     user.username, user.password, user.email = details.username, details.password, details.email
     user.is_guest = user.has_new_name = False
-    user.date_joined = timezone.now()
+    user.date_joined, user.browser_key = timezone.now(), None
     user.save()
     signals.guest_signed_up.send(User, user=user, guest_name=guest_name)
     signals.user_renamed.send(User, user_id=user.pk)

@@ -13,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 
 from fmsf_site.accounts import signals
 from fmsf_site.accounts.models import User
-from fmsf_site.accounts.services.guests import guest_id
+from fmsf_site.accounts.services.guests import browsers_guest, guest_id
 from fmsf_site.core.http import signed_in_id
 
 
@@ -25,6 +25,8 @@ def sign_in(request: HttpRequest, user: User) -> None:
         signals.guest_signing_in.send(User, request=request, guest_id=was_guest, user_id=user.pk)
         # Django would empty somebody else's session, and this one may have codes waiting.
         del request.session[auth.SESSION_KEY]
+    elif guest := browsers_guest(request):
+        signals.guest_signing_in.send(User, request=request, guest_id=guest.pk, user_id=user.pk)
     auth.login(request, user)
 
 

@@ -27,6 +27,14 @@ class RateCounter:
                 return cache.incr(counter)
         return 1
 
+    def admit(self, item: str, *, limit: int) -> bool:
+        """Count an item once in this window. Return False if `limit` was reached before it."""
+        if self.total() >= limit:
+            return False
+        expires_at = cache.get_or_set(self._key, time.time() + self._window, self._window)
+        seen = f"{self._counter_key(expires_at)}:{hashlib.sha256(item.encode()).hexdigest()}"
+        return not cache.add(seen, True, self._window) or self.add() <= limit
+
     def total(self) -> int:
         return int(cache.get(self._counter_key(cache.get(self._key)), 0))
 

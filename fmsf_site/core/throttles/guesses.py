@@ -18,7 +18,8 @@ class TooManyGuesses(Refusal):
 
     def __init__(self, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
-        detail = self.message.format(wait="a minute" if minutes == 1 else f"{minutes} minutes")
+        self.duration = "a minute" if minutes == 1 else f"{minutes} minutes"
+        detail = self.message.format(wait=self.duration)
         super().__init__("throttled", detail, HTTPStatus.TOO_MANY_REQUESTS)
         self.seconds = seconds
 
@@ -30,12 +31,10 @@ class TooManyGuestGuesses(TooManyGuesses, NotForGuests):
 class GuessLimiter:
     """Limits the misses at one kind of secret, by or against one account, from one address."""
 
-    refusal = TooManyGuesses
-
     def __init__(self, kind: str, *, account: object, address: str = "") -> None:
-        self._account = _miss_counter(f"{kind} account {account!r}")
-        self._address = _miss_counter(f"{kind} address {address!r}")
-        self._all_browsers = _miss_counter(f"{kind} account {account!r} known browsers")
+        self._account = miss_counter(f"{kind} account {account!r}")
+        self._address = miss_counter(f"{kind} address {address!r}")
+        self._all_browsers = miss_counter(f"{kind} account {account!r} known browsers")
 
     def record_guess(self, *, right: bool) -> None:
         """Count a guess, and raise TooManyGuesses if its outcome must be withheld.
@@ -66,7 +65,7 @@ class GuessLimiter:
 
     def _enforce_own_limit(self, earlier_misses: int) -> None:
         if earlier_misses >= self.allowed_misses():
-            raise self.refusal(self._account.seconds_left())
+            raise TooManyGuesses(self._account.seconds_left())
 
 
 class KnownBrowserLimiter(GuessLimiter):
@@ -77,7 +76,7 @@ class KnownBrowserLimiter(GuessLimiter):
 
     def __init__(self, kind: str, *, account: object, browser: str) -> None:
         super().__init__(kind, account=account)
-        self._account = _miss_counter(f"{kind} account {account!r} browser {browser!r}")
+        self._account = miss_counter(f"{kind} account {account!r} browser {browser!r}")
 
     def record_guess(self, *, right: bool) -> None:
         if right:
@@ -96,16 +95,7 @@ class KnownBrowserLimiter(GuessLimiter):
 
     def _enforce_shared_limit(self, earlier_misses: int) -> None:
         if earlier_misses >= settings.FMSF_MISSES_BY_KNOWN_BROWSERS:
-            raise self.refusal(self._all_browsers.seconds_left())
-
-
-class GuestLimiter(GuessLimiter):
-    """Counts all guests as one account, so that becoming a new guest gains an attacker nothing."""
-
-    refusal = TooManyGuestGuesses
-
-    def __init__(self, kind: str, *, address: str = "") -> None:
-        super().__init__(kind, account="all guests", address=address)
+            raise TooManyGuesses(self._all_browsers.seconds_left())
 
 
 def sign_in_limiter(
@@ -117,5 +107,5 @@ def sign_in_limiter(
     return GuessLimiter(kind, account=account, address=address)
 
 
-def _miss_counter(name: str) -> RateCounter:
+def miss_counter(name: str) -> RateCounter:
     return RateCounter(name, window=settings.FMSF_GUESSING_WINDOW)

@@ -1,20 +1,33 @@
 import re
+from datetime import datetime
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from binder import tasks
+from binder.models.batches import Batch
 from binder.models.collections import Copy
 from binder.models.redemptions import WaitingCode
 from binder.services import booth, pending_codes
+from tests.support.guests import sign_up
 from tests.support.site import PASSWORD
+
+pytestmark = pytest.mark.usefixtures("accounts_only")
+
+
+@pytest.fixture
+def mint(mint):
+    return partial(mint, uses=100)
 
 
 def scan(client, code):
     """Returns the address of the sign-up page."""
-    return client.post("/redeem/", {"code": code}).url
+    page = client.post("/redeem/", {"code": code}).text
+    return re.search(r'Your code is kept.*?href="([^"]*)"', page, re.DOTALL)[1]
 
 
 def onward(address):
@@ -81,8 +94,9 @@ def test_a_session_that_holds_the_code_itself_is_still_honoured(client, user, mi
 
 def test_only_so_many_codes_wait_and_not_for_ever(client, mint, clock, settings):
     settings.FMSF_CODES_AT_ONCE = 2
-    answers = [client.post("/redeem/", {"code": mint()}).status_code for _ in range(3)]
-    assert answers == [302, 302, 400]
+    pages = [client.post("/redeem/", {"code": mint()}).text for _ in range(3)]
+    assert ["Your code is kept" in page for page in pages] == [True, True, False]
+    assert "Many codes are waiting" in pages[-1]
     for days, left in [(29, 2), (2, 0)]:
         clock.tick(days * 24 * 3600)
         tasks.tidy()
@@ -94,11 +108,30 @@ def test_a_strange_address_does_not_upset_signing_in(client, user, address):
     assert sign_in(client, user, next=address).status_code == 200
 
 
-def test_a_visitor_hears_of_a_misspelt_word_but_cannot_go_on_guessing(client, live):
-    live("Huzzah")
-    assert client.post("/redeem/", {"code": "huzzah"}).status_code == 302
-    answers = [client.post("/redeem/", {"code": f"guess {n}"}).status_code for n in range(12)]
-    assert answers == [404] * 10 + [302] * 2
+def test_a_code_goes_on_waiting_while_a_visitor_plays(client, mint, settings):
+    scan(client, mint())
+    settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS = 10
+    guest = client.post("/play/bot/").wsgi_request.user
+    assert (guest.is_guest, guest.copies.exists()) == (True, False)
+    sign_up(client, "Robin")
+    assert guest.copies.count() == 1
+
+
+def test_a_waiting_code_that_fails_says_why_afterwards(client, user, mint):
+    scan(client, mint())
+    Batch.objects.update(revoked=True)
+    assert "withdrawn" in sign_in(client, user, next="/redeem/waiting/").text
+
+
+@pytest.mark.parametrize(("hours", "cards"), [(1, 1), (25, 0)])
+def test_a_code_that_runs_out_while_it_waits_is_good_for_a_day(
+    client, user, mint, clock, hours, cards
+):
+    clock.now = datetime(2026, 5, 10, 23, 58, tzinfo=ZoneInfo("America/Los_Angeles"))
+    scan(client, mint(valid_through=clock.now.date()))
+    clock.tick(hours * 3600)
+    sign_in(client, user)
+    assert Copy.objects.count() == cards
 
 
 @pytest.mark.parametrize("is_announced_again", [True, False])

@@ -23,16 +23,13 @@ def spend_the_budget(api_as):
 
 
 class TestRedeeming:
-    def test_a_guest_wins_a_card_and_is_told_how_to_keep_it(self, mint):
-        guest, browser = new_guest()
-        page = browser.post("/redeem/", {"code": mint()}, follow=True)
-        assert guest.copies.count() == 1
-        assert "Sign up to keep them" in page.text
-
-    def test_new_guests_give_a_guesser_nothing(self, api_as, api, mint):
+    def test_new_guests_give_a_guesser_nothing(self, api_as, api, live):
+        live("Huzzah")
         spend_the_budget(api_as)
         newcomer = api_as(make_guest())
-        wrong, right = guess(newcomer), newcomer.post("/api/v1/redemptions/", {"code": mint()})
+        wrong, right = (
+            newcomer.post("/api/v1/redemptions/", {"code": word}) for word in ("avast", "huzzah")
+        )
         assert (wrong.status_code, right.status_code) == (429, 429)
         assert wrong.data == right.data
         assert "Sign up" in right.data["detail"]
@@ -43,10 +40,10 @@ class TestRedeeming:
         for _ in range(12):
             assert redeem(user_id=make_guest().pk, typed=mint()).is_new
 
-    def test_a_code_that_the_budget_held_up_is_redeemed_on_signing_up(self, api_as, mint):
+    def test_a_code_that_the_budget_held_up_is_redeemed_on_signing_up(self, api_as, imported):
         spend_the_budget(api_as)
         guest, browser = new_guest()
-        page = browser.post("/redeem/", {"code": mint()})
+        page = browser.post("/redeem/", {"code": imported("FAIRE-2026-A7")})
         assert page.status_code == 429
         assert "Your code is kept" in page.text
         waiting = f"/redeem/waiting/{WaitingCode.objects.get().ticket}/"
@@ -56,32 +53,23 @@ class TestRedeeming:
         assert "It is yours" in page.text
         assert (guest.copies.count(), WaitingCode.objects.count()) == (1, 0)
 
-    def test_or_on_signing_in(self, api_as, mint, user):
+    def test_or_on_signing_in(self, api_as, imported, user):
         spend_the_budget(api_as)
         _, browser = new_guest()
-        browser.post("/redeem/", {"code": f"{mint()}\n{mint()}"})
+        browser.post("/redeem/", {"code": f"{imported('FAIRE-A7')}\n{imported('FAIRE-B9')}"})
         assert "They are yours" in sign_in(browser, user.username).text
         assert user.copies.count() == 2
 
-    def test_a_phrase_with_a_comma_is_kept_whole(self, api_as, live):
+    def test_a_phrase_with_a_comma_is_kept_whole(self, accounts_only, live):
         booth.announce(batch=live("Huzzah, good fellows"))
-        spend_the_budget(api_as)
         guest, browser = new_guest()
         browser.post("/redeem/", {"code": "huzzah, good fellows"})
         sign_up(browser, "Robin")
         assert guest.copies.count() == 1
 
-    def test_a_visitors_code_goes_on_waiting_while_they_play(self, client, mint):
-        client.post("/redeem/", {"code": mint()})
-        guest = client.post("/play/bot/").wsgi_request.user
-        assert guest.is_guest
-        assert not guest.copies.exists()
-        sign_up(client, "Robin")
-        assert guest.copies.count() == 1
-
 
 class TestSharedCodes:
-    def test_guests_can_take_only_the_first_half(self, live, user):
+    def test_guests_can_take_only_the_first_half_of_a_scarce_one(self, live, user):
         booth.announce(batch=live("huzzah", uses=4))
         for _ in range(2):
             redeem(user_id=make_guest().pk, typed="huzzah")
@@ -92,6 +80,14 @@ class TestSharedCodes:
         assert redeem(user_id=user.pk, typed="huzzah").is_new
         sign_up(browser, "Robin")
         assert late.copies.count() == 1
+
+    @pytest.mark.parametrize("kind", ["word", "poster", "booth"])
+    def test_guests_can_take_all_of_one_for_a_crowd(self, live, mint, settings, kind):
+        settings.FMSF_CROWD_USES = 4
+        booth.announce(batch=live("huzzah", uses=4))
+        shown = booth.upcoming_codes(batch=live(uses=3))[0].text
+        code, uses = {"word": ("huzzah", 4), "poster": (mint(uses=4), 4), "booth": (shown, 3)}[kind]
+        assert all(redeem(user_id=make_guest().pk, typed=code).is_new for _ in range(uses))
 
     def test_a_guest_who_was_in_time_gets_the_same_answer_again(self, mint):
         code, guest = mint(uses=2), make_guest()

@@ -35,10 +35,10 @@ def test_messages_give_their_cards_and_lock_nobody_out(api, fan, mint, live, wor
     assert wrong_guesses_left(api) == left
 
 
-def test_nor_does_a_message_that_waited_for_a_sign_in(api, user, mint, live):
+def test_nor_does_a_message_that_waited_for_a_sign_in(api, user, mint, live, accounts_only):
     live("Huzzah")
     visitor = Client()
-    visitor.post("/redeem/", {"code": CHAT.format(code=f"https://cards.test/r/{mint()}")})
+    visitor.post("/redeem/", {"code": CHAT.format(code=f"https://cards.test/r/{mint(uses=100)}")})
     visitor.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
     assert (Copy.objects.count(), wrong_guesses_left(api)) == (1, 8)
 

@@ -38,8 +38,10 @@ def several(api, text, **more):
     ],
 )
 def test_a_code_redeems_on_the_page_however_it_is_typed(fan, mint, retyped):
-    assert Client().post("/redeem/", {"code": retyped(mint())}).url.startswith("/accounts/signup/")
-    assert "It is yours" in fan.post("/redeem/", {"code": retyped(mint())}, follow=True).text
+    for browser in (Client(), fan):
+        assert (
+            "It is yours" in browser.post("/redeem/", {"code": retyped(mint())}, follow=True).text
+        )
 
 
 @pytest.mark.parametrize("blank", ["", " ", "- -", ",\n;"])

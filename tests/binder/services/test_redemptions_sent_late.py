@@ -24,6 +24,7 @@ def dates():
     return Copy.objects.get().gained_at, Redemption.objects.get().redeemed_at
 
 
+@pytest.mark.usefixtures("accounts_only")
 class TestKeptOffline:
     @pytest.mark.parametrize(
         ("hours_offline", "hours_waiting", "works"),
@@ -34,9 +35,9 @@ class TestKeptOffline:
     ):
         code, entered = str(booth.upcoming_codes(batch=live())[0]), timezone.now()
         clock.tick(hours_offline * HOUR)
-        client.post("/redeem/", {"code": code, "offline_for": hours_offline * HOUR})
+        page = client.post("/redeem/", {"code": code, "offline_for": hours_offline * HOUR}).text
         clock.tick(hours_waiting * HOUR)
-        page = sign_in(client, user).text
+        page += sign_in(client, user).text
         assert ("It is yours" in page, "run out" in page) == (works, not works)
         assert not works or dates() == (entered, entered)
 
@@ -50,16 +51,15 @@ class TestKeptOffline:
         client.post("/redeem/", {"code": code, "offline_for": HOUR + 2})
         assert "It is yours" in sign_in(client, user).text
 
-    def test_a_code_that_was_entered_too_late_has_run_out(self, client, user, live, clock):
+    def test_a_code_that_was_entered_too_late_has_run_out(self, client, live, clock):
         code = str(booth.upcoming_codes(batch=live())[0])
         clock.tick(5 * HOUR)
-        client.post("/redeem/", {"code": code, "offline_for": 4 * HOUR})
-        assert "run out" in sign_in(client, user).text
+        assert "run out" in client.post("/redeem/", {"code": code, "offline_for": 4 * HOUR}).text
 
     def test_a_refusal_is_not_shown_once_the_phone_has_got_the_card(
         self, client, api, user, live, clock
     ):
-        code = str(booth.upcoming_codes(batch=live())[0])
+        booth.announce(batch=live(code := "Huzzah"))
         clock.tick(HOUR)
         client.post("/redeem/", {"code": code})
         news = client.post("/accounts/login/", {"login": user.username, "password": PASSWORD}).url
@@ -83,21 +83,23 @@ class TestKeptOffline:
         assert (page.status_code, code in page.text) == (400, True)
 
 
+@pytest.mark.usefixtures("accounts_only")
 class TestWhatAVisitorCanStore:
     def stored(self):
         return sum(len(row.typed.encode()) for row in WaitingCode.objects.all())
 
     @pytest.mark.parametrize("junk", ["𠀀" * 3900, "!" * 3900, ("𠀀" * 60 + ",") * 60])
     def test_little_of_a_long_text_and_no_session(self, client, user, mint, junk):
-        client.post("/redeem/", {"code": f"{mint()}\n{junk}"})
-        assert self.stored() <= 1500
+        client.post("/redeem/", {"code": f"{mint(uses=100)}\n{junk}"})
+        assert 0 < self.stored() <= 1500
         assert not Session.objects.exists()
         sign_in(client, user)
         assert Copy.objects.count() == 1
 
-    def test_nothing_of_a_text_that_can_hold_no_code(self, db):
+    def test_nothing_of_a_text_that_can_hold_no_code(self, live):
+        live("Huzzah")
         page = Client().post("/redeem/", {"code": f"{'𠀀' * 1900}\n{'𠀁' * 1900}"})
-        assert (page.status_code, self.stored()) == (404, 0)
+        assert ("did not work" in page.text, self.stored()) == (True, 0)
 
     def test_only_so_many_entries_from_one_address(self, db, settings):
         settings.FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS = 3
@@ -105,15 +107,15 @@ class TestWhatAVisitorCanStore:
         def enter(address):
             return Client(REMOTE_ADDR=address).post("/redeem/", {"code": codes.new_code()})
 
-        answers = [enter("192.0.2.1") for _ in range(4)] + [enter("192.0.2.2")]
-        assert [answer.status_code for answer in answers] == [302, 302, 302, 429, 302]
+        pages = [enter("192.0.2.1") for _ in range(4)] + [enter("192.0.2.2")]
+        assert ["is kept" in page.text for page in pages] == [True, True, True, False, True]
         assert WaitingCode.objects.count() == 4
 
     def test_only_so_many_in_all_and_the_newest_still_work(self, client, user, mint, settings):
         settings.FMSF_MAX_WAITING_ENTRIES = 3
         for _ in range(5):
             Client().post("/redeem/", {"code": codes.new_code()})
-        client.post("/redeem/", {"code": mint()})
+        client.post("/redeem/", {"code": mint(uses=100)})
         assert WaitingCode.objects.count() == 3
         assert "It is yours" in sign_in(client, user).text
 

@@ -1,8 +1,8 @@
 import pytest
+from django.test import override_settings
 
 from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.celery import app
-from fmsf_site.core.errors import Refusal
 from fmsf_site.userdata import tasks
 from games.fencing.models import Deck
 from games.models import Match
@@ -19,18 +19,29 @@ class TestGuestExpiry:
         app.loader.import_default_modules()
         assert tasks.tidy.name in settings.CELERY_BEAT_SCHEDULE.keys() & app.tasks.keys()
 
-    def test_a_guest_goes_after_two_weeks_or_with_cards_a_year(self, clock, user):
+    def test_a_guest_goes_after_two_weeks_or_with_cards_400_days(self, clock, user):
         empty, collector, builder = make_guest(), make_guest(), make_guest()
         win(collector, code := new_code())
         Deck.objects.create(owner=builder, name="Mine")
         left = []
-        for days in (13, 2, 349, 2):
+        for days in (13, 2, 384, 2):
             clock.tick(days * DAY)
             tasks.tidy()
             left.append(set(filter(exists, [empty, collector, builder])))
         assert left == [{empty, collector, builder}, *[{collector, builder}] * 2, set()]
-        with pytest.raises(Refusal, match="already used"):
-            win(user, code)
+        assert win(user, code).copies.get().owner == user
+
+    @pytest.mark.parametrize("stored_for", [365, 400])
+    def test_a_visit_makes_the_login_last_400_days_from_then(self, clock, settings, stored_for):
+        with override_settings(SESSION_COOKIE_AGE=stored_for * DAY):
+            guest, browser = new_guest()
+        win(guest)
+        for days in (stored_for - 1, 399):
+            clock.tick(days * DAY)
+            tasks.tidy()
+            page = browser.get("/binder/")
+            assert page.context["user"] == guest
+            assert page.cookies[settings.SESSION_COOKIE_NAME]["max-age"] == 400 * DAY
 
     def test_a_visit_keeps_the_guest_and_renews_their_cookie(self, clock, settings):
         guest, browser = new_guest()

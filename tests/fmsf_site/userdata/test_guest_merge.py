@@ -151,7 +151,7 @@ class TestSigningIn:
     def test_nothing_that_a_guest_can_have_is_overlooked(self):
         """A new row that points to a user needs a place in `merge_guest`, or a reason here."""
         moved = {"Seat", "Entrant", "Copy", "Redemption", "Wish", "Deck", "Block", "Report"}
-        moved |= {"Award"}
+        moved |= {"Award", "FinishedSet"}
         never_a_guests = {"Trade", "Standing", "FormerName", "EmailAddress", "LogEntry"}
         never_a_guests |= {"SeasonStanding", "Tournament", "Authenticator"}
         worthless = {"ApiToken", "Collector"}

@@ -40,22 +40,19 @@ export async function deliver() {
   if ((await draw()).some(isUnanswered)) timer = setTimeout(deliver, RETRY_MS);
 }
 
-async function send({ text, at, signUp }) {
-  const response = await fetch("/api/v1/redemptions/several/", {
+/** Posts as the site's form does, which makes a visitor a guest. */
+async function send({ text, at }) {
+  const signal = AbortSignal.timeout?.(PATIENCE_MS);
+  if (!csrfToken()) await fetch("/redeem/", { signal });
+  const response = await fetch("/redeem/", {
     method: "POST",
-    headers: {
-      "Content-Type": "application/json",
-      "X-CSRFToken": csrfToken(),
-    },
-    body: JSON.stringify({ text, offline_for: secondsSince(at) }),
-    signal: AbortSignal.timeout?.(PATIENCE_MS),
+    headers: { Accept: "application/json" },
+    body: new URLSearchParams({ code: text, offline_for: secondsSince(at), csrfmiddlewaretoken: csrfToken() }),
+    signal,
   });
   if (response.status >= 500) return [];
   dispatchEvent(new Event("signal"));
-  if ([401, 403].includes(response.status)) {
-    if (!signUp) await replace(text, [{ text, at, signUp: await leaveWaiting(text, at) }]);
-    return [];
-  }
+  if (response.status === 403) return []; // The browser has refused the cookie.
   const answer = await response.json();
   const results = (answer.results ?? [{ code: text, ...answer }]).filter((result) => !result.is_prose);
   await replace(text, results.map((result) => ({ text: result.code, at, ...fate(result) })));
@@ -69,15 +66,6 @@ function leaveIfStale(won) {
   isLeaving = Boolean(mended) || (won.length > 0 && SHOWS_CARDS.test(location.pathname));
   if (mended) location.replace(mended.url);
   else if (isLeaving) location.reload();
-}
-
-/** Have the site hold a visitor's code too, as its form would. Returns where to sign up. */
-async function leaveWaiting(code, at) {
-  const signal = AbortSignal.timeout?.(PATIENCE_MS);
-  if (!csrfToken()) await fetch("/redeem/", { signal });
-  const body = new URLSearchParams({ code, offline_for: secondsSince(at), csrfmiddlewaretoken: csrfToken() });
-  const response = await fetch("/redeem/", { method: "POST", body, signal });
-  return response.redirected ? response.url : "/accounts/signup/";
 }
 
 function fate({ cards, traded_away, url, error, detail }) {
@@ -100,7 +88,7 @@ async function draw() {
   return kept;
 }
 
-function notice({ text, won, refused, reason, signUp }) {
+function notice({ text, won, refused, reason }) {
   const code = element("code", {}, text);
   const clear = (words) => element("button", { class: "quiet", "data-clear": text }, words);
   const note = (tone, ...parts) => element("p", { class: `notice ${tone}` }, parts);
@@ -110,9 +98,7 @@ function notice({ text, won, refused, reason, signUp }) {
     return note("success", `Your saved code gave you ${won.names}. `, see, clear("Close"));
   }
   if (refused) return note("error", "Your saved code ", code, ` did not work. ${refused}`, clear("Close"));
-  const next = signUp
-    ? element("a", { href: signUp }, "Sign up or sign in to get your card.")
-    : (reason ?? "Open this site when you have a signal, and it will be sent.");
+  const next = reason ?? "Open this site when you have a signal, and it will be sent.";
   return note("", code, " is saved on this phone. ", next, clear("Forget it"));
 }
 

@@ -1,0 +1,79 @@
+"""The page on which new cards turn over, and its form for signing up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from binder.models.cards import Character
+from binder.models.redemptions import Redemption
+from binder.services.redemptions import traded_away_ids
+from fmsf_site.accounts.forms import SignUpForm
+from fmsf_site.accounts.services.guests import guest_id
+from fmsf_site.accounts.views.sign_in import SignUpView
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.http import signed_in_id
+
+
+@require_safe
+@login_required
+def reveal(request: HttpRequest, pk: int) -> HttpResponse:
+    return render_reveal(request, [get_object_or_404(_own_redemptions(request), pk=pk)])
+
+
+class SignUpInPlaceView(SignUpView):
+    """The sign-up page. A form that came from the reveal has its errors shown there."""
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        request = self.request
+        shown = [pk for pk in request.POST.getlist("reveal") if pk.isdecimal() and len(pk) < 19]
+        if guest_id(request) and (won := list(_own_redemptions(request).filter(pk__in=shown))):
+            return render_reveal(request, won, form=context["form"])
+        return super().render_to_response(context, **kwargs)
+
+
+def render_reveal(
+    request: HttpRequest,
+    won: list[Redemption],
+    *,
+    refused: Sequence[tuple[str, Refusal]] = (),
+    prose: Sequence[str] = (),
+    waiting_path: str | None = None,
+    form: SignUpForm | None = None,
+) -> HttpResponse:
+    held: list[Character] = []
+    traded: list[Character] = []
+    for redemption in won:
+        gone = traded_away_ids(redemption)
+        for card in redemption.cards.all():
+            (traded if card.pk in gone else held).append(card)
+    context = {
+        "won": won,
+        "prose": prose,
+        "characters": held,
+        "playable": [card for card in held if card.kind in Character.PLAYABLE],
+        "traded": traded,
+        "events": dict.fromkeys(redemption.code.batch.event for redemption in won),
+        "refused": refused,
+        "code": ", ".join(code for code, _ in refused),
+        "waiting_path": waiting_path,
+    }
+    if held and guest_id(request):
+        back = won[0].get_absolute_url() if len(won) == 1 else reverse("binder:binder")
+        context["after_sign_up"] = request.POST.get("next") if form else waiting_path or back
+        context["form"] = form = form or SignUpForm()
+        del form.fields["email"]
+        form.fields["username"].widget.attrs.pop("autofocus", None)
+    return render(request, "binder/reveal.html", context)
+
+
+def _own_redemptions(request: HttpRequest) -> QuerySet[Redemption]:
+    mine = Redemption.objects.filter(user_id=signed_in_id(request)).order_by("pk")
+    return mine.select_related("code__batch__event").only(
+        "user", "code__batch__event__name", "code__batch__event__place"
+    )
