@@ -11,6 +11,7 @@ MODULES = [
     "fencing",
     "bots",
     "codes",
+    "first_card",
     "crowd",
     "scan",
     "neighbours",

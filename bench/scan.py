@@ -1,6 +1,5 @@
 """From scanning a code to seeing its card, in Chromium, on a weak signal."""
 
-import shutil
 import tempfile
 import time
 
@@ -9,6 +8,7 @@ from playwright.sync_api import Browser, sync_playwright
 from bench.codes import MINT, RUNS, SIGN_IN_A_CROWD
 from bench.figures import Figure
 from bench.site import manage, running_site
+from bench.weight import launch_chromium
 
 WEAK_SIGNAL = {
     "offline": False,
@@ -23,7 +23,7 @@ def measure() -> list[Figure]:
         manage(folder, "demo")
         codes = manage(folder, *MINT, f"--count={RUNS}")
         session, *_ = manage(folder, "shell", "--verbosity=0", "-c", SIGN_IN_A_CROWD)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         with running_site(folder) as (_server, port):
             runs = [_scan(browser, f"http://127.0.0.1:{port}", session, code) for code in codes]
     return [Figure("Scan to card, on a weak signal", "s", runs, under=10)]

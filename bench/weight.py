@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from selectors import EVENT_READ, DefaultSelector
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from bench.figures import Figure
 from bench.site import manage, running_site
@@ -77,13 +77,16 @@ class _Relay(socketserver.BaseRequestHandler):
 def measure() -> list[Figure]:
     figures = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         with running_site(folder, **STILL_BOTS) as (_server, port):
             for name, table in TABLES.items():
                 seating = ["shell", "--verbosity=0", "-c", SEAT_A_PLAYER.format(json.dumps(table))]
+                seats = [manage(folder, *seating, **STILL_BOTS) for _ in range(RUNS)]
                 runs = [
-                    _visit(browser, port, *manage(folder, *seating, **STILL_BOTS))
-                    for _ in range(RUNS)
+                    first_visit(
+                        browser, port, session, f"/matches/{match}/", drawn="#table[data-seq]"
+                    )
+                    for session, match in seats
                 ]
                 figures += [
                     Figure(f"First visit: {name}", "KB", [down for down, _ in runs], under=150),
@@ -92,17 +95,24 @@ def measure() -> list[Figure]:
     return figures
 
 
-def _visit(browser: Browser, port: int, session: str, match: str) -> tuple[float, float]:
-    """Return the KB received and sent until the table is drawn and the offline page stored."""
+def launch_chromium(playwright: Playwright) -> Browser:
+    path = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+    return playwright.chromium.launch(executable_path=path)
+
+
+def first_visit(
+    browser: Browser, port: int, session: str, path: str, *, drawn: str
+) -> tuple[float, float]:
+    """Return the KB received and sent until `drawn` shows and the offline page stored."""
     with (
         _metered(port) as meter,
-        browser.new_context(viewport={"width": 360, "height": 640}) as phone,
+        browser.new_context(viewport={"width": 360, "height": 640}, device_scale_factor=3) as phone,
     ):
         site = f"http://127.0.0.1:{meter.server_address[1]}"
         phone.add_cookies([{"name": "sessionid", "value": session, "url": site}])
         page = phone.new_page()
-        page.goto(f"{site}/matches/{match}/")
-        page.wait_for_selector("#table[data-seq]")
+        page.goto(site + path)
+        page.wait_for_selector(drawn)
         page.evaluate("navigator.serviceWorker.ready.then(() => true)")
         meter.wait_for_quiet()
         return sum(meter.received) / 1000, sum(meter.sent) / 1000

@@ -27,6 +27,7 @@ SHELL = [
     "css/character.css",
     "css/controls.css",
     "css/frame.css",
+    "css/reveal.css",
     "css/tokens.css",
     "fonts/broadsword.woff2",
     "js/bidi.js",
