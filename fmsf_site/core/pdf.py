@@ -6,6 +6,7 @@ from importlib.resources import files
 from itertools import groupby
 from typing import TypeVar
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -16,6 +17,10 @@ Size = tuple[float, float]
 
 PAPER_SIZES = {"letter": LETTER, "a4": A4}
 MIN_FONT_SIZE = 6.5
+
+rl_config.useA85 = (
+    0  # Binary streams: smaller, and encoding them as text takes longer than drawing.
+)
 
 # The fonts built into PDF readers have no letters beyond Western Europe's.
 REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"

@@ -1,12 +1,11 @@
 """QR codes as rectangles, to draw in a PDF or an SVG."""
 
-from collections.abc import Iterator
-from itertools import groupby
+import re
 from typing import NamedTuple
 
-import segno
+import zxingcpp
 
-QUIET_ZONE = 4
+_DARK_RUN = re.compile(b"\0+")
 
 
 class QrCode(NamedTuple):
@@ -21,15 +20,9 @@ class QrCode(NamedTuple):
 
 
 def make_qr(link: str) -> QrCode:
-    matrix = segno.make_qr(link, error="m").matrix
-    return QrCode(len(matrix) + 2 * QUIET_ZONE, list(_bars(matrix)))
-
-
-def _bars(matrix: tuple[bytearray, ...]) -> Iterator[tuple[int, int, int]]:
-    for y, row in enumerate(matrix, QUIET_ZONE):
-        x = QUIET_ZONE
-        for is_dark, run in groupby(row):
-            length = len(list(run))
-            if is_dark:
-                yield x, y, length
-            x += length
+    """Encode with zxing-cpp: a season has thousands, and segno takes over ten times as long."""
+    image = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_image()
+    size = image.shape[0]
+    # The quiet zone keeps a run from reaching into the next row.
+    runs = map(re.Match.span, _DARK_RUN.finditer(bytes(image)))
+    return QrCode(size, [(start % size, start // size, end - start) for start, end in runs])

@@ -79,9 +79,9 @@ def as_slips(request: HttpRequest, batch: Batch, links: PrintLinks) -> HttpRespo
     back = _admin_url(batch)
     if page := unprintable_warning(request, map(str, usable), back=back, may_omit=False):
         return page
-    if page := unprintable_warning(request, slips.owner_texts(batch), back=back):
+    if page := unprintable_warning(request, slips.owner_texts([batch]), back=back):
         return page
-    pdf = slips.as_pdf(batch, usable, paper, links)
+    pdf = slips.as_pdf(str(batch), [slips.Pile("", [(batch, usable)])], paper, links)
     name = f"batch-{batch.pk}-slips-{first}-{last}-{paper}.pdf"
     return download_response(pdf, name, "application/pdf")
 

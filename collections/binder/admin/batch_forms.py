@@ -109,7 +109,7 @@ class RotatingForm(NewBatchForm):
     uses = forms.IntegerField(
         min_value=1,
         max_value=settings.FMSF_MAX_BATCH,
-        initial=500,
+        initial=booth.ROTATING_USES,
         help_text="How many fans can redeem each code that is shown. A fan gets the cards once.",
     )
 

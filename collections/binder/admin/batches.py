@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from binder.admin import batch_downloads
+from binder.admin import batch_downloads, booth_links, seasons
 from binder.admin.batch_forms import TermsForm, cache_code_list, new_batch_form
 from binder.admin.log import LoggedAdmin
 from binder.models.batches import Batch
@@ -22,6 +22,7 @@ from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.models.site_settings import public_site_url
 from binder.services import booth
+from binder.services.batches import mark_downloaded
 from binder.services.code_import import preview_codes
 from fmsf_site.core.admin import ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
@@ -118,6 +119,20 @@ class BatchAdmin(LoggedAdmin[Batch]):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
         return [
+            path("season/", view(seasons.mint), name="binder_batch_season"),
+            path("season/<int:pk>/", view(seasons.print_run), name="binder_batch_print_run"),
+            path("season/<int:pk>/slips.zip", view(seasons.download), name="binder_batch_zip"),
+            path(
+                "season/<int:pk>/slips.pdf",
+                view(seasons.download),
+                {"as_zip": False},
+                "binder_batch_event_slips",
+            ),
+            path("booths/", view(booth_links.booth_links), name="binder_batch_booths"),
+            path("booths/<int:pk>/", view(booth_links.booth_link), name="binder_batch_booth"),
+            path(
+                "booths/<int:pk>/link/", view(booth_links.replace), name="binder_batch_booth_link"
+            ),
             path("import/", view(self.preview_import), name="binder_batch_import"),
             path("<int:pk>/codes.txt", view(self.download), name="binder_batch_codes"),
             path("<int:pk>/codes.csv", view(self.download), {"ext": "csv"}, "binder_batch_csv"),
@@ -143,12 +158,13 @@ class BatchAdmin(LoggedAdmin[Batch]):
             raise PermissionDenied
         response = batch_downloads.respond(request, batch, ext)
         if response.status_code == HTTPStatus.OK:
+            mark_downloaded(batches=[batch])
             self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {ext.upper()}")
         return response
 
     @transaction.atomic
     def new_link(self, request: HttpRequest, pk: int) -> HttpResponse:
-        batch = get_object_or_404(Batch.objects.exclude(booth_key=""), pk=pk)
+        batch = get_object_or_404(Batch.objects.filter(performer=None).exclude(booth_key=""), pk=pk)
         if not self.has_change_permission(request, batch):
             raise PermissionDenied
         booth.replace_link(batch=batch)
@@ -170,6 +186,8 @@ def _preview_upload(upload: Upload) -> dict[str, object]:
 
 def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, object]:
     """Return what the page needs to hand the codes out: the booth's link, or the downloads."""
+    if batch.performer_id:
+        return {}
     if batch.is_live:
         link = public_link(request, reverse("binder:booth", args=[batch.booth_key]))
         return {"link": link, "qr": make_qr(link)}
@@ -177,8 +195,8 @@ def _distribution_context(request: HttpRequest, batch: Batch) -> dict[str, objec
     first = list(batch.codes.order_by("pk")[:MAX_CODES_SHOWN].values_list("pk", flat=True))
     return {
         "codes": batch_downloads.codes_with_use_counts(batch).filter(pk__in=first),
-        "site": public_site_url(),
-        "is_site_fixed": bool(settings.FMSF_PUBLIC_URL),
+        "address": public_site_url(),
+        "is_address_fixed": bool(settings.FMSF_PUBLIC_URL),
         "total": total,
         "parts": batch_downloads.slip_ranges(total),
     }

@@ -45,6 +45,9 @@ class Batch(models.Model):
         ROTATING = "rotating", "Rotating QR code"
         WORD = "word", "Stage word"
 
+    SLIP_KINDS = (Kind.MINTED, Kind.IMPORTED)
+    """The kinds whose codes are handed out on paper."""
+
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.MINTED, editable=False)
     label = models.CharField(
         max_length=60, blank=True, help_text="For your own use, such as who carries these codes."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from binder.models.events import Event
 from binder.models.redemptions import Redemption
@@ -15,6 +16,13 @@ from binder.models.redemptions import Redemption
 DAY = timedelta(days=1)
 FEED_HISTORY = 365 * DAY
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+def day_range(first: date, last: date) -> str:
+    if first == last:
+        return date_format(last, "M j, Y")
+    start = date_format(first, "M j" if first.year == last.year else "M j, Y")
+    return f"{start} to {date_format(last, 'M j, Y')}"
 
 
 def public_events(performer: str = "") -> QuerySet[Event]:
@@ -52,14 +60,18 @@ def feed_events(performer: str = "") -> QuerySet[Event]:
     return public_events(performer).filter(last_day__gte=timezone.now().date() - FEED_HISTORY)
 
 
-def as_ical(events: Iterable[Event], site: str) -> bytes:
-    """Return an RFC 5545 calendar. Its events link to `site`, unless that is empty."""
+def as_ical(events: Iterable[Event], site: str, *, name: str = "") -> bytes:
+    """Return an RFC 5545 calendar. Its events link to `site`, unless that is empty.
+
+    Only a feed has a `name`: given one, some apps make a new calendar instead of adding the events.
+    """
     import icalendar  # Seldom needed, and slow to load.
 
     feed = icalendar.Calendar()
     feed.add("version", "2.0")
     feed.add("prodid", "-//Five Minute Sword Fight//Events//EN")
-    feed.add("x-wr-calname", "Five Minute Sword Fight")
+    if name:
+        feed.add("x-wr-calname", icalendar.vText(_CONTROL_CHARACTERS.sub(" ", name)))
     # RFC 5545 requires at least one component. A time zone is one that apps do not show.
     utc, standard = icalendar.Timezone(tzid="UTC"), icalendar.TimezoneStandard()
     standard.add("dtstart", datetime(1970, 1, 1))  # noqa: DTZ001  # It has to be a local time.
@@ -83,11 +95,11 @@ def as_ical(events: Iterable[Event], site: str) -> bytes:
             "url": event.website or (site and site + event.get_absolute_url()),
             "transp": "TRANSPARENT",
         }
-        for name, value in fields.items():
+        for key, value in fields.items():
             if value and isinstance(value, str):
-                entry.add(name, _CONTROL_CHARACTERS.sub(" ", value).strip())
+                entry.add(key, _CONTROL_CHARACTERS.sub(" ", value).strip())
             elif value:
-                entry.add(name, value)
+                entry.add(key, value)
         feed.add_component(entry)
     return bytes(feed.to_ical())
 

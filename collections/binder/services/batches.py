@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.utils import timezone
 
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
@@ -28,22 +29,30 @@ def mint_codes(*, batch: Batch, count: int) -> None:
     _check_range("codes", count)
     # A code that exists already is skipped, and replaced on the next pass.
     while missing := count - batch.codes.count():
-        insert_codes(batch, [(codes.new_code(), "") for _ in range(missing)])
+        insert_codes(batch.pk, [(codes.new_code(), "") for _ in range(missing)])
 
 
-def insert_codes(batch: Batch, rows: Sequence[tuple[str, str]]) -> None:
-    """Insert (text, spelling) rows, skipping texts that exist.
+def insert_codes(batch_id: int, rows: Sequence[tuple[str, str]]) -> int:
+    """Insert (text, spelling) rows, skipping texts that exist. Return how many were new.
 
     `bulk_create` takes several times as long, and on SQLite nobody can redeem meanwhile.
     """
+    inserted = 0
     with connection.cursor() as cursor:
         for start in range(0, len(rows), _ROWS_PER_INSERT):
             chunk = rows[start : start + _ROWS_PER_INSERT]
             cursor.execute(
                 f"INSERT INTO {Code._meta.db_table} (batch_id, text, spelling) "
                 f"VALUES {', '.join(['(%s, %s, %s)'] * len(chunk))} ON CONFLICT DO NOTHING",
-                [value for row in chunk for value in (batch.pk, *row)],
+                [value for row in chunk for value in (batch_id, *row)],
             )
+            inserted += cursor.rowcount
+    return inserted
+
+
+def mark_downloaded(*, batches: Sequence[Batch]) -> None:
+    ids = [batch.pk for batch in batches]
+    Batch.objects.filter(pk__in=ids, downloaded_at=None).update(downloaded_at=timezone.now())
 
 
 def _check_range(what: str, number: int) -> None:

@@ -1,6 +1,5 @@
 """Live codes for a crowd: the rotating QR code, and the stage word."""
 
-import secrets
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
@@ -11,6 +10,7 @@ from django.utils.formats import date_format
 
 from binder.models.batches import Batch, Code
 from binder.models.log import Deed
+from binder.models.performers import new_booth_key
 from binder.services import log
 from binder.services.code_import import import_codes
 from fmsf_site.core import codes
@@ -18,6 +18,9 @@ from fmsf_site.core.errors import Refusal, not_found
 
 CODES_AHEAD = 60
 """How many rotating codes the booth's phone prefetches, to keep going without a signal."""
+
+ROTATING_USES = 500
+"""How many fans can redeem each rotating code, unless the owner sets another number."""
 
 
 @transaction.atomic
@@ -29,13 +32,13 @@ def set_up(*, batch: Batch, word: str = "") -> None:
 
 
 @transaction.atomic
-def replace_link(*, batch: Batch) -> None:
+def replace_link(*, batch: Batch, key: str = "") -> None:
     """Give the performer's page a new link, and retire the codes that the old one gave out.
 
     A fan whose entry the site has already seen still gets the cards on signing up. A phone's claim
     to have had a code earlier no longer counts, since the link's holder could claim the same.
     """
-    batch.booth_key = secrets.token_urlsafe(16)
+    batch.booth_key = key or new_booth_key()
     batch.save(update_fields=["booth_key"])
     now = timezone.now()
     given_out = batch.codes.filter(opens_at__isnull=False, retired_at=None)
@@ -59,14 +62,16 @@ def check_open(batch: Batch) -> None:
 def upcoming_codes(*, batch: Batch) -> list[Code]:
     """Return the current rotating code and the next ones, creating any that are missing.
 
-    Every phone at the booth gets the same codes. There are none if the link has been replaced since
-    `batch` was loaded.
+    Every phone at the booth gets the same codes, which end with the batch's last day. There are
+    none if the link has been replaced since `batch` was loaded.
     """
     check_open(batch)
     step = settings.FMSF_ROTATION_SECONDS
     lasts = timedelta(seconds=settings.FMSF_ROTATING_CODE_SECONDS)
     first = int(timezone.now().timestamp()) // step
     starts = [datetime.fromtimestamp((first + n) * step, UTC) for n in range(CODES_AHEAD)]
+    if batch.valid_through:
+        starts = [start for start in starts if batch.event.day_at(start) <= batch.valid_through]
     coming = batch.codes.filter(
         opens_at__in=starts, retired_at=None, batch__booth_key=batch.booth_key
     ).order_by("opens_at")
@@ -87,7 +92,7 @@ def announce(*, batch: Batch, user_id: int | None = None) -> None:
     """Start or restart the minutes in which a stage word works."""
     check_open(batch)
     if not _lock_link(batch):
-        raise not_found("This link has been replaced. Ask the site's owner for the new one.")
+        raise link_replaced()
     word, now = batch.codes.get(), timezone.now()
     word.opens_at = word.opens_at or now
     word.closes_at = now + timedelta(minutes=batch.word_minutes)
@@ -95,6 +100,10 @@ def announce(*, batch: Batch, user_id: int | None = None) -> None:
     word.save(update_fields=["opens_at", "closes_at", "retired_at"])
     what = f"{word}, for {batch.word_minutes} minutes"
     log.record(user_id=user_id, who="the booth", kind=Deed.Kind.ANNOUNCED, what=what)
+
+
+def link_replaced() -> Refusal:
+    return not_found("This link has been replaced. Ask the site's owner for the new one.")
 
 
 def _lock_link(batch: Batch) -> bool:

@@ -121,7 +121,7 @@ def preview_codes(data: bytes, reading: Reading | None = None) -> CodeImportPrev
 @transaction.atomic
 def import_codes(*, batch: Batch, spellings: Sequence[str]) -> None:
     """Store a previewed list in a new batch, all of it or none."""
-    insert_codes(batch, [(codes.normalise(spelling), spelling) for spelling in spellings])
+    insert_codes(batch.pk, [(codes.normalise(spelling), spelling) for spelling in spellings])
     if batch.codes.count() != len(spellings):
         raise Refusal("exists", "Some of these codes have been added since the preview.")
 

@@ -1,5 +1,6 @@
 /** Shows the code of the moment. It holds half an hour of them, so it goes on without a signal. */
 
+import { element, show } from "./dom.js";
 import { hasWorker } from "./offline/registration.js";
 
 const REFRESH_MS = 10_000;
@@ -19,7 +20,8 @@ const isWord = booth.dataset.kind === "word";
 
 let codes = saved.codes ?? [];
 let clockError = saved.clockError ?? 0; // The site's clock counts, however this phone's is set.
-let stopped = "";
+let batch = 0; // A performer's link moves on to another at each event.
+let stopped = booth.dataset.closed ?? "";
 let isReachable = true;
 let hasHeard = false;
 
@@ -46,12 +48,17 @@ async function refresh() {
   try {
     const after = isWord || !hasHeard ? 0 : (codes.at(-1)?.from ?? 0);
     const signal = AbortSignal.timeout?.(PATIENCE_MS);
-    const response = await fetch(`${booth.dataset.source ?? "codes.json"}?after=${after}`, { signal });
+    const query = new URLSearchParams({ after, batch, event: new URLSearchParams(location.search).get("event") ?? "" });
+    const response = await fetch(`${booth.dataset.source ?? "codes.json"}?${query}`, { signal });
     if (!booth.dataset.source && response.status < 500) return location.reload();
     if (response.status === 404) stop("This link has been replaced. Ask the site's owner for the new one.");
     else if (response.status >= 500) throw new Error();
-    else if (response.ok) take(await response.json());
-    else stop((await response.json()).detail);
+    else {
+      const answer = await response.json();
+      if (response.ok) take(answer);
+      else stop(answer.detail);
+      offerOtherEvents(answer.others);
+    }
     isReachable = true;
     save();
   } catch {
@@ -63,19 +70,29 @@ async function refresh() {
 
 function take(answer) {
   clockError = answer.now - Date.now() / 1000;
-  codes = isWord || !hasHeard ? answer.codes : [...codes.filter((code) => code.until > now()), ...answer.codes];
-  [stopped, hasHeard] = ["", true];
+  codes = isWord || !hasHeard || answer.batch !== batch ? answer.codes : [...codes.filter((code) => code.until > now()), ...answer.codes];
+  [stopped, hasHeard, batch] = ["", true, answer.batch];
+  part("event").textContent = answer.event;
   part("count").textContent = ` · ${answer.redeemed} redeemed so far`;
 }
 
 function stop(reason) {
   [codes, stopped] = [[], reason];
+  part("count").textContent = "";
+  if (booth.dataset.kind === "performer") part("event").textContent = "";
+}
+
+function offerOtherEvents(events) {
+  const link = ({ name, slug }) => element("a", { class: "button plain", href: `?${new URLSearchParams({ event: slug })}` }, "Switch to ", name);
+  show(part("others"), events.map(link));
 }
 
 function draw() {
   const code = codes.find(({ from, until }) => from <= now() && now() < until);
   part("showing").hidden = !code;
-  const status = stopped || (code ? whileShowing(code) : whileIdle());
+  booth.classList.toggle("closed", Boolean(stopped));
+  // With no signal, yesterday's "No event today" may be untrue.
+  const status = (isReachable && stopped) || (code ? whileShowing(code) : whileIdle());
   if (part("status").textContent !== status) part("status").textContent = status;
   if (!code) return;
   part("time").value = (code.until - now()) / (code.until - code.from);

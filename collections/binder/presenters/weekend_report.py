@@ -1,0 +1,169 @@
+"""How the last weekend went: slips, scans and fans, by event and by performer.
+
+A code counts for its batch's event, whenever it was redeemed. The number of queries is fixed, and
+only the weekend's own redemptions are read.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from binder.models.batches import Batch, Code
+from binder.models.events import Event
+from binder.models.redemptions import Redemption
+from binder.models.welcome import WELCOME_EVENT_SLUG
+
+WEEKEND = timedelta(days=3)
+"""From Friday to Monday. Events that end this close to the latest one share its weekend."""
+
+NO_PERFORMER, MIXED = "Cards with no performer", "Packs of several performers"
+
+
+@dataclass
+class Figures:
+    printed: int = 0
+    """Minted and imported codes, except those withdrawn before anybody used them."""
+    redeemed: int = 0
+    """Those of them that were used. A pack, or a code that several fans used, is one."""
+    scans: int = 0
+    """Redemptions of booths' codes and stage words."""
+    new_fans: set[int] = field(default_factory=set)
+    returning_fans: set[int] = field(default_factory=set)
+    """The fans who also have a code from an earlier weekend's event."""
+
+
+class EventFigures(NamedTuple):
+    event: Event
+    is_on: bool
+    figures: Figures
+    by_performer: list[tuple[str, Figures]]
+
+
+class WeekendReport(NamedTuple):
+    total: Figures
+    events: list[EventFigures]
+    earlier: date | None
+    """The last day of the weekend before, if there was one."""
+
+    @property
+    def is_on(self) -> bool:
+        return any(entry.is_on for entry in self.events)
+
+    @property
+    def has_redemptions(self) -> bool:
+        return bool(self.total.redeemed or self.total.scans)
+
+
+def weekend_report(until: date | None = None) -> WeekendReport | None:
+    """Report on the latest events that have begun, or that had ended by `until`."""
+    now = timezone.now()
+    events = _latest_events(until)
+    if not events:
+        return None
+    earlier_events = _own_events().filter(last_day__lt=min(event.last_day for event in events))
+    earlier_events = earlier_events.filter(last_day__lte=now.date()).exclude(
+        pk__in=[event.pk for event in events]
+    )
+    by_batch = _figures_by_batch(events, earlier_events)
+    groups: dict[int, dict[str, list[Figures]]] = defaultdict(lambda: defaultdict(list))
+    for (batch_id, event_id), name in _performers_by_batch(events).items():
+        if batch_id in by_batch:
+            groups[event_id][name].append(by_batch[batch_id])
+    entries = []
+    for event in events:
+        names = sorted(
+            groups[event.pk], key=lambda it: (it in (NO_PERFORMER, MIXED), it.casefold())
+        )
+        rows = [(name, _sum(groups[event.pk][name])) for name in names]
+        is_on = event.day_at(now) <= event.last_day
+        entries.append(EventFigures(event, is_on, _sum(it for _, it in rows), rows))
+    earlier = earlier_events.order_by("-last_day").values_list("last_day", flat=True).first()
+    return WeekendReport(_sum(entry.figures for entry in entries), entries, earlier)
+
+
+def _own_events() -> QuerySet[Event]:
+    return Event.objects.exclude(slug=WELCOME_EVENT_SLUG)
+
+
+def _latest_events(until: date | None) -> list[Event]:
+    now, day = timezone.now(), timedelta(days=1)
+    begun = _own_events().filter(first_day__lte=now.date() + day, last_day__lte=until or date.max)
+    events: list[Event] = []
+    latest = None
+    for event in begun.order_by("-last_day").iterator(chunk_size=50):
+        today = event.day_at(now)
+        if today < event.first_day:
+            continue
+        last_day = min(event.last_day, today)
+        latest = latest or last_day
+        if latest - last_day > WEEKEND:
+            break
+        events.append(event)
+    return sorted(events, key=lambda event: (event.first_day, event.name, event.pk))
+
+
+def _figures_by_batch(events: list[Event], earlier_events: QuerySet[Event]) -> dict[int, Figures]:
+    """Return the figures of each batch that has slips or redemptions."""
+    figures: dict[int, Figures] = defaultdict(Figures)
+    batches = Batch.objects.filter(event__in=events)
+    slips = Code.objects.filter(
+        batch__in=batches.filter(kind__in=Batch.SLIP_KINDS, revoked=False), revoked=False
+    )
+    for batch_id, count in slips.values_list("batch").annotate(Count("pk")):
+        figures[batch_id].printed = count
+
+    before = Redemption.objects.filter(user=OuterRef("user"), code__batch__event__in=earlier_events)
+    redemptions = Redemption.objects.filter(code__batch__in=batches).annotate(
+        came_back=Exists(before)
+    )
+    columns = ["code__batch", "code__batch__kind", "code__batch__revoked", "code", "code__revoked"]
+    counted = set()
+    for (
+        batch_id,
+        kind,
+        is_revoked,
+        code_id,
+        is_withdrawn,
+        user_id,
+        came_back,
+    ) in redemptions.values_list(*columns, "user", "came_back").iterator():
+        own = figures[batch_id]
+        if kind not in Batch.SLIP_KINDS:
+            own.scans += 1
+        elif code_id not in counted:
+            counted.add(code_id)
+            own.redeemed += 1
+            own.printed += is_revoked or is_withdrawn  # Left out above.
+        if user_id:  # A deleted account is nobody's fan.
+            (own.returning_fans if came_back else own.new_fans).add(user_id)
+    return figures
+
+
+def _performers_by_batch(events: list[Event]) -> dict[tuple[int, int], str]:
+    """Map (batch id, event id) to the booth's performer, or else to that of the batch's cards."""
+    names: dict[tuple[int, int], set[str]] = defaultdict(set)
+    rows = Batch.objects.filter(event__in=events).values_list(
+        "pk", "event", "performer__name", "characters__performer"
+    )
+    for batch_id, event_id, at_booth, on_card in rows:
+        names[batch_id, event_id].add(at_booth or on_card or "")
+    return {
+        key: MIXED if len(own - {""}) > 1 else max(own) or NO_PERFORMER
+        for key, own in names.items()
+    }
+
+
+def _sum(parts: Iterable[Figures]) -> Figures:
+    total = Figures()
+    for part in parts:
+        total.printed += part.printed
+        total.redeemed += part.redeemed
+        total.scans += part.scans
+        total.new_fans |= part.new_fans
+        total.returning_fans |= part.returning_fans
+    return total
