@@ -7,7 +7,7 @@ only the weekend's own redemptions are read.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
@@ -17,8 +17,9 @@ from binder.models.batches import Batch, Code
 from binder.models.events import Event
 from binder.models.redemptions import Redemption
 from binder.models.welcome import WELCOME_EVENT_SLUG
+from binder.presenters.events import DAY
 
-WEEKEND = timedelta(days=3)
+WEEKEND = 3 * DAY
 """From Friday to Monday. Events that end this close to the latest one share its weekend."""
 
 NO_PERFORMER, MIXED = "Cards with no performer", "Packs of several performers"
@@ -62,13 +63,13 @@ class WeekendReport(NamedTuple):
 def weekend_report(until: date | None = None) -> WeekendReport | None:
     """Report on the latest events that have begun, or that had ended by `until`."""
     now = timezone.now()
-    events = _latest_events(until)
-    if not events:
+    begun = _own_events().filter(first_day__lte=now.date() + DAY, last_day__lte=until or date.max)
+    latest = next(filter(_has_begun, begun.order_by("-last_day").iterator(chunk_size=20)), None)
+    if latest is None:
         return None
-    earlier_events = _own_events().filter(last_day__lt=min(event.last_day for event in events))
-    earlier_events = earlier_events.filter(last_day__lte=now.date()).exclude(
-        pk__in=[event.pk for event in events]
-    )
+    start = max(min(latest.last_day, latest.day_at(now)), date.min + WEEKEND) - WEEKEND
+    events = [*filter(_has_begun, begun.filter(last_day__gte=start).order_by("first_day", "name"))]
+    earlier_events = _own_events().filter(last_day__lt=start)
     by_batch = _figures_by_batch(events, earlier_events)
     groups: dict[int, dict[str, list[Figures]]] = defaultdict(lambda: defaultdict(list))
     for (batch_id, event_id), name in _performers_by_batch(events).items():
@@ -90,21 +91,8 @@ def _own_events() -> QuerySet[Event]:
     return Event.objects.exclude(slug=WELCOME_EVENT_SLUG)
 
 
-def _latest_events(until: date | None) -> list[Event]:
-    now, day = timezone.now(), timedelta(days=1)
-    begun = _own_events().filter(first_day__lte=now.date() + day, last_day__lte=until or date.max)
-    events: list[Event] = []
-    latest = None
-    for event in begun.order_by("-last_day").iterator(chunk_size=50):
-        today = event.day_at(now)
-        if today < event.first_day:
-            continue
-        last_day = min(event.last_day, today)
-        latest = latest or last_day
-        if latest - last_day > WEEKEND:
-            break
-        events.append(event)
-    return sorted(events, key=lambda event: (event.first_day, event.name, event.pk))
+def _has_begun(event: Event) -> bool:
+    return event.first_day <= event.day_at(timezone.now())
 
 
 def _figures_by_batch(events: list[Event], earlier_events: QuerySet[Event]) -> dict[int, Figures]:
