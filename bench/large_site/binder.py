@@ -15,7 +15,7 @@ from binder.models.performers import Performer
 from binder.models.redemptions import Redemption
 from binder.models.sets import CardSet
 from binder.models.trades import Trade, TradeCard
-from binder.services import batches, booth
+from binder.services import batches, booth, seasons
 from fmsf_site.accounts.models import User
 
 CODES_PER_FAN = 20
@@ -53,7 +53,10 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     rotating = Batch.objects.create(event=events[0], kind=Batch.Kind.ROTATING, uses=100)
     rotating.characters.add(cards[0])
     booth.set_up(batch=rotating, word="")
+    season = seasons.SeasonPlan(events[: max(len(events) // 4, 1)], cards[:10], count=1)
     return {
+        "print_run": seasons.mint_season(user_id=viewer.pk, plan=season, form_token="").run.pk,
+        "performer_id": Performer.objects.earliest("pk").pk,
         "card": cards[0].slug,
         "performer": Performer.objects.get(name=cards[0].performer).slug,
         "batch": min(gives),

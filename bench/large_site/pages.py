@@ -29,6 +29,9 @@ SAMPLES = {
     "decks/<slug:key>": "decks/{deck}",
     "performers/<slug:slug>": "performers/{performer}",
     "trades/<int:pk>": "trades/{trade}",
+    "season/<int:pk>": "season/{print_run}",
+    "booths/<int:pk>": "booths/{performer_id}",
+    "events/<slug:slug>": "events/faire-0",
     "batch/<int:pk>": "batch/{batch}",
     "tournament/<int:pk>": "tournament/{swiss}",
     **{f"{at}/<slug:slug>": f"{at}/{{card}}" for at in ["cards", "paper", "wishlist"]},
@@ -51,7 +54,7 @@ NOT_VISITED = {
         r"admin/binder/code/.*/correct/",
         r"admin/accounts/user/.*/(moderate|password)/",
     ],
-    "It draws a file of a fixed size, slowly": [r".*\.pdf$"],
+    "It draws a file of a fixed size, slowly": [r".*\.(pdf|zip)$"],
     "It is another spelling of a route that is visited": [r"\^\[rR\]", r"admin/(r/|\^|\()"],
     "The admin's pages about one row are listed by `_admin_rows`": [r"admin/.*<path:object_id>"],
 }

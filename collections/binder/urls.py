@@ -70,6 +70,7 @@ urlpatterns = [
     path("trades/<int:pk>/", trades.trade, name="trade"),
     path("events/", events.calendar, name="calendar"),
     path("events.ics", events.feed, name="feed"),
+    path("events/<slug:slug>.ics", events.event_file, name="event-file"),
     path("booth/<slug:key>/", booth.booth, name="booth"),
     path("booth/<slug:key>/codes.json", booth.booth_codes, name="booth-codes"),
     path("admin/printing/address/", printouts.print_address, name="print-address"),

@@ -109,6 +109,11 @@ ROWS = {
     "All waiting entries": ["FMSF_CODES_KEPT_AN_HOUR_PER_ADDRESS", "FMSF_MAX_WAITING_ENTRIES"],
     "Stated age of an offline code": ["binder.api.redemptions._MAX_WAIT_SECONDS"],
     "Batch": ["FMSF_MAX_BATCH", "FMSF_MAX_GRACE_HOURS"],
+    "Season minted at once": [
+        "FMSF_MAX_SEASON_SLIPS",
+        "FMSF_MAX_SEASON_BATCHES",
+        "FMSF_MAX_EXTRA_DAYS",
+    ],
     "Imported code": ["binder.code_extraction.MAX_CODE_LENGTH"],
     "Stage word": [
         "binder.code_extraction.MAX_CODE_LENGTH",

@@ -16,7 +16,16 @@ from binder.models.performers import Performer
 from binder.models.redemptions import WaitingCode
 from binder.models.sets import CardSet
 from binder.presenters.collections import collector_of
-from binder.services import batches, blocks, booth, collections, pictures, redemptions, trades
+from binder.services import (
+    batches,
+    blocks,
+    booth,
+    collections,
+    pictures,
+    redemptions,
+    seasons,
+    trades,
+)
 from fmsf_site.accounts.models import Report, User
 from fmsf_site.accounts.services import owners, passwords, tokens
 from fmsf_site.accounts.services.guests import make_guest
@@ -148,6 +157,8 @@ def _collections(fan, marian, hermit):
     stage = Batch.objects.create(event=event, kind=Batch.Kind.WORD, uses=100, word_minutes=10)
     stage.characters.add(queen)
     booth.set_up(batch=stage, word="Huzzah")
+    season = seasons.SeasonPlan([event], [queen], count=1)
+    Event.objects.create(name="Private", slug="private", is_public=False)
     collections.set_wish(user_id=fan.pk, character=warden, wanted=True)
     collections.set_on_board(user_id=fan.pk, on_board=True)
     return {
@@ -161,6 +172,8 @@ def _collections(fan, marian, hermit):
         "code_type": ContentType.objects.get_for_model(Code).pk,
         "ticket": WaitingCode.objects.create(ticket="ticket", typed=fresh.text).ticket,
         "redemption": fan.redemptions.first().pk,
+        "print_run": seasons.mint_season(user_id=fan.pk, plan=season, form_token="").run.pk,
+        "booth_key": Performer.objects.create(name="Barker").booth_key,
         "stage": stage.booth_key,
         "stage_batch": stage.pk,
         "unshared_binder": _share_key(fan, still=False),

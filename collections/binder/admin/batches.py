@@ -22,11 +22,11 @@ from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.models.site_settings import public_site_url
 from binder.services import booth
-from binder.services.batches import mark_downloaded
+from binder.services.batches import record_download
 from binder.services.code_import import preview_codes
 from fmsf_site.core.admin import ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
-from fmsf_site.core.http import public_link
+from fmsf_site.core.http import public_link, signed_in_id
 from fmsf_site.core.qr import make_qr
 from fmsf_site.core.spreadsheets.uploads import Upload, preview_context
 
@@ -158,8 +158,8 @@ class BatchAdmin(LoggedAdmin[Batch]):
             raise PermissionDenied
         response = batch_downloads.respond(request, batch, ext)
         if response.status_code == HTTPStatus.OK:
-            mark_downloaded(batches=[batch])
-            self.record(request, Deed.Kind.DOWNLOADED, f"{batch}, as {ext.upper()}")
+            what = f"{batch}, as {ext.upper()}"
+            record_download(user_id=signed_in_id(request), event=batch.event, what=what)
         return response
 
     @transaction.atomic

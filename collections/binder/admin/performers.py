@@ -5,6 +5,8 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from binder.admin.log import LoggedAdmin
 from binder.admin.picture_form import UPLOAD_FIELDS, PictureForm
@@ -35,7 +37,14 @@ class PerformerAdmin(LoggedAdmin[Performer]):
     def get_fields(self, request: HttpRequest, obj: Performer | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):
             return ["name", "about"]
-        return PerformerForm.Meta.fields
+        return [*PerformerForm.Meta.fields, *self.get_readonly_fields(request, obj)]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Performer | None = None) -> list[str]:
+        return ["booth"] if obj and request.user.has_perm("binder.view_batch") else []
+
+    def booth(self, performer: Performer) -> str:
+        page = reverse("admin:binder_batch_booth", args=[performer.pk])
+        return format_html('<a href="{}">Their booth link</a>', page)
 
     def get_view_on_site_url(self, obj: Performer | None = None) -> str | None:
         has_page = obj and public_performers().filter(pk=obj.pk).exists()

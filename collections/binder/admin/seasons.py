@@ -11,12 +11,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 from binder.admin.pages import render_page
 from binder.admin.season_form import SeasonForm
 from binder.models.batches import PrintRun
-from binder.models.log import Deed
 from binder.models.site_settings import public_site_url
 from binder.presenters.print_links import links_for
 from binder.presenters.seasons import printable_events
-from binder.services import log
-from binder.services.batches import mark_downloaded
+from binder.services.batches import record_download
 from binder.services.seasons import check_plan, mint_season
 from binder.views.printouts import ask_for_address, unprintable_warning
 from fmsf_site.core.errors import Refusal
@@ -107,6 +105,5 @@ def download(request: HttpRequest, pk: int, as_zip: bool = True) -> HttpResponse
     else:
         content, kind = season_files.event_pdf(entries[0], paper, links), "application/pdf"
         name, what = season_files.pdf_names(entries)[0], f"{run} for {entries[0].event}, as PDF"
-    mark_downloaded(batches=batches)
-    log.record(user_id=signed_in_id(request), kind=Deed.Kind.DOWNLOADED, what=what)
+    record_download(user_id=signed_in_id(request), event=entries[0].event, what=what)
     return download_response(content, name, kind)

@@ -90,7 +90,6 @@ class Batch(models.Model):
         default=False, help_text="Its codes stop working. Fans keep the cards that they have."
     )
     minted_at = models.DateTimeField(default=timezone.now, editable=False)
-    downloaded_at = models.DateTimeField(null=True, editable=False)
     print_run = models.ForeignKey(
         PrintRun, models.PROTECT, null=True, editable=False, related_name="batches"
     )

@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from binder.models.batches import Batch
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.log import Deed
 from binder.models.redemptions import Redemption
 from binder.models.site_settings import public_site_url, stored_site
 from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
+from binder.services.batches import SLIPS_TOPIC
 
 
 class Step(NamedTuple):
@@ -24,9 +25,9 @@ def setup_steps() -> list[Step]:
     cards = Character.objects.filter(is_starter=False).exclude(slug=WELCOME_CARD_SLUG)
     events = Event.objects.exclude(slug=WELCOME_EVENT_SLUG)
     slips = Batch.objects.filter(event__in=events, kind__in=Batch.SLIP_KINDS)
+    downloads = Deed.objects.filter(about=SLIPS_TOPIC)
     # Codes from `mint_codes`, or printed elsewhere, reach fans with no download.
-    in_use = Exists(Redemption.objects.filter(code__batch=OuterRef("pk")))
-    is_printed = slips.filter(Q(downloaded_at__isnull=False) | in_use).exists()
+    is_printed = downloads.exists() or Redemption.objects.filter(code__batch__in=slips).exists()
     latest = slips.filter(revoked=False).order_by("-pk").select_related("print_run").first()
     return [
         Step(

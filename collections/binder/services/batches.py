@@ -4,13 +4,18 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.utils import timezone
 
 from binder.models.batches import Batch, Code
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.log import Deed
+from binder.models.welcome import WELCOME_EVENT_SLUG
+from binder.services import log
 from fmsf_site.core import codes
 from fmsf_site.core.errors import invalid
+
+SLIPS_TOPIC = "slips"
+"""What the log's entries for downloaded codes are `about`."""
 
 _ROWS_PER_INSERT = 300  # Three parameters each, and an old SQLite allows 999.
 
@@ -50,9 +55,10 @@ def insert_codes(batch_id: int, rows: Sequence[tuple[str, str]]) -> int:
     return inserted
 
 
-def mark_downloaded(*, batches: Sequence[Batch]) -> None:
-    ids = [batch.pk for batch in batches]
-    Batch.objects.filter(pk__in=ids, downloaded_at=None).update(downloaded_at=timezone.now())
+def record_download(*, user_id: int, event: Event, what: str) -> None:
+    """Log a download of codes. Any but the welcome code's ticks off printing on the checklist."""
+    about = "" if event.slug == WELCOME_EVENT_SLUG else SLIPS_TOPIC
+    log.record(user_id=user_id, kind=Deed.Kind.DOWNLOADED, what=what, about=about)
 
 
 def _check_range(what: str, number: int) -> None:

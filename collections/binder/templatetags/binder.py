@@ -7,6 +7,7 @@ from binder.models.events import Event
 from binder.models.pictures import picture_links
 from binder.models.trades import Trade
 from binder.presenters.card_faces import card_face
+from binder.presenters.events import day_range
 from binder.services import pending_codes
 
 register = template.Library()
@@ -16,11 +17,7 @@ register.filter(picture_links)
 
 @register.filter
 def days(event: Event) -> str:
-    first, last = event.first_day, event.last_day
-    if first == last:
-        return date_format(last, "M j, Y")
-    start = date_format(first, "M j" if first.year == last.year else "M j, Y")
-    return f"{start} to {date_format(last, 'M j, Y')}"
+    return day_range(event.first_day, event.last_day)
 
 
 @register.filter

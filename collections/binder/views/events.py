@@ -15,7 +15,7 @@ from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.site_settings import current_site, public_site_url
 from binder.presenters.events import as_ical, feed_events, public_events, upcoming_events
-from binder.presenters.pockets import Pocket, pockets_for_cards
+from binder.presenters.pockets import Pocket, listed_for, pockets_for_cards
 from fmsf_site.core.http import download_response, public_link
 
 EVENTS_PER_PAGE = 20
@@ -42,8 +42,8 @@ def calendar(request: HttpRequest) -> HttpResponse:
     page = Paginator(upcoming, EVENTS_PER_PAGE).get_page(number)
     prefetch_related_objects(events := list(page), "performers")
     casts = [{who.name for who in event.performers.all()} for event in events]
-    cards = Character.objects.filter(performer__in=set().union(*casts)).order_by("name", "pk")
-    pockets = pockets_for_cards(request.user.pk, cards)
+    cards = Character.objects.filter(listed_for(request.user.pk), performer__in=set().union(*casts))
+    pockets = pockets_for_cards(request.user.pk, cards.order_by("name", "pk"))
     now = timezone.now()
     entries = [
         Entry(

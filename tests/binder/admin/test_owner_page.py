@@ -2,7 +2,7 @@
 
 import pytest
 
-from binder.models.batches import Batch
+from binder.models.log import Deed
 from binder.presenters.setup_checklist import setup_steps
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
@@ -26,7 +26,7 @@ def test_what_the_site_made_for_itself_completes_no_step(admin_client, user):
     code = welcome_code(create=True)
     redeem(user_id=user.pk, typed=code.text)
     admin_client.get(f"/admin/binder/batch/{code.batch_id}/codes.txt")
-    assert Batch.objects.get().downloaded_at
+    assert Deed.objects.filter(kind="downloaded").exists()
     assert done() == []
     page = admin_client.get("/admin/").text
     assert ("Set up your site" in page, "Slips redeemed" in page) == (True, False)

@@ -161,7 +161,7 @@ def test_one_event_can_be_downloaded_by_itself(owner):
     answer = owner.get(f"{address}slips.pdf", {"event": elm.pk})
     assert "2031-05-10-elm.pdf" in answer["Content-Disposition"]
     assert "Oak" not in words_on(pypdfium2.PdfDocument(answer.content)[0])
-    assert set(Batch.objects.exclude(downloaded_at=None)) == set(elm.batches.all())
+    assert Deed.objects.get(kind="downloaded").what.endswith("for Elm, as PDF")
     assert owner.get(f"{address}slips.pdf", {"event": "x"}).url == address
     assert owner.get(f"{address}slips.zip", {"paper": "papyrus"}).status_code == 404
 

@@ -95,7 +95,7 @@ def test_the_calendar_comes_in_pages_and_an_events_link_opens_its_own(client, db
     ]
 
     def shown(address):
-        return [event for event, _ in client.get(address).context["entries"]]
+        return [entry.event for entry in client.get(address).context["entries"]]
 
     assert shown("/events/") == shown("/events/?page=x&event=none") == events[:-1]
     assert shown("/events/?page=99") == shown(events[-1].get_absolute_url()) == events[-1:]
