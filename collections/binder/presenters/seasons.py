@@ -4,7 +4,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from binder.models.batches import Batch, Code, PrintRun
 from binder.models.events import Event
@@ -36,7 +37,6 @@ def unused_codes_by_batch(batches: list[Batch]) -> dict[int, list[Code]]:
 
 
 def _unused_codes() -> QuerySet[Code]:
-    uses = Redemption.objects.filter(code=OuterRef("pk")).values("code").annotate(used=Count("pk"))
-    return Code.objects.filter(
-        ~Exists(uses.filter(used__gte=OuterRef("batch__uses"))), revoked=False
-    )
+    counts = Redemption.objects.filter(code=OuterRef("pk")).values("code").annotate(n=Count("pk"))
+    used = Coalesce(Subquery(counts.values("n")), 0)
+    return Code.objects.filter(revoked=False, batch__uses__gt=used)
