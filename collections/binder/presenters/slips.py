@@ -118,7 +118,10 @@ def _draw_heading(canvas: Canvas, heading: str, page_number: str, page: Size) ->
 
 def _directions(links: PrintLinks) -> tuple[str, str]:
     if not links.site:
-        return "On the game's website,", "type this code to get it"
+        return (
+            "On our website," if current_site().name else "On the game's website,",
+            "type this code to get it",
+        )
     if links.is_local:
         return "On our Wi-Fi, scan it or type it at", urlsplit(links.site).netloc
     return "Scan it, or type this code at", urlsplit(links.site).netloc
