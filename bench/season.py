@@ -17,7 +17,9 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 from binder.services.batches import mint_batch
+from fmsf_site.core.static_files import collect_if_changed
 
+collect_if_changed()
 today = timezone.localdate()
 days = [today + timedelta(weeks=week) for week in range({EVENTS})]
 events = [
