@@ -3,7 +3,7 @@ from django.db import migrations
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("binder", "0019_sets_finished_before"),
+        ("binder", "0020_pending_pictures"),
     ]
 
     operations = [
