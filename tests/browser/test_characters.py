@@ -105,7 +105,7 @@ def test_a_card_made_in_the_admin_is_won_by_code_and_played_at_a_table(site, vis
     expect(owner.locator(".character")).to_contain_text(words)
     press(owner, "Save")
     owner.goto("/admin/")
-    press(owner, "enter the event")
+    press(owner, "enter an event")
     owner.get_by_label("Name").press_sequentially("Spring Faire")
     press(owner, "Save")
     expect(owner.get_by_text("was added successfully")).to_be_visible()

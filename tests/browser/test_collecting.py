@@ -80,7 +80,7 @@ def test_a_visitor_scans_the_booths_phone_signs_up_and_has_the_card(site, visito
 def test_a_word_works_once_the_performer_has_started_it(site, visitor):
     owner, fan = visitor(), visitor()
     become_owner(owner, site)
-    set_up_batch(owner, "announce a word")
+    set_up_batch(owner, "Announce a word")
     owner.get_by_label("Word:").fill("Huzzah!")
     press(owner, "Save")
     press(owner, "Open the performer's page")

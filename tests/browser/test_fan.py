@@ -31,7 +31,7 @@ def test_the_owner_mints_a_code_in_the_admin_and_a_fan_types_it(site, visitor):
     owner.get_by_label("Slug").fill("dagger")
     press(owner, "Save")
     owner.goto("/admin/")
-    press(owner, "enter the event")
+    press(owner, "enter an event")
     owner.get_by_label("Name").press_sequentially("Spring Faire")
     press(owner, "Save")
     owner.goto("/admin/")

@@ -19,7 +19,7 @@ def set_start(organizer, from_now):
 def test_celery_runs_a_bracket_from_its_start_time_to_the_leaderboard(site, visitor):
     organizer = visitor(DESKTOP)
     become_owner(organizer, site)
-    press(organizer, "set up a tournament")
+    press(organizer, "Set up a tournament")
     organizer.get_by_label("Name").press_sequentially("Harvest Cup")
     organizer.get_by_label("Time zone").select_option(ZONE)
     organizer.get_by_text("Running it", exact=True).click()
