@@ -28,7 +28,6 @@ def test_the_owner_mints_a_code_in_the_admin_and_a_fan_types_it(site, visitor):
     become_owner(owner, site)
     press(owner, "enter a Character")
     owner.get_by_label("Name").fill("Dame <b>Dagger</b>")
-    owner.get_by_label("Slug").fill("dagger")
     press(owner, "Save")
     owner.goto("/admin/")
     press(owner, "enter an event")
