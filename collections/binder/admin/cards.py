@@ -122,7 +122,7 @@ class CharacterAdmin(CardImportAdmin, CardAdmin[Character]):
     class Media:
         css = {"all": ["css/character.css"]}
 
-    @admin.display(description="Online")
+    @admin.display(description="Ability")
     def online(self, character: Character) -> str:
         return NO_EFFECT if character.is_paper_only else character.wording
 
