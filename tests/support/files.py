@@ -1,6 +1,7 @@
 """Files as people bring them."""
 
 import io
+import zipfile
 
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -33,4 +34,12 @@ def workbook(*rows):
 def picture(format="JPEG", size=(40, 30), mode="RGB", colour="red", **options):
     data = io.BytesIO()
     Image.new(mode, size, colour).save(data, format, **options)
+    return data.getvalue()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return data.getvalue()

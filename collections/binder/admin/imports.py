@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,7 +18,6 @@ from binder.admin.log import LoggedAdmin, M
 from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.log import Deed
-from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
 from binder.services.imports import cards, events, exports, picture_sources
 from binder.services.imports.picture_sources import PendingPictures
 from binder.services.imports.plans import Plan
@@ -96,41 +96,55 @@ class ImportAdmin(LoggedAdmin[M]):
             "noun": self.noun,
         }
         if request.method == "POST":
-            try:
-                context["upload"] = upload = self._read_upload(request)
-                sheet_import = self.start_import(request, upload)
-                context["plan"] = plan = sheet_import.plan()
-                self._require_permission_for(request, plan)
-                if (previewed := request.POST.get("previewed")) and not plan.problems:
-                    sheet_import.save(user_id=signed_in_id(request), previewed=previewed)
-                    return _redirect_to_done(request)
-                context["is_ready"] = not plan.problems and not upload.reading.questions
-            except AmbiguousList:
-                pass  # The page shows the questions.
-            except Refusal as refusal:
-                context |= {"refusal": refusal.detail, "is_ready": refusal.code == "stale"}
+            upload, faults = self._receive(request)
+            context |= {"upload": upload, "refusal": faults and faults[0]}
+            if upload and not faults:
+                context |= self._preview_or_save(request, upload)
+            if context.get("is_saved"):
+                return _redirect_to_done(request)
         elif "added" in request.GET:
             context["done"] = _counts(request.GET) | _next_step(request)
         context |= self.admin_site.each_context(request) | self.import_context(request)
         return render(request, f"admin/binder/{self.opts.model_name}/import.html", context)
 
-    def _read_upload(self, request: HttpRequest) -> Upload:
-        """Return the sheet: a new one, or else the one that is being previewed."""
-        chosen = request.FILES.getlist("pictures")
-        if len(chosen) > settings.FMSF_MAX_IMPORT_FILES:
-            limit = settings.FMSF_MAX_IMPORT_FILES
-            raise invalid(f"That is more than {limit} pictures at once. Put them in a ZIP.")
-        sheet = [it for file in request.FILES.getlist("file")[:1] for it in _unpack(file)]
-        others = [it for file in chosen for it in _unpack(file)]
-        self.keep_pictures(request, [*(file for file in sheet if file.is_packed), *others])
+    def _preview_or_save(self, request: HttpRequest, upload: Upload) -> dict[str, object]:
+        plan, previewed = None, request.POST.get("previewed")
+        try:
+            sheet_import = self.start_import(request, upload)
+            plan = sheet_import.plan()
+            self._require_permission_for(request, plan)
+            is_ready = not plan.problems and not upload.reading.questions
+            if is_ready and previewed:
+                sheet_import.save(user_id=signed_in_id(request), previewed=previewed)
+                return {"is_saved": True}
+        except AmbiguousList:
+            return {}  # The page shows the questions.
+        except Refusal as refusal:
+            return {"plan": plan, "refusal": refusal.detail, "is_ready": refusal.code == "stale"}
+        return {"plan": plan, "is_ready": is_ready}
+
+    def _receive(self, request: HttpRequest) -> tuple[Upload | None, list[str]]:
+        """Return the sheet, new or kept, and the faults. A faulty file loses none of the others."""
+        faults: list[str] = []
+        sheet: list[NamedFile] = []
+        others: list[NamedFile] = []
+        for file in request.FILES.getlist("file")[:1]:
+            with _noted_in(faults):
+                sheet = files_in(file.name or "", file)
+        with _noted_in(faults):
+            for file in _chosen_pictures(request):
+                others += files_in(file.name or "", file)
+        with _noted_in(faults):
+            self.keep_pictures(request, [*(it for it in sheet if it.is_packed), *others])
         user_id, kind = signed_in_id(request), f"{self.noun}s"
-        if "file" in request.FILES:
-            return Upload(kind, user_id, read_sheet_file(sheet, self.noun))
-        if "kept" in request.POST:
-            return Upload.resume(request, kind, user_id)
-        if (data := read_sheet_among(others, self.noun)) is None:
-            raise invalid(f"Choose the spreadsheet of {self.noun}s.")
-        return Upload(kind, user_id, data)
+        with _noted_in(faults):
+            if "file" in request.FILES:
+                return Upload(kind, user_id, read_sheet_file(sheet, self.noun)), faults
+            if (data := read_sheet_among(others, self.noun)) is not None:
+                return Upload(kind, user_id, data), faults
+            if "kept" in request.POST:
+                return Upload.resume(request, kind, user_id), faults
+        return None, faults or [f"Choose the spreadsheet of {self.noun}s."]
 
     def _require_permission_for(self, request: HttpRequest, plan: Plan[Any]) -> None:
         for model, names in [("performer", plan.new_performers), ("cardset", plan.new_sets)]:
@@ -190,8 +204,19 @@ class EventImportAdmin(ImportAdmin[Event]):
         return events.EventImport(upload.data, upload.reading)
 
 
-def _unpack(file: Any) -> list[NamedFile]:
-    return files_in(file.name, file)
+@contextmanager
+def _noted_in(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        faults.append(refusal.detail)
+
+
+def _chosen_pictures(request: HttpRequest) -> list[Any]:
+    chosen, limit = request.FILES.getlist("pictures"), settings.FMSF_MAX_IMPORT_FILES
+    if len(chosen) > limit:
+        raise invalid(f"That is more than {limit} pictures at once. Put them in a ZIP.")
+    return chosen
 
 
 def _upload_key(request: HttpRequest) -> str:
@@ -214,8 +239,7 @@ def _redirect_to_done(request: HttpRequest) -> HttpResponse:
 
 def _next_step(request: HttpRequest) -> dict[str, object]:
     """Return the link to what a season still lacks: cards, then events, then its slips."""
-    has_cards = any(card.slug != WELCOME_CARD_SLUG for card in cards.stored_cards())
-    has_events = Event.objects.exclude(slug=WELCOME_EVENT_SLUG).exists()
+    has_cards, has_events = bool(cards.stored_cards()), bool(events.stored_events())
     for is_done, model, page, text in [
         (has_cards, "character", "import", "Import your cards"),
         (has_events, "event", "import", "Import your events"),

@@ -133,7 +133,7 @@ def _plain(cell: str) -> str:
 def _day(cell: str, order: str) -> date:
     text, quoted = _plain(cell), f'"{cell[:40]}"'
     weekday = _WEEKDAY.search(text)
-    text = _TIME.sub("", _WEEKDAY.sub("", text).strip(" ,"))
+    text = _TIME.sub("", _WEEKDAY.sub("", text).replace("the ", "").strip(" ,"))
     try:
         day = _from_words(text) if re.search("[a-z]", text) else _from_numbers(text, order)
     except (ValueError, OverflowError):

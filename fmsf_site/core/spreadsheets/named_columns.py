@@ -28,6 +28,8 @@ class Heading(NamedTuple):
     synonyms: str = ""
     """Other headings for it, with commas between, the likeliest first."""
     is_required: bool = False
+    is_list: bool = False
+    """Whether several columns make one list, as "Performer 1" and "Performer 2" do."""
 
     @property
     def spellings(self) -> list[str]:
@@ -54,6 +56,7 @@ def read_named_columns(
         reading=reading,
         fits=lambda table: all(_candidates(table, heading) for heading in required),
         is_data=is_data,
+        keeps_errors=True,
     )
     found = {it.key: columns for it in headings if (columns := _choose(table, it, reading))}
     reading.stop_for_questions()
@@ -71,7 +74,9 @@ def _choose(table: Table, heading: Heading, reading: Reading) -> list[Column]:
     else:
         question = f"No column is headed {heading.label}. Which is it?"
     role = ColumnRole(heading.key, heading.label, question, "" if heading.is_required else "None")
-    is_unclear = candidates[1:] or (heading.is_required and not candidates)
+    is_unclear = (candidates[1:] and not heading.is_list) or (
+        heading.is_required and not candidates
+    )
     offers = ([column] for column in candidates)
     return choose_columns(table, reading, role, None if is_unclear else candidates, offers)
 
@@ -87,7 +92,7 @@ def _candidates(table: Table, heading: Heading) -> list[Column]:
 
 def _compact_heading(column: Column) -> str:
     """Leave out remarks in brackets, and read "#" as a word."""
-    words = [word for word in words_of(column.heading) if word in column.words]
+    words = [word for word in dict.fromkeys(words_of(column.heading)) if word in column.words]
     return _compact([*words, "number"] if "#" in column.heading else words)
 
 

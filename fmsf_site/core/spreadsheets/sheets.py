@@ -47,11 +47,13 @@ def read_sheet(
     reading: Reading | None = None,
     fits: Callable[[Table], bool] = lambda table: True,
     is_data: Callable[[Row], bool] = lambda row: False,
+    keeps_errors: bool = False,
 ) -> Table:
     """Return a file's table. `fits` tells which sheets of a workbook may hold the list.
 
     A row that passes `is_data` is never left out as a footer or as more headings, even if it is
-    about a card called "Total Chaos".
+    about a card called "Total Chaos". With `keeps_errors`, a workbook's #REF! is read as that text,
+    and not as an empty cell.
 
     Raises AmbiguousList if the user has to choose the sheet, or the row of headings.
     """
@@ -61,7 +63,7 @@ def read_sheet(
         raise invalid(f"That file is larger than {max_bytes // 2**20} MB.")
     row_limit, width = max_rows + 2 * MAX_HEADING_ROW, None
     if workbooks.is_workbook(data):
-        records = _read_workbook(data, row_limit, max_bytes)
+        records = _read_workbook(data, row_limit, max_bytes, keeps_errors)
         sheets = {name: _filled_rows(it, row_limit) for name, it in records.items()}
         rows = _choose_sheet(sheets, heading_words, reading, fits)
     elif "sheet" in reading.choices:
@@ -86,13 +88,17 @@ def _width_counter(text: str) -> Callable[[Row], int]:
     return lambda row: next(len(it) for n, it in csv_files.read_records(text) if n == row.number)
 
 
-def _read_workbook(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record]]:
+def _read_workbook(
+    data: bytes, count: int, max_bytes: int, keeps_errors: bool
+) -> dict[str, list[Record]]:
     seconds = settings.FMSF_UNPACKING_TIME
     if max_bytes > 2**20:
         seconds = settings.FMSF_UNPACKING_TIME_FOR_CODES
     try:
         workbooks.check_declared_size(data, max_bytes)
-        return run_sandboxed(workbooks.first_rows, data, count, max_bytes, seconds=seconds)
+        return run_sandboxed(
+            workbooks.first_rows, data, count, max_bytes, keeps_errors, seconds=seconds
+        )
     except (LimitExceeded, DamagedFile) as error:
         # The quoted words are calamine's.
         if isinstance(error, LimitExceeded) or "Cell limit exceeded" in str(error):

@@ -24,6 +24,7 @@ _WORD_AS_FORMULA = re.compile(
     rb'<c( r="\w+")[^<>]*><f>(?![A-Z]{1,3}\d+<)([\w \x80-\xff]+)</f>'
     rb"(?:<v ?/>|<v>(?:#NAME\?)?</v>)?</c>"
 )
+_ERROR_CELL = re.compile(rb'(<c [^<>]*?) t="e"')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -43,12 +44,14 @@ def check_declared_size(data: bytes, max_bytes: int) -> None:
         raise LimitExceeded
 
 
-def first_rows(data: bytes, count: int, max_bytes: int) -> dict[str, list[Record]]:
+def first_rows(
+    data: bytes, count: int, max_bytes: int, keeps_errors: bool = False
+) -> dict[str, list[Record]]:
     """Return up to `count` filled rows of each visible sheet that has any, by the sheet's name."""
     # Only the sandbox needs it.
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(_restore_text_formulas(data)))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(_restore_text(data, keeps_errors)))
     sheets: dict[str, list[Record]] = {}
     budget = max_bytes * MAX_GROWTH
     for sheet in book.sheets_metadata:
@@ -72,8 +75,11 @@ def _filled_rows(sheet: "CalamineSheet") -> Iterator[Record]:
             yield number, [""] * left + cells[: filled[-1] + 1]
 
 
-def _restore_text_formulas(data: bytes) -> bytes:
-    """Turn a name such as =Parry back into text. Excel saves it as a formula with no value."""
+def _restore_text(data: bytes, keeps_errors: bool) -> bytes:
+    """Turn a name such as =Parry back into text. Excel saves it as a formula with no value.
+
+    With `keeps_errors`, do the same for #REF! and the like, which calamine reads as empty.
+    """
     if not data.startswith(_ZIP):
         return data
     copy = io.BytesIO()
@@ -82,5 +88,8 @@ def _restore_text_formulas(data: bytes) -> bytes:
             with old.open(part) as opened:
                 content = opened.read(part.file_size + 1)  # No more than its declared size.
             text = rb'<c\1 t="inlineStr"><is><t>=\2</t></is></c>'
-            new.writestr(part.filename, _WORD_AS_FORMULA.sub(text, content))
+            content = _WORD_AS_FORMULA.sub(text, content)
+            if keeps_errors:
+                content = _ERROR_CELL.sub(rb'\1 t="str"', content)
+            new.writestr(part.filename, content)
     return copy.getvalue()

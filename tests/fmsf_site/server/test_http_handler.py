@@ -185,3 +185,18 @@ def test_the_admin_does_not_wait_for_sign_ups(site, admin_user):
     group["headers"]["Cookie"] += f"; sessionid={session}"
     assert site.ask("POST", "/admin/auth/group/add/", **group).status_code == 302
     assert Group.objects.filter(name="Ushers").exists()
+
+
+def test_only_whoever_may_import_cards_can_send_a_larger_upload(site, settings, admin_user, user):
+    settings.FMSF_MAX_REQUEST_BYTES, settings.FMSF_MAX_IMPORT_BYTES = 1000, 3000
+
+    def is_too_large(sender, size, path="/admin/binder/character/import/"):
+        cookie = f"sessionid={browser_of(sender).session.session_key}" if sender else "a=b"
+        answer = site.ask("POST", path, content=bytes(size), headers={"Cookie": cookie})
+        return answer.status_code == 413
+
+    assert not is_too_large(admin_user, 3000)
+    assert is_too_large(admin_user, 3001)
+    assert is_too_large(admin_user, 1001, "/admin/binder/event/import/")
+    assert is_too_large(user, 1001)
+    assert is_too_large(None, 1001)

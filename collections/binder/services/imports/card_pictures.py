@@ -69,8 +69,9 @@ def _find_file(
         return file
     # An exported sheet names the picture that the card has, and need not come with it.
     if cell and cell != export_name(card):
-        why = "is not among the pictures" if has_files else "is missing: no pictures were given"
-        raise invalid(f'The picture "{cell[:80]}" {why}.')
+        why = "is missing" if has_files else "is missing: no pictures were given"
+        hint = "".join(f" Did you mean {it}?" for it in finder.with_another_extension(cell)[:1])
+        raise invalid(f'The picture "{cell[:80]}" {why}.{hint}')
     return finder.named_like(entry.values["name"], set_name, entry.values.get("number", ""))
 
 

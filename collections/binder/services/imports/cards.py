@@ -9,6 +9,7 @@ from binder.abilities.card_text import describe_ability
 from binder.abilities.parser import InvalidAbility, parse_ability
 from binder.models.cards import Character
 from binder.models.sets import CardSet
+from binder.models.welcome import WELCOME_CARD_SLUG
 from binder.services.finished_sets import finish_sets_on_commit
 from binder.services.imports import cells
 from binder.services.imports.card_pictures import choose_pictures
@@ -21,7 +22,7 @@ from fmsf_site.core.slugs import unused_slug
 from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.named_columns import Heading
 from fmsf_site.core.spreadsheets.tables import Row
-from fmsf_site.core.text import fold_text
+from fmsf_site.core.text import fold_text, letters_and_digits
 
 HEADINGS = [
     Heading(
@@ -63,7 +64,7 @@ HEADINGS = [
 _KINDS = {
     spelling: kind.value
     for kind in Character.PLAYABLE
-    for spelling in (kind.value, f"{kind}s", f"{kind} card", f"{kind} character", kind[0])
+    for spelling in (kind.value, f"{kind}s", f"{kind}card", f"{kind}character", kind[0])
 }
 _CHOICES = {"emblem": Character.Emblem.values, "colour": Character.Colour.values}
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -72,9 +73,9 @@ _FIELDS = {"picture": "picture_id"}
 
 
 def stored_cards() -> list[Character]:
-    """Return the troupe's own cards. An upgrade writes the starters, and fencing its own."""
+    """Return the troupe's own cards. Starters, fencing cards and the welcome card are not."""
     own = Character.objects.filter(is_starter=False, kind__in=Character.PLAYABLE, guest_face={})
-    return list(own.select_related("card_set").order_by("pk"))
+    return list(own.exclude(slug=WELCOME_CARD_SLUG).select_related("card_set").order_by("pk"))
 
 
 def card_values(card: Character) -> Values:
@@ -88,12 +89,13 @@ class CardImport(SheetImport[Character]):
     def __init__(self, data: bytes, reading: Reading, pictures: PictureSource) -> None:
         self._pictures = pictures
         self._starter_sets = CardSet.objects.filter(characters__is_starter=True)
-        self._set_names = {fold_text(it.name): it.name for it in self._own_sets()}
+        names = [card_set.name for card_set in self._own_sets()]
+        self._stored_sets, self._set_names = set(names), {fold_text(it): it for it in names}
         self._closed_sets = {fold_text(it.name) for it in self._starter_sets} - {*self._set_names}
         super().__init__(data, reading)
 
     def is_data(self, row: Row) -> bool:
-        return any(fold_text(cell) in _KINDS for cell in row.cells)
+        return any(letters_and_digits(cell[:20]) in _KINDS for cell in row.cells)
 
     def read_cell(self, key: str, cell: str) -> Any:
         label = self.labels[key]
@@ -121,12 +123,16 @@ class CardImport(SheetImport[Character]):
     def in_words(self, key: str, value: Any) -> str:
         if key == "picture" and value:
             return "a picture"
+        if key in ("kind", *_CHOICES):
+            return str(value).capitalize()
         return super().in_words(key, describe_ability(value) if key == "ability" else value)
 
     def fill_plan(self, plan: Plan[Character]) -> None:
         stored = stored_cards()
-        slugs = set(Character.objects.values_list("slug", flat=True))
-        entries = self._usable_entries(slugs - {card.slug for card in stored}, plan)
+        slugs = {WELCOME_CARD_SLUG, *Character.objects.values_list("slug", flat=True)}
+        entries = self.usable_entries(slugs - {card.slug for card in stored}, plan)
+        advice = "Keep one, or give the two different Sets or Numbers."
+        entries = without_repeats(entries, _identity, plan, advice)
         matches = self._match(entries, stored, plan)
         slugs |= {entry.values.get("slug", "") for entry in entries}
         cards = {entry: matches.get(entry) or _new_card(entry, slugs) for entry in entries}
@@ -169,25 +175,14 @@ class CardImport(SheetImport[Character]):
         return list(CardSet.objects.exclude(pk__in=self._starter_sets).order_by("-pk"))
 
     def _set_name(self, cell: str) -> str:
+        if cell in self._stored_sets:
+            return cell
         if fold_text(cell) in self._closed_sets:
             raise invalid(f'"{cell}" is the set of the site\'s own cards. Name yours differently.')
-        if cells.is_placeholder(cell) and fold_text(cell) not in self._set_names:
+        if cells.is_placeholder(cell):
             return ""
         name = cells.within(CardSet._meta.get_field("name").max_length, cell, "Set")
         return self._set_names.setdefault(fold_text(name), name)
-
-    def _usable_entries(self, closed_slugs: set[str], plan: Plan[Character]) -> list[Entry]:
-        entries = []
-        for entry in self.entries:
-            if entry.values.get("slug") in closed_slugs:
-                cause = (
-                    "Its Slug is a starter's or a fencing card's. Empty it to add your own card."
-                )
-                plan.problems.append(entry.problem(cause))
-            elif "name" in entry.values:
-                entries.append(entry)
-        advice = "Keep one, or give the two different Sets or Numbers."
-        return without_repeats(entries, _identity, plan, advice)
 
     def _match(
         self, entries: list[Entry], cards: list[Character], plan: Plan[Character]

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 
 from fmsf_site.core.bidi import strip_controls
 from fmsf_site.core.errors import invalid
-from fmsf_site.core.text import fold_text
+from fmsf_site.core.text import fold_text, letters_and_digits
 
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+_ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)")
 _YES = {"yes", "y", "true", "1", "x", "✓", "✔"}
 _NO = {"no", "n", "false", "0"}
 _PLACEHOLDERS = {"-", "\u2013", "\u2014", "?", "n/a", "none", "tba", "tbc", "tbd"}
@@ -28,6 +29,11 @@ def is_placeholder(text: str) -> bool:
     return fold_text(text) in _PLACEHOLDERS
 
 
+def refuse_error_value(cell: str, label: str) -> None:
+    if _ERROR_VALUE.fullmatch(cell):
+        raise invalid(f"{label} has a formula's error, {cell}.")
+
+
 def within(length: int | None, text: str, label: str) -> str:
     if length and len(text) > length:
         raise invalid(f"{label} has {len(text):,} characters, and may have {length:,}.")
@@ -41,12 +47,12 @@ def yes_or_no(cell: str, label: str) -> bool:
 
 
 def one_of(choices: Mapping[str, str], cell: str, label: str) -> str:
-    """Return the value that the cell names. `choices` has a value for each spelling."""
-    if fold_text(cell) not in choices:
+    """Return the value that the cell names. `choices` has a value for each, in bare letters."""
+    if letters_and_digits(cell) not in choices:
         known = " or ".join(dict.fromkeys(value.capitalize() for value in choices.values()))
         problem = f'"{cell[:40]}" is an unknown {label.lower()}' if cell else f"{label} is empty"
         raise invalid(f"{problem}. Write {known}.")
-    return choices[fold_text(cell)]
+    return choices[letters_and_digits(cell)]
 
 
 def slug(cell: str) -> str:

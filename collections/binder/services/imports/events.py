@@ -10,6 +10,7 @@ from django.utils import timezone
 from binder.models.batches import Batch
 from binder.models.events import Event
 from binder.models.performers import Performer
+from binder.models.welcome import WELCOME_EVENT_SLUG
 from binder.services.imports import cells
 from binder.services.imports.matching import Matcher, without_repeats
 from binder.services.imports.plans import Change, Entry, Plan, Values
@@ -17,7 +18,7 @@ from binder.services.imports.sheet_import import SLUG, SheetImport
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.links import WebAddressField
 from fmsf_site.core.slugs import STEM_LENGTH, unused_slug
-from fmsf_site.core.spreadsheets.dates import read_spans
+from fmsf_site.core.spreadsheets.dates import ORDER_KEY, read_spans
 from fmsf_site.core.spreadsheets.import_choices import Reading
 from fmsf_site.core.spreadsheets.named_columns import Heading
 from fmsf_site.core.spreadsheets.tables import Row, Shape, shape_of
@@ -47,7 +48,9 @@ HEADINGS = [
         "closes, closing day, last",
     ),
     Heading("time_zone", "Time zone", "zone, tz"),
-    Heading("performers", "Performers", "performer, cast, actors, who, lineup, appearing"),
+    Heading(
+        "performers", "Performers", "performer, cast, actors, who, lineup, appearing", is_list=True
+    ),
     Heading("website", "Website", "url, link, web"),
     Heading("is_public", "Public", "on public calendar"),
     Heading("is_faire", "Counts as a faire"),
@@ -60,7 +63,9 @@ _SEASON = timedelta(days=180)
 
 
 def stored_events() -> list[Event]:
-    return list(Event.objects.order_by("first_day", "name", "pk").prefetch_related("performers"))
+    """Return the troupe's own events, which the welcome code's is not."""
+    own = Event.objects.exclude(slug=WELCOME_EVENT_SLUG)
+    return list(own.order_by("first_day", "name", "pk").prefetch_related("performers"))
 
 
 def event_values(event: Event) -> Values:
@@ -87,6 +92,7 @@ class EventImport(SheetImport[Event]):
             entry.values["first_day"] = span.first
             if span.last or "last_day" in self.columns:
                 entry.values["last_day"] = span.last or span.first
+        self._note_swapped_dates()
 
     def is_data(self, row: Row) -> bool:
         dates = sum(shape_of(cell) is Shape.DATE for cell in row.cells)
@@ -106,11 +112,13 @@ class EventImport(SheetImport[Event]):
         return self.read_text(key, cell)
 
     def fill_plan(self, plan: Plan[Event]) -> None:
-        entries = [it for it in self.entries if {"name", "first_day"} <= it.values.keys()]
+        entries = self.usable_entries({WELCOME_EVENT_SLUG}, plan)
+        entries = [entry for entry in entries if "first_day" in entry.values]
         entries = without_repeats(entries, _identity, plan, "Keep one of the two.")
         events = stored_events()
         matches = self._match(entries, events, plan)
-        slugs = {event.slug for event in events} | {it.values.get("slug", "") for it in entries}
+        slugs = {WELCOME_EVENT_SLUG, *(event.slug for event in events)}
+        slugs |= {it.values.get("slug", "") for it in entries}
         for entry in entries:
             first_day = entry.values["first_day"]
             event = matches.get(entry) or Event(
@@ -142,6 +150,16 @@ class EventImport(SheetImport[Event]):
             change.item.save(update_fields=change.keys - {"performers"})
             if "performers" in change.keys:
                 change.item.performers.set(ids[name] for name in change.values["performers"])
+
+    def _note_swapped_dates(self) -> None:
+        """Warn of a workbook made from dates in the other order: 5/1 became a date, but not 5/13."""
+        places = {column.place for key in _DAYS for column in self.columns.get(key, [])}
+        converted = [entry.row.number for entry in self.entries if places & entry.row.not_text]
+        if converted and ORDER_KEY in self.reading.decisions:
+            self.notes.append(
+                f"Some days are dates, as in row {converted[0]}, and some are text. "
+                "Check that the spreadsheet has not swapped day and month."
+            )
 
     def _last_day(self, row: Row) -> str:
         cell = self.cell(row, "last_day")

@@ -36,6 +36,7 @@ class PictureFinder:
 
     def __init__(self, files: Iterable[str], card_names: Iterable[str]) -> None:
         self._card_names = set(map(fold_text, card_names))
+        self._card_keys = set(map(name_key, self._card_names))
         self._by_stem = defaultdict[str, list[str]](list)
         for file in files:
             self._by_stem[stem_key(file)].append(file)
@@ -53,6 +54,9 @@ class PictureFinder:
         files = _prefer(files, (it for it in files if _stem(it) == _stem(wanted)))
         return _only(files, set_name, f'"{cell[:60]}"')
 
+    def with_another_extension(self, cell: str) -> list[str]:
+        return self._by_stem.get(stem_key(cell.replace("\\", "/")), [])
+
     def named_like(self, name: str, set_name: str, number: str) -> str | None:
         """Find the file named like a card, perhaps with its set, or with its number in front."""
         digits = re.match(r"#?0*(\d+)", number)
@@ -62,6 +66,7 @@ class PictureFinder:
             files = [
                 file
                 for key in dict.fromkeys(map(name_key, stems))
+                if key == name_key(name) or key not in self._card_keys
                 for file in self._by_stem.get(key, [])
                 if _extension(file) and not self._is_for_another(file, name)
             ]

@@ -93,8 +93,19 @@ class SheetImport(ABC, Generic[Item]):
                 self._log(plan, user_id, who)
         return plan
 
+    def usable_entries(self, closed_slugs: set[str], plan: Plan[Item]) -> list[Entry]:
+        """Return the rows that have a name, and no slug that the site keeps for itself."""
+        entries = []
+        for entry in self.entries:
+            if entry.values.get("slug") in closed_slugs:
+                cause = f"Its Slug is that of a built-in {self.noun}. Empty it to add your own."
+                plan.problems.append(entry.problem(cause))
+            elif "name" in entry.values:
+                entries.append(entry)
+        return entries
+
     def cell(self, row: Row, key: str) -> str:
-        return " ".join(filter(None, map(row.at, self.columns.get(key, []))))
+        return "\n".join(filter(None, map(row.at, self.columns.get(key, []))))
 
     def max_length(self, key: str) -> int | None:
         return getattr(self.model._meta.get_field(key), "max_length", None)
@@ -131,6 +142,7 @@ class SheetImport(ABC, Generic[Item]):
         return entry
 
     def _read_value(self, key: str, cell: str) -> Any:
+        cells.refuse_error_value(cell, self.labels[key])
         if key == "slug":
             return cells.slug(cell) if cell else None
         if key == "name" and not cells.one_line(cell):
