@@ -152,7 +152,7 @@ class EventImport(SheetImport[Event]):
                 change.item.performers.set(ids[name] for name in change.values["performers"])
 
     def _note_swapped_dates(self) -> None:
-        """Warn of a workbook made from dates in the other order: 5/1 became a date, but not 5/13."""
+        """Warn of a workbook made from dates in the other order: it took 1/5, but not 13/5."""
         places = {column.place for key in _DAYS for column in self.columns.get(key, [])}
         converted = [entry.row.number for entry in self.entries if places & entry.row.not_text]
         if converted and ORDER_KEY in self.reading.decisions:
