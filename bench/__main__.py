@@ -10,6 +10,7 @@ MODULES = [
     "characters",
     "fencing",
     "bots",
+    "imports",
     "codes",
     "first_card",
     "crowd",
