@@ -46,6 +46,7 @@ class Browser:
         self._port = port
         self._cookies = {"sessionid": session} if session else {}
         self._files: set[str] | None = set() if is_new else None
+        self._etags: dict[str, str] = {}
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
         self._least_interval = 0.0
 
@@ -111,6 +112,8 @@ class Browser:
         form: bytes | None,
     ) -> Answer:
         headers = [("Host", self.host), ("Cookie", self.cookie), ("Accept-Encoding", "gzip")]
+        if path in self._etags:
+            headers.append(("If-None-Match", self._etags[path]))
         if form:
             headers.append(("Content-Type", "application/x-www-form-urlencoded"))
             headers.append(("Content-Length", str(len(form))))
@@ -130,6 +133,8 @@ class Browser:
                 key, _, content = value.decode().partition(";")[0].partition("=")
                 self._cookies[key] = content
         received = dict(response.headers)
+        if b"etag" in received:
+            self._etags[path] = received[b"etag"].decode()
         if received.get(b"content-encoding") == b"gzip":
             body = gzip.decompress(body)
         return Answer(response.status_code, received, body.decode(errors="replace"))

@@ -14,6 +14,7 @@ django.setup(set_prefix=False)
 # These imports need the apps to be loaded.
 from fmsf_site.server.http_handler import HttpHandler  # noqa: E402
 from fmsf_site.server.socket_auth import socket_application  # noqa: E402
+from fmsf_site.server.worker_revalidation import WorkerRevalidation  # noqa: E402
 
 if connection.vendor == "postgresql":
     # Commands go without the pool, which hides why a connection fails.
@@ -26,5 +27,5 @@ else:
     connection.settings_dict["CONN_MAX_AGE"] = None  # A new one has to read the whole schema.
 
 application = ProtocolTypeRouter(
-    {"http": with_static_files(HttpHandler()), "websocket": socket_application}
+    {"http": with_static_files(WorkerRevalidation(HttpHandler())), "websocket": socket_application}
 )

@@ -185,6 +185,7 @@ def test_the_rows_have_exactly_the_admins_actions():
     offered = {
         (reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"), name)
         for model, page in admin.site._registry.items()
+        if page.actions is not None
         for _, name, _ in page._get_base_actions()
     }
     tried = {

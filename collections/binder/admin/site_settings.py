@@ -19,6 +19,7 @@ class SiteSettingsAdmin(LoggedAdmin[SiteSettings]):
 
     change_form_template = "admin/binder/sitesettings/change_form.html"
     form = SiteSettingsForm
+    actions = None
     unlogged_fields = UPLOAD_FIELDS
     fieldsets = [
         (

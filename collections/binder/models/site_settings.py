@@ -119,10 +119,13 @@ def current_site() -> SiteSettings:
     It reads the row once in `KEPT_SECONDS`, and after a save. Unlike `get_solo`, it never writes.
     While the database is down, it returns what it read last.
     """
+    return fresh_site() or reread_site()
+
+
+def fresh_site() -> SiteSettings | None:
+    """Return `current_site()` if that needs no query, as code on the event loop must."""
     site, saves, read_at = _memory.copy
-    if saves == _memory.saves and time.monotonic() - read_at < KEPT_SECONDS:
-        return site
-    return reread_site()
+    return site if saves == _memory.saves and time.monotonic() - read_at < KEPT_SECONDS else None
 
 
 def reread_site() -> SiteSettings:

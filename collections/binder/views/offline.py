@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import etag, require_safe
 
-from binder.models.site_settings import current_site, reread_site
+from binder.models.site_settings import SiteSettings, current_site, fresh_site, reread_site
 from binder.presenters.identity import logo_url, theme_url
 
 SHELL = [
@@ -79,6 +78,10 @@ def manifest(request: HttpRequest) -> HttpResponse:
 class _Worker(NamedTuple):
     script: bytes
     etag: str
+    site_fingerprint: tuple[object, ...]
+
+
+_latest_worker: _Worker | None = None
 
 
 @require_safe
@@ -92,16 +95,27 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_worker().script, "text/javascript")
 
 
+def known_worker_etag() -> str:
+    """Return the worker's ETag, or "" if finding it would take a query or any other work."""
+    site = fresh_site()
+    worker = _built_for(site) if site else None
+    return worker.etag if worker else ""
+
+
 def _worker() -> _Worker:
-    if settings.DEBUG:
-        _build_worker.cache_clear()
-    return _build_worker(current_site().fingerprint)
-
-
-@lru_cache(maxsize=1)
-def _build_worker(site_fingerprint: tuple[object, ...]) -> _Worker:
     """Build the script once, since a browser asks for it again with every page that it opens."""
+    global _latest_worker
     site = current_site()
+    worker = _latest_worker = _built_for(site) or _build_worker(site)
+    return worker
+
+
+def _built_for(site: SiteSettings) -> _Worker | None:
+    worker = None if settings.DEBUG else _latest_worker
+    return worker if worker and worker.site_fingerprint == site.fingerprint else None
+
+
+def _build_worker(site: SiteSettings) -> _Worker:
     version = hashlib.sha256(_offline_page().encode())
     for name in SHELL:
         version.update(_read(name))
@@ -114,7 +128,7 @@ def _build_worker(site_fingerprint: tuple[object, ...]) -> _Worker:
         "shell": list(dict.fromkeys([*map(static, SHELL), *own_files])),
     }
     script = b"".join(map(_read, WORKER)) + f"serve({json.dumps(options)});\n".encode()
-    return _Worker(script, hashlib.sha256(script).hexdigest()[:16])
+    return _Worker(script, f'"{hashlib.sha256(script).hexdigest()[:16]}"', site.fingerprint)
 
 
 @require_safe

@@ -17,6 +17,7 @@ ABOUT_A_USER = {
     "password and recovery code": "User.password User.kept_session_hash User.recovery_digest",
     "An e-mail address is stored only": "User.email EmailAddress.user",
     "makes you a guest": "User.is_guest",
+    "A new guest's browser": "User.browser_key",
     "Your cards, finished sets, wishes": "Copy.owner FinishedSet.user Wish.user",
     "and trades": "Trade.proposer Trade.recipient",
     "whether you share your binder": "Collector.user",
