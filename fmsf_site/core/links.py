@@ -30,4 +30,5 @@ class WebAddressField(forms.URLField):
     default_validators = [validate_web_address]
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"assume_scheme": "https"})
+        kwargs["assume_scheme"] = "https"
+        super().__init__(**kwargs)
