@@ -53,6 +53,8 @@ def choose_pictures(
                 'Rename the file, or give its name under Picture, or write "none" there.'
             )
             plan.problems.append(entry.problem(cause))
+            bare.remove(entry)
+            unused.remove(file)
     if bare and source.names:
         rows = [f"{entry.values['name']} (row {entry.row.number})" for entry in bare]
         plan.notes.append(f"No picture was found for {_listed(rows)}.")

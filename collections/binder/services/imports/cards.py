@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from binder.abilities.card_text import describe_ability
@@ -69,6 +70,8 @@ _KINDS = {
 _CHOICES = {"emblem": Character.Emblem.values, "colour": Character.Colour.values}
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d.*|\d\d?-{_MONTH}|{_MONTH}-\d\d")
+_PATH_LENGTH = 500
+_ABILITY_LENGTH = 300
 _FIELDS = {"picture": "picture_id"}
 
 
@@ -107,7 +110,8 @@ class CardImport(SheetImport[Character]):
             case "printed_text":
                 return cells.within(self.max_length(key), cells.paragraphs(cell), label)
             case "picture":
-                return "" if cells.is_placeholder(cell) and fold_text(cell) != "none" else cell
+                is_empty = cells.is_placeholder(cell) and fold_text(cell) != "none"
+                return "" if is_empty else cells.within(_PATH_LENGTH, cell, label)
             case "card_set":
                 return self._set_name(cells.one_line(cell))
             case "number":
@@ -204,14 +208,29 @@ class CardImport(SheetImport[Character]):
                 f"Row {entry.row.number} is added as a new card. "
                 f"The site's {card} in {card.card_set} stays."
             )
+        plan.notes += _notes_on_renames(entries, cards, matcher.matches)
         return matcher.matches
+
+
+def _notes_on_renames(
+    entries: list[Entry], cards: list[Character], matches: dict[Entry, Character]
+) -> Iterator[str]:
+    """Point out a new name at the set and number of a card that the sheet no longer lists."""
+    listed = set(matches.values())
+    places = {(_set_of(it), it.number): it for it in cards if it.number and it not in listed}
+    for entry in entries:
+        if entry not in matches and (card := places.get(_identity(entry)[1:])):
+            yield (
+                f"Row {entry.row.number} is added as a new card, though {card} has its number. "
+                "To rename a card, edit the export."
+            )
 
 
 def _set_of(card: Character) -> str:
     return card.card_set.name if card.card_set else ""
 
 
-def _identity(entry: Entry) -> tuple[str, ...]:
+def _identity(entry: Entry) -> tuple[str, str, str]:
     return entry.name_key, entry.values.get("card_set", ""), entry.values.get("number", "")
 
 
@@ -241,7 +260,7 @@ def _number(cell: str) -> str:
 
 def _ability(cell: str) -> Any:
     try:
-        ability = json.loads(cells.within(300, cell, "Online ability") or "{}")
+        ability = json.loads(cells.within(_ABILITY_LENGTH, cell, "Online ability") or "{}")
         parse_ability(ability)
     except InvalidAbility as error:
         raise invalid(str(error)) from None

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 from binder.models.performers import Performer
 from binder.services.imports import cells
+from fmsf_site.core.slugs import unused_slug
 from fmsf_site.core.text import fold_text
+
+MAX_LIST_LENGTH = 4000
 
 _NAME_LENGTH = Performer._meta.get_field("name").max_length or 0
 _FIRM_SEPARATOR = r"[;\n|]"
@@ -37,7 +40,7 @@ class PerformerNames:
 
         Where semicolons or lines separate the names, commas do not.
         """
-        pieces = re.split(_QUOTED, cell)
+        pieces = re.split(_QUOTED, cells.within(MAX_LIST_LENGTH, cell, "Performers"))
         is_firm = any(re.search(_FIRM_SEPARATOR, text) for text in pieces[::2])
         names = [self._spelling(text.replace('""', '"')) for text in pieces[1::2]]
         for text in pieces[::2]:
@@ -66,6 +69,15 @@ class PerformerNames:
             names.append("".join(parts[start : end + 1]).strip())
             start = end + 2
         return names
+
+
+def create_performers(names: list[str]) -> None:
+    slugs = set(Performer.objects.values_list("slug", flat=True))
+    performers = []
+    for name in names:
+        slugs.add(slug := unused_slug(name, slugs, fallback="performer"))
+        performers.append(Performer(name=name, slug=slug))
+    Performer.objects.bulk_create(performers)
 
 
 def join_names(names: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from binder.models.cards import Character
@@ -27,6 +28,7 @@ def name_key(text: str) -> str:
     return letters_and_digits(text.replace("&", "and")) or fold_text(text)
 
 
+@lru_cache(maxsize=4096)
 def stem_key(file: str) -> str:
     return name_key(_stem(file))
 
@@ -80,6 +82,19 @@ class PictureFinder:
         return stem != fold_text(name) and stem in self._card_names
 
 
+def superseded(old: list[str], new: list[str]) -> list[str]:
+    """Return the old files for which a like-named new one stands in.
+
+    It has to be in the same folder, unless it has none and the old ones have just one.
+    """
+    arrived = {(_folder(file), stem_key(file)) for file in new}
+    folders = defaultdict[str, set[str]](set)
+    for file in old:
+        folders[stem_key(file)].add(_folder(file))
+    arrived |= {(min(its), stem) for stem, its in folders.items() if len(its) == 1 and ("", stem) in arrived}
+    return [file for file in old if (_folder(file), stem_key(file)) in arrived]
+
+
 def closest(name: str, files: Iterable[str]) -> str | None:
     """Return a file whose name looks like a misspelling of this one. Numbers have to agree."""
     key = stem_key(name)
@@ -104,6 +119,10 @@ def _prefer(files: list[str], better: Iterable[str]) -> list[str]:
 
 def _is_in(file: str, folder: str) -> bool:
     return bool(folder) and name_key(folder) in map(name_key, file.split("/")[:-1])
+
+
+def _folder(file: str) -> str:
+    return file.rpartition("/")[0]
 
 
 def _stem(file: str) -> str:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from binder.models.pending_pictures import PendingPicture
 from binder.models.pictures import Picture
 from binder.services import pictures
-from binder.services.imports.picture_names import stem_key
+from binder.services.imports.picture_names import superseded
 from binder.services.imports.sheet_import import is_sheet
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.file_bundles import MAX_ENTRIES, NamedFile
@@ -78,8 +78,7 @@ class PendingPictures:
     def add(self, files: list[NamedFile]) -> None:
         """Re-encode and keep these files. Each replaces the earlier ones that are named like it."""
         source = PictureFiles(files)
-        stems = set(map(stem_key, source.names))
-        replaced = [name for name in self.names if stem_key(name) in stems]
+        replaced = superseded(self.names, source.names)
         if len(self.names) - len(replaced) + len(source.names) > MAX_ENTRIES:
             raise invalid(f"That makes more than {MAX_ENTRIES:,} files. Import them in parts.")
         prepared = source.prepare(source.names)

@@ -9,10 +9,9 @@ from django.conf import settings
 from django.db import transaction
 
 from binder.models.log import Deed
-from binder.models.performers import Performer
 from binder.services import log
 from binder.services.imports import cells
-from binder.services.imports.performer_names import PerformerNames
+from binder.services.imports.performer_names import PerformerNames, create_performers
 from binder.services.imports.plans import Change, Difference, Entry, Item, Plan, Values
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.file_bundles import NamedFile
@@ -87,8 +86,7 @@ class SheetImport(ABC, Generic[Item]):
             lock_until_commit(SHEET_IMPORT_LOCK)
             plan = self._checked_plan(previewed)
             if plan.has_work:
-                for name in plan.new_performers:
-                    Performer.objects.create(name=name)
+                create_performers(plan.new_performers)
                 self.write(plan)
                 self._log(plan, user_id, who)
         return plan

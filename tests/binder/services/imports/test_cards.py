@@ -152,6 +152,12 @@ def test_one_name_may_be_in_two_sets(load, run_import):
         load("Name,Kind\nAce,Fighter")
 
 
+def test_a_new_name_at_a_known_number_is_pointed_out(load, run_import):
+    load(SHEET)
+    assert load(SHEET.replace("Zoë", "Chloë")) == (1, 0)
+    assert "Row 3 is added as a new card, though Zoë has its number" in run_import.notes
+
+
 def test_a_list_of_the_whole_set_moves_a_card_and_so_finishes_the_set(
     load, user, win, django_capture_on_commit_callbacks
 ):

@@ -1,6 +1,6 @@
 import pytest
 
-from binder.services.imports.picture_names import PictureFinder, closest
+from binder.services.imports.picture_names import PictureFinder, closest, superseded
 
 NAMES = ["Rose", "Rosé", "Knight", "Dark Knight", "Cut & Thrust", "St. George", "🗡"]
 
@@ -31,3 +31,9 @@ def test_a_picture_cell_may_have_folders(cell):
 
 def test_another_number_is_no_misspelling():
     assert closest("Bold Captain 1", ["Bold Captain 2.jpg"]) is None
+
+
+def test_a_later_upload_replaces_only_the_files_that_it_plainly_means():
+    old = ["art/a.jpg", "art/A.png", "one/b.jpg", "two/b.jpg", "one/c.jpg"]
+    assert superseded(old, ["a.webp", "b.jpg", "two/c.jpg"]) == ["art/a.jpg", "art/A.png"]
+    assert superseded(old, ["two/B.png"]) == ["two/b.jpg"]
