@@ -35,7 +35,10 @@ ROWS = {
     ],
     "Code list": ["FMSF_MAX_BATCH", "FMSF_MAX_SHEET_BYTES"],
     "Card list": ["binder.services.binder_csv.MAX_ROWS"],
-    "Owner's sheet of cards or events": ["binder.services.imports.sheet_import.MAX_ROWS"],
+    "Owner's sheet of cards or events": [
+        "binder.services.imports.sheet_import.MAX_ROWS",
+        "binder.services.imports.performer_names.MAX_LIST_LENGTH",
+    ],
     "ZIP or folder of pictures": [
         "fmsf_site.core.file_bundles.MAX_ENTRIES",
         "fmsf_site.core.file_bundles.MAX_UNPACKED_BYTES",

@@ -91,7 +91,9 @@ def superseded(old: list[str], new: list[str]) -> list[str]:
     folders = defaultdict[str, set[str]](set)
     for file in old:
         folders[stem_key(file)].add(_folder(file))
-    arrived |= {(min(its), stem) for stem, its in folders.items() if len(its) == 1 and ("", stem) in arrived}
+    arrived |= {
+        (min(its), stem) for stem, its in folders.items() if len(its) == 1 and ("", stem) in arrived
+    }
     return [file for file in old if (_folder(file), stem_key(file)) in arrived]
 
 
