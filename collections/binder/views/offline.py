@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import etag, require_safe
 
-from binder.models.site_settings import SiteSettings, current_site, fresh_site, reread_site
+from binder.models.site_settings import SiteSettings, current_site, fresh_site
 from binder.presenters.identity import logo_url, theme_url
 
 SHELL = [
@@ -133,7 +133,6 @@ def _build_worker(site: SiteSettings) -> _Worker:
 
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
-    reread_site()  # A phone keeps this page for as long as its worker, which another process made.
     return HttpResponse(_offline_page())
 
 
@@ -143,4 +142,5 @@ def _read(name: str) -> bytes:
 
 def _offline_page() -> str:
     # Without the request: it stays on the phone, whoever signs in or out.
+    current_site()  # A template with no request takes the settings as they were last read.
     return render_to_string("binder/offline.html")

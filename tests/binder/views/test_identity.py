@@ -40,6 +40,11 @@ def test_every_kind_of_page_has_the_name_as_text_and_the_logo(admin_client, set_
     assert '<link rel="icon" href="/logo/logo-blue/favicon.png">' in page
 
 
+def test_the_offline_page_follows_a_save_that_no_other_page_has_seen(client):
+    SiteSettings(name="The Rusty Blades").save()
+    assert "The Rusty Blades</title>" in client.get("/offline/").text
+
+
 def test_the_footer_has_the_shop_and_the_contact(client, set_site):
     assert not re.search(">Shop<|Contact", client.get("/rules/").text)
     set_site(shop_link="https://example.org/?a=1&b=2", contact="hello@example.org")
