@@ -12,6 +12,7 @@ from binder.services import code_corrections, collections, finished_sets, trades
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
 from fmsf_site.userdata.deletion import delete_account
+from fmsf_site.userdata.guest_expiry import delete_idle_guests
 from fmsf_site.userdata.guest_merge import merge_guest
 from tests.support.guests import new_guest
 from tests.support.races import at_once
@@ -287,6 +288,18 @@ def test_a_set_edited_card_by_card_is_left_for_an_hour(user, arms, event, make_c
     clock.now += finished_sets.EDITING_TIME
     tasks.tidy()
     assert (user.finished_sets.get().finished_on, rewards(user)) == (day, ["crown"])
+
+
+@pytest.mark.both_databases
+def test_a_deleted_guests_reward_goes_as_their_slip_comes_back(
+    client, user, cards, crown, code_for, clock
+):
+    code = code_for(*cards).text
+    assert "You finished Arms!" in client.post(f"/r/{code}", {"code": code}, follow=True).text
+    clock.now += timedelta(days=500)
+    delete_idle_guests()
+    redeem(user_id=user.pk, typed=code)
+    assert Copy.objects.get(character=crown).owner == FinishedSet.objects.get().user == user
 
 
 def test_the_starter_set_is_never_finished(user, win, catch_up):
