@@ -11,6 +11,7 @@ from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.models.events import Event
 from binder.presenters.events import upcoming_events
+from binder.presenters.pockets import listed_for
 from games.matches.queries import unfinished_matches_of
 from tournaments.presenters.tournaments import current_tournaments
 
@@ -39,5 +40,7 @@ def _cards_of(user_id: int, next_event: Event | None) -> dict[str, Any]:
     if next_event:
         theirs = Character.objects.filter(performer__in=next_event.performers.values("name"))
         copies = Copy.objects.filter(owner=user_id)
-        context["missing"] = theirs.exclude(pk__in=copies.values("character"))
+        context["missing"] = theirs.filter(listed_for(None)).exclude(
+            pk__in=copies.values("character")
+        )
     return context
