@@ -29,7 +29,7 @@ request_id: ContextVar[str] = ContextVar("request_id", default="")
 # The site's own messages hold no secrets, but an exception may quote anything.
 _SECRETS = re.compile(
     r"""
-      /(?:[rR]|setup|booth|accounts/password/reset/key)/ [^\s'"]+  # A secret link
+      /(?:[rR]|setup|booth|accounts/move|accounts/password/reset/key)/ [^\s'"]+  # A secret link
     | \b [A-Z][0-9A-Z]{3} (?:-?[0-9A-Z]{4}){2,3} \b  # A minted code, or a recovery code
     | (?<=://) [^\s/@]* : [^\s/]+ (?=@)  # The password in a service's address
     | (?<=DETAIL:\ \ ) .*  # PostgreSQL quotes the row that it has refused

@@ -49,6 +49,7 @@ NOT_VISITED = {
         "accounts/login/second-step/",
     ],
     "It acts, or not, and redirects": [
+        "accounts/move/",
         "accounts/new-name/",
         "accounts/tokens/<int:token_id>/revoke/",
         "cards/<slug:slug>/wish/",
@@ -168,7 +169,7 @@ def look_around(tour, page, site, keys):
     page.goto(f"/r/{keys.code}")
     page.context.clear_cookies()
     press(page, "Reveal my card")
-    tour.look(page, once="h1:text('too old')")
+    tour.look(page, once="h1:text('needs cookies')")
 
 
 def go_from_guest_to_fan(tour, page, keys):
@@ -186,6 +187,9 @@ def go_from_guest_to_fan(tour, page, keys):
     tour.visit(page, f"/r/{keys.code}")
     press(page, "Reveal my card")
     tour.look(page, once=".flip")
+    press(page, "Move to another browser")
+    tour.look(page, once="#link")
+    tour.visit(page, f"/accounts/move/{keys.guest_link}/", "/accounts/move/spent/")
 
     page.goto("/accounts/signup/")
     send(page, "Sign up", {"Name": "Robin", "Password": "short"})

@@ -216,19 +216,16 @@ class TestWithNoSignal:
         expect(fan.get_by_role("heading", name="It is yours!")).to_be_visible()
         expect(fan.locator("#pouch .notice")).to_have_text([re.compile("looks mistyped")])
 
-    def test_a_visitors_code_is_sent_when_the_signal_returns_and_they_have_signed_up(
-        self, site, visitor
-    ):
+    def test_a_strangers_code_is_sent_when_the_signal_returns(self, site, visitor):
         fan = visitor()
         self.at_home(fan)
         fan.context.set_offline(True)
         fan.goto(site.printed(r"(/r/\S+)"))
         press(fan, "Keep it for later")
         expect(fan.get_by_text("when you have a signal")).to_be_visible()
+        fan.context.clear_cookies()
         fan.context.set_offline(False)
-        press(fan, "Sign up or sign in to get your card.")
-        site.shell(f"Batch.objects.update(grace_hours=0); {RUN_OUT}")
-        fill_in_account(fan, "Robin")
+        press(fan, "See it")
         expect(fan.get_by_role("heading", name="It is yours!")).to_be_visible()
 
     def test_other_pages_get_their_files_from_the_site_so_that_an_upgrade_shows(self, visitor):

@@ -14,7 +14,9 @@ def test_a_visitor_opens_the_welcome_link_signs_up_and_keeps_the_card(site, visi
     fan = visitor()
     fan.goto(site.printed(r"(/r/\S+)"))
     press(fan, "Reveal my card")
-    expect(fan.get_by_text("Your code is waiting")).to_be_visible()
+    expect(fan.get_by_text("The Eager Squire")).to_be_visible()
+    for way in ["Keep it", "Play with it now", "See what else there is"]:
+        expect(fan.get_by_text(way, exact=True)).to_be_in_viewport(ratio=1)
     fill_in_account(fan, "Robin")
 
     expect(fan.get_by_role("heading", name="It is yours!")).to_be_visible()

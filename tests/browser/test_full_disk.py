@@ -8,6 +8,10 @@ from tests.support.browser_actions import PHONE, press
 pytestmark = pytest.mark.own_services
 
 
+def is_from_the_courier(response):
+    return response.request.headers.get("accept") == "application/json"
+
+
 def test_a_phone_says_what_was_not_saved_and_keeps_it_for_later(browser, tmp_path):
     with write_failures.site_on("", tmp_path) as site:
         props = write_failures.furnish(site.start())
@@ -27,7 +31,7 @@ def test_a_phone_says_what_was_not_saved_and_keeps_it_for_later(browser, tmp_pat
             expect(desk.get_by_role("alert")).to_have_text(NOT_SAVED)
             press(admin, "Save")
             expect(admin.get_by_role("heading")).to_have_text("The site could not save that")
-            with code.expect_response("**/redemptions/several/") as second_try:
+            with code.expect_response(is_from_the_courier) as second_try:
                 code.locator("main form button").first.click()
             assert second_try.value.status == 503
             expect(code.locator("#pouch")).to_contain_text("is saved on this phone")

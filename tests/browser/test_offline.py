@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser_actions import become_owner, fill_in_account, press, sign_up
+from tests.support.browser_actions import become_owner, press, sign_up
 from tests.support.site import eventually
 
 AS_OVER_PLAIN_HTTP = "delete Navigator.prototype.serviceWorker; delete Navigator.prototype.wakeLock"
@@ -179,18 +179,13 @@ class TestAKeptCode:
         press(page, "Keep it for later")
         expect(page.get_by_text("is saved on this phone")).to_be_visible()
 
-    def test_that_ran_out_before_the_signal_came_is_no_failure_after_signing_up(
-        self, site, visitor
-    ):
+    def test_that_ran_out_before_the_signal_came_gives_a_stranger_its_card(self, site, visitor):
         fan = visitor()
         fan.goto("/")
         self.keep(fan, site.printed(r"/r/(\S+)"))
         site.shell("from django.utils.timezone import now; Code.objects.update(closes_at=now())")
         fan.context.set_offline(False)
-        with fan.expect_navigation():
-            press(fan, "Sign up or sign in to get your card.")
-        fan.route("**/redemptions/several/", lambda route: route.abort())
-        fill_in_account(fan, "Robin")
+        press(fan, "See it")
         expect(fan.get_by_role("heading", name="It is yours!")).to_be_visible()
         dated = "print(Copy.objects.get().gained_at < Code.objects.get().closes_at)"
         assert site.shell(dated) == "True\n"

@@ -12,8 +12,10 @@ from binder.models.collections import Collector
 from binder.models.redemptions import WaitingCode
 from binder.services import batches, booth, collections, redemptions, trades
 from fmsf_site.accounts.models import User
+from fmsf_site.accounts.services.guests import make_guest
 from fmsf_site.accounts.services.passwords import reset_path
 from fmsf_site.demo.sample_data import load_demo
+from fmsf_site.userdata import guest_links
 from games.fencing import services as decks
 from games.matches import positions
 from games.matches.decisions.commands import Play
@@ -78,6 +80,7 @@ keys = {
     "robin": robin.pk,
     "marian": marian.pk,
     "code": pack.text,
+    "guest_link": guest_links.make_token(guest_id=make_guest().pk),
     "ticket": waiting.ticket,
     "reset": reset_path(user=marian),
     "trade": offer.pk,

@@ -4,6 +4,7 @@ import pytest
 
 from binder.models.batches import Batch
 from binder.models.collections import Copy
+from binder.models.sets import CardSet
 from binder.services import booth
 from binder.services.batches import mint_batch
 from binder.services.redemptions import works_now
@@ -49,6 +50,17 @@ def test_so_it_does_if_somebody_else_has_the_card(mint, user):
     Copy.objects.update(owner=user)
     delete(guest)
     assert (works_now(slip), user.copies.count()) == (False, 1)
+
+
+def test_a_sets_reward_goes_with_the_slips_that_earned_it(card, make_card, mint):
+    card.card_set = CardSet.objects.create(name="Duel", slug="duel", reward=make_card("crown"))
+    card.save()
+    slip = mint()
+    for _ in range(2):
+        win(guest := make_guest(), slip)
+        assert Copy.objects.count() == 2
+        delete(guest)
+        assert not Copy.objects.exists()
 
 
 def test_a_pack_cannot_be_drawn_again_for_better_cards(event, make_card):

@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from binder.models.cards import Character
+from binder.models.sets import CardSet
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
 from games.models import Match
@@ -96,6 +97,11 @@ class TestPlayingWithIt:
         action, hidden, _ = form_with(reveal(card), "Learn in two minutes")
         client.post(action, hidden)
         assert Match.objects.get().guided
+
+
+def test_it_tells_of_a_finished_set(reveal, make_card):
+    duel = CardSet.objects.create(name="Duel", slug="duel")
+    assert "You finished Duel" in reveal(make_card("last", card_set=duel)).text
 
 
 def test_it_leads_to_the_gallery(reveal, card):

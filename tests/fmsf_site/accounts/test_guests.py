@@ -40,6 +40,9 @@ class TestBecomingOne:
         form = {"csrfmiddlewaretoken": str(client.get("/").context["csrf_token"])}
         assert [client.post("/play/bot/", form).status_code for _ in range(2)] == [302, 302]
 
+    def test_the_sign_in_page_says_what_an_account_is_for(self, client):
+        assert "An account keeps your cards safe" in client.get("/accounts/login/").text
+
     def test_a_taken_name_is_passed_over(self, monkeypatch):
         monkeypatch.setattr(guests, "nicknames", lambda: iter(["Bold Yak", "Bold Yak 2"]))
         assert [str(make_guest()) for _ in range(2)] == ["Bold Yak (guest)", "Bold Yak 2 (guest)"]

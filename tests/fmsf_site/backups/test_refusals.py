@@ -125,7 +125,8 @@ def test_a_site_that_is_in_use_is_left_alone(everything, move, make_user):
     assert everything() == before
 
 
-def test_a_site_is_empty_until_somebody_puts_something_there(db, client):
+def test_a_site_is_empty_until_somebody_puts_something_there(db, client, settings):
+    settings.FMSF_GUESTS_AN_HOUR_PER_ADDRESS = 0  # So that the code waits, and makes no guest.
     models = schema.models_after(schema.applied_migrations())
     client.post("/redeem/", {"code": welcome_code(create=True).text})
     owners.invite_owner()

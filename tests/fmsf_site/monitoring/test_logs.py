@@ -75,6 +75,7 @@ def test_a_failing_page_is_logged_by_its_route(log, monkeypatch, formatter):
         ("JTWM-T524-3WYZ-88QP is wrong", "88QP"),
         ("Cannot open https://cards.example.org/r/hush", "hush"),
         ("Cannot open '/accounts/password/reset/key/1-hush/'", "hush"),
+        ("Cannot open /accounts/move/hush.hush/", "hush"),
         ("Cannot reach redis://:hush@redis:6379/0", "hush"),
         ("duplicate key\nDETAIL:  Key (text)=(hush) already exists.", "hush"),
     ],
