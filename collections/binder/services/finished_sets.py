@@ -34,7 +34,7 @@ def finish_sets(
 
     `redemption` is the one that brought the cards, whose reveal then tells the news.
     """
-    # Every redemption comes here. Two flat queries take half the time of building a nested one.
+    # Every redemption comes here. Django builds two flat queries faster than one nested one.
     needed = list(_cards_needed(card_set__characters__in=card_ids).values_list("card_set", "pk"))
     if not needed:
         return
