@@ -12,6 +12,7 @@ MODULES = [
     "bots",
     "imports",
     "codes",
+    "season",
     "first_card",
     "crowd",
     "scan",

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import TypeVar
@@ -46,6 +47,7 @@ def unprintable_in(text: str) -> str:
     return " ".join(run for run in lost if not all(map(_is_invisible, run)))
 
 
+@lru_cache(maxsize=1024)
 def _printed_form(letter: str) -> str:
     """Return the letter, or its NFKC form if the font has only that, or else ""."""
     if letter.isspace():

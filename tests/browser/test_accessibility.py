@@ -27,6 +27,7 @@ NOT_VISITED = {
         "logo/<slug:key>/<str:name>",
         r"^theme/(?P<colour>[0-9a-f]{6})-(?P<version>\w+)\.css$",
         "events.ics",
+        "events/<slug:slug>.ics",
         "binder/export.csv",
         "booth/<slug:key>/codes.json",
         "pictures/<slug:digest>.webp",

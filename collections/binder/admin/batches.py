@@ -38,7 +38,8 @@ class BatchAdmin(LoggedAdmin[Batch]):
     form = TermsForm
     list_display = ["__str__", "kind", "cards", "redeemed", "valid_through", "works", "minted_at"]
     list_filter = [("event", ShortRelatedFilter), "kind", "revoked"]
-    search_fields = ["label", "event__name"]
+    search_fields = ["id__exact", "label", "event__name", "characters__performer"]
+    search_help_text = "By the number on a slip, a label, an event or a performer."
     actions = ["revoke"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:

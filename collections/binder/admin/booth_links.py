@@ -1,7 +1,7 @@
 """The admin's pages for the performers' booth links: copy one, replace it, or choose its cards."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
@@ -15,9 +15,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from binder.admin.pages import render_page
+from binder.admin.season_form import card_label, troupe_cards
 from binder.admin.widgets import FastCheckboxes
 from binder.models.cards import Character
 from binder.models.performers import Performer
+from binder.presenters.events import recent_events
 from binder.services import performer_booths
 from fmsf_site.core.admin import ROWS_PER_PAGE
 from fmsf_site.core.http import public_link, signed_in_id
@@ -32,9 +34,18 @@ class Booth(NamedTuple):
 
 
 class BoothCardsForm(forms.Form):
-    cards = forms.ModelMultipleChoiceField(
-        Character.objects.filter(is_starter=False), required=False, widget=FastCheckboxes
-    )
+    """Lists the troupe's cards, with this performer's first."""
+
+    cards = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=FastCheckboxes)
+
+    def __init__(self, data: Any, performer: Performer) -> None:
+        super().__init__(data, initial={"cards": [it.pk for it in performer.booth_cards.all()]})
+        self._cards = sorted(troupe_cards(), key=lambda card: card.performer != performer.name)
+        field: Any = self.fields["cards"]
+        field.choices = [(card.pk, card_label(card)) for card in self._cards]
+
+    def chosen(self) -> list[Character]:
+        return [card for card in self._cards if card.pk in self.cleaned_data["cards"]]
 
 
 @require_safe
@@ -50,16 +61,12 @@ def booth_links(request: HttpRequest) -> HttpResponse:
 def booth_link(request: HttpRequest, pk: int) -> HttpResponse:
     performer = get_object_or_404(Performer, pk=pk)
     [booth] = _booths(request, [performer])
-    form = BoothCardsForm(
-        request.POST if request.method == "POST" else None,
-        initial={"cards": list(performer.booth_cards.all())},
-    )
+    form = BoothCardsForm(request.POST if request.method == "POST" else None, performer)
     if form.is_bound and not request.user.has_perm("binder.change_batch"):
         raise PermissionDenied
     if form.is_valid():
-        cards = list(form.cleaned_data["cards"])
         performer_booths.choose_cards(
-            user_id=signed_in_id(request), performer=performer, cards=cards
+            user_id=signed_in_id(request), performer=performer, cards=form.chosen()
         )
         messages.success(request, "Saved. The link stays the same.")
         return redirect(request.path)
@@ -81,7 +88,7 @@ def replace(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _booths(request: HttpRequest, performers: Sequence[Performer]) -> list[Booth]:
-    events = Prefetch("events", performer_booths.recent_events())
+    events = Prefetch("events", recent_events())
     prefetch_related_objects(performers, "booth_cards", events)
     ordinary = performer_booths.ordinary_cards(performers)
     return [

@@ -1,7 +1,6 @@
 """The form that mints a season."""
 
 import secrets
-from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -12,10 +11,10 @@ from django.utils import timezone
 from binder.admin.widgets import FastCheckboxes
 from binder.models.batches import Batch
 from binder.models.cards import Character
-from binder.models.events import Event
 from binder.models.sets import CardSet
 from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
-from binder.presenters.events import day_range
+from binder.presenters.events import day_range, recent_events
+from binder.presenters.pockets import listed_for
 from binder.services.seasons import SeasonPlan
 
 DEFAULT_COUNT = 24
@@ -69,12 +68,12 @@ class SeasonForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, label_suffix="", **kwargs)
-        self.all_events, self.all_cards = _coming_events(), _troupe_cards()
+        self.all_events, self.all_cards = _coming_events(), troupe_cards()
         events: Any = self.fields["events"]
         events.choices = [(it.pk, _event_label(it)) for it in self.all_events]
         events.initial = [it.pk for it in self.all_events if not it.has_slips]
         cards: Any = self.fields["cards"]
-        cards.choices = [(it.pk, _card_label(it)) for it in self.all_cards]
+        cards.choices = [(it.pk, card_label(it)) for it in self.all_cards]
         cards.initial = [it.pk for it in self.all_cards if not it.is_reward]
 
     def plan(self) -> SeasonPlan:
@@ -89,6 +88,9 @@ class SeasonForm(forms.Form):
             extra_days=values["extra_days"] or 0,
         )
 
+    def has_cards_without_performer(self) -> bool:
+        return not all(card.performer for card in self.all_cards)
+
     def cards_by_event(self) -> dict[int, list[int]]:
         """Map each event's id to its performers' cards, for the script that keeps the total."""
         plan = SeasonPlan(self.all_events, self.all_cards, count=1, only_present=True)
@@ -99,7 +101,7 @@ def _coming_events() -> list[Any]:
     now = timezone.now()
     minted = Batch.objects.filter(event=OuterRef("pk"), revoked=False).exclude(print_run=None)
     events = (
-        Event.objects.filter(last_day__gte=now.date() - timedelta(days=1))
+        recent_events()
         .exclude(slug=WELCOME_EVENT_SLUG)
         .annotate(has_slips=Exists(minted))
         .order_by("first_day", "name", "pk")
@@ -108,10 +110,12 @@ def _coming_events() -> list[Any]:
     return [event for event in events if event.day_at(now) <= event.last_day]
 
 
-def _troupe_cards() -> list[Any]:
-    cards = Character.objects.filter(is_starter=False).exclude(slug=WELCOME_CARD_SLUG)
+def troupe_cards() -> list[Any]:
+    """Return the cards that the owner can hand out, each with `is_reward`."""
+    cards = Character.objects.filter(listed_for(None), is_starter=False)
     is_reward = Exists(CardSet.objects.filter(reward=OuterRef("pk")))
-    return list(cards.annotate(is_reward=is_reward).order_by("name", "pk"))
+    cards = cards.exclude(slug=WELCOME_CARD_SLUG).order_by("name", "pk")
+    return list(cards.annotate(is_reward=is_reward))
 
 
 def _event_label(event: Any) -> str:
@@ -119,6 +123,6 @@ def _event_label(event: Any) -> str:
     return f"{label} · has slips already" if event.has_slips else label
 
 
-def _card_label(card: Any) -> str:
+def card_label(card: Any) -> str:
     notes = [card.name, card.performer, card.rarity, "a set's reward" if card.is_reward else ""]
     return " · ".join(filter(None, notes))

@@ -25,6 +25,11 @@ def day_range(first: date, last: date) -> str:
     return f"{start} to {date_format(last, 'M j, Y')}"
 
 
+def recent_events() -> QuerySet[Event]:
+    """Return the events that may not be over yet, in some time zone."""
+    return Event.objects.filter(last_day__gte=timezone.now().date() - DAY)
+
+
 def public_events(performer: str = "") -> QuerySet[Event]:
     events = Event.objects.filter(is_public=True).order_by("first_day", "name", "pk")
     if performer:

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.formats import date_format
 
@@ -19,7 +19,7 @@ from binder.models.events import Event
 from binder.models.log import Deed
 from binder.models.performers import Performer, new_booth_key
 from binder.models.sets import CardSet
-from binder.presenters.events import DAY
+from binder.presenters.events import recent_events
 from binder.services import booth, log
 from fmsf_site.core.errors import Refusal
 
@@ -42,11 +42,6 @@ def schedule_of(events: Iterable[Event]) -> Schedule:
         sorted(today, key=lambda event: (event.last_day - event.first_day, event.pk)),
         min(later, key=lambda event: (event.first_day, event.pk), default=None),
     )
-
-
-def recent_events() -> QuerySet[Event]:
-    """Return the events that may not be over yet, in some time zone."""
-    return Event.objects.filter(last_day__gte=timezone.now().date() - DAY)
 
 
 def ordinary_cards(performers: Iterable[Performer]) -> list[Character]:

@@ -192,3 +192,13 @@ def test_a_slip_has_the_sites_name_colour_logo_and_contact(owner, set_site):
     colours = {colour for _, colour in page.render(3).to_pil().convert("RGB").getcolors(2**20)}
     assert (0, 0, 200) in colours
     assert any(green > 180 and red < 30 and blue < 30 for red, green, blue in colours)
+
+
+def test_lost_slips_are_found_by_number_or_performer_and_revoked(owner):
+    mint(owner)
+    batches = "/admin/binder/batch/"
+    lost = Batch.objects.filter(event__slug="oak", characters__performer="Red")
+    assert list(owner.get(batches, {"q": lost[0].pk}).context["cl"].result_list) == [lost[0]]
+    everything = list(Batch.objects.values_list("pk", flat=True))
+    owner.post(f"{batches}?q=oak+red", {"action": "revoke", "_selected_action": everything})
+    assert set(Batch.objects.filter(revoked=True)) == set(lost)

@@ -6,7 +6,7 @@ import { hasWorker } from "./offline/registration.js";
 const REFRESH_MS = 10_000;
 const PATIENCE_MS = 20_000;
 const TICK_MS = 250;
-const SAVED = `booth ${location.pathname}`;
+const SAVED = `booth ${location.pathname}${location.search}`;
 
 const saved = load();
 // With no signal, the service worker sends this page with an empty booth.
@@ -21,7 +21,7 @@ const isWord = booth.dataset.kind === "word";
 let codes = saved.codes ?? [];
 let clockError = saved.clockError ?? 0; // The site's clock counts, however this phone's is set.
 let batch = 0; // A performer's link moves on to another at each event.
-let stopped = booth.dataset.closed ?? "";
+let stopped = (!codes.length && booth.dataset.closed) || "";
 let isReachable = true;
 let hasHeard = false;
 

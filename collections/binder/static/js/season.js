@@ -9,7 +9,8 @@ const total = /** @type {HTMLElement} */ (document.getElementById("total"));
 const cardsByEvent = JSON.parse(document.getElementById("cards-by-event")?.textContent ?? "{}");
 
 /** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {string} name @returns {HTMLInputElement[]} */
 const boxesOf = (name) => [...form.querySelectorAll("input")].filter((box) => box.name === name);
