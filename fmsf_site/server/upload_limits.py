@@ -22,9 +22,9 @@ async def max_body_bytes(scope: Any) -> int:
         cookies = "; ".join(
             it.decode("latin1") for name, it in scope["headers"] if name == b"cookie"
         )
-        key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME)
+        key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME, "")
         with suppress(Error):  # While the database is down, the page explains that.
-            if key and await in_thread(lambda: _may_import(users_for_sessions([key])[0])):
+            if await in_thread(_session_may_import, key):
                 return settings.FMSF_MAX_IMPORT_BYTES
     return settings.FMSF_MAX_REQUEST_BYTES
 
@@ -57,6 +57,10 @@ class FileCountHandler(FileUploadHandler):
 
 def _is_card_import(path: str) -> bool:
     return path.endswith("/import/") and path == reverse("admin:binder_character_import")
+
+
+def _session_may_import(key: str) -> bool:
+    return _may_import(users_for_sessions([key])[0])
 
 
 def _may_import(user: AbstractBaseUser | AnonymousUser) -> bool:

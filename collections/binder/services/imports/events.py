@@ -1,7 +1,7 @@
 """Import events from a sheet."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -203,8 +203,9 @@ def _is_at(entry: Entry, event: Event) -> bool:
 
 
 def _overlaps(entry: Entry, event: Event) -> bool:
-    first = entry.values["first_day"]
-    return bool(first <= event.last_day and event.first_day <= entry.values.get("last_day", first))
+    first: date = entry.values["first_day"]
+    last: date = entry.values.get("last_day") or first
+    return first <= event.last_day and event.first_day <= last
 
 
 def _is_in_season(entry: Entry, event: Event) -> bool:

@@ -163,11 +163,11 @@ class SheetImport(ABC, Generic[Item]):
             "Performers": plan.new_performers,
             "Sets": plan.new_sets,
         }
-        added = [f"{label}: {', '.join(names)}" for label, names in new.items() if names]
+        added: list[str] = [f"{label}: {', '.join(names)}" for label, names in new.items() if names]
         changed = [
             f"“{it.item}”, {difference}" for it in plan.changed for difference in it.differences
         ]
-        for kind, lines in [(Deed.Kind.ADDED, added), (Deed.Kind.CHANGED, changed)]:
+        for kind, lines in {Deed.Kind.ADDED: added, Deed.Kind.CHANGED: changed}.items():
             if lines:
                 what = "\n".join([f"by importing {self.noun}s", *lines])
                 log.record(user_id=user_id, who=who, kind=kind, what=what)

@@ -12,9 +12,12 @@ const status = form?.querySelector(".working");
 function refusal(pictures) {
   const files = [...(pictures.files ?? [])];
   const { maxFiles, maxMegabytes } = pictures.dataset;
-  if (files.length > Number(maxFiles)) return `That is more than ${maxFiles} pictures at once. Put them in a ZIP.`;
+  if (files.length > Number(maxFiles))
+    return `That is more than ${maxFiles} pictures at once. Put them in a ZIP.`;
   const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
-  return megabytes > Number(maxMegabytes) ? `That is more than ${maxMegabytes} MB. Send some now, and the rest after the preview.` : "";
+  return megabytes > Number(maxMegabytes)
+    ? `That is more than ${maxMegabytes} MB. Send some now, and the rest after the preview.`
+    : "";
 }
 
 if (form && status && field instanceof HTMLInputElement) {
@@ -23,7 +26,8 @@ if (form && status && field instanceof HTMLInputElement) {
     field.reportValidity();
   });
   form.addEventListener("submit", () => {
-    status.textContent = "Working on it. Many pictures can take a few minutes, so keep this page open.";
+    status.textContent =
+      "Working on it. Many pictures can take a few minutes, so keep this page open.";
   });
   const clear = () => status.replaceChildren();
   form.addEventListener("unsent", clear);
