@@ -163,14 +163,16 @@ class SheetImport(ABC, Generic[Item]):
             "Performers": plan.new_performers,
             "Sets": plan.new_sets,
         }
-        added: list[str] = [f"{label}: {', '.join(names)}" for label, names in new.items() if names]
-        changed = [
-            f"“{it.item}”, {difference}" for it in plan.changed for difference in it.differences
-        ]
-        for kind, lines in {Deed.Kind.ADDED: added, Deed.Kind.CHANGED: changed}.items():
-            if lines:
-                what = "\n".join([f"by importing {self.noun}s", *lines])
-                log.record(user_id=user_id, who=who, kind=kind, what=what)
+        added = [f"{label}: {', '.join(names)}" for label, names in new.items() if names]
+        changed = [f"“{it.item}”, {part}" for it in plan.changed for part in it.differences]
+        title = f"by importing {self.noun}s"
+        _record(Deed.Kind.ADDED, title, added, user_id, who)
+        _record(Deed.Kind.CHANGED, title, changed, user_id, who)
+
+
+def _record(kind: Deed.Kind, title: str, details: list[str], user_id: int | None, who: str) -> None:
+    if details:
+        log.record(user_id=user_id, who=who, kind=kind, what="\n".join([title, *details]))
 
 
 def is_sheet(file: NamedFile) -> bool:
