@@ -120,8 +120,13 @@ def prose_among(attempts: list[Attempt]) -> list[str]:
 
 def traded_away_ids(redemption: Redemption) -> set[int]:
     """Return the ids of the redemption's Characters that the fan has since traded away."""
-    held = redemption.copies.filter(owner=redemption.user_id).values("character")
-    return set(redemption.cards.exclude(pk__in=held).values_list("pk", flat=True))
+    return {card.pk for card in redemption.cards.all()} - held_ids(redemption)
+
+
+def held_ids(redemption: Redemption) -> set[int]:
+    """Return the ids of the redemption's Characters that the fan still has."""
+    copies = Copy.objects.filter(redemption=redemption.pk).values_list("character", "owner")
+    return {card for card, owner in copies if owner == redemption.user_id}
 
 
 def refusal_for(code: Code) -> Refusal | None:
@@ -196,23 +201,21 @@ def _redeem(fan: _Fan, code: Code, entered_at: datetime | None, offline_for: tim
     cards = _draw_cards(code)  # Before the lock, which a whole crowd may be waiting for.
 
     with queued_atomic():  # A refusal takes a visitor's new guest back with it.
-        user_id, is_new_guest = fan.user_id, False
-        if user_id is None:
-            guest, is_new_guest = guests.get_or_make_guest(browser_key=fan.browser_key)
-            user_id = guest.pk
-        name, as_guest = _lock_fan(user_id)
+        user, is_new_guest = _lock_fan(fan)
         _lock_code(code)
         used = Redemption.objects.filter(code=code.pk).count()
-        if (used or code.batch.is_live) and (earlier := _find_redemption(code, user_id)):
+        if (used or code.batch.is_live) and (earlier := _find_redemption(code, user.pk)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
-        if as_guest:
+        if user.is_guest:
             _check_guests_share(code.batch, used)
         if is_new_guest and code.batch.uses > 1:  # A slip makes one guest, and needs no limit.
             guests.count_new_guest(address=fan.address)
         when = _time_of_entry(code, entered_at, offline_for)
-        redemption, names = _create_redemption(code, user_id, cards, when)
-        log.record(user_id=None, who=name, kind=Deed.Kind.REDEEMED, what=f"{code} for {names}")
+        redemption, names = _create_redemption(code, user.pk, cards, when)
+        what = f"{code} for {names}"
+        log.record(user_id=None, who=user.username, kind=Deed.Kind.REDEEMED, what=what)
+    redemption.user = user
     return Redeemed(redemption, is_new=True)
 
 
@@ -276,11 +279,16 @@ def _create_redemption(
     return redemption, ", ".join(name for _, name in cards)
 
 
-def _lock_fan(user_id: int) -> tuple[str, bool]:
-    """Lock the user, whom another tab may be deleting. Return their name and `is_guest`."""
-    account = User.objects.filter(pk=user_id).select_for_update(no_key=True)
-    if rows := list(account.values_list("username", "is_guest")):
-        return rows[0]
+def _lock_fan(fan: _Fan) -> tuple[User, bool]:
+    """Lock the user, whom another tab may be deleting. Also return whether they are a new guest."""
+    user_id = fan.user_id
+    if user_id is None:
+        guest, is_new = guests.get_or_make_guest(browser_key=fan.browser_key)
+        if is_new:
+            return guest, True
+        user_id = guest.pk
+    for user in User.objects.filter(pk=user_id).select_for_update(no_key=True):
+        return user, False
     raise not_found("That account is gone. Sign in again: the code has not been used.")
 
 

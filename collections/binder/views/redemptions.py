@@ -79,8 +79,9 @@ def _redeem_and_sign_in(request: HttpRequest, typed: str, offline_for: timedelta
         address=client_address(request),
         offline_for=offline_for,
     )
-    if is_visitor and any(isinstance(outcome, Redeemed) for _, outcome in attempts):
-        guests.sign_in_as_guest(request)
+    won = [outcome.redemption for _, outcome in attempts if isinstance(outcome, Redeemed)]
+    if is_visitor and won and won[0].user:
+        guests.log_in_guest(request, won[0].user)
     return attempts
 
 

@@ -1,18 +1,21 @@
 """The page on which new cards turn over, and its form for signing up."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from binder.models.batches import Batch
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
-from binder.services.redemptions import traded_away_ids
+from binder.services.redemptions import held_ids
 from fmsf_site.accounts.forms import SignUpForm
 from fmsf_site.accounts.services.guests import guest_id
 from fmsf_site.accounts.views.sign_in import SignUpView
@@ -49,16 +52,17 @@ def render_reveal(
     held: list[Character] = []
     traded: list[Character] = []
     for redemption in won:
-        gone = traded_away_ids(redemption)
+        kept = held_ids(redemption)
         for card in redemption.cards.all():
-            (traded if card.pk in gone else held).append(card)
+            (held if card.pk in kept else traded).append(card)
+    batches = Batch.objects.filter(codes__in=[redemption.code_id for redemption in won])
     context = {
         "won": won,
         "prose": prose,
         "characters": held,
         "playable": [card for card in held if card.kind in Character.PLAYABLE],
         "traded": traded,
-        "events": dict.fromkeys(redemption.code.batch.event for redemption in won),
+        "events": dict.fromkeys(batches.order_by().values_list("event__name", "event__place")),
         "refused": refused,
         "code": ", ".join(code for code, _ in refused),
         "waiting_path": waiting_path,
@@ -66,14 +70,22 @@ def render_reveal(
     if held and guest_id(request):
         back = won[0].get_absolute_url() if len(won) == 1 else reverse("binder:binder")
         context["after_sign_up"] = request.POST.get("next") if form else waiting_path or back
-        context["form"] = form = form or SignUpForm()
-        del form.fields["email"]
-        form.fields["username"].widget.attrs.pop("autofocus", None)
+        context["sign_up_fields"] = _sign_up_fields(form) if form else _empty_sign_up_fields()
+        context["has_turned"] = form is not None
     return render(request, "binder/reveal.html", context)
 
 
+def _sign_up_fields(form: SignUpForm) -> str:
+    del form.fields["email"]
+    form.fields["username"].widget.attrs.pop("autofocus", None)  # A keyboard would hide the card.
+    return render_to_string("parts/_fields.html", {"form": form})
+
+
+@cache
+def _empty_sign_up_fields() -> str:
+    """Render them once, since they are the same for a whole crowd."""
+    return _sign_up_fields(SignUpForm())
+
+
 def _own_redemptions(request: HttpRequest) -> QuerySet[Redemption]:
-    mine = Redemption.objects.filter(user_id=signed_in_id(request)).order_by("pk")
-    return mine.select_related("code__batch__event").only(
-        "user", "code__batch__event__name", "code__batch__event__place"
-    )
+    return Redemption.objects.filter(user_id=signed_in_id(request))

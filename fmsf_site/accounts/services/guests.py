@@ -41,7 +41,8 @@ def browser_key(request: HttpRequest) -> str:
     A weak signal may lose the answer that holds a new guest's login. The browser's next form then
     finds that guest by this key, with the card that they won, and makes no second one.
     """
-    get_token(request)
+    if "CSRF_COOKIE" not in request.META:
+        get_token(request)
     return digest(request.META["CSRF_COOKIE"])
 
 
@@ -71,15 +72,14 @@ def make_guest(*, browser_key: str | None = None) -> User:
 
 def get_or_make_guest(*, browser_key: str) -> tuple[User, bool]:
     """Return the browser's guest, and whether they are new. Of two calls at once, one makes it."""
-    holders = User.objects.filter(browser_key=browser_key)
-    if guest := holders.first():
-        if guest.is_active:
-            return guest, False
-        forget_browser(user_id=guest.pk)
     try:
         return make_guest(browser_key=browser_key), True
     except IntegrityError:
-        return holders.get(), False
+        guest = User.objects.get(browser_key=browser_key)
+    if guest.is_active:
+        return guest, False
+    forget_browser(user_id=guest.pk)
+    return get_or_make_guest(browser_key=browser_key)
 
 
 def count_new_guest(*, address: str) -> None:
@@ -96,7 +96,13 @@ def sign_in_as_guest(request: HttpRequest) -> None:
         guest, is_new = get_or_make_guest(browser_key=browser_key(request))
         if is_new:
             count_new_guest(address=client_address(request))
-        csrf_secret = request.META["CSRF_COOKIE"]
+        log_in_guest(request, guest)
+
+
+def log_in_guest(request: HttpRequest, guest: User) -> None:
+    """Give a visitor the login of the guest that their `browser_key` has found."""
+    csrf_secret = request.META["CSRF_COOKIE"]
+    with queued_atomic():
         login(request, guest)
     # Signing in changes it, which would break the page that Back leads to.
     request.META["CSRF_COOKIE"] = csrf_secret
