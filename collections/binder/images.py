@@ -11,8 +11,9 @@ FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "HEIF"]
 MAX_SIDE_PIXELS = 1200
 MAX_STORED_BYTES = 88 * 2**10
 """With this, the page that reveals a new card stays under 150 KB."""
-_SMALL_BYTES = 32 * 2**10
-_QUALITIES = (80, 72, 62, 50, 35)
+_SMALL_BYTES = 36 * 2**10
+_QUALITIES = (75, 62, 50, 35)
+"""Tried in turn. Most art fits at the first, which matters since each try is an encoding."""
 _SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
 
 
@@ -67,13 +68,13 @@ def _encode(data: bytes, max_pixels: int, small_side: int) -> Encoded | Fault:
         return Fault.TOO_LARGE_TO_UNPACK
     except Exception:  # A damaged file can make Pillow raise nearly anything.
         return Fault.DAMAGED
-    while len(webp := _as_webp(picture, MAX_STORED_BYTES)) > MAX_STORED_BYTES:
+    while len(webp := _as_webp(picture, MAX_STORED_BYTES, _QUALITIES)) > MAX_STORED_BYTES:
         _shrink(picture, max(picture.size) * 5 // 6)
     size = picture.size
     if max(size) <= small_side:
         return Encoded(webp, size, b"")
     _shrink(picture, small_side)
-    return Encoded(webp, size, _as_webp(picture, _SMALL_BYTES))
+    return Encoded(webp, size, _as_webp(picture, _SMALL_BYTES, _QUALITIES[1:]))
 
 
 def _normalise(picture: Image.Image) -> Image.Image:
@@ -96,9 +97,9 @@ def _shrink(picture: Image.Image, side: int) -> None:
     picture.thumbnail((side, side), Image.Resampling.LANCZOS)
 
 
-def _as_webp(picture: Image.Image, budget: int) -> bytes:
+def _as_webp(picture: Image.Image, budget: int, qualities: tuple[int, ...]) -> bytes:
     """Encode at the best quality that fits `budget` bytes, or else at the lowest."""
-    for quality in _QUALITIES:
+    for quality in qualities:
         encoded = io.BytesIO()
         # The default method takes twice as long, to save a twentieth of the bytes.
         picture.save(encoded, "WEBP", quality=quality, method=2)

@@ -46,7 +46,7 @@ class PictureForm(forms.ModelForm[M]):
     """Stores an upload, and sets the model's foreign key to it."""
 
     picture_field = "picture"
-    """The name of that foreign key. Its verbose name labels the upload."""
+    """The name of that foreign key, which also labels the upload."""
     picture_help = ""
     has_live_preview = False
     """Whether a script shows the picture, and changes it without loading the page again."""
@@ -58,7 +58,7 @@ class PictureForm(forms.ModelForm[M]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        noun = str(self.instance._meta.get_field(self.picture_field).verbose_name)
+        noun = self.picture_field
         stored = Picture.objects.only("digest")
         if self.picture_field in self.fields:  # It is not, for staff who may only look.
             self.fields[self.picture_field] = StoredPictureField(stored, required=False)

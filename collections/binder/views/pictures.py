@@ -38,4 +38,4 @@ def _cached_jpeg(webp: bytes) -> bytes:
 
 
 def _read(digest: str, column: str) -> bytes:
-    return bytes(get_object_or_404(Picture.objects.values_list(column, flat=True), digest=digest))
+    return bytes(getattr(get_object_or_404(Picture.objects.only(column), digest=digest), column))
