@@ -74,8 +74,6 @@ class Event(models.Model):
     def clean(self) -> None:
         if self.first_day and self.last_day and self.last_day < self.first_day:
             raise ValidationError({"last_day": "The last day comes before the first."})
-        if self.website and not self.website.lower().startswith(("http://", "https://")):
-            raise ValidationError({"website": "A link begins with http:// or https://."})
 
     def day_at(self, moment: datetime) -> date:
         """Return the date at this moment in the event's time zone."""

@@ -55,10 +55,3 @@ def test_a_private_event_has_no_file(client, slug):
 def test_the_feed_has_the_sites_name_as_text(client, set_site):
     set_site(name="Cut, Thrust;\r\nEND:VCALENDAR")
     assert rb"X-WR-CALNAME:Cut\, Thrust\; END:VCALENDAR" in client.get("/events.ics").content
-
-
-def test_an_events_website_is_http_or_https(admin_client, season):
-    form = {"name": "Oak", "slug": "oak", "time_zone": "UTC", "website": "ftp://example.org"}
-    form |= {"first_day": "2031-05-03", "last_day": "2031-05-04"}
-    page = admin_client.post(f"/admin/binder/event/{season[0].pk}/change/", form)
-    assert "A link begins with http" in page.text
