@@ -53,7 +53,7 @@ def fill(viewer: User, fans: list[User]) -> dict[str, object]:
     rotating = Batch.objects.create(event=events[0], kind=Batch.Kind.ROTATING, uses=100)
     rotating.characters.add(cards[0])
     booth.set_up(batch=rotating, word="")
-    season = seasons.SeasonPlan(events[: max(len(events) // 4, 1)], cards[:10], count=1)
+    season = seasons.SeasonPlan(events[: max(len(events) // 4, 1)], cards[:10], each=1)
     return {
         "print_run": seasons.mint_season(user_id=viewer.pk, plan=season, form_token="").run.pk,
         "performer_id": Performer.objects.earliest("pk").pk,

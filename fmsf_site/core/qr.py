@@ -1,7 +1,7 @@
 """QR codes as rectangles, to draw in a PDF or an SVG."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import zxingcpp
 
@@ -21,7 +21,9 @@ class QrCode(NamedTuple):
 
 def make_qr(link: str) -> QrCode:
     """Encode with zxing-cpp: a season has thousands, and segno takes over ten times as long."""
-    image = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_image()
+    image: Any = zxingcpp.create_barcode(
+        link, zxingcpp.BarcodeFormat.QRCode, ec_level="M"
+    ).to_image()
     size = image.shape[0]
     # The quiet zone keeps a run from reaching into the next row.
     runs = map(re.Match.span, _DARK_RUN.finditer(bytes(image)))

@@ -157,7 +157,7 @@ def _collections(fan, marian, hermit):
     stage = Batch.objects.create(event=event, kind=Batch.Kind.WORD, uses=100, word_minutes=10)
     stage.characters.add(queen)
     booth.set_up(batch=stage, word="Huzzah")
-    season = seasons.SeasonPlan([event], [queen], count=1)
+    season = seasons.SeasonPlan([event], [queen], each=1)
     Event.objects.create(name="Private", slug="private", is_public=False)
     collections.set_wish(user_id=fan.pk, character=warden, wanted=True)
     collections.set_on_board(user_id=fan.pk, on_board=True)

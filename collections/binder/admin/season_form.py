@@ -67,7 +67,7 @@ class SeasonForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.all_events, self.all_cards = _coming_events(), troupe_cards()
         events: Any = self.fields["events"]
         events.choices = [(it.pk, _event_label(it)) for it in self.all_events]
@@ -83,7 +83,7 @@ class SeasonForm(forms.Form):
         return SeasonPlan(
             events=[event for event in self.all_events if event.pk in event_ids],
             cards=[card for card in self.all_cards if card.pk in card_ids],
-            count=values["count"],
+            each=values["count"],
             only_present=bool(values["only_present"]),
             extra_days=values["extra_days"] or 0,
         )
@@ -93,7 +93,7 @@ class SeasonForm(forms.Form):
 
     def cards_by_event(self) -> dict[int, list[int]]:
         """Map each event's id to its performers' cards, for the script that keeps the total."""
-        plan = SeasonPlan(self.all_events, self.all_cards, count=1, only_present=True)
+        plan = SeasonPlan(self.all_events, self.all_cards, each=1, only_present=True)
         return {event.pk: [card.pk for card in plan.cards_at(event)] for event in plan.events}
 
 

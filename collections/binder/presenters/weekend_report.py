@@ -55,10 +55,6 @@ class WeekendReport(NamedTuple):
     def is_on(self) -> bool:
         return any(entry.is_on for entry in self.events)
 
-    @property
-    def has_redemptions(self) -> bool:
-        return bool(self.total.redeemed or self.total.scans)
-
 
 def weekend_report(until: date | None = None) -> WeekendReport | None:
     """Report on the latest events that have begun, or that had ended by `until`."""
@@ -85,6 +81,11 @@ def weekend_report(until: date | None = None) -> WeekendReport | None:
         entries.append(EventFigures(event, is_on, _sum(it for _, it in rows), rows))
     earlier = earlier_events.order_by("-last_day").values_list("last_day", flat=True).first()
     return WeekendReport(_sum(entry.figures for entry in entries), entries, earlier)
+
+
+def is_in_use() -> bool:
+    """Return whether anybody has redeemed a code other than the welcome code."""
+    return Redemption.objects.filter(code__batch__event__in=_own_events()).exists()
 
 
 def _own_events() -> QuerySet[Event]:

@@ -25,7 +25,8 @@ class SeasonPlan(NamedTuple):
 
     events: Sequence[Event]
     cards: Sequence[Character]
-    count: int
+    each: int
+    """How many slips each card gets at each event."""
     only_present: bool = False
     """Whether an event gets only the cards of its own performers."""
     extra_days: int = 0
@@ -40,7 +41,7 @@ class SeasonPlan(NamedTuple):
         return sum(len(self.cards_at(event)) for event in self.events)
 
     def slip_count(self) -> int:
-        return self.batch_count() * self.count
+        return self.batch_count() * self.each
 
     def events_left_out(self) -> list[Event]:
         return [event for event in self.events if not self.cards_at(event)]
@@ -58,16 +59,16 @@ def check_plan(plan: SeasonPlan) -> None:
         if event.day_after_end(plan.extra_days) < event.day_at(now):
             raise invalid(f"{event} is over, so its slips would never work. Untick it.")
     batches = plan.batch_count()
-    if not batches or plan.count < 1:
+    if not batches or plan.each < 1:
         raise invalid("That makes no slips: none of these cards' performers is at these events.")
     if batches > settings.FMSF_MAX_SEASON_BATCHES:
         raise invalid(
             f"That is {batches:,} pairs of an event and a card, and the most at once is "
             f"{settings.FMSF_MAX_SEASON_BATCHES:,}. Mint some of the events now, and the rest next."
         )
-    if batches * plan.count > settings.FMSF_MAX_SEASON_SLIPS:
+    if batches * plan.each > settings.FMSF_MAX_SEASON_SLIPS:
         raise invalid(
-            f"That is {batches * plan.count:,} slips, and the most at once is "
+            f"That is {batches * plan.each:,} slips, and the most at once is "
             f"{settings.FMSF_MAX_SEASON_SLIPS:,}. Mint some of the events now, and the rest next."
         )
 
@@ -80,7 +81,7 @@ def mint_season(*, user_id: int, plan: SeasonPlan, form_token: str) -> MintedSea
     check_plan(plan)
     pairs = [(event, card) for event in plan.events for card in plan.cards_at(event)]
     rows = [to_row(_new_batch(event, card, plan.extra_days)) for event, card in pairs]
-    texts = [[(codes.new_code(), "") for _ in range(plan.count)] for _ in pairs]
+    texts = [[(codes.new_code(), "") for _ in range(plan.each)] for _ in pairs]
     fingerprint = _fingerprint(plan, form_token)
     try:
         with queued_atomic():
@@ -95,8 +96,8 @@ def mint_season(*, user_id: int, plan: SeasonPlan, form_token: str) -> MintedSea
                 ],
             )
             for pk, own_texts in zip(ids, texts, strict=True):
-                if insert_codes(pk, own_texts) < plan.count:  # One of them existed already.
-                    mint_codes(batch=Batch.objects.get(pk=pk), count=plan.count)
+                if insert_codes(pk, own_texts) < plan.each:  # One of them existed already.
+                    mint_codes(batch=Batch.objects.get(pk=pk), count=plan.each)
             log.record(user_id=user_id, kind=Deed.Kind.ADDED, what=_describe(run, plan, pairs))
     except IntegrityError:
         if earlier := PrintRun.objects.filter(fingerprint=fingerprint).first():
@@ -116,11 +117,11 @@ def _new_batch(event: Event, card: Character, extra_days: int) -> Batch:
 
 def _fingerprint(plan: SeasonPlan, form_token: str) -> str:
     ids = [sorted(row.pk for row in rows) for rows in (plan.events, plan.cards)]
-    asked = [form_token, ids, plan.count, plan.only_present, plan.extra_days]
+    asked = [form_token, ids, plan.each, plan.only_present, plan.extra_days]
     return hashlib.sha256(repr(asked).encode()).hexdigest()
 
 
 def _describe(run: PrintRun, plan: SeasonPlan, pairs: list[tuple[Event, Character]]) -> str:
     events, cards = (", ".join(map(str, dict.fromkeys(it))) for it in zip(*pairs, strict=True))
-    total = len(pairs) * plan.count
-    return f"{run}: {total:,} slips, {plan.count:,} of each card\nEvents: {events}\nCards: {cards}"
+    total = len(pairs) * plan.each
+    return f"{run}: {total:,} slips, {plan.each:,} of each card\nEvents: {events}\nCards: {cards}"

@@ -8,9 +8,10 @@ from django.http import HttpRequest
 
 from binder.models.cards import Character
 from binder.presenters.setup_checklist import Step, setup_steps
-from binder.presenters.weekend_report import WeekendReport, weekend_report
+from binder.presenters.weekend_report import WeekendReport, is_in_use, weekend_report
 
 register = template.Library()
+register.simple_tag(is_in_use)
 
 
 @register.simple_tag

@@ -63,8 +63,11 @@ def test_a_site_in_use_has_its_figures_before_every_step_is_done(admin_client, u
     ("asked", "shown"),
     [("", "Oak"), ("2031-04-27", "Elm"), ("soon", "Oak"), ("0001-01-01", "Oak")],
 )
-def test_a_weekend_with_nothing_says_so(admin_client, asked, shown):
-    weekend("oak"), weekend("elm", -1), weekend("ash", -2)
+def test_a_weekend_with_nothing_says_so(admin_client, user, asked, shown):
+    weekend("oak"), weekend("elm", -1)
+    batch = mint_batch(event=weekend("ash", -2), characters=[card_of("Red", "captain")], count=1)
+    assert "Slips redeemed" not in admin_client.get("/admin/").text
+    redeem(user_id=user.pk, typed=batch.codes.get().text)
     page = admin_client.get("/admin/", {"weekend": asked}).text
     assert f"<h3>{shown}</h3>" in page
     assert "It has no slips, and nobody has scanned a code." in page

@@ -25,7 +25,7 @@ def plan(db, clock):
     clock.now = utc(1, 12)
     cards = [card_of("Red", "captain"), card_of("Blue", "duchess"), card_of("", "dragon")]
     events = [weekend("oak", 0, performers=["Red", "Blue"]), weekend("elm", 1, performers=["Red"])]
-    return SeasonPlan(events, cards, count=2)
+    return SeasonPlan(events, cards, each=2)
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_slips_move_with_their_event_unless_their_dates_were_edited(mint, plan):
 def test_one_form_mints_one_plan_once(mint, plan):
     first, again = mint(plan), mint(plan)
     assert (first.is_new, again.is_new, again.run) == (True, False, first.run)
-    assert mint(plan._replace(count=1)).is_new
+    assert mint(plan._replace(each=1)).is_new
     assert mint(plan, token="another").is_new
     assert Code.objects.count() == 12 + 6 + 12
 
