@@ -1,4 +1,4 @@
-"""Merging a guest into the account that they sign in to."""
+"""Merging a guest into the account that they sign in to, or into whoever opens their link."""
 
 from typing import Any
 
@@ -52,7 +52,8 @@ def merge_guest(*, guest_id: int, user_id: int) -> list[str]:
 
     notices = []
     if came := had.without(belongings_of(guest_id)):
-        notices.append(f"You brought {came} from your time as a guest.")
+        source = "your other browser" if is_guest(user_id) else "your time as a guest"
+        notices.append(f"You brought {came} from {source}.")
         log.record(user_id=user_id, kind=Deed.Kind.BROUGHT, what=f"{came} from {guest}")
     if doubles:
         cards = ", ".join(dict.fromkeys(doubles))

@@ -36,9 +36,8 @@ class Guesses:
 
     def allows(self, code: Code) -> bool:
         """Return whether the fan may learn that this code exists."""
-        if self._own.misses() >= settings.FMSF_MISSES_PER_ACCOUNT or self._is_entry_spent(
-            code.text
-        ):
+        has_none_left = self._own.misses() >= settings.FMSF_MISSES_PER_ACCOUNT
+        if has_none_left or self._is_entry_spent(code.text):
             return False
         return code.batch.kind in _RANDOM_KINDS or self._allows_guessable(code)
 
@@ -125,9 +124,9 @@ class GuestGuesses(Guesses):
         once. The entry is part of it, since a whole entry is looked up as well as its pieces.
         """
         spelling = f"{text} in {codes.normalise(self._entry)}"
-        return self._audience.admit(
-            spelling, limit=settings.FMSF_SPELLINGS_PER_ADDRESS
-        ) and self._all_audiences.admit(spelling, limit=settings.FMSF_SPELLINGS_BY_GUESTS)
+        if not self._audience.admit(spelling, limit=settings.FMSF_SPELLINGS_PER_ADDRESS):
+            return False  # So that one address cannot use up everybody's.
+        return self._all_audiences.admit(spelling, limit=settings.FMSF_SPELLINGS_BY_GUESTS)
 
 
 class _GuestLimiter(GuessLimiter):

@@ -56,7 +56,7 @@ def render_reveal(
         for card in redemption.cards.all():
             (held if card.pk in kept else traded).append(card)
     batches = Batch.objects.filter(codes__in=[redemption.code_id for redemption in won])
-    context = {
+    context: dict[str, object] = {
         "won": won,
         "prose": prose,
         "characters": held,

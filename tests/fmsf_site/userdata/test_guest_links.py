@@ -39,7 +39,7 @@ def test_its_own_browser_is_shown_the_link_and_can_do_no_harm_with_it(scanner, l
 def test_opening_it_moves_nothing_and_a_tap_moves_everything(client, link):
     page = client.get(link)
     assert ("who has 1 card" in page.text, user_of(client).is_authenticated) == (True, False)
-    assert "Duellist" in client.post(link, follow=True).text
+    assert "1 card from your other browser" in client.post(link, follow=True).text
     assert Copy.objects.get().owner == User.objects.get(is_guest=True) == user_of(client)
 
 
