@@ -1,9 +1,6 @@
 """The admin's pages for importing and exporting cards and events."""
 
-import re
-import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from binder.admin.import_uploads import receive_files, upload_key
 from binder.admin.log import LoggedAdmin, M
 from binder.models.cards import Character
 from binder.models.events import Event
@@ -21,9 +19,9 @@ from binder.models.log import Deed
 from binder.services.imports import cards, events, exports, picture_sources
 from binder.services.imports.picture_sources import PendingPictures
 from binder.services.imports.plans import Plan
-from binder.services.imports.sheet_import import SheetImport, read_sheet_among, read_sheet_file
-from fmsf_site.core.errors import Refusal, invalid
-from fmsf_site.core.file_bundles import NamedFile, files_in
+from binder.services.imports.sheet_import import SheetImport
+from fmsf_site.core.errors import Refusal
+from fmsf_site.core.file_bundles import NamedFile
 from fmsf_site.core.http import download_response, signed_in_id
 from fmsf_site.core.spreadsheets.import_choices import AmbiguousList
 from fmsf_site.core.spreadsheets.sheets import CSV
@@ -96,7 +94,7 @@ class ImportAdmin(LoggedAdmin[M]):
             "noun": self.noun,
         }
         if request.method == "POST":
-            upload, faults = self._receive(request)
+            upload, faults = receive_files(request, self.noun, self.keep_pictures)
             context |= {"upload": upload, "refusal": faults and faults[0]}
             if upload and not faults:
                 context |= self._preview_or_save(request, upload)
@@ -123,29 +121,6 @@ class ImportAdmin(LoggedAdmin[M]):
             return {"plan": plan, "refusal": refusal.detail, "is_ready": refusal.code == "stale"}
         return {"plan": plan, "is_ready": is_ready}
 
-    def _receive(self, request: HttpRequest) -> tuple[Upload | None, list[str]]:
-        """Return the sheet, new or kept, and the faults. A faulty file loses none of the others."""
-        faults: list[str] = []
-        sheet: list[NamedFile] = []
-        others: list[NamedFile] = []
-        for file in request.FILES.getlist("file")[:1]:
-            with _noted_in(faults):
-                sheet = files_in(file.name or "", file)
-        with _noted_in(faults):
-            for file in _chosen_pictures(request):
-                others += files_in(file.name or "", file)
-        with _noted_in(faults):
-            self.keep_pictures(request, [*(it for it in sheet if it.is_packed), *others])
-        user_id, kind = signed_in_id(request), f"{self.noun}s"
-        with _noted_in(faults):
-            if "file" in request.FILES:
-                return Upload(kind, user_id, read_sheet_file(sheet, self.noun)), faults
-            if (data := read_sheet_among(others, self.noun)) is not None:
-                return Upload(kind, user_id, data), faults
-            if "kept" in request.POST:
-                return Upload.resume(request, kind, user_id), faults
-        return None, faults or [f"Choose the spreadsheet of {self.noun}s."]
-
     def _require_permission_for(self, request: HttpRequest, plan: Plan[Any]) -> None:
         for model, names in [("performer", plan.new_performers), ("cardset", plan.new_sets)]:
             if names and not request.user.has_perm(f"binder.add_{model}"):
@@ -162,14 +137,14 @@ class CardImportAdmin(ImportAdmin[Character]):
         return exports.cards_zip()
 
     def start_import(self, request: HttpRequest, upload: Upload) -> cards.CardImport:
-        return cards.CardImport(upload.data, upload.reading, PendingPictures(_upload_key(request)))
+        return cards.CardImport(upload.data, upload.reading, PendingPictures(upload_key(request)))
 
     def keep_pictures(self, request: HttpRequest, files: list[NamedFile]) -> None:
         if files:
-            PendingPictures(_upload_key(request)).add(files)
+            PendingPictures(upload_key(request)).add(files)
 
     def import_context(self, request: HttpRequest) -> dict[str, object]:
-        key = _upload_key(request)
+        key = upload_key(request)
         return {
             "action": f"?pictures={key}",
             "pictures_kept": len(PendingPictures(key).names),
@@ -202,29 +177,6 @@ class EventImportAdmin(ImportAdmin[Event]):
 
     def start_import(self, request: HttpRequest, upload: Upload) -> events.EventImport:
         return events.EventImport(upload.data, upload.reading)
-
-
-@contextmanager
-def _noted_in(faults: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        faults.append(refusal.detail)
-
-
-def _chosen_pictures(request: HttpRequest) -> list[Any]:
-    chosen, limit = request.FILES.getlist("pictures"), settings.FMSF_MAX_IMPORT_FILES
-    if len(chosen) > limit:
-        raise invalid(f"That is more than {limit} pictures at once. Put them in a ZIP.")
-    return chosen
-
-
-def _upload_key(request: HttpRequest) -> str:
-    """Return the key of this import's pictures. It is in the address, so every form keeps it."""
-    key = request.GET.get("pictures", "")
-    if not re.fullmatch("[0-9a-f]{32}", key):
-        key = request.META.setdefault("fmsf.upload_key", secrets.token_hex(16))
-    return key
 
 
 def _counts(sent: Any) -> dict[str, object]:
