@@ -104,7 +104,7 @@ def test_what_only_sqlite_holds_is_kept_there_and_named_by_postgresql(everything
     backup = move()
     before, lines = everything(), lines_of(backup)
     for name, words in [("a\0b", "NUL"), ("long" * 11, "too long")]:
-        lines[heading(lines, "binder.performer") + 1] = [pk, name]
+        lines[heading(lines, "binder.performer") + 1][:2] = [pk, name]
         backup.write_bytes(file_of(lines))
         if connection.vendor == "sqlite":
             call_command("restore", backup)
