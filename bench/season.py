@@ -53,13 +53,16 @@ with connection.execute_wrapper(time_the_lock):
     season = timed(owner.post, "/admin/binder/batch/season/", form).url
 print(len(timed(owner.get, season + "slips.zip").content) / 2**20)
 
-batch = mint_batch(event=events[0], characters=cards[:1], count={CODES_IN_A_WEEKEND})
 fans = User.objects.bulk_create(
     User(username=f"fan{{n}}", name_key=f"fan{{n}}") for n in range({REDEEMED} // 2)
 )
-Redemption.objects.bulk_create(
-    Redemption(code=code, user=fan) for code, fan in zip(batch.codes.all()[:{REDEEMED}], fans * 2)
-)
+day = today - timedelta(weeks=1)
+before = Event.objects.create(name="Before", slug="before", first_day=day, last_day=day)
+for event, crowd in [(before, fans[::2] * 4), (events[0], fans * 2)]:
+    codes = mint_batch(event=event, characters=cards[:1], count={CODES_IN_A_WEEKEND}).codes.all()
+    Redemption.objects.bulk_create(
+        Redemption(code=code, user=fan) for code, fan in zip(codes[:{REDEEMED}], crowd)
+    )
 owner.get("/admin/")
 assert "<b>{REDEEMED:,}</b>" in timed(owner.get, "/admin/").text
 """

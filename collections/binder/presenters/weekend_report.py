@@ -1,7 +1,7 @@
 """How the last weekend went: slips, scans and fans, by event and by performer.
 
 A code counts for its batch's event, whenever it was redeemed. The number of queries is fixed, and
-only the weekend's own redemptions are read.
+only the redemptions of the weekend's fans are read.
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from binder.models.batches import Batch, Code
@@ -65,8 +65,8 @@ def weekend_report(until: date | None = None) -> WeekendReport | None:
         return None
     start = max(min(latest.last_day, latest.day_at(now)), date.min + WEEKEND) - WEEKEND
     events = [*filter(_has_begun, begun.filter(last_day__gte=start).order_by("first_day", "name"))]
-    earlier_events = _own_events().filter(last_day__lt=start)
-    by_batch = _figures_by_batch(events, earlier_events)
+    earlier_ends = dict(_own_events().filter(last_day__lt=start).values_list("pk", "last_day"))
+    by_batch = _figures_by_batch(events, set(earlier_ends))
     groups: dict[int, dict[str, list[Figures]]] = defaultdict(lambda: defaultdict(list))
     for (batch_id, event_id), name in _performers_by_batch(events).items():
         if batch_id in by_batch:
@@ -79,7 +79,7 @@ def weekend_report(until: date | None = None) -> WeekendReport | None:
         rows = [(name, _sum(groups[event.pk][name])) for name in names]
         is_on = event.day_at(now) <= event.last_day
         entries.append(EventFigures(event, is_on, _sum(it for _, it in rows), rows))
-    earlier = earlier_events.order_by("-last_day").values_list("last_day", flat=True).first()
+    earlier = max(earlier_ends.values(), default=None)
     return WeekendReport(_sum(entry.figures for entry in entries), entries, earlier)
 
 
@@ -96,7 +96,7 @@ def _has_begun(event: Event) -> bool:
     return event.first_day <= event.day_at(timezone.now())
 
 
-def _figures_by_batch(events: list[Event], earlier_events: QuerySet[Event]) -> dict[int, Figures]:
+def _figures_by_batch(events: list[Event], earlier_ids: set[int]) -> dict[int, Figures]:
     """Return the figures of each batch that has slips or redemptions."""
     figures: dict[int, Figures] = defaultdict(Figures)
     batches = Batch.objects.filter(event__in=events)
@@ -106,21 +106,14 @@ def _figures_by_batch(events: list[Event], earlier_events: QuerySet[Event]) -> d
     for batch_id, count in slips.values_list("batch").annotate(Count("pk")):
         figures[batch_id].printed = count
 
-    before = Redemption.objects.filter(user=OuterRef("user"), code__batch__event__in=earlier_events)
-    redemptions = Redemption.objects.filter(code__batch__in=batches).annotate(
-        came_back=Exists(before)
-    )
+    redemptions = Redemption.objects.filter(code__batch__in=batches)
+    histories = Redemption.objects.filter(user__in=redemptions.values("user"))
+    visits = histories.values_list("user", "code__batch__event").distinct()
+    returning = {user_id for user_id, event_id in visits if event_id in earlier_ids}
     columns = ["code__batch", "code__batch__kind", "code__batch__revoked", "code", "code__revoked"]
+    rows = redemptions.values_list(*columns, "user")
     counted = set()
-    for (
-        batch_id,
-        kind,
-        is_revoked,
-        code_id,
-        is_withdrawn,
-        user_id,
-        came_back,
-    ) in redemptions.values_list(*columns, "user", "came_back").iterator():
+    for batch_id, kind, is_revoked, code_id, is_withdrawn, user_id in rows.iterator():
         own = figures[batch_id]
         if kind not in Batch.SLIP_KINDS:
             own.scans += 1
@@ -129,7 +122,7 @@ def _figures_by_batch(events: list[Event], earlier_events: QuerySet[Event]) -> d
             own.redeemed += 1
             own.printed += is_revoked or is_withdrawn  # Left out above.
         if user_id:  # A deleted account is nobody's fan.
-            (own.returning_fans if came_back else own.new_fans).add(user_id)
+            (own.returning_fans if user_id in returning else own.new_fans).add(user_id)
     return figures
 
 

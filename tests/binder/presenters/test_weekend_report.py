@@ -146,5 +146,5 @@ def test_an_earlier_weekend_keeps_its_own_figures(oak, elm, captain, user):
 def test_the_queries_do_not_grow(elm, captain, make_user, django_assert_num_queries):
     for number in range(3):
         use(make_user(), *slips(weekend(f"fete{number}", 1), captain, count=2))
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         assert numbers(weekend_report().total) == (6, 6, 0, 3, 0)
