@@ -70,9 +70,11 @@ def check_name(name: str) -> None:
 
 
 def nicknames() -> Iterator[str]:
-    """Yield names to try until one is free. After the first few, each has a number."""
-    for _ in range(3):
-        yield _nickname()
+    """Yield names to try until one is free. All but the first have a number.
+
+    A season's guests take all the plain names, so further tries at those would only slow a crowd.
+    """
+    yield _nickname()
     digits = 2
     while True:
         yield f"{_nickname()} {secrets.randbelow(10**digits)}"

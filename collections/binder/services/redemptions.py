@@ -204,7 +204,8 @@ def _redeem(fan: _Fan, code: Code, entered_at: datetime | None, offline_for: tim
         user, is_new_guest = _lock_fan(fan)
         _lock_code(code)
         used = Redemption.objects.filter(code=code.pk).count()
-        if (used or code.batch.is_live) and (earlier := _find_redemption(code, user.pk)):
+        may_be_repeat = not is_new_guest and (used or code.batch.is_live)
+        if may_be_repeat and (earlier := _find_redemption(code, user.pk)):
             return Redeemed(earlier, is_new=False)
         _check_usable(code, entered_at, offline_for, used)
         if user.is_guest:
