@@ -24,7 +24,10 @@ CARDS_SHOWN = 4
 def home(request: HttpRequest) -> HttpResponse:
     user_id, tournaments = request.user.pk, current_tournaments()
     next_event = next(iter(upcoming_events(with_performers=False)), None)
-    context = {"next_event": next_event, "tournaments": tournaments[:TOURNAMENTS_SHOWN]}
+    context: dict[str, Any] = {
+        "next_event": next_event,
+        "tournaments": tournaments[:TOURNAMENTS_SHOWN],
+    }
     if user_id:
         context |= _cards_of(user_id, next_event) | {
             "my_matches": unfinished_matches_of(user_id)[:MATCHES_SHOWN],
@@ -36,11 +39,10 @@ def home(request: HttpRequest) -> HttpResponse:
 def _cards_of(user_id: int, next_event: Event | None) -> dict[str, Any]:
     """Return a fan's newest cards, and the missing ones whose performers are at the next event."""
     owned = Character.objects.filter(copies__owner=user_id).annotate(won=Max("copies__gained_at"))
-    context = {"cards": owned.order_by("-won", "pk")[:CARDS_SHOWN], "owned": owned}
-    if next_event:
-        theirs = Character.objects.filter(performer__in=next_event.performers.values("name"))
-        copies = Copy.objects.filter(owner=user_id)
-        context["missing"] = theirs.filter(listed_for(None)).exclude(
-            pk__in=copies.values("character")
-        )
-    return context
+    performers = next_event.performers.values("name") if next_event else []
+    theirs = Character.objects.filter(listed_for(None), performer__in=performers)
+    return {
+        "owned": owned,
+        "cards": owned.order_by("-won", "pk")[:CARDS_SHOWN],
+        "missing": theirs.exclude(pk__in=Copy.objects.filter(owner=user_id).values("character")),
+    }

@@ -190,7 +190,8 @@ def go_from_guest_to_fan(tour, page, keys):
     tour.look(page, once=".flip")
     press(page, "Move to another browser")
     tour.look(page, once="#link")
-    tour.visit(page, f"/accounts/move/{keys.guest_link}/", "/accounts/move/spent/")
+    tour.visit(page, f"/accounts/move/{keys.guest_link}/")
+    tour.visit(page, "/accounts/move/spent/", status=410)
 
     page.goto("/accounts/signup/")
     send(page, "Sign up", {"Name": "Robin", "Password": "short"})

@@ -29,6 +29,7 @@ def binder(request: HttpRequest) -> HttpResponse:
     user_id, wanted = signed_in_id(request), FilterForm(request.GET).to_filter()
     mine = pockets.owned_first(pockets.pockets_of(user_id))
     sections = pockets.group_by_set(mine, wanted, pockets.finishes_of(user_id))
+    sections.sort(key=lambda section: not section.owned)  # No empty set hides a first card.
     page, shown = pockets.paginate_sections(sections, request.GET.get("page"))
     starters = [pocket.character for pocket in mine if pocket.character.is_starter]
     context = {

@@ -247,3 +247,11 @@ def test_a_missing_card_gives_no_past_date_for_a_faire(fan, make_card, clock, da
     faire.performers.add(Performer.objects.get())
     clock.now = datetime(2026, 5, day + 1, 5, tzinfo=UTC)
     assert f"Meet The Band at Faire, {words}<" in fan.get("/binder/").text
+
+
+def test_a_set_with_a_card_comes_before_the_empty_ones(fan, user, make_card, win):
+    for name in ("a", "b", "c"):
+        make_card(name, card_set=CardSet.objects.create(name=name, slug=name))
+    win(user, CardSet.objects.get(slug="c").characters.get())
+    sections = fan.get("/binder/").context["sections"]
+    assert [section.card_set.slug for section in sections[:3]] == ["c", "a", "b"]
