@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -26,7 +27,10 @@ from fmsf_site.core.http import signed_in_id
 @require_safe
 @login_required
 def reveal(request: HttpRequest, pk: int) -> HttpResponse:
-    return render_reveal(request, [get_object_or_404(_own_redemptions(request), pk=pk)])
+    """Show a fan's new cards. An app's "Open in browser" or a sign-in may bring somebody else."""
+    if won := list(_own_redemptions(request).filter(pk=pk)):
+        return render_reveal(request, won)
+    return render(request, "binder/reveal_missing.html", status=HTTPStatus.NOT_FOUND)
 
 
 class SignUpInPlaceView(SignUpView):

@@ -106,3 +106,17 @@ def test_it_tells_of_a_finished_set(reveal, make_card):
 
 def test_it_leads_to_the_gallery(reveal, card):
     assert f'href="{reverse("binder:gallery")}">See what else' in reveal(card).text
+
+
+def test_a_sign_in_that_finds_the_code_used_already_leads_on_to_the_binder(client, mint, user):
+    redeem(user_id=user.pk, typed=(code := mint(uses=100)))
+    back = client.post("/redeem/", {"code": code}).url
+    form = {"login": user.username, "password": PASSWORD, "next": back}
+    assert "Open my binder" in client.post("/accounts/login/", form, follow=True).text
+
+
+def test_another_browser_is_told_how_to_fetch_the_card_and_not_which_it_is(fan, mint, make_user):
+    theirs = redeem(user_id=make_user().pk, typed=mint()).redemption
+    page = fan.get(theirs.get_absolute_url())
+    assert (page.status_code, "Duellist" in page.text) == (404, False)
+    assert "Move to another browser" in page.text
