@@ -66,6 +66,15 @@ def test_whoever_finds_a_slip_used_is_reminded_of_their_other_browser(mint):
     assert "Move to another browser" in tap(scanned(code), code).text
 
 
+def test_a_signed_out_fan_who_scans_their_slip_again_is_led_to_sign_in(fan, mint):
+    fan.post("/redeem/", {"code": (code := mint())})
+    assert "Sign in to see your cards" in tap(scanned(code), code).text
+
+
+def test_on_a_shared_phone_the_page_says_whose_card_it_will_be(fan, user, mint):
+    assert f"into the binder of <b>{user}</b>" in fan.get(f"/r/{mint()}").text
+
+
 def test_several_codes_go_to_one_guest(client, mint):
     page = client.post("/redeem/", {"code": f"{mint()} {mint(revoked=True)} {mint()}"})
     assert ("They are yours" in page.text, User.objects.get().copies.count()) == (True, 2)
