@@ -20,6 +20,7 @@ from binder.models.log import Deed
 from binder.models.performers import Performer, new_booth_key
 from binder.models.sets import CardSet
 from binder.presenters.events import recent_events
+from binder.presenters.pockets import listed_for
 from binder.services import booth, log
 from fmsf_site.core.errors import Refusal
 
@@ -45,8 +46,9 @@ def schedule_of(events: Iterable[Event]) -> Schedule:
 
 
 def ordinary_cards(performers: Iterable[Performer]) -> list[Character]:
-    """Return those of their cards that a booth gives unasked: none that is rare or a reward."""
+    """Return those of their cards that a booth gives unasked: none rare, hidden or a reward."""
     cards = Character.objects.filter(
+        listed_for(None),
         ~Exists(CardSet.objects.filter(reward=OuterRef("pk"))),
         performer__in=[performer.name for performer in performers],
     )

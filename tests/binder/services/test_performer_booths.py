@@ -81,6 +81,13 @@ def test_rare_and_reward_cards_are_given_only_if_the_owner_chooses(red, admin_cl
     assert Deed.objects.filter(kind="changed", what__contains="The booth gives").count() == 2
 
 
+def test_it_gives_no_card_that_the_owner_has_hidden(red, set_site):
+    card_of("Red", "flick", kind="fencing")
+    assert sorted(given(red)) == ["captain", "flick"]
+    set_site(has_fencing=False)
+    assert given(red) == ["captain"]
+
+
 def test_with_no_ordinary_card_both_the_booth_and_the_owner_are_told(red, admin_client):
     card_of("Gold", "king", rarity="Rare")
     weekend("fir", performers=["Gold"])
