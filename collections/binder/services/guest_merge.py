@@ -37,13 +37,20 @@ def _move_won_cards(guest_id: int, user_id: int) -> list[str]:
     duplicates: list[str] = []
     redemptions = Redemption.objects.filter(user_id=guest_id).select_related("code__batch")
     for redemption in redemptions.order_by("code__batch", "code"):
-        if lock_and_find_redemption(redemption.code, user_id):
-            duplicates += map(str, redemption.cards.all())
+        if earlier := lock_and_find_redemption(redemption.code, user_id):
+            duplicates += _names_left_out(redemption, earlier)
         else:
             Redemption.objects.filter(pk=redemption.pk).update(user_id=user_id)
             redemption.copies.update(owner_id=user_id)
             Wish.objects.filter(user_id=user_id, character__in=redemption.cards.all()).delete()
     return duplicates
+
+
+def _names_left_out(second: Redemption, first: Redemption) -> list[str]:
+    """Name the cards of a code's second use. A booth draws by lot, so the first may differ."""
+    had = list(first.cards.all())
+    instead = f" (the same code had given you {', '.join(map(str, had))})"
+    return [f"{card}{'' if card in had else instead}" for card in second.cards.all()]
 
 
 def _move_finished_sets(guest_id: int, user_id: int) -> list[Copy]:

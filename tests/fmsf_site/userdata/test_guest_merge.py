@@ -59,6 +59,15 @@ class TestSigningIn:
         guest, browser = new_guest()
         assert sign_in(browser, user.username, "wrong").context["user"] == guest
 
+    def test_they_are_told_if_that_code_had_drawn_another_card_before(self, user):
+        guest, browser = new_guest()
+        win(user, code := new_code(uses=9))
+        herald = Character.objects.create(name="Herald", slug="herald")
+        Batch.objects.get().characters.set([herald])
+        win(guest, code)
+        page = sign_in(browser, user.username)
+        assert "Herald (the same code had given you Duellist)" in page.text
+
     def test_a_code_that_both_redeemed_counts_once_and_they_are_told(self, user):
         guest, browser = new_guest()
         code = new_code(uses=9)
