@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 
 from binder.models.cards import Character
-from binder.services.imports.picture_names import PictureFinder, closest, export_name
+from binder.services.imports.picture_names import (
+    SPELLINGS_TRIED,
+    PictureFinder,
+    closest,
+    export_name,
+)
 from binder.services.imports.picture_sources import PictureSource
 from binder.services.imports.plans import Entry, Plan
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.text import fold_text
 
 _NAMES_LISTED = 20
-_SPELLINGS_TRIED = 100
-"""Comparing every card with every file would take too long."""
 
 
 def choose_pictures(
@@ -25,11 +28,13 @@ def choose_pictures(
     finder = PictureFinder(source.names, (entry.values["name"] for entry in cards))
     files: dict[Entry, str] = {}
     digests: dict[Entry, str] = {}
-    faulty = set()
+    faulty, kept = set(), False
     for entry, card in cards.items():
         try:
             if fold_text(entry.values.get("picture", "")) == "none":
                 digests[entry] = ""
+            elif card.picture_id and not source.names:  # A corrected sheet needs no pictures again.
+                kept |= entry.values.get("picture", "") not in ("", export_name(card))
             elif file := _find_file(entry, card, finder, has_files=bool(source.names)):
                 files[entry] = file
         except Refusal as refusal:
@@ -46,7 +51,7 @@ def choose_pictures(
     unused = [name for name in source.names if name not in results]
     settled = {*files, *digests, *faulty}
     bare = [entry for entry, card in cards.items() if entry not in settled and not card.picture_id]
-    for entry in bare[:_SPELLINGS_TRIED]:
+    for entry in bare[:SPELLINGS_TRIED]:
         if file := closest(entry.values["name"], unused):
             cause = (
                 f"Its picture is missing, but {file} is spelt nearly like it. "
@@ -58,6 +63,8 @@ def choose_pictures(
     if bare and source.names:
         rows = [f"{entry.values['name']} (row {entry.row.number})" for entry in bare]
         plan.notes.append(f"No picture was found for {_listed(rows)}.")
+    if kept:
+        plan.notes.append("No pictures were given, so the cards keep the ones that they have.")
     if unused:
         plan.notes.append(f"No card uses {_listed(unused)}.")
     return digests

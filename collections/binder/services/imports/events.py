@@ -134,6 +134,7 @@ class EventImport(SheetImport[Event]):
         named = (name for it in plan.changes for name in it.values["performers"])
         plan.new_performers = self.performers.new_among(named)
         plan.notes += _notes_on_codes(plan.changed)
+        plan.notes += self._notes_on_zones(entries, plan.changes)
 
     def write(self, plan: Plan[Event]) -> None:
         ids = dict(Performer.objects.values_list("name", "pk"))
@@ -160,6 +161,21 @@ class EventImport(SheetImport[Event]):
                 f"Some days are dates, as in row {converted[0]}, and some are text. "
                 "Check that the spreadsheet has not swapped day and month."
             )
+
+    def _notes_on_zones(self, entries: list[Entry], changes: list[Change[Event]]) -> list[str]:
+        """Say where the site's zone stands in: in UTC, an American Sunday's slips end at dusk."""
+        rows = [
+            entry.row.number
+            for entry, change in zip(entries, changes, strict=True)
+            if "time_zone" in change.keys and not self.cell(entry.row, "time_zone")
+        ]
+        if not rows:
+            return []
+        which = f"Row {rows[0]} and {len(rows) - 1} more have" if rows[1:] else f"Row {rows[0]} has"
+        return [
+            f"{which} no time zone, so slips will stop at midnight in {site_zone()}. "
+            "For a faire elsewhere, give its Time zone, such as Eastern."
+        ]
 
     def _last_day(self, row: Row) -> str:
         cell = self.cell(row, "last_day")

@@ -1,10 +1,11 @@
 """Read and write performers' names in a sheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from binder.models.performers import Performer
 from binder.services.imports import cells
+from binder.services.imports.picture_names import SPELLINGS_TRIED, closest
 from fmsf_site.core.slugs import unused_slug
 from fmsf_site.core.text import fold_text
 
@@ -13,6 +14,7 @@ MAX_LIST_LENGTH = 4000
 _NAME_LENGTH = Performer._meta.get_field("name").max_length or 0
 _FIRM_SEPARATOR = r"[;\n|]"
 _ANY_SEPARATOR = r"[,;\n|/•]|(?<!\S)(?:and|&|\+)(?!\S)"
+_LOOSE_SEPARATOR = rf"{_ANY_SEPARATOR}|[&+]"
 _QUOTED = r'(?<![^\s,;|/])"((?:[^"]|"")+)"(?= *(?:$|[,;\n|/]|(?:and|&|\+) ))'
 _SUFFIX = re.compile(r"(?:[JS]r|Esq)\.?|I{2,3}|IV")
 
@@ -38,19 +40,32 @@ class PerformerNames:
     def several(self, cell: str) -> list[str]:
         """Split a list of names. One that is known or in quotes is never split.
 
-        Where semicolons or lines separate the names, commas do not.
+        Where semicolons or lines separate the names, commas and "and" do so only beside a known
+        name, since "Lee, Ann" and "Salt and Pepper" may be one.
         """
-        pieces = re.split(_QUOTED, cells.within(MAX_LIST_LENGTH, cell, "Performers"))
+        pieces = re.split(_QUOTED, cells.within(MAX_LIST_LENGTH, cell, "Performers").strip("; "))
         is_firm = any(re.search(_FIRM_SEPARATOR, text) for text in pieces[::2])
         names = [self._spelling(text.replace('""', '"')) for text in pieces[1::2]]
         for text in pieces[::2]:
-            names += map(
-                self.one, self._split(text, _FIRM_SEPARATOR if is_firm else _ANY_SEPARATOR)
-            )
+            for name in self._split(text, _FIRM_SEPARATOR if is_firm else _ANY_SEPARATOR):
+                parts = self._split(name, _LOOSE_SEPARATOR)
+                is_list = not parts[0] or any(fold_text(part) in self._known for part in parts)
+                names += map(self.one, parts if is_list else [name])
         return sorted(set(names) - {""})
 
     def new_among(self, names: Iterable[str]) -> list[str]:
         return sorted(set(names) - self._stored - {""})
+
+    def notes_on_spellings(self, new: list[str]) -> Iterator[str]:
+        """Point out new names that may be typos, which would part a performer from their cards."""
+        earlier = sorted(self._stored)
+        for name in new[:SPELLINGS_TRIED]:
+            if alike := closest(name, earlier):
+                yield (
+                    f"{name} is a new performer, spelt nearly like {alike}. "
+                    "If they are one person, spell them alike."
+                )
+            earlier.append(name)
 
     def _spelling(self, name: str) -> str:
         name = cells.within(_NAME_LENGTH, cells.one_line(name), f'The performer "{name[:40]}"')

@@ -12,6 +12,9 @@ from binder.models.cards import Character
 from fmsf_site.core.errors import invalid
 from fmsf_site.core.text import fold_text, letters_and_digits
 
+SPELLINGS_TRIED = 100
+"""How many names to look up with `closest`. Comparing all with all would take too long."""
+
 _READABLE = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".heic", ".heif")
 _UNREADABLE = (".tif", ".tiff", ".bmp", ".pdf", ".psd", ".svg", ".avif")
 """A card whose only like-named file is one of these is told that it cannot be used."""

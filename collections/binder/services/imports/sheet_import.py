@@ -73,6 +73,7 @@ class SheetImport(ABC, Generic[Item]):
         plan: Plan[Item] = Plan(problems=list(self.problems), notes=list(self.notes))
         self.performers.reload()
         self.fill_plan(plan)
+        plan.notes += self.performers.notes_on_spellings(plan.new_performers)
         plan.problems.sort(key=lambda problem: problem.row)
         return plan
 

@@ -122,6 +122,18 @@ def test_a_missing_file_or_folder_gets_a_plain_message(load, tmp_path):
         load("Name,Kind,Picture\nA,Fighter,a.jpg")
 
 
+def test_a_corrected_sheet_needs_no_pictures_again(load, run_import, tmp_path):
+    (art := tmp_path / "art.zip").write_bytes(zipped({"IMG_1.jpg": RED}))
+    sheet = "Name,Kind,Picture\nA,Fighter,IMG_1.jpg"
+    load(sheet, f"--pictures={art}")
+    before = stored("picture")
+    assert load(sheet.replace("Fighter", "Support")) == (0, 1)
+    assert stored("picture") == before
+    assert "the cards keep the ones that they have" in run_import.notes
+    with pytest.raises(CommandError, match=r"Row 2: .*IMG_2.jpg. is missing"):
+        load(sheet.replace("IMG_1", "IMG_2"), f"--pictures={art}")
+
+
 def test_a_card_may_have_no_picture_or_only_part_of_one(load, run_import, tmp_path):
     (art := tmp_path / "art.zip").write_bytes(zipped({"a.jpg": RED}))
     load("Name,Kind,Whole card\nA,Fighter,no\nB,Fighter,", f"--pictures={art}")

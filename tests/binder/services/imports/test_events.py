@@ -159,13 +159,38 @@ def test_the_export_corrects_a_name_and_a_date_together(load):
         ("salt & pepper, Ann, ann", ["Ann", "Salt & Pepper"]),
         ('Bo "Blade" Lee, Sandy', ['Bo "Blade" Lee', "Sandy"]),
         ("N/A", []),
+        ("Ann, Bo;", ["Ann", "Bo"]),
+        ("Ann; Bo; and Cy", ["Ann", "Bo", "Cy"]),
+        ("Ann; Di and Cy", ["Ann", "Cy", "Di"]),
+        ("Cy, Di\nRock and Roll", ["Cy", "Di", "Rock and Roll"]),
+        ("Di&Bo, R&B", ["Bo", "Di", "R&B"]),
+        ("Di & Salt & Pepper; Ann", ["Ann", "Di", "Salt & Pepper"]),
     ],
 )
 def test_performers_are_separated_as_people_type_them(load, cell, names):
-    Performer.objects.create(name="Salt & Pepper")
+    for name in ["Salt & Pepper", "Di"]:
+        Performer.objects.create(name=name)
     quoted = cell.replace('"', '""')
     load(f'Name,First day,Performers\nA,2047-05-04,"{quoted}"')
     assert cast() == names
+
+
+def test_a_performer_who_is_spelt_nearly_like_another_is_pointed_out(load, run_import):
+    Performer.objects.create(name="Zoë Müller")
+    load("Name,First day,Performers\nA,2047-05-04,Zoe Muller; Tom Baker; Tom Bakr; Ann")
+    assert "Zoe Muller is a new performer, spelt nearly like Zoë Müller." in run_import.notes
+    assert "Tom Bakr is a new performer, spelt nearly like Tom Baker." in run_import.notes
+    assert run_import.notes.count("spelt nearly") == 2
+
+
+def test_an_event_that_gets_the_sites_time_zone_is_pointed_out(load, run_import, settings):
+    load(SHEET)
+    assert "Row 3 has no time zone" in run_import.notes
+    assert f"midnight in {settings.TIME_ZONE}." in run_import.notes
+    load(SHEET)
+    assert "time zone" not in run_import.notes
+    load("Name,First day\nA,2047-01-05\nB,2047-01-12\nSpring Faire,2047-05-04")
+    assert "Row 2 and 1 more have no time zone" in run_import.notes
 
 
 def test_only_a_web_address_is_a_website(load):
