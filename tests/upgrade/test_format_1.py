@@ -103,6 +103,10 @@ def the_tournament_finds_a_champion(site, facts):
     def unfinished_match():
         for match in set(re.findall(r"/matches/(\w+)/", site.get("/tournaments/cup/").text)):
             view = site.get(f"/api/v1/matches/{match}/").json()
+            # After a tie, the page still links to the first match.
+            while view["result"] and view["result"]["sudden_death"]:
+                match = view["result"]["sudden_death"]
+                view = site.get(f"/api/v1/matches/{match}/").json()
             if not view["result"]:
                 return match, [facts["tokens"][player["name"]] for player in view["players"]]
         return site.get("/api/v1/tournaments/cup/").json()["status"] == "finished"
