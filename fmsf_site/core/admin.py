@@ -26,11 +26,16 @@ class ReadOnlyMixin:
 class ShortRelatedFilter(admin.RelatedFieldListFilter):
     """List only the first few related rows, and the selected one. Django's filter lists all."""
 
+    label_fields = ["name"]
+
+    def label(self, row: Any) -> str:
+        return str(row.name)
+
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
         model: type[Model] = field.related_model
-        rows = model._default_manager.values_list("pk", "name")
-        choices = dict(rows[:FILTER_CHOICES])
+        rows = model._default_manager.only(*self.label_fields)
+        listed = list(rows[:FILTER_CHOICES])
         selected = request.GET.get(self.lookup_kwarg, "")
         if selected.isdecimal() and len(selected) < 19:  # Longer numbers overflow a bigint.
-            choices.update(rows.filter(pk=int(selected)))
-        return list(choices.items())
+            listed += rows.filter(pk=int(selected))
+        return list({row.pk: self.label(row) for row in listed}.items())

@@ -9,6 +9,7 @@ from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     become_owner,
+    choose_event,
     fill_in_account,
     press,
     sign_up,
@@ -45,7 +46,7 @@ def redeem(page, code):
 def set_up_batch(owner, how):
     owner.goto("/admin/")
     press(owner, how)
-    owner.get_by_label("Event:").select_option(label="Opening Day")
+    choose_event(owner, "Opening Day")
     owner.get_by_label("The Eager Squire").check()
 
 

@@ -4,6 +4,7 @@ from tests.support.browser_actions import (
     DESKTOP,
     assert_fits_the_screen,
     become_owner,
+    choose_event,
     fill_in_account,
     press,
     sign_up,
@@ -37,7 +38,7 @@ def test_the_owner_mints_a_code_in_the_admin_and_a_fan_types_it(site, visitor):
     press(owner, "Save")
     owner.goto("/admin/")
     press(owner, "mint a batch of codes")
-    owner.get_by_label("Event:").select_option(label="Spring Faire")
+    choose_event(owner, "Spring Faire")
     owner.get_by_label("Dame <b>Dagger</b>").check()
     owner.get_by_label("Number of codes").fill("3")
     press(owner, "Save")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser_actions import become_owner, press, sign_up
+from tests.support.browser_actions import become_owner, choose_event, press, sign_up
 from tests.support.site import eventually
 
 AS_OVER_PLAIN_HTTP = "delete Navigator.prototype.serviceWorker; delete Navigator.prototype.wakeLock"
@@ -217,7 +217,7 @@ def test_a_forms_error_is_brought_onto_the_screen(site, visitor):
     owner = visitor()
     become_owner(owner, site)
     press(owner, "mint a batch of codes")
-    owner.get_by_label("Event:").select_option(label="Opening Day")
+    choose_event(owner, "Opening Day")
     owner.get_by_label("The Eager Squire").check()
     owner.get_by_label("Number of codes").fill("3")
     owner.locator("[name=valid_through]").evaluate("it => { it.type = 'text'; it.value = 'x'; }")

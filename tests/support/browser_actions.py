@@ -37,6 +37,12 @@ def become_owner(page, site):
     expect(page.get_by_role("heading", name="Backstage")).to_be_visible()
 
 
+def choose_event(page, name):
+    """Choose by name alone, though the admin's list adds the event's days."""
+    events = page.get_by_label("Event:")
+    events.select_option(events.get_by_role("option", name=name).get_attribute("value"))
+
+
 def seq_of(page):
     return int(page.locator("#table[data-seq]").get_attribute("data-seq"))
 

@@ -12,6 +12,7 @@ from binder.admin.widgets import FastCheckboxes, FastSelect
 from binder.code_extraction import MAX_CODE_LENGTH
 from binder.models.batches import Batch
 from binder.models.cards import Character
+from binder.presenters.events import event_label
 from binder.services import booth, code_import
 from binder.services.batches import mint_codes
 from fmsf_site.core.errors import Refusal
@@ -56,6 +57,8 @@ class NewBatchForm(TermsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.instance.kind = self.kind
+        events: Any = self.fields["event"]
+        events.label_from_instance = event_label
 
     def clean_pack_size(self) -> int | None:
         size: int | None = self.cleaned_data["pack_size"]

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from binder.admin import batch_downloads, booth_links, seasons
 from binder.admin.batch_forms import TermsForm, cache_code_list, new_batch_form
+from binder.admin.event_filter import EventFilter
 from binder.admin.log import LoggedAdmin
 from binder.models.batches import Batch
 from binder.models.log import Deed
@@ -24,7 +25,6 @@ from binder.models.site_settings import public_site_url
 from binder.services import booth
 from binder.services.batches import record_download
 from binder.services.code_import import preview_codes
-from fmsf_site.core.admin import ShortRelatedFilter
 from fmsf_site.core.errors import Refusal
 from fmsf_site.core.http import public_link, signed_in_id
 from fmsf_site.core.qr import make_qr
@@ -37,7 +37,7 @@ MAX_CODES_SHOWN = 50
 class BatchAdmin(LoggedAdmin[Batch]):
     form = TermsForm
     list_display = ["__str__", "kind", "cards", "redeemed", "valid_through", "works", "minted_at"]
-    list_filter = [("event", ShortRelatedFilter), "kind", "revoked"]
+    list_filter = [("event", EventFilter), "kind", "revoked"]
     search_fields = ["id__exact", "label", "event__name", "characters__performer"]
     search_help_text = "By the number on a slip, a label, an event or a performer."
     actions = ["revoke"]

@@ -14,12 +14,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from binder.admin.event_filter import EventFilter
 from binder.models.batches import Code
 from binder.services import code_corrections
 from binder.services.redemptions import refusal_for
 from fmsf_site.accounts.services.users import fan_named
 from fmsf_site.core import codes
-from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin, ShortRelatedFilter
+from fmsf_site.core.admin import ROWS_PER_PAGE, ReadOnlyMixin
 from fmsf_site.core.errors import Refusal, invalid
 from fmsf_site.core.http import refusals_as_messages, signed_in_id
 
@@ -30,7 +31,7 @@ MAX_REDEMPTIONS_SHOWN = 100
 class CodeAdmin(ReadOnlyMixin, admin.ModelAdmin[Code]):
     list_display = ["__str__", "batch", "state"]
     list_select_related = ["batch__event"]
-    list_filter = [("batch__event", ShortRelatedFilter)]
+    list_filter = [("batch__event", EventFilter)]
     list_per_page = ROWS_PER_PAGE
     show_full_result_count = False
     ordering = ["-pk"]

@@ -1,20 +1,38 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db import models
 
 from binder.admin.imports import EventImportAdmin
 from binder.admin.widgets import FastCheckboxes
 from binder.models.events import Event
+from binder.models.welcome import WELCOME_EVENT_SLUG
+from fmsf_site.core.slugs import unused_slug
+
+
+class EventForm(forms.ModelForm[Event]):
+    slug = forms.SlugField(
+        max_length=50,
+        required=False,
+        help_text="Names the event in links and commands. Left empty, it is made from the name.",
+    )
+
+    def clean_slug(self) -> str:
+        """Make one that is free, since a faire has one name on all of its weekends."""
+        if slug := self.cleaned_data["slug"] or self.instance.slug:
+            return str(slug)
+        taken = {WELCOME_EVENT_SLUG, *Event.objects.values_list("slug", flat=True)}
+        return unused_slug(self.cleaned_data.get("name", ""), taken, fallback="event")
 
 
 @admin.register(Event)
 class EventAdmin(EventImportAdmin):
+    form = EventForm
     list_display = ["name", "place", "first_day", "last_day", "is_public", "slug"]
     search_fields = ["name", "place"]
-    prepopulated_fields = {"slug": ["name"]}
-    fields = ["name", "slug", "place", "first_day", "last_day", "time_zone", "performers"]
-    fields += ["website", "is_public", "is_faire", "has_show"]
+    fields = ["name", "place", "first_day", "last_day", "time_zone", "performers"]
+    fields += ["website", "is_public", "is_faire", "has_show", "slug"]
     formfield_overrides = {
         models.ManyToManyField: {"widget": FastCheckboxes},
         models.URLField: {"assume_scheme": "https"},

@@ -8,10 +8,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from binder.admin.event_filter import EventFilter
 from binder.models.cards import Character
 from binder.models.redemptions import Redemption
 from binder.presenters import redemption_charts
-from fmsf_site.core.admin import ReadOnlyMixin, ShortRelatedFilter
+from fmsf_site.core.admin import ReadOnlyMixin
 
 MAX_INLINE_REDEMPTIONS = 20
 
@@ -29,7 +30,7 @@ class RedemptionAdmin(ReadOnlyMixin, admin.ModelAdmin[Redemption]):
     list_display = fields = ("redeemed_at", "user", "gave", "code_link", "event")
     list_display_links = None
     list_filter = [
-        ("code__batch__event", ShortRelatedFilter),
+        ("code__batch__event", EventFilter),
         ("cards", GivenCardFilter),
         "redeemed_at",
     ]

@@ -13,7 +13,7 @@ from binder.models.batches import Batch
 from binder.models.cards import Character
 from binder.models.sets import CardSet
 from binder.models.welcome import WELCOME_CARD_SLUG, WELCOME_EVENT_SLUG
-from binder.presenters.events import day_range, recent_events
+from binder.presenters.events import event_label, recent_events
 from binder.presenters.pockets import listed_for
 from binder.services.seasons import SeasonPlan
 
@@ -115,14 +115,14 @@ def troupe_cards() -> list[Any]:
     cards = Character.objects.filter(listed_for(None), is_starter=False)
     is_reward = Exists(CardSet.objects.filter(reward=OuterRef("pk")))
     cards = cards.exclude(slug=WELCOME_CARD_SLUG).order_by("name", "pk")
-    return list(cards.annotate(is_reward=is_reward))
+    return list(cards.annotate(is_reward=is_reward).select_related("card_set"))
 
 
 def _event_label(event: Any) -> str:
-    label = f"{event} · {day_range(event.first_day, event.last_day)}"
+    label = event_label(event)
     return f"{label} · has slips already" if event.has_slips else label
 
 
 def card_label(card: Any) -> str:
-    notes = [card.name, card.performer, card.rarity, "a set's reward" if card.is_reward else ""]
-    return " · ".join(filter(None, notes))
+    notes = [card.name, card.card_set, card.performer, card.rarity]
+    return " · ".join(map(str, filter(None, [*notes, card.is_reward and "a set's reward"])))

@@ -45,10 +45,9 @@ class SiteSettingsAdmin(LoggedAdmin[SiteSettings]):
 
     def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:
         messages.success(request, "Your settings are saved.")
-        if not obj.palette.is_adjusted:
-            return redirect("admin:index")  # Where the checklist has the next step.
-        messages.warning(request, ADJUSTED.format(obj.palette.brand))
-        return redirect("admin:binder_sitesettings_changelist")
+        if obj.palette.is_adjusted:
+            messages.warning(request, ADJUSTED.format(obj.palette.brand))
+        return redirect("admin:index")  # Where the checklist has the next step.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

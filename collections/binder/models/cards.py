@@ -62,7 +62,7 @@ class Character(models.Model):
     performer = models.CharField(
         max_length=40,
         blank=True,
-        help_text="Who plays this Character. Left empty, the card is marked as fictional.",
+        help_text="Who plays this Character, if anybody does.",
     )
     card_set = models.ForeignKey(
         CardSet,

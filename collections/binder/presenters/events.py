@@ -25,6 +25,11 @@ def day_range(first: date, last: date) -> str:
     return f"{start} to {date_format(last, 'M j, Y')}"
 
 
+def event_label(event: Event) -> str:
+    """Name an event with its days, since a faire has one name on all of its weekends."""
+    return f"{event} · {day_range(event.first_day, event.last_day)}"
+
+
 def recent_events() -> QuerySet[Event]:
     """Return the events that may not be over yet, in some time zone."""
     return Event.objects.filter(last_day__gte=timezone.now().date() - DAY)

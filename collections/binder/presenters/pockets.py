@@ -16,6 +16,7 @@ from binder.models.collections import Copy, Wish
 from binder.models.events import Event
 from binder.models.sets import CardSet, FinishedSet
 from binder.models.site_settings import current_site
+from binder.models.welcome import WELCOME_CARD_SLUG
 from binder.presenters import events
 from fmsf_site.core.text import contains_every_word
 
@@ -100,7 +101,7 @@ def listed_for(user_id: int | None) -> Q:
     """Match the cards that the owner has not hidden, and any that this fan has a copy of."""
     site, listed = current_site(), Q()
     if not site.shows_starter_set:
-        listed &= Q(is_starter=False)
+        listed &= Q(is_starter=False) & ~Q(slug=WELCOME_CARD_SLUG)
     if not site.has_fencing:
         listed &= ~Q(kind=Character.Kind.FENCING)
     if listed and user_id:

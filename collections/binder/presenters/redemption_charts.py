@@ -13,6 +13,7 @@ from django.db.models import Max, QuerySet
 from binder.models.cards import Character
 from binder.models.events import Event
 from binder.models.redemptions import Redemption
+from binder.presenters.events import event_label
 
 MAX_BARS = 30
 MAX_UNCACHED = 500
@@ -31,7 +32,9 @@ class Bar(NamedTuple):
 def charts(redemptions: QuerySet[Redemption]) -> list[tuple[str, list[Bar], int]]:
     """Return the title, bars and largest number of each chart that has bars."""
     by_title = {
-        "By event": _largest_bars(_count_with_cache(redemptions, _count_events), Event),
+        "By event": _largest_bars(
+            _count_with_cache(redemptions, _count_events), Event, event_label
+        ),
         "By card": _largest_bars(_count_with_cache(redemptions, _count_cards), Character),
         "By day": _daily_bars(_count_with_cache(redemptions, _count_days)),
     }
@@ -78,7 +81,9 @@ def _count_days(redemptions: QuerySet[Redemption]) -> Counter[date]:
     return Counter(at.astimezone(ZoneInfo(zone)).date() for at, zone in rows.iterator())
 
 
-def _largest_bars(counts: Counter[int], kind: type[Event | Character]) -> list[Bar]:
+def _largest_bars(
+    counts: Counter[int], kind: type[Event | Character], label: Callable[[Any], str] = str
+) -> list[Bar]:
     named = kind.objects.filter(pk__in=[pk for pk, _ in counts.most_common(MAX_BARS)])
-    bars = [Bar(name, counts[pk]) for pk, name in named.values_list("pk", "name")]
+    bars = [Bar(label(it), counts[it.pk]) for it in named]
     return sorted(bars, key=lambda bar: (-bar.number, bar.label))

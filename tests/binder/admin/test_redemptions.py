@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 from binder.models.events import Event
 from binder.models.redemptions import Redemption
 from binder.presenters import redemption_charts
+from binder.presenters.events import event_label
 from binder.services.batches import mint_batch
 from binder.services.redemptions import redeem
 
@@ -21,7 +22,7 @@ def test_the_charts_count_by_event_card_and_local_day_and_follow_the_filters(
         return {title: dict(bars) for title, bars, _ in page.context["charts"]}
 
     assert charts() == {
-        "By event": {"Spring Faire": 2, "Tokyo": 1},
+        "By event": {event_label(event): 2, event_label(tokyo): 1},
         "By card": {"The Duellist": 3, "Fool": 2},
         "By day": {date(2026, 5, 10): 2, date(2026, 5, 11): 1},
     }

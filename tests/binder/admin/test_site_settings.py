@@ -53,7 +53,9 @@ def test_saving_with_no_change_keeps_the_defaults_and_logs_nothing(save):
 
 
 def test_the_owner_is_told_of_an_adjusted_colour_and_can_go_back(save, admin_client):
-    assert save(colour="FF0").text.count("darker shade") == 2
+    page = save(colour="FF0")
+    assert "darker shade" in page.text
+    assert "Import your cards" in page.text
     assert current_site().colour == "#ffff00"
     assert f"darker shade of it, {current_site().palette.brand}." in admin_client.get(PAGE).text
     assert "darker shade" not in save(colour="#ffff00", usual_colour="on").text

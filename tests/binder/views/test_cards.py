@@ -13,6 +13,7 @@ from binder.models.events import Event
 from binder.models.performers import Performer
 from binder.models.pictures import Picture
 from binder.models.sets import CardSet
+from binder.models.welcome import WELCOME_CARD_SLUG
 from binder.services.batches import mint_batch
 from tests.support.link_previews import preview_tags
 
@@ -136,6 +137,18 @@ class TestLinkPreview:
         assert url() == "https://saved.example.org/cards/duellist/"
         settings.FMSF_PUBLIC_URL = "http://set.example.org"
         assert url() == "http://set.example.org/cards/duellist/"
+
+
+def test_the_welcome_card_is_hidden_with_the_starter_set(client, make_card, set_site):
+    make_card(WELCOME_CARD_SLUG)
+    assert WELCOME_CARD_SLUG in client.get("/cards/").text
+    set_site(shows_starter_set=False)
+    assert WELCOME_CARD_SLUG not in client.get("/cards/").text
+
+
+def test_a_card_with_no_performer_is_not_called_fictional(client, make_card):
+    make_card("robin", performer="")
+    assert "<small>Fighter</small>" in client.get("/cards/robin/").text
 
 
 @pytest.mark.parametrize("switch", ["shows_starter_set", "has_fencing"])
