@@ -110,9 +110,10 @@ def test_bad_input_is_named_and_nothing_is_saved(save, field, typed, why):
     assert not SiteSettings.objects.exists()
 
 
-def test_the_hosts_address_cannot_be_changed_here(save, settings):
+def test_the_hosts_address_cannot_be_changed_here(save, settings, admin_client):
     settings.FMSF_PUBLIC_URL = "http://cards.example.org"
-    assert "has set it to http://cards.example.org" in save(public_address="example.com").text
+    save(public_address="example.com")
+    assert "has set it to http://cards.example.org" in admin_client.get(PAGE).text
     assert current_site().public_address == ""
 
 
