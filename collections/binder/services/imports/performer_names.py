@@ -38,7 +38,7 @@ class PerformerNames:
         return self._spelling(cell)
 
     def several(self, cell: str) -> list[str]:
-        """Split a list of names. One that is known or in quotes is never split.
+        """Split a list of names. One that is known or in quotes is kept whole.
 
         Where semicolons or lines separate the names, commas and "and" do so only beside a known
         name, since "Lee, Ann" and "Salt and Pepper" may be one.
@@ -48,9 +48,7 @@ class PerformerNames:
         names = [self._spelling(text.replace('""', '"')) for text in pieces[1::2]]
         for text in pieces[::2]:
             for name in self._split(text, _FIRM_SEPARATOR if is_firm else _ANY_SEPARATOR):
-                parts = self._split(name, _LOOSE_SEPARATOR)
-                is_list = not parts[0] or any(fold_text(part) in self._known for part in parts)
-                names += map(self.one, parts if is_list else [name])
+                names += map(self.one, self._people_in(name))
         return sorted(set(names) - {""})
 
     def new_among(self, names: Iterable[str]) -> list[str]:
@@ -66,6 +64,16 @@ class PerformerNames:
                     "If they are one person, spell them alike."
                 )
             earlier.append(name)
+
+    def _people_in(self, name: str) -> list[str]:
+        """Split further beside a known name. A card's duo, "Ann & Bo", brings Ann and Bo too."""
+        if fold_text(name) in self._known:
+            members = [it.strip() for it in re.split(_LOOSE_SEPARATOR, name, flags=re.IGNORECASE)]
+            is_duo = all(fold_text(it) in self._known for it in members)
+            return [name, *members] if is_duo else [name]
+        parts = self._split(name, _LOOSE_SEPARATOR)
+        is_list = not parts[0] or any(fold_text(part) in self._known for part in parts)
+        return parts if is_list else [name]
 
     def _spelling(self, name: str) -> str:
         name = cells.within(_NAME_LENGTH, cells.one_line(name), f'The performer "{name[:40]}"')
@@ -99,7 +107,7 @@ def join_names(names: Iterable[str]) -> str:
     """Write a list that `several` reads back, even on a site that knows none of the names."""
 
     def quoted(name: str) -> str:
-        is_plain = not re.search(f'"|{_ANY_SEPARATOR}', name, re.IGNORECASE)
+        is_plain = not re.search(f'"|{_LOOSE_SEPARATOR}', name, re.IGNORECASE)
         escaped = name.replace('"', '""')
         return name if is_plain and not cells.is_placeholder(name) else f'"{escaped}"'
 

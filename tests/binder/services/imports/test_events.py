@@ -175,6 +175,15 @@ def test_performers_are_separated_as_people_type_them(load, cell, names):
     assert cast() == names
 
 
+def test_a_duo_brings_its_members_and_the_export_keeps_it_whole(load):
+    for name in ["Ann", "Bo", "Ann&Bo"]:
+        Performer.objects.create(name=name)
+    load("Name,First day,Performers\nA,2047-05-04,Ann&Bo")
+    assert cast() == ["Ann", "Ann&Bo", "Bo"]
+    stored_events()[0].performers.set(Performer.objects.filter(name="Ann&Bo"))
+    assert load(events_sheet()) == (0, 0)
+
+
 def test_a_performer_who_is_spelt_nearly_like_another_is_pointed_out(load, run_import):
     Performer.objects.create(name="Zoë Müller")
     load("Name,First day,Performers\nA,2047-05-04,Zoe Muller; Tom Baker; Tom Bakr; Ann")
