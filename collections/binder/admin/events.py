@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db import models
+from django.http import HttpRequest
 
 from binder.admin.imports import EventImportAdmin
 from binder.admin.widgets import FastCheckboxes
@@ -44,3 +45,7 @@ class EventAdmin(EventImportAdmin):
             field.widget.can_add_related = False  # Django's pop-up cannot add a checkbox.
             field.help_text += " The list has everybody named on a card, or under Performers."
         return field
+
+    def has_delete_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
+        has_codes = obj is not None and obj.batches.exists()
+        return not has_codes and super().has_delete_permission(request, obj)

@@ -1,6 +1,7 @@
 import pytest
 
 from binder.models.events import Event
+from binder.services.batches import mint_batch
 
 pytestmark = pytest.mark.django_db
 
@@ -14,3 +15,10 @@ def test_a_faires_weekends_share_a_name_and_are_told_apart_by_their_days(admin_c
         page = admin_client.get(f"/admin/binder/{path}").text
         assert "May Faire · May 4, 2047" in page
         assert "May Faire · May 11, 2047" in page
+
+
+def test_an_event_with_codes_offers_no_delete_button(admin_client, event, card):
+    page = f"/admin/binder/event/{event.pk}/"
+    assert f"{page}delete/" in admin_client.get(f"{page}change/").text
+    mint_batch(event=event, characters=[card], count=1)
+    assert f"{page}delete/" not in admin_client.get(f"{page}change/").text
