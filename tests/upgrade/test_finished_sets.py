@@ -10,7 +10,7 @@ from binder.models.cards import Character
 from binder.models.collections import Copy
 from binder.models.sets import CardSet, FinishedSet
 
-migration = import_module("binder.migrations.0019_sets_finished_before")
+migration = import_module("binder.migrations.0013_sets_finished_before")
 
 
 @pytest.mark.both_databases

@@ -40,6 +40,6 @@ def record_finished_sets(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("binder", "0018_set_rewards")]
+    dependencies = [("binder", "0012_troupe")]
 
     operations = [migrations.RunPython(record_finished_sets, migrations.RunPython.noop)]
