@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from games.bots import BOTS, DEFAULT_LEVEL, LEVEL_DESCRIPTIONS, SLOW_LEVELS, view_for_bot
+from games.bots import BOTS, DEFAULT_LEVEL, OFFERED_LEVELS, SLOW_LEVELS, view_for_bot
 from games.bots.selfplay import play_game
 from games.rules.fencing.base_set import BASE_SET
 from games.rules.registry import ENGINES
@@ -35,7 +35,7 @@ def setups(game, rng):
 
 @pytest.mark.parametrize("game", ENGINES)
 def test_every_game_has_every_level_described(game):
-    assert list(BOTS[game]) == list(LEVEL_DESCRIPTIONS) == LEVELS
+    assert list(BOTS[game]) == ["random", *OFFERED_LEVELS] == LEVELS
     assert {DEFAULT_LEVEL, *SLOW_LEVELS} <= set(LEVELS)
 
 
