@@ -287,6 +287,13 @@ class Migration(migrations.Migration):
             field=models.CharField(max_length=60),
         ),
         migrations.AlterField(
+            model_name="character",
+            name="performer",
+            field=models.CharField(
+                blank=True, help_text="Who plays this Character, if anybody does.", max_length=40
+            ),
+        ),
+        migrations.AlterField(
             model_name="copy",
             name="occasion",
             field=models.CharField(
