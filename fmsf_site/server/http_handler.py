@@ -20,7 +20,7 @@ from fmsf_site.core.errors import Refusal
 from fmsf_site.monitoring import metrics
 from fmsf_site.server.overload import busy_response
 from fmsf_site.server.request_limits import limit_body
-from fmsf_site.server.request_queues import POLL_TERMS, RequestQueues, second_tap_key
+from fmsf_site.server.request_queues import RequestQueues, poll_terms, second_tap_key
 from fmsf_site.server.thread_pools import Overloaded
 from fmsf_site.server.upload_limits import max_body_bytes
 
@@ -49,7 +49,7 @@ class HttpHandler(ASGIHandler):
     async def _respond_in_turn(self, scope: Any, body: IO[bytes], receive: Any) -> HttpResponseBase:
         pool, lane = self._queues.queue_for(scope)
         respond, key = partial(self._respond, scope, body), second_tap_key(scope, body)
-        terms = POLL_TERMS.get(lane.kind) if polling.backlog() else None
+        terms = poll_terms(scope)
         patience = terms.patience if terms else None
         disconnect = asyncio.create_task(receive())  # After the body, no other message can come.
         try:

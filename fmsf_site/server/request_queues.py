@@ -29,11 +29,9 @@ class PollTerms(NamedTuple):
     longest_wait: float
 
 
-POLL_TERMS = {
-    "player's poll": PollTerms(0.75, 5),  # Its news may be a table that will not wait for long.
-    "onlooker's poll": PollTerms(0.15, polling.LONGEST_INTERVAL),
-}
-"""By lane. A poll gives way in a crowd, since somebody is waiting for each whole page."""
+PLAYERS_POLL = PollTerms(0.5, 5)
+"""Its news may be a table that will not wait for long."""
+ONLOOKERS_POLL = PollTerms(0.15, polling.LONGEST_INTERVAL)
 
 
 class RequestQueues:
@@ -74,12 +72,21 @@ def _kind_of(scope: Any) -> str:
     if path.startswith(("/admin/", "/metrics")) or "next=/admin/" in unquote(scope["query_string"]):
         return "staff"
     if scope["method"] in ("GET", "HEAD"):
-        if b"showing=" in scope["query_string"] and not path.endswith("/screen/"):
-            cookies = b"".join(value for name, value in scope["headers"] if name == b"cookie")
-            has_session = f"{settings.SESSION_COOKIE_NAME}=".encode() in cookies
-            return "player's poll" if has_session else "onlooker's poll"
         return next((section for section in CROWD_SECTIONS if path.startswith(section)), "read")
     return path if path in CROWD_FORMS else "write"
+
+
+def poll_terms(scope: Any) -> PollTerms | None:
+    """Return the terms on which a crowd's poll gives way, or None for any other request.
+
+    It shares a lane with whole pages, so a queue that outlasts its patience serves only those.
+    """
+    path, is_poll = scope["path"], scope["method"] == "GET" and b"showing=" in scope["query_string"]
+    if not (is_poll and polling.backlog()) or path.startswith("/admin/") or "/screen/" in path:
+        return None
+    cookies = b"".join(value for name, value in scope["headers"] if name == b"cookie")
+    has_session = f"{settings.SESSION_COOKIE_NAME}=".encode() in cookies
+    return PLAYERS_POLL if has_session else ONLOOKERS_POLL
 
 
 def second_tap_key(scope: Any, body: IO[bytes]) -> bytes:

@@ -19,7 +19,7 @@ from fmsf_site.core import polling
 from fmsf_site.monitoring import metrics
 from fmsf_site.server.http_handler import HttpHandler
 from fmsf_site.server.request_limits import HttpProtocol
-from fmsf_site.server.request_queues import POLL_TERMS
+from fmsf_site.server.request_queues import ONLOOKERS_POLL
 from tests.support.guests import browser_of
 from tests.support.site import PASSWORD, PATIENCE, PLAIN_HTTP, eventually
 
@@ -133,7 +133,7 @@ def test_nothing_else_gives_way(site, monkeypatch, path, is_crowded):
     monkeypatch.setattr(polling, "backlog", lambda: 20 * is_crowded)
     hold_the_pages(site)
     answer = site.queue("GET", f"/tournaments/cup/{path}")
-    time.sleep(2 * POLL_TERMS["onlooker's poll"].patience)
+    time.sleep(2 * ONLOOKERS_POLL.patience)
     site.gate.set()
     assert answer.result().status_code == 404
 
