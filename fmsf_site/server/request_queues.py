@@ -5,6 +5,7 @@ from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.db import connection
 
 from fmsf_site.core import polling
 from fmsf_site.core.http import client_network
@@ -38,7 +39,12 @@ class RequestQueues:
     def __init__(self) -> None:
         def quick(name: str, threads: int) -> FairThreadPool:
             length, wait = settings.FMSF_QUEUE_LENGTH, settings.FMSF_QUEUE_WAIT
-            return FairThreadPool(name, threads=threads, max_queue=length, max_wait=wait)
+            # A second thread works while the first waits for PostgreSQL. SQLite is seldom waited
+            # for, and handing over at every query costs an eighth of a page's CPU time.
+            at_a_time = 1 if connection.vendor == "sqlite" else 2
+            return FairThreadPool(
+                name, threads=threads, max_queue=length, max_wait=wait, at_a_time=at_a_time
+            )
 
         def slow(name: str, threads: int) -> FairThreadPool:
             length, wait = settings.FMSF_SLOW_QUEUE_LENGTH, settings.FMSF_SLOW_QUEUE_WAIT

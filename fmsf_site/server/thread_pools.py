@@ -25,10 +25,9 @@ PACE_SAMPLES = 200
 PACE_SECONDS = 1
 """The pool's pace is known after this many starts, or this long, with requests always waiting."""
 
-AT_A_TIME = 2
 HELD_UP_SECONDS = 0.1
-"""Python runs one thread at a time, so more would serve no more pages, and the matches' event loop
-would wait behind each. The other threads stand in for requests that take longer than this."""
+"""Python runs one thread at a time, so a pool starts only a few `at_a_time`: the matches' event
+loop waits behind each. Its other threads stand in for requests that take longer than this."""
 
 
 class Overloaded(Exception):
@@ -52,7 +51,10 @@ class _Job:
 
 
 class FairThreadPool:
-    def __init__(self, name: str, *, threads: int, max_queue: int, max_wait: float) -> None:
+    def __init__(
+        self, name: str, *, threads: int, max_queue: int, max_wait: float, at_a_time: int = 2
+    ) -> None:
+        self._at_a_time = at_a_time
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._threads, self._share = threads, max(threads - 1, 1)
         self._max_queue, self._max_wait = max_queue, max_wait
@@ -117,7 +119,7 @@ class FairThreadPool:
             job.outcome.set_exception(reason)
 
     def _start_next(self) -> None:
-        while self._running.total() < self._threads and len(self._just_started) < AT_A_TIME:
+        while self._running.total() < self._threads and len(self._just_started) < self._at_a_time:
             ready = (lane for lane in self._queues if self._running[lane.address] < self._share)
             if (lane := next(ready, None)) is None:
                 return
