@@ -200,16 +200,21 @@ class Position:
 _drafted_fields = attrgetter(*Position.__match_args__[1:-1])
 
 
-def load(match_id: str) -> Position:
+def load_seats(match_id: str) -> Position:
+    """Load only a match and its seats, for a page that shows nothing of the game."""
     match = Match.objects.filter(pk=match_id).first()
     if match is None:
         raise not_found("There is no such match.")
     seats = match.seats.select_related("user")
     if match.status != Match.Status.OPEN:  # Dealing needs the decks, and their seats may go.
         seats = seats.defer("kit")
-    position = Position(match, Seating(seats))
-    if match.setup:
-        [backlog] = state_cache.load_backlogs([match])
+    return Position(match, Seating(seats))
+
+
+def load(match_id: str) -> Position:
+    position = load_seats(match_id)
+    if position.match.setup:
+        [backlog] = state_cache.load_backlogs([position.match])
         _, position.state, position.throws, position.moved = backlog.play()
     _load_related([position])
     return position

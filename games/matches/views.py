@@ -36,7 +36,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
 
     A user for whom a bot plays on still has `my_seat`, but no longer `is_seated`.
     """
-    position = positions.load(match_id)
+    position = positions.load_seats(match_id)
     match, user_id = position.match, request.user.pk
     context = {
         "match": match,
@@ -45,7 +45,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "seats": [position.seats.get(number) for number in range(match.seat_count)],
         "link": public_link(request, match.get_absolute_url()),
     }
-    if position.state is None:
+    if not match.setup:
         return render(request, "games/waiting.html", context | _waiting_context(request, position))
     if context["my_seat"] and not (match.occasion or match.guided):
         context["rematch"] = rematches.status_for(match, signed_in_id(request))
@@ -109,7 +109,7 @@ def rematch(request: HttpRequest, match_id: str) -> HttpResponse:
 
 @login_required
 def decline(request: HttpRequest, match_id: str) -> HttpResponse:
-    game = positions.load(match_id).match.game
+    game = positions.load_seats(match_id).match.game
     act_on_post(request, rematches.decline, match_id=match_id)
     return redirect(reverse("games:lobby", query={"game": game} if is_offered(game) else None))
 
@@ -137,4 +137,5 @@ def _waiting_context(request: HttpRequest, position: positions.Position) -> dict
 
 
 def _form_at_table(request: HttpRequest, kind: type[GameForm], match_id: str) -> GameForm:
-    return kind(request.POST, engine=positions.load(match_id).engine, user_id=request.user.pk)
+    engine = positions.load_seats(match_id).engine
+    return kind(request.POST, engine=engine, user_id=request.user.pk)
