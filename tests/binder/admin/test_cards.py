@@ -77,7 +77,7 @@ def test_every_kind_of_picture_keeps_its_colour(served, original, pixel):
         (picture() + bytes(15 * 2**20), "larger than 15 MB"),
         (b"", "empty"),
     ],
-    ids=lambda value: repr(value[:12]),
+    ids=lambda value: repr(value[:10]),  # A ZIP goes on with the time, which workers differ on.
 )
 def test_a_bad_picture_is_refused_and_the_form_keeps_the_rest(admin_client, data, complaint):
     page = admin_client.post(ADD, {**FORM, "upload": upload(data, "photo.png")}).text

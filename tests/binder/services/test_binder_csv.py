@@ -53,7 +53,7 @@ def test_a_name_stays_text_and_survives_export_then_import(
         b"card,name,count\n1E+05,The Duellist,3.0",
         workbook(["Name", "Copies"], ["The Duellist", 3]),
     ],
-    ids=lambda data: repr(data[:16]),
+    ids=lambda data: repr(data[:10]),  # A ZIP goes on with the time, which workers differ on.
 )
 def test_rows_for_the_same_card_add_up(user, data):
     assert import_cards(user_id=user.pk, data=data) == 3

@@ -40,7 +40,7 @@ def causes(text):
         "\n".join(f"https://shop.example.org/r/{code}" for code in CODES).encode(),
         workbook(["Our codes"], [], ["Price", "Code"], *([5, code] for code in CODES)),
     ],
-    ids=lambda data: repr(data[:24]),
+    ids=lambda data: repr(data[:10]),  # A ZIP goes on with the time, which workers differ on.
 )
 def test_a_list_reads_the_same_however_it_was_saved(data):
     found = preview_codes(data)
@@ -112,7 +112,7 @@ def test_the_preview_warns_of_odd_ones_out_and_of_short_codes():
         (b"x" * (5 * 2**20 + 1), "larger than 5 MB"),
         (b"x" * 200_000, "Row 1"),
     ],
-    ids=lambda value: repr(value[:12]),
+    ids=lambda value: repr(value[:10]),  # A ZIP goes on with the time, which workers differ on.
 )
 def test_a_file_that_is_no_list_is_refused_with_the_reason(data, complaint):
     with pytest.raises(Refusal, match=complaint):

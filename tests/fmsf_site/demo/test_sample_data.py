@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from binder.models.cards import Character
 from binder.models.events import Event
+from binder.models.site_settings import SiteSettings
 from fmsf_site.accounts.models import User
 from tournaments.models.leaderboards import Standing
 
@@ -36,6 +37,8 @@ def test_every_admin_page_opens(demo, admin_client):
     for model in admin.site._registry:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
+        if model is SiteSettings:  # That address is its only page.
+            continue
         assert admin_client.get(reverse(f"{name}_add")).status_code in (200, 403)
         for row in model.objects.all()[:2]:
             assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
