@@ -6,12 +6,17 @@ from tests.support.browser_actions import assert_fits_the_screen, sign_up
 
 EVERY_SORT_OF_CARD = """
 import io
+from PIL import Image
 from binder.services import pictures
-from tests.support.files import picture
+
+def scan(size):
+    Image.new("RGB", size, "red").save(file := io.BytesIO(), "JPEG")
+    file.seek(0)
+    return pictures.store(file)
 
 words = "Marmaduke Wolfram of Monmouth and the Seven Windy Meadows, " * 10
 long = {"name": words[:60], "printed_text": words, "motto": words[:80], "performer": words[:40]}
-scans = [pictures.store(io.BytesIO(picture(size=size))) for size in [(50, 80), (70, 50)]]
+scans = [scan((50, 80)), scan((70, 50))]
 fencing = {"name": words[:40], "type": "relic", "type_name": "Relic", "text": words[:200]}
 cards = [
     *({"picture": scan, "whole_card": True} for scan in scans),
