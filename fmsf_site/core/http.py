@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import IPv6Address, IPv6Network
-from typing import IO, TypeVar
+from typing import IO, Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, parse_cookie
+from django.utils.cache import patch_cache_control
 
 from fmsf_site.core import lan
 from fmsf_site.core.errors import Refusal
@@ -74,3 +75,16 @@ def download_response(content: bytes, name: str, content_type: str) -> HttpRespo
 def read_upload(upload: IO[bytes]) -> bytes:
     """Read an uploaded spreadsheet, stopping one byte past the size limit."""
     return upload.read(settings.FMSF_MAX_SHEET_BYTES + 1)
+
+
+def immutable_response(content: str | bytes, content_type: str) -> HttpResponse:
+    """Return a response that browsers keep for good, at an address that names its content."""
+    response = HttpResponse(content, content_type)
+    patch_cache_control(response, public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+    return response
+
+
+def session_key_in(scope: Any) -> str:
+    """Return the unchecked session cookie of an ASGI request, or "" if it has none."""
+    cookies = b"; ".join(value for name, value in scope["headers"] if name == b"cookie")
+    return parse_cookie(cookies.decode("latin1")).get(settings.SESSION_COOKIE_NAME, "")

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 
 from fmsf_site.core import polling
-from fmsf_site.core.http import client_network
+from fmsf_site.core.http import client_network, session_key_in
 from fmsf_site.server.thread_pools import FairThreadPool, Lane
 
 ACCOUNT_PATHS = ("/accounts/", "/api/v1/account/")
@@ -90,9 +90,7 @@ def poll_terms(scope: Any) -> PollTerms | None:
     path, is_poll = scope["path"], scope["method"] == "GET" and b"showing=" in scope["query_string"]
     if not (is_poll and polling.backlog()) or path.startswith("/admin/") or "/screen/" in path:
         return None
-    cookies = b"".join(value for name, value in scope["headers"] if name == b"cookie")
-    has_session = f"{settings.SESSION_COOKIE_NAME}=".encode() in cookies
-    return PLAYERS_POLL if has_session else ONLOOKERS_POLL
+    return PLAYERS_POLL if session_key_in(scope) else ONLOOKERS_POLL
 
 
 def second_tap_key(scope: Any, body: IO[bytes]) -> bytes:

@@ -8,23 +8,19 @@ from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadhandler import FileUploadHandler, StopUpload
 from django.db import Error
-from django.http import parse_cookie
 from django.urls import reverse
 
 from fmsf_site.accounts.models import User
 from fmsf_site.accounts.services.sessions import users_for_sessions
+from fmsf_site.core.http import session_key_in
 from games.live.threads import in_thread
 
 
 async def max_body_bytes(scope: Any) -> int:
     """Return the limit for this request. The login is checked before any of the body is read."""
     if scope["method"] == "POST" and _is_card_import(scope["path"]):
-        cookies = "; ".join(
-            it.decode("latin1") for name, it in scope["headers"] if name == b"cookie"
-        )
-        key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME, "")
         with suppress(Error):  # While the database is down, the page explains that.
-            if await in_thread(_session_may_import, key):
+            if await in_thread(_session_may_import, session_key_in(scope)):
                 return settings.FMSF_MAX_IMPORT_BYTES
     return settings.FMSF_MAX_REQUEST_BYTES
 

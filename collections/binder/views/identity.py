@@ -2,20 +2,18 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from binder import colours
 from binder.models.site_settings import current_site, reread_site
 from binder.presenters import identity
-
-YEAR_SECONDS = 365 * 24 * 60 * 60
+from fmsf_site.core.http import immutable_response
 
 
 @require_safe
 def theme(request: HttpRequest, colour: str, version: str) -> HttpResponse:
     """Serve any colour, since the page may come from a process that knows of a newer one."""
-    return _for_good(colours.stylesheet(colours.palette_for(f"#{colour}")), "text/css")
+    return immutable_response(colours.stylesheet(colours.palette_for(f"#{colour}")), "text/css")
 
 
 @require_safe
@@ -27,15 +25,9 @@ def logo(request: HttpRequest, key: str, name: str) -> HttpResponse:
         site = reread_site()
         if key != identity.logo_key(site, name):
             return redirect(identity.logo_url(site, name))
-    return _for_good(identity.logo_file(key, name), f"image/{name.rpartition('.')[2]}")
+    return immutable_response(identity.logo_file(key, name), f"image/{name.rpartition('.')[2]}")
 
 
 @require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(identity.logo_url(current_site(), "favicon.png"))
-
-
-def _for_good(content: str | bytes, content_type: str) -> HttpResponse:
-    response = HttpResponse(content, content_type)
-    patch_cache_control(response, public=True, max_age=YEAR_SECONDS, immutable=True)
-    return response

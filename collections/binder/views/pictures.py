@@ -4,30 +4,25 @@ from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from binder.models.pictures import Picture
-
-_cache_for_good = cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+from fmsf_site.core.http import immutable_response
 
 
 @require_safe
-@_cache_for_good
 def picture(request: HttpRequest, digest: str) -> HttpResponse:
-    return HttpResponse(_read(digest, "webp"), "image/webp")
+    return immutable_response(_read(digest, "webp"), "image/webp")
 
 
 @require_safe
-@_cache_for_good
 def small_picture(request: HttpRequest, digest: str) -> HttpResponse:
-    return HttpResponse(_read(digest, "small_webp") or _read(digest, "webp"), "image/webp")
+    return immutable_response(_read(digest, "small_webp") or _read(digest, "webp"), "image/webp")
 
 
 @require_safe
-@_cache_for_good
 def jpeg_picture(request: HttpRequest, digest: str) -> HttpResponse:
-    return HttpResponse(_cached_jpeg(_read(digest, "webp")), "image/jpeg")
+    return immutable_response(_cached_jpeg(_read(digest, "webp")), "image/jpeg")
 
 
 @lru_cache(maxsize=32)  # Everybody in a chat may fetch the same preview at once.
